@@ -1,0 +1,97 @@
+"""Web pages: their content, with the site's furniture set aside."""
+
+import re
+
+from sources.document import Document
+from sources.readers.decoding import decode
+from sources.readers.flow import flatten
+from sources.readers.spans import clean
+from sources.readers.tags import feed, tokenize
+from sources.readers.tree import BLOCKS, SKIP, Element, Text, TreeBuilder
+
+_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
+_HIDDEN = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.I)
+_BY_TAG = {
+    "nav": "navigation",
+    "aside": "sidebar",
+    "button": "form control",
+    "select": "form control",
+    "textarea": "form control",
+    "svg": "image",
+    "template": "hidden",
+    "noscript": "hidden",
+    "iframe": "embedded content",
+}
+_OUTSIDE_CONTENT = {"header": "page header", "footer": "page footer"}
+_BY_ROLE = {
+    "navigation": "navigation",
+    "search": "navigation",
+    "banner": "page header",
+    "contentinfo": "page footer",
+    "complementary": "sidebar",
+}
+_BY_NAME = {
+    **dict.fromkeys(("nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip-link", "toc"), "navigation"),
+    **dict.fromkeys(("site-header", "masthead"), "page header"),
+    **dict.fromkeys(("footer", "site-footer"), "page footer"),
+    **dict.fromkeys(("cookie-banner", "cookie-notice", "cookie-consent"), "cookie notice"),
+    "sidebar": "sidebar",
+}
+_PERMALINKS = ("", "#", "¶", "§", "🔗")
+
+
+def read(data: bytes) -> Document:
+    declared = _CHARSET.search(data[:4096])
+    builder = TreeBuilder()
+    for token in tokenize(decode(data, declared[1].decode() if declared else "")):
+        feed(builder, token, token.offset + 1)
+    titles: list[str] = []
+    _mark_furniture(builder.root, titles, in_content=False)
+    return Document(flatten(builder.root), "line", title=titles[0] if titles else "")
+
+
+def _mark_furniture(parent: Element, titles: list[str], *, in_content: bool) -> None:
+    children: list[Element | Text] = []
+    for node in parent.children:
+        if isinstance(node, Text):
+            children.append(node)
+        elif node.tag == "title" and not node.contains(*BLOCKS):
+            titles.append(clean(node.text()))
+        elif reason := _reason(node, parent, in_content):
+            # A page's header often holds the document's own title.
+            children.extend(_take_titles(node) if reason == "page header" else [])
+            skip = Element(SKIP, node.number, {"reason": reason}, node.children)
+            children.append(Element("div", node.number, children=[skip]) if node.tag in BLOCKS else skip)
+        elif not _is_permalink(node):
+            _mark_furniture(node, titles, in_content=in_content or node.tag in ("main", "article", "section"))
+            children.append(node)
+    parent.children = children
+
+
+def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
+    attributes = element.attributes
+    if element.tag in ("html", "body", "main", "article"):
+        return None
+    if "hidden" in attributes or _HIDDEN.search(attributes.get("style", "")):
+        return "hidden"
+    if element.tag == "button" and parent.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"):
+        return None
+    reason = _BY_TAG.get(element.tag) or _BY_ROLE.get(attributes.get("role", ""))
+    if not reason and not in_content:
+        names = f"{attributes.get('id', '')} {attributes.get('class', '')}".lower().split()
+        reason = _OUTSIDE_CONTENT.get(element.tag)
+        if not reason and element.tag in ("div", "ul", "ol", "a", "td") and (known := _BY_NAME.keys() & names):
+            reason = None if element.contains("h1") else _BY_NAME[min(known)]
+    # An unclosed or loosely named wrapper must not take the page's content with it.
+    return reason if reason and not element.contains("main") else None
+
+
+def _take_titles(element: Element) -> list[Element]:
+    titles = [node for node in element.children if isinstance(node, Element) and node.tag == "h1"]
+    element.children = [node for node in element.children if isinstance(node, Text) or node.tag != "h1"]
+    return titles + [title for node in element.children if isinstance(node, Element) for title in _take_titles(node)]
+
+
+def _is_permalink(element: Element) -> bool:
+    linked = element.tag == "a" and element.attributes.get("href", "").startswith("#")
+    return linked and clean(element.text()) in _PERMALINKS and not element.contains("img")

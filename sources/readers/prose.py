@@ -1,0 +1,123 @@
+"""The conventions that authors use in every format: typed bullets, labelled lines, bold headings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from sources.document import Block, Kind
+from sources.readers.spans import Span, make_block, plain, unwrap
+
+Line = list[Span]
+
+BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►▸✓✔❖◆\uf0a7\uf0b7\uf0d8\uf076\uf0fc"
+_MARKER = regex.compile(
+    rf"\s*+(?:[{BULLETS}]\s*+|[-*+–]\s++|\(?(?:(?P<number>\d{{1,3}})[.)]|(?P<letter>[a-z])[.)])\s++)(?=\S)"
+)
+# "Maria:", "Start date:", "[10:32] Maria:" or "Maria Ruiz (10:32):"
+_LABEL = regex.compile(
+    r"(?:[\[(]?\d[\d:/. -]{2,20}(?:[AaPp][Mm])?[\])]? )?"
+    r"@?(?P<first>\p{L})[\w.'’&/#-]{0,30}(?: [\w.'’&/#-]{1,30}){0,3}(?: ?[(\[][^()\[\]]{1,40}[)\]])?(?:: |：)"
+)
+_SENTENCE_END = regex.compile(r"[.!?:…。！？：][\"'”’)\]]{0,3}$")
+_SHORT_LINE = 50
+
+
+class Marker(NamedTuple):
+    length: int
+    ordinal: int | None
+
+
+def list_marker(text: str) -> Marker | None:
+    if not (match := _MARKER.match(text)):
+        return None
+    if match["letter"]:
+        return Marker(match.end(), ord(match["letter"]) - ord("a") + 1)
+    return Marker(match.end(), int(match["number"]) if match["number"] else None)
+
+
+def is_labelled(text: str) -> bool:
+    match = _LABEL.match(text)
+    return bool(match and not match["first"].islower())
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-4:]))
+
+
+def could_be_heading(text: str) -> bool:
+    return (
+        len(text) <= 100
+        and len(text.split()) <= 14
+        and not text.endswith(tuple(".!:,;。！："))
+        and any(character.isalpha() for character in text)
+    )
+
+
+def is_bold(spans: Sequence[Span]) -> bool:
+    weights = {span.bold for span in spans if span.text.strip()}
+    return weights == {True}
+
+
+def split_statements(lines: Sequence[Line]) -> list[list[Line]]:
+    """Parts a run of lines at each turn of a dialogue or entry of a form, and leaves wrapped prose whole."""
+    if len(lines) < 2:
+        return [list(lines)]
+    texts = [plain(line) for line in lines]
+    if all(_LABEL.match(text) for text in texts):
+        return [[line] for line in lines]
+    labelled = [is_labelled(text) for text in texts]
+    several = sum(labelled) > 1
+    groups = [[lines[0]]]
+    for index in range(1, len(lines)):
+        before = texts[index - 1]
+        finished = labelled[index - 1] or ends_sentence(before) or len(before) < _SHORT_LINE
+        if several and labelled[index] and finished:
+            groups.append([])
+        groups[-1].append(lines[index])
+    return groups
+
+
+def drop_prefix(spans: Sequence[Span], length: int) -> list[Span]:
+    kept = []
+    for span in spans:
+        if length < len(span.text):
+            kept.append(span._replace(text=span.text[max(length, 0) :]))
+        length -= len(span.text)
+    return kept
+
+
+class Writer:
+    """Collects a document's blocks, and remembers the heading that bold paragraphs fall under."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.heading_level = 0
+
+    def add(self, block: Block | None) -> None:
+        if block:
+            self.blocks.append(block)
+
+    def heading(self, spans: Sequence[Span], level: int) -> None:
+        if block := make_block(Kind.HEADING, spans, level=level):
+            self.blocks.append(block)
+            self.heading_level = level
+
+    def skip(self, spans: Sequence[Span], reason: str) -> None:
+        self.add(make_block(Kind.SKIPPED, spans, reason=reason))
+
+    def paragraph(self, spans: Sequence[Span], level: int = 0) -> None:
+        if not level and is_bold(spans) and could_be_heading(plain(spans)):
+            self.add(make_block(Kind.HEADING, spans, level=self.heading_level + 1))
+        else:
+            self.add(make_block(Kind.PARAGRAPH, spans, level=level))
+
+    def item(self, lines: Sequence[Line], level: int, ordinal: int | None) -> None:
+        first, *rest = split_statements(lines)
+        self.add(make_block(Kind.ITEM, unwrap(first), level=level, ordinal=ordinal))
+        for group in rest:
+            self.paragraph(unwrap(group), level)
+
+    def paragraphs(self, lines: Sequence[Line], level: int = 0) -> None:
+        for group in split_statements(lines):
+            self.paragraph(unwrap(group), level)

@@ -1,0 +1,139 @@
+"""Plain text, whose structure shows only in how it is laid out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sources.document import Document
+from sources.readers.decoding import decode
+from sources.readers.prose import Marker, Writer, could_be_heading, ends_sentence, is_labelled, list_marker
+from sources.readers.spans import Span, scrub
+
+_HASH_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
+_RULE = re.compile(r"([-=_*~])(?: ?\1){2,}+")
+_SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2}){0,4})\.? ")
+_NARROWEST_WRAP = 45
+_WIDEST_WRAP = 130
+
+
+class _Line(NamedTuple):
+    text: str
+    number: int
+    indent: int
+
+    def spans(self, start: int = 0) -> list[Span]:
+        return [Span(self.text[start:], self.number)]
+
+
+@dataclass
+class _Group:
+    lines: list[_Line]
+    marker: Marker | None = None
+    heading: int = 0
+    after_gap: bool = False
+
+
+def read(data: bytes) -> Document:
+    groups = [group for run in _runs(decode(data)) for group in _groups(run)]
+    writer = Writer()
+    indents: list[int] = []  # of the open lists
+    for index, group in enumerate(groups):
+        first = group.lines[0]
+        if level := group.heading or _evident_heading(groups, index):
+            writer.heading(first.spans(), level)
+            indents.clear()
+        elif group.marker:
+            while indents and first.indent < indents[-1] - 1:
+                indents.pop()
+            if not indents or first.indent > indents[-1] + 1:
+                indents.append(first.indent)
+            lines = [first.spans(group.marker.length), *(line.spans() for line in group.lines[1:])]
+            writer.item(lines, len(indents), group.marker.ordinal)
+        else:
+            while indents and first.indent <= indents[-1]:
+                indents.pop()
+            writer.paragraphs([line.spans() for line in group.lines], len(indents))
+    return Document(tuple(writer.blocks), "line")
+
+
+def _runs(source: str) -> Iterator[list[_Line]]:
+    """The stretches between blank lines."""
+    run: list[_Line] = []
+    for number, raw in enumerate([*scrub(source).split("\n"), ""], 1):
+        if text := " ".join(raw.split()):
+            run.append(_Line(text, number, len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))))
+        elif run:
+            yield run
+            run = []
+
+
+def _groups(run: list[_Line]) -> list[_Group]:
+    width = max(line.indent + len(line.text) for line in run)
+    groups: list[_Group] = []
+    current: _Group | None = None
+    for line in run:
+        marker = list_marker(line.text)
+        if _RULE.fullmatch(line.text):
+            if current and len(current.lines) == 1 and could_be_heading(current.lines[0].text):
+                current.heading = 1 if line.text[0] == "=" else 2
+            current = None
+        elif hashes := _HASH_HEADING.match(line.text):
+            title = line.text[hashes.end() :]
+            title = title.rstrip("#") if title.rstrip("#").endswith(" ") else title
+            groups.append(_Group([line._replace(text=title)], heading=len(hashes[1])))
+            current = None
+        elif current and _continues(current, line, marker, width):
+            current.lines.append(line)
+        else:
+            current = _Group([line], marker, after_gap=line is run[0])
+            groups.append(current)
+    return groups
+
+
+def _continues(group: _Group, line: _Line, marker: Marker | None, width: int) -> bool:
+    last = group.lines[-1]
+    # A wrapped line ends because the next word would not have fitted, give or take a ragged margin.
+    reach = last.indent + len(last.text) + 1 + len(line.text.split(" ", 1)[0])
+    full = _NARROWEST_WRAP <= width <= _WIDEST_WRAP and reach > 0.8 * width
+    if marker:
+        return not group.marker and (marker.ordinal or 0) > 1 and full and not ends_sentence(last.text)
+    if group.marker:
+        return line.indent > group.lines[0].indent or line.text[0].islower() or (full and not ends_sentence(last.text))
+    if len(group.lines) == 1 and last.text.isupper() and not line.text.isupper() and could_be_heading(last.text):
+        return False
+    if is_labelled(line.text) and is_labelled(group.lines[0].text) and ends_sentence(last.text):
+        return False
+    if full or line.text[0].islower() or last.text.endswith((",", "，", "、")):
+        return True
+    # Narrow text gives no margin to judge by, so only punctuation can end its lines.
+    return width < _NARROWEST_WRAP and reach > 0.8 * width and not ends_sentence(last.text) and width > 24
+
+
+def _evident_heading(groups: list[_Group], index: int) -> int:
+    """The level of a short line that stands alone above some text; otherwise 0."""
+    group = groups[index]
+    text = group.lines[0].text
+    if index + 1 == len(groups) or len(group.lines) > 1 or not group.after_gap or not could_be_heading(text):
+        return 0
+    following = groups[index + 1]
+    if is_labelled(text) and (index or not following.after_gap or is_labelled(following.lines[0].text)):
+        return 0
+    numbered = _SECTION_NUMBER.match(text)
+    title = text[numbered.end() :] if numbered else text
+    words = title.split()
+    if group.marker:
+        beside_item = following.marker or (index and groups[index - 1].marker)
+        if not numbered or ((beside_item or following.lines[0].indent > group.lines[0].indent) and not title.isupper()):
+            return 0
+    if title[0].islower() or len(words) > 10 or (text.endswith("?") and not following.after_gap):
+        return 0
+    above_prose = following.marker or ends_sentence(following.lines[-1].text) or len(following.lines) > 1
+    if not (title.isupper() or above_prose or (index == 0 and following.after_gap)):
+        return 0
+    capitalised = all(not word[0].islower() for word in words if len(word) > 3)
+    if not capitalised and len(words) > 6:
+        return 0
+    if numbered:
+        return 2 + numbered[1].count(".")
+    return 2 if index else 1
