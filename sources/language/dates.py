@@ -148,9 +148,14 @@ def _read_time(match: re.Match[str]) -> str | None:
         if match["shared"] and hour % 12 > int(match["until"]) % 12:
             afternoon = not afternoon
         hour = hour % 12 + 12 * afternoon
-    elif not (match["mark"] == ":" or match["oclock"]) or (hour, minute) > (24, 0):
+    elif not (match["mark"] == ":" or match["oclock"]) or (hour, minute) > (24, 0) or _is_ratio(match):
         return None
     return f"{hour % 24:02}:{minute:02}" + (f":{second:02}" if second else "")
+
+
+def _is_ratio(match: re.Match[str]) -> bool:
+    neighbours = word_before(match.string, match.start()), word_after(match.string, match.end())
+    return not calendar.RATIO_WORDS.isdisjoint(neighbours)
 
 
 def _read(match: re.Match[str], day_first: bool | None) -> list[Value]:

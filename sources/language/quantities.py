@@ -13,13 +13,16 @@ _FIRST_WORDS = {*_CARDINALS, *numbers.ORDINALS, *numbers.REPEATS, *numbers.ARTIC
 _VULGAR = "½⅓⅔¼¾⅕⅛⅜⅝⅞"
 _MINUS = r"(?<![^\s(\[:=~≈<>≤≥|])(?<!\d\s)[-−–]"
 
+# The number of a list item says where the item stands, not what it states.
+_LABEL = re.compile(r"[\s*#]*+\(?\d\d?(?:\.\d\d?){0,3}[.)]\**\s(?=\s*\S)")
 _START = re.compile(
     rf"(?P<minus>{_MINUS})?(?:"
     rf"{WORD_START}(?P<currency>{any_of(units.CURRENCY_SIGNS)})\s?(?=\.?\d)"
     rf"|(?P<figure>(?:(?<![\w.])\.)?\d|[{_VULGAR}]))"
+    # The last two branches only consume text: a prefix, to free its number, and an identifier, to hide its digits.
     rf"|{WORD_START}(?:(?P<word>(?ai:{any_of(_FIRST_WORDS)})){WORD_END}"
     rf"|(?i:{any_of(numbers.PREFIXES)})-(?=\d)"
-    rf"|[{LETTERS}_]++[-‑]?\d(?:[-./:]?[{LETTERS}\d_])*+)"
+    rf"|(?:[A-Z]\.|[{LETTERS}_]++[-‑]?)\d(?:[-./:]?[{LETTERS}\d_])*+)"
 )
 _FIGURE = re.compile(
     rf"(?:(?P<whole>\d{{1,9}})\s?)?(?P<vulgar>[{_VULGAR}])"
@@ -76,7 +79,7 @@ class _Amount:
 def find_quantities(text: str) -> list[Value]:
     """Numbers with their units, in order. Dates and times must be blanked out first, or they read as numbers."""
     amounts: list[_Amount] = []
-    position = 0
+    position = label.end() if (label := _LABEL.match(text)) else 0
     while match := _START.search(text, position):
         amount = None
         position = match.end()

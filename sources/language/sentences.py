@@ -15,7 +15,7 @@ _BRACKET = regex.compile(r"[()\[\]（）「」『』《》]")
 _CLOSERS = {"(": ")", "[": "]", "（": "）", "「": "」", "『": "』", "《": "》"}
 _LAST_WORDS = regex.compile(r"(?r)(?:(?P<previous>\w++)\.?\s)?(?P<word>[\w.'’°/]*+)")
 _NEXT_WORD = regex.compile(r"\s++(?P<opening>[\"'“‘„«»(\[¿¡*_`$€£§]*+)(?P<word>\w++)(?P<stop>\.?)")
-_LABEL = regex.compile(r"[\s(*_#]*+(?:(?P<name>\p{L}++)\s)?(?:\d{1,3}(?:\.\d{1,3})*+|\p{L}|[ivx]{1,5}|[IVX]{1,5})")
+_LABEL = regex.compile(r"[\s(\[*_#>•-]*+(?:(?P<name>\p{L}++)\s)?(?:\d{1,3}(?:\.\d{1,3})*+|\p{L}|[ivx]{1,5}|[IVX]{1,5})")
 _INITIALS = regex.compile(r"(?:\p{L}{1,2}\.)*+[\p{Lu}\p{Ll}]")
 _REFERENCE = regex.compile(r"\w*?\d\w*|[IVXLC]+|[A-Z]")
 # How far back to look from a stop, which keeps the split linear.

@@ -12,8 +12,8 @@ __all__ = ["Value", "find_values"]
 
 _ADDRESS = re.compile(
     r"(?<![a-z0-9])(?P<url>(?:https?://|www\.)(?:[^\s<>\"`()\[\]|\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,80}\))++)"
-    r"|(?<![\w.+%-])[\w.+%-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)++",
-    re.IGNORECASE | re.ASCII,
+    r"|(?<![a-z0-9_.+%-])[a-z0-9_.+%-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)++",
+    re.IGNORECASE,
 )
 _URL_PARTS = re.compile(r"(?:https?://)?(?:www\.)?([^/?#]*)(.*)", re.IGNORECASE)
 _PHONE = re.compile(

@@ -21,6 +21,8 @@ SHORT_WEEKDAYS = {name[:3]: name for name in WEEKDAY_NAMES} | {
 DOUBTFUL_WEEKDAYS = frozenset("sun sat wed mon".split())
 
 NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
+# Beside one of these, "1:10" is not a time.
+RATIO_WORDS = frozenset("ratio scale dilution diluted dilute".split())
 
 BEFORE_YEAR = frozenset("in since until till during year circa c ad fy early late mid".split())
 AFTER_YEAR = frozenset("ad ce 年".split())

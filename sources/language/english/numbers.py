@@ -38,7 +38,7 @@ NOT_AFTER = {
 }
 NOT_BEFORE = {
     "one": frozenset(
-        "of another 's ’s who can could should would might may must cannot off time way sided stop on by".split()
+        "of another 's ’s who can could should would might may must cannot off time way sided stop on by click".split()
     ),
     "first": frozenset("aid aider aiders name names responder responders hand come served".split()),
     "second": frozenset({"hand"}),
@@ -48,7 +48,7 @@ NOT_BEFORE = {
 }
 # "Once" counts only beside these; elsewhere it means "as soon as" or "formerly".
 BEFORE_ONCE = frozenset("least than only exactly most".split())
-AFTER_ONCE = frozenset("per every each daily weekly monthly quarterly yearly annually".split())
+AFTER_ONCE = frozenset("or per every each daily weekly monthly quarterly yearly annually".split())
 # "Within a week" is a length of time, while "twice a week" is a rate.
 BEFORE_ARTICLE = frozenset(
     "within for after than least most to over under about nearly almost in takes take lasts last wait is".split()

@@ -16,7 +16,7 @@ _UNITS = [
     ("month", "1", "month calendar_month consecutive_month", "个月"),
     ("month", "12", "year yr calendar_year consecutive_year", ""),
     ("month", "120", "decade", ""),
-    ("month", "1200", "centuries", ""),
+    ("month", "1200", "century centuries", ""),
     ("g", "0.000001", "microgram mcg", "µg μg ug"),
     ("g", "0.001", "milligram mg", ""),
     ("g", "1", "gram gramme", "g"),
