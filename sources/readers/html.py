@@ -32,6 +32,7 @@ _BY_ROLE = {
 }
 _BY_NAME = {
     **dict.fromkeys(("nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "skip-link", "toc"), "navigation"),
+    "table-of-contents": "table of contents",
     **dict.fromkeys(("site-header", "masthead"), "page header"),
     **dict.fromkeys(("footer", "site-footer"), "page footer"),
     **dict.fromkeys(("cookie-banner", "cookie-notice", "cookie-consent"), "cookie notice"),
@@ -76,6 +77,8 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
         return "hidden"
     if element.tag == "button" and parent.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"):
         return None
+    if element.tag == "a" and attributes.get("href", "").startswith("#") and element.text().startswith("Skip to "):
+        return "navigation"
     reason = _BY_TAG.get(element.tag) or _BY_ROLE.get(attributes.get("role", ""))
     if not reason and not in_content:
         names = f"{attributes.get('id', '')} {attributes.get('class', '')}".lower().split()

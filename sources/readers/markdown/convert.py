@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from sources.readers import tags
 from sources.readers.markdown.dialect import Parser, is_html
 from sources.readers.markdown.placeholders import Placeholders
+from sources.readers.markdown.repair import repair
 from sources.readers.tree import BLOCKS, WRAP, Element, Text, TreeBuilder, skipped
 
 _PARSER = Parser(html_blocks=True)
@@ -116,8 +117,17 @@ class _Converter:
             elif token.type == "code_inline":
                 self.builder.add(Text(self.hidden.as_written(token.content), number))
             else:
-                for node in self.hidden.as_nodes(token.content, number):
-                    self.builder.add(node)
+                self.text(token.content, number)
+
+    def text(self, text: str, number: int) -> None:
+        for piece in repair(text):
+            nodes = list(self.hidden.as_nodes(piece.text, number))
+            if piece.is_image:
+                nodes = [skipped(self.hidden.as_text(piece.text), number, "image")]
+            elif piece.target:
+                nodes = [Element("a", number, {"href": self.hidden.as_target(piece.target)}, nodes)]
+            for node in nodes:
+                self.builder.add(node)
 
     def html(self, source: str, first: int, *, block: bool) -> None:
         for token in tags.tokenize(source, lambda name, attributes: is_html(name, attributes, self.closed)):

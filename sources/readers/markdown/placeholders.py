@@ -86,6 +86,8 @@ def _render(match: re.Match[str], paired: frozenset[str]) -> Rendering:
         return Rendering(match["remark"] or match["note"] or "", skipped="comment")
     if match["tag"]:
         return render(match["tag"], paired)
+    if match["callout"]:
+        return Rendering(f"{match['callout'].strip('[!]+-').capitalize()}: ")
     if match["page"]:
         page = match["page"].rstrip("\\").strip()
         return Rendering(match["label"] or page, page, skipped="image" if match["embed"] else "", linked=True)

@@ -1,0 +1,13 @@
+"""Word documents, read from their XML, where footnotes, text boxes and tracked changes are within reach."""
+
+from sources.document import Document
+from sources.readers.docx.body import Converter
+from sources.readers.docx.package import Package
+from sources.readers.flow import flatten
+
+
+def read(data: bytes) -> Document:
+    converter = Converter(Package(data))
+    blocks = flatten(converter.convert(), counts_lines=False)
+    notes = ("Tracked changes were read as if accepted.",) if converter.has_tracked_changes else ()
+    return Document(blocks, "paragraph", title=converter.title, notes=notes)

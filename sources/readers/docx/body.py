@@ -1,0 +1,174 @@
+"""Word's paragraphs and tables as a tree."""
+
+import re
+
+from sources.readers.docx.package import Package, Part, Xml, integer, is_on, value
+from sources.readers.docx.runs import Runs, contents, is_placeholder
+from sources.readers.docx.styles import Item, Numbering, Styles
+from sources.readers.prose import list_marker
+from sources.readers.spans import clean
+from sources.readers.tree import SKIP, Element, Text
+
+_CONTENTS_STYLE = re.compile(r"toc ?\d")
+_CODE_STYLES = frozenset({"code", "source code", "html preformatted", "macro"})
+_DEEPEST = 12
+
+
+class Converter:
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.styles = Styles(package)
+        self.numbering = Numbering(package, self.styles)
+        self.notes = {
+            (kind, node.get("id", "")): (node, part)
+            for kind in ("footnote", "endnote", "comment")
+            for part in package.related(f"{kind}s")
+            for node in part.root.iter(kind)
+        }
+        self.has_tracked_changes = next(package.document.root.iter("ins", "del", "moveTo"), None) is not None
+        self.title = ""
+        self.count = 0
+        self.depth = 0  # inside notes, text boxes and page furniture, which take the number of their paragraph
+
+    def convert(self) -> Element:
+        root = Element("div")
+        self.furniture("header", root)
+        self.blocks(self.package.document.root, self.package.document, root)
+        self.furniture("footer", root)
+        return root
+
+    def furniture(self, kind: str, into: Element) -> None:
+        elements = (self.aside(part.root, part, f"page {kind}") for part in self.package.related(kind))
+        into.children.extend({element.text(): element for element in elements}.values())
+
+    def aside(self, node: Xml, part: Part, reason: str = "") -> Element:
+        element = Element(SKIP if reason else "div", max(1, self.count), {"reason": reason})
+        self.depth += 1
+        if self.depth < _DEEPEST:
+            self.blocks(node, part, element)
+        else:
+            element.children.extend(Text(f"{text.text or ''} ", element.number) for text in node.iter("t"))
+        self.depth -= 1
+        return Element("div", element.number, children=[element])
+
+    def blocks(self, node: Xml, part: Part, into: Element) -> None:
+        carried: list[Element | Text] = []
+        for child in contents(node):
+            if child.tag == "p":
+                carried = self.paragraph(child, part, into, carried)
+            elif child.tag == "tbl":
+                into.children.append(self.table(child, part))
+            elif is_placeholder(child):
+                self.count += not self.depth
+                into.children.append(self.aside(child, part, "placeholder"))
+            elif child.tag not in ("del", "moveFrom"):
+                self.blocks(child, part, into)
+        into.children.append(Element("p", self.count, children=carried))
+
+    def paragraph(self, node: Xml, part: Part, into: Element, carried: list[Element | Text]) -> list[Element | Text]:
+        """Returns the text that runs on into the next paragraph, when a tracked change deleted this one's end."""
+        self.count += not self.depth
+        style = value(node, "pPr/pStyle")
+        element = Element("p", max(1, self.count), children=carried)
+        runs = Runs(self.styles, part, style, element.number)
+        runs.read(node, element)
+        runs_on = node.find("pPr/rPr/del") is not None or node.find("pPr/rPr/moveFrom") is not None
+        if not runs_on:
+            into.children.append(self.shaped(element, node, self.styles.name(style)))
+        into.children.extend(self.aside(box, part) for box in runs.boxes)
+        for kind, identifier in runs.references:
+            if note := self.notes.pop((kind, identifier), None):
+                into.children.append(self.aside(*note, reason="comment" if kind == "comment" else ""))
+        return element.children if runs_on else []
+
+    def shaped(self, element: Element, node: Xml, style: str) -> Element:
+        item = self.numbering.count(node)
+        if _CONTENTS_STYLE.fullmatch(style):
+            skip = Element(SKIP, element.number, {"reason": "table of contents"}, element.children)
+            element.children = [skip]
+        elif style == "title":
+            element.tag = "h1"
+            self.title = self.title or ("" if self.depth else _visible_text(element))
+        elif (level := self.styles.heading_level(node)) and len(element.text()) <= 200:
+            element.tag = f"h{level}"
+        elif style in _CODE_STYLES:
+            element.tag = "pre"
+        elif item := item or _take_typed_marker(element):
+            element.tag = "li"
+            element.attributes = {"aria-level": str(item.level), "value": str(item.ordinal)}
+            return Element("ul" if item.ordinal is None else "ol", element.number, children=[element])
+        elif style.startswith("list continue"):
+            for _ in range(self.numbering.styled_level(node)):
+                element = Element("ul", element.number, children=[element])
+        return element
+
+    def table(self, node: Xml, part: Part) -> Element:
+        rows: list[Element] = []
+        above: dict[int, Element] = {}
+        for source in _members(node, "tr"):
+            if source.find("trPr/del") is not None:
+                continue
+            column = min(integer(value(source, "trPr/gridBefore"), 0), 63)
+            row = Element("tr", children=[Element("td") for _ in range(column)])
+            tag = "th" if is_on(value(source, "trPr/tblHeader")) else "td"
+            for member in _members(source, "tc"):
+                width = integer(value(member, "tcPr/gridSpan"), 1)
+                if value(member, "tcPr/vMerge") in ("", "continue") and column in above:
+                    cell = above[column]
+                    cell.attributes["rowspan"] = str(cell.integer("rowspan", 1) + 1)
+                else:
+                    cell = above[column] = Element(tag, max(1, self.count), {"colspan": str(width)})
+                    row.children.append(cell)
+                self.blocks(member, part, cell)
+                column += width
+            rows.append(row)
+        if self.has_header(node, rows):
+            rows[0] = Element("thead", children=[rows[0]])
+        return Element("table", children=list(rows))
+
+    def has_header(self, node: Xml, rows: list[Element]) -> bool:
+        """Word ticks "header row" on every new table, so the tick alone does not make one."""
+        look = node.find("tblPr/tblLook")
+        if len(rows) < 2 or (look is not None and not is_on(look.get("firstRow", "1"))):
+            return False
+        first, *body = ([cell.text().strip() for cell in row.children if isinstance(cell, Element)] for row in rows)
+        if len(first) < 2 or not all(0 < len(text) <= 60 and not text.endswith((":", ".")) for text in first[1:]):
+            return False
+        if self.styles.marks_first_row(value(node, "tblPr/tblStyle")):
+            return not first[0].endswith(":")
+        if any(_has_digit(text) for text in first) or first[0].endswith(":"):
+            return False
+        return len(first) > 2 or (len(body) > 1 and all(_has_digit("".join(row[1:])) for row in body))
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _members(node: Xml, tag: str) -> list[Xml]:
+    """Rows and cells may be wrapped in content controls."""
+    return [member for child in node for member in ([child] if child.tag == tag else _members(child, tag))]
+
+
+def _visible_text(element: Element) -> str:
+    def walk(node: Element | Text) -> str:
+        if isinstance(node, Text):
+            return node.text
+        return "" if node.tag in (SKIP, "del") else " " * (node.tag == "br") + "".join(map(walk, node.children))
+
+    return clean(walk(element))
+
+
+def _take_typed_marker(element: Element) -> Item | None:
+    """Removes a "1." or "-" that the author typed instead of using a list."""
+    leading: list[Text] = []
+    for child in element.children:
+        if not isinstance(child, Text):
+            break
+        leading.append(child)
+    text = "".join(child.text for child in leading)
+    # The letter stands for whatever follows in another style.
+    if element.contains("br") or not (marker := list_marker(f"{text}x")):
+        return None
+    element.children[: len(leading)] = [Text(text[marker.length :], element.number)]
+    return Item(1, marker.ordinal)

@@ -1,0 +1,36 @@
+"""PDF, which holds positioned letters and leaves paragraphs to be inferred."""
+
+from itertools import groupby
+
+from sources.document import Document, Unreadable
+from sources.readers.pdf.extract import extract
+from sources.readers.pdf.furniture import find_furniture
+from sources.readers.pdf.structure import to_blocks
+
+
+def read(data: bytes) -> Document:
+    title, pages = extract(data)
+    if not any(page.lines for page in pages):
+        raise Unreadable("The PDF has no text layer: it is a scan, or blank. Run OCR on it and upload the result.")
+    furniture = find_furniture(pages)
+    # A scan often carries a stamped page number and nothing else.
+    textless = [
+        page.number
+        for page in pages
+        if not page.damaged and (not page.lines or (page.pictured and all(line in furniture for line in page.lines)))
+    ]
+    damaged = [page.number for page in pages if page.damaged]
+    notes = []
+    if textless:
+        notes.append(f"No text was found on {_name_pages(textless)}. Scanned pages need OCR before they can be read.")
+    if damaged:
+        notes.append(f"The file is damaged on {_name_pages(damaged)}, which could not be read.")
+    return Document(to_blocks(pages, furniture), "page", title=title, notes=tuple(notes))
+
+
+def _name_pages(numbers: list[int]) -> str:
+    names: list[str] = []
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in pairs]
+        names.extend([f"{run[0]}–{run[-1]}"] if len(run) > 2 else run)
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(names)}"

@@ -1,0 +1,159 @@
+"""Everything that touches PDFium: from bytes to lines of measured words."""
+
+import ctypes
+import math
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from sources.document import Unreadable
+from sources.readers.pdf.model import Line, Page, Word
+from sources.readers.pdf.order import in_reading_order
+from sources.readers.spans import Anchor, clean, scrub
+
+# PDFium is not thread-safe, even across documents.
+_LOCK = threading.Lock()
+# PDFium marks a hyphen at a line's end with one of these, and reports no break after it.
+_HYPHENS = "\x02\ufffe\xad"
+_WORD = re.compile(rf"[^\s{_HYPHENS}]++[{_HYPHENS}]?|[{_HYPHENS}]")
+_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi\b|(?:cm|sf|ec)(?:ss)?[bs]x", re.I)
+# What programs write when the author gave no title.
+_NO_TITLE = re.compile(r"^\(?(?:untitled|anonymous|unspecified)\b|^Microsoft \w+ - |\.[a-z]{3,4}$", re.I)
+# Fonts from TeX often lack a Unicode map for their ligatures, which then arrive as raw codes.
+_TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f↵", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄﬀ", strict=True))
+_TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?=[a-z-])")
+_MOST_LINKS = 500
+
+
+class _Link(NamedTuple):
+    box: Any
+    anchor: Anchor
+
+
+def extract(data: bytes) -> tuple[str, list[Page]]:
+    with _LOCK:
+        try:
+            document = pdfium.PdfDocument(data)
+        except pdfium.PdfiumError as error:
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                message = "The PDF is protected by a password. Save a copy without one and upload that."
+                raise Unreadable(message) from error
+            raise Unreadable("The PDF is damaged and cannot be opened.") from error
+        with closing(document):
+            pages = [_page(document, index) for index in range(len(document))]
+            if all(page.damaged for page in pages):
+                raise Unreadable("The PDF is damaged: none of its pages can be opened.")
+            return _title(document), pages
+
+
+def _title(document: Any) -> str:
+    try:
+        title = clean(document.get_metadata_value("Title"))
+    except UnicodeDecodeError:
+        return ""
+    return "" if _NO_TITLE.search(title) else title
+
+
+def _page(document: Any, index: int) -> Page:
+    try:
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            words = list(_words(text.raw, _links(document, page)))
+            angles = Counter(angle for _, angle in words)
+            angle = angles.most_common(1)[0][0] if angles else 0
+            left, bottom, right, top = page.get_bbox()
+            low, high = sorted((_turn(left, bottom, angle)[1], _turn(right, top, angle)[1]))
+            pictured = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=2))
+            lines = in_reading_order(_lines([word for word, turn in words if turn == angle], index + 1))
+            sideways = _lines([word for word, turn in words if turn != angle], index + 1)
+            return Page(index + 1, low, high, lines + sideways, sideways, pictured)
+    except pdfium.PdfiumError:
+        return Page(index + 1, damaged=True)
+
+
+def _words(text: Any, links: list[_Link]) -> Iterator[tuple[Word, int]]:
+    codes = (raw.FPDFText_GetUnicode(text, index) for index in range(raw.FPDFText_CountChars(text)))
+    characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+    characters = _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], characters)
+    matrix, first, last = raw.FS_MATRIX(), raw.FS_RECTF(), raw.FS_RECTF()
+    x, y = ctypes.c_double(), ctypes.c_double()
+    font = ctypes.create_string_buffer(128)
+    previous = 0
+    for match in _WORD.finditer(characters):
+        start, end = match.span()
+        value = match[0][:-1] + "-" if match[0][-1] in _HYPHENS else match[0]
+        value = scrub(value.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+        if not value.strip():
+            continue
+        raw.FPDFText_GetMatrix(text, start, matrix)
+        raw.FPDFText_GetCharOrigin(text, start, x, y)
+        raw.FPDFText_GetLooseCharBox(text, start, first)
+        raw.FPDFText_GetLooseCharBox(text, end - 1, last)
+        size = abs(raw.FPDFText_GetFontSize(text, start)) * math.hypot(matrix.c, matrix.d)
+        if not math.isfinite(size + matrix.a + matrix.b + x.value + y.value + first.left + last.right):
+            size, matrix.a, matrix.b, x.value, y.value = 1, 1, 0, 0, 0
+            first, last = raw.FS_RECTF(), raw.FS_RECTF()
+        angle = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
+        edges = [_turn(*at, angle)[0] for box in (first, last) for at in ((box.left, box.top), (box.right, box.bottom))]
+        middle = (first.left + last.right) / 2, (first.top + last.bottom) / 2
+        anchor = next((link.anchor for link in links if _within(link.box, *middle)), None)
+        bold = _is_bold(text, start, font) and _is_bold(text, start + (end - start) // 2, font)
+        space = " " if " " in characters[previous:start] or characters[start - 1] in "\t\xa0" else ""
+        baseline = _turn(x.value, y.value, angle)[1]
+        yield Word(space + value, min(edges), max(edges), baseline, max(1, round(size * 2) / 2), bold, anchor), angle
+        previous = end
+
+
+def _turn(x: float, y: float, quarters: int) -> tuple[float, float]:
+    return ((x, y), (y, -x), (-x, -y), (-y, x))[quarters]
+
+
+def _within(box: Any, x: float, y: float) -> bool:
+    return bool(box.left <= x <= box.right and min(box.top, box.bottom) <= y <= max(box.top, box.bottom))
+
+
+def _is_bold(text: Any, index: int, font: Any) -> bool:
+    font.value = b""
+    raw.FPDFText_GetFontInfo(text, index, font, len(font), None)
+    return bool(_BOLD_FONT.search(font.value))
+
+
+def _links(document: Any, page: Any) -> list[_Link]:
+    links: list[_Link] = []
+    position, link = ctypes.c_int(0), raw.FPDF_LINK()
+    while len(links) < _MOST_LINKS and raw.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
+        action, box = raw.FPDFLink_GetAction(link), raw.FS_RECTF()
+        length = raw.FPDFAction_GetURIPath(document, action, None, 0) if action else 0
+        if length > 1 and raw.FPDFLink_GetAnnotRect(link, box):
+            buffer = ctypes.create_string_buffer(length)
+            raw.FPDFAction_GetURIPath(document, action, buffer, length)
+            target = buffer.value.decode(errors="replace")
+            # A link that wraps is stored once for each of its lines.
+            same = links and links[-1].anchor.target == target
+            links.append(_Link(box, links[-1].anchor if same else Anchor(target)))
+    return links
+
+
+def _lines(words: list[Word], page: int) -> list[Line]:
+    """By position: PDFium's own line ends also fall around every superscript."""
+    rows: list[list[Word]] = []
+    largest = None
+    for word in words:
+        if largest and abs(word.baseline - largest.baseline) < 0.6 * max(word.size, largest.size):
+            before = rows[-1][-1]
+            raised = word.size < 0.85 * before.size and word.baseline > before.baseline + 0.15 * before.size
+            if raised and word.text.strip().isdecimal():
+                word = word._replace(text=word.text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")))
+            if word.text[0] != " " and not -word.size < word.left - before.right < 0.15 * word.size:
+                word = word._replace(text=f" {word.text}")
+            rows[-1].append(word)
+            largest = word if word.size > largest.size else largest
+        else:
+            rows.append([word._replace(text=word.text.lstrip())])
+            largest = word
+    return [Line(page, row) for row in rows]

@@ -1,0 +1,75 @@
+"""Running headers, footers and page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from sources.readers.pdf.model import Line, Page, usual_size
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]{0,3}(?:(?i:page|p\.|seite|página|pagina) ?)?(?:\d{1,3}|[ivx]{1,5})"
+    r"(?: ?(?:of|/|von|de|sur|di) ?\d{1,4})?[-–—\]) ]{0,3}"
+)
+_NUMBER = re.compile(r"\d{1,6}")
+_MARGIN = 0.13  # of the page's height
+_MOST_LINES = 4
+
+
+def find_furniture(pages: list[Page]) -> dict[Line, str]:
+    """Each such line, with the reason to skip it."""
+    body = usual_size(word for page in pages for line in page.lines for word in line.words)
+    found = {line: "rotated text" for page in pages for line in page.sideways}
+    for reason, top in (("page header", True), ("page footer", False)):
+        candidates = {line: distance for page in pages for line, distance in _in_margin(page, top)}
+        repeats: defaultdict[tuple[str, int], list[Line]] = defaultdict(list)
+        for line in candidates:
+            for key in _keys(line, body):
+                repeats[key].append(line)
+        for lines in repeats.values():
+            if len({line.page for line in lines}) >= (2 if len(pages) <= 4 else 3):
+                # The first time, large type is the document's title.
+                found.update(dict.fromkeys(lines[lines[0].size > 1.15 * body :], reason))
+        # A short chapter's running head hardly repeats, but it stands where the others do.
+        places = Counter((round(distance), line.size) for line, distance in candidates.items() if line in found)
+        for line, distance in candidates.items():
+            if _PAGE_NUMBER.fullmatch(line.text) and line.size <= 1.3 * body:
+                found[line] = "page number"
+            elif places[round(distance), line.size] >= max(4, len(pages) / 2) or _carries_number(line, body):
+                found[line] = reason
+    return found
+
+
+def _in_margin(page: Page, top: bool) -> Iterator[tuple[Line, float]]:
+    """The lines near an edge that a gap parts from the body, with their distance from that edge."""
+    upright = page.lines[: len(page.lines) - len(page.sideways)]
+    placed = [(line, page.top - line.baseline if top else line.baseline - page.bottom) for line in upright]
+    placed.sort(key=lambda pair: pair[1])
+    height = page.top - page.bottom
+    count = 0
+    for index, (line, distance) in enumerate(placed[:_MOST_LINES]):
+        # Typeset books leave wide margins, with the number well inside them.
+        if distance > height * (0.2 if not index and _PAGE_NUMBER.fullmatch(line.text) else _MARGIN):
+            break
+        if index + 1 == len(placed):
+            count = index + 1 if not top or _PAGE_NUMBER.fullmatch(line.text) else count
+        elif placed[index + 1][1] - distance > 1.7 * line.size:
+            count = index + 1
+    yield from placed[:count]
+
+
+def _carries_number(line: Line, body: float) -> bool:
+    """A small line with the page's own number set apart at one end."""
+    words = line.words
+    if len(words) < 2 or line.size >= body:
+        return False
+    ends = ((words[0], words[1].left - words[0].right), (words[-1], words[-1].left - words[-2].right))
+    return any(word.text.strip() == str(line.page) and gap > 2 * line.size for word, gap in ends)
+
+
+def _keys(line: Line, body: float) -> Iterator[tuple[str, int]]:
+    """Equal for lines that are the same, or differ only in a number that counts the pages."""
+    text = line.text[:300]
+    yield text, 0
+    if line.size <= 1.05 * body and not text.endswith(".") and not (line.bold and line.size >= body):
+        for match in _NUMBER.finditer(text):
+            yield f"{text[: match.start()]}\0{text[match.end() :]}", int(match[0]) - line.page

@@ -1,0 +1,67 @@
+"""Text on a page. Distances are in points, from the bottom left as the text is read."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from sources.readers.spans import Anchor
+
+
+class Word(NamedTuple):
+    text: str  # with the space before it, if there is one
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+    anchor: Anchor | None
+
+
+@dataclass(eq=False)
+class Line:
+    page: int
+    words: list[Word]
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words).strip()
+
+    @cached_property
+    def left(self) -> float:
+        return min(word.left for word in self.words)
+
+    @cached_property
+    def right(self) -> float:
+        return max(word.right for word in self.words)
+
+    @cached_property
+    def size(self) -> float:
+        return usual_size(self.words)
+
+    @cached_property
+    def baseline(self) -> float:
+        return next(word.baseline for word in self.words if word.size == self.size)
+
+    @cached_property
+    def bold(self) -> bool:
+        return all(word.bold for word in self.words)
+
+
+@dataclass
+class Page:
+    number: int
+    bottom: float = 0
+    top: float = 0
+    lines: list[Line] = field(default_factory=list)
+    sideways: list[Line] = field(default_factory=list)  # those of the lines that run across the rest
+    pictured: bool = False
+    damaged: bool = False
+
+
+def usual_size(words: Iterable[Word]) -> float:
+    sizes: Counter[float] = Counter()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    return sizes.most_common(1)[0][0] if sizes else 1.0

@@ -1,0 +1,134 @@
+"""Groups lines into paragraphs, list items and table rows."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from sources.readers.pdf.model import Line, Word, usual_size
+from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker
+
+_LEADER = re.compile(r"(?:\. ?){5}\s?\w{1,4}$")
+_SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,4}\.?")
+_NARROWEST_COLUMN = 12  # in multiples of the type's size
+
+
+@dataclass
+class Group:
+    lines: list[Line]
+    marker: Marker | None = None
+    cells: list[list[Word]] = field(default_factory=list)  # of a table's row
+    in_contents: bool = False
+
+
+def group_lines(lines: list[Line]) -> list[Group]:
+    measures = _Measures(lines)
+    split = [_cells(line) for line in lines]
+    groups: list[Group] = []
+    for index, line in enumerate(lines):
+        cells = split[index]
+        # One wide gap may be justified text; a table has them on neighbouring lines, or very wide.
+        tabular = len(cells) > 1 and (
+            any(len(other) > 1 for other in split[max(index - 1, 0) : index] + split[index + 1 : index + 2])
+            or cells[1][0].left - cells[0][-1].right > 4 * line.size
+        )
+        marker = _marker(line)
+        if _LEADER.search(line.text[-20:]):
+            groups.append(Group([line], in_contents=True))
+        elif tabular:
+            groups.append(Group([line], cells=cells))
+        elif groups and _continues(groups[-1], line, marker, measures):
+            groups[-1].lines.append(line)
+        else:
+            groups.append(Group([line], marker))
+    return groups
+
+
+class _Measures:
+    """The line spacing and the right margins that the document's wrapped text reveals."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.body = usual_size(word for line in lines for word in line.words)
+        spacings: defaultdict[float, Counter[float]] = defaultdict(Counter)
+        self._margins: defaultdict[tuple[int, int], float] = defaultdict(float)
+        for line, following in pairwise(lines):
+            drop = line.baseline - following.baseline
+            if following.text[0].islower() and line.size == following.size and 0.8 < drop / line.size < 2.6:
+                spacings[line.size][round(drop)] += 1
+        for line in lines:
+            if not ends_sentence(line.text):
+                self._margins[self._column(line)] = max(self._margins[self._column(line)], line.right)
+        self._spacing = {size: counts.most_common(1)[0][0] for size, counts in spacings.items()}
+
+    def widest_spacing(self, size: float) -> float:
+        return 1.15 * self._spacing[size] + 0.5 if size in self._spacing else 1.55 * size
+
+    def is_full(self, line: Line, following: Line, slack: float) -> bool:
+        """Whether the next line's first word had no room on this one."""
+        page, column = self._column(line)
+        margin = max(self._margins.get((page, column + step), 0) for step in (-1, 0, 1))
+        word = following.words[0]
+        needed = min(word.right - word.left, 10 * line.size) + line.size * (0.3 + slack)
+        return margin - line.left > _NARROWEST_COLUMN * line.size and line.right + needed > margin
+
+    @staticmethod
+    def _column(line: Line) -> tuple[int, int]:
+        return line.page, int(line.left // 40)
+
+
+def _marker(line: Line) -> Marker | None:
+    first = line.words[0]
+    # Word's second-level bullet is the letter o, and a symbol font's bullet may map to anything.
+    odd_bullet = first.text in ("o", "§", "\ufffd") or (len(first.text) == 1 and "\ue000" <= first.text <= "\uf8ff")
+    if odd_bullet and len(line.words) > 1 and line.words[1].left - first.right > 0.6 * line.size:
+        return Marker(1, None)
+    return list_marker(line.text)
+
+
+def _cells(line: Line) -> list[list[Word]]:
+    cells = [[line.words[0]]]
+    for before, word in pairwise(line.words):
+        if word.left - before.right > 1.5 * line.size:
+            cells.append([])
+        cells[-1].append(word)
+    if len(cells) == 2 and len(cells[0]) == 1:
+        label = cells[0][0].text
+        if _marker(line) or label.endswith(":") or (line.bold and _SECTION_NUMBER.fullmatch(label)):
+            return [line.words]
+    return cells
+
+
+def _continues(group: Group, line: Line, marker: Marker | None, measures: _Measures) -> bool:
+    last = group.lines[-1]
+    if group.cells or group.in_contents or abs(last.size - line.size) > 0.08 * line.size:
+        return False
+    drop = last.baseline - line.baseline
+    new_column = line.page != last.page or (drop < 0 and line.left > last.right)
+    if not new_column and not 0 < drop <= measures.widest_spacing(line.size):
+        return False
+    finished = ends_sentence(last.text)
+    lower = line.text[0].islower()
+    if marker:
+        # A number or a dash may also open a line in the middle of a sentence.
+        possible = (marker.ordinal or 0) > 1 or line.text[0] in "–·"
+        hanging = not group.marker or line.left > group.lines[0].left + 0.5 * line.size
+        return possible and hanging and not finished and not line.bold and measures.is_full(last, line, 0)
+    if last.bold != line.bold and not lower:
+        return False
+    if new_column:
+        return line.page - last.page <= 1 and not finished and (lower or measures.is_full(last, line, 0))
+    if group.marker and line.left > group.lines[0].left + 0.5 * line.size and len(group.lines) == 1:
+        return True
+    if lower and not finished:
+        return True
+    if is_labelled(line.text) and is_labelled(group.lines[0].text):
+        return False
+    if finished:
+        indented = line.left > last.left + 0.8 * line.size
+        left_list = group.marker and line.left < group.lines[0].left + 0.5 * line.size
+        # An indented quotation has a right margin of its own.
+        justified = len(group.lines) > 1 and abs(last.right - group.lines[-2].right) < 0.2 * line.size
+        return not indented and not left_list and (justified or measures.is_full(last, line, 0))
+    if line.size > 1.3 * measures.body and drop < 1.35 * line.size:
+        return True
+    return measures.is_full(last, line, 3)

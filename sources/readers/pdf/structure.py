@@ -1,0 +1,100 @@
+"""Gives each group of lines its kind, and writes it as a block."""
+
+import re
+from collections import deque
+from dataclasses import replace
+from itertools import pairwise
+
+from sources.document import CELL_SEPARATOR, Block, Kind
+from sources.readers.pdf.hyphens import Hyphens
+from sources.readers.pdf.model import Line, Page, Word, usual_size
+from sources.readers.pdf.paragraphs import Group, group_lines
+from sources.readers.prose import Writer, could_be_heading, drop_prefix
+from sources.readers.spans import Span, make_block, plain, unwrap
+from sources.readers.tables import join
+
+_DOTS = re.compile(r"(?:\. ?){4,}")
+
+
+def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...]:
+    lines = [line for page in pages for line in page.lines if line not in furniture]
+    groups = group_lines(lines)
+    hyphens = Hyphens(line.text for line in lines)
+    body = usual_size(word for line in lines for word in line.words)
+    sizes = sorted({group.lines[0].size for group in groups if _is_heading(group, body)}, reverse=True)
+    waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
+    writer = Writer()
+    indents: list[float] = []  # of the open lists
+    columns: tuple[str, ...] = ()
+
+    def set_aside(before: tuple[int, bool]) -> None:
+        while waiting and (waiting[0].page, furniture[waiting[0]] != "page header") < before:
+            line = waiting.popleft()
+            writer.skip(_spans(line.words, line.page), furniture[line])
+
+    for index, group in enumerate(groups):
+        first = group.lines[0]
+        set_aside((first.page, True))
+        spans = _join(group.lines, hyphens)
+        slack = 0.5 * first.size
+        if not group.marker:
+            indents = [indent for indent in indents if slack < first.left - indent < 5 * first.size]
+        columns = columns if group.cells else ()
+        if group.in_contents:
+            writer.skip([Span(_DOTS.sub(" ", first.text), first.page)], "table of contents")
+        elif group.cells:
+            row = _row(group, columns, groups[index + 1] if index + 1 < len(groups) else None)
+            columns = row.cells if row and row.kind is Kind.HEADER else columns
+            writer.add(row)
+        elif _is_heading(group, body):
+            writer.heading(spans, min(sizes.index(first.size) + 1, 6))
+            indents = []
+        elif group.marker and not _is_numbered_heading(groups, index):
+            indents = [indent for indent in indents if slack < first.left - indent < 12 * first.size] + [first.left]
+            writer.item([drop_prefix(spans, group.marker.length)], len(indents), group.marker.ordinal)
+        else:
+            writer.paragraph(spans, 0 if group.marker else len(indents))
+    set_aside((len(pages) + 1, False))
+    return tuple(writer.blocks)
+
+
+def _is_heading(group: Group, body: float) -> bool:
+    if group.cells or group.in_contents or len(group.lines) > 3 or group.lines[0].size < 1.12 * body:
+        return False
+    text = " ".join(line.text for line in group.lines)
+    return len(text) <= 160 and not text.endswith((".", ",", ";")) and sum(map(str.isalpha, text)) > 1
+
+
+def _is_numbered_heading(groups: list[Group], index: int) -> bool:
+    line, marker = groups[index].lines[0], groups[index].marker
+    alone = not any(group.marker for group in groups[index + 1 : index + 2])
+    return bool(marker and marker.ordinal) and alone and line.bold and could_be_heading(line.text)
+
+
+def _spans(words: list[Word], page: int) -> list[Span]:
+    return [Span(word.text, page, word.bold, word.anchor) for word in words]
+
+
+def _join(lines: list[Line], hyphens: Hyphens) -> list[Span]:
+    stretches = [_spans(lines[0].words, lines[0].page)]
+    for before, line in pairwise(lines):
+        spans = _spans(line.words, line.page)
+        if (ending := hyphens.ending(before.text, line.text)) is None:
+            stretches.append(spans)
+        else:
+            last = stretches[-1].pop()
+            stretches[-1].extend([last._replace(text=last.text[:-1] + ending), *spans])
+    return unwrap(stretches)
+
+
+def _row(group: Group, columns: tuple[str, ...], following: Group | None) -> Block | None:
+    line = group.lines[0]
+    spans = [_spans(cell, line.page) for cell in group.cells]
+    cells = tuple(map(plain, spans))
+    if not (row := join([make_block(Kind.ROW, cell) for cell in spans], CELL_SEPARATOR)):
+        return None
+    above_body = following and len(following.cells) == len(cells) and not following.lines[0].bold
+    if line.bold and above_body and all(any(map(str.isalpha, cell)) or len(cell) <= 4 for cell in cells):
+        return replace(row, kind=Kind.HEADER, cells=cells)
+    # With a cell missing there is no telling which column the others are in.
+    return replace(row, kind=Kind.ROW, cells=cells, columns=columns if len(columns) == len(cells) else ())
