@@ -16,6 +16,7 @@ _LEGACY = "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 koi8_r 
 _LEGACY += "cp932 euc_jp gb18030 big5 cp949 mac_roman".split()
 _SAMPLE = 65536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_NOISE = re.compile(r"\x00|\x1b\[[0-9;]{0,20}[A-Za-z]")  # padding, and a terminal's colour codes
 _LINE_END = re.compile(r"\r\r?\n|[\r\x85\u2028\u2029]")
 # What other encodings look like when read as cp1252: runs of accents, or symbols inside words.
 _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\W\d][¡-¬¯±³¹¼-¿ƒ†‡ˆ‰˜][^\W\d]|[a-z][ŠŒŽŸ]|[\x80-\x9f]|[¡-ÿ]{5}")
@@ -29,7 +30,7 @@ def is_text(data: bytes) -> bool:
 
 def decode(data: bytes, declared: str = "") -> str:
     """`declared` is the file's own claim. Valid UTF-8 overrules it, as editors re-encode and leave the claim."""
-    return _LINE_END.sub("\n", _decode(data, declared))
+    return _LINE_END.sub("\n", _NOISE.sub("", _decode(data, declared)))
 
 
 def _decode(data: bytes, declared: str) -> str:

@@ -33,13 +33,12 @@ class _List:
     step: int = 1
 
 
-def flatten(root: Element, *, counts_lines: bool = True) -> tuple[Block, ...]:
-    return tuple(_Flow(counts_lines).run(root, _Context()))
+def flatten(root: Element) -> tuple[Block, ...]:
+    return tuple(_Flow().run(root, _Context()))
 
 
 class _Flow:
-    def __init__(self, counts_lines: bool) -> None:
-        self.counts_lines = counts_lines
+    def __init__(self) -> None:
         self.writer = Writer()
         self.lines: list[Line] = [[]]
         self.asides: list[Block] = []  # met inside a block, and written after it
@@ -53,7 +52,7 @@ class _Flow:
         return self.writer.blocks
 
     def apart(self, element: Element, context: _Context) -> list[Block]:
-        return _Flow(self.counts_lines).run(element, replace(context, level=0, heading=0))
+        return _Flow().run(element, replace(context, level=0, heading=0))
 
     def children(self, element: Element, context: _Context) -> None:
         for node in element.children:
@@ -123,14 +122,17 @@ class _Flow:
 
     def code(self, element: Element, context: _Context) -> None:
         pieces: list[str] = []
+        numbers = [element.number]
         for node in element.descendants():
+            if not pieces or pieces[-1].endswith("\n"):
+                numbers[-1] = node.number
             if isinstance(node, Text):
                 pieces.append(node.text)
+                numbers.extend([node.number] * node.text.count("\n"))
             elif node.tag == "br" or (node.tag in BLOCKS and pieces and not pieces[-1].endswith("\n")):
                 pieces.append("\n")
-        last = max((node.number for node in element.descendants()), default=element.number)
-        step = int(self.counts_lines and last > element.number)
-        self.writer.add(code_block("".join(pieces), element.number, level=context.level, step=step))
+                numbers.append(node.number)
+        self.writer.add(code_block("".join(pieces), numbers, context.level))
 
     def table(self, element: Element, context: _Context) -> None:
         table = tables.parse(element)
@@ -153,7 +155,7 @@ class _Flow:
             self.children(element, context)
 
     def set_aside(self, element: Element, reason: str) -> None:
-        if joined := tables.join([replace(block, reason="") for block in self.apart(element, _Context())]):
+        if joined := tables.join(self.apart(element, _Context())):
             self.asides.append(replace(joined, kind=Kind.SKIPPED, reason=reason))
 
     def line_break(self, hard: bool, context: _Context) -> None:

@@ -79,11 +79,13 @@ def make_block(
     if not (text := _nfc("".join(pieces))):
         return None
     inside = tuple(mark for mark in marks if mark.offset < len(text))
-    return Block(kind, text, level, ordinal, links=_links(spans), marks=inside, reason=reason)
+    # A label that opens with a combining mark has fused with the letter before it.
+    links = tuple(link for link in _links(spans) if not unicodedata.combining(link.label[0]) or link.label in text)
+    return Block(kind, text, level, ordinal, links=links, marks=inside, reason=reason)
 
 
-def code_block(text: str, first: int, *, level: int = 0, step: int = 1) -> Block | None:
-    """`step` is 0 where the marks count something other than lines."""
+def code_block(text: str, numbers: Sequence[int], level: int) -> Block | None:
+    """`numbers` says where each line comes from."""
     lines = [line.rstrip() for line in re.sub(r"[\v\f\r\x85\u2028\u2029]", " ", scrub(text)).rstrip().split("\n")]
     start = next((index for index, line in enumerate(lines) if line), None)
     if start is None:
@@ -91,8 +93,8 @@ def code_block(text: str, first: int, *, level: int = 0, step: int = 1) -> Block
     marks: list[Mark] = []
     offset = 0
     for index, line in enumerate(lines[start:], start):
-        if line and (step or not marks):
-            marks.append(Mark(offset, first + index * step))
+        if line and (not marks or marks[-1].number != numbers[index]):
+            marks.append(Mark(offset, numbers[index]))
         offset += len(line) + 1
     return Block(Kind.CODE, "\n".join(lines[start:]), level, marks=tuple(marks))
 

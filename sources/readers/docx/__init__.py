@@ -8,6 +8,6 @@ from sources.readers.flow import flatten
 
 def read(data: bytes) -> Document:
     converter = Converter(Package(data))
-    blocks = flatten(converter.convert(), counts_lines=False)
+    blocks = flatten(converter.convert())
     notes = ("Tracked changes were read as if accepted.",) if converter.has_tracked_changes else ()
     return Document(blocks, "paragraph", title=converter.title, notes=notes)

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
-from markdown_it.rules_inline import StateInline, newline
+from markdown_it.rules_inline import StateInline, html_inline, newline
 
 from sources.readers.tree import VOID
 
@@ -32,6 +32,7 @@ class Parser(MarkdownIt):
         self.enable(["table", "strikethrough"])
         self.block.ruler.before("table", "too_deep", _too_deep)
         self.inline.ruler.at("newline", _counted_newline)
+        self.inline.ruler.at("html_inline", _html_without_cdata)
         if not html_blocks:
             self.disable(["html_block", "code"])
 
@@ -48,6 +49,11 @@ class Parser(MarkdownIt):
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The parser would drop everything past its nesting limit."""
     return state.level >= _DEEPEST and paragraph(state, start, end, silent)
+
+
+def _html_without_cdata(state: StateInline, silent: bool) -> bool:
+    """The parser searches the rest of the text for the end of each CDATA section, which is quadratic."""
+    return not state.src.startswith("<![", state.pos) and html_inline(state, silent)
 
 
 def _counted_newline(state: StateInline, silent: bool) -> bool:

@@ -20,6 +20,8 @@ _SYNTAX = re.compile(
     rf"|(?P<tag>\{{%{_INSIDE}*+(?<=%)\}}|\{{\{{(?:[^`{{}}\n]|\n(?![ \t]*\n))++\}}\}})"
     r"|(?P<attributes>\{:[^{}`\n]*+\}|\{ ?[#.][^\W\d][\w:.-]*+(?: [^{}`\n]*+)?\})"
     r"|(?P<footnote>^\[\^[^\[\]\s]++\]:)|(?P<mark>\[\^[^\[\]\s]++\](?!\())"
+    # Formatters escape the bracket of a link whose address is a template tag, not seeing it as a link.
+    r"|\\(?=\[[^\[\]]++\]\(\{[%{])"
     r"|(?P<callout>\[![A-Za-z]{3,12}\][+-]?(?![(\[]))"
     r"|(?P<embed>!)?\[\[(?P<page>[^\[\]|`\n]++)(?:\|(?P<label>[^\[\]`\n]++))?\]\](?!\()",
     re.M,

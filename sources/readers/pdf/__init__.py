@@ -23,6 +23,8 @@ def read(data: bytes) -> Document:
     notes = []
     if textless:
         notes.append(f"No text was found on {_name_pages(textless)}. Scanned pages need OCR before they can be read.")
+    if lacking := [page.number for page in pages if page.lacks_letters]:
+        notes.append(f"Some words on {_name_pages(lacking)} lack letters that the file's fonts do not identify.")
     if damaged:
         notes.append(f"The file is damaged on {_name_pages(damaged)}, which could not be read.")
     return Document(to_blocks(pages, furniture), "page", title=title, notes=tuple(notes))

@@ -28,6 +28,7 @@ _NO_TITLE = re.compile(r"^\(?(?:untitled|anonymous|unspecified)\b|^Microsoft \w+
 # Fonts from TeX often lack a Unicode map for their ligatures, which then arrive as raw codes.
 _TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f↵", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄﬀ", strict=True))
 _TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?=[a-z-])")
+_UNMAPPED = re.compile(r"[^\W\d][\x00\ufffd][^\W\d]")
 _MOST_LINKS = 500
 
 
@@ -63,7 +64,8 @@ def _title(document: Any) -> str:
 def _page(document: Any, index: int) -> Page:
     try:
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
-            words = list(_words(text.raw, _links(document, page)))
+            characters = _characters(text.raw)
+            words = list(_words(text.raw, characters, _links(document, page)))
             angles = Counter(angle for _, angle in words)
             angle = angles.most_common(1)[0][0] if angles else 0
             left, bottom, right, top = page.get_bbox()
@@ -71,15 +73,20 @@ def _page(document: Any, index: int) -> Page:
             pictured = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=2))
             lines = in_reading_order(_lines([word for word, turn in words if turn == angle], index + 1))
             sideways = _lines([word for word, turn in words if turn != angle], index + 1)
-            return Page(index + 1, low, high, lines + sideways, sideways, pictured)
+            return Page(index + 1, low, high, lines + sideways, sideways, pictured, bool(_UNMAPPED.search(characters)))
     except pdfium.PdfiumError:
         return Page(index + 1, damaged=True)
 
 
-def _words(text: Any, links: list[_Link]) -> Iterator[tuple[Word, int]]:
+def _characters(text: Any) -> str:
+    """One for each of PDFium's indexes, which the text that it offers whole does not promise."""
     codes = (raw.FPDFText_GetUnicode(text, index) for index in range(raw.FPDFText_CountChars(text)))
     characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    characters = _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], characters)
+    return _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], characters)
+
+
+def _words(text: Any, characters: str, links: list[_Link]) -> Iterator[tuple[Word, int]]:
+    """Each word, with the quarter turns of its baseline."""
     matrix, first, last = raw.FS_MATRIX(), raw.FS_RECTF(), raw.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
     font = ctypes.create_string_buffer(128)

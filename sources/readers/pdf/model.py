@@ -57,6 +57,7 @@ class Page:
     lines: list[Line] = field(default_factory=list)
     sideways: list[Line] = field(default_factory=list)  # those of the lines that run across the rest
     pictured: bool = False
+    lacks_letters: bool = False  # a font does not say which letters some of its shapes are
     damaged: bool = False
 
 

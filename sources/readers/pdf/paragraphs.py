@@ -119,7 +119,7 @@ def _continues(group: Group, line: Line, marker: Marker | None, measures: _Measu
         return line.page - last.page <= 1 and not finished and (lower or measures.is_full(last, line, 0))
     if group.marker and line.left > group.lines[0].left + 0.5 * line.size and len(group.lines) == 1:
         return True
-    if lower and not finished:
+    if (lower and not finished) or (last.text[-1] == "-" and last.text[-2:-1].isalnum()):
         return True
     if is_labelled(line.text) and is_labelled(group.lines[0].text):
         return False

@@ -1,0 +1,65 @@
+import textwrap
+
+import pytest
+
+from sources.readers import read
+from tests.sources.readers.helpers import headings, items, origin, outline, parse, texts
+
+PROSE = "Staff accrue leave every month. Managers approve each request within five days. Unused days lapse in March."
+
+
+@pytest.mark.parametrize("width", [20, 30, 40, 60, 72, 80])
+def test_hard_wrapped_lines_are_joined(width):
+    document = parse("a.txt", textwrap.fill(PROSE, width) + "\n\nNext.")
+    assert " ".join(texts(document)[:-1]) == PROSE
+    assert all(text.endswith(".") for text in texts(document))
+    assert origin(document, "March") == len(textwrap.wrap(PROSE, width))
+
+
+def test_lists_nest_by_indentation_and_keep_their_numbers():
+    document = parse("a.txt", "Steps:\n4. Book the\n   Oslo train\n   - early\n5) Pay\n• Rest")
+    assert items(document) == [(1, 4, "Book the Oslo train"), (2, None, "early"), (1, 5, "Pay"), (1, None, "Rest")]
+
+
+def test_evident_headings_are_found():
+    document = parse("a.txt", "Guide\n=====\n\nSICK LEAVE\nIt is paid.\n\n2.1 Notice\n\nCall us.\n\n### C#\nThanks")
+    assert headings(document) == [(1, "Guide"), (2, "SICK LEAVE"), (3, "2.1 Notice"), (3, "C#")]
+
+
+def test_turns_of_a_dialogue_are_separate():
+    assert outline(parse("a.txt", "Maria: hello\nJohn: hi")) == [
+        ("paragraph", "Maria: hello"),
+        ("paragraph", "John: hi"),
+    ]
+
+
+def test_markup_characters_are_literal():
+    assert texts(parse("a.txt", "Use <b> and *.py &amp; {{x}}.")) == ["Use <b> and *.py &amp; {{x}}."]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *(
+            ("Café – 5 €", name)
+            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        ),
+        ("é", "cp1252"),
+        ("Größe: 5 m³, “süß”", "cp1252"),
+        ("Сотрудники получают двадцать дней отпуска каждый год.", "cp1251"),
+        ("従業員は毎年二十日間の有給休暇を取得できます。", "shift_jis"),
+        ("员工每年可以享受二十天的带薪假期，需要提前向经理申请。", "gb18030"),
+        ("Pracownicy mają prawo do urlopu, który może być wykorzystany w ciągu roku. Proszę złożyć wniosek.", "cp1250"),
+    ],
+)
+def test_common_encodings_are_recognised(text, encoding):
+    assert texts(read("A.TXT", text.encode(encoding))) == [text]
+
+
+def test_a_stray_windows_byte_does_not_spoil_utf8():
+    assert texts(read("a.txt", "Crème brûlée à Noël".encode() + b"\x92s")) == ["Crème brûlée à Noël’s"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_line_end_counts_one_line(end):
+    assert origin(parse("a.txt", f"One.{end}{end}Two."), "Two") == 3
