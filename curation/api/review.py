@@ -1,0 +1,97 @@
+"""Routes for the queue and its policy."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from curation import actions, queries
+from curation.api import serializers
+from curation.api.serializers import CandidateSerializer, ChangesetSerializer, PolicySerializer
+from curation.models import Candidate, Changeset
+from curation.policy import current_preset
+from tenants.api.base import TenantViewSet, validated
+from tenants.models import Role
+
+
+class CandidateViewSet(TenantViewSet):
+    role = Role.EDITOR
+    queryset = Candidate.objects.none()
+
+    @extend_schema(parameters=[serializers.CandidateFilterSerializer], responses=CandidateSerializer(many=True))
+    def list(self, request: Request) -> Response:
+        filters = validated(serializers.CandidateFilterSerializer, request.query_params)
+        return self.paginated(Candidate.objects.filter(**filters).defer("payload"), CandidateSerializer)
+
+    @extend_schema(responses=serializers.WholeCandidateSerializer)
+    def retrieve(self, request: Request, pk: str) -> Response:
+        """A candidate with its items: the new text, the old, and the claims that it conflicts with."""
+        candidate = get_object_or_404(Candidate, pk=pk)
+        context = {"items": queries.items_of([candidate])}
+        return Response(serializers.WholeCandidateSerializer(candidate, context=context).data)
+
+    @extend_schema(request=serializers.ApprovalSerializer, responses=CandidateSerializer)
+    @action(detail=True, methods=["post"])
+    def approve(self, request: Request, pk: str) -> Response:
+        """409 when it has already been decided, or events have overtaken it."""
+        fields = validated(serializers.ApprovalSerializer, request.data)
+        approved = actions.approve(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
+        return Response(CandidateSerializer(approved).data)
+
+    @extend_schema(request=serializers.RejectionSerializer, responses=CandidateSerializer)
+    @action(detail=True, methods=["post"])
+    def reject(self, request: Request, pk: str) -> Response:
+        fields = validated(serializers.RejectionSerializer, request.data)
+        rejected = actions.reject(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
+        return Response(CandidateSerializer(rejected).data)
+
+
+class ChangesetViewSet(TenantViewSet):
+    role = Role.EDITOR
+    queryset = Changeset.objects.none()
+
+    @extend_schema(responses=ChangesetSerializer(many=True))
+    def list(self, request: Request) -> Response:
+        return self.paginated(Changeset.objects.prefetch_related("candidates"), ChangesetSerializer)
+
+    @extend_schema(responses=ChangesetSerializer)
+    def retrieve(self, request: Request, pk: str) -> Response:
+        return Response(ChangesetSerializer(get_object_or_404(Changeset, pk=pk)).data)
+
+    @extend_schema(request=serializers.ReasonSerializer, responses=ChangesetSerializer)
+    @action(detail=True, methods=["post"])
+    def approve(self, request: Request, pk: str) -> Response:
+        """Approve all that waits in it. Contradictions are published as disputes."""
+        return self._decide(request, pk, approving=True)
+
+    @extend_schema(request=serializers.ReasonSerializer, responses=ChangesetSerializer)
+    @action(detail=True, methods=["post"])
+    def reject(self, request: Request, pk: str) -> Response:
+        return self._decide(request, pk, approving=False)
+
+    def _decide(self, request: Request, pk: str, *, approving: bool) -> Response:
+        changeset, fields = get_object_or_404(Changeset, pk=pk), validated(serializers.ReasonSerializer, request.data)
+        actions.decide_changeset(changeset, actor=self.actor, approving=approving, **fields)
+        return Response(ChangesetSerializer(changeset).data)
+
+
+class WholeQueueViewSet(TenantViewSet):
+    role = Role.EDITOR
+    action_roles = {"set_policy": Role.ADMIN}
+
+    @extend_schema(responses=serializers.StatusSerializer)
+    @action(detail=False)
+    def status(self, request: Request) -> Response:
+        return Response(queries.status())
+
+    @extend_schema(responses=PolicySerializer)
+    @action(detail=False)
+    def policy(self, request: Request) -> Response:
+        return Response({"preset": current_preset()})
+
+    @extend_schema(request=PolicySerializer, responses=PolicySerializer)
+    @policy.mapping.put
+    def set_policy(self, request: Request) -> Response:
+        policy = actions.set_policy(validated(PolicySerializer, request.data)["preset"], actor=self.actor)
+        return Response(PolicySerializer(policy).data)

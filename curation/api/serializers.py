@@ -1,0 +1,180 @@
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from curation.models import Candidate, Changeset, Kind, Preset, Resolution, Status
+from curation.operations import Action
+from curation.queries import ShownSource, tally
+from sources import models as sources
+from sources.limits import MAX_NAME_LENGTH
+from wiki.api.serializers import CitationSerializer
+
+MAX_ID = 2**63 - 1
+
+
+class UploadSerializer(serializers.Serializer):
+    file = serializers.FileField(allow_empty_file=True)
+    name = serializers.CharField(
+        required=False, max_length=MAX_NAME_LENGTH, help_text="By default the file's. A known name makes a revision."
+    )
+    effective_on = serializers.DateField(required=False, allow_null=True)
+    compile = serializers.BooleanField(default=True)
+
+
+class RevisionSerializer(serializers.ModelSerializer):
+    notes = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = sources.Revision
+        fields = [
+            "id",
+            "source",
+            "number",
+            "status",
+            "error",
+            "notes",
+            "title",
+            "sha256",
+            "size",
+            "effective_on",
+            "effective_origin",
+            "uploaded_by",
+            "uploaded_at",
+        ]
+
+
+class SourceSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="source.pk")
+    name = serializers.CharField(source="source.name")
+    status = serializers.ChoiceField(sources.Status.choices, source="latest.status", help_text="Of the latest upload.")
+    error = serializers.CharField(source="latest.error")
+    authority = serializers.IntegerField(source="source.authority")
+    amends = serializers.IntegerField(source="source.amends_id", allow_null=True)
+    revision = serializers.IntegerField(source="in_force", allow_null=True, help_text="The one in force today.")
+    revisions = RevisionSerializer(many=True)
+    pages = serializers.SerializerMethodField()
+
+    def get_pages(self, shown: ShownSource) -> list[str]:
+        return [slug for slug, _ in shown.pages]
+
+
+class PartSerializer(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    reason = serializers.CharField()
+    text = serializers.CharField()
+    location = serializers.CharField()
+
+
+class CoverageSerializer(serializers.Serializer):
+    counts = serializers.DictField(child=serializers.IntegerField())
+    skipped = PartSerializer(many=True)
+
+
+class OffsetSerializer(serializers.Serializer):
+    offset = serializers.IntegerField(min_value=0)
+
+
+class LocationSerializer(serializers.Serializer):
+    location = serializers.CharField(help_text='Such as "page 3" or "line 40".')
+
+
+class CandidateFilterSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(Status.choices, required=False)
+    kind = serializers.ChoiceField(Kind.choices, required=False)
+    changeset = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+
+
+class CandidateSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Candidate
+        fields = [
+            "id",
+            "changeset",
+            "kind",
+            "status",
+            "confidence",
+            "summary",
+            "reason",
+            "resolution",
+            "created_at",
+            "decided_by",
+            "decided_at",
+        ]
+
+
+class StatementSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    quote = serializers.CharField()
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    section = serializers.ListField(child=serializers.CharField())
+
+
+class PublishedSerializer(CitationSerializer):
+    anchor = serializers.CharField(source="claim.anchor")
+    text = serializers.CharField(source="wording.text")
+
+
+class RivalSerializer(serializers.Serializer):
+    claim = PublishedSerializer(source="evidence")
+    outcome = serializers.CharField(help_text="How the new claim would fare: wins or disputed.")
+    about = serializers.CharField()
+
+
+class ItemSerializer(serializers.Serializer):
+    position = serializers.IntegerField()
+    action = serializers.ChoiceField(list(Action), source="operation.action")
+    changes = serializers.ListField(source="operation.changes", child=serializers.CharField())
+    title = serializers.CharField(source="operation.title")
+    new = StatementSerializer(allow_null=True)
+    old = PublishedSerializer(allow_null=True)
+    rivals = RivalSerializer(many=True)
+
+
+class WholeCandidateSerializer(CandidateSerializer):
+    items = serializers.SerializerMethodField()
+
+    class Meta(CandidateSerializer.Meta):
+        fields = [*CandidateSerializer.Meta.fields, "items"]
+
+    @extend_schema_field(ItemSerializer(many=True))
+    def get_items(self, candidate: Candidate) -> object:
+        return ItemSerializer(self.context["items"][candidate.pk], many=True).data
+
+
+class ReasonSerializer(serializers.Serializer):
+    reason = serializers.CharField(default="", allow_blank=True, max_length=2000)
+
+
+class RejectionSerializer(ReasonSerializer):
+    only = serializers.ListField(
+        child=serializers.IntegerField(), required=False, help_text="Positions of the items to decide. By default, all."
+    )
+
+
+class ApprovalSerializer(RejectionSerializer):
+    resolution = serializers.ChoiceField(
+        Resolution.choices, default=Resolution.DISPUTE, help_text="Of a contradiction."
+    )
+
+
+class ChangesetSerializer(serializers.ModelSerializer):
+    summary = serializers.SerializerMethodField()
+    candidates = CandidateSerializer(many=True)
+
+    class Meta:
+        model = Changeset
+        fields = ["id", "title", "source", "revision", "summary", "proposed_by", "created_at", "candidates"]
+
+    def get_summary(self, changeset: Changeset) -> str:
+        return tally(changeset)
+
+
+class PolicySerializer(serializers.Serializer):
+    preset = serializers.ChoiceField(Preset.choices)
+
+
+class StatusSerializer(serializers.Serializer):
+    active_jobs = serializers.IntegerField(help_text="Queued or running.")
+    failed_jobs = serializers.IntegerField()
+    pending_candidates = serializers.IntegerField()

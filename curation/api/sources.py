@@ -1,0 +1,82 @@
+"""Routes for sources and revisions. They live here because they show pages, and propose retractions."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from curation import actions
+from curation.api import serializers
+from curation.api.serializers import SourceSerializer
+from curation.coverage import coverage_of
+from curation.queries import show_sources
+from sources.actions import upload
+from sources.models import Revision, Source
+from tenants.api.base import TenantViewSet, validated
+from tenants.models import Role
+
+
+class SourceViewSet(TenantViewSet):
+    role = Role.EDITOR
+    queryset = Source.objects.none()
+
+    @extend_schema(responses=SourceSerializer(many=True))
+    def list(self, request: Request) -> Response:
+        shown = show_sources(self.paginate_queryset(Source.objects.all()) or ())
+        return self.get_paginated_response(SourceSerializer(shown, many=True).data)
+
+    @extend_schema(
+        request={MultiPartParser.media_type: serializers.UploadSerializer}, responses={202: SourceSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        """Upload a file. It is read and compiled by a job."""
+        fields = validated(serializers.UploadSerializer, request.data)
+        revision = upload(
+            fields.get("name") or fields["file"].name,
+            fields["file"],
+            actor=self.actor,
+            effective_on=fields.get("effective_on"),
+            compile=fields["compile"],
+        )
+        return Response(SourceSerializer(show_sources([revision.source])[0]).data, status=202)
+
+    @extend_schema(responses=SourceSerializer)
+    def retrieve(self, request: Request, pk: str) -> Response:
+        return Response(SourceSerializer(show_sources([get_object_or_404(Source, pk=pk)])[0]).data)
+
+    @extend_schema(responses={202: serializers.CandidateSerializer})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Propose the source's retraction. Its past stays readable."""
+        candidate = actions.propose_retraction(get_object_or_404(Source, pk=pk), actor=self.actor)
+        return Response(serializers.CandidateSerializer(candidate).data, status=202)
+
+
+class RevisionViewSet(TenantViewSet):
+    role = Role.EDITOR  # a revision holds text that nobody has reviewed
+    queryset = Revision.objects.none()
+
+    @extend_schema(responses=serializers.RevisionSerializer)
+    def retrieve(self, request: Request, pk: str) -> Response:
+        return Response(serializers.RevisionSerializer(get_object_or_404(Revision, pk=pk)).data)
+
+    @extend_schema(responses={(200, "text/plain"): str})
+    @action(detail=True)
+    def text(self, request: Request, pk: str) -> HttpResponse:
+        """The UTF-8 text whose bytes the offsets count."""
+        return HttpResponse(get_object_or_404(Revision, pk=pk).text, content_type="text/plain; charset=utf-8")
+
+    @extend_schema(parameters=[serializers.OffsetSerializer], responses=serializers.LocationSerializer)
+    @action(detail=True)
+    def location(self, request: Request, pk: str) -> Response:
+        """Where an offset stands in the original file."""
+        offset = validated(serializers.OffsetSerializer, request.query_params)["offset"]
+        return Response({"location": get_object_or_404(Revision, pk=pk).locate(offset)})
+
+    @extend_schema(responses=serializers.CoverageSerializer)
+    @action(detail=True)
+    def coverage(self, request: Request, pk: str) -> Response:
+        """What became of each sentence and row."""
+        return Response(serializers.CoverageSerializer(coverage_of(get_object_or_404(Revision, pk=pk))).data)

@@ -1,0 +1,60 @@
+"""The one door into the wiki. The database's trigger refuses any write that does not come through here."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from curation.apply import claims, relations, topics
+from curation.desk import Desk
+from curation.models import Candidate, Watch
+from curation.operations import Action, Operation
+from tenants import jobs
+from tenants.models import Job
+from tenants.scope import current_tenant_id, local_setting
+from wiki.models import Wording
+from wiki.writing import events
+from wiki.writing.change import Change
+
+BATCH = 2500  # operations in one transaction. A job applies the rest, so the lock is never held for long
+TOPICS_JOB = "curation.tasks.gather_topics"
+
+Step = Callable[[Candidate, list[Operation], Change, Desk], None]
+STEPS: dict[Action, Step] = {
+    **dict.fromkeys((Action.ADD, Action.REAFFIRM, Action.REWORD, Action.REPLACE, Action.WITHDRAW), claims.publish),
+    Action.RETRACT: claims.retract,
+    Action.TOPIC: topics.name_pages,
+}
+
+
+def apply(candidate: Candidate, desk: Desk) -> None:
+    """Apply the next batch of an approved candidate's operations."""
+    batch = candidate.operations[candidate.applied : candidate.applied + BATCH]
+    change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at)
+    with local_setting("trail.candidate", str(candidate.pk)):
+        for step, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
+            step(candidate, list(operations), change, desk)
+        relations.resolve(change)
+        events.record(change)
+
+    candidate.applied += len(batch)
+    if candidate.applied < len(candidate.payload):
+        jobs.enqueue("curation.tasks.continue_applying", candidate.pk, lane="apply", priority=2)
+    else:
+        candidate.applied_at = desk.at
+    candidate.save(update_fields=["applied", "applied_at"])
+    _notify_watchers(change, desk)
+    if change.wordings:
+        _look_for_topics(candidate)
+
+
+def _notify_watchers(change: Change, desk: Desk) -> None:
+    if Watch.objects.exists():
+        wordings = Wording.objects.filter(pk__in=change.wordings).only("stored_frame")
+        keys = {key for wording in wordings for key in wording.frame.keys}
+        desk.unsettled.update(Watch.objects.filter(key__in=keys).values_list("source", flat=True))
+
+
+def _look_for_topics(candidate: Candidate) -> None:
+    """One job for a whole import, run last, so that topics are judged on all of it."""
+    queued = Job.objects.filter(tenant_id=current_tenant_id(), lane="topics", status=Job.Status.QUEUED)
+    if not queued.filter(target__lte=candidate.pk).exists():
+        jobs.enqueue(TOPICS_JOB, candidate.pk, lane="topics", priority=-1)

@@ -1,0 +1,60 @@
+"""Find or make the page that each of a revision's claims is at home on."""
+
+from curation.compiler.assembly import MAX_OWN_CLAIMS
+from curation.compiler.setting import TRAILING_BRACKETS
+from curation.compiler.statements import Statement
+from curation.models import Decision
+from sources.language.names import is_acronym, is_generic, link_key
+from sources.language.terms import name_key
+from sources.models import Revision
+from wiki.models import Evidence, Page
+from wiki.writing import pages
+from wiki.writing.change import Change
+
+ADDRESS_KEYS = ("redirect_from", "permalink", "slug")  # of front matter
+ALIAS_KEYS = ("alias", "aliases")
+
+
+def homes_for(revision: Revision, statements: dict[int, Statement], change: Change) -> dict[int, int]:
+    """A page's id for each claim's id."""
+    if not statements:
+        return {}
+    main = _page_titled(revision.title, revision, change)
+    _add_other_names(main, revision, change)
+    titles = {statement.page for statement in statements.values()} - {revision.title}
+    page_of = {title: _page_titled(title, revision, change, parent=main).pk for title in sorted(titles)}
+    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED, claim__in=statements).order_by("id")
+    homes = {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+    return homes | dict(moves.values_list("claim", "page"))
+
+
+def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:
+    key = name_key(title)
+    page = pages.page_named(key, is_title=True)  # a title outranks another page's nickname
+    if not page:
+        return pages.create_page(title, change, parent=parent)
+    rows = Evidence.objects.filter(page=page, closed_at=None)
+    if rows.filter(source=revision.source_id).exists():
+        return page
+    others = rows.filter(valid_to__gt=change.at.date()).count()
+    if others >= MAX_OWN_CLAIMS:  # many sources with one title
+        return _page_titled(f"{title} ({revision.source.name})", revision, change, parent=parent or page)
+    if not others and name_key(page.title) == key and page.title != title:
+        pages.retitle(page, title, change)  # a topic's page has become a source's
+    return page
+
+
+def _add_other_names(page: Page, revision: Revision, change: Change) -> None:
+    addresses = [revision.source.name, *(value for key, value in revision.front_matter if key in ADDRESS_KEYS)]
+    for key in filter(None, map(link_key, addresses)):
+        current = pages.page_named(key)
+        # The address follows its source to a new title, but is not taken from another source.
+        retitled = bool(current and current.evidence.filter(source=revision.source_id).exists())
+        pages.add_alias(page, key, change, take_over=retitled)
+    names = [value for key, value in revision.front_matter if key in ALIAS_KEYS]
+    if brackets := TRAILING_BRACKETS.search(revision.title):
+        inside = brackets[0].strip(" ()")
+        names += [revision.title[: brackets.start()], *([inside] if is_acronym(inside) and inside.isalpha() else [])]
+    for name in names:
+        if name and not is_generic(name):
+            pages.add_alias(page, name_key(name), change)

@@ -1,0 +1,55 @@
+"""Derive who supersedes or disputes whom, afresh, for every claim whose evidence an apply changed."""
+
+from django.db.models import Q
+
+from curation import matching
+from curation.compiler.precedence import Outcome, outcomes
+from curation.models import Decision
+from sources.dating import Period
+from wiki.models import Evidence, Relation
+from wiki.writing.change import Change
+
+Wanted = tuple[str, int | None, int | None, Period]  # kind, claim, other, days
+
+
+def resolve(change: Change) -> None:
+    touched = set(change.claims)
+    if not touched:
+        return
+    wanted = _wanted(touched)
+    standing = Relation.objects.filter(Q(claim__in=touched) | Q(other__in=touched), closed_at=None)
+    gone = []
+    for relation in standing.exclude(kind=Relation.Kind.REVISES):
+        if (identity := (relation.kind, relation.claim_id, relation.other_id, relation.period)) in wanted:
+            wanted.remove(identity)
+        else:
+            gone.append(relation)
+    Relation.objects.filter(pk__in=[relation.pk for relation in gone]).update(closed_at=change.at)
+    added = Relation.objects.bulk_create(
+        Relation(kind=kind, claim_id=claim, other_id=other, valid_from=start, valid_to=end, recorded_at=change.at)
+        for kind, claim, other, (start, end) in sorted(wanted)
+    )
+    change.claims.update(pk for relation in (*gone, *added) for pk in (relation.claim_id, relation.other_id))
+    # A claim that leaves or returns also ends or revives the disputes that it is in.
+    rivals = Relation.objects.filter(claim__in=change.claims, kind=Relation.Kind.DISPUTES, closed_at=None)
+    change.claims.update(list(rivals.values_list("other", flat=True)))
+
+
+def _wanted(touched: set[int]) -> set[Wanted]:
+    ours = matching.sides_of(Evidence.objects.filter(claim__in=touched, wording__stored_frame__comparable=True))
+    theirs = matching.sides_of(matching.neighbours(ours).exclude(claim__in=touched))
+    decided = matching.pair_decisions(touched)
+    wanted: set[Wanted] = set()
+    for side, other, _ in matching.conflicts(ours, ours + theirs):
+        decision = decided.get(frozenset((side.claim, other.claim)))
+        if decision and decision.verdict == Decision.Verdict.COMPATIBLE:
+            continue
+        for period, outcome in outcomes(side.supports, other.supports):
+            if decision and decision.verdict == Decision.Verdict.PREVAILS:
+                outcome = Outcome.WINS if decision.claim_id == side.claim else Outcome.LOSES
+            kind = Relation.Kind.DISPUTES if outcome == Outcome.DISPUTED else Relation.Kind.SUPERSEDES
+            if outcome != Outcome.LOSES:
+                wanted.add((kind, side.claim, other.claim, period))
+            if outcome != Outcome.WINS:
+                wanted.add((kind, other.claim, side.claim, period))
+    return wanted

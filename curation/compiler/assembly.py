@@ -1,0 +1,47 @@
+"""Join the extracts of a source's passages, and give each statement its home page."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
+
+from curation.compiler.statements import Extract, Shape, Statement
+from sources.digests import digest
+
+MAX_OWN_CLAIMS = 400  # every event holds a whole page, so pages must stay small
+
+
+def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title: str) -> Extract:
+    """`extracts` pairs each passage's extract with the byte at which the passage starts."""
+    statements, asides = [], []
+    rows: Counter[str] = Counter()
+    for offset, extract in extracts:
+        asides += [aside._replace(start=aside.start + offset, end=aside.end + offset) for aside in extract.asides]
+        for found in extract.statements:
+            fingerprint = found.fingerprint
+            if found.shape == Shape.ROW:  # two equal rows are two facts
+                rows[fingerprint] += 1
+                fingerprint = digest(fingerprint, source_name, rows[fingerprint])
+            moved = {name: getattr(found, name) + offset for name in ("start", "end", "block")}
+            statements.append(replace(found, fingerprint=fingerprint, page=title, **moved))
+    return Extract(tuple(_split(statements, title)), tuple(asides))
+
+
+def _split(statements: list[Statement], title: str) -> list[Statement]:
+    """The main page keeps the opening sections. The rest go to further pages, whole where they fit."""
+    parts: list[list[Statement]] = [[]]
+    for _, grouped in groupby(statements, key=lambda statement: statement.section[:1]):
+        section = list(grouped)
+        for first in range(0, len(section), MAX_OWN_CLAIMS):
+            piece = section[first : first + MAX_OWN_CLAIMS]
+            if len(parts[-1]) + len(piece) > MAX_OWN_CLAIMS:
+                parts.append([])
+            parts[-1] += piece
+    housed = parts[0]
+    names: Counter[str] = Counter({title: 1})
+    for part in parts[1:]:
+        name = ": ".join([title, *part[0].section[:1]])
+        names[name] += 1
+        page = name if names[name] == 1 else f"{name} (part {names[name]})"
+        housed += [replace(statement, page=page) for statement in part]
+    return housed

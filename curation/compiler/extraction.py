@@ -1,0 +1,253 @@
+"""The built-in extractor: one passage in, verbatim statements out, and a reason for all that is left."""
+
+from dataclasses import dataclass, replace
+
+import regex
+
+from curation.compiler import units
+from curation.compiler.setting import LABEL, Setting, narrows_scope, section_of
+from curation.compiler.statements import Aside, Extract, Shape, Statement
+from curation.compiler.units import Unit
+from curation.compiler.validity import own_period
+from sources.chunking import Passage, block_starts
+from sources.digests import digest
+from sources.document import Block, Kind, Link
+from sources.language.english import words as english
+from sources.language.english.logic import REPORTING
+from sources.language.frames import Frame
+from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
+from sources.language.terms import fold, name_key, terms, words
+
+MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
+MAX_LABEL_WORDS = 25
+MAX_GREETING_WORDS = 6
+SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
+INTRODUCES_A_LIST = regex.compile(r"\b(?:following|as follows|below|these)\b", regex.I)
+ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
+
+
+def extract(passage: Passage, setting: Setting) -> Extract:
+    """Offsets count from the start of the passage."""
+    return _Extractor(passage, setting).run()
+
+
+@dataclass(frozen=True)
+class _Lead:
+    """Words that the blocks after them complete: "These are not allowed:"."""
+
+    text: str
+    level: int  # it applies to blocks that are deeper than this
+    shown: bool  # it is a claim itself, so a page need not print it again
+
+
+class _Extractor:
+    def __init__(self, passage: Passage, setting: Setting) -> None:
+        self.blocks, self.setting = passage.blocks, setting
+        self.section = section_of(passage, setting)
+        self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
+        self.heading = next((h for h in reversed(self.section) if not is_signpost(h)), setting.title)
+        self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
+        self.statements: list[Statement] = []
+        self.asides: list[Aside] = []
+        self.leads: list[_Lead] = []
+        self.subject_in_focus = passage.blocks[0].kind == Kind.HEADING or not passage.headings
+        # The block in hand, and the byte at which it starts.
+        self.block, self.offset = passage.blocks[0], 0
+
+    def run(self) -> Extract:
+        reasons = [self._reason_to_skip(block) for block in self.blocks]
+        kept = [at for at, reason in enumerate(reasons) if not reason]
+        following = {at: self.blocks[later] for at, later in zip(kept, kept[1:], strict=False)}
+        for at, (self.block, self.offset) in enumerate(zip(self.blocks, block_starts(self.blocks), strict=True)):
+            if reasons[at]:
+                self._set_aside(0, len(self.block.text), reasons[at])
+            else:
+                self._read_block(following.get(at))
+        return Extract(tuple(self.statements), tuple(self.asides))
+
+    def _reason_to_skip(self, block: Block) -> str:
+        if block.kind == Kind.SKIPPED:
+            return block.reason
+        if not words(block.text[:1000]) and block.kind != Kind.CODE:
+            return "no words"
+        if block.kind not in (Kind.PARAGRAPH, Kind.ITEM) or not block.links:
+            return ""
+        only_links = len(words(block.text)) <= sum(len(words(link.label)) for link in block.links)
+        within_page = all(link.target.startswith("#") for link in block.links)
+        in_contents = any(heading.casefold() in english.CONTENTS_HEADINGS for heading in self.section)
+        if only_links and (within_page or in_contents or regex.match(english.NAVIGATION, block.text, regex.I)):
+            return "navigation"
+        return ""
+
+    def _read_block(self, following: Block | None) -> None:
+        block = self.block
+        if block.kind in (Kind.HEADING, Kind.HEADER):
+            self._set_aside(0, len(block.text), "heading" if block.kind == Kind.HEADING else "table header", True)
+            return
+        if block.kind == Kind.ROW:
+            self._state(Unit(0, len(block.text), _row_text(block)), Shape.ROW)
+        elif block.kind == Kind.CODE:
+            for start, end in units.pieces_of(block.text, 0, len(block.text)):
+                self._state(Unit(start, end, " ".join(block.text[start:end].split())), Shape.CODE)
+            self.leads = [lead for lead in self.leads if lead.level >= 0]
+        else:
+            self._read_prose(following)
+
+    def _read_prose(self, following: Block | None) -> None:
+        block, is_item = self.block, self.block.kind == Kind.ITEM
+        self.leads = [lead for lead in self.leads if lead.level < block.level]
+        sentences = units.sentences_of(block.text)
+        last = block.text[sentences[-1][0] :]
+        leads_on = following is not None and _leads_into(last, block, following)
+        end = sentences[-1][0] if leads_on and not block.level else len(block.text)
+        for unit in self._units(block.text[:end].rstrip()):
+            if self._is_greeting(unit):
+                self._set_aside(unit.start, unit.end, "greeting")
+            else:
+                self._state(unit, Shape.ITEM if is_item else Shape.SENTENCE)
+                self.subject_in_focus = not is_item and units.keeps_focus(unit.text, self._subject)
+        # Level -1 marks a lead-in to the next block alone, which this one was, unless it is a lead-in itself.
+        self.leads = [lead for lead in self.leads if lead.level >= 0 or not end]
+        if following and end < len(block.text):
+            self._set_aside(end, len(block.text), "lead-in", True)
+            self.leads.append(_Lead(last, 0 if following.kind == Kind.ITEM else -1, shown=False))
+        elif is_item:
+            label = last if leads_on else block.text[: sentences[0][1]]
+            if leads_on or len(words(label)) <= MAX_LABEL_WORDS:
+                self.leads.append(_Lead(label, block.level, shown=True))
+
+    @property
+    def _subject(self) -> str:
+        return self.subjects[-1] if self.subjects else self.setting.title
+
+    def _units(self, text: str) -> list[Unit]:
+        if not text:
+            return []
+        label = LABEL.match(text)
+        label = None if label and fold(label[1]) in english.REMARK_LABELS else label
+        is_item = self.block.kind == Kind.ITEM
+        is_step = is_item and self.block.ordinal is not None and len(text) <= units.MAX_CHARACTERS
+        if is_step or ((is_item or label) and len(words(text)) <= MAX_WHOLE_WORDS):
+            return [Unit(0, len(text), text, units.points_back(text), bool(units.EXAMPLE.match(text)))]
+        in_focus = self.subject_in_focus and bool(self.subjects) and not is_item and not label
+        found = units.units_of(text, "" if label else self._subject, subject_in_focus=in_focus)
+        return [replace(unit, text=label[0] + unit.text) if label and unit.start else unit for unit in found]
+
+    def _is_greeting(self, unit: Unit) -> bool:
+        if self.block.level or len(words(unit.text)) > MAX_GREETING_WORDS or regex.search(r"\d", unit.text):
+            return False
+        return bool(
+            regex.match(rf"{english.GREETING}(?:[,!.]|$| (?:to|for|all|everyone|\p{{Lu}}))", unit.text, regex.I)
+        )
+
+    def _state(self, unit: Unit, shape: Shape) -> None:
+        block, quote = self.block, self.block.text[unit.start : unit.end]
+        # A lead-in binds a whole list, but only the opening of a paragraph.
+        leads = [lead for lead in self.leads if shape != Shape.ROW and (block.level or not unit.start)]
+        is_speech = bool((label := LABEL.match(block.text)) and label[1] in self.setting.speakers)
+        is_example = unit.example or self.is_example or any(units.EXAMPLE.match(lead.text) for lead in leads)
+        is_complete = shape == Shape.SENTENCE and bool(SENTENCE_END.search(quote))
+        body = _joined([*(lead.text for lead in leads), unit.text])
+        if is_example and not units.EXAMPLE.match(body):
+            body = f"For example: {body}"
+        is_step = block.ordinal is not None or shape in (Shape.ROW, Shape.CODE)
+        is_bare = is_step or unit.dangling or not SENTENCE_END.search(quote)
+        supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not (leads and len(words(body)) > 12))
+        text = _joined([", ".join(supplied), body]) if supplied else body
+        comparable = not (is_step or is_speech or is_example or quote.endswith("?") or REPORTING & set(words(quote)))
+        period, asserted = own_period(body)
+        frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable and not unit.dangling)
+        tokens = [(token.text, token.unit) for token in frame.tokens]
+        is_local = is_bare or is_speech
+        links = tuple(link for link in block.links if link.label in quote)
+        start, end = self._bytes(unit.start, unit.end)
+        statement = Statement(
+            text=text,
+            quote=quote,
+            start=start,
+            end=end,
+            block=self.offset,
+            section=self.section,
+            shape=shape,
+            fingerprint=digest(frame.subject, tokens, str(period), name_key(self.setting.title) if is_local else ""),
+            frame=frame,
+            names=self._names(unit.text, links),
+            confidence=_confidence(quote, stands_alone=not unit.dangling, whole=is_complete or shape != Shape.SENTENCE),
+            period=period,
+            lead=_joined([lead.text for lead in leads if not lead.shown]),
+            level=block.level,
+            ordinal=block.ordinal,
+            cells=block.cells,
+            columns=block.columns,
+            links=links,
+        )
+        self.statements.append(statement)
+
+    def _supplied(self, body: str, *, is_bare: bool) -> list[str]:
+        """What the title and headings must add before a statement reads correctly alone."""
+        wanted = [] if _opens_with_a_name(body) and not is_bare else list(self.subjects)
+        if units.names_its_document(body):
+            wanted = [self.setting.amends or self.setting.title, *self.subjects[bool(self.setting.subject) :]]
+        answers_heading = not self.statements and self.heading.endswith("?")
+        if is_bare or answers_heading:
+            wanted.append(self.heading)
+        present = set(terms(body))
+        return [name for name in dict.fromkeys(wanted) if name.endswith("?") or not set(terms(name)) <= present]
+
+    def _names(self, text: str, links: tuple[Link, ...]) -> tuple[Name, ...]:
+        names = {name.key: name for name in find_names(text)}
+        for heading in self.section[-1:]:
+            if len(words(heading)) <= 4 and not is_generic(heading):
+                names.setdefault(name_key(heading), Name(name_key(heading), heading, Form.HEADING))
+        for link in links:
+            if key := link_key(link.target):
+                names.setdefault(key, Name(key, link.label, Form.LINK))
+        return tuple(names.values())
+
+    def _set_aside(self, start: int, end: int, reason: str, supports: bool = False) -> None:
+        self.asides.append(Aside(*self._bytes(start, end), reason, supports))
+
+    def _bytes(self, start: int, end: int) -> tuple[int, int]:
+        text = self.block.text
+        first = self.offset + (start if text.isascii() else len(text[:start].encode()))
+        return first, first + len(text[start:end].encode())
+
+
+def _leads_into(sentence: str, block: Block, following: Block) -> bool:
+    if following.kind in (Kind.HEADING, Kind.HEADER, Kind.ROW) or following.level < block.level:
+        return False
+    if following.kind != Kind.ITEM:
+        return sentence.endswith((":", "：")) or (
+            sentence.endswith("?") and sentence == block.text and ":" not in sentence
+        )
+    if following.level == block.level:
+        return False
+    return not SENTENCE_END.search(sentence) or sentence.endswith("?") or bool(INTRODUCES_A_LIST.search(sentence))
+
+
+def _joined(parts: list[str]) -> str:
+    """Each part leads into the next."""
+    leading = (part if part.endswith((":", "：", "?", ",")) else part.rstrip(".") + ":" for part in parts[:-1])
+    return " ".join([*leading, *parts[-1:]])
+
+
+def _row_text(row: Block) -> str:
+    if row.columns:
+        columns = [*row.columns, *[""] * len(row.cells)]
+        return "; ".join(_joined([c, cell]) if c else cell for c, cell in zip(columns, row.cells, strict=False) if cell)
+    label, *rest = [cell for cell in row.cells if cell]
+    return _joined([label, "; ".join(rest)]) if rest else label
+
+
+def _opens_with_a_name(sentence: str) -> bool:
+    """Whether a sentence brings a subject of its own."""
+    opening = regex.sub(r"^The ", "", sentence)
+    return any(
+        name.form == Form.NAME and opening.startswith(name.text) and not is_generic(name.text)
+        for name in find_names(opening[:100])
+    )
+
+
+def _confidence(quote: str, *, stands_alone: bool, whole: bool) -> float:
+    """The weighted share of checks that passed. Garbled text weighs most: it is how a bad read shows."""
+    return 0.5 * (not ODD_CHARACTER.search(quote)) + 0.25 * stands_alone + 0.25 * whole

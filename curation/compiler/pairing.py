@@ -1,0 +1,64 @@
+"""Pair the sentences that a revision dropped with those that it brought, where one is an edit of the other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sources.language.frames import Frame
+from sources.language.terms import terms
+
+MIN_LIKENESS = 0.5
+MIN_LIKENESS_IN_PLACE = 0.34  # under the same heading
+COMMON = 40  # a term in more sentences than this finds no pairs, which keeps long tables linear
+
+
+@dataclass(frozen=True)
+class Sentence:
+    quote: str
+    section: tuple[str, ...]
+    frame: Frame
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.quote))
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        return frozenset(self.frame.attribute)
+
+
+def pair(old: Sequence[Sentence], new: Sequence[Sentence]) -> dict[int, int]:
+    """For each new sentence that is an edit, the position of the old one. The likest pairs are taken first."""
+    holding = defaultdict(list)
+    for at, sentence in enumerate(old):
+        for term in (*sentence.terms, sentence.quote):
+            holding[term].append(at)
+    scored = []
+    for at, sentence in enumerate(new):
+        lists = [holding[term] for term in (*sentence.terms, sentence.quote) if term in holding]
+        rare = [found for found in lists if len(found) <= COMMON] or [found[:COMMON] for found in lists[:1]]
+        for earlier, _ in Counter(position for found in rare for position in found).most_common(10):
+            if likeness := _likeness(old[earlier], sentence):
+                scored.append((-likeness, abs(earlier - at), at, earlier))
+    pairs: dict[int, int] = {}
+    taken = set()
+    for _, _, at, earlier in sorted(scored):
+        if at not in pairs and earlier not in taken:
+            pairs[at] = earlier
+            taken.add(earlier)
+    return pairs
+
+
+def _likeness(a: Sentence, b: Sentence) -> float:
+    in_place = a.section[-1:] == b.section[-1:]
+    likeness = 1.0 if a.quote == b.quote else _overlap(a.terms, b.terms)
+    if a.context and a.context == b.context:  # only the values differ, however many of the words they are
+        likeness = max(likeness, 0.9)
+    if likeness < (MIN_LIKENESS_IN_PLACE if in_place and len(a.terms & b.terms) > 2 else MIN_LIKENESS):
+        return 0
+    return likeness + 0.1 * in_place + 0.1 * _overlap(a.context, b.context)
+
+
+def _overlap(a: frozenset[str], b: frozenset[str]) -> float:
+    return 2 * len(a & b) / (len(a) + len(b)) if a or b else 0

@@ -1,0 +1,107 @@
+"""What a document's title and headings say that its sentences leave implicit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from sources.chunking import Passage
+from sources.document import Kind
+from sources.language.english import effect
+from sources.language.english.topics import GROUPS, THEME_ENDINGS, THEMES
+from sources.language.english.words import DOCUMENT_KINDS, INSTRUMENT_KINDS, NAME_JOINERS, REMARK_LABELS, STOP_WORDS
+from sources.language.names import is_acronym, is_capitalised, is_generic
+from sources.language.terms import find_words, fold, name_key, singular, words
+
+LABEL = regex.compile(r"(\p{Lu}[\w.'’-]*(?: \p{Lu}[\w.'’-]*){0,2}):\s+(?=\S)")
+TRAILING_BRACKETS = regex.compile(r"\s*\([^()]*\)$")
+FIRST_OR_SECOND_PERSON = regex.compile(r"\b(?:I|[Ww]e|[Mm]y)\b|\?")
+OPENING_PASSAGES = 2  # where a document says what it amends
+
+
+@dataclass(frozen=True)
+class Setting:
+    title: str
+    subject: str = ""  # the particular thing that the document is about; none for a theme such as "Expenses"
+    amends: str = ""  # the title of the document that this one amends
+    speakers: tuple[str, ...] = ()
+
+
+def setting_of(title: str, passages: Sequence[Passage]) -> Setting:
+    prose = [block.text for passage in passages for block in passage.blocks if block.kind != Kind.HEADING]
+    amends = _amended_title(title, " ".join(passage.text for passage in passages[:OPENING_PASSAGES]))
+    return Setting(title, _subject(amends or title, prose), amends, _speakers(prose))
+
+
+def section_of(passage: Passage, setting: Setting) -> tuple[str, ...]:
+    """A passage's headings, without the one that only repeats the title."""
+    repeats = passage.headings and name_key(passage.headings[0]) == name_key(setting.title)
+    return passage.headings[1:] if repeats else passage.headings
+
+
+def narrows_scope(heading: str) -> bool:
+    """True of a heading that names the one thing, group or year that the text below it is about."""
+    parts = [singular(word) for word in words(heading) if word not in STOP_WORDS]
+    if parts and all(word in GROUPS or regex.fullmatch(r"(?:19|20)\d\d", word) for word in parts):
+        return True
+    return len(parts) <= 4 and not regex.match(r"\w{1,4}[.)]\s|\d", heading) and looks_like_a_name(heading)
+
+
+def looks_like_a_name(title: str) -> bool:
+    found = [word.text for word in find_words(title)]
+    if not found or is_generic(title) or title.endswith("?") or (title.isupper() and len(found) > 1):
+        return False
+    if not all(is_capitalised(word) or word.isdecimal() or word in NAME_JOINERS for word in found):
+        return False
+    return not all(map(_is_theme, found)) and not (len(found) > 1 and _is_theme(found[-1]) and _is_activity(found[0]))
+
+
+def _is_theme(word: str) -> bool:
+    folded = fold(word)
+    if is_acronym(word):
+        return folded in ("hr", "it")
+    return singular(folded) in THEMES | DOCUMENT_KINDS or folded.endswith(THEME_ENDINGS) or is_generic(word)
+
+
+def _is_activity(word: str) -> bool:
+    return word.endswith("ing") or fold(word) in STOP_WORDS
+
+
+def _subject(title: str, prose: list[str]) -> str:
+    name = TRAILING_BRACKETS.sub("", title) or title
+    found = find_words(name)
+    if any(fold(word.text) in INSTRUMENT_KINDS for word in found):
+        return name
+    while found and fold(found[-1].text) in DOCUMENT_KINDS:
+        found.pop()
+    if not found:
+        return ""
+    if len(found) == len(find_words(name)):
+        return name if looks_like_a_name(name) or _is_used_as_a_name(name, prose) else ""
+    # "Harbour Clinic Visitor Guide" is about the clinic; "Travel Policy" is about no one thing.
+    openings = (name[: word.end] for word in reversed(found))
+    return next((start for start in openings if looks_like_a_name(start) and not _is_theme(start.split()[-1])), "")
+
+
+def _is_used_as_a_name(name: str, prose: list[str]) -> bool:
+    mid_sentence = regex.compile(rf"\b\p{{Ll}}+,? {regex.escape(name)}(?!\w| \p{{Lu}})")
+    is_specific = is_capitalised(name) and not all(_is_theme(word.text) for word in find_words(name))
+    return is_specific and any(mid_sentence.search(text) for text in prose if name in text)
+
+
+def _amended_title(title: str, opening: str) -> str:
+    match = (
+        regex.match(effect.AMENDING_TITLE, title, regex.I)
+        or regex.match(effect.AMENDING_SUFFIX, title, regex.I)
+        or regex.search(effect.AMENDING_SENTENCE, opening)
+    )
+    return match["amended"] if match else ""
+
+
+def _speakers(prose: list[str]) -> tuple[str, ...]:
+    """Labels that take turns and speak in the first person, unlike "Date:" and "Owner:"."""
+    turns = [(label[1], text) for text in prose if (label := LABEL.match(text)) and fold(label[1]) not in REMARK_LABELS]
+    speakers = Counter(name for name, _ in turns if not is_generic(name))
+    personal = any(FIRST_OR_SECOND_PERSON.search(text) for name, text in turns if name in speakers)
+    return tuple(sorted(speakers)) if len(speakers) > 1 and personal and 2 * speakers.total() >= len(prose) else ()

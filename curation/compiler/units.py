@@ -1,0 +1,102 @@
+"""Cut a paragraph into the smallest spans that read correctly alone."""
+
+from dataclasses import dataclass
+
+import regex
+
+from sources.language.english import words as english
+from sources.language.english.topics import VERBS
+from sources.language.sentences import split_sentences
+from sources.language.terms import name_key, singular, words
+
+MAX_JOINED_WORDS = 90
+MAX_CHARACTERS = 2000  # text without stops is cut here, and all of its pieces are kept
+CONTINUATION = regex.compile(rf"\(?(?:{'|'.join(map(regex.escape, english.CONTINUATIONS))})(?!\w)|no[,.]", regex.I)
+EXAMPLE = regex.compile(rf"\(?(?:{'|'.join(map(regex.escape, english.EXAMPLE_OPENINGS))})(?!\w)", regex.I)
+EMPTY_IT = regex.compile(english.EMPTY_IT, regex.I)
+OPENING_PRONOUN = regex.compile(r"(It|He|She|Its|His|Her)(?= )")
+# "It is a ward" adds no rival for the next "it"; "it runs a ward" does.
+RIVAL = regex.compile(r"(?<!\b(?:is|was|as)) an? ")
+POINTS_AHEAD = regex.compile(r":$|\b(?:following|below|as follows)\b", regex.I)
+
+
+@dataclass(frozen=True)
+class Unit:
+    start: int
+    end: int
+    text: str  # with "it" spelled out, where that is safe
+    dangling: bool = False  # it points at something before it that could not be joined to it
+    example: bool = False
+
+
+def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Unit]:
+    """`subject` is what the section is about; it is in focus when an opening "it" can mean nothing else."""
+    units: list[Unit] = []
+    for start, end in sentences_of(paragraph):
+        sentence, before = paragraph[start:end], units[-1] if units else None
+        example = bool(EXAMPLE.match(sentence)) or bool(before and before.example)
+        pronoun = None if EMPTY_IT.match(sentence) else OPENING_PRONOUN.match(sentence)
+        if pronoun and subject and subject_in_focus:
+            possessive = pronoun[1].lower() in english.POSSESSIVE_PRONOUNS
+            unit = Unit(start, end, subject + ("'s" if possessive else "") + sentence[pronoun.end() :], example=example)
+        else:
+            unit = Unit(start, end, sentence, points_back(sentence), example)
+        leans_back = unit.dangling or example or (before and before.text.endswith("?"))
+        if before and leans_back and len(words(paragraph[before.start : end])) <= MAX_JOINED_WORDS:
+            if not (example and not before.example):
+                units[-1] = Unit(before.start, end, before.text + paragraph[before.end : end], before.dangling, example)
+                subject_in_focus = False
+                continue
+        units.append(unit)
+        subject_in_focus = keeps_focus(unit.text, subject)
+    return units
+
+
+def keeps_focus(sentence: str, subject: str) -> bool:
+    """Whether a sentence is about the subject, and brings up nothing else that "it" could mean."""
+    name, opening = [word for word in words(subject) if word != "the"], words(sentence[:200])
+    opening = opening[1:] if opening[:1] == ["the"] else opening
+    if not name or not opening:
+        return False
+    # People are introduced with middle names, and then called by their last.
+    named = opening[: len(name)] == name or (
+        len(name) > 1 and opening[0] in (name[0], name[-1]) and name[-1] in opening
+    )
+    return named and not RIVAL.search(sentence)
+
+
+def points_back(sentence: str) -> bool:
+    first, second, *_ = [*words(sentence[:60]), "", ""]
+    if CONTINUATION.match(sentence):
+        return True
+    if first in english.SUBJECT_PRONOUNS | english.POSSESSIVE_PRONOUNS:
+        return not EMPTY_IT.match(sentence) and not sentence.startswith("IT")
+    if first in english.DEMONSTRATIVES:
+        return not names_its_document(sentence[:60]) and not POINTS_AHEAD.search(sentence)
+    return first in VERBS and second in ("it", "them")
+
+
+def names_its_document(sentence: str) -> bool:
+    """True of "this Agreement" and "these terms"."""
+    found = words(sentence)
+    kinds = english.DOCUMENT_KINDS | english.INSTRUMENT_KINDS
+    return any(
+        word in ("this", "these") and not kinds.isdisjoint((following, singular(following), name_key(following)))
+        for word, following in zip(found, found[1:], strict=False)
+    )
+
+
+def sentences_of(paragraph: str) -> list[tuple[int, int]]:
+    return [piece for start, end in split_sentences(paragraph) for piece in pieces_of(paragraph, start, end)]
+
+
+def pieces_of(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """A span, in as many parts as MAX_CHARACTERS calls for."""
+    pieces = []
+    while end - start > MAX_CHARACTERS:
+        limit = start + MAX_CHARACTERS
+        breaks = (text.rfind(mark, start + MAX_CHARACTERS // 2, limit) for mark in ("\n", "; ", " "))
+        cut = next((at + 1 for at in breaks if at > 0), limit)
+        pieces.append((start, cut))
+        start = cut
+    return [*pieces, (start, end)]

@@ -1,0 +1,40 @@
+"""Remember what editors choose, so that it is never asked again."""
+
+from collections.abc import Iterable
+
+from curation.compiler.precedence import Outcome
+from curation.desk import Desk
+from curation.models import Candidate, Decision, Resolution
+from curation.operations import Action, Rival
+
+Verdict = Decision.Verdict
+
+
+def remember_rejection(candidate: Candidate, desk: Desk) -> None:
+    source, revision = candidate.changeset.source_id, candidate.changeset.revision
+    statements = desk.statements(revision) if revision else ()
+    made = []
+    for operation in candidate.operations:
+        if operation.statement is not None:
+            fingerprint = statements[operation.statement].fingerprint
+            made.append(Decision(verdict=Verdict.REJECTED, source_id=source, key=fingerprint))
+        if operation.action in (Action.REWORD, Action.REPLACE, Action.WITHDRAW):
+            made.append(Decision(verdict=Verdict.KEPT, source_id=source, claim_id=operation.claim))
+        if operation.action == Action.TOPIC:
+            made += [Decision(verdict=Verdict.NO_TOPIC, key=key) for key in operation.keys]
+    for decision in made:
+        decision.candidate = candidate
+    Decision.objects.bulk_create(made, batch_size=1000)
+
+
+def remember_resolution(candidate: Candidate, claim: int, rivals: Iterable[Rival]) -> None:
+    """`claim` is the newcomer. When the policy publishes a dispute, nobody has decided anything."""
+    if not (candidate.reviewed and candidate.resolution):
+        return
+    verdict = {Resolution.BOTH: Verdict.COMPATIBLE, Resolution.DISPUTE: Verdict.DISPUTED}.get(
+        Resolution(candidate.resolution), Verdict.PREVAILS
+    )
+    for rival in rivals:
+        if rival.outcome == Outcome.DISPUTED:
+            first, second = (rival.claim, claim) if candidate.resolution == Resolution.KEEP else (claim, rival.claim)
+            Decision.objects.create(verdict=verdict, candidate=candidate, claim_id=first, other_id=second)

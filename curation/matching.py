@@ -1,0 +1,88 @@
+"""Find the published claims that some statements conflict with."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from django.db.models import Q, QuerySet
+
+from curation.compiler.conflicts import conflict
+from curation.compiler.precedence import Origin, Support
+from curation.models import Decision
+from sources.language.frames import Frame
+from sources.language.terms import name_key
+from sources.models import Revision
+from wiki.models import Evidence, FrameKey
+
+PAIR_VERDICTS = (Decision.Verdict.PREVAILS, Decision.Verdict.COMPATIBLE, Decision.Verdict.DISPUTED)
+
+
+@dataclass
+class Side:
+    """One statement, with all that supports it."""
+
+    claim: int | None  # none until it is published
+    fingerprint: str
+    frame: Frame
+    supports: list[Support] = field(default_factory=list)
+
+
+def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
+    columns = ("pk", "source", "title", "source__authority", "source__amends", "compilation__amends")
+    return {
+        pk: Origin(source, name_key(title), authority, amends, name_key(amended_title or ""))
+        for pk, source, title, authority, amends, amended_title in Revision.objects.filter(
+            pk__in=set(revision_ids)
+        ).values_list(*columns)
+    }
+
+
+def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
+    rows = list(evidence.filter(closed_at=None).select_related("wording").order_by("id"))
+    origin_of = origins(row.revision_id for row in rows)
+    sides: dict[tuple[int, str], Side] = {}
+    for row in rows:
+        identity = row.claim_id, row.wording.fingerprint
+        if identity not in sides:
+            sides[identity] = Side(*identity, row.wording.frame)
+        sides[identity].supports.append(Support(origin_of[row.revision_id], row.period, row.stated_on))
+    return list(sides.values())
+
+
+def neighbours(sides: Iterable[Side]) -> QuerySet[Evidence]:
+    """Evidence for the claims that are alike enough to these to be compared."""
+    keys = {key for side in sides for key in side.frame.keys}
+    wordings = set(FrameKey.objects.filter(key__in=keys).values_list("wording", flat=True))
+    return Evidence.objects.filter(wording__in=wordings)
+
+
+def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[tuple[Side, Side, str]]:
+    """Each conflicting pair, with what it is about."""
+    by_key = defaultdict(list)
+    for side in theirs:
+        for key in side.frame.keys:
+            by_key[key].append(side)
+    for side in ours:
+        alike = {id(other): other for key in sorted(side.frame.keys) for other in by_key.get(key, ())}
+        for other in alike.values():
+            if other.fingerprint != side.fingerprint and other.claim != side.claim and (about := _about(side, other)):
+                yield side, other, about
+
+
+def pair_decisions(claim_ids: Collection[int]) -> dict[frozenset[int | None], Decision]:
+    """The latest decision on each pair that one of these claims is in."""
+    decisions = Decision.objects.filter(Q(claim__in=claim_ids) | Q(other__in=claim_ids), verdict__in=PAIR_VERDICTS)
+    return {frozenset((decision.claim_id, decision.other_id)): decision for decision in decisions.order_by("id")}
+
+
+def _about(side: Side, other: Side) -> str:
+    settings = {
+        (ours.origin.title_key == theirs.origin.title_key, ours.origin.shares_subject(theirs.origin))
+        for ours in side.supports
+        for theirs in other.supports
+        if ours.origin.source != theirs.origin.source and ours.period & theirs.period
+    }
+    # In one order, so that the verdict cannot depend on which of the two came first.
+    a, b = (each.frame for each in sorted((side, other), key=lambda each: each.fingerprint))
+    found = (conflict(a, b, same_topic=same_topic, amending=amending) for same_topic, amending in sorted(settings))
+    return next(filter(None, found), "")

@@ -1,0 +1,137 @@
+from django.db import models
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from curation.operations import Operation
+from sources.models import Revision, Source
+from tenants.models import WITHIN_TENANT, TenantOwned
+from wiki.models import Claim, Page
+
+
+class Preset(models.TextChoices):
+    MANUAL = "manual"
+    BALANCED = "balanced"
+    AUTOMATIC = "automatic"
+
+
+class Policy(TenantOwned):
+    preset = models.CharField(max_length=10, choices=Preset, default=Preset.BALANCED)
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant"], name="one_policy")]
+
+
+class Extraction(TenantOwned):
+    """What the compiler made of one chunk. The key covers all that it read, so an entry is never out of date."""
+
+    key = models.CharField(max_length=32)
+    extract = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="one_extraction_a_key")]
+
+
+class Compilation(TenantOwned):
+    """A revision's statements, as references to the extractions of its chunks."""
+
+    revision = models.OneToOneField(Revision, related_name="compilation", **WITHIN_TENANT)
+    extractions = models.JSONField(help_text="Pairs of a chunk's first byte and its extraction's key.")
+    amends = models.TextField(blank=True, help_text="The title of the source that the text says it amends.")
+
+
+class Changeset(TenantOwned):
+    """Candidates that are reviewed together: those of one revision, one retraction or one edit."""
+
+    title = models.TextField()
+    source = models.ForeignKey(Source, null=True, blank=True, related_name="changesets", **WITHIN_TENANT)
+    revision = models.OneToOneField(Revision, null=True, blank=True, related_name="changeset", **WITHIN_TENANT)
+    proposed_by = models.CharField(max_length=300)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Kind(models.TextChoices):
+    """In the order of review: the riskiest first."""
+
+    CONTRADICTION = "contradiction"
+    SUPERSEDE = "supersede"
+    RETRACT = "retract"
+    REVERT = "revert"
+    ERASE = "erase"
+    MERGE = "merge"
+    EDIT = "edit"
+    ADD = "add"
+    TOPIC = "topic"
+    LEAD = "lead"
+    ANSWER = "answer"
+    REAFFIRM = "reaffirm"
+
+
+class Status(models.TextChoices):
+    PENDING = "pending"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    OBSOLETE = "obsolete"
+
+
+class Resolution(models.TextChoices):
+    KEEP = "keep", "Keep the published claim"
+    REPLACE = "replace", "Replace it"
+    BOTH = "both", "Both are true"
+    DISPUTE = "dispute", "Publish as a dispute"
+
+
+class Candidate(TenantOwned):
+    changeset = models.ForeignKey(Changeset, related_name="candidates", **WITHIN_TENANT)
+    kind = models.CharField(max_length=15, choices=Kind)
+    payload = models.JSONField()
+    summary = models.TextField()
+    confidence = models.FloatField()
+    rank = models.SmallIntegerField(help_text="Its place in the review of its changeset, lowest first.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    reason = models.TextField(blank=True, help_text="Why it waits, or why it was decided as it was.")
+    resolution = models.CharField(max_length=10, choices=Resolution, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    decided_by = models.CharField(max_length=300, blank=True)
+    decided_at = models.DateTimeField(null=True, blank=True)
+    reviewed = models.BooleanField(default=False, help_text="A person decided it, and not the policy.")
+    applied = models.PositiveIntegerField(default=0, help_text="How many of its operations have been applied.")
+    applied_at = models.DateTimeField(null=True, blank=True, help_text="Once set, it opens the door no more.")
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "status"], name="candidate_status")]
+
+    @property
+    def operations(self) -> list[Operation]:
+        return [Operation.from_json(stored) for stored in self.payload]
+
+
+class Watch(TenantOwned):
+    """A pending statement's frame keys. When a claim with one of them comes or goes, the source is planned again."""
+
+    source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
+    key = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "key"], name="watch_key")]
+
+
+class Decision(TenantOwned):
+    """What an editor chose. It names no revision or chunk, so it outlasts them."""
+
+    class Verdict(models.TextChoices):
+        REJECTED = "rejected"  # `source` may not publish the fingerprint in `key`
+        KEPT = "kept"  # `claim` stays, though `source` dropped it
+        NO_TOPIC = "no topic"  # `key` gets no page
+        PREVAILS = "prevails"  # `claim` over `other`
+        COMPATIBLE = "compatible"  # `claim` and `other`
+        DISPUTED = "disputed"  # `claim` and `other`
+        MOVED = "moved"  # `claim` is at home on `page`
+
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    candidate = models.ForeignKey(Candidate, related_name="decisions", **WITHIN_TENANT)
+    source = models.ForeignKey(Source, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    key = models.TextField(blank=True)
+    claim = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    other = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    page = models.ForeignKey(Page, null=True, blank=True, related_name="+", db_index=False, **WITHIN_TENANT)

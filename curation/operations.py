@@ -1,0 +1,46 @@
+"""A candidate's payload: operations on claims and on names, and never the text of a page."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from curation.compiler.precedence import Outcome
+
+
+class Action(StrEnum):
+    ADD = "add"  # publish `statement`
+    REAFFIRM = "reaffirm"  # `statement` is new evidence for the unchanged `claim`
+    REWORD = "reword"  # `statement` says what `claim` said, in other words
+    REPLACE = "replace"  # `statement` changes the value of `claim`
+    WITHDRAW = "withdraw"  # the revision no longer states `claim`
+    RETRACT = "retract"  # the whole source leaves
+    TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
+
+
+class Rival(NamedTuple):
+    """A published claim that a statement conflicts with, and how the statement would fare."""
+
+    claim: int
+    outcome: Outcome
+    about: str
+
+
+@dataclass(frozen=True)
+class Operation:
+    action: Action
+    statement: int | None = None  # its position among those of the changeset's revision
+    claim: int | None = None
+    changes: tuple[str, ...] = ()  # what is at stake: value, negation, obligation, condition, name
+    rivals: tuple[Rival, ...] = ()
+    page: int | None = None
+    title: str = ""
+    keys: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Operation":
+        typed = {name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()}
+        rivals = tuple(Rival(claim, Outcome(outcome), about) for claim, outcome, about in stored.get("rivals", ()))
+        return cls(**(typed | {"action": Action(stored["action"]), "rivals": rivals}))

@@ -1,0 +1,117 @@
+"""Keep the queue true: propose what is missing, retire what events overtook, and let the policy decide the rest."""
+
+from collections.abc import Iterable
+
+from curation import policy
+from curation.apply.door import apply
+from curation.compiler.precedence import Outcome
+from curation.desk import Desk
+from curation.models import Candidate, Changeset, Kind, Resolution, Status, Watch
+from curation.operations import Action
+from curation.planning import plan
+from curation.proposals import candidates_for
+from sources.dating import Period
+from sources.models import Revision
+from sources.queries import timeline
+from wiki.models import Evidence, Hold
+
+
+def settle(desk: Desk) -> None:
+    """Plan the pending revisions of every unsettled source again, until no apply has unsettled another."""
+    while desk.unsettled:
+        settle_source(min(desk.unsettled), desk)
+
+
+def settle_source(source: int, desk: Desk, *, also: Iterable[int | None] = ()) -> None:
+    """Plan those revisions of a source that have pending candidates, and `also` some others."""
+    waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source=source)
+    wanted = {*waiting.values_list("changeset__revision", flat=True), *also}
+    everything = list(Revision.objects.filter(source=source).select_related("source").order_by("number"))
+    windows = timeline(everything)
+    watched: set[int] = set()
+    for revision in (revision for revision in everything if revision.pk in wanted):
+        held = _replan(revision, windows.get(revision.pk), desk)
+        stated = (op.statement for candidate in held for op in candidate.operations if op.statement is not None)
+        watched.update(key for at in stated for key in desk.statements(revision)[at].frame.keys)
+    known = set(Watch.objects.filter(source=source).values_list("key", flat=True))
+    Watch.objects.filter(source=source, key__in=known - watched).delete()
+    Watch.objects.bulk_create((Watch(source_id=source, key=key) for key in watched - known), batch_size=2000)
+    desk.unsettled.discard(source)
+
+
+def submit(candidates: list[Candidate], desk: Desk, *, window: Period = Period()) -> list[Candidate]:
+    """Put one changeset's candidates to the policy, in order. Returns those that it holds."""
+    preset = policy.current_preset()
+    held: list[Candidate] = []
+    for candidate in candidates:
+        is_new = candidate.pk is None
+        reason = policy.reason_to_hold(candidate, preset, {other.kind for other in held})
+        if is_new or reason != candidate.reason:
+            candidate.reason = reason
+            candidate.save()
+        if not reason:
+            conclude(candidate, Status.APPROVED, desk, by=f"{preset} policy")
+            continue
+        held.append(candidate)
+        if is_new:
+            _flag(candidate, window, desk)
+    return held
+
+
+def conclude(
+    candidate: Candidate,
+    status: Status,
+    desk: Desk,
+    *,
+    by: str,
+    reviewed: bool = False,
+    reason: str = "",
+    resolution: Resolution = Resolution.DISPUTE,
+) -> None:
+    """Every candidate leaves the queue here, whether a person, the policy or events decided it."""
+    candidate.status, candidate.reason, candidate.reviewed = status, reason, reviewed
+    candidate.decided_by, candidate.decided_at = by, desk.at
+    if status == Status.APPROVED and candidate.kind == Kind.CONTRADICTION:
+        candidate.resolution = resolution
+    candidate.save(update_fields=["status", "reason", "reviewed", "decided_by", "decided_at", "resolution"])
+    Hold.objects.filter(candidate=candidate.pk, closed_at=None).update(closed_at=desk.at)
+    if status == Status.APPROVED:
+        apply(candidate, desk)
+
+
+def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candidate]:
+    changeset, _ = Changeset.objects.get_or_create(
+        revision=revision,
+        defaults={
+            "source": revision.source,
+            "title": f"{revision.source.name}, revision {revision.number}",
+            "proposed_by": revision.uploaded_by,
+        },
+    )
+    changeset.revision = revision
+    drafts = candidates_for(changeset, plan(revision, window, desk), desk.statements(revision)) if window else []
+    standing = {(c.kind, tuple(c.operations)): c for c in changeset.candidates.filter(status=Status.PENDING)}
+    candidates = [standing.pop((draft.kind, tuple(draft.operations)), draft) for draft in drafts]
+    for overtaken in standing.values():
+        cause = "The wiki changed, so it was proposed afresh." if window else "Its revision no longer applies."
+        conclude(overtaken, Status.OBSOLETE, desk, by="Trail", reason=cause)
+    # Unchanged claims go first: the pages that the others write then show them under their new evidence.
+    candidates.sort(key=lambda candidate: candidate.kind != Kind.REAFFIRM)
+    return submit(candidates, desk, window=window or Period())
+
+
+def _flag(candidate: Candidate, window: Period, desk: Desk) -> None:
+    flags: set[tuple[int | None, str]] = set()
+    for operation in candidate.operations:
+        if operation.action == Action.RETRACT:
+            open_rows = Evidence.objects.filter(source=candidate.changeset.source_id, closed_at=None)
+            flags.update((claim, Hold.Flag.STALE) for claim in open_rows.values_list("claim", flat=True))
+        elif operation.claim:
+            flags.add((operation.claim, Hold.Flag.STALE))
+        for rival in operation.rivals:
+            flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
+    days = {"valid_from": window.start, "valid_to": window.end}
+    holds = (
+        Hold(claim_id=claim, candidate=candidate.pk, flag=flag, recorded_at=desk.at, **days) for claim, flag in flags
+    )
+    Hold.objects.bulk_create(holds, batch_size=1000)

@@ -1,0 +1,69 @@
+"""Lay a document's blocks out as one text, and cut it into chunks."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from sources.document import Block, Document, Kind, Mark
+
+BLOCK_SEPARATOR = "\n\n"
+BLOCKS_PER_CHUNK = 16  # on average, within a long section
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Neighbouring blocks under the same headings. It holds no position, so it is equal wherever it moves."""
+
+    headings: tuple[str, ...]
+    blocks: tuple[Block, ...]
+
+    @property
+    def text(self) -> str:
+        return BLOCK_SEPARATOR.join(block.text for block in self.blocks)
+
+
+@dataclass(frozen=True)
+class Layout:
+    text: str
+    marks: list[Mark]  # offsets count bytes of the text
+    passages: list[tuple[int, Passage]]  # each with the byte at which it starts
+
+
+def lay_out(document: Document) -> Layout:
+    starts = block_starts(document.blocks)
+    marks: list[Mark] = []
+    for start, block in zip(starts, document.blocks, strict=True):
+        counted, offset = 0, start
+        for mark in block.marks:
+            offset += len(block.text[counted : mark.offset].encode())
+            counted = mark.offset
+            if not marks or marks[-1].number != mark.number:
+                marks.append(Mark(offset, mark.number))
+    passages = [(starts[first], passage) for first, passage in _passages(document.blocks)]
+    return Layout(BLOCK_SEPARATOR.join(block.text for block in document.blocks), marks, passages)
+
+
+def block_starts(blocks: Sequence[Block]) -> list[int]:
+    starts, offset = [], 0
+    for block in blocks:
+        starts.append(offset)
+        offset += len(block.text.encode()) + len(BLOCK_SEPARATOR)
+    return starts
+
+
+def _passages(blocks: Sequence[Block]) -> Iterator[tuple[int, Passage]]:
+    borders = [at for at in range(len(blocks)) if at == 0 or _is_border(blocks[at - 1], blocks[at])]
+    open_headings: list[Block] = []
+    for first, end in zip(borders, [*borders[1:], len(blocks)], strict=True):
+        if (opening := blocks[first]).kind == Kind.HEADING:
+            open_headings = [*(heading for heading in open_headings if heading.level < opening.level), opening]
+        headings = tuple(heading.text for heading in open_headings)
+        yield first, Passage(headings, tuple(replace(block, marks=()) for block in blocks[first:end]))
+
+
+def _is_border(before: Block, block: Block) -> bool:
+    if block.kind == Kind.HEADING:
+        return True
+    # Borders follow content, not counts, so an edit moves no border but its own. None parts a lead-in from its list.
+    can_open = block.kind in (Kind.PARAGRAPH, Kind.ROW) and not block.level and not before.text.endswith(":")
+    return can_open and zlib.crc32(block.text.encode()) % BLOCKS_PER_CHUNK == 0

@@ -1,0 +1,36 @@
+"""English words that change what a sentence asserts."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# "t" is what remains of "n't".
+NEGATIONS = _words("not no never cannot t neither nor none nobody without")
+OBLIGATIONS = {
+    **dict.fromkeys(("must", "shall", "required", "mandatory", "obliged"), "must"),
+    **dict.fromkeys(("should", "shouldn", "recommended", "encouraged"), "should"),
+    **dict.fromkeys(("may", "can", "cannot", "allowed", "permitted", "optional"), "may"),
+}
+PROHIBITIONS = _words("prohibited forbidden banned")
+CONDITIONS = _words("if unless except excluding provided only until")
+# Small words that turn a value into a bound, or set one event against another.
+BOUNDS = {
+    **dict.fromkeys(("over", "above", "more", "least", "exceeding", "greater", ">", "≥"), "above"),
+    **dict.fromkeys(("under", "below", "less", "fewer", "within", "most", "<", "≤"), "below"),
+    "before": "before",
+    "after": "after",
+}
+REPORTING = _words("said says stated claimed claims argued argues told wrote according alleged believes believed")
+PAST_TENSE = _words("was were had did")
+SIGNS = "<>≤≥=+"
+
+# What happens to a thing only once, so that two dates for it conflict. Two inspections are just two events.
+ONCE_ONLY = _words(
+    "born died founded established opened built launched released closed incorporated formed created published "
+    "signed adopted enacted premiered debuted dissolved completed began started ended retired"
+)
+# After these, a name is the one value of its attribute: "is based in Leeds".
+SINGLE_VALUED = _words("located based headquartered born died situated founded called named chaired led headed owned")
+# Before a value near the start of a sentence, these make it the scope: "revenue in 2022".
+SCOPE_PREPOSITIONS = _words("in for on at of during from aged over under above below with")

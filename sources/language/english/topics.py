@@ -1,0 +1,81 @@
+"""English words that do not make a topic, however often they recur."""
+
+# Headings and titles that say where a text stands, and not what it is about.
+SIGNPOSTS = frozenset(
+    """
+    about abstract background basics conclusion content contents description details faq faqs general index info
+    information intro introduction misc miscellaneous other overview please preface purpose readme scope summary
+    title tl;dr untitled
+    """.split()
+)
+NUMBERED_SIGNPOST = r"(?:step|part|section|chapter|page|slide|sheet|appendix|table|figure|option|phase)\s*\w{1,3}\W*"
+
+# A topic needs at least one word that is not listed here.
+GENERIC = SIGNPOSTS | frozenset(
+    """
+    access account action activity additional address advice agency amount answer application approach approval area
+    article assistance attachment basis best bit body box business button call case category change channel chapter
+    check city class code comment common community company condition contact copy cost country county couple course
+    current data date day deadline decision definition department detail development difference direction director
+    division document documentation east email employee end entity event example exception experience fact federal
+    field figure file folder form format friday full function future goal government group guidance guide guideline
+    help history home hour house idea image individual instruction internal issue item job key kind lead level life
+    line link list location lot management manager material member menu message method minute model monday month name
+    national need new news next north note notice number office official online option order organisation organization
+    outcome owner page paragraph part party people period person phase place plan point policy position practice
+    problem procedure process product profile program programme project public question reading reason record
+    reference report request requirement resource responsibility result review right role room rule saturday schedule
+    screen section service set setting setup side site situation source south space staff stage standard state
+    statement status step street structure subject sunday support system tab table task team template term text thing
+    thursday time tip tool topic tuesday type unit update use user value version view way web website wednesday week
+    west window word work world year
+    january february march april may june july august september october november december
+    am pm et est pst pt ct utc gmt id ok pdf url html tbd asap fyi aka na us usa uk st nw ne sw se mr mrs ms dr
+    """.split()
+)
+
+# Words that describe without naming, so that no topic starts or ends with one.
+DESCRIBING = frozenset(
+    """
+    able above actual additional appropriate available bad best better big certain clear common complete correct
+    current different direct easy entire exact existing few final first following full further general given good great
+    helpful high important initial large last late later latest least less little long low lower main major multiple
+    necessary new next normal old ongoing original overall own particular past possible potential preferred previous
+    primary prior proper quick real recent regular related relevant required right same second separate several short
+    similar simple single small specific successful third top total typical upcoming upper useful usual various whole
+    wide one two three four five six seven eight nine ten
+    """.split()
+)
+
+# Verbs that open an instruction or follow a subject, and so end or precede a name.
+VERBS = frozenset(
+    """
+    add allow apply approve ask attach attend become begin book bring call cancel check choose click come complete
+    confirm consider contact contain continue cover create decide describe determine discuss download edit email enable
+    ensure enter expect explain fill find follow forward get give go happen help hold include inform install invite
+    join keep know learn leave let log look made mail make mean meet move need note notify obtain offer open pay pick
+    prepare press provide put reach read receive refer remain remember remove reply report request require return
+    review run save say see seem select send sent set share show sign start stay submit take talk tell think try turn
+    understand update upload use verify view visit wait want watch work write
+    """.split()
+)
+
+# Subjects that any organisation writes about. As a title, one names a theme and not a particular thing.
+THEMES = frozenset(
+    """
+    absence annual audit budget building care clinical conduct control customer design desk digital emergency equipment
+    expense facility finance financial fire first-aid fleet food fraud fuel guest hardware head health holiday hotel
+    hygiene incident insurance internal inventory invoice legal mail medical medicine mileage network overtime parental
+    password payroll pension personnel phone privacy purchase quality refund remote research retail revenue risk safety
+    salary sale sick software stock storage strategy supply tax technical technology transit transport travel vacation
+    vendor visitor welfare
+    """.split()
+)
+THEME_ENDINGS = ("s", "ing", "tion", "sion", "ment", "ity", "ance", "ence", "ship", "ness", "ure")
+# Under one of these headings, a sentence applies to that group alone.
+GROUPS = frozenset(
+    """
+    adolescent adult child children contractor domestic elderly infant inpatient intern international men outpatient
+    student summer volunteer weekday weekend winter women
+    """.split()
+)

@@ -1,0 +1,96 @@
+"""English function words, and the cues that show how a sentence depends on its neighbours."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("a an the your their our his her its my each every any")
+AUXILIARIES = _words(
+    "am is are was were be been being has have had having do does did will would shall should can could may might "
+    "must cannot"
+)
+COPULAS = _words("is are was were")
+PREPOSITIONS = _words(
+    "about above across after against along among around as at before behind below beside between beyond by despite "
+    "during except for from in inside into like near of off on onto out outside over per since than through "
+    "throughout till to toward towards under unless until up upon via with within without"
+)
+PRONOUNS = _words(
+    "i me we us you he him she it they them this that these those who whom whose which what mine yours ours theirs "
+    "myself yourself himself herself itself ourselves themselves someone anyone everyone something anything everything"
+)
+CONNECTIVES = _words(
+    "and or but nor so yet if then else when where why how while whether because although though also however "
+    "there here not no only just very too all both some such other another more most much many few either neither "
+    "once again even ever still already always never often usually please etc"
+)
+CLITICS = _words("s t d ll re ve m don doesn didn isn aren wasn weren won hasn haven shouldn wouldn couldn")
+STOP_WORDS = DETERMINERS | AUXILIARIES | PREPOSITIONS | PRONOUNS | CONNECTIVES | CLITICS
+
+# Small words inside a name: "Department of Labor", "Ludwig van Beethoven".
+NAME_JOINERS = _words("of de du del della da di van von der la le &")
+COMPANY_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp"}
+
+SUBJECT_PRONOUNS = _words("it he she they")
+POSSESSIVE_PRONOUNS = _words("its his her their")
+DEMONSTRATIVES = _words("this that these those such")
+# A sentence that opens with one of these qualifies the one before it, and misleads without it.
+CONTINUATIONS = (
+    "however",
+    "otherwise",
+    "instead",
+    "but",
+    "or",
+    "if so",
+    "if not",
+    "in that case",
+    "in this case",
+    "in these cases",
+    "in those cases",
+    "in other words",
+    "the only exception",
+    "the exception",
+    "the latter",
+    "the former",
+    "doing so",
+    "to do so",
+    "to do this",
+    "to do that",
+    "yes",
+    "i.e.",
+)
+EXAMPLE_OPENINGS = (
+    "for example",
+    "for instance",
+    "e.g.",
+    "example",
+    "as an example",
+    "suppose",
+    "imagine",
+    "let's say",
+)
+# "It is important to...": a pronoun that stands for nothing.
+EMPTY_IT = (
+    r"it(?:['’]s|\s+(?:is|was|can|may|might|will|would|should|takes|helps))\b[^.,;]{0,40}?\b(?:to|that|if|when)\b"
+)
+
+# Words that name a kind of document. "This policy" means the source it stands in.
+DOCUMENT_KINDS = _words(
+    "addendum amendment appendix checklist document faq guidance guide guideline guidelines handbook instructions "
+    "leaflet manual memo minutes note notes notice page plan policies policy procedure procedures protocol report "
+    "standard standards statement summary"
+)
+# Kinds whose terms bind their own parties only, so that two of them never speak of the same thing.
+INSTRUMENT_KINDS = _words("agreement contract deed lease licence license terms")
+# What a number after it labels, and does not measure: "Section 7".
+REFERENCE_WORDS = _words("annex appendix article chapter clause figure item page paragraph part section step table")
+
+GREETING = (
+    r"(?:hi|hello|hey|dear|welcome|thanks|thank you|cheers|regards|best regards|kind regards|sincerely|good luck"
+    r"|congratulations|congrats|enjoy|bye|goodbye)\b"
+)
+NAVIGATION = r"(?:[<«←]+\s*)?(?:next|previous|prev|back|return|jump|skip|go back|top|continue|home)\b"
+CONTENTS_HEADINGS = frozenset({"contents", "table of contents", "on this page", "in this section", "in this guide"})
+# "Note: ..." is a remark, not something that a person called Note said.
+REMARK_LABELS = _words("note notes tip tips warning caution important reminder example examples nb ps q a hint update")

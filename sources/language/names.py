@@ -1,0 +1,201 @@
+"""Find what a sentence talks about: names, acronyms and noun phrases."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import regex
+
+from sources.language.english.topics import DESCRIBING, GENERIC, NUMBERED_SIGNPOST, SIGNPOSTS, VERBS
+from sources.language.english.words import DETERMINERS, NAME_JOINERS, STOP_WORDS
+from sources.language.terms import UNSPACED_RUN, Word, find_words, fold, key_of_words, name_key, singular, words
+
+MAX_NAME_WORDS = 8
+# A name does not run into an address, a channel's handle or a piece of code.
+NOT_PROSE = regex.compile(r"(?<!\S)(?:\S*(?:://|@)\S*|www\.\S+|#\S+)")
+# With whatever may stand between a full stop and the next word.
+SENTENCE_START = regex.compile(r"(?:[.!?:;|•→>—–]|\s-)[\s\"'“”‘’()\[\]*]*$")
+ACRONYM_IN_BRACKETS = regex.compile(r"\s*\((\p{Lu}[\p{L}&]{1,7})\)")
+DEFINED_TERM = regex.compile(r"[\"“](\p{Lu}[^\"”]{1,50})[\"”]\)?\s+(?:means|refers to|shall mean|is defined as)\b")
+
+
+class Form(StrEnum):
+    NAME = "name"  # capitalised where grammar does not ask for it
+    OPENING = "opening"  # capitalised, but at the start of a sentence
+    PHRASE = "phrase"  # "the travel card"
+    DEFINED = "defined"  # a term that the text defines, or the long form of an acronym
+    HEADING = "heading"
+    LINK = "link"  # a link to another source
+    KNOWN = "known"  # none of these, but the name of a page
+
+
+class Name(NamedTuple):
+    key: str
+    text: str
+    form: Form
+    short_for: str = ""  # the key of an acronym's long form
+
+
+def find_names(text: str) -> list[Name]:
+    """Each name once, in the strongest form that it has here."""
+    prose = NOT_PROSE.sub(lambda match: "|" * len(match[0]), text)
+    found = find_words(prose)
+    names: dict[str, Name] = {}
+    for name in (*_definitions(prose, found), *_capitalised(prose, found), *_phrases(prose, found)):
+        if name.key not in names or (names[name.key].form, name.form) == (Form.OPENING, Form.NAME):
+            names[name.key] = name
+    return list(names.values())
+
+
+def possible_names(text: str) -> dict[str, str]:
+    """Every run of words that could be a page's name, by key. A single word counts only when capitalised."""
+    prose = NOT_PROSE.sub(lambda match: "|" * len(match[0]), text)
+    found = find_words(prose)
+    folded = [fold(word.text) for word in found]
+    runs: dict[str, str] = {}
+    for first, opening in enumerate(found):
+        if folded[first] == "the" or (folded[first] in STOP_WORDS and opening.text.islower()):
+            continue
+        for last in range(first, min(first + MAX_NAME_WORDS, len(found))):
+            if last > first and set(prose[found[last - 1].end : found[last].start]) & set(";|()"):
+                break
+            if last > first or _stands_alone(prose, found, first):
+                runs.setdefault(key_of_words(folded[first : last + 1]), text[opening.start : found[last].end])
+    return runs
+
+
+def link_key(target: str) -> str:
+    """The key of the source that a relative link, or a source's own name, points at. Empty for any other link."""
+    if regex.match(r"[a-z][a-z0-9+.-]*:|//", target, regex.I):
+        return ""
+    path = PurePosixPath(unquote(regex.split(r"[#?]", target)[0]))
+    name = path.parent.name if path.stem.casefold() in ("index", "readme") and path.parent.name else path.stem
+    return f"/{name_key(name)}" if words(name) else ""
+
+
+def is_signpost(title: str) -> bool:
+    """True of "Overview" and "Step 2"."""
+    content = [word for word in words(title) if word not in STOP_WORDS]
+    return bool(regex.fullmatch(NUMBERED_SIGNPOST, title, regex.I)) or (bool(content) and set(content) <= SIGNPOSTS)
+
+
+def is_generic(name: str) -> bool:
+    """True when no word of a name would tell one page from another."""
+    return is_signpost(name) or all(
+        word.isdecimal() or len(word) < 2 or not {word, singular(word)}.isdisjoint(_UNSPECIFIC)
+        for word in words(UNSPACED_RUN.sub("unspaced", name))
+    )
+
+
+_UNSPECIFIC = GENERIC | DESCRIBING | VERBS | STOP_WORDS
+
+
+def is_capitalised(word: str) -> bool:
+    """Also true of "iPhone" and "18F"."""
+    return word != word.lower()
+
+
+def is_acronym(word: str) -> bool:
+    return sum(letter.isupper() for letter in word) > max(1, len(word) // 2)
+
+
+def _stands_alone(text: str, found: list[Word], at: int) -> bool:
+    """Whether one word can name a page here: "Concur profile" does, "Reagan Washington Airport" does not."""
+    word = found[at]
+    if not is_capitalised(word.text) or len(word.text) < 2:
+        return False
+    if is_acronym(word.text):
+        return True
+    inside_name = at > 0 and text[found[at - 1].end : word.start] == " " and _can_name(found[at - 1].text)
+    return fold(word.text) not in STOP_WORDS and not (inside_name and not _opens_sentence(text, found, at - 1))
+
+
+def _can_name(word: str) -> bool:
+    return is_capitalised(word) and (fold(word) not in STOP_WORDS or is_acronym(word))
+
+
+def _opens_sentence(text: str, found: list[Word], at: int) -> bool:
+    return at == 0 or bool(SENTENCE_START.search(text[found[at - 1].end : found[at].start]))
+
+
+def _capitalised(text: str, found: list[Word]) -> Iterator[Name]:
+    at = 0
+    while at < len(found):
+        opens = _opens_sentence(text, found, at)
+        if not _can_name(found[at].text) or (opens and fold(found[at].text) in VERBS | DESCRIBING):
+            at += 1
+            continue
+        last = _end_of_name(text, found, at)
+        name = text[found[at].start : found[last].end]
+        if last - at < MAX_NAME_WORDS and len(name) > 1:
+            plainly_a_name = not opens or last > at or name != name.capitalize()
+            yield Name(name_key(name), name, Form.NAME if plainly_a_name else Form.OPENING)
+        at = last + 1
+
+
+def _end_of_name(text: str, found: list[Word], last: int) -> int:
+    def gap(before: int) -> str:
+        return text[found[before].end : found[before + 1].start] if before + 1 < len(found) else ""
+
+    while True:
+        following = found[last + 1].text if last + 1 < len(found) else ""
+        if gap(last) in (" ", "-", " & ") and _can_name(following):
+            last += 1
+        elif gap(last) == "-" and following.isdecimal():  # MW-2
+            last += 1
+        elif gap(last) == "." and (len(following) == 1 or following.islower()):  # D.C, Login.gov
+            last += 1
+        elif gap(last) == gap(last + 1) == " " and following in NAME_JOINERS and _can_name(found[last + 2].text):
+            last += 2
+        else:
+            return last
+
+
+def _phrases(text: str, found: list[Word]) -> Iterator[Name]:
+    """Two or three content words after a determiner, up to the first word that cannot be part of a noun."""
+    for at, word in enumerate(found):
+        if fold(word.text) not in DETERMINERS:
+            continue
+        run: list[Word] = []
+        for before, following in zip(found[at : at + 5], found[at + 1 : at + 6], strict=False):
+            folded = fold(following.text)
+            if text[before.end : following.start] not in (" ", "-") or (run and _ends_phrase(folded)):
+                break
+            if folded in STOP_WORDS or not folded.isalpha():
+                break
+            if run or folded not in DESCRIBING:
+                run.append(following)
+        if 2 <= len(run) <= 3 and not UNSPACED_RUN.match(run[0].text):
+            phrase = text[run[0].start : run[-1].end]
+            yield Name(name_key(phrase), phrase, Form.PHRASE)
+
+
+def _ends_phrase(word: str) -> bool:
+    verb = word in VERBS or singular(word) in VERBS
+    return word in DESCRIBING or word.endswith(("ed", "ly")) or (verb and singular(word) not in GENERIC)
+
+
+def _definitions(text: str, found: list[Word]) -> Iterator[Name]:
+    for match in DEFINED_TERM.finditer(text):
+        yield Name(name_key(match[1]), match[1], Form.DEFINED)
+    for at, word in enumerate(found):
+        if (match := ACRONYM_IN_BRACKETS.match(text, word.end)) and is_acronym(short := match[1]):
+            if first := _spelled_from(found[max(0, at - MAX_NAME_WORDS + 1) : at + 1], short):
+                long = text[first.start : word.end]
+                yield Name(name_key(long), long, Form.DEFINED)
+                yield Name(name_key(short), short, Form.NAME, short_for=name_key(long))
+
+
+def _spelled_from(before: list[Word], acronym: str) -> Word | None:
+    """The word at which an acronym's letters begin, reading back from its brackets."""
+    letters = [letter.lower() for letter in acronym if letter.isupper()]
+    for word in reversed(before):
+        if fold(word.text)[:1] == letters[-1]:
+            letters.pop()
+            if not letters:
+                return word
+        elif fold(word.text) not in STOP_WORDS:
+            break
+    return None

@@ -1,0 +1,117 @@
+from bisect import bisect_right
+
+from django.db import models
+from django.utils import timezone
+from pgvector.django import HalfVectorField
+from simple_history.models import HistoricalRecords
+
+from sources.chunking import Passage
+from sources.document import Block, Kind, Link
+from sources.language.embeddings import DIMENSIONS
+from sources.limits import MAX_NAME_LENGTH
+from tenants.models import WITHIN_TENANT, TenantOwned
+
+
+class Source(TenantOwned):
+    name = models.CharField(max_length=MAX_NAME_LENGTH, help_text="Its identity, folders included.")
+    authority = models.SmallIntegerField(default=0, help_text="A source never supersedes one of higher authority.")
+    amends = models.ForeignKey("self", null=True, blank=True, related_name="amendments", **WITHIN_TENANT)
+    created_at = models.DateTimeField(default=timezone.now)
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "name"], name="one_source_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    COMPILING = "compiling"
+    COMPILED = "compiled"
+    SEARCH_ONLY = "search_only"
+    FAILED = "failed"
+    RETRACTED = "retracted"
+
+
+class RevisionManager(models.Manager["Revision"]):
+    def get_queryset(self) -> models.QuerySet["Revision"]:
+        return super().get_queryset().defer("text", "marks")
+
+
+class Revision(TenantOwned):
+    """One upload. A trigger keeps its file, and its text once read, from ever changing."""
+
+    class DateOrigin(models.TextChoices):
+        UPLOAD = "upload"
+        FRONT_MATTER = "front matter"
+        TEXT = "text"
+        EDITOR = "editor"
+
+    source = models.ForeignKey(Source, related_name="revisions", **WITHIN_TENANT)
+    number = models.PositiveIntegerField()
+    file = models.FileField(max_length=200)
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveIntegerField()
+    compile = models.BooleanField(default=True)
+    given_date = models.DateField(null=True, blank=True, help_text="The effective date given with the upload.")
+    uploaded_by = models.CharField(max_length=300)
+    uploaded_at = models.DateTimeField(default=timezone.now)
+    status = models.CharField(max_length=12, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True)
+
+    text = models.TextField(blank=True, help_text="Offsets count its UTF-8 bytes.")
+    text_sha256 = models.CharField(max_length=64, blank=True)
+    title = models.TextField(blank=True)
+    front_matter = models.JSONField(default=list)
+    unit = models.CharField(max_length=10, blank=True, help_text="What the marks count: line, page or paragraph.")
+    marks = models.JSONField(default=list, help_text="Pairs of an offset and the unit that starts there.")
+    notes = models.JSONField(default=list)
+    effective_on = models.DateField(null=True, blank=True)
+    effective_origin = models.CharField(max_length=12, choices=DateOrigin, blank=True)
+
+    objects = RevisionManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_revision_a_number")]
+
+    def locate(self, offset: int) -> str:
+        """Where a byte of the text stands in the original: "page 3", "line 40"."""
+        at = bisect_right(self.marks, offset, key=lambda mark: mark[0])
+        return f"{self.unit} {self.marks[at - 1][1]}" if at else ""
+
+
+class Chunk(TenantOwned):
+    revision = models.ForeignKey(Revision, related_name="chunks", **WITHIN_TENANT)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    headings = models.JSONField()
+    blocks = models.JSONField()
+
+    @property
+    def passage(self) -> Passage:
+        blocks = (
+            Block(
+                Kind(block["kind"]),
+                block["text"],
+                level=block["level"],
+                ordinal=block["ordinal"],
+                cells=tuple(block["cells"]),
+                columns=tuple(block["columns"]),
+                links=tuple(Link(*link) for link in block["links"]),
+                reason=block["reason"],
+            )
+            for block in self.blocks
+        )
+        return Passage(tuple(self.headings), tuple(blocks))
+
+
+class Embedding(TenantOwned):
+    """A text's vector, under the text's digest, so that no text is embedded twice."""
+
+    key = models.CharField(max_length=32)
+    vector = HalfVectorField(dimensions=DIMENSIONS)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="one_embedding_a_text")]

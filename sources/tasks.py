@@ -1,0 +1,87 @@
+from pathlib import PurePosixPath
+
+from sources.actions import queue_step
+from sources.chunking import Layout, lay_out
+from sources.dating import stated_date
+from sources.digests import sha256
+from sources.document import Document, Kind, Unreadable
+from sources.language.names import is_signpost
+from sources.limits import MAX_TEXT_BYTES, megabytes
+from sources.models import Chunk, Revision, Status
+from sources.readers import read
+from tenants.jobs import finishing
+from tenants.models import Job
+from tenants.scope import tenant_scope
+
+COMPILE_JOB = "curation.tasks.compile_revision"
+MAX_TITLE_LENGTH = 200
+
+
+def read_revision(job: Job) -> None:
+    with tenant_scope(job.tenant_id):
+        revision = Revision.objects.get(pk=job.target)
+        name = revision.source.name
+    try:
+        with revision.file.open() as file:
+            document = read(name, file.read())
+        layout = lay_out(document)
+        if len(layout.text.encode()) > MAX_TEXT_BYTES:
+            raise Unreadable(f"The file holds more than {megabytes(MAX_TEXT_BYTES)} of text. Split it into parts.")
+    except Unreadable as cause:
+        with finishing(job):
+            _fail(revision.pk, str(cause))
+        return
+    with finishing(job):
+        if not revision.text_sha256:  # a retry after a failed compile keeps the text that was read
+            _store(revision, document, layout, title_of(document, name))
+        if Revision.objects.filter(pk=revision.pk, status=Status.QUEUED).update(status=Status.COMPILING):
+            queue_step(COMPILE_JOB, revision, priority=1)  # finish one source before starting the next
+
+
+def give_up(revision_id: int, error: str) -> None:
+    _fail(revision_id, f"Trail could not process this file ({error}). Upload it again to retry.")
+
+
+def title_of(document: Document, name: str) -> str:
+    """The declared title or first heading, unless that is a mere "Overview": then the file's name."""
+    blocks = [block for block in document.blocks if block.kind != Kind.SKIPPED]
+    headings = [block for block in blocks if block.kind == Kind.HEADING]
+    for title in (document.title, headings[0].text if headings else ""):
+        if title and not is_signpost(title):
+            return title[:MAX_TITLE_LENGTH]
+    path = PurePosixPath(name)
+    stem = next((part for part in (path.stem, *reversed(path.parent.parts)) if not is_signpost(part)), name)
+    title = " ".join(stem.replace("_", " ").replace("-", " ").split()) or name
+    return (title[0].upper() + title[1:])[:MAX_TITLE_LENGTH]
+
+
+def _fail(revision_id: int, cause: str) -> None:
+    unfinished = Revision.objects.filter(pk=revision_id, status__in=[Status.QUEUED, Status.COMPILING])
+    unfinished.update(status=Status.FAILED, error=cause)
+
+
+def _store(revision: Revision, document: Document, layout: Layout, title: str) -> None:
+    given = (revision.given_date, Revision.DateOrigin.UPLOAD) if revision.given_date else None
+    effective_on, origin = given or stated_date(document) or (None, "")
+    Revision.objects.filter(pk=revision.pk).update(
+        text=layout.text,
+        text_sha256=sha256(layout.text),
+        title=title,
+        front_matter=document.front_matter,
+        unit=document.unit,
+        marks=layout.marks,
+        notes=document.notes,
+        effective_on=effective_on,
+        effective_origin=origin,
+    )
+    chunks = (
+        Chunk(
+            revision=revision,
+            start=start,
+            end=start + len(passage.text.encode()),
+            headings=passage.headings,
+            blocks=[vars(block) for block in passage.blocks],
+        )
+        for start, passage in layout.passages
+    )
+    Chunk.objects.bulk_create(chunks, batch_size=500)

@@ -1,0 +1,6 @@
+class Refusal(Exception):
+    """An action was asked for something it cannot do. The message names the cause, and is shown to the user."""
+
+
+class Outdated(Refusal):
+    """The request was sound, but someone else got there first."""

@@ -1,0 +1,80 @@
+"""The wall between tenants, as the database builds it: a restricted role, policies and composite keys."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.operations.base import Operation
+from django.db.migrations.state import ProjectState
+
+# The setting reads '' once a transaction that set it has ended. NULL then matches no row.
+CURRENT_TENANT = "nullif(current_setting('trail.tenant', true), '')::bigint"
+
+GRANT_RESTRICTED_ROLE = """
+DO $$
+DECLARE restricted text := current_database() || '_app';
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = restricted) THEN
+        EXECUTE format('CREATE ROLE %I NOLOGIN', restricted);
+        EXECUTE format('GRANT %I TO CURRENT_USER', restricted);
+    END IF;
+    EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), restricted);
+    EXECUTE format(
+        'GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA %I TO %I', current_schema(), restricted
+    );
+    EXECUTE format('GRANT USAGE ON ALL SEQUENCES IN SCHEMA %I TO %I', current_schema(), restricted);
+END $$
+"""
+
+
+def grant_restricted_role(**signal: Any) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(GRANT_RESTRICTED_ROLE)
+
+
+@contextmanager
+def as_owner() -> Iterator[None]:
+    """Connect as the tables' owner, whom row-level security does not bind. For migrations only."""
+    options = connection.settings_dict["OPTIONS"]
+    restricted = options.pop("assume_role")
+    connection.close()
+    try:
+        yield
+    finally:
+        connection.close()
+        options["assume_role"] = restricted
+
+
+class Isolate(Operation):
+    """Put models under row-level security, and make their references unable to cross tenants."""
+
+    reversible = False
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+    def describe(self) -> str:
+        return f"Isolate {', '.join(self.names)} by tenant"
+
+    def state_forwards(self, app_label: str, state: ProjectState) -> None:
+        """Django's picture of the models does not change."""
+
+    def database_forwards(
+        self, app_label: str, editor: BaseDatabaseSchemaEditor, from_state: ProjectState, to_state: ProjectState
+    ) -> None:
+        models = [to_state.apps.get_model(app_label, name)._meta for name in self.names]
+        for model in models:
+            editor.execute(
+                f"ALTER TABLE {model.db_table} ENABLE ROW LEVEL SECURITY, ADD UNIQUE (tenant_id, {model.pk.column})"
+            )
+            editor.execute(f"CREATE POLICY own_tenant ON {model.db_table} USING (tenant_id = {CURRENT_TENANT})")
+        for model in models:
+            for field in model.concrete_fields:
+                target: Any = field.related_model
+                if target and any(column.name == "tenant" for column in target._meta.concrete_fields):
+                    editor.execute(
+                        f"ALTER TABLE {model.db_table} ADD FOREIGN KEY (tenant_id, {field.column}) "
+                        f"REFERENCES {target._meta.db_table} (tenant_id, id)"
+                    )

@@ -1,0 +1,134 @@
+"""Durable work. django-q2 may deliver a task twice, late or never; the job row decides what runs."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
+from django_q.models import Schedule
+from django_q.tasks import async_task
+
+from tenants.models import Job
+from tenants.scope import current_tenant_id, lock, tenant_scope
+
+LEASE = timedelta(seconds=30)
+MAX_ATTEMPTS = 3
+SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
+ACTIVE = (Job.Status.QUEUED, Job.Status.RUNNING)
+
+log = logging.getLogger(__name__)
+
+
+class LeaseLost(Exception):
+    """Another worker has taken the job over, so this attempt must write nothing."""
+
+
+def enqueue(name: str, target: int, *, lane: str, priority: int = 0, on_failure: str = "") -> None:
+    """Queue a job for the current tenant. It commits or rolls back with the caller's transaction."""
+    Job.objects.create(
+        tenant_id=current_tenant_id(), name=name, target=target, lane=lane, priority=priority, on_failure=on_failure
+    )
+    wake()
+
+
+def wake() -> None:
+    async_task("tenants.jobs.work")
+
+
+def work() -> None:
+    """The django-q2 task: run jobs until none can start."""
+    deadline = time.monotonic() + SHIFT_SECONDS
+    while run_next():
+        if time.monotonic() > deadline:
+            wake()
+            return
+
+
+def schedule_sweep() -> None:
+    """Look for work now and every minute, so that neither a lost task nor a dead worker strands a job."""
+    Schedule.objects.update_or_create(
+        name="sweep", defaults={"func": "tenants.jobs.work", "schedule_type": Schedule.MINUTES, "minutes": 1}
+    )
+    wake()
+
+
+def run_next(tenant_id: int | None = None) -> bool:
+    """Run one job, of any tenant or of the one given. False when none can start."""
+    for stranded in Job.objects.filter(status=Job.Status.RUNNING, leased_until__lt=Now()):
+        _end_attempt(stranded, "WorkerStopped")
+    if not (job := claim(tenant_id)):
+        return False
+    try:
+        with _renewing_lease(job):
+            import_string(job.name)(job)
+    except LeaseLost:
+        log.warning("Job %s was taken over by another worker", job.pk)
+    except KeyboardInterrupt:
+        _attempt(job).update(status=Job.Status.QUEUED, leased_until=None)
+        raise
+    except Exception as error:
+        log.exception("Job %s (%s) failed on attempt %s", job.pk, job.name, job.attempts)
+        _end_attempt(job, type(error).__name__)
+    return True
+
+
+@transaction.atomic
+def claim(tenant_id: int | None = None) -> Job | None:
+    lock("claim a job")
+    lane_is_busy = Job.objects.filter(status=Job.Status.RUNNING, tenant=OuterRef("tenant"), lane=OuterRef("lane"))
+    ready = Job.objects.filter(~Exists(lane_is_busy), status=Job.Status.QUEUED).order_by("-priority", "id")
+    job = (ready.filter(tenant_id=tenant_id) if tenant_id else ready).first()
+    if job:
+        job.attempts += 1  # counted before the work, so that a job that kills its worker still runs out
+        job.status = Job.Status.RUNNING
+        Job.objects.filter(pk=job.pk).update(status=job.status, attempts=job.attempts, leased_until=Now() + LEASE)
+    return job
+
+
+@contextmanager
+def finishing(job: Job) -> Iterator[None]:
+    """The scope in which a job stores its results and queues its successor. All of it commits, or none."""
+    with tenant_scope(job.tenant_id):
+        # The row stays locked until the commit, so the job cannot be taken over from here on.
+        if not _attempt(job).update(status=Job.Status.DONE, leased_until=None, error=""):
+            raise LeaseLost
+        yield
+
+
+def _attempt(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as this attempt owns it."""
+    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempts=job.attempts)
+
+
+def _end_attempt(job: Job, error: str) -> None:
+    status = Job.Status.FAILED if job.attempts >= MAX_ATTEMPTS else Job.Status.QUEUED
+    with tenant_scope(job.tenant_id):
+        # A locked row belongs to a live worker that is storing its results.
+        if not _attempt(job).select_for_update(skip_locked=True).first():
+            return
+        _attempt(job).update(status=status, error=error, leased_until=None)
+        if status == Job.Status.FAILED and job.on_failure:
+            import_string(job.on_failure)(job.target, error)
+
+
+@contextmanager
+def _renewing_lease(job: Job) -> Iterator[None]:
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            with suppress(DatabaseError):  # the next beat tries again
+                _attempt(job).update(leased_until=Now() + LEASE)
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,0 +1,114 @@
+"""The control tables, which are read without a scope and hold no document text, and the base of all others."""
+
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from tenants.scope import current_tenant_id
+
+
+class Tenant(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class TenantOwned(models.Model):
+    """A table under row-level security. Its migration must end with `Isolate`."""
+
+    tenant = models.ForeignKey(Tenant, models.DO_NOTHING, default=current_tenant_id, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+
+
+# For a key between two tenant-owned tables. `Isolate` adds its constraint, which includes the tenant.
+WITHIN_TENANT: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+    def create_superuser(self, email: str, password: str | None = None) -> "User":
+        user = self.filter(email=email.lower()).first() or User(email=email.lower())
+        user.is_staff = user.is_superuser = True
+        user.set_password(password)
+        user.save()
+        return user
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    email = models.EmailField(unique=True)  # lower case
+    is_active = models.BooleanField(default=True)
+    is_staff = models.BooleanField(default=False, help_text="Operates the service, through the Django admin.")
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones before it may."""
+
+    READER = "reader"
+    EDITOR = "editor"
+    ADMIN = "admin"
+    OWNER = "owner"
+
+    def includes(self, other: "Role") -> bool:
+        return Role.values.index(self) >= Role.values.index(other)
+
+
+class Membership(models.Model):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "user"], name="one_membership")]
+
+
+class ApiKey(models.Model):
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="keys")  # a key ends with it
+    role = models.CharField(max_length=10, choices=Role)
+    prefix = models.CharField(max_length=12, help_text="The key's first characters, to tell keys apart.")
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    history = HistoricalRecords(excluded_fields=["digest"])
+
+
+class Job(models.Model):
+    """A piece of work, held under a lease while it runs. A django-q2 task only wakes it."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="jobs")
+    name = models.CharField(max_length=200, help_text="The dotted path of the function that does the work.")
+    target = models.BigIntegerField(help_text="The id that the function is given.")
+    on_failure = models.CharField(max_length=200, blank=True, help_text="Called when the last attempt has failed.")
+    lane = models.CharField(max_length=100, help_text="A tenant's jobs in one lane run one at a time.")
+    priority = models.SmallIntegerField(default=0, help_text="Higher runs first.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    attempts = models.SmallIntegerField(default=0)
+    leased_until = models.DateTimeField(null=True, blank=True)
+    error = models.CharField(max_length=200, blank=True, help_text="Only the type: a message may quote a document.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["-priority", "id"], condition=models.Q(status="queued"), name="job_queue"),
+            models.Index(fields=["status", "tenant", "lane"], name="job_status"),
+        ]

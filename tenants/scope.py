@@ -1,0 +1,47 @@
+"""A scope is a transaction in which one tenant's rows, and no others, exist."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import connection, transaction
+
+_tenant: ContextVar[int | None] = ContextVar("tenant", default=None)
+
+
+def current_tenant_id() -> int | None:
+    return _tenant.get()
+
+
+@contextmanager
+def tenant_scope(tenant_id: int, *, snapshot: bool = False) -> Iterator[None]:
+    """With `snapshot`, every query sees the same state, whatever commits meanwhile."""
+    token = _tenant.set(tenant_id)
+    try:
+        with transaction.atomic():
+            if snapshot:
+                with connection.cursor() as cursor:
+                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            with local_setting("trail.tenant", str(tenant_id)):
+                yield
+    finally:
+        _tenant.reset(token)
+
+
+@contextmanager
+def local_setting(name: str, value: str) -> Iterator[None]:
+    """Set a PostgreSQL setting for this block. Call it inside `atomic()`, whose rollback undoes it on an error."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting(%s, true), set_config(%s, %s, true)", [name, name, value])
+        outer = cursor.fetchall()[0][0]
+    yield
+    if not transaction.get_rollback():
+        # Left alone, the value would outlive an inner atomic() block.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT set_config(%s, %s, true)", [name, outer or ""])
+
+
+def lock(name: str) -> None:
+    """Wait for a named lock of the current tenant, and hold it until the transaction ends."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [name, current_tenant_id() or 0])

@@ -1,0 +1,50 @@
+from contextlib import suppress
+from pathlib import Path
+
+from curation.actions import approve
+from curation.models import Candidate, Kind, Status
+from sources.models import Source
+from tenants import jobs
+from tenants.actions import create_tenant
+from tenants.actors import Actor
+from tenants.models import Tenant
+from tenants.scope import tenant_scope
+from trail.cli import reading, tenancy
+from trail.cli.ingesting import ingest
+from trail.cli.output import say
+from trail.runtime.services import Services, running
+
+SAMPLE = Path(__file__).parent.parent / "sample"
+DEMO = "demo"
+DEMO_QUESTION = "How long may vaccine stay in a transport cool box?"
+
+
+def serve(host: str, port: int, *, with_demo: bool = False) -> None:
+    jobs.schedule_sweep()
+    with suppress(KeyboardInterrupt), running(host, port) as services:
+        if with_demo:
+            _show_demo(services)
+        say(f"Serving on {services.url}. Ctrl-C stops everything.")
+        services.wait()
+
+
+def _show_demo(services: Services) -> None:
+    tenant = Tenant.objects.filter(slug=DEMO).first()
+    tenant = tenant or create_tenant(DEMO, owner="demo@example.org", name="Larkfield Community Health").tenant
+    with tenant_scope(tenant.pk):
+        loaded = Source.objects.filter(revisions__number__gt=1).exists()
+    if not loaded:
+        for folder in ("documents", "revised"):
+            ingest(tenant, [SAMPLE / folder], check_workers=services.check)
+        _approve_all_but_contradictions(tenant)
+        say("Approved the amendment and the second edition. The contradiction waits for you in the review queue.")
+    say(f"\n{DEMO_QUESTION}\n")
+    reading.ask(tenant, DEMO_QUESTION)
+    say(f"\nSign in (the link works once): {tenancy.sign_in_link(DEMO, None, services.url)}\n")
+
+
+def _approve_all_but_contradictions(tenant: Tenant) -> None:
+    with tenant_scope(tenant.pk):
+        waiting = Candidate.objects.filter(status=Status.PENDING).exclude(kind=Kind.CONTRADICTION).order_by("id")
+        while candidate := waiting.first():
+            approve(candidate.pk, actor=Actor("trail demo"))

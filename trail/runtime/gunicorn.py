@@ -1,0 +1,12 @@
+"""Gunicorn's settings."""
+
+import os
+
+workers = int(os.environ.get("TRAIL_WEB_PROCESSES", "2"))
+threads = 4
+preload_app = True
+timeout = 120
+graceful_timeout = 3
+loglevel = "warning"
+control_socket_disable = True
+chdir = "/"  # gunicorn puts this folder on the import path

@@ -1,0 +1,156 @@
+"""A private PostgreSQL under TRAIL_HOME. The first command in starts it, and the last one out stops it."""
+
+import fcntl
+import hashlib
+import os
+import pwd
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from trail.runtime import downloads
+from trail.runtime.folders import SetupError, home, is_root, locked
+
+NAME = "trail"  # of the database and of its owner
+LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in about 100 bytes
+SETTINGS = """
+listen_addresses = ''
+shared_buffers = 256MB
+work_mem = 16MB
+random_page_cost = 1.1
+jit = off
+autovacuum_naptime = 5s
+log_min_error_statement = panic  # statements hold document text
+"""
+
+
+def socket_folder() -> Path:
+    beside_data = home() / "socket"
+    if len(bytes(beside_data)) <= LONGEST_SOCKET_FOLDER and not set(str(beside_data)) & set(",'\"\\"):
+        return beside_data
+    return Path("/tmp") / f"trail-{hashlib.sha256(bytes(home())).hexdigest()[:16]}"
+
+
+def private_url() -> str:
+    return f"postgresql://{NAME}@{quote(str(socket_folder()), safe='')}/{NAME}"
+
+
+@contextmanager
+def database() -> Iterator[str]:
+    """The URL of a running server: DATABASE_URL if it is set, otherwise the private one."""
+    if outside := os.environ.get("DATABASE_URL"):
+        yield outside
+        return
+    cluster, control = Cluster(), home() / "postgres.lock"
+    with (home() / "postgres.users").open("a") as users:
+        try:
+            with locked(control):
+                fcntl.flock(users, fcntl.LOCK_SH)
+                cluster.start()
+            yield private_url()
+        finally:
+            with locked(control), suppress(BlockingIOError):
+                fcntl.flock(users, fcntl.LOCK_UN)
+                fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                cluster.stop()
+                fcntl.flock(users, fcntl.LOCK_UN)
+
+
+class Cluster:
+    def __init__(self) -> None:
+        self.binaries = downloads.postgres_binaries()
+        self.folder = home() / "postgres"
+        self.data = self.folder / "data"
+        self.account = self._unprivileged_account() if is_root() else None
+
+    def start(self) -> None:
+        if self._is_running():
+            return
+        self._own(self.folder)
+        self._own(socket_folder())
+        self._check_reachable()
+        if not self.data.exists():
+            self._create()
+        # After a kill, another program may have the process id that these files name.
+        for stale in (self.data / "postmaster.pid", socket_folder() / ".s.PGSQL.5432.lock"):
+            if stale.exists() and not _is_postgres(stale):
+                stale.unlink()
+        (self.data / "trail.conf").write_text(f"{SETTINGS}unix_socket_directories = '\"{socket_folder()}\"'\n")
+        (self.data / "trail.conf").chmod(0o644)
+        self._require("pg_ctl", "start", "--wait", "--timeout=300", "--log=server.log", "--pgdata=data")
+
+    def stop(self) -> None:
+        if self._is_running():
+            self._require("pg_ctl", "stop", "--wait", "--mode=fast", "--pgdata=data")
+
+    def _create(self) -> None:
+        # Built aside and renamed, so that an interrupted first start leaves no half-made cluster.
+        shutil.rmtree(draft := self.folder / "draft", ignore_errors=True)
+        locale = ("--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8")
+        self._require("initdb", "--pgdata=draft", f"--username={NAME}", "--auth=trust", *locale)
+        self._require("postgres", "--single", "-D", "draft", "postgres", stdin=f"CREATE DATABASE {NAME}\n")
+        with (draft / "postgresql.conf").open("a") as settings:
+            settings.write("include 'trail.conf'\n")
+        draft.rename(self.data)
+
+    def _is_running(self) -> bool:
+        return _is_postgres(self.data / "postmaster.pid")
+
+    def _unprivileged_account(self) -> pwd.struct_passwd:
+        if self.data.exists():
+            return pwd.getpwuid(self.data.stat().st_uid)
+        for name in ("postgres", "nobody"):
+            with suppress(KeyError):
+                return pwd.getpwnam(name)
+        raise SetupError("PostgreSQL cannot run as root, and there is no 'postgres' or 'nobody' account.")
+
+    def _own(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        user = self.account.pw_uid if self.account else os.geteuid()
+        if folder.is_symlink() or folder.stat().st_uid not in (user, os.geteuid()):
+            raise SetupError(f"{folder} belongs to another account. Run Trail as that account, or set TRAIL_HOME.")
+        folder.chmod(0o700)
+        if self.account:
+            os.chown(folder, user, self.account.pw_gid)
+
+    def _check_reachable(self) -> None:
+        for path, variable in ((self.folder, "TRAIL_HOME"), (self.binaries, "TRAIL_CACHE")):
+            if self.account and self._run(["test", "-x", str(path)], cwd=Path("/")).returncode:
+                raise SetupError(
+                    f"PostgreSQL runs as '{self.account.pw_name}', who cannot reach {path}. "
+                    f"Set {variable} to a folder whose parents that account can enter, or set DATABASE_URL."
+                )
+
+    def _require(self, program: str, *arguments: str, stdin: str = "") -> None:
+        done = self._run([str(self.binaries / program), *arguments], cwd=self.folder, stdin=stdin)
+        if done.returncode:
+            raise SetupError(f"{program} failed: {done.stderr.strip()} (see {self.folder / 'server.log'})")
+
+    def _run(self, command: list[str], *, cwd: Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            command,
+            cwd=cwd,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            env={"PATH": os.defpath, "LC_ALL": "C"},
+            user=self.account.pw_uid if self.account else None,
+            group=self.account.pw_gid if self.account else None,
+            extra_groups=[] if self.account else None,
+            start_new_session=True,  # Ctrl-C reaches Trail alone, which then stops things in order
+        )
+
+
+def _is_postgres(pid_file: Path) -> bool:
+    """Whether the process that a PostgreSQL lock file names is a live PostgreSQL."""
+    try:
+        pid = int(pid_file.read_text().partition("\n")[0])
+        if Path("/proc/self").exists():
+            return b"postgres" in Path(f"/proc/{pid}/cmdline").read_bytes().partition(b"\0")[0]
+        os.kill(pid, 0)
+    except (OSError, ValueError):
+        return False
+    return True

@@ -1,0 +1,108 @@
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import regex
+from rest_framework import serializers
+
+from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT, MAX_QUESTION_LENGTH
+from wiki.clocks import Moment
+from wiki.models import Answer, Event, Hold
+
+
+class TimestampField(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        # In a query string, an unescaped "+01:00" arrives as " 01:00".
+        value = regex.sub(r"(?<=T[\d:.]+) (?=\d\d:?\d\d$)", "+", value) if isinstance(value, str) else value
+        return super().to_internal_value(value)
+
+
+class ClocksSerializer(serializers.Serializer):
+    as_of = TimestampField(
+        required=False, allow_null=True, default_timezone=UTC, help_text="What the wiki said at this time."
+    )
+    valid_on = serializers.DateField(
+        required=False, allow_null=True, help_text="What applied on this day. By default that of `as_of`, or today."
+    )
+
+
+def moment_of(fields: Mapping[str, Any]) -> Moment:
+    return Moment.at(fields.get("as_of"), fields.get("valid_on"))
+
+
+class ClaimFilterSerializer(ClocksSerializer):
+    source = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+
+
+class SearchSerializer(ClocksSerializer):
+    q = serializers.CharField(max_length=MAX_QUESTION_LENGTH)
+    limit = serializers.IntegerField(default=DEFAULT_LIMIT, min_value=1, max_value=MAX_LIMIT)
+
+
+class QuestionSerializer(ClocksSerializer):
+    question = serializers.CharField(max_length=MAX_QUESTION_LENGTH)
+    limit = serializers.IntegerField(default=DEFAULT_LIMIT, min_value=1, max_value=MAX_LIMIT)
+
+
+class CitationSerializer(serializers.Serializer):
+    source = serializers.CharField(source="source.name")  # type: ignore[assignment]
+    revision = serializers.IntegerField(source="revision_id")
+    start = serializers.IntegerField(help_text="In bytes of the revision's text.")
+    end = serializers.IntegerField()
+    quote = serializers.CharField(source="wording.quote")
+    section = serializers.ListField(source="wording.section", child=serializers.CharField())
+    effective_on = serializers.DateField(source="stated_on", allow_null=True)
+
+
+class ClaimSerializer(serializers.Serializer):
+    anchor = serializers.CharField()
+    page = serializers.CharField(source="best.page.slug")
+    text = serializers.CharField()
+    flags = serializers.ListField(child=serializers.ChoiceField(Hold.Flag.choices))
+    supersedes = serializers.ListField(child=serializers.CharField())
+    citations = CitationSerializer(source="evidence", many=True)
+
+
+class PageSerializer(serializers.Serializer):
+    slug = serializers.CharField()
+    title = serializers.CharField(source="shown_title")
+
+
+class WholePageSerializer(serializers.Serializer):
+    slug = serializers.CharField()
+    title = serializers.CharField()
+    markdown = serializers.CharField()
+    links = serializers.ListField(child=serializers.CharField(), help_text="Slugs, the heaviest link first.")
+    link_weights = serializers.DictField(child=serializers.FloatField())
+    backlinks = serializers.ListField(child=serializers.CharField())
+    is_capped = serializers.BooleanField(help_text="More claims mention it than it shows: see `mentions/`.")
+
+
+class IndexSerializer(serializers.Serializer):
+    markdown = serializers.CharField()
+
+
+class LogEntrySerializer(serializers.ModelSerializer):
+    page = serializers.CharField(source="page.slug")
+
+    class Meta:
+        model = Event
+        fields = ["id", "sequence", "page", "title", "previous", "candidate", "actor", "created_at", "chain_digest"]
+
+
+class EventSerializer(LogEntrySerializer):
+    class Meta(LogEntrySerializer.Meta):
+        fields = [*LogEntrySerializer.Meta.fields, "markdown"]
+
+
+class ReplySerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="answer.pk")
+    answer = serializers.CharField(source="answer.text", help_text="[1] cites the first claim of `evidence`.")
+    mode = serializers.ChoiceField(Answer.Mode.choices, source="answer.mode")
+    value = serializers.JSONField(source="answer.value", allow_null=True)
+    evidence = ClaimSerializer(many=True)
+
+
+class SearchResultsSerializer(serializers.Serializer):
+    results = ClaimSerializer(many=True)
+    next = serializers.URLField(allow_null=True, help_text="Always null: raise `limit` for more.")

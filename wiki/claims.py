@@ -1,0 +1,77 @@
+"""Claims as readers see them: in their best wording, with citations, flags and lineage."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from wiki.clocks import Moment, in_force
+from wiki.models import Evidence, Hold, Relation
+
+BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start")
+
+
+@dataclass(frozen=True)
+class ShownClaim:
+    evidence: list[Evidence]  # best first
+    flags: list[str]
+    supersedes: list[str]
+
+    @property
+    def best(self) -> Evidence:
+        return self.evidence[0]
+
+    @property
+    def anchor(self) -> str:
+        return self.best.claim.anchor
+
+    @property
+    def text(self) -> str:
+        return self.best.wording.text
+
+
+def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
+    """The claims that are in force, in the order given. `preferring` names evidence to put first."""
+    evidence = grouped(with_citations(in_force(moment).filter(claim__in=claim_ids)).order_by(*BEST_FIRST))
+    flags = flags_of(evidence, moment)
+    replaced = Relation.objects.filter(moment.holds, claim__in=evidence).exclude(kind=Relation.Kind.DISPUTES)
+    supersedes = defaultdict(set)
+    for claim, anchor in replaced.values_list("claim", "other__anchor"):
+        supersedes[claim].add(anchor)
+    return [
+        ShownClaim(
+            sorted(evidence[claim], key=lambda row: row.pk not in preferring),
+            flags.get(claim, []),
+            sorted(supersedes[claim]),
+        )
+        for claim in claim_ids
+        if claim in evidence
+    ]
+
+
+def with_citations(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
+    return evidence.select_related("claim", "wording", "page", "source").defer("wording__stored_frame")
+
+
+def grouped(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
+    by_claim = defaultdict(list)
+    for row in evidence:
+        by_claim[row.claim_id].append(row)
+    return dict(by_claim)
+
+
+def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]]:
+    """Pairs of one of these claims and a claim in force that it disputes."""
+    rival_stands = Exists(in_force(moment).filter(claim=OuterRef("other")))
+    relations = Relation.objects.filter(moment.holds, rival_stands, kind=Relation.Kind.DISPUTES, claim__in=claim_ids)
+    return list(relations.order_by("other").values_list("claim", "other"))
+
+
+def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[str]]:
+    held = Hold.objects.filter(moment.holds, claim__in=claim_ids).values_list("claim", "flag")
+    disputed = ((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
+    flags = defaultdict(list)
+    for claim, flag in sorted({*held, *disputed}):
+        flags[claim].append(flag)
+    return flags

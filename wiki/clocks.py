@@ -1,0 +1,54 @@
+"""The two clocks, and the one query that every read goes through."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from wiki.models import Alias, Evidence, Mention, Page, Relation
+
+ADDRESS = "/"  # opens the key of a link to a source. Such a link is followed, but gathers no claims
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What the wiki said at `as_of` (None: what it says now) about what applied on `valid_on`."""
+
+    as_of: datetime | None
+    valid_on: date
+
+    @classmethod
+    def at(cls, as_of: datetime | None = None, valid_on: date | None = None) -> "Moment":
+        return cls(as_of, valid_on or (as_of or timezone.now()).astimezone(UTC).date())
+
+    @property
+    def recorded(self) -> Q:
+        if self.as_of is None:
+            return Q(closed_at=None)
+        return Q(recorded_at__lte=self.as_of) & (Q(closed_at=None) | Q(closed_at__gt=self.as_of))
+
+    @property
+    def holds(self) -> Q:
+        return self.recorded & Q(valid_from__lte=self.valid_on, valid_to__gt=self.valid_on)
+
+
+def in_force(moment: Moment) -> QuerySet[Evidence]:
+    superseded = Relation.objects.filter(moment.holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
+    return Evidence.objects.filter(moment.holds, ~Exists(superseded))
+
+
+def page_names(moment: Moment) -> QuerySet[Alias]:
+    """The aliases under which pages gather claims."""
+    return Alias.objects.filter(moment.recorded).exclude(key__startswith=ADDRESS)
+
+
+def has_own_claims(moment: Moment) -> Exists:
+    return Exists(in_force(moment).filter(page=OuterRef("pk")))
+
+
+def live_pages(moment: Moment) -> QuerySet[Page]:
+    """Pages with a claim to show. No other page is listed or linked, so none is empty and no link is dead."""
+    said = Mention.objects.filter(Exists(in_force(moment).filter(wording=OuterRef("wording"))), key=OuterRef("key"))
+    is_mentioned = Exists(page_names(moment).filter(Exists(said), page=OuterRef("pk")))
+    return Page.objects.filter(has_own_claims(moment) | is_mentioned)

@@ -1,0 +1,225 @@
+"""The wiki. A trigger refuses every write to these tables, holds and answers aside, but those of an apply."""
+
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from sources.dating import Period
+from sources.language.frames import Frame
+from sources.models import Revision, Source
+from tenants.models import WITHIN_TENANT, TenantOwned
+
+
+class Recorded(TenantOwned):
+    """On the first clock: when the wiki began to say this, and when it stopped."""
+
+    recorded_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Bitemporal(Recorded):
+    """On the second clock too: the days on which it applies. `date.min` and `date.max` stand for no limit."""
+
+    valid_from = models.DateField()
+    valid_to = models.DateField(help_text="The first day on which it no longer applies.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def period(self) -> Period:
+        return Period(self.valid_from, self.valid_to)
+
+
+class Page(TenantOwned):
+    """A name to gather claims under. It is in the wiki whenever it has a claim to show."""
+
+    slug = models.CharField(max_length=120)
+    title = models.TextField()
+    parent = models.ForeignKey("self", null=True, blank=True, related_name="parts", **WITHIN_TENANT)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "slug"], name="one_page_a_slug")]
+
+
+class Alias(Recorded):
+    """Mentions under this key are mentions of this page. A key that starts with "/" is a source's address."""
+
+    key = models.TextField(db_collation="C")  # so that a range finds the keys that start with a word
+    page = models.ForeignKey(Page, related_name="aliases", **WITHIN_TENANT)
+    is_title = models.BooleanField(help_text="A source with this title belongs on the page. Otherwise a nickname.")
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "key"], name="alias_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "key"], condition=models.Q(closed_at=None), name="one_page_a_key")
+        ]
+
+
+class Claim(TenantOwned):
+    """An identity, which outlives re-wrapping, moving and rewording."""
+
+    anchor = models.CharField(max_length=20)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "anchor"], name="one_claim_an_anchor")]
+
+
+class Wording(TenantOwned):
+    """A claim as one source puts it. Revisions that leave it alone share the row, and its index entries."""
+
+    claim = models.ForeignKey(Claim, related_name="wordings", **WITHIN_TENANT)
+    digest = models.CharField(max_length=32)
+    fingerprint = models.CharField(max_length=32, help_text="Equal for wordings that say the same.")
+    text = models.TextField(help_text="Reads correctly alone.")
+    quote = models.TextField()
+    title = models.TextField(help_text="Of the revision that it stands in.")
+    section = models.JSONField()
+    shape = models.CharField(max_length=10)
+    layout = models.JSONField(help_text="Its lead-in, list level, cells, columns and links.")
+    stored_frame = models.JSONField()
+    vector_key = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "digest"], name="one_wording_a_digest")]
+        indexes = [
+            models.Index(fields=["tenant", "fingerprint"], name="wording_fingerprint"),
+            models.Index(fields=["tenant", "vector_key"], name="wording_vector"),
+        ]
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame.from_json(self.stored_frame)
+
+
+class Evidence(Bitemporal):
+    """These bytes support this claim. A row is added or closed, and never changed in any other way."""
+
+    claim = models.ForeignKey(Claim, related_name="evidence", **WITHIN_TENANT)
+    wording = models.ForeignKey(Wording, related_name="evidence", **WITHIN_TENANT)
+    page = models.ForeignKey(Page, related_name="evidence", **WITHIN_TENANT)
+    source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
+    revision = models.ForeignKey(Revision, related_name="+", **WITHIN_TENANT)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    block = models.PositiveIntegerField(help_text="Where its paragraph, item or row starts.")
+    ordinal = models.IntegerField(null=True, blank=True, help_text="Its number in a procedure.")
+    stated_on = models.DateField(null=True, blank=True, help_text="The effective date that its source gives it.")
+    reviewed = models.BooleanField(help_text="A person approved it, and not the policy.")
+    opened_by = models.BigIntegerField(help_text="The candidate that added it.")
+    closed_by = models.BigIntegerField(null=True, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "opened_by"], name="evidence_opened_by"),
+            models.Index(fields=["closed_by"], condition=~models.Q(closed_by=None), name="evidence_closed_by"),
+        ]
+
+
+class Relation(Bitemporal):
+    class Kind(models.TextChoices):
+        REVISES = "revises"  # within one source: lineage only, since another source may still state the old claim
+        SUPERSEDES = "supersedes"  # across sources: puts the other claim out of force
+        DISPUTES = "disputes"  # stored in both directions
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    claim = models.ForeignKey(Claim, related_name="relations", **WITHIN_TENANT)
+    other = models.ForeignKey(Claim, related_name="+", **WITHIN_TENANT)
+
+
+class Mention(TenantOwned):
+    """Stored whether or not a page has this key, so that a later page gathers it without a recompile."""
+
+    wording = models.ForeignKey(Wording, related_name="mentions", db_index=False, **WITHIN_TENANT)
+    key = models.TextField(db_collation="C")
+    text = models.TextField()
+    form = models.CharField(max_length=10)
+    short_for = models.TextField(blank=True)
+    salience = models.SmallIntegerField(help_text="How far the claim is about what it mentions.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["wording", "key"], name="one_mention_a_key")]
+        indexes = [
+            models.Index(fields=["tenant", "key"], name="mention_key"),
+            models.Index(fields=["tenant", "short_for"], condition=~models.Q(short_for=""), name="mention_short_for"),
+        ]
+
+
+class Posting(TenantOwned):
+    """The word index. Plain rows, because row-level security keeps PostgreSQL from using a GIN index."""
+
+    wording = models.ForeignKey(Wording, related_name="postings", **WITHIN_TENANT)
+    term = models.TextField()
+    weight = models.FloatField(help_text="BM25, without the term's rarity.")
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "term"], include=["wording", "weight"], name="posting_term")]
+
+
+class FrameKey(TenantOwned):
+    """Wordings that share a key are alike enough to be compared for a conflict."""
+
+    wording = models.ForeignKey(Wording, related_name="frame_keys", db_index=False, **WITHIN_TENANT)
+    key = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "key"], include=["wording"], name="frame_key")]
+
+
+class Link(Recorded):
+    page = models.ForeignKey(Page, related_name="links", **WITHIN_TENANT)
+    target = models.ForeignKey(Page, related_name="backlinks", **WITHIN_TENANT)
+    weight = models.FloatField()
+
+
+class Event(TenantOwned):
+    """A page as an apply left it. Append-only, and chained so that a payload can be erased without a break."""
+
+    sequence = models.PositiveBigIntegerField()
+    page = models.ForeignKey(Page, related_name="events", **WITHIN_TENANT)
+    previous = models.ForeignKey("self", null=True, blank=True, related_name="+", db_index=False, **WITHIN_TENANT)
+    candidate = models.BigIntegerField()
+    actor = models.CharField(max_length=300)
+    created_at = models.DateTimeField()
+    title = models.TextField()
+    markdown = models.TextField(blank=True, help_text="Empty when the page has left the wiki.")
+    payload_digest = models.CharField(max_length=64)
+    chain_digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "sequence"], name="one_event_a_number")]
+
+
+class Hold(Bitemporal):
+    """A pending candidate questions this claim. It flags the claim at once, before anything is applied."""
+
+    class Flag(models.TextChoices):
+        STALE = "stale"
+        DISPUTED = "disputed"
+
+    claim = models.ForeignKey(Claim, related_name="holds", **WITHIN_TENANT)
+    candidate = models.BigIntegerField(db_index=True)
+    flag = models.CharField(max_length=10, choices=Flag)
+
+
+class Answer(TenantOwned):
+    class Mode(models.TextChoices):
+        COMPUTED = "computed"
+        COMPILED = "compiled"
+        RAW = "raw"
+        NONE = "none"
+
+    question = models.TextField()
+    text = models.TextField()
+    mode = models.CharField(max_length=10, choices=Mode)
+    value = models.JSONField(null=True, blank=True)
+    claims = models.JSONField(help_text="The ids of the claims that it rests on.")
+    as_of = models.DateTimeField(null=True, blank=True)
+    valid_on = models.DateField()
+    asked_by = models.CharField(max_length=300)
+    created_at = models.DateTimeField(default=timezone.now)

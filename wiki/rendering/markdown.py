@@ -1,0 +1,226 @@
+"""Lay claims out as a page of Markdown, with [[links]] and {#claim-…} anchors. No query is made here."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+from urllib.parse import quote
+
+import regex
+
+from wiki.models import Evidence
+
+# Sources' text stays text: whatever Markdown could read as markup is escaped.
+MARKUP = regex.compile(r"[\\`*\[\]<|{~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+BLOCK_MARKUP = regex.compile(r"^(?:[#>+=-]|\d+\K[.)](?=\s|$))")
+WEB_ADDRESS = regex.compile(r"https?://|mailto:|tel:", regex.I)
+DEFINES = r"(?:An? |The )?{name}(?: \([^)]*\))?,? (?:is (?:an?|the|our|what|where|how)|means|stands for|refers to)\b"
+INDENT = "    "
+
+
+class Target(NamedTuple):
+    id: int
+    slug: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    evidence: Evidence
+    home: Target
+    names: list[tuple[str, Target]]  # words of the claim, and the pages that they name
+    disputed: bool
+
+
+def page_markdown(page: Target, entries: list[Entry], family: list[Target]) -> tuple[str, list[Target]]:
+    """The page, and the pages that it links to. `family` holds the other parts of a long source."""
+    writer = _Writer(page)
+    own = [entry for entry in entries if entry.home == page]
+    gathered = [entry for entry in entries if entry.home != page]
+    writer.heading(1, escape(page.title))
+    writer.own_claims(own)
+    if family:
+        writer.heading(2, "Other parts")
+        writer.blocks.append("\n".join(f"- {writer.link(part)}" for part in family))
+    if gathered and own:
+        writer.heading(2, "Mentioned elsewhere")
+    writer.gathered_claims(gathered, level=3 if own else 2)
+    return "\n\n".join(writer.blocks) + "\n", list(writer.linked)
+
+
+def escape(text: str) -> str:
+    return BLOCK_MARKUP.sub(r"\\\g<0>", _escape_inline(text))
+
+
+def wiki_link(slug: str, label: str) -> str:
+    return f"[[{slug}|{_escape_inline(label)}]]"
+
+
+def _escape_inline(text: str) -> str:
+    return MARKUP.sub(r"\\\g<0>", text)
+
+
+def _position(entry: Entry) -> tuple[int, int, int, int]:
+    row = entry.evidence
+    return row.source_id, row.block, row.revision_id, row.start
+
+
+def _by_section(entries: Iterable[Entry]) -> dict[tuple[str, ...], list[Entry]]:
+    sections = defaultdict(list)
+    for entry in sorted(entries, key=_position):
+        sections[tuple(entry.evidence.wording.section)].append(entry)
+    return dict(sorted(sections.items(), key=lambda section: bool(section[0])))
+
+
+class _Writer:
+    def __init__(self, page: Target) -> None:
+        self.page = page
+        self.blocks: list[str] = []
+        self.linked: dict[Target, None] = {}
+        self._linked_in_section: set[Target] = set()
+        self._anchored: set[int] = set()
+
+    def heading(self, level: int, text: str) -> None:
+        self.blocks.append(f"{'#' * min(level, 6)} {text}")
+        self._linked_in_section = set()
+
+    def link(self, target: Target, label: str = "") -> str:
+        self.linked[target] = None
+        self._linked_in_section.add(target)
+        return wiki_link(target.slug, label or target.title)
+
+    def own_claims(self, entries: list[Entry]) -> None:
+        """As their sources lay them out: paragraphs, lists and tables under the same headings."""
+        above: tuple[str, ...] = ()
+        first_source: dict[int, int] = {}
+        for section, found in _by_section(entries).items():
+            for depth, heading in enumerate(section):
+                if section[: depth + 1] != above[: depth + 1]:
+                    self.heading(depth + 2, escape(heading))
+            above = section
+            # Two sources on one page may state the same claim. The first shows it.
+            kept = [
+                entry
+                for entry in found
+                if first_source.setdefault(entry.evidence.claim_id, entry.evidence.source_id)
+                == entry.evidence.source_id
+            ]
+            for (is_row, columns), run in groupby(kept, key=_table_of):
+                if is_row:
+                    self._table(columns, list(run))
+                else:
+                    self._prose(list(run))
+
+    def gathered_claims(self, entries: list[Entry], *, level: int) -> None:
+        """A definition first, if a source gives one, then a section for each page that speaks of this one."""
+        if definition := next(filter(self._defines_page, entries), None) if level == 2 else None:
+            self.blocks.append(self._claim(definition, definition.evidence.wording.text))
+            self.blocks[-1] += f" ({self.link(definition.home)})"
+        by_home = defaultdict(list)
+        for entry in entries:
+            if entry is not definition:
+                by_home[entry.home].append(entry)
+        for home, found in sorted(by_home.items(), key=lambda item: (-len(item[1]), item[0].slug)):
+            self.heading(level, self.link(home))
+            self._linked_in_section.add(home)
+            sections = _by_section(found)
+            for section, claims in sections.items():
+                if section and len(found) > 2 * len(sections) > 2:
+                    self.blocks.append(f"{'#' * (level + 1)} {escape(section[-1])}")
+                self.blocks.append("\n".join(f"- {self._gathered_claim(entry)}" for entry in claims))
+
+    def _gathered_claim(self, entry: Entry) -> str:
+        step = entry.evidence.ordinal
+        return ("" if step is None else f"(Step {step}) ") + self._claim(entry, entry.evidence.wording.text)
+
+    def _defines_page(self, entry: Entry) -> bool:
+        names = (regex.escape(name) for name, target in entry.names if target == self.page)
+        return any(regex.match(DEFINES.format(name=name), entry.evidence.wording.quote, regex.I) for name in names)
+
+    def _prose(self, entries: list[Entry]) -> None:
+        lead, depth = "", 0
+        for _, grouped in groupby(entries, key=lambda entry: _position(entry)[:3]):
+            block = list(grouped)
+            row, layout = block[0].evidence, block[0].evidence.wording.layout
+            if layout["lead"] and (layout["lead"] != lead or not layout["level"]):
+                self.blocks.append(escape(layout["lead"]))
+                depth = 0
+            lead, is_item = layout["lead"], row.wording.shape == "item"
+            text = " ".join(self._quoted(entry) for entry in block)
+            # A list cannot start two levels deep, as it would if its parent were withdrawn.
+            level = min(layout["level"], depth + is_item)
+            if is_item:
+                line = INDENT * (level - 1) + ("- " if row.ordinal is None else f"{row.ordinal}. ") + text
+                self.blocks.append(f"{self.blocks.pop()}\n{line}" if depth else line)
+            else:
+                self.blocks.append(INDENT * level + text)
+            depth = level
+
+    def _table(self, columns: tuple[str, ...], entries: list[Entry]) -> None:
+        width = max(len(columns), *(len(entry.evidence.wording.layout["cells"]) for entry in entries))
+        rows = [[escape(column) for column in columns], ["---"] * width]
+        for entry in entries:
+            rows.append([self._inline(entry, cell) for cell in entry.evidence.wording.layout["cells"]])
+            rows[-1][-1] += self._marks(entry)
+        # A bar inside a wiki link would end its cell.
+        cells = ([regex.sub(r"(?<!\\)\|", r"\\|", cell) for cell in [*row, *[""] * width][:width]] for row in rows)
+        self.blocks.append("\n".join(f"| {' | '.join(row)} |" for row in cells))
+
+    def _quoted(self, entry: Entry) -> str:
+        wording = entry.evidence.wording
+        if wording.shape != "code":
+            return self._claim(entry, wording.quote)
+        fence = "`" * (1 + max(map(len, regex.findall(r"`+", wording.quote)), default=0))
+        lines = (f"{fence} {line} {fence}" for line in wording.quote.split("\n") if line.strip())
+        return "\\\n".join(lines) + self._marks(entry)
+
+    def _claim(self, entry: Entry, text: str) -> str:
+        return self._inline(entry, text) + self._marks(entry)
+
+    def _marks(self, entry: Entry) -> str:
+        claim = entry.evidence.claim
+        anchor = "" if claim.pk in self._anchored else f" {{#{claim.anchor}}}"
+        self._anchored.add(claim.pk)
+        return (" *(disputed)*" if entry.disputed else "") + anchor
+
+    def _inline(self, entry: Entry, text: str) -> str:
+        """The text, escaped, with the first mention of each page in a section made a link."""
+        spans: list[tuple[int, int, str]] = []
+
+        def free_span(label: str) -> tuple[int, int] | None:
+            at = text.find(label) if label else -1
+            while at >= 0:
+                end = at + len(label)
+                inside_a_word = _joins(text[at - 1 : at], label[0]) or _joins(text[end : end + 1], label[-1])
+                if not inside_a_word and all(end <= start or stop <= at for start, stop, _ in spans):
+                    return at, end
+                at = text.find(label, at + 1)
+            return None
+
+        for label, target in sorted(entry.names, key=lambda name: -len(name[0])):
+            if span := free_span(label):
+                # A longer name that is not linked still hides the shorter ones inside it.
+                repeats = target == self.page or target in self._linked_in_section
+                if not repeats:
+                    spans.append((*span, self.link(target, label)))
+                elif not any(label in outer for outer, _ in entry.evidence.wording.layout["links"]):
+                    spans.append((*span, _escape_inline(label)))
+        for label, address in entry.evidence.wording.layout["links"]:
+            if WEB_ADDRESS.match(address) and (span := free_span(label)):
+                spans.append((*span, f"[{_escape_inline(label)}]({quote(address, safe=':/?#@!$&+,;=%')})"))
+        pieces, position = [], 0
+        for start, end, markup in sorted(spans):
+            before = _escape_inline(text[position:start])
+            pieces += [before[:-1] + "\\!" if before.endswith("!") else before, markup]  # "![" would open an image
+            position = end
+        return BLOCK_MARKUP.sub(r"\\\g<0>", "".join([*pieces, _escape_inline(text[position:])]))
+
+
+def _joins(neighbour: str, edge: str) -> bool:
+    return neighbour.isascii() and neighbour.isalnum() and edge.isalnum()
+
+
+def _table_of(entry: Entry) -> tuple[bool, tuple[str, ...]]:
+    wording = entry.evidence.wording
+    return wording.shape == "row", tuple(wording.layout["columns"])

@@ -1,0 +1,84 @@
+"""End an apply: render each page that it touched, and log those that came out different."""
+
+from collections.abc import Collection
+
+from django.db.models import Max, Q
+
+from wiki import pages
+from wiki.chain import chain_digest, payload_digest
+from wiki.clocks import ADDRESS, Moment
+from wiki.models import Alias, Event, Evidence, Link, Mention, Page
+from wiki.writing.change import Change
+
+
+def record(change: Change) -> None:
+    moment = Moment(None, change.at.date())
+    touched = change.pages | _pages_showing(Q(claim__in=change.claims)) | _pages_naming(change.keys)
+    touched |= set(Page.objects.filter(pk__in=touched).exclude(parent=None).values_list("parent", flat=True))
+    shown = {page.pk: pages.show(page, moment) for page in Page.objects.filter(pk__in=touched)}
+    latest = _latest_events(touched)
+    # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
+    turned = [pk for pk, page in shown.items() if bool(page.markdown) != bool(pk in latest and latest[pk].markdown)]
+    keys = Alias.objects.filter(page__in=turned, closed_at=None).values_list("key", flat=True)
+    parts = Page.objects.filter(parent__in=turned).values_list("pk", flat=True)
+    further = (_pages_naming(set(keys) - change.keys) | set(parts)) - touched
+    shown |= {page.pk: pages.show(page, moment) for page in Page.objects.filter(pk__in=further)}
+    latest |= _latest_events(further)
+
+    head = Event.objects.order_by("sequence").only("sequence", "chain_digest").last()
+    events = []
+    for pk, page in sorted(shown.items()):
+        previous = latest.get(pk)
+        if page.markdown == (previous.markdown if previous else ""):
+            continue
+        event = Event(
+            sequence=head.sequence + 1 if head else 1,
+            page=page.page,
+            previous=previous,
+            candidate=change.candidate,
+            actor=change.actor,
+            created_at=change.at,
+            title=page.title,
+            markdown=page.markdown,
+        )
+        event.payload_digest = payload_digest(event)
+        event.chain_digest = chain_digest(event, head.chain_digest if head else "")
+        events.append(head := event)
+    Event.objects.bulk_create(events, batch_size=100)
+    _relink(shown, change)
+
+
+def _pages_showing(evidence: Q) -> set[int]:
+    """The homes of some evidence, and the pages that gather it."""
+    rows = set(Evidence.objects.filter(evidence).values_list("page", "wording"))
+    keys = set(Mention.objects.filter(wording__in={wording for _, wording in rows}).values_list("key", flat=True))
+    gathering = Alias.objects.filter(closed_at=None, key__in=[key for key in keys if not key.startswith(ADDRESS)])
+    return {page for page, _ in rows} | set(gathering.values_list("page", flat=True))
+
+
+def _pages_naming(keys: Collection[str]) -> set[int]:
+    wordings = list(Mention.objects.filter(key__in=keys).values_list("wording", flat=True))
+    return _pages_showing(Q(wording__in=wordings, closed_at=None))
+
+
+def _latest_events(page_ids: Collection[int]) -> dict[int, Event]:
+    newest = Event.objects.filter(page__in=page_ids).values("page").annotate(newest=Max("id"))
+    return {event.page_id: event for event in Event.objects.filter(pk__in=[row["newest"] for row in newest])}
+
+
+def _relink(shown: dict[int, pages.ShownPage], change: Change) -> None:
+    wanted = {(pk, target.id): weight for pk, page in shown.items() for target, weight in page.links.items()}
+    gone, reweighed = [], []
+    for link in Link.objects.filter(page__in=shown, closed_at=None):
+        weight = wanted.pop((link.page_id, link.target_id), None)
+        if weight is None:
+            gone.append(link.pk)
+        elif weight != link.weight:
+            link.weight = weight
+            reweighed.append(link)
+    Link.objects.filter(pk__in=gone).update(closed_at=change.at)
+    Link.objects.bulk_update(reweighed, ["weight"], batch_size=200)
+    Link.objects.bulk_create(
+        Link(page_id=page, target_id=target, weight=weight, recorded_at=change.at)
+        for (page, target), weight in wanted.items()
+    )

@@ -1,0 +1,74 @@
+"""Create pages and give them names. Like all of this package, it works only inside an apply."""
+
+from collections.abc import Iterable
+from itertools import count
+
+import regex
+from django.db.models import Count
+
+from sources.language.names import Form, Name, possible_names
+from sources.language.terms import name_key, terms, words
+from wiki.clocks import ADDRESS
+from wiki.models import Alias, Mention, Page, Posting, Wording
+from wiki.writing.change import Change
+from wiki.writing.indexing import mention
+
+MAX_SLUG_LENGTH = 80
+
+
+def page_named(key: str, **conditions: bool) -> Page | None:
+    alias = Alias.objects.filter(key=key, closed_at=None, **conditions).select_related("page").first()
+    return alias.page if alias else None
+
+
+def create_page(title: str, change: Change, *, parent: Page | None = None) -> Page:
+    page = Page.objects.create(slug=_free_slug(title), title=title, parent=parent, created_at=change.at)
+    add_alias(page, name_key(title), change, take_over=True, is_title=True)
+    return page
+
+
+def retitle(page: Page, title: str, change: Change) -> None:
+    page.title = title
+    page.save(update_fields=["title"])
+    change.pages.add(page.pk)
+    change.pages.update(page.backlinks.filter(closed_at=None).values_list("page", flat=True))
+
+
+def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, is_title: bool = False) -> None:
+    current = Alias.objects.filter(key=key, closed_at=None).first()
+    if current and (current.page_id == page.pk or not take_over):
+        return
+    if current:
+        Alias.objects.filter(pk=current.pk).update(closed_at=change.at)
+        change.pages.add(current.page_id)
+    elif not key.startswith(ADDRESS):
+        _find_earlier_mentions(key)
+    Alias.objects.create(key=key, page=page, is_title=is_title, recorded_at=change.at)
+    change.pages.add(page.pk)
+    change.keys.add(key)
+
+
+def wordings_with(wanted: Iterable[str]) -> list[int]:
+    """The ids of the wordings that are indexed under all of these terms."""
+    distinct = set(wanted)
+    postings = Posting.objects.filter(term__in=distinct).values("wording").annotate(found=Count("id"))
+    return list(postings.filter(found=len(distinct)).values_list("wording", flat=True))
+
+
+def _find_earlier_mentions(key: str) -> None:
+    """Claims may use a page's name in a way that did not look like a name before there was a page."""
+    # "Ltd" also stands for "Limited", which has another term.
+    earlier = Wording.objects.filter(pk__in=wordings_with(terms(key.removesuffix(" ltd")))).exclude(mentions__key=key)
+    found = (
+        mention(wording, Name(key, text, Form.KNOWN))
+        for wording in earlier.only("text", "quote", "shape", "layout")
+        if (text := possible_names(wording.quote).get(key))
+    )
+    Mention.objects.bulk_create(found, batch_size=1000)
+
+
+def _free_slug(title: str) -> str:
+    spelled = "-".join(words(title)).replace("++", "-plus-plus").replace("#", "-sharp")
+    base = regex.sub(r"(?<=[^\p{Latin}\d])-(?=\p{Han})", "", spelled)[:MAX_SLUG_LENGTH].strip("-") or "page"
+    slugs = (base if n == 1 else f"{base}-{n}" for n in count(1))
+    return next(slug for slug in slugs if not Page.objects.filter(slug=slug).exists())
