@@ -13,12 +13,13 @@ setup: $(UV)
 test: setup
 	.venv/bin/pytest
 
+# Django's settings create their home, so the checks that load them get a scratch one.
 lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy
 	.venv/bin/lint-imports
-	.venv/bin/python manage.py makemigrations --check --dry-run
+	export TRAIL_HOME=$$(mktemp -d); trap 'rm -rf "$$TRAIL_HOME"' EXIT; \
+	.venv/bin/mypy && .venv/bin/python manage.py makemigrations --check --dry-run
 
 $(UV):
 	@echo "Installing uv and Trail's dependencies..."

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import date
+
+import regex
 
 from curation.compiler.topics import Usage, is_common, is_worth_a_title
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Action, Operation
-from sources.language.names import Form, is_acronym
-from sources.language.terms import singular, terms, words
+from sources.language.names import Form, is_acronym, is_generic
+from sources.language.terms import name_key, singular, terms, words
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, Evidence, Mention, Wording
 from wiki.writing.pages import wordings_with
@@ -37,13 +40,16 @@ def new_topics(*, since: int) -> list[Operation]:
                 spelled_out = Operation(Action.TOPIC, title=usages[long].title, keys=(long, usage.key))
                 topics |= dict.fromkeys(spelled_out.keys, spelled_out)
     for short, long in mentioned:
-        if long in usages and short in named:
+        if long in usages and short in named and name_key(named[short][1]) == short:
             topics.setdefault(long, Operation(Action.TOPIC, page=named[short][0], title=named[short][1], keys=(long,)))
 
     for usage in usages.values():
         if usage.key not in topics and is_common(usage) and is_worth_a_title(usage) and _is_a_proper_word(usage):
             topics[usage.key] = Operation(Action.TOPIC, title=usage.title, keys=(usage.key,))
-    return sorted(set(_folded(topics, usages).values()), key=lambda operation: (operation.title, operation.keys))
+    return sorted(
+        set(_without_variants(_folded(topics, usages)).values()),
+        key=lambda operation: (operation.title, operation.keys),
+    )
 
 
 def _pages_by_key(keys: Collection[str]) -> dict[str, tuple[int, str]]:
@@ -102,3 +108,27 @@ def _is_mostly_part_of(usage: Usage, title: str) -> bool:
     together = len(wordings_with(terms(title)))
     alone = len(wordings_with(terms(usage.key)))
     return (is_acronym(usage.title) or not usage.forms[Form.PHRASE]) and together >= 0.7 * alone
+
+
+def _without_variants(topics: dict[str, Operation]) -> dict[str, Operation]:
+    """Fold spellings: "HRLinks" is the page "HR Links", and "GSA travel card" is the page "Travel card"."""
+    variants = {
+        key: _plainer_keys(topic.title) for key, topic in topics.items() if topic.keys == (key,) and not topic.page
+    }
+    existing = _pages_by_key({plainer for keys in variants.values() for plainer in keys})
+    for key, plainer_keys in sorted(variants.items()):
+        for plainer in plainer_keys:
+            if plainer in existing:
+                topics[key] = Operation(
+                    Action.TOPIC, page=existing[plainer][0], title=existing[plainer][1], keys=(key,)
+                )
+            elif plainer in topics and plainer != key:
+                topics[key] = replace(topics[plainer], keys=(key,))
+    return topics
+
+
+def _plainer_keys(title: str) -> list[str]:
+    first, _, rest = title.partition(" ")
+    spaced = regex.sub(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})", " ", title)
+    owned = is_acronym(first) and rest and not is_generic(rest) and (" " in rest or rest != rest.capitalize())
+    return [name_key(name) for name, applies in ((spaced, spaced != title), (rest, owned)) if applies]

@@ -1,5 +1,7 @@
 from pathlib import PurePosixPath
 
+import regex
+
 from sources.actions import queue_step
 from sources.chunking import Layout, lay_out
 from sources.dating import stated_date
@@ -52,6 +54,7 @@ def title_of(document: Document, name: str) -> str:
     path = PurePosixPath(name)
     stem = next((part for part in (path.stem, *reversed(path.parent.parts)) if not is_signpost(part)), name)
     title = " ".join(stem.replace("_", " ").replace("-", " ").split()) or name
+    title = regex.sub(r"\bfaq\b", "FAQ", title)
     return (title[0].upper() + title[1:])[:MAX_TITLE_LENGTH]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from sources.language.names import Form
 from wiki.claims import disputes
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.models import Alias, Event, Evidence, Link, Mention, Page
@@ -50,7 +51,8 @@ def show(page: Page, moment: Moment) -> ShownPage:
     targets = _targets({page.pk, *family, *page_of_key.values(), *(row.page_id for row in gathered)}, moment)
     named = defaultdict(list)
     for mention in mentions:
-        if target := targets.get(page_of_key.get(mention.key, 0)):
+        target = targets.get(page_of_key.get(mention.key, 0))
+        if target or (mention.form == Form.NAME and mention.text.count(" ") > 1):
             named[mention.wording_id].append((mention.text, target))
     disputed = {claim for claim, _ in disputes({row.claim_id for row in rows}, moment)}
     here = targets.get(page.pk) or Target(page.pk, page.slug, page.title)
@@ -103,7 +105,7 @@ def _weights(entries: list[Entry], linked: list[Target]) -> dict[Target, float]:
     """A link grows with the claims behind it, their sources and the approvals of people."""
     behind: dict[Target, list[Evidence]] = {target: [] for target in linked}
     for entry in entries:
-        for target in {entry.home, *(target for _, target in entry.names)} & behind.keys():
+        for target in behind.keys() & {entry.home, *(target for _, target in entry.names if target)}:
             behind[target].append(entry.evidence)
     return {
         target: round(

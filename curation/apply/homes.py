@@ -1,5 +1,7 @@
 """Find or make the page that each of a revision's claims is at home on."""
 
+import regex
+
 from curation.compiler.assembly import MAX_OWN_CLAIMS
 from curation.compiler.setting import TRAILING_BRACKETS
 from curation.compiler.statements import Statement
@@ -13,6 +15,7 @@ from wiki.writing.change import Change
 
 ADDRESS_KEYS = ("redirect_from", "permalink", "slug")  # of front matter
 ALIAS_KEYS = ("alias", "aliases")
+PLACE_AND_REGION = regex.compile(r"(\p{Lu}[^,]+), \p{Lu}[\w.]*(?: \p{Lu}\w+)?")  # "Washington, D.C."
 
 
 def homes_for(revision: Revision, statements: dict[int, Statement], change: Change) -> dict[int, int]:
@@ -55,6 +58,8 @@ def _add_other_names(page: Page, revision: Revision, change: Change) -> None:
     if brackets := TRAILING_BRACKETS.search(revision.title):
         inside = brackets[0].strip(" ()")
         names += [revision.title[: brackets.start()], *([inside] if is_acronym(inside) and inside.isalpha() else [])]
+    if place := PLACE_AND_REGION.fullmatch(revision.title):
+        names.append(place[1])
     for name in names:
         if name and not is_generic(name):
             pages.add_alias(page, name_key(name), change)

@@ -1,6 +1,7 @@
 """The built-in extractor: one passage in, verbatim statements out, and a reason for all that is left."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import regex
 
@@ -22,6 +23,7 @@ MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is o
 MAX_LABEL_WORDS = 25
 MAX_GREETING_WORDS = 6
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
+FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # not that of "D.C."
 INTRODUCES_A_LIST = regex.compile(r"\b(?:following|as follows|below|these)\b", regex.I)
 ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
 
@@ -57,8 +59,9 @@ class _Extractor:
     def run(self) -> Extract:
         reasons = [self._reason_to_skip(block) for block in self.blocks]
         kept = [at for at, reason in enumerate(reasons) if not reason]
-        following = {at: self.blocks[later] for at, later in zip(kept, kept[1:], strict=False)}
-        for at, (self.block, self.offset) in enumerate(zip(self.blocks, block_starts(self.blocks), strict=True)):
+        following = {at: self.blocks[later] for at, later in pairwise(kept)}
+        for at, offset in enumerate(block_starts(self.blocks)):
+            self.block, self.offset = self.blocks[at], offset
             if reasons[at]:
                 self._set_aside(0, len(self.block.text), reasons[at])
             else:
@@ -147,7 +150,10 @@ class _Extractor:
         is_speech = bool((label := LABEL.match(block.text)) and label[1] in self.setting.speakers)
         is_example = unit.example or self.is_example or any(units.EXAMPLE.match(lead.text) for lead in leads)
         is_complete = shape == Shape.SENTENCE and bool(SENTENCE_END.search(quote))
-        body = _joined([*(lead.text for lead in leads), unit.text])
+        continues_an_item = block.level > 0 and block.kind == Kind.PARAGRAPH
+        body = _joined(
+            [*(lead.text for lead in leads if not continues_an_item or (not unit.start and lead.shown)), unit.text]
+        )
         if is_example and not units.EXAMPLE.match(body):
             body = f"For example: {body}"
         is_step = block.ordinal is not None or shape in (Shape.ROW, Shape.CODE)
@@ -227,7 +233,7 @@ def _leads_into(sentence: str, block: Block, following: Block) -> bool:
 
 def _joined(parts: list[str]) -> str:
     """Each part leads into the next."""
-    leading = (part if part.endswith((":", "：", "?", ",")) else part.rstrip(".") + ":" for part in parts[:-1])
+    leading = (part if part.endswith((":", "：", "?", ",")) else FULL_STOP.sub("", part) + ":" for part in parts[:-1])
     return " ".join([*leading, *parts[-1:]])
 
 

@@ -9,7 +9,7 @@ import regex
 from sources.chunking import Passage
 from sources.document import Kind
 from sources.language.english import effect
-from sources.language.english.topics import GROUPS, THEME_ENDINGS, THEMES
+from sources.language.english.topics import GROUPS, THEME_ENDINGS, THEMES, VERBS
 from sources.language.english.words import DOCUMENT_KINDS, INSTRUMENT_KINDS, NAME_JOINERS, REMARK_LABELS, STOP_WORDS
 from sources.language.names import is_acronym, is_capitalised, is_generic
 from sources.language.terms import find_words, fold, name_key, singular, words
@@ -17,6 +17,7 @@ from sources.language.terms import find_words, fold, name_key, singular, words
 LABEL = regex.compile(r"(\p{Lu}[\w.'’-]*(?: \p{Lu}[\w.'’-]*){0,2}):\s+(?=\S)")
 TRAILING_BRACKETS = regex.compile(r"\s*\([^()]*\)$")
 FIRST_OR_SECOND_PERSON = regex.compile(r"\b(?:I|[Ww]e|[Mm]y)\b|\?")
+PROSE = (Kind.PARAGRAPH, Kind.ITEM)
 OPENING_PASSAGES = 2  # where a document says what it amends
 
 
@@ -29,7 +30,7 @@ class Setting:
 
 
 def setting_of(title: str, passages: Sequence[Passage]) -> Setting:
-    prose = [block.text for passage in passages for block in passage.blocks if block.kind != Kind.HEADING]
+    prose = [block.text for passage in passages for block in passage.blocks if block.kind in PROSE]
     amends = _amended_title(title, " ".join(passage.text for passage in passages[:OPENING_PASSAGES]))
     return Setting(title, _subject(amends or title, prose), amends, _speakers(prose))
 
@@ -54,18 +55,19 @@ def looks_like_a_name(title: str) -> bool:
         return False
     if not all(is_capitalised(word) or word.isdecimal() or word in NAME_JOINERS for word in found):
         return False
-    return not all(map(_is_theme, found)) and not (len(found) > 1 and _is_theme(found[-1]) and _is_activity(found[0]))
+    # An acronym or a number beside a theme does not make a name of it: "TTS Travel 101".
+    plain = [word for word in found if word.isalpha() and len(word) > 1 and not is_acronym(word)]
+    is_labelled = any(not word.isalpha() and not word.isdecimal() for word in found) or len(found[-1]) == 1
+    return not _is_activity(found[0]) and (not plain or is_labelled or not all(map(_is_theme, plain)))
 
 
 def _is_theme(word: str) -> bool:
     folded = fold(word)
-    if is_acronym(word):
-        return folded in ("hr", "it")
     return singular(folded) in THEMES | DOCUMENT_KINDS or folded.endswith(THEME_ENDINGS) or is_generic(word)
 
 
 def _is_activity(word: str) -> bool:
-    return word.endswith("ing") or fold(word) in STOP_WORDS
+    return fold(word).removesuffix("ing") in VERBS or (fold(word) in STOP_WORDS - {"the"})
 
 
 def _subject(title: str, prose: list[str]) -> str:
@@ -85,9 +87,12 @@ def _subject(title: str, prose: list[str]) -> str:
 
 
 def _is_used_as_a_name(name: str, prose: list[str]) -> bool:
-    mid_sentence = regex.compile(rf"\b\p{{Ll}}+,? {regex.escape(name)}(?!\w| \p{{Lu}})")
-    is_specific = is_capitalised(name) and not all(_is_theme(word.text) for word in find_words(name))
-    return is_specific and any(mid_sentence.search(text) for text in prose if name in text)
+    if not is_capitalised(name) or is_generic(name) or singular(fold(name)) in THEMES:
+        return False
+    spelled = regex.escape(name)
+    as_a_name = regex.compile(rf"(?:\b\p{{Ll}}+,?|^The) {spelled}(?!\w| \p{{Lu}})|^{spelled} (?:is|was|\()")
+    named = sum(len(as_a_name.findall(text)) for text in prose if name in text)
+    return named > sum(text.count(name.lower()) for text in prose)
 
 
 def _amended_title(title: str, opening: str) -> str:

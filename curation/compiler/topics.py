@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from sources.language.english.topics import DESCRIBING, VERBS
+import regex
+
+from sources.language.english.topics import DESCRIBING, POINTERS, VERBS
 from sources.language.english.words import DOCUMENT_KINDS, STOP_WORDS
 from sources.language.names import Form, is_acronym, is_generic
 from sources.language.terms import singular, words
@@ -51,7 +53,7 @@ class Usage:
         spelling = next((text for text in ranked if " ".join(words(text)) == self.key), ranked[0])
         if self.named > self.forms[Form.PHRASE] and not is_acronym(ranked[0].rstrip("s")):
             spelling = ranked[0]
-        spelling = spelling.removeprefix("The ").removeprefix("the ")
+        spelling = regex.sub(r"(?<=\p{Lu}{2})s$", "", spelling).removeprefix("The ").removeprefix("the ")
         return spelling[0].upper() + spelling[1:] if spelling.split()[0].islower() else spelling
 
 
@@ -64,7 +66,7 @@ def is_common(usage: Usage) -> bool:
         well_marked = usage.heading_in or usage.forms[Form.DEFINED] or not usage.is_one_word
         return (sources >= 3 and said >= 3) or (sources == 2 and said >= 5) or bool(well_marked and said >= 10)
     return not usage.is_one_word and (
-        sources >= 3 and said >= 4 or sources == 2 and said >= (3 if usage.heading_in else 8)
+        (sources >= 3 and said >= 4) or (sources == 2 and said >= (3 if usage.heading_in else 8))
     )
 
 
@@ -79,4 +81,4 @@ def is_worth_a_title(usage: Usage) -> bool:
         usage.title[:2]
     )
     is_an_instruction = parts[0] in VERBS and not usage.forms[Form.PHRASE]
-    return not opens_badly and not is_an_instruction and parts[-1] not in STOP_WORDS - {"d", "s"}
+    return not opens_badly and not is_an_instruction and parts[-1] not in (STOP_WORDS | POINTERS) - {"d", "s"}

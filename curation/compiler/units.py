@@ -1,6 +1,7 @@
 """Cut a paragraph into the smallest spans that read correctly alone."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
@@ -41,12 +42,12 @@ def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Un
             unit = Unit(start, end, subject + ("'s" if possessive else "") + sentence[pronoun.end() :], example=example)
         else:
             unit = Unit(start, end, sentence, points_back(sentence), example)
-        leans_back = unit.dangling or example or (before and before.text.endswith("?"))
+        opens_example = example and not (before and before.example)
+        leans_back = not opens_example and (unit.dangling or example or (before and before.text.endswith("?")))
         if before and leans_back and len(words(paragraph[before.start : end])) <= MAX_JOINED_WORDS:
-            if not (example and not before.example):
-                units[-1] = Unit(before.start, end, before.text + paragraph[before.end : end], before.dangling, example)
-                subject_in_focus = False
-                continue
+            units[-1] = Unit(before.start, end, before.text + paragraph[before.end : end], before.dangling, example)
+            subject_in_focus = False
+            continue
         units.append(unit)
         subject_in_focus = keeps_focus(unit.text, subject)
     return units
@@ -82,7 +83,7 @@ def names_its_document(sentence: str) -> bool:
     kinds = english.DOCUMENT_KINDS | english.INSTRUMENT_KINDS
     return any(
         word in ("this", "these") and not kinds.isdisjoint((following, singular(following), name_key(following)))
-        for word, following in zip(found, found[1:], strict=False)
+        for word, following in pairwise(found)
     )
 
 

@@ -21,7 +21,7 @@ class Embedder:
         tokenizer.padding, tokenizer.truncation = Padding(), Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the workers already use every core
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other processes need the cores
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:

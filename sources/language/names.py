@@ -124,7 +124,7 @@ def _capitalised(text: str, found: list[Word]) -> Iterator[Name]:
     at = 0
     while at < len(found):
         opens = _opens_sentence(text, found, at)
-        if not _can_name(found[at].text) or (opens and fold(found[at].text) in VERBS | DESCRIBING):
+        if not _can_name(found[at].text) or (opens and fold(found[at].text) in VERBS):
             at += 1
             continue
         last = _end_of_name(text, found, at)
@@ -141,11 +141,11 @@ def _end_of_name(text: str, found: list[Word], last: int) -> int:
 
     while True:
         following = found[last + 1].text if last + 1 < len(found) else ""
-        if gap(last) in (" ", "-", " & ") and _can_name(following):
-            last += 1
-        elif gap(last) == "-" and following.isdecimal():  # MW-2
-            last += 1
-        elif gap(last) == "." and (len(following) == 1 or following.islower()):  # D.C, Login.gov
+        if (
+            (gap(last) in (" ", "-", " & ") and _can_name(following))
+            or (gap(last) == "-" and following.isdecimal())
+            or (gap(last) == "." and (len(following) == 1 or following.islower()))
+        ):
             last += 1
         elif gap(last) == gap(last + 1) == " " and following in NAME_JOINERS and _can_name(found[last + 2].text):
             last += 2
@@ -191,11 +191,14 @@ def _definitions(text: str, found: list[Word]) -> Iterator[Name]:
 def _spelled_from(before: list[Word], acronym: str) -> Word | None:
     """The word at which an acronym's letters begin, reading back from its brackets."""
     letters = [letter.lower() for letter in acronym if letter.isupper()]
-    for word in reversed(before):
-        if fold(word.text)[:1] == letters[-1]:
-            letters.pop()
-            if not letters:
-                return word
-        elif fold(word.text) not in STOP_WORDS:
-            break
+    initials = ".*".join(rf"\b{letter}" for letter in letters)
+    anywhere = ".*".join(letters)  # "Interagency Agreement (IAA)"
+    for pattern in (initials, anywhere):
+        for first in reversed(range(len(before))):
+            run = [fold(word.text) for word in before[first:]]
+            content = [word for word in run if word not in STOP_WORDS]
+            if len(content) > len(letters):
+                break
+            if len(run) > 1 and run[0] not in STOP_WORDS and regex.match(pattern, " ".join(run)):
+                return before[first]
     return None

@@ -47,7 +47,7 @@ class Retrieval:
         self.vector = question_vector(question)
         self.hits: dict[int, Hit] = {}
         wanted = list(dict.fromkeys(terms(question)))[:MAX_TERMS]
-        counts = dict(Posting.objects.filter(term__in=wanted).values_list("term").annotate(Count("*")))
+        counts = dict(Posting.objects.filter(term__in=wanted).values_list("term").annotate(found=Count("*")))
         total = Wording.objects.count()
         self.known = {term for term in wanted if term in counts}
         self.rarity = {t: math.log(1 + (total - counts.get(t, 0) + 0.5) / (counts.get(t, 0) + 0.5)) for t in wanted}

@@ -15,7 +15,14 @@ from wiki.models import Evidence
 MARKUP = regex.compile(r"[\\`*\[\]<|{~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 BLOCK_MARKUP = regex.compile(r"^(?:[#>+=-]|\d+\K[.)](?=\s|$))")
 WEB_ADDRESS = regex.compile(r"https?://|mailto:|tel:", regex.I)
-DEFINES = r"(?:An? |The )?{name}(?: \([^)]*\))?,? (?:is (?:an?|the|our|what|where|how)|means|stands for|refers to)\b"
+# The ways to say what something is, the plainest first.
+DEFINITIONS = (
+    r"^(?:An? |The )?{name}(?: \([^)]*\))?,? (?:is (?:an?|the|our|what|where|how|used)|means|stands for|refers to)\b",
+    r"^{name} \|",
+    r"{name}\*?, (?:the|our|an?|which is|\w+['’]s) ",
+    r"{name} \((?-i:\p{{Lu}}{{2,}})s?\)|\({name}\)",
+)
+MAX_UNDIVIDED = 6  # gathered claims from one page, before its own sections divide them
 INDENT = "    "
 
 
@@ -29,7 +36,7 @@ class Target(NamedTuple):
 class Entry:
     evidence: Evidence
     home: Target
-    names: list[tuple[str, Target]]  # words of the claim, and the pages that they name
+    names: list[tuple[str, Target | None]]  # words of the claim, and the pages that they name
     disputed: bool
 
 
@@ -66,10 +73,10 @@ def _position(entry: Entry) -> tuple[int, int, int, int]:
     return row.source_id, row.block, row.revision_id, row.start
 
 
-def _by_section(entries: Iterable[Entry]) -> dict[tuple[str, ...], list[Entry]]:
+def _by_section(entries: Iterable[Entry], depth: int | None = None) -> dict[tuple[str, ...], list[Entry]]:
     sections = defaultdict(list)
     for entry in sorted(entries, key=_position):
-        sections[tuple(entry.evidence.wording.section)].append(entry)
+        sections[tuple(entry.evidence.wording.section[:depth])].append(entry)
     return dict(sorted(sections.items(), key=lambda section: bool(section[0])))
 
 
@@ -83,7 +90,8 @@ class _Writer:
 
     def heading(self, level: int, text: str) -> None:
         self.blocks.append(f"{'#' * min(level, 6)} {text}")
-        self._linked_in_section = set()
+        if level <= 2:
+            self._linked_in_section = set()
 
     def link(self, target: Target, label: str = "") -> str:
         self.linked[target] = None
@@ -114,29 +122,37 @@ class _Writer:
 
     def gathered_claims(self, entries: list[Entry], *, level: int) -> None:
         """A definition first, if a source gives one, then a section for each page that speaks of this one."""
-        if definition := next(filter(self._defines_page, entries), None) if level == 2 else None:
-            self.blocks.append(self._claim(definition, definition.evidence.wording.text))
-            self.blocks[-1] += f" ({self.link(definition.home)})"
+        if definition := self._definition(entries) if level == 2 else None:
+            self.blocks.append(f"{self._gathered_claim(definition)} ({self.link(definition.home)})")
         by_home = defaultdict(list)
         for entry in entries:
             if entry is not definition:
                 by_home[entry.home].append(entry)
-        for home, found in sorted(by_home.items(), key=lambda item: (-len(item[1]), item[0].slug)):
+        topic = self.page.title.casefold()
+        for home in sorted(by_home, key=lambda h: (topic not in h.title.casefold(), -len(by_home[h]), h.slug)):
             self.heading(level, self.link(home))
             self._linked_in_section.add(home)
-            sections = _by_section(found)
-            for section, claims in sections.items():
-                if section and len(found) > 2 * len(sections) > 2:
-                    self.blocks.append(f"{'#' * (level + 1)} {escape(section[-1])}")
-                self.blocks.append("\n".join(f"- {self._gathered_claim(entry)}" for entry in claims))
+            depth = 1 if len(by_home[home]) > MAX_UNDIVIDED else 0
+            for section, claims in _by_section(by_home[home], depth).items():
+                if section:
+                    self.heading(level + 1, escape(section[0]))
+                self.blocks.append("\n".join(f"- {self._gathered_claim(entry, *section)}" for entry in claims))
 
-    def _gathered_claim(self, entry: Entry) -> str:
-        step = entry.evidence.ordinal
-        return ("" if step is None else f"(Step {step}) ") + self._claim(entry, entry.evidence.wording.text)
+    def _gathered_claim(self, entry: Entry, *headings: str) -> str:
+        """The claim as it reads alone, less the context that the headings above it already give."""
+        text, step = entry.evidence.wording.text, entry.evidence.ordinal
+        for heading in (entry.home.title, *headings, self.page.title):
+            if not entry.evidence.wording.quote.startswith(heading):
+                text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
+        return ("" if step is None else f"(Step {step}) ") + self._claim(entry, text)
 
-    def _defines_page(self, entry: Entry) -> bool:
-        names = (regex.escape(name) for name, target in entry.names if target == self.page)
-        return any(regex.match(DEFINES.format(name=name), entry.evidence.wording.quote, regex.I) for name in names)
+    def _definition(self, entries: list[Entry]) -> Entry | None:
+        names = {regex.escape(name) for entry in entries for name, target in entry.names if target == self.page}
+        for definition in DEFINITIONS if names else ():
+            pattern = regex.compile(definition.format(name=f"(?:{'|'.join(sorted(names))})"), regex.I)
+            if found := next((entry for entry in entries if pattern.search(entry.evidence.wording.quote)), None):
+                return found
+        return None
 
     def _prose(self, entries: list[Entry]) -> None:
         lead, depth = "", 0
@@ -187,6 +203,7 @@ class _Writer:
     def _inline(self, entry: Entry, text: str) -> str:
         """The text, escaped, with the first mention of each page in a section made a link."""
         spans: list[tuple[int, int, str]] = []
+        links = entry.evidence.wording.layout["links"]
 
         def free_span(label: str) -> tuple[int, int] | None:
             at = text.find(label) if label else -1
@@ -201,12 +218,11 @@ class _Writer:
         for label, target in sorted(entry.names, key=lambda name: -len(name[0])):
             if span := free_span(label):
                 # A longer name that is not linked still hides the shorter ones inside it.
-                repeats = target == self.page or target in self._linked_in_section
-                if not repeats:
+                if target and target != self.page and target not in self._linked_in_section:
                     spans.append((*span, self.link(target, label)))
-                elif not any(label in outer for outer, _ in entry.evidence.wording.layout["links"]):
+                elif not any(label in outer for outer, _ in links):
                     spans.append((*span, _escape_inline(label)))
-        for label, address in entry.evidence.wording.layout["links"]:
+        for label, address in links:
             if WEB_ADDRESS.match(address) and (span := free_span(label)):
                 spans.append((*span, f"[{_escape_inline(label)}]({quote(address, safe=':/?#@!$&+,;=%')})"))
         pieces, position = [], 0

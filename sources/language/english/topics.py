@@ -3,9 +3,9 @@
 # Headings and titles that say where a text stands, and not what it is about.
 SIGNPOSTS = frozenset(
     """
-    about abstract background basics conclusion content contents description details faq faqs general index info
-    information intro introduction misc miscellaneous other overview please preface purpose readme scope summary
-    title tl;dr untitled
+    about abstract asked background basics conclusion content contents description details faq faqs frequently general
+    index info information intro introduction misc miscellaneous other overview please preface purpose questions
+    readme scope summary title tl;dr untitled
     """.split()
 )
 NUMBERED_SIGNPOST = r"(?:step|part|section|chapter|page|slide|sheet|appendix|table|figure|option|phase)\s*\w{1,3}\W*"
@@ -30,6 +30,7 @@ GENERIC = SIGNPOSTS | frozenset(
     thursday time tip tool topic tuesday type unit update use user value version view way web website wednesday week
     west window word work world year
     january february march april may june july august september october november december
+    yes welcome english spanish french german american british
     am pm et est pst pt ct utc gmt id ok pdf url html tbd asap fyi aka na us usa uk st nw ne sw se mr mrs ms dr
     """.split()
 )
@@ -71,11 +72,15 @@ THEMES = frozenset(
     vendor visitor welfare
     """.split()
 )
-THEME_ENDINGS = ("s", "ing", "tion", "sion", "ment", "ity", "ance", "ence", "ship", "ness", "ure")
+THEME_ENDINGS = ("s", "ing", "tion", "sion", "ment", "ity", "ance", "ence", "ship", "ness", "ure", "ed", "al", "able")
 # Under one of these headings, a sentence applies to that group alone.
 GROUPS = frozenset(
     """
     adolescent adult child children contractor domestic elderly infant inpatient intern international men outpatient
     student summer volunteer weekday weekend winter women
     """.split()
+)
+# A phrase that ends in one of these points at a thing or a crowd, and is not a subject of its own.
+POINTERS = frozenset(
+    "address button colleague contact employee link member number page people section staff tab".split()
 )

@@ -1,0 +1,90 @@
+"""Tests share one real PostgreSQL and commit for real. Each gets a tenant of its own, so none needs cleaning up."""
+
+import os
+import secrets
+import shutil
+import tempfile
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import django
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+OUTSIDE_SERVER = os.environ.get("DATABASE_URL")
+SCRATCH_DATABASE = f"trail_test_{secrets.token_hex(4)}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    # Not under pytest's own temporary folder, which PostgreSQL's account cannot enter when tests run as root.
+    home = tempfile.mkdtemp(prefix="trail-test-")
+    config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+    os.environ.update(TRAIL_HOME=home, DJANGO_SETTINGS_MODULE="trail.settings")
+    if OUTSIDE_SERVER:
+        os.environ["DATABASE_URL"] = urlsplit(OUTSIDE_SERVER)._replace(path=f"/{SCRATCH_DATABASE}").geturl()
+    django.setup()
+
+
+@contextmanager
+def scratch_database():
+    if not OUTSIDE_SERVER:
+        yield
+        return
+    with psycopg.connect(OUTSIDE_SERVER, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {SCRATCH_DATABASE}")
+        try:
+            yield
+        finally:
+            server.execute(f"DROP DATABASE {SCRATCH_DATABASE} WITH (FORCE)")
+            server.execute(f"DROP ROLE IF EXISTS {SCRATCH_DATABASE}_app")
+
+
+@pytest.fixture(scope="session")
+def database(django_db_blocker):
+    from trail.runtime.startup import started
+
+    with django_db_blocker.unblock(), scratch_database(), started():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def words_alone(settings):
+    """Search runs without the embedding model, unless a test asks for `embeddings`."""
+    settings.EMBEDDING_MODEL = None
+
+
+@pytest.fixture
+def embeddings(settings, words_alone):
+    from trail.runtime.downloads import embedding_model
+
+    settings.EMBEDDING_MODEL = embedding_model()
+    if not settings.EMBEDDING_MODEL:
+        pytest.skip("the embedding model is not available")
+
+
+@pytest.fixture
+def new_team(database):
+    """Makes tenants, each of which must verify as sound when the test ends."""
+    from tests.team import Team
+
+    teams = []
+
+    def make(preset="automatic"):
+        teams.append(Team(preset))
+        return teams[-1]
+
+    yield make
+    for team in teams:
+        team.check_sound()
+
+
+@pytest.fixture
+def team(new_team):
+    return new_team()
