@@ -1,0 +1,18 @@
+"""The header is on the wiki's pages too, whose views cannot import the queue."""
+
+from contextlib import nullcontext
+
+from django import template
+
+from curation.models import Candidate, Status
+from tenants.models import Tenant
+from tenants.scope import current_tenant_id, tenant_scope
+
+register = template.Library()
+
+
+@register.simple_tag
+def pending_count(tenant: Tenant) -> int:
+    # Error pages are rendered after the view's scope has closed.
+    with nullcontext() if current_tenant_id() else tenant_scope(tenant.pk):
+        return Candidate.objects.filter(status=Status.PENDING).count()

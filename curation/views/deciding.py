@@ -1,0 +1,65 @@
+"""Take an editor's decisions, and an admin's choice of policy."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.utils.text import Truncator
+from django.views.decorators.http import require_POST
+
+from curation import actions
+from curation.desk import Desk
+from curation.forms import CandidateForm, ChangesetForm, PolicyForm, cleaned
+from curation.models import Candidate, Changeset, Preset, Resolution, Status
+from tenants.errors import Outdated, Refusal
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+
+
+@member_view(Role.EDITOR)
+@require_POST
+def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
+    changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, cleaned(CandidateForm, request.POST)
+    verdict, _, ticked = fields["verdict"].partition("-")
+    if ticked and not fields["only"]:
+        raise Refusal("Tick at least one item first.")
+    common = {"actor": request.actor, "only": fields["only"] if ticked else None, "reason": fields["reason"]}
+    if verdict == "reject":
+        decided = actions.reject(pk, **common)
+    elif verdict == "approve":
+        decided = actions.approve(pk, **common)
+    else:
+        decided = actions.approve(pk, resolution=Resolution(verdict), **common)
+    if decided.resolution:
+        messages.success(request, f"Resolved: {Resolution(decided.resolution).label.lower()}.")
+    else:
+        messages.success(request, f"{Status(decided.status).label}: {Truncator(decided.summary).chars(120)}")
+    return _onward(request, changeset)
+
+
+@member_view(Role.EDITOR)
+@require_POST
+def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
+    changeset, fields = get_object_or_404(Changeset, pk=pk), cleaned(ChangesetForm, request.POST)
+    Desk.take()  # so that nothing joins the changeset between this check and the decision
+    if changeset.candidates.filter(status=Status.PENDING, pk__gt=fields["newest"]).exists():
+        raise Outdated("This changeset has changed since you opened it, so nothing was decided. Look it over again.")
+    approving = fields["verdict"] == "approve"
+    count = actions.decide_changeset(changeset, actor=request.actor, approving=approving, reason=fields["reason"])
+    done = "Approved" if approving else "Rejected"
+    messages.success(request, f"{done} {count} candidate{pluralize(count)} in {changeset.title}.")
+    return _onward(request, changeset)
+
+
+@member_view(Role.ADMIN)
+@require_POST
+def set_policy(request: MemberRequest) -> HttpResponse:
+    policy = actions.set_policy(Preset(cleaned(PolicyForm, request.POST)["preset"]), actor=request.actor)
+    messages.success(request, f"The policy is now {policy.preset}.")
+    return redirect("review", request.tenant.slug)
+
+
+def _onward(request: MemberRequest, changeset: Changeset) -> HttpResponse:
+    if changeset.candidates.filter(status=Status.PENDING).exists():
+        return redirect("changeset", request.tenant.slug, changeset.pk)
+    return redirect("review", request.tenant.slug)

@@ -1,0 +1,53 @@
+"""Put citations on the screen: the marks in a page, and the quotes behind them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from sources.models import Revision
+from wiki.claims import ShownClaim, flags_of
+from wiki.models import Claim, Evidence, Hold
+from wiki.rendering.html import ANCHOR, to_html
+from wiki.views.parameters import Clocks
+
+# A page has hundreds of marks and a reader opens few, so each fetches its quotes when opened.
+MARK = (
+    '<button type="button" class="mark" id="{anchor}" popovertarget="for-{anchor}" aria-label="Citation {number}"'
+    ' hx-get="{url}" hx-target="#for-{anchor}" hx-trigger="click once">{number}</button>{flags}'
+    '<span popover class="popup" id="for-{anchor}"><a href="{url}">Show the evidence</a></span>'
+)
+
+
+@dataclass(frozen=True)
+class CitedClaim:
+    claim: ShownClaim
+    citations: list[tuple[Evidence, str]]  # each with its line or page
+
+
+def cited(claims: Sequence[ShownClaim]) -> list[CitedClaim]:
+    wanted = {row.revision_id for claim in claims for row in claim.evidence}
+    revisions = Revision.objects.defer(None).only("unit", "marks").in_bulk(wanted)
+    return [
+        CitedClaim(claim, [(row, revisions[row.revision_id].locate(row.start)) for row in claim.evidence])
+        for claim in claims
+    ]
+
+
+def page_html(markdown: str, tenant: str, clocks: Clocks) -> SafeString:
+    anchors = dict(Claim.objects.filter(anchor__in=ANCHOR.findall(markdown)).values_list("pk", "anchor"))
+    flags = {anchors[claim]: found for claim, found in flags_of(list(anchors), clocks.moment).items()}
+    for anchor in (anchor for anchor, found in flags.items() if Hold.Flag.DISPUTED in found):
+        # The badge takes the place of the Markdown's own note, which would say it twice.
+        markdown = markdown.replace(f" *(disputed)* {{#{anchor}}}", f" {{#{anchor}}}")
+    numbers, query = count(1), clocks.query
+
+    def mark(anchor: str) -> SafeString:
+        badges = format_html_join("", ' <span class="badge {0}">{0}</span>', zip(flags.get(anchor, ())))
+        url = reverse("claim", args=[tenant, anchor]) + query
+        return format_html(MARK, anchor=anchor, number=next(numbers), url=url, flags=badges)
+
+    return to_html(markdown, page_url=lambda slug: reverse("page", args=[tenant, slug]) + query, citation=mark)
