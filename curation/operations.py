@@ -41,6 +41,7 @@ class Operation:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Operation":
-        typed = {name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()}
+        typed: dict[str, Any] = {name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()}
         rivals = tuple(Rival(claim, Outcome(outcome), about) for claim, outcome, about in stored.get("rivals", ()))
-        return cls(**(typed | {"action": Action(stored["action"]), "rivals": rivals}))
+        typed.update(action=Action(stored["action"]), rivals=rivals)
+        return cls(**typed)

@@ -5,12 +5,12 @@ from difflib import SequenceMatcher
 
 from sources.language.english import logic
 from sources.language.english.topics import GROUPS
-from sources.language.english.words import AUXILIARIES, COPULAS, NAME_JOINERS, PREPOSITIONS
+from sources.language.english.words import AUXILIARIES, NAME_JOINERS, PREPOSITIONS
 from sources.language.frames import Frame, Token
 from sources.language.terms import singular, stem
 
 # Sentences that share this many words describe the same fact or event, whatever else differs.
-SPECIFIC = 7
+SPECIFIC = 6
 
 
 def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = False) -> str:
@@ -24,8 +24,11 @@ def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = F
     shared = words_a & words_b
     if not shared or (not amending and not {*a.subject, *b.subject} <= shared):
         return ""
-    is_specific = (same_topic or amending) and len(shared) >= SPECIFIC
-    if not is_specific and (_limits(a) != _limits(b) or _scoping_values(a) != _scoping_values(b)):
+    on_one_topic = same_topic or amending
+    is_specific = on_one_topic and len(shared) >= SPECIFIC
+    if _hold_one_role(a, b):
+        return "name"
+    if _differ_in_scope(a, b, shared, is_specific):
         return ""
     if _same_attribute(a, b, shared, is_specific):
         if _values_differ(a, b, is_specific):
@@ -35,7 +38,11 @@ def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = F
                 return "negation"
             if not a.negations and {a.obligations, b.obligations} == {frozenset({"must"}), frozenset({"may"})}:
                 return "obligation"
-    return "name" if _names_differ(a, b, len(shared), same_topic or amending) else ""
+    if len(shared) > 1 and _are_opposites(a, b, is_specific):
+        return "negation"
+    if _names_differ(a, b, is_specific):
+        return "name"
+    return "value" if is_specific and _kinds_differ(a, b) else ""
 
 
 def changed_values(old: Frame, new: Frame) -> list[str]:
@@ -65,7 +72,9 @@ def _limits(frame: Frame) -> set[str]:
 
 def _verb_position(frame: Frame) -> int:
     for at, token in enumerate(frame.tokens):
-        if at and not token.kind and (token.text in AUXILIARIES or token.text.endswith("ed")):
+        follows_a_subject = at == 1 or frame.tokens[at - 1].kind == "name"
+        is_a_verb = token.text in AUXILIARIES or token.text.endswith("ed") or token.text in logic.IRREGULAR_PAST
+        if at and not token.kind and (is_a_verb or (follows_a_subject and token.is_content and token.text[-1] == "s")):
             return at
     return 2
 
@@ -87,10 +96,43 @@ def _scoping_values(frame: Frame) -> set[Token]:
     return scoping
 
 
+def _differ_in_scope(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> bool:
+    extras = [_unshared(frame, shared) for frame in (a, b)]
+    if any(singular(token.text) in GROUPS for extra in extras for token, _ in extra):
+        return True
+    if all(_has_own_case(frame, shared) for frame in (a, b)):
+        return True
+    # Two sources can disagree about what someone said, but what someone said disputes no fact.
+    reported = {not logic.REPORTING.isdisjoint(frame.plain_words) for frame in (a, b)}
+    if len(reported) > 1:
+        return True
+    differing = _scoping_values(a) ^ _scoping_values(b)
+    if not logic.ONCE_ONLY.isdisjoint(a.plain_words) and all(value.kind == "date" for value in a.values):
+        differing = set()
+    if not is_specific:
+        return True in reported or bool(differing) or _limits(a) != _limits(b)
+    # However alike two sentences are, an amount for one year says nothing of another year's.
+    years = {value for value in differing if value.kind == "date" and len(value.text) == 4}
+    amounts = [[value for value in _stated(frame) if value.kind != "date"] for frame in (a, b)]
+    year_leads = not years.isdisjoint(a.tokens[: _verb_position(a)])
+    return len(years) > 1 and bool(amounts[0]) and (year_leads or amounts[0] != amounts[1])
+
+
+def _has_own_case(frame: Frame, shared: set[str]) -> bool:
+    """Whether a word that the other sentence lacks stands in its subject, or says whom it is for."""
+    verb, preposition = _verb_position(frame), ""
+    for at, token in enumerate(frame.tokens):
+        if token.text in PREPOSITIONS or (at == verb and not token.kind):
+            preposition = token.text if token.text in logic.SCOPE_PREPOSITIONS else ""
+        in_subject = (at < verb and (at < 2 or bool(preposition))) or (at < 4 and preposition in ("in", "at"))
+        qualifies = preposition in ("for", "with") and not token.kind and bool(frame.values)
+        if token.is_content and stem(token.text) not in shared and (in_subject or qualifies):
+            return True
+    return False
+
+
 def _same_attribute(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> bool:
     extra_a, extra_b = (_unshared(frame, shared) for frame in (a, b))
-    if any(singular(token.text) in GROUPS for token, _ in extra_a + extra_b):
-        return False
     if is_specific:
         return len(extra_a) + len(extra_b) <= 0.6 * len(shared)
     # One side may add a word or two, unless they narrow it: "... for patients with renal impairment".
@@ -115,7 +157,9 @@ def _values_differ(a: Frame, b: Frame, is_specific: bool) -> bool:
     is_event = is_past and not AUXILIARIES.intersection(a.plain_words) - logic.PAST_TENSE
     if "date" in kinds and is_event and not is_specific:
         return not logic.ONCE_ONLY.isdisjoint(a.plain_words)
-    return bool(kinds - {"contact"}) or (bool(kinds) and is_specific)
+    # There can be many addresses for one purpose, and many days on which something is offered.
+    many_valued = {"contact"} if AUXILIARIES.intersection(a.plain_words) else {"contact", "weekday"}
+    return bool(kinds if is_specific else kinds - many_valued)
 
 
 def _are_rivals(x: Token, y: Token) -> bool:
@@ -130,22 +174,56 @@ def _are_rivals(x: Token, y: Token) -> bool:
     return x.unit == y.unit or "business day" in (x.unit, y.unit)
 
 
-def _names_differ(a: Frame, b: Frame, shared: int, same_topic: bool) -> bool:
+def _are_opposites(a: Frame, b: Frame, is_specific: bool) -> bool:
+    differing = {*a.plain_words} ^ {*b.plain_words}
+    allowed = 4 if is_specific else 2
+    same_otherwise = len(differing) <= allowed and a.values == b.values and a.negations == b.negations
+    return same_otherwise and any(pair <= differing for pair in logic.OPPOSITES)
+
+
+def _edits(a: Frame, b: Frame) -> list[tuple[int, tuple[Token, ...], tuple[Token, ...]]]:
+    """Where in `a` the two differ, and what each has there."""
+    matcher = SequenceMatcher(None, [t.text for t in a.tokens], [t.text for t in b.tokens], autojunk=False)
+    return [(at, a.tokens[at:end], b.tokens[i:j]) for tag, at, end, i, j in matcher.get_opcodes() if tag != "equal"]
+
+
+def _hold_one_role(a: Frame, b: Frame) -> bool:
+    """True of "Leeds is the head office" and "Bristol is the head office"."""
+    edits = _edits(a, b)
+    if len(edits) != 1 or edits[0][0] or not all(1 <= len(side) <= 4 for side in edits[0][1:]):
+        return False
+    are_names = all(token.kind == "name" for side in edits[0][1:] for token in side[1:])
+    rest = a.tokens[len(edits[0][1]) :]
+    role = [token.text for token in rest[:2]] == ["is", "the"] and "same" not in a.plain_words
+    return are_names and role and all(side[0].is_content for side in edits[0][1:])
+
+
+def _kinds_differ(a: Frame, b: Frame) -> bool:
+    """Two sentences that are alike in all but what they call the thing: "is a red dye", "is a blue dye"."""
+    if len(edits := _edits(a, b)) != 1:
+        return False
+    start, *sides = edits[0]
+    stems = [{stem(token.text)[:5] for token in side if token.is_content} for side in sides]
+    follows_an_article = any(token.text in ("a", "an") for token in a.tokens[max(0, start - 3) : start])
+    return follows_an_article and all(0 < len(side) <= 2 for side in stems) and stems[0].isdisjoint(stems[1])
+
+
+def _names_differ(a: Frame, b: Frame, is_specific: bool) -> bool:
     """One name stands in another's place, and the sentence has room for only one."""
-    matcher = SequenceMatcher(None, a.tokens, b.tokens, autojunk=False)
-    edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
-    if len(edits) != 1 or edits[0][0] != "replace":
+    edits = _edits(a, b)
+    if is_specific:
+        swaps = sum(all(any(token.kind == "name" for token in side) for side in sides) for _, *sides in edits)
+        others = sum(token.is_content and not token.kind for _, *sides in edits for side in sides for token in side)
+        return 0 < swaps <= 2 and others <= max(2, len(a.attribute) // 4)
+    if len(edits) != 1:
         return False
-    _, start, end_a, _, end_b = edits[0]
-    swapped = (a.tokens[start:end_a], b.tokens[start:end_b])
-    if not all(all(t.kind == "name" or t.text in NAME_JOINERS for t in name) for name in swapped):
+    start, *sides = edits[0]
+    if not all(side and all(t.kind == "name" or t.text in NAME_JOINERS for t in side) for side in sides):
         return False
-    if same_topic and shared >= SPECIFIC:
-        return True
     before = [token.text for token in a.tokens[:start] if token.text != "the"]
+    if before[-1:] == ["are"] and a.tokens[0].text == "the":
+        return True
     if before and before[-1] in ("in", "at", "by"):
         before.pop()
-    is_the_one = a.tokens[0].text == "the" or a.tokens[0].text in a.subject or "s" in before or len(before) > 2
-    return bool(before) and (
-        before[-1] in logic.SINGLE_VALUED or (before[-1] in COPULAS - {"are", "were"} and is_the_one)
-    )
+    is_the_one = a.tokens[0].text == "the" or "s" in before or len(before) > 2
+    return bool(before) and (before[-1] in logic.SINGLE_VALUED or (before[-1] in ("is", "was") and is_the_one))

@@ -14,7 +14,6 @@ from sources.chunking import Passage, block_starts
 from sources.digests import digest
 from sources.document import Block, Kind, Link
 from sources.language.english import words as english
-from sources.language.english.logic import REPORTING
 from sources.language.frames import Frame
 from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
 from sources.language.terms import fold, name_key, terms, words
@@ -160,9 +159,9 @@ class _Extractor:
         is_bare = is_step or unit.dangling or not SENTENCE_END.search(quote)
         supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not (leads and len(words(body)) > 12))
         text = _joined([", ".join(supplied), body]) if supplied else body
-        comparable = not (is_step or is_speech or is_example or quote.endswith("?") or REPORTING & set(words(quote)))
+        comparable = not (is_step or is_speech or is_example or quote.endswith("?"))
         period, asserted = own_period(body)
-        frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable and not unit.dangling)
+        frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable)
         tokens = [(token.text, token.unit) for token in frame.tokens]
         is_local = is_bare or is_speech
         links = tuple(link for link in block.links if link.label in quote)

@@ -50,7 +50,7 @@ class Statement:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Statement":
-        typed = {
+        typed: dict[str, Any] = {
             **{name: tuple(stored[name]) for name in ("section", "cells", "columns")},
             "shape": Shape(stored["shape"]),
             "frame": Frame.from_json(stored["frame"]),

@@ -43,7 +43,7 @@ _NOT_CONTENT = (
 class Frame:
     subject: tuple[str, ...]  # terms that the title and headings supply, where the sentence leaves them implicit
     tokens: tuple[Token, ...]
-    comparable: bool  # false of rows, steps, examples and speech, which contradict nothing
+    comparable: bool  # false of rows, steps, examples and dialogue, which contradict nothing
 
     @cached_property
     def attribute(self) -> tuple[str, ...]:
@@ -83,8 +83,8 @@ class Frame:
         for found in ({*self.attribute}, {*self.attribute, *self.subject}):
             first = sorted(found, key=lambda word: (zlib.crc32(word.encode()), word))[:5]
             picks.update(combinations(first, min(3, len(first))))
-            if len(first) in (3, 4):
-                picks.update(combinations(first, 2))
+            if 3 <= len(found) <= 8:  # a short sentence has fewer words to spare
+                picks.update(combinations(first[:4], 2))
         hashes = (hashlib.blake2b(repr((pick, sorted(self.scope))).encode(), digest_size=8) for pick in picks if pick)
         return frozenset(int.from_bytes(found.digest(), signed=True) for found in hashes)
 

@@ -141,11 +141,12 @@ def _end_of_name(text: str, found: list[Word], last: int) -> int:
 
     while True:
         following = found[last + 1].text if last + 1 < len(found) else ""
-        if (
+        continues = (
             (gap(last) in (" ", "-", " & ") and _can_name(following))
-            or (gap(last) == "-" and following.isdecimal())
-            or (gap(last) == "." and (len(following) == 1 or following.islower()))
-        ):
+            or (gap(last) == "-" and following.isdecimal())  # MW-2
+            or (gap(last) == "." and (len(following) == 1 or following.islower()))  # D.C, Login.gov
+        )
+        if continues:
             last += 1
         elif gap(last) == gap(last + 1) == " " and following in NAME_JOINERS and _can_name(found[last + 2].text):
             last += 2
@@ -181,11 +182,12 @@ def _definitions(text: str, found: list[Word]) -> Iterator[Name]:
     for match in DEFINED_TERM.finditer(text):
         yield Name(name_key(match[1]), match[1], Form.DEFINED)
     for at, word in enumerate(found):
-        if (match := ACRONYM_IN_BRACKETS.match(text, word.end)) and is_acronym(short := match[1]):
-            if first := _spelled_from(found[max(0, at - MAX_NAME_WORDS + 1) : at + 1], short):
-                long = text[first.start : word.end]
-                yield Name(name_key(long), long, Form.DEFINED)
-                yield Name(name_key(short), short, Form.NAME, short_for=name_key(long))
+        bracketed = ACRONYM_IN_BRACKETS.match(text, word.end)
+        short = bracketed[1] if bracketed else ""
+        if is_acronym(short) and (first := _spelled_from(found[max(0, at - MAX_NAME_WORDS + 1) : at + 1], short)):
+            long = text[first.start : word.end]
+            yield Name(name_key(long), long, Form.DEFINED)
+            yield Name(name_key(short), short, Form.NAME, short_for=name_key(long))
 
 
 def _spelled_from(before: list[Word], acronym: str) -> Word | None:

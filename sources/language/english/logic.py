@@ -34,3 +34,13 @@ ONCE_ONLY = _words(
 SINGLE_VALUED = _words("located based headquartered born died situated founded called named chaired led headed owned")
 # Before a value near the start of a sentence, these make it the scope: "revenue in 2022".
 SCOPE_PREPOSITIONS = _words("in for on at of during from aged over under above below with")
+OPPOSITES = tuple(
+    frozenset(pair.split("/"))
+    for pair in """
+    positive/negative increase/decrease increased/decreased rose/fell higher/lower highest/lowest open/closed
+    approved/rejected accepted/rejected valid/invalid legal/illegal paid/unpaid eligible/ineligible public/private
+    enabled/disabled included/excluded includes/excludes permanent/temporary refundable/nonrefundable safe/unsafe
+    won/lost success/failure true/false active/inactive free/chargeable
+    """.split()
+)
+IRREGULAR_PAST = _words("became began bought built came chose fell found gave got held kept led left lost made met paid ran rose saw sent sold spent took went won")

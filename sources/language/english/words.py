@@ -10,7 +10,6 @@ AUXILIARIES = _words(
     "am is are was were be been being has have had having do does did will would shall should can could may might "
     "must cannot"
 )
-COPULAS = _words("is are was were")
 PREPOSITIONS = _words(
     "about above across after against along among around as at before behind below beside between beyond by despite "
     "during except for from in inside into like near of off on onto out outside over per since than through "
