@@ -2,12 +2,12 @@ PYTHON ?= python3
 PORT ?= 8000
 UV := .tools/bin/uv
 
-.PHONY: run setup test lint
+.PHONY: run setup test lint python-version
 
 run: setup
 	@exec .venv/bin/trail demo --port $(PORT)
 
-setup: $(UV)
+setup: python-version $(UV)
 	@$(UV) sync --locked --quiet --python $(PYTHON)
 
 test: setup
@@ -21,7 +21,12 @@ lint: setup
 	export TRAIL_HOME=$$(mktemp -d); trap 'rm -rf "$$TRAIL_HOME"' EXIT; \
 	.venv/bin/mypy && .venv/bin/python manage.py makemigrations --check --dry-run
 
-$(UV):
+python-version:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	echo "Trail needs Python 3.11 or later, and '$(PYTHON)' is missing or older. Name one: make PYTHON=python3.11" >&2; \
+	exit 1; }
+
+$(UV): | python-version
 	@echo "Installing uv and Trail's dependencies..."
 	@$(PYTHON) -m venv .tools
 	@.tools/bin/pip install --quiet --disable-pip-version-check "uv>=0.13,<0.14"

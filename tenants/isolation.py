@@ -12,12 +12,26 @@ from django.db.migrations.state import ProjectState
 # The setting reads '' once a transaction that set it has ended. NULL then matches no row.
 CURRENT_TENANT = "nullif(current_setting('trail.tenant', true), '')::bigint"
 
-GRANT_RESTRICTED_ROLE = """
+# Since PostgreSQL 16, creating a role makes one a member who may administer it but not become it.
+CAN_ASSUME = """pg_has_role(
+    current_database() || '_app',
+    CASE WHEN current_setting('server_version_num')::int >= 160000 THEN 'SET' ELSE 'MEMBER' END
+)"""
+
+RESTRICTED_ROLE_IS_READY = f"""
+SELECT bool_and({CAN_ASSUME} AND has_table_privilege(pg_roles.oid, pg_class.oid, 'INSERT'))
+FROM pg_roles, pg_class
+WHERE rolname = current_database() || '_app' AND relname = ANY(%s) AND pg_table_is_visible(pg_class.oid)
+"""
+
+GRANT_RESTRICTED_ROLE = f"""
 DO $$
 DECLARE restricted text := current_database() || '_app';
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = restricted) THEN
         EXECUTE format('CREATE ROLE %I NOLOGIN', restricted);
+    END IF;
+    IF NOT {CAN_ASSUME} THEN
         EXECUTE format('GRANT %I TO CURRENT_USER', restricted);
     END IF;
     EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), restricted);
@@ -32,6 +46,12 @@ END $$
 def grant_restricted_role(**signal: Any) -> None:
     with connection.cursor() as cursor:
         cursor.execute(GRANT_RESTRICTED_ROLE)
+
+
+def restricted_role_is_ready() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(RESTRICTED_ROLE_IS_READY, [list(connection.introspection.django_table_names())])
+        return bool(cursor.fetchall()[0][0])
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Durable work. django-q2 may deliver a task twice, late or never; the job row decides what runs."""
 
 import logging
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -31,8 +32,10 @@ class LeaseLost(Exception):
 
 def enqueue(name: str, target: int, *, lane: str, priority: int = 0, on_failure: str = "") -> None:
     """Queue a job for the current tenant. It commits or rolls back with the caller's transaction."""
+    if not (tenant_id := current_tenant_id()):
+        raise RuntimeError("A job can be queued only inside a tenant's scope.")
     Job.objects.create(
-        tenant_id=current_tenant_id(), name=name, target=target, lane=lane, priority=priority, on_failure=on_failure
+        tenant_id=tenant_id, name=name, target=target, lane=lane, priority=priority, on_failure=on_failure
     )
     wake()
 
@@ -44,24 +47,46 @@ def wake() -> None:
 def work() -> None:
     """The django-q2 task: run jobs until none can start."""
     deadline = time.monotonic() + SHIFT_SECONDS
-    while run_next():
-        if time.monotonic() > deadline:
-            wake()
-            return
+    with _unwinding_on_sigterm():
+        while run_next():
+            if time.monotonic() > deadline:
+                wake()
+                return
 
 
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Let a worker that is told to stop put its job back first, so that nobody waits for the lease to end."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise SystemExit from None
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+@transaction.atomic
 def schedule_sweep() -> None:
     """Look for work now and every minute, so that neither a lost task nor a dead worker strands a job."""
+    lock("schedule the sweep")  # names are not unique, and servers may start together
     Schedule.objects.update_or_create(
         name="sweep", defaults={"func": "tenants.jobs.work", "schedule_type": Schedule.MINUTES, "minutes": 1}
     )
     wake()
 
 
+def recover_stranded() -> bool:
+    """End the attempts whose leases have run out. True when there were any."""
+    stranded = list(Job.objects.filter(status=Job.Status.RUNNING, leased_until__lt=Now()))
+    for job in stranded:
+        _end_attempt(job, "WorkerStopped")
+    return bool(stranded)
+
+
 def run_next(tenant_id: int | None = None) -> bool:
     """Run one job, of any tenant or of the one given. False when none can start."""
-    for stranded in Job.objects.filter(status=Job.Status.RUNNING, leased_until__lt=Now()):
-        _end_attempt(stranded, "WorkerStopped")
+    recover_stranded()
     if not (job := claim(tenant_id)):
         return False
     try:
@@ -70,7 +95,9 @@ def run_next(tenant_id: int | None = None) -> bool:
     except LeaseLost:
         log.warning("Job %s was taken over by another worker", job.pk)
     except KeyboardInterrupt:
-        _attempt(job).update(status=Job.Status.QUEUED, leased_until=None)
+        connection.close()  # the interrupt may have fallen in the middle of a query
+        # Being stopped is not the job's fault, so the attempt is not counted.
+        _attempt(job).update(status=Job.Status.QUEUED, attempts=job.attempts - 1, leased_until=None)
         raise
     except Exception as error:
         log.exception("Job %s (%s) failed on attempt %s", job.pk, job.name, job.attempts)
@@ -114,7 +141,11 @@ def _end_attempt(job: Job, error: str) -> None:
             return
         _attempt(job).update(status=status, error=error, leased_until=None)
         if status == Job.Status.FAILED and job.on_failure:
-            import_string(job.on_failure)(job.target, error)
+            try:
+                with transaction.atomic():
+                    import_string(job.on_failure)(job.target, error)
+            except Exception:  # or the job would stay stranded, and fail every worker that found it
+                log.exception("Job %s could not report its failure", job.pk)
 
 
 @contextmanager

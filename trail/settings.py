@@ -3,9 +3,7 @@
 import os
 from pathlib import Path
 
-import dj_database_url
-
-from trail.runtime import folders, postgres
+from trail.runtime import environment, folders, postgres
 
 PACKAGE = Path(__file__).parent
 
@@ -63,12 +61,7 @@ TEMPLATES = [
     }
 ]
 
-_database = dj_database_url.parse(
-    os.environ.get("DATABASE_URL") or postgres.private_url(), conn_max_age=600, conn_health_checks=True
-)
-# The restricted role is every connection's default, so code that forgets its tenant sees nothing.
-_database["OPTIONS"] = {**(_database.get("OPTIONS") or {}), "assume_role": f"{_database['NAME']}_app"}
-DATABASES = {"default": _database}
+DATABASES = {"default": environment.database_settings(os.environ.get("DATABASE_URL") or postgres.private_url())}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "tenants.User"
@@ -86,13 +79,13 @@ FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
-_embedding_model = os.environ.get("TRAIL_EMBEDDING_MODEL", "off")
+_embedding_model = os.environ.get("TRAIL_EMBEDDING_MODEL") or "off"
 EMBEDDING_MODEL = None if _embedding_model == "off" else Path(_embedding_model)
 
 Q_CLUSTER = {
     "name": "trail",
     "orm": "default",
-    "workers": int(os.environ.get("TRAIL_WORKERS", "2")),
+    "workers": environment.count("TRAIL_WORKERS", 2),
     "timeout": 1800,
     "retry": 1800 * 4,  # must outlast a task's wait in the prefetch queue as well as its run
     "queue_limit": 1,

@@ -1,8 +1,7 @@
 """The `trail` command. Django and the database are loaded only once a command runs, so `--help` is instant."""
 
-import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +10,7 @@ import click
 
 from tenants.errors import Refusal
 from trail.runtime.folders import SetupError
+from trail.runtime.signals import interrupt_on_endings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 DAY = click.DateTime(["%Y-%m-%d"])
@@ -27,24 +27,30 @@ def address_options(command: Command) -> Command:
 
 
 @contextmanager
-def _started(*, embeddings: bool = False) -> Iterator[None]:
-    from trail.runtime.startup import started
-
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if ending != signal.SIGHUP or signal.getsignal(ending) != signal.SIG_IGN:  # nohup still works
-            signal.signal(ending, _interrupt)
+def _explained() -> Iterator[None]:
     try:
-        with started(embeddings=embeddings):
-            yield
+        yield
     except (SetupError, Refusal) as error:
         raise click.ClickException(str(error)) from error
 
 
-def _interrupt(number: int, frame: object) -> None:
-    # A second signal must not cut the orderly stop short.
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, lambda number, frame: None)
-    raise KeyboardInterrupt
+@contextmanager
+def _started(*, embeddings: bool = False) -> Iterator[None]:
+    interrupt_on_endings()
+    from trail.runtime.startup import started
+
+    with _explained(), started(embeddings=embeddings):
+        yield
+
+
+def _serve(host: str, port: int, *, with_demo: bool) -> None:
+    from trail.runtime.services import listen
+
+    # The port is taken first, so that a busy one is reported before anything is downloaded or migrated.
+    with suppress(KeyboardInterrupt), _explained(), listen(host, port) as listener, _started(embeddings=True):
+        from trail.cli import serving
+
+        serving.serve(host, listener, with_demo=with_demo)
 
 
 @click.group()
@@ -57,24 +63,18 @@ def main() -> None:
 @address_options
 def serve(host: str, port: int) -> None:
     """Run the database, the web server and the workers."""
-    with _started(embeddings=True):
-        from trail.cli import serving
-
-        serving.serve(host, port)
+    _serve(host, port, with_demo=False)
 
 
 @main.command()
 @address_options
 def demo(host: str, port: int) -> None:
     """Serve, with sample documents compiled into a demo tenant."""
-    with _started(embeddings=True):
-        from trail.cli import serving
-
-        serving.serve(host, port, with_demo=True)
+    _serve(host, port, with_demo=True)
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path))
 @tenant_option
 @click.option("--effective-on", type=DAY, metavar="DATE", help="The day from which these files apply.")
 def ingest(paths: tuple[Path, ...], slug: str, effective_on: datetime | None) -> None:
@@ -106,9 +106,9 @@ def ask(question: str, slug: str, as_of: str | None, valid_on: str | None, as_js
 def verify(slug: str) -> None:
     """Check every citation, the event chain and the index."""
     with _started():
-        from trail.cli import reading, tenancy
+        from trail.cli import tenancy, verifying
 
-        if not reading.verify(tenancy.tenant_named(slug)):
+        if not verifying.verify(tenancy.tenant_named(slug)):
             raise SystemExit(1)
 
 

@@ -1,6 +1,8 @@
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from itertools import chain
 from pathlib import Path
 
 from rich.console import Console
@@ -33,6 +35,10 @@ def ingest(
     revisions, failures = [], []
     for name, path in files.items():
         try:
+            if path.is_symlink() and path.is_dir():
+                raise Refusal("A link to a folder is not followed. Name that folder itself.")
+            if name != name.encode(errors="replace").decode():
+                raise Refusal("The file's name is not UTF-8. Rename it.")
             with path.open("rb") as file, tenant_scope(tenant.pk):
                 revisions.append(upload(name, file, actor=COMMAND_LINE, effective_on=effective_on).pk)
         except (OSError, Refusal) as error:
@@ -59,8 +65,8 @@ def ingest(
 
 def _named_files(paths: Iterable[Path]) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for name, path in (found for path in paths for found in _files_in(path)):
-        if (other := files.setdefault(name, path)).resolve() != path.resolve():
+    for name, path in chain.from_iterable(map(_files_in, paths)):
+        if (other := files.setdefault(name, path)) != path and os.path.realpath(other) != os.path.realpath(path):
             raise Refusal(f"{other} and {path} would both be the source '{name}'. Name a folder that holds both.")
     if not files:
         raise Refusal("There are no files there.")
@@ -68,13 +74,26 @@ def _named_files(paths: Iterable[Path]) -> dict[str, Path]:
 
 
 def _files_in(path: Path) -> Iterator[tuple[str, Path]]:
-    if not path.is_dir():
+    if path.is_dir():
+        yield from ((file.relative_to(path).as_posix(), file) for file in _walk(path))
+    else:
         yield path.name, path
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """What cannot be read is yielded too, so that it is reported as failed and not left out unnoticed."""
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        yield folder
         return
-    for file in sorted(path.rglob("*")):
-        inside = file.relative_to(path)
-        if file.is_file() and not any(part.startswith((".", "~$")) or part.lower() in LITTER for part in inside.parts):
-            yield inside.as_posix(), file
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name.lower() in LITTER:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(Path(entry))
+        elif entry.is_symlink() or entry.is_file():
+            yield Path(entry)
 
 
 def _wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None] | None) -> None:
@@ -90,5 +109,7 @@ def _wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None
                 return
             if check_workers:
                 check_workers()
+                if jobs.recover_stranded():  # sooner than the sweep would
+                    jobs.wake()
             if check_workers or not jobs.run_next(tenant.pk):
                 time.sleep(POLL_SECONDS)

@@ -1,4 +1,4 @@
-from contextlib import suppress
+import socket
 from pathlib import Path
 
 from curation.actions import approve
@@ -16,12 +16,13 @@ from trail.runtime.services import Services, running
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 DEMO = "demo"
+DEMO_EDITOR = Actor("trail demo")
 DEMO_QUESTION = "How long may vaccine stay in a transport cool box?"
 
 
-def serve(host: str, port: int, *, with_demo: bool = False) -> None:
+def serve(host: str, listener: socket.socket, *, with_demo: bool) -> None:
     jobs.schedule_sweep()
-    with suppress(KeyboardInterrupt), running(host, port) as services:
+    with running(host, listener) as services:
         if with_demo:
             _show_demo(services)
         say(f"Serving on {services.url}. Ctrl-C stops everything.")
@@ -32,9 +33,11 @@ def _show_demo(services: Services) -> None:
     tenant = Tenant.objects.filter(slug=DEMO).first()
     tenant = tenant or create_tenant(DEMO, owner="demo@example.org", name="Larkfield Community Health").tenant
     with tenant_scope(tenant.pk):
-        loaded = Source.objects.filter(revisions__number__gt=1).exists()
-    if not loaded:
-        for folder in ("documents", "revised"):
+        finished = Candidate.objects.filter(decided_by=DEMO_EDITOR.name).exists()
+        revised = Source.objects.filter(revisions__number__gt=1).exists()
+    if not finished:
+        # A run that was cut short goes on from where it stopped: a first edition must not follow the second.
+        for folder in ("revised",) if revised else ("documents", "revised"):
             ingest(tenant, [SAMPLE / folder], check_workers=services.check)
         _approve_all_but_contradictions(tenant)
         say("Approved the amendment and the second edition. The contradiction waits for you in the review queue.")
@@ -47,4 +50,4 @@ def _approve_all_but_contradictions(tenant: Tenant) -> None:
     with tenant_scope(tenant.pk):
         waiting = Candidate.objects.filter(status=Status.PENDING).exclude(kind=Kind.CONTRADICTION).order_by("id")
         while candidate := waiting.first():
-            approve(candidate.pk, actor=Actor("trail demo"))
+            approve(candidate.pk, actor=DEMO_EDITOR)

@@ -3,8 +3,18 @@
 import os
 import runpy
 import signal
+import subprocess
 import sys
 import threading
+from typing import Any
+
+from trail.runtime.signals import repeat_lost_interrupts
+
+
+def spawn(module_and_arguments: list[str], **options: Any) -> subprocess.Popen[bytes]:
+    # -P keeps the current folder off the import path, where a "wiki" or "sources" folder would shadow Trail's.
+    command = [sys.executable, "-P", "-m", "trail.runtime.child", *module_and_arguments]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **options)
 
 
 def end_with_parent() -> None:
@@ -14,5 +24,6 @@ def end_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=end_with_parent, daemon=True).start()
+    repeat_lost_interrupts()
     del sys.argv[0]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

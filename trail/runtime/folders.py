@@ -7,6 +7,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 import platformdirs
 
@@ -33,27 +34,45 @@ def cache() -> Path:
 def _folder(variable: str, default: str) -> Path:
     path = Path(os.environ.get(variable) or default).expanduser().resolve()
     try:
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if is_root() and not any(path.iterdir()):
-            # An empty folder is Trail's own: let PostgreSQL's account pass through, but not list it.
-            path.chmod(path.stat().st_mode | stat.S_IXOTH)
+        _make(path)
     except OSError as error:
         raise SetupError(f"Cannot use {path}: {error.strerror}. Set {variable} to a folder you can write.") from error
+    if os.environ.get(variable):
+        os.environ[variable] = str(path)  # a child process may work in another folder
     return path
+
+
+def _make(path: Path) -> None:
+    missing = [folder for folder in reversed(path.parents) if not folder.exists()]
+    for folder in (*missing, path):
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if is_root() and (folder in missing or not any(folder.iterdir())):
+            # A new or empty folder is Trail's own: let PostgreSQL's account pass through, but not list it.
+            folder.chmod(folder.stat().st_mode | stat.S_IXOTH)
+
+
+def open_private(path: Path) -> TextIO:
+    """Open or create a file that no other account can read or lock."""
+    try:
+        return os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+")
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write {path}: {error.strerror}. "
+            "Run Trail as the account that owns that folder, or choose another with TRAIL_HOME or TRAIL_CACHE."
+        ) from error
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other Trail commands out until the block ends, or this process does."""
-    with path.open("a") as file:
+    with open_private(path) as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
 
 def secret_key() -> str:
     """The key that signs sessions and tasks, made on first use."""
-    path = home() / "secret_key"
-    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+") as file:
+    with open_private(home() / "secret_key") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         if not (key := file.read()):
             file.write(key := secrets.token_urlsafe(50))

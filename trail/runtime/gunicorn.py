@@ -1,8 +1,8 @@
 """Gunicorn's settings."""
 
-import os
+from trail.runtime.environment import count
 
-workers = int(os.environ.get("TRAIL_WEB_PROCESSES", "2"))
+workers = count("TRAIL_WEB_PROCESSES", 2)
 threads = 4
 preload_app = True
 timeout = 120

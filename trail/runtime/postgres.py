@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import os
 import pwd
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -12,7 +13,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from trail.runtime import downloads
-from trail.runtime.folders import SetupError, home, is_root, locked
+from trail.runtime.folders import SetupError, home, is_root, locked, open_private
+from trail.runtime.signals import uninterrupted
 
 NAME = "trail"  # of the database and of its owner
 LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in about 100 bytes
@@ -29,7 +31,7 @@ log_min_error_statement = panic  # statements hold document text
 
 def socket_folder() -> Path:
     beside_data = home() / "socket"
-    if len(bytes(beside_data)) <= LONGEST_SOCKET_FOLDER and not set(str(beside_data)) & set(",'\"\\"):
+    if len(bytes(beside_data)) <= LONGEST_SOCKET_FOLDER and re.fullmatch(r"[\w ./-]+", str(beside_data), re.ASCII):
         return beside_data
     return Path("/tmp") / f"trail-{hashlib.sha256(bytes(home())).hexdigest()[:16]}"
 
@@ -45,14 +47,14 @@ def database() -> Iterator[str]:
         yield outside
         return
     cluster, control = Cluster(), home() / "postgres.lock"
-    with (home() / "postgres.users").open("a") as users:
+    with open_private(home() / "postgres.users") as users:
         try:
-            with locked(control):
+            with locked(control), uninterrupted():
                 fcntl.flock(users, fcntl.LOCK_SH)
                 cluster.start()
             yield private_url()
         finally:
-            with locked(control), suppress(BlockingIOError):
+            with uninterrupted(), locked(control), suppress(BlockingIOError):
                 fcntl.flock(users, fcntl.LOCK_UN)
                 fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 cluster.stop()
@@ -70,13 +72,14 @@ class Cluster:
         if self._is_running():
             return
         self._own(self.folder)
-        self._own(socket_folder())
         self._check_reachable()
+        self._own(socket_folder())
         if not self.data.exists():
             self._create()
+        self.data.chmod(0o700)  # PostgreSQL insists, and a copy may have lost it
         # After a kill, another program may have the process id that these files name.
         for stale in (self.data / "postmaster.pid", socket_folder() / ".s.PGSQL.5432.lock"):
-            if stale.exists() and not _is_postgres(stale):
+            if stale.exists() and not _serves(stale, self.data):
                 stale.unlink()
         (self.data / "trail.conf").write_text(f"{SETTINGS}unix_socket_directories = '\"{socket_folder()}\"'\n")
         (self.data / "trail.conf").chmod(0o644)
@@ -97,7 +100,7 @@ class Cluster:
         draft.rename(self.data)
 
     def _is_running(self) -> bool:
-        return _is_postgres(self.data / "postmaster.pid")
+        return _serves(self.data / "postmaster.pid", self.data)
 
     def _unprivileged_account(self) -> pwd.struct_passwd:
         if self.data.exists():
@@ -144,13 +147,17 @@ class Cluster:
         )
 
 
-def _is_postgres(pid_file: Path) -> bool:
-    """Whether the process that a PostgreSQL lock file names is a live PostgreSQL."""
+def _serves(pid_file: Path, data: Path) -> bool:
+    """Whether the process that a PostgreSQL lock file names is the live server of this data folder."""
     try:
-        pid = int(pid_file.read_text().partition("\n")[0])
-        if Path("/proc/self").exists():
-            return b"postgres" in Path(f"/proc/{pid}/cmdline").read_bytes().partition(b"\0")[0]
-        os.kill(pid, 0)
+        pid = int(pid_file.read_text(errors="replace").partition("\n")[0])
+        if not Path("/proc/self").exists():
+            os.kill(pid, 0)
+            return True
+        if b"postgres" not in Path(f"/proc/{pid}/cmdline").read_bytes().partition(b"\0")[0]:
+            return False
+        with suppress(PermissionError):  # in a container, even root may not look
+            return data.samefile(f"/proc/{pid}/cwd")  # a copied home names the server of the original
     except (OSError, ValueError):
         return False
     return True

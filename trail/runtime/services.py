@@ -1,18 +1,22 @@
 """Run the web server and the workers as child processes, and stop them with their parent."""
 
 import os
+import select
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from trail.runtime import child
 from trail.runtime.folders import SetupError
+from trail.runtime.signals import uninterrupted
 
-GRACE_SECONDS = 5  # a job that is cut short runs again once its lease ends
+GRACE_SECONDS = 5  # a job that is killed after this runs again once its lease ends
+WORKERS = "worker cluster"
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
 @dataclass
@@ -31,36 +35,53 @@ class Services:
             time.sleep(0.5)
 
 
-@contextmanager
-def running(host: str, port: int) -> Iterator[Services]:
+def listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), backlog=1024)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise SetupError(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another port.") from error
-    services = Services(f"http://{host}:{listener.getsockname()[1]}", {})
+        cause = str(error.strerror).partition(" (while")[0]
+        raise SetupError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port (for make, PORT=8001)."
+        ) from error
+
+
+@contextmanager
+def running(host: str, listener: socket.socket) -> Iterator[Services]:
+    name = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    services = Services(f"http://{name}:{listener.getsockname()[1]}", {})
+    os.environ["TRAIL_ALLOWED_HOSTS"] = f"{os.environ.get('TRAIL_ALLOWED_HOSTS', '')} {name}"
     web = ["gunicorn", "trail.wsgi", f"--bind=fd://{listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
     try:
-        with listener:
-            services.processes["web server"] = _spawn(web, listener.fileno())
-        services.processes["worker cluster"] = _spawn(["django", "qcluster"])
+        with uninterrupted(), listener:
+            services.processes["web server"] = child.spawn(web, pass_fds=[listener.fileno()])
+            services.processes[WORKERS] = child.spawn(["django", "qcluster", "--skip-checks"])
         yield services
     finally:
-        _stop(list(services.processes.values()))
+        with uninterrupted():
+            _stop(services.processes)
 
 
-def _spawn(module_and_arguments: list[str], *descriptors: int) -> subprocess.Popen[bytes]:
-    # -P keeps the current folder off the import path, where a "wiki" or "sources" folder would shadow Trail's.
-    command = [sys.executable, "-P", "-m", "trail.runtime.child", *module_and_arguments]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=descriptors, start_new_session=True)
-
-
-def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
-    for process in processes:
-        process.terminate()
+def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:
+    # django-q2's own stop waits for the queue of jobs to run dry. Each worker is told instead, and puts its job back.
+    for name, process in processes.items():
+        if name == WORKERS:
+            process.kill()  # it would wait for ever to hear from them
+        _signal_group(process, signal.SIGTERM)
     deadline = time.monotonic() + GRACE_SECONDS
-    for process in processes:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(max(0, deadline - time.monotonic()))
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+    for process in processes.values():
+        _wait_for_group(process, max(0, deadline - time.monotonic()))
+        _signal_group(process, signal.SIGKILL)
         process.communicate()
+
+
+def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)
+
+
+def _wait_for_group(process: subprocess.Popen[bytes], seconds: float) -> None:
+    """Every descendant inherits the standard input, so that pipe breaks when the last of them has gone."""
+    assert process.stdin
+    pipe = select.poll()
+    pipe.register(process.stdin, select.POLLERR | select.POLLHUP)
+    pipe.poll(seconds * 1000)

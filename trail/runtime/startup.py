@@ -1,46 +1,39 @@
 """What every command does first: find a database, set Django up, and bring the schema up to date."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
-from django.core.management import call_command
-from django.db import DatabaseError, connection, connections
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connections
 
-from tenants.isolation import as_owner
-from trail.runtime import downloads, postgres
-from trail.runtime.folders import SetupError
-
-MIGRATION_LOCK = 0x747261696C  # "trail"
+from trail.runtime import downloads, postgres, schema
 
 
 @contextmanager
-def started(*, embeddings: bool = False) -> Iterator[None]:
+def started(*, embeddings: bool = False, migrate: bool = True) -> Iterator[None]:
+    _set_up_django(embeddings)
     with postgres.database():
-        if embeddings:
-            # Through the environment, so that the web server and the workers use the same model.
-            os.environ["TRAIL_EMBEDDING_MODEL"] = str(downloads.embedding_model() or "off")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
-        django.setup()
         try:
-            migrate()
+            if migrate:
+                schema.bring_up_to_date()
             yield
         finally:
             connections.close_all()
 
 
-def migrate() -> None:
+def _set_up_django(embeddings: bool) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
+    gc.disable()  # imports make no garbage, and looking for some is a good part of their time
     try:
-        with as_owner(), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # ends with the connection
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
-    except DatabaseError as error:
-        raise SetupError(
-            f"Could not prepare the database: {str(error).strip()}\n"
-            "DATABASE_URL must name a PostgreSQL database that has the pgvector extension, "
-            "and a user who owns it and may create roles."
-        ) from error
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
+    if embeddings:
+        from django.conf import settings
+
+        settings.EMBEDDING_MODEL = downloads.embedding_model()
+        # Through the environment, so that the web server and the workers use the same model.
+        os.environ["TRAIL_EMBEDDING_MODEL"] = str(settings.EMBEDDING_MODEL or "off")
