@@ -60,6 +60,8 @@ def set_policy(request: MemberRequest) -> HttpResponse:
 
 
 def _onward(request: MemberRequest, changeset: Changeset) -> HttpResponse:
+    if changeset.candidates.filter(status=Status.APPROVED, applied_at=None).exists():
+        messages.info(request, "A large change is published in batches, so its pages will take a moment to fill.")
     if changeset.candidates.filter(status=Status.PENDING).exists():
         return redirect("changeset", request.tenant.slug, changeset.pk)
     return redirect("review", request.tenant.slug)

@@ -100,6 +100,7 @@ def _source_page(request: MemberRequest, source: Source, chosen: Revision | None
         "revisions": [(r, *diffs.get(r.pk, (None, ""))) for r in reversed(shown.revisions)],
         "waiting": [c for c in changesets if any(one.status == Status.PENDING for one in c.candidates.all())],
         "revision": chosen,
+        "today": timezone.localdate(),
         "coverage": coverage,
         "skipped": paginate(request, coverage.skipped),
         "is_busy": shown.latest.status in (RevisionStatus.QUEUED, RevisionStatus.COMPILING),

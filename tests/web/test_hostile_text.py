@@ -1,0 +1,71 @@
+"""Whatever a source or a user writes stays text, on every screen."""
+
+from html import escape
+from urllib.parse import urldefrag, urljoin
+
+import pytest
+
+HOSTILE = [
+    "<script>alert(1)</script>",
+    '"><img src=x onerror=alert(1)>',
+    "![pixel](//example.org/pixel.png)",
+    "[[elsewhere|click]]",
+    "{#claim-forged}",
+    "[click](javascript:alert(1))",
+    "<javascript:alert(1)>",
+]
+
+
+def crawl(visitor, *starts):
+    """Every screen that links and citation marks lead to. Views of the past are opened but not left."""
+    screens, waiting = {}, [visitor.open(start).url for start in starts]
+    while waiting:
+        if (url := waiting.pop()) not in screens:
+            screens[url] = screen = visitor.open(url)
+            links = [] if "as_of" in url else screen.root.xpath("//a/@href | //@hx-get")
+            assert all(link.startswith(("/", "?", "#")) and not link.startswith("//") for link in links), url
+            waiting += [urldefrag(urljoin(url, link)).url for link in links]
+    return screens.values()
+
+
+def assert_inert(screen):
+    assert screen.status == 200, screen.url
+    assert screen.root.xpath("//body//script | //script[not(@src)] | //img | //style | //@style") == []
+    assert screen.root.xpath("//@*[starts-with(name(), 'on')] | //*[@id='claim-forged']") == []
+    assert screen.root.xpath("//a[contains(@href, 'elsewhere/') or starts-with(@href, 'javascript')]") == []
+
+
+@pytest.mark.parametrize("hostile", HOSTILE)
+def test_markup_in_titles_names_sentences_and_questions_stays_text(team, owner, hostile):
+    written, name = escape(hostile), f"{hostile}.html"
+    document = (
+        f"<h1>Title {written}</h1><h2>Section {written}</h2><p>The banner shows {written} for DAYS days.</p>"
+        f"<table><tr><th>Item</th><th>Label {written}</th></tr><tr><td>Door</td><td>{written}</td></tr></table>"
+    )
+    team.upload(name, document.replace("DAYS", "5"))
+    team.policy("balanced")
+    team.upload(name, document.replace("DAYS", "9"))
+    reply = owner.open("ask/", question=f"What does the banner show? {hostile}")
+    for screen in crawl(owner, "", reply.url):
+        assert_inert(screen)
+    page = owner.open().follow(f"Title {hostile}")
+    for shown in (
+        f"Title {hostile}",
+        f"Section {hostile}",
+        f"The banner shows {hostile} for 5 days.",
+        f"Door {hostile}",
+    ):
+        assert shown in page.text
+    decided = owner.open(f"candidates/{team.pending()[0]['id']}/")
+    for screen in (decided.press("Approve", reason=hostile), owner.open(decided.url)):
+        assert_inert(screen)
+        assert hostile in screen.text
+
+
+def test_a_sources_own_links_survive_only_if_they_lead_to_the_web(team, owner):
+    team.upload(
+        "links.html",
+        '<h1>Links</h1><p>Staff read <a href="javascript:alert(1)">the rota</a> before'
+        ' <a href="https://example.org/news">the news</a> each morning.</p>',
+    )
+    assert owner.open("pages/links/").root.xpath("//article//p/a/@href") == ["https://example.org/news"]

@@ -1,0 +1,125 @@
+import pytest
+from django.utils import timezone
+
+from tenants.models import Role
+from tests.web.visitor import Visitor, text_of
+
+LEAVE = "# Leave\n\n## Allowance\n\nCafé staff wear aprons. Staff get {} days of leave a year."
+
+
+@pytest.fixture
+def two_editions(team):
+    """Returns a time between their uploads."""
+    team.upload("leave.md", LEAVE.format(25), effective_on="2023-01-01")
+    between = timezone.now()
+    team.upload("leave.md", LEAVE.format(28), effective_on="2024-01-01")
+    return between
+
+
+def test_an_upload_is_reviewed_then_read_and_asked_about(team, owner):
+    team.policy("manual")
+    owner.upload({"leave.md": LEAVE.format(25)})
+    team.work()
+    index = owner.open()
+    assert "No pages yet" in index.text
+    assert "Nothing is waiting" in index.follow("Review 1").follow("leave.md, revision 1").press("Approve all 2").text
+    assert "Staff get 25 days of leave a year." in owner.open().follow("Leave").text
+    reply = owner.open("ask/").press("Ask", question="How many days of leave do staff get?")
+    assert reply.texts("answer")[0].endswith("Staff get 25 days of leave a year. 1")
+    assert reply.follow("Leave").url == f"/t/{team.slug}/pages/leave/"
+
+
+def test_a_mark_opens_the_quote_and_leads_to_it_in_the_source(team, owner, two_editions):
+    page = owner.open("pages/leave/")
+    assert page.find("mark")[1].get("id") == team.claim("28 days")["anchor"]
+    popup = page.citation(2)
+    assert popup.texts("citation") == [
+        "Staff get 28 days of leave a year. leave.md Allowance line 5 effective 1 Jan 2024"
+    ]
+    assert popup.follow("leave.md").root.get_element_by_id("cited").text == "Staff get 28 days of leave a year."
+
+
+def test_a_reader_gets_the_quote_without_a_link_to_the_source(team, two_editions):
+    (citation,) = Visitor(team, Role.READER).open("pages/leave/").citation(2).find("citation")
+    assert "leave.md" in text_of(citation)
+    assert citation.xpath(".//a") == []
+
+
+def test_an_old_claim_still_resolves_and_names_its_successor(owner, two_editions):
+    old = owner.open("pages/leave/").citation(2).follow("The claim it replaced")
+    assert "25 days" in old.text
+    assert "not in force today" in old.text
+    assert "28 days" in old.follow("The claim that replaced it").text
+
+
+def test_a_claim_that_a_waiting_change_questions_is_marked_stale(team, owner):
+    team.upload("leave.md", LEAVE.format(25))
+    team.policy("balanced")
+    team.upload("leave.md", LEAVE.format(28))
+    page = owner.open("pages/leave/")
+    assert page.texts("badge") == ["stale"]
+    popup = owner.open(page.root.get_element_by_id(team.claim("25 days")["anchor"]).get("hx-get"))
+    assert "A change to this claim is waiting for review" in popup.text
+    assert "28 days" not in page.text + popup.text
+
+
+def test_a_disputed_claim_is_marked_once_and_shows_the_other_side(team, owner):
+    team.upload("a.md", "# Parking\n\nAlder Road Clinic has 14 parking spaces for staff.")
+    team.upload("b.md", "# Arriving\n\nAlder Road Clinic has 18 parking spaces for staff.")
+    page = owner.open("pages/parking/")
+    assert page.texts("prose")[0].count("disputed") == 1
+    assert "b.md says: Alder Road Clinic has 18 parking spaces" in page.citation(1).text
+
+
+def test_valid_on_carries_from_the_index_to_pages_citations_and_answers(owner, two_editions):
+    page = owner.open().press("Show", valid_on="2023-06-01").follow("Leave")
+    assert page.texts("past") == ["What applied on 1 Jun 2023. Back to now"]
+    assert "25 days" in page.text
+    assert "not in force" not in page.citation(2).text
+    reply = page.follow("Ask").press("Ask", question="How many days of leave do staff get?")
+    assert "25 days" in reply.texts("answer")[0]
+    assert "28 days" in reply.follow("Back to now").texts("answer")[0]
+
+
+def test_as_of_shows_what_the_wiki_said_then(owner, two_editions):
+    page = owner.open(as_of=two_editions.isoformat()).follow("Leave")
+    assert "What the wiki said on" in page.texts("past")[0]
+    assert "25 days" in page.text
+
+
+def test_a_page_says_so_when_it_has_nothing_for_a_date(owner, two_editions):
+    page = owner.open("pages/leave/", valid_on="2001-01-01")
+    assert page.status == 404
+    assert "no claims in force on that date" in page.text
+
+
+@pytest.mark.parametrize("path", ["", "pages/leave/", "ask/"])
+def test_a_bad_date_is_explained(owner, path):
+    screen = owner.open(path, valid_on="2024-02-30")
+    assert (screen.status, screen.texts("error")) == (400, ["valid_on must be a date, such as 2025-03-31."])
+    assert "as_of must be a date and time" in owner.open(path, as_of="yesterday").text
+
+
+def test_the_log_leads_from_the_newest_event_back_to_the_first(owner, two_editions):
+    event = owner.open("log/").follow("Leave")
+    assert "28 days" in event.text
+    while event.root.xpath("//a[@rel='prev']"):
+        event = event.follow("Earlier")
+    assert "25 days" in event.text
+    assert "effective 1 Jan 2023" in event.citation(2).text
+
+
+def test_a_capped_page_lists_all_its_mentions_and_its_backlinks(team, owner):
+    team.upload("depot.md", "# Harbour Depot\n\nDeliveries arrive by boat.")
+    team.upload(
+        "stock.md", "# Stock\n\n" + "\n\n".join(f"Crate K{n} is stored at the Harbour Depot." for n in range(70))
+    )
+    page = owner.open("pages/harbour-depot/")
+    assert "Stock" in text_of(page.root.find(".//aside/ul"))
+    mentions = page.follow("See all mentions")
+    assert "70 claims on other pages" in mentions.text
+    assert [len(screen.find("citation")) for screen in (mentions, mentions.follow("Next"))] == [50, 20]
+
+
+def test_a_question_that_nothing_covers_is_declined(owner, two_editions):
+    assert "The wiki does not cover this question." in owner.open("ask/", question="Who repairs zeppelins?").text
