@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from curation import decisions, queue
+from curation.apply.checks import check
 from curation.desk import Desk
-from curation.models import Candidate, Changeset, Kind, Policy, Preset, Resolution, Status
+from curation.models import Candidate, Changeset, Finding, Kind, Policy, Preset, Resolution, Status
 from curation.operations import Action, Operation
 from curation.proposals import draft
 from sources.models import Source
@@ -68,11 +69,19 @@ def propose(
     kind: Kind, operations: list[Operation], summary: str, desk: Desk, actor: Actor, *, source: Source | None = None
 ) -> Candidate:
     """Put a changeset of one candidate to the policy."""
+    for operation in operations:
+        check(operation)
     changeset = Changeset.objects.create(title=summary, source=source, proposed_by=actor.name, created_at=desk.at)
-    candidate = draft(changeset, kind, operations, summary=summary)
+    candidate = draft(changeset, kind, operations)
     queue.submit([candidate], desk)
     queue.settle(desk)
     return candidate
+
+
+def dismiss(finding: Finding, *, actor: Actor) -> Finding:
+    finding.dismissed_by = finding.dismissed_by or actor.name
+    finding.save(update_fields=["dismissed_by"])
+    return finding
 
 
 def set_policy(preset: Preset, *, actor: Actor) -> Policy:

@@ -17,6 +17,7 @@ class Desk:
     # One time for all that the transaction writes, so that no `as_of` falls inside half an edition.
     at: datetime
     extracts: dict[int, Extract] = field(default_factory=dict)  # by revision
+    reopened: set[int] = field(default_factory=set)  # sources of which every revision must be planned again
     unsettled: set[int] = field(default_factory=set)  # sources whose pending candidates may have been overtaken
 
     @classmethod

@@ -9,11 +9,13 @@ from curation.compiler.statements import COMPILER_VERSION, Extract
 from curation.models import Compilation, Extraction
 from sources.digests import digest
 from sources.models import Revision
+from sources.vectors import embed_missing
 from tenants.scope import tenant_scope
+from wiki.writing.indexing import searchable_text
 
 
 def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
-    """Extract a revision, outside any transaction. The compilation is returned unsaved."""
+    """Extract and embed a revision. Slow, so call it before taking the lock. The compilation is returned unsaved."""
     with tenant_scope(revision.tenant_id):
         chunks = revision.chunks.order_by("start") if revision.compile else []
         passages = [(chunk.start, chunk.passage) for chunk in chunks]
@@ -27,7 +29,9 @@ def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
         rows = (Extraction(key=key, extract=fresh[key].to_json()) for key in sorted(fresh))
         Extraction.objects.bulk_create(rows, ignore_conflicts=True, batch_size=200)
         compilation = Compilation(revision=revision, extractions=[row[:2] for row in keyed], amends=setting.amends)
-        return compilation, _assembled(compilation, cached | fresh)
+    whole = _assembled(compilation, cached | fresh)
+    embed_missing(revision.tenant_id, (searchable_text(revision.title, s.section, s.text) for s in whole.statements))
+    return compilation, whole
 
 
 def extract_of(revision: Revision) -> Extract:

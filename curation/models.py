@@ -46,6 +46,10 @@ class Changeset(TenantOwned):
     title = models.TextField()
     source = models.ForeignKey(Source, null=True, blank=True, related_name="changesets", **WITHIN_TENANT)
     revision = models.OneToOneField(Revision, null=True, blank=True, related_name="changeset", **WITHIN_TENANT)
+    page = models.ForeignKey(
+        Page, null=True, blank=True, related_name="+", help_text="Of an editor's text.", **WITHIN_TENANT
+    )
+    corrects = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
     proposed_by = models.CharField(max_length=300)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -116,6 +120,11 @@ class Watch(TenantOwned):
         indexes = [models.Index(fields=["tenant", "key"], name="watch_key")]
 
 
+class StandingDecisions(models.Manager["Decision"]):
+    def get_queryset(self) -> models.QuerySet["Decision"]:
+        return super().get_queryset().filter(lapsed_by=None)
+
+
 class Decision(TenantOwned):
     """What an editor chose. It names no revision or chunk, so it outlasts them."""
 
@@ -135,3 +144,28 @@ class Decision(TenantOwned):
     claim = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
     other = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
     page = models.ForeignKey(Page, null=True, blank=True, related_name="+", db_index=False, **WITHIN_TENANT)
+    lapsed_by = models.BigIntegerField(null=True, blank=True, help_text="The candidate that ended it.")
+
+    objects = StandingDecisions()
+    ever = models.Manager["Decision"]()
+
+
+class Finding(TenantOwned):
+    """Something for an editor to look at that proposes no change. It is raised once, and closes itself when mended."""
+
+    class Kind(models.TextChoices):
+        OLD_VALUE = "old_value"  # `claim` still states a value that `other` changed
+        IGNORED_AMENDMENT = "ignored_amendment"  # `claim`, of a later edition, still conflicts with amendment `other`
+        UNCHANGED_DATE = "unchanged_date"  # `revision` changed the text but not the effective date that it states
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    key = models.CharField(max_length=64)
+    summary = models.TextField()
+    claim = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    other = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    revision = models.ForeignKey(Revision, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    created_at = models.DateTimeField(default=timezone.now)
+    dismissed_by = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "kind", "key"], name="raised_once")]

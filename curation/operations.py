@@ -13,7 +13,16 @@ class Action(StrEnum):
     REWORD = "reword"  # `statement` says what `claim` said, in other words
     REPLACE = "replace"  # `statement` changes the value of `claim`
     WITHDRAW = "withdraw"  # the revision no longer states `claim`
+    CORRECT = "correct"  # an editor's `statement` takes the place of `claim`, in every source
+    REMOVE = "remove"  # `claim` leaves, in every source
+    MOVE = "move"  # `claim` goes to `page`, or to a new page called `title`
+    RESOLVE = "resolve"  # the candidate's resolution settles the published dispute of `claim` with `rivals`
     RETRACT = "retract"  # the whole source leaves
+    CONFIGURE = "configure"  # the source gets another `authority`, or `amends` another source
+    REDATE = "redate"  # `revision` applies from `day`
+    RENAME = "rename"  # `page` is called `title`
+    MERGE = "merge"  # `page` becomes part of `into`
+    REVERT = "revert"  # undo `candidate`, or only what it did to `page`
     TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
 
 
@@ -35,13 +44,21 @@ class Operation:
     page: int | None = None
     title: str = ""
     keys: tuple[str, ...] = ()
+    into: int | None = None
+    candidate: int | None = None
+    revision: int | None = None
+    day: str = ""
+    authority: int | None = None
+    amends: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Operation":
-        typed: dict[str, Any] = {name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()}
+        typed: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()
+        }
         rivals = tuple(Rival(claim, Outcome(outcome), about) for claim, outcome, about in stored.get("rivals", ()))
         typed.update(action=Action(stored["action"]), rivals=rivals)
         return cls(**typed)

@@ -15,14 +15,15 @@ from curation.compiler.pairing import Sentence, pair
 from curation.compiler.precedence import Outcome, Support, outcomes
 from curation.compiler.statements import Statement
 from curation.desk import Desk
-from curation.models import Candidate, Decision, Status
+from curation.models import Candidate, Changeset, Decision, Status
 from curation.operations import Action, Operation, Rival
 from sources.dating import Period
 from sources.models import Revision
+from wiki.clocks import Moment
 from wiki.models import Evidence, Relation, Wording
 
 
-def plan(revision: Revision, window: Period, desk: Desk) -> list[Operation]:
+def plan(changeset: Changeset, revision: Revision, window: Period, desk: Desk) -> list[Operation]:
     statements = desk.statements(revision)
     published = Evidence.objects.filter(source=revision.source_id, closed_at=None)
     published = published.filter(valid_from__lt=window.end, valid_to__gt=window.start)
@@ -50,6 +51,8 @@ def plan(revision: Revision, window: Period, desk: Desk) -> list[Operation]:
     dropped = list(Wording.objects.filter(pk__in=dropped_ids.values()).order_by("id"))
     edits = _edits(dropped, statements, new)
     additions = [_addition(at, statements[at], is_edition=revision.number > 1) for at in new if at not in edits]
+    if changeset.corrects_id and additions and additions[0].statement == 0 and still_stated(changeset.corrects_id):
+        additions[0] = Operation(Action.CORRECT, 0, changeset.corrects_id)
     arriving = _with_rivals([*edits.values(), *additions], revision, window, desk)
     stays = kept | {edit.claim for edit in edits.values()}
     withdrawals = [Operation(Action.WITHDRAW, claim=old.claim_id) for old in dropped if old.claim_id not in stays]
@@ -59,6 +62,10 @@ def plan(revision: Revision, window: Period, desk: Desk) -> list[Operation]:
 def stated_on(statement: Statement, revision: Revision) -> date | None:
     """A sentence's own "from" dates it more exactly than its document's effective date does."""
     return statement.period.start if statement.period.start > date.min else revision.effective_on
+
+
+def still_stated(claim: int | None) -> bool:
+    return Evidence.objects.filter(claim=claim, closed_at=None, valid_to__gt=Moment.at().valid_on).exists()
 
 
 def _still_applying(revision: Revision) -> list[Operation]:
@@ -85,6 +92,8 @@ def _addition(at: int, statement: Statement, *, is_edition: bool) -> Operation:
 
 def _with_rivals(operations: list[Operation], revision: Revision, window: Period, desk: Desk) -> list[Operation]:
     """Note on each operation the published claims that it would newly dispute or supersede."""
+    if not operations:
+        return []
     statements, origin = desk.statements(revision), matching.origins([revision.pk])[revision.pk]
     ours: dict[str, matching.Side] = {}
     for operation in operations:
@@ -93,6 +102,8 @@ def _with_rivals(operations: list[Operation], revision: Revision, window: Period
         claim = operation.claim if operation.action == Action.REWORD else None
         ours.setdefault(statement.fingerprint, matching.Side(claim, statement.fingerprint, statement.frame, [support]))
     theirs = matching.sides_of(matching.neighbours(ours.values()).exclude(source=revision.source_id))
+    corrected = {operation.claim for operation in operations if operation.action == Action.CORRECT}
+    theirs = [side for side in theirs if side.claim not in corrected]
     own_fingerprints = {statement.fingerprint for statement in statements}
     agreeing = {side.fingerprint: side for side in theirs if side.fingerprint in ours}
     found = list(matching.conflicts(ours.values(), (s for s in theirs if s.fingerprint not in own_fingerprints)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from curation import findings
 from curation.models import Candidate, Kind, Policy, Preset
 
 CONFIDENT = 0.6
@@ -29,6 +30,8 @@ def reason_to_hold(candidate: Candidate, preset: Preset, held_beside: Collection
     # A new source has no earlier edition to be mixed with, so one contradiction need not hold all of it back.
     if set(held_beside) - ({Kind.CONTRADICTION} if is_first else set()):
         return "It waits for the changes in the same revision, so that half an edition is never published."
+    if revision and findings.open_findings().filter(revision=revision).exists():
+        return "The text changed, but the effective date that it states did not. Check the date first."
     if any(operation.changes for operation in candidate.operations):
         return "It states a new obligation."
     return ""

@@ -30,6 +30,9 @@ WORDS = {
 
 def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequence[Statement]) -> list[Candidate]:
     """Unsaved, in the order of review."""
+    if changeset.page_id and plan:  # an editor's text stands or falls as one
+        disputed = any(rival.outcome == Outcome.DISPUTED for operation in plan for rival in operation.rivals)
+        return [draft(changeset, Kind.CONTRADICTION if disputed else Kind.EDIT, plan, statements)]
     replaced = Wording.objects.filter(claim__in={op.claim for op in plan if op.action == Action.REPLACE})
     old_frames = {wording.claim_id: wording.frame for wording in replaced.order_by("id")}
     groups: dict[tuple[Kind, Hashable], list[Operation]] = defaultdict(list)
@@ -44,7 +47,6 @@ def draft(
     kind: Kind,
     operations: list[Operation],
     statements: Sequence[Statement] = (),
-    summary: str = "",
 ) -> Candidate:
     stated = [statements[op.statement] for op in operations if op.statement is not None]
     only_wording = all(op.action == Action.REWORD and not op.rivals for op in operations)
@@ -52,7 +54,7 @@ def draft(
         changeset=changeset,
         kind=kind,
         payload=[operation.to_json() for operation in operations],
-        summary=summary or _summary(operations, stated),
+        summary=_summary(operations, stated) if changeset.revision_id and not changeset.page_id else changeset.title,
         confidence=round(fmean(statement.confidence for statement in stated), 2) if stated else 1.0,
         rank=2 * Kind.values.index(Kind.RETRACT if only_wording else kind) + only_wording,
     )
@@ -71,8 +73,6 @@ def _group(operation: Operation, statements: Sequence[Statement], old: dict[int,
 
 def _summary(operations: list[Operation], stated: list[Statement]) -> str:
     first, count = operations[0], len(operations)
-    if first.action == Action.TOPIC:
-        return f"{count} topics" if count > 1 else f"Topic: {first.title}"
     if not first.rivals and first.action != Action.REPLACE:
         return f"{count} {WORDS[first.action]} claim{'s' * (count != 1)}"
     if first.rivals:

@@ -4,14 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
 from curation.compiler.statements import Statement
 from curation.extracts import extract_of
+from curation.findings import echoes_of
 from curation.models import Candidate, Changeset, Status
-from curation.operations import Operation
+from curation.operations import Action, Operation
 from curation.proposals import WORDS
 from sources.models import Revision, Source
 from sources.queries import revision_in_force
@@ -24,7 +26,7 @@ from wiki.models import Evidence, Mention
 
 
 def status() -> dict[str, int]:
-    jobs = Job.objects.filter(tenant_id=current_tenant_id(), status__in=[*ACTIVE, Job.Status.FAILED]).aggregate(
+    jobs = Job.objects.filter(tenant=current_tenant_id() or 0, status__in=[*ACTIVE, Job.Status.FAILED]).aggregate(
         active_jobs=Count("pk", filter=Q(status__in=ACTIVE)),
         failed_jobs=Count("pk", filter=Q(status=Job.Status.FAILED)),
     )
@@ -95,6 +97,13 @@ class Item:
     new: Statement | None
     old: Evidence | None
     rivals: list[ShownRival]
+    source: int | None
+
+    @cached_property
+    def echoes(self) -> list[Evidence]:
+        """Where other sources still state the value that this changes."""
+        changes_a_value = self.operation.action == Action.REPLACE
+        return echoes_of(self.operation.claim, self.new.frame, self.source) if self.new and changes_a_value else []
 
 
 def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
@@ -120,6 +129,7 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
                 None if op.statement is None else statements[op.statement],
                 own.get(op.claim or 0) or others.get(op.claim or 0),
                 [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in op.rivals],
+                changeset.source_id,
             )
             for position, op in enumerate(found)
         ]

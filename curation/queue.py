@@ -2,24 +2,48 @@
 
 from collections.abc import Iterable
 
-from curation import policy
+from django.db.models import Q
+
+from curation import findings, policy
+from curation.apply.checks import check
 from curation.apply.door import apply
 from curation.compiler.precedence import Outcome
+from curation.compiler.statements import Extract
 from curation.desk import Desk
-from curation.models import Candidate, Changeset, Kind, Resolution, Status, Watch
+from curation.models import Candidate, Changeset, Compilation, Kind, Resolution, Status, Watch
 from curation.operations import Action
 from curation.planning import plan
 from curation.proposals import candidates_for
 from sources.dating import Period
 from sources.models import Revision
+from sources.models import Status as RevisionStatus
 from sources.queries import timeline
+from tenants.errors import Refusal
 from wiki.models import Evidence, Hold
+
+
+def take_in(compilation: Compilation, extract: Extract, desk: Desk) -> None:
+    """Put a compiled revision on its source's timeline, and propose what it changes."""
+    revision = compilation.revision
+    ready = RevisionStatus.COMPILED if revision.compile else RevisionStatus.SEARCH_ONLY
+    if not Revision.objects.filter(pk=revision.pk, status=RevisionStatus.COMPILING).update(status=ready):
+        return  # retracted meanwhile
+    compilation.save()
+    desk.extracts[revision.pk] = extract
+    # A retraction that was proposed before this upload must not take the upload with it.
+    retractions = Candidate.objects.filter(status=Status.PENDING, kind=Kind.RETRACT, changeset__revision=None)
+    for candidate in retractions.filter(changeset__source=revision.source_id, created_at__lt=revision.uploaded_at):
+        conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason="A new revision of the source was uploaded.")
+    findings.raise_unchanged_date(revision)
+    settle_source(revision.source_id, desk, also=[revision.pk])
+    settle(desk)
 
 
 def settle(desk: Desk) -> None:
     """Plan the pending revisions of every unsettled source again, until no apply has unsettled another."""
-    while desk.unsettled:
-        settle_source(min(desk.unsettled), desk)
+    _retire_overtaken_edits(desk)
+    while desk.unsettled or desk.reopened:
+        settle_source(min(desk.unsettled | desk.reopened), desk)
 
 
 def settle_source(source: int, desk: Desk, *, also: Iterable[int | None] = ()) -> None:
@@ -29,6 +53,9 @@ def settle_source(source: int, desk: Desk, *, also: Iterable[int | None] = ()) -
     everything = list(Revision.objects.filter(source=source).select_related("source").order_by("number"))
     windows = timeline(everything)
     watched: set[int] = set()
+    if source in desk.reopened:
+        desk.reopened.discard(source)
+        wanted.update(windows)
     for revision in (revision for revision in everything if revision.pk in wanted):
         held = _replan(revision, windows.get(revision.pk), desk)
         stated = (op.statement for candidate in held for op in candidate.operations if op.statement is not None)
@@ -79,6 +106,20 @@ def conclude(
         apply(candidate, desk)
 
 
+def _retire_overtaken_edits(desk: Desk) -> None:
+    """No plan stands behind what editors propose, so each is checked on its own."""
+    waiting = Candidate.objects.filter(status=Status.PENDING).select_related("changeset")
+    for candidate in waiting.filter(Q(kind__in=[Kind.EDIT, Kind.MERGE, Kind.REVERT]) | ~Q(changeset__corrects=None)):
+        if candidate.changeset.revision_id:
+            desk.unsettled.add(candidate.changeset.source_id or 0)
+            continue
+        try:
+            for operation in candidate.operations:
+                check(operation)
+        except Refusal as cause:
+            conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason=str(cause))
+
+
 def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candidate]:
     changeset, _ = Changeset.objects.get_or_create(
         revision=revision,
@@ -89,7 +130,9 @@ def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candi
         },
     )
     changeset.revision = revision
-    drafts = candidates_for(changeset, plan(revision, window, desk), desk.statements(revision)) if window else []
+    drafts = (
+        candidates_for(changeset, plan(changeset, revision, window, desk), desk.statements(revision)) if window else []
+    )
     standing = {(c.kind, tuple(c.operations)): c for c in changeset.candidates.filter(status=Status.PENDING)}
     candidates = [standing.pop((draft.kind, tuple(draft.operations)), draft) for draft in drafts]
     for overtaken in standing.values():
@@ -106,7 +149,7 @@ def _flag(candidate: Candidate, window: Period, desk: Desk) -> None:
         if operation.action == Action.RETRACT:
             open_rows = Evidence.objects.filter(source=candidate.changeset.source_id, closed_at=None)
             flags.update((claim, Hold.Flag.STALE) for claim in open_rows.values_list("claim", flat=True))
-        elif operation.claim:
+        elif operation.claim and operation.action != Action.MOVE:
             flags.add((operation.claim, Hold.Flag.STALE))
         for rival in operation.rivals:
             flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))

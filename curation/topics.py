@@ -14,7 +14,7 @@ from sources.language.names import Form, is_acronym, is_generic
 from sources.language.terms import name_key, singular, terms, words
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, Evidence, Mention, Wording
-from wiki.writing.pages import wordings_with
+from wiki.writing.indexing import wordings_with
 
 SAMPLE = 300  # claims read to learn whether a word is usually capitalised
 

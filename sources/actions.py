@@ -1,17 +1,23 @@
 import unicodedata
+from collections.abc import Sequence
 from datetime import date
-from typing import IO
+from typing import IO, Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from sources.chunking import Layout, lay_out
+from sources.dating import stated_date
 from sources.digests import sha256
+from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
-from sources.models import Revision, Source, Status
+from sources.models import Chunk, Revision, Source, Status
 from tenants import jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.scope import current_tenant_id, lock
+
+TYPED_TEXT_FOLDER = "(editors)"
 
 
 def upload(
@@ -21,6 +27,8 @@ def upload(
     name, content = clean_name(name), file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
+    if name.startswith(f"{TYPED_TEXT_FOLDER}/"):
+        raise Refusal(f"The folder '{TYPED_TEXT_FOLDER}' is kept for what editors type. Choose another name.")
     lock(f"upload {name}")
     source, _ = Source.objects.get_or_create(name=name)
     latest, checksum = source.revisions.order_by("number").last(), sha256(content)
@@ -29,17 +37,8 @@ def upload(
             _queue(latest)  # sending a file again is how people retry
         if latest.status != Status.RETRACTED:
             return latest
-    revision = Revision.objects.create(
-        source=source,
-        number=latest.number + 1 if latest else 1,
-        # Stored under its hash, so that no name a user chose ever becomes a path.
-        file=default_storage.save(f"{current_tenant_id()}/{checksum[:2]}/{checksum}", ContentFile(content)),
-        sha256=checksum,
-        size=len(content),
-        compile=compile,
-        given_date=effective_on,
-        uploaded_by=actor.name,
-    )
+    number = latest.number + 1 if latest else 1
+    revision = _new_revision(source, number, content, actor, compile=compile, given_date=effective_on)
     _queue(revision)
     return revision
 
@@ -65,3 +64,54 @@ def _queue(revision: Revision) -> None:
     revision.status, revision.error = Status.QUEUED, ""
     revision.save(update_fields=["status", "error"])
     queue_step("sources.tasks.read_revision", revision)
+
+
+def store_text(revision: Revision, document: Document, layout: Layout, title: str) -> None:
+    given = (revision.given_date, Revision.DateOrigin.UPLOAD) if revision.given_date else None
+    stated = stated_date(document)
+    effective_on, origin = given or stated or (None, "")
+    Revision.objects.filter(pk=revision.pk).update(
+        text=layout.text,
+        text_sha256=sha256(layout.text),
+        title=title,
+        front_matter=document.front_matter,
+        unit=document.unit,
+        marks=layout.marks,
+        notes=document.notes,
+        stated_on=stated[0] if stated else None,
+        effective_on=effective_on,
+        effective_origin=origin,
+    )
+    chunks = (
+        Chunk(
+            revision=revision,
+            start=start,
+            end=start + len(passage.text.encode()),
+            headings=passage.headings,
+            blocks=[vars(block) for block in passage.blocks],
+        )
+        for start, passage in layout.passages
+    )
+    Chunk.objects.bulk_create(chunks, batch_size=500)
+
+
+def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:
+    """Make what an editor typed a source of its own, in their name. It is plain text, so no reader is needed."""
+    lock("typed text")
+    folder = clean_name(f"{TYPED_TEXT_FOLDER}/{actor.user.email if actor.user else actor.name}")
+    source = Source.objects.create(name=f"{folder}/{Source.objects.filter(name__startswith=folder).count() + 1}.txt")
+    revision = _new_revision(source, 1, text.encode(), actor, status=Status.COMPILING)
+    headings = [Block(Kind.HEADING, heading, level) for level, heading in enumerate(section, 1)]
+    paragraph = Block(Kind.PARAGRAPH, " ".join(unicodedata.normalize("NFC", text).split()), marks=(Mark(0, 1),))
+    document = Document((*headings, paragraph), "line")
+    store_text(revision, document, lay_out(document), title)
+    return Revision.objects.select_related("source").get(pk=revision.pk)
+
+
+def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **fields: Any) -> Revision:
+    checksum = sha256(content)
+    # Stored under its hash, so that no name a user chose ever becomes a path.
+    stored = default_storage.save(f"{current_tenant_id()}/{checksum[:2]}/{checksum}", ContentFile(content))
+    return Revision.objects.create(
+        source=source, number=number, file=stored, sha256=checksum, size=len(content), uploaded_by=actor.name, **fields
+    )

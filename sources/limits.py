@@ -4,6 +4,8 @@ MAX_FILE_BYTES = 50 * 2**20
 MAX_REQUEST_BYTES = 200 * 2**20
 MAX_TEXT_BYTES = 10 * 2**20
 MAX_NAME_LENGTH = 400
+MAX_TITLE_LENGTH = 200
+MAX_TYPED_LENGTH = 2000  # of what an editor types at one time
 
 
 def megabytes(size: int) -> str:

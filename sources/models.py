@@ -68,6 +68,7 @@ class Revision(TenantOwned):
     unit = models.CharField(max_length=10, blank=True, help_text="What the marks count: line, page or paragraph.")
     marks = models.JSONField(default=list, help_text="Pairs of an offset and the unit that starts there.")
     notes = models.JSONField(default=list)
+    stated_on = models.DateField(null=True, blank=True, help_text="The effective date that the file states.")
     effective_on = models.DateField(null=True, blank=True)
     effective_origin = models.CharField(max_length=12, choices=DateOrigin, blank=True)
 

@@ -2,21 +2,18 @@ from pathlib import PurePosixPath
 
 import regex
 
-from sources.actions import queue_step
-from sources.chunking import Layout, lay_out
-from sources.dating import stated_date
-from sources.digests import sha256
+from sources.actions import queue_step, store_text
+from sources.chunking import lay_out
 from sources.document import Document, Kind, Unreadable
 from sources.language.names import is_signpost
-from sources.limits import MAX_TEXT_BYTES, megabytes
-from sources.models import Chunk, Revision, Status
+from sources.limits import MAX_TEXT_BYTES, MAX_TITLE_LENGTH, megabytes
+from sources.models import Revision, Status
 from sources.readers import read
 from tenants.jobs import finishing
 from tenants.models import Job
 from tenants.scope import tenant_scope
 
 COMPILE_JOB = "curation.tasks.compile_revision"
-MAX_TITLE_LENGTH = 200
 
 
 def read_revision(job: Job) -> None:
@@ -35,7 +32,7 @@ def read_revision(job: Job) -> None:
         return
     with finishing(job):
         if not revision.text_sha256:  # a retry after a failed compile keeps the text that was read
-            _store(revision, document, layout, title_of(document, name))
+            store_text(revision, document, layout, title_of(document, name))
         if Revision.objects.filter(pk=revision.pk, status=Status.QUEUED).update(status=Status.COMPILING):
             queue_step(COMPILE_JOB, revision, priority=1)  # finish one source before starting the next
 
@@ -61,30 +58,3 @@ def title_of(document: Document, name: str) -> str:
 def _fail(revision_id: int, cause: str) -> None:
     unfinished = Revision.objects.filter(pk=revision_id, status__in=[Status.QUEUED, Status.COMPILING])
     unfinished.update(status=Status.FAILED, error=cause)
-
-
-def _store(revision: Revision, document: Document, layout: Layout, title: str) -> None:
-    given = (revision.given_date, Revision.DateOrigin.UPLOAD) if revision.given_date else None
-    effective_on, origin = given or stated_date(document) or (None, "")
-    Revision.objects.filter(pk=revision.pk).update(
-        text=layout.text,
-        text_sha256=sha256(layout.text),
-        title=title,
-        front_matter=document.front_matter,
-        unit=document.unit,
-        marks=layout.marks,
-        notes=document.notes,
-        effective_on=effective_on,
-        effective_origin=origin,
-    )
-    chunks = (
-        Chunk(
-            revision=revision,
-            start=start,
-            end=start + len(passage.text.encode()),
-            headings=passage.headings,
-            blocks=[vars(block) for block in passage.blocks],
-        )
-        for start, passage in layout.passages
-    )
-    Chunk.objects.bulk_create(chunks, batch_size=500)

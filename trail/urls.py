@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from curation.api import review, sources
+from curation.api import editing, review, sources
 from tenants import views as accounts
 from trail import views
 from wiki.api import views as wiki
@@ -16,7 +16,12 @@ api.register("changesets", review.ChangesetViewSet, "api-changeset")
 api.register("", review.WholeQueueViewSet, "api-queue")
 api.register("pages", wiki.PageViewSet, "api-page")
 api.register("claims", wiki.ClaimViewSet, "api-claim")
-api.register("log", wiki.LogViewSet, "api-log")
+api.register("events", wiki.EventViewSet, "api-event")
+api.register("answers", wiki.AnswerViewSet, "api-answer")
+api.register("pages", editing.PageEditViewSet, "api-page-edit")
+api.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
+api.register("events", editing.EventEditViewSet, "api-event-edit")
+api.register("findings", review.FindingViewSet, "api-finding")
 api.register("", wiki.WholeWikiViewSet, "api-wiki")
 
 urlpatterns = [

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
@@ -16,6 +17,16 @@ class Recorded(TenantOwned):
 
     recorded_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Traced(models.Model):
+    """Knows which applies added and closed it, so that either can be undone."""
+
+    opened_by = models.BigIntegerField(help_text="A candidate's id.")
+    closed_by = models.BigIntegerField(null=True, blank=True)
 
     class Meta:
         abstract = True
@@ -47,7 +58,7 @@ class Page(TenantOwned):
         constraints = [models.UniqueConstraint(fields=["tenant", "slug"], name="one_page_a_slug")]
 
 
-class Alias(Recorded):
+class Alias(Recorded, Traced):
     """Mentions under this key are mentions of this page. A key that starts with "/" is a source's address."""
 
     key = models.TextField(db_collation="C")  # so that a range finds the keys that start with a word
@@ -97,7 +108,7 @@ class Wording(TenantOwned):
         return Frame.from_json(self.stored_frame)
 
 
-class Evidence(Bitemporal):
+class Evidence(Bitemporal, Traced):
     """These bytes support this claim. A row is added or closed, and never changed in any other way."""
 
     claim = models.ForeignKey(Claim, related_name="evidence", **WITHIN_TENANT)
@@ -111,8 +122,6 @@ class Evidence(Bitemporal):
     ordinal = models.IntegerField(null=True, blank=True, help_text="Its number in a procedure.")
     stated_on = models.DateField(null=True, blank=True, help_text="The effective date that its source gives it.")
     reviewed = models.BooleanField(help_text="A person approved it, and not the policy.")
-    opened_by = models.BigIntegerField(help_text="The candidate that added it.")
-    closed_by = models.BigIntegerField(null=True, blank=True)
 
     class Meta:
         indexes = [
@@ -218,7 +227,7 @@ class Answer(TenantOwned):
     text = models.TextField()
     mode = models.CharField(max_length=10, choices=Mode)
     value = models.JSONField(null=True, blank=True)
-    claims = models.JSONField(help_text="The ids of the claims that it rests on.")
+    claims = ArrayField(models.BigIntegerField(), help_text="The claims that it rests on.")
     as_of = models.DateTimeField(null=True, blank=True)
     valid_on = models.DateField()
     asked_by = models.CharField(max_length=300)

@@ -9,6 +9,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from sources.language.names import Form
+from sources.language.terms import name_key
 from wiki.claims import disputes
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.models import Alias, Event, Evidence, Link, Mention, Page
@@ -59,6 +60,13 @@ def show(page: Page, moment: Moment) -> ShownPage:
     entries = [Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in rows]
     markdown, linked = page_markdown(here, entries, [targets[pk] for pk in family if pk in targets])
     return ShownPage(page, here.title, markdown, _weights(entries, linked), rows, is_capped)
+
+
+def successor(page: Page, moment: Moment) -> Page | None:
+    """The page that has taken over this one's title, as it does in a merge."""
+    named = Alias.objects.filter(moment.recorded, key=name_key(page.title)).exclude(page=page)
+    alias = named.select_related("page").first()
+    return alias.page if alias else None
 
 
 def mentions_of(page: Page, moment: Moment) -> QuerySet[Evidence]:

@@ -6,10 +6,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions, queries
+from curation import actions, editing, queries
 from curation.api import serializers
+from curation.api.editing import proposed
 from curation.api.serializers import CandidateSerializer, ChangesetSerializer, PolicySerializer
-from curation.models import Candidate, Changeset
+from curation.findings import open_findings
+from curation.models import Candidate, Changeset, Finding
 from curation.policy import current_preset
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
@@ -46,6 +48,12 @@ class CandidateViewSet(TenantViewSet):
         rejected = actions.reject(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(rejected).data)
 
+    @extend_schema(request=None, responses={202: CandidateSerializer})
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, pk: str) -> Response:
+        """Propose to undo an approval, or a rejection."""
+        return proposed(editing.undo_candidate(get_object_or_404(Candidate, pk=pk), actor=self.actor))
+
 
 class ChangesetViewSet(TenantViewSet):
     role = Role.EDITOR
@@ -70,10 +78,33 @@ class ChangesetViewSet(TenantViewSet):
     def reject(self, request: Request, pk: str) -> Response:
         return self._decide(request, pk, approving=False)
 
+    @extend_schema(request=None, responses={202: CandidateSerializer})
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, pk: str) -> Response:
+        """Propose to undo all of it that was applied."""
+        return proposed(editing.undo_changeset(get_object_or_404(Changeset, pk=pk), actor=self.actor))
+
     def _decide(self, request: Request, pk: str, *, approving: bool) -> Response:
         changeset, fields = get_object_or_404(Changeset, pk=pk), validated(serializers.ReasonSerializer, request.data)
         actions.decide_changeset(changeset, actor=self.actor, approving=approving, **fields)
         return Response(ChangesetSerializer(changeset).data)
+
+
+class FindingViewSet(TenantViewSet):
+    role = Role.EDITOR
+    queryset = Finding.objects.none()
+
+    @extend_schema(parameters=[serializers.FindingFilterSerializer], responses=serializers.FindingSerializer(many=True))
+    def list(self, request: Request) -> Response:
+        """The open findings."""
+        found = open_findings().filter(**validated(serializers.FindingFilterSerializer, request.query_params))
+        return self.paginated(found.select_related("claim", "other"), serializers.FindingSerializer)
+
+    @extend_schema(request=None, responses=serializers.FindingSerializer)
+    @action(detail=True, methods=["post"])
+    def dismiss(self, request: Request, pk: str) -> Response:
+        finding = actions.dismiss(get_object_or_404(Finding, pk=pk), actor=self.actor)
+        return Response(serializers.FindingSerializer(finding).data)
 
 
 class WholeQueueViewSet(TenantViewSet):

@@ -1,7 +1,7 @@
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from curation.models import Candidate, Changeset, Kind, Preset, Resolution, Status
+from curation.models import Candidate, Changeset, Finding, Kind, Preset, Resolution, Status
 from curation.operations import Action
 from curation.queries import ShownSource, tally
 from sources import models as sources
@@ -129,6 +129,7 @@ class ItemSerializer(serializers.Serializer):
     new = StatementSerializer(allow_null=True)
     old = PublishedSerializer(allow_null=True)
     rivals = RivalSerializer(many=True)
+    echoes = PublishedSerializer(many=True, help_text="Other sources that still state the old value.")
 
 
 class WholeCandidateSerializer(CandidateSerializer):
@@ -178,3 +179,26 @@ class StatusSerializer(serializers.Serializer):
     active_jobs = serializers.IntegerField(help_text="Queued or running.")
     failed_jobs = serializers.IntegerField()
     pending_candidates = serializers.IntegerField()
+
+
+class FindingFilterSerializer(serializers.Serializer):
+    kind = serializers.CharField(required=False, max_length=20, help_text=", ".join(Finding.Kind.values))
+
+
+class FindingSerializer(serializers.ModelSerializer):
+    kind = serializers.CharField()
+    claim = serializers.CharField(source="claim.anchor", allow_null=True)
+    other = serializers.CharField(source="other.anchor", allow_null=True)
+
+    class Meta:
+        model = Finding
+        fields = ["id", "kind", "summary", "claim", "other", "revision", "created_at", "dismissed_by"]
+
+
+class SourceSettingsSerializer(serializers.Serializer):
+    authority = serializers.IntegerField(required=False, min_value=-100, max_value=100)
+    amends = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=MAX_ID)
+
+
+class EffectiveDateSerializer(serializers.Serializer):
+    effective_on = serializers.DateField()

@@ -8,8 +8,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions
+from curation import actions, editing
 from curation.api import serializers
+from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
 from curation.coverage import coverage_of
 from curation.queries import show_sources
@@ -50,8 +51,22 @@ class SourceViewSet(TenantViewSet):
     @extend_schema(responses={202: serializers.CandidateSerializer})
     def destroy(self, request: Request, pk: str) -> Response:
         """Propose the source's retraction. Its past stays readable."""
-        candidate = actions.propose_retraction(get_object_or_404(Source, pk=pk), actor=self.actor)
-        return Response(serializers.CandidateSerializer(candidate).data, status=202)
+        return proposed(actions.propose_retraction(get_object_or_404(Source, pk=pk), actor=self.actor))
+
+    @extend_schema(request=serializers.SourceSettingsSerializer, responses={202: serializers.CandidateSerializer})
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Propose the source's authority, or what it amends."""
+        source, fields = get_object_or_404(Source, pk=pk), validated(serializers.SourceSettingsSerializer, request.data)
+        amends = get_object_or_404(Source, pk=fields["amends"]) if fields.get("amends") else None
+        return proposed(
+            editing.configure_source(
+                source,
+                actor=self.actor,
+                authority=fields.get("authority"),
+                amends=amends,
+                amends_none="amends" in fields and not amends,
+            )
+        )
 
 
 class RevisionViewSet(TenantViewSet):
@@ -61,6 +76,15 @@ class RevisionViewSet(TenantViewSet):
     @extend_schema(responses=serializers.RevisionSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(serializers.RevisionSerializer(get_object_or_404(Revision, pk=pk)).data)
+
+    @extend_schema(request=serializers.EffectiveDateSerializer, responses={202: serializers.CandidateSerializer})
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Propose the day from which the revision applies."""
+        revision, fields = (
+            get_object_or_404(Revision, pk=pk),
+            validated(serializers.EffectiveDateSerializer, request.data),
+        )
+        return proposed(editing.redate_revision(revision, fields["effective_on"], actor=self.actor))
 
     @extend_schema(responses={(200, "text/plain"): str})
     @action(detail=True)

@@ -1,18 +1,19 @@
-"""Apply a revision's operations, or a source's retraction."""
+"""Apply a revision's operations: publish its statements, and close what they replace."""
 
 import secrets
 from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from curation import decisions
+from curation import decisions, findings
 from curation.apply.homes import homes_for
 from curation.compiler.statements import Statement
 from curation.desk import Desk
-from curation.models import Candidate, Decision
+from curation.models import Candidate, Decision, Kind
 from curation.operations import Action, Operation
 from curation.planning import stated_on
 from sources.dating import Period
 from sources.digests import digest
-from sources.models import Revision, Status
+from sources.models import Revision
 from sources.queries import timeline
 from sources.vectors import vector_key
 from wiki.models import Claim, Evidence, Relation, Wording
@@ -20,12 +21,18 @@ from wiki.writing import evidence, indexing
 from wiki.writing.change import Change
 
 
+class Stored(NamedTuple):
+    claim: int
+    wording: int
+
+
 class FalseCitation(Exception):
     """A statement's range does not hold its quote. Nothing of the candidate is applied."""
 
 
 def publish(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    revision = Revision.objects.defer(None).select_related("source").get(changeset=candidate.changeset_id)
+    changeset = candidate.changeset
+    revision = Revision.objects.defer(None).select_related("source").get(changeset=changeset)
     # Worked out now, because another revision may have arrived since the plan was made.
     if not (window := timeline(revision.source.revisions.all()).get(revision.pk)):
         return
@@ -34,42 +41,54 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
     stated = {op: statement for op, statement in stated.items() if window & statement.period}
     _check_quotes(stated.values(), revision)
     wordings = _wordings(stated, revision)
-    homes = homes_for(revision, {wordings[op].claim_id: statement for op, statement in stated.items()}, change)
-
-    old_claims = {op.claim for op in operations}
-    earlier = Evidence.objects.filter(source=revision.source_id, closed_at=None, claim__in=old_claims)
-    evidence.close(earlier.exclude(revision=revision), change, during=window)
+    homes = homes_for(revision, {wordings[op].claim: s for op, s in stated.items()}, change, page=changeset.page)
     rows = [
-        Evidence(
-            claim_id=wordings[op].claim_id,
-            wording=wordings[op],
-            page_id=homes[wordings[op].claim_id],
-            source_id=revision.source_id,
-            revision=revision,
+        evidence.Row(
+            claim=wordings[op].claim,
+            wording=wordings[op].wording,
+            page=homes[wordings[op].claim],
+            source=revision.source_id,
+            revision=revision.pk,
             start=statement.start,
             end=statement.end,
             block=statement.block,
             ordinal=statement.ordinal,
             stated_on=stated_on(statement, revision),
             reviewed=change.reviewed,
-            valid_from=(window & statement.period).start,
-            valid_to=(window & statement.period).end,
+            valid_from=max(window.start, statement.period.start),
+            valid_to=min(window.end, statement.period.end),
         )
         for op, statement in stated.items()
     ]
-    evidence.add(rows, change)
-    _record_lineage({(wordings[op].claim_id, op.claim) for op in stated if op.claim}, window, change)
+    old_claims = {op.claim for op in operations if op.claim}
+    remove([op.claim for op in operations if op.action == Action.CORRECT], candidate, change, desk)
+    earlier = Evidence.objects.filter(source=revision.source_id, closed_at=None).exclude(revision=revision)
+    if candidate.kind == Kind.REAFFIRM:
+        evidence.carry_over(earlier, rows, change, during=window)
+    else:
+        evidence.close(evidence.load(earlier.filter(claim__in=old_claims)), change, during=window)
+        evidence.add(rows, change)
+    _record_lineage({(wordings[op].claim, op.claim) for op in stated if op.claim}, window, change)
     # A claim that an editor kept is the source's own again, or has been replaced after all.
-    Decision.objects.filter(verdict=Decision.Verdict.KEPT, source=revision.source_id, claim__in=old_claims).delete()
-    for op in stated:
-        decisions.remember_resolution(candidate, wordings[op].claim_id, op.rivals)
+    kept = Decision.objects.filter(verdict=Decision.Verdict.KEPT, source=revision.source_id)
+    kept.filter(pk__in=[pk for pk, claim in kept.values_list("pk", "claim") if claim in old_claims]).update(
+        lapsed_by=candidate.pk
+    )
+    for op, statement in stated.items():
+        decisions.remember_resolution(candidate, wordings[op].claim, op.rivals)
+        if op.action == Action.REPLACE:
+            findings.raise_old_values(op, statement, wordings[op].claim, revision)
 
 
-def retract(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    source = candidate.changeset.source_id
-    evidence.close(Evidence.objects.filter(source=source, closed_at=None), change)
-    Revision.objects.filter(source=source).update(status=Status.RETRACTED)
-    desk.unsettled.add(source or 0)
+def remove(claim_ids: Collection[int | None], candidate: Candidate, change: Change, desk: Desk) -> None:
+    """Take claims out, and keep the sources that state them from bringing them back."""
+    supporting = Evidence.objects.filter(claim__in=claim_ids, closed_at=None)
+    for source, fingerprint in set(supporting.values_list("source", "wording__fingerprint")):
+        Decision.objects.create(
+            verdict=Decision.Verdict.REJECTED, candidate=candidate, source_id=source, key=fingerprint
+        )
+        desk.unsettled.add(source)
+    evidence.close(evidence.load(supporting), change)
 
 
 def _check_quotes(statements: Collection[Statement], revision: Revision) -> None:
@@ -79,19 +98,27 @@ def _check_quotes(statements: Collection[Statement], revision: Revision) -> None
             raise FalseCitation(f"Bytes {statement.start} to {statement.end} of revision {revision.pk}")
 
 
-def _wordings(stated: dict[Operation, Statement], revision: Revision) -> dict[Operation, Wording]:
+def _wordings(stated: dict[Operation, Statement], revision: Revision) -> dict[Operation, Stored]:
     """Each statement's wording: the stored one if there is one, otherwise a new one, indexed."""
-    drafts = {op: _wording(statement, revision) for op, statement in stated.items()}
-    stored = Wording.objects.filter(digest__in={draft.digest for draft in drafts.values()}).only("digest", "claim")
-    by_digest = {wording.digest: wording for wording in stored}
-    fresh = {draft.digest: op for op, draft in drafts.items() if draft.digest not in by_digest}
+    digests = {op: digest(revision.source_id, _content(statement, revision)) for op, statement in stated.items()}
+    rows = Wording.objects.filter(digest__in=set(digests.values())).values_list("digest", "claim", "pk")
+    stored = {key: Stored(claim, pk) for key, claim, pk in rows}
+    fresh = {key: op for op, key in digests.items() if key not in stored}
     claim_of = _claims({op: stated[op] for op in fresh.values()}, revision)
-    for op in fresh.values():
-        drafts[op].claim_id = claim_of[stated[op].fingerprint]
-        by_digest[drafts[op].digest] = drafts[op]
-    Wording.objects.bulk_create([drafts[op] for op in fresh.values()], batch_size=500)
-    indexing.index([(drafts[op], stated[op].names) for op in fresh.values()])
-    return {op: by_digest[draft.digest] for op, draft in drafts.items()}
+    created = []
+    for key, statement in ((key, stated[op]) for key, op in fresh.items()):
+        wording = Wording(
+            claim_id=claim_of[statement.fingerprint],
+            digest=key,
+            stored_frame=statement.frame.to_json(),
+            vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
+            **_content(statement, revision),
+        )
+        created.append((wording, statement.names))
+    Wording.objects.bulk_create([wording for wording, _ in created], batch_size=500)
+    indexing.index(created)
+    stored |= {wording.digest: Stored(wording.claim_id, wording.pk) for wording, _ in created}
+    return {op: stored[key] for op, key in digests.items()}
 
 
 def _claims(stated: dict[Operation, Statement], revision: Revision) -> dict[str, int]:
@@ -110,23 +137,16 @@ def _claims(stated: dict[Operation, Statement], revision: Revision) -> dict[str,
     return claim_of | {fingerprint: claim.pk for fingerprint, claim in zip(missing, created, strict=True)}
 
 
-def _wording(statement: Statement, revision: Revision) -> Wording:
-    layout = {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")}
-    content = {
+def _content(statement: Statement, revision: Revision) -> dict[str, Any]:
+    return {
         "fingerprint": statement.fingerprint,
         "text": statement.text,
         "quote": statement.quote,
         "title": revision.title,
         "section": statement.section,
         "shape": statement.shape.value,
-        "layout": layout,
+        "layout": {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")},
     }
-    return Wording(
-        digest=digest(revision.source_id, content),
-        stored_frame=statement.frame.to_json(),
-        vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
-        **content,
-    )
 
 
 def _record_lineage(pairs: set[tuple[int, int]], window: Period, change: Change) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from curation.apply import claims, relations, topics
+from curation import findings
+from curation.apply import claims, edits, relations, sources, undo
 from curation.desk import Desk
-from curation.models import Candidate, Watch
+from curation.models import Candidate, Kind, Watch
 from curation.operations import Action, Operation
 from tenants import jobs
 from tenants.models import Job
-from tenants.scope import current_tenant_id, local_setting
+from tenants.scope import local_setting
 from wiki.models import Wording
 from wiki.writing import events
 from wiki.writing.change import Change
@@ -19,20 +20,35 @@ TOPICS_JOB = "curation.tasks.gather_topics"
 
 Step = Callable[[Candidate, list[Operation], Change, Desk], None]
 STEPS: dict[Action, Step] = {
-    **dict.fromkeys((Action.ADD, Action.REAFFIRM, Action.REWORD, Action.REPLACE, Action.WITHDRAW), claims.publish),
-    Action.RETRACT: claims.retract,
-    Action.TOPIC: topics.name_pages,
+    Action.ADD: claims.publish,
+    Action.REAFFIRM: claims.publish,
+    Action.REWORD: claims.publish,
+    Action.REPLACE: claims.publish,
+    Action.WITHDRAW: claims.publish,
+    Action.CORRECT: claims.publish,
+    Action.REMOVE: edits.remove,
+    Action.MOVE: edits.move,
+    Action.RESOLVE: edits.resolve,
+    Action.TOPIC: edits.name_pages,
+    Action.RENAME: edits.rename,
+    Action.MERGE: edits.merge,
+    Action.RETRACT: sources.retract,
+    Action.CONFIGURE: sources.configure,
+    Action.REDATE: sources.redate,
+    Action.REVERT: undo.revert,
 }
 
 
 def apply(candidate: Candidate, desk: Desk) -> None:
     """Apply the next batch of an approved candidate's operations."""
-    batch = candidate.operations[candidate.applied : candidate.applied + BATCH]
+    size = len(candidate.payload) if candidate.kind == Kind.REAFFIRM else BATCH  # those cost next to nothing
+    batch = candidate.operations[candidate.applied : candidate.applied + size]
     change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at)
     with local_setting("trail.candidate", str(candidate.pk)):
         for step, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
             step(candidate, list(operations), change, desk)
         relations.resolve(change)
+        findings.raise_ignored_amendments(change)
         events.record(change)
 
     candidate.applied += len(batch)
@@ -55,6 +71,6 @@ def _notify_watchers(change: Change, desk: Desk) -> None:
 
 def _look_for_topics(candidate: Candidate) -> None:
     """One job for a whole import, run last, so that topics are judged on all of it."""
-    queued = Job.objects.filter(tenant_id=current_tenant_id(), lane="topics", status=Job.Status.QUEUED)
+    queued = Job.objects.filter(tenant=candidate.tenant_id, lane="topics", status=Job.Status.QUEUED)
     if not queued.filter(target__lte=candidate.pk).exists():
         jobs.enqueue(TOPICS_JOB, candidate.pk, lane="topics", priority=-1)

@@ -9,7 +9,9 @@ from curation.models import Decision
 from sources.language.names import is_acronym, is_generic, link_key
 from sources.language.terms import name_key
 from sources.models import Revision
+from wiki.clocks import Moment
 from wiki.models import Evidence, Page
+from wiki.pages import successor
 from wiki.writing import pages
 from wiki.writing.change import Change
 
@@ -18,17 +20,19 @@ ALIAS_KEYS = ("alias", "aliases")
 PLACE_AND_REGION = regex.compile(r"(\p{Lu}[^,]+), \p{Lu}[\w.]*(?: \p{Lu}\w+)?")  # "Washington, D.C."
 
 
-def homes_for(revision: Revision, statements: dict[int, Statement], change: Change) -> dict[int, int]:
-    """A page's id for each claim's id."""
-    if not statements:
-        return {}
+def homes_for(
+    revision: Revision, statements: dict[int, Statement], change: Change, *, page: Page | None
+) -> dict[int, int]:
+    """A page's id for each claim's id. `page` is the one that an editor wrote them for."""
+    if page or not statements:
+        return dict.fromkeys(statements, (successor(page, Moment.at()) or page).pk) if page else {}
     main = _page_titled(revision.title, revision, change)
     _add_other_names(main, revision, change)
     titles = {statement.page for statement in statements.values()} - {revision.title}
     page_of = {title: _page_titled(title, revision, change, parent=main).pk for title in sorted(titles)}
-    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED, claim__in=statements).order_by("id")
+    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED).order_by("id")
     homes = {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
-    return homes | dict(moves.values_list("claim", "page"))
+    return homes | {claim: home for claim, home in moves.values_list("claim", "page") if claim in homes}
 
 
 def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:

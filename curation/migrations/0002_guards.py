@@ -27,6 +27,6 @@ CREATE TRIGGER one_door BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON wiki_{t
 class Migration(migrations.Migration):
     dependencies = [("curation", "0001_initial"), ("wiki", "0002_guards")]
     operations = [
-        Isolate(*"Policy HistoricalPolicy Extraction Compilation Changeset Candidate Watch Decision".split()),
+        Isolate(*"Policy HistoricalPolicy Extraction Compilation Changeset Candidate Watch Decision Finding".split()),
         migrations.RunSQL([ONE_DOOR, *(TRIGGER.format(table=table) for table in GUARDED)]),
     ]

@@ -3,10 +3,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 import regex
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT, MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
+from wiki.history import changes_since
 from wiki.models import Answer, Event, Hold
 
 
@@ -31,7 +33,7 @@ def moment_of(fields: Mapping[str, Any]) -> Moment:
 
 
 class ClaimFilterSerializer(ClocksSerializer):
-    source = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    source = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)  # type: ignore[assignment]
 
 
 class SearchSerializer(ClocksSerializer):
@@ -106,3 +108,38 @@ class ReplySerializer(serializers.Serializer):
 class SearchResultsSerializer(serializers.Serializer):
     results = ClaimSerializer(many=True)
     next = serializers.URLField(allow_null=True, help_text="Always null: raise `limit` for more.")
+
+
+class LineageSerializer(serializers.Serializer):
+    claim = ClaimSerializer(help_text="If it is out of force, as it last stood.")
+    in_force = serializers.BooleanField()
+    successors = serializers.ListField(child=serializers.CharField(), help_text="Anchors of what took its place.")
+    disputes = serializers.ListField(child=serializers.CharField())
+
+
+class DiffFilterSerializer(serializers.Serializer):
+    since = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=2**63 - 1,
+        help_text="Another event's id. By default the page's previous.",
+    )
+
+
+class DiffSerializer(serializers.Serializer):
+    added = serializers.ListField(child=serializers.CharField(), help_text="Anchors.")
+    removed = serializers.ListField(child=serializers.CharField())
+    unified = serializers.CharField()
+
+
+class OvertakenAnswerSerializer(serializers.ModelSerializer):
+    answer = serializers.CharField(source="text")
+    changed = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Answer
+        fields = ["id", "question", "answer", "asked_by", "created_at", "changed"]
+
+    @extend_schema_field(LineageSerializer(many=True))
+    def get_changed(self, answer: Answer) -> object:
+        return LineageSerializer(changes_since(answer), many=True).data

@@ -3,6 +3,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -11,13 +12,13 @@ from rest_framework.response import Response
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
-from wiki import claims, pages
+from wiki import claims, history, pages
 from wiki.api import serializers
 from wiki.api.serializers import ClaimSerializer, ClocksSerializer, moment_of
 from wiki.ask.answering import ask, search
 from wiki.clocks import Moment, in_force
 from wiki.index import index_markdown
-from wiki.models import Claim, Event, Evidence, Page
+from wiki.models import Answer, Claim, Event, Evidence, Page
 
 
 class WikiViewSet(TenantViewSet):
@@ -46,6 +47,9 @@ class PageViewSet(WikiViewSet):
     def retrieve(self, request: Request, slug: str) -> Response:
         moment = self.moment
         shown = pages.show(get_object_or_404(Page, slug=slug), moment)
+        if not shown.markdown and (merged_into := pages.successor(shown.page, moment)):
+            address = reverse("api-page-detail", args=[merged_into.slug])
+            return Response(status=302, headers={"Location": f"{address}?{request.GET.urlencode()}".rstrip("?")})
         if not shown.markdown:
             raise Http404("This page has no claims at that time.")
         weights = {target.slug: weight for target, weight in sorted(shown.links.items(), key=lambda link: -link[1])}
@@ -75,6 +79,8 @@ class PageViewSet(WikiViewSet):
 
 class ClaimViewSet(WikiViewSet):
     queryset = Claim.objects.none()
+    lookup_field = "anchor"
+    lookup_value_regex = r"claim-\w+"
 
     @extend_schema(parameters=[serializers.ClaimFilterSerializer], responses=ClaimSerializer(many=True))
     def list(self, request: Request) -> Response:
@@ -85,14 +91,46 @@ class ClaimViewSet(WikiViewSet):
             evidence = evidence.filter(source=get_object_or_404(Source, pk=filters["source"]))
         return self.claims_with(evidence, moment)
 
+    @extend_schema(parameters=[ClocksSerializer], responses=serializers.LineageSerializer)
+    def retrieve(self, request: Request, anchor: str) -> Response:
+        """Any claim that was ever published. One that is out of force names its successors."""
+        if not (lineage := history.lineage(get_object_or_404(Claim, anchor=anchor), self.moment)):
+            raise Http404("This claim had not been published at that time.")
+        return Response(serializers.LineageSerializer(lineage).data)
 
-class LogViewSet(WikiViewSet):
+
+class EventViewSet(WikiViewSet):
     queryset = Event.objects.none()
 
     @extend_schema(responses=serializers.LogEntrySerializer(many=True))
     def list(self, request: Request) -> Response:
-        """Every event, oldest first."""
+        """The log: every event, oldest first."""
         return self.paginated(Event.objects.select_related("page").defer("markdown"), serializers.LogEntrySerializer)
+
+    @extend_schema(responses=serializers.EventSerializer)
+    def retrieve(self, request: Request, pk: str) -> Response:
+        return Response(serializers.EventSerializer(get_object_or_404(Event, pk=pk)).data)
+
+    @extend_schema(parameters=[serializers.DiffFilterSerializer], responses=serializers.DiffSerializer)
+    @action(detail=True)
+    def diff(self, request: Request, pk: str) -> Response:
+        event, since = (
+            get_object_or_404(Event, pk=pk),
+            validated(serializers.DiffFilterSerializer, request.query_params),
+        )
+        before = get_object_or_404(Event, pk=since["since"]) if since else event.previous
+        return Response(serializers.DiffSerializer(history.diff(before, event)).data)
+
+
+class AnswerViewSet(TenantViewSet):
+    role = Role.EDITOR  # these are other people's questions
+    queryset = Answer.objects.none()
+
+    @extend_schema(responses=serializers.OvertakenAnswerSerializer(many=True))
+    @action(detail=False)
+    def overtaken(self, request: Request) -> Response:
+        """Past answers that rested on a claim which has since changed, and who was given them."""
+        return self.paginated(history.overtaken_answers(), serializers.OvertakenAnswerSerializer)
 
 
 class WholeWikiViewSet(WikiViewSet):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import connection
 from django.db.models import Count, F, Q
@@ -31,7 +31,7 @@ class Hit:
     block: int
     start: int
     vector_key: str
-    matched: dict[str, float]  # the question's terms that it has, with their BM25 scores
+    matched: dict[str, float] = field(default_factory=dict)  # the question's terms that it has, with their BM25 scores
     meaning: float = 0.0  # cosine
     score: float = 0.0
     via: int | None = None  # the page whose claim led here
@@ -106,7 +106,7 @@ class Retrieval:
     def _load(self, which: Q) -> None:
         columns = ("pk", "claim", "wording", "page", "revision", "block", "start", F("wording__vector_key"))
         rows = in_force(self.moment).filter(which).values_list(*columns)
-        new = [Hit(*row, matched={}) for row in rows if row[0] not in self.hits]
+        new = [Hit(*row) for row in rows if row[0] not in self.hits]
         if not new:
             return
         matched: dict[int, dict[str, float]] = {hit.wording: {} for hit in new}

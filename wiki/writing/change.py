@@ -13,4 +13,5 @@ class Change:
     pages: set[int] = field(default_factory=set)
     claims: set[int] = field(default_factory=set)  # whose evidence or relations changed
     wordings: set[int] = field(default_factory=set)  # whose evidence changed
+    reshown: set[int] = field(default_factory=set)  # claims that are unchanged, but may be shown in another place
     keys: set[str] = field(default_factory=set)  # that name another page than before

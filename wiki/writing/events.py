@@ -13,7 +13,7 @@ from wiki.writing.change import Change
 
 def record(change: Change) -> None:
     moment = Moment(None, change.at.date())
-    touched = change.pages | _pages_showing(Q(claim__in=change.claims)) | _pages_naming(change.keys)
+    touched = change.pages | _pages_showing(Q(claim__in=change.claims | change.reshown)) | _pages_naming(change.keys)
     touched |= set(Page.objects.filter(pk__in=touched).exclude(parent=None).values_list("parent", flat=True))
     shown = {page.pk: pages.show(page, moment) for page in Page.objects.filter(pk__in=touched)}
     latest = _latest_events(touched)

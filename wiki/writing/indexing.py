@@ -1,14 +1,15 @@
 """Index new wordings: their terms, the names they mention, and their frames."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import connection
+from django.db.models import Count
 
 from sources.language.names import Form, Name, possible_names
 from sources.language.terms import terms
-from tenants.scope import current_tenant_id
-from wiki.models import Alias, Mention, Wording
+from wiki.models import Alias, FrameKey, Mention, Posting, Wording
+from wiki.writing.bulk import insert
 
 # BM25's usual constants. The average length is fixed, so that a weight never needs recomputing.
 SATURATION = 1.2
@@ -27,12 +28,19 @@ def term_weights(wording: Wording) -> dict[str, float]:
     return {term: times * (SATURATION + 1) / (times + damping) for term, times in found.items()}
 
 
+def wordings_with(wanted: Iterable[str]) -> list[int]:
+    """The ids of the wordings that are indexed under all of these terms."""
+    distinct = set(wanted)
+    postings = Posting.objects.filter(term__in=distinct).values("wording").annotate(found=Count("*"))
+    return list(postings.filter(found=len(distinct)).order_by("wording").values_list("wording", flat=True))
+
+
 def index(wordings: Sequence[tuple[Wording, Sequence[Name]]]) -> None:
     """Each wording comes with the names that extraction found in it."""
     postings = [(w.pk, term, weight) for w, _ in wordings for term, weight in term_weights(w).items()]
-    _insert("wiki_posting", {"wording_id": "bigint", "term": "text", "weight": "float8"}, postings)
+    insert(Posting, ("wording", "term", "weight"), postings)
     keys = [(wording.pk, key) for wording, _ in wordings for key in wording.frame.keys]
-    _insert("wiki_framekey", {"wording_id": "bigint", "key": "bigint"}, keys)
+    insert(FrameKey, ("wording", "key"), keys)
 
     possible = {wording.pk: possible_names(wording.quote) for wording, _ in wordings}
     known = _known({key for runs in possible.values() for key in runs})
@@ -61,14 +69,3 @@ def _known(keys: set[str]) -> set[str]:
         query = f"SELECT key FROM {Alias._meta.db_table} WHERE key = ANY(%s::text[])"
         cursor.execute(query, [list(keys)])
         return {key for (key,) in cursor.fetchall()}
-
-
-def _insert(table: str, columns: dict[str, str], rows: Sequence[tuple[object, ...]]) -> None:
-    """Many small rows in one statement: model instances would cost more than the insert."""
-    if rows:
-        arrays = ", ".join(f"%s::{kind}[]" for kind in columns.values())
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"INSERT INTO {table} (tenant_id, {', '.join(columns)}) SELECT %s, * FROM unnest({arrays})",
-                [current_tenant_id(), *(list(column) for column in zip(*rows, strict=True))],
-            )

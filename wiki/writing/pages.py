@@ -1,17 +1,15 @@
 """Create pages and give them names. Like all of this package, it works only inside an apply."""
 
-from collections.abc import Iterable
 from itertools import count
 
 import regex
-from django.db.models import Count
 
 from sources.language.names import Form, Name, possible_names
 from sources.language.terms import name_key, terms, words
 from wiki.clocks import ADDRESS
-from wiki.models import Alias, Mention, Page, Posting, Wording
+from wiki.models import Alias, Mention, Page, Wording
 from wiki.writing.change import Change
-from wiki.writing.indexing import mention
+from wiki.writing.indexing import mention, wordings_with
 
 MAX_SLUG_LENGTH = 80
 
@@ -36,23 +34,21 @@ def retitle(page: Page, title: str, change: Change) -> None:
 
 def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, is_title: bool = False) -> None:
     current = Alias.objects.filter(key=key, closed_at=None).first()
-    if current and (current.page_id == page.pk or not take_over):
+    if current and (not take_over or (current.page_id == page.pk and current.is_title >= is_title)):
         return
     if current:
-        Alias.objects.filter(pk=current.pk).update(closed_at=change.at)
-        change.pages.add(current.page_id)
+        drop_alias(current, change)
     elif not key.startswith(ADDRESS):
         _find_earlier_mentions(key)
-    Alias.objects.create(key=key, page=page, is_title=is_title, recorded_at=change.at)
+    Alias.objects.create(key=key, page=page, is_title=is_title, recorded_at=change.at, opened_by=change.candidate)
     change.pages.add(page.pk)
     change.keys.add(key)
 
 
-def wordings_with(wanted: Iterable[str]) -> list[int]:
-    """The ids of the wordings that are indexed under all of these terms."""
-    distinct = set(wanted)
-    postings = Posting.objects.filter(term__in=distinct).values("wording").annotate(found=Count("id"))
-    return list(postings.filter(found=len(distinct)).values_list("wording", flat=True))
+def drop_alias(alias: Alias, change: Change) -> None:
+    Alias.objects.filter(pk=alias.pk).update(closed_at=change.at, closed_by=change.candidate)
+    change.pages.add(alias.page_id)
+    change.keys.add(alias.key)
 
 
 def _find_earlier_mentions(key: str) -> None:

@@ -43,4 +43,7 @@ OPPOSITES = tuple(
     won/lost success/failure true/false active/inactive free/chargeable
     """.split()
 )
-IRREGULAR_PAST = _words("became began bought built came chose fell found gave got held kept led left lost made met paid ran rose saw sent sold spent took went won")
+IRREGULAR_PAST = _words(
+    "became began bought built came chose fell found gave got held kept "
+    "led left lost made met paid ran rose saw sent sold spent took went won"
+)

@@ -1,0 +1,22 @@
+from curation.apply.edits import current_page
+from curation.apply.undo import reversal_of
+from curation.operations import Action, Operation
+from curation.planning import still_stated
+from sources.language.terms import name_key
+from tenants.errors import Outdated
+from wiki.writing.pages import page_named
+
+
+def check(operation: Operation) -> None:
+    """Raise the reason why an editor's operation cannot be applied to the wiki as it now stands."""
+    match operation.action:
+        case Action.REMOVE | Action.MOVE if not still_stated(operation.claim):
+            raise Outdated("The claim has changed or left the wiki since.")
+        case Action.MERGE if current_page(operation.page) == current_page(operation.into):
+            raise Outdated("These are one page already.")
+        case Action.RENAME:
+            other = page_named(name_key(operation.title), is_title=True)
+            if other and other != current_page(operation.page):
+                raise Outdated(f"Another page is called '{other.title}'. Merge the two instead.")
+        case Action.REVERT:
+            reversal_of(operation)

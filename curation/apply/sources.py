@@ -1,0 +1,70 @@
+"""Apply what is done to a source as a whole: retraction, authority, amendment and dates."""
+
+from datetime import date
+
+from curation.desk import Desk
+from curation.models import Candidate
+from curation.operations import Operation
+from curation.planning import stated_on
+from sources.dating import Period
+from sources.models import Revision, Source, Status
+from sources.queries import timeline
+from wiki.models import Evidence
+from wiki.writing import evidence
+from wiki.writing.change import Change
+
+
+def retract(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+    source = Source.objects.get(changesets=candidate.changeset)
+    evidence.close(_published(source), change)
+    source.revisions.update(status=Status.RETRACTED)
+    desk.unsettled.add(source.pk)
+
+
+def configure(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+    source = Source.objects.get(changesets=candidate.changeset)
+    for operation in operations:
+        if operation.authority is not None:
+            source.authority = operation.authority
+        if operation.amends is not None:
+            source.amends_id = operation.amends or None
+    source._change_reason = f"Candidate {candidate.pk}, by {change.actor}"[:100]  # type: ignore[attr-defined]
+    source.save()
+    evidence.touch(_published(source).values(), change)
+    desk.unsettled.add(source.pk)
+
+
+def redate(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+    """Whatever was published for a revision's days, kept claims included, is published for its new days."""
+    source = Source.objects.get(changesets=candidate.changeset)
+    before = timeline(source.revisions.all())
+    for operation in operations:
+        dated = source.revisions.filter(pk=operation.revision or 0)
+        dated.update(effective_on=date.fromisoformat(operation.day), effective_origin=Revision.DateOrigin.EDITOR)
+    revisions = source.revisions.in_bulk()
+    after, published = timeline(revisions.values()), _published(source)
+    statements = {
+        (pk, statement.start): statement
+        for pk in {row.revision for row in published.values()}
+        for statement in desk.statements(revisions[pk])
+    }
+    moved = []
+    for row in published.values():
+        statement = statements[row.revision, row.start]
+        days = (after[pk] & statement.period for pk, window in before.items() if window & row.period)
+        dated_row = row._replace(stated_on=stated_on(statement, revisions[row.revision]))
+        moved += [dated_row.for_days(period) for period in _joined(sorted(filter(None, days)))]
+    evidence.close(published, change)
+    evidence.add(list(dict.fromkeys(moved)), change)
+    desk.reopened.add(source.pk)
+
+
+def _published(source: Source) -> dict[int, evidence.Row]:
+    return evidence.load(Evidence.objects.filter(source=source, closed_at=None))
+
+
+def _joined(periods: list[Period]) -> list[Period]:
+    joined: list[Period] = []
+    for period in periods:
+        joined.append(Period(joined.pop().start, period.end) if joined and joined[-1].end == period.start else period)
+    return joined

@@ -1,0 +1,38 @@
+"""Recognise a value that one source has changed and another still states, in whatever words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sources.language.frames import Frame
+from sources.language.terms import stem
+
+COUNTING = ("number", "ordinal")  # "floor 3" is "the third floor"
+MIN_SHARED = 2
+
+
+class Stated(NamedTuple):
+    value: tuple[str, str, str]
+    label: str  # for a bare number, a word beside it that says what it counts
+
+
+def lost_values(old: Frame, new: Frame) -> set[Stated]:
+    remaining = {found.value for found in _stated(new)}
+    return {found for found in _stated(old) if found.value not in remaining}
+
+
+def still_states(other: Frame, lost: set[Stated], old: Frame) -> bool:
+    """Whether a sentence has one of the lost values, and enough else in common to mean the same by it."""
+    shared = {*other.attribute} & {*old.attribute}
+    for found in lost.intersection(_stated(other)):
+        if found.value[0] == "contact" or len(shared - {found.label}) >= max(MIN_SHARED, len({*old.attribute}) // 3):
+            return True
+    return False
+
+
+def _stated(frame: Frame) -> Iterator[Stated]:
+    for at, token in enumerate(frame.tokens):
+        if token.kind in COUNTING:
+            beside = (word for word in frame.tokens[max(0, at - 1) : at + 2] if word.is_content)
+            yield from (Stated(("number", token.text, ""), stem(word.text)) for word in beside)
+        elif token.is_value and token.kind != "reference":
+            yield Stated((token.kind, token.text, token.unit), "")

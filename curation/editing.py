@@ -1,0 +1,164 @@
+"""What editors propose. Each goes through the queue like a source's changes, and is remembered once applied."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from curation import queue
+from curation.actions import propose
+from curation.apply.undo import reversal_of
+from curation.compiler.precedence import Outcome
+from curation.desk import Desk
+from curation.extracts import compile_chunks
+from curation.models import Candidate, Changeset, Kind, Resolution, Status
+from curation.operations import Action, Operation, Rival
+from curation.proposals import draft
+from sources.actions import record_typed_text
+from sources.language.terms import name_key, words
+from sources.models import Revision, Source
+from sources.queries import READY
+from tenants.actors import Actor
+from tenants.errors import Outdated, Refusal
+from wiki.claims import ShownClaim, disputes, show
+from wiki.clocks import Moment
+from wiki.models import Claim, Event, Page
+from wiki.writing.pages import page_named
+
+
+def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = ()) -> Candidate:
+    return _propose_text(text, page, section, None, f"Add to {page.title}", actor)
+
+
+def correct_claim(claim: Claim, text: str, *, actor: Actor) -> Candidate:
+    best = _in_force(claim).best
+    return _propose_text(text, best.page, best.wording.section, claim, f"Correct a claim on {best.page.title}", actor)
+
+
+def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
+    summary = f"Remove: {_in_force(claim).text}"
+    return propose(Kind.EDIT, [Operation(Action.REMOVE, claim=claim.pk)], summary, Desk.take(), actor)
+
+
+def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
+    summary = f"Move to {page.title}: {_in_force(claim).text}"
+    return propose(Kind.EDIT, [Operation(Action.MOVE, claim=claim.pk, page=page.pk)], summary, Desk.take(), actor)
+
+
+def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor: Actor) -> Candidate:
+    """Settle a published dispute. `keep` keeps `claim`; `replace` puts `other` in its place."""
+    desk = Desk.take()
+    if (claim.pk, other.pk) not in disputes([claim.pk], Moment.at()):
+        raise Outdated("These two claims are not in dispute.")
+    operation = Operation(Action.RESOLVE, claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
+    changeset = Changeset.objects.create(title=f"Resolve: {_in_force(claim).text}", proposed_by=actor.name)
+    candidate = draft(changeset, Kind.CONTRADICTION, [operation])
+    candidate.save()
+    # Choosing a resolution is the review itself.
+    queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, resolution=resolution)
+    queue.settle(desk)
+    return candidate
+
+
+def rename_page(page: Page, title: str, *, actor: Actor) -> Candidate:
+    operation = Operation(Action.RENAME, page=page.pk, title=_clean_title(title))
+    return propose(Kind.EDIT, [operation], f"Rename {page.title} to {operation.title}", Desk.take(), actor)
+
+
+def merge_pages(page: Page, into: Page, *, actor: Actor) -> Candidate:
+    operation = Operation(Action.MERGE, page=page.pk, into=into.pk)
+    return propose(Kind.MERGE, [operation], f"Merge {page.title} into {into.title}", Desk.take(), actor)
+
+
+def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor) -> Candidate:
+    for claim in claims:
+        if all(row.page_id != page.pk for row in _in_force(claim).evidence):
+            raise Refusal(f"{claim.anchor} is not at home on {page.title}.")
+    if other := page_named(name_key(title := _clean_title(title))):
+        raise Refusal(f"That name belongs to the page '{other.title}'. Move the claims there instead.")
+    operations = [Operation(Action.MOVE, claim=claim.pk, title=title) for claim in claims]
+    return propose(Kind.EDIT, operations, f"Split {title} from {page.title}", Desk.take(), actor)
+
+
+def configure_source(
+    source: Source,
+    *,
+    actor: Actor,
+    authority: int | None = None,
+    amends: Source | None = None,
+    amends_none: bool = False,
+) -> Candidate:
+    amended = amends
+    while amended:
+        if amended == source:
+            raise Refusal("A source cannot amend itself, directly or through others.")
+        amended = amended.amends
+    parts = [
+        *([] if authority is None else [f"has authority {authority}"]),
+        *([f"amends {amends.name if amends else 'nothing'}"] if amends or amends_none else []),
+    ]
+    if not parts:
+        raise Refusal("Give the source's authority, or what it amends.")
+    operation = Operation(
+        Action.CONFIGURE, authority=authority, amends=amends.pk if amends else 0 if amends_none else None
+    )
+    return propose(Kind.EDIT, [operation], f"{source.name} {' and '.join(parts)}", Desk.take(), actor, source=source)
+
+
+def redate_revision(revision: Revision, day: date, *, actor: Actor) -> Candidate:
+    if revision.status not in READY:
+        raise Refusal(f"This revision is {revision.status}, so it has no effective date to set.")
+    operation = Operation(Action.REDATE, revision=revision.pk, day=day.isoformat())
+    summary = f"Revision {revision.number} of {revision.source.name} applies from {day}"
+    return propose(Kind.EDIT, [operation], summary, Desk.take(), actor, source=revision.source)
+
+
+def undo_event(event: Event, *, actor: Actor) -> Candidate:
+    """Undo what the event's candidate did to the claims that this page shows."""
+    operation = Operation(Action.REVERT, candidate=event.candidate, page=event.page_id)
+    return _propose_undo([operation], f"Undo event {event.sequence} of {event.title}", actor)
+
+
+def undo_candidate(candidate: Candidate, *, actor: Actor) -> Candidate:
+    """Undo an approval, or a rejection: what was rejected is then proposed again."""
+    return _propose_undo([Operation(Action.REVERT, candidate=candidate.pk)], f"Undo: {candidate.summary}", actor)
+
+
+def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
+    applied = changeset.candidates.exclude(applied_at=None).exclude(kind=Kind.REAFFIRM).order_by("-applied_at", "-id")
+    operations = [Operation(Action.REVERT, candidate=pk) for pk in applied.values_list("pk", flat=True)]
+    return _propose_undo(operations, f"Undo {changeset.title}", actor)
+
+
+def _propose_undo(operations: list[Operation], summary: str, actor: Actor) -> Candidate:
+    desk = Desk.take()
+    effective = [operation for operation in operations if reversal_of(operation).has_effect]
+    if not effective:
+        raise Refusal("This changed no claim, name or decision that is left to undo.")
+    return propose(Kind.REVERT, effective, summary, desk, actor)
+
+
+def _propose_text(
+    text: str, page: Page, section: Sequence[str], corrects: Claim | None, summary: str, actor: Actor
+) -> Candidate:
+    revision = record_typed_text(text, title=page.title, section=section, actor=actor)
+    compilation, extract = compile_chunks(revision)
+    if not extract.statements:
+        raise Refusal("There is no statement in that text.")
+    changeset = Changeset.objects.create(
+        title=summary, source=revision.source, revision=revision, page=page, corrects=corrects, proposed_by=actor.name
+    )
+    queue.take_in(compilation, extract, Desk.take())
+    if not (candidate := changeset.candidates.last()):
+        raise Refusal("That text applies on no day.")
+    return candidate
+
+
+def _in_force(claim: Claim) -> ShownClaim:
+    if shown := show([claim.pk], Moment.at()):
+        return shown[0]
+    raise Outdated(f"{claim.anchor} is not in force.")
+
+
+def _clean_title(title: str) -> str:
+    if not words(title):
+        raise Refusal("A title needs at least one word.")
+    return " ".join(title.split())

@@ -1,0 +1,92 @@
+"""Raise what an editor should look at, where Trail has no change to propose."""
+
+from datetime import date
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from curation import matching
+from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
+from curation.compiler.statements import Statement
+from curation.models import Finding
+from curation.operations import Operation
+from sources.language.frames import Frame
+from sources.models import Revision, Status
+from sources.queries import READY
+from wiki.claims import with_citations
+from wiki.clocks import Moment, in_force
+from wiki.models import Evidence, Posting, Relation, Wording
+from wiki.writing.change import Change
+
+SHORTLIST = 200
+OWN_DATES = (Revision.DateOrigin.TEXT, Revision.DateOrigin.FRONT_MATTER)
+
+
+def open_findings() -> QuerySet[Finding]:
+    def still_stated(column: str) -> Exists:
+        return Exists(
+            Evidence.objects.filter(claim=OuterRef(column), closed_at=None, valid_to__gt=Moment.at().valid_on)
+        )
+
+    undated = Q(revision__effective_origin__in=OWN_DATES) & ~Q(revision__status=Status.RETRACTED)
+    return Finding.objects.filter(still_stated("claim") | undated, dismissed_by="").exclude(
+        ~still_stated("other"), kind=Finding.Kind.IGNORED_AMENDMENT
+    )
+
+
+def echoes_of(claim: int | None, new: Frame, source: int | None) -> list[Evidence]:
+    """Evidence in other sources for a value that `claim` has and `new` lacks."""
+    wording = Wording.objects.filter(claim=claim).order_by("id").last()
+    if not wording or not (lost := lost_values(wording.frame, new)):
+        return []
+    postings = Posting.objects.filter(term__in={*wording.frame.attribute}).values("wording").annotate(found=Count("*"))
+    alike = postings.filter(found__gte=MIN_SHARED).order_by("-found", "wording").values_list("wording", flat=True)
+    rows = in_force(Moment.at()).filter(wording__in=list(alike[:SHORTLIST])).exclude(source=source)
+    loaded = with_citations(rows).defer(None).order_by("id")
+    return [row for row in loaded if still_states(row.wording.frame, lost, wording.frame)]
+
+
+def raise_old_values(operation: Operation, statement: Statement, new_claim: int, revision: Revision) -> None:
+    disputed = {rival.claim for rival in operation.rivals}  # an editor has seen those side by side
+    for row in echoes_of(operation.claim, statement.frame, revision.source_id):
+        if row.claim_id not in disputed:
+            summary = (
+                f"{row.source.name} may still state a value that {revision.source.name} has changed. "
+                f'It says: "{row.wording.quote}" The change says: "{statement.quote}"'
+            )
+            _raise(Finding.Kind.OLD_VALUE, row.claim_id, summary, claim_id=row.claim_id, other_id=new_claim)
+
+
+def raise_ignored_amendments(change: Change) -> None:
+    overruled = Relation.objects.filter(
+        kind=Relation.Kind.SUPERSEDES, other__in=change.claims, closed_at=None, valid_to=date.max
+    )
+    for winner, loser in set(overruled.values_list("claim", "other")):
+        rows = list(
+            with_citations(Evidence.objects.filter(claim__in=[winner, loser], closed_at=None, valid_to=date.max))
+        )
+        origins = matching.origins(row.revision_id for row in rows)
+        for amendment, edition in ((a, e) for a in rows for e in rows if (a.claim_id, e.claim_id) == (winner, loser)):
+            is_later = amendment.stated_on and edition.stated_on and edition.stated_on > amendment.stated_on
+            if is_later and origins[amendment.revision_id].amends(origins[edition.revision_id]):
+                summary = (
+                    f'The {edition.stated_on} edition of {edition.source.name} says "{edition.wording.quote}", but '
+                    f'the earlier amendment {amendment.source.name}, which still wins, says "{amendment.wording.quote}"'
+                )
+                _raise(Finding.Kind.IGNORED_AMENDMENT, f"{winner} {loser}", summary, claim_id=loser, other_id=winner)
+
+
+def raise_unchanged_date(revision: Revision) -> None:
+    """Real policies keep one "effective" line through years of edits, so only an editor can say when one applies."""
+    if revision.effective_origin not in OWN_DATES:
+        return
+    earlier = revision.source.revisions.filter(number__lt=revision.number, status__in=READY)
+    if earlier.filter(stated_on=revision.stated_on).exclude(text_sha256=revision.text_sha256).exists():
+        summary = (
+            f"Revision {revision.number} of {revision.source.name} changes the text, but still states the effective "
+            f"date {revision.effective_on}. Set the date from which it applies."
+        )
+        _raise(Finding.Kind.UNCHANGED_DATE, revision.pk, summary, revision=revision)
+
+
+def _raise(kind: Finding.Kind, key: object, summary: str, **about: object) -> None:
+    Finding.objects.get_or_create(kind=kind, key=str(key), defaults={"summary": summary, **about})
