@@ -40,12 +40,19 @@ def reject(candidate_id: int, *, actor: Actor, only: Collection[int] | None = No
     return candidate
 
 
-def decide_changeset(changeset: Changeset, *, actor: Actor, approving: bool, reason: str = "") -> int:
-    """Decide all that waits in a changeset, contradictions as disputes. Returns how many candidates that was."""
+def decide_changeset(
+    changeset: Changeset, *, actor: Actor, approving: bool, reason: str = "", newest: int | None = None
+) -> int:
+    """Decide all that waits in a changeset, contradictions as disputes. Returns how many candidates that was.
+
+    `newest` is the last candidate that the editor has seen. If a later one waits, nothing is decided.
+    """
     desk = Desk.take()
     waiting = list(changeset.candidates.filter(status=Status.PENDING).order_by("rank", "id"))
     if not waiting:
         raise Outdated("Nothing in this changeset is waiting any more.")
+    if newest is not None and max(candidate.pk for candidate in waiting) > newest:
+        raise Outdated("This changeset has changed since you opened it, so nothing was decided. Look it over again.")
     for candidate in waiting:
         status = Status.APPROVED if approving else Status.REJECTED
         queue.conclude(candidate, status, desk, by=actor.name, reviewed=True, reason=reason)

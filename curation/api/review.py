@@ -67,13 +67,13 @@ class ChangesetViewSet(TenantViewSet):
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(ChangesetSerializer(get_object_or_404(Changeset, pk=pk)).data)
 
-    @extend_schema(request=serializers.ReasonSerializer, responses=ChangesetSerializer)
+    @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: str) -> Response:
         """Approve all that waits in it. Contradictions are published as disputes."""
         return self._decide(request, pk, approving=True)
 
-    @extend_schema(request=serializers.ReasonSerializer, responses=ChangesetSerializer)
+    @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, pk: str) -> Response:
         return self._decide(request, pk, approving=False)
@@ -85,7 +85,10 @@ class ChangesetViewSet(TenantViewSet):
         return proposed(editing.undo_changeset(get_object_or_404(Changeset, pk=pk), actor=self.actor))
 
     def _decide(self, request: Request, pk: str, *, approving: bool) -> Response:
-        changeset, fields = get_object_or_404(Changeset, pk=pk), validated(serializers.ReasonSerializer, request.data)
+        changeset, fields = (
+            get_object_or_404(Changeset, pk=pk),
+            validated(serializers.WholeDecisionSerializer, request.data),
+        )
         actions.decide_changeset(changeset, actor=self.actor, approving=approving, **fields)
         return Response(ChangesetSerializer(changeset).data)
 

@@ -147,6 +147,10 @@ class ReasonSerializer(serializers.Serializer):
     reason = serializers.CharField(default="", allow_blank=True, max_length=2000)
 
 
+class WholeDecisionSerializer(ReasonSerializer):
+    newest = serializers.IntegerField(required=False, help_text="The last candidate you saw. A later one gives 409.")
+
+
 class RejectionSerializer(ReasonSerializer):
     only = serializers.ListField(
         child=serializers.IntegerField(), required=False, help_text="Positions of the items to decide. By default, all."

@@ -8,10 +8,9 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from curation import actions
-from curation.desk import Desk
 from curation.forms import CandidateForm, ChangesetForm, PolicyForm, cleaned
 from curation.models import Candidate, Changeset, Preset, Resolution, Status
-from tenants.errors import Outdated, Refusal
+from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 
@@ -41,11 +40,10 @@ def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
     changeset, fields = get_object_or_404(Changeset, pk=pk), cleaned(ChangesetForm, request.POST)
-    Desk.take()  # so that nothing joins the changeset between this check and the decision
-    if changeset.candidates.filter(status=Status.PENDING, pk__gt=fields["newest"]).exists():
-        raise Outdated("This changeset has changed since you opened it, so nothing was decided. Look it over again.")
     approving = fields["verdict"] == "approve"
-    count = actions.decide_changeset(changeset, actor=request.actor, approving=approving, reason=fields["reason"])
+    count = actions.decide_changeset(
+        changeset, actor=request.actor, approving=approving, reason=fields["reason"], newest=fields["newest"]
+    )
     done = "Approved" if approving else "Rejected"
     messages.success(request, f"{done} {count} candidate{pluralize(count)} in {changeset.title}.")
     return _onward(request, changeset)

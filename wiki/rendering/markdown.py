@@ -70,7 +70,7 @@ def _escape_inline(text: str) -> str:
 
 def _position(entry: Entry) -> tuple[int, int, int, int]:
     row = entry.evidence
-    return row.source_id, row.block, row.revision_id, row.start
+    return row.source_id, row.block, row.start, row.revision_id
 
 
 def _by_section(entries: Iterable[Entry], depth: int | None = None) -> dict[tuple[str, ...], list[Entry]]:
@@ -156,7 +156,7 @@ class _Writer:
 
     def _prose(self, entries: list[Entry]) -> None:
         lead, depth = "", 0
-        for _, grouped in groupby(entries, key=lambda entry: _position(entry)[:3]):
+        for _, grouped in groupby(entries, key=lambda entry: _position(entry)[:2]):
             block = list(grouped)
             row, layout = block[0].evidence, block[0].evidence.wording.layout
             if layout["lead"] and (layout["lead"] != lead or not layout["level"]):
