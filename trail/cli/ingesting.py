@@ -75,7 +75,7 @@ def _named_files(paths: Iterable[Path]) -> dict[str, Path]:
 
 def _files_in(path: Path) -> Iterator[tuple[str, Path]]:
     if path.is_dir():
-        yield from ((file.relative_to(path).as_posix(), file) for file in _walk(path))
+        yield from (((path if file == path else file.relative_to(path)).as_posix(), file) for file in _walk(path))
     else:
         yield path.name, path
 

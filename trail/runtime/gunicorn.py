@@ -9,4 +9,3 @@ timeout = 120
 graceful_timeout = 3
 loglevel = "warning"
 control_socket_disable = True
-chdir = "/"  # gunicorn puts this folder on the import path

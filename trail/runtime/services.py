@@ -53,7 +53,8 @@ def running(host: str, listener: socket.socket) -> Iterator[Services]:
     web = ["gunicorn", "trail.wsgi", f"--bind=fd://{listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
     try:
         with uninterrupted(), listener:
-            services.processes["web server"] = child.spawn(web, pass_fds=[listener.fileno()])
+            # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
+            services.processes["web server"] = child.spawn(web, cwd="/", pass_fds=[listener.fileno()])
             services.processes[WORKERS] = child.spawn(["django", "qcluster", "--skip-checks"])
         yield services
     finally:

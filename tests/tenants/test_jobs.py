@@ -1,0 +1,183 @@
+import time
+from datetime import timedelta
+
+import pytest
+from django.db.models.functions import Now
+from django_q.models import OrmQ
+
+from sources.models import Source
+from tenants import jobs
+from tenants.models import Job
+
+
+def store(job):
+    with jobs.finishing(job):
+        Source.objects.create(name=f"job {job.target}, attempt {job.attempts}")
+
+
+def crash(job):
+    with jobs.finishing(job):
+        Source.objects.create(name="half done")
+        raise ValueError("words from a document")
+
+
+def crash_once(job):
+    (crash if job.attempts == 1 else store)(job)
+
+
+def be_interrupted(job):
+    with jobs.finishing(job):
+        Source.objects.create(name="half done")
+        raise KeyboardInterrupt
+
+
+def outlast_the_lease(job):
+    row = Job.objects.filter(pk=job.pk)
+    first = row.get().leased_until
+    for _ in range(1000):
+        if row.filter(leased_until__gt=first + jobs.LEASE).exists():
+            return store(job)
+        time.sleep(0.02)
+    raise TimeoutError
+
+
+def fail_to_report(target, error):
+    raise RuntimeError
+
+
+def enqueue(team, function, target=1, *, lane="one", **options):
+    with team.scope():
+        jobs.enqueue(f"{__name__}.{function.__name__}", target, lane=lane, **options)
+
+
+def stored(team):
+    with team.scope():
+        return list(Source.objects.order_by("id").values_list("name", flat=True))
+
+
+def states(team):
+    return list(team.tenant.jobs.order_by("id").values_list("status", "attempts", "error"))
+
+
+def abandon(team):
+    """Claim a job as a worker would, and let its lease run out."""
+    job = jobs.claim(team.tenant.pk)
+    Job.objects.filter(pk=job.pk).update(leased_until=Now() - timedelta(seconds=1))
+    return job
+
+
+def test_a_job_and_its_wake_up_commit_with_the_caller(team):
+    tasks = OrmQ.objects.count()
+    enqueue(team, store)
+    assert (states(team), OrmQ.objects.count()) == ([("queued", 0, "")], tasks + 1)
+    team.work()
+    assert (states(team), stored(team)) == ([("done", 1, "")], ["job 1, attempt 1"])
+
+
+def test_a_job_and_its_wake_up_roll_back_with_the_caller(team):
+    tasks = OrmQ.objects.count()
+    with pytest.raises(ZeroDivisionError), team.scope():
+        enqueue(team, store)
+        raise ZeroDivisionError
+    assert (states(team), OrmQ.objects.count()) == ([], tasks)
+
+
+def test_a_job_needs_a_tenant(database):
+    with pytest.raises(RuntimeError, match="scope"):
+        jobs.enqueue(f"{__name__}.store", 1, lane="one")
+
+
+def test_a_lane_runs_one_job_at_a_time_and_holds_up_no_other(new_team):
+    team, other = new_team(), new_team()
+    for target, lane in enumerate(["one", "one", "two"], 1):
+        enqueue(team, store, target, lane=lane)
+    enqueue(other, store, 4, lane="one")
+    running = [jobs.claim(team.tenant.pk), jobs.claim(team.tenant.pk), jobs.claim(other.tenant.pk)]
+    assert [job.target for job in running] == [1, 3, 4]
+    assert jobs.claim(team.tenant.pk) is None
+    for job in running:
+        store(job)
+    team.work()
+    assert stored(team) == ["job 1, attempt 1", "job 3, attempt 1", "job 2, attempt 1"]
+
+
+def test_higher_priority_runs_first_and_then_the_oldest(team):
+    for target, priority in enumerate([0, -1, 1, 0], 1):
+        enqueue(team, store, target, priority=priority)
+    team.work()
+    assert stored(team) == [f"job {target}, attempt 1" for target in (3, 1, 4, 2)]
+
+
+def test_a_failed_attempt_leaves_nothing_and_is_tried_again(team):
+    enqueue(team, crash_once)
+    team.work()
+    assert (states(team), stored(team)) == ([("done", 2, "")], ["job 1, attempt 2"])
+
+
+def test_the_last_failure_shows_on_the_revision_without_quoting_the_document(team, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("sources.tasks.read_revision", crash)
+        source = team.upload("parking.md", "Staff parking costs $4 a day.")
+    assert (source["status"], source["error"]) == (
+        "failed",
+        "Trail could not process this file (ValueError). Upload it again to retry.",
+    )
+    assert states(team) == [("failed", 3, "ValueError")]
+    assert team.get("status/")["failed_jobs"] == 1
+    assert team.upload("parking.md", "Staff parking costs $4 a day.")["status"] == "compiled"
+
+
+def test_a_broken_failure_handler_does_not_block_the_queue(team):
+    enqueue(team, crash, on_failure=f"{__name__}.fail_to_report")
+    enqueue(team, store, 2)
+    team.work()
+    assert states(team) == [("failed", 3, "ValueError"), ("done", 1, "")]
+
+
+def test_a_job_is_not_taken_over_while_its_lease_holds(team):
+    enqueue(team, store)
+    job = jobs.claim(team.tenant.pk)
+    assert not jobs.run_next(team.tenant.pk)
+    store(job)
+    assert states(team) == [("done", 1, "")]
+
+
+def test_a_job_whose_lease_ran_out_is_taken_over(team):
+    enqueue(team, store)
+    abandon(team)
+    team.work()
+    assert (states(team), stored(team)) == ([("done", 2, "")], ["job 1, attempt 2"])
+
+
+def test_a_late_finisher_writes_nothing(team):
+    enqueue(team, store)
+    late = abandon(team)
+    assert jobs.recover_stranded()
+    successor = jobs.claim(team.tenant.pk)
+    with pytest.raises(jobs.LeaseLost):
+        store(late)
+    store(successor)
+    assert stored(team) == ["job 1, attempt 2"]
+
+
+def test_a_job_that_keeps_killing_its_worker_fails(team):
+    enqueue(team, store)
+    for _ in range(jobs.MAX_ATTEMPTS):
+        abandon(team)
+        jobs.recover_stranded()
+    assert states(team) == [("failed", 3, "WorkerStopped")]
+
+
+def test_a_long_job_renews_its_lease(team, monkeypatch):
+    monkeypatch.setattr(jobs, "LEASE", timedelta(seconds=0.15))
+    enqueue(team, outlast_the_lease)
+    team.work()
+    assert states(team) == [("done", 1, "")]
+
+
+def test_an_interrupted_job_goes_back_at_once_with_no_attempt_counted(team):
+    enqueue(team, be_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        team.work()
+    assert (states(team), stored(team)) == ([("queued", 0, "")], [])
+    team.tenant.jobs.all().delete()

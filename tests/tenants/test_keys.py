@@ -1,0 +1,62 @@
+import hashlib
+
+import pytest
+from django.test import Client
+
+from tenants import actions
+from tenants.errors import Refusal
+from tenants.models import ApiKey, Role
+from tests.tenants.test_schema import CONTROL_TABLES, rows
+
+
+def get_with(authorization, path="pages/"):
+    return Client().get(f"/api/v1/{path}", headers={"Authorization": authorization} if authorization else {})
+
+
+def test_a_key_is_stored_only_as_its_hash(team):
+    key = actions.create_key(team.owner, Role.READER)
+    assert get_with(f"Bearer {key}").status_code == 200
+    stored = ApiKey.objects.get(digest=hashlib.sha256(key.encode()).hexdigest())
+    assert stored.prefix == key[:12]
+    for table in CONTROL_TABLES:
+        assert rows(f"SELECT count(*) FROM {table} AS row WHERE strpos(row::text, %s) > 0", key[12:]) == [(0,)]
+
+
+@pytest.mark.parametrize("form", ["", "Bearer", "Bearer {key}x", "Bearer {digest}", "Basic {key}", "{key}", "Bearer é"])
+def test_anything_but_the_key_itself_is_unauthorised(team, form):
+    key = actions.create_key(team.owner, Role.ADMIN)
+    response = get_with(form.format(key=key, digest=actions.key_digest(key)))
+    assert (response.status_code, response["WWW-Authenticate"], list(response.json())) == (401, "Bearer", ["detail"])
+
+
+def test_a_browsers_session_is_no_key(team):
+    assert team.browser().get("/api/v1/pages/").status_code == 401
+
+
+def test_a_key_follows_its_holder_down_and_out(team):
+    member = actions.add_member(team.tenant, f"editor@{team.slug}.example.org", Role.EDITOR)
+    bearer = f"Bearer {actions.create_key(member, Role.EDITOR)}"
+    assert get_with(bearer, "status/").status_code == 200
+    member.role = Role.READER
+    member.save()
+    assert (get_with(bearer, "status/").status_code, get_with(bearer).status_code) == (403, 200)
+    member.delete()
+    assert get_with(bearer).status_code == 401
+
+
+def test_a_deactivated_users_key_is_unauthorised(team):
+    team.owner.user.is_active = False
+    team.owner.user.save()
+    assert team.send("get", "pages/").status_code == 401
+
+
+def test_a_key_cannot_outrank_its_holder(team):
+    member = actions.add_member(team.tenant, f"reader@{team.slug}.example.org", Role.READER)
+    with pytest.raises(Refusal, match="reader role cannot hold a key with the editor role"):
+        actions.create_key(member, Role.EDITOR)
+
+
+def test_a_sign_in_link_works_once(team):
+    link, browser = actions.sign_in_path(team.owner.user), Client()
+    assert browser.get(link, follow=True).redirect_chain[-1] == (f"/t/{team.slug}/", 302)
+    assert Client().get(link).status_code == 403

@@ -1,0 +1,109 @@
+"""What all API routes share: who may call them, the shape of errors, and the schema."""
+
+import re
+
+import pytest
+from django.core.management import call_command
+from django.test import Client
+
+from sources.limits import MAX_REQUEST_BYTES
+from tenants.models import Role
+
+CONTRACT = {
+    "POST sources/": Role.EDITOR,
+    "GET sources/{id}/": Role.EDITOR,
+    "DELETE sources/{id}/": Role.EDITOR,
+    "GET revisions/{id}/text/": Role.EDITOR,
+    "GET status/": Role.EDITOR,
+    "PUT policy/": Role.ADMIN,
+    "GET candidates/": Role.EDITOR,
+    "POST candidates/{id}/approve/": Role.EDITOR,
+    "POST candidates/{id}/reject/": Role.EDITOR,
+    "GET pages/": Role.READER,
+    "GET pages/{slug}/": Role.READER,
+    "GET pages/{slug}/events/": Role.READER,
+    "GET claims/": Role.READER,
+    "POST ask/": Role.READER,
+}
+LEAST_ROLES = CONTRACT | {
+    "GET sources/": Role.EDITOR,
+    "GET revisions/{id}/": Role.EDITOR,
+    "GET revisions/{id}/location/": Role.EDITOR,
+    "GET revisions/{id}/coverage/": Role.EDITOR,
+    "GET policy/": Role.EDITOR,
+    "GET candidates/{id}/": Role.EDITOR,
+    "GET changesets/": Role.EDITOR,
+    "GET changesets/{id}/": Role.EDITOR,
+    "POST changesets/{id}/approve/": Role.EDITOR,
+    "POST changesets/{id}/reject/": Role.EDITOR,
+    "GET pages/{slug}/mentions/": Role.READER,
+    "GET log/": Role.READER,
+    "GET index/": Role.READER,
+    "GET search/": Role.READER,
+}
+
+
+def call(client, route, name="0", query=""):
+    method, path = re.sub(r"\{\w+\}", str(name), route).split()
+    return client.generic(method, f"/api/v1/{path}{query}")
+
+
+def test_the_schema_generates_without_warnings(database, tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", file=tmp_path / "schema.yaml")
+    assert "scheme: bearer" in (tmp_path / "schema.yaml").read_text()
+
+
+def test_the_schema_lists_the_contract_and_no_route_that_lacks_a_row_in_the_role_table(database):
+    paths = Client().get("/api/v1/schema/").json()["paths"]
+    listed = {f"{method.upper()} {path.removeprefix('/api/v1/')}" for path in paths for method in paths[path]}
+    assert listed == set(LEAST_ROLES)
+
+
+@pytest.mark.parametrize("role", Role)
+def test_a_role_is_refused_exactly_the_routes_above_it(team, role):
+    client = team.client_with(role)
+    statuses = {route: call(client, route).status_code for route in LEAST_ROLES}
+    above = {Role.READER: {Role.EDITOR, Role.ADMIN}, Role.EDITOR: {Role.ADMIN}}.get(role, set())
+    assert {route for route in statuses if statuses[route] == 403} == {
+        route for route, least in LEAST_ROLES.items() if least in above
+    }
+    assert set(statuses.values()) <= {200, 400, 403, 404}
+
+
+def test_every_route_needs_a_key(database):
+    assert {call(Client(), route).status_code for route in LEAST_ROLES} == {401}
+
+
+def test_another_tenants_objects_are_not_found(new_team):
+    ours, theirs = new_team(), new_team()
+    source = theirs.upload("parking.md", "# Parking\n\nStaff parking costs $4 a day.")
+    names = {kind: theirs.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets")}
+    names |= {"sources": source["id"], "revisions": source["revision"], "pages": "parking"}
+    for route in (route for route in LEAST_ROLES if "{" in route):
+        name = names[route.split()[1].split("/")[0]]
+        assert call(ours.client, route, name, "?offset=0").status_code == 404, route
+        if route.startswith("GET"):
+            assert call(theirs.client, route, name, "?offset=0").status_code == 200, route
+
+
+def test_wrong_input_is_explained_field_by_field(team):
+    response = team.send("post", "ask/", limit=0)
+    assert response.status_code == 400
+    assert response.json()["detail"].startswith("question: This field is required.; limit: ")
+    assert sorted(response.json()["fields"]) == ["limit", "question"]
+
+
+def test_every_other_error_is_one_detail(team):
+    responses = [
+        (400, team.client.post("/api/v1/ask/", "{", content_type="application/json")),
+        (400, team.submit("/", "A name that is only a slash is refused.")),
+        (403, team.client_with(Role.READER).get("/api/v1/status/")),
+        (404, team.send("get", "sources/0/")),
+        (404, team.send("post", "no-such-route/")),
+        (405, team.send("delete", "pages/")),
+        (413, team.client.post("/api/v1/sources/", CONTENT_LENGTH=str(MAX_REQUEST_BYTES + 1))),
+        (415, team.client.post("/api/v1/ask/", "question", content_type="text/plain")),
+    ]
+    for status, response in responses:
+        assert (response.status_code, list(response.json())) == (status, ["detail"])
+        assert isinstance(response.json()["detail"], str)

@@ -1,0 +1,140 @@
+"""The installed `trail` command, with its own PostgreSQL, gunicorn and django-q2 workers."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+
+import pytest
+from django.core.files.base import ContentFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+pytestmark = [
+    pytest.mark.skipif(bool(os.environ.get("DATABASE_URL")), reason="these run the private PostgreSQL"),
+    pytest.mark.skipif(not Path("/proc/self").exists(), reason="these find processes in /proc"),
+]
+
+TRAIL = Path(sys.executable).with_name("trail")
+PATIENCE = 180  # only so that a hang ends
+PARKING = "Staff parking costs $4 a day."
+
+
+class Installation:
+    def __init__(self, folder):
+        self.folder, self.home = folder, folder / "my data" / "home"
+        variables = os.environ | {"TRAIL_HOME": "my data/home", "TRAIL_EMBEDDING_MODEL": "off"}
+        self.options = {"cwd": folder, "env": variables, "text": True, "umask": 0o077}
+
+    def run(self, *arguments):
+        return subprocess.run([TRAIL, *arguments], capture_output=True, timeout=PATIENCE, **self.options)
+
+    @contextmanager
+    def serving(self, command):
+        """The process, and what it printed until it was ready."""
+        log = self.folder / "log"
+        with log.open("w") as file:
+            server = subprocess.Popen([TRAIL, command, "--port", "0"], stdout=file, stderr=file, **self.options)
+        try:
+            wait_until(lambda: "Serving on" in log.read_text() or server.poll() is not None)
+            assert server.poll() is None, log.read_text()
+            yield server, log.read_text()
+        finally:
+            server.terminate()
+            server.wait(PATIENCE)
+
+    def processes(self):
+        """The children of Trail, by their environment, and PostgreSQL, by its lock file."""
+        found = set()
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if b"TRAIL_HOME=" + bytes(self.home) in (process / "environ").read_bytes().split(b"\0"):
+                    found.add(int(process.name))
+        with suppress(FileNotFoundError):
+            found.add(int((self.home / "postgres/data/postmaster.pid").read_text().split()[0]))
+        return found
+
+
+@pytest.fixture(scope="module")
+def trail():
+    # Not under pytest's own temporary folder, which PostgreSQL's account cannot enter when tests run as root.
+    folder = Path(tempfile.mkdtemp(prefix="trail-e2e-")).resolve()
+    folder.chmod(0o711)
+    (folder / "wiki").mkdir()
+    (folder / "wiki/__init__.py").touch()  # the user's own, which must not shadow Trail's
+    installation = Installation(folder)
+    yield installation
+    for process in installation.processes():
+        os.kill(process, signal.SIGQUIT)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def fetch(url, data=None, **headers):
+    browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    with browser.open(Request(url, data, headers), timeout=PATIENCE) as response:
+        return response.read().decode()
+
+
+def test_the_demo_answers_and_serves_until_sigterm_which_leaves_nothing(trail):
+    with trail.serving("demo") as (server, printed):
+        assert "search runs on words alone" in printed
+        assert re.search(r'\[1\] vaccine-storage\.md.*\n +"Vaccine may stay .* up to 6 hours\."', printed)
+        link, url = re.search(r"((http://127\.0\.0\.1:\d+)/sign-in/\S+)", printed).groups()
+        assert json.loads(fetch(f"{url}/healthz")) == {"status": "ok"}
+        assert "Larkfield Community Health" in fetch(link)
+
+        key = json.loads(trail.run("tenant", "create", "web", "--owner", "owner@example.org", "--json").stdout)[
+            "api_key"
+        ]
+
+        def api(path, data=None, **headers):
+            return json.loads(fetch(f"{url}/api/v1/{path}", data, Authorization=f"Bearer {key}", **headers))
+
+        form = encode_multipart(BOUNDARY, {"file": ContentFile(PARKING.encode(), "parking.txt")})
+        api("sources/", form, **{"Content-Type": MULTIPART_CONTENT})
+        wait_until(lambda: api("status/")["active_jobs"] == 0)
+        assert [claim["text"] for claim in api("claims/")["results"]] == [PARKING]
+
+        assert len(trail.processes()) > 5
+        server.terminate()
+        assert server.wait(PATIENCE) == 0
+    assert trail.processes() == set()
+
+
+def test_a_killed_server_takes_its_children_along_and_the_next_command_stops_the_database(trail):
+    with trail.serving("serve") as (server, _):
+        server.kill()
+    wait_until(lambda: len(trail.processes()) == 1)
+    assert trail.run("tenant", "list").returncode == 0
+    assert trail.processes() == set()
+
+
+def test_commands_work_with_no_server_and_verify_finds_a_tampered_file(trail):
+    content = f"# Car park\n\n{PARKING}\n"
+    (trail.folder / "car-park.md").write_text(content)
+    assert trail.run("tenant", "create", "local", "--owner", "owner@example.org").returncode == 0
+    assert trail.run("ingest", "car-park.md", "--tenant", "local").stdout.startswith("Compiled 1 of 1 file.")
+    assert f'"{PARKING}"' in trail.run("ask", "What does staff parking cost?", "--tenant", "local").stdout
+    sound = trail.run("verify", "--tenant", "local")
+    assert (sound.returncode, sound.stdout) == (0, "Sound: 1 revision, 1 citation, 1 event.\n")
+
+    (stored,) = [file for file in trail.home.glob("files/*/*/*") if file.read_text() == content]
+    stored.write_text(content.replace("$4", "$9"))
+    unsound = trail.run("verify", "--tenant", "local")
+    assert unsound.returncode == 1
+    assert "car-park.md (revision 1): the stored file is not the one that was uploaded" in unsound.stderr
+    assert trail.processes() == set()
