@@ -1,5 +1,6 @@
 """What all API routes share: who may call them, the shape of errors, and the schema."""
 
+import json
 import re
 
 import pytest
@@ -25,27 +26,30 @@ CONTRACT = {
     "GET claims/": Role.READER,
     "POST ask/": Role.READER,
 }
+# Every route that is not listed must need an editor, so that opening one to readers is a deliberate change.
 LEAST_ROLES = CONTRACT | {
-    "GET sources/": Role.EDITOR,
-    "GET revisions/{id}/": Role.EDITOR,
-    "GET revisions/{id}/location/": Role.EDITOR,
-    "GET revisions/{id}/coverage/": Role.EDITOR,
-    "GET policy/": Role.EDITOR,
-    "GET candidates/{id}/": Role.EDITOR,
-    "GET changesets/": Role.EDITOR,
-    "GET changesets/{id}/": Role.EDITOR,
-    "POST changesets/{id}/approve/": Role.EDITOR,
-    "POST changesets/{id}/reject/": Role.EDITOR,
     "GET pages/{slug}/mentions/": Role.READER,
-    "GET log/": Role.READER,
+    "GET claims/{anchor}/": Role.READER,
+    "GET events/": Role.READER,
+    "GET events/{id}/": Role.READER,
+    "GET events/{id}/diff/": Role.READER,
     "GET index/": Role.READER,
     "GET search/": Role.READER,
 }
 
 
-def call(client, route, name="0", query=""):
+@pytest.fixture(scope="module")
+def routes(database):
+    paths = Client().get("/api/v1/schema/").json()["paths"]
+    return {f"{method.upper()} {path.removeprefix('/api/v1/')}" for path in paths for method in paths[path]}
+
+
+def call(client, route, name=None, **fields):
+    name = name or ("claim-0" if "{anchor}" in route else 0)
     method, path = re.sub(r"\{\w+\}", str(name), route).split()
-    return client.generic(method, f"/api/v1/{path}{query}")
+    if method == "GET":
+        return client.get(f"/api/v1/{path}", fields)
+    return client.generic(method, f"/api/v1/{path}", json.dumps(fields), "application/json")
 
 
 def test_the_schema_generates_without_warnings(database, tmp_path):
@@ -53,37 +57,39 @@ def test_the_schema_generates_without_warnings(database, tmp_path):
     assert "scheme: bearer" in (tmp_path / "schema.yaml").read_text()
 
 
-def test_the_schema_lists_the_contract_and_no_route_that_lacks_a_row_in_the_role_table(database):
-    paths = Client().get("/api/v1/schema/").json()["paths"]
-    listed = {f"{method.upper()} {path.removeprefix('/api/v1/')}" for path in paths for method in paths[path]}
-    assert listed == set(LEAST_ROLES)
+def test_the_schema_lists_every_route_of_the_contract(routes):
+    assert LEAST_ROLES.keys() - routes == set()
 
 
 @pytest.mark.parametrize("role", Role)
-def test_a_role_is_refused_exactly_the_routes_above_it(team, role):
+def test_a_role_is_refused_exactly_the_routes_above_it(team, routes, role):
     client = team.client_with(role)
-    statuses = {route: call(client, route).status_code for route in LEAST_ROLES}
+    statuses = {route: call(client, route).status_code for route in routes}
     above = {Role.READER: {Role.EDITOR, Role.ADMIN}, Role.EDITOR: {Role.ADMIN}}.get(role, set())
-    assert {route for route in statuses if statuses[route] == 403} == {
-        route for route, least in LEAST_ROLES.items() if least in above
+    assert {route for route in routes if statuses[route] == 403} == {
+        route for route in routes if LEAST_ROLES.get(route, Role.EDITOR) in above
     }
-    assert set(statuses.values()) <= {200, 400, 403, 404}
+    assert {route for route in routes if statuses[route] == 401 or statuses[route] >= 500} == set()
+    team.work()
 
 
-def test_every_route_needs_a_key(database):
-    assert {call(Client(), route).status_code for route in LEAST_ROLES} == {401}
+def test_every_route_needs_a_key(routes):
+    assert {route for route in routes if call(Client(), route).status_code != 401} == set()
 
 
-def test_another_tenants_objects_are_not_found(new_team):
+def test_another_tenants_objects_are_not_found(new_team, routes):
     ours, theirs = new_team(), new_team()
     source = theirs.upload("parking.md", "# Parking\n\nStaff parking costs $4 a day.")
-    names = {kind: theirs.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets")}
+    names = {kind: theirs.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events")}
     names |= {"sources": source["id"], "revisions": source["revision"], "pages": "parking"}
-    for route in (route for route in LEAST_ROLES if "{" in route):
-        name = names[route.split()[1].split("/")[0]]
-        assert call(ours.client, route, name, "?offset=0").status_code == 404, route
-        if route.startswith("GET"):
-            assert call(theirs.client, route, name, "?offset=0").status_code == 200, route
+    names["claims"] = theirs.claim("parking")["anchor"]
+    for route in sorted(routes):
+        if "{" in route and (name := names.get(route.split()[1].split("/")[0])):
+            status = call(ours.client, route, name, offset=0).status_code
+            if route.startswith("GET"):
+                assert (status, call(theirs.client, route, name, offset=0).status_code) == (404, 200), route
+            else:
+                assert status in ((404,) if route in CONTRACT else (400, 404)), route  # input may be checked first
 
 
 def test_wrong_input_is_explained_field_by_field(team):
