@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
+from curation.compiler.conflicts import changed_values
 from curation.compiler.precedence import Outcome
-from curation.compiler.statements import Statement
+from curation.compiler.statements import Shape, Statement
 from curation.models import Candidate, Changeset, Kind
 from curation.operations import Action, Operation
 from sources.language.frames import Frame
@@ -34,10 +35,10 @@ def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequ
         disputed = any(rival.outcome == Outcome.DISPUTED for operation in plan for rival in operation.rivals)
         return [draft(changeset, Kind.CONTRADICTION if disputed else Kind.EDIT, plan, statements)]
     replaced = Wording.objects.filter(claim__in={op.claim for op in plan if op.action == Action.REPLACE})
-    old_frames = {wording.claim_id: wording.frame for wording in replaced.order_by("id")}
+    old = {wording.claim_id: wording for wording in replaced.order_by("id")}
     groups: dict[tuple[Kind, Hashable], list[Operation]] = defaultdict(list)
     for operation in plan:
-        groups[_group(operation, statements, old_frames)].append(operation)
+        groups[_group(operation, statements, old)].append(operation)
     candidates = [draft(changeset, kind, operations, statements) for (kind, _), operations in groups.items()]
     return sorted(candidates, key=lambda candidate: candidate.rank)
 
@@ -60,15 +61,25 @@ def draft(
     )
 
 
-def _group(operation: Operation, statements: Sequence[Statement], old: dict[int, Frame]) -> tuple[Kind, Hashable]:
+def _group(operation: Operation, statements: Sequence[Statement], old: dict[int, Wording]) -> tuple[Kind, Hashable]:
     if operation.rivals:
         disputed = any(rival.outcome == Outcome.DISPUTED for rival in operation.rivals)
         return Kind.CONTRADICTION if disputed else Kind.SUPERSEDE, statements[operation.statement or 0].fingerprint
     if operation.action == Action.REPLACE:
-        # The same substitution in many sentences, such as a new address, is one decision.
-        before, after = set(old[operation.claim or 0].tokens), set(statements[operation.statement or 0].frame.tokens)
-        return Kind.SUPERSEDE, (frozenset(before - after), frozenset(after - before))
+        return Kind.SUPERSEDE, _substitution(old[operation.claim or 0], statements[operation.statement or 0])
     return KINDS[operation.action], operation.action
+
+
+def _substitution(old: Wording, new: Statement) -> Hashable:
+    """Equal for changes that are one decision: of one table, of one lead-in, or of one value wherever it stands."""
+    if new.shape == Shape.ROW and new.columns:
+        return new.section, new.columns
+    if not changed_values(Frame.of(old.quote), Frame.of(new.quote)):
+        return new.section, new.text.removesuffix(new.quote).partition(": ")[0]
+    for before, after in ((old.frame.values, new.frame.values), (old.frame.tokens, new.frame.tokens)):
+        if (lost := frozenset(before) - frozenset(after)) and (gained := frozenset(after) - frozenset(before)):
+            return lost, gained
+    return new.fingerprint
 
 
 def _summary(operations: list[Operation], stated: list[Statement]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sources.language.english.topics import GENERIC
 from sources.language.frames import Frame
 from sources.language.terms import stem
 
@@ -17,14 +18,18 @@ class Stated(NamedTuple):
 
 def lost_values(old: Frame, new: Frame) -> set[Stated]:
     remaining = {found.value for found in _stated(new)}
-    return {found for found in _stated(old) if found.value not in remaining}
+    # An address that is dropped from one sentence still works. One that is replaced may not.
+    readdressed = any(kind == "contact" for kind, *_ in remaining - {found.value for found in _stated(old)})
+    lost = (found for found in _stated(old) if found.value not in remaining)
+    return {found for found in lost if readdressed or found.value[0] != "contact"}
 
 
 def still_states(other: Frame, lost: set[Stated], old: Frame) -> bool:
     """Whether a sentence has one of the lost values, and enough else in common to mean the same by it."""
     shared = {*other.attribute} & {*old.attribute}
     for found in lost.intersection(_stated(other)):
-        if found.value[0] == "contact" or len(shared - {found.label}) >= max(MIN_SHARED, len({*old.attribute}) // 3):
+        needed = max(MIN_SHARED, len({*old.attribute}) // 3 if found.label else 2 * len({*old.attribute}) // 3)
+        if found.value[0] == "contact" or len(shared - {found.label}) >= needed:
             return True
     return False
 
@@ -32,7 +37,9 @@ def still_states(other: Frame, lost: set[Stated], old: Frame) -> bool:
 def _stated(frame: Frame) -> Iterator[Stated]:
     for at, token in enumerate(frame.tokens):
         if token.kind in COUNTING:
-            beside = (word for word in frame.tokens[max(0, at - 1) : at + 2] if word.is_content)
+            beside = (
+                word for word in frame.tokens[max(0, at - 1) : at + 2] if word.is_content and word.text not in GENERIC
+            )
             yield from (Stated(("number", token.text, ""), stem(word.text)) for word in beside)
         elif token.is_value and token.kind != "reference":
             yield Stated((token.kind, token.text, token.unit), "")

@@ -1,0 +1,78 @@
+"""What a one-sentence edit of a 100-page source costs, against its first compile. File reading is left out.
+
+.venv/bin/python benchmarks/revision_cost.py FOLDER_OF_MARKDOWN
+"""
+
+import io
+import os
+import re
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from trail.runtime.startup import started
+
+WORDS = 100 * 500  # a hundred pages
+EDITS = 5
+EDITED = "The loading bay closes after {} minutes."
+
+
+def long_source(folder: Path) -> str:
+    """The folder's documents as the chapters of one, with a sentence to edit near the top."""
+    chapters, words = [f"# Manual\n\n{EDITED}"], 0
+    for path in sorted(folder.rglob("*.md")):
+        body = re.sub(r"\A---\n.*?\n---\n", "", path.read_text(), flags=re.S)
+        chapters.append(f"## {path.stem}\n\n" + re.sub(r"(?m)^#", "##", body))
+        if (words := words + len(body.split())) >= WORDS:
+            return "\n\n".join(chapters)
+    sys.exit(f"{folder} holds {words:,} words of Markdown; {WORDS:,} are needed.")
+
+
+def measure(text: str) -> None:
+    from sources.actions import upload
+    from sources.vectors import question_vector
+    from tenants import jobs
+    from tenants.actors import COMMAND_LINE
+    from tenants.models import Tenant
+    from tenants.scope import tenant_scope
+    from trail.cli import tenancy
+    from wiki.clocks import Moment, in_force
+
+    tenancy.create("benchmark", owner="owner@example.org", name="", preset="automatic", as_json=True)
+    tenant = Tenant.objects.get()
+    question_vector("Loads the model, which a worker does once.")
+
+    def seconds_to_publish(minutes: int) -> float:
+        with tenant_scope(tenant.pk):
+            upload("manual.md", io.BytesIO(text.replace(EDITED, EDITED.format(minutes)).encode()), actor=COMMAND_LINE)
+        jobs.run_next()  # reads the file
+        start = time.perf_counter()
+        while jobs.run_next():
+            pass
+        seconds = time.perf_counter() - start
+        with tenant_scope(tenant.pk):
+            assert in_force(Moment.at()).get(wording__quote__startswith=EDITED[:20]).wording.quote == EDITED.format(
+                minutes
+            )
+        return seconds
+
+    first = seconds_to_publish(5)
+    edits = [seconds_to_publish(10 ** (1 + n % 2) + n) for n in range(EDITS)]  # each shifts every later offset
+    with tenant_scope(tenant.pk):
+        claims = in_force(Moment.at()).count()
+    edit = statistics.median(edits)
+    print(f"{claims:,} claims. First compile {first:.1f} s. Edits: {', '.join(f'{s:.2f}' for s in edits)} s.")
+    print(f"The median edit costs {edit / first:.1%} of the first compile.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    source = long_source(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory(prefix="trail-") as home:
+        os.environ["TRAIL_HOME"] = home
+        os.environ.pop("DATABASE_URL", None)
+        with started(embeddings=True):
+            measure(source)
