@@ -13,6 +13,7 @@ from sources.models import Status as SourceStatus
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.scope import lock
+from wiki.ask.raw import raw_policy
 
 
 def approve(
@@ -89,6 +90,24 @@ def dismiss(finding: Finding, *, actor: Actor) -> Finding:
     finding.dismissed_by = finding.dismissed_by or actor.name
     finding.save(update_fields=["dismissed_by"])
     return finding
+
+
+def promote(source: Source) -> None:
+    """Compile a search-only source. Its claims then go through the queue like any others."""
+    desk = Desk.take()
+    if not source.revisions.filter(status=SourceStatus.SEARCH_ONLY).update(status=SourceStatus.COMPILED, compile=True):
+        raise Outdated(f"{source.name} has no search-only revision.")
+    desk.reopened.add(source.pk)
+    queue.settle(desk)
+
+
+def set_raw_policy(*, actor: Actor, enabled: bool | None = None, promote_after: int | None = None) -> None:
+    lock("policy")
+    policy = raw_policy()
+    policy.enabled = policy.enabled if enabled is None else enabled
+    policy.promote_after = policy.promote_after if promote_after is None else promote_after
+    policy._history_user = actor.user  # type: ignore[attr-defined]
+    policy.save()
 
 
 def set_policy(preset: Preset, *, actor: Actor) -> Policy:

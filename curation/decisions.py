@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from curation.compiler.precedence import Outcome
 from curation.desk import Desk
+from curation.excerpts import forget_excerpts
 from curation.models import Candidate, Decision, Resolution
 from curation.operations import Action, Rival
 
@@ -25,6 +26,7 @@ def remember_rejection(candidate: Candidate, desk: Desk) -> None:
     for decision in made:
         decision.candidate = candidate
     Decision.objects.bulk_create(made, batch_size=1000)
+    forget_excerpts([decision.key for decision in made if decision.verdict == Verdict.REJECTED])
 
 
 def remember_resolution(candidate: Candidate, claim: int, rivals: Iterable[Rival]) -> None:

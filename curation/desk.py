@@ -29,6 +29,8 @@ class Desk:
         return cls(max(now, last + timedelta(microseconds=1)) if last else now)  # hosts' clocks differ
 
     def statements(self, revision: Revision) -> tuple[Statement, ...]:
+        if not revision.compile:
+            return ()
         if revision.pk not in self.extracts:
             self.extracts[revision.pk] = extract_of(revision)
         return self.extracts[revision.pk].statements

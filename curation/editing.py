@@ -14,13 +14,14 @@ from curation.operations import Action, Operation, Rival
 from curation.proposals import draft
 from sources.actions import record_typed_text
 from sources.language.terms import name_key, words
+from sources.limits import MAX_TITLE_LENGTH
 from sources.models import Revision, Source
 from sources.queries import READY
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from wiki.claims import ShownClaim, disputes, show
 from wiki.clocks import Moment
-from wiki.models import Claim, Event, Page
+from wiki.models import Answer, Claim, Event, Page
 from wiki.writing.pages import page_named
 
 
@@ -76,6 +77,14 @@ def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor)
         raise Refusal(f"That name belongs to the page '{other.title}'. Move the claims there instead.")
     operations = [Operation(Action.MOVE, claim=claim.pk, title=title) for claim in claims]
     return propose(Kind.EDIT, operations, f"Split {title} from {page.title}", Desk.take(), actor)
+
+
+def file_answer(answer: Answer, *, actor: Actor) -> Candidate:
+    if not answer.claims:
+        raise Refusal("Only an answer that rests on published claims can become a page.")
+    title = _clean_title(answer.question)[:MAX_TITLE_LENGTH]
+    operation = Operation(Action.FILE, answer=answer.pk, title=title[0].upper() + title[1:])
+    return propose(Kind.ANSWER, [operation], f"{operation.title} {answer.text}", Desk.take(), actor)
 
 
 def configure_source(

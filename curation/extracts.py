@@ -17,7 +17,7 @@ from wiki.writing.indexing import searchable_text
 def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
     """Extract and embed a revision. Slow, so call it before taking the lock. The compilation is returned unsaved."""
     with tenant_scope(revision.tenant_id):
-        chunks = revision.chunks.order_by("start") if revision.compile else []
+        chunks = revision.chunks.order_by("start")
         passages = [(chunk.start, chunk.passage) for chunk in chunks]
     setting = setting_of(revision.title, [passage for _, passage in passages])
     context = (COMPILER_VERSION, astuple(setting))

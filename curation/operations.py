@@ -22,6 +22,7 @@ class Action(StrEnum):
     REDATE = "redate"  # `revision` applies from `day`
     RENAME = "rename"  # `page` is called `title`
     MERGE = "merge"  # `page` becomes part of `into`
+    FILE = "file"  # `answer` becomes a page called `title`
     REVERT = "revert"  # undo `candidate`, or only what it did to `page`
     TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
 
@@ -46,6 +47,7 @@ class Operation:
     keys: tuple[str, ...] = ()
     into: int | None = None
     candidate: int | None = None
+    answer: int | None = None
     revision: int | None = None
     day: str = ""
     authority: int | None = None

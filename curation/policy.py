@@ -21,6 +21,8 @@ def reason_to_hold(candidate: Candidate, preset: Preset, held_beside: Collection
         return "The manual policy holds every change."
     if preset == Preset.AUTOMATIC:
         return ""
+    if candidate.kind == Kind.ANSWER:
+        return "An answer becomes a page only once an editor has read it."
     if candidate.kind not in (Kind.ADD, Kind.TOPIC):
         return "It changes, removes or contradicts what is published."
     if candidate.confidence < CONFIDENT:

@@ -99,6 +99,11 @@ class Item:
     rivals: list[ShownRival]
     source: int | None
 
+    @property
+    def old_label(self) -> str:
+        leaves = self.operation.action in (Action.WITHDRAW, Action.REMOVE)
+        return "Before" if self.new else "Withdrawn" if leaves else "Published"
+
     @cached_property
     def echoes(self) -> list[Evidence]:
         """Where other sources still state the value that this changes."""

@@ -10,6 +10,7 @@ from curation.apply.door import apply
 from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Extract
 from curation.desk import Desk
+from curation.excerpts import index_excerpts
 from curation.models import Candidate, Changeset, Compilation, Kind, Resolution, Status, Watch
 from curation.operations import Action
 from curation.planning import plan
@@ -30,6 +31,8 @@ def take_in(compilation: Compilation, extract: Extract, desk: Desk) -> None:
         return  # retracted meanwhile
     compilation.save()
     desk.extracts[revision.pk] = extract
+    if not revision.compile:
+        index_excerpts(revision, extract.statements)
     # A retraction that was proposed before this upload must not take the upload with it.
     retractions = Candidate.objects.filter(status=Status.PENDING, kind=Kind.RETRACT, changeset__revision=None)
     for candidate in retractions.filter(changeset__source=revision.source_id, created_at__lt=revision.uploaded_at):
@@ -109,7 +112,9 @@ def conclude(
 def _retire_overtaken_edits(desk: Desk) -> None:
     """No plan stands behind what editors propose, so each is checked on its own."""
     waiting = Candidate.objects.filter(status=Status.PENDING).select_related("changeset")
-    for candidate in waiting.filter(Q(kind__in=[Kind.EDIT, Kind.MERGE, Kind.REVERT]) | ~Q(changeset__corrects=None)):
+    for candidate in waiting.filter(
+        Q(kind__in=[Kind.EDIT, Kind.MERGE, Kind.REVERT, Kind.ANSWER]) | ~Q(changeset__corrects=None)
+    ):
         if candidate.changeset.revision_id:
             desk.unsettled.add(candidate.changeset.source_id or 0)
             continue
@@ -151,6 +156,8 @@ def _flag(candidate: Candidate, window: Period, desk: Desk) -> None:
             flags.update((claim, Hold.Flag.STALE) for claim in open_rows.values_list("claim", flat=True))
         elif operation.claim and operation.action != Action.MOVE:
             flags.add((operation.claim, Hold.Flag.STALE))
+        if operation.statement is not None and not operation.claim:
+            flags.add((None, Hold.Flag.INCOMPLETE))
         for rival in operation.rivals:
             flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
     days = {"valid_from": window.start, "valid_to": window.end}

@@ -1,12 +1,15 @@
+from contextlib import suppress
+
 from curation import queue
-from curation.actions import propose
+from curation.actions import promote, propose
 from curation.apply.door import apply
 from curation.desk import Desk
 from curation.extracts import compile_chunks
 from curation.models import Candidate, Kind
 from curation.topics import new_topics
-from sources.models import Revision
+from sources.models import Revision, Source
 from tenants.actors import Actor
+from tenants.errors import Outdated
 from tenants.jobs import finishing
 from tenants.models import Job
 from tenants.scope import tenant_scope
@@ -33,3 +36,8 @@ def gather_topics(job: Job) -> None:
         desk = Desk.take()
         if operations := new_topics(since=job.target):
             propose(Kind.TOPIC, operations, "New topics", desk, Actor("Trail"))
+
+
+def promote_source(job: Job) -> None:
+    with finishing(job), suppress(Outdated):  # promoted or retracted meanwhile
+        promote(Source.objects.get(pk=job.target))

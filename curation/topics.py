@@ -26,8 +26,11 @@ def new_topics(*, since: int) -> list[Operation]:
     keys = {key for pair in mentioned for key in pair if key and not key.startswith(ADDRESS)}
     keys |= set(Mention.objects.filter(short_for__in=keys).exclude(short_for="").values_list("key", flat=True))
     named = _pages_by_key(keys)
-    usages = _usages(keys - named.keys() - _already_asked())
-    named |= _pages_by_key({long for usage in usages.values() for long in usage.short_for})
+    asked = _already_asked()
+    usages = _usages(keys - named.keys() - asked)
+    long_forms = {long for usage in usages.values() for long in usage.short_for} - keys
+    named |= _pages_by_key(long_forms)
+    usages |= _usages(long_forms - named.keys() - asked)
 
     topics: dict[str, Operation] = {}  # by each of its keys
     for usage in usages.values():

@@ -38,8 +38,7 @@ class UserManager(BaseUserManager["User"]):
         return self.get(email=(username or "").lower())
 
     def create_superuser(self, email: str, password: str | None = None) -> "User":
-        user = self.filter(email=email.lower()).first() or User(email=email.lower())
-        user.is_staff = user.is_superuser = True
+        user = User(email=email.lower(), is_staff=True, is_superuser=True)
         user.set_password(password)
         user.save()
         return user

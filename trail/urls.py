@@ -21,6 +21,7 @@ api.register("answers", wiki.AnswerViewSet, "api-answer")
 api.register("pages", editing.PageEditViewSet, "api-page-edit")
 api.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
 api.register("events", editing.EventEditViewSet, "api-event-edit")
+api.register("answers", editing.AnswerEditViewSet, "api-answer-edit")
 api.register("findings", review.FindingViewSet, "api-finding")
 api.register("", wiki.WholeWikiViewSet, "api-wiki")
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -10,6 +12,21 @@ from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Hold, Relation
 
 BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start")
+
+
+class Citation(NamedTuple):
+    source: str
+    revision: int
+    start: int
+    end: int
+    quote: str
+    section: list[str]
+    effective_on: date | None
+
+    @classmethod
+    def of(cls, row: Evidence) -> "Citation":
+        wording = row.wording
+        return cls(row.source.name, row.revision_id, row.start, row.end, wording.quote, wording.section, row.stated_on)
 
 
 @dataclass(frozen=True)
@@ -29,6 +46,14 @@ class ShownClaim:
     @property
     def text(self) -> str:
         return self.best.wording.text
+
+    @property
+    def page(self) -> str:
+        return self.best.page.slug
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [Citation.of(row) for row in self.evidence]
 
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
@@ -75,3 +100,8 @@ def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[st
     for claim, flag in sorted({*held, *disputed}):
         flags[claim].append(flag)
     return flags
+
+
+def additions_wait(moment: Moment) -> bool:
+    """Whether statements await review that a count or a list would have to include."""
+    return Hold.objects.filter(moment.holds, flag=Hold.Flag.INCOMPLETE).exists()

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from wiki.models import Alias, Evidence, Mention, Page, Relation
+from wiki.models import Alias, Evidence, Filing, Mention, Page, Relation
 
 ADDRESS = "/"  # opens the key of a link to a source. Such a link is followed, but gathers no claims
 
@@ -51,4 +51,5 @@ def live_pages(moment: Moment) -> QuerySet[Page]:
     """Pages with a claim to show. No other page is listed or linked, so none is empty and no link is dead."""
     said = Mention.objects.filter(Exists(in_force(moment).filter(wording=OuterRef("wording"))), key=OuterRef("key"))
     is_mentioned = Exists(page_names(moment).filter(Exists(said), page=OuterRef("pk")))
-    return Page.objects.filter(has_own_claims(moment) | is_mentioned)
+    keeps_an_answer = Exists(Filing.objects.filter(moment.recorded, page=OuterRef("pk")))
+    return Page.objects.filter(has_own_claims(moment) | is_mentioned | keeps_an_answer)

@@ -1,10 +1,14 @@
-"""The wiki. A trigger refuses every write to these tables, holds and answers aside, but those of an apply."""
+"""The wiki. A trigger refuses every write to these tables but those of an apply.
+
+Holds, answers and what serves raw answers are outside it: they publish nothing.
+"""
 
 from functools import cached_property
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
+from simple_history.models import HistoricalRecords
 
 from sources.dating import Period
 from sources.language.frames import Frame
@@ -186,6 +190,14 @@ class Link(Recorded):
     weight = models.FloatField()
 
 
+class Filing(Recorded, Traced):
+    """An answer kept as a page. It cites claims, and is never evidence for one."""
+
+    page = models.ForeignKey(Page, related_name="filings", **WITHIN_TENANT)
+    claims = ArrayField(models.BigIntegerField())
+    result = models.TextField(blank=True, help_text="What was computed from the claims, and on which day.")
+
+
 class Event(TenantOwned):
     """A page as an apply left it. Append-only, and chained so that a payload can be erased without a break."""
 
@@ -210,8 +222,9 @@ class Hold(Bitemporal):
     class Flag(models.TextChoices):
         STALE = "stale"
         DISPUTED = "disputed"
+        INCOMPLETE = "incomplete"  # names no claim: statements are waiting that the wiki does not have yet
 
-    claim = models.ForeignKey(Claim, related_name="holds", **WITHIN_TENANT)
+    claim = models.ForeignKey(Claim, null=True, blank=True, related_name="holds", **WITHIN_TENANT)
     candidate = models.BigIntegerField(db_index=True)
     flag = models.CharField(max_length=10, choices=Flag)
 
@@ -228,7 +241,44 @@ class Answer(TenantOwned):
     mode = models.CharField(max_length=10, choices=Mode)
     value = models.JSONField(null=True, blank=True)
     claims = ArrayField(models.BigIntegerField(), help_text="The claims that it rests on.")
+    raw_sources = ArrayField(
+        models.BigIntegerField(), default=list, help_text="The search-only sources that it quotes."
+    )
     as_of = models.DateTimeField(null=True, blank=True)
     valid_on = models.DateField()
     asked_by = models.CharField(max_length=300)
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class RawPolicy(TenantOwned):
+    enabled = models.BooleanField(default=True, help_text="Search-only sources may answer, labelled as unreviewed.")
+    promote_after = models.PositiveIntegerField(default=0, help_text="Compile one after this many answers. 0: never.")
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant"], name="one_raw_policy")]
+
+
+class Excerpt(TenantOwned):
+    """A sentence of a search-only revision. Nobody has reviewed it, and no page shows it."""
+
+    revision = models.ForeignKey(Revision, related_name="excerpts", **WITHIN_TENANT)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    fingerprint = models.CharField(max_length=32)
+    text = models.TextField()
+    quote = models.TextField()
+    section = models.JSONField()
+    vector_key = models.CharField(max_length=32)
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "vector_key"], name="excerpt_vector")]
+
+
+class ExcerptPosting(TenantOwned):
+    excerpt = models.ForeignKey(Excerpt, related_name="postings", db_index=False, **WITHIN_TENANT)
+    term = models.TextField()
+    weight = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "term"], include=["excerpt", "weight"], name="excerpt_term")]

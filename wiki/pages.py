@@ -10,10 +10,10 @@ from django.db.models.functions import Coalesce
 
 from sources.language.names import Form
 from sources.language.terms import name_key
-from wiki.claims import disputes
+from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
-from wiki.models import Alias, Event, Evidence, Link, Mention, Page
-from wiki.rendering.markdown import Entry, Target, page_markdown
+from wiki.models import Alias, Event, Evidence, Filing, Link, Mention, Page
+from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
 
 # Past these, a page shows the claims that are most about its topic, and the rest are listed from the index.
 MAX_GATHERED = 60
@@ -41,15 +41,17 @@ def listed(moment: Moment) -> QuerySet[Page]:
 
 def show(page: Page, moment: Moment) -> ShownPage:
     own = list(_loaded(in_force(moment).filter(page=page)))
-    gathered, is_capped = _gather(page, moment, shown={row.claim_id for row in own})
-    rows = own + gathered
-    if not rows:
+    filing = page.filings.filter(moment.recorded).first()
+    cited, answer = _filed(filing, moment) if filing else ([], None)
+    gathered, is_capped = _gather(page, moment, shown={row.claim_id for row in own + cited})
+    rows = own + [row for row in cited if row.page_id != page.pk] + gathered
+    if not rows and not answer:
         return ShownPage(page, page.title, "", {}, [], False)
     mentions = list(Mention.objects.filter(wording__in={row.wording_id for row in rows}).order_by("id"))
     aliases = Alias.objects.filter(moment.recorded, key__in={mention.key for mention in mentions})
     page_of_key = dict(aliases.values_list("key", "page"))
     family = [page.parent_id] if page.parent_id else list(page.parts.order_by("id").values_list("pk", flat=True))
-    targets = _targets({page.pk, *family, *page_of_key.values(), *(row.page_id for row in gathered)}, moment)
+    targets = _targets({page.pk, *family, *page_of_key.values(), *(row.page_id for row in rows)}, moment)
     named = defaultdict(list)
     for mention in mentions:
         target = targets.get(page_of_key.get(mention.key, 0))
@@ -58,7 +60,7 @@ def show(page: Page, moment: Moment) -> ShownPage:
     disputed = {claim for claim, _ in disputes({row.claim_id for row in rows}, moment)}
     here = targets.get(page.pk) or Target(page.pk, page.slug, page.title)
     entries = [Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in rows]
-    markdown, linked = page_markdown(here, entries, [targets[pk] for pk in family if pk in targets])
+    markdown, linked = page_markdown(here, entries, [targets[pk] for pk in family if pk in targets], answer)
     return ShownPage(page, here.title, markdown, _weights(entries, linked), rows, is_capped)
 
 
@@ -84,6 +86,13 @@ def backlinks(page: Page, moment: Moment) -> list[Target]:
 
 def _loaded(rows: QuerySet[Evidence]) -> QuerySet[Evidence]:
     return rows.select_related("wording", "claim").defer("wording__stored_frame")
+
+
+def _filed(filing: Filing, moment: Moment) -> tuple[list[Evidence], FiledAnswer]:
+    """The claims of a filed answer that still stand."""
+    standing = grouped(_loaded(in_force(moment).filter(claim__in=filing.claims)).order_by(*BEST_FIRST))
+    rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
+    return rows, FiledAnswer({row.claim_id for row in rows}, filing.result, len(standing) < len(set(filing.claims)))
 
 
 def _gather(page: Page, moment: Moment, *, shown: set[int]) -> tuple[list[Evidence], bool]:

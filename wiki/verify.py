@@ -11,7 +11,7 @@ from wiki.chain import chain_digest, payload_digest
 from wiki.clocks import Moment, in_force
 from wiki.models import Event, Evidence, Posting, Wording
 from wiki.rendering.html import ANCHOR
-from wiki.writing.indexing import term_weights
+from wiki.writing.indexing import terms_of
 
 BATCH = 2000
 
@@ -80,6 +80,6 @@ def word_index() -> Iterator[str]:
         for pk, term in Posting.objects.filter(wording__in=wordings).values_list("wording", "term"):
             indexed[pk].add(term)
         for wording in wordings:
-            if indexed[wording.pk] != term_weights(wording).keys():
+            if indexed[wording.pk] != terms_of(wording).keys():
                 yield f"{wording.claim.anchor}: the word index does not match its text"
         last = wordings[-1].pk

@@ -17,7 +17,7 @@ from sources.limits import MAX_TITLE_LENGTH, MAX_TYPED_LENGTH
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 from wiki.api.views import ClaimViewSet, PageViewSet
-from wiki.models import Claim, Event, Page
+from wiki.models import Answer, Claim, Event, Page
 
 
 class TextSerializer(serializers.Serializer):
@@ -121,3 +121,13 @@ class EventEditViewSet(TenantViewSet):
     def undo(self, request: Request, pk: str) -> Response:
         """Undo what this event's candidate did to the claims that its page shows."""
         return proposed(editing.undo_event(self.get_object(), actor=self.actor))
+
+
+class AnswerEditViewSet(TenantViewSet):
+    role = Role.EDITOR
+    queryset = Answer.objects.all()
+
+    @proposal(None)
+    def file(self, request: Request, pk: str) -> Response:
+        """Propose the answer as a page. It cites the answer's claims, and goes stale with them."""
+        return proposed(editing.file_answer(self.get_object(), actor=self.actor))

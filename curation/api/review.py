@@ -14,7 +14,9 @@ from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Finding
 from curation.policy import current_preset
 from tenants.api.base import TenantViewSet, validated
+from tenants.errors import Refusal
 from tenants.models import Role
+from wiki.ask.raw import raw_policy
 
 
 class CandidateViewSet(TenantViewSet):
@@ -122,10 +124,19 @@ class WholeQueueViewSet(TenantViewSet):
     @extend_schema(responses=PolicySerializer)
     @action(detail=False)
     def policy(self, request: Request) -> Response:
-        return Response({"preset": current_preset()})
+        raw = raw_policy()
+        return Response({"preset": current_preset(), "raw_answers": raw.enabled, "promote_after": raw.promote_after})
 
     @extend_schema(request=PolicySerializer, responses=PolicySerializer)
     @policy.mapping.put
     def set_policy(self, request: Request) -> Response:
-        policy = actions.set_policy(validated(PolicySerializer, request.data)["preset"], actor=self.actor)
-        return Response(PolicySerializer(policy).data)
+        """Set any of the fields. The others stay as they are."""
+        if not (fields := dict(validated(PolicySerializer, request.data))):
+            raise Refusal("Give at least one of preset, raw_answers and promote_after.")
+        if preset := fields.pop("preset", None):
+            actions.set_policy(preset, actor=self.actor)
+        if fields:
+            actions.set_raw_policy(
+                actor=self.actor, enabled=fields.get("raw_answers"), promote_after=fields.get("promote_after")
+            )
+        return self.policy(request)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -7,6 +9,8 @@ from curation.queries import ShownSource, tally
 from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH
 from wiki.api.serializers import CitationSerializer
+from wiki.claims import Citation
+from wiki.models import Evidence
 
 MAX_ID = 2**63 - 1
 
@@ -111,8 +115,12 @@ class StatementSerializer(serializers.Serializer):
 
 
 class PublishedSerializer(CitationSerializer):
-    anchor = serializers.CharField(source="claim.anchor")
-    text = serializers.CharField(source="wording.text")
+    anchor = serializers.CharField()
+    text = serializers.CharField()
+
+    def to_representation(self, instance: Evidence) -> dict[str, Any]:
+        claim = {"anchor": instance.claim.anchor, "text": instance.wording.text}
+        return super().to_representation(Citation.of(instance)._asdict() | claim)
 
 
 class RivalSerializer(serializers.Serializer):
@@ -176,7 +184,11 @@ class ChangesetSerializer(serializers.ModelSerializer):
 
 
 class PolicySerializer(serializers.Serializer):
-    preset = serializers.ChoiceField(Preset.choices)
+    preset = serializers.ChoiceField(Preset.choices, required=False)
+    raw_answers = serializers.BooleanField(required=False, help_text="Search-only sources may answer, as `raw`.")
+    promote_after = serializers.IntegerField(
+        required=False, min_value=0, max_value=10**6, help_text="Compile one after this many answers. 0: never."
+    )
 
 
 class StatusSerializer(serializers.Serializer):

@@ -22,6 +22,7 @@ from tenants.models import Role
 
 class SourceViewSet(TenantViewSet):
     role = Role.EDITOR
+    action_roles = {"promote": Role.ADMIN}
     queryset = Source.objects.none()
 
     @extend_schema(responses=SourceSerializer(many=True))
@@ -67,6 +68,13 @@ class SourceViewSet(TenantViewSet):
                 amends_none="amends" in fields and not amends,
             )
         )
+
+    @extend_schema(request=None, responses=SourceSerializer)
+    @action(detail=True, methods=["post"])
+    def promote(self, request: Request, pk: str) -> Response:
+        """Compile a search-only source."""
+        actions.promote(source := get_object_or_404(Source, pk=pk))
+        return Response(SourceSerializer(show_sources([source])[0]).data)
 
 
 class RevisionViewSet(TenantViewSet):

@@ -4,6 +4,8 @@ from curation.operations import Action, Operation
 from curation.planning import still_stated
 from sources.language.terms import name_key
 from tenants.errors import Outdated
+from wiki.clocks import Moment, in_force
+from wiki.models import Answer
 from wiki.writing.pages import page_named
 
 
@@ -18,5 +20,9 @@ def check(operation: Operation) -> None:
             other = page_named(name_key(operation.title), is_title=True)
             if other and other != current_page(operation.page):
                 raise Outdated(f"Another page is called '{other.title}'. Merge the two instead.")
+        case Action.FILE:
+            cited = set(Answer.objects.get(pk=operation.answer or 0).claims)
+            if cited - set(in_force(Moment.at()).filter(claim__in=cited).values_list("claim", flat=True)):
+                raise Outdated("The answer rests on a claim that is no longer in force. Ask again.")
         case Action.REVERT:
             reversal_of(operation)

@@ -32,6 +32,7 @@ STEPS: dict[Action, Step] = {
     Action.TOPIC: edits.name_pages,
     Action.RENAME: edits.rename,
     Action.MERGE: edits.merge,
+    Action.FILE: edits.file,
     Action.RETRACT: sources.retract,
     Action.CONFIGURE: sources.configure,
     Action.REDATE: sources.redate,

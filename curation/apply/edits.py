@@ -9,7 +9,7 @@ from curation.models import Candidate, Decision
 from curation.operations import Operation
 from sources.language.terms import name_key
 from wiki.clocks import Moment
-from wiki.models import Evidence, Page
+from wiki.models import Answer, Evidence, Filing, Page
 from wiki.pages import successor
 from wiki.writing import evidence, pages
 from wiki.writing.change import Change
@@ -60,6 +60,14 @@ def merge(candidate: Candidate, operations: list[Operation], change: Change, des
         moves.update(lapsed_by=candidate.pk)
         for claim in moved:
             Decision.objects.create(verdict=Decision.Verdict.MOVED, candidate=candidate, claim_id=claim, page=into)
+
+
+def file(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+    """Filing a question again brings its page up to date."""
+    for operation in operations:
+        answer, page = Answer.objects.get(pk=operation.answer or 0), _page_of(operation, change)
+        result = f"{answer.text} Computed on {answer.valid_on}." if answer.mode == Answer.Mode.COMPUTED else ""
+        pages.refile(page, Filing(claims=answer.claims, result=result), change)
 
 
 def _page_of(operation: Operation, change: Change) -> Page:

@@ -12,7 +12,7 @@ from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, page_names
-from wiki.models import Alias, Event, Evidence, Mention, Page, Relation
+from wiki.models import Alias, Event, Evidence, Filing, Mention, Page, Relation
 from wiki.writing import evidence, pages
 from wiki.writing.change import Change
 from wiki.writing.evidence import Row
@@ -33,7 +33,7 @@ class Reversal:
     def has_effect(self) -> bool:
         renames = any(operation.action == Action.RENAME for operation in self.undone.operations)
         decided = self.claims is None and Decision.objects.filter(candidate=self.undone).exists()
-        retracts = self.undone.operations[0].action in (Action.RETRACT, Action.REVERT)
+        retracts = self.undone.operations[0].action in (Action.RETRACT, Action.REVERT, Action.FILE)
         return bool(self.closing or self.reopening or self.named or self.unnamed or renames or decided or retracts)
 
 
@@ -82,6 +82,7 @@ def revert(candidate: Candidate, operations: list[Operation], change: Change, de
         evidence.close(reversal.closing, change)
         evidence.add(reversal.reopening, change)
         _restore_names(reversal, change)
+        _restore_filings(reversal.undone, change)
         _restore_decisions(reversal, candidate, change, desk)
         if retraction := _retraction_behind(reversal.undone):
             _restore_revisions(*retraction)
@@ -158,6 +159,13 @@ def _restore_names(reversal: Reversal, change: Change) -> None:
     for event in events if not reversal.undone.changeset.revision_id else ():
         if event.previous and event.previous.title != event.title == event.page.title:
             pages.retitle(Page.objects.get(pk=event.page_id), event.previous.title, change)
+
+
+def _restore_filings(undone: Candidate, change: Change) -> None:
+    for filing in Filing.objects.filter(opened_by=undone.pk, closed_at=None).select_related("page"):
+        pages.refile(filing.page, None, change)
+    for filing in Filing.objects.filter(closed_by=undone.pk).select_related("page"):
+        pages.refile(filing.page, filing, change)
 
 
 def _restore_decisions(reversal: Reversal, candidate: Candidate, change: Change, desk: Desk) -> None:

@@ -52,6 +52,7 @@ def changed_values(old: Frame, new: Frame) -> list[str]:
         "negation": old.negations != new.negations,
         "obligation": old.obligations - {"may"} != new.obligations - {"may"},
         "condition": _limits(old) != _limits(new),
+        "name": _names_differ(old, new, is_specific=False),
     }
     return [what for what, changed in checks.items() if changed]
 

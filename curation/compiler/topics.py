@@ -61,6 +61,8 @@ def is_common(usage: Usage) -> bool:
     sources, said = len(usage.sources), len(usage.said_in)
     if len(usage.heading_in) >= 3:
         return True
+    if usage.forms[Form.KNOWN] > 3 * (usage.named + usage.forms[Form.PHRASE]):
+        return False
     is_a_name = usage.named > usage.forms[Form.PHRASE] or usage.forms[Form.DEFINED] > 0
     if is_a_name:
         well_marked = usage.heading_in or usage.forms[Form.DEFINED] or not usage.is_one_word

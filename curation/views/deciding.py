@@ -7,12 +7,13 @@ from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from curation import actions
+from curation import actions, editing
 from curation.forms import CandidateForm, ChangesetForm, PolicyForm, cleaned
-from curation.models import Candidate, Changeset, Preset, Resolution, Status
+from curation.models import Candidate, Changeset, Finding, Preset, Resolution, Status
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
+from wiki.models import Answer
 
 
 @member_view(Role.EDITOR)
@@ -47,6 +48,20 @@ def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
     done = "Approved" if approving else "Rejected"
     messages.success(request, f"{done} {count} candidate{pluralize(count)} in {changeset.title}.")
     return _onward(request, changeset)
+
+
+@member_view(Role.EDITOR)
+@require_POST
+def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
+    actions.dismiss(get_object_or_404(Finding, pk=pk), actor=request.actor)
+    return redirect("review", request.tenant.slug)
+
+
+@member_view(Role.EDITOR)
+@require_POST
+def file_answer(request: MemberRequest, pk: int) -> HttpResponse:
+    candidate = editing.file_answer(get_object_or_404(Answer, pk=pk), actor=request.actor)
+    return redirect("changeset", request.tenant.slug, candidate.changeset_id)
 
 
 @member_view(Role.ADMIN)

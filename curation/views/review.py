@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Preset, Resolution, Status
 from curation.policy import current_preset
 from curation.queries import items_of, tally
@@ -14,6 +15,7 @@ from wiki.views.parameters import paginate
 
 CHANGESETS_SHOWN = 25
 CANDIDATES_SHOWN = 20
+FINDINGS_SHOWN = 20
 ITEMS_PREVIEWED = 10
 ITEMS_SHOWN = 100
 PRESETS = {
@@ -35,6 +37,7 @@ def queue(request: MemberRequest) -> HttpResponse:
     )
     context = {
         "changesets": paginate(request, changesets, CHANGESETS_SHOWN),
+        "findings": open_findings().select_related("claim").order_by("id")[:FINDINGS_SHOWN],
         "preset": current_preset(),
         "presets": PRESETS,
     }

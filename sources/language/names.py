@@ -28,7 +28,7 @@ class Form(StrEnum):
     DEFINED = "defined"  # a term that the text defines, or the long form of an acronym
     HEADING = "heading"
     LINK = "link"  # a link to another source
-    KNOWN = "known"  # none of these, but the name of a page
+    KNOWN = "known"  # none of these: it counts only for what is a name or a phrase elsewhere
 
 
 class Name(NamedTuple):
@@ -171,6 +171,9 @@ def _phrases(text: str, found: list[Word]) -> Iterator[Name]:
         if 2 <= len(run) <= 3 and not UNSPACED_RUN.match(run[0].text):
             phrase = text[run[0].start : run[-1].end]
             yield Name(name_key(phrase), phrase, Form.PHRASE)
+        if len(run) > 2 and not UNSPACED_RUN.match(run[0].text):  # the third word may be a verb or an adverb
+            phrase = text[run[0].start : run[1].end]
+            yield Name(name_key(phrase), phrase, Form.KNOWN)
 
 
 def _ends_phrase(word: str) -> bool:

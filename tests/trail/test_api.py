@@ -25,6 +25,8 @@ CONTRACT = {
     "GET pages/{slug}/events/": Role.READER,
     "GET claims/": Role.READER,
     "POST ask/": Role.READER,
+    "POST answers/{id}/file/": Role.EDITOR,
+    "GET findings/": Role.EDITOR,
 }
 # Every route that is not listed must need an editor, so that opening one to readers is a deliberate change.
 LEAST_ROLES = CONTRACT | {
@@ -33,6 +35,7 @@ LEAST_ROLES = CONTRACT | {
     "GET events/": Role.READER,
     "GET events/{id}/": Role.READER,
     "GET events/{id}/diff/": Role.READER,
+    "POST sources/{id}/promote/": Role.ADMIN,
     "GET index/": Role.READER,
     "GET search/": Role.READER,
 }

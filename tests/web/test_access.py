@@ -4,6 +4,7 @@ from django.test import Client
 from django.urls import reverse
 
 from curation import urls as curation_urls
+from curation.models import Finding
 from tenants.actions import add_member, sign_in_path
 from tenants.models import Role
 from tests.web.visitor import Visitor, text_of
@@ -29,6 +30,8 @@ ROUTES = {
     "decide-changeset": ("post", Role.EDITOR, "changeset"),
     "decide-candidate": ("post", Role.EDITOR, "candidate"),
     "retract": ("post", Role.EDITOR, "source"),
+    "dismiss": ("post", Role.EDITOR, "finding"),
+    "file-answer": ("post", Role.EDITOR, "answer"),
     "policy": ("post", Role.ADMIN, None),
 }
 
@@ -37,7 +40,11 @@ ROUTES = {
 def objects(team):
     source = team.upload("leave.md", "# Leave\n\nStaff get 25 days of leave a year.")
     candidate = team.all("candidates/")[0]
+    with team.scope():
+        finding = Finding.objects.create(kind=Finding.Kind.UNCHANGED_DATE, revision_id=source["revision"])
     return {
+        "finding": finding.pk,
+        "answer": team.ask("How much leave do staff get?")["id"],
         "page": "leave",
         "claim": team.claim("25 days")["anchor"],
         "event": 1,
@@ -119,7 +126,7 @@ def test_a_form_without_its_token_changes_nothing(team):
     client.force_login(team.owner.user)
     response = client.post(reverse("policy", args=[team.slug]), {"preset": "manual"})
     assert "That form has expired" in response.content.decode()
-    assert team.get("policy/") == {"preset": "automatic"}
+    assert team.get("policy/")["preset"] == "automatic"
 
 
 @pytest.mark.parametrize("path", ["pages/none/", "pages/%00/", "claims/claim-0/", f"sources/{10**30}/", "log/0/"])

@@ -2,6 +2,7 @@ import json
 
 from rest_framework.exceptions import ValidationError
 
+from sources.models import Revision
 from tenants.actors import COMMAND_LINE
 from tenants.api.base import causes, validated
 from tenants.errors import Refusal
@@ -10,6 +11,8 @@ from tenants.scope import tenant_scope
 from trail.cli.output import say
 from wiki.api.serializers import QuestionSerializer, ReplySerializer, moment_of
 from wiki.ask import answering
+
+MAX_QUOTED = 5  # of the rows behind a computed answer
 
 
 def ask(
@@ -25,8 +28,8 @@ def ask(
             say(json.dumps(ReplySerializer(reply).data, indent=2))
             return
         say(reply.answer.text)
-        for mark, claim in enumerate(reply.evidence[: reply.cited], 1):
-            for row in claim.evidence:
-                edition = f"effective {row.stated_on}" if row.stated_on else ""
-                place = (row.source.name, *row.wording.section[-1:], row.revision.locate(row.start), edition)
-                say(f'\n[{mark}] {", ".join(filter(None, place))}\n    "{row.wording.quote}"')
+        quoted = min(reply.cited, MAX_QUOTED) if reply.computation else reply.cited + len(reply.passages)
+        for mark, claim in enumerate(reply.evidence[:quoted], 1):
+            for citation in claim.citations:
+                place = Revision.objects.get(pk=citation.revision).locate(citation.start)
+                say(f'\n[{mark}] {citation.source}, {place}\n    "{citation.quote}"')

@@ -6,10 +6,12 @@ import regex
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT, MAX_QUESTION_LENGTH
+from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT
+from wiki.ask.question import MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
+from wiki.computing.serializers import ComputationSerializer
 from wiki.history import changes_since
-from wiki.models import Answer, Event, Hold
+from wiki.models import Answer, Event
 
 
 class TimestampField(serializers.DateTimeField):
@@ -43,26 +45,27 @@ class SearchSerializer(ClocksSerializer):
 
 class QuestionSerializer(ClocksSerializer):
     question = serializers.CharField(max_length=MAX_QUESTION_LENGTH)
+    budget = serializers.IntegerField(required=False, min_value=0, help_text="The most words of evidence to return.")
     limit = serializers.IntegerField(default=DEFAULT_LIMIT, min_value=1, max_value=MAX_LIMIT)
 
 
 class CitationSerializer(serializers.Serializer):
-    source = serializers.CharField(source="source.name")  # type: ignore[assignment]
-    revision = serializers.IntegerField(source="revision_id")
+    source = serializers.CharField()  # type: ignore[assignment]
+    revision = serializers.IntegerField()
     start = serializers.IntegerField(help_text="In bytes of the revision's text.")
     end = serializers.IntegerField()
-    quote = serializers.CharField(source="wording.quote")
-    section = serializers.ListField(source="wording.section", child=serializers.CharField())
-    effective_on = serializers.DateField(source="stated_on", allow_null=True)
+    quote = serializers.CharField()
+    section = serializers.ListField(child=serializers.CharField())
+    effective_on = serializers.DateField(allow_null=True)
 
 
 class ClaimSerializer(serializers.Serializer):
-    anchor = serializers.CharField()
-    page = serializers.CharField(source="best.page.slug")
+    anchor = serializers.CharField(allow_null=True, help_text="Null for a raw passage, as is `page`.")
+    page = serializers.CharField(allow_null=True)
     text = serializers.CharField()
-    flags = serializers.ListField(child=serializers.ChoiceField(Hold.Flag.choices))
+    flags = serializers.ListField(child=serializers.ChoiceField(["stale", "disputed", "unreviewed"]))
     supersedes = serializers.ListField(child=serializers.CharField())
-    citations = CitationSerializer(source="evidence", many=True)
+    citations = CitationSerializer(many=True)
 
 
 class PageSerializer(serializers.Serializer):
@@ -97,12 +100,20 @@ class EventSerializer(LogEntrySerializer):
         fields = [*LogEntrySerializer.Meta.fields, "markdown"]
 
 
+class StepSerializer(serializers.Serializer):
+    page = serializers.CharField()
+    anchor = serializers.CharField(help_text="The claim there whose link was followed.")
+    led_to = serializers.CharField()
+
+
 class ReplySerializer(serializers.Serializer):
     id = serializers.IntegerField(source="answer.pk")
-    answer = serializers.CharField(source="answer.text", help_text="[1] cites the first claim of `evidence`.")
+    answer = serializers.CharField(source="answer.text", help_text="[1] cites the first of `evidence`.")
     mode = serializers.ChoiceField(Answer.Mode.choices, source="answer.mode")
     value = serializers.JSONField(source="answer.value", allow_null=True)
     evidence = ClaimSerializer(many=True)
+    trail = StepSerializer(many=True)
+    computation = ComputationSerializer(allow_null=True)
 
 
 class SearchResultsSerializer(serializers.Serializer):

@@ -153,5 +153,7 @@ class WholeWikiViewSet(WikiViewSet):
     @action(detail=False, methods=["post"])
     def ask(self, request: Request) -> Response:
         fields = validated(serializers.QuestionSerializer, request.data)
-        reply = ask(fields["question"], moment_of(fields), actor=self.actor, limit=fields["limit"])
+        reply = ask(
+            fields["question"], moment_of(fields), actor=self.actor, limit=fields["limit"], budget=fields.get("budget")
+        )
         return Response(serializers.ReplySerializer(reply).data)

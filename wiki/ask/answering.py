@@ -1,102 +1,138 @@
-"""Answer a question in the words of the best claims, or decline."""
+"""Answer a question: compute it if that can be done, otherwise quote the best claims, or raw text, or decline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import regex
+
+from sources.language.english.asking import WANTS_A_QUOTATION
+from sources.language.terms import words
+from tenants import jobs
 from tenants.actors import Actor
-from tenants.errors import Refusal
 from wiki import claims
-from wiki.ask.ranking import Ranking, rank
+from wiki.ask import choosing, raw
+from wiki.ask.question import Question
+from wiki.ask.ranking import Ranked, rank
+from wiki.ask.retrieval import Retrieval
 from wiki.claims import ShownClaim
-from wiki.clocks import Moment, in_force
-from wiki.models import Answer, Evidence
+from wiki.clocks import Moment
+from wiki.computing.questions import compute
+from wiki.computing.results import Computation
+from wiki.models import Answer
 
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
-MAX_QUESTION_LENGTH = 2000
-MAX_CLAIMS = 3
-NEARLY_AS_GOOD = 0.9
-MAX_STEPS = 30
 DECLINED = "The wiki does not cover this question."
 WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed"}
+PROMOTION_JOB = "curation.tasks.promote_source"
+
+
+class Step(NamedTuple):
+    """A claim on one page led to another page."""
+
+    page: str
+    title: str
+    anchor: str
+    led_to: str
+    led_to_title: str
 
 
 @dataclass(frozen=True)
 class Reply:
     answer: Answer
-    evidence: list[ShownClaim]  # the answer's [1] is the first of these
-    cited: int  # how many of them the answer rests on
+    claims: list[ShownClaim]
+    cited: int  # how many of the claims the answer rests on. They come first, and [1] is the first
+    passages: list[raw.Passage] = field(default_factory=list)  # what a raw answer rests on instead
+    trail: list[Step] = field(default_factory=list)
+    computation: Computation | None = None
+
+    @property
+    def evidence(self) -> list[raw.Passage | ShownClaim]:
+        return [*self.passages, *self.claims]
 
 
-def ask(question: str, moment: Moment, *, actor: Actor, limit: int = DEFAULT_LIMIT) -> Reply:
-    ranking = rank(checked(question), moment)
-    chosen = _choose(ranking, moment) if _is_covered(ranking) else []
-    order = list(dict.fromkeys([*chosen, *(hit.claim for hit in ranking.hits)]))[: max(limit, len(chosen))]
-    evidence = claims.show(order, moment, preferring={hit.evidence for hit in ranking.hits})
-    cited = [claim for claim in evidence if claim.best.claim_id in chosen]
-    answer = Answer.objects.create(
-        question=question,
-        text="\n".join(_line(claim, mark) for mark, claim in enumerate(cited, 1)) or DECLINED,
-        mode=Answer.Mode.COMPILED if cited else Answer.Mode.NONE,
-        claims=chosen,
-        as_of=moment.as_of,
-        valid_on=moment.valid_on,
-        asked_by=actor.name,
-    )
-    return Reply(answer, evidence, len(cited))
+def ask(
+    text: str,
+    moment: Moment,
+    *,
+    actor: Actor,
+    limit: int = DEFAULT_LIMIT,
+    budget: int | None = None,
+) -> Reply:
+    """Evidence is cut at `limit` claims and `budget` words, but always holds all that the answer cites."""
+    question = Question.of(text)
+    retrieval = Retrieval(question, moment)
+    ranked = rank(retrieval)
+    answer = Answer(question=text, as_of=moment.as_of, valid_on=moment.valid_on, asked_by=actor.name, claims=[])
+    passages: list[raw.Passage] = []
+    if computation := compute(text, moment, unreviewed_changes=claims.additions_wait(moment)):
+        answer.mode, answer.value, answer.claims = Answer.Mode.COMPUTED, computation.value, list(computation.claims)
+    else:
+        support = choosing.support(ranked, retrieval.rarity, question)
+        passages = choosing.best_passages(raw.passages(question, moment), question, against=support)
+        answer.claims = choosing.best_claims(ranked, moment) if support >= choosing.ENOUGH and not passages else []
+        answer.mode = Answer.Mode.RAW if passages else Answer.Mode.COMPILED if answer.claims else Answer.Mode.NONE
+
+    first = answer.claims[:limit] if computation else answer.claims
+    order = list(dict.fromkeys([*first, *(found.hit.claim for found in ranked)]))[
+        : max(limit - len(passages), len(first))
+    ]
+    shown = claims.show(order, moment, preferring={found.hit.evidence for found in ranked})
+    cited = [claim for claim in shown if claim.best.claim_id in first]
+    shown = cited + _within(shown[len(cited) :], budget, spent=sum(len(words(claim.text)) for claim in cited))
+    quoting = bool(regex.search(WANTS_A_QUOTATION, text, regex.I))
+    answer.text = computation.text if computation else _raw_text(passages) or _claims_text(cited, quoting) or DECLINED
+    answer.raw_sources = sorted({passage.excerpt.revision.source_id for passage in passages})
+    answer.save()
+    _promote_useful_sources(answer)
+    return Reply(answer, shown, len(cited), passages, _trail(ranked, shown), computation)
 
 
 def search(query: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[ShownClaim]:
-    hits = rank(checked(query), moment).hits[:limit]
+    hits = [found.hit for found in rank(Retrieval(Question.of(query), moment))[:limit]]
     return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
 
 
-def checked(question: str) -> str:
-    if not question.strip() or len(question) > MAX_QUESTION_LENGTH:
-        raise Refusal(f"A question must have 1 to {MAX_QUESTION_LENGTH} characters.")
-    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in question):
-        raise Refusal("A question cannot hold NUL characters or broken Unicode.")
-    return question
+def _within(shown: list[ShownClaim], budget: int | None, *, spent: int) -> list[ShownClaim]:
+    for at, claim in enumerate(shown if budget is not None else ()):
+        if (spent := spent + len(words(claim.text))) > (budget or 0):
+            return shown[:at]
+    return shown
 
 
-def _is_covered(ranking: Ranking) -> bool:
-    """Whether some claim has most of the question's rare words, or much of its meaning."""
-    asked = sum(ranking.rarity.values()) or 1
-    for hit in ranking.hits[:5]:
-        share = sum(ranking.rarity[term] for term in hit.matched) / asked
-        if share + hit.meaning >= 0.8 if ranking.has_meaning else share >= 0.35:
-            return True
-    return False
+def _claims_text(cited: list[ShownClaim], quoting: bool) -> str:
+    lines, sources = [], []
+    for mark, claim in enumerate(cited, 1):
+        best = claim.best
+        step = "" if best.ordinal is None else f"{best.ordinal}. "
+        warnings = "".join(f" ({WARNINGS[flag]})" for flag in claim.flags)
+        lines.append(f"{step}{f'“{best.wording.quote}”' if quoting else claim.text} [{mark}]{warnings}")
+        sources.append(_source_line(mark, best.wording.title, best.wording.section, best.stated_on))
+    return "\n".join([*lines, "", *sources]) if cited else ""
 
 
-def _choose(ranking: Ranking, moment: Moment) -> list[int]:
-    """The best claim and any nearly as good, with the rest of its procedure and the other side of any dispute."""
-    best = ranking.hits[0]
-    close = [hit.claim for hit in ranking.hits[:MAX_CLAIMS] if hit.score >= NEARLY_AS_GOOD * best.score]
-    chosen = _procedure(best.evidence, moment) or close
-    return list(dict.fromkeys([*chosen, *(rival for _, rival in claims.disputes(chosen, moment))]))
+def _raw_text(passages: list[raw.Passage]) -> str:
+    lines = [f"“{passage.excerpt.quote}” [{mark}]" for mark, passage in enumerate(passages, 1)]
+    sources = [
+        _source_line(mark, excerpt.revision.title, excerpt.section, excerpt.revision.effective_on)
+        for mark, excerpt in enumerate((passage.excerpt for passage in passages), 1)
+    ]
+    return "\n".join(["Unreviewed text, from a search-only source:", *lines, "", *sources]) if passages else ""
 
 
-def _procedure(evidence_id: int, moment: Moment) -> list[int]:
-    """The steps that a step belongs with, in order. Empty for any other claim."""
-    step = Evidence.objects.select_related("wording").get(pk=evidence_id)
-    if step.ordinal is None:
-        return []
-    siblings = in_force(moment).filter(
-        source=step.source_id,
-        wording__section=step.wording.section,
-        wording__layout__level=step.wording.layout["level"],
-        ordinal__isnull=False,
-    )
-    procedures: list[list[tuple[int, int]]] = []
-    for claim, ordinal in siblings.order_by("start").values_list("claim", "ordinal"):
-        if not procedures or (ordinal or 0) <= procedures[-1][-1][1]:
-            procedures.append([])
-        procedures[-1].append((claim, ordinal or 0))
-    steps = next((found for found in procedures if (step.claim_id, step.ordinal) in found), [])
-    return [claim for claim, _ in steps] if len(steps) <= MAX_STEPS else []
+def _source_line(mark: int, title: str, section: list[str], edition: object) -> str:
+    return f"[{mark}] " + ", ".join([title, *section[-1:], *([f"edition of {edition}"] if edition else [])])
 
 
-def _line(claim: ShownClaim, mark: int) -> str:
-    step = claim.best.ordinal
-    warnings = "".join(f" ({WARNINGS[flag]})" for flag in claim.flags)
-    return f"{'' if step is None else f'{step}. '}{claim.text} [{mark}]{warnings}"
+def _trail(ranked: list[Ranked], shown: list[ShownClaim]) -> list[Step]:
+    by_claim = {claim.best.claim_id: claim for claim in shown}
+    followed = ((by_claim.get(found.via.claim), by_claim.get(found.hit.claim)) for found in ranked if found.via)
+    steps = (Step(a.page, a.best.page.title, a.anchor, b.page, b.best.page.title) for a, b in followed if a and b)
+    return list({(step.page, step.led_to): step for step in steps}.values())
+
+
+def _promote_useful_sources(answer: Answer) -> None:
+    if answer.raw_sources and (needed := raw.raw_policy().promote_after):
+        for source in answer.raw_sources:
+            if Answer.objects.filter(raw_sources__contains=[source]).count() >= needed:
+                jobs.enqueue(PROMOTION_JOB, source, lane=f"source {source}")

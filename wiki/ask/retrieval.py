@@ -1,25 +1,40 @@
-"""Fetch the claims that could answer a question, by words, by meaning and by links."""
+"""Fetch the claims that could answer a question: by words, by meaning, by place and by link."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Count, F, Q
+from django.db.models import Count, Q
 
-from sources.language.names import possible_names
+from sources.language.names import Form, possible_names
 from sources.language.terms import terms
-from sources.vectors import question_vector
+from sources.language.values import find_values
+from wiki.ask.question import Question, rarity_of
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Posting, Wording
 
-MAX_TERMS = 60
-FETCH = 300  # by each of words and meaning
+FETCH = 150  # by each of words and meaning
 MAX_FETCH = 20_000
-FROM_ONE_PAGE = 40
+NEARBY_BYTES = 500
+OPENING_BYTES = 1500
+RARE = 12  # a name in more claims than this links too many to lead anywhere
+
+BY_WORDS = """
+SELECT wording_id FROM unnest(%s::text[], %s::float8[]) AS wanted (term, rarity) JOIN wiki_posting USING (term)
+GROUP BY 1 ORDER BY sum(weight * rarity) DESC, 1 LIMIT %s
+"""
+BY_MEANING = "SELECT key FROM sources_embedding ORDER BY vector <#> %s::halfvec LIMIT %s"
+SHARING = """
+SELECT wanted, ARRAY(SELECT wording_id FROM wiki_mention WHERE key = wanted LIMIT %s) FROM unnest(%s::text[]) AS wanted
+"""
+WEIGHTS = "SELECT wording_id, term, weight FROM wiki_posting WHERE term = ANY(%s::text[]) AND wording_id = ANY(%s)"
+COSINES = "SELECT key, -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = ANY(%s::text[])"
 
 
-@dataclass
+@dataclass(eq=False)
 class Hit:
     """One piece of evidence, with how well it matches."""
 
@@ -30,99 +45,115 @@ class Hit:
     revision: int
     block: int
     start: int
+    text: str
     vector_key: str
     matched: dict[str, float] = field(default_factory=dict)  # the question's terms that it has, with their BM25 scores
     meaning: float = 0.0  # cosine
-    score: float = 0.0
-    via: int | None = None  # the page whose claim led here
 
-    @property
-    def words(self) -> float:
-        return sum(self.matched.values())
+    @cached_property
+    def terms(self) -> list[str]:
+        return terms(self.text)
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {value.kind for value in find_values(self.text)}
+
+
+class Lead(NamedTuple):
+    """Something that a claim mentions, and where else the wiki speaks of it."""
+
+    wording: int
+    key: str
+    page: int | None
+    wordings: tuple[int, ...]  # that mention it too, if they are few
 
 
 class Retrieval:
-    def __init__(self, question: str, moment: Moment) -> None:
+    def __init__(self, question: Question, moment: Moment) -> None:
         self.question, self.moment = question, moment
-        self.vector = question_vector(question)
         self.hits: dict[int, Hit] = {}
-        wanted = list(dict.fromkeys(terms(question)))[:MAX_TERMS]
-        counts = dict(Posting.objects.filter(term__in=wanted).values_list("term").annotate(found=Count("*")))
-        total = Wording.objects.count()
-        self.known = {term for term in wanted if term in counts}
-        self.rarity = {t: math.log(1 + (total - counts.get(t, 0) + 0.5) / (counts.get(t, 0) + 0.5)) for t in wanted}
+        counts = Posting.objects.filter(term__in=question.terms).values_list("term").annotate(found=Count("*"))
+        self.rarity = rarity_of(question.terms, dict(counts), Wording.objects.count())
 
     def fetch_matches(self) -> None:
         # The indexes hold every wording there has ever been, so look deeper while too few are in force.
         depth = FETCH
         while True:
-            by_words, by_meaning = self._best_by_words(depth), self._best_by_meaning(depth)
+            by_words = [pk for (pk,) in _rows(BY_WORDS, [list(self.rarity), list(self.rarity.values()), depth])]
+            nearest = (
+                [key for (key,) in _rows(BY_MEANING, [self.question.vector, depth])] if self.question.vector else []
+            )
+            by_meaning = Wording.objects.filter(vector_key__in=nearest).values_list("pk", flat=True)
             self._load(Q(wording__in=[*by_words, *by_meaning]))
-            if len(self.hits) >= FETCH // 2 or max(len(by_words), len(by_meaning)) < depth or depth >= MAX_FETCH:
+            if len(self.hits) >= 2 * FETCH // 3 or max(len(by_words), len(nearest)) < depth or depth >= MAX_FETCH:
                 return
             depth *= 4
 
-    def fetch_paragraphs(self, hits: Collection[Hit]) -> None:
-        self._load(Q(revision__in={hit.revision for hit in hits}, block__in={hit.block for hit in hits}))
-
-    def fetch_pages(self, page_ids: Collection[int]) -> None:
-        """The opening claims of some pages. Their matching claims have come by words and meaning."""
-        self._load(Q(page__in=page_ids, start__lt=100 * FROM_ONE_PAGE))
+    def fetch_more(
+        self, *, near: Collection[Hit] = (), pages: Collection[int] = (), wordings: Collection[int] = ()
+    ) -> None:
+        """What stands around some hits, what opens some pages, and some particular wordings."""
+        around = (
+            Q(revision=hit.revision, start__range=(hit.start - NEARBY_BYTES, hit.start + NEARBY_BYTES)) for hit in near
+        )
+        self._load(reduce(or_, around, Q(page__in=pages, start__lt=OPENING_BYTES) | Q(wording__in=wordings)))
 
     def pages_named(self) -> dict[int, str]:
-        """The pages that the question names, each with the words that name it."""
-        runs = possible_names(self.question)
-        found = list(page_names(self.moment).filter(key__in=runs).values_list("key", "page"))
+        """The pages that the question names, each with its key."""
+        found = list(
+            page_names(self.moment).filter(key__in=possible_names(self.question.text)).values_list("key", "page")
+        )
         inside_another = {key for key, _ in found for other, _ in found if key != other and f" {key} " in f" {other} "}
-        return {page: runs[key] for key, page in found if key not in inside_another}
+        return {page: key for key, page in found if key not in inside_another}
 
-    def pages_mentioned(self, hits: Collection[Hit]) -> list[tuple[int, int]]:
-        """Pairs of a wording and a page that it mentions."""
-        mentions = list(Mention.objects.filter(wording__in=[hit.wording for hit in hits]).values_list("wording", "key"))
-        aliases = Alias.objects.filter(self.moment.recorded, key__in={key for _, key in mentions})
-        page_of = dict(aliases.values_list("key", "page"))
-        return [(wording, page_of[key]) for wording, key in mentions if key in page_of]
-
-    def _best_by_words(self, depth: int) -> list[int]:
-        return [
-            wording
-            for (wording,) in _rows(
-                "SELECT wording_id FROM unnest(%s::text[], %s::float8[]) AS wanted (term, rarity) "
-                "JOIN wiki_posting USING (term) GROUP BY 1 ORDER BY sum(weight * rarity) DESC, 1 LIMIT %s",
-                [list(self.rarity), list(self.rarity.values()), depth],
+    def leads(self, hits: Collection[Hit]) -> list[Lead]:
+        own = Mention.objects.filter(wording__in=[hit.wording for hit in hits]).exclude(form=Form.HEADING)
+        mentions = list(own.order_by("id").values_list("wording", "key", "form"))
+        titled = {
+            key: page
+            for page, key in Alias.objects.filter(self.moment.recorded, page__in={h.page for h in hits}).values_list(
+                "page", "key"
             )
+        }
+        keys = {key for _, key, _ in mentions}
+        page_of = dict(Alias.objects.filter(self.moment.recorded, key__in=keys).values_list("key", "page"))
+        names = {key for _, key, form in mentions if form in (Form.NAME, Form.DEFINED) or key in page_of}
+        sharing = dict(_rows(SHARING, [RARE + 1, list(names | titled.keys())]))
+        few = {key: tuple(found) for key, found in sharing.items() if len(found) <= RARE}
+        leads = [Lead(wording, key, page_of.get(key), few.get(key, ())) for wording, key, _ in mentions]
+        # A claim is about its own page, so it also leads to what mentions that page.
+        return leads + [
+            Lead(h.wording, key, None, few.get(key, ())) for h in hits for key in titled if titled[key] == h.page
         ]
 
-    def _best_by_meaning(self, depth: int) -> list[int]:
-        if not self.vector:
-            return []
-        nearest = _rows(
-            "SELECT key FROM sources_embedding ORDER BY vector <#> %s::halfvec LIMIT %s", [self.vector, depth]
-        )
-        wordings = list(Wording.objects.filter(vector_key__in=[key for (key,) in nearest]).values_list("pk", flat=True))
-        # Vectors of text that awaits review have no wording. They still count towards the depth reached.
-        return wordings + [0] * (len(nearest) - len(wordings))
-
     def _load(self, which: Q) -> None:
-        columns = ("pk", "claim", "wording", "page", "revision", "block", "start", F("wording__vector_key"))
-        rows = in_force(self.moment).filter(which).values_list(*columns)
-        new = [Hit(*row) for row in rows if row[0] not in self.hits]
+        columns = (
+            "pk",
+            "claim",
+            "wording",
+            "page",
+            "revision",
+            "block",
+            "start",
+            "wording__text",
+            "wording__vector_key",
+        )
+        new = [
+            Hit(*row) for row in in_force(self.moment).filter(which).values_list(*columns) if row[0] not in self.hits
+        ]
         if not new:
             return
         matched: dict[int, dict[str, float]] = {hit.wording: {} for hit in new}
-        for wording, term, weight in _rows(
-            "SELECT wording_id, term, weight FROM wiki_posting WHERE term = ANY(%s::text[]) AND wording_id = ANY(%s)",
-            [list(self.known), list(matched)],
-        ):
+        for wording, term, weight in _rows(WEIGHTS, [list(self.rarity), list(matched)]):
             matched[wording][term] = weight * self.rarity[term]
-        query = "SELECT key, -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = ANY(%s::text[])"
-        cosines = dict(_rows(query, [self.vector, [hit.vector_key for hit in new]])) if self.vector else {}
+        vector = self.question.vector
+        cosines = dict(_rows(COSINES, [vector, [hit.vector_key for hit in new]])) if vector else {}
         for hit in new:
             hit.matched, hit.meaning = matched[hit.wording], max(0.0, cosines.get(hit.vector_key, 0.0))
             self.hits[hit.evidence] = hit
 
 
-def _rows(query: str, parameters: list) -> list[tuple]:
+def _rows(query: str, parameters: list[Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         return cursor.fetchall()

@@ -40,12 +40,23 @@ class Entry:
     disputed: bool
 
 
-def page_markdown(page: Target, entries: list[Entry], family: list[Target]) -> tuple[str, list[Target]]:
+class FiledAnswer(NamedTuple):
+    claims: set[int]
+    result: str
+    is_stale: bool
+
+
+def page_markdown(
+    page: Target, entries: list[Entry], family: list[Target], answer: FiledAnswer | None
+) -> tuple[str, list[Target]]:
     """The page, and the pages that it links to. `family` holds the other parts of a long source."""
     writer = _Writer(page)
     own = [entry for entry in entries if entry.home == page]
-    gathered = [entry for entry in entries if entry.home != page]
+    cited = [entry for entry in entries if entry.home != page and answer and entry.evidence.claim_id in answer.claims]
+    gathered = [entry for entry in entries if entry.home != page and entry not in cited]
     writer.heading(1, escape(page.title))
+    if answer:
+        writer.filed_answer(answer, cited)
     writer.own_claims(own)
     if family:
         writer.heading(2, "Other parts")
@@ -97,6 +108,14 @@ class _Writer:
         self.linked[target] = None
         self._linked_in_section.add(target)
         return wiki_link(target.slug, label or target.title)
+
+    def filed_answer(self, answer: FiledAnswer, entries: list[Entry]) -> None:
+        if answer.is_stale:
+            self.blocks.append("*This answer is stale: what it rested on has changed. Ask again.*")
+        elif answer.result:
+            self.blocks.append(escape(answer.result))
+        if entries:
+            self.blocks.append("\n".join(f"- {self._gathered_claim(e)} ({self.link(e.home)})" for e in entries))
 
     def own_claims(self, entries: list[Entry]) -> None:
         """As their sources lay them out: paragraphs, lists and tables under the same headings."""

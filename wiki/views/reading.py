@@ -1,18 +1,17 @@
 """The index, pages and claims."""
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.db.models.functions import Lower
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import claims, pages
-from wiki.claims import ShownClaim
-from wiki.clocks import Moment
-from wiki.models import Claim, Page, Relation
+from wiki import claims, history, pages
+from wiki.models import Claim, Page
 from wiki.views.citing import cited, page_html
 from wiki.views.parameters import Clocks, paginate
 
@@ -33,6 +32,8 @@ def index(request: MemberRequest) -> HttpResponse:
 def page(request: MemberRequest, slug: str) -> HttpResponse:
     clocks = Clocks.of(request)
     shown = pages.show(get_object_or_404(Page, slug=slug), clocks.moment)
+    if not shown.markdown and (merged_into := pages.successor(shown.page, clocks.moment)):
+        return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
     context = {
         "clocks": clocks,
         "shown": shown,
@@ -59,22 +60,13 @@ def mentions(request: MemberRequest, slug: str) -> HttpResponse:
 def claim(request: MemberRequest, anchor: str) -> HttpResponse:
     """A claim's evidence, as a page of its own or as the inside of a citation's pop-up."""
     clocks, found = Clocks.of(request), get_object_or_404(Claim, anchor=anchor)
-    moment = clocks.moment
-    standing = claims.show([found.pk], moment)
-    successors = Relation.objects.filter(moment.holds, other=found).exclude(kind=Relation.Kind.DISPUTES)
+    if not (lineage := history.lineage(found, clocks.moment)):
+        raise Http404
     context = {
         "clocks": clocks,
-        "cited": cited(standing or [_last_shown(found, moment)])[0],
-        "is_in_force": bool(standing),
-        "rivals": claims.show([rival for _, rival in claims.disputes([found.pk], moment)], moment),
-        "successors": sorted(set(successors.values_list("claim__anchor", flat=True))),
+        "cited": cited([lineage.claim])[0],
+        "is_in_force": lineage.in_force,
+        "rivals": claims.show([rival for _, rival in claims.disputes([found.pk], clocks.moment)], clocks.moment),
+        "successors": lineage.successors,
     }
     return render(request, "wiki/evidence.html" if "HX-Request" in request.headers else "wiki/claim.html", context)
-
-
-def _last_shown(claim: Claim, moment: Moment) -> ShownClaim:
-    """An old anchor still resolves, to the last evidence that it had."""
-    known = claim.evidence.filter(Q(recorded_at__lte=moment.as_of) if moment.as_of else Q())
-    if last := claims.with_citations(known).order_by("id").last():
-        return ShownClaim([last], [], [])
-    raise Http404

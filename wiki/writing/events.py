@@ -7,7 +7,7 @@ from django.db.models import Max, Q
 from wiki import pages
 from wiki.chain import chain_digest, payload_digest
 from wiki.clocks import ADDRESS, Moment
-from wiki.models import Alias, Event, Evidence, Link, Mention, Page
+from wiki.models import Alias, Event, Evidence, Filing, Link, Mention, Page
 from wiki.writing.change import Change
 
 
@@ -49,11 +49,12 @@ def record(change: Change) -> None:
 
 
 def _pages_showing(evidence: Q) -> set[int]:
-    """The homes of some evidence, and the pages that gather it."""
-    rows = set(Evidence.objects.filter(evidence).values_list("page", "wording"))
-    keys = set(Mention.objects.filter(wording__in={wording for _, wording in rows}).values_list("key", flat=True))
+    """The homes of some evidence, and the pages that gather or cite it."""
+    rows = set(Evidence.objects.filter(evidence).values_list("page", "wording", "claim"))
+    keys = set(Mention.objects.filter(wording__in={wording for _, wording, _ in rows}).values_list("key", flat=True))
     gathering = Alias.objects.filter(closed_at=None, key__in=[key for key in keys if not key.startswith(ADDRESS)])
-    return {page for page, _ in rows} | set(gathering.values_list("page", flat=True))
+    filing = Filing.objects.filter(closed_at=None, claims__overlap=list({claim for *_, claim in rows}))
+    return {page for page, *_ in rows}.union(*(found.values_list("page", flat=True) for found in (gathering, filing)))
 
 
 def _pages_naming(keys: Collection[str]) -> set[int]:

@@ -22,8 +22,12 @@ def searchable_text(title: str, section: Sequence[str], text: str) -> str:
     return ": ".join([*(heading for heading in (title, *section[-1:]) if heading not in text), text])
 
 
-def term_weights(wording: Wording) -> dict[str, float]:
-    found = Counter(terms(searchable_text(wording.title, wording.section, wording.text)))
+def terms_of(wording: Wording) -> dict[str, float]:
+    return term_weights(searchable_text(wording.title, wording.section, wording.text))
+
+
+def term_weights(text: str) -> dict[str, float]:
+    found = Counter(terms(text))
     damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * found.total() / AVERAGE_TERMS)
     return {term: times * (SATURATION + 1) / (times + damping) for term, times in found.items()}
 
@@ -37,7 +41,7 @@ def wordings_with(wanted: Iterable[str]) -> list[int]:
 
 def index(wordings: Sequence[tuple[Wording, Sequence[Name]]]) -> None:
     """Each wording comes with the names that extraction found in it."""
-    postings = [(w.pk, term, weight) for w, _ in wordings for term, weight in term_weights(w).items()]
+    postings = [(w.pk, term, weight) for w, _ in wordings for term, weight in terms_of(w).items()]
     insert(Posting, ("wording", "term", "weight"), postings)
     keys = [(wording.pk, key) for wording, _ in wordings for key in wording.frame.keys]
     insert(FrameKey, ("wording", "key"), keys)

@@ -7,7 +7,7 @@ import regex
 from sources.language.names import Form, Name, possible_names
 from sources.language.terms import name_key, terms, words
 from wiki.clocks import ADDRESS
-from wiki.models import Alias, Mention, Page, Wording
+from wiki.models import Alias, Filing, Mention, Page, Wording
 from wiki.writing.change import Change
 from wiki.writing.indexing import mention, wordings_with
 
@@ -30,6 +30,15 @@ def retitle(page: Page, title: str, change: Change) -> None:
     page.save(update_fields=["title"])
     change.pages.add(page.pk)
     change.pages.update(page.backlinks.filter(closed_at=None).values_list("page", flat=True))
+
+
+def refile(page: Page, filing: Filing | None, change: Change) -> None:
+    """Make this the answer that a page keeps, in place of any other."""
+    page.filings.filter(closed_at=None).update(closed_at=change.at, closed_by=change.candidate)
+    if filing:
+        traced = {"recorded_at": change.at, "opened_by": change.candidate}
+        Filing.objects.create(page=page, claims=filing.claims, result=filing.result, **traced)
+    change.pages.add(page.pk)
 
 
 def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, is_title: bool = False) -> None:

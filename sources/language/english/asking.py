@@ -1,0 +1,14 @@
+"""How questions are put."""
+
+# Words of the asking, which the answer will not contain.
+ASKING_WORDS = ("tell", "kind", "sort", "exactly", "verbatim", "quote", "explain", "describe", "said")
+ASKING_PHRASE = r"\bhow (?:long|old|far|soon|big)\b|\bwhat (?:type|year)\b"
+
+_AMOUNTS = ("number", "quantity", "money")
+WANTED_KINDS = {
+    r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time|century|decade)\b": ("date", "time", "weekday"),
+    r"\bhow (?:many|much|long|old|often|far|large|big|soon)\b|\bwhat (?:percent|percentage|number)\b": _AMOUNTS,
+    r"\b(?:which|what) (?:floor|room)\b": ("number", "ordinal"),
+    r"\b(?:email|phone number|address)\b": ("contact",),
+}
+WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"

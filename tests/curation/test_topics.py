@@ -1,0 +1,61 @@
+def about(team, *sentences):
+    for n, sentence in enumerate(sentences):
+        team.upload(f"{n}.md", f"# Memo M{n}\n\n{sentence}\n")
+
+
+def topics(team):
+    return [title for title in team.titles() if not title.startswith("Memo")]
+
+
+def test_a_name_that_becomes_common_gathers_the_earlier_claims(team):
+    about(team, "Flights are booked in Voyagent. Trains are booked by phone.", "Receipts go to Voyagent.")
+    assert topics(team) == []
+    team.upload("tools.md", "# Memo M9\n\nVoyagent is our travel system.\n")
+    page = team.page("Voyagent")
+    assert page["markdown"].startswith("# Voyagent\n\nVoyagent is our travel system.")
+    assert "Flights" in page["markdown"] and "Receipts" in page["markdown"] and "Trains" not in page["markdown"]
+    assert page["backlinks"] == ["memo-m0", "memo-m1", "memo-m9"]
+    assert "[[voyagent|Voyagent]]" in team.all("pages/memo-m0/events/")[-1]["markdown"]
+
+
+def test_a_recurring_phrase_becomes_a_topic(team):
+    about(
+        team,
+        "Order a fuel card early.",
+        "Your fuel card needs a code. Never lend the fuel card.",
+        "Lost fuel cards cost money. Return the fuel card.",
+    )
+    assert topics(team) == ["Fuel card"]
+    assert "Lost fuel cards" in team.page("Fuel card")["markdown"]
+
+
+def test_an_acronym_and_its_long_form_share_a_page(team):
+    about(team, "Call the Duty Clinical Lead (DCL) first.", "Only the DCL signs orders.", "Tell the DCL of any fall.")
+    assert topics(team) == ["Duty Clinical Lead"]
+    assert "signs orders" in team.page("Duty Clinical Lead")["markdown"]
+
+
+def test_signposts_and_common_words_get_no_page(team):
+    for n in range(4):
+        body = f"## Overview\n\nPlease read Step 2 on Monday. Click Bookings for bookings, bookings and more bookings in W{n}."
+        team.upload(f"{n}.md", f"# Memo M{n}\n\n{body}\n")
+    team.upload("fleet/overview.md", "# Overview\n\nVans are washed weekly.\n")
+    assert topics(team) == ["Fleet"]
+
+
+def test_a_later_source_takes_over_the_page_of_its_topic(team):
+    about(team, "Flights are booked in Voyagent.", "Receipts go to Voyagent.", "Staff sign in to Voyagent.")
+    team.upload("voyagent.md", "# Voyagent\n\nVoyagent costs nothing.\n")
+    markdown = team.page("Voyagent")["markdown"]
+    assert markdown.index("costs nothing") < markdown.index("## Mentioned elsewhere") < markdown.index("Flights")
+
+
+def test_a_rejected_topic_is_not_proposed_again(new_team):
+    team = new_team("manual")
+    about(team, "Flights are booked in Voyagent.", "Receipts go to Voyagent.", "Staff sign in to Voyagent.")
+    for addition in team.pending():
+        team.decide(addition, "approve")
+    team.decide(*team.pending(kind="topic"), "reject")
+    team.policy("automatic")
+    team.upload("more.md", "# Memo M9\n\nHotels are listed in Voyagent.\n")
+    assert topics(team) == []
