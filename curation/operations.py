@@ -27,6 +27,9 @@ class Action(StrEnum):
     TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
 
 
+KEEPS_ANCHOR = (Action.REAFFIRM, Action.REWORD)
+
+
 class Rival(NamedTuple):
     """A published claim that a statement conflicts with, and how the statement would fare."""
 

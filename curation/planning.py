@@ -16,7 +16,7 @@ from curation.compiler.precedence import Outcome, Support, outcomes
 from curation.compiler.statements import Statement
 from curation.desk import Desk
 from curation.models import Candidate, Changeset, Decision, Status
-from curation.operations import Action, Operation, Rival
+from curation.operations import KEEPS_ANCHOR, Action, Operation, Rival
 from sources.dating import Period
 from sources.models import Revision
 from wiki.clocks import Moment
@@ -49,7 +49,7 @@ def plan(changeset: Changeset, revision: Revision, window: Period, desk: Desk) -
     accounted_for = {op.claim for op in (*operations, *underway)}
     dropped_ids = {claim: wording for claim, wording in earlier.values() if claim not in accounted_for}
     dropped = list(Wording.objects.filter(pk__in=dropped_ids.values()).order_by("id"))
-    edits = _edits(dropped, statements, new)
+    edits = _edits(dropped, statements, new, revision.title)
     additions = [_addition(at, statements[at], is_edition=revision.number > 1) for at in new if at not in edits]
     if changeset.corrects_id and additions and additions[0].statement == 0 and still_stated(changeset.corrects_id):
         additions[0] = Operation(Action.CORRECT, 0, changeset.corrects_id)
@@ -73,13 +73,26 @@ def _still_applying(revision: Revision) -> list[Operation]:
     return [operation for candidate in approved for operation in candidate.operations[candidate.applied :]]
 
 
-def _edits(dropped: list[Wording], statements: Sequence[Statement], new: list[int]) -> dict[int, Operation]:
+def _edits(dropped: list[Wording], statements: Sequence[Statement], new: list[int], title: str) -> dict[int, Operation]:
     old_sentences = [Sentence(old.quote, tuple(old.section), old.frame) for old in dropped]
     new_sentences = [Sentence(statements[at].quote, statements[at].section, statements[at].frame) for at in new]
     edits = {}
     for new_at, old_at in sorted(pair(old_sentences, new_sentences).items()) if dropped else ():
         changes = tuple(changed_values(old_sentences[old_at].frame, new_sentences[new_at].frame))
-        action = Action.REPLACE if changes else Action.REWORD
+        old, statement = dropped[old_at], statements[new[new_at]]
+        # The same words in the same place, where only the subject that the compiler supplies has changed.
+        is_unchanged = (old.frame.tokens, tuple(old.section), old.title) == (
+            statement.frame.tokens,
+            statement.section,
+            title,
+        )
+        action = (
+            Action.REPLACE
+            if changes
+            else Action.REAFFIRM
+            if is_unchanged and old.quote == statement.quote
+            else Action.REWORD
+        )
         edits[new[new_at]] = Operation(action, new[new_at], dropped[old_at].claim_id, changes)
     return edits
 
@@ -99,7 +112,7 @@ def _with_rivals(operations: list[Operation], revision: Revision, window: Period
     for operation in operations:
         statement = statements[operation.statement or 0]
         support = Support(origin, window & statement.period, stated_on(statement, revision))
-        claim = operation.claim if operation.action == Action.REWORD else None
+        claim = operation.claim if operation.action in KEEPS_ANCHOR else None
         ours.setdefault(statement.fingerprint, matching.Side(claim, statement.fingerprint, statement.frame, [support]))
     theirs = matching.sides_of(matching.neighbours(ours.values()).exclude(source=revision.source_id))
     corrected = {operation.claim for operation in operations if operation.action == Action.CORRECT}

@@ -9,7 +9,7 @@ from curation.apply.homes import homes_for
 from curation.compiler.statements import Statement
 from curation.desk import Desk
 from curation.models import Candidate, Decision, Kind
-from curation.operations import Action, Operation
+from curation.operations import KEEPS_ANCHOR, Action, Operation
 from curation.planning import stated_on
 from sources.dating import Period
 from sources.digests import digest
@@ -64,7 +64,7 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
     remove([op.claim for op in operations if op.action == Action.CORRECT], candidate, change, desk)
     earlier = Evidence.objects.filter(source=revision.source_id, closed_at=None).exclude(revision=revision)
     if candidate.kind == Kind.REAFFIRM:
-        evidence.carry_over(earlier, rows, change, during=window)
+        evidence.carry_over(earlier, old_claims, rows, change, during=window)
     else:
         evidence.close(evidence.load(earlier.filter(claim__in=old_claims)), change, during=window)
         evidence.add(rows, change)
@@ -125,7 +125,7 @@ def _claims(stated: dict[Operation, Statement], revision: Revision) -> dict[str,
     """The claim for each fingerprint. This match is made under the lock, so that no claim gets a twin."""
     known = Wording.objects.filter(fingerprint__in={statement.fingerprint for statement in stated.values()})
     claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
-    reworded = {op: statement for op, statement in stated.items() if op.action == Action.REWORD}
+    reworded = {op: statement for op, statement in stated.items() if op.action in KEEPS_ANCHOR}
     others = Evidence.objects.filter(claim__in={op.claim for op in reworded}, closed_at=None)
     # One source's rewording must not put words in the mouth of another that shares the claim.
     shared = set(others.exclude(source=revision.source_id).values_list("claim", flat=True))

@@ -23,6 +23,10 @@ MAX_LABEL_WORDS = 25
 MAX_GREETING_WORDS = 6
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
 FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # not that of "D.C."
+# What numbers a heading or a clause: "3.", "2.1", "(b)". Renumbering changes no claim.
+NUMBERING = regex.compile(
+    r"^(?:\d{1,2}(?:\.\d{1,2})+\.?(?= \p{Lu})|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|(?:\d{1,2}|[A-Za-z])\.) (?=\S)"
+)
 INTRODUCES_A_LIST = regex.compile(r"\b(?:following|as follows|below|these)\b", regex.I)
 ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
 
@@ -45,8 +49,9 @@ class _Extractor:
     def __init__(self, passage: Passage, setting: Setting) -> None:
         self.blocks, self.setting = passage.blocks, setting
         self.section = section_of(passage, setting)
+        headings = [NUMBERING.sub("", heading) for heading in self.section]
         self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
-        self.heading = next((h for h in reversed(self.section) if not is_signpost(h)), setting.title)
+        self.heading = next((h for h in reversed(headings) if not is_signpost(h)), setting.title)
         self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
         self.statements: list[Statement] = []
         self.asides: list[Aside] = []
@@ -160,7 +165,7 @@ class _Extractor:
         supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not (leads and len(words(body)) > 12))
         text = _joined([", ".join(supplied), body]) if supplied else body
         comparable = not (is_step or is_speech or is_example or quote.endswith("?"))
-        period, asserted = own_period(body)
+        period, asserted = own_period(NUMBERING.sub("", body))
         frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable)
         tokens = [(token.text, token.unit) for token in frame.tokens]
         is_local = is_bare or is_speech

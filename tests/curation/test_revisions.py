@@ -74,6 +74,16 @@ def test_markup_order_numbering_and_spelling_of_values_are_no_change(new_team):
     assert "Refunds take 30 days." in team.quotes() and "4. Open the box." in team.page("Dosing")["markdown"]
 
 
+def test_renumbered_headings_and_clauses_are_no_change(new_team):
+    team = new_team("balanced")
+    text = "# Site\n\n## {0}. Closing\n\n- Lock the door\n\n{0}.1 Keys stay on site.\n"
+    team.upload("a.md", text.format(3))
+    anchors = {claim["anchor"] for claim in team.claims()}
+    team.upload("a.md", text.format(4))
+    assert not team.pending() and {claim["anchor"] for claim in team.claims()} == anchors
+    assert "4.1 Keys stay on site." in team.quotes()
+
+
 def test_one_substitution_in_many_sentences_is_one_decision(new_team):
     team = new_team("balanced")
     text = "# Help\n\nReport faults to {0}.\n\nOrder toner from {0}.\n\nLost badges are replaced by {0}.\n"

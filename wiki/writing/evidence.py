@@ -1,6 +1,6 @@
 """Add and close evidence. Nothing is overwritten: what remains of a closed row's days becomes a new row."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
@@ -54,9 +54,10 @@ def close(rows: Mapping[int, Row], change: Change, *, during: Period = Period())
     touch(affected.values(), change)
 
 
-def carry_over(earlier: QuerySet[Evidence], rows: Sequence[Row], change: Change, *, during: Period) -> None:
+def carry_over(
+    earlier: QuerySet[Evidence], claims: Collection[int], rows: Sequence[Row], change: Change, *, during: Period
+) -> None:
     """Give unchanged claims a new revision's evidence. Only those that may now read or rank differently are touched."""
-    claims = {row.claim for row in rows}
     published = load(earlier.filter(valid_from__lt=during.end, valid_to__gt=during.start))
     old = {pk: row for pk, row in published.items() if row.claim in claims}
     _cut(old, during, change)
