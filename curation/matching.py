@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from django.db import connection
 from django.db.models import Q, QuerySet
 
 from curation.compiler.conflicts import conflict
@@ -39,6 +40,8 @@ def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
 
 def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
     rows = list(evidence.filter(closed_at=None).select_related("wording").order_by("id"))
+    if not rows:
+        return []
     origin_of = origins(row.revision_id for row in rows)
     sides: dict[tuple[int, str], Side] = {}
     for row in rows:
@@ -52,8 +55,9 @@ def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
 def neighbours(sides: Iterable[Side]) -> QuerySet[Evidence]:
     """Evidence for the claims that are alike enough to these to be compared."""
     keys = {key for side in sides for key in side.frame.keys}
-    wordings = set(FrameKey.objects.filter(key__in=keys).values_list("wording", flat=True))
-    return Evidence.objects.filter(wording__in=wordings)
+    with connection.cursor() as cursor:  # thousands of keys are slow to pass through the ORM
+        cursor.execute(f"SELECT DISTINCT wording_id FROM {FrameKey._meta.db_table} WHERE key = ANY(%s)", [list(keys)])
+        return Evidence.objects.filter(wording__in=[wording for (wording,) in cursor.fetchall()])
 
 
 def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[tuple[Side, Side, str]]:

@@ -120,6 +120,8 @@ def _with_rivals(operations: list[Operation], revision: Revision, window: Period
     own_fingerprints = {statement.fingerprint for statement in statements}
     agreeing = {side.fingerprint: side for side in theirs if side.fingerprint in ours}
     found = list(matching.conflicts(ours.values(), (s for s in theirs if s.fingerprint not in own_fingerprints)))
+    if not found:
+        return operations
     settled = _settled_pairs({other.claim or 0 for _, other, _ in found})
     known = Wording.objects.filter(fingerprint__in={side.fingerprint for side, _, _ in found}).order_by("-id")
     claim_of = dict(known.values_list("fingerprint", "claim"))

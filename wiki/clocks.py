@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import lru_cache
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -34,6 +35,17 @@ class Moment:
 
 
 def in_force(moment: Moment) -> QuerySet[Evidence]:
+    return _in_force(moment).all()
+
+
+def live_pages(moment: Moment) -> QuerySet[Page]:
+    """Pages with a claim to show. No other page is listed or linked, so none is empty and no link is dead."""
+    return _live_pages(moment).all()
+
+
+# Building these two costs more than running them. They name no tenant and hold no rows, so they can be shared.
+@lru_cache(maxsize=8)
+def _in_force(moment: Moment) -> QuerySet[Evidence]:
     superseded = Relation.objects.filter(moment.holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
     return Evidence.objects.filter(moment.holds, ~Exists(superseded))
 
@@ -47,8 +59,8 @@ def has_own_claims(moment: Moment) -> Exists:
     return Exists(in_force(moment).filter(page=OuterRef("pk")))
 
 
-def live_pages(moment: Moment) -> QuerySet[Page]:
-    """Pages with a claim to show. No other page is listed or linked, so none is empty and no link is dead."""
+@lru_cache(maxsize=8)
+def _live_pages(moment: Moment) -> QuerySet[Page]:
     said = Mention.objects.filter(Exists(in_force(moment).filter(wording=OuterRef("wording"))), key=OuterRef("key"))
     is_mentioned = Exists(page_names(moment).filter(Exists(said), page=OuterRef("pk")))
     keeps_an_answer = Exists(Filing.objects.filter(moment.recorded, page=OuterRef("pk")))

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -18,6 +19,9 @@ from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
 # Past these, a page shows the claims that are most about its topic, and the rest are listed from the index.
 MAX_GATHERED = 60
 MAX_GATHERED_FROM_ONE_PAGE = 12
+SHORTLIST = 3 * MAX_GATHERED  # a claim in several sources, or under several aliases, comes more than once
+
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -26,42 +30,51 @@ class ShownPage:
     title: str
     markdown: str  # empty when there is nothing to show
     links: dict[Target, float]  # with weights
-    evidence: list[Evidence]
     is_capped: bool
 
 
 def listed(moment: Moment) -> QuerySet[Page]:
     """Live pages, each with its `shown_title` and with `is_own`, which is false of a pure topic page."""
-    title: F | Coalesce = F("title")
-    if moment.as_of:
-        events = Event.objects.filter(page=OuterRef("pk"), created_at__lte=moment.as_of).order_by("-sequence")
-        title = Coalesce(Subquery(events.values("title")[:1]), "title")
-    return live_pages(moment).annotate(shown_title=title, is_own=has_own_claims(moment))
+    return live_pages(moment).annotate(shown_title=_title(moment), is_own=has_own_claims(moment))
 
 
 def show(page: Page, moment: Moment) -> ShownPage:
-    own = list(_loaded(in_force(moment).filter(page=page)))
-    filing = page.filings.filter(moment.recorded).first()
-    cited, answer = _filed(filing, moment) if filing else ([], None)
-    gathered, is_capped = _gather(page, moment, shown={row.claim_id for row in own + cited})
-    rows = own + [row for row in cited if row.page_id != page.pk] + gathered
-    if not rows and not answer:
-        return ShownPage(page, page.title, "", {}, [], False)
-    mentions = list(Mention.objects.filter(wording__in={row.wording_id for row in rows}).order_by("id"))
-    aliases = Alias.objects.filter(moment.recorded, key__in={mention.key for mention in mentions})
-    page_of_key = dict(aliases.values_list("key", "page"))
-    family = [page.parent_id] if page.parent_id else list(page.parts.order_by("id").values_list("pk", flat=True))
-    targets = _targets({page.pk, *family, *page_of_key.values(), *(row.page_id for row in rows)}, moment)
-    named = defaultdict(list)
-    for mention in mentions:
-        target = targets.get(page_of_key.get(mention.key, 0))
-        if target or (mention.form == Form.NAME and mention.text.count(" ") > 1):
-            named[mention.wording_id].append((mention.text, target))
-    disputed = {claim for claim, _ in disputes({row.claim_id for row in rows}, moment)}
-    here = targets.get(page.pk) or Target(page.pk, page.slug, page.title)
-    entries = [Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in rows]
-    markdown, linked = page_markdown(here, entries, [targets[pk] for pk in family if pk in targets], answer)
-    return ShownPage(page, here.title, markdown, _weights(entries, linked), rows, is_capped)
+    return show_all([page], moment)[page.pk]
+
+
+def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
+    """By id, in the same few queries however many pages there are."""
+    ids = [page.pk for page in pages]
+    own = _grouped(_loaded(in_force(moment).filter(page__in=ids)), lambda row: row.page_id)
+    filed = {f.page_id: _filed(f, moment) for f in Filing.objects.filter(moment.recorded, page__in=ids)}
+    mentioning = _mentioning(ids, moment)
+    rows, capped = {}, set()
+    for pk in ids:
+        cited = [row for row in filed[pk][0] if row.page_id != pk] if pk in filed else []
+        gathered, is_capped = _choose(mentioning[pk], shown={row.claim_id for row in own[pk] + cited})
+        rows[pk] = own[pk] + cited + gathered
+        capped |= {pk} if is_capped else set()
+
+    everything = [row for found in rows.values() for row in found]
+    family = _grouped(Page.objects.filter(parent__in=ids).order_by("id"), lambda part: part.parent_id or 0)
+    relatives = {p.pk: [p.parent_id] if p.parent_id else [part.pk for part in family[p.pk]] for p in pages}
+    related = {*ids, *(row.page_id for row in everything), *(pk for found in relatives.values() for pk in found)}
+    named, targets = _names({row.wording_id for row in everything}, related, moment)
+    disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
+    shown = {}
+    for page in pages:
+        here, answer = targets.get(page.pk), filed[page.pk][1] if page.pk in filed else None
+        if not here:
+            shown[page.pk] = ShownPage(page, page.title, "", {}, False)
+            continue
+        entries = [
+            Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in rows[page.pk]
+        ]
+        markdown, linked = page_markdown(
+            here, entries, [targets[pk] for pk in relatives[page.pk] if pk in targets], answer
+        )
+        shown[page.pk] = ShownPage(page, here.title, markdown, _weights(entries, linked), page.pk in capped)
+    return shown
 
 
 def successor(page: Page, moment: Moment) -> Page | None:
@@ -95,14 +108,52 @@ def _filed(filing: Filing, moment: Moment) -> tuple[list[Evidence], FiledAnswer]
     return rows, FiledAnswer({row.claim_id for row in rows}, filing.result, len(standing) < len(set(filing.claims)))
 
 
-def _gather(page: Page, moment: Moment, *, shown: set[int]) -> tuple[list[Evidence], bool]:
-    # A claim in several sources, or under several aliases, comes more than once.
-    found = list(_loaded(mentions_of(page, moment))[: 3 * MAX_GATHERED])
+def _grouped(rows: Iterable[Row], key: Callable[[Row], int]) -> defaultdict[int, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return groups
+
+
+def _mentioning(page_ids: list[int], moment: Moment) -> defaultdict[int, list[Evidence]]:
+    """For each page, the first of what `mentions_of` gives."""
+    page_of = dict(page_names(moment).filter(page__in=page_ids).values_list("key", "page"))
+    mentions = in_force(moment).filter(wording__mentions__key__in=page_of)
+    found = mentions.values_list(
+        "wording__mentions__key", "page", "wording__mentions__salience", "wording", "start", "pk"
+    )
+    ranked = defaultdict(list)
+    for key, home, *_, pk in sorted(found, key=lambda row: (-row[2], *row[3:])):
+        if home != page_of[key] and len(ranked[page_of[key]]) < SHORTLIST:
+            ranked[page_of[key]].append(pk)
+    loaded = _loaded(Evidence.objects.all()).in_bulk({pk for found in ranked.values() for pk in found})
+    return defaultdict(list, {page: [loaded[pk] for pk in found] for page, found in ranked.items()})
+
+
+def _names(
+    wording_ids: set[int], page_ids: set[int], moment: Moment
+) -> tuple[defaultdict[int, list[tuple[str, Target | None]]], dict[int, Target]]:
+    """The names in each wording, and the live pages among those that they name and the ones given."""
+    mentions = (
+        Mention.objects.filter(wording__in=wording_ids).order_by("id").values_list("wording", "key", "text", "form")
+    )
+    aliases = Alias.objects.filter(moment.recorded, key__in={key for _, key, *_ in mentions})
+    page_of = dict(aliases.values_list("key", "page"))
+    targets = _targets({*page_ids, *page_of.values()}, moment)
+    named = defaultdict(list)
+    for wording, key, text, form in mentions:
+        target = targets.get(page_of.get(key, 0))
+        if target or (form == Form.NAME and text.count(" ") > 1):
+            named[wording].append((text, target))
+    return named, targets
+
+
+def _choose(found: list[Evidence], *, shown: set[int]) -> tuple[list[Evidence], bool]:
     distinct: dict[int, Evidence] = {}
     for row in found:
         if row.claim_id not in shown:
             distinct.setdefault(row.claim_id, row)
-    if len(distinct) <= MAX_GATHERED and len(found) < 3 * MAX_GATHERED:
+    if len(distinct) <= MAX_GATHERED and len(found) < SHORTLIST:
         return list(distinct.values()), False
     taken: Counter[int] = Counter()
     chosen = []
@@ -113,8 +164,15 @@ def _gather(page: Page, moment: Moment, *, shown: set[int]) -> tuple[list[Eviden
     return chosen[:MAX_GATHERED], True
 
 
+def _title(moment: Moment) -> F | Coalesce:
+    if not moment.as_of:
+        return F("title")
+    events = Event.objects.filter(page=OuterRef("pk"), created_at__lte=moment.as_of).order_by("-sequence")
+    return Coalesce(Subquery(events.values("title")[:1]), "title")
+
+
 def _targets(page_ids: Iterable[int], moment: Moment) -> dict[int, Target]:
-    rows = listed(moment).filter(pk__in=page_ids).values_list("pk", "slug", "shown_title")  # type: ignore[misc]
+    rows = live_pages(moment).filter(pk__in=page_ids).values_list("pk", "slug", _title(moment))
     return {row[0]: Target(*row) for row in rows}
 
 

@@ -82,6 +82,8 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
 
 def remove(claim_ids: Collection[int | None], candidate: Candidate, change: Change, desk: Desk) -> None:
     """Take claims out, and keep the sources that state them from bringing them back."""
+    if not claim_ids:
+        return
     supporting = Evidence.objects.filter(claim__in=claim_ids, closed_at=None)
     for source, fingerprint in set(supporting.values_list("source", "wording__fingerprint")):
         Decision.objects.create(

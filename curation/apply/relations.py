@@ -38,9 +38,10 @@ def resolve(change: Change) -> None:
 def _wanted(touched: set[int]) -> set[Wanted]:
     ours = matching.sides_of(Evidence.objects.filter(claim__in=touched, wording__stored_frame__comparable=True))
     theirs = matching.sides_of(matching.neighbours(ours).exclude(claim__in=touched))
-    decided = matching.pair_decisions(touched)
+    found = list(matching.conflicts(ours, ours + theirs))
+    decided = matching.pair_decisions(touched) if found else {}
     wanted: set[Wanted] = set()
-    for side, other, _ in matching.conflicts(ours, ours + theirs):
+    for side, other, _ in found:
         decision = decided.get(frozenset((side.claim, other.claim)))
         if decision and decision.verdict == Decision.Verdict.COMPATIBLE:
             continue

@@ -30,6 +30,7 @@ class Weights:
     hop_meaning: float = 0.2
     hop_opening: float = 0.1
     shared_name: float = 0.1
+    introduces: float = 0.8
     crowding: float = 0.03
     repeats: float = 0.03
     seeds: int = 6
@@ -116,7 +117,8 @@ class _Scorer:
         asked = set(retrieval.question.terms)
         leads = [lead for lead in retrieval.leads([seed.hit for seed in seeds]) if lead.page not in self.named]
         retrieval.fetch_more(
-            pages={lead.page for lead in leads if lead.page}, wordings={pk for lead in leads for pk in lead.wordings}
+            pages={*(lead.page for lead in leads if lead.page), *(seed.hit.page for seed in seeds)},
+            wordings={pk for lead in leads for pk in lead.wordings},
         )
         on_page, of_wording = defaultdict(list), defaultdict(list)
         for hit in self._survey():
@@ -129,6 +131,9 @@ class _Scorer:
             )
             missing = {term: rarity for term, rarity in retrieval.rarity.items() if term not in covered}
             open_rarity = _total(missing) + 0.2 * _total(retrieval.rarity) or 1
+            # The opening of a seed's own page says what the seed is about.
+            openings = (hit for hit in on_page[seed.hit.page] if hit in self.openings)
+            reached += [Ranked(hit, w.introduces * seed.score - w.length * _length(hit)) for hit in openings]
             for lead in (lead for lead in leads if lead.wording == seed.hit.wording):
                 if asked.issuperset(terms(lead.key)) and not lead.page:
                     continue

@@ -10,19 +10,21 @@ from wiki.clocks import ADDRESS, Moment
 from wiki.models import Alias, Event, Evidence, Filing, Link, Mention, Page
 from wiki.writing.change import Change
 
+BATCH = 100  # pages rendered at a time
+
 
 def record(change: Change) -> None:
     moment = Moment(None, change.at.date())
     touched = change.pages | _pages_showing(Q(claim__in=change.claims | change.reshown)) | _pages_naming(change.keys)
     touched |= set(Page.objects.filter(pk__in=touched).exclude(parent=None).values_list("parent", flat=True))
-    shown = {page.pk: pages.show(page, moment) for page in Page.objects.filter(pk__in=touched)}
+    shown = _rendered(touched, moment)
     latest = _latest_events(touched)
     # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
     turned = [pk for pk, page in shown.items() if bool(page.markdown) != bool(pk in latest and latest[pk].markdown)]
     keys = Alias.objects.filter(page__in=turned, closed_at=None).values_list("key", flat=True)
     parts = Page.objects.filter(parent__in=turned).values_list("pk", flat=True)
     further = (_pages_naming(set(keys) - change.keys) | set(parts)) - touched
-    shown |= {page.pk: pages.show(page, moment) for page in Page.objects.filter(pk__in=further)}
+    shown |= _rendered(further, moment)
     latest |= _latest_events(further)
 
     head = Event.objects.order_by("sequence").only("sequence", "chain_digest").last()
@@ -48,6 +50,12 @@ def record(change: Change) -> None:
     _relink(shown, change)
 
 
+def _rendered(page_ids: set[int], moment: Moment) -> dict[int, pages.ShownPage]:
+    found = list(Page.objects.filter(pk__in=page_ids)) if page_ids else []
+    batches = (pages.show_all(found[first : first + BATCH], moment) for first in range(0, len(found), BATCH))
+    return {pk: page for batch in batches for pk, page in batch.items()}
+
+
 def _pages_showing(evidence: Q) -> set[int]:
     """The homes of some evidence, and the pages that gather or cite it."""
     rows = set(Evidence.objects.filter(evidence).values_list("page", "wording", "claim"))
@@ -58,8 +66,10 @@ def _pages_showing(evidence: Q) -> set[int]:
 
 
 def _pages_naming(keys: Collection[str]) -> set[int]:
+    if not keys:
+        return set()
     wordings = list(Mention.objects.filter(key__in=keys).values_list("wording", flat=True))
-    return _pages_showing(Q(wording__in=wordings, closed_at=None))
+    return _pages_showing(Q(wording__in=wordings, closed_at=None)) if wordings else set()
 
 
 def _latest_events(page_ids: Collection[int]) -> dict[int, Event]:
