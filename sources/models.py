@@ -16,6 +16,8 @@ class Source(TenantOwned):
     name = models.CharField(max_length=MAX_NAME_LENGTH, help_text="Its identity, folders included.")
     authority = models.SmallIntegerField(default=0, help_text="A source never supersedes one of higher authority.")
     amends = models.ForeignKey("self", null=True, blank=True, related_name="amendments", **WITHIN_TENANT)
+    owner = models.CharField(max_length=300, blank=True, help_text="Who answers for it.")
+    review_on = models.DateField(null=True, blank=True, help_text="The day by which it should be read again.")
     created_at = models.DateTimeField(default=timezone.now)
     history = HistoricalRecords()
 

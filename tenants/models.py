@@ -14,6 +14,8 @@ from tenants.scope import current_tenant_id
 class Tenant(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
+    locale = models.CharField(max_length=10, default="en-US", help_text="Settles what 03/04/2025 and 1.234 mean.")
+    time_zone = models.CharField(max_length=60, default="UTC", help_text="Lint runs in its small hours.")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -122,7 +122,7 @@ def _mentioning(page_ids: list[int], moment: Moment) -> defaultdict[int, list[Ev
     found = mentions.values_list(
         "wording__mentions__key", "page", "wording__mentions__salience", "wording", "start", "pk"
     )
-    ranked = defaultdict(list)
+    ranked: dict[int, list[int]] = defaultdict(list)
     for key, home, *_, pk in sorted(found, key=lambda row: (-row[2], *row[3:])):
         if home != page_of[key] and len(ranked[page_of[key]]) < SHORTLIST:
             ranked[page_of[key]].append(pk)

@@ -1,0 +1,16 @@
+from rest_framework.routers import SimpleRouter
+
+from curation.api import editing, review, sources
+
+router = SimpleRouter()
+router.register("sources", sources.SourceViewSet, "api-source")
+router.register("revisions", sources.RevisionViewSet, "api-revision")
+router.register("candidates", review.CandidateViewSet, "api-candidate")
+router.register("changesets", review.ChangesetViewSet, "api-changeset")
+router.register("findings", review.FindingViewSet, "api-finding")
+router.register("", review.WholeQueueViewSet, "api-queue")
+router.register("pages", editing.PageEditViewSet, "api-page-edit")
+router.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
+router.register("events", editing.EventEditViewSet, "api-event-edit")
+router.register("answers", editing.AnswerEditViewSet, "api-answer-edit")
+urlpatterns = router.urls
