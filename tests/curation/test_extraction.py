@@ -89,7 +89,8 @@ def test_a_turn_of_dialogue_keeps_its_speaker_and_contradicts_nothing():
 
 def test_a_worked_example_says_that_it_is_one():
     rule, example, headed = statements(
-        "Mileage is 45p a mile. For example, a nurse drives 10 miles. The claim is £4.50.\n\n## Example\n\nThe fee is £9."
+        "Mileage is 45p a mile. For example, a nurse drives 10 miles. The claim is £4.50.\n\n"
+        "## Example\n\nThe fee is £9."
     )
     assert example.text == "For example, a nurse drives 10 miles. The claim is £4.50."
     assert headed.text == "For example: The fee is £9."

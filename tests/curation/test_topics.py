@@ -37,8 +37,8 @@ def test_an_acronym_and_its_long_form_share_a_page(team):
 
 def test_signposts_and_common_words_get_no_page(team):
     for n in range(4):
-        body = f"## Overview\n\nPlease read Step 2 on Monday. Click Bookings for bookings, bookings and more bookings in W{n}."
-        team.upload(f"{n}.md", f"# Memo M{n}\n\n{body}\n")
+        body = f"Please read Step 2 on Monday. Click Bookings for bookings, bookings and more bookings in W{n}."
+        team.upload(f"{n}.md", f"# Memo M{n}\n\n## Overview\n\n{body}\n")
     team.upload("fleet/overview.md", "# Overview\n\nVans are washed weekly.\n")
     assert topics(team) == ["Fleet"]
 
