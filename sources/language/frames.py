@@ -49,10 +49,10 @@ class Frame:
     def attribute(self) -> tuple[str, ...]:
         return tuple(stem(token.text) for token in self.tokens if token.is_content)
 
-    @property
+    @cached_property
     def scope(self) -> frozenset[str]:
         """Identifiers, such as MW-2. Two sentences that differ in them speak of different things."""
-        return frozenset(word for word in self.attribute if any(letter.isdigit() for letter in word))
+        return frozenset(word for word in self.attribute if not word.isalpha() and any(map(str.isdigit, word)))
 
     @property
     def values(self) -> tuple[Token, ...]:
@@ -85,7 +85,8 @@ class Frame:
             picks.update(combinations(first, min(3, len(first))))
             if 3 <= len(found) <= 8:  # a short sentence has fewer words to spare
                 picks.update(combinations(first[:4], 2))
-        hashes = (hashlib.blake2b(repr((pick, sorted(self.scope))).encode(), digest_size=8) for pick in picks if pick)
+        scope = sorted(self.scope)
+        hashes = (hashlib.blake2b(repr((pick, scope)).encode(), digest_size=8) for pick in picks if pick)
         return frozenset(int.from_bytes(found.digest(), signed=True) for found in hashes)
 
     @classmethod

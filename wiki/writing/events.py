@@ -73,6 +73,8 @@ def _pages_naming(keys: Collection[str]) -> set[int]:
 
 
 def _latest_events(page_ids: Collection[int]) -> dict[int, Event]:
+    if not page_ids:
+        return {}
     newest = Event.objects.filter(page__in=page_ids).values("page").annotate(newest=Max("id"))
     return {event.page_id: event for event in Event.objects.filter(pk__in=[row["newest"] for row in newest])}
 
