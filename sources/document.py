@@ -49,7 +49,7 @@ class Block:
 @dataclass(frozen=True)
 class Document:
     blocks: tuple[Block, ...]
-    unit: Literal["line", "page", "paragraph"]  # what the marks count
+    unit: Literal["line", "page", "paragraph", "row"]  # what the marks count
     title: str = ""  # as the file declares it: front matter, <title>, a Title style
     front_matter: tuple[tuple[str, str], ...] = ()  # lower-case key and value; a list repeats its key
     notes: tuple[str, ...] = ()  # what the uploader should know, such as pages that need OCR

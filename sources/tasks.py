@@ -19,10 +19,10 @@ COMPILE_JOB = "curation.tasks.compile_revision"
 def read_revision(job: Job) -> None:
     with tenant_scope(job.tenant_id):
         revision = Revision.objects.get(pk=job.target)
-        name = revision.source.name
+        name, locale = revision.source.name, revision.tenant.locale
     try:
         with revision.file.open() as file:
-            document = read(name, file.read())
+            document = read(name, file.read(), locale)
         layout = lay_out(document)
         if len(layout.text.encode()) > MAX_TEXT_BYTES:
             raise Unreadable(f"The file holds more than {megabytes(MAX_TEXT_BYTES)} of text. Split it into parts.")

@@ -33,6 +33,13 @@ def decode(data: bytes, declared: str = "") -> str:
     return _LINE_END.sub("\n", _NOISE.sub("", _decode(data, declared)))
 
 
+def unfence(text: str) -> str:
+    """Data that was copied from a chat often comes with its code fence."""
+    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
+        return text.strip().partition("\n")[2].removesuffix("```")
+    return text
+
+
 def _decode(data: bytes, declared: str) -> str:
     if encoding := _unicode_encoding(data[:_SAMPLE]):
         return data.decode(encoding, "replace")

@@ -18,7 +18,8 @@ TEXT = Format("plain text", "text", (".txt", ".text"))
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"))
 PDF = Format("PDF", "pdf", (".pdf",))
 DOCX = Format("Word", "docx", (".docx",))
-FORMATS = (MARKDOWN, TEXT, HTML, PDF, DOCX)
+CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"))
+FORMATS = (MARKDOWN, TEXT, HTML, PDF, DOCX, CSV)
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 # "Minutes 3.1" and "Mr. Smith" have a dot but no extension.

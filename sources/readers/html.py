@@ -5,6 +5,7 @@ import re
 from sources.document import Document
 from sources.readers.decoding import decode
 from sources.readers.flow import flatten
+from sources.readers.options import Options
 from sources.readers.spans import clean
 from sources.readers.tags import feed, tokenize
 from sources.readers.tree import BLOCKS, SKIP, Element, Text, TreeBuilder
@@ -41,7 +42,7 @@ _BY_NAME = {
 _PERMALINKS = ("", "#", "¶", "§", "🔗")
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, options: Options) -> Document:
     declared = _CHARSET.search(data[:4096])
     builder = TreeBuilder()
     for token in tokenize(decode(data, declared[1].decode() if declared else "")):

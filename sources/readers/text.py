@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sources.document import Document
 from sources.readers.decoding import decode
+from sources.readers.options import Options
 from sources.readers.prose import Marker, Writer, could_be_heading, ends_sentence, is_labelled, list_marker
 from sources.readers.spans import Span, scrub
 
@@ -34,7 +35,7 @@ class _Group:
     after_gap: bool = False
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, options: Options) -> Document:
     groups = [group for run in _runs(decode(data)) for group in _groups(run)]
     writer = Writer()
     indents: list[int] = []  # of the open lists

@@ -4,9 +4,10 @@ from sources.document import Document
 from sources.readers.docx.body import Converter
 from sources.readers.docx.package import Package
 from sources.readers.flow import flatten
+from sources.readers.options import Options
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, options: Options) -> Document:
     converter = Converter(Package(data))
     blocks = flatten(converter.convert())
     notes = ("Tracked changes were read as if accepted.",) if converter.has_tracked_changes else ()

@@ -3,12 +3,13 @@
 from itertools import groupby
 
 from sources.document import Document, Unreadable
+from sources.readers.options import Options
 from sources.readers.pdf.extract import extract
 from sources.readers.pdf.furniture import find_furniture
 from sources.readers.pdf.structure import to_blocks
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, options: Options) -> Document:
     title, pages = extract(data)
     if not any(page.lines for page in pages):
         raise Unreadable("The PDF has no text layer: it is a scan, or blank. Run OCR on it and upload the result.")

@@ -29,7 +29,7 @@ FRAGMENTS = [
         ("a.pdf", b"%PDF-1.7 and no more", "damaged"),
         ("a.pdf", b"words", "damaged"),
         ("a.docx", b"PK\x03\x04 and no more", "damaged"),
-        ("a.csv", b"a,b\n1,2", "Markdown.*PDF"),
+        ("a.exe", b"a,b\n1,2", "Markdown.*PDF"),
         ("a.xlsx", b"PK\x03\x04\x00", "Markdown.*PDF"),
         ("a.txt", bytes(range(256)), "binary.*Markdown"),
     ],

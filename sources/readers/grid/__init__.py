@@ -1,0 +1,1 @@
+"""Grids of cells, from CSV, spreadsheets and JSON: where their tables are, and what their values mean."""

@@ -1,0 +1,65 @@
+"""Writes a grid's tables as blocks."""
+
+from collections.abc import Iterator, Sequence
+
+from sources.document import CELL_SEPARATOR, Block, Kind, Mark, Unreadable
+from sources.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from sources.readers.grid.layout import Row, Table, find_tables
+from sources.readers.grid.values import normalise
+from sources.readers.prose import could_be_heading, is_labelled
+
+
+class Grids:
+    """Reads the grids of one file, and keeps count of their size."""
+
+    def __init__(self, locale: str) -> None:
+        self.locale = locale
+        self.notes: list[str] = []
+        self._rows = self._cells = 0
+
+    def count(self, row: Row) -> Row:
+        """Call this as each row is met, so that a file past a limit is refused before it is all read."""
+        self._rows += 1
+        if self._rows > MAX_ROWS:
+            raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it into parts.")
+        if len(row.cells) > MAX_COLUMNS:
+            raise Unreadable(f"A row has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
+        return row
+
+    def blocks(self, rows: Sequence[Row], level: int = 1) -> Iterator[Block]:
+        """`level` is that of a table's title."""
+        for table in find_tables(rows):
+            for at, row in enumerate(table.above):
+                yield _remark(row, 0 if at else level)
+            yield from self.table(table)
+            yield from (_remark(row, 0) for row in table.below)
+
+    def table(self, table: Table) -> Iterator[Block]:
+        header = table.header
+        used = sorted({column for row in (*table.rows, *filter(None, [header])) for column in row.cells})
+        self._cells += len(used) * len(table.rows)
+        if self._cells > MAX_CELLS:
+            raise Unreadable(f"The file's tables have more than {MAX_CELLS:,} cells. Split it into parts.")
+        names = tuple(str(header.cells.get(column, "")) if header else "" for column in used)
+        if header:
+            yield _row(Kind.HEADER, header.number, names, ())
+        rows = [row for row in table.rows if not header or row.cells != header.cells]
+        columns = normalise(names, [[row.cells.get(c, "") for row in rows] for c in used], self.locale, self.notes)
+        for row, cells in zip(rows, zip(*columns, strict=True), strict=True):
+            if len(used) == 1 and not header:
+                yield _remark(row, 0)
+            else:
+                yield _row(Kind.ROW, row.number, tuple(map(str, cells)), names if header else ())
+
+
+def _row(kind: Kind, number: int, cells: tuple[str, ...], columns: tuple[str, ...]) -> Block:
+    return Block(kind, CELL_SEPARATOR.join(cells), cells=cells, columns=columns, marks=(Mark(0, number),))
+
+
+def _remark(row: Row, level: int) -> Block:
+    """With a `level`, a lone short cell is a title."""
+    cells = [str(cell) for cell in dict.fromkeys(row.cells.values())]
+    text = f"{cells[0].removesuffix(':')}: {cells[1]}" if len(cells) == 2 else "; ".join(cells)
+    text = text.removeprefix("# ")
+    titles = bool(level) and len(cells) == 1 and could_be_heading(text) and not is_labelled(text)
+    return Block(Kind.HEADING if titles else Kind.PARAGRAPH, text, level * titles, marks=(Mark(0, row.number),))

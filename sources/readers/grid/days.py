@@ -1,0 +1,66 @@
+"""A cell that holds one date, however it is spelled."""
+
+import re
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from sources.language.dates import find_dates
+
+_TIME = r"(?:(?:T|,? )(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?))?"
+_YEAR_FIRST = re.compile(rf"(?P<year>[12]\d{{3}})(?P<mark>[-/.])(?P<one>\d\d?)(?P=mark)(?P<other>\d\d?){_TIME}")
+_YEAR_LAST = re.compile(rf"(?P<one>\d\d?)(?P<mark>[-/]|\. ?)(?P<other>\d\d?)(?P=mark)(?P<year>(?:[12]\d)?\d\d){_TIME}")
+_IN_WORDS = re.compile(rf"(?:[A-Z][a-z]+day, )?(?P<date>(?=.*[^\W\d]).*?\d\d日?){_TIME}")
+_MIDNIGHT = re.compile(r"0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? ?[Aa][Mm]")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_SERIAL_DAYS = range(18_264, 73_051)  # 1950 to 2099
+
+
+class Day(NamedTuple):
+    """The cell as an ISO date under each order; None where that order makes no sense of it."""
+
+    month_first: str | None
+    day_first: str | None
+
+
+@lru_cache(maxsize=4096)
+def read_day(cell: str) -> Day | None:
+    if not 6 <= len(cell) <= 50:
+        return None
+    if match := _YEAR_FIRST.fullmatch(cell):
+        written = _iso(match, "one", "other")
+        day = Day(written, written)
+    elif match := _YEAR_LAST.fullmatch(cell):
+        dotted = match["mark"][0] == "."
+        if dotted and len(match["year"]) == 2 and len(match["one"] + match["other"]) < 4:
+            return None  # a version, such as 1.2.10
+        day = Day(_iso(match, "one", "other"), _iso(match, "other", "one"))
+        # No country that writes dates with dots puts the month first.
+        day = Day(day.day_first, day.day_first) if dotted and day.day_first else day
+    elif (match := _IN_WORDS.fullmatch(cell)) and (found := find_dates(match["date"])):
+        whole = (found[0].start, found[0].end, len(found[0].value)) == (0, len(match["date"]), len("2025-03-04"))
+        written = _with_time(found[0].value, match) if whole else None
+        day = Day(written, written)
+    else:
+        return None
+    return day if any(day) else None
+
+
+def from_serial(cell: str) -> str | None:
+    """The date that a spreadsheet stores as this number."""
+    if len(cell) == 5 and cell.isdecimal() and int(cell) in _SERIAL_DAYS:
+        return (_SPREADSHEET_EPOCH + timedelta(int(cell))).isoformat()
+    return None
+
+
+def _iso(match: re.Match[str], month: str, day: str) -> str | None:
+    year = int(match["year"])
+    year += 0 if year > 99 else 2000 if year < 69 else 1900
+    try:
+        return _with_time(date(year, int(match[month]), int(match[day])).isoformat(), match)
+    except ValueError:
+        return None
+
+
+def _with_time(day: str, match: re.Match[str]) -> str:
+    return f"{day} {match['time']}" if match["time"] and not _MIDNIGHT.fullmatch(match["time"]) else day
