@@ -1,0 +1,17 @@
+import click
+
+from trail.cli.common import json_option, started, tenant_option
+
+
+@click.command()
+@click.argument("question")
+@tenant_option
+@click.option("--as-of", metavar="TIME", help="Ask the wiki as it stood at this ISO time.")
+@click.option("--valid-on", metavar="DATE", help="Ask what applied on this day.")
+@json_option
+def ask(question: str, slug: str, as_of: str | None, valid_on: str | None, as_json: bool) -> None:
+    """Answer a question, with the quotes behind the answer."""
+    with started(embeddings=True):
+        from trail.cli import reading, tenancy
+
+        reading.ask(tenancy.tenant_named(slug), question, as_of=as_of, valid_on=valid_on, as_json=as_json)
