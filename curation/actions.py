@@ -1,19 +1,26 @@
 """What people and programs do to the queue. Each runs inside the tenant's scope."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import Any
 
-from curation import decisions, queue
+from curation import bulk, decisions, queue
 from curation.apply.checks import check
 from curation.desk import Desk
 from curation.models import Candidate, Changeset, Finding, Kind, Policy, Preset, Resolution, Status
 from curation.operations import Action, Operation
+from curation.policy import current_policy, may_approve
 from curation.proposals import draft
-from sources.models import Source
+from curation.rules import MAX_RULES, Rule
+from sources.actions import upload
+from sources.models import Revision, Source
 from sources.models import Status as SourceStatus
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.scope import lock
 from wiki.ask.raw import raw_policy
+
+POLICY_PARTS = ("preset", "rules", "protected_pages", "second_editor")
 
 
 def approve(
@@ -23,12 +30,21 @@ def approve(
     resolution: Resolution = Resolution.DISPUTE,
     only: Collection[int] | None = None,
     reason: str = "",
+    desk: Desk | None = None,
 ) -> Candidate:
     """Approve a candidate, or `only` the operations at some positions, which become a candidate of their own."""
-    desk = Desk.take()
+    desk = desk or Desk.take()
     candidate = _pending(candidate_id, only, desk)
+    _check_approver(candidate.changeset, actor)
     queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, reason=reason, resolution=resolution)
-    _settle_after(candidate, desk)
+    queue.settle_after(candidate.changeset, desk)
+    return candidate
+
+
+def approve_own(candidate: Candidate, *, actor: Actor, reason: str = "") -> Candidate:
+    """Approve what the actor has just proposed, unless the policy has done so or wants a second editor."""
+    if candidate.status == Status.PENDING and may_approve(candidate.changeset, actor, current_policy()):
+        return approve(candidate.pk, actor=actor, reason=reason)
     return candidate
 
 
@@ -37,7 +53,7 @@ def reject(candidate_id: int, *, actor: Actor, only: Collection[int] | None = No
     candidate = _pending(candidate_id, only, desk)
     queue.conclude(candidate, Status.REJECTED, desk, by=actor.name, reviewed=True, reason=reason)
     decisions.remember_rejection(candidate, desk)
-    _settle_after(candidate, desk)
+    queue.settle_after(candidate.changeset, desk)
     return candidate
 
 
@@ -54,12 +70,14 @@ def decide_changeset(
         raise Outdated("Nothing in this changeset is waiting any more.")
     if newest is not None and max(candidate.pk for candidate in waiting) > newest:
         raise Outdated("This changeset has changed since you opened it, so nothing was decided. Look it over again.")
+    if approving:
+        _check_approver(changeset, actor)
     for candidate in waiting:
         status = Status.APPROVED if approving else Status.REJECTED
         queue.conclude(candidate, status, desk, by=actor.name, reviewed=True, reason=reason)
         if not approving:
             decisions.remember_rejection(candidate, desk)
-    _settle_after(waiting[0], desk)
+    queue.settle_after(changeset, desk)
     return len(waiting)
 
 
@@ -101,6 +119,22 @@ def promote(source: Source) -> None:
     queue.settle(desk)
 
 
+def retry(source: Source, *, actor: Actor) -> Revision:
+    """Read the stored file of a failed upload again."""
+    latest = source.revisions.latest("number")
+    if latest.status != SourceStatus.FAILED:
+        raise Outdated(f"The latest upload of {source.name} has not failed.")
+    with latest.file.open() as file:
+        return upload(source.name, file, actor=actor, effective_on=latest.given_date, compile=latest.compile)
+
+
+def assign_source(source: Source, *, actor: Actor, owner: str, review_on: date | None) -> None:
+    """Say who answers for a source, and by when. That changes no claim, so it needs no review."""
+    source.owner, source.review_on = owner, review_on
+    source._history_user = actor.user  # type: ignore[attr-defined]
+    source.save(update_fields=["owner", "review_on"])
+
+
 def set_raw_policy(*, actor: Actor, enabled: bool | None = None, promote_after: int | None = None) -> None:
     lock("policy")
     policy = raw_policy()
@@ -110,13 +144,51 @@ def set_raw_policy(*, actor: Actor, enabled: bool | None = None, promote_after: 
     policy.save()
 
 
-def set_policy(preset: Preset, *, actor: Actor) -> Policy:
+def set_policy(preset: Preset | None = None, *, actor: Actor, **changes: Any) -> Policy:
+    """Change the parts that are given (see `drafted_policy`). A job then puts all that waits to the new policy."""
     lock("policy")
-    policy = Policy.objects.first() or Policy()
-    policy.preset = preset
+    before, policy = current_policy(), drafted_policy(preset, **changes)
+    if policy.pk and all(getattr(before, part) == getattr(policy, part) for part in POLICY_PARTS):
+        return before
+    policy.changed_by = actor.name
     policy._history_user = actor.user  # type: ignore[attr-defined]
     policy.save()
+    bulk.reconsider_later()
     return policy
+
+
+def drafted_policy(
+    preset: Preset | None = None,
+    *,
+    rules: Sequence[Rule] | None = None,
+    protected_pages: Collection[int] | None = None,
+    second_editor: bool | None = None,
+) -> Policy:
+    """The policy with some parts changed, unsaved."""
+    policy = current_policy()
+    policy.preset = preset or policy.preset
+    if rules is not None:
+        _check_rules(rules)
+        policy.rules = [rule.to_json() for rule in rules]
+    if protected_pages is not None:
+        policy.protected_pages = sorted(set(protected_pages))
+    if second_editor is not None:
+        policy.second_editor = second_editor
+    return policy
+
+
+def _check_rules(rules: Sequence[Rule]) -> None:
+    if len(rules) > MAX_RULES:
+        raise Refusal(f"A policy may have at most {MAX_RULES} rules.")
+    for number, rule in enumerate(rules, 1):
+        for least, most in ((rule.min_confidence, rule.max_confidence), (rule.min_authority, rule.max_authority)):
+            if least is not None and most is not None and least > most:
+                raise Refusal(f"Rule {number} can never match: {least:g} is more than {most:g}.")
+
+
+def _check_approver(changeset: Changeset, actor: Actor) -> None:
+    if not may_approve(changeset, actor, current_policy()):
+        raise Refusal("You proposed this, and the policy wants another editor to approve it.")
 
 
 def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk) -> Candidate:
@@ -142,10 +214,3 @@ def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk) -> Can
     if not revision:  # a revision's rest comes from planning it again
         queue.submit([rest], desk)
     return chosen
-
-
-def _settle_after(candidate: Candidate, desk: Desk) -> None:
-    changeset = candidate.changeset
-    if changeset.source_id:
-        queue.settle_source(changeset.source_id, desk, also=[changeset.revision_id])
-    queue.settle(desk)

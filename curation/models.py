@@ -1,8 +1,10 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from curation.operations import Operation
+from curation.rules import Rule
 from sources.models import Revision, Source
 from tenants.models import WITHIN_TENANT, TenantOwned
 from wiki.models import Claim, Page
@@ -16,10 +18,22 @@ class Preset(models.TextChoices):
 
 class Policy(TenantOwned):
     preset = models.CharField(max_length=10, choices=Preset, default=Preset.BALANCED)
+    rules = models.JSONField(default=list, help_text="Tried in order, before the preset.")
+    protected_pages = ArrayField(models.BigIntegerField(), default=list, help_text="Changes to these always wait.")
+    second_editor = models.BooleanField(default=False, help_text="The proposer may not approve.")
+    changed_by = models.CharField(max_length=300, blank=True)
     history = HistoricalRecords()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant"], name="one_policy")]
+
+    @property
+    def ordered_rules(self) -> list[Rule]:
+        return [Rule.from_json(stored) for stored in self.rules]
+
+    @property
+    def named_pages(self) -> set[int]:
+        return {*self.protected_pages, *(rule.page for rule in self.ordered_rules if rule.page)}
 
 
 class Extraction(TenantOwned):
@@ -50,6 +64,7 @@ class Changeset(TenantOwned):
         Page, null=True, blank=True, related_name="+", help_text="Of an editor's text.", **WITHIN_TENANT
     )
     corrects = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    batch = models.BigIntegerField(null=True, blank=True, help_text="Its import, by the id of the first revision.")
     proposed_by = models.CharField(max_length=300)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -108,6 +123,18 @@ class Candidate(TenantOwned):
     @property
     def operations(self) -> list[Operation]:
         return [Operation.from_json(stored) for stored in self.payload]
+
+
+class BulkDecision(TenantOwned):
+    """An editor's verdict on many changesets, which jobs carry out."""
+
+    changesets = ArrayField(models.BigIntegerField(), help_text="Those that are still to be decided.")
+    kind = models.CharField(max_length=15, blank=True, help_text="If set, only candidates of this kind are meant.")
+    newest = models.BigIntegerField(help_text="The last candidate that was waiting when the verdict was given.")
+    approving = models.BooleanField()
+    by = models.CharField(max_length=300)
+    reason = models.TextField(blank=True)
+    decided = models.PositiveIntegerField(default=0)
 
 
 class Watch(TenantOwned):

@@ -1,6 +1,7 @@
 """Keep the queue true: propose what is missing, retire what events overtook, and let the policy decide the rest."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.db.models import Q
 
@@ -21,6 +22,8 @@ from sources.models import Status as RevisionStatus
 from sources.queries import timeline
 from tenants.errors import Refusal
 from wiki.models import Evidence, Hold
+
+IMPORT_GAP = timedelta(minutes=1)
 
 
 def take_in(compilation: Compilation, extract: Extract, desk: Desk) -> None:
@@ -49,6 +52,13 @@ def settle(desk: Desk) -> None:
         settle_source(min(desk.unsettled | desk.reopened), desk)
 
 
+def settle_after(changeset: Changeset, desk: Desk) -> None:
+    """Call this when some of a changeset has been decided."""
+    if changeset.source_id:
+        settle_source(changeset.source_id, desk, also=[changeset.revision_id])
+    settle(desk)
+
+
 def settle_source(source: int, desk: Desk, *, also: Iterable[int | None] = ()) -> None:
     """Plan those revisions of a source that have pending candidates, and `also` some others."""
     waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source=source)
@@ -71,16 +81,16 @@ def settle_source(source: int, desk: Desk, *, also: Iterable[int | None] = ()) -
 
 def submit(candidates: list[Candidate], desk: Desk, *, window: Period = Period()) -> list[Candidate]:
     """Put one changeset's candidates to the policy, in order. Returns those that it holds."""
-    preset = policy.current_preset()
+    judge = policy.Judge(policy.current_policy(), candidates)
     held: list[Candidate] = []
     for candidate in candidates:
         is_new = candidate.pk is None
-        reason = policy.reason_to_hold(candidate, preset, {other.kind for other in held})
-        if is_new or reason != candidate.reason:
-            candidate.reason = reason
+        ruling = judge.ruling(candidate, {other.kind for other in held})
+        if is_new or ruling.reason != candidate.reason:
+            candidate.reason = ruling.reason
             candidate.save()
-        if not reason:
-            conclude(candidate, Status.APPROVED, desk, by=f"{preset} policy")
+        if ruling.publishes:
+            conclude(candidate, Status.APPROVED, desk, by=ruling.by, reason=ruling.reason)
             continue
         held.append(candidate)
         if is_new:
@@ -126,13 +136,12 @@ def _retire_overtaken_edits(desk: Desk) -> None:
 
 
 def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candidate]:
-    changeset, _ = Changeset.objects.get_or_create(
+    changeset = Changeset.objects.filter(revision=revision).first() or Changeset.objects.create(
         revision=revision,
-        defaults={
-            "source": revision.source,
-            "title": f"{revision.source.name}, revision {revision.number}",
-            "proposed_by": revision.uploaded_by,
-        },
+        source=revision.source,
+        title=f"{revision.source.name}, revision {revision.number}",
+        batch=_import_of(revision),
+        proposed_by=revision.uploaded_by,
     )
     changeset.revision = revision
     drafts = (
@@ -146,6 +155,19 @@ def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candi
     # Unchanged claims go first: the pages that the others write then show them under their new evidence.
     candidates.sort(key=lambda candidate: candidate.kind != Kind.REAFFIRM)
     return submit(candidates, desk, window=window or Period())
+
+
+def _import_of(revision: Revision) -> int:
+    """An import is one person's run of uploads, with no pause in it and no source twice."""
+    earlier = Revision.objects.filter(uploaded_by=revision.uploaded_by, pk__lt=revision.pk).order_by("-pk")
+    first, began = revision.pk, revision.uploaded_at
+    for pk, uploaded_at, batch in earlier.values_list("pk", "uploaded_at", "changeset__batch")[:100]:
+        if began - uploaded_at > IMPORT_GAP:
+            break
+        if batch:
+            return first if Changeset.objects.filter(batch=batch, source=revision.source_id).exists() else batch
+        first, began = pk, uploaded_at
+    return first
 
 
 def _flag(candidate: Candidate, window: Period, desk: Desk) -> None:

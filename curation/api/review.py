@@ -1,4 +1,4 @@
-"""Routes for the queue and its policy."""
+"""Routes for the queue."""
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -6,17 +6,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions, editing, queries
+from curation import actions, bulk, editing, queries
 from curation.api import serializers
 from curation.api.editing import proposed
-from curation.api.serializers import CandidateSerializer, ChangesetSerializer, PolicySerializer
+from curation.api.serializers import CandidateSerializer, ChangesetSerializer
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Finding
-from curation.policy import current_preset
 from tenants.api.base import TenantViewSet, validated
-from tenants.errors import Refusal
 from tenants.models import Role
-from wiki.ask.raw import raw_policy
 
 
 class CandidateViewSet(TenantViewSet):
@@ -55,6 +52,16 @@ class CandidateViewSet(TenantViewSet):
     def undo(self, request: Request, pk: str) -> Response:
         """Propose to undo an approval, or a rejection."""
         return proposed(editing.undo_candidate(get_object_or_404(Candidate, pk=pk), actor=self.actor))
+
+    @extend_schema(request=serializers.BulkVerdictSerializer, responses={202: serializers.BulkDecisionSerializer})
+    @action(detail=False, methods=["post"])
+    def decide(self, request: Request) -> Response:
+        """Decide all that waits, or a part of it such as one import. A job does what one request cannot."""
+        fields = dict(validated(serializers.BulkVerdictSerializer, request.data))
+        selection = bulk.Selection(fields.pop("kind"), fields.pop("batch"), fields.pop("name"))
+        approving = fields.pop("verdict") == "approve"
+        decision = bulk.decide_selection(selection, actor=self.actor, approving=approving, **fields)
+        return Response(serializers.BulkDecisionSerializer(decision).data, status=202)
 
 
 class ChangesetViewSet(TenantViewSet):
@@ -114,29 +121,8 @@ class FindingViewSet(TenantViewSet):
 
 class WholeQueueViewSet(TenantViewSet):
     role = Role.EDITOR
-    action_roles = {"set_policy": Role.ADMIN}
 
     @extend_schema(responses=serializers.StatusSerializer)
     @action(detail=False)
     def status(self, request: Request) -> Response:
         return Response(queries.status())
-
-    @extend_schema(responses=PolicySerializer)
-    @action(detail=False)
-    def policy(self, request: Request) -> Response:
-        raw = raw_policy()
-        return Response({"preset": current_preset(), "raw_answers": raw.enabled, "promote_after": raw.promote_after})
-
-    @extend_schema(request=PolicySerializer, responses=PolicySerializer)
-    @policy.mapping.put
-    def set_policy(self, request: Request) -> Response:
-        """Set any of the fields. The others stay as they are."""
-        if not (fields := dict(validated(PolicySerializer, request.data))):
-            raise Refusal("Give at least one of preset, raw_answers and promote_after.")
-        if preset := fields.pop("preset", None):
-            actions.set_policy(preset, actor=self.actor)
-        if fields:
-            actions.set_raw_policy(
-                actor=self.actor, enabled=fields.get("raw_answers"), promote_after=fields.get("promote_after")
-            )
-        return self.policy(request)

@@ -3,7 +3,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from curation.models import Candidate, Changeset, Finding, Kind, Preset, Resolution, Status
+from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status
 from curation.operations import Action
 from curation.queries import ShownSource, tally
 from sources import models as sources
@@ -159,6 +159,19 @@ class WholeDecisionSerializer(ReasonSerializer):
     newest = serializers.IntegerField(required=False, help_text="The last candidate you saw. A later one gives 409.")
 
 
+class BulkVerdictSerializer(WholeDecisionSerializer):
+    verdict = serializers.ChoiceField(["approve", "reject"])
+    kind = serializers.ChoiceField(Kind.choices, default="")
+    batch = serializers.IntegerField(default=None, min_value=1, max_value=MAX_ID, help_text="A changeset's import.")
+    name = serializers.CharField(default="", max_length=MAX_NAME_LENGTH, help_text="Part of the changeset's title.")
+
+
+class BulkDecisionSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = BulkDecision
+        fields = ["decided", "changesets"]
+
+
 class RejectionSerializer(ReasonSerializer):
     only = serializers.ListField(
         child=serializers.IntegerField(), required=False, help_text="Positions of the items to decide. By default, all."
@@ -177,18 +190,10 @@ class ChangesetSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Changeset
-        fields = ["id", "title", "source", "revision", "summary", "proposed_by", "created_at", "candidates"]
+        fields = ["id", "title", "source", "revision", "batch", "summary", "proposed_by", "created_at", "candidates"]
 
     def get_summary(self, changeset: Changeset) -> str:
         return tally(changeset)
-
-
-class PolicySerializer(serializers.Serializer):
-    preset = serializers.ChoiceField(Preset.choices, required=False)
-    raw_answers = serializers.BooleanField(required=False, help_text="Search-only sources may answer, as `raw`.")
-    promote_after = serializers.IntegerField(
-        required=False, min_value=0, max_value=10**6, help_text="Compile one after this many answers. 0: never."
-    )
 
 
 class StatusSerializer(serializers.Serializer):

@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from curation.api import editing, review, sources
+from curation.api import editing, policy, review, sources
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
@@ -9,6 +9,7 @@ router.register("candidates", review.CandidateViewSet, "api-candidate")
 router.register("changesets", review.ChangesetViewSet, "api-changeset")
 router.register("findings", review.FindingViewSet, "api-finding")
 router.register("", review.WholeQueueViewSet, "api-queue")
+router.register("", policy.PolicyViewSet, "api-policy")
 router.register("pages", editing.PageEditViewSet, "api-page-edit")
 router.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
 router.register("events", editing.EventEditViewSet, "api-event-edit")

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Preset, Resolution, Status
-from curation.policy import current_preset
+from curation.policy import current_policy
 from curation.queries import items_of, tally
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -38,7 +38,7 @@ def queue(request: MemberRequest) -> HttpResponse:
     context = {
         "changesets": paginate(request, changesets, CHANGESETS_SHOWN),
         "findings": open_findings().select_related("claim").order_by("id")[:FINDINGS_SHOWN],
-        "preset": current_preset(),
+        "preset": current_policy().preset,
         "presets": PRESETS,
     }
     return render(request, "curation/review.html", context)

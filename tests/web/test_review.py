@@ -116,4 +116,4 @@ def test_a_large_candidate_is_paged_and_its_later_items_can_be_ticked(team, owne
 def test_only_an_admin_is_offered_the_policy(team):
     assert "Set the policy" not in Visitor(team, Role.EDITOR).open("review/").text
     Visitor(team, Role.ADMIN).open("review/").press("Set the policy", preset="manual")
-    assert team.get("policy/") == {"preset": "manual"}
+    assert team.get("policy/")["preset"] == "manual"

@@ -1,0 +1,127 @@
+"""Routes for the policy: what it is, what another would have done, and who changed it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from curation import actions, trials
+from curation.api.serializers import CandidateSerializer
+from curation.models import Kind, Policy, Preset
+from curation.policy import current_policy
+from curation.rules import MAX_RULES, Rule
+from tenants.api.base import TenantViewSet, validated
+from tenants.errors import Refusal
+from tenants.models import Role
+from wiki.ask.raw import raw_policy
+from wiki.models import Page
+
+RULED_KINDS = [kind for kind in Kind.values if kind != Kind.REAFFIRM]
+
+
+class RuleSerializer(serializers.Serializer):
+    publishes = serializers.BooleanField(help_text="Otherwise it holds.")
+    kinds = serializers.ListField(child=serializers.ChoiceField(RULED_KINDS), default=list, max_length=len(RULED_KINDS))
+    min_confidence = serializers.FloatField(default=None, allow_null=True, min_value=0, max_value=1)
+    max_confidence = serializers.FloatField(default=None, allow_null=True, min_value=0, max_value=1)
+    min_authority = serializers.IntegerField(default=None, allow_null=True, min_value=-100, max_value=100)
+    max_authority = serializers.IntegerField(default=None, allow_null=True, min_value=-100, max_value=100)
+    page = serializers.CharField(default=None, allow_null=True, help_text="A slug.")
+
+
+class PolicySerializer(serializers.Serializer):
+    preset = serializers.ChoiceField(Preset.choices, required=False)
+    rules = serializers.ListField(
+        child=RuleSerializer(), required=False, max_length=MAX_RULES, help_text="Tried in order, before the preset."
+    )
+    protected_pages = serializers.ListField(
+        child=serializers.CharField(), required=False, max_length=1000, help_text="Slugs. Changes to these always wait."
+    )
+    second_editor = serializers.BooleanField(required=False, help_text="The proposer may not approve.")
+    raw_answers = serializers.BooleanField(required=False, help_text="Search-only sources may answer, as `raw`.")
+    promote_after = serializers.IntegerField(
+        required=False, min_value=0, max_value=10**6, help_text="Compile one after this many answers. 0: never."
+    )
+
+
+class TriedCandidateSerializer(serializers.Serializer):
+    candidate = CandidateSerializer()
+    publishes = serializers.BooleanField(source="ruling.publishes")
+    reason = serializers.CharField(source="ruling.reason")
+    differs = serializers.BooleanField(help_text="From what the policy of the time did.")
+
+
+class TrialSerializer(serializers.Serializer):
+    recent = TriedCandidateSerializer(many=True)
+    released = serializers.IntegerField(help_text="Waiting candidates that saving this policy would publish.")
+
+
+class PolicyChangeSerializer(serializers.Serializer):
+    at = serializers.DateTimeField()
+    by = serializers.CharField()
+    changes = serializers.ListField(child=serializers.CharField())
+
+
+class PolicyViewSet(TenantViewSet):
+    role = Role.EDITOR
+    action_roles = {"set_policy": Role.ADMIN}
+    queryset = Policy.objects.none()
+
+    @extend_schema(responses=PolicySerializer)
+    @action(detail=False)
+    def policy(self, request: Request) -> Response:
+        policy, raw = current_policy(), raw_policy()
+        slugs = dict(Page.objects.filter(pk__in=policy.named_pages).values_list("pk", "slug"))
+        shown = {
+            "preset": policy.preset,
+            "rules": [{**rule, "page": slugs.get(rule["page"])} for rule in policy.rules],
+            "protected_pages": [slugs[page] for page in policy.protected_pages],
+            "second_editor": policy.second_editor,
+        }
+        return Response({**shown, "raw_answers": raw.enabled, "promote_after": raw.promote_after})
+
+    @extend_schema(request=PolicySerializer, responses=PolicySerializer)
+    @policy.mapping.put
+    def set_policy(self, request: Request) -> Response:
+        """Set any of the fields. The others stay as they are. A job then puts all that waits to the new policy."""
+        if not (fields := validated(PolicySerializer, request.data)):
+            raise Refusal(f"Give at least one of {', '.join(PolicySerializer().fields)}.")
+        if parts := _parts(fields):
+            actions.set_policy(actor=self.actor, **parts)
+        if fields.keys() - parts.keys():
+            actions.set_raw_policy(
+                actor=self.actor, enabled=fields.get("raw_answers"), promote_after=fields.get("promote_after")
+            )
+        return self.policy(request)
+
+    @extend_schema(request=PolicySerializer, responses=TrialSerializer)
+    @action(detail=False, methods=["post"], url_path="policy/dry-run")
+    def dry_run(self, request: Request) -> Response:
+        """What the policy, with these fields changed, would have done to recent candidates. Nothing is saved."""
+        draft = actions.drafted_policy(**_parts(validated(PolicySerializer, request.data)))
+        return Response(TrialSerializer(trials.try_out(draft)).data)
+
+    @extend_schema(responses=PolicyChangeSerializer(many=True))
+    @action(detail=False, url_path="policy/history")
+    def history(self, request: Request) -> Response:
+        """Who changed what, oldest first."""
+        versions = self.paginate_queryset(trials.versions()) or ()
+        return self.get_paginated_response(PolicyChangeSerializer(trials.changes_in(versions), many=True).data)
+
+
+def _parts(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields as `drafted_policy` takes them."""
+    parts = {name: fields[name] for name in actions.POLICY_PARTS if name in fields}
+    slugs = {*parts.get("protected_pages", ()), *(rule["page"] for rule in parts.get("rules", ()) if rule["page"])}
+    pages = dict(Page.objects.filter(slug__in=slugs).values_list("slug", "pk"))
+    if unknown := slugs - pages.keys():
+        raise Refusal(f"There is no page with the slug '{min(unknown)}'.")
+    if "rules" in parts:
+        parts["rules"] = [Rule.from_json({**rule, "page": pages.get(rule["page"])}) for rule in parts["rules"]]
+    if "protected_pages" in parts:
+        parts["protected_pages"] = [pages[slug] for slug in parts["protected_pages"]]
+    return parts

@@ -1,0 +1,58 @@
+"""A rule of the policy: which candidates it is about, and whether they are published or held."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+MAX_RULES = 50
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A condition that is left empty holds for every candidate."""
+
+    publishes: bool
+    kinds: tuple[str, ...] = ()
+    min_confidence: float | None = None
+    max_confidence: float | None = None
+    min_authority: int | None = None
+    max_authority: int | None = None
+    page: int | None = None
+
+    def matches(self, kind: str, confidence: float, authority: int, pages: Collection[int]) -> bool:
+        # In doubt a candidate waits: holding needs one of its pages to match, publishing all of them.
+        on_page = set(pages) == {self.page} if self.publishes else self.page in pages
+        return (
+            (not self.kinds or kind in self.kinds)
+            and _within(confidence, self.min_confidence, self.max_confidence)
+            and _within(authority, self.min_authority, self.max_authority)
+            and (self.page is None or on_page)
+        )
+
+    def in_words(self, titles: Mapping[int, str]) -> str:
+        parts = [
+            "Publish" if self.publishes else "Hold",
+            f"{' or '.join(self.kinds)} candidates" if self.kinds else "every candidate",
+            _range("with confidence", self.min_confidence, self.max_confidence),
+            _range("from a source of authority", self.min_authority, self.max_authority),
+            f"on {titles[self.page]}" if self.page else "",
+        ]
+        return " ".join(filter(None, parts)) + "."
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "kinds": list(self.kinds)}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Rule":
+        typed: dict[str, Any] = {**stored, "kinds": tuple(stored.get("kinds", ()))}
+        return cls(**typed)
+
+
+def _within(value: float, least: float | None, most: float | None) -> bool:
+    return (least is None or value >= least) and (most is None or value <= most)
+
+
+def _range(what: str, least: float | None, most: float | None) -> str:
+    if least is not None and most is not None:
+        return f"{what} {least:g} to {most:g}"
+    return f"{what} at least {least:g}" if least is not None else f"{what} at most {most:g}" if most is not None else ""
