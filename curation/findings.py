@@ -9,6 +9,7 @@ from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
 from curation.compiler.statements import Statement
 from curation.models import Finding
 from curation.operations import Operation
+from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
 from sources.queries import READY
@@ -53,7 +54,7 @@ def raise_old_values(operation: Operation, statement: Statement, new_claim: int,
                 f"{row.source.name} may still state a value that {revision.source.name} has changed. "
                 f'It says: "{row.wording.quote}" The change says: "{statement.quote}"'
             )
-            _raise(Finding.Kind.OLD_VALUE, row.claim_id, summary, claim_id=row.claim_id, other_id=new_claim)
+            _raise(Finding.Kind.OLD_VALUE, row.claim.anchor, summary, claim_id=row.claim_id, other_id=new_claim)
 
 
 def raise_ignored_amendments(change: Change) -> None:
@@ -72,7 +73,8 @@ def raise_ignored_amendments(change: Change) -> None:
                     f'The {edition.stated_on} edition of {edition.source.name} says "{edition.wording.quote}", but '
                     f'the earlier amendment {amendment.source.name}, which still wins, says "{amendment.wording.quote}"'
                 )
-                _raise(Finding.Kind.IGNORED_AMENDMENT, f"{winner} {loser}", summary, claim_id=loser, other_id=winner)
+                key = f"{amendment.claim.anchor} {edition.claim.anchor}"
+                _raise(Finding.Kind.IGNORED_AMENDMENT, key, summary, claim_id=loser, other_id=winner)
 
 
 def raise_unchanged_date(revision: Revision) -> None:
@@ -85,8 +87,9 @@ def raise_unchanged_date(revision: Revision) -> None:
             f"Revision {revision.number} of {revision.source.name} changes the text, but still states the effective "
             f"date {revision.effective_on}. Set the date from which it applies."
         )
-        _raise(Finding.Kind.UNCHANGED_DATE, revision.pk, summary, revision=revision)
+        _raise(Finding.Kind.UNCHANGED_DATE, digest(revision.source.name, revision.number), summary, revision=revision)
 
 
-def _raise(kind: Finding.Kind, key: object, summary: str, **about: object) -> None:
-    Finding.objects.get_or_create(kind=kind, key=str(key), defaults={"summary": summary, **about})
+def _raise(kind: Finding.Kind, key: str, summary: str, **about: object) -> None:
+    """A key holds no row's id, since ids change when a tenant is imported elsewhere."""
+    Finding.objects.get_or_create(kind=kind, key=key, defaults={"summary": summary, **about})

@@ -167,7 +167,7 @@ class Posting(TenantOwned):
     """The word index. Plain rows, because row-level security keeps PostgreSQL from using a GIN index."""
 
     wording = models.ForeignKey(Wording, related_name="postings", **WITHIN_TENANT)
-    term = models.TextField()
+    term = models.TextField(db_collation="C")  # so that a range finds the terms that start alike
     weight = models.FloatField(help_text="BM25, without the term's rarity.")
 
     class Meta:
@@ -177,7 +177,7 @@ class Posting(TenantOwned):
 class FrameKey(TenantOwned):
     """Wordings that share a key are alike enough to be compared for a conflict."""
 
-    wording = models.ForeignKey(Wording, related_name="frame_keys", db_index=False, **WITHIN_TENANT)
+    wording = models.ForeignKey(Wording, related_name="frame_keys", **WITHIN_TENANT)
     key = models.BigIntegerField()
 
     class Meta:
@@ -203,7 +203,7 @@ class Event(TenantOwned):
 
     sequence = models.PositiveBigIntegerField()
     page = models.ForeignKey(Page, related_name="events", **WITHIN_TENANT)
-    previous = models.ForeignKey("self", null=True, blank=True, related_name="+", db_index=False, **WITHIN_TENANT)
+    previous = models.ForeignKey("self", null=True, blank=True, related_name="+", **WITHIN_TENANT)
     candidate = models.BigIntegerField()
     actor = models.CharField(max_length=300)
     created_at = models.DateTimeField()
@@ -276,7 +276,7 @@ class Excerpt(TenantOwned):
 
 
 class ExcerptPosting(TenantOwned):
-    excerpt = models.ForeignKey(Excerpt, related_name="postings", db_index=False, **WITHIN_TENANT)
+    excerpt = models.ForeignKey(Excerpt, related_name="postings", **WITHIN_TENANT)
     term = models.TextField()
     weight = models.FloatField()
 

@@ -102,7 +102,7 @@ def _check_quotes(statements: Collection[Statement], revision: Revision) -> None
 
 def _wordings(stated: dict[Operation, Statement], revision: Revision) -> dict[Operation, Stored]:
     """Each statement's wording: the stored one if there is one, otherwise a new one, indexed."""
-    digests = {op: digest(revision.source_id, _content(statement, revision)) for op, statement in stated.items()}
+    digests = {op: digest(revision.source.name, _content(statement, revision)) for op, statement in stated.items()}
     rows = Wording.objects.filter(digest__in=set(digests.values())).values_list("digest", "claim", "pk")
     stored = {key: Stored(claim, pk) for key, claim, pk in rows}
     fresh = {key: op for op, key in digests.items() if key not in stored}
