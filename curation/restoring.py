@@ -1,7 +1,7 @@
 """Put a page's own claims back as they stood at an earlier time, with the evidence that they then had."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from django.db.models import Q
@@ -10,8 +10,9 @@ from curation.desk import Desk
 from curation.models import Candidate, Decision
 from curation.operations import Operation
 from sources.models import Status as RevisionStatus
+from tenants.errors import Outdated
 from wiki.clocks import Moment
-from wiki.models import Evidence, Wording
+from wiki.models import Event, Evidence, Wording
 from wiki.writing import evidence
 from wiki.writing.change import Change
 from wiki.writing.evidence import Row
@@ -19,13 +20,10 @@ from wiki.writing.evidence import Row
 Verdict = Decision.Verdict
 
 
-def differences(
-    page: int, at: datetime, claims: Collection[int | None] | None = None
-) -> tuple[dict[int, Row], list[Row]]:
+def differences(page: int, at: datetime) -> tuple[dict[int, Row], list[Row]]:
     """The evidence to close, and the evidence to add again. What a retracted source said stays out."""
     recorded_then, recorded_now = Moment.at(at).recorded, Q(closed_at=None)
-    here = Evidence.objects.filter(recorded_then | recorded_now, page=page)
-    pairs = set((here if claims is None else here.filter(claim__in=claims)).values_list("source", "claim"))
+    pairs = set(Evidence.objects.filter(recorded_then | recorded_now, page=page).values_list("source", "claim"))
     rows = Evidence.objects.filter(claim__in={claim for _, claim in pairs})
     rows = rows.exclude(revision__status=RevisionStatus.RETRACTED)
     then, now = evidence.load(rows.filter(recorded_then)), evidence.load(rows.filter(recorded_now))
@@ -37,10 +35,20 @@ def differences(
     )
 
 
+def last_change(page: int | None) -> int | None:
+    """The candidate behind a page's latest event."""
+    return Event.objects.filter(page=page or 0).order_by("sequence").values_list("candidate", flat=True).last()
+
+
+def check(operation: Operation) -> None:
+    if last_change(operation.page) != operation.candidate:
+        raise Outdated("The page has changed since. Compare it again before you restore it.")
+
+
 def restore(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
     """The step that the door takes. It is remembered, so that the sources do not propose their changes again."""
-    claims = [operation.claim for operation in operations]
-    closing, reopening = differences(operations[0].page or 0, datetime.fromisoformat(operations[0].day), claims)
+    (operation,) = operations
+    closing, reopening = differences(operation.page or 0, datetime.fromisoformat(operation.day))
     evidence.close(closing, change)
     evidence.add(reopening, change)
 
