@@ -10,8 +10,9 @@ run: setup
 setup: python-version $(UV)
 	@$(UV) sync --locked --quiet --python $(PYTHON)
 
+# The summary names what was skipped and why, such as the browser tests where there is no Chromium.
 test: setup
-	.venv/bin/pytest
+	.venv/bin/pytest -rfEs
 
 # Django's settings create their home, so the checks that load them get a scratch one.
 lint: setup
