@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 from curation import queue
-from curation.actions import promote, propose
+from curation.actions import promote, propose, propose_retraction
 from curation.apply.door import apply
 from curation.desk import Desk
 from curation.extracts import compile_chunks
@@ -41,3 +41,8 @@ def gather_topics(job: Job) -> None:
 def promote_source(job: Job) -> None:
     with finishing(job), suppress(Outdated):  # promoted or retracted meanwhile
         promote(Source.objects.get(pk=job.target))
+
+
+def retract_source(job: Job) -> None:
+    with finishing(job), suppress(Outdated):  # retracted meanwhile
+        propose_retraction(Source.objects.get(pk=job.target), actor=Actor("Trail"))

@@ -1,3 +1,4 @@
+from curation import restoring
 from curation.apply.edits import current_page
 from curation.apply.undo import reversal_of
 from curation.operations import Action, Operation
@@ -26,3 +27,5 @@ def check(operation: Operation) -> None:
                 raise Outdated("The answer rests on a claim that is no longer in force. Ask again.")
         case Action.REVERT:
             reversal_of(operation)
+        case Action.RESTORE:
+            restoring.check(operation)

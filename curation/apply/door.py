@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from curation import findings
+from curation import findings, restoring
 from curation.apply import claims, edits, relations, sources, undo
 from curation.desk import Desk
 from curation.models import Candidate, Kind, Watch
@@ -37,6 +37,7 @@ STEPS: dict[Action, Step] = {
     Action.CONFIGURE: sources.configure,
     Action.REDATE: sources.redate,
     Action.REVERT: undo.revert,
+    Action.RESTORE: restoring.restore,
 }
 
 
