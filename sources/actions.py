@@ -77,6 +77,7 @@ def store_text(revision: Revision, document: Document, layout: Layout, title: st
         front_matter=document.front_matter,
         unit=document.unit,
         marks=layout.marks,
+        parts=document.parts,
         notes=document.notes,
         stated_on=stated[0] if stated else None,
         effective_on=effective_on,

@@ -1,14 +1,33 @@
 """What every reader returns: a flat list of blocks of plain text, free of markup."""
 
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 CELL_SEPARATOR = " | "
+
+# What marks count. A part that is cited by its name alone has none.
+Unit = Literal["line", "page", "paragraph", "row", "slide", "second", "item", "entry", ""]
 
 
 class Unreadable(Exception):
     """The file cannot be read. The message names the cause and is shown to the uploader."""
+
+
+@contextmanager
+def damaged_as(format_name: str) -> Iterator[None]:
+    """For calls to a library that has no one error for a broken file."""
+    try:
+        yield
+    except (Unreadable, MemoryError):
+        raise
+    except RecursionError as error:
+        raise Unreadable("The file's structure is nested too deeply to be read.") from error
+    except Exception as error:
+        raise Unreadable(f"The file is damaged, or is not the {format_name} file that its name promises.") from error
 
 
 class Kind(StrEnum):
@@ -33,6 +52,21 @@ class Mark(NamedTuple):
     number: int
 
 
+class Part(NamedTuple):
+    """A sheet, chapter or attachment. Its marks count on from `base`."""
+
+    base: int
+    name: str
+    unit: Unit
+
+
+class Member(NamedTuple):
+    """A file in an archive."""
+
+    name: str
+    content: bytes | None  # None if it cannot be read
+
+
 @dataclass(frozen=True)
 class Block:
     kind: Kind
@@ -49,7 +83,23 @@ class Block:
 @dataclass(frozen=True)
 class Document:
     blocks: tuple[Block, ...]
-    unit: Literal["line", "page", "paragraph", "row"]  # what the marks count
+    unit: Unit
     title: str = ""  # as the file declares it: front matter, <title>, a Title style
     front_matter: tuple[tuple[str, str], ...] = ()  # lower-case key and value; a list repeats its key
     notes: tuple[str, ...] = ()  # what the uploader should know, such as pages that need OCR
+    parts: tuple[Part, ...] = ()
+    members: tuple[Member, ...] = ()
+
+
+def place(number: int, unit: str, parts: Sequence[Sequence[Any]]) -> str:
+    """What a mark's number means to a person: "page 3", "sheet Fees, row 40", "12:05"."""
+    name = ""
+    if at := bisect_right(parts, number, key=lambda part: part[0]):
+        base, name, unit = parts[at - 1]
+        number -= base
+    if unit == "second":
+        hours, minutes, seconds = number // 3600, number // 60 % 60, number % 60
+        within = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    else:
+        within = f"{unit} {number}" if unit else ""
+    return ", ".join(filter(None, (name, within)))

@@ -6,7 +6,7 @@ from pgvector.django import HalfVectorField
 from simple_history.models import HistoricalRecords
 
 from sources.chunking import Passage
-from sources.document import Block, Kind, Link
+from sources.document import Block, Kind, Link, place
 from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants.models import WITHIN_TENANT, TenantOwned
@@ -39,7 +39,7 @@ class Status(models.TextChoices):
 
 class RevisionManager(models.Manager["Revision"]):
     def get_queryset(self) -> models.QuerySet["Revision"]:
-        return super().get_queryset().defer("text", "marks")
+        return super().get_queryset().defer("text", "marks", "parts")
 
 
 class Revision(TenantOwned):
@@ -67,8 +67,9 @@ class Revision(TenantOwned):
     text_sha256 = models.CharField(max_length=64, blank=True)
     title = models.TextField(blank=True)
     front_matter = models.JSONField(default=list)
-    unit = models.CharField(max_length=10, blank=True, help_text="What the marks count: line, page or paragraph.")
+    unit = models.CharField(max_length=10, blank=True, help_text="What the marks count, such as line, page or row.")
     marks = models.JSONField(default=list, help_text="Pairs of an offset and the unit that starts there.")
+    parts = models.JSONField(default=list, help_text="Sheets, chapters and attachments: base, name and unit.")
     notes = models.JSONField(default=list)
     stated_on = models.DateField(null=True, blank=True, help_text="The effective date that the file states.")
     effective_on = models.DateField(null=True, blank=True)
@@ -80,9 +81,9 @@ class Revision(TenantOwned):
         constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_revision_a_number")]
 
     def locate(self, offset: int) -> str:
-        """Where a byte of the text stands in the original: "page 3", "line 40"."""
+        """Where a byte of the text stands in the original: "page 3", "sheet Fees, row 40"."""
         at = bisect_right(self.marks, offset, key=lambda mark: mark[0])
-        return f"{self.unit} {self.marks[at - 1][1]}" if at else ""
+        return place(self.marks[at - 1][1], self.unit, self.parts) if at else ""
 
 
 class Chunk(TenantOwned):

@@ -6,6 +6,7 @@ from curation.desk import Desk
 from curation.models import Candidate
 from curation.operations import Operation
 from curation.planning import stated_on
+from sources.archives import retract_members
 from sources.dating import Period
 from sources.models import Revision, Source, Status
 from sources.queries import timeline
@@ -19,6 +20,7 @@ def retract(candidate: Candidate, operations: list[Operation], change: Change, d
     evidence.close(_published(source), change)
     source.revisions.update(status=Status.RETRACTED)
     desk.unsettled.add(source.pk)
+    retract_members(source)
 
 
 def configure(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:

@@ -1,30 +1,52 @@
 """The supported formats, and which of them a file is."""
 
+import json
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from sources.document import Unreadable
-from sources.readers.decoding import is_text
+from sources.readers.decoding import decode, is_text
+from sources.readers.zipped import Zipped
 
 
 class Format(NamedTuple):
     name: str
     module: str  # imported on first use, since the libraries behind some are slow to load
     extensions: tuple[str, ...]
+    is_plain: bool = False
 
 
-MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown", ".mdown", ".mkd"))
-TEXT = Format("plain text", "text", (".txt", ".text"))
+MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown", ".mdown", ".mkd"), is_plain=True)
+TEXT = Format("plain text", "text", (".txt", ".text"), is_plain=True)
+RST = Format("reStructuredText", "rst", (".rst", ".rest"), is_plain=True)
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"))
 PDF = Format("PDF", "pdf", (".pdf",))
-DOCX = Format("Word", "docx", (".docx",))
-CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"))
-FORMATS = (MARKDOWN, TEXT, HTML, PDF, DOCX, CSV)
+DOCX = Format("Word", "docx", (".docx", ".docm", ".dotx"))
+PPTX = Format("PowerPoint", "pptx", (".pptx", ".pptm"))
+XLSX = Format("Excel", "xlsx", (".xlsx", ".xlsm", ".xltx"))
+CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"), is_plain=True)
+JSON = Format("JSON", "json", (".json", ".jsonl", ".ndjson"))
+EPUB = Format("EPUB", "epub", (".epub",))
+EMAIL = Format("email", "email", (".eml",))
+CAPTIONS = Format("captions", "captions", (".vtt", ".srt"))
+ZIP = Format("ZIP", "archive", (".zip",))
+FORMATS = (MARKDOWN, TEXT, RST, HTML, PDF, DOCX, PPTX, XLSX, CSV, JSON, EPUB, EMAIL, CAPTIONS, ZIP)
 
+_BINARY = (PDF, DOCX, PPTX, XLSX, EPUB, ZIP)
+_BY_MEMBER = {"word/document": DOCX, "ppt/presentation.xml": PPTX, "xl/workbook.xml": XLSX}
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_BY_OLE_STREAM = {
+    "__properties_version": "an Outlook message (.msg)",
+    "WordDocument": "an old Word file (.doc)",
+    "PowerPoint Document": "an old PowerPoint file (.ppt)",
+    "Workbook": "an old Excel file (.xls)",
+}
 # "Minutes 3.1" and "Mr. Smith" have a dot but no extension.
 _EXTENSION = re.compile(r"(?<=[^/\\])\.\d?[a-z][a-z\d]{0,7}$")
-_HTML_START = re.compile(rb"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html[\s>])", re.I)
+_HTML_START = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html[\s>])", re.I)
+_CAPTIONS_START = re.compile(r"\s*+(?:WEBVTT\s|\d+\n\d\d?:\d\d:\d\d[,.]\d{3} --> )")
+_EMAIL_START = re.compile(r"(?:[\w-]+:.*+\n(?:[ \t].*+\n)*+)*?(?:MIME-Version|Message-ID|Received):", re.I)
 
 
 def identify(name: str, data: bytes) -> Format:
@@ -32,29 +54,64 @@ def identify(name: str, data: bytes) -> Format:
     match = _EXTENSION.search(name[-255:].strip().lower())
     extension = match.group() if match else ""
     named = next((format_ for format_ in FORMATS if extension in format_.extensions), None)
-    start = data[:2048].removeprefix(b"\xef\xbb\xbf")
+    start = data[:4096].removeprefix(b"\xef\xbb\xbf")
 
     if not data.strip():
         raise Unreadable("The file is blank: it holds no text.")
     if start.lstrip().startswith(b"%PDF-") or (named is PDF and b"%PDF-" in start):
         return PDF
-    if start.startswith(b"PK\x03\x04") and (named is DOCX or b"word/document" in data):
-        return DOCX
-    if start.startswith(_OLE) and named is DOCX:
-        if "WordDocument".encode("utf-16-le") in data:
-            raise _unsupported("This is an old Word file (.doc), which is not supported")
-        raise Unreadable("The Word file is protected by a password. Save a copy without one and upload that.")
-    if extension and not named:
-        raise _unsupported(f"{extension} files are not supported")
-    if named is not TEXT and named is not MARKDOWN and _HTML_START.match(start) and named is not PDF:
-        return HTML
-    if named is PDF or named is DOCX:
-        raise Unreadable(f"The file is damaged, or is not a {named.name} file despite its name.")
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zipped(data, named, extension)
+    if start.startswith(_OLE):
+        raise _refuse_compound_file(data)
     if start.startswith(b"{\\rtf"):
         raise _unsupported("This is an RTF file, which is not supported")
+    opening = decode(data[:4096]) if is_text(data) else ""
+    # Many programs export a web page or tab-separated text, and name it as an Office file.
+    if _HTML_START.match(opening) and named is not PDF and (named or extension in ("", ".xls", ".doc")):
+        return HTML
+    if extension == ".xls" and "\t" in opening:
+        return CSV
+    if extension and not named:
+        raise _unsupported(f"{extension} files are not supported")
+    if named and named in _BINARY:
+        raise Unreadable(f"The file is damaged, or is not the {named.name} file that its name promises.")
     if not is_text(data):
         raise _unsupported("The file holds binary data, not text")
-    return HTML if _HTML_START.match(start) else named or TEXT
+    if _CAPTIONS_START.match(opening):
+        return CAPTIONS
+    if named in (None, TEXT) and _EMAIL_START.match(opening):
+        return EMAIL
+    return JSON if named in (None, TEXT) and _is_json(opening, data) else named or TEXT
+
+
+def _zipped(data: bytes, named: Format | None, extension: str) -> Format:
+    paths = Zipped(data).entries
+    for member, format_ in _BY_MEMBER.items():
+        if "[content_types].xml" in paths and any(path.startswith(member) for path in paths):
+            return format_
+    if "meta-inf/container.xml" in paths:
+        return EPUB
+    if b"application/vnd.oasis.opendocument" in data[:200]:
+        raise _unsupported("This is an OpenDocument file, which is not supported")
+    if extension and not named:
+        raise _unsupported(f"{extension} files are not supported")
+    return named if named and named in (DOCX, PPTX, XLSX, EPUB) else ZIP
+
+
+def _refuse_compound_file(data: bytes) -> Unreadable:
+    if "EncryptedPackage".encode("utf-16-le") not in data:
+        for stream, kind in _BY_OLE_STREAM.items():
+            if stream.encode("utf-16-le") in data:
+                return _unsupported(f"This is {kind}, which is not supported")
+    return Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+
+
+def _is_json(opening: str, data: bytes) -> bool:
+    if opening.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return bool(json.loads(data))
+    return False
 
 
 def _unsupported(cause: str) -> Unreadable:

@@ -1,9 +1,10 @@
 """Web pages: their content, with the site's furniture set aside."""
 
 import re
+from collections.abc import Callable
 
 from sources.document import Document
-from sources.readers.decoding import decode
+from sources.readers.decoding import decode, unfence
 from sources.readers.flow import flatten
 from sources.readers.options import Options
 from sources.readers.spans import clean
@@ -39,17 +40,58 @@ _BY_NAME = {
     **dict.fromkeys(("cookie-banner", "cookie-notice", "cookie-consent"), "cookie notice"),
     "sidebar": "sidebar",
 }
+_PURPOSES = ("class", "role", "epub:type")
+_NOTE = re.compile(r"note\b|admonition|callout|warning|caution")  # asides that belong to the text
 _PERMALINKS = ("", "#", "¶", "§", "🔗")
 
 
 def read(data: bytes, options: Options) -> Document:
     declared = _CHARSET.search(data[:4096])
+    root, title = parse(unfence(decode(data, declared[1].decode() if declared else "")))
+    return Document(flatten(root), "line", title=title)
+
+
+def parse(source: str) -> tuple[Element, str]:
+    """The page with its furniture marked, and its title."""
     builder = TreeBuilder()
-    for token in tokenize(decode(data, declared[1].decode() if declared else "")):
+    for token in tokenize(source):
         feed(builder, token, token.offset + 1)
     titles: list[str] = []
     _mark_furniture(builder.root, titles, in_content=False)
-    return Document(flatten(builder.root), "line", title=titles[0] if titles else "")
+    _mark_outside_main(builder.root)
+    return builder.root, titles[0] if titles else ""
+
+
+def _mark_outside_main(root: Element) -> None:
+    """A page that says where its content is, and has most of its text there, is taken at its word."""
+    mains = [node for node in root.descendants() if isinstance(node, Element) and _is_main(node)]
+    if not mains or 2 * _content_length(mains[0]) < _content_length(root):
+        return
+    parent = root
+    while not _is_main(parent):
+        holders = [node for node in parent.children if isinstance(node, Element) and _holds(node, _is_main)]
+        if len(holders) != 1:
+            return
+        for at, node in enumerate(parent.children):
+            titles = isinstance(node, Element) and _holds(node, lambda element: element.tag == "h1")
+            if node is not holders[0] and not titles and _content_length(node):
+                skip = Element(SKIP, node.number, {"reason": "outside the main content"}, [node])
+                parent.children[at] = Element("div", node.number, children=[skip])
+        parent = holders[0]
+
+
+def _is_main(element: Element) -> bool:
+    return element.tag == "main" or element.attributes.get("role") == "main"
+
+
+def _holds(element: Element, wanted: Callable[[Element], bool]) -> bool:
+    return any(isinstance(node, Element) and wanted(node) for node in (element, *element.descendants()))
+
+
+def _content_length(node: Element | Text) -> int:
+    if isinstance(node, Text):
+        return len(node.text.strip())
+    return 0 if node.tag == SKIP else sum(map(_content_length, node.children))
 
 
 def _mark_furniture(parent: Element, titles: list[str], *, in_content: bool) -> None:
@@ -76,6 +118,8 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
         return None
     if "hidden" in attributes or _HIDDEN.search(attributes.get("style", "")):
         return "hidden"
+    if element.tag == "aside" and _NOTE.search(" ".join(attributes.get(name, "") for name in _PURPOSES)):
+        return None
     if element.tag == "button" and parent.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"):
         return None
     if element.tag == "a" and attributes.get("href", "").startswith("#") and element.text().startswith("Skip to "):

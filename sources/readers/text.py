@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sources.document import Document
+from sources.document import Block, Document
 from sources.readers.decoding import decode
 from sources.readers.options import Options
 from sources.readers.prose import Marker, Writer, could_be_heading, ends_sentence, is_labelled, list_marker
@@ -36,7 +36,11 @@ class _Group:
 
 
 def read(data: bytes, options: Options) -> Document:
-    groups = [group for run in _runs(decode(data)) for group in _groups(run)]
+    return Document(to_blocks(decode(data)), "line")
+
+
+def to_blocks(source: str) -> tuple[Block, ...]:
+    groups = [group for run in _runs(source) for group in _groups(run)]
     writer = Writer()
     indents: list[int] = []  # of the open lists
     for index, group in enumerate(groups):
@@ -55,7 +59,7 @@ def read(data: bytes, options: Options) -> Document:
             while indents and first.indent <= indents[-1]:
                 indents.pop()
             writer.paragraphs([line.spans() for line in group.lines], len(indents))
-    return Document(tuple(writer.blocks), "line")
+    return tuple(writer.blocks)
 
 
 def _runs(source: str) -> Iterator[list[_Line]]:

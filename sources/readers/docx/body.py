@@ -2,12 +2,13 @@
 
 import re
 
-from sources.readers.docx.package import Package, Part, Xml, integer, is_on, value
+from sources.readers.docx.package import Package, Part, integer, is_on, value
 from sources.readers.docx.runs import Runs, contents, is_placeholder
 from sources.readers.docx.styles import Item, Numbering, Styles
 from sources.readers.prose import list_marker
 from sources.readers.spans import clean
 from sources.readers.tree import SKIP, Element, Text
+from sources.readers.xml import Xml
 
 _CONTENTS_STYLE = re.compile(r"toc ?\d")
 _CODE_STYLES = frozenset({"code", "source code", "html preformatted", "macro"})

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from sources.readers.docx.package import Part, Xml, is_on, value
+from sources.readers.docx.package import Part, is_on, value
 from sources.readers.docx.styles import Styles
 from sources.readers.tree import SKIP, Element, Text, skipped
+from sources.readers.xml import Xml
 
 _HYPERLINK_FIELD = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"?([^"]++)')
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from sources.readers.docx.package import Package, Xml, integer, value
+from sources.readers.docx.package import Package, integer, value
+from sources.readers.xml import Xml
 
 _HEADING = re.compile(r"heading ?([1-9])")
 _LIST_STYLE = re.compile(r"list (?:bullet|number|continue) ([2-9])")

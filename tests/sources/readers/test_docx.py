@@ -5,8 +5,7 @@ import docx
 import pytest
 
 from sources.document import Unreadable
-from sources.readers import read
-from sources.readers.docx import package
+from sources.readers import read, zipped
 from tests.sources.readers.helpers import headings, items, origin, rows, skips, texts
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -116,6 +115,6 @@ def test_an_encrypted_file_is_refused_for_its_password():
 
 
 def test_a_file_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(package, "MAX_XML_BYTES", 1000)
+    monkeypatch.setattr(zipped, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(Unreadable, match="too large"):
         word(paragraph("a" * 2000))

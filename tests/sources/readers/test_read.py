@@ -9,14 +9,16 @@ from hypothesis import strategies as st
 
 from sources.document import CELL_SEPARATOR, Kind, Unreadable
 from sources.readers import read
-from tests.sources.readers.helpers import parse, texts
+from tests.sources.readers.helpers import parse, texts, zipped
 
-NAMES = ["a.md", "a.txt", "a.html"]
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+NAMES = ["a.md", "a.txt", "a.html", "a.csv", "a.rst"]
 FRAGMENTS = [
     *"<p> </p> <li> <ol> <table> </table> <tr> <td> <th> <dl> <dt> <dd> <pre> <h2> <b> </b> <br> <nav> <sup>".split(),
     *'<!-- --> ** ~~ ` ``` | [ ] ](/x) [[ ]] {% %} {{ }} --- &#0; &#xd800; &amp; word A: 1 . • \\ " >'.split(),
     *["\n", "\n\n", " ", "    ", "- ", "1. ", "# ", "|-|-|\n", "<a href=x>", "<td rowspan=2 colspan=2>"],
     *["e", "\u0301", "\u200b", "\u200d", "\x00", "\ufdd0", "\xa0", "年", "\x1c"],
+    *[",", ";", "::", ".. note:: ", "=====\n", ":ref:`a`", "|a|"],
 ]
 
 
@@ -30,7 +32,17 @@ FRAGMENTS = [
         ("a.pdf", b"words", "damaged"),
         ("a.docx", b"PK\x03\x04 and no more", "damaged"),
         ("a.exe", b"a,b\n1,2", "Markdown.*PDF"),
-        ("a.xlsx", b"PK\x03\x04\x00", "Markdown.*PDF"),
+        ("a.xlsx", b"PK\x03\x04\x00", "damaged"),
+        pytest.param("a.xlsx", zipped({"a.txt": "Text."}), "damaged", id="xlsx"),
+        pytest.param("a.pptx", zipped({"a.txt": "Text."}), "damaged", id="pptx"),
+        pytest.param("a.epub", zipped({"a.txt": "Text."}), "damaged", id="epub"),
+        pytest.param("a.jar", zipped({"a.txt": "Text."}), r"\.jar files are not supported", id="jar"),
+        ("a.xlsx", OLE + "EncryptedPackage".encode("utf-16-le"), "password"),
+        ("a.xlsx", OLE + "Workbook".encode("utf-16-le"), "old Excel"),
+        ("a.srt", b"No cues.", "no captions"),
+        ("a.json", b'{"a": 1,\n"b" 2}', "Line 2"),
+        pytest.param("a.json", b"[" * 101 + b"]" * 101, "100 deep", id="deep"),
+        pytest.param("a.json", b"[" * 100_000, "100 deep", id="deeper"),
         ("a.txt", bytes(range(256)), "binary.*Markdown"),
     ],
 )
@@ -48,6 +60,19 @@ def test_a_web_page_is_html_whatever_its_name():
     assert texts(parse("a.txt", "<!DOCTYPE html><p>Hello.")) == ["Hello."]
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "text"),
+    [
+        ("talk.txt", "WEBVTT\n\n00:01.000 --> 00:02.000\nHello.", "Hello."),
+        ("message", "MIME-Version: 1.0\n\nHello.", "Hello."),
+        ("export", '{"greeting": "Hello."}', "greeting: Hello."),
+        ("report.xls", "<html><p>Hello.", "Hello."),
+    ],
+)
+def test_content_outranks_the_name(name, source, text):
+    assert texts(parse(name, source)) == [text]
+
+
 def test_reading_text_loads_no_other_format_s_library():
     code = (
         "import sys, sources.readers as r; r.read('a.txt', b'a'); print({'lxml', 'pypdfium2', 'yaml'} & {*sys.modules})"
@@ -55,7 +80,7 @@ def test_reading_text_loads_no_other_format_s_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES[:-1])  # reStructuredText has a limit on lines instead
 @pytest.mark.parametrize("unit", ["<a ", "{% ", "{{", "<!--", "[[a", " ", "&a", "\u0301\u0316"])
 def test_a_long_line_takes_little_time(name, unit):
     started = time.process_time()

@@ -1,0 +1,48 @@
+"""An archive is a source that only lists its files. Each file is a source too, named "archive.zip/its/path"."""
+
+import io
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from sources.actions import upload
+from sources.document import Document
+from sources.models import Revision, Source, Status
+from tenants import jobs
+from tenants.actors import Actor
+from tenants.errors import Refusal
+from tenants.scope import tenant_scope
+
+RETRACT_JOB = "curation.tasks.retract_source"
+
+
+def upload_members(archive: Revision, document: Document) -> list[str]:
+    """Returns notes on the files that were refused. A retry is harmless: an unchanged file makes no revision."""
+    notes, actor = [], Actor(archive.uploaded_by)
+    for path, content in document.members:
+        if content is None:
+            continue
+        try:
+            with tenant_scope(archive.tenant_id):  # one each, as every upload holds a lock until it commits
+                if Revision.objects.filter(pk=archive.pk, status=Status.QUEUED).exists():
+                    name, file = f"{archive.source.name}/{path}", io.BytesIO(content)
+                    upload(name, file, actor=actor, effective_on=archive.given_date, compile=archive.compile)
+        except Refusal as refusal:
+            notes.append(f"{path[:200]} was left out: {refusal}")
+    return notes
+
+
+def members_of(archive: Source) -> QuerySet[Source]:
+    """Those that are not retracted."""
+    if not archive.revisions.filter(unit="entry").exists():
+        return Source.objects.none()
+    live = Revision.objects.exclude(status=Status.RETRACTED).values("source")
+    return Source.objects.filter(name__startswith=f"{archive.name}/", pk__in=live)
+
+
+def retract_members(archive: Source, *, keeping: Collection[str] = ()) -> None:
+    """Propose the retraction of an archive's files, but for those at these paths."""
+    prefix, kept = f"{archive.name}/", set(keeping)
+    for member in members_of(archive):
+        if member.name.removeprefix(prefix) not in kept:
+            jobs.enqueue(RETRACT_JOB, member.pk, lane=f"source {member.pk}")

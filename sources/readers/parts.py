@@ -1,0 +1,25 @@
+"""Builds one document from parts that each count their own pages, rows or lines."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sources.document import Block, Mark, Part, Unit
+
+
+class Parts:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.parts: list[Part] = []
+        self._next = 0
+
+    def add(self, name: str, unit: Unit, blocks: Iterable[Block], inner: Iterable[Part] = ()) -> None:
+        """`inner` are the parts that these blocks already have."""
+        base = self._next
+        self.parts.append(Part(base, name, unit))
+        self.parts += (Part(base + part.base, ", ".join(filter(None, (name, part.name))), part.unit) for part in inner)
+        self._next = self.parts[-1].base + 1
+        for block in blocks:
+            if base:
+                block = replace(block, marks=tuple(Mark(mark.offset, base + mark.number) for mark in block.marks))
+            self._next = max(self._next, *(mark.number + 1 for mark in block.marks))
+            self.blocks.append(block)

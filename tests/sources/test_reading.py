@@ -1,0 +1,50 @@
+"""From an upload to its claims."""
+
+from openpyxl import Workbook
+
+from tenants.models import Tenant
+from tests.sources.readers.helpers import saved, zipped
+
+LEAVE, PAY = "# Leave\n\nStaff have 25 days of leave.", "# Pay\n\nSalaries are paid monthly."
+
+
+def sources_of(team):
+    return {source["name"]: source for source in team.all("sources/")}
+
+
+def test_the_tenant_s_locale_settles_a_doubtful_date_and_the_revision_says_so(team):
+    Tenant.objects.filter(pk=team.tenant.pk).update(locale="en-GB")
+    source = team.upload("audits.csv", "Site,Audited\nNorth,03/04/2025\n")
+    assert team.quotes() == ["North | 2025-04-03"]
+    assert "en-GB" in team.get(f"revisions/{source['revision']}/")["notes"][0]
+
+
+def test_a_citation_names_its_sheet_and_row(team):
+    book = Workbook()
+    for row in (["Ward", "Beds"], ["North", 8]):
+        book.active.append(row)
+        book.active.title = "Wards"
+    team.upload("capacity.xlsx", saved(book))
+    (citation,) = team.claim("North")["citations"]
+    found = team.get(f"revisions/{citation['revision']}/location/", offset=citation["start"])
+    assert found["location"] == "sheet Wards, row 2"
+    assert "Capacity" in team.titles()
+
+
+def test_each_file_in_an_archive_is_a_source(team):
+    files = {"hr/leave.md": LEAVE, "../more.zip": zipped({"pay.md": PAY}), "logo.png": "?", "__MACOSX/._leave.md": "?"}
+    archive = team.upload("docs.zip", zipped(files))
+    assert set(sources_of(team)) == {"docs.zip", "docs.zip/hr/leave.md", "docs.zip/more.zip/pay.md"}
+    assert team.claim("25 days")["citations"][0]["source"] == "docs.zip/hr/leave.md"
+    assert team.titles() == ["Leave", "Pay"]
+    (note,) = team.get(f"revisions/{archive['revision']}/")["notes"]
+    assert note.startswith("logo.png was left out")
+
+
+def test_an_archive_that_unpacks_past_the_limit_fails_alone(team):
+    data = bytearray(zipped({"a.txt": "Text."}))
+    size = data.index(b"PK\x01\x02") + 24
+    data[size : size + 4] = (2**30).to_bytes(4, "little")
+    source = team.upload("big.zip", bytes(data))
+    assert (source["status"], "300 MB" in source["error"]) == ("failed", True)
+    assert team.upload("leave.md", LEAVE)["status"] == "compiled"
