@@ -1,52 +1,169 @@
+"""Changes to tenants, their members and their keys. `within` is the role with which the actor acts."""
+
 import hashlib
 import secrets
+import zoneinfo
+from datetime import datetime
+from itertools import count
 
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import slugify
 
-from tenants.errors import Refusal
+from tenants.actors import COMMAND_LINE, Actor
+from tenants.errors import Forbidden, Refusal
 from tenants.models import ApiKey, Membership, Role, Tenant, User
+from tenants.scope import lock
+
+MAX_OWNED = 10  # or one person could multiply the quotas without end
+MAX_EMAIL_LENGTH = 254
 
 
 @transaction.atomic
 def create_tenant(slug: str, *, owner: str, name: str = "") -> Membership:
     """Make a tenant, and return its owner's membership."""
-    tenant = Tenant(slug=slug, name=name or slug)
+    return add_member(save_new(Tenant(slug=slug, name=name or slug), actor=COMMAND_LINE), owner, Role.OWNER)
+
+
+def save_new(tenant: Tenant, *, actor: Actor) -> Tenant:
+    tenant.name = " ".join(tenant.name.split())
     try:
         tenant.clean_fields()
-        tenant.save()
+        actor.signs(tenant).save()
     except ValidationError as error:
         raise Refusal("A slug is 1 to 50 letters, digits, '-' or '_', and a name at most 200 characters.") from error
     except IntegrityError as error:
-        raise Refusal(f"A tenant named '{slug}' already exists.") from error
-    return add_member(tenant, owner, Role.OWNER)
+        raise Refusal(f"A tenant named '{tenant.slug}' already exists.") from error
+    return tenant
 
 
 @transaction.atomic
-def add_member(tenant: Tenant, email: str, role: Role) -> Membership:
+def found_tenant(user: User, name: str) -> Tenant:
+    """What signing up makes: a tenant with the operator's default quotas, and a slug taken from its name."""
+    lock("found a tenant")
+    if user.memberships.filter(role=Role.OWNER).count() >= MAX_OWNED:
+        raise Refusal(f"One person can own at most {MAX_OWNED} organisations.")
+    stem = slugify(name)[:40].strip("-") or "wiki"
+    slugs = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    slug = next(slug for slug in slugs if not Tenant.objects.filter(slug=slug).exists())
+    actor = Actor.person(user)
+    tenant = save_new(Tenant(slug=slug, name=name, quotas=settings.SIGN_UP_QUOTAS), actor=actor)
+    add_member(tenant, user.email, Role.OWNER, actor=actor)
+    return tenant
+
+
+def configure_tenant(tenant: Tenant, *, actor: Actor, name: str = "", locale: str = "", time_zone: str = "") -> None:
+    """What is left empty stays as it is."""
+    if time_zone and time_zone not in zoneinfo.available_timezones():
+        raise Refusal(f"'{time_zone}' is not a time zone. Give one such as Europe/Berlin or UTC.")
+    tenant.name = " ".join(name.split()) or tenant.name
+    tenant.locale = _clean_locale(locale) if locale else tenant.locale
+    tenant.time_zone = time_zone or tenant.time_zone
+    actor.signs(tenant).save(update_fields=["name", "locale", "time_zone"])
+
+
+def _clean_locale(given: str) -> str:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        locale = Locale.parse(given.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        raise Refusal(f"'{given}' is not a locale. Give one such as en-US, en-GB or de-DE.") from None
+    return "-".join(filter(None, [locale.language, locale.territory]))
+
+
+def clean_email(email: str) -> str:
     email = email.strip().lower()
     try:
         validate_email(email)
     except ValidationError as error:
         raise Refusal(f"'{email}' is not an email address.") from error
-    user, _ = User.objects.get_or_create(email=email, defaults={"password": make_password(None)})
-    membership, created = Membership.objects.get_or_create(tenant=tenant, user=user, defaults={"role": role})
-    if not created:
-        raise Refusal(f"{email} is already a member of '{tenant.slug}', as {membership.role}.")
-    return membership
+    if len(email) > MAX_EMAIL_LENGTH:
+        raise Refusal(f"An email address has at most {MAX_EMAIL_LENGTH} characters.")
+    return email
 
 
-def create_key(membership: Membership, role: Role) -> str:
+def user_with(email: str) -> User:
+    """A new one has no password, and signs in by a link or by resetting it."""
+    return User.objects.get_or_create(email=clean_email(email), defaults={"password": make_password(None)})[0]
+
+
+@transaction.atomic
+def add_member(tenant: Tenant, email: str, role: Role, *, actor: Actor = COMMAND_LINE) -> Membership:
+    user = user_with(email)
+    if member := tenant.memberships.filter(user=user).first():
+        raise Refusal(f"{user.email} is already a member of '{tenant.slug}', as {member.role}.")
+    member = Membership(tenant=tenant, user=user, role=role)
+    actor.signs(member).save()
+    return member
+
+
+@transaction.atomic
+def set_role(member: Membership, role: Role, *, actor: Actor, within: Role) -> None:
+    require_reach(within, role)
+    _check_change(member, within, stays_owner=role == Role.OWNER)
+    if member.role != role:
+        member.role = role
+        actor.signs(member).save(update_fields=["role"])
+
+
+@transaction.atomic
+def remove_member(member: Membership, *, actor: Actor, within: Role) -> None:
+    _check_change(member, within, stays_owner=False)
+    for key in member.keys.all():
+        actor.signs(key).delete()
+    actor.signs(member).delete()
+
+
+def require_reach(within: Role, role: str) -> None:
+    if not within.includes(Role(role)):
+        raise Forbidden(f"Only someone with the {role} role can give or take that role.")
+
+
+def _check_change(member: Membership, within: Role, *, stays_owner: bool) -> None:
+    # Locked, or two owners who left at once would each see the other stay.
+    members = Membership.objects.filter(tenant=member.tenant_id).order_by("id").select_for_update(no_key=True)
+    roles = dict(members.values_list("pk", "role"))
+    if member.pk not in roles:
+        raise Refusal(f"{member.user.email} is no longer a member.")
+    member.role = roles.pop(member.pk)
+    require_reach(within, member.role)
+    if member.role == Role.OWNER and not stays_owner and Role.OWNER not in roles.values():
+        raise Refusal("The last owner cannot leave or step down. Make someone else an owner first.")
+
+
+def create_key(
+    membership: Membership,
+    role: Role,
+    *,
+    name: str = "",
+    expires_at: datetime | None = None,
+    actor: Actor = COMMAND_LINE,
+) -> str:
     """Make an API key. Only its hash is stored, so this is the one time it can be read."""
     if not Role(membership.role).includes(role):
-        raise Refusal(f"A member with the {membership.role} role cannot hold a key with the {role} role.")
-    key = f"trail_{secrets.token_urlsafe(32)}"
-    ApiKey.objects.create(membership=membership, role=role, prefix=key[:12], digest=key_digest(key))
-    return key
+        raise Forbidden(f"A member with the {membership.role} role cannot hold a key with the {role} role.")
+    if expires_at and expires_at <= timezone.now():
+        raise Refusal("A key's expiry must lie in the future.")
+    if len(name) > 100:
+        raise Refusal("A key's name has at most 100 characters.")
+    secret = f"trail_{secrets.token_urlsafe(32)}"
+    key = ApiKey(tenant_id=membership.tenant_id, membership=membership, name=name, role=role, expires_at=expires_at)
+    key.prefix, key.digest = secret[:12], key_digest(secret)
+    actor.signs(key).save()
+    return secret
+
+
+def revoke_key(key: ApiKey, *, actor: Actor) -> None:
+    if not key.revoked_at:
+        key.revoked_at = timezone.now()
+        actor.signs(key).save(update_fields=["revoked_at"])
 
 
 def key_digest(key: str) -> str:

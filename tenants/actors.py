@@ -1,6 +1,9 @@
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from tenants.models import User
+
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,12 @@ class Actor:
     @classmethod
     def person(cls, user: User) -> "Actor":
         return cls(user.email, user)
+
+    def signs(self, row: Row) -> Row:
+        """Put this actor's name on the history that saving or deleting the row will write."""
+        marked: Any = row
+        marked._history_user, marked._change_reason = self.user, self.name[:100]
+        return row
 
 
 COMMAND_LINE = Actor("command line")

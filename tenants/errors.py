@@ -4,3 +4,11 @@ class Refusal(Exception):
 
 class Outdated(Refusal):
     """The request was sound, but someone else got there first."""
+
+
+class Forbidden(Refusal):
+    """The actor's role does not reach this far."""
+
+
+class OverQuota(Refusal):
+    """The tenant has used what the operator allows it."""

@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 from django_q.models import Schedule
 from django_q.tasks import async_task
 
-from tenants.models import Job
+from tenants.models import Job, Tenant
 from tenants.scope import current_tenant_id, lock, tenant_scope
 
 LEASE = timedelta(seconds=30)
@@ -48,10 +48,13 @@ def work() -> None:
     """The django-q2 task: run jobs until none can start."""
     deadline = time.monotonic() + SHIFT_SECONDS
     with _unwinding_on_sigterm():
-        while run_next():
-            if time.monotonic() > deadline:
-                wake()
-                return
+        try:
+            while run_next():
+                if time.monotonic() > deadline:
+                    wake()
+                    return
+        except Exception:  # django-q2 would log and store its message, which may quote a document
+            log.exception("A worker could not reach the queue")
 
 
 @contextmanager
@@ -89,9 +92,11 @@ def run_next(tenant_id: int | None = None) -> bool:
     recover_stranded()
     if not (job := claim(tenant_id)):
         return False
+    began, about = time.monotonic(), {"job": job.pk, "tenant": job.tenant_id}
     try:
         with _renewing_lease(job):
             import_string(job.name)(job)
+        log.info("Ran %s", job.name, extra={**about, "ms": round(1000 * (time.monotonic() - began))})
     except LeaseLost:
         log.warning("Job %s was taken over by another worker", job.pk)
     except KeyboardInterrupt:
@@ -100,22 +105,36 @@ def run_next(tenant_id: int | None = None) -> bool:
         _attempt(job).update(status=Job.Status.QUEUED, attempts=job.attempts - 1, leased_until=None)
         raise
     except Exception as error:
-        log.exception("Job %s (%s) failed on attempt %s", job.pk, job.name, job.attempts)
+        log.exception("Job %s (%s) failed on attempt %s", job.pk, job.name, job.attempts, extra=about)
         _end_attempt(job, type(error).__name__)
     return True
 
 
 @transaction.atomic
 def claim(tenant_id: int | None = None) -> Job | None:
+    """Tenants take turns, so that one's import holds another up for one job at most. Priority counts within each."""
     lock("claim a job")
     lane_is_busy = Job.objects.filter(status=Job.Status.RUNNING, tenant=OuterRef("tenant"), lane=OuterRef("lane"))
     ready = Job.objects.filter(~Exists(lane_is_busy), status=Job.Status.QUEUED).order_by("-priority", "id")
-    job = (ready.filter(tenant_id=tenant_id) if tenant_id else ready).first()
+    firsts = (ready.filter(tenant_id=tenant).first() for tenant in ([tenant_id] if tenant_id else _tenants_in_turn()))
+    job = next(filter(None, firsts), None)
     if job:
         job.attempts += 1  # counted before the work, so that a job that kills its worker still runs out
         job.status = Job.Status.RUNNING
-        Job.objects.filter(pk=job.pk).update(status=job.status, attempts=job.attempts, leased_until=Now() + LEASE)
+        Job.objects.filter(pk=job.pk).update(
+            status=job.status, attempts=job.attempts, started_at=Now(), leased_until=Now() + LEASE
+        )
     return job
+
+
+def _tenants_in_turn() -> list[int]:
+    """Those with queued jobs: first whoever has the fewest workers, then whoever was served longest ago."""
+    own = Job.objects.filter(tenant=OuterRef("pk"))
+    running = own.filter(status=Job.Status.RUNNING).values("tenant").annotate(count=Count("*")).values("count")
+    served = own.exclude(started_at=None).order_by("-started_at").values("started_at")[:1]
+    waiting = Tenant.objects.filter(Exists(own.filter(status=Job.Status.QUEUED)))
+    in_turn = waiting.order_by(Subquery(running).asc(nulls_first=True), Subquery(served).asc(nulls_first=True), "id")
+    return list(in_turn.values_list("pk", flat=True))
 
 
 @contextmanager

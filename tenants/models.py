@@ -12,11 +12,21 @@ from tenants.scope import current_tenant_id
 
 
 class Tenant(models.Model):
+    class State(models.TextChoices):
+        """Outside `open`, it has no members, and the database's guards let its rows be moved in or out."""
+
+        OPEN = "open"
+        IMPORTING = "importing"
+        DELETING = "deleting"
+
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
     locale = models.CharField(max_length=10, default="en-US", help_text="Settles what 03/04/2025 and 1.234 mean.")
     time_zone = models.CharField(max_length=60, default="UTC", help_text="Lint runs in its small hours.")
     created_at = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    quotas = models.JSONField(default=dict, blank=True, help_text="Limits by name. What is absent has none.")
+    history = HistoricalRecords(excluded_fields=["state"])
 
     def __str__(self) -> str:
         return self.name
@@ -43,6 +53,7 @@ class UserManager(BaseUserManager["User"]):
         user = User(email=email.lower(), is_staff=True, is_superuser=True)
         user.set_password(password)
         user.save()
+        user.emailaddress_set.create(email=user.email, primary=True, verified=True)  # type: ignore[attr-defined]
         return user
 
 
@@ -50,6 +61,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)  # lower case
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False, help_text="Operates the service, through the Django admin.")
+    founding = models.CharField(
+        max_length=200, blank=True, help_text="The organisation named at sign-up, made once the address is verified."
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -79,12 +93,51 @@ class Membership(models.Model):
 
 
 class ApiKey(models.Model):
+    tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="keys")
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="keys")  # a key ends with it
+    name = models.CharField(max_length=100, blank=True, help_text="What it is for.")
     role = models.CharField(max_length=10, choices=Role)
     prefix = models.CharField(max_length=12, help_text="The key's first characters, to tell keys apart.")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    last_used_at = models.DateTimeField(null=True, blank=True, help_text="To the minute.")
+    history = HistoricalRecords(excluded_fields=["digest", "last_used_at"])
+
+    @property
+    def status(self) -> str:
+        if self.revoked_at:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= timezone.now() else "active"
+
+
+class Invitation(TenantOwned):
+    """It is deleted when it is accepted or withdrawn."""
+
+    email = models.EmailField()
+    role = models.CharField(max_length=10, choices=Role)
+    digest = models.CharField(max_length=64, unique=True)
+    invited_by = models.EmailField()
+    expires_at = models.DateTimeField()
     history = HistoricalRecords(excluded_fields=["digest"])
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "email"], name="one_invitation")]
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+
+class RequestCount(TenantOwned):
+    """A tenant's API requests in the latest minute that had any. In the database, so that all hosts share it."""
+
+    minute = models.DateTimeField()
+    count = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant"], name="one_request_count")]
 
 
 class Job(models.Model):
@@ -104,12 +157,14 @@ class Job(models.Model):
     priority = models.SmallIntegerField(default=0, help_text="Higher runs first.")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     attempts = models.SmallIntegerField(default=0)
+    started_at = models.DateTimeField(null=True, blank=True, help_text="Of the latest attempt.")
     leased_until = models.DateTimeField(null=True, blank=True)
     error = models.CharField(max_length=200, blank=True, help_text="Only the type: a message may quote a document.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
-            models.Index(fields=["-priority", "id"], condition=models.Q(status="queued"), name="job_queue"),
+            models.Index(fields=["tenant", "-priority", "id"], condition=models.Q(status="queued"), name="job_queue"),
+            models.Index(fields=["tenant", "started_at"], name="job_turn"),
             models.Index(fields=["status", "tenant", "lane"], name="job_status"),
         ]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, cast
 
+from django.core.exceptions import SuspiciousOperation
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -13,10 +14,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from tenants import quotas
 from tenants.actors import Actor
-from tenants.errors import Outdated, Refusal
+from tenants.errors import Forbidden, Outdated, OverQuota, Refusal
 from tenants.models import ApiKey, Role
 from tenants.scope import current_tenant_id, tenant_scope
+
+REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, Refusal: 400}
 
 
 class TenantViewSet(viewsets.GenericViewSet):
@@ -26,6 +30,8 @@ class TenantViewSet(viewsets.GenericViewSet):
     action_roles: Mapping[str, Role] = {}  # exceptions to that
     lookup_value_regex = r"[0-9]{1,18}"
     actor: Actor
+    key: ApiKey
+    granted: Role  # the lesser of the key's role and its holder's
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         with ExitStack() as self._scope:
@@ -33,12 +39,16 @@ class TenantViewSet(viewsets.GenericViewSet):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        key = cast(ApiKey, request.auth)
+        self.key = key = cast(ApiKey, request.auth)
+        request._request.tenant = key.tenant  # type: ignore[attr-defined]
+        if wait := quotas.count_request(key.tenant):
+            raise exceptions.Throttled(wait, "This tenant has made all the requests that it may in one minute.")
+        self.granted = min(Role(key.role), Role(key.membership.role), key=Role.values.index)
         needed = self.action_roles.get(self.action, self.role)
-        if not (Role(key.role).includes(needed) and Role(key.membership.role).includes(needed)):
+        if not self.granted.includes(needed):
             raise exceptions.PermissionDenied(f"This needs a key with the {needed} role.")
         self.actor = Actor(f"{key.membership.user.email} (key {key.prefix})", key.membership.user)
-        self._scope.enter_context(tenant_scope(key.membership.tenant_id))
+        self._scope.enter_context(tenant_scope(key.tenant_id))
 
     def paginated(self, rows: QuerySet[Any], serializer: type[serializers.BaseSerializer[Any]]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
@@ -52,22 +62,29 @@ class TenantViewSet(viewsets.GenericViewSet):
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every error is `{"detail": ...}`, with `fields` when particular inputs were wrong."""
     if isinstance(error, Refusal):
-        return Response({"detail": str(error)}, status=409 if isinstance(error, Outdated) else 400)
+        status = next(status for kind, status in REFUSALS.items() if isinstance(error, kind))
+        return Response({"detail": str(error)}, status=status)
+    if isinstance(error, SuspiciousOperation):  # Django's own limits on a form's size and fields
+        return Response({"detail": "The request's body is too large, or has too many parts."}, status=400)
     response = exception_handler(error, context)
     if response and isinstance(error, exceptions.ValidationError):
-        response.data = {"detail": causes(error), "fields": error.detail}
+        response.data = {"detail": causes(error), "fields": _by_field(error)}
     return response
 
 
 def causes(error: exceptions.ValidationError) -> str:
+    return "; ".join(f"{field}: {problems[0]}" for field, problems in _by_field(error).items())
+
+
+def _by_field(error: exceptions.ValidationError) -> dict[str, list[str]]:
     fields = error.detail if isinstance(error.detail, dict) else {"input": error.detail}
-    return "; ".join(f"{field}: {_first(problem)}" for field, problem in fields.items())
+    return {str(field): _messages(problem) for field, problem in fields.items()}
 
 
-def _first(problem: Any) -> str:
-    while isinstance(problem, list | dict):
-        problem = next(iter(problem.values() if isinstance(problem, dict) else problem))
-    return str(problem)
+def _messages(problem: Any) -> list[str]:
+    if not isinstance(problem, list | dict):
+        return [str(problem)]
+    return [text for part in (problem.values() if isinstance(problem, dict) else problem) for text in _messages(part)]
 
 
 def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> Mapping[str, Any]:

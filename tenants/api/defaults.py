@@ -1,25 +1,38 @@
 """The classes that DRF's settings name. They cannot import its views, which read those settings."""
 
-from typing import Any
+from datetime import timedelta
+from typing import IO, Any
 
+from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import exceptions
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.pagination import CursorPagination
+from rest_framework.pagination import Cursor, CursorPagination
+from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 
 from tenants.actions import key_digest
 from tenants.models import ApiKey, User
 
 
+def key_in(authorization: str) -> ApiKey:
+    """The working key that an Authorization header holds."""
+    scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        raise exceptions.NotAuthenticated("Send an API key as 'Authorization: Bearer KEY'.")
+    keys = ApiKey.objects.select_related("tenant", "membership__user").filter(membership__user__is_active=True)
+    if not (key := keys.filter(digest=key_digest(secret.strip())).first()):
+        raise exceptions.AuthenticationFailed("This API key is not known.")
+    if key.status != "active":
+        raise exceptions.AuthenticationFailed(f"This API key is {key.status}.")
+    if not key.last_used_at or timezone.now() - key.last_used_at > timedelta(minutes=1):
+        ApiKey.objects.filter(pk=key.pk).update(last_used_at=timezone.now())
+    return key
+
+
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiKey]:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise exceptions.NotAuthenticated("Send an API key as 'Authorization: Bearer KEY'.")
-        keys = ApiKey.objects.select_related("membership__user").filter(membership__user__is_active=True)
-        if not (key := keys.filter(digest=key_digest(secret.strip())).first()):
-            raise exceptions.AuthenticationFailed("This API key is not known.")
+        key = key_in(request.headers.get("Authorization", ""))
         return key.membership.user, key
 
     def authenticate_header(self, request: Request) -> str:
@@ -36,4 +49,24 @@ class KeySchema(OpenApiAuthenticationExtension):
 
 class Pagination(CursorPagination):
     ordering = "id"
-    page_size = 200
+    page_size = max_page_size = 200
+    page_size_query_param = "page_size"
+    page_size_query_description = "At most 200, which is the default."
+    cursor_query_description = "Follow `next`, which holds it."
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        try:
+            cursor = super().decode_cursor(request)
+            if cursor and cursor.position is not None and not 0 <= int(cursor.position) < 2**63:
+                raise ValueError
+        except (exceptions.NotFound, ValueError):
+            raise exceptions.ValidationError({"cursor": ["This is not a cursor that Trail gave out."]}) from None
+        return cursor
+
+
+class JsonParser(JSONParser):
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            return super().parse(stream, media_type, parser_context)
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None

@@ -181,3 +181,32 @@ def test_an_interrupted_job_goes_back_at_once_with_no_attempt_counted(team):
         team.work()
     assert (states(team), stored(team)) == ([("queued", 0, "")], [])
     team.tenant.jobs.all().delete()
+
+
+def test_tenants_take_turns_however_much_one_has_queued(new_team):
+    Job.objects.filter(status=Job.Status.QUEUED).delete()  # other tests' leftovers
+    large, small, third = new_team(), new_team(), new_team()
+    for target in range(6):
+        enqueue(large, store, target, lane=f"lane {target}", priority=5)
+    store(jobs.claim())
+    for target, team in enumerate((small, small, third)):
+        enqueue(team, store, target)
+    order = []
+    while job := jobs.claim():
+        store(job)
+        order.append(job.tenant_id)
+    assert order[:5] == [team.tenant.pk for team in (small, third, large, small, large)]
+
+
+def test_a_free_worker_goes_to_the_tenant_that_has_the_fewest(new_team):
+    Job.objects.filter(status=Job.Status.QUEUED).delete()
+    slow, quick = new_team(), new_team()
+    for team in (slow, quick):
+        enqueue(team, store, 1, lane="one")
+        enqueue(team, store, 2, lane="two")
+    long_running = jobs.claim()
+    store(jobs.claim())
+    store(following := jobs.claim())
+    assert (long_running.tenant_id, following.tenant_id) == (slow.tenant.pk, quick.tenant.pk)
+    store(long_running)
+    slow.work()

@@ -1,12 +1,15 @@
 import hashlib
+from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from tenants import actions
 from tenants.errors import Refusal
 from tenants.models import ApiKey, Role
 from tests.tenants.test_schema import CONTROL_TABLES, rows
+from tests.web.visitor import Visitor
 
 
 def get_with(authorization, path="pages/"):
@@ -60,3 +63,34 @@ def test_a_sign_in_link_works_once(team):
     link, browser = actions.sign_in_path(team.owner.user), Client()
     assert browser.get(link, follow=True).redirect_chain[-1] == (f"/t/{team.slug}/", 302)
     assert Client().get(link).status_code == 403
+
+
+def test_a_key_is_shown_once_records_its_use_and_can_be_revoked(team):
+    made = team.post("keys/", name="Intranet", role="reader")
+    assert made["last_used_at"] is None
+    assert get_with(f"Bearer {made['key']}", "me/").json()["role"] == "reader"
+    (listed,) = team.all("keys/", role="reader")
+    assert listed["last_used_at"] and made["key"] not in str(listed)
+    team.send("delete", f"keys/{made['id']}/")
+    assert get_with(f"Bearer {made['key']}").json() == {"detail": "This API key is revoked."}
+
+
+def test_a_key_expires_and_cannot_make_one_that_outlives_it(team):
+    soon = timezone.now() + timedelta(hours=1)
+    parent = team.post("keys/", role="admin", expires_at=soon.isoformat())
+    team.client = Client(headers={"Authorization": f"Bearer {parent['key']}"})
+    assert team.post("keys/", role="admin")["expires_at"] == parent["expires_at"]
+    assert team.send("post", "keys/", role="admin", expires_at="2020-01-01T00:00:00Z").status_code == 400
+    ApiKey.objects.filter(pk=parent["id"]).update(expires_at=timezone.now())
+    assert team.send("get", "pages/").json() == {"detail": "This API key is expired."}
+
+
+def test_a_member_who_is_no_admin_sees_and_revokes_only_their_own_keys(team):
+    editor, admins = Visitor(team, Role.EDITOR), team.tenant.keys.get()
+    screen = editor.open("keys/").press("Create key", name="Script", role="editor")
+    (key,) = screen.texts("secret")
+    assert admins.prefix not in screen.text and key not in editor.open("keys/").text
+    assert editor.client.post(f"/t/{team.slug}/keys/{admins.pk}/revoke/").status_code == 404
+    assert get_with(f"Bearer {key}").status_code == 200
+    editor.open("keys/").press("Revoke")
+    assert get_with(f"Bearer {key}").status_code == 401

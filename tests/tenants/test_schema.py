@@ -12,7 +12,9 @@ pytestmark = pytest.mark.usefixtures("database")
 # Read without a scope. None of them may hold the text of a document.
 CONTROL_TABLES = {
     *("tenants_tenant", "tenants_user", "tenants_membership", "tenants_apikey", "tenants_job"),
-    *("tenants_historicalmembership", "tenants_historicalapikey"),
+    *("tenants_historicalmembership", "tenants_historicalapikey", "tenants_historicaltenant", "tenants_cache"),
+    *("account_emailaddress", "account_emailconfirmation", "mfa_authenticator"),
+    *("socialaccount_socialaccount", "socialaccount_socialapp", "socialaccount_socialtoken"),
     *("tenants_user_groups", "tenants_user_user_permissions", "auth_group", "auth_group_permissions"),
     *("auth_permission", "django_admin_log", "django_content_type", "django_migrations", "django_session"),
     *("django_q_ormq", "django_q_schedule", "django_q_task"),

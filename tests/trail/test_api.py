@@ -1,8 +1,6 @@
-"""What all API routes share: who may call them, the shape of errors, and the schema."""
+"""What all API routes share: the shape of errors, pagination, the feed and the schema."""
 
-import json
-import re
-
+import lxml.html
 import pytest
 from django.core.management import call_command
 from django.test import Client
@@ -10,89 +8,10 @@ from django.test import Client
 from sources.limits import MAX_REQUEST_BYTES
 from tenants.models import Role
 
-CONTRACT = {
-    "POST sources/": Role.EDITOR,
-    "GET sources/{id}/": Role.EDITOR,
-    "DELETE sources/{id}/": Role.EDITOR,
-    "GET revisions/{id}/text/": Role.EDITOR,
-    "GET status/": Role.EDITOR,
-    "PUT policy/": Role.ADMIN,
-    "GET candidates/": Role.EDITOR,
-    "POST candidates/{id}/approve/": Role.EDITOR,
-    "POST candidates/{id}/reject/": Role.EDITOR,
-    "GET pages/": Role.READER,
-    "GET pages/{slug}/": Role.READER,
-    "GET pages/{slug}/events/": Role.READER,
-    "GET claims/": Role.READER,
-    "POST ask/": Role.READER,
-    "POST answers/{id}/file/": Role.EDITOR,
-    "GET findings/": Role.EDITOR,
-}
-# Every route that is not listed must need an editor, so that opening one to readers is a deliberate change.
-LEAST_ROLES = CONTRACT | {
-    "GET pages/{slug}/mentions/": Role.READER,
-    "GET claims/{anchor}/": Role.READER,
-    "GET events/": Role.READER,
-    "GET events/{id}/": Role.READER,
-    "GET events/{id}/diff/": Role.READER,
-    "POST sources/{id}/promote/": Role.ADMIN,
-    "GET index/": Role.READER,
-    "GET search/": Role.READER,
-}
-
-
-@pytest.fixture(scope="module")
-def routes(database):
-    paths = Client().get("/api/v1/schema/").json()["paths"]
-    return {f"{method.upper()} {path.removeprefix('/api/v1/')}" for path in paths for method in paths[path]}
-
-
-def call(client, route, name=None, **fields):
-    name = name or ("claim-0" if "{anchor}" in route else 0)
-    method, path = re.sub(r"\{\w+\}", str(name), route).split()
-    if method == "GET":
-        return client.get(f"/api/v1/{path}", fields)
-    return client.generic(method, f"/api/v1/{path}", json.dumps(fields), "application/json")
-
 
 def test_the_schema_generates_without_warnings(database, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", file=tmp_path / "schema.yaml")
     assert "scheme: bearer" in (tmp_path / "schema.yaml").read_text()
-
-
-def test_the_schema_lists_every_route_of_the_contract(routes):
-    assert LEAST_ROLES.keys() - routes == set()
-
-
-@pytest.mark.parametrize("role", Role)
-def test_a_role_is_refused_exactly_the_routes_above_it(team, routes, role):
-    client = team.client_with(role)
-    statuses = {route: call(client, route).status_code for route in routes}
-    above = {Role.READER: {Role.EDITOR, Role.ADMIN}, Role.EDITOR: {Role.ADMIN}}.get(role, set())
-    assert {route for route in routes if statuses[route] == 403} == {
-        route for route in routes if LEAST_ROLES.get(route, Role.EDITOR) in above
-    }
-    assert {route for route in routes if statuses[route] == 401 or statuses[route] >= 500} == set()
-    team.work()
-
-
-def test_every_route_needs_a_key(routes):
-    assert {route for route in routes if call(Client(), route).status_code != 401} == set()
-
-
-def test_another_tenants_objects_are_not_found(new_team, routes):
-    ours, theirs = new_team(), new_team()
-    source = theirs.upload("parking.md", "# Parking\n\nStaff parking costs $4 a day.")
-    names = {kind: theirs.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events")}
-    names |= {"sources": source["id"], "revisions": source["revision"], "pages": "parking"}
-    names["claims"] = theirs.claim("parking")["anchor"]
-    for route in sorted(routes):
-        if "{" in route and (name := names.get(route.split()[1].split("/")[0])):
-            status = call(ours.client, route, name, offset=0).status_code
-            if route.startswith("GET"):
-                assert (status, call(theirs.client, route, name, offset=0).status_code) == (404, 200), route
-            else:
-                assert status in ((404,) if route in CONTRACT else (400, 404)), route  # input may be checked first
 
 
 def test_wrong_input_is_explained_field_by_field(team):
@@ -116,3 +35,54 @@ def test_every_other_error_is_one_detail(team):
     for status, response in responses:
         assert (response.status_code, list(response.json())) == (status, ["detail"])
         assert isinstance(response.json()["detail"], str)
+
+
+def test_a_route_that_crashes_answers_in_the_same_shape(team, monkeypatch):
+    monkeypatch.setattr("wiki.api.views.search", None)
+    team.client.raise_request_exception = False
+    response = team.send("get", "search/", q="parking")
+    assert (response.status_code, list(response.json()), len(response["X-Request-ID"])) == (500, ["detail"], 16)
+
+
+@pytest.mark.parametrize("path", ["pages/", "audit/"])
+@pytest.mark.parametrize("cursor", ["nonsense", "cD1hYmM=", "cD05OTk5OTk5OTk5OTk5OTk5OTk5OTk5", "é"])
+def test_a_cursor_that_was_never_given_out_is_refused(team, path, cursor):
+    response = team.send("get", path, cursor=cursor)
+    assert (response.status_code, list(response.json()["fields"])) == (400, ["cursor"])
+
+
+def test_json_that_is_nested_without_end_is_refused(team):
+    assert team.client.post("/api/v1/ask/", "[" * 100_000, content_type="application/json").status_code == 400
+
+
+def upload_topics(team, *topics):
+    for topic in topics:
+        team.upload(f"{topic}.md", f"# {topic}\n\nThe {topic.lower()} desk opens at 9.")
+
+
+def test_lists_come_in_pages_and_can_be_filtered(team):
+    upload_topics(team, "Parking", "Payroll", "Travel")
+    assert len(team.get("pages/", page_size=2)["results"]) == 2
+    assert team.titles(page_size=2) == ["Parking", "Payroll", "Travel"]
+    assert team.titles(title="PA") == ["Parking", "Payroll"]
+    (event,) = team.all("events/", page="payroll")
+    assert [found["page"] for found in team.all("events/", since=event["created_at"])] == ["payroll", "travel"]
+    assert [found["page"] for found in team.all("events/", until=event["created_at"])] == ["parking"]
+
+
+def test_the_feed_gives_every_event_once_and_goes_on_from_its_cursor(team):
+    assert team.get("feed/") == {"results": [], "next": None, "cursor": 0}
+    upload_topics(team, "Parking", "Payroll", "Travel")
+    assert [event["sequence"] for event in team.all("feed/", page_size=2)] == [1, 2, 3]
+    assert team.get("feed/", cursor=3) == {"results": [], "next": None, "cursor": 3}
+    upload_topics(team, "Welfare")
+    later = team.get("feed/", cursor=3)
+    assert ([event["page"] for event in later["results"]], later["cursor"]) == (["welfare"], 4)
+    assert "The welfare desk opens at 9." in later["results"][0]["markdown"]
+
+
+def test_the_docs_load_only_what_trail_serves(database):
+    page = lxml.html.fromstring(Client().get("/api/v1/docs/").content)
+    wanted = page.xpath("//@src | //link/@href")
+    assert len(wanted) == 4
+    assert {Client().get(path).status_code for path in wanted} == {200}

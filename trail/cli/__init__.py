@@ -10,8 +10,11 @@ import click
 COMMANDS = [
     "ask:ask",
     "ingest:ingest",
+    "mcp:mcp",
     "serve:demo",
     "serve:serve",
+    "serve:web",
+    "serve:worker",
     "tenant:tenant",
     "verify:verify",
 ]

@@ -1,3 +1,4 @@
+import logging
 import socket
 from pathlib import Path
 
@@ -19,6 +20,8 @@ DEMO = "demo"
 DEMO_EDITOR = Actor("trail demo")
 DEMO_QUESTION = "How long may vaccine stay in a transport cool box?"
 
+log = logging.getLogger(__name__)
+
 
 def serve(host: str, listener: socket.socket, *, with_demo: bool) -> None:
     jobs.schedule_sweep()
@@ -26,6 +29,19 @@ def serve(host: str, listener: socket.socket, *, with_demo: bool) -> None:
         if with_demo:
             _show_demo(services)
         say(f"Serving on {services.url}. Ctrl-C stops everything.")
+        services.wait()
+
+
+def serve_web(host: str, listener: socket.socket) -> None:
+    with running(host, listener, workers=False) as services:
+        log.info("Serving on %s", services.url)
+        services.wait()
+
+
+def work() -> None:
+    jobs.schedule_sweep()
+    with running("", None) as services:
+        log.info("Working")
         services.wait()
 
 

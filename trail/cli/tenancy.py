@@ -1,6 +1,9 @@
 import json
+from datetime import timedelta
 
+from allauth.mfa.models import Authenticator
 from django.db import transaction
+from django.utils import timezone
 
 from curation.actions import set_policy
 from curation.models import Preset
@@ -8,8 +11,10 @@ from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.errors import Refusal
 from tenants.models import Membership, Role, Tenant
+from tenants.quotas import set_quotas
 from tenants.scope import tenant_scope
 from trail.cli.output import say
+from trail.usage import usage
 
 
 def tenant_named(slug: str) -> Tenant:
@@ -48,8 +53,35 @@ def sign_in_link(slug: str, email: str | None, url: str) -> str:
     return url.rstrip("/") + actions.sign_in_path(_member(slug, email).user)
 
 
-def create_key(slug: str, email: str | None, role: str) -> str:
-    return actions.create_key(_member(slug, email), Role(role))
+def reset_second_factor(slug: str, email: str | None) -> None:
+    Authenticator.objects.filter(user=_member(slug, email).user).delete()
+
+
+def remove_member(slug: str, email: str) -> None:
+    actions.remove_member(_member(slug, email), actor=COMMAND_LINE, within=Role.OWNER)
+    say(f"Removed {email}. Their keys have ended.")
+
+
+def create_key(slug: str, email: str | None, role: str, *, name: str = "", days: int | None = None) -> str:
+    expires_at = timezone.now() + timedelta(days=days) if days else None
+    return actions.create_key(_member(slug, email), Role(role), name=name, expires_at=expires_at)
+
+
+def revoke_key(slug: str, prefix: str) -> None:
+    if not (key := tenant_named(slug).keys.filter(prefix=prefix[:12]).first()):
+        raise Refusal(f"No key of '{slug}' starts with {prefix[:12]}.")
+    actions.revoke_key(key, actor=COMMAND_LINE)
+    say(f"Revoked {key.prefix}.")
+
+
+def quota(slug: str, limits: dict[str, int | None]) -> None:
+    tenant = tenant_named(slug)
+    if limits:
+        set_quotas(tenant, limits, actor=COMMAND_LINE)
+    with tenant_scope(tenant.pk):
+        for row in usage(tenant):
+            used = "" if row.used is None else f"{row.used:,} of "
+            say(f"{row.quota}\t{used}{'unlimited' if row.limit is None else f'{row.limit:,}'} {row.unit}")
 
 
 def _member(slug: str, email: str | None) -> Membership:

@@ -2,16 +2,18 @@
 
 import os
 from typing import Any
+from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 from trail.runtime.folders import SetupError
 
 CONNECT_SECONDS = 10
+LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 
 
-def count(variable: str, default: int) -> int:
+def count(variable: str, default: int, *, least: int = 1) -> int:
     value = os.environ.get(variable) or str(default)
-    if not value.isdecimal() or int(value) < 1:
-        raise SetupError(f"{variable} must be a whole number from 1 up, not '{value}'.")
+    if not value.isdecimal() or int(value) < least:
+        raise SetupError(f"{variable} must be a whole number from {least} up, not '{value}'.")
     return int(value)
 
 
@@ -32,3 +34,93 @@ def database_settings(url: str) -> dict[str, Any]:
     # The restricted role is every connection's default, so code that forgets its tenant sees nothing.
     database["OPTIONS"] = {"connect_timeout": CONNECT_SECONDS, **options, "assume_role": f"{database['NAME']}_app"}
     return database
+
+
+def choice(variable: str, *choices: str) -> str:
+    """The first is the default."""
+    value = (os.environ.get(variable) or choices[0]).lower()
+    if value not in choices:
+        raise SetupError(f"{variable} must be one of {', '.join(choices)}, not '{value}'.")
+    return value
+
+
+def required(variable: str, because: str) -> str:
+    if not (value := os.environ.get(variable)):
+        raise SetupError(f"{variable} must be set {because}.")
+    return value
+
+
+def address(variable: str, form: str, *schemes: str) -> SplitResult | None:
+    if not (value := os.environ.get(variable)):
+        return None
+    try:
+        url = urlsplit(value)
+        if url.scheme in schemes and url.hostname and url.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise SetupError(f"{variable} must have the form {form}.")  # not repeated, since it may hold a password
+
+
+def public_url() -> SplitResult | None:
+    form = "https://HOST, with no path"
+    if (url := address("TRAIL_URL", form, "https", "http")) and url.path.strip("/"):
+        raise SetupError(f"TRAIL_URL must have the form {form}.")
+    return url
+
+
+def public_hosts() -> list[str]:
+    """The names, other than this machine's own, under which Trail is reached."""
+    names = os.environ.get("TRAIL_ALLOWED_HOSTS", "").replace(",", " ").split()
+    if (url := public_url()) and url.hostname:
+        names.insert(0, f"[{url.hostname}]" if ":" in url.hostname else url.hostname)
+    return [name for name in names if name not in LOOPBACK]
+
+
+def quotas(**defaults: int) -> dict[str, int]:
+    variables = {name: f"TRAIL_QUOTA_{name.upper()}" for name in defaults}
+    limited = (name for name, variable in variables.items() if os.environ.get(variable) != "none")
+    return {name: count(variables[name], defaults[name], least=0) for name in limited}
+
+
+def mail_settings() -> dict[str, Any]:
+    url = address("TRAIL_SMTP_URL", "smtp://USER:PASSWORD@HOST:PORT, or the same with smtps://", "smtp", "smtps")
+    if not url:
+        return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
+    return {
+        "EMAIL_HOST": url.hostname,
+        "EMAIL_PORT": url.port or (465 if url.scheme == "smtps" else 587),
+        "EMAIL_HOST_USER": unquote(url.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
+        "EMAIL_USE_SSL": url.scheme == "smtps",
+        "EMAIL_USE_TLS": url.scheme == "smtp" and parse_qs(url.query).get("tls") != ["off"],
+        "EMAIL_TIMEOUT": CONNECT_SECONDS,
+    }
+
+
+def file_storage() -> dict[str, Any]:
+    """Credentials are boto3's affair: the AWS_ variables, a profile, or the machine's role."""
+    if not (url := address("TRAIL_S3_URL", "s3://BUCKET or s3://BUCKET/PREFIX", "s3")):
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    endpoint = address("TRAIL_S3_ENDPOINT", "https://HOST", "https", "http")
+    options = {
+        "bucket_name": url.netloc,
+        "location": url.path.strip("/"),
+        "endpoint_url": endpoint.geturl() if endpoint else None,
+        "addressing_style": "path" if endpoint else None,
+        "file_overwrite": False,  # as on disk: every revision has a file of its own, which can be erased alone
+    }
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+
+
+def identity_providers() -> dict[str, Any]:
+    if not (issuer := address("TRAIL_OIDC_ISSUER", "https://HOST/PATH", "https", "http")):
+        return {}
+    app = {
+        "provider_id": "sso",
+        "name": os.environ.get("TRAIL_OIDC_NAME") or "Single sign-on",
+        "client_id": required("TRAIL_OIDC_CLIENT_ID", "with TRAIL_OIDC_ISSUER"),
+        "secret": required("TRAIL_OIDC_CLIENT_SECRET", "with TRAIL_OIDC_ISSUER"),
+        "settings": {"server_url": issuer.geturl().rstrip("/"), "oauth_pkce_enabled": True},
+    }
+    return {"openid_connect": {"APPS": [app]}}

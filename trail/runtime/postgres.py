@@ -26,6 +26,7 @@ random_page_cost = 1.1
 jit = off
 autovacuum_naptime = 5s
 log_min_error_statement = panic  # statements hold document text
+log_error_verbosity = terse  # and so do an error's details
 """
 
 

@@ -28,7 +28,7 @@ def bring_up_to_date() -> None:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # ends with the connection
                 # The grants follow the migrations, so a start that was cut short may have left only them undone.
-                if not (_all_applied(cursor) and restricted_role_is_ready()):
+                if not (all_applied(cursor) and restricted_role_is_ready()):
                     _check_abilities(cursor)
                     call_command("migrate", verbosity=0, skip_checks=True)
         except DatabaseError as error:
@@ -39,7 +39,7 @@ def bring_up_to_date() -> None:
             ) from error
 
 
-def _all_applied(cursor: CursorWrapper) -> bool:
+def all_applied(cursor: CursorWrapper) -> bool:
     """By the files' names, because Django's own plan imports every migration."""
     cursor.execute("SELECT to_regclass('django_migrations')")
     if not cursor.fetchall()[0][0]:

@@ -9,8 +9,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 
-from trail.runtime import child
+from trail.runtime import child, environment
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
 
@@ -46,20 +47,38 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def running(host: str, listener: socket.socket) -> Iterator[Services]:
+def running(host: str, listener: socket.socket | None, *, workers: bool = True) -> Iterator[Services]:
+    """With no listener, the workers alone."""
+    services = Services("", {})
+    with TemporaryDirectory(prefix="trail-metrics-") as metrics:
+        try:
+            with uninterrupted():
+                if listener:
+                    services.url = _announce(host, listener.getsockname()[1])
+                    services.processes["web server"] = _web_server(listener, metrics)
+                if workers:
+                    services.processes[WORKERS] = child.spawn(["django", "qcluster", "--skip-checks"])
+            yield services
+        finally:
+            with uninterrupted():
+                _stop(services.processes)
+
+
+def _announce(host: str, port: int) -> str:
+    """The address to print. One that was asked for by name is answered, over plain HTTP if nothing else is set."""
     name = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    services = Services(f"http://{name}:{listener.getsockname()[1]}", {})
+    if not environment.public_hosts() and not os.environ.get("TRAIL_URL"):
+        os.environ["TRAIL_URL"] = f"http://{name}:{port}"
     os.environ["TRAIL_ALLOWED_HOSTS"] = f"{os.environ.get('TRAIL_ALLOWED_HOSTS', '')} {name}"
+    return f"http://{name}:{port}"
+
+
+def _web_server(listener: socket.socket, metrics: str) -> subprocess.Popen[bytes]:
     web = ["gunicorn", "trail.wsgi", f"--bind=fd://{listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
-    try:
-        with uninterrupted(), listener:
-            # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
-            services.processes["web server"] = child.spawn(web, cwd="/", pass_fds=[listener.fileno()])
-            services.processes[WORKERS] = child.spawn(["django", "qcluster", "--skip-checks"])
-        yield services
-    finally:
-        with uninterrupted():
-            _stop(services.processes)
+    variables = os.environ | {"PROMETHEUS_MULTIPROC_DIR": metrics}  # where its processes add up their counts
+    with listener:
+        # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
+        return child.spawn(web, cwd="/", pass_fds=[listener.fileno()], env=variables)
 
 
 def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:

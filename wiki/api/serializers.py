@@ -18,7 +18,10 @@ class TimestampField(serializers.DateTimeField):
     def to_internal_value(self, value: Any) -> datetime:
         # In a query string, an unescaped "+01:00" arrives as " 01:00".
         value = regex.sub(r"(?<=T[\d:.]+) (?=\d\d:?\d\d$)", "+", value) if isinstance(value, str) else value
-        return super().to_internal_value(value)
+        moment = super().to_internal_value(value)
+        if not 1 < moment.year < 9999:  # or another time zone would put it off the calendar
+            self.fail("overflow")
+        return moment
 
 
 class ClocksSerializer(serializers.Serializer):
@@ -98,6 +101,30 @@ class LogEntrySerializer(serializers.ModelSerializer):
 class EventSerializer(LogEntrySerializer):
     class Meta(LogEntrySerializer.Meta):
         fields = [*LogEntrySerializer.Meta.fields, "markdown"]
+
+
+class EventFilterSerializer(serializers.Serializer):
+    page = serializers.CharField(required=False, source="page__slug", help_text="A slug.")
+    candidate = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    since = TimestampField(required=False, source="created_at__gte", default_timezone=UTC)
+    until = TimestampField(required=False, source="created_at__lt", default_timezone=UTC)
+
+
+class FeedFilterSerializer(serializers.Serializer):
+    cursor = serializers.IntegerField(
+        default=0, min_value=0, max_value=2**63 - 1, help_text="From the last reply. 0 starts at the first event."
+    )
+    page_size = serializers.IntegerField(default=50, min_value=1, max_value=200)
+
+
+class FeedSerializer(serializers.Serializer):
+    results = EventSerializer(many=True)
+    next = serializers.URLField(allow_null=True, help_text="Null when there is no more for now.")
+    cursor = serializers.IntegerField(help_text="Keep it, and ask from it later. It is the last `sequence` given.")
+
+
+class PageFilterSerializer(ClocksSerializer):
+    title = serializers.CharField(required=False, max_length=200, help_text="Text that the title holds, in any case.")
 
 
 class StepSerializer(serializers.Serializer):

@@ -1,13 +1,14 @@
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
@@ -19,6 +20,8 @@ from wiki.ask.answering import ask, search
 from wiki.clocks import Moment, in_force
 from wiki.index import index_markdown
 from wiki.models import Answer, Claim, Event, Evidence, Page
+
+MERGED = OpenApiResponse(description="The page has been merged into the one at `Location`.")
 
 
 class WikiViewSet(TenantViewSet):
@@ -39,11 +42,15 @@ class PageViewSet(WikiViewSet):
     lookup_field = "slug"
     lookup_value_regex = r"[^/\x00]+"
 
-    @extend_schema(parameters=[ClocksSerializer], responses=serializers.PageSerializer(many=True))
+    @extend_schema(parameters=[serializers.PageFilterSerializer], responses=serializers.PageSerializer(many=True))
     def list(self, request: Request) -> Response:
-        return self.paginated(pages.listed(self.moment), serializers.PageSerializer)
+        filters = validated(serializers.PageFilterSerializer, request.query_params)
+        listed = pages.listed(moment_of(filters))
+        if "title" in filters:
+            listed = listed.filter(Q(shown_title__icontains=filters["title"]))
+        return self.paginated(listed, serializers.PageSerializer)
 
-    @extend_schema(parameters=[ClocksSerializer], responses=serializers.WholePageSerializer)
+    @extend_schema(parameters=[ClocksSerializer], responses={200: serializers.WholePageSerializer, 302: MERGED})
     def retrieve(self, request: Request, slug: str) -> Response:
         moment = self.moment
         shown = pages.show(get_object_or_404(Page, slug=slug), moment)
@@ -102,10 +109,11 @@ class ClaimViewSet(WikiViewSet):
 class EventViewSet(WikiViewSet):
     queryset = Event.objects.none()
 
-    @extend_schema(responses=serializers.LogEntrySerializer(many=True))
+    @extend_schema(parameters=[serializers.EventFilterSerializer], responses=serializers.LogEntrySerializer(many=True))
     def list(self, request: Request) -> Response:
         """The log: every event, oldest first."""
-        return self.paginated(Event.objects.select_related("page").defer("markdown"), serializers.LogEntrySerializer)
+        events = Event.objects.filter(**validated(serializers.EventFilterSerializer, request.query_params))
+        return self.paginated(events.select_related("page").defer("markdown"), serializers.LogEntrySerializer)
 
     @extend_schema(responses=serializers.EventSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
@@ -140,6 +148,18 @@ class WholeWikiViewSet(WikiViewSet):
     @action(detail=False)
     def index(self, request: Request) -> Response:
         return Response({"markdown": index_markdown(self.moment)})
+
+    @extend_schema(parameters=[serializers.FeedFilterSerializer], responses=serializers.FeedSerializer)
+    @action(detail=False)
+    def feed(self, request: Request) -> Response:
+        """Every change to a page after a cursor, in order. Events are numbered under a lock, so none comes late."""
+        fields = validated(serializers.FeedFilterSerializer, request.query_params)
+        later = Event.objects.filter(sequence__gt=fields["cursor"]).select_related("page").order_by("sequence")
+        found = list(later[: fields["page_size"] + 1])
+        events = found[: fields["page_size"]]
+        cursor = events[-1].sequence if events else fields["cursor"]
+        more = replace_query_param(request.build_absolute_uri(), "cursor", cursor) if found != events else None
+        return Response(serializers.FeedSerializer({"results": events, "next": more, "cursor": cursor}).data)
 
     @extend_schema(parameters=[serializers.SearchSerializer], responses=serializers.SearchResultsSerializer)
     @action(detail=False)

@@ -1,8 +1,10 @@
+import os
 from contextlib import suppress
 
 import click
 
 from trail.cli.common import address_options, explained, started
+from trail.runtime import environment
 
 
 def _serve(host: str, port: int, *, with_demo: bool) -> None:
@@ -27,3 +29,34 @@ def serve(host: str, port: int) -> None:
 def demo(host: str, port: int) -> None:
     """Serve, with sample documents compiled into a demo tenant."""
     _serve(host, port, with_demo=True)
+
+
+@click.command()
+@address_options
+def web(host: str, port: int) -> None:
+    """Run the web server alone, as one of any number."""
+    from trail.runtime.services import listen
+
+    _as_one_of_many()
+    with suppress(KeyboardInterrupt), explained(), listen(host, port) as listener, started(embeddings=True):
+        from trail.cli import serving
+
+        serving.serve_web(host, listener)
+
+
+@click.command()
+def worker() -> None:
+    """Run the workers alone, as one set of any number."""
+    _as_one_of_many()
+    with suppress(KeyboardInterrupt), started(embeddings=True):
+        from trail.cli import serving
+
+        serving.work()
+
+
+def _as_one_of_many() -> None:
+    os.environ.setdefault("TRAIL_LOG_FORMAT", "json")
+    os.environ.setdefault("TRAIL_LOG_LEVEL", "info")
+    if os.environ.get("DATABASE_URL"):
+        with explained():  # each home would make a key of its own, and drop the others' sessions and tasks
+            environment.required("TRAIL_SECRET_KEY", "to the same long random text on every host")

@@ -5,6 +5,23 @@ from trail.cli.common import TEXT, json_option, started
 ROLES = click.Choice(["reader", "editor", "admin", "owner"])
 PRESETS = click.Choice(["manual", "balanced", "automatic"])
 
+url_option = click.option(
+    "--url",
+    type=TEXT,
+    envvar="TRAIL_URL",
+    default="http://127.0.0.1:8000",
+    help="Where Trail is served. By default TRAIL_URL, or else http://127.0.0.1:8000.",
+)
+
+
+class Limit(click.ParamType):
+    name = "number|none"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if value != "none" and not (value.isdecimal() and len(value) < 19):
+            self.fail("Give a whole number, or 'none' for no limit.", param, ctx)
+        return value
+
 
 @click.group()
 def tenant() -> None:
@@ -49,12 +66,15 @@ def add_member(slug: str, email: str, role: str) -> None:
 @tenant.command("link")
 @click.argument("slug", type=TEXT)
 @click.option("--email", type=TEXT, help="By default the owner's.")
-@click.option("--url", type=TEXT, default="http://127.0.0.1:8000", show_default=True, help="Where Trail is served.")
-def sign_in_link(slug: str, email: str | None, url: str) -> None:
+@url_option
+@click.option("--reset-second-factor", is_flag=True, help="For someone who has lost their authenticator.")
+def sign_in_link(slug: str, email: str | None, url: str, reset_second_factor: bool) -> None:
     """Print a link that signs a member in, once."""
     with started():
         from trail.cli import tenancy
 
+        if reset_second_factor:
+            tenancy.reset_second_factor(slug, email)
         click.echo(tenancy.sign_in_link(slug, email, url))
 
 
@@ -62,9 +82,47 @@ def sign_in_link(slug: str, email: str | None, url: str) -> None:
 @click.argument("slug", type=TEXT)
 @click.option("--email", type=TEXT, help="The member who holds it. By default the owner.")
 @click.option("--role", type=ROLES, default="editor", show_default=True)
-def create_key(slug: str, email: str | None, role: str) -> None:
+@click.option("--name", type=TEXT, default="", help="What it is for.")
+@click.option("--days", type=click.IntRange(1, 3650), help="After how long it expires. By default, never.")
+def create_key(slug: str, email: str | None, role: str, name: str, days: int | None) -> None:
     """Print a new API key."""
     with started():
         from trail.cli import tenancy
 
-        click.echo(tenancy.create_key(slug, email, role))
+        click.echo(tenancy.create_key(slug, email, role, name=name, days=days))
+
+
+@tenant.command("revoke-key")
+@click.argument("slug", type=TEXT)
+@click.argument("prefix", type=TEXT)
+def revoke_key(slug: str, prefix: str) -> None:
+    """Revoke the API key that starts with these 12 characters."""
+    with started():
+        from trail.cli import tenancy
+
+        tenancy.revoke_key(slug, prefix)
+
+
+@tenant.command("remove-member")
+@click.argument("slug", type=TEXT)
+@click.argument("email", type=TEXT)
+def remove_member(slug: str, email: str) -> None:
+    """Take a person out of a tenant, and end their keys."""
+    with started():
+        from trail.cli import tenancy
+
+        tenancy.remove_member(slug, email)
+
+
+@tenant.command("quota")
+@click.argument("slug", type=TEXT)
+@click.option("--storage", type=Limit(), help="MB of uploaded files.")
+@click.option("--sources", type=Limit())
+@click.option("--tokens", type=Limit(), help="Model tokens a month.")
+@click.option("--requests", type=Limit(), help="API requests a minute.")
+def quota(slug: str, **given: str | None) -> None:
+    """Set any of a tenant's quotas, and print them all."""
+    with started():
+        from trail.cli import tenancy
+
+        tenancy.quota(slug, {name: None if most == "none" else int(most) for name, most in given.items() if most})

@@ -1,0 +1,22 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from curation import audit
+from curation.api.audit import AuditFilterSerializer, AuditPagingSerializer, csv_response, page_of
+from tenants.models import Role
+from tenants.screens import checked
+from tenants.views import MemberRequest, member_view
+
+
+@member_view(Role.ADMIN)
+@require_safe
+def log(request: MemberRequest) -> HttpResponse:
+    entries, cursor = page_of(checked(AuditPagingSerializer, request.GET))
+    return render(request, "tenants/audit.html", {"entries": entries, "cursor": cursor, "kinds": audit.kinds()})
+
+
+@member_view(Role.ADMIN)
+@require_safe
+def export(request: MemberRequest) -> HttpResponse:
+    return csv_response(checked(AuditFilterSerializer, request.GET))

@@ -1,0 +1,73 @@
+"""Invitations. The link goes only to the address invited, so following it proves that address."""
+
+import secrets
+from datetime import timedelta
+
+from django.core.mail import send_mail
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from tenants import actions
+from tenants.actors import Actor
+from tenants.errors import Refusal
+from tenants.models import Invitation, Membership, Role, Tenant, User
+from tenants.scope import lock, tenant_scope
+
+LIFE = timedelta(days=7)
+MAX_A_DAY = 200  # anyone can sign up, and must not be able to send mail without end
+
+
+def invite(
+    inviter: Membership, email: str, role: Role, *, actor: Actor, within: Role, request: HttpRequest
+) -> Invitation:
+    """Mail a link. Inviting an address again ends its earlier link."""
+    actions.require_reach(within, role)
+    tenant, email, token = inviter.tenant, actions.clean_email(email), secrets.token_urlsafe(32)
+    lock("invitations")
+    if tenant.memberships.filter(user__email=email).exists():
+        raise Refusal(f"{email} is already a member.")
+    sent = Invitation.history.filter(history_date__gt=timezone.now() - timedelta(days=1)).exclude(history_type="-")
+    if sent.count() >= MAX_A_DAY:
+        raise Refusal(f"An organisation can send {MAX_A_DAY} invitations a day.")
+    invitation = Invitation.objects.filter(email=email).first() or Invitation(email=email)
+    invitation.role, invitation.invited_by = role, inviter.user.email
+    invitation.digest, invitation.expires_at = actions.key_digest(token), timezone.now() + LIFE
+    actor.signs(invitation).save()
+    link = request.build_absolute_uri(reverse("invitation", args=[tenant.slug, token]))
+    text = render_to_string("tenants/invitation.txt", {"invitation": invitation, "tenant": tenant, "link": link})
+    try:
+        send_mail(f"Join {tenant.name} on Trail", text, None, [email])
+    except OSError as error:
+        raise Refusal(f"The mail server did not take the invitation ({type(error).__name__}).") from error
+    return invitation
+
+
+def withdraw(invitation: Invitation, *, actor: Actor) -> None:
+    actor.signs(invitation).delete()
+
+
+def find(slug: str, token: str) -> Invitation | None:
+    """The invitation, unless it has expired or whoever sent it could send it no longer."""
+    if not (tenant := Tenant.objects.filter(slug=slug).first()):
+        return None
+    with tenant_scope(tenant.pk):
+        found = Invitation.objects.filter(digest=actions.key_digest(token)).select_related("tenant").first()
+    if not found or found.has_expired:
+        return None
+    inviter = tenant.memberships.filter(user__email=found.invited_by).first()
+    is_backed = inviter and all(Role(inviter.role).includes(role) for role in (Role.ADMIN, Role(found.role)))
+    return found if is_backed else None
+
+
+def accept(invitation: Invitation, user: User) -> None:
+    if user.email != invitation.email:
+        raise Refusal(f"This invitation is for {invitation.email}.")
+    actor = Actor.person(user)
+    with tenant_scope(invitation.tenant_id):
+        lock("invitations")
+        if Invitation.objects.filter(pk=invitation.pk).exists():
+            if not invitation.tenant.memberships.filter(user=user).exists():
+                actions.add_member(invitation.tenant, user.email, Role(invitation.role), actor=actor)
+            actor.signs(invitation).delete()

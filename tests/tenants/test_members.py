@@ -1,0 +1,102 @@
+"""Roles, settings and the audit log."""
+
+import csv
+import io
+
+import pytest
+
+from tenants import actions
+from tenants.models import Role
+from tests.web.visitor import Visitor
+
+
+def member(team, role):
+    return actions.add_member(team.tenant, f"second-{role}@{team.slug}.example.org", role)
+
+
+def test_the_last_owner_can_neither_leave_nor_step_down(team):
+    team.client = team.client_with(Role.OWNER)
+    path = f"members/{team.owner.pk}/"
+    for response in (team.send("delete", path), team.send("put", path, role="admin")):
+        assert (response.status_code, response.json()["detail"][:27]) == (400, "The last owner cannot leave")
+    member(team, Role.OWNER)
+    assert team.send("delete", path).status_code == 204
+    assert team.send("get", "me/").status_code == 401
+
+
+def test_an_admin_neither_makes_nor_unmakes_an_owner(team):
+    editor, owner = member(team, Role.EDITOR), member(team, Role.OWNER)
+    refused = [
+        team.send("put", f"members/{editor.pk}/", role="owner"),
+        team.send("put", f"members/{owner.pk}/", role="reader"),
+        team.send("delete", f"members/{owner.pk}/"),
+        team.send("post", "invitations/", email="new@example.org", role="owner"),
+        team.send("post", "keys/", role="owner"),
+    ]
+    assert [response.status_code for response in refused] == [403] * 5
+    assert team.call("put", f"members/{editor.pk}/", role="admin")["role"] == "admin"
+    assert [found["id"] for found in team.all("members/", role="admin")] == [editor.pk]
+
+
+def test_a_reader_can_leave(team):
+    reader = Visitor(team, Role.READER)
+    assert "You have left" in reader.open("settings/").press(f"Leave {team.slug}").text
+    assert reader.open().status == 404
+
+
+def test_an_admin_sets_the_name_locale_and_time_zone(team):
+    assert team.call("patch", "tenant/", name=" Acme\n Ltd ", locale="de_de") == {
+        "slug": team.slug,
+        "name": "Acme Ltd",
+        "locale": "de-DE",
+        "time_zone": "UTC",
+    }
+    assert "Saved." in Visitor(team, Role.ADMIN).open("settings/").press("Save", time_zone="Asia/Tokyo").text
+    assert [team.get("tenant/")[name] for name in ("locale", "time_zone")] == ["de-DE", "Asia/Tokyo"]
+
+
+@pytest.mark.parametrize("wrong", [{"locale": "xx-YY"}, {"locale": "../en"}, {"time_zone": "Mars/Olympus"}])
+def test_an_unknown_locale_or_time_zone_is_refused(team, wrong):
+    response = team.send("patch", "tenant/", name="Changed", **wrong)
+    assert (response.status_code, team.get("tenant/")["name"]) == (400, team.slug)
+
+
+def test_the_audit_log_tells_who_changed_and_decided_what(new_team):
+    team, other = new_team("manual"), new_team()
+    team.call("put", f"members/{member(team, Role.READER).pk}/", role="editor")
+    team.upload("leave.md", "# Leave\n\nStaff get 25 days of leave a year.")
+    team.decide(team.pending()[0], "reject", reason="A draft")
+
+    log = team.all("audit/")
+    assert [(entry["kind"], entry["action"]) for entry in log[:4]] == [
+        ("decision", "rejected"),
+        ("source", "created"),
+        ("membership", "changed"),
+        ("membership", "created"),
+    ]
+    assert log[0]["details"].endswith("; A draft")
+    assert (log[2]["subject"], log[2]["details"]) == (f"second-reader@{team.slug}.example.org", "role: reader → editor")
+    assert log[2]["actor"].startswith(f"{team.owner.user.email} (key trail_")
+    assert other.slug not in str(log)
+    assert team.all("audit/", page_size=1) == log
+    assert team.all("audit/", kind="membership", actor="COMMAND") == [log[3], log[-2]]
+    assert team.all("audit/", since=log[2]["at"], until=log[0]["at"]) == log[1:3]
+    assert "role: reader → editor" in Visitor(team).open("audit/", kind="membership", actor="", since="2020-01-01").text
+
+
+def test_the_audit_log_pages_through_decisions_of_one_instant(new_team):
+    team = new_team()
+    team.upload("fees.md", "# Fees\n\nParking costs $4 a day.\n\nThe gym is free for staff.")
+    team.policy("manual")
+    team.upload("fees.md", "# Fees\n\nParking costs $5 a day.\n\nLockers need a deposit of $20.")
+    team.post(f"changesets/{team.pending()[0]['changeset']}/approve/")
+    decisions = team.all("audit/", kind="decision", page_size=1)
+    assert len({entry["details"] for entry in decisions}) == len(decisions) > 1
+    assert len({entry["at"] for entry in decisions}) == 1
+
+
+def test_the_exported_log_holds_no_formula(team):
+    team.upload("=HYPERLINK(1).md", "Staff get 25 days of leave a year.")
+    rows = list(csv.DictReader(io.StringIO(team.send("get", "audit/export/").content.decode("utf-8-sig"))))
+    assert len(rows) == len(team.all("audit/"))
+    assert [row["subject"] for row in rows if row["kind"] == "source"] == ["'=HYPERLINK(1).md"]

@@ -1,0 +1,72 @@
+"""Who may use each route. test_routes.py walks the URL table, and fails for a route that is missing here."""
+
+# By the least role, as "METHOD path" under /api/v1/.
+API = {
+    "reader": """
+        GET me/, GET tenant/, GET index/, GET search/, POST ask/, GET feed/
+        GET pages/, GET pages/{slug}/, GET pages/{slug}/events/, GET pages/{slug}/mentions/
+        GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
+    """,
+    "editor": """
+        GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/
+        GET sources/, POST sources/, GET sources/{pk}/, PATCH sources/{pk}/, DELETE sources/{pk}/
+        GET revisions/{pk}/, PATCH revisions/{pk}/, GET revisions/{pk}/text/, GET revisions/{pk}/location/
+        GET revisions/{pk}/coverage/
+        GET candidates/, GET candidates/{pk}/, POST candidates/{pk}/approve/, POST candidates/{pk}/reject/
+        POST candidates/{pk}/undo/, POST candidates/decide/, GET policy/history/, POST policy/dry-run/
+        GET changesets/, GET changesets/{pk}/, POST changesets/{pk}/approve/, POST changesets/{pk}/reject/
+        POST changesets/{pk}/undo/
+        POST pages/{slug}/add/, POST pages/{slug}/rename/, POST pages/{slug}/merge/, POST pages/{slug}/split/
+        POST claims/{anchor}/correct/, POST claims/{anchor}/remove/, POST claims/{anchor}/move/
+        POST claims/{anchor}/resolve/
+        POST events/{pk}/undo/, GET answers/overtaken/, POST answers/{pk}/file/
+    """,
+    "admin": """
+        PUT policy/, POST sources/{pk}/promote/
+        PATCH tenant/, GET quotas/, GET audit/, GET audit/export/
+        GET members/, PUT members/{pk}/, DELETE members/{pk}/
+        GET invitations/, POST invitations/, DELETE invitations/{pk}/
+        GET keys/, POST keys/, DELETE keys/{pk}/
+    """,
+    "owner": "",
+}
+
+# By the least role, as the names of the routes under /t/SLUG/. A role holds for every method.
+SCREENS = {
+    "reader": """
+        index, page, mentions, history, claim, ask, log, event
+        settings, leave, keys, create-key, revoke-key
+    """,
+    "editor": """
+        sources, upload, source, retract, revision, revision-text
+        review, changeset, candidate, decide-changeset, decide-candidate, dismiss, file-answer
+    """,
+    "admin": """
+        policy
+        configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
+    """,
+    "owner": "",
+}
+
+# The routes that belong to no tenant, by their pattern.
+ELSEWHERE = {
+    "anyone": """
+        healthz, readyz, metrics, api/v1/docs/, api/v1/schema/, api/(?:.*/)?
+        sign-in/, sign-up/, sign-out/, sign-in/{user_id}/{token}/, join/{slug}/{token}/
+        accounts/login/, accounts/logout/, accounts/signup/, accounts/inactive/, accounts/login/code/confirm/
+        accounts/confirm-email/, accounts/confirm-email/{key}/, accounts/2fa/authenticate/
+        accounts/password/reset/, accounts/password/reset/done/
+        accounts/password/reset/key/{uidb36}-{key}/, accounts/password/reset/key/done/
+        accounts/3rdparty/login/cancelled/, accounts/3rdparty/login/error/, accounts/3rdparty/signup/
+        accounts/social/login/cancelled/, accounts/social/login/error/, accounts/social/signup/
+        accounts/social/connections/
+    """,
+    "signed in": """
+        /, accounts/, accounts/organisations/, accounts/email/, accounts/3rdparty/
+        accounts/password/change/, accounts/password/set/
+        accounts/reauthenticate/, accounts/reauthenticate/code/, accounts/reauthenticate/code/confirm/
+        accounts/2fa/, accounts/2fa/reauthenticate/, accounts/2fa/totp/activate/, accounts/2fa/totp/deactivate/
+        accounts/2fa/recovery-codes/, accounts/2fa/recovery-codes/generate/, accounts/2fa/recovery-codes/download/
+    """,
+    "any key": "mcp/?",
+}

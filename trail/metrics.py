@@ -1,0 +1,43 @@
+"""Prometheus metrics. Requests are this host's own; the rest is read from the database, so any host gives it all."""
+
+import os
+from collections.abc import Iterator
+
+from django.db.models import Count, Min
+from django.utils import timezone
+from prometheus_client import CollectorRegistry, Histogram, generate_latest, multiprocess
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from tenants.models import Job, Tenant
+
+REQUESTS = Histogram(
+    "trail_request_seconds",
+    "Time taken to answer a request.",
+    ["method", "route", "status"],
+    buckets=(0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60),
+    registry=None,
+)
+
+
+class Installation(Collector):
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        jobs = GaugeMetricFamily("trail_jobs", "Jobs by status.", labels=["status"])
+        counts = dict(Job.objects.values_list("status").annotate(Count("pk")))
+        for status in Job.Status.values:
+            jobs.add_metric([status], counts.get(status, 0))
+        yield jobs
+        oldest = Job.objects.filter(status=Job.Status.QUEUED).aggregate(at=Min("created_at"))["at"]
+        waited = (timezone.now() - oldest).total_seconds() if oldest else 0
+        yield GaugeMetricFamily("trail_oldest_queued_job_seconds", "Age of the job that has waited longest.", waited)
+        yield GaugeMetricFamily("trail_tenants", "Tenants.", Tenant.objects.count())
+
+
+def exposition() -> bytes:
+    registry = CollectorRegistry()
+    registry.register(Installation())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        multiprocess.MultiProcessCollector(registry)
+    else:
+        registry.register(REQUESTS)
+    return generate_latest(registry)
