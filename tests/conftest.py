@@ -26,6 +26,8 @@ def pytest_configure(config):
     # Not under pytest's own temporary folder, which PostgreSQL's account cannot enter when tests run as root.
     home = tempfile.mkdtemp(prefix="trail-test-")
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+    for name in [name for name in os.environ if name.startswith(("OPENAI_", "TRAIL_MODEL"))]:
+        del os.environ[name]  # no test may reach a model that the developer has configured
     os.environ.update(TRAIL_HOME=home, DJANGO_SETTINGS_MODULE="trail.settings")
     if OUTSIDE_SERVER:
         os.environ["DATABASE_URL"] = urlsplit(OUTSIDE_SERVER)._replace(path=f"/{SCRATCH_DATABASE}").geturl()
