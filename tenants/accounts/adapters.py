@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.http import HttpRequest
@@ -46,6 +47,12 @@ class AccountAdapter(DefaultAccountAdapter):
 
 
 class SocialAdapter(DefaultSocialAccountAdapter):
+    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
+        """Someone whom the operator added has confirmed no address yet. The provider's word for it is enough."""
+        user, vouched = sociallogin.user, {"primary": True, "verified": True}
+        if user.pk and any(told.verified and told.email.lower() == user.email for told in sociallogin.email_addresses):
+            EmailAddress.objects.get_or_create(user=user, email=user.email, defaults=vouched)
+
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
         invitation = invitation_in(request)
         return settings.SIGN_UP_IS_OPEN or bool(invitation and invitation.email == sociallogin.user.email.lower())

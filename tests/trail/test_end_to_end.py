@@ -28,9 +28,9 @@ PARKING = "Staff parking costs $4 a day."
 
 
 class Installation:
-    def __init__(self, folder):
-        self.folder, self.home = folder, folder / "my data" / "home"
-        variables = os.environ | {"TRAIL_HOME": "my data/home", "TRAIL_EMBEDDING_MODEL": "off"}
+    def __init__(self, folder, home="my data/home"):
+        self.folder, self.home = folder, folder / home
+        variables = os.environ | {"TRAIL_HOME": home, "TRAIL_EMBEDDING_MODEL": "off"}
         self.options = {"cwd": folder, "env": variables, "text": True, "umask": 0o077}
 
     def run(self, *arguments):
@@ -138,3 +138,18 @@ def test_commands_work_with_no_server_and_verify_finds_a_tampered_file(trail):
     assert unsound.returncode == 1
     assert "car-park.md (revision 1): the stored file is not the one that was uploaded" in unsound.stderr
     assert trail.processes() == set()
+
+
+def test_a_backup_restores_into_a_new_home_and_verifies(trail):
+    (trail.folder / "gym.md").write_text("# Gym\n\nThe gym opens at 6.")
+    trail.run("tenant", "create", "kept", "--owner", "owner@example.org")
+    trail.run("ingest", "gym.md", "--tenant", "kept")
+    assert trail.run("backup", "all.tar").returncode == 0
+    assert "This database is in use" in trail.run("restore", "all.tar").stderr
+
+    other = Installation(trail.folder, "other home")
+    (trail.folder / "short.tar").write_bytes((trail.folder / "all.tar").read_bytes()[:20_000])
+    assert "is cut short" in other.run("restore", "short.tar").stderr
+    assert "kept: Sound: 1 revision, 1 citation, 1 event." in other.run("restore", "all.tar").stdout
+    assert '"The gym opens at 6."' in other.run("ask", "When does the gym open?", "--tenant", "kept").stdout
+    assert (other.home / "secret_key").read_text() == (trail.home / "secret_key").read_text()

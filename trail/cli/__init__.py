@@ -9,6 +9,8 @@ import click
 
 COMMANDS = [
     "ask:ask",
+    "backup:backup",
+    "backup:restore",
     "ingest:ingest",
     "mcp:mcp",
     "serve:demo",

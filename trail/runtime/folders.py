@@ -4,10 +4,11 @@ import fcntl
 import os
 import secrets
 import stat
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 import platformdirs
 
@@ -68,6 +69,23 @@ def locked(path: Path) -> Iterator[None]:
     with open_private(path) as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """A private file that appears under its name only once it is complete, and never in another's place."""
+    if path.exists():
+        raise SetupError(f"{path} exists already. Choose another name.")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".trail-") as scratch:
+            with (draft := Path(scratch, "draft")).open("wb") as file:
+                draft.chmod(0o600)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.rename(path)
+    except OSError as error:
+        raise SetupError(f"Could not write {path}: {error.strerror}.") from error
 
 
 def secret_key() -> str:

@@ -6,6 +6,7 @@ anything. So a log has types, places in the code, and the patterns of routes.
 
 import json
 import logging
+import re
 import traceback
 from datetime import UTC, datetime
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 OWN = ("trail", "curation", "wiki", "sources", "tenants")
 SPEAK_OF_PROCESSES = ("django-q", "gunicorn")
 FIELDS = ("request_id", "method", "route", "status", "ms", "tenant", "job")
+PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<\w+:(\w+)>")
 
 
 def configuration(style: str, level: str) -> dict[str, Any]:
@@ -33,7 +35,7 @@ def configuration(style: str, level: str) -> dict[str, Any]:
 
 def route_of(request: Any) -> str:
     match = getattr(request, "resolver_match", None)
-    return f"/{match.route}" if match else "unknown"
+    return "/" + PARAMETER.sub(r"<\1\2>", match.route).strip("^$") if match else "unknown"
 
 
 def entry(record: logging.LogRecord) -> dict[str, Any]:
@@ -65,9 +67,12 @@ def _without_messages(error: BaseException) -> str:
     while cause and cause not in chain:
         chain.append(cause)
         cause = cause.__cause__ or cause.__context__
-    return "\nwhich led to\n".join(
-        "".join(traceback.format_tb(link.__traceback__)) + _kind(link) for link in reversed(chain)
-    )
+    return "\nwhich led to\n".join(_places(link) + _kind(link) for link in reversed(chain))
+
+
+def _places(error: BaseException) -> str:
+    frames = traceback.walk_tb(error.__traceback__)
+    return "".join(f"  {frame.f_code.co_filename}:{line} in {frame.f_code.co_name}\n" for frame, line in frames)
 
 
 def _kind(error: BaseException) -> str:

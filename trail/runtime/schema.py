@@ -18,12 +18,16 @@ FROM (SELECT) AS one_row LEFT JOIN pg_available_extensions ON name = 'vector'
 """
 
 
+def connect() -> None:
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        raise SetupError(f"Could not connect to the database. Check DATABASE_URL.\n{str(error).strip()}") from error
+
+
 def bring_up_to_date() -> None:
     with as_owner():
-        try:
-            connection.ensure_connection()
-        except DatabaseError as error:
-            raise SetupError(f"Could not connect to the database. Check DATABASE_URL.\n{str(error).strip()}") from error
+        connect()
         try:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # ends with the connection
