@@ -1,0 +1,164 @@
+"""The words of questions that can be computed, and of the tables and dates that answer them."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _phrases(text: str) -> list[str]:
+    return [phrase.strip() for phrase in text.split(",")]
+
+
+# They change nothing that is asked. Modals are not among them: "how many can" asks for a rule.
+FILLERS = _words(
+    "a an the all any every of in on at for from to with within across among is are was were be been has have had "
+    "having do does did will there that whose where we our us i me my you it its their they s please currently now "
+    "still exist listed recorded shown logged table sheet spreadsheet dated marked as belong belongs belonging "
+    "located based work works working placed made come comes due both either up"
+)
+ROW_NOUNS = _words("row rows entry entries record records item items line lines one ones")
+
+# A role, then its meaning, then a word for the column that it implies.
+PHRASES: dict[str, tuple[str, str, str]] = {
+    phrase: (role, meaning, implied)
+    for role, meaning, implied, phrases in [
+        ("which", "", "", "which, what, tell me, give me, calculate, compute, find, work out"),
+        ("who", "", "", "who"),
+        ("when", "", "", "when"),
+        ("list", "", "", "list, list of, show, show me, name, enumerate, give me a list of"),
+        ("count", "", "", "how many, number of, count, count of, count the number of"),
+        ("how much", "", "", "how much, how much money"),
+        ("share", "", "", "percentage of, percent of, share of, proportion of"),
+        ("sum", "", "", "total, sum, sum up, add up, combined, altogether, in total, in all, overall, grand total"),
+        ("average", "mean", "", "average, mean, avg, on average"),
+        ("average", "median", "", "median"),
+        ("distinct", "", "", "different, distinct, unique, separate"),
+        ("group", "", "", "per, by, each, grouped by, broken down by"),
+        ("period", "year", "", "year, years"),
+        ("period", "quarter", "", "quarter, quarters"),
+        ("period", "month", "", "month, months"),
+        ("extreme", "high", "", "highest, largest, biggest, greatest, maximum, max, top"),
+        ("extreme", "low", "", "lowest, smallest, minimum, min, bottom"),
+        ("extreme", "high", "many", "most, most common, most frequent, most often, commonest"),
+        ("extreme", "low", "many", "least, fewest, least common, least frequent"),
+        ("extreme", "high", "cost", "most expensive, dearest, costliest, priciest, most costly, most valuable"),
+        ("extreme", "low", "cost", "cheapest, least expensive, least costly, least valuable"),
+        ("extreme", "high", "weight", "heaviest"),
+        ("extreme", "low", "weight", "lightest"),
+        ("extreme", "high", "length", "longest"),
+        ("extreme", "low", "length", "shortest"),
+        ("extreme", "high", "age", "oldest"),
+        ("extreme", "low", "age", "youngest"),
+        ("extreme", "high", "date", "latest, last, newest, most recent, most recently"),
+        ("extreme", "low", "date", "earliest, first"),
+        ("test", "above", "", "over, above, more than, greater than, higher than, larger than, bigger than, >"),
+        ("test", "above", "", "exceed, exceeds, exceeded, exceeding, in excess of"),
+        ("test", "below", "", "under, below, less than, fewer than, lower than, smaller than, <"),
+        ("test", "at_least", "", "at least, no less than, no fewer than, greater than or equal to, > =, ≥"),
+        ("test", "at_most", "", "at most, no more than, up to, less than or equal to, < =, ≤"),
+        ("test", "is", "", "exactly, equal to, equals, equal, =, during"),
+        ("test", "between", "", "between"),
+        ("test", "above", "date", "after, later than"),
+        ("test", "below", "date", "before, earlier than, prior to"),
+        ("test", "at_least", "date", "since, on or after, in or after, no earlier than"),
+        ("test", "at_most", "date", "until, on or before, in or before, no later than"),
+        ("test", "above", "cost", "more expensive than, dearer than"),
+        ("test", "below", "cost", "cheaper than, less expensive than"),
+        ("test", "above", "age", "older than"),
+        ("test", "below", "age", "younger than"),
+        ("test", "above", "weight", "heavier than"),
+        ("test", "below", "weight", "lighter than"),
+        ("test", "above", "length", "longer than"),
+        ("test", "below", "length", "shorter than"),
+        ("bound", "at_least", "", "or more, or above, or over, or higher, or greater, and above, and over, or older"),
+        ("bound", "at_least", "", "or later, or after, onwards, onward"),
+        ("bound", "at_most", "", "or less, or fewer, or below, or under, or lower, and under, or earlier, or before"),
+        ("not", "", "", "not, no, non, without, outside, except, excluding, other than, apart from, neither, not yet"),
+        ("not", "", "", "aren t, isn t, don t, doesn t, didn t, weren t, wasn t, haven t, hasn t, not counting"),
+        ("blank", "", "", "blank, empty, missing"),
+        ("current", "", "", "current, present"),
+        ("and", "", "", "and, but"),
+        ("or", "", "", "or, nor"),
+    ]
+    for phrase in _phrases(phrases)
+}
+# A question about a table has one of these. Any other question is not looked into.
+ASKS_OF_A_TABLE = _words("list count share sum average extreme distinct test bound current") | {"how much"}
+
+MONEY = _words("amount cost price value worth fee spend spending expenditure charge total pay")
+PEOPLE = _words("people person staff employee worker personnel colleague")
+# Words that can stand for each other, when the very word is not there.
+KINDRED = (
+    MONEY,
+    PEOPLE,
+    _words("salary pay earn earnings wage"),
+    _words("quantity qty units"),
+    _words("supplier vendor"),
+    _words("customer client"),
+    _words("department dept"),
+    _words("weight weigh mass"),
+    _words("length duration distance term"),
+    _words("expire expiry expiration"),
+    _words("bear birth"),
+    _words("die death"),
+    _words("hire join"),
+    _words("start begin commence"),
+    _words("end finish complete completion"),
+    _words("close closure"),
+    _words("deliver delivery"),
+    _words("sign signature"),
+    _words("publish publication"),
+    _words("sell sale"),
+    _words("arrive arrival"),
+    _words("depart departure"),
+    _words("approve approval"),
+    _words("submit submission"),
+)
+BASE_FORMS = dict(
+    pair.split("/")
+    for pair in """
+    began/begin begun/begin born/bear bought/buy built/build came/come gave/give given/give went/go gone/go held/hold
+    left/leave lost/lose made/make met/meet paid/pay ran/run sent/send sold/sell spent/spend took/take taken/take
+    won/win wrote/write written/write got/get saw/see seen/see broke/break broken/break fell/fall rose/rise
+    """.split()
+)
+
+# What a column's name can do without: "Renewal date" is asked for as "renewal".
+COLUMN_SUFFIXES = _words("id name no number code ref reference date on at by")
+IDENTIFIERS = _words("id no number code ref reference phone zip postcode")
+# Things that outlast a row. "How many customers" counts each once, while "how many trips" counts rows.
+ENTITIES = PEOPLE | _words(
+    "customer client supplier vendor company region country city department team site office owner manager patient "
+    "student author product category project name"
+)
+ROLES = PEOPLE | _words("name customer client owner manager patient student author member assignee lead supplier")
+COUNTED_COLUMNS = _words("quantity qty units count number hours days age year")
+# The date of the row itself, as against a deadline that it records.
+OWN_DATES = _words("date day created opened issued raised received reported ordered placed hired joined year month")
+EFFECTIVE_DATES = _words("effective from since valid changed")
+OPPOSED_COLUMNS = {"from": _words("to destination recipient arrival"), "to": _words("from origin sender departure")}
+
+BLANKS = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "#n/a", "null", "nan", "tbd", "tbc"})
+YES, NO = _words("yes y true ✓ ✔"), _words("no n false ✗")
+TOTAL = r"(?:(?:grand|overall|running) )?(?:sub[- ]?)?totals?|sum|overall|average"
+SURELY_A_TOTAL = rf"(?:{TOTAL})(?: ?[:(].*| (?:for|of) .*)?|.*\b(?:sub[- ]?total|grand total)\b.*"
+
+# They say that something took place, and nothing more.
+LIGHT_WORDS = _words("date day happen happened happens occur occurred occurs took take takes place held due first last")
+# Beside a date, they make it a limit or a plan and not the day itself.
+INEXACT_BEFORE_DATE = _words("before after by until till since from between to around about than of every each")
+UNCERTAIN = _words("if unless may might could would should must planned expected supposed scheduled postponed")
+CLAUSE_BREAK = r"[;.!?](?=\s|$)|\b(?:and|but|then|while|when|after|before|which|who|because|although|whereas)\b"
+CHANGES = _words("raised rose increased lowered fell reduced cut decreased changed set became moved revised")
+NEAR_DAYS = {
+    "the day before yesterday": -2,
+    "the day after tomorrow": 2,
+    "yesterday": -1,
+    "last night": -1,
+    "today": 0,
+    "tonight": 0,
+    "this morning": 0,
+    "this afternoon": 0,
+    "this evening": 0,
+    "tomorrow": 1,
+}

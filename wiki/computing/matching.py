@@ -1,0 +1,28 @@
+"""All the evidence in force that has some words."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from tenants.errors import Refusal
+from wiki.clocks import Moment, in_force
+from wiki.computing.vocabulary import indexed_forms
+from wiki.models import Evidence, Posting
+
+MAX_READ = 500  # claims that one phrase may match. More than this, and it names no one thing
+
+
+def with_words(wanted: Collection[str], moment: Moment) -> QuerySet[Evidence]:
+    if not wanted:
+        raise Refusal("A phrase needs a word that can be searched for.")
+    evidence = in_force(moment)
+    for word in set(wanted):
+        evidence = evidence.filter(wording__in=Posting.objects.filter(term__in=indexed_forms(word)).values("wording"))
+    return evidence
+
+
+def read(evidence: QuerySet[Evidence]) -> list[Evidence]:
+    rows = evidence.select_related("wording").defer("wording__stored_frame").order_by("source__name", "start")
+    if len(found := list(rows[: MAX_READ + 1])) > MAX_READ:
+        raise Refusal(f"A phrase matches more than {MAX_READ} claims. Say more exactly what is meant.")
+    return found

@@ -1,0 +1,71 @@
+"""The amount that the wiki states for something on a day: "the current mileage rate"."""
+
+from typing import NamedTuple
+
+from sources.language.english import computing as english
+from sources.language.english.logic import BOUNDS, CONDITIONS, NEGATIONS, PAST_TENSE
+from sources.language.terms import words
+from sources.language.values import find_values
+from tenants.errors import Refusal
+from wiki import claims
+from wiki.clocks import Moment
+from wiki.computing import matching
+from wiki.computing.cells import Amount, as_json, read_amount
+from wiki.computing.days import Span
+from wiki.computing.query import Query
+from wiki.computing.results import Input, Result
+from wiki.computing.vocabulary import content_words, roots
+from wiki.models import Evidence
+
+
+class _Stated(NamedTuple):
+    row: Evidence
+    written: str
+    amount: Amount
+    since: Span | None
+
+
+def stated(query: Query, moment: Moment) -> Result:
+    (phrase,) = query.phrases
+    wanted = content_words(phrase)
+    rows = matching.read(matching.with_words(wanted, moment))
+    found = [one for row in rows if (one := _read(row, wanted))]
+    if changes := [one.since for one in found if one.since]:
+        begun = [since for since in changes if since.first <= moment.valid_on]
+        if len(changes) < len(found) or not begun or max(begun).last > moment.valid_on:
+            raise Refusal(f"It is not clear which amount for “{phrase}” applies on {moment.valid_on}.")
+        found = [one for one in found if one.since == max(begun)]
+    inputs = {one.row.claim_id: one for one in found}
+    amounts = list(dict.fromkeys(one.amount for one in found))
+    disputes = claims.disputes(inputs, moment)
+    is_disputed = {claim for pair in disputes for claim in pair} == {*inputs}
+    if not found or ((disputes or len(amounts) > 1) and not is_disputed):
+        raise Refusal(f"The wiki states no one amount for “{phrase}” on {moment.valid_on}.")
+    values = [as_json(amount.number) for amount in amounts]
+    written = " or ".join(dict.fromkeys(one.written for one in found))
+    lines = [f"On {moment.valid_on}: {written}{' (disputed)' * is_disputed}."]
+    lines += [f"{one.row.wording.text} [{mark}]" for mark, one in enumerate(inputs.values(), 1)]
+    used = [Input(claim, one.row.wording.text, one.written) for claim, one in inputs.items()]
+    return Result(None if is_disputed else values[0], "\n".join(lines), used, values if is_disputed else [])
+
+
+def _read(row: Evidence, wanted: list[str]) -> _Stated | None:
+    """None of a claim with no amount. One with an amount that is hedged or narrowed stops the computation."""
+    text = row.wording.text
+    values = find_values(text)
+    amounts = [value for value in values if value.kind in ("number", "quantity", "money")]
+    if not amounts or not roots(wanted) <= roots(said := words(text)):
+        return None
+    dates = [Span.of(value.value) for value in values if value.kind == "date"]
+    is_change = not english.CHANGES.isdisjoint(said) and "by" not in said and len(dates) == 1 and bool(dates[0])
+    before = text[: amounts[0].start]
+    for value in values:
+        before = before.replace(text[value.start : value.end], " ") if value.kind == "date" else before
+    extra = roots(content_words(before)) - roots([*wanted, *english.CHANGES, *words(row.wording.title), "current"])
+    hedges = NEGATIONS | english.UNCERTAIN | CONDITIONS - {"until"} | BOUNDS.keys() | {"for"}
+    is_hedged = (hedges if is_change else hedges | PAST_TENSE) & {*said} - {*wanted}
+    is_dated = dates and not is_change and {"from", "until"}.isdisjoint(said)
+    amount = read_amount(written := text[amounts[0].start : amounts[0].end])
+    if len(amounts) > 1 or extra or is_hedged or is_dated or not amount:
+        raise Refusal(f"A claim says more than a plain amount: {text[:200]}")
+    return _Stated(row, written, amount, dates[0] if is_change else None)
