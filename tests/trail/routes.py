@@ -3,7 +3,7 @@
 # By the least role, as "METHOD path" under /api/v1/.
 API = {
     "reader": """
-        GET me/, GET tenant/, GET index/, GET search/, POST ask/, GET feed/
+        GET me/, GET tenant/, GET index/, GET search/, POST ask/, POST query/, GET feed/
         GET pages/, GET pages/{slug}/, GET pages/{slug}/events/, GET pages/{slug}/mentions/
         GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
     """,

@@ -78,7 +78,9 @@ class _Aggregation:
         places = listed(list(dict.fromkeys(place.name for place in table.places)), "; ")
         basis = f"From {len(figure.rows):,} of {counted(len(table.rows), 'row')} in {places}."
         conditions = f" where {' and '.join(map(str, query.filters))}" if query.filters else ""
-        text = f"{self._title}{conditions}: {figure.text}.{' [1]' * bool(figure.rows)}\n{' '.join([basis, *self.notes])}"
+        text = (
+            f"{self._title}{conditions}: {figure.text}.{' [1]' * bool(figure.rows)}\n{' '.join([basis, *self.notes])}"
+        )
         label, at = self.label.at, self.column.at if query.column else None
         inputs = [Input(row.claim, row.cells[label], None if at is None else row.cells[at]) for row in figure.rows]
         return Result(figure.value, text, inputs, considered=[row.claim for row in table.rows])

@@ -18,7 +18,9 @@ UNREVIEWED = "Changes that are waiting for review could alter this."
 _ON_PHRASES = {Operation.COUNT_MENTIONS: mentions, Operation.LIST_MENTIONS: mentions, Operation.STATED: stated}
 
 
-def execute(query: Query, moment: Moment, *, unreviewed_changes: bool = False, table: Table | None = None) -> Computation:
+def execute(
+    query: Query, moment: Moment, *, unreviewed_changes: bool = False, table: Table | None = None
+) -> Computation:
     """Refuses a query that has no sure result. `table` saves loading the query's table again."""
     moment = replace(moment, valid_on=query.on or moment.valid_on)
     if query.phrases:

@@ -75,7 +75,14 @@ _FIELDS = {
     Operation.ADD: ("phrases amount", "unit"),
     Operation.STATED: ("phrases", ""),
 }
-_PHRASES = {Operation.WHEN: 1, Operation.ADD: 1, Operation.STATED: 1, Operation.IS_BEFORE: 2, Operation.INTERVAL: 2, Operation.ELAPSED: 2}
+_PHRASES = {
+    Operation.WHEN: 1,
+    Operation.ADD: 1,
+    Operation.STATED: 1,
+    Operation.IS_BEFORE: 2,
+    Operation.INTERVAL: 2,
+    Operation.ELAPSED: 2,
+}
 
 
 @dataclass(frozen=True)
@@ -167,7 +174,9 @@ class Query:
 
 def _filter(written: Any) -> Filter:
     given = _object("A filter", written, ("column", "test", "values"))
-    values = (str(value) if type(value) in (int, float) else value for value in _list("values", given.get("values", [])))
+    values = (
+        str(value) if type(value) in (int, float) else value for value in _list("values", given.get("values", []))
+    )
     return Filter(
         _text("column", given.get("column")), given.get("test", "is"), tuple(_text("values", v) for v in values)
     )

@@ -74,7 +74,9 @@ def _of_tables(question: str, moment: Moment, unreviewed: bool) -> Computation |
 
 def _prose_states_it(wanted: set[str], moment: Moment) -> bool:
     """True of "we have 250 employees": a table of five of them must not be counted instead."""
-    sentences = matching.with_words(wanted, moment).exclude(wording__shape="row").values_list("wording__text", flat=True)
+    sentences = (
+        matching.with_words(wanted, moment).exclude(wording__shape="row").values_list("wording__text", flat=True)
+    )
     for text in sentences[: matching.MAX_READ]:
         counted = (words(text[value.end :])[:2] for value in find_values(text) if value.kind == "number")
         if roots(wanted) <= roots(words(text)) and any(roots(nouns) & roots(wanted) for nouns in counted):

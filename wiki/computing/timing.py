@@ -139,7 +139,10 @@ def _work_out(query: Query, chosen: Sequence[Occurrence]) -> tuple[str, Any]:
     if query.operation == Operation.ORDER:
         return f"In order: {dated}.", [found.name for found in ordered]
     value = ("yes" if ordered[0] is one else "no") if query.operation == Operation.IS_BEFORE else ordered[0].name
-    return f"{value[:1].upper()}{value[1:]}. {'Latest' if query.operation == 'last' else 'Earliest'} first: {dated}.", value
+    return (
+        f"{value[:1].upper()}{value[1:]}. {'Latest' if query.operation == 'last' else 'Earliest'} first: {dated}.",
+        value,
+    )
 
 
 def _interval(first: Occurrence, last: Occurrence, unit: str) -> tuple[str, int]:

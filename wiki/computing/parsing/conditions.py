@@ -126,7 +126,10 @@ class Conditions:
             column = self._last_compared
         elif kinds and (test != "is" or kinds[0] == "date"):
             column = self._unnamed(kinds[0], stated, values[0])
-            self.rest = [Tag("gap") if t.column is column and column.type == "date" and not self._is_measured(at) else t for at, t in enumerate(rest)]
+            self.rest = [
+                Tag("gap") if t.column is column and column.type == "date" and not self._is_measured(at) else t
+                for at, t in enumerate(rest)
+            ]
         else:
             raise NotUnderstood(values[0].text)
         if (test == "between" and (negated or len(values) != 2)) or (negated and test not in _OPPOSITES):
@@ -167,7 +170,9 @@ class Conditions:
             column, negated = self._column_at(at), bool(match[1] or match[4] or match[5])
             if column and match[6]:
                 answers = english.NO if negated else english.YES
-                values = tuple(cell for cell in column.cells if cell.lower() in answers) or ("no" if negated else "yes",)
+                values = tuple(cell for cell in column.cells if cell.lower() in answers) or (
+                    "no" if negated else "yes",
+                )
                 return self._take(*match.span(), Filter(column.name, "is", values))
             if column:
                 return self._take(*match.span(), Filter(column.name, "not_blank" if negated else "blank"))

@@ -11,11 +11,14 @@ from wiki.computing.query import Operation, Query
 
 _BE = r"(?:is|are|was|were|did|does|do|will|has|have|had)"
 _AMONG = r"(?P<among>sources?|documents?|docs|files?|pages?|claims?|statements?)"
-_MENTION = r"(?:mentions?|mentioning|mentioned|refer(?:s|ring)? to|references?|names?|contains? the (?:word|term|phrase))"
+_MENTION = (
+    r"(?:mentions?|mentioning|mentioned|refer(?:s|ring)? to|references?|names?|contains? the (?:word|term|phrase))"
+)
 _OPENING = r"(?:(?P<count>(?:in )?how many|count|(?:what is )?the number of)|(?:in )?which|what|list|show(?: me)?)"
 _THE = r"(?: (?:all|of|the|our|different|distinct|wiki))*"
 _WHEN = r"(?:when|(?:on )?(?:what|which) (?:date|day)|what (?:is|was) the date)"
-_HOW_LONG = rf"(?:how many (?P<unit>{UNIT})|how long|how much time|what (?:is|was) the (?:gap|interval|time)(?: in (?P<in>{UNIT}))?)"
+_GAP = rf"what (?:is|was) the (?:gap|interval|time|number of (?P<of>{UNIT}))(?: in (?P<in>{UNIT}))?"
+_HOW_LONG = rf"(?:how many (?P<unit>{UNIT})|how long|how much time|{_GAP})"
 _PASSED = rf"(?: (?:{_BE}|there|it|been|passed|pass|elapsed|elapse|went by|lie|lay|left|remain|take))*"
 _EARLY = r"first|earlier|earliest|sooner"
 _RANK = rf"(?:(?P<early>{_EARLY})|last|later|latest|(?:more|most) recently)"
@@ -57,7 +60,8 @@ def is_a_plain_name(phrase: str) -> bool:
 
 
 def _additions(question: str) -> Iterator[Query]:
-    pattern = rf"(?:{_WHEN}|what)(?: {_BE}| falls| comes| it| be)* (?P<length>{NUMBER} {UNIT}) (after|from|before|prior to) (.+)"
+    opening = rf"(?:{_WHEN}|what)(?: {_BE}| falls| comes| it| be)*"
+    pattern = rf"{opening} (?P<length>{NUMBER} {UNIT}) (after|from|before|prior to) (.+)"
     if match := _match(pattern, question):
         amount, unit = read_length(match["length"])
         sign = 1 if match[2].lower() in ("after", "from") else -1
@@ -67,7 +71,7 @@ def _additions(question: str) -> Iterator[Query]:
 def _intervals(question: str) -> Iterator[Query]:
     if not (match := _match(rf"{_HOW_LONG}{_PASSED} (?P<rest>.+)", question)) or "fortnight" in question.lower():
         return
-    rest, unit = match["rest"], read_unit(match["unit"] or match["in"] or "days")
+    rest, unit = match["rest"], read_unit(match["unit"] or match["in"] or match["of"] or "days")
     pairs: list[tuple[str, str]] = []
     if found := _match(rf"(?:between|separated?|apart {_BE}) (.+)", rest):
         for pair in _splits(found[1], "and"):
@@ -129,11 +133,10 @@ def _orders(question: str) -> Iterator[Query]:
         r"(?:list|put|sort|order) (.+?) (?:in (?:the )?order of|by) (\w+)(?: date)?", question
     ):
         yield Query(Operation.ORDER, phrases=_names(match[1]), event=match[2])
-    elif match := _match(rf"{_BE} (.+) (before or after|before|after|earlier than|later than) (.+)", question):
-        if match[2].lower() != "before or after":
-            for a, b in _completed(match[1], match[3]):
-                is_before = match[2].lower() in ("before", "earlier than")
-                yield Query(Operation.IS_BEFORE, phrases=(a, b) if is_before else (b, a))
+    elif match := _match(rf"{_BE} (.+) (before|(?<! or )after|earlier than|later than) (?!or )(.+)", question):
+        for a, b in _completed(match[1], match[3]):
+            is_before = match[2].lower() in ("before", "earlier than")
+            yield Query(Operation.IS_BEFORE, phrases=(a, b) if is_before else (b, a))
 
 
 def _names(written: str) -> tuple[str, ...]:
@@ -152,6 +155,7 @@ def _amounts(question: str) -> Iterator[Query]:
         return
     if now := _match(r"(?:the|our) current (.+)|(.+) (?:now|today|currently)", match[1]):
         yield Query(Operation.STATED, phrases=(now[1] or now[2],))
-    elif (then := _match(r"(.+?)(?: in force)? (?:on|as of|as at) (.+)", match[1])) and (day := read_date(then[2])):
-        if day.is_day:
+    elif then := _match(r"(.+?)(?: in force)? (?:on|as of|as at) (.+)", match[1]):
+        day = read_date(then[2])
+        if day and day.is_day:
             yield Query(Operation.STATED, phrases=(then[1],), on=day.first)

@@ -141,7 +141,11 @@ class _Reading:
         said = set(self.words.folded)
         if "Q" in self.shape and "H" not in self.shape:
             return "total" in column.words and "total" in said
-        if "rH" in self.shape or "Hr" in self.shape or column.is_named(("price", "rate", "age", "limit", "each", "per")):
+        if (
+            "rH" in self.shape
+            or "Hr" in self.shape
+            or column.is_named(("price", "rate", "age", "limit", "each", "per"))
+        ):
             return False
         is_a_count = "H" in self.shape and not column.unit.base
         return bool(said & PAST_TENSE) or (is_a_count and bool("there" in said or self.base.filters or self.grouping))
@@ -166,13 +170,14 @@ class _Reading:
         if self._is(r"[QL]L?D?r*tr*", rows=True) and is_asked_for:
             return [self._query(Operation.DISTINCT, column)]
         # "What are the fees?" asks for more than the names of the rows.
-        is_chosen = "L" in self.shape or bool(self.base.filters)
+        names_a_row = any(found.column == self.table.label.name and found.test == "is" for found in self.base.filters)
+        is_chosen = ("L" in self.shape or bool(self.base.filters)) and not names_a_row
         if self._is(r"[QL]L?D?r+", rows=True) and is_chosen and (is_asked_for or not noun.after):
-            if not any(found.column == self.table.label.name and found.test == "is" for found in self.base.filters):
-                return [self._query(Operation.DISTINCT, self.table.label) if "D" in self.shape else self._query(Operation.LIST)]
-        if self.shape == "W" and self.base.filters and self._people is self.table.label:
-            if all(found.column != self.table.label.name for found in self.base.filters):
-                return [self._query(Operation.LIST)]
+            return [
+                self._query(Operation.DISTINCT, self.table.label) if "D" in self.shape else self._query(Operation.LIST)
+            ]
+        if self.shape == "W" and is_chosen and self._people is self.table.label:
+            return [self._query(Operation.LIST)]
         raise NotUnderstood(self.shape)
 
     @property
@@ -204,13 +209,13 @@ class _Reading:
         # "The highest amount of the contracts" is an amount, and "the highest value contract" is a contract.
         follows = re.search(r"X[nd]r", shape)
         is_a_row = follows and not self.tags[follows.end() - 1].after
-        if not is_a_row and (self._is(r"[QM]?Xr*H?[nd]r*|Tr*(?:Xr*d?|dr*X)r*", rows=True)):
-            if "T" not in shape or column.type == "date":
-                return [self._query(Operation.MAXIMUM if rank == "highest" else Operation.MINIMUM, column)]
+        can_be_when = "T" not in shape or column.type == "date"
+        if not is_a_row and (self._is(r"[QM]?Xr*H?[nd]r*|Tr*(?:Xr*d?|dr*X)r*", rows=True)) and can_be_when:
+            return [self._query(Operation.MAXIMUM if rank == "highest" else Operation.MINIMUM, column)]
         if self.grouping or not self._is(r"[QWL]?k?t?(?:Xk?t?H?[nd]?|[nd]X)") or shape.count("t") > 1:
             raise NotUnderstood(shape)
         named = self._people if "W" in shape else self._tag("t").column or self.table.label
-        if not ({"r", "t", "W"} & {*shape}) or re.search(r"Xk?t$", shape) and not extreme.implied:
+        if not ({"r", "t", "W"} & {*shape}) or (re.search(r"Xk?t$", shape) and not extreme.implied):
             raise NotUnderstood(shape)
         if is_plural(self._tag("rt").text) and re.match(r"[QL]?X[rt]", shape) and not limit:
             raise NotUnderstood("how many of the top")

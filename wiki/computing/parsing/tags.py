@@ -87,7 +87,9 @@ class Words:
             if tag.role == "filler":
                 fillers.append(tag.text)
             elif not (tag.column and tags and tags[-1].column is tag.column and tag.column.type != "text"):
-                tags.append(replace(tag, after=tuple(fillers), text=tag.text or " ".join(self.folded[at : at + length])))
+                tags.append(
+                    replace(tag, after=tuple(fillers), text=tag.text or " ".join(self.folded[at : at + length]))
+                )
                 fillers = []
             at += length
         return tags
@@ -136,9 +138,9 @@ class Words:
         for column in table.of_type("text") + table.of_type("yes/no"):
             for cell in column.cells:
                 lower = cell.lower()
-                if cell.isascii() and cell[0].isalnum():
-                    if not lower.startswith(openings) or (lower[-1].isdigit() and lower[-3:].strip() not in question):
-                        continue
+                could_be_said = lower.startswith(openings) and (not lower[-1].isdigit() or lower[-1] in question)
+                if not could_be_said and cell.isascii() and cell[0].isalnum():
+                    continue
                 name = [singular(fold(word)) for word in _TOKEN.findall(cell[:300])]
                 if name and present.issuperset(name):
                     for at in range(len(said)):
