@@ -96,7 +96,7 @@ class _Aggregation:
             Operation.COUNT: "number of rows",
             Operation.COUNT_DISTINCT: f"number of different values of {name}",
             Operation.SHARE: "share of rows",
-            Operation.SUM: f"total {name}",
+            Operation.SUM: f"sum of {name}",
             Operation.LIST: f"{self.label.name} with the {query.rank} {name}" if query.rank else name,
             Operation.DISTINCT: f"values of {name}",
             Operation.CURRENT: f"{name} on {self.today}",

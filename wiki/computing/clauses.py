@@ -37,8 +37,10 @@ def event_words(phrase: str) -> list[str]:
     return [word for word in found if word not in english.LIGHT_WORDS - {"due", "first", "last"}] or found
 
 
-def dates_of(wanted: list[str], text: str, origin: date | None, *, title: str = "") -> list[Dated]:
-    """`origin` is the day that "yesterday" counts from."""
+def dates_of(
+    wanted: list[str], text: str, origin: date | None, *, title: str = "", any_name: bool = False
+) -> list[Dated]:
+    """`origin` is the day that "yesterday" counts from. With `any_name`, "project" stands for "Project Alder"."""
     whens = _whens(text, origin)
     masked = text
     for when in whens:
@@ -55,7 +57,9 @@ def dates_of(wanted: list[str], text: str, origin: date | None, *, title: str = 
         inside = [when for when in whens if start <= when.start < end]
         if len(inside) != 1 or word_before(text, inside[0].start) in english.INEXACT_BEFORE_DATE:
             continue
-        if (is_exact := _says(wanted, clause, title)) is not None and english.UNCERTAIN.isdisjoint(words(text[:end])):
+        if (is_exact := _says(wanted, clause, title, any_name)) is not None and english.UNCERTAIN.isdisjoint(
+            words(masked[:end])
+        ):
             found.append(Dated(inside[0].span, re.sub(r"^(?:The|A|An) ", "", subject), is_exact))
     return found
 
@@ -106,7 +110,11 @@ def _subject(clause: str) -> str:
     return clause.split("\0")[0].strip()
 
 
-def _says(wanted: list[str], clause: str, title: str) -> bool | None:
+def _runs_on(between: list[str], any_name: bool) -> bool:
+    return all(is_content(word) or (any_name and word in AUXILIARIES) for word in between)
+
+
+def _says(wanted: list[str], clause: str, title: str, any_name: bool) -> bool | None:
     """Whether a clause says just what is wanted (True), a narrower thing (False), or something else (None)."""
     said = [word.text for word in find_words(clause.replace("\0", " on "))]
     folded = [fold(word) for word in said]
@@ -130,8 +138,9 @@ def _says(wanted: list[str], clause: str, title: str) -> bool | None:
             pass
         elif _is_verb(said[at]):
             return None
-        elif at < hits[-1] and all(map(is_content, said[at : min(hit for hit in hits if hit > at)])):
-            if at - 1 in hits and not has_verb:  # "the boiler pump failed" is not about the boiler
+        elif at < hits[-1] and _runs_on(said[at : min(hit for hit in hits if hit > at)], any_name):
+            # "The boiler pump failed" is not about the boiler.
+            if at - 1 in hits and not has_verb and not (any_name and said[at][0].isupper()):
                 return None
             is_exact = False
         elif not in_a_phrase or at < hits[0]:

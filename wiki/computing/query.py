@@ -1,5 +1,6 @@
 """The query language. It is flat, so that a small model can write it from `SCHEMA`."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from datetime import date
@@ -39,6 +40,7 @@ class Operation(StrEnum):
 
 
 TESTS = ("is", "is_not", "above", "below", "at_least", "at_most", "between", "contains", "blank", "not_blank")
+_OF_DATES = {"above": "after", "below": "before", "at_least": "not before", "at_most": "not after"}
 CHOICES: dict[str, tuple[str, ...]] = {
     "period": ("year", "quarter", "month"),
     "rank": ("highest", "lowest"),
@@ -99,7 +101,8 @@ class Filter:
             raise Refusal(f"The test “{self.test}” takes {'at least ' * takes_more}{wanted} of `values`.")
 
     def __str__(self) -> str:
-        test = self.test.replace("_", " ")
+        is_dated = any(re.match(r"\d{4}-", value) for value in self.values)
+        test = (_OF_DATES if is_dated else {}).get(self.test, self.test.replace("_", " "))
         values = (" and " if test == "between" else " or ").join(self.values)
         return f"{self.column} {test if test.startswith(('is', 'contains')) else f'is {test}'} {values}".strip()
 
@@ -169,7 +172,7 @@ class Query:
                 read[name] = tuple(_text(name, phrase) for phrase in _list(name, value))
             else:
                 read[name] = {"limit": _integer, "amount": _integer, "on": _date}.get(name, _text)(name, value)
-        return cls(**read | {"operation": Operation(read["operation"])})
+        return cls(Operation(read.pop("operation")), **read)
 
 
 def _filter(written: Any) -> Filter:

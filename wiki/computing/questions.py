@@ -56,16 +56,21 @@ def _of_tables(question: str, moment: Moment, unreviewed: bool) -> Computation |
     headers = [header for header, found in held.items() if needed <= found]
     if len(headers) > MAX_TABLES:
         return None
-    results = []
+    readings = []
     for header in headers:
-        if not (table := catalogue.load(header, moment)).rows:
-            continue
-        with suppress(NotUnderstood):
-            for query in tabular.readings(said, table):
-                on = replace(moment, valid_on=query.on or moment.valid_on)
-                part = (table if on == moment else catalogue.load(header, on)).within(query.table)
-                if part.rows:
-                    results.append(execute(query, moment, unreviewed_changes=unreviewed, table=part))
+        if (table := catalogue.load(header, moment)).rows:
+            with suppress(NotUnderstood):
+                tags = said.against(table)
+                guesses = sum(tag.is_kin for tag in tags)
+                readings += [(guesses, header, table, query) for query in tabular.readings(said, tags, table)]
+    results = []
+    # A table with an Amount column is asked about "the amount" before one with a Cost column is.
+    fewest = min((guesses for guesses, *_ in readings), default=0)
+    for guesses, header, table, query in readings:
+        if guesses == fewest:
+            table = catalogue.load(header, replace(moment, valid_on=query.on)) if query.on else table
+            if (part := table.within(query.table)).rows:
+                results.append(execute(query, moment, unreviewed_changes=unreviewed, table=part))
     if not results or any(other.value != results[0].value for other in results):
         return None
     counts = any(tag.role == "count" for tag in said.tags)

@@ -54,8 +54,9 @@ def _read(row: Evidence, wanted: list[str]) -> _Stated | None:
     text = row.wording.text
     values = find_values(text)
     amounts = [value for value in values if value.kind in ("number", "quantity", "money")]
-    if not amounts or not roots(wanted) <= roots(said := words(text)):
+    if not amounts or not roots(wanted) <= roots(words(text)):
         return None
+    said = words(text.replace("May", ""))  # the month, which is no hedge
     dates = [Span.of(value.value) for value in values if value.kind == "date"]
     is_change = not english.CHANGES.isdisjoint(said) and "by" not in said and len(dates) == 1 and bool(dates[0])
     before = text[: amounts[0].start]

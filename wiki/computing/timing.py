@@ -50,21 +50,21 @@ def time(query: Query, moment: Moment) -> Result:
     return Result(outcomes[0], "\n".join([next(iter(worked)), *remark, *quotes]), inputs)
 
 
-def _readings(phrase: str, event: str, moment: Moment) -> list[tuple[Evidence, list[Dated]]]:
-    said = set(words(phrase))
+def _readings(phrase: str, event: str, moment: Moment, *, any_name: bool = False) -> list[tuple[Evidence, list[Dated]]]:
+    said = set(words(phrase.replace("May", "")))
     if said & (NEGATIONS | UNCERTAIN | BOUNDS.keys() | {"or"}):
         raise Refusal(f"“{phrase}” holds a condition, and does not simply name an event.")
     wanted = event_words(f"{phrase} {event}")
     rows = matching.read(matching.with_words(wanted, moment))
     origins = dict(Revision.objects.filter(pk__in={row.revision_id for row in rows}).values_list("pk", "effective_on"))
-    return [(row, _dates(wanted, row, origins[row.revision_id])) for row in rows]
+    return [(row, _dates(wanted, row, origins[row.revision_id], any_name)) for row in rows]
 
 
-def _dates(wanted: list[str], row: Evidence, origin: date | None) -> list[Dated]:
+def _dates(wanted: list[str], row: Evidence, origin: date | None, any_name: bool) -> list[Dated]:
     wording = row.wording
     if wording.shape == "row" and wording.layout["columns"]:
         return row_dates(wanted, wording.layout["columns"], wording.layout["cells"], wording.title)
-    return dates_of(wanted, wording.text, origin, title=wording.title)
+    return dates_of(wanted, wording.text, origin, title=wording.title, any_name=any_name)
 
 
 def _possible(phrase: str, query: Query, moment: Moment) -> list[Occurrence]:
@@ -109,7 +109,7 @@ def _settle(name: str, found: list[tuple[Evidence, Dated]], occurrence: str, mom
 def _each_of_a_kind(query: Query, moment: Moment) -> list[list[Occurrence]]:
     """Every project that launched, say. One that cannot be dated leaves the order unknown."""
     by_name: dict[str, list[tuple[Evidence, Dated]]] = {}
-    for row, dates in _readings(query.phrases[0], query.event, moment):
+    for row, dates in _readings(query.phrases[0], query.event, moment, any_name=True):
         if not dates or any(dated.subject.islower() or not dated.subject for dated in dates):
             raise Refusal(f"A claim speaks of this without a plain name and date: {row.wording.text[:200]}")
         for dated in dates:

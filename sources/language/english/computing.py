@@ -82,8 +82,9 @@ PHRASES: dict[str, tuple[str, str, str]] = {
     ]
     for phrase in _phrases(phrases)
 }
-# A question about a table has one of these. Any other question is not looked into.
-ASKS_OF_A_TABLE = _words("list count share sum average extreme distinct test bound current") | {"how much"}
+# Roles that make a question worth trying against a table, and words that show it asks for something else.
+ASKS_OF_A_TABLE = _words("list count share sum average extreme current") | {"how much"}
+ASKS_FOR_PROSE = _words("why how can could may might must should would if")
 
 MONEY = _words("amount cost price value worth fee spend spending expenditure charge total pay")
 PEOPLE = _words("people person staff employee worker personnel colleague")
@@ -102,6 +103,10 @@ KINDRED = (
     _words("bear birth"),
     _words("die death"),
     _words("hire join"),
+    _words("own owner"),
+    _words("manage manager"),
+    _words("supply supplier"),
+    _words("assign assignee"),
     _words("start begin commence"),
     _words("end finish complete completion"),
     _words("close closure"),
@@ -134,7 +139,7 @@ ENTITIES = PEOPLE | _words(
 ROLES = PEOPLE | _words("name customer client owner manager patient student author member assignee lead supplier")
 COUNTED_COLUMNS = _words("quantity qty units count number hours days age year")
 # The date of the row itself, as against a deadline that it records.
-OWN_DATES = _words("date day created opened issued raised received reported ordered placed hired joined year month")
+OWN_DATES = _words("date day created opened issued raised received reported ordered purchased placed hired joined year month")
 EFFECTIVE_DATES = _words("effective from since valid changed")
 OPPOSED_COLUMNS = {"from": _words("to destination recipient arrival"), "to": _words("from origin sender departure")}
 

@@ -99,6 +99,7 @@ ANSWERS = {
     "Who works in Sales?": ["Bo Chan", "Cy Diaz"],
     "What is the total cost of all trips?": 95,
     "How many trips are there?": 3,
+    "How many airport taxis are there?": 2,
     "How many different trips are there?": 2,
     "What is the cheapest trip?": "Ferry",
     "How much did we spend on airport taxis?": 80,

@@ -7,7 +7,7 @@ from sources.language.english import computing as english
 from wiki.computing.cells import read_amount
 from wiki.computing.parsing.tags import NotUnderstood, Tag
 from wiki.computing.query import Filter
-from wiki.computing.tables import Column, Table
+from wiki.computing.tables import Column, Table, is_plural
 from wiki.computing.vocabulary import kin, roots
 
 _LETTERS = {"cell": "c", "value": "v", "test": "t", "bound": "b", "not": "!", "blank": "_", "and": "&", "or": "|"}
@@ -19,10 +19,17 @@ def letters(tags: Sequence[Tag]) -> str:
     return "".join(_TYPES[tag.column.type] if tag.column else _LETTERS.get(tag.role, ".") for tag in tags)
 
 
+def is_own_date(column: Column) -> bool:
+    """True of "Date" and of an invoice's "Invoice date", but not of its "Due date"."""
+    return {*column.words} - {"on", "at"} <= english.OWN_DATES | {*column.table.label.words}
+
+
 def implied_column(table: Table, word: str) -> Column:
     """The column that "cheapest" or "before" speaks of, if only one can be meant."""
     found = table.of_type("date" if word == "date" else "number")
-    if word == "cost":
+    if word == "date" and len(found) > 1:
+        found = [column for column in found if is_own_date(column)]
+    elif word == "cost":
         found = [column for column in found if column.is_money]
     elif word not in ("", "date"):
         found = [column for column in found if kin(word) & roots(column.words)]
@@ -86,7 +93,13 @@ class Conditions:
         if text[:first].endswith(".") and rest[first - 1].text == "by":
             first -= 1
         values = tuple(cell.cells[column] for cell in cells)
-        return self._take(first, end, Filter(column.name, "is_not" if negated else "is", values))
+        # In "how many laptops", the cell is also the noun for the rows.
+        is_the_noun = not negated and first == start and {*cells[0].after} <= {"the", "all", "of", "our", "is", "are"}
+        is_the_noun &= self._is_subject(first) and self._column_at(end) is None
+        self._take(first, end, Filter(column.name, "is_not" if negated else "is", values))
+        if is_the_noun and rest[first - 1].role != "share" and (is_plural(cells[-1].text) or not cells[0].after):
+            rest[first] = Tag("row", text=cells[-1].text)
+        return True
 
     def _take_comparison(self) -> bool:
         rest, text = self.rest, letters(self.rest)

@@ -7,9 +7,8 @@ from typing import Any
 
 from sources.language.english import computing as english
 from sources.language.english.logic import PAST_TENSE
-from sources.language.terms import singular
 from wiki.computing.cells import read_amount
-from wiki.computing.parsing.conditions import Conditions, implied_column
+from wiki.computing.parsing.conditions import Conditions, implied_column, is_own_date
 from wiki.computing.parsing.tags import NotUnderstood, Tag, Words
 from wiki.computing.query import Filter, Operation, Query
 from wiki.computing.tables import Column, Table, is_plural
@@ -39,21 +38,26 @@ _RANKS = {"high": "highest", "low": "lowest"}
 
 
 def asks_of_a_table(words: Words) -> bool:
-    roles = [tag.role for tag in words.tags]
-    known = words.unknown.isdisjoint({"why", "how", "can", "may", "must", "should", "if"})
-    lists = roles[:1] in (["which"], ["who"]) or "value" in roles or "which" in roles[:2]
-    return known and (lists or not english.ASKS_OF_A_TABLE.isdisjoint(roles))
+    """Decided from the words alone, so that most questions cost no query."""
+    tags = [tag for tag in words.tags if tag.role != "filler"]
+    if not tags or words.unknown & english.ASKS_FOR_PROSE:
+        return False
+    if any(tag.role in english.ASKS_OF_A_TABLE for tag in tags):
+        return True
+    if tags[0].role == "who":
+        return len(words.unknown) <= 4
+    names_many = any(is_plural(tag.text or tag.meaning) for tag in tags[1:4])
+    return tags[0].role == "which" and (names_many or any(tag.role == "value" and tag.meaning for tag in tags))
 
 
-def readings(words: Words, table: Table) -> list[Query]:
+def readings(words: Words, tags: list[Tag], table: Table) -> list[Query]:
     """Every query that the question could be. It is answered only if they agree."""
-    return _Reading(words, table).queries()
+    return _Reading(words, tags, table).queries()
 
 
 class _Reading:
-    def __init__(self, words: Words, table: Table) -> None:
+    def __init__(self, words: Words, tags: list[Tag], table: Table) -> None:
         self.words, self.table = words, table
-        tags = words.against(table)
         conditions = Conditions(tags, table)
         name = " ".join(tag.meaning for tag in tags if tag.role == "place")
         self.base = Query(Operation.COUNT, name, label=table.label.name, filters=tuple(conditions.filters))
@@ -192,7 +196,7 @@ class _Reading:
         limit = read_amount(self._tag("k").text) if "k" in shape else None
         if "k" in shape and (not limit or limit.unit.base or limit.number % 1 or limit.number < 1):
             raise NotUnderstood(shape)
-        ranking = {"rank": _RANKS[extreme.meaning], "limit": int(limit.number) if limit else 0}
+        ranking: dict[str, Any] = {"rank": _RANKS[extreme.meaning], "limit": int(limit.number) if limit else 0}
         grouped = re.fullmatch(r"[QL]?(?:k?[tpd]r*X|Xk?[tp]|WX)r*(?:H?r+|(?P<how>[SA])r*H?r*n?r*)", shape)
         commonest = re.fullmatch(r"Qk?(?:Xt|tX)r*", shape) and extreme.text.split()[-1] not in ("most", "least")
         counts = extreme.implied == "many" or "H" in shape
@@ -230,7 +234,7 @@ class _Reading:
         dates = self.table.of_type("date")
         if implied == "age" and not any(column.is_named(["age"]) for column in self.table.columns):
             of_people = self.table.label.is_named(english.ROLES)
-            born = [c for c in dates if c.is_named(("birth", "born") if of_people else english.OWN_DATES)]
+            born = [c for c in dates if (c.is_named(("birth", "born")) if of_people else is_own_date(c))]
             if not named and len(born) != 1:
                 raise NotUnderstood(extreme.text)
             named, implied, rank = named or born[0], "date", _RANKS["low" if extreme.meaning == "high" else "high"]
@@ -238,8 +242,7 @@ class _Reading:
             if implied == "many":
                 raise NotUnderstood(extreme.text)
             named = implied_column(self.table, implied or "cost")
-            is_the_date = {singular(word) for word in named.words} - {"on", "at"} <= english.OWN_DATES
-            if named.type == "date" and not (is_the_date or named.words[0] in self.table.label.words):
+            if named.type == "date" and not is_own_date(named):
                 raise NotUnderstood(extreme.text)
         if (named.type == "date") != (implied == "date") and (implied or named.type != "date"):
             raise NotUnderstood(extreme.text)

@@ -33,6 +33,7 @@ class Tag:
     text: str = ""
     after: tuple[str, ...] = ()  # the fillers before it
     column: Column | None = None
+    is_kin: bool = False  # the question has another word for the column
     cells: dict[Column, str] = field(default_factory=dict)
 
 
@@ -125,14 +126,14 @@ class Words:
         if is_of_people and table.label.words == ["name"] and word == "people":
             yield 1, Tag("row")
         if len(akin) == 1 and not found:
-            yield 1, Tag("column", column=akin[0])
+            yield 1, Tag("column", column=akin[0], is_kin=True)
         if is_plural(word) and table.label.words[:1] == [singular(word)]:
             yield 1, Tag("row")
 
     def _cells(self, table: Table) -> dict[int, list[Match]]:
-        said = [singular(word) for word in self.folded]
+        said = [_bare(word) for word in self.folded]
         # A cheap test first, since a table may have 50,000 different cells.
-        openings = tuple({form for word in self.folded for form in (word, singular(word))})
+        openings = tuple({form for word in self.folded for form in (word, _bare(word))})
         present, question = {*said}, plain(self.question)
         found: dict[tuple[int, int], dict[Column, set[str]]] = defaultdict(lambda: defaultdict(set))
         for column in table.of_type("text") + table.of_type("yes/no"):
@@ -141,7 +142,7 @@ class Words:
                 could_be_said = lower.startswith(openings) and (not lower[-1].isdigit() or lower[-1] in question)
                 if not could_be_said and cell.isascii() and cell[0].isalnum():
                     continue
-                name = [singular(fold(word)) for word in _TOKEN.findall(cell[:300])]
+                name = [_bare(fold(word)) for word in _TOKEN.findall(cell[:300])]
                 if name and present.issuperset(name):
                     for at in range(len(said)):
                         if said[at : at + len(name)] == name and self._could_be(cell, at, len(name), column):
@@ -166,6 +167,10 @@ class Words:
         if len({plain(cell) for cell in cells}) > 1 and (not written or all(cell.isalpha() for cell in cells)):
             raise NotUnderstood(min(cells))
         return max(sorted(written or cells, reverse=True), key=lambda cell: len(plain(cell)))
+
+
+def _bare(word: str) -> str:
+    return singular(word).removesuffix("s") if len(word) > 4 and word.endswith("is") else singular(word)
 
 
 def _is_participle(word: str) -> bool:
