@@ -138,8 +138,13 @@ ENTITIES = PEOPLE | _words(
 )
 ROLES = PEOPLE | _words("name customer client owner manager patient student author member assignee lead supplier")
 COUNTED_COLUMNS = _words("quantity qty units count number hours days age year")
+# A row with one of these stands for several things, so counting rows would not count the things.
+TALLIES = _words("count headcount number fte")
+STOCKS = TALLIES | _words("quantity qty units stock")
 # The date of the row itself, as against a deadline that it records.
-OWN_DATES = _words("date day created opened issued raised received reported ordered purchased placed hired joined year month")
+OWN_DATES = _words(
+    "date day year month created opened issued raised received reported ordered purchased placed hired joined"
+)
 EFFECTIVE_DATES = _words("effective from since valid changed")
 OPPOSED_COLUMNS = {"from": _words("to destination recipient arrival"), "to": _words("from origin sender departure")}
 

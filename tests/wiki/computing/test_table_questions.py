@@ -25,6 +25,8 @@ SOURCES = {
     "fares.csv": ("Trip,Cost\nAirport taxi,40\nAirport taxi,40\nFerry,15\n", {}),
     "parcels.csv": ("Parcel,Weight,Postage\nP1,2 kg,$5\nP2,500 g,€7\nP3,1.5 kg,$6\n", {}),
     "prices.csv": ("Product,Price,Effective from\nWidget,4,2024-01-01\nWidget,5,2025-01-01\nWidget,6,2026-01-01\n", {}),
+    "stock.csv": ("Part,Quantity\nBolt,40\nBolt,5\nNut,9\n", {}),
+    "volunteers.csv": ("Town,Headcount\nLeeds,12\nYork,7\n", {}),
     "leave.md": ("# Leave\n\n| Grade | Days |\n|---|---|\n| Junior | 25 |\n| Senior | 30 |\n", {}),
     "clinics.md": ("# Clinics\n\nWe run 14 clinics.\n\n| Clinic | Beds |\n|---|---|\n| Elm | 4 |\n| Oak | 6 |\n", {}),
 }
@@ -100,6 +102,7 @@ ANSWERS = {
     "What is the total cost of all trips?": 95,
     "How many trips are there?": 3,
     "How many airport taxis are there?": 2,
+    "How many contracts are supplied by Borg?": 1,
     "How many different trips are there?": 2,
     "What is the cheapest trip?": "Ferry",
     "How much did we spend on airport taxis?": 80,
@@ -143,6 +146,9 @@ def test_a_question_is_computed_and_its_query_gives_the_same_again(computed, que
         "How many days of leave do staff get?",
         "How many days of leave do we have?",
         "How many clinics are there?",
+        "How many bolts are there?",
+        "How many volunteers are in Leeds?",
+        "How many volunteers are there?",
     ],
 )
 def test_a_question_that_is_half_understood_is_not_computed(computed, question):

@@ -73,7 +73,7 @@ class Conditions:
             columns, end = shared, end + more.end()
             cells.append(rest[end - 1])
         first, negated = start, False
-        if text[:first].endswith("t") and rest[first - 1].meaning == "is":
+        if first and (rest[first - 1].text == "by" or rest[first - 1].meaning == "is"):
             first -= 1
         if text[:first].endswith("!"):
             first, negated = first - 1, True
@@ -90,15 +90,13 @@ class Conditions:
         (column,) = columns
         if any(column.is_named(english.OPPOSED_COLUMNS.get(word, ())) for word in cells[0].after):
             raise NotUnderstood(cells[0].text)
-        if text[:first].endswith(".") and rest[first - 1].text == "by":
-            first -= 1
         values = tuple(cell.cells[column] for cell in cells)
         # In "how many laptops", the cell is also the noun for the rows.
         is_the_noun = not negated and first == start and {*cells[0].after} <= {"the", "all", "of", "our", "is", "are"}
         is_the_noun &= self._is_subject(first) and self._column_at(end) is None
         self._take(first, end, Filter(column.name, "is_not" if negated else "is", values))
         if is_the_noun and rest[first - 1].role != "share" and (is_plural(cells[-1].text) or not cells[0].after):
-            rest[first] = Tag("row", text=cells[-1].text)
+            rest[first] = Tag("row", "cell", text=cells[-1].text)
         return True
 
     def _take_comparison(self) -> bool:

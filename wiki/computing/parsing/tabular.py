@@ -119,6 +119,7 @@ class _Reading:
             return self._extremes()
         column = self._tag("tnd").column
         if self._is(r"[QL]?S?HS?") and "r" in self.shape:
+            self._check_that_rows_are_meant()
             return [self._query(Operation.COUNT)]
         if self._is(r"[QL]?S?H(?:Dr|D?t|Dn|Dd)r*S?", rows=True):
             return [self._query(Operation.COUNT_DISTINCT, column or self.table.label)]
@@ -139,6 +140,16 @@ class _Reading:
         if column and self._is(r"[QM]C?n|[QW]C?t") and (current := self._current(column)):
             return [current]
         return self._lists(column)
+
+    def _check_that_rows_are_meant(self) -> None:
+        """One row of "Widget | 40" is not one widget."""
+        noun, label = self._tag("r"), self.table.label
+        if noun.column or noun.text in ("rows", "entries", "records"):
+            return
+        tallies = english.STOCKS if noun.meaning == "cell" or noun.text == "items" else english.TALLIES
+        names_a_row = len(label.cells) == len(self.table.rows) and label.name in (f.column for f in self.base.filters)
+        if names_a_row or any(column.is_named(tallies) for column in self.table.of_type("number")):
+            raise NotUnderstood(noun.text)
 
     def _means_a_sum(self, column: Column) -> bool:
         """True of "how many units were sold". "How many days do staff have" asks what one row says."""
