@@ -12,6 +12,7 @@ from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
 from sources.models import Chunk, Revision, Source, Status
+from sources.usage import ERASED_FOLDER, require_room
 from tenants import jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
@@ -29,6 +30,8 @@ def upload(
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
     if name.startswith(f"{TYPED_TEXT_FOLDER}/"):
         raise Refusal(f"The folder '{TYPED_TEXT_FOLDER}' is kept for what editors type. Choose another name.")
+    if name.startswith(f"{ERASED_FOLDER}/"):
+        raise Refusal(f"The folder '{ERASED_FOLDER}' is kept for erased sources. Choose another name.")
     lock(f"upload {name}")
     source, _ = Source.objects.get_or_create(name=name)
     latest, checksum = source.revisions.order_by("number").last(), sha256(content)
@@ -110,6 +113,7 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
 
 
 def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **fields: Any) -> Revision:
+    require_room(len(content), is_new_source=number == 1)
     checksum = sha256(content)
     # Stored under its hash, so that no name a user chose ever becomes a path.
     stored = default_storage.save(f"{current_tenant_id()}/{checksum[:2]}/{checksum}", ContentFile(content))

@@ -41,6 +41,16 @@ def test_each_file_in_an_archive_is_a_source(team):
     assert note.startswith("logo.png was left out")
 
 
+def test_a_new_archive_revises_keeps_and_retracts_its_files(team):
+    team.upload("docs.zip", zipped({"leave.md": LEAVE, "pay.md": PAY, "a.txt": "The door is blue."}))
+    unchanged = sources_of(team)["docs.zip/a.txt"]["revision"]
+    archive = team.upload("docs.zip", zipped({"leave.md": LEAVE.replace("25", "30"), "a.txt": "The door is blue."}))
+    assert team.quotes() == ["Staff have 30 days of leave.", "The door is blue."]
+    assert sources_of(team)["docs.zip/a.txt"]["revision"] == unchanged
+    team.retract(archive)
+    assert team.quotes() == []
+
+
 def test_an_archive_that_unpacks_past_the_limit_fails_alone(team):
     data = bytearray(zipped({"a.txt": "Text."}))
     size = data.index(b"PK\x01\x02") + 24

@@ -13,6 +13,7 @@ _LONGEST_NAME = 200
 _MOST_LINES_ABOVE = 30
 _SAMPLE = 20  # of the rows below a header, to see what its columns hold
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_NO_UNIT = ("", "-", "–", "—")
 _BRACKETED = re.compile(r"[(\[](.{1,20})[)\]]")
 
 
@@ -122,7 +123,8 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
         return False
     values = {column: cell for column, cell in row.cells.items() if is_value(cell)}
     if not values:
-        return len(row.cells) > 1 or (bool(below) and not row.cells[min(row.cells)].endswith((".", "!", "?")))
+        heads_list = (len(below) > 1 or bool(_typed(below))) and not row.cells[min(row.cells)].endswith((".", "!", "?"))
+        return len(row.cells) > 1 or heads_list
     # Years, days and steps name columns too, when what stands below them is of another kind.
     under = [other.cells[column] for other in below for column in values if column in other.cells]
     if all(map(_YEAR.fullmatch, values.values())):
@@ -164,6 +166,7 @@ def _stack(top: Row, row: Row, table: Table) -> Row:
 
 def _with_units(header: Row, row: Row, below: Sequence[Row]) -> Row | None:
     """The header with the units that stand in the row under it, if that is what the row holds."""
+    row = Row(row.number, {column: cell for column, cell in row.cells.items() if cell.strip("[]()") not in _NO_UNIT})
     bare = {column: m[1] if (m := _BRACKETED.fullmatch(cell)) else cell for column, cell in row.cells.items()}
     typed = _typed(below)
     measures = [column for column in bare if column in typed]

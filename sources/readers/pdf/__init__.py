@@ -3,32 +3,45 @@
 from itertools import groupby
 
 from sources.document import Document, Unreadable
+from sources.limits import MAX_OCR_PAGES
 from sources.readers.options import Options
+from sources.readers.pdf import ocr
 from sources.readers.pdf.extract import extract
 from sources.readers.pdf.furniture import find_furniture
+from sources.readers.pdf.model import Line, Page
 from sources.readers.pdf.structure import to_blocks
+
+_NO_OCR = "Install Tesseract on the server for OCR, or run OCR on the file and upload the result."
 
 
 def read(data: bytes, options: Options) -> Document:
-    title, pages = extract(data)
+    title, pages = extract(data, options.locale)
     if not any(page.lines for page in pages):
-        raise Unreadable("The PDF has no text layer: it is a scan, or blank. Run OCR on it and upload the result.")
+        advice = "OCR found no text in it." if ocr.is_available() else _NO_OCR
+        raise Unreadable(f"The PDF has no text layer: it is a scan, or blank. {advice}")
     furniture = find_furniture(pages)
-    # A scan often carries a stamped page number and nothing else.
     textless = [
         page.number
         for page in pages
-        if not page.damaged and (not page.lines or (page.pictured and all(line in furniture for line in page.lines)))
+        if not (page.damaged or page.recognised) and (not page.lines or (page.pictured and _is_bare(page, furniture)))
     ]
     damaged = [page.number for page in pages if page.damaged]
     notes = []
+    if recognised := [page.number for page in pages if page.recognised]:
+        notes.append(f"The text on {_name_pages(recognised)} was read by OCR, which can mistake letters and digits.")
     if textless:
-        notes.append(f"No text was found on {_name_pages(textless)}. Scanned pages need OCR before they can be read.")
+        advice = f"OCR tries up to {MAX_OCR_PAGES} scanned pages of a file." if ocr.is_available() else _NO_OCR
+        notes.append(f"No text was found on {_name_pages(textless)}. Scanned pages need OCR. {advice}")
     if lacking := [page.number for page in pages if page.lacks_letters]:
         notes.append(f"Some words on {_name_pages(lacking)} lack letters that the file's fonts do not identify.")
     if damaged:
         notes.append(f"The file is damaged on {_name_pages(damaged)}, which could not be read.")
     return Document(to_blocks(pages, furniture), "page", title=title, notes=tuple(notes))
+
+
+def _is_bare(page: Page, furniture: dict[Line, str]) -> bool:
+    """A scan often carries a stamped page number and nothing else."""
+    return all(line in furniture for line in page.lines)
 
 
 def _name_pages(numbers: list[int]) -> str:

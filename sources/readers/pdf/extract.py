@@ -1,4 +1,4 @@
-"""Everything that touches PDFium: from bytes to lines of measured words."""
+"""Through PDFium, from bytes to lines of measured words."""
 
 import ctypes
 import math
@@ -6,15 +6,20 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from sources.document import Unreadable
-from sources.readers.pdf.model import Line, Page, Word
+from sources.limits import MAX_OCR_PAGES, MAX_PAGES
+from sources.readers.pdf import ocr
+from sources.readers.pdf.aligned import take_aligned_text
+from sources.readers.pdf.model import Line, Page, Word, turn
 from sources.readers.pdf.order import in_reading_order
+from sources.readers.pdf.ruled import take_ruled_tables
+from sources.readers.pdf.rules import find_rules
 from sources.readers.spans import Anchor, clean, scrub
 
 # PDFium is not thread-safe, even across documents.
@@ -30,6 +35,7 @@ _TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f↵", "ﬀﬁﬃ�
 _TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?=[a-z-])")
 _UNMAPPED = re.compile(r"[^\W\d][\x00\ufffd][^\W\d]")
 _MOST_LINKS = 500
+_LONGEST_STAMP = 20  # words
 
 
 class _Link(NamedTuple):
@@ -37,7 +43,7 @@ class _Link(NamedTuple):
     anchor: Anchor
 
 
-def extract(data: bytes) -> tuple[str, list[Page]]:
+def extract(data: bytes, locale: str) -> tuple[str, list[Page]]:
     with _LOCK:
         try:
             document = pdfium.PdfDocument(data)
@@ -47,10 +53,35 @@ def extract(data: bytes) -> tuple[str, list[Page]]:
                 raise Unreadable(message) from error
             raise Unreadable("The PDF is damaged and cannot be opened.") from error
         with closing(document):
+            if len(document) > MAX_PAGES:
+                raise Unreadable(f"The PDF has more than {MAX_PAGES:,} pages. Split it into parts.")
             pages = [_page(document, index) for index in range(len(document))]
             if all(page.damaged for page in pages):
                 raise Unreadable("The PDF is damaged: none of its pages can be opened.")
+            for page in [page for page in pages if _is_scan(page)][: MAX_OCR_PAGES * ocr.is_available()]:
+                pages[page.number - 1] = _recognised(document, page, locale)
             return _title(document), pages
+
+
+def _is_scan(page: Page) -> bool:
+    """A scan often carries a stamp or a page number as text."""
+    return page.pictured and sum(len(line.words) for line in page.lines) <= _LONGEST_STAMP
+
+
+def _recognised(document: Any, page: Page, locale: str) -> Page:
+    with suppress(pdfium.PdfiumError), closing(document[page.number - 1]) as source:
+        lines, height = ocr.recognise(source, page.number, locale)
+        if sum(len(line.words) for line in lines) > 2 * sum(len(line.words) for line in page.lines):
+            return Page(page.number, 0, height, take_aligned_text(lines, []), pictured=True, recognised=True)
+    return page
+
+
+def _is_pictured(page: Any, has_text: bool) -> bool:
+    """Whether it may show text that it does not hold: as an image, or as the outlines of letters."""
+    if not has_text:
+        return any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH], max_depth=4))
+    sizes = (image.get_px_size() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=4))
+    return sum(width * height for width, height in sizes) > page.get_width() * page.get_height()
 
 
 def _title(document: Any) -> str:
@@ -69,10 +100,12 @@ def _page(document: Any, index: int) -> Page:
             angles = Counter(angle for _, angle in words)
             angle = angles.most_common(1)[0][0] if angles else 0
             left, bottom, right, top = page.get_bbox()
-            low, high = sorted((_turn(left, bottom, angle)[1], _turn(right, top, angle)[1]))
-            pictured = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=2))
-            lines = in_reading_order(_lines([word for word, turn in words if turn == angle], index + 1))
-            sideways = _lines([word for word, turn in words if turn != angle], index + 1)
+            low, high = sorted((turn(left, bottom, angle)[1], turn(right, top, angle)[1]))
+            pictured = len(words) <= _LONGEST_STAMP and _is_pictured(page, bool(words))
+            rules = find_rules(page, angle)
+            lines = take_ruled_tables(_lines([word for word, own in words if own == angle], index + 1), rules)
+            lines = in_reading_order(take_aligned_text(lines, rules.across))
+            sideways = _lines([word for word, own in words if own != angle], index + 1)
             return Page(index + 1, low, high, lines + sideways, sideways, pictured, bool(_UNMAPPED.search(characters)))
     except pdfium.PdfiumError:
         return Page(index + 1, damaged=True)
@@ -106,18 +139,14 @@ def _words(text: Any, characters: str, links: list[_Link]) -> Iterator[tuple[Wor
             size, matrix.a, matrix.b, x.value, y.value = 1, 1, 0, 0, 0
             first, last = raw.FS_RECTF(), raw.FS_RECTF()
         angle = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
-        edges = [_turn(*at, angle)[0] for box in (first, last) for at in ((box.left, box.top), (box.right, box.bottom))]
+        edges = [turn(*at, angle)[0] for box in (first, last) for at in ((box.left, box.top), (box.right, box.bottom))]
         middle = (first.left + last.right) / 2, (first.top + last.bottom) / 2
         anchor = next((link.anchor for link in links if _within(link.box, *middle)), None)
         bold = _is_bold(text, start, font) and _is_bold(text, start + (end - start) // 2, font)
         space = " " if " " in characters[previous:start] or characters[start - 1] in "\t\xa0" else ""
-        baseline = _turn(x.value, y.value, angle)[1]
+        baseline = turn(x.value, y.value, angle)[1]
         yield Word(space + value, min(edges), max(edges), baseline, max(1, round(size * 2) / 2), bold, anchor), angle
         previous = end
-
-
-def _turn(x: float, y: float, quarters: int) -> tuple[float, float]:
-    return ((x, y), (y, -x), (-x, -y), (-y, x))[quarters]
 
 
 def _within(box: Any, x: float, y: float) -> bool:

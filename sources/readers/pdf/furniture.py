@@ -50,6 +50,8 @@ def _in_margin(page: Page, top: bool) -> Iterator[tuple[Line, float]]:
         # Typeset books leave wide margins, with the number well inside them.
         if distance > height * (0.2 if not index and _PAGE_NUMBER.fullmatch(line.text) else _MARGIN):
             break
+        if line.table and any(other.table is line.table and far > 0.2 * height for other, far in placed):
+            break  # the header that a long table repeats is no page header
         if index + 1 == len(placed):
             count = index + 1 if not top or _PAGE_NUMBER.fullmatch(line.text) else count
         elif placed[index + 1][1] - distance > 1.7 * line.size:

@@ -15,14 +15,27 @@ class Word(NamedTuple):
     right: float
     baseline: float
     size: float
-    bold: bool
-    anchor: Anchor | None
+    bold: bool = False
+    anchor: Anchor | None = None
+
+
+class Rule(NamedTuple):
+    at: float
+    start: float
+    end: float
+
+
+class Rules(NamedTuple):
+    across: list[Rule]
+    down: list[Rule]
 
 
 @dataclass(eq=False)
 class Line:
     page: int
     words: list[Word]
+    cells: list["Cell"] = field(default_factory=list)  # when it stands for a whole row of a table
+    table: "Table | None" = None
 
     @cached_property
     def text(self) -> str:
@@ -49,6 +62,32 @@ class Line:
         return all(word.bold for word in self.words)
 
 
+Cell = list[Line]
+
+
+@dataclass(eq=False)
+class Table:
+    rows: list[list[Cell]]
+    ruled: bool
+
+
+def as_rows(rows: list[list[Cell]], *, ruled: bool) -> list[Line]:
+    table, lines = Table(rows, ruled), []
+    for row in rows:
+        pieces = list(dict.fromkeys(line for cell in row for line in cell))
+        words = [w if at else w._replace(text=f" {w.text.strip()}") for p in pieces for at, w in enumerate(p.words)]
+        lines += [Line(pieces[0].page, words, row, table)] if pieces else []
+    return lines
+
+
+def text_of(cell: Cell) -> str:
+    return " ".join(line.text for line in cell)
+
+
+def turn(x: float, y: float, quarters: int) -> tuple[float, float]:
+    return ((x, y), (y, -x), (-x, -y), (-y, x))[quarters]
+
+
 @dataclass
 class Page:
     number: int
@@ -58,6 +97,7 @@ class Page:
     sideways: list[Line] = field(default_factory=list)  # those of the lines that run across the rest
     pictured: bool = False
     lacks_letters: bool = False  # a font does not say which letters some of its shapes are
+    recognised: bool = False  # its text comes from OCR
     damaged: bool = False
 
 

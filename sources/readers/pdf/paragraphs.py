@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from sources.readers.pdf.model import Line, Word, usual_size
+from sources.readers.pdf.model import Cell, Line, Word, usual_size
 from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker
 
 _LEADER = re.compile(r"(?:\. ?){5}\s?\w{1,4}$")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,4}\.?")
+_CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,4}\.?|\(?(?:[ivx]{1,5}|[A-Z])[.)]")
+_WORD = re.compile(r"[^\W\d]{3}|[\u3040-\ud7af]")
+_PLAIN = re.compile(r"[-–−+$€£(\d][-–\d.,:/%*)$€£ ]*[^\W\d]{0,2}|[A-Z][A-Za-z\d/.-]*|[•✓✗x]")
 _NARROWEST_COLUMN = 12  # in multiples of the type's size
 
 
@@ -17,13 +20,13 @@ _NARROWEST_COLUMN = 12  # in multiples of the type's size
 class Group:
     lines: list[Line]
     marker: Marker | None = None
-    cells: list[list[Word]] = field(default_factory=list)  # of a table's row
+    cells: list[Cell] = field(default_factory=list)  # of a table's row
     in_contents: bool = False
 
 
 def group_lines(lines: list[Line]) -> list[Group]:
     measures = _Measures(lines)
-    split = [_cells(line) for line in lines]
+    split = [[line.words] if line.cells else split_at_gaps(line) for line in lines]
     groups: list[Group] = []
     for index, line in enumerate(lines):
         cells = split[index]
@@ -33,15 +36,29 @@ def group_lines(lines: list[Line]) -> list[Group]:
             or cells[1][0].left - cells[0][-1].right > 4 * line.size
         )
         marker = _marker(line)
-        if _LEADER.search(line.text[-20:]):
+        if line.cells:
+            groups.append(Group([line], cells=line.cells))
+        elif is_contents_entry(line):
             groups.append(Group([line], in_contents=True))
         elif tabular:
-            groups.append(Group([line], cells=cells))
+            groups.append(Group([line], cells=[[Line(line.page, words)] for words in cells]))
         elif groups and _continues(groups[-1], line, marker, measures):
             groups[-1].lines.append(line)
         else:
             groups.append(Group([line], marker))
     return groups
+
+
+def is_contents_entry(line: Line) -> bool:
+    return bool(_LEADER.search(line.text[-20:]))
+
+
+def is_legible(pieces: list[Line]) -> bool:
+    """Whether these could be a table's cells. The parts of a formula and the labels of a figure are also aligned."""
+    worded = sum(bool(_WORD.search(piece.text)) for piece in pieces)
+    return worded > 1 and 5 * sum(bool(_WORD.search(p.text) or _PLAIN.fullmatch(p.text)) for p in pieces) > 4 * len(
+        pieces
+    )
 
 
 class _Measures:
@@ -53,7 +70,8 @@ class _Measures:
         self._margins: defaultdict[tuple[int, int], float] = defaultdict(float)
         for line, following in pairwise(lines):
             drop = line.baseline - following.baseline
-            if following.text[0].islower() and line.size == following.size and 0.8 < drop / line.size < 2.6:
+            wraps = following.text[0].islower() and not following.cells
+            if wraps and line.size == following.size and 0.8 < drop / line.size < 2.6:
                 spacings[line.size][round(drop)] += 1
         for line in lines:
             if not ends_sentence(line.text):
@@ -85,7 +103,7 @@ def _marker(line: Line) -> Marker | None:
     return list_marker(line.text)
 
 
-def _cells(line: Line) -> list[list[Word]]:
+def split_at_gaps(line: Line) -> list[list[Word]]:
     cells = [[line.words[0]]]
     for before, word in pairwise(line.words):
         if word.left - before.right > 1.5 * line.size:
@@ -93,7 +111,8 @@ def _cells(line: Line) -> list[list[Word]]:
         cells[-1].append(word)
     if len(cells) == 2 and len(cells[0]) == 1:
         label = cells[0][0].text
-        if _marker(line) or label.endswith(":") or (line.bold and _SECTION_NUMBER.fullmatch(label)):
+        opens_clause = len(cells[1]) > 4 and _CLAUSE_NUMBER.fullmatch(label)
+        if _marker(line) or opens_clause or label.endswith(":") or (line.bold and _SECTION_NUMBER.fullmatch(label)):
             return [line.words]
     return cells
 

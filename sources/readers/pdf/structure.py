@@ -2,16 +2,15 @@
 
 import re
 from collections import deque
-from dataclasses import replace
 from itertools import pairwise
 
-from sources.document import CELL_SEPARATOR, Block, Kind
+from sources.document import Block
 from sources.readers.pdf.hyphens import Hyphens
 from sources.readers.pdf.model import Line, Page, Word, usual_size
 from sources.readers.pdf.paragraphs import Group, group_lines
+from sources.readers.pdf.rows import Rows
 from sources.readers.prose import Writer, could_be_heading, drop_prefix
-from sources.readers.spans import Span, make_block, plain, unwrap
-from sources.readers.tables import join
+from sources.readers.spans import Span, unwrap
 
 _DOTS = re.compile(r"(?:\. ?){4,}")
 
@@ -19,13 +18,17 @@ _DOTS = re.compile(r"(?:\. ?){4,}")
 def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...]:
     lines = [line for page in pages for line in page.lines if line not in furniture]
     groups = group_lines(lines)
-    hyphens = Hyphens(line.text for line in lines)
-    body = usual_size(word for line in lines for word in line.words)
+    hyphens = Hyphens(piece.text for line in lines for cell in line.cells or [[line]] for piece in cell)
+    prose = [line for line in lines if not line.cells]
+    # Tables are often set smaller than the text around them.
+    body = usual_size(
+        word for line in (prose if any(len(line.words) > 8 for line in prose) else lines) for word in line.words
+    )
     sizes = sorted({group.lines[0].size for group in groups if _is_heading(group, body)}, reverse=True)
     waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
     writer = Writer()
     indents: list[float] = []  # of the open lists
-    columns: tuple[str, ...] = ()
+    rows = Rows(lambda cell: _join(cell, hyphens) if cell else [])
 
     def set_aside(before: tuple[int, bool]) -> None:
         while waiting and (waiting[0].page, furniture[waiting[0]] != "page header") < before:
@@ -39,13 +42,12 @@ def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...
         slack = 0.5 * first.size
         if not group.marker:
             indents = [indent for indent in indents if slack < first.left - indent < 5 * first.size]
-        columns = columns if group.cells else ()
+        if not group.cells:
+            rows.interrupt()
         if group.in_contents:
             writer.skip([Span(_DOTS.sub(" ", first.text), first.page)], "table of contents")
         elif group.cells:
-            row = _row(group, columns, groups[index + 1] if index + 1 < len(groups) else None)
-            columns = row.cells if row and row.kind is Kind.HEADER else columns
-            writer.add(row)
+            writer.add(rows.block(first, group.cells))
         elif _is_heading(group, body):
             writer.heading(spans, min(sizes.index(first.size) + 1, 6))
             indents = []
@@ -85,16 +87,3 @@ def _join(lines: list[Line], hyphens: Hyphens) -> list[Span]:
             last = stretches[-1].pop()
             stretches[-1].extend([last._replace(text=last.text[:-1] + ending), *spans])
     return unwrap(stretches)
-
-
-def _row(group: Group, columns: tuple[str, ...], following: Group | None) -> Block | None:
-    line = group.lines[0]
-    spans = [_spans(cell, line.page) for cell in group.cells]
-    cells = tuple(map(plain, spans))
-    if not (row := join([make_block(Kind.ROW, cell) for cell in spans], CELL_SEPARATOR)):
-        return None
-    above_body = following and len(following.cells) == len(cells) and not following.lines[0].bold
-    if line.bold and above_body and all(any(map(str.isalpha, cell)) or len(cell) <= 4 for cell in cells):
-        return replace(row, kind=Kind.HEADER, cells=cells)
-    # With a cell missing there is no telling which column the others are in.
-    return replace(row, kind=Kind.ROW, cells=cells, columns=columns if len(columns) == len(cells) else ())

@@ -101,6 +101,7 @@ def test_serial_dates_are_dates_under_a_name_that_says_so():
         (",Beds,Staff\nNorth,5,6\n", ("", "Beds", "Staff")),
         ("Site,Q1,,Q2,\n,In,Out,In,Out\nN,1,2,3,4\nS,1,2,3,4\n", ("Site", "Q1 In", "Q1 Out", "Q2 In", "Q2 Out")),
         ("Part,Mass,Cost\n,kg,[EUR]\nBolt,1,2\nNut,3,4\n", ("Part", "Mass (kg)", "Cost (EUR)")),
+        ("Part,Cost,Count,Share\n,$,-,-\nBolt,1,2,3\nNut,3,4,5\n", ("Part", "Cost ($)", "Count", "Share")),
         ("Name,Role\nAda,Nurse\n\nBo,Porter\nCy,Cook\n", ("Name", "Role")),
         ("Name,Role\nAda,Nurse\nBo,Porter,part-time\nCy,Cook\n", ("Name", "Role", "")),
         ("Weight\n12,5\n3\n", ("Weight",)),

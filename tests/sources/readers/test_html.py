@@ -83,3 +83,17 @@ def test_the_declared_charset_is_honoured():
 
 def test_very_deep_nesting_loses_no_text():
     assert texts(html("<div>" * 3000 + "deep" + "</div>" * 3000 + "after")) == ["deep", "after"]
+
+
+def test_what_lies_outside_the_main_content_is_set_aside():
+    page = (
+        "<div>Subscribe now!</div><h1>Leave</h1><div><main><p>Staff have twenty days of paid leave.</main>Share</div>"
+    )
+    document = parse("a.html", page)
+    assert texts(document) == ["Leave", "Staff have twenty days of paid leave."]
+    assert skips(document) == [("outside the main content", "Subscribe now!"), ("outside the main content", "Share")]
+
+
+def test_a_main_element_with_little_of_the_text_is_not_believed():
+    page = "<main>Welcome.</main><p>Staff have twenty days of paid leave."
+    assert texts(parse("a.html", page)) == ["Welcome.", "Staff have twenty days of paid leave."]

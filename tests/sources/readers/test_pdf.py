@@ -1,11 +1,17 @@
 from io import BytesIO
 
+import pypdfium2
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from sources.document import Unreadable
+from sources.limits import MAX_PAGES
 from sources.readers import read
+from sources.readers.pdf import ocr
 from tests.sources.readers.helpers import headings, items, origin, rows, skips, texts
 
 
@@ -21,7 +27,7 @@ def lines(*strings, y=700, x=72):
     return [line(text, y - 14 * index, x) for index, text in enumerate(strings)]
 
 
-def pdf(*pages, name="a.pdf", **options):
+def drawn(*pages, **options):
     output = BytesIO()
     canvas = Canvas(output, **options)
     for page in pages:
@@ -29,7 +35,27 @@ def pdf(*pages, name="a.pdf", **options):
             draw(canvas)
         canvas.showPage()
     canvas.save()
-    return read(name, output.getvalue())
+    return output.getvalue()
+
+
+def pdf(*pages, name="a.pdf", **options):
+    return read(name, drawn(*pages, **options))
+
+
+def scan(*strings, rotation=0):
+    page = pypdfium2.PdfDocument(drawn(lines(*strings, y=170, x=20), pagesize=(330, 200)))[0]
+    image = page.render(scale=3, rotation=rotation).to_pil()
+    return [lambda canvas: canvas.drawImage(ImageReader(image), 0, 0, image.width / 3, image.height / 3)]
+
+
+def typeset(grid, style, widths=(110, 170, 60), **options):
+    """A table as a word processor writes it: cell by cell, between two paragraphs."""
+    head = [Paragraph(f"<b>{name}</b>") for name in grid[0]]
+    table = Table([head, *([Paragraph(cell) for cell in row] for row in grid[1:])], widths, style=style, **options)
+    spaced = ParagraphStyle("spaced", spaceBefore=12, spaceAfter=12)
+    story = [Paragraph("Records are kept for these periods.", spaced), table, Paragraph("Ask if unsure.", spaced)]
+    SimpleDocTemplate(output := BytesIO()).build(story)
+    return read("a.pdf", output.getvalue())
 
 
 def test_a_paragraph_runs_on_across_a_page_and_its_furniture():
@@ -112,3 +138,95 @@ def test_a_copy_protected_file_opens():
 def test_a_pdf_is_a_pdf_whatever_its_name():
     document = pdf(lines("Text."), name="a.txt")
     assert (document.unit, document.title) == ("page", "")
+
+
+RETENTION = [
+    ("Record", "Rule", "Years"),
+    ("Payroll and Pension Records of Staff", "Kept in the archive until the auditors have signed them off", "7"),
+    ("Visitor logs", "Shredded", "1"),
+    ("Consent forms", "Scanned on the day, and then returned to the Patient Services desk in a sealed folder", "10"),
+    ("Minutes of the board and its committees", "", "30"),
+]
+GRID, TOP = ("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "TOP")
+UNDERLINED = ("LINEBELOW", (0, 0), (-1, -1), 0.5, "black")
+
+
+@pytest.mark.parametrize(
+    "style", [[GRID], [GRID, TOP], [TOP], [], [UNDERLINED, TOP], [UNDERLINED, ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]]
+)
+def test_wrapped_cells_stay_whole(style):
+    document = typeset(RETENTION, style)
+    assert rows(document) == [(RETENTION[0], row) for row in RETENTION[1:]]
+    assert texts(document)[::6] == ["Records are kept for these periods.", "Ask if unsure."]
+
+
+@pytest.mark.parametrize("style", [[GRID], []])
+@pytest.mark.parametrize("repeat", [0, 1])
+def test_a_table_keeps_its_header_across_pages(style, repeat):
+    body = [(f"Form {number}", "Shredded", str(number)) for number in range(110)]
+    assert rows(typeset([RETENTION[0], *body], style, repeatRows=repeat)) == [(RETENTION[0], row) for row in body]
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows():
+    grid = [("Site", "Ward", "Beds"), ("North", "A", "4"), ("", "B", "6")]
+    assert rows(typeset(grid, [GRID, ("SPAN", (0, 1), (0, 2))]))[1][1] == ("North", "B", "6")
+
+
+def test_a_table_stored_line_by_line_keeps_its_wrapped_cells():
+    levels = [("Item", "Rule", "Fee"), ("Parking", "Free for the", "4"), ("", "first hour", ""), ("Tea", "", "2")]
+    page = [line(text, 700 - 13 * y, 72 + 120 * x) for y, row in enumerate(levels) for x, text in enumerate(row)]
+    assert rows(pdf(page)) == [(levels[0], ("Parking", "Free for the first hour", "4")), (levels[0], ("Tea", "", "2"))]
+
+
+@pytest.mark.parametrize("stored", ["line by line", "right column first"])
+def test_columns_are_read_in_order_however_they_are_stored(stored):
+    left = [
+        "Staff who travel for work may claim",
+        "the cost of their meals and of their",
+        "hotels, as long as they have kept all",
+    ]
+    right = [
+        "of the receipts and have sent them",
+        "to the finance office by the end of",
+        "the month that follows the journey.",
+    ]
+    columns = lines(*left), lines(*right, x=320)
+    page = [draw for pair in zip(*columns, strict=True) for draw in pair]
+    assert texts(pdf(page if stored == "line by line" else columns[1] + columns[0])) == [" ".join(left + right)]
+
+
+def test_numbered_clauses_with_a_hanging_indent_are_no_table():
+    page = [line("1.1", 700), *lines("The supplier delivers the goods to the", "buyer by noon.", x=120)]
+    page += [line("1.2", 660), line("The buyer pays within thirty days.", 660, 120)]
+    assert texts(pdf(page)) == [
+        "1.1 The supplier delivers the goods to the buyer by noon.",
+        "1.2 The buyer pays within thirty days.",
+    ]
+
+
+SCANNED = [
+    "Vaccines are kept between 2 and 8 degrees, and the",
+    "fridge is checked twice a day by the nurse on duty, who",
+    "writes each reading in the log that hangs on its door and",
+    "tells the practice manager about any that is out of range.",
+]
+
+
+@pytest.mark.skipif(not ocr.is_available(), reason="Tesseract is not installed")
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_scanned_page_is_read_by_ocr(rotation):
+    document = pdf(lines("Storage."), scan(*SCANNED, rotation=rotation), pagesize=(330, 800))
+    assert texts(document) == ["Storage.", " ".join(SCANNED)]
+    assert origin(document, "fridge") == 2
+    assert "page 2 was read by OCR" in document.notes[0]
+
+
+def test_without_tesseract_a_scanned_page_is_named(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    (note,) = pdf(lines("Storage."), scan(*SCANNED)).notes
+    assert "page 2" in note and "Install Tesseract" in note
+
+
+def test_too_many_pages_are_refused():
+    with pytest.raises(Unreadable, match="3,000 pages"):
+        pdf(*[[]] * (MAX_PAGES + 1))
