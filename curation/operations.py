@@ -24,6 +24,7 @@ class Action(StrEnum):
     MERGE = "merge"  # `page` becomes part of `into`
     FILE = "file"  # `answer` becomes a page called `title`
     REVERT = "revert"  # undo `candidate`, or only what it did to `page`
+    ERASE = "erase"  # the source's text leaves every table, and the files named in `keys` leave the storage
     RESTORE = "restore"  # `page` is put back as it stood at the time in `day`; `candidate` made its latest event
     TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
 

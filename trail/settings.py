@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "simple_history",
     "tenants",
+    "tenants.llm",
     "sources",
     "wiki",
     "curation",
@@ -145,6 +146,15 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 _embedding_model = os.environ.get("TRAIL_EMBEDDING_MODEL") or "off"
 EMBEDDING_MODEL = None if _embedding_model == "off" else Path(_embedding_model)
+
+# The operator's language model. It serves tenants that have no endpoint of their own.
+COMPILE_MODEL = os.environ.get("TRAIL_MODEL", "")
+ANSWER_MODEL = os.environ.get("TRAIL_ANSWER_MODEL", "")
+MODEL_BASE_URL = os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+MODEL_KEY = os.environ.get("OPENAI_API_KEY", "")
+MODEL_CONCURRENCY = environment.count("TRAIL_MODEL_CONCURRENCY", 4)
+MODEL_TIMEOUT: float = environment.count("TRAIL_MODEL_TIMEOUT", 120)
+ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")
 
 Q_CLUSTER = {
     "name": "trail",

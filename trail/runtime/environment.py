@@ -1,6 +1,7 @@
 """Settings that come from the environment and can be wrong."""
 
 import os
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
@@ -15,6 +16,13 @@ def count(variable: str, default: int, *, least: int = 1) -> int:
     if not value.isdecimal() or int(value) < least:
         raise SetupError(f"{variable} must be a whole number from {least} up, not '{value}'.")
     return int(value)
+
+
+def networks(variable: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(network) for network in os.environ.get(variable, "").replace(",", " ").split()]
+    except ValueError as error:
+        raise SetupError(f"{variable} must list addresses or networks, such as 10.1.0.0/16: {error}.") from None
 
 
 def database_settings(url: str) -> dict[str, Any]:

@@ -1,0 +1,55 @@
+"""The ways in which a call fails, by what is done about each."""
+
+from enum import StrEnum
+
+
+class Cause(StrEnum):
+    # A smaller request may work.
+    CUT_OFF = "cut off"
+    TRUNCATED = "prompt too long"
+    # The model answered, uselessly.
+    REFUSED = "refused"
+    MALFORMED = "malformed"
+    # It may pass in a moment.
+    BUSY = "rate limited"
+    DOWN = "unavailable"
+    STALLED = "stalled"
+    # Somebody must act.
+    KEY = "key refused"
+    PAYMENT = "payment required"
+    SETUP = "wrong setup"
+    BUDGET = "over budget"
+    PAUSED = "paused"
+
+
+TOO_LARGE = frozenset({Cause.CUT_OFF, Cause.TRUNCATED})
+USELESS = frozenset({Cause.REFUSED, Cause.MALFORMED})
+PASSING = frozenset({Cause.BUSY, Cause.DOWN, Cause.STALLED})
+
+IN_WORDS = {
+    Cause.CUT_OFF: "The model's reply was cut off.",
+    Cause.TRUNCATED: "The prompt did not fit the model's context.",
+    Cause.REFUSED: "The model refused.",
+    Cause.MALFORMED: "The model's reply was not in the form asked for.",
+    Cause.BUSY: "The endpoint is limiting requests.",
+    Cause.DOWN: "The endpoint is unavailable.",
+    Cause.STALLED: "The endpoint stopped answering.",
+    Cause.KEY: "The endpoint refused the key.",
+    Cause.PAYMENT: "The endpoint's account is out of credit.",
+    Cause.SETUP: "The endpoint refused the request. Check its address and the model's name.",
+    Cause.BUDGET: "This month's token budget is used up.",
+    Cause.PAUSED: "The model is paused.",
+}
+
+
+class Fault(Exception):
+    """Its message is Trail's own. An endpoint's words may quote a key or a document, so they stay in `detail`."""
+
+    def __init__(self, cause: Cause, message: str = "", *, wait: float | None = None, detail: str = "") -> None:
+        super().__init__(message or IN_WORDS[cause])
+        self.cause, self.wait, self.detail = cause, wait, detail
+
+    @property
+    def stops_work(self) -> bool:
+        """Other requests would fare no better."""
+        return self.cause not in TOO_LARGE | USELESS

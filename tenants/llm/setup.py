@@ -1,0 +1,46 @@
+"""Which model serves the current tenant, if any."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from tenants.llm.models import Endpoint
+from tenants.llm.secrets import unseal
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    endpoint: Endpoint
+
+    @property
+    def tenant_id(self) -> int:
+        return self.endpoint.tenant_id
+
+    @property
+    def is_operators(self) -> bool:
+        return not self.endpoint.base_url
+
+    @property
+    def base_url(self) -> str:
+        return settings.MODEL_BASE_URL if self.is_operators else self.endpoint.base_url
+
+    def key(self) -> str:
+        """The address and the key are chosen by one test, so neither party's key can go to the other's address."""
+        return settings.MODEL_KEY if self.is_operators else unseal(self.endpoint.secret, self.tenant_id)
+
+
+def current_endpoint() -> Endpoint:
+    return Endpoint.objects.first() or Endpoint()
+
+
+def compile_model(endpoint: Endpoint | None = None) -> Model | None:
+    endpoint = endpoint or current_endpoint()
+    name = endpoint.compile_model if endpoint.base_url else settings.COMPILE_MODEL
+    return Model(name, endpoint) if name and endpoint.enabled else None
+
+
+def answer_model(endpoint: Endpoint | None = None) -> Model | None:
+    endpoint = endpoint or current_endpoint()
+    name = endpoint.answer_model if endpoint.base_url else settings.ANSWER_MODEL
+    return Model(name, endpoint) if name and endpoint.enabled else compile_model(endpoint)
