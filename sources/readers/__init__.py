@@ -1,5 +1,6 @@
 """Turns an uploaded file into a Document. A format is a module with `read(data, options)` and a row in FORMATS."""
 
+from dataclasses import replace
 from importlib import import_module
 
 from sources.document import Document, Unreadable
@@ -10,6 +11,7 @@ from sources.readers.options import Options
 __all__ = ["EXTENSIONS", "read", "read_with"]
 
 EXTENSIONS = frozenset(extension for format_ in FORMATS for extension in format_.extensions)
+_MOST_NOTES = 30
 
 
 def read(name: str, data: bytes, locale: str = "en-US") -> Document:
@@ -27,7 +29,9 @@ def read_with(name: str, data: bytes, options: Options) -> Document:
         raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.notes]))
     if sum(len(block.text.encode()) + 2 for block in document.blocks) > MAX_TEXT_BYTES:
         raise _too_long()
-    return document
+    notes = tuple(dict.fromkeys(document.notes))
+    more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
+    return replace(document, notes=notes[:_MOST_NOTES] + more)
 
 
 def _too_long() -> Unreadable:

@@ -13,7 +13,6 @@ from sources.readers.zipped import Zipped, check_unpacked
 
 _LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})  # left in folders by file managers
 _UTF8_NAME = 0x800
-_MOST_NOTES = 20
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -25,8 +24,6 @@ def read(data: bytes, options: Options) -> Document:
     listed = [(path, "read as a source of its own") for path in members]
     listed += [(path, "cannot be read") for path in unpacking.left_out]
     blocks = (Block(Kind.SKIPPED, path, marks=(Mark(0, at),), reason=why) for at, (path, why) in enumerate(listed, 1))
-    if len(left_out) > _MOST_NOTES:
-        left_out[_MOST_NOTES:] = [f"{len(left_out) - _MOST_NOTES:,} more files were left out."]
     unread = (Member(path, None) for path in unpacking.left_out)
     return Document(tuple(blocks), "entry", notes=tuple(left_out), members=(*members.values(), *unread))
 

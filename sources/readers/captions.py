@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from sources.document import Block, Document, Kind, Unreadable
+from sources.document import Block, Document, Kind, Mark, Unreadable
 from sources.readers.decoding import decode
 from sources.readers.options import Options
 from sources.readers.prose import ends_sentence
@@ -37,7 +37,13 @@ def read(data: bytes, options: Options) -> Document:
     lines = list(_lines(source))
     if not lines and source.split() != ["WEBVTT"]:
         raise Unreadable("The file holds no captions: no text follows a line such as 00:01.000 --> 00:04.000.")
-    return Document(tuple(filter(None, _turns(lines))), "second")
+    sounds = (Block(Kind.SKIPPED, x.text, marks=(Mark(0, x.start),), reason="sound") for x in lines if _is_sound(x))
+    turns = filter(None, _turns([line for line in lines if not _is_sound(line)]))
+    return Document(tuple(sorted((*turns, *sounds), key=lambda block: block.marks[0].number)), "second")
+
+
+def _is_sound(line: _Line) -> bool:
+    return bool(_SOUND.fullmatch(line.text))
 
 
 def _lines(source: str) -> Iterator[_Line]:
@@ -46,9 +52,9 @@ def _lines(source: str) -> Iterator[_Line]:
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
         start, end = (_seconds(*cue.groups()[at : at + 3]) for at in (0, 3))
         text = source[cue.end() : following.start() if following else None]
-        if following and "\n\n" not in text:  # the next cue's number, with no empty line before it
-            text = re.sub(r"(?m)^\d+\s*\Z", "", text)
-        text = re.split(r"\n[ \t]*\n", text, maxsplit=1)[0] if not text.startswith("\n") else ""
+        if following:  # its number, with or without an empty line before it, or its name
+            text = re.sub(r"(?:^|\n)\d+[ \t]*\n\Z|(?:^|\n)[ \t]*\n.+\n\Z", "", text)
+        text = re.split(r"(?:^|\n)[ \t]*\n(?:NOTE|STYLE|REGION)\b", text, maxsplit=1)[0]
         voice, first = "", True
         for raw in _VOICE.sub(lambda match: f"\n{match[0]}", text).split("\n"):
             voice = clean(decode_entities(match[1])) if (match := _VOICE.search(raw)) else voice
@@ -70,15 +76,15 @@ def _turns(lines: list[_Line]) -> Iterator[Block | None]:
     speaker, length = "", 0
     turn: list[_Line] = []
     for line, opening in zip(lines, openings, strict=True):
-        if _SOUND.fullmatch(line.text):
-            continue
         assert opening is not None  # all of the pattern is optional
         name = opening["name"] or ""
         # "Remember this: ..." has the shape of a label too.
         if line.voice or not (names[name] > 1 or name.istitle() or name.isupper()):
             name = ""
         said = line.text[opening.end() if name else len(opening["turn"] or "") :]
-        now = line.voice or name or ("" if opening["turn"] else speaker)
+        # A label holds until the next one. A voice holds only for its cue, and for the rest of its sentence.
+        unvoiced = bool(turn and turn[-1].voice) and ends_sentence(turn[-1].text)
+        now = line.voice or name or ("" if opening["turn"] or unvoiced else speaker)
         if turn:
             rests = line.start - turn[-1].end >= _PAUSE or length > _LONG_TURN
             begins = not punctuated and line.start > turn[-1].start and said[:2].istitle() and said[:2].isalpha()
@@ -87,7 +93,7 @@ def _turns(lines: list[_Line]) -> Iterator[Block | None]:
                 yield _paragraph(speaker, turn)
                 turn, length = [], 0
         speaker, length = now, length + len(said)
-        turn.append(line._replace(text=said))
+        turn.append(line._replace(text=said, voice=line.voice or (now if turn and turn[-1].voice else "")))
     yield _paragraph(speaker, turn)
 
 

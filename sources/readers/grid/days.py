@@ -55,7 +55,7 @@ def from_serial(cell: str) -> str | None:
 
 def _iso(match: re.Match[str], month: str, day: str) -> str | None:
     year = int(match["year"])
-    year += 0 if year > 99 else 2000 if year < 69 else 1900
+    year += 0 if year > 99 else 2000 if year < 50 else 1900  # as spreadsheets do
     try:
         return _with_time(date(year, int(match[month]), int(match[day])).isoformat(), match)
     except ValueError:

@@ -119,7 +119,7 @@ def _typed(rows: Sequence[Row]) -> set[int]:
 
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    if any(len(cell) > _LONGEST_NAME for cell in row.cells.values()):
+    if 2 * sum(len(cell) > _LONGEST_NAME for cell in row.cells.values()) >= len(row.cells):  # a survey has some
         return False
     values = {column: cell for column, cell in row.cells.items() if is_value(cell)}
     if not values:

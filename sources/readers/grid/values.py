@@ -10,6 +10,8 @@ from sources.readers.grid.words import names_dates, names_identifiers
 
 Readings = tuple[str | None, str | None]  # as the United States would read a cell, and as Germany would
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
+_LIST = re.compile(r"\d+(?:,\d+){2,}")
+_DOUBTFUL_YEAR = re.compile(r"\d\d?[-/.]\d\d?[-/.][3-6]\d(?!\d)")
 _WHOLE = re.compile(r"-?\d+\.0")
 
 
@@ -47,19 +49,28 @@ def normalise(names: Sequence[str], cells: Sequence[list[str]], locale: str, not
                 f"The {column.kind} in column “{column.name}” can be read in two ways. They were read as the locale "
                 f"{locale} writes them: {doubtful} is {column.readings[doubtful][choice]}."
             )
-        result.append(_tidy(column.name, _respell(column, choice or 0), notes))
+        plain = {cell: both[choice or 0] or both[not choice] or cell for cell, both in column.readings.items()}
+        if column.kind == "dates" and (short := next(filter(_DOUBTFUL_YEAR.match, plain), None)):
+            notes.append(f"The years in column “{column.name}” lack their century. {short} was read as {plain[short]}.")
+        respelled = [cell if isinstance(cell, Exact) else plain.get(cell, cell) for cell in column.cells]
+        result.append(_tidy(column.name, respelled, notes))
     return result
 
 
 def _survey(name: str, cells: list[str]) -> _Column:
     written = [cell for cell in cells if not isinstance(cell, Exact) and any(map(str.isdecimal, cell[:50]))]
     distinct = dict.fromkeys(written)
-    if distinct and not names_identifiers(name):
+    if distinct and not names_identifiers(name) and not any(map(_is_list, distinct)):
         for kind, read in (("dates", read_day), ("numbers", read_number)):
             readings: dict[str, Readings] = {cell: both for cell in distinct if (both := read(cell))}
             if 2 * sum(cell in readings for cell in written) >= len(written):
                 return _Column(name, cells, kind, readings)
     return _Column(name, cells, "", {})
+
+
+def _is_list(cell: str) -> bool:
+    """Beside "1,2,3", "1,2" is a list too."""
+    return bool(_LIST.fullmatch(cell)) and not read_number(cell)
 
 
 def _evident(columns: Iterable[_Column]) -> int | None:
@@ -82,11 +93,6 @@ def _customary(locale: str, kind: str) -> int:
     return int(pattern.find("d") < pattern.find("M"))
 
 
-def _respell(column: _Column, choice: int) -> list[str]:
-    plain = {cell: both[choice] or both[1 - choice] or cell for cell, both in column.readings.items()}
-    return [cell if isinstance(cell, Exact) else plain.get(cell, cell) for cell in column.cells]
-
-
 def _tidy(name: str, cells: list[str], notes: list[str]) -> list[str]:
     """Undoes what exporting does to a whole column."""
     filled = [cell for cell in cells if cell]
@@ -96,7 +102,7 @@ def _tidy(name: str, cells: list[str], notes: list[str]) -> list[str]:
         return cells
     if all(cell.lower() in ("true", "false") for cell in filled):
         return [cell.lower() for cell in cells]
-    if all(map(_WHOLE.fullmatch, filled)):
+    if len(filled) > 1 and all(map(_WHOLE.fullmatch, filled)):
         return [cell.removesuffix(".0") for cell in cells]
     if names_dates(name) and all(map(from_serial, filled)):
         example = f"{filled[0]} is {from_serial(filled[0])}"

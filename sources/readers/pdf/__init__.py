@@ -16,7 +16,7 @@ _NO_OCR = "Install Tesseract on the server for OCR, or run OCR on the file and u
 
 def read(data: bytes, options: Options) -> Document:
     title, pages = extract(data, options.locale)
-    if not any(page.lines for page in pages):
+    if not any(page.lines or page.fields for page in pages):
         advice = "OCR found no text in it." if ocr.is_available() else _NO_OCR
         raise Unreadable(f"The PDF has no text layer: it is a scan, or blank. {advice}")
     furniture = find_furniture(pages)

@@ -16,6 +16,7 @@ from sources.document import Unreadable
 from sources.limits import MAX_OCR_PAGES, MAX_PAGES
 from sources.readers.pdf import ocr
 from sources.readers.pdf.aligned import take_aligned_text
+from sources.readers.pdf.fields import filled_fields
 from sources.readers.pdf.model import Line, Page, Word, turn
 from sources.readers.pdf.order import in_reading_order
 from sources.readers.pdf.ruled import take_ruled_tables
@@ -55,6 +56,8 @@ def extract(data: bytes, locale: str) -> tuple[str, list[Page]]:
         with closing(document):
             if len(document) > MAX_PAGES:
                 raise Unreadable(f"The PDF has more than {MAX_PAGES:,} pages. Split it into parts.")
+            with suppress(pdfium.PdfiumError):
+                document.init_forms()
             pages = [_page(document, index) for index in range(len(document))]
             if all(page.damaged for page in pages):
                 raise Unreadable("The PDF is damaged: none of its pages can be opened.")
@@ -72,7 +75,8 @@ def _recognised(document: Any, page: Page, locale: str) -> Page:
     with suppress(pdfium.PdfiumError), closing(document[page.number - 1]) as source:
         lines, height = ocr.recognise(source, page.number, locale)
         if sum(len(line.words) for line in lines) > 2 * sum(len(line.words) for line in page.lines):
-            return Page(page.number, 0, height, take_aligned_text(lines, []), pictured=True, recognised=True)
+            lines = take_aligned_text(lines, [])
+            return Page(page.number, 0, height, lines, pictured=True, fields=page.fields, recognised=True)
     return page
 
 
@@ -106,7 +110,8 @@ def _page(document: Any, index: int) -> Page:
             lines = take_ruled_tables(_lines([word for word, own in words if own == angle], index + 1), rules)
             lines = in_reading_order(take_aligned_text(lines, rules.across))
             sideways = _lines([word for word, own in words if own != angle], index + 1)
-            return Page(index + 1, low, high, lines + sideways, sideways, pictured, bool(_UNMAPPED.search(characters)))
+            lacks_letters, fields = bool(_UNMAPPED.search(characters)), filled_fields(document, page)
+            return Page(index + 1, low, high, lines + sideways, sideways, pictured, lacks_letters, fields)
     except pdfium.PdfiumError:
         return Page(index + 1, damaged=True)
 

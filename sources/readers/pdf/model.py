@@ -97,6 +97,7 @@ class Page:
     sideways: list[Line] = field(default_factory=list)  # those of the lines that run across the rest
     pictured: bool = False
     lacks_letters: bool = False  # a font does not say which letters some of its shapes are
+    fields: list[str] = field(default_factory=list)  # of a form, as filled in
     recognised: bool = False  # its text comes from OCR
     damaged: bool = False
 

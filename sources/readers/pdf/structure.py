@@ -26,11 +26,14 @@ def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...
     )
     sizes = sorted({group.lines[0].size for group in groups if _is_heading(group, body)}, reverse=True)
     waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
+    fields = deque(Span(text, page.number) for page in pages for text in page.fields)
     writer = Writer()
     indents: list[float] = []  # of the open lists
     rows = Rows(lambda cell: _join(cell, hyphens) if cell else [])
 
     def set_aside(before: tuple[int, bool]) -> None:
+        while fields and fields[0].number < before[0]:
+            writer.paragraph([fields.popleft()])
         while waiting and (waiting[0].page, furniture[waiting[0]] != "page header") < before:
             line = waiting.popleft()
             writer.skip(_spans(line.words, line.page), furniture[line])

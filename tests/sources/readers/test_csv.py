@@ -59,6 +59,7 @@ def test_a_title_is_a_heading_and_rows_keep_their_numbers():
         ("Count", ["12.0", "3.0"], ["12", "3"]),
         ("Agent", ["007", "+49 301 234 567", "12E3", "192.168.100.200", "1.2.10", "030 123 456"], None),
         ("Phone", ["555 123 456"], None),
+        ("Floors", ["1,2", "1,2,3", "4"], None),
         ("Version", ["1.0", "2.0"], None),
         ("Paid", ["TRUE", "False"], ["true", "false"]),
         ("Seen", ["03/04/2025 14:30", "13/04/2025 9:05"], ["2025-04-03 14:30", "2025-04-13 9:05"]),
@@ -83,6 +84,11 @@ def test_an_ambiguous_column_follows_the_locale_and_says_so(cell, locale, plain)
     cells, [note] = column("Value", cell, locale=locale)
     assert cells == [plain]
     assert all(part in note for part in ("Value", locale, f"{cell} is {plain}"))
+
+
+def test_a_year_that_could_be_in_either_century_is_noted():
+    cells, [note] = column("Born", "25.03.55")
+    assert (cells, "1955-03-25" in note) == (["1955-03-25"], True)
 
 
 def test_one_column_settles_another():
@@ -126,7 +132,7 @@ def test_a_quote_that_never_closes_is_refused():
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(
-    st.lists(st.tuples(st.dates(date(1970, 1, 1), date(2060, 1, 1)), st.integers(-(10**9), 10**9)), min_size=1),
+    st.lists(st.tuples(st.dates(date(1970, 1, 1), date(2049, 1, 1)), st.integers(-(10**9), 10**9)), min_size=1),
     st.sampled_from(",;\t"),
     st.sampled_from([("en-US", "%m/%d/%Y", ",."), ("de-DE", "%d.%m.%Y", ".,"), ("fr-FR", "%d/%m/%y", " ,")]),
 )

@@ -204,6 +204,17 @@ def test_numbered_clauses_with_a_hanging_indent_are_no_table():
     ]
 
 
+def test_what_is_filled_in_a_form_is_read():
+    def form(canvas):
+        canvas.acroForm.textfield(name="n1", tooltip="Ward", value="North", x=72, y=600)
+        canvas.acroForm.textfield(name="Remarks", x=72, y=500)
+        canvas.acroForm.checkbox(name="Consent", checked=True, x=72, y=400)
+        canvas.acroForm.checkbox(name="Urgent", x=72, y=300)
+
+    document = pdf([*lines("Referral."), form], lines("Send it today."))
+    assert texts(document) == ["Referral.", "Ward: North", "Consent: Yes", "Send it today."]
+
+
 SCANNED = [
     "Vaccines are kept between 2 and 8 degrees, and the",
     "fridge is checked twice a day by the nurse on duty, who",
