@@ -130,11 +130,12 @@ def _says(wanted: list[str], clause: str, title: str, any_name: bool) -> bool | 
         return None
     is_exact, in_a_phrase, has_verb = True, False, False
     for at, word in enumerate(folded):
+        is_an_aside = at > hits[-1] and has_verb and word in english.LIGHT_OBJECTS
         if at in hits:
             in_a_phrase = False
         elif word in PREPOSITIONS:
             in_a_phrase = True
-        elif not is_content(said[at]) or word in english.LIGHT_WORDS or word.endswith("ly"):
+        elif not is_content(said[at]) or word in english.LIGHT_WORDS or word.endswith("ly") or is_an_aside:
             pass
         elif _is_verb(said[at]):
             return None

@@ -155,6 +155,8 @@ SURELY_A_TOTAL = rf"(?:{TOTAL})(?: ?[:(].*| (?:for|of) .*)?|.*\b(?:sub[- ]?total
 
 # They say that something took place, and nothing more.
 LIGHT_WORDS = _words("date day happen happened happens occur occurred occurs took take takes place held due first last")
+# After a verb, they leave the event as it is: "joined the company", "opened its doors".
+LIGHT_OBJECTS = _words("company firm organisation organization doors")
 # Beside a date, they make it a limit or a plan and not the day itself.
 INEXACT_BEFORE_DATE = _words("before after by until till since from between to around about than of every each")
 UNCERTAIN = _words("if unless may might could would should must planned expected supposed scheduled postponed")

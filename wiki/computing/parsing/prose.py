@@ -133,6 +133,8 @@ def _orders(question: str) -> Iterator[Query]:
         r"(?:list|put|sort|order) (.+?) (?:in (?:the )?order of|by) (\w+)(?: date)?", question
     ):
         yield Query(Operation.ORDER, phrases=_names(match[1]), event=match[2])
+    elif match := _match(rf"{_BE} (.+) before or after (.+)", question):
+        yield from (Query(Operation.FIRST, phrases=pair) for pair in _completed(match[1], match[2]))
     elif match := _match(rf"{_BE} (.+) (before|(?<! or )after|earlier than|later than) (?!or )(.+)", question):
         for a, b in _completed(match[1], match[3]):
             is_before = match[2].lower() in ("before", "earlier than")
@@ -140,7 +142,8 @@ def _orders(question: str) -> Iterator[Query]:
 
 
 def _names(written: str) -> tuple[str, ...]:
-    return tuple(re.split(r",? or |, " if " or " in written else r",? and |, ", written))
+    names = re.split(r",? or |, " if " or " in written else r",? and |, ", written)
+    return tuple(name.removeprefix("the ") for name in names)
 
 
 def _whens(question: str) -> Iterator[Query]:
