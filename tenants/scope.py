@@ -1,6 +1,7 @@
 """A scope is a transaction in which one tenant's rows, and no others, exist."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -39,6 +40,19 @@ def local_setting(name: str, value: str) -> Iterator[None]:
         # Left alone, the value would outlive an inner atomic() block.
         with connection.cursor() as cursor:
             cursor.execute("SELECT set_config(%s, %s, true)", [name, outer or ""])
+
+
+def on_another_connection(work: Callable[[], None]) -> None:
+    """Run something outside the current transaction and scope, and wait for it."""
+
+    def run() -> None:
+        try:
+            work()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as thread:  # each thread has a connection of its own
+        thread.submit(run).result()
 
 
 def lock(name: str) -> None:

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -16,7 +17,7 @@ from tenants.errors import Refusal
 from tenants.models import Membership, Role, Tenant
 from tenants.scope import tenant_scope
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 class MemberRequest(HttpRequest):
@@ -33,7 +34,7 @@ def member_view(needed: Role) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @login_required
         @wraps(view)
-        def scoped(request: MemberRequest, tenant: str, **arguments: Any) -> HttpResponse:
+        def scoped(request: MemberRequest, tenant: str, **arguments: Any) -> HttpResponseBase:
             memberships = Membership.objects.select_related("tenant", "user")
             membership = get_object_or_404(memberships, tenant__slug=tenant, user=request.user)
             role = Role(membership.role)

@@ -8,8 +8,10 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from curation.api.audit import AuditViewSet
+from curation.api.erasing import ErasureViewSet
 from tenants.api.base import TenantViewSet
 from tenants.models import Role
+from trail.leaving.views import LeavingViewSet
 from trail.usage import usage
 
 
@@ -38,4 +40,6 @@ class WholeTenantViewSet(TenantViewSet):
 router = SimpleRouter()
 router.register("", AuditViewSet, "api-audit")
 router.register("", WholeTenantViewSet, "api-tenant")
+router.register("", LeavingViewSet, "api-leaving")
+router.register("sources", ErasureViewSet, "api-erasure")
 urlpatterns = router.urls

@@ -3,8 +3,9 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from curation.views import audit
+from curation.views import audit, erasing
 from trail import monitoring, views
+from trail.leaving import views as leaving
 from trail.mcp import endpoint
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -14,6 +15,9 @@ tenant_screens: list[URLPattern | URLResolver] = [
     path("", include("curation.urls")),
     path("", include("tenants.urls")),
     path("settings/", views.organisation, name="settings"),
+    path("settings/export/", leaving.export, name="export-tenant"),
+    path("settings/delete/", leaving.delete, name="delete-tenant"),
+    path("sources/<int:pk>/erase/", erasing.erase, name="erase"),
     path("audit/", audit.log, name="audit"),
     path("audit/export/", audit.export, name="audit-export"),
 ]

@@ -7,7 +7,7 @@ from django.db.models import Max
 
 from sources.digests import sha256
 from sources.models import Revision
-from wiki.chain import chain_digest, payload_digest
+from wiki.chain import ERASURES, chain_digest, payload_digest, redacted_digests
 from wiki.clocks import Moment, in_force
 from wiki.models import Event, Evidence, Posting, Wording
 from wiki.rendering.html import ANCHOR
@@ -41,16 +41,17 @@ def citations() -> Iterator[str]:
 
 
 def event_chain() -> Iterator[str]:
-    before, sequence = "", 0
+    before, sequence = None, 0
+    redacted = redacted_digests(Event.objects.filter(page__slug=ERASURES).order_by("sequence"))
     latest: dict[int, int] = {}
     for event in Event.objects.select_related("page").order_by("sequence").iterator(chunk_size=200):
         if event.sequence != sequence + 1:
             yield f"event {sequence + 1} is missing"
-        if payload_digest(event) != event.payload_digest:
+        if payload_digest(event) != redacted.get(event.sequence, event.payload_digest):
             yield f"event {event.sequence}: its page is not the one that was recorded"
         if chain_digest(event, before) != event.chain_digest or event.previous_id != latest.get(event.page_id):
             yield f"event {event.sequence}: it does not follow from the one before"
-        before, sequence, latest[event.page_id] = event.chain_digest, event.sequence, event.pk
+        before, sequence, latest[event.page_id] = event, event.sequence, event.pk
 
 
 def pages() -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from curation import findings, restoring
-from curation.apply import claims, edits, relations, sources, undo
+from curation.apply import claims, edits, erase, relations, sources, undo
 from curation.desk import Desk
 from curation.models import Candidate, Kind, Watch
 from curation.operations import Action, Operation
@@ -36,6 +36,7 @@ STEPS: dict[Action, Step] = {
     Action.RETRACT: sources.retract,
     Action.CONFIGURE: sources.configure,
     Action.REDATE: sources.redate,
+    Action.ERASE: erase.erase,
     Action.REVERT: undo.revert,
     Action.RESTORE: restoring.restore,
 }

@@ -40,6 +40,8 @@ class Reversal:
 def reversal_of(operation: Operation) -> Reversal:
     """What undoing takes. It is refused if anything has been built on the candidate since."""
     undone = Candidate.objects.select_related("changeset").get(pk=operation.candidate or 0)
+    if any(operation.action == Action.ERASE for operation in undone.operations):
+        raise Refusal("This was about a source that has been erased, and an erasure cannot be undone.")
     if undone.status == Status.REJECTED:
         return Reversal(undone, {}, [], [], [], None)
     if not undone.applied_at:
@@ -120,7 +122,7 @@ def _check_sources(undone: Candidate, reopening: list[Row]) -> None:
         if uploads.filter(uploaded_at__gt=retraction[0].applied_at).exists():
             raise Outdated("The source has been uploaded again since.")
     elif Revision.objects.filter(pk__in={row.revision for row in reopening}, status=RevisionStatus.RETRACTED).exists():
-        raise Outdated("The source has been retracted since. Undo that first.")
+        raise Outdated("The source has been retracted or erased since. A retraction can be undone first.")
 
 
 def _restore_revisions(retraction: Candidate, restoring: bool) -> None:

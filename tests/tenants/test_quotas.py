@@ -6,6 +6,7 @@ from tenants.actors import COMMAND_LINE
 from tenants.models import RequestCount
 from tenants.quotas import set_quotas
 from trail.cli import tenancy
+from trail.runtime.storage import stored_files
 
 
 def test_a_tenant_that_the_operator_made_has_no_quota(team):
@@ -34,3 +35,18 @@ def test_the_operator_sets_and_lifts_quotas_one_by_one(team, capsys):
         "storage\t0.0 of 2,000 MB of files",
         "sources\t0 of unlimited sources",
     ]
+
+
+def test_the_quota_of_sources_refuses_a_new_one_and_lets_a_revision_in(team):
+    set_quotas(team.tenant, {"sources": 1}, actor=COMMAND_LINE)
+    team.upload("parking.md", "Staff parking costs $4 a day.")
+    refused = team.submit("gym.md", "The gym opens at 6.")
+    assert (refused.status_code, refused.json()["detail"][:39]) == (403, "This would pass the quota of 1 sources.")
+    assert len(team.upload("parking.md", "Staff parking costs $5 a day.")["revisions"]) == 2
+    assert [source["name"] for source in team.all("sources/")] == ["parking.md"]
+
+
+def test_a_file_past_the_quota_of_storage_is_not_stored(team):
+    set_quotas(team.tenant, {"storage": 1}, actor=COMMAND_LINE)
+    assert "quota of 1 MB of files" in team.submit("large.txt", " " * (2**20 + 1)).json()["detail"]
+    assert list(stored_files(str(team.tenant.pk))) == []

@@ -27,8 +27,9 @@ API = {
         GET members/, PUT members/{pk}/, DELETE members/{pk}/
         GET invitations/, POST invitations/, DELETE invitations/{pk}/
         GET keys/, POST keys/, DELETE keys/{pk}/
+        GET tenant/export/, POST sources/{pk}/erase/
     """,
-    "owner": "",
+    "owner": "POST tenant/delete/",
 }
 
 # By the least role, as the names of the routes under /t/SLUG/. A role holds for every method.
@@ -44,8 +45,9 @@ SCREENS = {
     "admin": """
         policy
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
+        export-tenant, erase
     """,
-    "owner": "",
+    "owner": "delete-tenant",
 }
 
 # The routes that belong to no tenant, by their pattern.

@@ -12,6 +12,8 @@ COMMANDS = [
     "backup:backup",
     "backup:restore",
     "ingest:ingest",
+    "leaving:export",
+    "leaving:import_tenant",
     "mcp:mcp",
     "serve:demo",
     "serve:serve",

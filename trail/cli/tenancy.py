@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from pathlib import Path
 
 from allauth.mfa.models import Authenticator
 from django.db import transaction
@@ -14,6 +15,8 @@ from tenants.models import Membership, Role, Tenant
 from tenants.quotas import set_quotas
 from tenants.scope import tenant_scope
 from trail.cli.output import say
+from trail.leaving import deleting, exporting, importing
+from trail.runtime.folders import written_whole
 from trail.usage import usage
 
 
@@ -39,7 +42,7 @@ def create(slug: str, *, owner: str, name: str, preset: str, as_json: bool) -> N
 def list_all() -> None:
     for tenant in Tenant.objects.order_by("slug").prefetch_related("memberships__user"):
         members = ", ".join(f"{member.user.email} ({member.role})" for member in tenant.memberships.all())
-        say(f"{tenant.slug}\t{tenant.name}\t{members}")
+        say(f"{tenant.slug}\t{tenant.name}\t{members or f'({tenant.state})'}")
 
 
 def add_member(slug: str, email: str, role: str) -> None:
@@ -82,6 +85,24 @@ def quota(slug: str, limits: dict[str, int | None]) -> None:
         for row in usage(tenant):
             used = "" if row.used is None else f"{row.used:,} of "
             say(f"{row.quota}\t{used}{'unlimited' if row.limit is None else f'{row.limit:,}'} {row.unit}")
+
+
+def export(slug: str, path: Path) -> None:
+    tenant = tenant_named(slug)
+    with written_whole(path) as file:
+        exporting.export(tenant, file)
+    say(f"Wrote '{slug}' to {path}.")
+
+
+def import_from(path: Path, slug: str) -> None:
+    slug = importing.import_tenant(path, slug=slug).slug
+    say(f"Imported '{slug}', and it verifies. Keys are not carried over: trail tenant key {slug}")
+
+
+def delete(slug: str, confirm: str) -> None:
+    deleting.close(tenant := tenant_named(slug), confirm=confirm)
+    deleting.purge(tenant.pk)
+    say(f"Deleted '{slug}'.")
 
 
 def _member(slug: str, email: str | None) -> Membership:

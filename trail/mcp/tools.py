@@ -9,9 +9,10 @@ from urllib.parse import quote
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from trail.mcp.client import call
+from wiki.computing.query import SCHEMA
 
 Json = dict[str, Any]
 AsOf = Annotated[str | None, Field(description="An ISO timestamp: what the wiki said then. By default, now.")]
@@ -37,6 +38,13 @@ async def read_page(slug: str, as_of: AsOf = None, valid_on: ValidOn = None) -> 
 async def ask(question: str, limit: int = 10, as_of: AsOf = None, valid_on: ValidOn = None) -> Json:
     """Answer a question, with the claims and quotes behind the answer. `mode` is `none` if the wiki cannot."""
     return await call("POST", "ask/", question=question, limit=limit, as_of=as_of, valid_on=valid_on)
+
+
+async def run_query(
+    query: Annotated[Json, WithJsonSchema(SCHEMA)], as_of: AsOf = None, valid_on: ValidOn = None
+) -> Json:
+    """Count, sum, rank or date over all the claims in force. The reply has the value and every row behind it."""
+    return await call("POST", "query/", query=query, as_of=as_of, valid_on=valid_on)
 
 
 async def add_source(
@@ -74,7 +82,7 @@ def server() -> MCPServer:
     made = MCPServer("trail", instructions=INSTRUCTIONS, version=version("trail"), log_level=None, subscriptions=False)
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     proposes = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
-    for reading in (search, read_page, ask):
+    for reading in (search, read_page, ask, run_query):
         made.add_tool(reading, annotations=reads)
     for proposing in (add_source, propose_edit):
         made.add_tool(proposing, annotations=proposes)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -27,7 +28,7 @@ def back_up(path: Path) -> int:
     count = 0
     with folders.written_whole(path) as file, tarfile.open(fileobj=file, mode="w") as archive:
         with TemporaryDirectory(dir=path.parent) as scratch:
-            _run("pg_dump", "--format=custom", f"--file={scratch}/{DUMP}")
+            run("pg_dump", "--format=custom", f"--file={scratch}/{DUMP}")
             archive.add(f"{scratch}/{DUMP}", DUMP)
         if not os.environ.get("TRAIL_SECRET_KEY"):
             _add(archive, KEY, folders.secret_key().encode())
@@ -47,9 +48,9 @@ def restore(path: Path) -> None:
             key = _unpack(path, Path(scratch, DUMP))
         except (tarfile.TarError, KeyError, EOFError) as error:
             raise SetupError(f"{path} is not a backup made by 'trail backup', or is cut short.") from error
-        _run("pg_restore", "--list", f"{scratch}/{DUMP}")
+        run("pg_restore", "--list", f"{scratch}/{DUMP}")
         _drop_empty_schema()
-        _run("pg_restore", "--no-owner", "--no-acl", "--no-comments", "--single-transaction", f"{scratch}/{DUMP}")
+        run("pg_restore", "--no-owner", "--no-acl", "--no-comments", "--single-transaction", f"{scratch}/{DUMP}")
     if key:
         with folders.open_private(folders.home() / KEY) as file:
             file.truncate()
@@ -109,12 +110,12 @@ def _add(archive: tarfile.TarFile, name: str, content: bytes) -> None:
     archive.addfile(member, BytesIO(content))
 
 
-def _run(program: str, *arguments: str) -> None:
+def run(program: str, *arguments: str) -> None:
     """As the tables' owner. An outside server is best matched by the programs that are installed for it."""
     installed = os.environ.get("DATABASE_URL") and shutil.which(program)
     database = connection.settings_dict
     options = {name: value for name, value in database["OPTIONS"].items() if name != "assume_role"}
-    named = {name.lower(): database[name] or None for name in ("HOST", "PORT", "USER")}
+    named: dict[str, Any] = {name.lower(): database[name] or None for name in ("HOST", "PORT", "USER")}
     target = make_conninfo(dbname=database["NAME"], **(named | options))
     done = subprocess.run(
         [installed or downloads.postgres_binaries() / program, f"--dbname={target}", *arguments],

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import Max, Q
 
-from wiki import pages
-from wiki.chain import chain_digest, payload_digest
+from wiki import chain, pages
 from wiki.clocks import ADDRESS, Moment
 from wiki.models import Alias, Event, Evidence, Filing, Link, Mention, Page
 from wiki.writing.change import Change
@@ -27,14 +26,13 @@ def record(change: Change) -> None:
     shown |= _rendered(further, moment)
     latest |= _latest_events(further)
 
-    head = Event.objects.order_by("sequence").only("sequence", "chain_digest").last()
+    head = chain.head()
     events = []
     for pk, page in sorted(shown.items()):
         previous = latest.get(pk)
         if page.markdown == (previous.markdown if previous else ""):
             continue
         event = Event(
-            sequence=head.sequence + 1 if head else 1,
             page=page.page,
             previous=previous,
             candidate=change.candidate,
@@ -43,9 +41,7 @@ def record(change: Change) -> None:
             title=page.title,
             markdown=page.markdown,
         )
-        event.payload_digest = payload_digest(event)
-        event.chain_digest = chain_digest(event, head.chain_digest if head else "")
-        events.append(head := event)
+        events.append(head := chain.seal(event, head))
     Event.objects.bulk_create(events, batch_size=100)
     _relink(shown, change)
 

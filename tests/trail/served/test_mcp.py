@@ -49,6 +49,7 @@ async def drive_every_tool(connection):
         assert found[0]["citations"][0]["quote"] == "Staff parking costs $4 a day."
         assert found[0]["anchor"] in (await use("read_page", slug=found[0]["page"]))["markdown"]
         assert "$4" in (await use("ask", question="What does staff parking cost?"))["answer"]
+        assert (await use("run_query", query={"operation": "sum", "table": "Fees", "column": "Price"}))["value"] == 42
         edit = await use("propose_edit", action="correct", target=found[0]["anchor"], text="Parking costs $5 a day.")
         assert edit["status"] == "pending"
         assert used == {tool.name for tool in (await client.list_tools()).tools}

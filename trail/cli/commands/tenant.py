@@ -126,3 +126,14 @@ def quota(slug: str, **given: str | None) -> None:
         from trail.cli import tenancy
 
         tenancy.quota(slug, {name: None if most == "none" else int(most) for name, most in given.items() if most})
+
+
+@tenant.command("delete")
+@click.argument("slug", type=TEXT)
+@click.option("--confirm", type=TEXT, prompt="This cannot be undone. Type the slug again", metavar="SLUG")
+def delete_tenant(slug: str, confirm: str) -> None:
+    """Delete a tenant, with every row and file."""
+    with started():
+        from trail.cli import tenancy
+
+        tenancy.delete(slug, confirm)

@@ -1,0 +1,67 @@
+"""Erase a source for good, as the law may require. Retracting one keeps its past; this does not."""
+
+from contextlib import suppress
+
+from django.core.files.storage import default_storage
+
+from curation import queue
+from curation.desk import Desk
+from curation.models import Candidate, Changeset, Kind, Status
+from curation.operations import Action, Operation
+from curation.proposals import draft
+from sources.actions import clean_name
+from sources.models import Revision, Source
+from sources.models import Status as RevisionStatus
+from sources.usage import ERASED_FOLDER
+from tenants.actors import Actor
+from tenants.errors import Outdated, Refusal
+from tenants.jobs import finishing
+from tenants.models import Job, Tenant
+from tenants.scope import lock, tenant_scope
+
+
+def erase_source(source: Source, *, confirm: str, actor: Actor, reason: str = "") -> Candidate:
+    """For admins. Naming the source is the review itself, so no policy and no editor ever decides an erasure."""
+    lock(f"upload {source.name}")
+    desk = Desk.take()
+    source.refresh_from_db()
+    if source.name.startswith(f"{ERASED_FOLDER}/"):
+        raise Outdated("This source has already been erased.")
+    if clean_name(confirm) != source.name:
+        raise Refusal("To erase a source, confirm with its whole name. Nothing was erased.")
+    _require_quiet(source.tenant_id)
+    checksums = tuple(sorted(set(source.revisions.values_list("sha256", flat=True))))
+    changeset = Changeset.objects.create(title="Erase a source", source=source, proposed_by=actor.name)
+    candidate = draft(changeset, Kind.ERASE, [Operation(Action.ERASE, keys=checksums)])
+    candidate.save()
+    queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, reason=reason)
+    desk.extracts.clear()
+    queue.settle(desk)
+    candidate.refresh_from_db()
+    return candidate
+
+
+def _require_quiet(tenant_id: int) -> None:
+    """A compile that is under way could write the text back, or be relying on a cache entry that is about to go."""
+    Tenant.objects.select_for_update().get(pk=tenant_id)  # no new row of the tenant commits until this has
+    compiling = Revision.objects.filter(status__in=[RevisionStatus.QUEUED, RevisionStatus.COMPILING])
+    running = Job.objects.filter(tenant=tenant_id, status=Job.Status.RUNNING)
+    applying = Candidate.objects.filter(status=Status.APPROVED, applied_at=None)
+    if compiling.exists() or running.exists() or applying.exists():
+        raise Outdated("Trail is still working on this wiki, so nothing was erased. Try again when it has finished.")
+
+
+def delete_files(job: Job) -> None:
+    """By checksum, which also finds the copies that refused uploads left. Another source's own copy stays."""
+    with tenant_scope(job.tenant_id):
+        checksums = Candidate.objects.get(pk=job.target).operations[0].keys
+    for checksum in checksums:
+        folder, names = f"{job.tenant_id}/{checksum[:2]}", set[str]()
+        with suppress(FileNotFoundError):
+            names = {f"{folder}/{name}" for name in default_storage.listdir(folder)[1] if name.startswith(checksum)}
+        with tenant_scope(job.tenant_id):
+            names -= set(Revision.objects.filter(sha256=checksum).values_list("file", flat=True))
+        for name in names:
+            default_storage.delete(name)
+    with finishing(job):
+        Candidate.objects.filter(pk=job.target).update(payload=[Operation(Action.ERASE).to_json()])

@@ -1,0 +1,96 @@
+"""A tenant that has been used in every way, so that each of its tables has rows."""
+
+import secrets
+import string
+from types import SimpleNamespace
+
+from django.db import connection
+
+from tenants import actions
+from tenants.actors import COMMAND_LINE
+from tenants.llm.models import Endpoint, Reply, Usage
+from tenants.models import Role
+from tenants.quotas import set_quotas
+from trail.leaving import tables
+
+COMPLAINT = """---
+aliases: [{alias} file]
+---
+# Complaint about {name}
+
+## What {name} did
+
+{name} left the {thing} unlocked on 3 March 2024. The Records Office must keep a copy of every complaint.
+
+The **{term}** is a register of {thing} keys. The {term} lists {count} keys. The {term} is kept by {name}.
+
+Staff parking costs $7 a day. Visitors must wear a badge at all times.
+
+| Item | Cost |
+|---|---|
+| {thing} lock | $30 |
+| Hinge | $12 |
+"""
+HANDBOOK = """# Records Office
+
+The Records Office opens at {hour} am. Staff parking costs $4 a day. Visitors must wear a badge at all times.
+
+The gym is free for staff. Lockers need a deposit of $20.
+"""
+
+
+def odd_word():
+    return "Q" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(7)) + "x"
+
+
+def live_in(team):
+    """Returns two private sources, one compiled and one search-only, and the words that stand in them alone."""
+    words = {part: odd_word() for part in ("name", "term", "alias", "file", "note")} | {"thing": odd_word().lower()}
+    said = SimpleNamespace(**words)
+    set_quotas(team.tenant, {"requests": 100_000}, actor=COMMAND_LINE)
+    actions.add_member(team.tenant, f"editor@{team.slug}.example.org", Role.EDITOR)
+    team.post("invitations/", email=f"invited@{team.slug}.example.org", role="reader")
+
+    handbook = team.upload("handbook.md", HANDBOOK.format(hour=8))
+    private = team.upload(f"cases/{said.file}.md", COMPLAINT.format(count=12, **words))
+    team.upload(private["name"], COMPLAINT.format(count=14, **words))
+    notes = team.upload("notes.txt", f"The {said.note} safe is opened on Fridays.", compile="false")
+    assert team.ask(f"When is the {said.note} safe opened?")["mode"] == "raw"
+    team.post(f"answers/{team.ask(f'What did {said.name} leave unlocked?')['id']}/file/")
+    team.post(f"answers/{team.ask('When does the Records Office open?')['id']}/file/")
+    removal = team.post(f"claims/{team.claim('is kept by')['anchor']}/remove/")
+    team.post(f"candidates/{removal['id']}/undo/")
+    team.post("pages/records-office/add/", text="Letters are answered within 5 days.")
+    team.call("patch", f"sources/{handbook['id']}/", amends=notes["id"])  # a row that refers to a later one
+    team.upload("memo.md", "# Memo\n\nRemember that lockers need a deposit of $20 from new staff.")
+
+    rule = {"publishes": False, "kinds": ["merge"], "page": "memo"}
+    team.call("put", "policy/", preset="manual", rules=[rule], protected_pages=["memo"], promote_after=50)
+    team.upload("handbook.md", HANDBOOK.format(hour=9).replace("$20", "$25"))
+    team.post("candidates/decide/", verdict="approve")
+    team.upload(private["name"], COMPLAINT.format(count=15, **words) + f"\n{said.name} was warned twice.\n")
+    team.decide(team.pending(kind="add")[0], "reject", reason=f"{said.name} was warned only once")
+    team.post(f"claims/{team.claim('Hinge')['anchor']}/move/", page="memo")
+    team.upload("signs.md", "# Signs\n\nStaff parking costs $9 a day.")
+    with team.scope():
+        _as_if_a_model_had_worked(private["name"], said)
+    return SimpleNamespace(sources=[private, notes], words=[word.lower() for word in words.values()])
+
+
+def _as_if_a_model_had_worked(source, said):
+    Endpoint.objects.create(enabled=False)
+    Reply.objects.create(key="key", text=f"{said.name} left it unlocked.", sources=[source])
+    spent = {"model": "small", "is_operators": True, "prompt_tokens": 9, "reply_tokens": 1, "is_estimate": False}
+    Usage.objects.create(purpose="extract", source=source, **spent)
+    Usage.objects.create(purpose="answer", question=f"What did {said.name} leave unlocked?", **spent)
+
+
+def row_counts(tenant_id):
+    """By model. Call it inside the tenant's scope, or as the tables' owner."""
+    counts = {}
+    with connection.cursor() as cursor:
+        for table in tables.tenant_tables():
+            query = f"SELECT count(*) FROM {table._meta.db_table} WHERE {tables.tenant_column(table)} = %s"
+            cursor.execute(query, [tenant_id])
+            counts[table._meta.label] = cursor.fetchone()[0]
+    return counts

@@ -1,0 +1,123 @@
+import pytest
+from django.core.files.storage import default_storage
+from django.db import connection
+
+from tenants.isolation import as_owner
+from tests.trail.lived_in import live_in
+from tests.trail.test_leaving import exported, imported
+from tests.web.visitor import Visitor
+from trail.runtime import backups
+from trail.runtime.storage import stored_files
+from wiki.verify import problems
+
+PARKING = "# Parking\n\nStaff parking costs $4 a day."
+
+
+def erase(team, source):
+    return team.post(f"sources/{source['id']}/erase/", confirm=source["name"], reason="A lawful request")
+
+
+def where_found(words, team, tmp_path):
+    """The tables of a real dump, and the stored files, that hold any of the words."""
+    backups.run("pg_dump", "--data-only", f"--file={tmp_path / 'dump'}")
+    parts = {part.split()[0]: part for part in (tmp_path / "dump").read_text().lower().split("\ncopy public.")}
+    for name in stored_files(str(team.tenant.pk)):
+        with default_storage.open(name) as file:
+            parts[name] = file.read().decode().lower()
+    return {place for place, text in parts.items() if any(word[:7] in text for word in words)}  # stems too
+
+
+def test_an_erased_sources_words_are_in_neither_a_dump_nor_the_storage(team, tmp_path):
+    private = live_in(team)
+    ours = [source["name"] for source in private.sources]
+    others = sorted(c["quote"] for claim in team.claims() for c in claim["citations"] if c["source"] not in ours)
+    chain = [event["chain_digest"] for event in team.all("events/")]
+    assert len(where_found(private.words, team, tmp_path)) > 15
+
+    for source in private.sources:
+        candidate = erase(team, source)
+        assert (candidate["kind"], candidate["status"]) == ("erase", "approved")
+    assert where_found(private.words, team, tmp_path) == set()
+    assert team.quotes() == others
+    assert [event["chain_digest"] for event in team.all("events/")][: len(chain)] == chain
+    assert "A lawful request" in team.all("audit/", kind="decision")[0]["details"]
+
+    # All that spoke of it can still be opened, decided, and taken to another Trail.
+    owner = Visitor(team)
+    kinds = {"candidates": "id", "changesets": "id", "sources": "id", "events": "sequence"}
+    paths = [
+        f"{kind.replace('events', 'log')}/{row[key]}/" for kind, key in kinds.items() for row in team.all(f"{kind}/")
+    ]
+    paths += ["", "review/", "log/", *(f"revisions/{source['revision']}/" for source in private.sources)]
+    assert [path for path in paths if owner.open(path).status != 200] == []
+    team.decide_all("approve")
+    imported(exported(team, tmp_path / "export.zip")).check_sound()
+
+
+def test_the_past_keeps_what_other_sources_said_and_shows_where_the_erased_one_stood(team):
+    team.upload("parking.md", PARKING)
+    private = team.upload("more.md", "# Parking\n\nThe warden is called Quentin.")
+    both = team.all("events/")[-1]
+    erase(team, private)
+    redacted = team.get(f"events/{both['id']}/")["markdown"]
+    assert "costs $4 a day" in redacted and "(erased)" in redacted and "Quentin" not in redacted
+    assert team.quotes(as_of=both["created_at"]) == ["(erased)", "Staff parking costs $4 a day."]
+    assert "erased" not in team.page("Parking")["markdown"]
+
+
+def test_a_redacted_event_cannot_be_changed_unnoticed(team):
+    erase(team, team.upload("parking.md", PARKING))
+    team.tampered = True
+    with as_owner(), connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE wiki_event DISABLE TRIGGER USER")
+        cursor.execute(
+            "UPDATE wiki_event SET markdown = 'Free' WHERE tenant_id = %s AND sequence = 1", [team.tenant.pk]
+        )
+        cursor.execute("ALTER TABLE wiki_event ENABLE TRIGGER USER")
+    with team.scope():
+        assert list(problems()) == ["event 1: its page is not the one that was recorded"]
+
+
+def test_a_copy_under_another_name_keeps_its_file_and_its_claims(team):
+    first = team.upload("parking.md", PARKING)
+    team.upload("copy.md", PARKING)
+    erase(team, first)
+    assert [citation["source"] for citation in team.claim("$4")["citations"]] == ["copy.md"]
+    assert team.page("Parking")["slug"] == "parking"
+    assert team.upload("copy.md", PARKING.replace("$4", "$5"))["status"] == "compiled"
+
+
+def test_the_same_file_can_be_uploaded_again(team):
+    erase(team, team.upload("parking.md", PARKING))
+    team.upload("parking.md", PARKING)
+    assert (team.quotes(), team.page("Parking")["slug"]) == (["Staff parking costs $4 a day."], "parking")
+
+
+@pytest.mark.parametrize("state", ["retracted", "failed"])
+def test_a_source_that_is_not_in_the_wiki_can_be_erased(team, state):
+    source = team.upload("parking.md", PARKING) if state == "retracted" else team.upload("parking.pdf", PARKING[:3] * 9)
+    if state == "retracted":
+        team.retract(source)
+    erase(team, source)
+    assert team.send("get", f"revisions/{source['revisions'][0]['id']}/text/").text == "(erased)"
+    assert len(list(stored_files(str(team.tenant.pk)))) == 1
+
+
+def test_nothing_undoes_an_erasure(team):
+    source = team.upload("parking.md", PARKING)
+    team.retract(source)
+    erase(team, source)
+    refusals = [team.send("post", f"candidates/{found['id']}/undo/") for found in team.all("candidates/")]
+    assert ["cannot be undone" in response.json()["detail"] for response in refusals] == [True] * 3
+
+
+def test_an_erasure_needs_the_name_and_waits_for_uploads(team):
+    source = team.upload("parking.md", PARKING)
+    screen = Visitor(team, "admin").open(f"sources/{source['id']}/erase/")
+    assert "Nothing was erased" in screen.press("Erase for good", confirm="parking").text
+    team.submit("gym.md", "The gym opens at 6.")
+    assert "still working" in screen.press("Erase for good", confirm="parking.md").text
+    team.work()
+    assert "has been erased" in screen.press("Erase for good", confirm="parking.md").text
+    team.work()
+    assert team.quotes() == ["The gym opens at 6."]
