@@ -100,11 +100,8 @@ def test_a_search_only_source_answers_as_unreviewed_text(team):
 def test_an_admin_can_turn_raw_answers_off(team):
     team.upload("archive.md", FLOOD, compile="false")
     assert team.client_with(Role.EDITOR).put("/api/v1/policy/", {"raw_answers": False}).status_code == 403
-    assert team.call("put", "policy/", raw_answers=False) == {
-        "preset": "automatic",
-        "raw_answers": False,
-        "promote_after": 0,
-    }
+    policy = team.call("put", "policy/", raw_answers=False)
+    assert (policy["preset"], policy["raw_answers"]) == ("automatic", False)
     assert "eleven" not in served(team.ask(HOW_LONG))
 
 

@@ -1,6 +1,6 @@
 """Answer a question: compute it if that can be done, otherwise quote the best claims, or raw text, or decline."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import regex
@@ -23,6 +23,7 @@ from wiki.models import Answer
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
 DECLINED = "The wiki does not cover this question."
+UNSURE = "This is the nearest that the wiki comes, and it may not answer the question."
 WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed"}
 PROMOTION_JOB = "curation.tasks.promote_source"
 
@@ -61,16 +62,19 @@ def ask(
 ) -> Reply:
     """Evidence is cut at `limit` claims and `budget` words, but always holds all that the answer cites."""
     question = Question.of(text)
-    retrieval = Retrieval(question, moment)
-    ranked = rank(retrieval)
+    ranked = rank(Retrieval(question, moment))
+    support = choosing.support(ranked, question)
     answer = Answer(question=text, as_of=moment.as_of, valid_on=moment.valid_on, asked_by=actor.name, claims=[])
     passages: list[raw.Passage] = []
     if computation := compute(text, moment, unreviewed_changes=claims.additions_wait(moment)):
         answer.mode, answer.value, answer.claims = Answer.Mode.COMPUTED, computation.value, list(computation.claims)
+        # The question may have named another day.
+        moment = replace(moment, valid_on=computation.valid_on)
+        answer.valid_on = moment.valid_on
     else:
-        support = choosing.support(ranked, retrieval.rarity, question)
         passages = choosing.best_passages(raw.passages(question, moment), question, against=support)
-        answer.claims = choosing.best_claims(ranked, moment) if support >= choosing.ENOUGH and not passages else []
+        if support >= choosing.ENOUGH and not passages:
+            answer.claims = choosing.best_claims(ranked, question, moment)
         answer.mode = Answer.Mode.RAW if passages else Answer.Mode.COMPILED if answer.claims else Answer.Mode.NONE
 
     first = answer.claims[:limit] if computation else answer.claims
@@ -81,7 +85,8 @@ def ask(
     cited = [claim for claim in shown if claim.best.claim_id in first]
     shown = cited + _within(shown[len(cited) :], budget, spent=sum(len(words(claim.text)) for claim in cited))
     quoting = bool(regex.search(WANTS_A_QUOTATION, text, regex.I))
-    answer.text = computation.text if computation else _raw_text(passages) or _claims_text(cited, quoting) or DECLINED
+    quoted = _raw_text(passages) or _claims_text(cited, quoting=quoting, is_sure=support >= choosing.SURE)
+    answer.text = computation.text if computation else quoted or DECLINED
     answer.raw_sources = sorted({passage.excerpt.revision.source_id for passage in passages})
     answer.save()
     _promote_useful_sources(answer)
@@ -100,7 +105,7 @@ def _within(shown: list[ShownClaim], budget: int | None, *, spent: int) -> list[
     return shown
 
 
-def _claims_text(cited: list[ShownClaim], quoting: bool) -> str:
+def _claims_text(cited: list[ShownClaim], *, quoting: bool, is_sure: bool) -> str:
     lines, sources = [], []
     for mark, claim in enumerate(cited, 1):
         best = claim.best
@@ -108,7 +113,7 @@ def _claims_text(cited: list[ShownClaim], quoting: bool) -> str:
         warnings = "".join(f" ({WARNINGS[flag]})" for flag in claim.flags)
         lines.append(f"{step}{f'“{best.wording.quote}”' if quoting else claim.text} [{mark}]{warnings}")
         sources.append(_source_line(mark, best.wording.title, best.wording.section, best.stated_on))
-    return "\n".join([*lines, "", *sources]) if cited else ""
+    return "\n".join([*lines, *([] if is_sure else [UNSURE]), "", *sources]) if cited else ""
 
 
 def _raw_text(passages: list[raw.Passage]) -> str:

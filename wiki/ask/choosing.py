@@ -1,6 +1,6 @@
 """Decide whether the wiki covers a question, and which few claims make the answer."""
 
-from collections.abc import Mapping
+import math
 
 from wiki import claims
 from wiki.ask.question import Question
@@ -9,28 +9,27 @@ from wiki.ask.raw import Passage
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence
 
-ENOUGH = 0.8
-RAW_ADVANTAGE = 0.25  # by which unreviewed text must beat a claim that would have answered
+ENOUGH = 0.92  # support, below which a question is declined
+SURE = 1.05  # support, below which an answer says that it may miss the question
+RAW_ADVANTAGE = 0.3  # by which unreviewed text must beat a claim that would have answered
 MAX_CLAIMS = 3
+# The share of the best claim's activation that earns another a place, unless the best has all that was asked.
+WORTH_ADDING, WORTH_ADDING_TO_A_FULL_ANSWER = 0.02, 0.1
 NEARLY_AS_GOOD = 0.85
 MAX_STEPS = 30
 
 
-def support(ranked: list[Ranked], rarity: Mapping[str, float], question: Question) -> float:
+def support(ranked: list[Ranked], question: Question) -> float:
     """How much of the question's rare words, and of its meaning, the best claims hold."""
-    asked = sum(rarity.values()) or 1
-    shares = (
-        (
-            sum(rarity[term] for term in {*found.hit.matched, *(found.via.matched if found.via else ())}) / asked,
-            found.hit,
-        )
-        for found in ranked[:5]
-    )
-    return max((_support(share, hit.meaning, question) for share, hit in shares), default=0)
+    best = sorted(ranked, key=lambda found: -found.direct)[:MAX_CLAIMS]
+    return _support(max(f.share for f in best), max(f.hit.meaning for f in best), question) if best else 0
 
 
 def _support(share: float, meaning: float, question: Question) -> float:
-    return share + meaning if question.vector else 2 * share
+    if not question.is_understood:
+        return 2.3 * share
+    # The same share of a longer question is less likely to be chance.
+    return 1.3 * meaning + 0.75 * share + 0.1 * math.log(len(question.terms) or 1) - 0.1
 
 
 def best_passages(passages: list[Passage], question: Question, *, against: float) -> list[Passage]:
@@ -41,12 +40,23 @@ def best_passages(passages: list[Passage], question: Question, *, against: float
     return [passage for score, passage in scored if score >= NEARLY_AS_GOOD * scored[0][0]]
 
 
-def best_claims(ranked: list[Ranked], moment: Moment) -> list[int]:
-    """The best claim and any nearly as good, with the rest of its procedure and the other side of any dispute."""
-    best = ranked[0]
-    close = [found.hit.claim for found in ranked[:MAX_CLAIMS] if found.score >= NEARLY_AS_GOOD * best.score]
-    chosen = _procedure(best.hit.evidence, moment) or close
+def best_claims(ranked: list[Ranked], question: Question, moment: Moment) -> list[int]:
+    """The best few claims, or the whole of the best one's procedure, and the other side of any dispute."""
+    best = best_few(ranked, question)
+    chosen = _procedure(best[0].hit.evidence, moment) or [found.hit.claim for found in best]
     return list(dict.fromkeys([*chosen, *(rival for _, rival in claims.disputes(chosen, moment))]))
+
+
+def best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
+    def worth(found: Ranked) -> float:
+        return found.direct + found.linked
+
+    # The answer has few words to spend, so it takes the claims that give most for theirs.
+    picked = sorted(ranked, key=lambda found: -worth(found) / (found.hit.length + 3))[:MAX_CLAIMS]
+    best, *others = sorted(picked, key=lambda found: -worth(found))
+    is_full = len(best.hit.match.words) == len(question.terms)
+    least = worth(best) * (WORTH_ADDING_TO_A_FULL_ANSWER if is_full else WORTH_ADDING)
+    return [best, *(found for found in others if worth(found) >= least or found.via)]
 
 
 def _procedure(evidence_id: int, moment: Moment) -> list[int]:

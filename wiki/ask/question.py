@@ -1,11 +1,17 @@
+"""What a question asks for: its terms, its meaning, and the kind of value that would answer it."""
+
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import regex
+from django.conf import settings
 
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS, WANTED_KINDS
-from sources.language.terms import stem, terms
+from sources.language.english.words import STOP_WORDS
+from sources.language.other_languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS
+from sources.language.terms import stem, terms, words
+from sources.language.thesaurus import related_terms
 from sources.language.values import find_values
 from sources.vectors import question_vector
 from tenants.errors import Refusal
@@ -13,14 +19,17 @@ from tenants.errors import Refusal
 MAX_QUESTION_LENGTH = 2000
 MAX_TERMS = 60
 ASSUMED_CLAIMS = 100  # in a wiki of three claims, a word in one of them is not common
+ASKING = regex.compile(f"{ASKING_PHRASE}|{UNSPACED_QUESTION_WORDS}", regex.I)
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
     terms: tuple[str, ...]
+    related: Mapping[str, Mapping[str, float]]  # for some of its terms, others of like meaning
     wants: frozenset[str]  # the kinds of value that would answer it: a date for "when"
     vector: str | None  # none without the embedding model
+    is_understood: bool  # there is a model, and the question is in its language
 
     @classmethod
     def of(cls, text: str) -> "Question":
@@ -30,18 +39,32 @@ class Question:
             raise Refusal("A question cannot hold NUL characters or broken Unicode.")
         # A date is also looked for as numbers, which is how titles and tables tend to write it.
         numeric_dates = " ".join(value.value for value in find_values(text) if value.kind == "date")
-        found = terms(f"{regex.sub(ASKING_PHRASE, ' ', text, flags=regex.I)} {numeric_dates}") or terms(text)
-        content = [term for term in found if term not in _ASKING] or found
+        found = terms(f"{ASKING.sub(' ', text)} {numeric_dates}") or terms(text)
+        foreign_words = _foreign_function_words(text)
+        empty = {stem(word) for word in (*ASKING_WORDS, *foreign_words)}
+        content = tuple(dict.fromkeys([term for term in found if term not in empty] or found))[:MAX_TERMS]
         wants = frozenset(
             kind for cue, kinds in WANTED_KINDS.items() if regex.search(cue, text, regex.I) for kind in kinds
         )
-        return cls(text, tuple(dict.fromkeys(content))[:MAX_TERMS], wants, question_vector(text))
+        is_latin = len(regex.findall(r"\p{Latin}", text)) * 2 >= len(regex.findall(r"\p{L}", text))
+        model = settings.EMBEDDING_MODEL if is_latin and not foreign_words else None
+        related = {stem(word): related_terms(model, word) for word in words(text) if model and stem(word) in content}
+        return cls(text, content, related, wants, question_vector(text), bool(model))
 
 
-_ASKING = {stem(word) for word in ASKING_WORDS}
+def _foreign_function_words(text: str) -> frozenset[str]:
+    """Those of the language that a question is in. None if it is in English."""
+    # Capitals inside a sentence mark names, and "Los Angeles" makes no question Spanish.
+    small = words(regex.sub(r"(?<=\w\W+)\p{Lu}\w*", " ", text))
+    likeliest = max(FUNCTION_WORDS.values(), key=lambda listed: sum(word in listed for word in small))
+    foreign, english = (sum(word in listed for word in small) for listed in (likeliest, STOP_WORDS))
+    return likeliest if foreign > english else frozenset()
 
 
 def rarity_of(wanted: Iterable[str], counts: Mapping[str, int], total: int) -> dict[str, float]:
+    return {term: rarity(counts.get(term, 0), total) for term in wanted}
+
+
+def rarity(count: int, total: int) -> float:
     """BM25's inverse document frequency."""
-    total += ASSUMED_CLAIMS
-    return {term: math.log(1 + (total - counts.get(term, 0) + 0.5) / (counts.get(term, 0) + 0.5)) for term in wanted}
+    return math.log(1 + (total + ASSUMED_CLAIMS - min(count, total) + 0.5) / (count + 0.5))

@@ -9,6 +9,7 @@ WANTED_KINDS = {
     r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time|century|decade)\b": ("date", "time", "weekday"),
     r"\bhow (?:many|much|long|old|often|far|large|big|soon)\b|\bwhat (?:percent|percentage|number)\b": _AMOUNTS,
     r"\b(?:which|what) (?:floor|room)\b": ("number", "ordinal"),
+    r"\b(?:who|whom|whose|where|called|name|named|which (?:city|country|company|team|office))\b": ("name",),
     r"\b(?:email|phone number|address)\b": ("contact",),
 }
 WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"

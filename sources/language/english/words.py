@@ -19,6 +19,7 @@ PRONOUNS = _words(
     "i me we us you he him she it they them this that these those who whom whose which what mine yours ours theirs "
     "myself yourself himself herself itself ourselves themselves someone anyone everyone something anything everything"
 )
+FIRST_PERSON = _words("i my we our")
 CONNECTIVES = _words(
     "and or but nor so yet if then else when where why how while whether because although though also however "
     "there here not no only just very too all both some such other another more most much many few either neither "

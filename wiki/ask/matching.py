@@ -1,0 +1,85 @@
+"""Match a question's terms against the word index: as they are, in other forms, and by words of like meaning."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from os.path import commonprefix
+from typing import NamedTuple
+
+from wiki.ask.question import Question, rarity, rarity_of
+from wiki.ask.sql import rows
+from wiki.models import Wording
+
+# Terms that start alike are mostly forms of one word, in any language, whether or not a stemmer knows it.
+SHARED_START = 5
+COUNTS = "SELECT term, count(*) FROM wiki_posting WHERE term = ANY(%s::text[]) GROUP BY 1"
+STARTING_ALIKE = """
+SELECT term, found FROM unnest(%s::text[]) AS start, LATERAL (
+    SELECT term, count(*) AS found FROM wiki_posting
+    WHERE term >= start COLLATE "C" AND term < (start || chr(1114111)) COLLATE "C" GROUP BY 1
+) AS alike
+"""
+BEST = """
+SELECT wording_id FROM (
+    SELECT wording_id, max(weight * worth) AS score
+    FROM unnest(%s::text[], %s::text[], %s::float8[]) AS form (term, asked, worth)
+    JOIN wiki_posting ON wiki_posting.term = form.term COLLATE "C" GROUP BY wording_id, asked
+) AS by_term GROUP BY 1 ORDER BY sum(score) DESC, 1 LIMIT %s
+"""
+WEIGHTS = "SELECT wording_id, term, weight FROM wiki_posting WHERE term = ANY(%s::text[]) AND wording_id = ANY(%s)"
+
+
+class StandIn(NamedTuple):
+    """An indexed term counts for this share of a term of the question."""
+
+    asked: str
+    share: float
+    is_form: bool  # of the same word. Otherwise it is only alike in meaning
+
+
+class Match(NamedTuple):
+    """By term of the question."""
+
+    words: dict[str, float]  # BM25, without the term's rarity
+    likeness: dict[str, float]
+
+
+class TermMatcher:
+    def __init__(self, question: Question) -> None:
+        asked, total = question.terms, Wording.objects.count()
+        starts = {term[:SHARED_START] for term in asked if len(term) >= SHARED_START and term.isalpha()}
+        alike = dict(rows(STARTING_ALIKE, [sorted(starts)])) if starts else {}
+        related = {term for found in question.related.values() for term in found}
+        counts = alike | dict(rows(COUNTS, [sorted({*asked, *related} - alike.keys())]))
+        self.rarity = rarity_of(asked, counts, total)
+        self.stand_ins: dict[str, list[StandIn]] = defaultdict(list)
+        for term in asked:
+            self.stand_ins[term].append(StandIn(term, 1, True))
+            # A common stand-in is worth less than the rare term that it stands for.
+            for form in alike.keys() - {term}:
+                shared = len(commonprefix([term, form]))
+                if shared >= SHARED_START and (share := shared / max(len(term), len(form))) >= 0.5:
+                    worth = rarity(counts[form] + counts.get(term, 0), total) / self.rarity[term]
+                    self.stand_ins[form].append(StandIn(term, share * worth, True))
+            for other, likeness in question.related.get(term, {}).items():
+                if other in counts and other not in asked:
+                    worth = min(1, rarity(counts[other], total) / self.rarity[term])
+                    self.stand_ins[other].append(StandIn(term, likeness * worth, False))
+
+    def best_wordings(self, limit: int) -> list[int]:
+        forms = [
+            (term, stand_in.asked, stand_in.share * self.rarity[stand_in.asked])
+            for term, stand_ins in self.stand_ins.items()
+            for stand_in in stand_ins
+            if stand_in.is_form
+        ]
+        return [pk for (pk,) in rows(BEST, [*map(list, zip(*forms, strict=True)), limit])] if forms else []
+
+    def matches(self, wording_ids: Collection[int]) -> dict[int, Match]:
+        matches = {pk: Match({}, {}) for pk in wording_ids}
+        for wording, term, weight in rows(WEIGHTS, [list(self.stand_ins), list(matches)]):
+            for asked, share, is_form in self.stand_ins[term]:
+                found, score = (
+                    (matches[wording].words, share * weight) if is_form else (matches[wording].likeness, share)
+                )
+                found[asked] = max(score, found.get(asked, 0))
+        return matches
