@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from wiki.ask.question import Question, rarity, rarity_of
@@ -56,7 +56,7 @@ class TermMatcher:
             self.stand_ins[term].append(StandIn(term, 1, True))
             # A common stand-in is worth less than the rare term that it stands for.
             for form in alike.keys() - {term}:
-                shared = len(commonprefix([term, form]))
+                shared = len(list(takewhile(bool, map(str.__eq__, term, form))))
                 if shared >= SHARED_START and (share := shared / max(len(term), len(form))) >= 0.5:
                     worth = rarity(counts[form] + counts.get(term, 0), total) / self.rarity[term]
                     self.stand_ins[form].append(StandIn(term, share * worth, True))
