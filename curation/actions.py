@@ -9,7 +9,7 @@ from curation.apply.checks import check
 from curation.desk import Desk
 from curation.models import Candidate, Changeset, Finding, Kind, Policy, Preset, Resolution, Status
 from curation.operations import Action, Operation
-from curation.policy import current_policy, may_approve
+from curation.policy import current_policy, may_approve, page_titles
 from curation.proposals import draft
 from curation.rules import MAX_RULES, Rule
 from sources.actions import upload
@@ -161,7 +161,7 @@ def drafted_policy(
     preset: Preset | None = None,
     *,
     rules: Sequence[Rule] | None = None,
-    protected_pages: Collection[int] | None = None,
+    protected_pages: Collection[str] | None = None,
     second_editor: bool | None = None,
 ) -> Policy:
     """The policy with some parts changed, unsaved."""
@@ -174,6 +174,8 @@ def drafted_policy(
         policy.protected_pages = sorted(set(protected_pages))
     if second_editor is not None:
         policy.second_editor = second_editor
+    if unknown := policy.named_pages - page_titles([policy]).keys():
+        raise Refusal(f"There is no page with the slug '{min(unknown)}'.")
     return policy
 
 

@@ -70,9 +70,11 @@ def _advance(bulk: BulkDecision, desk: Desk) -> None:
             bulk.decided += 1
         queue.settle_after(changeset, desk)
         desk.at += timedelta(microseconds=1)  # each changeset gets a time of its own, as when decided one by one
-    bulk.save()
     if bulk.changesets:
+        bulk.save()
         jobs.enqueue("curation.bulk.continue_deciding", bulk.pk, lane="apply", priority=2)
+    else:
+        bulk.delete()
 
 
 def reconsider_later(after: int = 0) -> None:

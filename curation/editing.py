@@ -1,16 +1,17 @@
 """What editors propose. Each goes through the queue like a source's changes, and is remembered once applied."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 
-from curation import queue
-from curation.actions import propose
+from curation import queue, restoring
+from curation.actions import approve, propose
 from curation.apply.undo import reversal_of
 from curation.compiler.precedence import Outcome
 from curation.desk import Desk
 from curation.extracts import compile_chunks
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from curation.operations import Action, Operation, Rival
+from curation.policy import current_policy, may_approve
 from curation.proposals import draft
 from sources.actions import record_typed_text
 from sources.language.terms import name_key, words
@@ -21,7 +22,7 @@ from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from wiki.claims import ShownClaim, disputes, show
 from wiki.clocks import Moment
-from wiki.models import Answer, Claim, Event, Page
+from wiki.models import Answer, Claim, Event, Evidence, Page
 from wiki.writing.pages import page_named
 
 
@@ -32,6 +33,28 @@ def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = (
 def correct_claim(claim: Claim, text: str, *, actor: Actor) -> Candidate:
     best = _in_force(claim).best
     return _propose_text(text, best.page, best.wording.section, claim, f"Correct a claim on {best.page.title}", actor)
+
+
+def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Actor, reason: str = "") -> Candidate:
+    """Approve one item in an editor's words. Both steps have one time, so the wiki never says the source's."""
+    if current_policy().second_editor:
+        raise Refusal("The policy lets nobody approve their own words. Reject the claim, and add yours to its page.")
+    desk = Desk.take()
+    approved = approve(candidate_id, actor=actor, only=[position], reason=reason, desk=desk)
+    (operation,), revision = approved.operations, approved.changeset.revision
+    if not revision or operation.statement is None or operation.rivals:
+        raise Refusal("Only a new or changed claim that conflicts with no other can be corrected first.")
+    start = desk.statements(revision)[operation.statement].start
+    row = Evidence.objects.filter(opened_by=approved.pk, revision=revision, start=start).last()
+    if not row or row.valid_to <= desk.at.date():
+        raise Refusal("This claim is of an edition that no longer applies, so there is nothing to correct.")
+    summary = f"Correct a claim on {row.page.title}"
+    correction = _propose_text(text, row.page, row.wording.section, row.claim, summary, actor, desk, row.stated_on)
+    if any(operation.rivals for operation in correction.operations):
+        raise Refusal("Your wording conflicts with another source. Approve the claim, then propose the correction.")
+    if correction.status == Status.PENDING:
+        return approve(correction.pk, actor=actor, reason=reason, desk=desk)
+    return correction
 
 
 def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
@@ -52,6 +75,10 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
     operation = Operation(Action.RESOLVE, claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
     changeset = Changeset.objects.create(title=f"Resolve: {_in_force(claim).text}", proposed_by=actor.name)
     candidate = draft(changeset, Kind.CONTRADICTION, [operation])
+    if not may_approve(changeset, actor, current_policy()):
+        candidate.reason = f"Another editor must settle it. The proposal is: {Resolution(resolution).label.lower()}."
+        candidate.save()
+        return candidate
     candidate.save()
     # Choosing a resolution is the review itself.
     queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, resolution=resolution)
@@ -137,6 +164,17 @@ def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
     return _propose_undo(operations, f"Undo {changeset.title}", actor)
 
 
+def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
+    """Put the page's own claims back as they stood at a time. Those that it gathers belong to other pages."""
+    desk = Desk.take()
+    if not any(restoring.differences(page.pk, at)):
+        raise Refusal(
+            "There is nothing to restore: this page's own claims are as they were then, or their source is retracted."
+        )
+    operation = Operation(Action.RESTORE, page=page.pk, day=at.isoformat(), candidate=restoring.last_change(page.pk))
+    return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {at:%Y-%m-%d %H:%M} UTC", desk, actor)
+
+
 def _propose_undo(operations: list[Operation], summary: str, actor: Actor) -> Candidate:
     desk = Desk.take()
     effective = [operation for operation in operations if reversal_of(operation).has_effect]
@@ -146,16 +184,26 @@ def _propose_undo(operations: list[Operation], summary: str, actor: Actor) -> Ca
 
 
 def _propose_text(
-    text: str, page: Page, section: Sequence[str], corrects: Claim | None, summary: str, actor: Actor
+    text: str,
+    page: Page,
+    section: Sequence[str],
+    corrects: Claim | None,
+    summary: str,
+    actor: Actor,
+    desk: Desk | None = None,
+    effective_on: date | None = None,
 ) -> Candidate:
     revision = record_typed_text(text, title=page.title, section=section, actor=actor)
+    if effective_on:
+        revision.effective_on, revision.effective_origin = effective_on, Revision.DateOrigin.EDITOR
+        revision.save(update_fields=["effective_on", "effective_origin"])
     compilation, extract = compile_chunks(revision)
     if not extract.statements:
         raise Refusal("There is no statement in that text.")
     changeset = Changeset.objects.create(
         title=summary, source=revision.source, revision=revision, page=page, corrects=corrects, proposed_by=actor.name
     )
-    queue.take_in(compilation, extract, Desk.take())
+    queue.take_in(compilation, extract, desk or Desk.take())
     if not (candidate := changeset.candidates.last()):
         raise Refusal("That text applies on no day.")
     return candidate

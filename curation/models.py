@@ -19,7 +19,7 @@ class Preset(models.TextChoices):
 class Policy(TenantOwned):
     preset = models.CharField(max_length=10, choices=Preset, default=Preset.BALANCED)
     rules = models.JSONField(default=list, help_text="Tried in order, before the preset.")
-    protected_pages = ArrayField(models.BigIntegerField(), default=list, help_text="Changes to these always wait.")
+    protected_pages = ArrayField(models.TextField(), default=list, help_text="Slugs. Changes to these always wait.")
     second_editor = models.BooleanField(default=False, help_text="The proposer may not approve.")
     changed_by = models.CharField(max_length=300, blank=True)
     history = HistoricalRecords()
@@ -32,7 +32,7 @@ class Policy(TenantOwned):
         return [Rule.from_json(stored) for stored in self.rules]
 
     @property
-    def named_pages(self) -> set[int]:
+    def named_pages(self) -> set[str]:
         return {*self.protected_pages, *(rule.page for rule in self.ordered_rules if rule.page)}
 
 
@@ -64,7 +64,14 @@ class Changeset(TenantOwned):
         Page, null=True, blank=True, related_name="+", help_text="Of an editor's text.", **WITHIN_TENANT
     )
     corrects = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
-    batch = models.BigIntegerField(null=True, blank=True, help_text="Its import, by the id of the first revision.")
+    batch = models.ForeignKey(
+        Revision,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The first revision of its import.",
+        **WITHIN_TENANT,
+    )
     proposed_by = models.CharField(max_length=300)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -126,7 +133,7 @@ class Candidate(TenantOwned):
 
 
 class BulkDecision(TenantOwned):
-    """An editor's verdict on many changesets, which jobs carry out."""
+    """An editor's verdict on many changesets, for as long as jobs are carrying it out."""
 
     changesets = ArrayField(models.BigIntegerField(), help_text="Those that are still to be decided.")
     kind = models.CharField(max_length=15, blank=True, help_text="If set, only candidates of this kind are meant.")

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
 
 from curation import findings
 from curation.models import Candidate, Changeset, Kind, Policy, Preset
@@ -39,10 +38,10 @@ def person(actor_name: str) -> str:
     return actor_name.partition(" (")[0]
 
 
-def page_titles(policies: Collection[Policy]) -> dict[int, str]:
+def page_titles(policies: Collection[Policy]) -> dict[str, str]:
     """Of the pages that these policies name."""
     named = {page for policy in policies for page in policy.named_pages}
-    return dict(Page.objects.filter(pk__in=named).values_list("pk", "title"))
+    return dict(Page.objects.filter(slug__in=named).values_list("slug", "title"))
 
 
 class Judge:
@@ -68,7 +67,7 @@ class Judge:
             return Ruling(False, reason)
         return ruling
 
-    def _by_rule(self, candidate: Candidate, pages: set[int]) -> Ruling | None:
+    def _by_rule(self, candidate: Candidate, pages: set[str]) -> Ruling | None:
         for number, rule in enumerate(self.rules, 1):
             source = candidate.changeset.source
             if rule.matches(candidate.kind, candidate.confidence, source.authority if source else 0, pages):
@@ -98,7 +97,7 @@ class Judge:
         return Ruling(True, reason, f"{self.policy.preset} policy")
 
     @cached_property
-    def _titles(self) -> dict[int, str]:
+    def _titles(self) -> dict[str, str]:
         return page_titles([self.policy])
 
     @cached_property
@@ -107,24 +106,24 @@ class Judge:
         return set(findings.open_findings().filter(revision__in=revisions).values_list("revision", flat=True))
 
     @cached_property
-    def _pages(self) -> dict[int, set[int]]:
+    def _pages(self) -> dict[int, set[str]]:
         """The pages whose own claims or name each candidate changes. By `id()`, since some are not saved yet."""
         needs = {id(candidate): _leads_to_pages(candidate) for candidate in self.candidates}
         standing = Evidence.objects.filter(closed_at=None)
-        tables: dict[str, tuple[QuerySet[Evidence | Alias | Event], str]] = {
-            "claim": (standing, "claim"),
-            "source": (standing, "source"),
-            "key": (Alias.objects.filter(closed_at=None, is_title=True), "key"),
-            "candidate": (Event.objects.all(), "candidate"),
+        tables: dict[str, tuple[QuerySet[Any], str, str]] = {
+            "page": (Page.objects.all(), "pk", ""),
+            "claim": (standing, "claim", "page__"),
+            "source": (standing, "source", "page__"),
+            "key": (Alias.objects.filter(closed_at=None, is_title=True), "key", "page__"),
+            "candidate": (Event.objects.all(), "candidate", "page__"),
         }
-        found: dict[tuple[str, object], set[int]] = defaultdict(set)
+        found: dict[tuple[str, object], set[str]] = defaultdict(set)
         wanted = {lead for leads in needs.values() for lead in leads}
         # The parts of a long source count as its main page, and as themselves only where the policy names them.
-        for what, (rows, column) in tables.items():
+        for what, (rows, column, way) in tables.items():
             chosen = rows.filter(**{f"{column}__in": [value for kind, value in wanted if kind == what]})
-            for value, page, main in chosen.values_list(column, "page", Coalesce("page__parent", "page")).distinct():
-                found[what, value].update([main, *([page] if page in self._titles else [])])
-        found |= {(what, value): {value} for what, value in wanted if what == "page" and isinstance(value, int)}
+            for value, slug, main in chosen.values_list(column, f"{way}slug", f"{way}parent__slug").distinct():
+                found[what, value].update([main or slug, *([slug] if slug in self._titles else [])])
         return {key: {page for lead in leads for page in found[lead]} for key, leads in needs.items()}
 
 

@@ -104,11 +104,16 @@ class Item:
         leaves = self.operation.action in (Action.WITHDRAW, Action.REMOVE)
         return "Before" if self.new else "Withdrawn" if leaves else "Published"
 
+    @property
+    def changes_a_value(self) -> bool:
+        return self.operation.action == Action.REPLACE
+
     @cached_property
     def echoes(self) -> list[Evidence]:
         """Where other sources still state the value that this changes."""
-        changes_a_value = self.operation.action == Action.REPLACE
-        return echoes_of(self.operation.claim, self.new.frame, self.source) if self.new and changes_a_value else []
+        if not (self.new and self.changes_a_value):
+            return []
+        return echoes_of(self.operation.claim, self.new.frame, self.source)
 
 
 def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
@@ -116,12 +121,14 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
     if not candidates:
         return {}
     changeset = candidates[0].changeset
-    statements = extract_of(changeset.revision).statements if changeset.revision else ()
+    statements = extract_of(revision).statements if (revision := changeset.revision) else ()
     operations = {candidate.pk: candidate.operations for candidate in candidates}
     everything = [operation for found in operations.values() for operation in found]
     earlier = (
         Evidence.objects.exclude(revision=changeset.revision_id) if changeset.revision_id else Evidence.objects.all()
     )
+    if all(decided := [candidate.decided_at for candidate in candidates]):
+        earlier = earlier.filter(recorded_at__lte=max(filter(None, decided)))
     own = _latest(earlier.filter(source=changeset.source_id), {op.claim for op in everything})
     others = _latest(
         earlier, {op.claim for op in everything} | {rival.claim for op in everything for rival in op.rivals}

@@ -140,7 +140,7 @@ def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candi
         revision=revision,
         source=revision.source,
         title=f"{revision.source.name}, revision {revision.number}",
-        batch=_import_of(revision),
+        batch_id=_import_of(revision),
         proposed_by=revision.uploaded_by,
     )
     changeset.revision = revision

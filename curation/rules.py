@@ -17,9 +17,9 @@ class Rule:
     max_confidence: float | None = None
     min_authority: int | None = None
     max_authority: int | None = None
-    page: int | None = None
+    page: str | None = None  # a slug
 
-    def matches(self, kind: str, confidence: float, authority: int, pages: Collection[int]) -> bool:
+    def matches(self, kind: str, confidence: float, authority: int, pages: Collection[str]) -> bool:
         # In doubt a candidate waits: holding needs one of its pages to match, publishing all of them.
         on_page = set(pages) == {self.page} if self.publishes else self.page in pages
         return (
@@ -29,7 +29,7 @@ class Rule:
             and (self.page is None or on_page)
         )
 
-    def in_words(self, titles: Mapping[int, str]) -> str:
+    def in_words(self, titles: Mapping[str, str]) -> str:
         parts = [
             "Publish" if self.publishes else "Hold",
             f"{' or '.join(self.kinds)} candidates" if self.kinds else "every candidate",

@@ -79,7 +79,7 @@ def changes_in(some: Sequence[Any]) -> list[PolicyChange]:
     return [PolicyChange(version.history_date, version.changed_by, said[version.history_id]) for version in some]
 
 
-def _differences(old: Policy, new: Policy, titles: Mapping[int, str]) -> Iterator[str]:
+def _differences(old: Policy, new: Policy, titles: Mapping[str, str]) -> Iterator[str]:
     if old.preset != new.preset:
         yield f"Changed the preset from {old.preset} to {new.preset}." if old.preset else f"Chose {new.preset}."
     before, after = old.ordered_rules, new.ordered_rules

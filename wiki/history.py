@@ -1,8 +1,13 @@
 """What became of a claim, how a page changed, and which answers have been overtaken."""
 
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 from difflib import unified_diff
+from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.functions import TruncDate
 
@@ -11,6 +16,18 @@ from wiki.claims import ShownClaim
 from wiki.clocks import Moment, in_force
 from wiki.models import Answer, Claim, Event, Evidence, Relation
 from wiki.rendering.html import ANCHOR
+
+MAX_VERSIONS = 50
+# Pairs of a claim and each that took its place, however many steps away. With the columns swapped, that it replaced.
+FOLLOWING = """
+WITH RECURSIVE found (origin, claim) AS (
+    SELECT id, id FROM unnest(%(claims)s::bigint[]) AS id
+    UNION
+    SELECT origin, {to} FROM found JOIN wiki_relation ON {start} = claim
+    WHERE kind != 'disputes' AND recorded_at <= %(at)s AND (closed_at IS NULL OR closed_at > %(at)s)
+)
+SELECT origin, claim FROM found WHERE origin != claim
+"""
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,54 @@ def _anchors(claim_ids: set[int] | list[int]) -> list[str]:
     return list(Claim.objects.filter(pk__in=claim_ids).order_by("id").values_list("anchor", flat=True))
 
 
+class Version(NamedTuple):
+    """One wording of a claim, or of one that came before or after it."""
+
+    anchor: str
+    text: str
+    source: str
+    published_at: datetime
+    valid_from: date | None  # None: no limit
+    valid_to: date | None
+    is_withdrawn: bool  # it applies on no day
+    in_force: bool
+
+
+def versions(claim: Claim, moment: Moment) -> list[Version]:
+    """Newest first."""
+    family = {claim.pk}
+    for later in (True, False):
+        family |= _related([claim.pk], moment, later=later)[claim.pk]
+    rows = Evidence.objects.filter(claim__in=family)
+    standing = set(in_force(moment).filter(claim__in=family).values_list("pk", flat=True))
+    recorded = set(rows.filter(moment.recorded).values_list("pk", flat=True))
+    wordings = defaultdict(list)
+    for row in claims.with_citations(rows.filter(recorded_at__lte=moment.as_of) if moment.as_of else rows):
+        wordings[row.claim.anchor, row.wording.text, row.source.name].append(row)
+    found = []
+    for (anchor, text, source), evidence in wordings.items():
+        current = [row for row in evidence if row.pk in recorded]
+        start = min((row.valid_from for row in current), default=date.min)
+        end = max((row.valid_to for row in current), default=date.max)
+        days = None if start == date.min else start, None if end == date.max else end
+        published_at = min(row.recorded_at for row in evidence)
+        stands = any(row.pk in standing for row in evidence)
+        found.append(Version(anchor, text, source, published_at, *days, not current, stands))
+    return sorted(found, key=lambda version: (version.published_at, version.in_force), reverse=True)[:MAX_VERSIONS]
+
+
+def _related(claim_ids: Collection[int], moment: Moment, *, later: bool) -> defaultdict[int, set[int]]:
+    start, to = ("other_id", "claim_id") if later else ("claim_id", "other_id")
+    related = defaultdict(set)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            FOLLOWING.format(start=start, to=to), {"claims": list(claim_ids), "at": moment.as_of or "infinity"}
+        )
+        for origin, claim in cursor.fetchall():
+            related[origin].add(claim)
+    return related
+
+
 @dataclass(frozen=True)
 class Diff:
     added: list[str]  # anchors
@@ -76,3 +141,29 @@ def overtaken_answers() -> QuerySet[Answer]:
 def changes_since(answer: Answer) -> list[Lineage]:
     found = (lineage(claim, Moment.at()) for claim in Claim.objects.filter(pk__in=answer.claims).order_by("id"))
     return [change for change in found if change and not change.in_force]
+
+
+class Replacement(NamedTuple):
+    old: Evidence
+    new: list[ShownClaim]  # empty when it was withdrawn
+
+    @property
+    def new_text(self) -> str:
+        return self.new[0].text if self.new else ""
+
+
+def replacements(answers: Sequence[Answer]) -> dict[int, list[Replacement]]:
+    """By answer: each of its claims that has left force, with what stands in its place. In a fixed few queries."""
+    now, cited = Moment.at(), {claim for answer in answers for claim in answer.claims}
+    gone = cited - set(in_force(now).filter(claim__in=cited).values_list("claim", flat=True))
+    last = {row.claim_id: row for row in claims.with_citations(Evidence.objects.filter(claim__in=gone)).order_by("id")}
+    later = _related(gone, now, later=True)
+    shown = {claim.best.claim_id: claim for claim in claims.show(list(set[int]().union(*later.values())), now)}
+    return {
+        answer.pk: [
+            Replacement(last[claim], [shown[pk] for pk in sorted(later[claim]) if pk in shown])
+            for claim in answer.claims
+            if claim in last
+        ]
+        for answer in answers
+    }

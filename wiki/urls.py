@@ -1,16 +1,21 @@
 from django.urls import path, re_path
 
-from wiki.views import asking, history, reading
+from wiki.views import asking, graph, reading
 
 PAGE = r"^pages/(?P<slug>[^/\x00]+)/"
 
 urlpatterns = [
-    path("", reading.index, name="index"),
+    path("pages/", reading.index, name="pages"),
     re_path(PAGE + "$", reading.page, name="page"),
     re_path(PAGE + "mentions/$", reading.mentions, name="mentions"),
-    re_path(PAGE + "history/$", history.page_history, name="history"),
+    re_path(PAGE + "backlinks/$", reading.backlinks, name="backlinks"),
     path("claims/<slug:anchor>/", reading.claim, name="claim"),
+    path("search/", asking.search, name="search"),
+    path("search/suggestions/", asking.suggest, name="suggest"),
+    path("search/titles/", asking.titles, name="titles"),
     path("ask/", asking.ask, name="ask"),
-    path("log/", history.log, name="log"),
-    path("log/<int:sequence>/", history.event, name="event"),
+    path("answers/", asking.put_question, name="put-question"),
+    path("answers/<int:pk>/", asking.answer, name="answer"),
+    path("graph/", graph.whole, name="graph"),
+    path("graph/data/", graph.data, name="graph-data"),
 ]

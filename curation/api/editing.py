@@ -122,6 +122,12 @@ class EventEditViewSet(TenantViewSet):
         """Undo what this event's candidate did to the claims that its page shows."""
         return proposed(editing.undo_event(self.get_object(), actor=self.actor))
 
+    @proposal(None)
+    def restore(self, request: Request, pk: str) -> Response:
+        """Put the page's own claims back as they stood at the time of this event."""
+        event = self.get_object()
+        return proposed(editing.restore_page(event.page, event.created_at, actor=self.actor))
+
 
 class AnswerEditViewSet(TenantViewSet):
     role = Role.EDITOR

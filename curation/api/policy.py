@@ -18,7 +18,6 @@ from tenants.api.base import TenantViewSet, validated
 from tenants.errors import Refusal
 from tenants.models import Role
 from wiki.ask.raw import raw_policy
-from wiki.models import Page
 
 RULED_KINDS = [kind for kind in Kind.values if kind != Kind.REAFFIRM]
 
@@ -75,13 +74,7 @@ class PolicyViewSet(TenantViewSet):
     @action(detail=False)
     def policy(self, request: Request) -> Response:
         policy, raw = current_policy(), raw_policy()
-        slugs = dict(Page.objects.filter(pk__in=policy.named_pages).values_list("pk", "slug"))
-        shown = {
-            "preset": policy.preset,
-            "rules": [{**rule, "page": slugs.get(rule["page"])} for rule in policy.rules],
-            "protected_pages": [slugs[page] for page in policy.protected_pages],
-            "second_editor": policy.second_editor,
-        }
+        shown = {part: getattr(policy, part) for part in actions.POLICY_PARTS}
         return Response({**shown, "raw_answers": raw.enabled, "promote_after": raw.promote_after})
 
     @extend_schema(request=PolicySerializer, responses=PolicySerializer)
@@ -116,12 +109,6 @@ class PolicyViewSet(TenantViewSet):
 def _parts(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The fields as `drafted_policy` takes them."""
     parts = {name: fields[name] for name in actions.POLICY_PARTS if name in fields}
-    slugs = {*parts.get("protected_pages", ()), *(rule["page"] for rule in parts.get("rules", ()) if rule["page"])}
-    pages = dict(Page.objects.filter(slug__in=slugs).values_list("slug", "pk"))
-    if unknown := slugs - pages.keys():
-        raise Refusal(f"There is no page with the slug '{min(unknown)}'.")
     if "rules" in parts:
-        parts["rules"] = [Rule.from_json({**rule, "page": pages.get(rule["page"])}) for rule in parts["rules"]]
-    if "protected_pages" in parts:
-        parts["protected_pages"] = [pages[slug] for slug in parts["protected_pages"]]
+        parts["rules"] = [Rule.from_json(rule) for rule in parts["rules"]]
     return parts

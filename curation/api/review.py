@@ -40,6 +40,14 @@ class CandidateViewSet(TenantViewSet):
         approved = actions.approve(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(approved).data)
 
+    @extend_schema(request=serializers.CorrectedApprovalSerializer, responses=CandidateSerializer)
+    @action(detail=True, methods=["post"])
+    def correct(self, request: Request, pk: str) -> Response:
+        """Approve one item in your own words. Answers with the correction."""
+        fields = validated(serializers.CorrectedApprovalSerializer, request.data)
+        correction = editing.approve_corrected(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
+        return Response(CandidateSerializer(correction).data)
+
     @extend_schema(request=serializers.RejectionSerializer, responses=CandidateSerializer)
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, pk: str) -> Response:

@@ -3,14 +3,15 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from curation.effects import Retraction
 from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status
 from curation.operations import Action
 from curation.queries import ShownSource, tally
 from sources import models as sources
-from sources.limits import MAX_NAME_LENGTH
+from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
 from wiki.api.serializers import CitationSerializer
 from wiki.claims import Citation
-from wiki.models import Evidence
+from wiki.models import Claim, Evidence
 
 MAX_ID = 2**63 - 1
 
@@ -22,6 +23,7 @@ class UploadSerializer(serializers.Serializer):
     )
     effective_on = serializers.DateField(required=False, allow_null=True)
     compile = serializers.BooleanField(default=True)
+    separate = serializers.BooleanField(default=False, help_text="If the name is known, take the next free one.")
 
 
 class RevisionSerializer(serializers.ModelSerializer):
@@ -53,6 +55,8 @@ class SourceSerializer(serializers.Serializer):
     error = serializers.CharField(source="latest.error")
     authority = serializers.IntegerField(source="source.authority")
     amends = serializers.IntegerField(source="source.amends_id", allow_null=True)
+    owner = serializers.CharField(source="source.owner")
+    review_on = serializers.DateField(source="source.review_on", allow_null=True)
     revision = serializers.IntegerField(source="in_force", allow_null=True, help_text="The one in force today.")
     revisions = RevisionSerializer(many=True)
     pages = serializers.SerializerMethodField()
@@ -178,6 +182,11 @@ class RejectionSerializer(ReasonSerializer):
     )
 
 
+class CorrectedApprovalSerializer(ReasonSerializer):
+    position = serializers.IntegerField(default=0, min_value=0, help_text="Of the item.")
+    text = serializers.CharField(max_length=MAX_TYPED_LENGTH)
+
+
 class ApprovalSerializer(RejectionSerializer):
     resolution = serializers.ChoiceField(
         Resolution.choices, default=Resolution.DISPUTE, help_text="Of a contradiction."
@@ -219,6 +228,24 @@ class FindingSerializer(serializers.ModelSerializer):
 class SourceSettingsSerializer(serializers.Serializer):
     authority = serializers.IntegerField(required=False, min_value=-100, max_value=100)
     amends = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=MAX_ID)
+
+
+class AssignmentSerializer(serializers.Serializer):
+    owner = serializers.CharField(required=False, allow_blank=True, max_length=300)
+    review_on = serializers.DateField(required=False, allow_null=True)
+
+
+class RetractionSerializer(serializers.Serializer):
+    leaving = serializers.SerializerMethodField(help_text="Anchors of the claims that no other source supports.")
+    returning = serializers.SerializerMethodField(help_text="Anchors of the claims that it had superseded.")
+    staying = serializers.IntegerField(help_text="How many of its claims another source supports too.")
+    emptied = serializers.ListField(child=serializers.CharField(), help_text="Titles of pages left with no own claim.")
+
+    def get_leaving(self, effect: Retraction) -> list[str]:
+        return list(Claim.objects.filter(pk__in=effect.leaving).order_by("id").values_list("anchor", flat=True))
+
+    def get_returning(self, effect: Retraction) -> list[str]:
+        return [row.claim.anchor for row in effect.returning]
 
 
 class EffectiveDateSerializer(serializers.Serializer):

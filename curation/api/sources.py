@@ -1,6 +1,6 @@
 """Routes for sources and revisions. They live here because they show pages, and propose retractions."""
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -8,12 +8,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions, editing
+from curation import actions, editing, effects, naming
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
 from curation.coverage import coverage_of
 from curation.queries import show_sources
+from curation.views.text import as_attachment
 from sources.actions import upload
 from sources.models import Revision, Source
 from tenants.api.base import TenantViewSet, validated
@@ -36,8 +37,9 @@ class SourceViewSet(TenantViewSet):
     def create(self, request: Request) -> Response:
         """Upload a file. It is read and compiled by a job."""
         fields = validated(serializers.UploadSerializer, request.data)
+        name = fields.get("name") or fields["file"].name
         revision = upload(
-            fields.get("name") or fields["file"].name,
+            naming.free_name(name) if fields["separate"] else name,
             fields["file"],
             actor=self.actor,
             effective_on=fields.get("effective_on"),
@@ -76,6 +78,28 @@ class SourceViewSet(TenantViewSet):
         actions.promote(source := get_object_or_404(Source, pk=pk))
         return Response(SourceSerializer(show_sources([source])[0]).data)
 
+    @extend_schema(request=None, responses={202: SourceSerializer})
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """Read the stored file of a failed upload again."""
+        actions.retry(source := get_object_or_404(Source, pk=pk), actor=self.actor)
+        return Response(SourceSerializer(show_sources([source])[0]).data, status=202)
+
+    @extend_schema(request=serializers.AssignmentSerializer, responses=SourceSerializer)
+    @action(detail=True, methods=["post"])
+    def assign(self, request: Request, pk: str) -> Response:
+        """Set who answers for the source, or the day by which it should be read again. This needs no review."""
+        source, fields = get_object_or_404(Source, pk=pk), validated(serializers.AssignmentSerializer, request.data)
+        owner, review_on = fields.get("owner", source.owner), fields.get("review_on", source.review_on)
+        actions.assign_source(source, actor=self.actor, owner=owner, review_on=review_on)
+        return Response(SourceSerializer(show_sources([source])[0]).data)
+
+    @extend_schema(responses=serializers.RetractionSerializer)
+    @action(detail=True)
+    def retraction(self, request: Request, pk: str) -> Response:
+        """What retracting the source would do to the claims in force. Nothing is proposed."""
+        return Response(serializers.RetractionSerializer(effects.of_retracting(get_object_or_404(Source, pk=pk))).data)
+
 
 class RevisionViewSet(TenantViewSet):
     role = Role.EDITOR  # a revision holds text that nobody has reviewed
@@ -99,6 +123,12 @@ class RevisionViewSet(TenantViewSet):
     def text(self, request: Request, pk: str) -> HttpResponse:
         """The UTF-8 text whose bytes the offsets count."""
         return HttpResponse(get_object_or_404(Revision, pk=pk).text, content_type="text/plain; charset=utf-8")
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @action(detail=True)
+    def original(self, request: Request, pk: str) -> FileResponse:
+        """The file as it was uploaded."""
+        return as_attachment(get_object_or_404(Revision, pk=pk))
 
     @extend_schema(parameters=[serializers.OffsetSerializer], responses=serializers.LocationSerializer)
     @action(detail=True)

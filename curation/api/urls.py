@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from curation.api import editing, policy, review, sources
+from curation.api import editing, insight, policy, review, sources
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
@@ -14,4 +14,8 @@ router.register("pages", editing.PageEditViewSet, "api-page-edit")
 router.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
 router.register("events", editing.EventEditViewSet, "api-event-edit")
 router.register("answers", editing.AnswerEditViewSet, "api-answer-edit")
+router.register("", insight.OverviewViewSet, "api-overview")
+router.register("pages", insight.PageHistoryViewSet, "api-page-history")
+router.register("claims", insight.ClaimHistoryViewSet, "api-claim-history")
+router.register("report", insight.ReportViewSet, "api-report")
 urlpatterns = router.urls

@@ -1,23 +1,22 @@
-"""Take an editor's decisions, and an admin's choice of policy."""
+"""Take an editor's decisions, and take them back."""
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils.text import Truncator
-from django.views.decorators.http import require_POST
 
-from curation import actions, editing
-from curation.forms import CandidateForm, ChangesetForm, PolicyForm, cleaned
-from curation.models import Candidate, Changeset, Finding, Preset, Resolution, Status
+from curation import actions, bulk, editing
+from curation.forms import CandidateForm, ChangesetForm, SelectionForm, TextForm, cleaned
+from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from tenants.errors import Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
-from wiki.models import Answer
+from tenants.views import MemberRequest, back
+from wiki.views.posting import form_view
 
 
-@member_view(Role.EDITOR)
-@require_POST
+@form_view(Role.EDITOR)
 def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
     changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, cleaned(CandidateForm, request.POST)
     verdict, _, ticked = fields["verdict"].partition("-")
@@ -31,50 +30,77 @@ def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
     else:
         decided = actions.approve(pk, resolution=Resolution(verdict), **common)
     if decided.resolution:
-        messages.success(request, f"Resolved: {Resolution(decided.resolution).label.lower()}.")
+        said = f"Resolved: {Resolution(decided.resolution).label.lower()}."
     else:
-        messages.success(request, f"{Status(decided.status).label}: {Truncator(decided.summary).chars(120)}")
+        said = f"{Status(decided.status).label}: {Truncator(decided.summary).chars(100)}"
+    _tell(request, said, undo=reverse("undo-candidate", args=[request.tenant.slug, decided.pk]))
     return _onward(request, changeset)
 
 
-@member_view(Role.EDITOR)
-@require_POST
+@form_view(Role.EDITOR)
+def correct_item(request: MemberRequest, pk: int, position: int) -> HttpResponse:
+    changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, cleaned(TextForm, request.POST)
+    editing.approve_corrected(pk, position, fields["text"], actor=request.actor, reason=fields["reason"])
+    _tell(request, f"Approved in your words: {Truncator(fields['text']).chars(100)}")
+    return _onward(request, changeset)
+
+
+@form_view(Role.EDITOR)
 def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
     changeset, fields = get_object_or_404(Changeset, pk=pk), cleaned(ChangesetForm, request.POST)
     approving = fields["verdict"] == "approve"
+    is_untouched = not changeset.candidates.exclude(kind=Kind.REAFFIRM).filter(status=Status.APPROVED).exists()
     count = actions.decide_changeset(
         changeset, actor=request.actor, approving=approving, reason=fields["reason"], newest=fields["newest"]
     )
-    done = "Approved" if approving else "Rejected"
-    messages.success(request, f"{done} {count} candidate{pluralize(count)} in {changeset.title}.")
+    said = f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)} in {changeset.title}."
+    # Undoing a changeset undoes all of it, so it is offered here only if that is just what was done.
+    undo = reverse("undo-changeset", args=[request.tenant.slug, pk]) if approving and is_untouched else ""
+    _tell(request, said, undo=undo)
     return _onward(request, changeset)
 
 
-@member_view(Role.EDITOR)
-@require_POST
-def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
-    actions.dismiss(get_object_or_404(Finding, pk=pk), actor=request.actor)
+@form_view(Role.EDITOR)
+def decide_selection(request: MemberRequest) -> HttpResponse:
+    selection, fields = bulk.Selection(**cleaned(SelectionForm, request.POST)), cleaned(ChangesetForm, request.POST)
+    approving = fields.pop("verdict") == "approve"
+    decision = bulk.decide_selection(selection, actor=request.actor, approving=approving, **fields)
+    if not decision.changesets:
+        count = decision.decided
+        _tell(request, f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)}.")
     return redirect("review", request.tenant.slug)
 
 
-@member_view(Role.EDITOR)
-@require_POST
-def file_answer(request: MemberRequest, pk: int) -> HttpResponse:
-    candidate = editing.file_answer(get_object_or_404(Answer, pk=pk), actor=request.actor)
-    return redirect("changeset", request.tenant.slug, candidate.changeset_id)
+@form_view(Role.EDITOR)
+def undo_candidate(request: MemberRequest, pk: int) -> HttpResponse:
+    undone = get_object_or_404(Candidate, pk=pk)
+    said = "Undone. It now counts as rejected." if undone.status == Status.APPROVED else "The rejection is undone."
+    return _undo(request, editing.undo_candidate(undone, actor=request.actor), said)
 
 
-@member_view(Role.ADMIN)
-@require_POST
-def set_policy(request: MemberRequest) -> HttpResponse:
-    policy = actions.set_policy(Preset(cleaned(PolicyForm, request.POST)["preset"]), actor=request.actor)
-    messages.success(request, f"The policy is now {policy.preset}.")
-    return redirect("review", request.tenant.slug)
+@form_view(Role.EDITOR)
+def undo_changeset(request: MemberRequest, pk: int) -> HttpResponse:
+    undoing = editing.undo_changeset(get_object_or_404(Changeset, pk=pk), actor=request.actor)
+    return _undo(request, undoing, "Undone. Its changes now count as rejected.")
+
+
+def _undo(request: MemberRequest, undoing: Candidate, said: str) -> HttpResponse:
+    if actions.approve_own(undoing, actor=request.actor).status == Status.PENDING:
+        _tell(request, "The undo is proposed. Another editor must approve it.")
+    else:
+        _tell(request, said)
+    return back(request)
+
+
+def _tell(request: MemberRequest, said: str, *, undo: str = "") -> None:
+    messages.success(request, said, extra_tags=undo)
 
 
 def _onward(request: MemberRequest, changeset: Changeset) -> HttpResponse:
     if changeset.candidates.filter(status=Status.APPROVED, applied_at=None).exists():
         messages.info(request, "A large change is published in batches, so its pages will take a moment to fill.")
-    if changeset.candidates.filter(status=Status.PENDING).exists():
-        return redirect("changeset", request.tenant.slug, changeset.pk)
-    return redirect("review", request.tenant.slug)
+    if not changeset.candidates.filter(status=Status.PENDING).exists():
+        return redirect("review", request.tenant.slug)
+    address = reverse("changeset", args=[request.tenant.slug, changeset.pk])
+    # Someone who is on a later page of the changeset stays there.
+    return back(request) if f"{address}?" in request.headers.get("Referer", "") else redirect(address)

@@ -1,78 +1,152 @@
 """Show the queue: its changesets, their candidates, and each candidate's items."""
 
-from django.db.models import Max, Min, Prefetch
-from django.http import HttpResponse
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Count, Max, Min, Q, QuerySet
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from curation.findings import open_findings
-from curation.models import Candidate, Changeset, Preset, Resolution, Status
-from curation.policy import current_policy
-from curation.queries import items_of, tally
+from curation import cards
+from curation.bulk import Selection
+from curation.forms import SelectionForm, cleaned
+from curation.models import BulkDecision, Candidate, Changeset, Kind, Resolution, Status
+from curation.policy import current_policy, may_approve
+from curation.queries import Item, items_of, tally
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.views.parameters import paginate
 
 CHANGESETS_SHOWN = 25
-CANDIDATES_SHOWN = 20
-FINDINGS_SHOWN = 20
+SUMMARIES_SHOWN = 3
+IMPORTS_SHOWN = 8
+CANDIDATES_SHOWN = 15
 ITEMS_PREVIEWED = 10
-ITEMS_SHOWN = 100
-PRESETS = {
-    Preset.MANUAL: "Holds every change for an editor.",
-    Preset.BALANCED: "Publishes confident additions. Holds whatever changes, removes or contradicts a claim.",
-    Preset.AUTOMATIC: "Publishes everything, and contradictions as disputes.",
-}
+ITEMS_SHOWN = 50
 
 
 @member_view(Role.EDITOR)
 @require_safe
 def queue(request: MemberRequest) -> HttpResponse:
-    pending = Candidate.objects.filter(status=Status.PENDING).defer("payload").order_by("rank", "id")
-    changesets = (
-        Changeset.objects.filter(candidates__status=Status.PENDING)
-        .annotate(risk=Min("candidates__rank"))
-        .order_by("risk", "id")
-        .prefetch_related(Prefetch("candidates", pending, to_attr="waiting"))
+    selection = Selection(**cleaned(SelectionForm, request.GET))
+    waiting = selection.waiting()
+    by_risk = waiting.values_list("changeset").annotate(risk=Min("rank")).order_by("risk", "changeset")
+    listed = paginate(request, by_risk, CHANGESETS_SHOWN)
+    counts = dict(Selection("", selection.batch, selection.name).waiting().values_list("kind").annotate(Count("pk")))
+    imports = (
+        Selection()
+        .waiting()
+        .exclude(changeset__batch=None)
+        .values("changeset__batch", "changeset__batch__uploaded_at", "changeset__proposed_by")
+        .annotate(sources=Count("changeset", distinct=True), candidates=Count("pk"))
     )
     context = {
-        "changesets": paginate(request, changesets, CHANGESETS_SHOWN),
-        "findings": open_findings().select_related("claim").order_by("id")[:FINDINGS_SHOWN],
-        "preset": current_policy().preset,
-        "presets": PRESETS,
+        "selection": selection,
+        "listed": listed,
+        "rows": _rows([pk for pk, _ in listed], waiting),
+        "kinds": [(kind, counts[kind]) for kind in Kind.values if kind in counts],
+        "every_kind": sum(counts.values()),
+        "imports": imports.order_by("-changeset__batch")[:IMPORTS_SHOWN],
+        "totals": waiting.aggregate(
+            count=Count("pk"), newest=Max("pk"), contradictions=Count("pk", filter=Q(kind=Kind.CONTRADICTION))
+        ),
+        "underway": BulkDecision.objects.order_by("id"),
     }
     return render(request, "curation/review.html", context)
+
+
+def _rows(changeset_ids: list[int], waiting: QuerySet[Candidate]) -> list[dict[str, Any]]:
+    summaries = defaultdict(list)
+    of_these = waiting.filter(changeset__in=changeset_ids).order_by("rank", "id")
+    for pk, kind, summary in of_these.values_list("changeset", "kind", "summary"):
+        summaries[pk].append((kind, summary))
+    changesets = Changeset.objects.in_bulk(changeset_ids)
+    return [
+        {
+            "changeset": changesets[pk],
+            "summaries": summaries[pk][:SUMMARIES_SHOWN],
+            "more": len(summaries[pk][SUMMARIES_SHOWN:]),
+        }
+        for pk in changeset_ids
+    ]
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def decided(request: MemberRequest) -> HttpResponse:
+    found = Candidate.objects.filter(status__in=[Status.APPROVED, Status.REJECTED]).exclude(kind=Kind.REAFFIRM)
+    if not (everything := "all" in request.GET):
+        found = found.filter(reviewed=True)
+    found = found.select_related("changeset").defer("payload").order_by("-decided_at", "-id")
+    return render(request, "curation/decided.html", {"candidates": paginate(request, found), "everything": everything})
 
 
 @member_view(Role.EDITOR)
 @require_safe
 def changeset(request: MemberRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Changeset, pk=pk)
-    newest = found.candidates.aggregate(newest=Max("id"))["newest"]
-    pending = found.candidates.filter(status=Status.PENDING).order_by("rank", "id")
-    waiting = paginate(request, pending, CANDIDATES_SHOWN)
-    items = items_of(list(waiting))
-    decided = found.candidates.filter(status__in=[Status.APPROVED, Status.REJECTED]).defer("payload")
+    found = get_object_or_404(Changeset.objects.select_related("source"), pk=pk)
+    is_decided = Q(status__in=[Status.APPROVED, Status.REJECTED]) & ~Q(kind=Kind.REAFFIRM)
+    counts = found.candidates.aggregate(
+        newest=Max("id"),
+        waiting=Count("pk", filter=Q(status=Status.PENDING)),
+        contradictions=Count("pk", filter=Q(status=Status.PENDING, kind=Kind.CONTRADICTION)),
+        decided=Count("pk", filter=is_decided),
+        approved=Count("pk", filter=is_decided & Q(status=Status.APPROVED)),
+    )
+    shows_decided = "decided" in request.GET or not counts["waiting"]
+    chosen = found.candidates.filter(is_decided if shows_decided else Q(status=Status.PENDING))
+    listed = paginate(request, chosen.order_by("rank", "id"), CANDIDATES_SHOWN)
     context = {
-        "changeset": found,
         "tally": tally(found),
-        "newest": newest,
-        "waiting": waiting,
-        "cards": [(one, items[one.pk][:ITEMS_PREVIEWED], len(items[one.pk])) for one in waiting],
-        "decided": decided.order_by("-decided_at", "rank", "id"),
-        "resolutions": Resolution.choices,
+        "counts": counts,
+        "shows_decided": shows_decided,
+        "listed": listed,
+        "cards": cards.lay_out(found, list(listed), items_of(list(listed)), slice(ITEMS_PREVIEWED)),
     }
-    return render(request, "curation/changeset.html", context)
+    return render(request, "curation/changeset.html", context | _about(found, request))
 
 
 @member_view(Role.EDITOR)
 @require_safe
 def candidate(request: MemberRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Candidate, pk=pk)
-    context = {
-        "candidate": found,
-        "changeset": found.changeset,
-        "items": paginate(request, items_of([found])[pk], ITEMS_SHOWN),
+    items = items_of([found])
+    listed = paginate(request, items[pk], ITEMS_SHOWN)
+    (card,) = cards.lay_out(found.changeset, [found], items, slice(listed.start_index() - 1, listed.end_index()))
+    context = {"card": card, "listed": listed, "is_whole": True}
+    return render(request, "curation/candidate.html", context | _about(found.changeset, request))
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def item(request: MemberRequest, pk: int, position: int) -> HttpResponse:
+    """One item, with the form that corrects it."""
+    found, items = _items(pk, position)
+    (card,) = cards.lay_out(found.changeset, [found], {pk: items}, slice(position, position + 1))
+    context = {"card": card, "candidate": found, "shown": card.items[0], "item": items[position]}
+    return render(request, "curation/correct.html", context | _about(found.changeset, request))
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def echoes(request: MemberRequest, pk: int, position: int) -> HttpResponse:
+    """Each item takes a search of its own, so a card fetches these as it comes into view."""
+    return render(request, "curation/echoes.html", {"echoes": _items(pk, position)[1][position].echoes})
+
+
+def _items(pk: int, position: int) -> tuple[Candidate, list[Item]]:
+    found = get_object_or_404(Candidate, pk=pk)
+    if position >= len(found.payload):
+        raise Http404
+    return found, items_of([found])[pk]
+
+
+def _about(changeset: Changeset, request: MemberRequest) -> dict[str, Any]:
+    policy = current_policy()
+    return {
+        "changeset": changeset,
         "resolutions": Resolution.choices,
+        "may_approve": may_approve(changeset, request.actor, policy),
+        "may_correct": not policy.second_editor,
     }
-    return render(request, "curation/candidate.html", context)

@@ -1,28 +1,38 @@
-"""Upload sources, and see what became of them."""
+"""See what became of sources, and look after them."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Min, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from curation import actions, queries
+from curation import actions, editing, effects, overview, queries
 from curation.coverage import coverage_of
-from curation.forms import UploadForm, cleaned
-from curation.models import Changeset, Status
-from sources import actions as source_actions
+from curation.forms import AssignmentForm, EffectiveDateForm, SourceFilterForm, StandingForm, cleaned
+from curation.models import Candidate, Changeset, Status
+from curation.policy import person
+from curation.queue import IMPORT_GAP
+from curation.views.editing import proposed
+from sources.limits import MAX_FILE_BYTES
 from sources.models import Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.readers.formats import FORMATS
 from tenants.errors import Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, back, member_view
+from wiki import claims
+from wiki.clocks import Moment
 from wiki.views.parameters import paginate
+from wiki.views.posting import form_view
 
-MAX_REFUSALS_SHOWN = 5  # messages travel in a cookie
-WAITING = Count("changesets__candidates", filter=Q(changesets__candidates__status=Status.PENDING))
+UNFINISHED = (RevisionStatus.QUEUED, RevisionStatus.COMPILING)
+REVISIONS_SHOWN = 15
+PAGES_SHOWN = 30
 
 
 @member_view(Role.EDITOR)
@@ -30,92 +40,152 @@ WAITING = Count("changesets__candidates", filter=Q(changesets__candidates__statu
 def source_list(request: MemberRequest) -> HttpResponse:
     # Asked first: a job that ends while the list is read must still cause one more refresh.
     active_jobs = queries.status()["active_jobs"]
-    sources = paginate(request, Source.objects.annotate(latest=Max("revisions")).order_by("-latest"))
+    filters, views = cleaned(SourceFilterForm, request.GET), _views(request)
+    found = views[filters["show"]].filter(name__icontains=filters["name"])
+    sources = paginate(request, found.order_by("-latest"))
     latest = Revision.objects.in_bulk([source.latest for source in sources])
-    waiting = dict(Source.objects.filter(pk__in=[s.pk for s in sources]).annotate(n=WAITING).values_list("pk", "n"))
+    pending = Candidate.objects.filter(status=Status.PENDING, changeset__source__in=[s.pk for s in sources])
+    waiting = pending.values_list("changeset__source").annotate(count=Count("pk"), first=Min("changeset"))
+    to_review = {source: {"count": count, "changeset": first} for source, count, first in waiting}
     context = {
+        "filters": filters,
+        "counts": {name or "all": rows.count() for name, rows in views.items()},
         "sources": sources,
-        "rows": [(source, latest[source.latest], waiting[source.pk]) for source in sources],
+        "rows": [(source, latest[source.latest], to_review.get(source.pk)) for source in sources],
         "active_jobs": active_jobs,
+        "progress": _progress() if active_jobs else None,
         "formats": [format_.name for format_ in FORMATS],
+        "max_file_bytes": MAX_FILE_BYTES,
+        "today": timezone.localdate(),
     }
     return render(request, "curation/sources.html", context)
 
 
-@member_view(Role.EDITOR)
-@require_POST
-def upload(request: MemberRequest) -> HttpResponse:
-    fields, files = cleaned(UploadForm, request.POST), request.FILES.getlist("files")
-    if not files:
-        raise Refusal("Choose at least one file.")
-    if fields["name"] and len(files) > 1:
-        raise Refusal("A name is for a single file. Leave it empty to upload several.")
-    began, queued, refusals = timezone.now(), 0, []
-    # In order of name, since each takes its name's lock and two uploads must not wait for each other.
-    for file in sorted(files, key=lambda file: file.name or ""):
-        name = fields["name"] or file.name or ""
-        try:
-            stored = source_actions.upload(name, file, actor=request.actor, effective_on=fields["effective_on"])
-        except Refusal as refusal:
-            refusals.append(str(refusal) if name in str(refusal) else f"{name[:80]}: {refusal}")
-        else:
-            queued += stored.uploaded_at >= began or stored.status == RevisionStatus.QUEUED
-    _report(request, queued, len(files) - queued - len(refusals), refusals)
-    return redirect("sources", request.tenant.slug)
+def _views(request: MemberRequest) -> dict[str, QuerySet[Any]]:
+    sources, pending = overview.sources_with_status(), Changeset.objects.filter(candidates__status=Status.PENDING)
+    return {
+        "": sources,
+        "waiting": sources.filter(pk__in=pending.values("source")),
+        "failed": sources.filter(Q(status=RevisionStatus.FAILED)),
+        "due": overview.due_for_review(sources),
+        "mine": sources.filter(owner__iexact=person(request.actor.name)),
+    }
 
 
-def _report(request: MemberRequest, queued: int, unchanged: int, refusals: list[str]) -> None:
-    if queued:
-        messages.success(request, f"Uploaded {queued} file{pluralize(queued)}.")
-    if unchanged:
-        messages.info(request, f"{unchanged} file{pluralize(unchanged, ' is,s are')} unchanged since the last upload.")
-    for refusal in refusals[:MAX_REFUSALS_SHOWN]:
-        messages.error(request, refusal)
-    if more := len(refusals[MAX_REFUSALS_SHOWN:]):
-        messages.error(request, f"{more} more file{pluralize(more, ' was,s were')} refused.")
+def _progress() -> dict[str, int] | None:
+    """Of the uploads that came with the oldest unfinished one, or after it."""
+    if not (oldest := Revision.objects.filter(status__in=UNFINISHED).aggregate(at=Min("uploaded_at"))["at"]):
+        return None
+    recent = Revision.objects.filter(uploaded_at__gte=oldest - IMPORT_GAP)
+    return recent.aggregate(total=Count("pk"), done=Count("pk", filter=~Q(status__in=UNFINISHED)))
 
 
 @member_view(Role.EDITOR)
 @require_safe
 def source(request: MemberRequest, pk: int) -> HttpResponse:
-    return _source_page(request, get_object_or_404(Source, pk=pk))
-
-
-@member_view(Role.EDITOR)
-@require_safe
-def revision(request: MemberRequest, pk: int) -> HttpResponse:
-    chosen = get_object_or_404(Revision, pk=pk)
-    return _source_page(request, chosen.source, chosen)
-
-
-def _source_page(request: MemberRequest, source: Source, chosen: Revision | None = None) -> HttpResponse:
-    """A source, with the notes and coverage of one revision: by default the latest."""
-    (shown,) = queries.show_sources([source])
-    chosen = chosen or shown.latest
-    changesets = list(Changeset.objects.filter(source=source).prefetch_related("candidates").order_by("id"))
-    diffs = {changeset.revision_id: (changeset, queries.tally(changeset)) for changeset in changesets}
-    coverage = coverage_of(chosen)
+    (shown,) = queries.show_sources([get_object_or_404(Source.objects.select_related("amends"), pk=pk)])
+    revisions = paginate(request, shown.revisions[::-1], REVISIONS_SHOWN)
     context = {
         "shown": shown,
-        "revisions": [(r, *diffs.get(r.pk, (None, ""))) for r in reversed(shown.revisions)],
-        "waiting": [c for c in changesets if any(one.status == Status.PENDING for one in c.candidates.all())],
-        "revision": chosen,
+        "source": shown.source,
+        "revisions": revisions,
+        "rows": _with_diffs(list(revisions)),
+        "pages": shown.pages[:PAGES_SHOWN],
+        "more_pages": len(shown.pages[PAGES_SHOWN:]),
+        "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": timezone.localdate(),
-        "coverage": coverage,
-        "skipped": paginate(request, coverage.skipped),
-        "is_busy": shown.latest.status in (RevisionStatus.QUEUED, RevisionStatus.COMPILING),
+        "coverage": coverage_of(shown.latest),
+        "is_busy": shown.latest.status in UNFINISHED,
         "is_retracted": all(r.status == RevisionStatus.RETRACTED for r in shown.revisions),
     }
     return render(request, "curation/source.html", context)
 
 
+def _with_diffs(revisions: Sequence[Revision]) -> list[tuple[Any, ...]]:
+    changesets = Changeset.objects.filter(revision__in=revisions).prefetch_related("candidates")
+    diffs = {changeset.revision_id: (changeset, queries.tally(changeset)) for changeset in changesets}
+    return [(revision, *diffs.get(revision.pk, (None, ""))) for revision in revisions]
+
+
 @member_view(Role.EDITOR)
-@require_POST
+@require_safe
+def revision(request: MemberRequest, pk: int) -> HttpResponse:
+    ((found, changeset, tally),) = _with_diffs([get_object_or_404(Revision.objects.defer(None), pk=pk)])
+    coverage = coverage_of(found)
+    context = {
+        "revision": found,
+        "source": found.source,
+        "changeset": changeset,
+        "tally": tally,
+        "coverage": coverage,
+        "skipped": paginate(request, coverage.skipped),
+    }
+    return render(request, "curation/revision.html", context)
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def retraction(request: MemberRequest, pk: int) -> HttpResponse:
+    effect = effects.of_retracting(source := get_object_or_404(Source, pk=pk))
+    leaving = paginate(request, effect.leaving)
+    context = {
+        "source": source,
+        "effect": effect,
+        "leaving": leaving,
+        "claims": claims.show(list(leaving), Moment.at()),
+    }
+    return render(request, "curation/retraction.html", context)
+
+
+@form_view(Role.EDITOR)
 def retract(request: MemberRequest, pk: int) -> HttpResponse:
-    source = get_object_or_404(Source, pk=pk)
-    candidate = actions.propose_retraction(source, actor=request.actor)
-    if candidate.status == Status.PENDING:
-        messages.success(request, "The retraction is proposed. Nothing leaves the wiki until it is approved.")
-        return redirect("changeset", request.tenant.slug, candidate.changeset_id)
-    messages.success(request, f"Retracted {source.name}.")
+    candidate = actions.propose_retraction(get_object_or_404(Source, pk=pk), actor=request.actor)
+    return proposed(request, candidate, reverse("source", args=[request.tenant.slug, pk]))
+
+
+@form_view(Role.EDITOR)
+def retry(request: MemberRequest, pk: int) -> HttpResponse:
+    actions.retry(source := get_object_or_404(Source, pk=pk), actor=request.actor)
+    messages.success(request, f"Reading {source.name} again.")
+    return back(request)
+
+
+@form_view(Role.ADMIN)
+def promote(request: MemberRequest, pk: int) -> HttpResponse:
+    actions.promote(get_object_or_404(Source, pk=pk))
+    messages.success(request, "Compiled. Its claims have gone to the policy.")
     return redirect("source", request.tenant.slug, pk)
+
+
+@form_view(Role.EDITOR)
+def assign(request: MemberRequest, pk: int) -> HttpResponse:
+    actions.assign_source(
+        get_object_or_404(Source, pk=pk), actor=request.actor, **cleaned(AssignmentForm, request.POST)
+    )
+    messages.success(request, "Saved.")
+    return redirect("source", request.tenant.slug, pk)
+
+
+@form_view(Role.EDITOR)
+def configure(request: MemberRequest, pk: int) -> HttpResponse:
+    source, fields = get_object_or_404(Source, pk=pk), cleaned(StandingForm, request.POST)
+    amends = Source.objects.filter(name=fields["amends"]).first()
+    if fields["amends"] and not amends:
+        raise Refusal(f"There is no source called '{fields['amends']}'. Give its whole name, folders included.")
+    if (fields["authority"], amends) == (source.authority, source.amends):
+        raise Refusal("That is how the source stands already.")
+    candidate = editing.configure_source(
+        source,
+        actor=request.actor,
+        authority=None if fields["authority"] == source.authority else fields["authority"],
+        amends=None if amends == source.amends else amends,
+        amends_none=bool(source.amends and not amends),
+    )
+    return proposed(request, candidate, reverse("source", args=[request.tenant.slug, pk]))
+
+
+@form_view(Role.EDITOR)
+def redate(request: MemberRequest, pk: int) -> HttpResponse:
+    found, day = get_object_or_404(Revision, pk=pk), cleaned(EffectiveDateForm, request.POST)["effective_on"]
+    candidate = editing.redate_revision(found, day, actor=request.actor)
+    return proposed(request, candidate, reverse("revision", args=[request.tenant.slug, pk]))

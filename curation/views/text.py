@@ -1,8 +1,13 @@
-"""A revision's text, with a cited range highlighted."""
+"""A revision's text, with a cited range highlighted, and its original file."""
+
+from pathlib import PurePosixPath
+from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from curation.forms import RangeForm, cleaned
@@ -10,13 +15,13 @@ from sources.models import Revision
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 
-PART_BYTES = 200_000
+PART_BYTES = 100_000
 
 
 @member_view(Role.EDITOR)
 @require_safe
 def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
-    revision, fields = get_object_or_404(Revision, pk=pk), cleaned(RangeForm, request.GET)
+    revision, fields = get_object_or_404(Revision.objects.defer(None), pk=pk), cleaned(RangeForm, request.GET)
     text = revision.text.encode()
     start, end = fields["start"] or 0, fields["end"] or 0
     part = Paginator(range(len(text)), PART_BYTES).get_page(request.GET.get("page") or start // PART_BYTES + 1)
@@ -29,12 +34,37 @@ def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
     context = {
         "revision": revision,
         "part": part,
-        "before": text[first:start].decode(),
-        "marked": text[start:end].decode(),
-        "after": text[end:last].decode(),
+        "before": _numbered(revision, text, first, start),
+        "marked": _numbered(revision, text, start, end),
+        "after": _numbered(revision, text, end, last),
         "location": revision.locate(start),
     }
     return render(request, "curation/text.html", context)
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def original(request: MemberRequest, pk: int) -> Any:
+    return as_attachment(get_object_or_404(Revision, pk=pk))
+
+
+def as_attachment(revision: Revision) -> FileResponse:
+    """Never shown in place: an uploaded page must not run as one of Trail's."""
+    name = PurePosixPath(revision.source.name).name
+    return FileResponse(
+        revision.file.open(), as_attachment=True, filename=name, content_type="application/octet-stream"
+    )
+
+
+def _numbered(revision: Revision, text: bytes, start: int, end: int) -> SafeString:
+    """A stretch of the text, with the line or page of the original beside each paragraph that starts in it."""
+    pieces, shown = [], revision.locate(start - 1) if start else ""
+    for line in text[start:end].splitlines(keepends=True):
+        if line.strip() and text[start - 1 : start] in (b"", b"\n") and (place := revision.locate(start)) != shown:
+            pieces.append(f'<span class="place" data-place="{escape(shown := place)}"></span>')
+        pieces.append(escape(line.decode()))
+        start += len(line)
+    return mark_safe("".join(pieces))
 
 
 def _character_start(text: bytes, offset: int) -> int:

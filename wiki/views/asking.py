@@ -1,31 +1,113 @@
+"""Search, which stores nothing, and asking, which keeps a record of who was told what."""
+
+from dataclasses import replace
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
+from wiki import claims, history, lookup
 from wiki.ask import answering
 from wiki.ask.question import MAX_QUESTION_LENGTH
+from wiki.clocks import Moment
+from wiki.computing.questions import compute
+from wiki.models import Answer
 from wiki.views.citing import cited
-from wiki.views.parameters import Clocks
+from wiki.views.parameters import Clocks, paginate, typed
+from wiki.views.posting import form_view
+
+SUGGESTED = 5
+PAGES_FOUND = 12
+CLAIMS_FOUND = 100
+CLAIMS_SHOWN = 20
+OWN_QUESTIONS = 8
+
+
+@member_view(Role.READER)
+@require_safe
+def search(request: MemberRequest) -> HttpResponse:
+    clocks, text = Clocks.of(request), typed(request, "q")
+    found = paginate(request, _claims_matching(text, clocks, CLAIMS_FOUND), CLAIMS_SHOWN)
+    pages = lookup.pages_matching(text, clocks.moment, PAGES_FOUND) if text else []
+    context = {"clocks": clocks, "q": text, "pages": pages, "found": found, "claims": cited(list(found))}
+    return render(request, "wiki/search.html", context)
+
+
+@member_view(Role.READER)
+@require_safe
+def suggest(request: MemberRequest) -> HttpResponse:
+    """What drops from the search box as one types."""
+    clocks, text = Clocks.of(request), typed(request, "q")
+    pages = lookup.pages_matching(text, clocks.moment, SUGGESTED) if text else []
+    context = {"clocks": clocks, "q": text, "pages": pages, "claims": _claims_matching(text, clocks, SUGGESTED)}
+    return render(request, "wiki/suggestions.html", context)
+
+
+@member_view(Role.READER)
+@require_safe
+def titles(request: MemberRequest) -> HttpResponse:
+    """The options of a field that names a page."""
+    field = next((name for name in request.GET if name.endswith("page")), "")
+    pages = lookup.pages_matching(typed(request, field), Moment.at(), PAGES_FOUND)
+    return render(request, "wiki/titles.html", {"pages": pages})
 
 
 @member_view(Role.READER)
 @require_safe
 def ask(request: MemberRequest) -> HttpResponse:
-    """The question is in the address, so that an answer can be bookmarked, or asked again of another date."""
-    clocks, question = Clocks.of(request), request.GET.get("question", "").strip()
-    context: dict[str, Any] = {"clocks": clocks, "question": question, "max_length": MAX_QUESTION_LENGTH}
-    if question:
-        reply = answering.ask(question, clocks.moment, actor=request.actor)
-        claims = cited(reply.claims)
-        context |= {
-            "answer": reply.answer,
-            "reply": reply,
-            "computation": reply.computation,
-            "used": claims[: reply.cited],
-            "others": claims[reply.cited :],
-        }
-    return render(request, "wiki/ask.html", context)
+    own = Answer.objects.filter(asked_by=request.actor.name).order_by("-id")[:OWN_QUESTIONS]
+    return _ask_screen(request, Clocks.of(request), typed(request, "question"), {"own": own})
+
+
+@form_view(Role.READER)
+def put_question(request: MemberRequest) -> HttpResponse:
+    clocks, question = Clocks.of(request), request.POST.get("question", "").strip()
+    reply = answering.ask(question, clocks.moment, actor=request.actor)
+    shown = cited(reply.claims)
+    context = {
+        "answer": reply.answer,
+        "reply": reply,
+        "computation": reply.computation,
+        "used": shown[: reply.cited],
+        "others": shown[reply.cited :],
+    }
+    response = _ask_screen(request, clocks, question, context)
+    # Reloading then reads the answer's record, and does not ask again.
+    response["HX-Push-Url"] = reverse("answer", args=[request.tenant.slug, reply.answer.pk])
+    return response
+
+
+@member_view(Role.READER)
+@require_safe
+def answer(request: MemberRequest, pk: int) -> HttpResponse:
+    """An answer as it was given, and what has changed since."""
+    found = get_object_or_404(Answer, pk=pk)
+    if found.asked_by != request.actor.name and not request.is_editor:
+        raise PermissionDenied("Only editors may read other people's questions.")
+    then = Moment(min(found.as_of or found.created_at, found.created_at), found.valid_on)
+    was_for_its_day = found.valid_on == (found.as_of or found.created_at).date()
+    clocks = Clocks(found.as_of, None if was_for_its_day else found.valid_on)
+    context = {
+        "answer": found,
+        "is_record": True,
+        "computation": compute(found.question, then) if found.mode == Answer.Mode.COMPUTED else None,
+        "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),
+        "changes": [] if clocks.query else history.replacements([found])[found.pk],
+    }
+    return _ask_screen(request, clocks, found.question, context)
+
+
+def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: dict[str, Any]) -> HttpResponse:
+    kept = {"question": question} if question else {}
+    clocks = replace(clocks, path=reverse("ask", args=[request.tenant.slug]), kept=kept)
+    common = {"clocks": clocks, "question": question, "max_length": MAX_QUESTION_LENGTH}
+    return render(request, "wiki/ask.html", common | context)
+
+
+def _claims_matching(text: str, clocks: Clocks, limit: int) -> list[claims.ShownClaim]:
+    return answering.search(lookup.completed(text)[:MAX_QUESTION_LENGTH], clocks.moment, limit=limit) if text else []

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from sources.models import Revision
 from wiki.claims import ShownClaim, flags_of
 from wiki.models import Claim, Evidence, Hold
-from wiki.rendering.html import ANCHOR, to_html
+from wiki.rendering.html import ANCHOR, Rendered, to_html
 from wiki.views.parameters import Clocks
 
 # A page has hundreds of marks and a reader opens few, so each fetches its quotes when opened.
@@ -37,17 +37,18 @@ def cited(claims: Sequence[ShownClaim]) -> list[CitedClaim]:
     ]
 
 
-def page_html(markdown: str, tenant: str, clocks: Clocks) -> SafeString:
+def page_html(markdown: str, tenant: str, clocks: Clocks) -> Rendered:
     anchors = dict(Claim.objects.filter(anchor__in=ANCHOR.findall(markdown)).values_list("pk", "anchor"))
     flags = {anchors[claim]: found for claim, found in flags_of(list(anchors), clocks.moment).items()}
     for anchor in (anchor for anchor, found in flags.items() if Hold.Flag.DISPUTED in found):
         # The badge takes the place of the Markdown's own note, which would say it twice.
         markdown = markdown.replace(f" *(disputed)* {{#{anchor}}}", f" {{#{anchor}}}")
     numbers, query = count(1), clocks.query
+    claims = reverse("claim", args=[tenant, "-"]).removesuffix("-/")  # once, and not for each of hundreds of marks
 
     def mark(anchor: str) -> SafeString:
         badges = format_html_join("", ' <span class="badge {0}">{0}</span>', zip(flags.get(anchor, ())))
-        url = reverse("claim", args=[tenant, anchor]) + query
+        url = f"{claims}{anchor}/{query}"
         return format_html(MARK, anchor=anchor, number=next(numbers), url=url, flags=badges)
 
     return to_html(markdown, page_url=lambda slug: reverse("page", args=[tenant, slug]) + query, citation=mark)

@@ -1,21 +1,24 @@
-"""What a page's address says besides its path: the two clocks, and the place in a long list."""
+"""What a page's address says besides its path: the two clocks, typed text, and the place in a long list."""
 
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
+import regex
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
 from tenants.errors import Refusal
 from wiki.api.serializers import ClocksSerializer
+from wiki.ask.question import MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
 
 EXPECTED = {
-    "as_of": "as_of must be a date and time, such as 2025-03-31T14:30.",
+    "as_of": "as_of must be a date, or a date and time, such as 2025-03-31T14:30.",
     "valid_on": "valid_on must be a date, such as 2025-03-31.",
 }
+KEPT = ("q", "question")
 
 
 @dataclass(frozen=True)
@@ -24,27 +27,46 @@ class Clocks:
 
     as_of: datetime | None = None
     valid_on: date | None = None
+    path: str = ""  # where setting them leads
+    kept: dict[str, str] = field(default_factory=dict)  # what was typed there
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Clocks":
-        given = ClocksSerializer(data=request.GET)
+        fields = {name: value for name in EXPECTED if (value := request.GET.get(name))}
+        if regex.fullmatch(r"\d{4}-\d\d-\d\d", fields.get("as_of", "")):
+            fields["as_of"] += f"T{time.max}"  # as the wiki stood on a day: with that day's changes
+        given = ClocksSerializer(data=fields)
         if not given.is_valid():
             raise Refusal(" ".join(EXPECTED[name] for name in given.errors))
-        return cls(**given.validated_data)
+        kept = {name: text for name in KEPT if (text := typed(request, name))}
+        return cls(**given.validated_data, path=quote(request.path), kept=kept)
 
     @property
     def moment(self) -> Moment:
         return Moment.at(self.as_of, self.valid_on)
 
     @property
+    def is_whole_day(self) -> bool:
+        return bool(self.as_of and self.as_of.astimezone(UTC).time() == time.max)
+
+    @property
     def fields(self) -> dict[str, str]:
         as_of = self.as_of and self.as_of.astimezone(UTC).isoformat().replace("+00:00", "Z")
+        as_of = as_of[:10] if as_of and self.is_whole_day else as_of
         values = {"as_of": as_of, "valid_on": self.valid_on and self.valid_on.isoformat()}
         return {name: value for name, value in values.items() if value}
 
     @property
     def query(self) -> str:
         return f"?{urlencode(self.fields, safe=':')}" if self.fields else ""
+
+    @property
+    def now_url(self) -> str:
+        return f"{self.path}?{urlencode(self.kept)}".rstrip("?")
+
+
+def typed(request: HttpRequest, name: str) -> str:
+    return request.GET.get(name, "").replace("\0", "").strip()[:MAX_QUESTION_LENGTH]
 
 
 def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:

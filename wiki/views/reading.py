@@ -1,6 +1,6 @@
 """The index, pages and claims."""
 
-from django.db.models import F
+from django.db.models import F, Max
 from django.db.models.functions import Lower
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,13 +10,16 @@ from django.views.decorators.vary import vary_on_headers
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import claims, history, pages
+from wiki import claims, graph, history, pages
+from wiki.clocks import in_force
 from wiki.models import Claim, Page
 from wiki.views.citing import cited, page_html
+from wiki.views.graph import drawn
 from wiki.views.parameters import Clocks, paginate
 
-INDEX_SIZE = 600
-RECENT_EVENTS = 5
+INDEX_SIZE = 300
+RECENT_EVENTS = 4
+LISTED_BESIDE = 12
 
 
 @member_view(Role.READER)
@@ -34,11 +37,17 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
     shown = pages.show(get_object_or_404(Page, slug=slug), clocks.moment)
     if not shown.markdown and (merged_into := pages.successor(shown.page, clocks.moment)):
         return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
+    own = in_force(clocks.moment).filter(page=shown.page).values("source", "source__name")
+    linking = pages.backlinks(shown.page, clocks.moment)
     context = {
         "clocks": clocks,
+        "page": shown.page,
         "shown": shown,
-        "html": page_html(shown.markdown, request.tenant.slug, clocks),
-        "backlinks": pages.backlinks(shown.page, clocks.moment),
+        "rendered": page_html(shown.markdown, request.tenant.slug, clocks),
+        "sources": own.annotate(effective_on=Max("revision__effective_on")).order_by("source")[:LISTED_BESIDE],
+        "backlinks": linking[:LISTED_BESIDE],
+        "backlink_count": len(linking),
+        "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.markdown else None,
         "events": shown.page.events.defer("markdown").order_by("-sequence")[:RECENT_EVENTS],
     }
     return render(request, "wiki/page.html", context, status=200 if shown.markdown else 404)
@@ -54,7 +63,15 @@ def mentions(request: MemberRequest, slug: str) -> HttpResponse:
     return render(request, "wiki/mentions.html", context)
 
 
-@vary_on_headers("HX-Request")
+@member_view(Role.READER)
+@require_safe
+def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
+    clocks, linked = Clocks.of(request), get_object_or_404(Page, slug=slug)
+    linking = paginate(request, pages.backlinks(linked, clocks.moment), INDEX_SIZE)
+    return render(request, "wiki/backlinks.html", {"clocks": clocks, "page": linked, "linking": linking})
+
+
+@vary_on_headers("HX-Request", "HX-Boosted")
 @member_view(Role.READER)
 @require_safe
 def claim(request: MemberRequest, anchor: str) -> HttpResponse:
@@ -69,4 +86,6 @@ def claim(request: MemberRequest, anchor: str) -> HttpResponse:
         "rivals": claims.show([rival for _, rival in claims.disputes([found.pk], clocks.moment)], clocks.moment),
         "successors": lineage.successors,
     }
-    return render(request, "wiki/evidence.html" if "HX-Request" in request.headers else "wiki/claim.html", context)
+    if "HX-Request" in request.headers and "HX-Boosted" not in request.headers:
+        return render(request, "wiki/evidence.html", context)
+    return render(request, "wiki/claim.html", context | {"versions": history.versions(found, clocks.moment)})

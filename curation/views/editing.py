@@ -1,0 +1,140 @@
+"""Forms by which editors propose changes to claims and pages."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from curation import editing
+from curation.forms import DestinationForm, SettlementForm, SplitForm, TextForm, TitleForm, cleaned
+from curation.models import Candidate, Resolution, Status
+from curation.policy import current_policy
+from sources.limits import MAX_TYPED_LENGTH
+from tenants.errors import Outdated
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki import claims
+from wiki.clocks import Moment, in_force
+from wiki.lookup import pages_called
+from wiki.models import Answer, Claim, Event, Page
+from wiki.views.citing import cited
+from wiki.views.parameters import paginate
+from wiki.views.posting import form_view
+
+SECTION_MARK = " › "
+CLAIMS_SHOWN = 200
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
+    page = get_object_or_404(Page, slug=slug)
+    own = in_force(Moment.at()).filter(page=page).order_by("source", "start")
+    rows = list(own.values_list("claim__anchor", "wording__text", "wording__section"))
+    context = {
+        "page": page,
+        "own": paginate(request, list({anchor: text for anchor, text, _ in rows}.items()), CLAIMS_SHOWN),
+        "sections": dict.fromkeys(SECTION_MARK.join(section) for _, _, section in rows if section),
+        "is_protected": slug in current_policy().protected_pages,
+        "max_length": MAX_TYPED_LENGTH,
+    }
+    return render(request, "curation/edit_page.html", context)
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def edit_claim(request: MemberRequest, anchor: str) -> HttpResponse:
+    claim, now = get_object_or_404(Claim, anchor=anchor), Moment.at()
+    if not (shown := claims.show([claim.pk], now)):
+        raise Outdated("This claim is not in force, so it cannot be changed.")
+    rivals = claims.show([rival for _, rival in claims.disputes([claim.pk], now)], now)
+    context = {"cited": cited(shown)[0], "rivals": cited(rivals), "max_length": MAX_TYPED_LENGTH}
+    return render(request, "curation/edit_claim.html", context)
+
+
+@form_view(Role.EDITOR)
+def add_claim(request: MemberRequest, slug: str) -> HttpResponse:
+    page, fields = get_object_or_404(Page, slug=slug), cleaned(TextForm, request.POST)
+    section = [heading.strip() for heading in fields["section"].split(SECTION_MARK.strip()) if heading.strip()]
+    return proposed(request, editing.add_claim(page, fields["text"], actor=request.actor, section=section[:5]), page)
+
+
+@form_view(Role.EDITOR)
+def rename_page(request: MemberRequest, slug: str) -> HttpResponse:
+    page, title = get_object_or_404(Page, slug=slug), cleaned(TitleForm, request.POST)["title"]
+    return proposed(request, editing.rename_page(page, title, actor=request.actor), page)
+
+
+@form_view(Role.EDITOR)
+def merge_page(request: MemberRequest, slug: str) -> HttpResponse:
+    page, into = get_object_or_404(Page, slug=slug), _destination(request)
+    return proposed(request, editing.merge_pages(page, into, actor=request.actor), into)
+
+
+@form_view(Role.EDITOR)
+def split_page(request: MemberRequest, slug: str) -> HttpResponse:
+    page, fields = get_object_or_404(Page, slug=slug), cleaned(SplitForm, request.POST)
+    moving = [get_object_or_404(Claim, anchor=anchor) for anchor in dict.fromkeys(fields["claims"])]
+    return proposed(request, editing.split_page(page, fields["title"], moving, actor=request.actor), page)
+
+
+@form_view(Role.EDITOR)
+def restore_page(request: MemberRequest, sequence: int) -> HttpResponse:
+    event = get_object_or_404(Event, sequence=sequence)
+    return proposed(request, editing.restore_page(event.page, event.created_at, actor=request.actor), event.page)
+
+
+@form_view(Role.EDITOR)
+def undo_event(request: MemberRequest, sequence: int) -> HttpResponse:
+    event = get_object_or_404(Event, sequence=sequence)
+    return proposed(request, editing.undo_event(event, actor=request.actor), event.page)
+
+
+@form_view(Role.EDITOR)
+def correct_claim(request: MemberRequest, anchor: str) -> HttpResponse:
+    claim, text = get_object_or_404(Claim, anchor=anchor), cleaned(TextForm, request.POST)["text"]
+    candidate = editing.correct_claim(claim, text, actor=request.actor)
+    return proposed(request, candidate, candidate.changeset.page)
+
+
+@form_view(Role.EDITOR)
+def move_claim(request: MemberRequest, anchor: str) -> HttpResponse:
+    claim, page = get_object_or_404(Claim, anchor=anchor), _destination(request)
+    return proposed(request, editing.move_claim(claim, page, actor=request.actor), page)
+
+
+@form_view(Role.EDITOR)
+def remove_claim(request: MemberRequest, anchor: str) -> HttpResponse:
+    candidate = editing.remove_claim(get_object_or_404(Claim, anchor=anchor), actor=request.actor)
+    return proposed(request, candidate, reverse("claim", args=[request.tenant.slug, anchor]))
+
+
+@form_view(Role.EDITOR)
+def resolve_dispute(request: MemberRequest, anchor: str) -> HttpResponse:
+    claim, fields = get_object_or_404(Claim, anchor=anchor), cleaned(SettlementForm, request.POST)
+    other = get_object_or_404(Claim, anchor=fields["other"])
+    candidate = editing.resolve_dispute(claim, other, Resolution(fields["resolution"]), actor=request.actor)
+    return proposed(request, candidate, reverse("claim", args=[request.tenant.slug, anchor]))
+
+
+@form_view(Role.EDITOR)
+def file_answer(request: MemberRequest, pk: int) -> HttpResponse:
+    candidate = editing.file_answer(get_object_or_404(Answer, pk=pk), actor=request.actor)
+    filed = Page.objects.filter(filings__opened_by=candidate.pk).first()
+    return proposed(request, candidate, filed)
+
+
+def proposed(request: MemberRequest, candidate: Candidate, result: Page | str | None) -> HttpResponse:
+    """Lead to the proposal if it waits, and otherwise to its result: a page or an address."""
+    if candidate.status != Status.APPROVED or not result:
+        if candidate.status == Status.PENDING:
+            messages.success(request, "Proposed. Nothing changes until it is approved.")
+        return redirect("changeset", request.tenant.slug, candidate.changeset_id)
+    messages.success(request, "Published.")
+    return redirect(result) if isinstance(result, str) else redirect("page", request.tenant.slug, result.slug)
+
+
+def _destination(request: MemberRequest) -> Page:
+    name = cleaned(DestinationForm, request.POST)["page"]
+    return pages_called([name])[name]

@@ -1,0 +1,69 @@
+"""Events: the whole log, one page's timeline, a page as an event left it, and the difference between two points."""
+
+from datetime import date, timedelta
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from curation import timeline
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki import differences
+from wiki.models import Event, Page
+from wiki.views.citing import page_html
+from wiki.views.parameters import Clocks, paginate, typed
+
+EVENTS_SHOWN = 30
+DAYS_SHOWN = 20
+DIFFERENCES_SHOWN = 100
+
+
+@member_view(Role.READER)
+@require_safe
+def log(request: MemberRequest) -> HttpResponse:
+    events = paginate(request, timeline.events())
+    return render(request, "curation/log.html", {"events": events, "steps": timeline.explained(list(events))})
+
+
+@member_view(Role.READER)
+@require_safe
+def page_history(request: MemberRequest, slug: str) -> HttpResponse:
+    page = get_object_or_404(Page, slug=slug)
+    events = paginate(request, timeline.events(page), EVENTS_SHOWN)
+    days: list[date] = timeline.turning_days(page)[:DAYS_SHOWN]
+    context = {
+        "page": page,
+        "events": events,
+        "steps": timeline.explained(list(events)),
+        "days": [(day, day - timedelta(days=1)) for day in days],
+    }
+    return render(request, "curation/history.html", context)
+
+
+@member_view(Role.READER)
+@require_safe
+def compare(request: MemberRequest, slug: str) -> HttpResponse:
+    page = get_object_or_404(Page, slug=slug)
+    before, after = (differences.state_of(page, typed(request, name)) for name in ("before", "after"))
+    found = paginate(request, differences.compare(before.markdown, after.markdown), DIFFERENCES_SHOWN)
+    context = {"page": page, "before": before, "after": after, "differences": found}
+    return render(request, "curation/compare.html", context)
+
+
+@member_view(Role.READER)
+@require_safe
+def event(request: MemberRequest, sequence: int) -> HttpResponse:
+    found = get_object_or_404(Event.objects.select_related("page", "previous"), sequence=sequence)
+    changes = differences.compare(found.previous.markdown, found.markdown) if found.previous else []
+    clocks = Clocks(as_of=found.created_at)
+    context = {
+        "event": found,
+        "page": found.page,
+        "candidate": timeline.explained([found])[0].candidate,
+        "then": clocks,
+        "rendered": page_html(found.markdown, request.tenant.slug, clocks),
+        "differences": paginate(request, changes, EVENTS_SHOWN),
+        "later": found.page.events.filter(sequence__gt=sequence).order_by("sequence").only("sequence", "page").first(),
+    }
+    return render(request, "curation/event.html", context)

@@ -1,0 +1,51 @@
+"""The front page."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from curation import overview
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki import claims
+from wiki.clocks import Moment
+from wiki.views.citing import cited
+from wiki.views.parameters import paginate
+
+SHORTEST_SPAN = timedelta(days=14)
+WIDTH, HEIGHT = 300, 80
+
+
+@member_view(Role.READER)
+@require_safe
+def home(request: MemberRequest) -> HttpResponse:
+    context = {
+        "health": overview.health(),
+        "growth": _chart(overview.growth()),
+        "changes": overview.recent_changes(),
+        "waiting": overview.waiting_for(request.actor) if request.is_editor else None,
+    }
+    return render(request, "curation/home.html", context)
+
+
+@member_view(Role.READER)
+@require_safe
+def flagged(request: MemberRequest) -> HttpResponse:
+    flag, moment = "stale" if request.GET.get("flag") == "stale" else "disputed", Moment.at()
+    ids = paginate(request, sorted(overview.flagged_claims(moment)[flag]))
+    context = {"flag": flag, "ids": ids, "claims": cited(claims.show(list(ids), moment))}
+    return render(request, "curation/flagged.html", context)
+
+
+def _chart(growth: list[tuple[date, int]]) -> dict[str, Any] | None:
+    """A line of steps, from the day before the first change to the end of today."""
+    if not (most := max((count for _, count in growth), default=0)):
+        return None
+    today = Moment.at().valid_on
+    first = min(growth[0][0] - timedelta(days=1), today - SHORTEST_SPAN)
+    days = (today - first).days + 1
+    steps = (f"H{WIDTH * (day - first).days / days:.1f}V{HEIGHT * (1 - count / most):.1f}" for day, count in growth)
+    return {"line": f"M0 {HEIGHT}{''.join(steps)}H{WIDTH}", "first": first, "now": growth[-1][1]}

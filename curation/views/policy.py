@@ -1,0 +1,115 @@
+"""The policy: one form, which is sent back as a draft until it is saved."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from curation import actions, trials
+from curation.forms import PolicyForm, RuleForm, cleaned
+from curation.models import Kind, Policy, Preset
+from curation.policy import current_policy, page_titles
+from curation.rules import Rule
+from tenants.errors import Refusal
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki.ask.raw import raw_policy
+from wiki.lookup import pages_called
+from wiki.views.parameters import paginate
+from wiki.views.posting import form_view
+
+DIFFERENCES_SHOWN = 50
+PRESETS = {
+    Preset.MANUAL: "Holds every change for an editor.",
+    Preset.BALANCED: "Publishes confident additions. Holds whatever changes, removes or contradicts a claim.",
+    Preset.AUTOMATIC: "Publishes everything, and contradictions as disputes.",
+}
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def policy(request: MemberRequest) -> HttpResponse:
+    raw = raw_policy()
+    fields = {"raw_answers": raw.enabled, "promote_after": raw.promote_after, "version": _version()}
+    return _screen(request, current_policy(), fields)
+
+
+@form_view(Role.ADMIN)
+def set_policy(request: MemberRequest) -> HttpResponse:
+    fields = cleaned(PolicyForm, request.POST)
+    step, _, place = fields["step"].partition("-")
+    rules = _rearranged(_rules(request.POST, fields["rule_count"] or 0), step, int(place or 0))
+    protected = pages_called([line.strip() for line in fields["protected"].splitlines() if line.strip()])
+    parts = {
+        "rules": rules,
+        "protected_pages": [page.slug for page in protected.values()],
+        "second_editor": fields["second_editor"],
+    }
+    if step != "save":
+        draft = actions.drafted_policy(Preset(fields["preset"]), **parts)
+        response = _screen(request, draft, fields | {"is_draft": True} | (_trial(draft) if step == "try" else {}))
+        response["HX-Push-Url"] = "false"
+        return response
+    if fields["version"] != _version():
+        raise Refusal("Someone has changed the policy since you opened it. Reload to see theirs first.")
+    actions.set_policy(Preset(fields["preset"]), actor=request.actor, **parts)
+    raw, wanted = raw_policy(), (fields["raw_answers"], fields["promote_after"] or 0)
+    if (raw.enabled, raw.promote_after) != wanted:
+        actions.set_raw_policy(actor=request.actor, enabled=wanted[0], promote_after=wanted[1])
+    messages.success(request, "The policy is saved. Whatever waits in the queue is being put to it.")
+    return redirect("policy", request.tenant.slug)
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def history(request: MemberRequest) -> HttpResponse:
+    versions = paginate(request, trials.versions())
+    context = {"versions": versions, "changes": trials.changes_in(list(versions))}
+    return render(request, "curation/policy_history.html", context)
+
+
+def _screen(request: MemberRequest, policy: Policy, fields: dict[str, Any]) -> HttpResponse:
+    titles = page_titles([policy])
+    context = {
+        "policy": policy,
+        "presets": PRESETS,
+        "kinds": [kind for kind in Kind.values if kind != Kind.REAFFIRM],
+        "rules": [(rule, titles.get(rule.page or "", "")) for rule in policy.ordered_rules],
+        "protected": "\n".join(titles[slug] for slug in policy.protected_pages),
+    }
+    return render(request, "curation/policy.html", fields | context)
+
+
+def _rules(sent: QueryDict, count: int) -> list[Rule]:
+    rows = [cleaned(RuleForm, sent, prefix=f"rule-{at}") for at in range(count)]
+    slugs = {name: page.slug for name, page in pages_called([row["page"] for row in rows if row["page"]]).items()}
+    conditions = [{**row, "publishes": row["verdict"] == "publish", "page": slugs.get(row["page"])} for row in rows]
+    return [Rule.from_json({name: value for name, value in row.items() if name != "verdict"}) for row in conditions]
+
+
+def _rearranged(rules: list[Rule], step: str, place: int) -> list[Rule]:
+    if step == "add":
+        return [*rules, Rule(publishes=False)]
+    if step in ("up", "down", "remove") and place < len(rules):
+        rule = rules.pop(place)
+        if step != "remove":
+            rules.insert(max(place - 1, 0) if step == "up" else place + 1, rule)
+    return rules
+
+
+def _trial(draft: Policy) -> dict[str, Any]:
+    trial = trials.try_out(draft)
+    differing = sorted((one for one in trial.recent if one.differs), key=lambda one: not one.overrules_an_editor)
+    return {
+        "trial": trial,
+        "differing": differing[:DIFFERENCES_SHOWN],
+        "published": sum(one.ruling.publishes for one in trial.recent),
+        "differing_count": len(differing),
+        "overruled": sum(one.overrules_an_editor for one in differing),
+    }
+
+
+def _version() -> int:
+    return trials.versions().count()

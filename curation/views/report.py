@@ -1,0 +1,69 @@
+"""The auditor's report, to print and as a spreadsheet."""
+
+import csv
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from curation import report
+from curation.forms import ReportForm, cleaned
+from sources.models import Source
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki.views.parameters import paginate
+
+SHOWN = 50
+BATCH = 200
+ABOUT = ("decided_at", "change", "kind", "decision", "decided_by", "reason", "proposed_by", "summary")
+OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on")
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def screen(request: MemberRequest) -> HttpResponse:
+    scope = _scope(request)
+    listed = paginate(request, report.decisions(**scope), SHOWN)
+    context = {
+        "listed": listed,
+        "entries": report.entries(list(listed), with_first_editions=False),
+        "sources": Source.objects.order_by("name").values_list("pk", "name"),
+        "now": timezone.now(),
+    }
+    return render(request, "curation/report.html", scope | context)
+
+
+@member_view(Role.EDITOR)
+@require_safe
+def spreadsheet(request: MemberRequest) -> HttpResponse:
+    candidates = list(report.decisions(**_scope(request)))
+    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")  # or Excel reads it as Latin-1
+    response["Content-Disposition"] = 'attachment; filename="report.csv"'
+    writer = csv.writer(response)
+    writer.writerow([*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)])
+    for first in range(0, len(candidates), BATCH):
+        for entry in report.entries(candidates[first : first + BATCH]):
+            writer.writerows([_as_text(cell) for cell in row] for row in _rows(entry))
+    return response
+
+
+def _scope(request: MemberRequest) -> dict[str, Any]:
+    fields = cleaned(ReportForm, request.GET)
+    return fields | {"source": fields["source"] and get_object_or_404(Source, pk=fields["source"])}
+
+
+def _rows(entry: report.Entry) -> Iterator[list[Any]]:
+    found = entry.candidate
+    decision = f"{found.status}: {found.resolution}" if found.resolution else found.status
+    about = [found.decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
+    for change in entry.changes or [report.Change(None, None)]:
+        sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
+        yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
