@@ -57,7 +57,7 @@ def growth() -> list[tuple[date, int]]:
     steps: Counter[date] = Counter()
     for column, sign in (("recorded_at", 1), ("closed_at", -1)):
         rows = Evidence.objects.filter(valid_to=date.max).exclude(**{column: None})
-        for day, count in rows.values_list(TruncDate(column)).annotate(Count("*")).order_by():
+        for day, count in rows.values_list(TruncDate(column)).annotate(Count("pk")).order_by():
             steps[day] += sign * count
     return list(zip(sorted(steps), accumulate(steps[day] for day in sorted(steps)), strict=True))
 

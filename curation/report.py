@@ -4,7 +4,7 @@ What was published is read from the evidence itself, and not from what a candida
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -101,8 +101,8 @@ def _quotes(column: str, candidate_ids: list[int]) -> defaultdict[int, Quotes]:
 
 def _paired(closed: Quotes, opened: Quotes, revised: set[tuple[int, int]]) -> Iterator[Change]:
     # Ending a quote on a day closes its row and adds one for the days before. That one is no new quote.
-    old = {at: quote for at, (quote, end) in closed.items() if at not in opened or opened[at][1] < end}
-    new = {at: quote for at, (quote, end) in opened.items() if at not in closed or closed[at][1] < end}
+    old = _once((at, quote) for at, (quote, end) in closed.items() if at not in opened or opened[at][1] < end)
+    new = _once((at, quote) for at, (quote, end) in opened.items() if at not in closed or closed[at][1] < end)
     related = defaultdict(set)
     for claim, other in revised:
         related[claim].add(other)
@@ -111,3 +111,8 @@ def _paired(closed: Quotes, opened: Quotes, revised: set[tuple[int, int]]) -> It
         earlier = next((place_of.pop(pk) for pk in (claim, *sorted(related[claim])) if pk in place_of), None)
         yield Change(old.pop(earlier) if earlier else None, quote)
     yield from (Change(quote, None) for quote in old.values())
+
+
+def _once(quotes: Iterable[tuple[Place, Quote]]) -> dict[Place, Quote]:
+    """Words that stand in several editions of a source are listed under the last."""
+    return dict({(quote.anchor, quote.text, quote.source): (at, quote) for at, quote in quotes}.values())

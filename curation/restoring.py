@@ -1,14 +1,16 @@
 """Put a page's own claims back as they stood at an earlier time, with the evidence that they then had."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import date, datetime
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Q
 
 from curation.desk import Desk
 from curation.models import Candidate, Decision
 from curation.operations import Operation
+from sources.dating import Period
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated
 from wiki.clocks import Moment
@@ -20,18 +22,27 @@ from wiki.writing.evidence import Row
 Verdict = Decision.Verdict
 
 
-def differences(page: int, at: datetime) -> tuple[dict[int, Row], list[Row]]:
-    """The evidence to close, and the evidence to add again. What a retracted source said stays out."""
+class Differences(NamedTuple):
+    closing: dict[int, Row]
+    remaining: list[Row]  # of the closing rows, the days for which they did stand then
+    returning: list[Row]
+
+
+def differences(page: int, at: datetime) -> Differences:
+    """Only the days that differ: an edition that still says the same keeps its evidence. Retracted text stays out."""
     recorded_then, recorded_now = Moment.at(at).recorded, Q(closed_at=None)
     pairs = set(Evidence.objects.filter(recorded_then | recorded_now, page=page).values_list("source", "claim"))
     rows = Evidence.objects.filter(claim__in={claim for _, claim in pairs})
     rows = rows.exclude(revision__status=RevisionStatus.RETRACTED)
-    then, now = evidence.load(rows.filter(recorded_then)), evidence.load(rows.filter(recorded_now))
-    before, after = _said(then.values()), _said(now.values())
-    changed = {pair for pair in pairs if before[pair] != after[pair]}
-    return (
-        {pk: row for pk, row in now.items() if (row.source, row.claim) in changed},
-        [row for row in then.values() if (row.source, row.claim) in changed],
+    then, now = (
+        {pk: row for pk, row in evidence.load(rows.filter(recorded)).items() if (row.source, row.claim) in pairs}
+        for recorded in (recorded_then, recorded_now)
+    )
+    extra = {pk: days for pk, days in _days_lacking(now, then).items() if days}
+    return Differences(
+        {pk: now[pk] for pk in extra},
+        [now[pk].for_days(rest) for pk, days in extra.items() for rest in _without(now[pk].period, days)],
+        [then[pk].for_days(period) for pk, days in _days_lacking(then, now).items() for period in days],
     )
 
 
@@ -48,9 +59,9 @@ def check(operation: Operation) -> None:
 def restore(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
     """The step that the door takes. It is remembered, so that the sources do not propose their changes again."""
     (operation,) = operations
-    closing, reopening = differences(operation.page or 0, datetime.fromisoformat(operation.day))
+    closing, remaining, reopening = differences(operation.page or 0, datetime.fromisoformat(operation.day))
     evidence.close(closing, change)
-    evidence.add(reopening, change)
+    evidence.add([*remaining, *reopening], change)
 
     wordings = Wording.objects.filter(pk__in={row.wording for row in (*closing.values(), *reopening)})
     fingerprint = dict(wordings.values_list("pk", "fingerprint"))
@@ -72,9 +83,16 @@ def restore(candidate: Candidate, operations: list[Operation], change: Change, d
     desk.reopened.update(source for source, _ in gone | back)
 
 
-def _said(rows: Iterable[Row]) -> defaultdict[tuple[int, int], set[tuple[int, int, date]]]:
-    """By source and claim: the days on which each wording starts or stops. Where editions meet, they cancel out."""
-    said: defaultdict[tuple[int, int], set[tuple[int, int, date]]] = defaultdict(set)
-    for row in {row._replace(start=0, end=0, block=0, ordinal=None, reviewed=False) for row in rows}:
-        said[row.source, row.claim] ^= {(row.wording, row.page, row.valid_from), (row.wording, row.page, row.valid_to)}
-    return said
+def _days_lacking(rows: Mapping[int, Row], others: Mapping[int, Row]) -> dict[int, list[Period]]:
+    """For each row, the days on which none of the others has its wording on its page."""
+    covered = defaultdict(list)
+    for other in others.values():
+        covered[other.wording, other.page].append(other.period)
+    return {pk: _without(row.period, covered[row.wording, row.page]) for pk, row in rows.items()}
+
+
+def _without(period: Period, others: Iterable[Period]) -> list[Period]:
+    rest = [period]
+    for other in others:
+        rest = [part for piece in rest for part in piece.without(other)]
+    return rest

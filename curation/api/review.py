@@ -76,9 +76,10 @@ class ChangesetViewSet(TenantViewSet):
     role = Role.EDITOR
     queryset = Changeset.objects.none()
 
-    @extend_schema(responses=ChangesetSerializer(many=True))
+    @extend_schema(parameters=[serializers.ChangesetFilterSerializer], responses=ChangesetSerializer(many=True))
     def list(self, request: Request) -> Response:
-        return self.paginated(Changeset.objects.prefetch_related("candidates"), ChangesetSerializer)
+        filters = validated(serializers.ChangesetFilterSerializer, request.query_params)
+        return self.paginated(Changeset.objects.filter(**filters).prefetch_related("candidates"), ChangesetSerializer)
 
     @extend_schema(responses=ChangesetSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:

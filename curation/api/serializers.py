@@ -26,6 +26,16 @@ class UploadSerializer(serializers.Serializer):
     separate = serializers.BooleanField(default=False, help_text="If the name is known, take the next free one.")
 
 
+class SourceFilterSerializer(serializers.Serializer):
+    name = serializers.CharField(required=False, max_length=MAX_NAME_LENGTH, help_text="The whole name.")
+    status = serializers.ChoiceField(sources.Status.choices, required=False, help_text="Of the latest upload.")
+
+
+class ChangesetFilterSerializer(serializers.Serializer):
+    source = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)  # type: ignore[assignment]
+    batch = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID, help_text="Its import.")
+
+
 class RevisionSerializer(serializers.ModelSerializer):
     notes = serializers.ListField(child=serializers.CharField())
 

@@ -8,7 +8,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions, editing, effects, naming
+from curation import actions, editing, effects, naming, overview
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
@@ -26,9 +26,10 @@ class SourceViewSet(TenantViewSet):
     action_roles = {"promote": Role.ADMIN}
     queryset = Source.objects.none()
 
-    @extend_schema(responses=SourceSerializer(many=True))
+    @extend_schema(parameters=[serializers.SourceFilterSerializer], responses=SourceSerializer(many=True))
     def list(self, request: Request) -> Response:
-        shown = show_sources(self.paginate_queryset(Source.objects.all()) or ())
+        filters = validated(serializers.SourceFilterSerializer, request.query_params)
+        shown = show_sources(self.paginate_queryset(overview.sources_with_status().filter(**filters)) or ())
         return self.get_paginated_response(SourceSerializer(shown, many=True).data)
 
     @extend_schema(

@@ -6,6 +6,7 @@ API = {
         GET me/, GET tenant/, GET index/, GET search/, POST ask/, POST query/, GET feed/
         GET pages/, GET pages/{slug}/, GET pages/{slug}/events/, GET pages/{slug}/mentions/
         GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
+        GET overview/, GET graph/, GET pages/{slug}/timeline/, GET pages/{slug}/diff/, GET claims/{anchor}/lineage/
     """,
     "editor": """
         GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/
@@ -20,6 +21,8 @@ API = {
         POST claims/{anchor}/correct/, POST claims/{anchor}/remove/, POST claims/{anchor}/move/
         POST claims/{anchor}/resolve/
         POST events/{pk}/undo/, GET answers/overtaken/, POST answers/{pk}/file/
+        POST events/{pk}/restore/, POST candidates/{pk}/correct/, GET report/, GET revisions/{pk}/original/
+        POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
     """,
     "admin": """
         PUT policy/, POST sources/{pk}/promote/
@@ -36,14 +39,20 @@ API = {
 SCREENS = {
     "reader": """
         index, page, mentions, history, claim, ask, log, event
+        pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
         settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
         sources, upload, source, retract, revision, revision-text
         review, changeset, candidate, decide-changeset, decide-candidate, dismiss, file-answer
+        paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv
+        decided, decide-selection, undo-changeset, undo-candidate, item, echoes, correct-item
+        edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event
+        edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
+        findings, overtaken, policy, policy-history
     """,
     "admin": """
-        policy
+        set-policy, promote
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
         export-tenant, erase
     """,

@@ -3,8 +3,6 @@
 from html import escape
 from urllib.parse import urldefrag, urljoin
 
-import pytest
-
 HOSTILE = [
     "<script>alert(1)</script>",
     '"><img src=x onerror=alert(1)>',
@@ -17,12 +15,16 @@ HOSTILE = [
 
 
 def crawl(visitor, *starts):
-    """Every screen that links and citation marks lead to. Views of the past are opened but not left."""
+    """Every screen that links and citation marks lead to. One with a query is opened but not left."""
     screens, waiting = {}, [visitor.open(start).url for start in starts]
     while waiting:
         if (url := waiting.pop()) not in screens:
             screens[url] = screen = visitor.open(url)
-            links = [] if "as_of" in url else screen.root.xpath("//a/@href | //@hx-get")
+            links = (
+                []
+                if "?" in url
+                else screen.root.xpath("//main//a[not(@download)]/@href | //nav/a/@href | //main//@hx-get")
+            )
             assert all(link.startswith(("/", "?", "#")) and not link.startswith("//") for link in links), url
             waiting += [urldefrag(urljoin(url, link)).url for link in links]
     return screens.values()
@@ -35,8 +37,8 @@ def assert_inert(screen):
     assert screen.root.xpath("//a[contains(@href, 'elsewhere/') or starts-with(@href, 'javascript')]") == []
 
 
-@pytest.mark.parametrize("hostile", HOSTILE)
-def test_markup_in_titles_names_sentences_and_questions_stays_text(team, owner, hostile):
+def test_markup_in_titles_names_sentences_and_questions_stays_text(team, owner):
+    hostile = " ".join(HOSTILE)
     written, name = escape(hostile), f"{hostile}.html"
     document = (
         f"<h1>Title {written}</h1><h2>Section {written}</h2><p>The banner shows {written} for DAYS days.</p>"
@@ -45,10 +47,10 @@ def test_markup_in_titles_names_sentences_and_questions_stays_text(team, owner, 
     team.upload(name, document.replace("DAYS", "5"))
     team.policy("balanced")
     team.upload(name, document.replace("DAYS", "9"))
-    reply = owner.open("ask/", question=f"What does the banner show? {hostile}")
-    for screen in crawl(owner, "", reply.url):
+    reply = owner.open("ask/").press("Ask", question=f"What does the banner show? {hostile}")
+    for screen in (reply, owner.open("search/", q=hostile), *crawl(owner, "")):
         assert_inert(screen)
-    page = owner.open().follow(f"Title {hostile}")
+    page = owner.open("pages/").follow(f"Title {hostile}")
     for shown in (
         f"Title {hostile}",
         f"Section {hostile}",

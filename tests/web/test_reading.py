@@ -1,8 +1,12 @@
+import lxml.html
 import pytest
+from django.template.loader import render_to_string
+from django.test import RequestFactory
 from django.utils import timezone
 
 from tenants.models import Role
 from tests.web.visitor import Visitor, text_of
+from wiki.models import Answer
 
 LEAVE = "# Leave\n\n## Allowance\n\nCafé staff wear aprons. Staff get {} days of leave a year."
 
@@ -23,7 +27,7 @@ def test_an_upload_is_reviewed_then_read_and_asked_about(team, owner):
     index = owner.open()
     assert "No pages yet" in index.text
     assert "Nothing is waiting" in index.follow("Review 1").follow("leave.md, revision 1").press("Approve all 2").text
-    assert "Staff get 25 days of leave a year." in owner.open().follow("Leave").text
+    assert "Staff get 25 days of leave a year." in owner.open("pages/").follow("Leave").text
     reply = owner.open("ask/").press("Ask", question="How many days of leave do staff get?")
     assert reply.texts("answer")[0].endswith("Staff get 25 days of leave a year. 1")
     assert reply.follow("Leave").url == f"/t/{team.slug}/pages/leave/"
@@ -36,7 +40,9 @@ def test_a_mark_opens_the_quote_and_leads_to_it_in_the_source(team, owner, two_e
     assert popup.texts("citation") == [
         "Staff get 28 days of leave a year. leave.md Allowance line 5 effective 1 Jan 2024"
     ]
-    assert popup.follow("leave.md").root.get_element_by_id("cited").text == "Staff get 28 days of leave a year."
+    assert (
+        popup.follow("leave.md").root.get_element_by_id("cited").text_content() == "Staff get 28 days of leave a year."
+    )
 
 
 def test_a_reader_gets_the_quote_without_a_link_to_the_source(team, two_editions):
@@ -72,18 +78,18 @@ def test_a_disputed_claim_is_marked_once_and_shows_the_other_side(team, owner):
 
 
 def test_valid_on_carries_from_the_index_to_pages_citations_and_answers(owner, two_editions):
-    page = owner.open().press("Show", valid_on="2023-06-01").follow("Leave")
-    assert page.texts("past") == ["What applied on 1 Jun 2023. Back to now"]
+    page = owner.open("pages/").press("Show", valid_on="2023-06-01").follow("Leave")
+    assert page.texts("past") == ["As it applied on 1 Jun 2023. Change Back to now"]
     assert "25 days" in page.text
     assert "not in force" not in page.citation(2).text
     reply = page.follow("Ask").press("Ask", question="How many days of leave do staff get?")
     assert "25 days" in reply.texts("answer")[0]
-    assert "28 days" in reply.follow("Back to now").texts("answer")[0]
+    assert "28 days" in reply.follow("Back to now").press("Ask").texts("answer")[0]
 
 
 def test_as_of_shows_what_the_wiki_said_then(owner, two_editions):
-    page = owner.open(as_of=two_editions.isoformat()).follow("Leave")
-    assert "What the wiki said on" in page.texts("past")[0]
+    page = owner.open("pages/", as_of=two_editions.isoformat()).follow("Leave")
+    assert "As the wiki stood on" in page.texts("past")[0]
     assert "25 days" in page.text
 
 
@@ -93,17 +99,17 @@ def test_a_page_says_so_when_it_has_nothing_for_a_date(owner, two_editions):
     assert "no claims in force on that date" in page.text
 
 
-@pytest.mark.parametrize("path", ["", "pages/leave/", "ask/"])
+@pytest.mark.parametrize("path", ["pages/", "pages/leave/", "ask/", "search/", "graph/"])
 def test_a_bad_date_is_explained(owner, path):
     screen = owner.open(path, valid_on="2024-02-30")
     assert (screen.status, screen.texts("error")) == (400, ["valid_on must be a date, such as 2025-03-31."])
-    assert "as_of must be a date and time" in owner.open(path, as_of="yesterday").text
+    assert "as_of must be a date" in owner.open(path, as_of="yesterday").text
 
 
 def test_the_log_leads_from_the_newest_event_back_to_the_first(owner, two_editions):
     event = owner.open("log/").follow("Leave")
     assert "28 days" in event.text
-    while event.root.xpath("//a[@rel='prev']"):
+    while "Earlier" in event.texts("banner")[0]:
         event = event.follow("Earlier")
     assert "25 days" in event.text
     assert "effective 1 Jan 2023" in event.citation(2).text
@@ -115,11 +121,95 @@ def test_a_capped_page_lists_all_its_mentions_and_its_backlinks(team, owner):
         "stock.md", "# Stock\n\n" + "\n\n".join(f"Crate K{n} is stored at the Harbour Depot." for n in range(70))
     )
     page = owner.open("pages/harbour-depot/")
-    assert "Stock" in text_of(page.root.find(".//aside/ul"))
+    assert "Stock" in text_of(page.root.get_element_by_id("backlinks"))
     mentions = page.follow("See all mentions")
     assert "70 claims on other pages" in mentions.text
     assert [len(screen.find("citation")) for screen in (mentions, mentions.follow("Next"))] == [50, 20]
 
 
 def test_a_question_that_nothing_covers_is_declined(owner, two_editions):
-    assert "The wiki does not cover this question." in owner.open("ask/", question="Who repairs zeppelins?").text
+    assert "The wiki does not cover this question." in owner.open().press("Ask", question="Who repairs zeppelins?").text
+
+
+def test_reading_an_answer_again_stores_no_other(team, owner, two_editions):
+    owner.open("ask/").press("Ask", question="How much leave do staff get?")
+    owner.open("ask/", question="How much leave do staff get?")
+    record = owner.open("ask/").follow("How much leave do staff get?")
+    assert "28 days" in record.texts("answer")[0]
+    assert Visitor(team, Role.READER).open(record.url).status == 403
+    with team.scope():
+        assert Answer.objects.count() == 1
+
+
+def test_an_overtaken_answer_says_what_changed_and_who_was_told(team, owner, two_editions):
+    team.ask("How many days of leave do staff get?")
+    team.upload("leave.md", LEAVE.format(29), effective_on="2024-06-01")
+    team.upload("leave.md", LEAVE.format(30), effective_on="2025-01-01")
+    listed = owner.open("review/").follow("Overtaken answers")
+    assert f"asked by {team.owner.user.email}" in listed.text
+    record = listed.follow("How many days of leave do staff get?")
+    assert "28 days" in record.texts("answer")[0]
+    assert listed.changes() == record.changes() == (["28"], ["30"])
+
+
+def test_search_finishes_the_last_word_and_keeps_to_the_date(owner, two_editions):
+    assert "Café staff wear aprons." in owner.open("search/suggestions/", q="apro").text
+    assert owner.open("search/", q="lea").follow("Leave").url.endswith("/pages/leave/")
+    past = owner.open("search/", q="days of leave", valid_on="2023-06-01")
+    assert ("25 days" in past.text, "28 days" in past.text) == (True, False)
+    assert "28 days" in past.follow("Back to now").text
+    assert "Nothing matches" in owner.open("search/", q="%_\0zeppelin").text
+
+
+def test_a_day_for_as_of_includes_that_days_changes(owner, two_editions):
+    page = owner.open("pages/", as_of=two_editions.date().isoformat()).follow("Leave")
+    assert page.url.endswith(f"?as_of={two_editions.date()}")
+    assert "28 days" in page.text
+
+
+def test_a_claims_lineage_runs_both_ways(team, owner, two_editions):
+    middle = team.claim("28 days")["anchor"]
+    team.upload("leave.md", LEAVE.format(30), effective_on="2025-01-01")
+    versions = team.get(f"claims/{middle}/lineage/")["versions"]
+    assert [(v["text"][10:12], v["valid_from"], v["valid_to"], v["in_force"]) for v in versions] == [
+        ("30", "2025-01-01", None, True),
+        ("28", "2024-01-01", "2025-01-01", False),
+        ("25", "2023-01-01", "2024-01-01", False),
+    ]
+    assert "stated from 1 Jan 2023 until 1 Jan 2024" in owner.open(f"claims/{middle}/").texts("timeline")[0]
+
+
+def test_the_graph_and_the_front_page_count_hubs_orphans_and_flags(team, owner):
+    team.upload("depot.md", "# Harbour Depot\n\nDeliveries arrive by boat.")
+    team.upload("stock.md", "# Stock\n\nRope is stored at the Harbour Depot.")
+    team.upload("leave.md", LEAVE.format(25))
+    team.policy("balanced")
+    team.upload("leave.md", LEAVE.format(28))
+    graph = owner.open("graph/")
+    assert [text_of(graph.root.get_element_by_id(name)) for name in ("hubs", "orphans")] == [
+        "Harbour Depot 1 Stock 1",
+        "Leave",
+    ]
+    assert team.get("graph/")["links"] == [[0, 1], [1, 0]]
+    assert owner.open("pages/stock/").texts("local") == ["Harbour Depot"]
+    home = owner.open()
+    assert home.texts("tiles") == ["3 pages 4 claims 3 sources 1 stale 0 disputed 1 orphan"]
+    assert "leave.md, revision 2 1 to review" in home.text
+    assert "25 days" in home.follow("1 stale").text
+    assert team.get("overview/")["growth"][-1]["quotes"] == 4
+    assert "to review" not in Visitor(team, Role.READER).open().text
+
+
+@pytest.mark.parametrize(
+    ("values", "layout", "shown"),
+    [
+        (["2025-03-04", "2024-11"], "timeline", "Nov 2024Row 1 4 Mar 2025Row 0"),
+        ([40, "2024-11-01"], "inputs", "InputValue Row 040 Row 12024-11-01"),
+    ],
+)
+def test_computed_rows_are_a_timeline_only_if_all_are_dates(team, values, layout, shown):
+    rows = [{"anchor": "claim-0", "label": f"Row {at}", "value": value} for at, value in enumerate(values)]
+    request = RequestFactory().get("/")
+    request.tenant = team.tenant
+    html = render_to_string("wiki/_computation.html", {"computation": {"rows": rows, "inputs": 2}}, request)
+    assert text_of(lxml.html.fromstring(html).find_class(layout)[0]) == shown

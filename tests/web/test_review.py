@@ -13,7 +13,7 @@ def team(new_team):
 
 
 def first_changeset(visitor):
-    return visitor.open(visitor.open("review/").root.xpath("//section/h2/a/@href")[0])
+    return visitor.open(visitor.open("review/").root.xpath("//li//h2/a/@href")[0])
 
 
 def contradict(team):
@@ -29,7 +29,7 @@ def revise(team):
 def test_the_riskiest_changeset_comes_first(team, owner):
     revise(team)
     contradict(team)
-    titles = [text_of(title) for title in owner.open("review/").root.xpath("//section/h2")]
+    titles = [text_of(title) for title in owner.open("review/").root.xpath("//li//h2")]
     assert titles == ["b.md, revision 1", "leave.md, revision 2"]
 
 
@@ -39,6 +39,9 @@ def test_a_change_shows_the_old_text_beside_the_new_and_why_it_is_held(team, own
     old, new, _ = screen.texts("side")
     assert "25 days of leave a year. Before leave.md" in old
     assert "28 days of leave a year. After leave.md" in new
+    assert screen.changes() == (["25"], ["28"])
+    assert screen.texts("context")[0] == "Leave Staff get 28 days of leave a year. Bicycles go in the shed."
+    assert screen.follow("Leave").url.endswith("/pages/leave/")
     assert "Held: It changes, removes or contradicts what is published." in screen.text
 
 
@@ -107,13 +110,68 @@ def test_a_large_candidate_is_paged_and_its_later_items_can_be_ticked(team, owne
     team.policy("manual")
     team.upload("stock.md", "# Stock\n\n" + "\n\n".join(f"Crate K{n} holds spare parts." for n in range(130)))
     preview = first_changeset(owner)
-    last = preview.follow("See all 130 items").follow("Next")
+    last = preview.follow("See all 130 items").follow("Last")
     assert [len(screen.find("item")) for screen in (preview, last)] == [10, 30]
     last.press("Approve ticked", only=last.root.xpath("//input[@name='only']/@value")[-1:])
     assert team.quotes() == ["Crate K129 holds spare parts."]
 
 
-def test_only_an_admin_is_offered_the_policy(team):
-    assert "Set the policy" not in Visitor(team, Role.EDITOR).open("review/").text
-    Visitor(team, Role.ADMIN).open("review/").press("Set the policy", preset="manual")
-    assert team.get("policy/")["preset"] == "manual"
+def test_the_queue_is_filtered_with_counts_and_a_selection_is_decided_at_once(team, owner):
+    revise(team)
+    contradict(team)
+    team.upload("office.md", "# Office\n\nThe kitchen seats 12 people.")
+    team.upload("office.md", "# Office\n\nThe kitchen seats 16 people.")
+    queue = owner.open("review/")
+    assert text_of(queue.root.get_element_by_id("kinds")) == "every kind 4 contradiction 1 supersede 2 add 1"
+    assert "Approving publishes 1 contradiction as a dispute" in queue.text
+    assert queue.follow("supersede 2").press("Approve 2").texts("success") == ["Approved 2 candidates."]
+    assert [candidate["kind"] for candidate in team.pending()] == ["contradiction"]
+    assert "Nothing that waits matches" in owner.open("review/", name="leave").text
+
+
+def test_a_claim_is_corrected_before_it_is_published(team, owner):
+    team.upload("leave.md", LEAVE.format(25), effective_on="2023-01-01")
+    team.upload("leave.md", LEAVE.format(280), effective_on="2024-01-01")
+    first_changeset(owner).follow("Correct first").press(
+        "Approve in these words", text="Staff get 28 days of leave a year."
+    )
+    assert (team.quotes(), team.pending()) == (["Staff get 28 days of leave a year."], [])
+    assert team.quotes(valid_on="2023-06-01") == ["Staff get 25 days of leave a year."]
+    assert not any(team.claims("280", as_of=event["created_at"]) for event in team.all("events/"))
+
+
+def test_a_correction_that_conflicts_leaves_the_claim_waiting(team):
+    team.upload("a.md", "# Parking\n\nAlder Road Clinic has 14 parking spaces for staff.")
+    revise(team)
+    before, text = team.pending(), "Alder Road Clinic has 18 parking spaces for staff."
+    refusal = team.send("post", f"candidates/{before[0]['id']}/correct/", text=text)
+    assert "conflicts with another source" in refusal.json()["detail"]
+    assert team.pending() == before
+
+
+def test_a_rejection_and_an_approval_are_each_undone_from_their_message(team, owner):
+    team.upload("leave.md", LEAVE.format(25))
+    team.upload("leave.md", LEAVE.format(28))
+    first_changeset(owner).press("Reject").press("Undo")
+    approved = first_changeset(owner).press("Approve")
+    assert team.claims("28 days")
+    assert approved.press("Undo").texts("success") == ["Undone. It now counts as rejected."]
+    assert (team.quotes(), team.pending()) == (["Staff get 25 days of leave a year."], [])
+
+
+def test_a_changed_value_leads_to_the_sources_that_still_state_the_old_one_and_then_to_a_finding(team, owner):
+    team.upload("leave.md", "# Leave\n\nFull-time staff get 25 days of annual leave.")
+    team.upload("guide.md", "# Guide\n\nRemember to book the 25 days of annual leave that full-time staff get.")
+    team.upload("leave.md", "# Leave\n\nFull-time staff get 28 days of annual leave.")
+    screen = first_changeset(owner)
+    assert "Remember to book" in owner.open(screen.root.xpath("//li//div/@hx-get")[0]).text
+    findings = screen.press("Approve").follow("Findings").follow("old value 1")
+    assert "Remember to book" in findings.follow("Open the claim").text
+    assert "No open findings" in findings.press("Dismiss").text
+
+
+def test_a_refusal_reaches_a_script_as_its_cause_alone(team, owner):
+    revise(team)
+    address = f"/t/{team.slug}/candidates/{team.pending()[0]['id']}/decide/"
+    response = owner.client.post(address, {"verdict": "approve-ticked"}, headers={"HX-Request": "true"})
+    assert (response.status_code, response.content) == (422, b"Tick at least one item first.")

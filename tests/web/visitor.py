@@ -4,6 +4,7 @@ from urllib.parse import urljoin
 
 import lxml.html
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.datastructures import MultiValueDict
 
 
 def text_of(element):
@@ -13,8 +14,10 @@ def text_of(element):
 class Screen:
     def __init__(self, visitor, response):
         self.visitor, self.status = visitor, response.status_code
-        self.url = response.wsgi_request.get_full_path()
-        self.root = lxml.html.document_fromstring(response.content.decode())
+        self.url = (
+            response.headers.get("HX-Push-Url", "").removesuffix("false") or response.wsgi_request.get_full_path()
+        )
+        self.root = lxml.html.document_fromstring(response.content.decode().strip() or "<p>")  # a fragment may be empty
         self.text = text_of(self.root.body)
 
     def find(self, class_name):
@@ -22,6 +25,10 @@ class Screen:
 
     def texts(self, class_name):
         return [text_of(element) for element in self.find(class_name)]
+
+    def changes(self):
+        """The words that are marked as taken out, and as put in."""
+        return tuple([text_of(run) for run in self.root.iter(tag)] for tag in ("del", "ins"))
 
     def follow(self, label):
         link = next(link for link in self.root.iter("a") if text_of(link) == label)
@@ -34,7 +41,10 @@ class Screen:
         button = next(button for button in self.root.iter("button") if text_of(button) == label)
         form = next(button.iterancestors("form"))
         pressed = {button.get("name"): button.get("value")} if button.get("name") else {}
-        sent = dict(form.form_values()) | pressed | fields
+        sent = MultiValueDict()
+        for name, value in form.form_values():
+            sent.appendlist(name, value)
+        sent = dict(sent.lists()) | pressed | fields
         if form.method == "GET":
             return self.visitor.open(form.action or self.url.partition("?")[0], **sent)
         response = self.visitor.client.post(form.action, sent, follow=True, headers={"Referer": self.url})
