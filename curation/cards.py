@@ -53,7 +53,11 @@ def lay_out(
     """`shown` says which of each candidate's items are laid out."""
     pages = pages_affected(changeset, items)
     places = {id(item): _place(item, changeset) for found in items.values() for item in found[shown]}
-    revisions = Revision.objects.defer(None).only("text", "unit", "marks").in_bulk({p[0] for p in places.values() if p})
+    revisions = (
+        Revision.objects.defer(None)
+        .only("text", "unit", "marks", "parts")
+        .in_bulk({p[0] for p in places.values() if p})
+    )
     texts = {pk: revision.text.encode() for pk, revision in revisions.items()}
 
     def show(item: Item) -> ShownItem:

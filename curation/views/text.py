@@ -1,7 +1,6 @@
 """A revision's text, with a cited range highlighted, and its original file."""
 
 from pathlib import PurePosixPath
-from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
@@ -44,7 +43,7 @@ def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
 
 @member_view(Role.EDITOR)
 @require_safe
-def original(request: MemberRequest, pk: int) -> Any:
+def original(request: MemberRequest, pk: int) -> FileResponse:
     return as_attachment(get_object_or_404(Revision, pk=pk))
 
 

@@ -36,6 +36,7 @@ HOLD_NO_IDS = {
     "wiki.Event": "sequence",
     "wiki.Answer": "value",
     "wiki.Excerpt": "section",
+    "curation.Policy": "rules protected_pages",
     "curation.Extraction": "extract",
     "curation.Compilation": "extractions",
     "curation.Watch": "key",

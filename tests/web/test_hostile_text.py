@@ -61,7 +61,7 @@ def test_markup_in_titles_names_sentences_and_questions_stays_text(team, owner):
     decided = owner.open(f"candidates/{team.pending()[0]['id']}/")
     for screen in (decided.press("Approve", reason=hostile), owner.open(decided.url)):
         assert_inert(screen)
-        assert hostile in screen.text
+    assert hostile in screen.texts("facts")[0]
 
 
 def test_a_sources_own_links_survive_only_if_they_lead_to_the_web(team, owner):

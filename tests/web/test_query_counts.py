@@ -1,5 +1,7 @@
 """A list costs the same number of queries however long it is, and comes in pages."""
 
+from urllib.parse import urljoin
+
 from django.core.paginator import Paginator
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,53 +11,15 @@ from tests.web.visitor import Visitor
 from wiki.models import Evidence
 
 ITEMS = "rope paint timber glass wire sand gravel chalk".split()
-# Each holds sign-in, the tenant's scope and the header.
-SCREENS = {
-    "": 0,
-    "pages/": 0,
-    "pages/harbour-depot/": 0,
-    "pages/harbour-depot/mentions/": 0,
-    "pages/harbour-depot/backlinks/": 0,
-    "pages/store-0/history/": 0,
-    "pages/store-0/compare/?before=2000-01-01": 0,
-    "pages/store-0/edit/": 0,
-    "claims/{claim}/": 0,
-    "flagged/?flag=stale": 0,
-    "search/?q=crates": 0,
-    "search/suggestions/?q=crates": 0,
-    "ask/": 0,
-    "graph/": 0,
-    "graph/data/": 0,
-    "log/": 0,
-    "sources/": 0,
-    "sources/{source}/": 0,
-    "sources/{source}/retraction/": 0,
-    "revisions/{revision}/": 0,
-    "report/": 0,
-    "review/": 0,
-    "review/decided/?all": 0,
-    "review/overtaken/": 0,
-    "changesets/{changeset}/": 0,
-    "candidates/{candidate}/": 0,
-    "findings/": 0,
-    "policy/": 0,
-    "policy/history/": 0,
-}
-API_LISTS = (
-    "sources/ candidates/ changesets/ findings/ report/ policy/history/ pages/store-0/timeline/ graph/ overview/"
-)
-LISTS = [
-    *("pages/", "pages/harbour-depot/mentions/", "pages/harbour-depot/backlinks/", "pages/store-0/history/"),
-    *(
-        "pages/store-0/compare/?before=2000-01-01",
-        "pages/store-0/edit/",
-        "flagged/?flag=stale",
-        "search/?q=crates",
-        "log/",
-    ),
-    *("sources/", "sources/{source}/", "sources/{source}/retraction/", "report/", "review/", "review/decided/?all"),
-    *("review/overtaken/", "changesets/{changeset}/", "candidates/{candidate}/", "findings/", "policy/history/"),
-]
+MOST_QUERIES = 40  # with those of signing in, the tenant's scope and the header
+PAGED = """
+    pages/ pages/harbour-depot/mentions/ pages/harbour-depot/backlinks/ pages/store-0/history/ pages/store-0/edit/
+    pages/store-0/compare/?before=2000-01-01 flagged/?flag=stale search/?q=crates log/ report/ policy/history/
+    sources/ sources/{source}/ sources/{source}/retraction/ revisions/{revision}/ findings/
+    review/ review/decided/?all review/overtaken/ changesets/{changeset}/ candidates/{candidate}/
+""".split()
+CAPPED = "./ pages/harbour-depot/ claims/{claim}/ search/suggestions/?q=crates ask/ graph/ graph/data/ policy/".split()
+API = "sources/ candidates/ changesets/ findings/ report/ policy/history/ pages/store-0/timeline/ graph/ overview/"
 
 
 def store(number, edition, size):
@@ -64,7 +28,7 @@ def store(number, edition, size):
         for at in range(size)
     )
     extra = " ".join(f"Bay {number} is painted with {item}." for item in ITEMS[:size]) if edition == 3 else ""
-    return f"# Store {number}\n\n{' '.join(lines)} {extra}"
+    return f"# Store {number}\n\n{' '.join(lines)} {extra}" + "\n\n<!-- Not for the wiki. -->" * size
 
 
 def fill(team, size):
@@ -97,15 +61,16 @@ def test_every_list_has_a_fixed_query_count_and_comes_in_pages(new_team, monkeyp
     for size in (2, 4):
         team = new_team()
         ids, visitor = fill(team, size), Visitor(team)
-        assert {
-            path: queries(visitor.client, f"/t/{team.slug}/{path.format(**ids)}") for path in SCREENS
-        } == SCREENS or print(
-            {path: queries(visitor.client, f"/t/{team.slug}/{path.format(**ids)}") for path in SCREENS}
-        ) is None
-        counts.append({path: queries(team.client, f"/api/v1/{path}") for path in API_LISTS.split()})
-    assert counts[0] == counts[1]
+        screens = {path: urljoin(f"/t/{team.slug}/", path.format(**ids)) for path in PAGED + CAPPED}
+        counts.append(
+            {path: queries(visitor.client, address) for path, address in screens.items()}
+            | {f"API {path}": queries(team.client, f"/api/v1/{path}") for path in API.split()}
+        )
+    few, many = counts
+    # A search that finds enough at once stops sooner.
+    assert {path: count for path, count in many.items() if count > min(few[path], MOST_QUERIES)} == {}
 
     monkeypatch.setattr("wiki.views.parameters.Paginator", lambda rows, size: Paginator(rows, 1))
-    for path in LISTS:
+    for path in PAGED:
         first = visitor.open(path.format(**ids))
         assert "Previous" in first.follow("Next").texts("pager")[0], path

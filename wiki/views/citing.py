@@ -30,7 +30,7 @@ class CitedClaim:
 
 def cited(claims: Sequence[ShownClaim]) -> list[CitedClaim]:
     wanted = {row.revision_id for claim in claims for row in claim.evidence}
-    revisions = Revision.objects.defer(None).only("unit", "marks").in_bulk(wanted)
+    revisions = Revision.objects.defer(None).only("unit", "marks", "parts").in_bulk(wanted)
     return [
         CitedClaim(claim, [(row, revisions[row.revision_id].locate(row.start)) for row in claim.evidence])
         for claim in claims

@@ -3,7 +3,7 @@ from functools import wraps
 from typing import Any
 
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.views.decorators.http import require_POST
 
 from tenants.errors import Outdated, Refusal
@@ -16,7 +16,7 @@ def form_view(needed: Role) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def answering(request: MemberRequest, **arguments: Any) -> HttpResponse:
+        def answering(request: MemberRequest, **arguments: Any) -> HttpResponseBase:
             try:
                 with transaction.atomic():
                     return view(request, **arguments)

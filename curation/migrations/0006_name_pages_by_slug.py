@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("curation", "0004_rules_and_imports"),
+        ("curation", "0005_leaving"),
         ("sources", "0004_parts"),
     ]
 
