@@ -6,7 +6,6 @@
 import argparse
 import io
 import json
-import os
 import random
 import resource
 import subprocess
@@ -15,6 +14,8 @@ import tempfile
 import time
 from datetime import date, timedelta
 from pathlib import Path
+
+from scratch import scratch_tenant, work_off
 
 SHARES = (0.1, 0.5, 1)
 TEAMS = "finance pharmacy facilities security laboratory reception transport catering research training".split()
@@ -77,34 +78,24 @@ def read_alone(path: Path) -> dict[str, float]:
 
 
 def compile_file(path: Path) -> dict[str, float]:
-    from trail.runtime.startup import started
-
     reading = read_alone(path)  # first, while the reader is the only child that there has been
-    with tempfile.TemporaryDirectory(prefix="trail-") as home:
-        os.environ["TRAIL_HOME"] = home
-        os.environ.pop("DATABASE_URL", None)
-        with started(embeddings=True):
-            return reading | publish(path)
+    with scratch_tenant() as tenant:
+        return reading | publish(tenant, path)
 
 
-def publish(path: Path) -> dict[str, float]:
+def publish(tenant: int, path: Path) -> dict[str, float]:
     from sources.actions import upload
     from sources.models import Revision, Status
-    from sources.vectors import question_vector
-    from tenants import actions, jobs
     from tenants.actors import COMMAND_LINE
     from tenants.scope import tenant_scope
     from wiki.clocks import Moment, in_force
 
-    tenant = actions.create_tenant("benchmark", owner="owner@example.org").tenant
-    question_vector("Loads the model, which a worker does once.")
     start = time.perf_counter()
-    with tenant_scope(tenant.pk):
+    with tenant_scope(tenant):
         upload(path.name, io.BytesIO(path.read_bytes()), actor=COMMAND_LINE)
-    while jobs.run_next():
-        pass
+    work_off()
     seconds = time.perf_counter() - start
-    with tenant_scope(tenant.pk):
+    with tenant_scope(tenant):
         revision, claims = Revision.objects.get(), in_force(Moment.at()).count()
     if revision.status != Status.COMPILED or not claims:
         sys.exit(f"{path.name} was not published: it is {revision.status}. {revision.error}")

@@ -1,5 +1,6 @@
 """Hybrid RAG on LlamaIndex, with Trail's embedding model and Trail's reading of each file."""
 
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -32,6 +33,8 @@ FUSIONS = [
     *((FUSION_MODES.RELATIVE_SCORE, words) for words in (0.3, 0.5, 0.7, 0.95)),  # with BM25's share of the score
 ]
 FETCH = 150
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it turns its own debugging on
 
 
 class SameModel(BaseEmbedding):

@@ -4,15 +4,13 @@
 """
 
 import io
-import os
 import re
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-from trail.runtime.startup import started
+from scratch import scratch_tenant, work_off
 
 WORDS = 100 * 500  # a hundred pages
 EDITS = 5
@@ -30,37 +28,32 @@ def long_source(folder: Path) -> str:
     sys.exit(f"{folder} holds {words:,} words of Markdown; {WORDS:,} are needed.")
 
 
-def measure(text: str) -> None:
+def measure(tenant: int, text: str) -> None:
+    from curation.models import Policy, Preset
     from sources.actions import upload
-    from sources.vectors import question_vector
     from tenants import jobs
     from tenants.actors import COMMAND_LINE
-    from tenants.models import Tenant
     from tenants.scope import tenant_scope
-    from trail.cli import tenancy
     from wiki.clocks import Moment, in_force
 
-    tenancy.create("benchmark", owner="owner@example.org", name="", preset="automatic", as_json=True)
-    tenant = Tenant.objects.get()
-    question_vector("Loads the model, which a worker does once.")
+    with tenant_scope(tenant):
+        Policy.objects.create(preset=Preset.AUTOMATIC)
 
     def seconds_to_publish(minutes: int) -> float:
-        with tenant_scope(tenant.pk):
+        with tenant_scope(tenant):
             upload("manual.md", io.BytesIO(text.replace(EDITED, EDITED.format(minutes)).encode()), actor=COMMAND_LINE)
         jobs.run_next()  # reads the file
         start = time.perf_counter()
-        while jobs.run_next():
-            pass
+        work_off()
         seconds = time.perf_counter() - start
-        with tenant_scope(tenant.pk):
-            assert in_force(Moment.at()).get(wording__quote__startswith=EDITED[:20]).wording.quote == EDITED.format(
-                minutes
-            )
+        with tenant_scope(tenant):
+            published = in_force(Moment.at()).get(wording__quote__startswith=EDITED[:20])
+            assert published.wording.quote == EDITED.format(minutes)
         return seconds
 
     first = seconds_to_publish(5)
     edits = [seconds_to_publish(10 ** (1 + n % 2) + n) for n in range(EDITS)]  # each shifts every later offset
-    with tenant_scope(tenant.pk):
+    with tenant_scope(tenant):
         claims = in_force(Moment.at()).count()
     edit = statistics.median(edits)
     print(f"{claims:,} claims. First compile {first:.1f} s. Edits: {', '.join(f'{s:.2f}' for s in edits)} s.")
@@ -71,8 +64,5 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     source = long_source(Path(sys.argv[1]))
-    with tempfile.TemporaryDirectory(prefix="trail-") as home:
-        os.environ["TRAIL_HOME"] = home
-        os.environ.pop("DATABASE_URL", None)
-        with started(embeddings=True):
-            measure(source)
+    with scratch_tenant() as scratch:
+        measure(scratch, source)
