@@ -12,6 +12,7 @@ class Actor:
 
     name: str
     user: User | None = None
+    is_reader: bool = False  # and so is shown no text that nobody has reviewed
 
     @classmethod
     def person(cls, user: User) -> "Actor":

@@ -40,7 +40,10 @@ def member_view(needed: Role) -> Callable[[View], View]:
             role = Role(membership.role)
             if not role.includes(needed):
                 raise PermissionDenied(f"This needs the {needed} role.")
-            request.tenant, request.actor = membership.tenant, Actor.person(membership.user)
+            request.tenant, request.actor = (
+                membership.tenant,
+                Actor(membership.user.email, membership.user, role == Role.READER),
+            )
             request.membership = membership
             request.is_editor, request.is_admin = role.includes(Role.EDITOR), role.includes(Role.ADMIN)
             try:

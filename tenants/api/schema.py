@@ -39,6 +39,9 @@ def add_errors(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     components["responses"]["Error429"]["headers"] = RETRY_AFTER
     for operations in result["paths"].values():
         for method, operation in operations.items():
+            operation["responses"]["414"] = {
+                "description": "The URL passes 8,190 bytes. The web server says so in HTML."
+            }
             for status in ALWAYS if method == "get" else ALWAYS | ON_WRITING:
                 operation["responses"].setdefault(status, {"$ref": f"#/components/responses/Error{status}"})
     return result

@@ -113,7 +113,9 @@ def test_a_key_is_refused_exactly_the_routes_above_its_role(team, role):
 
 
 def test_a_method_that_a_route_does_not_declare_is_not_allowed(team):
-    undeclared = {f"{method} {route.split()[1]}" for route in API_ROUTES for method in METHODS} - API_ROUTES
+    undeclared = {
+        f"{method} {route.split()[1]}" for route in API_ROUTES for method in (*METHODS, "OPTIONS")
+    } - API_ROUTES
     client = team.client_with(Role.OWNER)
     assert {route for route in undeclared if call(client, route).status_code != 405} == set()
 

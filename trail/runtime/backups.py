@@ -110,15 +110,25 @@ def _add(archive: tarfile.TarFile, name: str, content: bytes) -> None:
     archive.addfile(member, BytesIO(content))
 
 
+def _matching(program: str) -> Path:
+    """An installed one of the server's own version, or else Trail's. An older one refuses to work."""
+    if os.environ.get("DATABASE_URL") and (installed := shutil.which(program)):
+        with as_owner():
+            schema.connect()
+            major = connection.get_database_version()[0]
+        if f"(PostgreSQL) {major}." in subprocess.run([installed, "--version"], capture_output=True, text=True).stdout:
+            return Path(installed)
+    return downloads.postgres_binaries() / program
+
+
 def run(program: str, *arguments: str) -> None:
-    """As the tables' owner. An outside server is best matched by the programs that are installed for it."""
-    installed = os.environ.get("DATABASE_URL") and shutil.which(program)
+    """One of PostgreSQL's programs, as the tables' owner."""
     database = connection.settings_dict
     options = {name: value for name, value in database["OPTIONS"].items() if name != "assume_role"}
     named: dict[str, Any] = {name.lower(): database[name] or None for name in ("HOST", "PORT", "USER")}
     target = make_conninfo(dbname=database["NAME"], **(named | options))
     done = subprocess.run(
-        [installed or downloads.postgres_binaries() / program, f"--dbname={target}", *arguments],
+        [_matching(program), f"--dbname={target}", *arguments],
         env=os.environ | ({"PGPASSWORD": database["PASSWORD"]} if database["PASSWORD"] else {}),
         capture_output=True,
         text=True,

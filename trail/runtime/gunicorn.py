@@ -5,6 +5,7 @@ from trail.runtime.environment import count
 workers = count("TRAIL_WEB_PROCESSES", 2)
 threads = 4
 preload_app = True
+limit_request_line = 8190  # its most: a question in the query string may be long
 timeout = 120
 graceful_timeout = 3
 loglevel = "warning"

@@ -1,0 +1,20 @@
+FROM python:3.12-slim-trixie AS build
+RUN pip install --no-cache-dir "uv>=0.13,<0.14"
+WORKDIR /source
+ENV UV_PROJECT_ENVIRONMENT=/opt/trail UV_COMPILE_BYTECODE=1 UV_LINK_MODE=copy UV_PYTHON_DOWNLOADS=never
+COPY pyproject.toml uv.lock ./
+RUN uv sync --locked --no-dev --no-install-project
+COPY . .
+RUN uv sync --locked --no-dev --no-editable
+
+FROM python:3.12-slim-trixie
+RUN useradd --system --uid 10001 --create-home trail && install -d -o trail /var/lib/trail /var/cache/trail
+COPY --from=build /opt/trail /opt/trail
+ENV PATH=/opt/trail/bin:$PATH TRAIL_HOME=/var/lib/trail TRAIL_CACHE=/var/cache/trail PYTHONUNBUFFERED=1
+USER trail
+# Fetched now, so that a container needs no network to start. PostgreSQL's programs also make and restore backups.
+RUN python -c "from trail.runtime import downloads as d; d.postgres_binaries(); assert d.embedding_model()"
+VOLUME /var/lib/trail
+EXPOSE 8000
+ENTRYPOINT ["trail"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -1,0 +1,51 @@
+# One machine: PostgreSQL, a web server and workers, with the files in a shared volume. See docs/operating.md.
+# POSTGRES_PASSWORD (letters and digits), TRAIL_SECRET_KEY and any other setting go in a file named .env.
+x-trail: &trail
+  build: .
+  init: true
+  restart: unless-stopped
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    DATABASE_URL: postgresql://trail:${POSTGRES_PASSWORD:?set it in .env}@database/trail
+    TRAIL_SECRET_KEY: ${TRAIL_SECRET_KEY:?set it in .env}
+  volumes:
+    - files:/var/lib/trail
+  depends_on:
+    database:
+      condition: service_healthy
+
+services:
+  database:
+    image: pgvector/pgvector:pg18
+    restart: unless-stopped
+    # A failed statement and its details may hold a document's text.
+    command: postgres -c log_min_error_statement=panic -c log_error_verbosity=terse -c jit=off
+    environment:
+      POSTGRES_USER: trail
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes:
+      - database:/var/lib/postgresql
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username trail
+      interval: 5s
+      retries: 30
+
+  web:
+    <<: *trail
+    command: web --host 0.0.0.0
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+      interval: 15s
+      start_period: 60s
+
+  worker:
+    <<: *trail
+    command: worker
+
+volumes:
+  database:
+  files:
