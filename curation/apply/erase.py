@@ -38,7 +38,6 @@ def erase(candidate: Candidate, operations: list[Operation], change: Change, des
     traces = traces_of(source)
     showing = redacting.events_showing(set(traces.claims.values()), traces.pages)
     llm.forget_source(source.name)
-    retract(candidate, operations, change, desk)
     records.clear_queue(traces, candidate, desk)
     records.clear_answers(traces)
     records.clear_findings(traces)
@@ -46,6 +45,7 @@ def erase(candidate: Candidate, operations: list[Operation], change: Change, des
     _forget_names(traces, change)
     _empty_caches(traces)
     _empty_source(source)
+    retract(candidate, operations, change, desk)  # only now, or an archive would take its other files along
     redacting.redact(showing, change)
     # The storage cannot roll back, so the files go only once this has committed.
     jobs.enqueue(FILES_JOB, candidate.pk, lane="erase", priority=3)

@@ -1,6 +1,7 @@
 """Erase a source for good, as the law may require. Retracting one keeps its past; this does not."""
 
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from django.core.files.storage import default_storage
 
@@ -30,14 +31,26 @@ def erase_source(source: Source, *, confirm: str, actor: Actor, reason: str = ""
     if clean_name(confirm) != source.name:
         raise Refusal("To erase a source, confirm with its whole name. Nothing was erased.")
     _require_quiet(source.tenant_id)
+    candidates = [_erase(each, desk, actor, reason) for each in (source, *_holding_its_text(source))]
+    desk.extracts.clear()
+    queue.settle(desk)
+    return Candidate.objects.get(pk=candidates[0].pk)
+
+
+def _holding_its_text(source: Source) -> list[Source]:
+    """The files of an archive, and the archives that a file came in."""
+    archives = Source.objects.filter(pk__in=Revision.objects.filter(unit="entry").values("source"))
+    around = archives.filter(name__in=[str(folder) for folder in PurePosixPath(source.name).parents])
+    inside = Source.objects.filter(name__startswith=f"{source.name}/") if archives.contains(source) else ()
+    return [*inside, *around]
+
+
+def _erase(source: Source, desk: Desk, actor: Actor, reason: str) -> Candidate:
     checksums = tuple(sorted(set(source.revisions.values_list("sha256", flat=True))))
     changeset = Changeset.objects.create(title="Erase a source", source=source, proposed_by=actor.name)
     candidate = draft(changeset, Kind.ERASE, [Operation(Action.ERASE, keys=checksums)])
     candidate.save()
     queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, reason=reason)
-    desk.extracts.clear()
-    queue.settle(desk)
-    candidate.refresh_from_db()
     return candidate
 
 

@@ -100,3 +100,13 @@ def test_the_exported_log_holds_no_formula(team):
     rows = list(csv.DictReader(io.StringIO(team.send("get", "audit/export/").content.decode("utf-8-sig"))))
     assert len(rows) == len(team.all("audit/"))
     assert [row["subject"] for row in rows if row["kind"] == "source"] == ["'=HYPERLINK(1).md"]
+
+
+def test_a_reader_is_given_no_unreviewed_text(team):
+    team.upload("notes.txt", "The basement safe is opened on Fridays.", compile="false")
+    question = "When is the basement safe opened?"
+    assert "Fridays" in team.ask(question)["answer"]
+    assert "Fridays" in Visitor(team, Role.EDITOR).open("ask/").press("Ask", question=question).text
+    assert "Fridays" not in Visitor(team, Role.READER).open("ask/").press("Ask", question=question).text
+    team.client = team.client_with(Role.READER)
+    assert "Fridays" not in str(team.ask(question))

@@ -1,3 +1,7 @@
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
+
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -121,3 +125,15 @@ def test_an_erasure_needs_the_name_and_waits_for_uploads(team):
     assert "has been erased" in screen.press("Erase for good", confirm="parking.md").text
     team.work()
     assert team.quotes() == ["The gym opens at 6."]
+
+
+@pytest.mark.parametrize(("erased", "left"), [("box.zip", []), ("box.zip/parking.md", ["The gym opens at 6."])])
+def test_an_archive_goes_with_its_files_and_with_any_one_of_them(team, erased, left):
+    with ZipFile(content := BytesIO(), "w") as archive:
+        archive.writestr("parking.md", PARKING)
+        archive.writestr("gym.md", "The gym opens at 6.")
+    team.upload("box.zip", content.getvalue())
+    erase(team, next(source for source in team.all("sources/") if source["name"] == erased))
+    assert team.quotes() == left
+    stored = [Path(default_storage.path(name)).read_bytes() for name in stored_files(str(team.tenant.pk))]
+    assert sorted(stored) == [b"(erased)", *map(str.encode, left)]

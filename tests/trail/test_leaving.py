@@ -42,7 +42,7 @@ HOLD_NO_IDS = {
     "curation.Watch": "key",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
-NOT_LIVED_IN = {"sources.Embedding"}
+NOT_LIVED_IN = {"curation.BulkDecision", "sources.Embedding"}
 
 
 def exported(team, path):

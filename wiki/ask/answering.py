@@ -72,7 +72,8 @@ def ask(
         moment = replace(moment, valid_on=computation.valid_on)
         answer.valid_on = moment.valid_on
     else:
-        passages = choosing.best_passages(raw.passages(question, moment), question, against=support)
+        unreviewed = [] if actor.is_reader else raw.passages(question, moment)
+        passages = choosing.best_passages(unreviewed, question, against=support)
         if support >= choosing.ENOUGH and not passages:
             answer.claims = choosing.best_claims(ranked, question, moment)
         answer.mode = Answer.Mode.RAW if passages else Answer.Mode.COMPILED if answer.claims else Answer.Mode.NONE
