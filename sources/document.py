@@ -89,6 +89,7 @@ class Document:
     notes: tuple[str, ...] = ()  # what the uploader should know, such as pages that need OCR
     parts: tuple[Part, ...] = ()
     members: tuple[Member, ...] = ()
+    named_by_file: bool = False  # its headings are not its title
 
 
 def place(number: int, unit: str, parts: Sequence[Sequence[Any]]) -> str:

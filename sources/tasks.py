@@ -46,6 +46,8 @@ def give_up(revision_id: int, error: str) -> None:
 
 def title_of(document: Document, name: str) -> str:
     """The declared title or first heading, unless that is a mere "Overview": then the file's name."""
+    if document.named_by_file and not is_signpost(note := PurePosixPath(name).stem):
+        return note[:MAX_TITLE_LENGTH]
     blocks = [block for block in document.blocks if block.kind != Kind.SKIPPED]
     headings = [block for block in blocks if block.kind == Kind.HEADING]
     if document.unit in ("item", "row"):  # the name of a key, a sheet or one table of several is no title for all

@@ -7,6 +7,7 @@ rendered, in a link's address, or in code, where it stays as written.
 import re
 from collections.abc import Iterator
 
+from sources.readers.formats import FORMATS
 from sources.readers.markdown.templates import Rendering, render
 from sources.readers.tree import Element, Text, skipped
 
@@ -22,10 +23,14 @@ _SYNTAX = re.compile(
     r"|(?P<footnote>^\[\^[^\[\]\s]++\]:)|(?P<mark>\[\^[^\[\]\s]++\](?!\())"
     # Formatters escape the bracket of a link whose address is a template tag, not seeing it as a link.
     r"|\\(?=\[[^\[\]]++\]\(\{[%{])"
+    r"|(?<![\w%`])%%(?!%)(?P<aside>(?:[^%`]|%(?!%)|`[^`\n]++`)++)%%"
+    r"|(?:^|[ ])\^(?:\d{6}|(?=[\d-]*+[A-Za-z])[A-Za-z\d-]{3,}+)[ \t]*+$"  # a block's id
     r"|(?P<callout>\[![A-Za-z]{3,12}\][+-]?(?![(\[]))"
     r"|(?P<embed>!)?\[\[(?P<page>[^\[\]|`\n]++)(?:\|(?P<label>[^\[\]`\n]++))?\]\](?!\()",
     re.M,
 )
+_MEDIA = re.compile(r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp|flac|m4a|mp[34]|ogg|wav|mkv|mov|webm|canvas|base)$", re.I)
+_EXTENSIONS = tuple(extension for format_ in FORMATS for extension in format_.extensions)
 _CLOSER = re.compile(r"\{%-?\s*+end_?(\w+)|\{\{[<%]\s*+/\s*+([\w-]+)")
 _RAW = re.compile(r"\{%-?\s*+(end)?raw\b")
 _HIGHLIGHT = re.compile(r"^([ \t]*+)\{%-?\s*+(?:end)?highlight\b[^{}\n]*+\}[ \t]*+$", re.M)
@@ -84,13 +89,24 @@ class Placeholders:
 
 
 def _render(match: re.Match[str], paired: frozenset[str]) -> Rendering:
-    if match["comment"]:
-        return Rendering(match["remark"] or match["note"] or "", skipped="comment")
+    if match["comment"] or match["aside"]:
+        return Rendering(match["remark"] or match["note"] or match["aside"] or "", skipped="comment")
     if match["tag"]:
         return render(match["tag"], paired)
     if match["callout"]:
         return Rendering(f"{match['callout'].strip('[!]+-').capitalize()}: ")
     if match["page"]:
-        page = match["page"].rstrip("\\").strip()
-        return Rendering(match["label"] or page, page, skipped="image" if match["embed"] else "", linked=True)
+        return _wiki_link(match["page"].rstrip("\\").strip(), match["label"], is_embed=bool(match["embed"]))
     return Rendering(ends_block=bool(match["footnote"]))
+
+
+def _wiki_link(target: str, label: str | None, *, is_embed: bool) -> Rendering:
+    """An embedded note or document is a source of its own, so it is linked and not copied."""
+    path, mark, section = target.partition("#")
+    name = path.rpartition("/")[2]
+    if is_embed and _MEDIA.search(name):
+        return Rendering(label or target, skipped="image")
+    shown = [name.removesuffix(".md"), "" if section.startswith("^") else section]
+    if "." in name and not _MEDIA.search(name) and not name.lower().endswith(_EXTENSIONS):
+        path += ".md"  # the ending of "Login.gov" is no extension
+    return Rendering(label or " > ".join(filter(None, shown)) or target, path + mark + section, linked=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 _LINK = re.compile(r"(!?)\[([^\[\]]*+)\]\(((?:[/#\ufdd0]|https?:|\.\.?/)[^()\[\]]*+)\)")
 # Bold that is never closed, or that has its space on the wrong side. "2**8" and "2 ** 8" are arithmetic.
 _BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\W\d])|(?<=[^\s*])\*\*(?![\w*(])|^\*\*(?!\*)|(?<= )\*\*$|(?<=[：。，])\*\*")
+_HIGHLIGHT = re.compile(r"(?<![\w=])==(?=\S)([^=]++)(?<=\S)==(?![\w=])")
 
 
 class Piece(NamedTuple):
@@ -17,7 +18,7 @@ class Piece(NamedTuple):
 
 
 def repair(text: str) -> Iterator[Piece]:
-    text = _BOLD.sub("", text)
+    text = _HIGHLIGHT.sub(r"\1", _BOLD.sub("", text))
     position = 0
     for match in _LINK.finditer(text):
         yield Piece(text[position : match.start()])

@@ -77,4 +77,5 @@ def to_document(fields: dict[str, Any], contents: list[bytes]) -> Document:
         tuple(fields["notes"]),
         tuple(Part(*part) for part in fields["parts"]),
         tuple(Member(name, next(files) if readable else None) for name, readable in fields["members"]),
+        fields["named_by_file"],
     )

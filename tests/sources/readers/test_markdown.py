@@ -154,3 +154,14 @@ def test_aliases_in_front_matter_do_not_multiply():
 @pytest.mark.parametrize("opening", ["Just prose.", "\nNote: this matters.\n"])
 def test_a_leading_rule_is_not_front_matter(opening):
     assert texts(markdown(f"---\n{opening}\n---\nMore.")) == [opening.strip(), "More."]
+
+
+def test_obsidians_own_syntax_leaves_only_what_it_shows():
+    document = markdown(
+        "Pay ==in full==. ^a1b2c3\n\n%%\nask `HR`\n\nfirst\n%%\n\n^table-1\n\nIf a == b == c, take x ^2\n\n"
+        "![[Fees#Late]] ![[map.png|200]] [[hr/Login.gov#^id]]"
+    )
+    assert texts(document) == ["Pay in full.", "If a == b == c, take x ^2", "Fees > Late Login.gov"]
+    links = [link.target for block in document.blocks for link in block.links]
+    assert links == ["Fees#Late", "hr/Login.gov.md#^id"]
+    assert origin(document, "take x") == 11
