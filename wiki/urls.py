@@ -1,5 +1,6 @@
 from django.urls import path, re_path
 
+from wiki.vault.routes import vault
 from wiki.views import asking, graph, reading
 
 PAGE = r"^pages/(?P<slug>[^/\x00]+)/"
@@ -16,6 +17,7 @@ urlpatterns = [
     path("ask/", asking.ask, name="ask"),
     path("answers/", asking.put_question, name="put-question"),
     path("answers/<int:pk>/", asking.answer, name="answer"),
+    path("vault/", vault, name="vault"),
     path("graph/", graph.whole, name="graph"),
     path("graph/data/", graph.data, name="graph-data"),
 ]

@@ -2,6 +2,7 @@ from rest_framework.routers import SimpleRouter
 
 from wiki.api import views
 from wiki.computing.api import QueryViewSet
+from wiki.vault.routes import VaultViewSet
 
 router = SimpleRouter()
 router.register("pages", views.PageViewSet, "api-page")
@@ -9,5 +10,6 @@ router.register("claims", views.ClaimViewSet, "api-claim")
 router.register("events", views.EventViewSet, "api-event")
 router.register("answers", views.AnswerViewSet, "api-answer")
 router.register("query", QueryViewSet, "api-query")
+router.register("", VaultViewSet, "api-vault")
 router.register("", views.WholeWikiViewSet, "api-wiki")
 urlpatterns = router.urls
