@@ -105,8 +105,15 @@ def propose(
 
 
 def dismiss(finding: Finding, *, actor: Actor) -> Finding:
+    """Its fix is rejected with it."""
+    Desk.take()  # or a lint run could be changing it
+    if not Finding.objects.filter(pk=finding.pk).exists():
+        raise Outdated("This finding has just been mended.")
+    finding.refresh_from_db()
     finding.dismissed_by = finding.dismissed_by or actor.name
     finding.save(update_fields=["dismissed_by"])
+    if finding.candidate and finding.candidate.status == Status.PENDING:
+        reject(finding.candidate.pk, actor=actor, reason="Its finding was dismissed.")
     return finding
 
 

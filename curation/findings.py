@@ -1,4 +1,4 @@
-"""Raise what an editor should look at, where Trail has no change to propose."""
+"""Say which findings are open, and raise those that show while compiling. Lint raises the rest."""
 
 from datetime import date
 
@@ -8,11 +8,13 @@ from curation import matching
 from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
 from curation.compiler.statements import Statement
 from curation.models import Finding
+from curation.models import Status as CandidateStatus
 from curation.operations import Operation
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
 from sources.queries import READY
+from tenants import jobs
 from wiki.claims import with_citations
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Posting, Relation, Wording
@@ -20,6 +22,11 @@ from wiki.writing.change import Change
 
 SHORTLIST = 200
 OWN_DATES = (Revision.DateOrigin.TEXT, Revision.DateOrigin.FRONT_MATTER)
+OF_COMPILING = (Finding.Kind.OLD_VALUE, Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.UNCHANGED_DATE)
+LINT = "Trail's lint"  # as the proposer of a fix
+LINT_JOB = "curation.lint.running.run"
+FIX_WAITS = "Lint only suggests: an editor decides, whatever the policy."
+DECIDED = (CandidateStatus.APPROVED, CandidateStatus.REJECTED)
 
 
 def open_findings() -> QuerySet[Finding]:
@@ -29,9 +36,24 @@ def open_findings() -> QuerySet[Finding]:
         )
 
     undated = Q(revision__effective_origin__in=OWN_DATES) & ~Q(revision__status=Status.RETRACTED)
-    return Finding.objects.filter(still_stated("claim") | undated, dismissed_by="").exclude(
-        ~still_stated("other"), kind=Finding.Kind.IGNORED_AMENDMENT
+    # Lint deletes what is mended. Between its runs, a decision on the fix or the loss of a claim closes a finding.
+    of_lint = ~Q(kind__in=[*OF_COMPILING, Finding.Kind.CONTRADICTION])
+    standing = Finding.objects.filter(of_lint | still_stated("claim") | undated, dismissed_by="")
+    return standing.exclude(candidate__status__in=DECIDED).exclude(
+        ~still_stated("other"), kind__in=[Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.CONTRADICTION]
     )
+
+
+def with_subjects(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+    return findings.select_related("claim", "other", "source", "page", "other_page")
+
+
+def forget_lint() -> None:
+    """For erasure. A new run raises again what still holds, and what was settled stays so without its text."""
+    of_lint = Finding.objects.exclude(kind__in=OF_COMPILING)
+    if of_lint.update(summary=""):
+        of_lint.filter(dismissed_by="", candidate=None).delete()
+        jobs.enqueue(LINT_JOB, 0, lane="lint", priority=-2)
 
 
 def echoes_of(claim: int | None, new: Frame, source: int | None) -> list[Evidence]:

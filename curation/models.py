@@ -1,13 +1,17 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from curation.operations import Operation
 from curation.rules import Rule
+from sources.limits import MAX_NAME_LENGTH
 from sources.models import Revision, Source
 from tenants.models import WITHIN_TENANT, TenantOwned
-from wiki.models import Claim, Page
+from wiki.models import Answer, Claim, Page
+
+MAX_URL_LENGTH = 2000
 
 
 class Preset(models.TextChoices):
@@ -185,21 +189,71 @@ class Decision(TenantOwned):
 
 
 class Finding(TenantOwned):
-    """Something for an editor to look at that proposes no change. It is raised once, and closes itself when mended."""
+    """Something for an editor to look at. It is raised once, and closes itself when mended."""
 
     class Kind(models.TextChoices):
+        # Raised while compiling.
         OLD_VALUE = "old_value"  # `claim` still states a value that `other` changed
         IGNORED_AMENDMENT = "ignored_amendment"  # `claim`, of a later edition, still conflicts with amendment `other`
         UNCHANGED_DATE = "unchanged_date"  # `revision` changed the text but not the effective date that it states
+        # Raised by lint, each by its own module in `lint.checks`.
+        INTEGRITY = "integrity"
+        CONTRADICTION = "contradiction"
+        STALE = "stale"
+        REVIEW_DUE = "review_due"
+        GAP = "gap"
+        DUPLICATE = "duplicate"
+        BROKEN_LINK = "broken_link"
+        MISSING_SOURCE = "missing_source"
+        MISSING_TOPIC = "missing_topic"
+        PROMOTION = "promotion"
+        COVERAGE = "coverage"
+        ORPHAN = "orphan"
 
     kind = models.CharField(max_length=20, choices=Kind)
-    key = models.CharField(max_length=64)
+    key = models.CharField(max_length=64, help_text="Tells it from others of its kind about the same source.")
     summary = models.TextField()
     claim = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
     other = models.ForeignKey(Claim, null=True, blank=True, related_name="+", **WITHIN_TENANT)
     revision = models.ForeignKey(Revision, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    source = models.ForeignKey(Source, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    page = models.ForeignKey(Page, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    other_page = models.ForeignKey(Page, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    answer = models.ForeignKey(Answer, null=True, blank=True, related_name="+", **WITHIN_TENANT)
+    candidate = models.ForeignKey(
+        Candidate, null=True, blank=True, related_name="+", help_text="Its fix.", **WITHIN_TENANT
+    )
     created_at = models.DateTimeField(default=timezone.now)
     dismissed_by = models.CharField(max_length=300, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "kind", "key"], name="raised_once")]
+        constraints = [
+            models.UniqueConstraint("tenant", "kind", "key", Coalesce("source", models.Value(0)), name="raised_once")
+        ]
+
+
+class WebAddress(TenantOwned):
+    """A URL that is fetched again and again. Each change of its text is a revision of its source."""
+
+    url = models.CharField(max_length=MAX_URL_LENGTH)
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="Asked for its source. May be empty.")
+    source = models.OneToOneField(Source, null=True, blank=True, related_name="web_address", **WITHIN_TENANT)
+    every_hours = models.PositiveIntegerField()
+    compile = models.BooleanField(default=True)
+    added_by = models.CharField(max_length=300)
+    checked_at = models.DateTimeField(null=True, blank=True)
+    error = models.TextField(blank=True, help_text="Why the latest fetch gave nothing.")
+    failing_since = models.DateTimeField(null=True, blank=True)
+    in_doubt = models.BooleanField(default=False, help_text="It was served, but looked like an error page.")
+    accept_next = models.BooleanField(default=False, help_text="An editor says that it is no error page.")
+    last_good = models.JSONField(default=dict, help_text="A `mirrors.error_pages.Outline` of the text last taken.")
+    validators = models.JSONField(default=dict, help_text="The headers that ask whether it has changed since.")
+
+
+class SyncedFile(TenantOwned):
+    """A source that `trail sync` keeps in step with a file, and that file as it was last seen."""
+
+    source = models.OneToOneField(Source, related_name="synced_file", **WITHIN_TENANT)
+    folder = models.TextField()
+    sha256 = models.CharField(max_length=64)
+    is_gone = models.BooleanField(default=False, help_text="Its retraction has been proposed, which happens once.")

@@ -54,6 +54,8 @@ class Judge:
         """`held_beside` has the kinds of its changeset's other held candidates."""
         if candidate.kind == Kind.REAFFIRM:
             return self._by_preset("It changes no claim.")
+        if candidate.changeset.proposed_by == findings.LINT:
+            return Ruling(False, findings.FIX_WAITS)
         pages = self._pages[id(candidate)] if self._titles else set()
         if protected := pages.intersection(self.policy.protected_pages):
             return Ruling(False, f"The page {self._titles[min(protected)]} is protected.")

@@ -8,6 +8,7 @@ from datetime import date
 import regex
 
 from curation.compiler.topics import Usage, is_common, is_worth_a_title
+from curation.findings import LINT
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Action, Operation
 from sources.language.names import Form, is_acronym, is_generic
@@ -26,11 +27,11 @@ def new_topics(*, since: int) -> list[Operation]:
     keys = {key for pair in mentioned for key in pair if key and not key.startswith(ADDRESS)}
     keys |= set(Mention.objects.filter(short_for__in=keys).exclude(short_for="").values_list("key", flat=True))
     named = _pages_by_key(keys)
-    asked = _already_asked()
-    usages = _usages(keys - named.keys() - asked)
+    asked = already_asked()
+    usages = usages_of(keys - named.keys() - asked)
     long_forms = {long for usage in usages.values() for long in usage.short_for} - keys
     named |= _pages_by_key(long_forms)
-    usages |= _usages(long_forms - named.keys() - asked)
+    usages |= usages_of(long_forms - named.keys() - asked)
 
     topics: dict[str, Operation] = {}  # by each of its keys
     for usage in usages.values():
@@ -47,7 +48,7 @@ def new_topics(*, since: int) -> list[Operation]:
             topics.setdefault(long, Operation(Action.TOPIC, page=named[short][0], title=named[short][1], keys=(long,)))
 
     for usage in usages.values():
-        if usage.key not in topics and is_common(usage) and is_worth_a_title(usage) and _is_a_proper_word(usage):
+        if usage.key not in topics and is_common(usage) and is_worth_a_title(usage) and is_a_proper_word(usage):
             topics[usage.key] = Operation(Action.TOPIC, title=usage.title, keys=(usage.key,))
     return sorted(
         set(_without_variants(_folded(topics, usages)).values()),
@@ -60,13 +61,14 @@ def _pages_by_key(keys: Collection[str]) -> dict[str, tuple[int, str]]:
     return {key: (page, title) for key, page, title in rows}
 
 
-def _already_asked() -> set[str]:
-    waiting = Candidate.objects.filter(kind=Kind.TOPIC, status=Status.PENDING)
+def already_asked() -> set[str]:
+    """What lint proposes always waits, so it must not hold up a topic that the policy would publish."""
+    waiting = Candidate.objects.filter(kind=Kind.TOPIC, status=Status.PENDING).exclude(changeset__proposed_by=LINT)
     refused = Decision.objects.filter(verdict=Decision.Verdict.NO_TOPIC).values_list("key", flat=True)
     return {*refused, *(key for candidate in waiting for operation in candidate.operations for key in operation.keys)}
 
 
-def _usages(keys: set[str]) -> dict[str, Usage]:
+def usages_of(keys: set[str]) -> dict[str, Usage]:
     mentions = list(Mention.objects.filter(key__in=keys).values_list("wording", "key", "text", "form", "short_for"))
     current = Evidence.objects.filter(wording__in={row[0] for row in mentions}, closed_at=None, valid_to=date.max)
     supported = {
@@ -79,7 +81,7 @@ def _usages(keys: set[str]) -> dict[str, Usage]:
     return usages
 
 
-def _is_a_proper_word(usage: Usage) -> bool:
+def is_a_proper_word(usage: Usage) -> bool:
     """One capitalised word is a name only if the sources seldom write it small, as they do "Leave" and "Travel"."""
     if not usage.is_one_word or len(usage.heading_in) >= 3:
         return True

@@ -1,5 +1,6 @@
 from django.urls import path, re_path
 
+from curation.mirrors import views as mirrors
 from curation.views import deciding, editing, findings, history, home, policy, report, review, sources, text, uploading
 from wiki.urls import PAGE
 
@@ -27,6 +28,10 @@ urlpatterns = [
     path("sources/", sources.source_list, name="sources"),
     path("sources/upload/", uploading.upload, name="upload"),
     path("sources/paste/", uploading.paste, name="paste"),
+    path("sources/urls/", mirrors.followed, name="urls"),
+    path("sources/urls/follow/", mirrors.follow, name="follow-url"),
+    path("sources/urls/<int:pk>/fetch/", mirrors.fetch, name="fetch-url"),
+    path("sources/urls/<int:pk>/unfollow/", mirrors.unfollow, name="unfollow-url"),
     path("sources/<int:pk>/", sources.source, name="source"),
     path("sources/<int:pk>/revise/", uploading.revise, name="revise"),
     path("sources/<int:pk>/retry/", sources.retry, name="retry"),
@@ -54,6 +59,7 @@ urlpatterns = [
     path("candidates/<int:pk>/items/<int:position>/echoes/", review.echoes, name="echoes"),
     path("candidates/<int:pk>/items/<int:position>/correct/", deciding.correct_item, name="correct-item"),
     path("findings/", findings.findings, name="findings"),
+    path("findings/lint/", findings.lint, name="lint"),
     path("findings/<int:pk>/dismiss/", findings.dismiss, name="dismiss"),
     path("policy/", policy.policy, name="policy"),
     path("policy/set/", policy.set_policy, name="set-policy"),

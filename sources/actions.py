@@ -28,10 +28,7 @@ def upload(
     name, content = clean_name(name), file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
-    if name.startswith(f"{TYPED_TEXT_FOLDER}/"):
-        raise Refusal(f"The folder '{TYPED_TEXT_FOLDER}' is kept for what editors type. Choose another name.")
-    if name.startswith(f"{ERASED_FOLDER}/"):
-        raise Refusal(f"The folder '{ERASED_FOLDER}' is kept for erased sources. Choose another name.")
+    check_folder(name)
     lock(f"upload {name}")
     source, _ = Source.objects.get_or_create(name=name)
     latest, checksum = source.revisions.order_by("number").last(), sha256(content)
@@ -44,6 +41,13 @@ def upload(
     revision = _new_revision(source, number, content, actor, compile=compile, given_date=effective_on)
     _queue(revision)
     return revision
+
+
+def check_folder(name: str) -> None:
+    if name.startswith(f"{TYPED_TEXT_FOLDER}/"):
+        raise Refusal(f"The folder '{TYPED_TEXT_FOLDER}' is kept for what editors type. Choose another name.")
+    if name.startswith(f"{ERASED_FOLDER}/"):
+        raise Refusal(f"The folder '{ERASED_FOLDER}' is kept for erased sources. Choose another name.")
 
 
 def clean_name(name: str) -> str:

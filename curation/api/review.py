@@ -10,7 +10,7 @@ from curation import actions, bulk, editing, queries
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import CandidateSerializer, ChangesetSerializer
-from curation.findings import open_findings
+from curation.findings import open_findings, with_subjects
 from curation.models import Candidate, Changeset, Finding
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
@@ -119,7 +119,7 @@ class FindingViewSet(TenantViewSet):
     def list(self, request: Request) -> Response:
         """The open findings."""
         found = open_findings().filter(**validated(serializers.FindingFilterSerializer, request.query_params))
-        return self.paginated(found.select_related("claim", "other"), serializers.FindingSerializer)
+        return self.paginated(with_subjects(found), serializers.FindingSerializer)
 
     @extend_schema(request=None, responses=serializers.FindingSerializer)
     @action(detail=True, methods=["post"])

@@ -229,10 +229,15 @@ class FindingSerializer(serializers.ModelSerializer):
     kind = serializers.CharField()
     claim = serializers.CharField(source="claim.anchor", allow_null=True)
     other = serializers.CharField(source="other.anchor", allow_null=True)
+    page = serializers.CharField(source="page.slug", allow_null=True)
+    other_page = serializers.CharField(source="other_page.slug", allow_null=True)
 
     class Meta:
         model = Finding
-        fields = ["id", "kind", "summary", "claim", "other", "revision", "created_at", "dismissed_by"]
+        fields = [
+            *("id", "kind", "summary", "claim", "other", "page", "other_page", "source", "revision", "answer"),
+            *("candidate", "created_at", "dismissed_by"),
+        ]
 
 
 class SourceSettingsSerializer(serializers.Serializer):

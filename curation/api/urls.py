@@ -1,6 +1,8 @@
 from rest_framework.routers import SimpleRouter
 
 from curation.api import editing, insight, policy, review, sources
+from curation.lint.api import LintViewSet
+from curation.mirrors.api import WebAddressViewSet
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
@@ -8,6 +10,8 @@ router.register("revisions", sources.RevisionViewSet, "api-revision")
 router.register("candidates", review.CandidateViewSet, "api-candidate")
 router.register("changesets", review.ChangesetViewSet, "api-changeset")
 router.register("findings", review.FindingViewSet, "api-finding")
+router.register("urls", WebAddressViewSet, "api-url")
+router.register("", LintViewSet, "api-lint")
 router.register("", review.WholeQueueViewSet, "api-queue")
 router.register("", policy.PolicyViewSet, "api-policy")
 router.register("pages", editing.PageEditViewSet, "api-page-edit")

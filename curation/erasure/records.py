@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 
 from curation.desk import Desk
 from curation.erasure.traces import ERASED, Traces
-from curation.models import BulkDecision, Candidate, Changeset, Decision, Finding, Kind, Status, Watch
+from curation.findings import OF_COMPILING, forget_lint
+from curation.models import BulkDecision, Candidate, Changeset, Decision, Finding, Kind, Status, Watch, WebAddress
 from curation.operations import Action, Operation
 from tenants.llm.models import Usage
 from wiki.models import Answer, Filing, Hold
@@ -98,7 +99,9 @@ def clear_findings(traces: Traces) -> None:
     about = Q(claim__in=traces.claims) | Q(other__in=traces.claims) | Q(revision__source=traces.source)
     summaries = Finding.objects.values_list("pk", "summary")
     quoting = [pk for pk, summary in summaries if traces.without_phrases(summary) != summary]
-    Finding.objects.filter(about | Q(pk__in=quoting)).delete()
+    Finding.objects.filter(about | Q(pk__in=quoting), kind__in=OF_COMPILING).delete()
+    forget_lint()
+    WebAddress.objects.filter(source=traces.source).delete()
 
 
 def _sweep(rows: QuerySet[Any], traces: Traces, field: str) -> None:

@@ -1,13 +1,14 @@
-"""What an editor should look at, where nothing is proposed: findings, and answers that events overtook."""
+"""What an editor should look at: findings, and answers that events overtook."""
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Case, Count, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from curation import actions
-from curation.findings import open_findings
+from curation.findings import open_findings, with_subjects
+from curation.lint.running import request_run, runs
 from curation.models import Finding
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
@@ -16,20 +17,29 @@ from wiki.views.parameters import paginate, typed
 from wiki.views.posting import form_view
 
 SHOWN = 25
+BY_KIND = Case(*(When(kind=kind, then=place) for place, kind in enumerate(Finding.Kind.values)))
 
 
 @member_view(Role.EDITOR)
 @require_safe
 def findings(request: MemberRequest) -> HttpResponse:
+    run = runs().last()  # asked first: a run that ends while the list is read must cause one more refresh
     kind, counts = typed(request, "kind"), dict(open_findings().values_list("kind").annotate(Count("pk")))
-    found = (open_findings().filter(kind=kind) if kind else open_findings()).select_related("claim", "other")
+    found = with_subjects(open_findings().filter(kind=kind) if kind else open_findings())
     context = {
-        "findings": paginate(request, found.order_by("id"), SHOWN),
+        "findings": paginate(request, found.order_by(BY_KIND, "id"), SHOWN),
         "kind": kind,
+        "run": run,
         "kinds": [(value, label, counts[value]) for value, label in Finding.Kind.choices if value in counts],
         "total": sum(counts.values()),
     }
     return render(request, "curation/findings.html", context)
+
+
+@form_view(Role.EDITOR)
+def lint(request: MemberRequest) -> HttpResponse:
+    request_run()
+    return back(request)
 
 
 @form_view(Role.EDITOR)

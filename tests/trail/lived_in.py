@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 from django.db import connection
 
+from curation.models import SyncedFile, WebAddress
 from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage
@@ -74,6 +75,10 @@ def live_in(team):
     team.upload("signs.md", "# Signs\n\nStaff parking costs $9 a day.")
     with team.scope():
         _as_if_a_model_had_worked(private["name"], said)
+        WebAddress.objects.create(url=f"http://127.0.0.1/{said.file}", source_id=private["id"], every_hours=24)
+        SyncedFile.objects.create(source_id=notes["id"], folder="/notes", sha256="0" * 64)
+    team.post(f"sources/{private['id']}/assign/", review_on="2020-01-01")
+    team.post("lint/")
     return SimpleNamespace(sources=[private, notes], words=[word.lower() for word in words.values()])
 
 

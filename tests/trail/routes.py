@@ -23,6 +23,7 @@ API = {
         POST events/{pk}/undo/, GET answers/overtaken/, POST answers/{pk}/file/
         POST events/{pk}/restore/, POST candidates/{pk}/correct/, GET report/, GET revisions/{pk}/original/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
+        POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
     """,
     "admin": """
         PUT policy/, POST sources/{pk}/promote/
@@ -50,6 +51,7 @@ SCREENS = {
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
         findings, overtaken, policy, policy-history
+        lint, vault, urls, follow-url, fetch-url, unfollow-url
     """,
     "admin": """
         set-policy, promote

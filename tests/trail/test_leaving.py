@@ -40,6 +40,7 @@ HOLD_NO_IDS = {
     "curation.Extraction": "extract",
     "curation.Compilation": "extractions",
     "curation.Watch": "key",
+    "curation.WebAddress": "last_good validators",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
 NOT_LIVED_IN = {"curation.BulkDecision", "sources.Embedding"}

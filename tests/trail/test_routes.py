@@ -8,7 +8,7 @@ from django.apps import apps
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from curation.models import Finding
+from curation.models import Finding, WebAddress
 from tenants import actions
 from tenants.models import Invitation, Membership, Role, TenantOwned
 from tests.trail.routes import API, ELSEWHERE, SCREENS
@@ -76,11 +76,13 @@ def objects(team):
     source = team.upload("parking.md", f"# Parking\n\n{SECRET}")
     with team.scope():
         finding = Finding.objects.create(kind=Finding.Kind.UNCHANGED_DATE, revision_id=source["revision"])
+        followed = WebAddress.objects.create(url="http://127.0.0.1/parking", every_hours=24)
     found = {kind: team.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events", "members", "keys")}
     return found | {
         "sources": source["id"],
         "revisions": source["revision"],
         "findings": finding.pk,
+        "urls": followed.pk,
         "answers": team.ask("What does parking cost?")["id"],
         "invitations": team.post("invitations/", email="new@example.org", role="reader")["id"],
         "pages": "parking",

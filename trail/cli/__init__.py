@@ -14,12 +14,15 @@ COMMANDS = [
     "ingest:ingest",
     "leaving:export",
     "leaving:import_tenant",
+    "lint:lint",
     "mcp:mcp",
     "serve:demo",
     "serve:serve",
     "serve:web",
     "serve:worker",
+    "sync:sync",
     "tenant:tenant",
+    "vault:vault",
     "verify:verify",
 ]
 

@@ -43,7 +43,7 @@ def ingest(
                 revisions.append(upload(name, file, actor=COMMAND_LINE, effective_on=effective_on).pk)
         except (OSError, Refusal) as error:
             failures.append(f"{name}: {error.strerror if isinstance(error, OSError) else error}")
-    _wait(tenant, revisions, check_workers)
+    wait(tenant, revisions, check_workers)
 
     with tenant_scope(tenant.pk):
         for revision in Revision.objects.filter(pk__in=revisions).select_related("source").order_by("id"):
@@ -75,12 +75,12 @@ def _named_files(paths: Iterable[Path]) -> dict[str, Path]:
 
 def _files_in(path: Path) -> Iterator[tuple[str, Path]]:
     if path.is_dir():
-        yield from (((path if file == path else file.relative_to(path)).as_posix(), file) for file in _walk(path))
+        yield from (((path if file == path else file.relative_to(path)).as_posix(), file) for file in walk(path))
     else:
         yield path.name, path
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def walk(folder: Path) -> Iterator[Path]:
     """What cannot be read is yielded too, so that it is reported as failed and not left out unnoticed."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -91,12 +91,12 @@ def _walk(folder: Path) -> Iterator[Path]:
         if entry.name.startswith((".", "~$")) or entry.name.lower() in LITTER:
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(Path(entry))
+            yield from walk(Path(entry))
         elif entry.is_symlink() or entry.is_file():
             yield Path(entry)
 
 
-def _wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None] | None) -> None:
+def wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None] | None) -> None:
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True)) as progress:
         bar = progress.add_task("Compiling", total=len(revisions))

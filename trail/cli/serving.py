@@ -2,6 +2,7 @@ import logging
 import socket
 from pathlib import Path
 
+from curation import schedules
 from curation.actions import approve
 from curation.models import Candidate, Kind, Status
 from sources.models import Source
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 def serve(host: str, listener: socket.socket, *, with_demo: bool) -> None:
     jobs.schedule_sweep()
+    schedules.install()
     with running(host, listener) as services:
         if with_demo:
             _show_demo(services)
@@ -40,6 +42,7 @@ def serve_web(host: str, listener: socket.socket) -> None:
 
 def work() -> None:
     jobs.schedule_sweep()
+    schedules.install()
     with running("", None) as services:
         log.info("Working")
         services.wait()

@@ -1,0 +1,49 @@
+"""Names without a page: those that are common enough for one, and rarer ones that people keep asking about."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from curation.compiler.topics import Usage, is_worth_a_title
+from curation.lint.reading import recent_answers
+from curation.lint.report import Fix, Found, counted
+from curation.models import Kind
+from curation.operations import Action, Operation
+from curation.topics import already_asked, is_a_proper_word, new_topics, usages_of
+from sources.language.names import Form, possible_names
+from sources.language.terms import words
+from wiki.clocks import Moment
+from wiki.models import Alias
+
+MIN_CLAIMS = 3
+MIN_QUESTIONS = 3
+MAX_QUESTIONS = 5000
+
+
+def check(moment: Moment) -> Iterator[Found]:
+    common = {op.keys[0]: op for op in new_topics(since=0) if not op.page}
+    asked = _asked_about()
+    taken = already_asked() | set(Alias.objects.filter(key__in=asked, closed_at=None).values_list("key", flat=True))
+    usages = usages_of(common.keys() | (asked.keys() - taken))
+    for key, usage in sorted(usages.items(), key=lambda item: (-len(item[1].claims), item[0])):
+        if key in common or _deserves_a_page(usage):
+            operation = common.get(key) or Operation(Action.TOPIC, title=usage.title, keys=(key,))
+            demand = f" and in {asked[key]:,} recent questions" if key in asked else ""
+            summary = (
+                f"“{operation.title}” is mentioned in {counted(len(usage.claims), 'claim')} of "
+                f"{counted(len(usage.sources), 'source')}{demand}, but has no page."
+            )
+            fix = Fix(Kind.TOPIC, operation, f"Give {operation.title} a page")
+            yield Found((key,), summary, claim=min(usage.claims), fix=fix)
+
+
+def _asked_about() -> dict[str, int]:
+    """By key, how many different questions hold it."""
+    recent = recent_answers().order_by("-id").values_list("question", flat=True)[:MAX_QUESTIONS]
+    distinct = {tuple(words(question)): question for question in recent}
+    counts = Counter(key for question in distinct.values() for key in possible_names(question))
+    return {key: count for key, count in counts.items() if count >= MIN_QUESTIONS}
+
+
+def _deserves_a_page(usage: Usage) -> bool:
+    is_marked = 2 * (usage.named + usage.forms[Form.PHRASE]) >= len(usage.said_in) >= MIN_CLAIMS
+    return is_marked and not usage.short_for and is_worth_a_title(usage) and is_a_proper_word(usage)

@@ -1,0 +1,143 @@
+"""Run the checks, and bring the findings into line with what they report."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from curation import queue
+from curation.apply.checks import check
+from curation.desk import Desk
+from curation.findings import DECIDED, FIX_WAITS, LINT, LINT_JOB
+from curation.lint.checks import (
+    broken_links,
+    contradictions,
+    coverage,
+    duplicates,
+    gaps,
+    integrity,
+    missing_sources,
+    missing_topics,
+    orphans,
+    promotions,
+    reviews,
+    stale,
+)
+from curation.lint.report import Fix, Found
+from curation.models import Candidate, Changeset, Finding, Kind, Status
+from curation.proposals import draft
+from sources.digests import digest
+from tenants import jobs
+from tenants.errors import Outdated
+from tenants.models import Job, Tenant
+from tenants.scope import current_tenant_id, lock, tenant_scope
+from wiki.clocks import Moment
+
+QUIET_HOURS = range(2, 5)
+MAX_OPEN = 100  # of one kind. The rest are raised as these are dealt with
+ABOUT = ("source", "page", "other_page", "claim", "other", "answer")
+
+# Each yields the most pressing first.
+CHECKS: dict[Finding.Kind, Callable[[Moment], Iterable[Found]]] = {
+    Finding.Kind.INTEGRITY: integrity.check,
+    Finding.Kind.CONTRADICTION: contradictions.check,
+    Finding.Kind.STALE: stale.check,
+    Finding.Kind.REVIEW_DUE: reviews.check,
+    Finding.Kind.GAP: gaps.check,
+    Finding.Kind.DUPLICATE: duplicates.check,
+    Finding.Kind.BROKEN_LINK: broken_links.check,
+    Finding.Kind.MISSING_SOURCE: missing_sources.check,
+    Finding.Kind.MISSING_TOPIC: missing_topics.check,
+    Finding.Kind.PROMOTION: promotions.check,
+    Finding.Kind.COVERAGE: coverage.check,
+    Finding.Kind.ORPHAN: orphans.check,
+}
+
+
+def runs() -> QuerySet[Job]:
+    return Job.objects.filter(tenant=current_tenant_id() or 0, name=LINT_JOB).order_by("id")
+
+
+def request_run() -> None:
+    """A run that has begun may have missed a change, so only one that is still queued will do instead."""
+    lock("lint")
+    if not runs().filter(status=Job.Status.QUEUED).exists():
+        jobs.enqueue(LINT_JOB, 0, lane="lint", priority=-2)  # after whatever is being compiled, and its topics
+
+
+def start_nightly_runs(now: datetime | None = None) -> None:
+    """The scheduled task: one run a night for each tenant, by its own clock."""
+    now = now or timezone.now()
+    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN):
+        if now.astimezone(ZoneInfo(tenant.time_zone)).hour in QUIET_HOURS:
+            with tenant_scope(tenant.pk):
+                # An hour longer than the quiet hours, as they are when the clocks go back.
+                if not runs().filter(created_at__gt=now - timedelta(hours=len(QUIET_HOURS) + 1)).exists():
+                    request_run()
+
+
+def run(job: Job) -> None:
+    """A check reads a snapshot and holds no lock. Only recording its report takes the desk."""
+    for kind, find in CHECKS.items():
+        with tenant_scope(job.tenant_id, snapshot=True):
+            erasures, found = _erasures(), list(find(Moment.at()))
+        with tenant_scope(job.tenant_id):
+            desk = Desk.take()
+            if _erasures() == erasures:
+                _record(kind, found, desk)
+            else:  # the report may quote what has been erased since
+                request_run()
+    with jobs.finishing(job):
+        pass
+
+
+def _erasures() -> int:
+    return Candidate.objects.filter(kind=Kind.ERASE, status=Status.APPROVED).count()
+
+
+def _record(kind: Finding.Kind, report: list[Found], desk: Desk) -> None:
+    wanted = {(digest(*found.key), found.source): found for found in report}
+    room = MAX_OPEN
+    for finding in Finding.objects.filter(kind=kind).select_related("candidate"):
+        found = wanted.pop((finding.key, finding.source_id), None)
+        if finding.dismissed_by or (finding.candidate and finding.candidate.status in DECIDED):
+            continue  # kept, so that it is never raised again
+        if found:
+            _update(finding, found, desk)
+            room -= 1
+        else:
+            _withdraw_fix(finding, desk)
+            finding.delete()
+    for (key, _), found in list(wanted.items())[: max(room, 0)]:
+        _update(Finding(kind=kind, key=key), found, desk)
+
+
+def _update(finding: Finding, found: Found, desk: Desk) -> None:
+    fix = finding.candidate
+    if not (found.fix and fix and fix.status == Status.PENDING and fix.operations == [found.fix.operation]):
+        _withdraw_fix(finding, desk)
+        fix = _propose(found.fix, desk) if found.fix else None
+    fields = {"summary": found.summary, "candidate": fix, **{f"{name}_id": getattr(found, name) for name in ABOUT}}
+    if any(getattr(finding, name) != value for name, value in fields.items()):
+        for name, value in fields.items():
+            setattr(finding, name, value)
+        finding.save(update_fields=fields if finding.pk else None)
+
+
+def _propose(fix: Fix, desk: Desk) -> Candidate | None:
+    try:
+        check(fix.operation)
+    except Outdated:  # the wiki has moved on since the snapshot
+        return None
+    changeset = Changeset.objects.create(title=fix.title, proposed_by=LINT, created_at=desk.at)
+    candidate = draft(changeset, fix.kind, [fix.operation])
+    candidate.reason = FIX_WAITS
+    candidate.save()
+    return candidate
+
+
+def _withdraw_fix(finding: Finding, desk: Desk) -> None:
+    if finding.candidate and finding.candidate.status == Status.PENDING:
+        queue.conclude(finding.candidate, Status.OBSOLETE, desk, by=LINT, reason="Lint no longer suggests it.")

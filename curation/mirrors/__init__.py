@@ -1,0 +1,1 @@
+"""Sources that follow something outside Trail: a web address, or a folder."""

@@ -1,0 +1,147 @@
+from datetime import timedelta
+from ipaddress import ip_network
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+
+from curation.mirrors.addresses import start_due_fetches
+from curation.mirrors.error_pages import doubt, outline
+from curation.models import WebAddress
+from sources.models import Revision
+from sources.readers import read
+from tests.llm.loopback import serving
+from tests.web.visitor import Visitor
+
+RULES = " ".join(f"Lockers on the {side} side are emptied by the porter every single week." for side in "NESW")
+
+
+def page(price=4, clock="09:00"):
+    return f"<h1>Parking</h1><p>Parking costs ${price} a day.</p><p>{RULES}</p><footer>Made at {clock}</footer>"
+
+
+@pytest.fixture
+def site(team, settings):
+    settings.ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]
+    site = SimpleNamespace(status=200, body=page(), headers={"Content_Type": "text/html"}, requests=[])
+
+    def respond(handler):
+        site.requests.append(handler.headers)
+        handler.begin(site.status, **site.headers)
+        handler.wfile.write(site.body.encode() if isinstance(site.body, str) else site.body)
+
+    with serving(respond) as site.url:
+        yield site
+    with team.scope():
+        WebAddress.objects.all().delete()
+
+
+def follow(team, url, **fields):
+    return team.get(f"urls/{team.post('urls/', url=url, **fields)['id']}/")
+
+
+def refetch(team, address, **fields):
+    team.post(f"urls/{address['id']}/fetch/", **fields)
+    return team.get(f"urls/{address['id']}/")
+
+
+def revisions(team):
+    with team.scope():
+        return Revision.objects.count()
+
+
+def test_only_a_changed_text_makes_a_revision(team, site):
+    address = follow(team, f"{site.url}/staff/parking.php?lang=en#top")
+    assert team.get(f"sources/{address['source']}/")["name"].endswith("/staff/parking.php lang=en.html")
+    site.body, site.headers["ETag"] = page(clock="10:00"), '"2"'
+    refetch(team, address)
+    site.status, site.body = 304, ""
+    assert refetch(team, address)["error"] == "" and site.requests[-1]["If-None-Match"] == '"2"'
+    assert revisions(team) == 1
+    site.status, site.body = 200, page(price=5)
+    refetch(team, address)
+    assert team.claim("costs")["text"].endswith("$5 a day.") and revisions(team) == 2
+
+
+def test_an_error_page_never_replaces_a_good_one_unless_an_editor_takes_it(team, site):
+    address = follow(team, f"{site.url}/parking")
+    for site.status, site.body in ((503, page(price=9)), (200, ""), (200, "<h1>Seite fehlt</h1><p>Leider weg.</p>")):
+        assert refetch(team, address)["error"] and revisions(team) == 1
+    with team.scope():
+        WebAddress.objects.update(failing_since=timezone.now() - timedelta(days=3))
+    team.post("lint/")
+    assert "has not been refreshed" in team.all("findings/", kind="stale")[0]["summary"]
+    Visitor(team).open("sources/").follow("Web addresses").press("Take it anyway")
+    team.work()
+    assert team.quotes() == ["Leider weg."] and team.get(f"urls/{address['id']}/")["failing_since"] is None
+
+
+def judged(html, reached="/hr/parking", good=None):
+    new, good = (
+        text and outline(read("a.html", text.encode()), text.encode(), is_web_page=True) for text in (html, good)
+    )
+    return doubt(new, good, asked="https://example.org/hr/parking", reached=f"https://example.org{reached}")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>404 Not Found</title><p>nginx</p>",
+        "<title>Page not found | Acme</title><p>Try the search.</p>",
+        "<h1>Sorry, we couldn’t find that page.</h1>",
+        "<h1>Acme</h1><p>The page you are looking for has moved.</p>",
+        "<h1>Anmelden</h1><form><input name=p type='password'></form>",
+        "<title>Sign in to your account</title><p>Email</p>",
+        "<title>Just a moment...</title><p>Wait.</p>",
+        "<title>App</title><noscript>Scripts are needed.</noscript><div id=root></div>",
+        "<p>Access denied</p>",
+    ],
+)
+def test_soft_errors_are_known_even_at_the_first_fetch(html):
+    assert judged(html)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        page(),
+        "<h1>How to sign in</h1><p>Use your badge.</p>",
+        "<h1>Boiler maintenance</h1><p>It is serviced in May.</p>",
+        "<h1>Room 404</h1><p>It seats ten.</p>",
+        "<title>Acme | 500</title><h1>Plan</h1>" + f"<p>{RULES}</p>" * 4 + "<input type=password>",
+    ],
+)
+def test_pages_that_only_sound_like_errors_are_taken(html):
+    assert not judged(html)
+
+
+def test_a_redirect_to_the_front_page_or_to_signing_in_is_no_move():
+    other = page().replace("Parking", "Welcome")
+    assert judged(other, "/", page()) and judged(other, "/sso/start", page())
+    assert not judged(page(price=5), "/estates/parking", page())
+
+
+def test_the_schedule_fetches_what_is_due_and_leaves_a_retraction_alone(team, site):
+    addresses = [follow(team, f"{site.url}/{n}", every_hours=hours) for n, hours in enumerate((1, 1, 24))]
+    team.retract({"id": addresses[1]["source"]})
+    with team.scope():
+        WebAddress.objects.update(checked_at=timezone.now() - timedelta(hours=2))
+    start_due_fetches()
+    start_due_fetches()
+    assert team.get("status/")["active_jobs"] == 1
+    team.work()
+
+
+def test_the_form_takes_a_name_and_the_header_gives_the_encoding(team, site):
+    site.body, site.headers = "Цена: 5 руб.".encode("koi8-r"), {"Content_Type": "text/plain; charset=KOI8-R"}
+    Visitor(team).open("sources/").press("Follow", url=f"{site.url}/get?id=7", name="prices")
+    team.work()
+    assert [source["name"] for source in team.all("sources/")] == ["prices.txt"] and team.quotes() == ["Цена: 5 руб."]
+    assert team.send("post", "urls/", url=f"{site.url}/other", name="prices.txt").status_code == 400
+
+
+def test_a_bad_address_is_refused_and_a_private_one_is_not_reached(team, site, settings):
+    for url in ("parking", f"{site.url}/a b", site.url.replace("//", "//me:secret@"), "http://[bad"):
+        assert team.send("post", "urls/", url=url).status_code == 400
+    settings.ALLOWED_NETWORKS = []
+    assert "private network" in follow(team, site.url)["error"] and site.requests == []
