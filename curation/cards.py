@@ -104,4 +104,5 @@ def _surroundings(revision: Revision, text: bytes, start: int, end: int) -> Surr
         before = "… " + before[before.find(" ") + 1 :]
     if end + AROUND < len(text):
         after = (after.rpartition(" ")[0] or after) + " …"
-    return Surroundings(before.lstrip(), text[start:end].decode(), after.rstrip(), revision.locate(start))
+    before, after = before.lstrip().replace("\n\n", "\n"), after.rstrip().replace("\n\n", "\n")
+    return Surroundings(before, text[start:end].decode(), after, revision.locate(start))

@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Sub
 from django.db.models.functions import TruncDate
 
 from curation.findings import open_findings
-from curation.models import Candidate, Changeset, Status
+from curation.models import Candidate, Changeset, Kind, Status
 from curation.policy import current_policy, person
 from sources.models import Revision, Source
 from sources.models import Status as RevisionStatus
@@ -69,7 +69,13 @@ class RecentChange(NamedTuple):
 
 
 def recent_changes() -> list[RecentChange]:
-    latest = Event.objects.values_list("candidate").annotate(last=Max("sequence")).order_by("-last")[:RECENT]
+    unchanged = Candidate.objects.filter(kind=Kind.REAFFIRM).values("pk")
+    latest = (
+        Event.objects.exclude(candidate__in=unchanged)
+        .values_list("candidate")
+        .annotate(last=Max("sequence"))
+        .order_by("-last")[:RECENT]
+    )
     ids = [candidate for candidate, _ in latest]
     events = defaultdict(list)
     for event in Event.objects.filter(candidate__in=ids).only("candidate", "sequence", "title").order_by("sequence"):

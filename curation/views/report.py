@@ -17,6 +17,7 @@ from tenants.views import MemberRequest, member_view
 from wiki.views.parameters import paginate
 
 SHOWN = 50
+MOST_PRINTED = 2000
 BATCH = 200
 ABOUT = ("decided_at", "change", "kind", "decision", "decided_by", "reason", "proposed_by", "summary")
 OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on")
@@ -26,7 +27,7 @@ OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "eff
 @require_safe
 def screen(request: MemberRequest) -> HttpResponse:
     scope = _scope(request)
-    listed = paginate(request, report.decisions(**scope), SHOWN)
+    listed = paginate(request, report.decisions(**scope), MOST_PRINTED if "whole" in request.GET else SHOWN)
     context = {
         "listed": listed,
         "entries": report.entries(list(listed), with_first_editions=False),

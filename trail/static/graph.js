@@ -2,15 +2,16 @@
 "use strict";
 
 (async () => {
-  const MAX_LABELS = 60;
+  const MAX_LABELS = 40;
   const MAX_LINKS = 2500; // in view at once. Past that they are a haze, and cost more than a frame to draw
+  const MANY_PAGES = 500; // from here on, links are left out while the view moves
   const canvas = document.getElementById("graph");
   const pen = canvas.getContext("2d");
   const response = await fetch(canvas.dataset.source).catch(() => null);
   if (!response?.ok || response.redirected) return showTrouble(response?.ok ? SIGNED_OUT : causeOf(response?.status ?? 0));
   const { nodes, links } = await response.json();
 
-  for (const node of nodes) Object.assign(node, { x: 0, y: 0, radius: 3.5 + Math.sqrt(node.backlinks) * 1.3, near: new Set([node]) });
+  for (const node of nodes) Object.assign(node, { x: 0, y: 0, radius: node.backlinks ? 3 + Math.sqrt(node.backlinks) * 1.4 : 7, near: new Set([node]) });
   const pairs = links.filter(([a, b]) => !nodes[a].near.has(nodes[b]) && nodes[a].near.add(nodes[b]) && nodes[b].near.add(nodes[a]));
   // Links between small pages say the most about the shape, so those of hubs are the first to be left out.
   const edges = d3.sort(pairs.map(([a, b]) => [nodes[a], nodes[b]]), ([a, b]) => Math.min(a.near.size, b.near.size));
@@ -19,10 +20,14 @@
   const focused = nodes.find(({ slug }) => slug === canvas.dataset.focus);
 
   let view = d3.zoomIdentity;
-  let [pointed, found, isMoved, frame] = [null, null, false, 0];
+  let [pointed, found, isMoved, isMoving, frame] = [null, null, false, false, 0];
   const zoom = d3.zoom().scaleExtent([0.05, 8]).on("zoom", ({ transform, sourceEvent }) => {
     view = transform;
-    isMoved ||= Boolean(sourceEvent);
+    isMoving = Boolean(sourceEvent);
+    isMoved ||= isMoving;
+    redraw();
+  }).on("end", () => {
+    isMoving = false;
     redraw();
   });
   const surface = d3.select(canvas).call(zoom);
@@ -38,7 +43,7 @@
     const colour = (name) => style.getPropertyValue(`--${name}`);
     const centre = pointed ?? (found ? null : focused);
     const lit = centre?.near ?? found;
-    const size = (node) => node.radius * Math.min(Math.max(view.k, 0.45), 1.5);
+    const size = (node) => node.radius * Math.min(Math.max(view.k, 0.28), 1.5);
     for (const node of nodes) {
       [node.left, node.top] = view.apply([node.x, node.y]);
       node.isSeen = node.left > -20 && node.left < width + 20 && node.top > -20 && node.top < height + 20;
@@ -56,7 +61,8 @@
         pen.stroke();
       }
     };
-    strokeLinks(edges.filter(([a, b]) => a.isSeen || b.isSeen).slice(0, MAX_LINKS), "quiet", lit ? 0.07 : 0.22);
+    const shown = isMoving && nodes.length >= MANY_PAGES ? [] : edges.filter(([a, b]) => a.isSeen || b.isSeen);
+    strokeLinks(shown.slice(0, MAX_LINKS), "quiet", lit ? 0.07 : 0.22);
     if (centre) strokeLinks([...centre.near].map((node) => [centre, node]), "accent", 0.9);
 
     for (const [kind, members] of kinds) {

@@ -15,13 +15,15 @@ from wiki.views.parameters import Clocks, paginate, typed
 
 HUBS = 10
 ORPHANS = 20
-RADIUS_ACROSS, RADIUS_DOWN = 88, 92
+RADIUS_ACROSS, RADIUS_DOWN = 84, 92
+LABEL_SHIFT = 16
 
 
 class Dot(NamedTuple):
     node: graph.Node
     x: int
     y: int
+    label_x: int
     label_y: int
 
 
@@ -50,10 +52,11 @@ def data(request: MemberRequest) -> HttpResponse:
 
 def drawn(local: graph.Graph) -> dict[str, Any]:
     """The first page in the middle, and the others around it."""
-    dots = [Dot(node, 0, 0, 0) for node in local.nodes[:1]]
+    dots = [Dot(node, 0, 0, 0, 0) for node in local.nodes[:1]]
     for at, node in enumerate(local.nodes[1:]):
         angle = math.tau * at / (len(local.nodes) - 1)
         x, y = round(RADIUS_ACROSS * math.sin(angle)), round(-RADIUS_DOWN * math.cos(angle))
-        dots.append(Dot(node, x, y, y - 9 if y < 0 else y + 17))
+        outwards = round(math.copysign(LABEL_SHIFT, x)) if 0 < abs(x) < RADIUS_ACROSS / 2 else 0  # or two would meet
+        dots.append(Dot(node, x, y, x + outwards, y - 9 if y < 0 else y + 17))
     pairs = sorted({(min(link), max(link)) for link in local.links})
     return {"others": dots[1:], "lines": [(dots[a], dots[b], a == 0) for a, b in pairs]}
