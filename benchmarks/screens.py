@@ -73,25 +73,28 @@ def addresses() -> dict[str, list[str]]:
 
     from curation.models import Candidate, Changeset
     from sources.models import Revision
-    from wiki.models import Event, Evidence, Page
+    from wiki.clocks import Moment, in_force, live_pages
+    from wiki.models import Event
 
     def largest(rows: Any, size: Any, column: str) -> list[Any]:
         return list(rows.annotate(bulk=size).order_by("-bulk", "pk").values_list(column, flat=True)[:LARGEST])
 
     items = Func(F("payload"), function="jsonb_array_length", output_field=IntegerField())
     pending = Candidate.objects.filter(status="pending")
-    pages = largest(Page.objects, Count("evidence"), "slug")
-    hubs = largest(Page.objects, Count("backlinks"), "slug")
+    pages = largest(live_pages(Moment.at()), Count("evidence"), "slug")
+    hubs = largest(live_pages(Moment.at()), Count("backlinks"), "slug")
     revisions = largest(Revision.objects, Length("text"), "pk")
     sources = list(Revision.objects.filter(pk__in=revisions).values_list("source", flat=True))
     changesets = largest(Changeset.objects.filter(candidates__status="pending"), Count("candidates"), "pk")
     changesets += largest(pending, items, "changeset")
     changes = pending.filter(payload__0__action="replace").order_by("pk").values_list("pk", flat=True)[:LARGEST]
-    claims = list(Evidence.objects.filter(page__slug__in=pages).values_list("claim__anchor", "wording__text")[:200:10])
+    claims = list(
+        in_force(Moment.at()).filter(page__slug__in=pages).values_list("claim__anchor", "wording__text")[:200:10]
+    )
     questions = [" ".join(text.split()[:8]) + "?" for _, text in claims]
     of_many = {
         "pages/{}/": pages + hubs,
-        "pages/{}/?valid_on=2023-06-01": pages,
+        "pages/{}/?valid_on=2099-01-01": pages,
         "pages/{}/mentions/": hubs,
         "pages/{}/backlinks/": hubs,
         "pages/{}/history/": pages + hubs,
