@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 UV := .tools/bin/uv
 
-.PHONY: run setup test lint python-version
+.PHONY: run setup test test-model lint python-version
 
 run: setup
 	@exec .venv/bin/trail demo --port $(PORT)
@@ -13,6 +13,10 @@ setup: python-version $(UV)
 # The summary names what was skipped and why, such as the browser tests where there is no Chromium.
 test: setup
 	.venv/bin/pytest -rfEs
+
+# Compiles, revises and asks against the endpoint in OPENAI_BASE_URL, with TRAIL_MODEL. See docs/models.md.
+test-model: setup
+	.venv/bin/python benchmarks/model.py
 
 # Django's settings create their home, so the checks that load them get a scratch one.
 lint: setup

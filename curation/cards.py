@@ -87,10 +87,10 @@ def _compared(item: Item, surroundings: Surroundings | None) -> ShownItem:
     if item.operation.action == Action.RESOLVE and item.old:  # the claim stands where a new one would
         new = item.old.wording.text
     else:
-        new = item.new.text if item.new else ""
+        new = " ".join(item.new.texts) if item.new else ""
         if item.old and item.operation.action != Action.REAFFIRM:
             against.insert(0, (item.old, item.old_label, ""))
-    diffs = [word_diff(row.wording.text, new) for row, _, _ in against]
+    diffs = [word_diff(row.wording.quote if row.wording.is_part else row.wording.text, new) for row, _, _ in against]
     published = [
         Published(row, label, diff.old, about) for (row, label, about), diff in zip(against, diffs, strict=True)
     ]

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from curation.assisted.reports import Report, report_of
+from curation.compiler.statements import Extract
 from curation.extracts import extract_of
 from curation.models import Candidate, Compilation, Decision, Status
 from sources.models import Revision
@@ -23,6 +25,7 @@ class Part(NamedTuple):
 @dataclass(frozen=True)
 class Coverage:
     parts: list[Part]
+    model: Report | None = None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -35,18 +38,18 @@ class Coverage:
 
 
 def coverage_of(revision: Revision) -> Coverage:
-    text = revision.text.encode()
+    text, report = revision.text.encode(), None
     if not revision.compile or not Compilation.objects.filter(revision=revision).exists():
         reason = "search only" if revision.status == RevisionStatus.SEARCH_ONLY else f"not compiled ({revision.status})"
         spans = [(0, len(text), "skipped", reason)] if text else []
     else:
-        spans = _spans(revision)
+        extract = extract_of(revision)
+        spans, report = _spans(revision, extract), report_of(revision, extract)
     parts = (Part(*span, text[span[0] : span[1]].decode(), revision.locate(span[0])) for span in sorted(spans))
-    return Coverage(list(parts))
+    return Coverage(list(parts), report)
 
 
-def _spans(revision: Revision) -> list[tuple[int, int, str, str]]:
-    extract = extract_of(revision)
+def _spans(revision: Revision, extract: Extract) -> list[tuple[int, int, str, str]]:
     published = set(Evidence.objects.filter(revision=revision, closed_at=None).values_list("start", flat=True))
     unfinished = Candidate.objects.filter(changeset__revision=revision, applied_at=None)
     waiting = unfinished.filter(status__in=[Status.PENDING, Status.APPROVED])
@@ -61,7 +64,7 @@ def _spans(revision: Revision) -> list[tuple[int, int, str, str]]:
             fate, reason = "pending", ""
         elif revision.status == RevisionStatus.RETRACTED:
             fate, reason = "skipped", "retracted"
-        elif statement.fingerprint in rejected:
+        elif statement.is_among(rejected):
             fate, reason = "skipped", "rejected"
         else:
             fate, reason = "skipped", "applies on no day of this revision"

@@ -2,6 +2,7 @@
 
 from dataclasses import astuple
 
+from curation.assisted.models import Annotation
 from curation.compiler.assembly import assemble
 from curation.compiler.extraction import extract
 from curation.compiler.setting import setting_of
@@ -37,7 +38,9 @@ def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
 def extract_of(revision: Revision) -> Extract:
     """A compiled revision's statements. Operations name them by their position here."""
     compilation = revision.compilation
-    return _assembled(compilation, _cached({key for _, key in compilation.extractions}))
+    extract = _assembled(compilation, _cached({key for _, key in compilation.extractions}))
+    annotation = Annotation.objects.filter(revision=revision).first()
+    return annotation.applied_to(extract) if annotation else extract
 
 
 def _cached(keys: set[str]) -> dict[str, Extract]:

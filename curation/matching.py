@@ -1,6 +1,6 @@
 """Find the published claims that some statements conflict with."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -15,6 +15,7 @@ from sources.language.terms import name_key
 from sources.models import Revision
 from wiki.models import Evidence, FrameKey
 
+JUDGED = "judged"  # the key of a decision that admits a conflict which a model found, and the rules do not see
 PAIR_VERDICTS = (Decision.Verdict.PREVAILS, Decision.Verdict.COMPATIBLE, Decision.Verdict.DISPUTED)
 
 
@@ -26,6 +27,7 @@ class Side:
     fingerprint: str
     frame: Frame
     supports: list[Support] = field(default_factory=list)
+    part: str = ""  # its own text, if it is one of several claims in the sentence that `frame` is of
 
 
 def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
@@ -47,7 +49,8 @@ def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
     for row in rows:
         identity = row.claim_id, row.wording.fingerprint
         if identity not in sides:
-            sides[identity] = Side(*identity, row.wording.frame)
+            wording = row.wording
+            sides[identity] = Side(row.claim_id, wording.sentence, wording.frame, [], wording.text * wording.is_part)
         sides[identity].supports.append(Support(origin_of[row.revision_id], row.period, row.stated_on))
     return list(sides.values())
 
@@ -69,7 +72,8 @@ def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[tuple[Si
     for side in ours:
         alike = {id(other): other for key in sorted(side.frame.keys) for other in by_key.get(key, ())}
         for other in alike.values():
-            if other.fingerprint != side.fingerprint and other.claim != side.claim and (about := _about(side, other)):
+            about = other.fingerprint != side.fingerprint and other.claim != side.claim and _about(side, other)
+            if about and not (about == "value" and (_is_agreed(side, other) or _is_agreed(other, side))):
                 yield side, other, about
 
 
@@ -77,6 +81,14 @@ def pair_decisions(claim_ids: Collection[int]) -> dict[frozenset[int | None], De
     """The latest decision on each pair that one of these claims is in."""
     decisions = Decision.objects.filter(Q(claim__in=claim_ids) | Q(other__in=claim_ids), verdict__in=PAIR_VERDICTS)
     return {frozenset((decision.claim_id, decision.other_id)): decision for decision in decisions.order_by("id")}
+
+
+def _is_agreed(side: Side, other: Side) -> bool:
+    """True of the part of a sentence that does not hold the value in which it differs from the other."""
+    if not side.part:
+        return False
+    differing = Counter(side.frame.values) - Counter(other.frame.values)
+    return bool(differing) and differing.keys().isdisjoint(Frame.of(side.part).values)
 
 
 def _about(side: Side, other: Side) -> str:

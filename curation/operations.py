@@ -25,6 +25,9 @@ class Action(StrEnum):
     FILE = "file"  # `answer` becomes a page called `title`
     REVERT = "revert"  # undo `candidate`, or only what it did to `page`
     ERASE = "erase"  # the source's text leaves every table, and the files named in `keys` leave the storage
+    LEAD = "lead"  # the draft whose key is in `keys` becomes the lead of `page`
+    JUDGE = "judge"  # a model found that the two `rivals`, the earlier first, conflict
+    REPEAT = "repeat"  # of the two wordings whose digests are in `keys`, the first only repeats the second
     RESTORE = "restore"  # `page` is put back as it stood at the time in `day`; `candidate` made its latest event
     TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
 
@@ -57,6 +60,7 @@ class Operation:
     day: str = ""
     authority: int | None = None
     amends: int | None = None
+    verbatim: bool = False  # an editor refused a model's wording of `statement`
 
     def to_json(self) -> dict[str, Any]:
         return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from django.db.models import QuerySet
+
 from curation import matching
 from curation.compiler.conflicts import changed_values
 from curation.compiler.pairing import Sentence, pair
@@ -17,6 +19,7 @@ from curation.compiler.statements import Statement
 from curation.desk import Desk
 from curation.models import Candidate, Changeset, Decision, Status
 from curation.operations import KEEPS_ANCHOR, Action, Operation, Rival
+from curation.parts import SENTENCE
 from sources.dating import Period
 from sources.models import Revision
 from wiki.clocks import Moment
@@ -27,9 +30,8 @@ def plan(changeset: Changeset, revision: Revision, window: Period, desk: Desk) -
     statements = desk.statements(revision)
     published = Evidence.objects.filter(source=revision.source_id, closed_at=None)
     published = published.filter(valid_from__lt=window.end, valid_to__gt=window.start)
-    rows = list(
-        published.order_by("start").values_list("revision", "start", "claim", "wording", "wording__fingerprint")
-    )
+    # Of the claims in one sentence, the oldest stands for them all.
+    rows = list(published.order_by("start", "-claim").values_list("revision", "start", "claim", "wording", SENTENCE))
     done = {start for row_revision, start, *_ in rows if row_revision == revision.pk}
     earlier = {fingerprint: (claim, wording) for r, _, claim, wording, fingerprint in rows if r != revision.pk}
     decisions = list(Decision.objects.filter(source=revision.source_id))
@@ -38,13 +40,16 @@ def plan(changeset: Changeset, revision: Revision, window: Period, desk: Desk) -
     underway = _still_applying(revision)
     done |= {statements[op.statement].start for op in underway if op.statement is not None}
 
+    reworded = _reworded(statements, published.exclude(revision=revision), rejected)
     operations, new = [], []
     for at, statement in enumerate(statements):
         if statement.start in done or not window & statement.period:
             continue
         if statement.fingerprint in earlier:
-            operations.append(Operation(Action.REAFFIRM, at, earlier[statement.fingerprint][0]))
-        elif statement.fingerprint not in rejected:
+            is_refused = at in reworded and not rejected.isdisjoint((statement.fingerprint, statement.wording_key))
+            action = Action.REWORD if at in reworded and not is_refused else Action.REAFFIRM
+            operations.append(Operation(action, at, earlier[statement.fingerprint][0], verbatim=is_refused))
+        elif not statement.is_among(rejected):
             new.append(at)
     accounted_for = {op.claim for op in (*operations, *underway)}
     dropped_ids = {claim: wording for claim, wording in earlier.values() if claim not in accounted_for}
@@ -66,6 +71,19 @@ def stated_on(statement: Statement, revision: Revision) -> date | None:
 
 def still_stated(claim: int | None) -> bool:
     return Evidence.objects.filter(claim=claim, closed_at=None, valid_to__gt=Moment.at().valid_on).exists()
+
+
+def _reworded(statements: Sequence[Statement], earlier: QuerySet[Evidence], rejected: set[str]) -> set[int]:
+    """The statements that a model has put in words which are not the published ones. Those need review."""
+    worded = {at: s for at, s in enumerate(statements) if s.parts and s.parts[0].text != s.text}
+    published = set(earlier.values_list(SENTENCE, "wording__text")) if worded else set()
+    return {
+        at
+        for at, statement in worded.items()
+        for claim in statement.claims
+        if (statement.fingerprint, claim.text) not in published
+        and (len(statement.parts) == 1 or claim.fingerprint not in rejected)
+    }
 
 
 def _still_applying(revision: Revision) -> list[Operation]:
@@ -90,7 +108,7 @@ def _edits(dropped: list[Wording], statements: Sequence[Statement], new: list[in
             Action.REPLACE
             if changes
             else Action.REAFFIRM
-            if is_unchanged and old.quote == statement.quote
+            if is_unchanged and old.quote == statement.quote and not statement.parts
             else Action.REWORD
         )
         edits[new[new_at]] = Operation(action, new[new_at], dropped[old_at].claim_id, changes)
@@ -123,12 +141,13 @@ def _with_rivals(operations: list[Operation], revision: Revision, window: Period
     if not found:
         return operations
     settled = _settled_pairs({other.claim or 0 for _, other, _ in found})
-    known = Wording.objects.filter(fingerprint__in={side.fingerprint for side, _, _ in found}).order_by("-id")
-    claim_of = dict(known.values_list("fingerprint", "claim"))
+    parts = {s.fingerprint: [claim.fingerprint for claim in s.claims] for s in statements if s.fingerprint in ours}
+    known = Wording.objects.filter(fingerprint__in={part for side, _, _ in found for part in parts[side.fingerprint]})
+    claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
 
     rivals = defaultdict(list)
     for side, other, about in found:
-        if frozenset((claim_of.get(side.fingerprint, side.claim), other.claim)) in settled:
+        if any(frozenset((claim_of.get(part, side.claim), other.claim)) in settled for part in parts[side.fingerprint]):
             continue
         allies = agreeing[side.fingerprint].supports if side.fingerprint in agreeing else []
         before, after = (_from_today(s, other.supports, desk) for s in (allies, allies + side.supports))

@@ -83,6 +83,8 @@ class Judge:
             return self._by_preset("The automatic policy publishes every change.")
         if candidate.kind == Kind.ANSWER:
             return Ruling(False, "An answer becomes a page only once an editor has read it.")
+        if candidate.kind == Kind.LEAD:
+            return Ruling(False, "A model wrote it, so an editor reads it first.")
         if candidate.kind not in ADDITIONS:
             return Ruling(False, "It changes, removes or contradicts what is published.")
         if candidate.confidence < CONFIDENT:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
+from curation.assisted.reports import proposed_texts
 from curation.compiler.statements import Statement
 from curation.extracts import extract_of
 from curation.findings import echoes_of
@@ -107,6 +108,10 @@ class Item:
     @property
     def changes_a_value(self) -> bool:
         return self.operation.action == Action.REPLACE
+
+    @cached_property
+    def written(self) -> list[str]:
+        return proposed_texts(self.operation)
 
     @cached_property
     def echoes(self) -> list[Evidence]:

@@ -14,6 +14,7 @@ from curation.desk import Desk
 from curation.excerpts import index_excerpts
 from curation.models import Candidate, Changeset, Compilation, Kind, Resolution, Status, Watch
 from curation.operations import Action
+from curation.parts import siblings_of
 from curation.planning import plan
 from curation.proposals import candidates_for
 from sources.dating import Period
@@ -123,7 +124,9 @@ def _retire_overtaken_edits(desk: Desk) -> None:
     """No plan stands behind what editors propose, so each is checked on its own."""
     waiting = Candidate.objects.filter(status=Status.PENDING).select_related("changeset")
     for candidate in waiting.filter(
-        Q(kind__in=[Kind.EDIT, Kind.MERGE, Kind.REVERT, Kind.ANSWER]) | ~Q(changeset__corrects=None)
+        Q(kind__in=[Kind.EDIT, Kind.MERGE, Kind.REVERT, Kind.ANSWER])
+        | Q(kind=Kind.CONTRADICTION, changeset__source=None)
+        | ~Q(changeset__corrects=None)
     ):
         if candidate.changeset.revision_id:
             desk.unsettled.add(candidate.changeset.source_id or 0)
@@ -182,6 +185,8 @@ def _flag(candidate: Candidate, window: Period, desk: Desk) -> None:
             flags.add((None, Hold.Flag.INCOMPLETE))
         for rival in operation.rivals:
             flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
+    own = {operation.claim for operation in candidate.operations if operation.claim}
+    flags.update((claim, Hold.Flag.STALE) for claim in siblings_of(own, candidate.changeset.source_id))
     days = {"valid_from": window.start, "valid_to": window.end}
     holds = (
         Hold(claim_id=claim, candidate=candidate.pk, flag=flag, recorded_at=desk.at, **days) for claim, flag in flags

@@ -3,11 +3,13 @@ from contextlib import suppress
 from curation import queue
 from curation.actions import promote, propose, propose_retraction
 from curation.apply.door import apply
+from curation.assisted.reading import Unfinished, annotate
 from curation.desk import Desk
 from curation.extracts import compile_chunks
 from curation.models import Candidate, Kind
 from curation.topics import new_topics
-from sources.models import Revision, Source
+from sources.actions import queue_step
+from sources.models import Revision, Source, Status
 from tenants.actors import Actor
 from tenants.errors import Outdated
 from tenants.jobs import finishing
@@ -18,9 +20,18 @@ from tenants.scope import tenant_scope
 def compile_revision(job: Job) -> None:
     with tenant_scope(job.tenant_id):
         revision = Revision.objects.select_related("source").get(pk=job.target)
-    compiled = compile_chunks(revision)
+    compilation, extract = compile_chunks(revision)
+    try:
+        annotation = annotate(revision, extract)
+    except Unfinished:
+        with finishing(job):
+            queue_step(job.name, revision, priority=job.priority)
+        return
     with finishing(job):
-        queue.take_in(*compiled, Desk.take())
+        desk = Desk.take()
+        if annotation and Revision.objects.filter(pk=revision.pk, status=Status.COMPILING).exists():
+            annotation.save()
+        queue.take_in(compilation, annotation.applied_to(extract) if annotation else extract, desk)
 
 
 def continue_applying(job: Job) -> None:

@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "sources",
     "wiki",
     "curation",
+    "curation.assisted",
 ]
 
 MIDDLEWARE = [

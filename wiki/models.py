@@ -111,6 +111,15 @@ class Wording(TenantOwned):
     def frame(self) -> Frame:
         return Frame.from_json(self.stored_frame)
 
+    @property
+    def sentence(self) -> str:
+        """The fingerprint of the whole quote, which a model may have split into several claims."""
+        return self.layout.get("sentence", self.fingerprint)
+
+    @property
+    def is_part(self) -> bool:
+        return "sentence" in self.layout
+
 
 class Evidence(Bitemporal, Traced):
     """These bytes support this claim. A row is added or closed, and never changed in any other way."""
@@ -198,6 +207,35 @@ class Filing(Recorded, Traced):
     result = models.TextField(blank=True, help_text="What was computed from the claims, and on which day.")
 
 
+class Draft(TenantOwned):
+    """A lead that a model wrote and code checked. It publishes nothing, and is kept so that it is proposed once."""
+
+    page = models.ForeignKey(Page, related_name="drafts", **WITHIN_TENANT)
+    key = models.CharField(max_length=32, help_text="Covers the claims that the model was shown.")
+    sentences = models.JSONField(help_text="Each with its `text`, and the `anchors` that it cites.")
+    wordings = ArrayField(models.CharField(max_length=32), help_text="The digests of those that it cites.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="one_draft_a_key")]
+
+
+class Lead(Recorded, Traced):
+    """A page opens with it only while it shows every cited claim, undisputed and in the same words."""
+
+    page = models.ForeignKey(Page, related_name="leads", **WITHIN_TENANT)
+    draft = models.ForeignKey(Draft, related_name="+", **WITHIN_TENANT)
+
+
+class Repeat(Recorded, Traced):
+    """One wording says what another does, so a page that shows the other need not gather it. Both are digests."""
+
+    wording = models.CharField(max_length=32)
+    other = models.CharField(max_length=32)
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "wording"], name="repeat_wording")]
+
+
 class Event(TenantOwned):
     """A page as an apply left it. Append-only, and chained so that a payload can be erased without a break."""
 
@@ -247,6 +285,9 @@ class Answer(TenantOwned):
     as_of = models.DateTimeField(null=True, blank=True)
     valid_on = models.DateField()
     asked_by = models.CharField(max_length=300)
+    written_by = models.CharField(max_length=200, blank=True, db_default="", help_text="A model's name.")
+    query = models.JSONField(null=True, blank=True, help_text="What a model turned the question into.")
+    note = models.TextField(blank=True, db_default="", help_text="What kept a model's answer, or some of it, out.")
     created_at = models.DateTimeField(default=timezone.now)
 
 

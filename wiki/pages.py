@@ -13,7 +13,7 @@ from sources.language.names import Form
 from sources.language.terms import name_key
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
-from wiki.models import Alias, Event, Evidence, Filing, Link, Mention, Page
+from wiki.models import Alias, Draft, Event, Evidence, Filing, Lead, Link, Mention, Page, Repeat
 from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
 
 # Past these, a page shows the claims that are most about its topic, and the rest are listed from the index.
@@ -31,6 +31,8 @@ class ShownPage:
     markdown: str  # empty when there is nothing to show
     links: dict[Target, float]  # with weights
     is_capped: bool
+    entries: Sequence[Entry] = ()
+    has_lead: bool = False
 
 
 def listed(moment: Moment) -> QuerySet[Page]:
@@ -61,20 +63,30 @@ def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
     related = {*ids, *(row.page_id for row in everything), *(pk for found in relatives.values() for pk in found)}
     named, targets = _names({row.wording_id for row in everything}, related, moment)
     disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
+    leads = Lead.objects.filter(moment.recorded, page__in=ids).select_related("draft")
+    drafts = {lead.page_id: lead.draft for lead in leads}
+    repeats = _repeats({row.wording.digest for pk in ids for row in rows[pk] if row.page_id != pk}, moment)
     shown = {}
     for page in pages:
         here, answer = targets.get(page.pk), filed[page.pk][1] if page.pk in filed else None
         if not here:
             shown[page.pk] = ShownPage(page, page.title, "", {}, False)
             continue
-        entries = [
-            Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in rows[page.pk]
-        ]
-        markdown, linked = page_markdown(
-            here, entries, [targets[pk] for pk in relatives[page.pk] if pk in targets], answer
+        kept = _without_repeats(rows[page.pk], page, repeats, disputed) if repeats and not answer else rows[page.pk]
+        entries = [Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in kept]
+        draft = drafts.get(page.pk)
+        lead = draft.sentences if draft and bears_out(entries, draft) else []
+        family_pages = [targets[pk] for pk in relatives[page.pk] if pk in targets]
+        markdown, linked = page_markdown(here, entries, family_pages, answer, lead)
+        shown[page.pk] = ShownPage(
+            page, here.title, markdown, _weights(entries, linked), page.pk in capped, entries, bool(lead)
         )
-        shown[page.pk] = ShownPage(page, here.title, markdown, _weights(entries, linked), page.pk in capped)
     return shown
+
+
+def bears_out(entries: Sequence[Entry], draft: Draft) -> bool:
+    """Whether a page still shows all that a lead cites. Judged at each reading, so that it holds on both clocks."""
+    return set(draft.wordings) <= {entry.evidence.wording.digest for entry in entries if not entry.disputed}
 
 
 def successor(page: Page, moment: Moment) -> Page | None:
@@ -106,6 +118,18 @@ def _filed(filing: Filing, moment: Moment) -> tuple[list[Evidence], FiledAnswer]
     standing = grouped(_loaded(in_force(moment).filter(claim__in=filing.claims)).order_by(*BEST_FIRST))
     rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
     return rows, FiledAnswer({row.claim_id for row in rows}, filing.result, len(standing) < len(set(filing.claims)))
+
+
+def _repeats(digests: set[str], moment: Moment) -> list[tuple[str, str]]:
+    return list(Repeat.objects.filter(moment.recorded, wording__in=digests).values_list("wording", "other"))
+
+
+def _without_repeats(
+    rows: list[Evidence], page: Page, repeats: list[tuple[str, str]], disputed: set[int]
+) -> list[Evidence]:
+    shown = {row.wording.digest for row in rows if row.claim_id not in disputed}
+    said = {wording for wording, other in repeats if wording in shown and other in shown}
+    return [row for row in rows if row.page_id == page.pk or row.wording.digest not in said]
 
 
 def _grouped(rows: Iterable[Row], key: Callable[[Row], int]) -> defaultdict[int, list[Row]]:

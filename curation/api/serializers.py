@@ -3,6 +3,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from curation.assisted.serializers import ReportSerializer
 from curation.effects import Retraction
 from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status
 from curation.operations import Action
@@ -86,6 +87,7 @@ class PartSerializer(serializers.Serializer):
 class CoverageSerializer(serializers.Serializer):
     counts = serializers.DictField(child=serializers.IntegerField())
     skipped = PartSerializer(many=True)
+    model = ReportSerializer(allow_null=True, help_text="What a language model made of it, if one read it.")
 
 
 class OffsetSerializer(serializers.Serializer):
@@ -122,6 +124,7 @@ class CandidateSerializer(serializers.ModelSerializer):
 
 class StatementSerializer(serializers.Serializer):
     text = serializers.CharField()
+    claims = serializers.ListField(child=serializers.CharField(), source="texts", help_text="What would be published.")
     quote = serializers.CharField()
     start = serializers.IntegerField()
     end = serializers.IntegerField()
@@ -149,6 +152,7 @@ class ItemSerializer(serializers.Serializer):
     changes = serializers.ListField(source="operation.changes", child=serializers.CharField())
     title = serializers.CharField(source="operation.title")
     new = StatementSerializer(allow_null=True)
+    written = serializers.ListField(child=serializers.CharField(), help_text="A lead, or a repeat and its original.")
     old = PublishedSerializer(allow_null=True)
     rivals = RivalSerializer(many=True)
     echoes = PublishedSerializer(many=True, help_text="Other sources that still state the old value.")

@@ -1,4 +1,5 @@
 from curation import restoring
+from curation.apply import written
 from curation.apply.edits import current_page
 from curation.apply.undo import reversal_of
 from curation.operations import Action, Operation
@@ -29,3 +30,5 @@ def check(operation: Operation) -> None:
             reversal_of(operation)
         case Action.RESTORE:
             restoring.check(operation)
+        case Action.JUDGE:
+            written.check(operation)

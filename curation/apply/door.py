@@ -4,11 +4,13 @@ from collections.abc import Callable
 from itertools import groupby
 
 from curation import findings, restoring
-from curation.apply import claims, edits, erase, relations, sources, undo
+from curation.apply import claims, edits, erase, relations, sources, undo, written
+from curation.assisted.progress import follow_up
 from curation.desk import Desk
 from curation.models import Candidate, Kind, Watch
 from curation.operations import Action, Operation
 from tenants import jobs
+from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import local_setting
 from wiki.models import Wording
@@ -38,6 +40,9 @@ STEPS: dict[Action, Step] = {
     Action.REDATE: sources.redate,
     Action.ERASE: erase.erase,
     Action.REVERT: undo.revert,
+    Action.LEAD: written.lead,
+    Action.REPEAT: written.repeat,
+    Action.JUDGE: written.judge,
     Action.RESTORE: restoring.restore,
 }
 
@@ -63,6 +68,8 @@ def apply(candidate: Candidate, desk: Desk) -> None:
     _notify_watchers(change, desk)
     if change.wordings:
         _look_for_topics(candidate)
+    if (change.wordings or change.claims or change.keys or candidate.kind == Kind.REAFFIRM) and compile_model():
+        follow_up(since=candidate)
 
 
 def _notify_watchers(change: Change, desk: Desk) -> None:

@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.db.models import CharField, JSONField, Model, TextField
 
 from curation.apply.sources import retract
+from curation.assisted.erasing import forget_source
 from curation.compiler.statements import Shape
 from curation.desk import Desk
 from curation.erasure import records
@@ -24,7 +25,6 @@ from sources.language.frames import Frame
 from sources.models import Chunk, Embedding, Revision, Source
 from sources.usage import ERASED_FOLDER
 from tenants import jobs
-from tenants.llm import actions as llm
 from wiki.models import Alias, Event, Evidence, Excerpt, ExcerptPosting, Page, Wording
 from wiki.writing import indexing, redacting
 from wiki.writing.change import Change
@@ -37,7 +37,7 @@ def erase(candidate: Candidate, operations: list[Operation], change: Change, des
     source = Source.objects.get(changesets=candidate.changeset)
     traces = traces_of(source)
     showing = redacting.events_showing(set(traces.claims.values()), traces.pages)
-    llm.forget_source(source.name)
+    forget_source(source)
     records.clear_queue(traces, candidate, desk)
     records.clear_answers(traces)
     records.clear_findings(traces)

@@ -39,18 +39,28 @@ def _wanted(touched: set[int]) -> set[Wanted]:
     ours = matching.sides_of(Evidence.objects.filter(claim__in=touched, wording__stored_frame__comparable=True))
     theirs = matching.sides_of(matching.neighbours(ours).exclude(claim__in=touched))
     found = list(matching.conflicts(ours, ours + theirs))
+    found += _judged(touched, {frozenset((side.claim, other.claim)) for side, other, _ in found})
     decided = matching.pair_decisions(touched) if found else {}
     wanted: set[Wanted] = set()
-    for side, other, _ in found:
+    for side, other, about in found:
         decision = decided.get(frozenset((side.claim, other.claim)))
         if decision and decision.verdict == Decision.Verdict.COMPATIBLE:
             continue
         for period, outcome in outcomes(side.supports, other.supports):
             if decision and decision.verdict == Decision.Verdict.PREVAILS:
                 outcome = Outcome.WINS if decision.claim_id == side.claim else Outcome.LOSES
+            elif about == matching.JUDGED:  # only an editor may put a claim out of force on a model's word
+                outcome = Outcome.DISPUTED
             kind = Relation.Kind.DISPUTES if outcome == Outcome.DISPUTED else Relation.Kind.SUPERSEDES
             if outcome != Outcome.LOSES:
                 wanted.add((kind, side.claim, other.claim, period))
             if outcome != Outcome.WINS:
                 wanted.add((kind, other.claim, side.claim, period))
     return wanted
+
+
+def _judged(touched: set[int], seen: set[frozenset[int | None]]) -> list[tuple[matching.Side, matching.Side, str]]:
+    admitted = Decision.objects.filter(Q(claim__in=touched) | Q(other__in=touched), key=matching.JUDGED)
+    pairs = {pair for pair in admitted.values_list("claim", "other") if frozenset(pair) not in seen}
+    sides = matching.sides_of(Evidence.objects.filter(claim__in={claim for pair in pairs for claim in pair}))
+    return [(a, b, matching.JUDGED) for a in sides for b in sides if (a.claim, b.claim) in pairs]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from curation.apply import written
 from curation.desk import Desk
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Action, Operation
@@ -17,6 +18,7 @@ from wiki.writing import evidence, pages
 from wiki.writing.change import Change
 from wiki.writing.evidence import Row
 
+ALWAYS_FELT = (Action.RETRACT, Action.REVERT, Action.FILE, Action.LEAD, Action.REPEAT)
 SET_AGAIN = (Action.CONFIGURE, Action.REDATE)
 
 
@@ -33,7 +35,7 @@ class Reversal:
     def has_effect(self) -> bool:
         renames = any(operation.action == Action.RENAME for operation in self.undone.operations)
         decided = self.claims is None and Decision.objects.filter(candidate=self.undone).exists()
-        retracts = self.undone.operations[0].action in (Action.RETRACT, Action.REVERT, Action.FILE)
+        retracts = self.undone.operations[0].action in ALWAYS_FELT
         return bool(self.closing or self.reopening or self.named or self.unnamed or renames or decided or retracts)
 
 
@@ -85,6 +87,7 @@ def revert(candidate: Candidate, operations: list[Operation], change: Change, de
         evidence.add(reversal.reopening, change)
         _restore_names(reversal, change)
         _restore_filings(reversal.undone, change)
+        written.undo(reversal.undone, change)
         _restore_decisions(reversal, candidate, change, desk)
         if retraction := _retraction_behind(reversal.undone):
             _restore_revisions(*retraction)

@@ -1,14 +1,17 @@
 """What extraction makes of a source: statements, and an account of all the text that is not one."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from sources.dating import Period
+from sources.digests import digest
 from sources.document import Link
 from sources.language.frames import Frame
-from sources.language.names import Form, Name
+from sources.language.names import Form, Name, is_capitalised, is_generic
+from sources.language.terms import name_key, words
 
 # Part of every cache key. Raise it when extraction gives another result for the same text.
 COMPILER_VERSION = 1
@@ -19,6 +22,30 @@ class Shape(StrEnum):
     ITEM = "item"
     ROW = "row"
     CODE = "code"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One claim that a model found in a statement, after code has checked it."""
+
+    text: str
+    subject: str = ""
+    attribute: str = ""
+    scope: str = ""
+    dates: tuple[str, ...] = ()
+    topic: str = ""  # the title of the page that the model took its subject to be
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Part":
+        return replace(cls(**stored), dates=tuple(stored["dates"]))
+
+    @property
+    def names(self) -> list[Name]:
+        if not self.subject or is_generic(self.subject):
+            return []
+        is_a_name = is_capitalised(self.subject.split()[-1]) and not self.text.startswith(self.subject.split()[-1])
+        own = Name(name_key(self.subject), self.subject, Form.NAME if is_a_name else Form.PHRASE)
+        return [own, *([Name(name_key(self.topic), self.subject, Form.KNOWN)] if self.topic else [])]
 
 
 @dataclass(frozen=True)
@@ -44,9 +71,41 @@ class Statement:
     columns: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     page: str = ""  # the title of its home page
+    # A model may word it anew, or as several claims. Its quote, frame and period stay those that code found, and
+    # so plans, decisions and conflicts do not depend on the model.
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def is_prose(self) -> bool:
+        """Rows, code, steps, examples and dialogue mean what they do by their place, so no model restates them."""
+        return self.frame.comparable and self.shape in (Shape.SENTENCE, Shape.ITEM)
+
+    @property
+    def claims(self) -> list["Statement"]:
+        """What publishing it adds: one statement for each part."""
+        return [self._part(part) for part in self.parts] or [self]
+
+    @property
+    def texts(self) -> list[str]:
+        return [part.text for part in self.parts] or [self.text]
+
+    @property
+    def wording_key(self) -> str:
+        """Under this key, a decision refuses a model's wording and not the statement."""
+        return digest(self.fingerprint, "wording")
+
+    def is_among(self, fingerprints: Collection[str]) -> bool:
+        return self.fingerprint in fingerprints or all(claim.fingerprint in fingerprints for claim in self.claims)
+
+    def _part(self, part: Part) -> "Statement":
+        fingerprint = self.fingerprint if len(self.parts) == 1 else digest(self.fingerprint, words(part.text))
+        said = (name for name in self.names if name.form == Form.HEADING or name.text in part.text)
+        names = {name.key: name for name in (*part.names, *said)}
+        return replace(self, text=part.text, fingerprint=fingerprint, names=tuple(names.values()), parts=(part,))
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "frame": self.frame.to_json(), "period": [day.isoformat() for day in self.period]}
+        own = {name: value for name, value in vars(self).items() if name != "parts"}
+        return {**own, "frame": self.frame.to_json(), "period": [day.isoformat() for day in self.period]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Statement":

@@ -1,7 +1,7 @@
 """What every API route shares: roles, the tenant's scope and the shape of errors."""
 
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any, cast
 
 from django.core.exceptions import SuspiciousOperation
@@ -51,6 +51,13 @@ class TenantViewSet(viewsets.GenericViewSet):
             f"{key.membership.user.email} (key {key.prefix})", key.membership.user, self.granted == Role.READER
         )
         self._scope.enter_context(tenant_scope(key.tenant_id))
+
+    @contextmanager
+    def outside_scope(self) -> Iterator[None]:
+        """Commit what has been done, for something slow that must hold no transaction open."""
+        self._scope.close()
+        yield
+        self._scope.enter_context(tenant_scope(self.key.tenant_id))
 
     def paginated(self, rows: QuerySet[Any], serializer: type[serializers.BaseSerializer[Any]]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)

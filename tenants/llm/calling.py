@@ -27,7 +27,7 @@ Attempts = list[tuple["Exchange", Fault | None]]
 
 BACKOFF_SECONDS = (1.0, 4.0, 10.0)
 LONGEST_SLEEP = 30  # a longer wait is a pause, which holds no worker
-SILENCE_SECONDS = 45  # in a stream, which somebody is watching
+SILENCE = 1 / 3  # the share of its time for which a stream, which somebody is watching, may be silent
 
 
 def work_through(
@@ -83,7 +83,7 @@ def stream(model: Model, request: Request[Any]) -> Generator[str, None, None]:
     exchange = _exchange(model, request)
     fault: Fault | None = Fault(Cause.CUT_OFF)  # if the reader leaves
     try:
-        yield from exchange.stream(silence=min(SILENCE_SECONDS, settings.MODEL_TIMEOUT))
+        yield from exchange.stream(silence=settings.MODEL_TIMEOUT * SILENCE)
         request.read(exchange.text)
         fault = None
     except Fault as raised:

@@ -86,3 +86,13 @@ def balance() -> Balance:
     spent, saved = (sums["spent"] or 0) + queries, (sums["saved"] or 0) - queries
     compiling = total(Usage.objects.filter(purpose__in=COMPILING))
     return Balance(compiling, questions, spent // max(questions, 1), saved // max(questions, 1))
+
+
+def summary(model: Model | None) -> dict[str, Any]:
+    rows = this_month()
+    return {
+        "tokens": total(rows),
+        "left_this_month": left_this_month(model) if model else None,
+        **{f"by_{column}": lines(rows, column) for column in ("purpose", "source", "question", "fault")},
+        "balance": balance(),
+    }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
+from tenants.errors import Refusal
 from tenants.llm.models import Endpoint
 from tenants.llm.secrets import unseal
 
@@ -38,6 +39,12 @@ def compile_model(endpoint: Endpoint | None = None) -> Model | None:
     endpoint = endpoint or current_endpoint()
     name = endpoint.compile_model if endpoint.base_url else settings.COMPILE_MODEL
     return Model(name, endpoint) if name and endpoint.enabled else None
+
+
+def required_model() -> Model:
+    if not (model := compile_model()):
+        raise Refusal("No model is set up.")
+    return model
 
 
 def answer_model(endpoint: Endpoint | None = None) -> Model | None:

@@ -63,7 +63,7 @@ def browser():
 @pytest.fixture(scope="package")
 def server(browser, database, tmp_path_factory):
     """It stops with this package, or its workers would take other tests' jobs."""
-    with serving(tmp_path_factory.mktemp("server") / "log") as running:
+    with serving(tmp_path_factory.mktemp("server") / "log", TRAIL_ALLOWED_NETWORKS="127.0.0.1") as running:
         yield running
 
 

@@ -6,13 +6,19 @@ from types import SimpleNamespace
 
 from django.db import connection
 
-from curation.models import SyncedFile, WebAddress
+from curation.actions import approve_own, propose
+from curation.assisted.models import Annotation, Compared, Judgement, Outcome, Progress, Reading
+from curation.compiler.statements import Part
+from curation.desk import Desk
+from curation.models import Kind, SyncedFile, WebAddress
+from curation.operations import Action, Operation
 from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage
 from tenants.models import Role
 from tenants.quotas import set_quotas
 from trail.leaving import tables
+from wiki.models import Claim, Draft, Evidence
 
 COMPLAINT = """---
 aliases: [{alias} file]
@@ -86,6 +92,21 @@ def _as_if_a_model_had_worked(source, said):
     Endpoint.objects.create(enabled=False)
     Reply.objects.create(key="key", text=f"{said.name} left it unlocked.", sources=[source])
     spent = {"model": "small", "is_operators": True, "prompt_tokens": 9, "reply_tokens": 1, "is_estimate": False}
+    row = Evidence.objects.filter(source__name=source, closed_at=None, wording__text__contains=said.name).first()
+    outcome = Outcome((Part(row.wording.text),)).to_json()
+    Reading.objects.create(source=row.source, reader="reader", fingerprint="print", outcome=outcome)
+    Annotation.objects.create(revision=row.revision, stored_outcomes={"print": outcome})
+    Compared.objects.create(wording=row.wording)
+    Judgement.objects.create(claim=row.claim, other=Claim.objects.first(), verdict="compatible")
+    Progress.objects.create(led_through=1)
+    cited = [{"text": f"In short, {said.name} did it.", "anchors": [row.claim.anchor]}]
+    Draft.objects.create(page=row.page, key="lead", sentences=cited, wordings=[row.wording.digest])
+    repeat = Operation(Action.REPEAT, keys=(row.wording.digest, "other"))
+    for kind, operation in (
+        (Kind.LEAD, Operation(Action.LEAD, page=row.page_id, keys=("lead",))),
+        (Kind.MERGE, repeat),
+    ):
+        approve_own(propose(kind, [operation], "By a model", Desk.take(), COMMAND_LINE), actor=COMMAND_LINE)
     Usage.objects.create(purpose="extract", source=source, **spent)
     Usage.objects.create(purpose="answer", question=f"What did {said.name} leave unlocked?", **spent)
 

@@ -24,6 +24,7 @@ API = {
         POST events/{pk}/restore/, POST candidates/{pk}/correct/, GET report/, GET revisions/{pk}/original/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
         POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
+        GET model/estimate/
     """,
     "admin": """
         PUT policy/, POST sources/{pk}/promote/
@@ -32,6 +33,7 @@ API = {
         GET invitations/, POST invitations/, DELETE invitations/{pk}/
         GET keys/, POST keys/, DELETE keys/{pk}/
         GET tenant/export/, POST sources/{pk}/erase/
+        GET model/, PATCH model/, POST model/test/, POST model/recompile/, GET model/usage/
     """,
     "owner": "POST tenant/delete/",
 }
@@ -41,6 +43,7 @@ SCREENS = {
     "reader": """
         index, page, mentions, history, claim, ask, log, event
         pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
+        write-answer
         settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
@@ -55,6 +58,7 @@ SCREENS = {
     """,
     "admin": """
         set-policy, promote
+        model, configure-model, test-model, recompile, model-usage
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
         export-tenant, erase
     """,

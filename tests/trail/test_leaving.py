@@ -34,13 +34,17 @@ HOLD_NO_IDS = {
     "wiki.Wording": "section layout stored_frame",
     "wiki.FrameKey": "key",
     "wiki.Event": "sequence",
-    "wiki.Answer": "value",
+    "wiki.Answer": "value query",
+    "wiki.Draft": "sentences wordings",
     "wiki.Excerpt": "section",
     "curation.Policy": "rules protected_pages",
     "curation.Extraction": "extract",
     "curation.Compilation": "extractions",
     "curation.Watch": "key",
     "curation.WebAddress": "last_good validators",
+    "assisted.Reading": "outcome",
+    "assisted.Annotation": "stored_outcomes",
+    "assisted.Progress": "led_through",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
 NOT_LIVED_IN = {"curation.BulkDecision", "sources.Embedding"}

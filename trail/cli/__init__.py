@@ -16,6 +16,8 @@ COMMANDS = [
     "leaving:import_tenant",
     "lint:lint",
     "mcp:mcp",
+    "model:estimate",
+    "model:evaluate",
     "serve:demo",
     "serve:serve",
     "serve:web",

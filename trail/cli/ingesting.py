@@ -31,7 +31,7 @@ def ingest(
     check_workers: Callable[[], None] | None = None,
 ) -> bool:
     """True when every file was compiled. Unless workers are known to run, this process does the jobs too."""
-    files = _named_files(paths)
+    files = named_files(paths)
     revisions, failures = [], []
     for name, path in files.items():
         try:
@@ -63,7 +63,7 @@ def ingest(
     return not failures
 
 
-def _named_files(paths: Iterable[Path]) -> dict[str, Path]:
+def named_files(paths: Iterable[Path]) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for name, path in chain.from_iterable(map(_files_in, paths)):
         if (other := files.setdefault(name, path)) != path and os.path.realpath(other) != os.path.realpath(path):

@@ -11,6 +11,7 @@ from tenants.scope import tenant_scope
 from trail.cli.output import say
 from wiki.api.serializers import QuestionSerializer, ReplySerializer, moment_of
 from wiki.ask import answering
+from wiki.written.answers import improved, model_for
 
 MAX_QUOTED = 5  # of the rows behind a computed answer
 
@@ -24,6 +25,9 @@ def ask(
         raise Refusal(causes(error)) from error
     with tenant_scope(tenant.pk):
         reply = answering.ask(fields["question"], moment_of(fields), actor=COMMAND_LINE)
+        model = model_for(reply.answer)
+    reply = improved(reply, model) if model else reply
+    with tenant_scope(tenant.pk):
         if as_json:
             say(json.dumps(ReplySerializer(reply).data, indent=2))
             return

@@ -21,6 +21,7 @@
     chosen = found.map(({ file, path }) => ({ file, path: top ? path.slice(top.length + 1) : path })).filter(({ path }) => !LITTER.test(path));
     const names = chosen.slice(0, 3).map(({ path }) => path).join(", ") + (chosen.length > 3 ? ", …" : "");
     byId("chosen").textContent = chosen.length ? `${counted(chosen.length, "file")}: ${names}` : "";
+    document.dispatchEvent(new CustomEvent("chosen", { detail: chosen.map(({ file }) => file) }));
     if (!chosen.length && found.length) showTrouble("Those are all hidden or temporary files, which Trail leaves out.");
   }
 

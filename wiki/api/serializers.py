@@ -138,6 +138,8 @@ class ReplySerializer(serializers.Serializer):
     answer = serializers.CharField(source="answer.text", help_text="[1] cites the first of `evidence`.")
     mode = serializers.ChoiceField(Answer.Mode.choices, source="answer.mode")
     value = serializers.JSONField(source="answer.value", allow_null=True)
+    written_by = serializers.CharField(source="answer.written_by", help_text="A model. Empty for a built-in answer.")
+    note = serializers.CharField(source="answer.note", help_text="What kept a model's answer, or some of it, out.")
     evidence = ClaimSerializer(many=True)
     trail = StepSerializer(many=True)
     computation = ComputationSerializer(allow_null=True)

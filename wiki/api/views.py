@@ -20,6 +20,7 @@ from wiki.ask.answering import ask, search
 from wiki.clocks import Moment, in_force
 from wiki.index import index_markdown
 from wiki.models import Answer, Claim, Event, Evidence, Page
+from wiki.written.answers import improved, model_for
 
 MERGED = OpenApiResponse(description="The page has been merged into the one at `Location`.")
 
@@ -176,4 +177,7 @@ class WholeWikiViewSet(WikiViewSet):
         reply = ask(
             fields["question"], moment_of(fields), actor=self.actor, limit=fields["limit"], budget=fields.get("budget")
         )
+        if model := model_for(reply.answer):
+            with self.outside_scope():
+                reply = improved(reply, model)
         return Response(serializers.ReplySerializer(reply).data)

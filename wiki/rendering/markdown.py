@@ -1,10 +1,10 @@
 """Lay claims out as a page of Markdown, with [[links]] and {#claim-…} anchors. No query is made here."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import regex
@@ -47,7 +47,11 @@ class FiledAnswer(NamedTuple):
 
 
 def page_markdown(
-    page: Target, entries: list[Entry], family: list[Target], answer: FiledAnswer | None
+    page: Target,
+    entries: list[Entry],
+    family: list[Target],
+    answer: FiledAnswer | None,
+    lead: Sequence[Mapping[str, Any]],
 ) -> tuple[str, list[Target]]:
     """The page, and the pages that it links to. `family` holds the other parts of a long source."""
     writer = _Writer(page)
@@ -64,6 +68,8 @@ def page_markdown(
     if gathered and own:
         writer.heading(2, "Mentioned elsewhere")
     writer.gathered_claims(gathered, level=3 if own else 2)
+    if lead:
+        writer.blocks.insert(1, _lead(lead, writer.anchored))
     return "\n\n".join(writer.blocks) + "\n", list(writer.linked)
 
 
@@ -79,9 +85,17 @@ def _escape_inline(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", text)
 
 
-def _position(entry: Entry) -> tuple[int, int, int, int]:
+def _lead(sentences: Sequence[Mapping[str, Any]], numbers: Mapping[str, int]) -> str:
+    """Each sentence links to the claims that it cites, by their numbers on the page."""
+    return " ".join(
+        " ".join([escape(sentence["text"]), *(f"[({numbers[a]})](#{a})" for a in sentence["anchors"])])
+        for sentence in sentences
+    )
+
+
+def _position(entry: Entry) -> tuple[int, int, int, int, int]:
     row = entry.evidence
-    return row.source_id, row.block, row.start, row.revision_id
+    return row.source_id, row.block, row.start, row.revision_id, row.wording.layout.get("part", 0)
 
 
 def _by_section(entries: Iterable[Entry], depth: int | None = None) -> dict[tuple[str, ...], list[Entry]]:
@@ -97,7 +111,7 @@ class _Writer:
         self.blocks: list[str] = []
         self.linked: dict[Target, None] = {}
         self._linked_in_section: set[Target] = set()
-        self._anchored: set[int] = set()
+        self.anchored: dict[str, int] = {}  # with its number on the page
 
     def heading(self, level: int, text: str) -> None:
         self.blocks.append(f"{'#' * min(level, 6)} {text}")
@@ -205,7 +219,7 @@ class _Writer:
     def _quoted(self, entry: Entry) -> str:
         wording = entry.evidence.wording
         if wording.shape != "code":
-            return self._claim(entry, wording.quote)
+            return self._claim(entry, wording.text if wording.is_part else wording.quote)
         fence = "`" * (1 + max(map(len, regex.findall(r"`+", wording.quote)), default=0))
         lines = (f"{fence} {line} {fence}" for line in wording.quote.split("\n") if line.strip())
         return "\\\n".join(lines) + self._marks(entry)
@@ -215,8 +229,8 @@ class _Writer:
 
     def _marks(self, entry: Entry) -> str:
         claim = entry.evidence.claim
-        anchor = "" if claim.pk in self._anchored else f" {{#{claim.anchor}}}"
-        self._anchored.add(claim.pk)
+        anchor = "" if claim.anchor in self.anchored else f" {{#{claim.anchor}}}"
+        self.anchored.setdefault(claim.anchor, len(self.anchored) + 1)
         return (" *(disputed)*" if entry.disputed else "") + anchor
 
     def _inline(self, entry: Entry, text: str) -> str:

@@ -15,11 +15,12 @@ from wiki import claims, history, lookup
 from wiki.ask import answering
 from wiki.ask.question import MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
-from wiki.computing.questions import compute
 from wiki.models import Answer
 from wiki.views.citing import cited
 from wiki.views.parameters import Clocks, paginate, typed
 from wiki.views.posting import form_view
+from wiki.written.answers import model_for
+from wiki.written.queries import computation_behind
 
 SUGGESTED = 5
 PAGES_FOUND = 12
@@ -72,6 +73,7 @@ def put_question(request: MemberRequest) -> HttpResponse:
     context = {
         "answer": reply.answer,
         "reply": reply,
+        "writer": model_for(reply.answer),
         "computation": reply.computation,
         "used": shown[: reply.cited],
         "others": shown[reply.cited :],
@@ -95,7 +97,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     context = {
         "answer": found,
         "is_record": True,
-        "computation": compute(found.question, then) if found.mode == Answer.Mode.COMPUTED else None,
+        "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
         "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),
         "changes": [] if clocks.query else history.replacements([found])[found.pk],
     }

@@ -43,6 +43,8 @@ def page_html(markdown: str, tenant: str, clocks: Clocks) -> Rendered:
     for anchor in (anchor for anchor, found in flags.items() if Hold.Flag.DISPUTED in found):
         # The badge takes the place of the Markdown's own note, which would say it twice.
         markdown = markdown.replace(f" *(disputed)* {{#{anchor}}}", f" {{#{anchor}}}")
+    for anchor, found in flags.items():  # a lead is as much in doubt as the claim that it cites
+        markdown = markdown.replace(f"](#{anchor})", f"](#{anchor}) *({', '.join(found)})*")
     numbers, query = count(1), clocks.query
     claims = reverse("claim", args=[tenant, "-"]).removesuffix("-/")  # once, and not for each of hundreds of marks
 

@@ -1,0 +1,63 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from curation.assisted import recompiling, reports, serializers
+from tenants.api.base import TenantViewSet, validated
+from tenants.llm import actions, ledger
+from tenants.llm.setup import compile_model, required_model
+from tenants.models import Role
+
+
+class ModelViewSet(TenantViewSet):
+    role = Role.ADMIN
+    action_roles = {"estimate": Role.EDITOR}
+    pagination_class = None
+
+    @extend_schema(responses=serializers.ModelSerializer)
+    @action(detail=False)
+    def model(self, request: Request) -> Response:
+        """The language model that compiles and answers, and why it is paused if it is."""
+        return Response(serializers.ModelSerializer(reports.described()).data)
+
+    @extend_schema(request=serializers.SettingsSerializer, responses=serializers.ModelSerializer)
+    @model.mapping.patch
+    def configure(self, request: Request) -> Response:
+        """Change the fields that are given. This also ends a pause."""
+        changes = serializers.SettingsSerializer(data=request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        actions.configure(actor=self.actor, **changes.validated_data)
+        return self.model(request)
+
+    @extend_schema(request=None, responses=serializers.TrialsSerializer)
+    @action(detail=False, methods=["post"], url_path="model/test")
+    def test(self, request: Request) -> Response:
+        """Call each model once."""
+        with self.outside_scope():
+            trials = actions.test_connection(self.key.tenant_id)
+        return Response(serializers.TrialsSerializer({"trials": trials}).data)
+
+    @extend_schema(request=None, responses={202: serializers.StartedSerializer})
+    @action(detail=False, methods=["post"], url_path="model/recompile")
+    def recompile(self, request: Request) -> Response:
+        """Have the model read what it has not. Anchors and decisions are kept, and new wordings are reviewed."""
+        return Response({"revisions": recompiling.recompile()}, status=202)
+
+    @extend_schema(parameters=[serializers.SizeSerializer], responses=serializers.EstimateSerializer)
+    @action(detail=False, url_path="model/estimate")
+    def estimate(self, request: Request) -> Response:
+        """The tokens that compiling so many words would take."""
+        characters = validated(serializers.SizeSerializer, request.query_params)["words"] * reports.CHARACTERS_PER_WORD
+        return Response(serializers.EstimateSerializer(reports.estimate(characters, required_model())).data)
+
+    @extend_schema(responses=serializers.UsageSerializer)
+    @action(detail=False, url_path="model/usage")
+    def usage(self, request: Request) -> Response:
+        return Response(serializers.UsageSerializer(ledger.summary(compile_model())).data)
+
+
+router = SimpleRouter()
+router.register("", ModelViewSet, "api-model")
+urlpatterns = router.urls

@@ -1,0 +1,100 @@
+"""The admin's screens for the model and its cost, and the stream of a written answer."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from rest_framework.exceptions import ValidationError
+
+from curation.assisted import recompiling, reports
+from curation.assisted.serializers import SettingsSerializer
+from tenants.api.base import causes, validated
+from tenants.errors import Refusal
+from tenants.llm import actions, ledger
+from tenants.llm.models import Purpose
+from tenants.llm.setup import compile_model, required_model
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki.models import Answer
+from wiki.views.posting import form_view
+from wiki.written.answers import Writing, model_for
+
+TEXT_FIELDS = ("base_url", "compile_model", "answer_model", "purpose", "page_types", "glossary")
+
+
+@member_view(Role.ADMIN)
+@require_safe
+def model(request: MemberRequest) -> HttpResponse:
+    return render(request, "llm/model.html", {"endpoint": reports.described()})
+
+
+@form_view(Role.ADMIN)
+def configure(request: MemberRequest) -> HttpResponse:
+    posted = request.POST
+    given: dict[str, Any] = {name: posted.get(name, "") for name in TEXT_FIELDS}
+    given |= {name: name in posted for name in ("enabled", "writes_leads")}
+    given["monthly_budget"] = posted.get("monthly_budget") or None
+    if posted.get("key") or "remove_key" in posted:
+        given["key"] = posted.get("key", "")
+    try:
+        actions.configure(actor=request.actor, **validated(SettingsSerializer, given))
+    except ValidationError as error:
+        raise Refusal(causes(error)) from error
+    messages.success(request, "Saved.")
+    return redirect("model", request.tenant.slug)
+
+
+@form_view(Role.ADMIN)
+def test(request: MemberRequest) -> Any:
+    """The body is made once the view's transaction has ended."""
+    required_model()
+
+    def trials() -> Iterator[bytes]:
+        with suppress(Refusal):  # it was turned off just now
+            yield render(request, "llm/trials.html", {"trials": actions.test_connection(request.tenant.pk)}).content
+
+    return StreamingHttpResponse(trials())
+
+
+@form_view(Role.ADMIN)
+def recompile(request: MemberRequest) -> HttpResponse:
+    recompiling.recompile()
+    messages.success(request, "The model has started. What it proposes will appear under Review.")
+    return redirect("model", request.tenant.slug)
+
+
+@member_view(Role.ADMIN)
+@require_safe
+def usage(request: MemberRequest) -> HttpResponse:
+    summary = ledger.summary(compile_model())
+    by_purpose = [line._replace(name=Purpose(line.name).label) for line in summary["by_purpose"]]
+    tables = {
+        "Work": by_purpose,
+        "Costliest sources": summary["by_source"],
+        "Costliest questions": summary["by_question"],
+        "Calls that failed": summary["by_fault"],
+    }
+    return render(request, "llm/usage.html", summary | {"tables": tables})
+
+
+@member_view(Role.READER)
+@require_POST
+def write_answer(request: MemberRequest, pk: int) -> Any:
+    """One line of JSON for each sentence that has passed the checks. They are made after the transaction has ended."""
+    answer = get_object_or_404(Answer, pk=pk)
+    if answer.asked_by != request.actor.name:
+        raise PermissionDenied("This is somebody else's question.")
+    writer = model_for(answer)
+
+    def lines() -> Iterator[str]:
+        if writer:
+            with closing(iter(Writing(answer, writer))) as sentences:
+                yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
+
+    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})

@@ -1,0 +1,59 @@
+"""From setting a model up to reading its answer as it is written."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import assert_accessible
+from tests.llm import loopback
+from tests.llm.clinic import GUIDE, PARKING, teach
+from tests.llm.fake import FakeModel, Says
+
+MORE = "\nDogs may enter.\n\nTea is free.\n\nThe lift is slow.\n"
+
+
+@pytest.fixture
+def model(server):
+    fake = FakeModel()
+    teach(fake)
+    with loopback.serving(fake.respond) as fake.url:
+        yield fake
+        fake.release.set()
+
+
+def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, model):
+    page = member()
+    team.policy("balanced")
+    team.upload("guide.md", GUIDE + MORE)
+    page.goto("model/")
+    page.get_by_label("Address").first.fill(model.url)
+    page.locator("[name=key]").fill("sk-secret")
+    page.get_by_label("Model that compiles").fill("fake")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Test the connection").click()
+    expect(page.locator("#trials")).to_contain_text("It answered")
+    assert "sk-secret" not in page.content()
+    assert_accessible(page)
+    page.get_by_role("button", name="Recompile 1 source").click()
+    expect(page.get_by_text("The model has started")).to_be_visible()
+    team.work()
+    for kind, shown in (("supersede", "worded by a model"), ("lead", "Written by a model")):
+        page.goto(f"candidates/{team.pending(kind=kind)[0]['id']}/")
+        expect(page.get_by_text(shown)).to_be_visible()
+        team.decide(team.pending(kind=kind)[0], "approve")
+
+    model.script["answer"] = [Says(f"The ward opens at 9am. [1] It is lovely. [1] {PARKING}", then=model.stall)]
+    page.goto("ask/")
+    page.get_by_label("Question").fill("When does the ward open?")
+    page.get_by_role("button", name="Ask").click()
+    expect(page.get_by_label("Written answer")).to_contain_text("The ward opens at 9am.")
+    assert "lovely" not in page.content()
+    model.release.set()
+    expect(page.get_by_label("Answer", exact=True)).to_contain_text("Written by fake")
+    expect(page.get_by_label("Answer", exact=True)).to_contain_text("Left out:")
+
+    page.goto("model/usage/")
+    expect(page.get_by_role("cell", name="guide.md")).to_be_visible()
+    assert_accessible(page)
+    page.goto("sources/")
+    page.locator("[name=files]").set_input_files({"name": "a.md", "mimeType": "text/plain", "buffer": b"x" * 6000})
+    expect(page.locator("#estimate")).to_contain_text("would take about")

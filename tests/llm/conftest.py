@@ -1,0 +1,23 @@
+import pytest
+
+from tests.llm.loopback import serving
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """A fake model that nothing is set up to use yet."""
+    from tests.llm.fake import FakeModel
+
+    monkeypatch.setattr("tenants.llm.calling.BACKOFF_SECONDS", (0.001, 0.001, 0.001))
+    fake = FakeModel()
+    with serving(fake.respond) as url:
+        fake.url = f"{url}/v1"
+        yield fake
+        fake.release.set()
+
+
+@pytest.fixture
+def model(endpoint, settings):
+    """The operator's."""
+    settings.COMPILE_MODEL, settings.MODEL_BASE_URL, settings.MODEL_KEY = "fake", endpoint.url, "sk-operator"
+    return endpoint

@@ -1,0 +1,130 @@
+"""A model behind an OpenAI-compatible API on loopback. It is competent until a test makes it otherwise."""
+
+import json
+import threading
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+from curation.assisted import judging, leads, placing, sentences
+from sources.language.terms import terms
+from tenants.llm import actions
+from wiki.written import queries, trust
+
+PROMPTS = {
+    prompt.text: prompt.purpose.value
+    for prompt in (sentences.PROMPT, placing.PROMPT, judging.PROMPT, leads.PROMPT, queries.PROMPT, trust.ANSWER)
+} | {actions.TEST.text: "test"}
+
+
+@dataclass
+class Says:
+    """A reply with the status 200."""
+
+    content: str | None = None  # None for the competent reply
+    finish: str | None = "stop"
+    message: dict = field(default_factory=dict)
+    usage: dict | None = field(default_factory=dict)
+    wrapped: str = "%s"
+    then: object = None  # in a stream: called when the content has been sent
+
+
+@dataclass
+class Fails:
+    status: int
+    body: object = field(default_factory=lambda: {"error": {"message": "No."}})
+    headers: dict = field(default_factory=dict)
+
+
+class FakeModel:
+    def __init__(self):
+        self.calls = []
+        self.script = {}  # by purpose: a list of replies to give in turn, or a function from a call to a reply
+        self.claims = {}  # a sentence's text: those of its claims
+        self.subjects = {}  # a claim's text: its subject
+        self.pages = {}  # a subject: the title that it stands for
+        self.verdicts = {}  # words that only one claim of a pair has: the verdict
+        self.release = threading.Event()  # a stalled reply waits for this
+
+    def asked(self, purpose):
+        return [call for call in self.calls if call.purpose == purpose]
+
+    def sentences_read(self):
+        return [sentence["text"] for call in self.asked("extract") for sentence in call.data["sentences"]]
+
+    def stall(self, *call):
+        self.release.wait(60)
+
+    def respond(self, request):
+        body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
+        system, user = (message["content"] for message in body["messages"])
+        data = json.loads(user)
+        purpose = "trial" if data.get("question") in trust.QUESTIONS else PROMPTS[system]
+        call = SimpleNamespace(purpose=purpose, data=data, body=body, headers=request.headers, size=len(system + user))
+        self.calls.append(call)
+        script = self.script.get(purpose)
+        reply = (script(call) if callable(script) else script.pop(0) if script else None) or Says()
+        reply = Says(reply) if isinstance(reply, str) else reply
+        if isinstance(reply, Fails):
+            request.begin(reply.status, **{"Content_Type": "application/json", **reply.headers})
+            request.wfile.write(reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode())
+            return
+        content = getattr(self, f"_{purpose}")(data) if reply.content is None else reply.content
+        content = reply.wrapped % (content if isinstance(content, str) else json.dumps(content))
+        counted = {"prompt_tokens": call.size // 4, "completion_tokens": len(content) // 4}
+        usage = None if reply.usage is None else counted | reply.usage
+        if body.get("stream"):
+            self._stream(request, content, reply, usage)
+            return
+        choice = {"message": {"role": "assistant", "content": content, **reply.message}, "finish_reason": reply.finish}
+        request.begin(Content_Type="application/json")
+        request.wfile.write(json.dumps({"choices": [choice], "usage": usage}).encode())
+
+    def _stream(self, request, content, reply, usage):
+        def send(chunk):
+            request.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+
+        request.begin(Content_Type="text/event-stream")
+        for at in range(0, len(content), 7):
+            send({"choices": [{"delta": {"content": content[at : at + 7]}, "finish_reason": None}]})
+        if reply.then:
+            reply.then()
+        if reply.finish:
+            send({"choices": [{"delta": reply.message, "finish_reason": reply.finish}]})
+            send({"choices": [], "usage": usage})
+            request.wfile.write(b"data: [DONE]\n\n")
+
+    def _test(self, data):
+        return data
+
+    def _extract(self, data):
+        found = [(s["n"], text) for s in data["sentences"] for text in self.claims.get(s["text"], [s["text"]])]
+        labels = {"attribute": "", "scope": "", "dates": []}
+        return {"claims": [{"n": n, "text": t, "subject": self.subjects.get(t, ""), **labels} for n, t in found]}
+
+    def _place(self, data):
+        def choice(item):
+            wanted = {"staff canteen": "Canteen", **self.pages}.get(item["subject"])
+            return next((int(number) for number, title in item["pages"].items() if title == wanted), 0)
+
+        return {"choices": [{"n": item["n"], "page": choice(item)} for item in data["items"]]}
+
+    def _judge(self, data):
+        def verdict(pair):
+            known = {a: right[0].value for a, _, right in judging.CONTROLS} | self.verdicts
+            texts = pair["a"]["text"] + pair["b"]["text"]
+            return next((verdict for words, verdict in known.items() if words in texts), "compatible")
+
+        return {"verdicts": [{"n": pair["n"], "verdict": verdict(pair)} for pair in data["pairs"]]}
+
+    def _lead(self, data):
+        return " ".join(f"{claim['text']} [{claim['n']}]" for claim in data["claims"][:2])
+
+    def _query(self, data):
+        return {"operation": "none"}
+
+    def _trial(self, data):
+        return " ".join(f"{trust.CLAIMS[at]} [{at + 1}]" for at in trust.QUESTIONS[data["question"]]) or "NONE"
+
+    def _answer(self, data):
+        best = max(data["claims"], key=lambda claim: len({*terms(claim["text"])} & {*terms(data["question"])}))
+        return f"{best['text']} [{best['n']}]"

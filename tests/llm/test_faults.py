@@ -1,0 +1,200 @@
+"""Each fault, through the real SDK. It ends in a retry, a visible pause that resumes, or a recorded fallback."""
+
+import gzip
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django_q.models import Schedule
+
+from tenants.actors import COMMAND_LINE
+from tenants.llm import calling
+from tenants.llm.models import Reply, Usage
+from tenants.quotas import set_quotas
+from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
+from tests.llm.fake import Fails, Says
+
+READ, VERBATIM = sorted([*SPLIT, PARKING]), [PARKING, BEDS]
+AT_REST = {"active_jobs": 0, "failed_jobs": 0, "pending_candidates": 0}
+
+
+@pytest.fixture(autouse=True)
+def taught(model, team):
+    teach(model)
+    yield
+    assert AT_REST.items() <= team.get("status/").items()
+
+
+def error(status, message, **headers):
+    return Fails(status, {"error": {"message": message}}, headers)
+
+
+def let_the_pause_run_out(team):
+    timer = Schedule.objects.get(args=str(team.tenant.pk))
+    import_string(timer.func)(int(timer.args))
+    team.work()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Says(wrapped='<think>Perhaps {"claims": []}?</think>\n%s'),
+        Says(wrapped='so {"claims": []}</think>%s'),
+        Says(wrapped="Here you are:\n```json\n%s\n```\nAnything else?"),
+        Says(wrapped="\0%s\0\ud800"),
+        Says(usage=None),
+        Says(usage={"prompt_tokens": "many", "completion_tokens": -1}),
+    ],
+)
+def test_a_reply_in_odd_wrapping_is_read(team, model, reply):
+    model.script["extract"] = [reply]
+    team.upload("guide.md", GUIDE)
+    assert (texts(team), len(model.asked("extract"))) == (READ, 1)
+    assert team.get("model/usage/")["tokens"] > 100
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Fails(429),
+        Fails(500),
+        Fails(503, b"<html>Bad gateway</html>"),
+        Fails(200, {"error": {"message": "Upstream failed", "code": 502}}),
+        Fails(200, b'{"choices": [{"mess'),
+        Says('{"claims": [{"n": 1, "text": "The'),
+        Says(""),
+        Says("<think>Hm, let me", finish="length"),
+    ],
+)
+def test_a_fault_that_passes_is_retried(team, model, reply):
+    model.script["extract"] = [reply]
+    team.upload("guide.md", GUIDE)
+    assert (texts(team), len(model.asked("extract")), team.get("model/")["pause"]) == (READ, 2, "")
+
+
+def test_retry_after_is_waited_for(team, model, monkeypatch):
+    waits = []
+    monkeypatch.setattr(calling, "time", SimpleNamespace(sleep=waits.append))
+    model.script["extract"] = [error(429, "Slow down", Retry_After=7)]
+    team.upload("guide.md", GUIDE)
+    assert (waits, texts(team)) == ([7], READ)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Says('{"claims": [', finish="length"),
+        Says(usage={"prompt_tokens": 64}),  # silently, the server read only the end of the prompt
+        error(400, "This model's maximum context length is 4096 tokens"),
+        Fails(413),
+    ],
+)
+def test_a_request_that_is_too_large_is_split(team, model, reply):
+    model.script["extract"] = lambda call: reply if len(call.data["sentences"]) > 1 else None
+    team.upload("guide.md", GUIDE)
+    assert (texts(team), len(model.asked("extract"))) == (READ, 3)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (Says('{"claims": [', finish="length"), "cut off"),
+        (Says(usage={"prompt_tokens": 64}), "prompt too long"),
+        (Says("", message={"refusal": "I cannot help with that."}), "refused"),
+        (Says("", finish="content_filter"), "refused"),
+        (error(400, "The prompt triggered the content_filter"), "refused"),
+        (Says("I'm sorry, I can't do that."), "malformed"),
+        (Says('{"claims": {"n": 1}}'), "malformed"),
+        (Says('{"claims": [{"n": 7, "text": "The ward has 42 beds."}, {"n": true}, 3]}'), "malformed"),
+        (Fails(200, {"choices": [None]}), "malformed"),
+    ],
+)
+def test_a_useless_reply_is_a_recorded_fallback_and_is_not_cached(team, model, reply, reason):
+    model.script["extract"] = lambda call: reply
+    source = team.upload("guide.md", GUIDE)
+    assert (texts(team), report(team, source)["fallbacks"]) == (VERBATIM, {reason: 2})
+    with team.scope():
+        assert not Reply.objects.exists() and set(Usage.objects.values_list("fault", flat=True)) == {reason}
+    model.script.clear()
+    team.post("model/recompile/")
+    assert texts(team) == READ
+
+
+def test_an_invented_handle_beside_sound_ones_is_ignored(team, model):
+    model.script["extract"] = [f'[{{"n": 2, "text": "{PARKING}"}}, {{"n": 3, "text": "Smoking is allowed."}}]']
+    source = team.upload("guide.md", GUIDE)
+    assert (texts(team), report(team, source)["fallbacks"]) == (VERBATIM, {"skipped": 1})
+
+
+@pytest.mark.parametrize(
+    ("reply", "said", "calls"),
+    [
+        (error(401, "Incorrect API key provided: sk-operator"), "refused the key", 1),
+        (Fails(402), "out of credit", 1),
+        (Fails(429, {"error": {"code": "insufficient_quota"}}), "out of credit", 1),
+        (error(429, "Slow down", Retry_After=600), "limiting requests", 1),
+        (error(404, "No such model"), "Check its address", 1),
+        (Fails(200, b"<html>Sign in</html>", {"Content_Type": "text/html"}), "OpenAI-compatible", 1),
+        (Fails(200, gzip.compress(b"{}"), {"Content_Encoding": "gzip"}), "compressed", 1),
+        (Fails(500), "unavailable", 4),
+    ],
+)
+def test_a_lasting_fault_pauses_the_model_and_not_the_wiki(team, model, reply, said, calls):
+    model.script["extract"] = lambda call: reply
+    source = team.upload("guide.md", GUIDE)
+    team.upload("other.md", "# Other\n\nDogs may enter.")
+    assert (len(model.calls), texts(team)) == (calls, ["Dogs may enter.", *VERBATIM])
+    assert report(team, source)["fallbacks"] == {"put off by a pause": 2}
+    pause = team.get("model/")["pause"]
+    assert said in pause and "sk-operator" not in pause
+
+    model.script.clear()
+    let_the_pause_run_out(team)
+    assert (texts(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
+
+
+def test_a_pause_lasts_as_long_as_the_endpoint_asks_and_begins_again_if_need_be(team, model):
+    model.script["extract"] = lambda call: error(429, "Slow down", Retry_After=600)
+    source = team.upload("guide.md", GUIDE)
+    let_the_pause_run_out(team)
+    left = Schedule.objects.get(args=str(team.tenant.pk)).next_run - timezone.now()
+    assert timedelta(minutes=5) < left <= timedelta(minutes=10)
+    assert (len(model.calls), len(team.get(f"sources/{source['id']}/")["revisions"])) == (2, 1)
+
+
+def test_a_stalled_endpoint_pauses_the_model(team, model, settings):
+    settings.MODEL_TIMEOUT = 0.3
+    model.script["extract"] = model.stall
+    team.upload("guide.md", GUIDE)
+    assert (texts(team), team.get("model/")["pause"]) == (VERBATIM, "The endpoint stopped answering.")
+
+
+def test_the_budget_pauses_work_until_it_is_raised(team, model):
+    team.call("patch", "model/", monthly_budget=100)
+    team.upload("guide.md", GUIDE)
+    assert (model.calls, texts(team)) == ([], VERBATIM)
+    assert "budget of 100 tokens" in team.get("model/")["pause"]
+    team.call("patch", "model/", monthly_budget=100_000)
+    usage = team.get("model/usage/")
+    assert texts(team) == READ and usage["tokens"] + usage["left_this_month"] == 100_000
+
+
+def test_the_operators_quota_pauses_work(team, model):
+    set_quotas(team.tenant, {"tokens": 100}, actor=COMMAND_LINE)
+    team.upload("guide.md", GUIDE)
+    assert model.calls == [] and "quota of 100" in team.get("model/")["pause"]
+
+
+def test_parameters_that_an_endpoint_refuses_are_dropped_and_that_is_remembered(team, model):
+    def picky(call):
+        refused = [name for name in ("max_tokens", "temperature", "response_format") if name in call.body]
+        return error(400, f"Unsupported parameter: '{refused[0]}'") if refused else None
+
+    model.script["extract"] = picky
+    team.upload("guide.md", GUIDE)
+    assert texts(team) == READ and "max_completion_tokens" in model.calls[-1].body
+    model.calls.clear()
+    team.upload("other.md", "# Other\n\nDogs may enter.")
+    assert len(model.calls) == 1

@@ -1,0 +1,98 @@
+import hashlib
+from itertools import islice, product
+from pathlib import Path
+from string import ascii_lowercase
+
+from django.db import connection
+
+from curation.models import Candidate
+from tenants.isolation import as_owner
+from tenants.scope import local_setting
+from tests.llm.fake import PROMPTS
+from wiki.models import Alias, Claim, Evidence, Page, Posting
+from wiki.writing import bulk
+
+ROOT = Path(__file__).parents[2]
+FILLER = "The travel card of team {} has a daily limit."
+DOCUMENT = """# Spending
+
+The travel card has a limit of £900.
+
+Tea is free.
+
+Soup is hot.
+
+Dogs may enter.
+
+Doors shut at 6pm.
+
+| Item | Amount |
+|---|---|
+| Train | 120 |
+"""
+# A cached reply is keyed by its prompt's text, but people compare results by a prompt's version.
+VERSIONS = {
+    "extract.v1.txt": "e0960424",
+    "judge.v1.txt": "7a2d6384",
+    "lead.v1.txt": "fcfa4290",
+    "place.v1.txt": "73995e16",
+    "test.v1.txt": "fd07ca60",
+    "answer.v1.txt": "acf51aa0",
+    "query.v1.txt": "97946a37",
+}
+
+
+def fill(team, count):
+    """Pages that all look relevant, with claims of one length. They are copied, since compiling them would be slow."""
+    names = ["q" + "".join(letters) for letters in islice(product(ascii_lowercase, repeat=3), max(count, 20))]
+    team.call("patch", "model/", enabled=False)
+    team.upload("filler.md", f"# Travel card qzzz\n\n{FILLER.format('qzzz')}")
+    team.call("patch", "model/", enabled=True)
+    team.tampered = True
+    with team.scope():
+        candidate, row = Candidate.objects.first(), Evidence.objects.select_related("wording").get()
+        postings = list(row.wording.postings.values_list("term", "weight"))
+        Candidate.objects.filter(pk=candidate.pk).update(applied_at=None)
+        with local_setting("trail.candidate", str(candidate.pk)):
+            titles = [f"Travel card {name}" for name in names[: count - 1]]
+            pages = copies(row.page, [{"slug": title[-4:], "title": title} for title in titles])
+            copies(
+                Alias.objects.get(is_title=True), [{"key": page.title.lower(), "page_id": page.pk} for page in pages]
+            )
+            claims = Claim.objects.bulk_create(Claim(anchor=f"claim-{name}") for name in names)
+            own = [(claim.pk, claim.anchor[-4:]) for claim in claims]
+            fields = [{"claim_id": pk, "digest": n, "fingerprint": n, "text": FILLER.format(n)} for pk, n in own]
+            wordings = copies(row.wording, fields)
+            homes = (pages * 3)[: len(wordings)] if count < 20 else [*pages, pages[0]]
+            placed = zip(wordings, homes, strict=True)
+            copies(row, [{"claim_id": w.claim_id, "wording_id": w.pk, "page_id": page.pk} for w, page in placed])
+            bulk.insert(Posting, ("wording", "term", "weight"), [(w.pk, *one) for w in wordings for one in postings])
+        Candidate.objects.filter(pk=candidate.pk).update(applied_at=candidate.applied_at)
+        assert Page.objects.count() == count
+    with as_owner(), connection.cursor() as cursor:
+        cursor.execute("ANALYZE wiki_page, wiki_alias, wiki_claim, wiki_wording, wiki_evidence, wiki_posting")
+
+
+def copies(row, changes):
+    model = type(row)
+    fields = {field.attname: getattr(row, field.attname) for field in model._meta.concrete_fields if field.name != "id"}
+    return model.objects.bulk_create((model(**fields | changed) for changed in changes), batch_size=2000)
+
+
+def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, model):
+    model.subjects = {"The travel card has a limit of £900.": "travel card"}
+    sizes = []
+    for count in (10, 10_000):
+        team = new_team()
+        fill(team, count)
+        model.calls.clear()
+        team.upload("spending.md", DOCUMENT)
+        team.ask("Which team has a daily one?")
+        team.ask("What did we blow on the train in total?")
+        sizes.append({purpose: model.asked(purpose)[0].size for purpose in set(PROMPTS.values()) - {"test"}})
+    assert sizes[0] == sizes[1] and max(sizes[0].values()) < 4000
+
+
+def test_a_prompt_changes_only_with_its_version():
+    files = [path for app in ("tenants", "wiki", "curation") for path in (ROOT / app).glob("*/prompts/*.txt")]
+    assert {path.name: hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in files} == VERSIONS
