@@ -15,8 +15,8 @@ from wiki.clocks import Moment
 from wiki.models import Page
 from wiki.rendering.html import ANCHOR, WIKI_LINK
 
-# A number is one word, and each character of a script that has no spaces is one.
-TOKEN = regex.compile(r"\d+(?:[.,:]\d+)*|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:['’]\w+)?|\s+|.")
+# A word with the space after it. A number is one word, and so is each character of a script that has no spaces.
+TOKEN = regex.compile(r"(?:\d+(?:[.,:]\d+)*|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:['’]\w+)?|\S)\s*|\s+")
 WEB_LINK = regex.compile(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)")
 LIST_MARK = regex.compile(r"^- ")
 TABLE_RULE = regex.compile(r"[|\s-]*")
@@ -40,18 +40,18 @@ def word_diff(old: str, new: str) -> WordDiff:
     if not 0 < max(len(before), len(after)) <= MAX_TOKENS or not _are_alike(old, new):
         return WordDiff([Run(old, False)], [Run(new, False)])
     found = WordDiff([], [])
-    steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    for at, (verb, a, b, c, d) in enumerate(steps):
-        # A space between two changed words is part of one change.
-        differs = verb != "equal" or (0 < at < len(steps) - 1 and not "".join(before[a:b]).strip())
+    words = [token.rstrip() for token in before], [token.rstrip() for token in after]
+    for verb, a, b, c, d in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
         for runs, text in ((found.old, "".join(before[a:b])), (found.new, "".join(after[c:d]))):
-            if text:
-                runs.append(Run((runs.pop().text if runs and runs[-1].differs == differs else "") + text, differs))
+            marked = "" if verb == "equal" else text.rstrip()
+            runs.extend(run for run in (Run(marked, True), Run(text[len(marked) :], False)) if run.text)
     return found
 
 
 def _are_alike(old: str, new: str) -> bool:
-    before, after = ({token for token in TOKEN.findall(text.casefold()) if token[0].isalnum()} for text in (old, new))
+    before, after = (
+        {token.rstrip() for token in TOKEN.findall(text.casefold()) if token[0].isalnum()} for text in (old, new)
+    )
     return 2 * len(before & after) >= ALIKE * (len(before) + len(after))
 
 

@@ -2,22 +2,34 @@
 
 from collections.abc import Collection
 
-from django.db.models import Case, Count, Q, When
+from django.db.models import Case, Count, Q, Sum, When
 from django.db.models.functions import Length
 
 from sources.language.terms import name_key, terms
 from tenants.errors import Refusal
-from wiki.clocks import Moment
+from wiki.claims import ShownClaim, show
+from wiki.clocks import Moment, in_force
 from wiki.models import Alias, Page, Posting
 from wiki.pages import listed
 
 MIN_PREFIX = 3
+MAX_WORDS = 10
+SHORTLIST = 100  # the index holds wordings that are out of force too
 
 
 def pages_matching(typed: str, moment: Moment, limit: int) -> list[Page]:
-    has_every_word = Q(*(Q(shown_title__icontains=word) for word in typed.split()[:10]))
+    has_every_word = Q(*(Q(shown_title__icontains=word) for word in typed.split()[:MAX_WORDS]))
     starts = Case(When(shown_title__istartswith=typed, then=0), default=1)
     return list(listed(moment).filter(has_every_word).order_by(starts, Length("shown_title"), "slug")[:limit])
+
+
+def claims_with_words(typed: str, moment: Moment, limit: int) -> list[ShownClaim]:
+    """Those with the most of the words. Cheap enough for every keystroke, which ranking by meaning is not."""
+    postings = Posting.objects.filter(term__in=terms(typed)[:MAX_WORDS]).values("wording")
+    best = postings.annotate(found=Count("*"), total=Sum("weight")).order_by("-found", "-total", "wording")
+    shortlist = list(best.values_list("wording", flat=True)[:SHORTLIST])
+    claim_of = dict(in_force(moment).filter(wording__in=shortlist).values_list("wording", "claim"))
+    return show(list(dict.fromkeys(claim_of[pk] for pk in shortlist if pk in claim_of))[:limit], moment)
 
 
 def completed(typed: str) -> str:

@@ -25,6 +25,8 @@ def to_html(markdown: str, *, page_url: Callable[[str], str], citation: Callable
     """`page_url` is given a slug; `citation` is given an anchor, and returns what stands in its place."""
 
     def own_syntax(state: StateInline, silent: bool) -> bool:
+        if state.src[state.pos] not in "[{":
+            return False
         if match := WIKI_LINK.match(state.src, state.pos, state.posMax):
             html = format_html('<a href="{}">{}</a>', page_url(match[1]), label := unescapeAll(match[2]))
         elif match := ANCHOR.match(state.src, state.pos, state.posMax):

@@ -24,8 +24,8 @@ from wiki.written.queries import computation_behind
 
 SUGGESTED = 5
 PAGES_FOUND = 12
-CLAIMS_FOUND = 100
-CLAIMS_SHOWN = 20
+CLAIMS_FOUND = 30
+CLAIMS_SHOWN = 15
 OWN_QUESTIONS = 8
 
 
@@ -33,7 +33,7 @@ OWN_QUESTIONS = 8
 @require_safe
 def search(request: MemberRequest) -> HttpResponse:
     clocks, text = Clocks.of(request), typed(request, "q")
-    found = paginate(request, _claims_matching(text, clocks, CLAIMS_FOUND), CLAIMS_SHOWN)
+    found = paginate(request, _claims_matching(text, clocks), CLAIMS_SHOWN)
     pages = lookup.pages_matching(text, clocks.moment, PAGES_FOUND) if text else []
     context = {"clocks": clocks, "q": text, "pages": pages, "found": found, "claims": cited(list(found))}
     return render(request, "wiki/search.html", context)
@@ -45,7 +45,8 @@ def suggest(request: MemberRequest) -> HttpResponse:
     """What drops from the search box as one types."""
     clocks, text = Clocks.of(request), typed(request, "q")
     pages = lookup.pages_matching(text, clocks.moment, SUGGESTED) if text else []
-    context = {"clocks": clocks, "q": text, "pages": pages, "claims": _claims_matching(text, clocks, SUGGESTED)}
+    found = lookup.claims_with_words(lookup.completed(text), clocks.moment, SUGGESTED)
+    context = {"clocks": clocks, "q": text, "pages": pages, "claims": found}
     return render(request, "wiki/suggestions.html", context)
 
 
@@ -111,5 +112,6 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
     return render(request, "wiki/ask.html", common | context)
 
 
-def _claims_matching(text: str, clocks: Clocks, limit: int) -> list[claims.ShownClaim]:
-    return answering.search(lookup.completed(text)[:MAX_QUESTION_LENGTH], clocks.moment, limit=limit) if text else []
+def _claims_matching(text: str, clocks: Clocks) -> list[claims.ShownClaim]:
+    words = lookup.completed(text)[:MAX_QUESTION_LENGTH]
+    return answering.search(words, clocks.moment, limit=CLAIMS_FOUND) if words else []

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 
 from sources.models import Revision
 from wiki.claims import ShownClaim, flags_of
@@ -49,8 +49,8 @@ def page_html(markdown: str, tenant: str, clocks: Clocks) -> Rendered:
     claims = reverse("claim", args=[tenant, "-"]).removesuffix("-/")  # once, and not for each of hundreds of marks
 
     def mark(anchor: str) -> SafeString:
-        badges = format_html_join("", ' <span class="badge {0}">{0}</span>', zip(flags.get(anchor, ())))
+        badges = "".join(f' <span class="badge {flag}">{flag}</span>' for flag in flags.get(anchor, ()))
         url = f"{claims}{anchor}/{query}"
-        return format_html(MARK, anchor=anchor, number=next(numbers), url=url, flags=badges)
+        return mark_safe(MARK.format(anchor=anchor, number=next(numbers), url=escape(url), flags=badges))
 
     return to_html(markdown, page_url=lambda slug: reverse("page", args=[tenant, slug]) + query, citation=mark)
