@@ -31,25 +31,26 @@ QUESTIONS = {
 
 def run() -> list[str]:
     """Returns what went wrong."""
+    from curation.actions import set_policy
     from curation.coverage import coverage_of
-    from curation.models import Candidate, Kind
+    from curation.models import Candidate, Kind, Preset
     from curation.queries import status
     from sources.actions import upload
     from tenants import jobs
+    from tenants.actions import create_tenant
     from tenants.actors import COMMAND_LINE
     from tenants.llm import actions, ledger, pausing
     from tenants.llm.models import Usage
-    from tenants.models import Tenant
     from tenants.scope import tenant_scope
-    from trail.cli import tenancy
     from wiki.ask.answering import ask
     from wiki.clocks import Moment, in_force
     from wiki.models import Draft
     from wiki.verify import problems
     from wiki.written.answers import improved, model_for
 
-    tenancy.create("trial", owner="owner@example.org", name="", preset="automatic", as_json=True)
-    tenant = Tenant.objects.get().pk
+    tenant = create_tenant("trial", owner="owner@example.org").tenant.pk
+    with tenant_scope(tenant):
+        set_policy(Preset.AUTOMATIC, actor=COMMAND_LINE)
     if failures := [trial.message for trial in actions.test_connection(tenant) if not trial.works]:
         return failures
 

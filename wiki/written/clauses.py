@@ -1,6 +1,6 @@
 """Cut a claim into the pieces that stay true apart, and list the forms in which a model may repeat them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from sources.language.terms import singular, words
 from sources.language.values import find_values
 
 MAX_CLAUSES = 6
+MAX_SUBJECT = 3  # words
 CONDITION = regex.compile(english.CONDITION, regex.I)
 JOINT = regex.compile(r"; (?:and )?|,? and ")
 # The "A" of "Ward A" and the "IT" of "the IT desk" are no function words.
@@ -61,15 +62,10 @@ def clauses_of(text: str, context: Collection[Item]) -> Clauses:
             break
         label.update(items_of(opening))
         text = rest
-    sentences = [_parts(text[start:end]) for start, end in split_sentences(text)] if _is_divisible(text) else []
-    count = sum(map(len, sentences))
-    if not 1 < count <= MAX_CLAUSES:
+    parts = _parts(text) if _is_divisible(text) else [text]
+    if not 1 < len(parts) <= MAX_CLAUSES:
         return Clauses(1, [Form(items_of(form), range(1)) for form in (text, *_turned_round(text))], frozenset(label))
-    forms, first = [], 0
-    for parts in sentences:
-        forms += _forms(parts, first, sentences[0][0])
-        first += len(parts)
-    return Clauses(count, sorted(forms, key=lambda form: -len(form.items)), frozenset(label))
+    return Clauses(len(parts), sorted(_forms(parts), key=lambda form: -len(form.items)), frozenset(label))
 
 
 def _tokens(text: str) -> tuple[Token, ...]:
@@ -90,9 +86,11 @@ def _items(tokens: Collection[Token]) -> Items:
 
 
 def _is_divisible(text: str) -> bool:
+    """Sentences that make one claim were joined because one leans on another."""
     found = set(words(text))
     binds = found & (english.BINDING | logic.NEGATIONS | logic.PROHIBITIONS) or CONDITION.search(text)
-    return bool(found & english.TELLTALES) and not binds and ": " not in text and "(" not in text
+    is_simple = len(split_sentences(text)) == 1 and ": " not in text and "(" not in text
+    return is_simple and bool(found & english.TELLTALES) and not binds
 
 
 def _turned_round(text: str) -> list[str]:
@@ -108,21 +106,28 @@ def _turned_round(text: str) -> list[str]:
 
 
 def _parts(sentence: str) -> list[str]:
-    """Cut at each "and" or semicolon with a verb on both sides."""
+    """Cut at each "and" or semicolon that has a verb before it, and a verb or a short subject and a verb after it."""
     values = find_values(sentence)
     parts: list[str] = []
     start = 0
     for joint in JOINT.finditer(sentence):
         left = _tokens(sentence[start : joint.start()])
         right = _tokens(JOINT.split(sentence[joint.end() :])[0])
-        verb = _verb_at(left, 0 if parts else 1)
-        agrees = verb is not None and left[verb].text.endswith("s") and right[:1] and right[0].text.endswith("s")
+        # After "to apply" or "who", the next verb may belong to that clause and not to the sentence.
+        is_plain = (
+            english.EMBEDDING.isdisjoint(token.text for token in left) and sentence.count(", ", 0, joint.start()) < 2
+        )
+        has_verbs = _verb_at(left, 0 if parts else 1) is not None and _verb_at(right, 0) is not None
         in_a_value = any(value.start <= joint.start() < value.end for value in values)
-        has_verbs = verb is not None and (_verb_at(right, 0) is not None or (agrees and not right[0].kind))
-        if (has_verbs or (parts and agrees)) and not in_a_value and len(right) > 1:
+        if is_plain and has_verbs and len(right) > 1 and _opens_a_clause(right) and not in_a_value:
             parts.append(sentence[start : joint.start()])
             start = joint.end()
     return [*parts, sentence[start:]]
+
+
+def _opens_a_clause(tokens: tuple[Token, ...]) -> bool:
+    subject = [token.text for token in tokens[: _verb_at(tokens, 0)]]
+    return len(subject) <= MAX_SUBJECT and (english.EMBEDDING | english.POINTING).isdisjoint(subject)
 
 
 def _verb_at(tokens: tuple[Token, ...], first: int) -> int | None:
@@ -138,30 +143,22 @@ def _may_be_a_verb(tokens: tuple[Token, ...], at: int) -> bool:
     return singular(word) in VERBS or word in logic.IRREGULAR_PAST or (before_a_value and word != singular(word))
 
 
-def _forms(parts: list[str], first: int, opening: str) -> list[Form]:
-    """Each run of a sentence's parts. One that has no subject of its own takes that of the text's `opening`."""
-    forms = []
+def _forms(parts: list[str]) -> Iterator[Form]:
+    """Each run of a sentence's parts, after what it needs of the first."""
     for start, part in enumerate(parts):
-        for lead in _subjects(parts[0] if start else opening, part, is_sentence=not start) if first + start else [()]:
+        for lead in _subjects(parts[0], part) if start else [()]:
             for end in range(start + 1, len(parts) + 1):
-                items = lead + tuple(item for part in parts[start:end] for item in items_of(part))
-                forms.append(Form(items, range(first + start, first + end)))
-    return forms
+                yield Form(
+                    lead + tuple(item for part in parts[start:end] for item in items_of(part)), range(start, end)
+                )
 
 
-def _subjects(opening: str, part: str, *, is_sentence: bool) -> list[Items]:
+def _subjects(opening: str, part: str) -> list[Items]:
     before, tokens = _tokens(opening), _tokens(part)
-    verb, own_verb = _verb_at(before, 1), _verb_at(tokens, 0)
-    has_own_subject = tokens and tokens[0].text not in english.POINTING and (own_verb or is_sentence)
-    if has_own_subject:
-        # "In winter, A and B" holds for B too, and so may an opening sentence for those after it.
-        setting = opening.rpartition(", ")[0]
-        return [items_of(opening)] if is_sentence else [items_of(setting)]
-    if verb is None:
-        return [items_of(opening)]
+    if _verb_at(tokens, 0):  # it has a subject of its own, but "In winter, A and B" holds for B too
+        return [items_of(opening.rpartition(", ")[0])]
+    verb = _verb_at(before, 1) or 0
     # "Staff must sign in and wear a badge": the second half needs its "must".
-    while own_verb == 0 and tokens[0].text not in AUXILIARIES and before[verb].text in logic.OBLIGATIONS:
+    while tokens[0].text not in AUXILIARIES and verb < len(before) and before[verb].text in logic.OBLIGATIONS:
         verb += 1
-        if verb == len(before):
-            break
     return [_items(before[:verb]), items_of(opening)]

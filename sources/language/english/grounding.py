@@ -31,6 +31,8 @@ BINDING = _words(
     "but however otherwise instead or either only else yet while whereas because so then therefore respectively "
     "both between each total together combined exception exceptions exempt"
 )
+# Opens a clause inside another.
+EMBEDDING = _words("to that which who whom whose how what")
 # Shows that a text is English, and so that the lists above can be trusted to find what binds it.
 TELLTALES = _words("the and is are has have must should with")
 # A verdict of the model's own, which no claim can bear out.
