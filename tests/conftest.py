@@ -17,7 +17,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-OUTSIDE_SERVER = os.environ.get("DATABASE_URL")
+# Kept under another name, because parallel workers inherit the DATABASE_URL that is set below.
+OUTSIDE_SERVER = os.environ.setdefault("TRAIL_TEST_SERVER", os.environ.get("DATABASE_URL", ""))
 SCRATCH_DATABASE = f"trail_test_{secrets.token_hex(4)}"
 
 

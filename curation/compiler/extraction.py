@@ -21,6 +21,7 @@ from sources.language.terms import fold, name_key, terms, words
 MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
 MAX_LABEL_WORDS = 25
 MAX_GREETING_WORDS = 6
+MAX_MENU_LABEL_WORDS = 4  # "Jump to a section:"
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
 FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # not that of "D.C."
 # What numbers a heading or a clause: "3.", "2.1", "(b)". Renumbering changes no claim.
@@ -61,9 +62,13 @@ class _Extractor:
         self.block, self.offset = passage.blocks[0], 0
 
     def run(self) -> Extract:
-        reasons = [self._reason_to_skip(block) for block in self.blocks]
+        reasons, introduction = [], ""
+        for block in self.blocks:
+            introduction = introduction if block.level else block.text
+            reasons.append(self._reason_to_skip(block, introduction if block.level else ""))
         kept = [at for at, reason in enumerate(reasons) if not reason]
-        following = {at: self.blocks[later] for at, later in pairwise(kept)}
+        # What introduces a menu does not introduce whatever comes after the menu.
+        following = {at: self.blocks[later] for at, later in pairwise(kept) if "navigation" not in reasons[at:later]}
         for at, offset in enumerate(block_starts(self.blocks)):
             self.block, self.offset = self.blocks[at], offset
             if reasons[at]:
@@ -72,7 +77,8 @@ class _Extractor:
                 self._read_block(following.get(at))
         return Extract(tuple(self.statements), tuple(self.asides))
 
-    def _reason_to_skip(self, block: Block) -> str:
+    def _reason_to_skip(self, block: Block, introduction: str) -> str:
+        """`introduction` is the text before the list that the block is in."""
         if block.kind == Kind.SKIPPED:
             return block.reason
         if not words(block.text[:1000]) and block.kind != Kind.CODE:
@@ -80,7 +86,8 @@ class _Extractor:
         if block.kind not in (Kind.PARAGRAPH, Kind.ITEM) or not block.links:
             return ""
         only_links = len(words(block.text)) <= sum(len(words(link.label)) for link in block.links)
-        within_page = all(link.target.startswith("#") for link in block.links)
+        completes_a_sentence = introduction.endswith(":") and len(words(introduction)) > MAX_MENU_LABEL_WORDS
+        within_page = all(link.target.startswith("#") for link in block.links) and not completes_a_sentence
         in_contents = any(heading.casefold() in english.CONTENTS_HEADINGS for heading in self.section)
         if only_links and (within_page or in_contents or regex.match(english.NAVIGATION, block.text, regex.I)):
             return "navigation"

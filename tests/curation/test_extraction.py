@@ -116,6 +116,13 @@ def test_greetings_and_navigation_are_skipped_with_their_reason():
     assert len(found.statements) == 1
 
 
+def test_links_within_the_page_are_claims_when_they_complete_a_sentence():
+    text = "For a holiday, you can use:\n\n- [Annual leave](#annual)\n\n"
+    text += "See below:\n\n- [Rates](#rates)\n\nPay is monthly."
+    assert [s.quote for s in statements(text)] == ["Annual leave", "See below:", "Pay is monthly."]
+    assert texts(text)[0].endswith("For a holiday, you can use: Annual leave") and texts(text)[2] == "Pay is monthly."
+
+
 def test_garbled_text_has_low_confidence():
     assert [s.confidence for s in statements("The dose is 5 mg.\n\nThe d\ufffdse is \ue000 mg")] == [1.0, 0.25]
 
