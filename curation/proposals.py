@@ -90,5 +90,6 @@ def _summary(operations: list[Operation], stated: list[Statement]) -> str:
         what = "Contradicts" if any(rival.outcome == Outcome.DISPUTED for rival in first.rivals) else "Supersedes"
         what += " another source"
     else:
-        what = f"Changed {' and '.join(first.changes)}"
+        *others, last = first.changes
+        what = f"Changed {', '.join(others)} and {last}" if others else f"Changed {last}"
     return f"{what}{f' in {count} claims' * (count > 1)}: {stated[0].text}"

@@ -4,20 +4,21 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('sources', '0003_owner'),
+        ("sources", "0003_owner"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='revision',
-            name='parts',
-            field=models.JSONField(default=list, help_text='Sheets, chapters and attachments: base, name and unit.'),
+            model_name="revision",
+            name="parts",
+            field=models.JSONField(default=list, help_text="Sheets, chapters and attachments: base, name and unit."),
         ),
         migrations.AlterField(
-            model_name='revision',
-            name='unit',
-            field=models.CharField(blank=True, help_text='What the marks count, such as line, page or row.', max_length=10),
+            model_name="revision",
+            name="unit",
+            field=models.CharField(
+                blank=True, help_text="What the marks count, such as line, page or row.", max_length=10
+            ),
         ),
     ]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from sources.language.english import computing as english
@@ -38,6 +39,15 @@ class Place:
 
     def is_called(self, name: str) -> bool:
         return roots(content_words(name)) <= self.roots
+
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        """What its rows may be: "Contracts" and "Contract register" list contracts; "Elm Clinic" lists no clinics."""
+        names = [*reversed(self.section), self.title]
+        # The innermost heading that names many things decides, as "Opening hours" does under "Clinics".
+        nearest = next(filter(None, map(_things_listed, names)), [])
+        by_file = [] if self.section and nearest else _things_listed(PurePosixPath(self.source).stem.replace("_", " "))
+        return roots([*nearest, *by_file])
 
 
 class Row(NamedTuple):
@@ -156,6 +166,12 @@ class Table:
             return self
         rows, totals = ([row for row in found if row.place in places] for found in (self.rows, self.totals))
         return Table([column.name for column in self.columns], rows, totals)
+
+
+def _things_listed(name: str) -> list[str]:
+    said = words(name)
+    is_a_list = not english.LISTS.isdisjoint(said)
+    return [word for word in said if word.isalpha() and (is_a_list or is_plural(word))]
 
 
 def commonest_unit(amounts: Iterable[Amount]) -> Unit:

@@ -174,3 +174,7 @@ NEAR_DAYS = {
     "this evening": 0,
     "tomorrow": 1,
 }
+# In a table's name, these make the word beside them the name of its rows.
+LISTS = frozenset(
+    "list register log inventory directory catalogue catalog roster ledger tracker data export table".split()
+)

@@ -26,6 +26,9 @@ SOURCES = {
     "parcels.csv": ("Parcel,Weight,Postage\nP1,2 kg,$5\nP2,500 g,€7\nP3,1.5 kg,$6\n", {}),
     "prices.csv": ("Product,Price,Effective from\nWidget,4,2024-01-01\nWidget,5,2025-01-01\nWidget,6,2026-01-01\n", {}),
     "stock.csv": ("Part,Quantity\nBolt,40\nBolt,5\nNut,9\n", {}),
+    "elm.md": ("# Elm Depot\n\n## Opening hours\n\n| Day | Opens |\n|---|---|\n| Monday | 8 |\n| Friday | 9 |\n", {}),
+    "vans.md": ("# Vans\n\n## Service dates\n\n| Garage | Miles |\n|---|---|\n| Holt | 8 |\n| Rye | 9 |\n", {}),
+    "order-register.csv": ("Buyer,Crates\nHolt,3\nHolt,4\nRye,1\n", {}),
     "volunteers.csv": ("Town,Headcount\nLeeds,12\nYork,7\n", {}),
     "leave.md": ("# Leave\n\n| Grade | Days |\n|---|---|\n| Junior | 25 |\n| Senior | 30 |\n", {}),
     "clinics.md": ("# Clinics\n\nWe run 14 clinics.\n\n| Clinic | Beds |\n|---|---|\n| Elm | 4 |\n| Oak | 6 |\n", {}),
@@ -112,6 +115,7 @@ ANSWERS = {
     "What is the current price of a Widget?": 5,
     "What was the price of a Widget on 1 July 2024?": 4,
     "How many beds are there in total?": 10,
+    "How many orders are there?": 3,
 }
 
 
@@ -128,6 +132,10 @@ def test_a_question_is_computed_and_its_query_gives_the_same_again(computed, que
     [
         "How many contracts are in the West region?",
         "How many contracts were cancelled?",
+        "How many depots are there?",
+        "List the depots",
+        "How many vans are there?",
+        "Which van has the most miles?",
         "How many large contracts are there?",
         "How many contracts can a supplier have?",
         "How many contracts are in the North or have an amount over 900?",

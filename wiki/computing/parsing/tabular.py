@@ -91,6 +91,13 @@ class _Reading:
         return bool(re.fullmatch(pattern, self.shape if rows else self.shape.replace("r", "")))
 
     def _query(self, operation: Operation, column: Column | None = None, **more: Any) -> Query:
+        gives_rows = operation in (Operation.LIST, Operation.DISTINCT) and not {"t", "W"} & {*self.shape}
+        if (
+            gives_rows
+            or operation in (Operation.COUNT, Operation.SHARE)
+            or (column is self.table.label and "t" not in self.shape)
+        ):
+            self._check_that_its_name_is_of_the_rows()
         return replace(self.base, operation=operation, column=column.name if column else "", **self.grouping | more)
 
     def _take_grouping(self) -> None:
@@ -150,6 +157,14 @@ class _Reading:
         names_a_row = len(label.cells) == len(self.table.rows) and label.name in (f.column for f in self.base.filters)
         if names_a_row or any(column.is_named(tallies) for column in self.table.of_type("number")):
             raise NotUnderstood(noun.text)
+
+    def _check_that_its_name_is_of_the_rows(self) -> None:
+        """The opening hours of two clinics are not six clinics."""
+        nouns = [tag for tag in self.tags if self._letter(tag) == "r"]
+        if nouns and all(tag.role == "place" for tag in nouns):
+            said = {root(tag.meaning) for tag in nouns}
+            if not all(said & place.listed for place in self.table.within(self.base.table).places):
+                raise NotUnderstood(nouns[0].text)
 
     def _means_a_sum(self, column: Column) -> bool:
         """True of "how many units were sold". "How many days do staff have" asks what one row says."""
