@@ -8,6 +8,7 @@ import sys
 import threading
 from typing import Any
 
+from trail.runtime.garbage import collect_seldom
 from trail.runtime.signals import repeat_lost_interrupts
 
 
@@ -25,5 +26,6 @@ def end_with_parent() -> None:
 if __name__ == "__main__":
     threading.Thread(target=end_with_parent, daemon=True).start()
     repeat_lost_interrupts()
+    collect_seldom()
     del sys.argv[0]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

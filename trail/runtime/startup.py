@@ -1,6 +1,5 @@
 """What every command does first: find a database, set Django up, and bring the schema up to date."""
 
-import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 import django
 from django.db import connections
 
-from trail.runtime import downloads, postgres, schema
+from trail.runtime import downloads, garbage, postgres, schema
 
 
 @contextmanager
@@ -25,12 +24,8 @@ def started(*, embeddings: bool = False, migrate: bool = True) -> Iterator[None]
 
 def _set_up_django(embeddings: bool) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
-    gc.disable()  # imports make no garbage, and looking for some is a good part of their time
-    try:
+    with garbage.loading():
         django.setup()
-    finally:
-        gc.freeze()
-        gc.enable()
     if embeddings:
         from django.conf import settings
 

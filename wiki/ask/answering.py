@@ -12,7 +12,7 @@ from tenants.actors import Actor
 from wiki import claims
 from wiki.ask import choosing, raw
 from wiki.ask.question import Question
-from wiki.ask.ranking import Ranked, rank
+from wiki.ask.ranking import Ranked, matches, rank
 from wiki.ask.retrieval import Retrieval
 from wiki.claims import ShownClaim
 from wiki.clocks import Moment
@@ -95,7 +95,7 @@ def ask(
 
 
 def search(query: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[ShownClaim]:
-    hits = [found.hit for found in rank(Retrieval(Question.of(query), moment))[:limit]]
+    hits = matches(Retrieval(Question.of(query), moment))[:limit]
     return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
 
 

@@ -104,13 +104,22 @@ def rank(retrieval: Retrieval) -> list[Ranked]:
     return spread.ranked() if spread else []
 
 
-def spread_over(retrieval: Retrieval) -> Spread | None:
+def matches(retrieval: Retrieval) -> list[Hit]:
+    """What a search finds: the best first, one for each claim, and no links followed."""
+    best: dict[int, Hit] = {}
+    if spread := spread_over(retrieval, hops=0):
+        for at in np.argsort(-spread.direct, kind="stable"):
+            best.setdefault(spread.pool.hits[at].claim, spread.pool.hits[at])
+    return list(best.values())
+
+
+def spread_over(retrieval: Retrieval, hops: int = HOPS) -> Spread | None:
     """None when nothing matches at all."""
     retrieval.fetch_matches()
     if not retrieval.hits:
         return None
     spread = Spread(retrieval)
-    for _ in range(HOPS):
+    for _ in range(hops):
         spread.hop()
     return spread
 

@@ -1,0 +1,23 @@
+"""Python's collector is set for small programs. In Trail it took a good part of a request, at random moments."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+ALLOCATIONS = 20_000  # between collections, where Python's default is 700
+
+
+def collect_seldom() -> None:
+    gc.set_threshold(ALLOCATIONS)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Imports make no garbage, and what they load never needs looking at again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        collect_seldom()
