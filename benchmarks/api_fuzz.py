@@ -26,7 +26,9 @@ def calls_out(path: str, method: str, operation: dict[str, Any], schemas: dict[s
     fields = [
         name for body in bodies for name in schemas.get(body.get("$ref", "").split("/")[-1], {}).get("properties", ())
     ]
-    return any("url" in name for name in fields) or (method != "get" and path.startswith("/api/v1/model"))
+    return any("url" in name for name in fields) or (
+        method != "get" and path.startswith(("/api/v1/model", "/api/v1/urls"))
+    )
 
 
 def main(examples: str = "25", seed: str = "1") -> int:

@@ -12,6 +12,7 @@ from django.db.models import Model, Q, QuerySet
 from simple_history.models import HistoricalChanges
 
 from curation.models import Candidate
+from curation.spreadsheets import as_text
 from tenants.models import Tenant, User
 from tenants.scope import current_tenant_id
 
@@ -19,7 +20,6 @@ DECISION = "decision"
 ACTIONS = {"+": "created", "~": "changed", "-": "removed"}
 UNSHOWN = {"id", "tenant", "created_at", "user", "membership"}
 SECRET_WORDS = ("secret", "password", "api_key", "digest")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 BATCH = 500
 
 
@@ -86,7 +86,7 @@ def as_csv(**filters: Any) -> str:
     writer.writerow(["time", "actor", "kind", "action", "subject", "details"])
     for entry in _everything(filters):
         cells = (entry.at.isoformat(), entry.actor, entry.kind, entry.action, entry.subject, entry.details)
-        writer.writerow(f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell for cell in cells)
+        writer.writerow(map(as_text, cells))
     return output.getvalue()
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from curation import report
 from curation.forms import ReportForm, cleaned
+from curation.spreadsheets import as_text
 from sources.models import Source
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -47,7 +48,7 @@ def spreadsheet(request: MemberRequest) -> HttpResponse:
     writer.writerow([*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)])
     for first in range(0, len(candidates), BATCH):
         for entry in report.entries(candidates[first : first + BATCH]):
-            writer.writerows([_as_text(cell) for cell in row] for row in _rows(entry))
+            writer.writerows([as_text(cell) for cell in row] for row in _rows(entry))
     return response
 
 
@@ -63,8 +64,3 @@ def _rows(entry: report.Entry) -> Iterator[list[Any]]:
     for change in entry.changes or [report.Change(None, None)]:
         sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
         yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]
-
-
-def _as_text(cell: Any) -> Any:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -96,10 +96,10 @@ def test_the_audit_log_pages_through_decisions_of_one_instant(new_team):
 
 
 def test_the_exported_log_holds_no_formula(team):
-    team.upload("=HYPERLINK(1).md", "Staff get 25 days of leave a year.")
+    team.upload("=HYPERLINK(1);+2.md", "Staff get 25 days of leave a year.")
     rows = list(csv.DictReader(io.StringIO(team.send("get", "audit/export/").content.decode("utf-8-sig"))))
     assert len(rows) == len(team.all("audit/"))
-    assert [row["subject"] for row in rows if row["kind"] == "source"] == ["'=HYPERLINK(1).md"]
+    assert [row["subject"] for row in rows if row["kind"] == "source"] == ["'=HYPERLINK(1);'+2.md"]
 
 
 def test_a_reader_is_given_no_unreviewed_text(team):

@@ -7,7 +7,7 @@ security, and the tenant exists only if it then verifies.
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -33,7 +33,7 @@ from tenants.actors import COMMAND_LINE
 from tenants.errors import Refusal
 from tenants.isolation import as_owner
 from tenants.models import Tenant, User
-from tenants.scope import tenant_scope
+from tenants.scope import local_setting, tenant_scope
 from trail.leaving import deleting, tables
 from trail.leaving.exporting import FORMAT, MANIFEST, own_migrations
 from trail.leaving.tables import Table
@@ -99,9 +99,16 @@ def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
     settings = {name: manifest["tenant"][name] for name in ("locale", "time_zone")}
     actions.configure_tenant(tenant, actor=COMMAND_LINE, **settings)
     Tenant.objects.filter(pk=tenant.pk).update(state=Tenant.State.OPEN)
+    _analyse(known.values())
     if found := list(islice(problems(), 5)):
         raise Refusal("\n".join(["The export does not verify, so nothing was imported:", *found]))
     _resume_work()
+
+
+def _analyse(loaded: Iterable[Table]) -> None:
+    """Until PostgreSQL has seen the new rows it plans for a tenant that has none, and verifying takes minutes."""
+    with local_setting("role", "none"), connection.cursor() as cursor:  # only the tables' owner may
+        cursor.execute(f"ANALYZE {', '.join(table._meta.db_table for table in loaded)}")
 
 
 def _reserve(ranges: dict[str, range]) -> dict[str, int]:
