@@ -3,9 +3,11 @@
 import hashlib
 import json
 import random
+import threading
 import time
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, as_completed
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
@@ -110,15 +112,25 @@ def _call_all(model: Model, requests: Sequence[Request[Result]], backoff: Sequen
                 results[at] = fault
     if admitted:
         _check_outside_transaction()
-        pool = ThreadPoolExecutor(len(admitted))
-        try:
-            running = {pool.submit(_attempt, model, requests[at], backoff): at for at in admitted}
-            for future in as_completed(running):
-                results[running[future]], attempts = future.result()
-                _record(attempts)  # each as it comes, so that a worker that dies has paid for nothing in vain
-        finally:
-            pool.shutdown(wait=False)  # a worker that is told to stop must not wait for a slow model first
+        running = {_started(partial(_attempt, model, requests[at], backoff)): at for at in admitted}
+        for future in as_completed(running):
+            results[running[future]], attempts = future.result()
+            _record(attempts)  # each as it comes, so that a worker that dies has paid for nothing in vain
     return [results[at] for at in range(len(requests))]
+
+
+def _started(work: Callable[[], Result]) -> Future[Result]:
+    """Not in an executor, whose threads a process that is told to stop would wait for."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 def _admit(model: Model, tokens: int) -> None:
