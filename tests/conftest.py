@@ -17,13 +17,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Kept under another name, because parallel workers inherit the DATABASE_URL that is set below.
-OUTSIDE_SERVER = os.environ.setdefault("TRAIL_TEST_SERVER", os.environ.get("DATABASE_URL", ""))
+OUTSIDE_SERVER = os.environ.get("DATABASE_URL")
 SCRATCH_DATABASE = f"trail_test_{secrets.token_hex(4)}"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
+    if config.getoption("numprocesses"):
+        return  # this process only hands out tests, and each worker needs a home of its own
     # Not under pytest's own temporary folder, which PostgreSQL's account cannot enter when tests run as root.
     home = tempfile.mkdtemp(prefix="trail-test-")
     config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
