@@ -17,7 +17,7 @@ from pathlib import Path
 
 from scratch import scratch_tenant, work_off
 
-SHARES = (0.1, 0.5, 1)
+SHARES = (0.1, 1)
 TEAMS = "finance pharmacy facilities security laboratory reception transport catering research training".split()
 DUTIES = "reviews signs archives inspects approves audits updates reconciles checks reports".split()
 THINGS = "invoices rosters permits samples contracts deliveries alarms licences budgets incidents".split()
