@@ -11,6 +11,7 @@ from django.db.migrations.state import ProjectState
 
 # The setting reads '' once a transaction that set it has ended. NULL then matches no row.
 CURRENT_TENANT = "nullif(current_setting('trail.tenant', true), '')::bigint"
+ASSUMED_TENANTS = 3
 
 # Since PostgreSQL 16, creating a role makes one a member who may administer it but not become it.
 CAN_ASSUME = """pg_has_role(
@@ -89,7 +90,12 @@ class Isolate(Operation):
             editor.execute(
                 f"ALTER TABLE {model.db_table} ENABLE ROW LEVEL SECURITY, ADD UNIQUE (tenant_id, {model.pk.column})"
             )
-            editor.execute(f"CREATE POLICY own_tenant ON {model.db_table} USING (tenant_id = {CURRENT_TENANT})")
+            # Statistics know nothing of a new tenant, so the planner would expect one row of each table and join
+            # them all with all. The subquery hides which tenant it is, and it plans for a fixed share instead.
+            editor.execute(
+                f"CREATE POLICY own_tenant ON {model.db_table} USING (tenant_id = (SELECT {CURRENT_TENANT}))"
+            )
+            editor.execute(f"ALTER TABLE {model.db_table} ALTER tenant_id SET (n_distinct = {ASSUMED_TENANTS})")
         for model in models:
             for field in model.concrete_fields:
                 target: Any = field.related_model

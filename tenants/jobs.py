@@ -12,7 +12,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
-from django_q.models import Schedule
+from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
 from tenants.models import Job, Tenant
@@ -21,6 +21,7 @@ from tenants.scope import current_tenant_id, lock, tenant_scope
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
 SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
+WAITING_TASKS = 100
 ACTIVE = (Job.Status.QUEUED, Job.Status.RUNNING)
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,9 @@ def enqueue(name: str, target: int, *, lane: str, priority: int = 0, on_failure:
 
 
 def wake() -> None:
-    async_task("tenants.jobs.work")
+    # Each task runs jobs until none is left, so an import needs no task for each of its thousands of files.
+    if not OrmQ.objects.filter(lock__lte=Now())[WAITING_TASKS:].exists():
+        async_task("tenants.jobs.work")
 
 
 def work() -> None:

@@ -67,19 +67,29 @@ def abandon(team):
 
 
 def test_a_job_and_its_wake_up_commit_with_the_caller(team):
-    tasks = OrmQ.objects.count()
+    OrmQ.objects.all().delete()
     enqueue(team, store)
-    assert (states(team), OrmQ.objects.count()) == ([("queued", 0, "")], tasks + 1)
+    assert (states(team), OrmQ.objects.count()) == ([("queued", 0, "")], 1)
     team.work()
     assert (states(team), stored(team)) == ([("done", 1, "")], ["job 1, attempt 1"])
 
 
+def test_many_jobs_leave_few_wake_ups_and_all_run(team, monkeypatch):
+    monkeypatch.setattr(jobs, "WAITING_TASKS", 2)
+    OrmQ.objects.all().delete()
+    for _ in range(6):
+        enqueue(team, store)
+    assert OrmQ.objects.count() == 3
+    team.work()
+    assert states(team) == [("done", 1, "")] * 6
+
+
 def test_a_job_and_its_wake_up_roll_back_with_the_caller(team):
-    tasks = OrmQ.objects.count()
+    OrmQ.objects.all().delete()
     with pytest.raises(ZeroDivisionError), team.scope():
         enqueue(team, store)
         raise ZeroDivisionError
-    assert (states(team), OrmQ.objects.count()) == ([], tasks)
+    assert (states(team), OrmQ.objects.count()) == ([], 0)
 
 
 def test_a_job_needs_a_tenant(database):

@@ -19,7 +19,9 @@ CONTROL_TABLES = {
     *("auth_permission", "django_admin_log", "django_content_type", "django_migrations", "django_session"),
     *("django_q_ormq", "django_q_schedule", "django_q_task"),
 }
-OWN_TENANT = "(tenant_id = (NULLIF(current_setting('trail.tenant'::text, true), ''::text))::bigint)"
+OWN_TENANT = (
+    "(tenant_id = ( SELECT (NULLIF(current_setting('trail.tenant'::text, true), ''::text))::bigint AS \"nullif\"))"
+)
 
 
 def rows(sql, *parameters):

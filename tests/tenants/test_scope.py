@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from django.db import DatabaseError, IntegrityError, ProgrammingError, connection, transaction
 
 from sources.models import Source
+from tenants.isolation import as_owner
 from tenants.scope import current_tenant_id, tenant_scope
 from tests.tenants.test_schema import owned_tables, rows
 
@@ -111,3 +114,13 @@ def test_a_scope_does_not_linger_in_the_transaction_around_it(pair):
         with tenant_scope(pair[0].tenant.pk):
             assert names() == ["ours.md"]
         assert names() == []
+
+
+def test_a_tenant_that_is_newer_than_the_statistics_is_not_planned_as_empty(new_team):
+    with new_team().scope():
+        Source.objects.bulk_create(Source(name=f"{n}.md") for n in range(300))
+    with as_owner(), connection.cursor() as cursor:
+        cursor.execute("ANALYZE sources_source")
+    with new_team().scope():
+        (plan,) = json.loads(Source.objects.explain(format="json"))
+    assert plan["Plan"]["Plan Rows"] >= 100
