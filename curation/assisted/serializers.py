@@ -49,21 +49,21 @@ class SizeSerializer(serializers.Serializer):
     words = serializers.IntegerField(min_value=1, max_value=10**12)
 
 
-class TrialSerializer(serializers.Serializer):
+class ConnectionTestSerializer(serializers.Serializer):
     model = serializers.CharField()
     works = serializers.BooleanField()
     message = serializers.CharField()
 
 
 class TrialsSerializer(serializers.Serializer):
-    trials = TrialSerializer(many=True)
+    trials = ConnectionTestSerializer(many=True)
 
 
 class StartedSerializer(serializers.Serializer):
     revisions = serializers.IntegerField()
 
 
-class LineSerializer(serializers.Serializer):
+class LedgerLineSerializer(serializers.Serializer):
     name = serializers.CharField()
     calls = serializers.IntegerField()
     tokens = serializers.IntegerField()
@@ -80,10 +80,10 @@ class BalanceSerializer(serializers.Serializer):
 class UsageSerializer(serializers.Serializer):
     tokens = serializers.IntegerField(help_text="This calendar month (UTC), as are the lists.")
     left_this_month = serializers.IntegerField(allow_null=True)
-    by_purpose = LineSerializer(many=True)
-    by_source = LineSerializer(many=True, help_text="The costliest 20.")
-    by_question = LineSerializer(many=True, help_text="The costliest 20.")
-    by_fault = LineSerializer(many=True)
+    by_purpose = LedgerLineSerializer(many=True)
+    by_source = LedgerLineSerializer(many=True, help_text="The costliest 20.")
+    by_question = LedgerLineSerializer(many=True, help_text="The costliest 20.")
+    by_fault = LedgerLineSerializer(many=True)
     balance = BalanceSerializer(help_text="Of all time.")
 
 

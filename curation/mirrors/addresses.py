@@ -9,7 +9,7 @@ from django.utils import timezone
 from curation.models import WebAddress
 from sources.actions import clean_name
 from sources.models import Revision, Status
-from tenants import jobs, outbound
+from tenants import jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job, Tenant
@@ -26,6 +26,8 @@ def follow(
     url: str, *, actor: Actor, name: str = "", every_hours: int = DEFAULT_HOURS, compile: bool = True
 ) -> WebAddress:
     """Following an address again changes its settings. With the `name` of a source, it revises that source."""
+    from tenants import outbound  # slow to import, and most processes never need it
+
     if any(character.isspace() or not character.isprintable() for character in url):
         raise Refusal("An address cannot hold spaces or control characters. Write a space as %20.")
     outbound.check_url(url)
