@@ -43,6 +43,18 @@ def test_unspaced_text_is_searched(team):
     assert team.ask("合同多久归档？")["evidence"][0]["citations"][0]["quote"] == "合同必须在三十天内归档。"
 
 
+def test_a_long_sentence_of_unspaced_text_is_not_declined_for_its_length(team):
+    clauses = "经过部门负责人、财务主管和法律顾问逐级审核并且签字盖章以后，再连同报价单、比价记录以及验收报告一起，"
+    team.upload("a.md", f"# 规定\n\n采购合同{clauses}必须在三十天内送到档案室归档。\n")
+    assert "三十天" in team.ask("采购合同需要在几天内归档？")["answer"]
+    assert team.ask("食堂周末几点开门？")["mode"] == "none"
+
+
+def test_another_form_of_a_word_is_found_in_a_language_with_no_stemmer(team):
+    team.upload("a.md", "# Notizen\n\nDie Rechnungen liegen im Keller.\n\nWelche Farbe das Dach hat, ist offen.\n")
+    assert team.ask("Wo liegt die Rechnung?")["answer"].startswith("Die Rechnungen liegen im Keller. [1]")
+
+
 def test_a_link_leads_to_a_page_that_shares_no_word_and_the_trail_shows_it(team):
     team.upload("payroll.md", "# Payroll\n\nPayroll runs on Ledgerline.\n")
     team.upload("ledgerline.md", "# Ledgerline\n\nLedgerline is made by Norvik Ltd.\n")

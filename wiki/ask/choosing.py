@@ -27,7 +27,7 @@ def support(ranked: list[Ranked], question: Question) -> float:
 
 def _support(share: float, meaning: float, question: Question) -> float:
     if not question.is_understood:
-        return 2.3 * share
+        return 2.6 * share
     # The same share of a longer question is less likely to be chance.
     return 1.3 * meaning + 0.75 * share + 0.1 * math.log(len(question.terms) or 1) - 0.1
 

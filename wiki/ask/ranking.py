@@ -66,13 +66,13 @@ class Spread:
 
     def ranked(self) -> list[Ranked]:
         """One for each claim, by activation for the words that it costs to read."""
-        pool, seeds = self.pool, list(self.seeds)
+        pool, seeds, covered = self.pool, list(self.seeds), self.pool.covered()
         best: dict[int, Ranked] = {}
         for at in np.argsort(pool.length - np.log(self.activation), kind="stable"):
             hit, direct, giver = pool.hits[at], self.direct[at], self._passed[:, at].argmax()
             passed = self._passed[giver, at]
             via = seeds[giver] if EAGERNESS * passed > direct and seeds[giver].page != hit.page else None
-            best.setdefault(hit.claim, Ranked(hit, direct, passed if via else 0, via, pool.share_nearby[at]))
+            best.setdefault(hit.claim, Ranked(hit, direct, passed if via else 0, via, covered[at]))
         return list(best.values())
 
     def _likeliest(self) -> list[Hit]:

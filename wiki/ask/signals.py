@@ -49,6 +49,13 @@ class Pool:
         gaps = np.array([hit.start for hit in hits[1:]]) - np.array([hit.end for hit in hits[:-1]])
         self._adjacent = (self.source[1:] == self.source[:-1]) & (gaps <= ADJACENT_BYTES)
 
+    def covered(self) -> Numbers:
+        """The share that each hit's paragraph has."""
+        if self.question.is_understood:
+            return self.share_nearby
+        # BM25 takes every Chinese sentence for a very long one, so here a term counts in full if it is there at all.
+        return _best_of(np.sign(self.words), self.paragraph) @ self.shares
+
     def direct(self) -> Signals:
         has, shares, meaning, asked = self.has, self.shares, self.understood, self.question.terms
         share, bm25 = has @ shares, _scaled(self.words @ self.rarity)
