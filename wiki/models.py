@@ -1,6 +1,6 @@
 """The wiki. A trigger refuses every write to these tables but those of an apply.
 
-Holds, answers and what serves raw answers are outside it: they publish nothing.
+Holds, answers and what serves raw answers are outside it, and so is adding a draft: they publish nothing.
 """
 
 from functools import cached_property

@@ -77,8 +77,8 @@ def test_a_job_and_its_wake_up_commit_with_the_caller(team):
 def test_many_jobs_leave_few_wake_ups_and_all_run(team, monkeypatch):
     monkeypatch.setattr(jobs, "WAITING_TASKS", 2)
     OrmQ.objects.all().delete()
-    for _ in range(6):
-        enqueue(team, store)
+    for target in range(6):
+        enqueue(team, store, target)
     assert OrmQ.objects.count() == 3
     team.work()
     assert states(team) == [("done", 1, "")] * 6

@@ -10,10 +10,10 @@ from curation.models import Candidate
 from sources.models import Revision
 from tenants.isolation import as_owner
 from tenants.scope import local_setting
-from wiki.models import Page
+from wiki.models import Draft, Page
 from wiki.verify import problems
 
-UNGUARDED = {"Hold", "Answer", "RawPolicy", "HistoricalRawPolicy", "Excerpt", "ExcerptPosting"}
+UNGUARDED = {"Hold", "Answer", "RawPolicy", "HistoricalRawPolicy", "Excerpt", "ExcerptPosting", "Draft"}
 GUARDED = [model for model in apps.get_app_config("wiki").get_models() if model.__name__ not in UNGUARDED]
 
 
@@ -40,6 +40,11 @@ def test_every_wiki_table_refuses_writes_outside_an_apply(team):
             refused = pytest.raises(IntegrityError, match="Only an approved candidate")
             with refused, team.scope(), connection.cursor() as cursor:
                 cursor.execute(statement)
+
+
+def test_the_draft_behind_a_lead_cannot_be_reworded_outside_an_apply(team):
+    with pytest.raises(IntegrityError, match="Only an approved candidate"), team.scope():
+        Draft.objects.update(sentences=[])
 
 
 def test_the_owner_of_the_tables_is_refused_too(team):
