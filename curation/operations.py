@@ -63,13 +63,19 @@ class Operation:
     verbatim: bool = False  # an editor refused a model's wording of `statement`
 
     def to_json(self) -> dict[str, Any]:
-        return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+        return {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Operation":
+        if stored.keys() == _CARRIED_OVER:  # as most of a revision's thousands are
+            return cls(Action(stored["action"]), stored["statement"], stored["claim"])
         typed: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()
         }
         rivals = tuple(Rival(claim, Outcome(outcome), about) for claim, outcome, about in stored.get("rivals", ()))
         typed.update(action=Action(stored["action"]), rivals=rivals)
         return cls(**typed)
+
+
+_CARRIED_OVER = {"action", "statement", "claim"}
+_DEFAULTS = {field.name: field.default for field in fields(Operation)}

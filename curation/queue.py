@@ -151,7 +151,7 @@ def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candi
         candidates_for(changeset, plan(changeset, revision, window, desk), desk.statements(revision)) if window else []
     )
     standing = {(c.kind, tuple(c.operations)): c for c in changeset.candidates.filter(status=Status.PENDING)}
-    candidates = [standing.pop((draft.kind, tuple(draft.operations)), draft) for draft in drafts]
+    candidates = [standing.pop((d.kind, tuple(d.operations)), d) if standing else d for d in drafts]
     for overtaken in standing.values():
         cause = "The wiki changed, so it was proposed afresh." if window else "Its revision no longer applies."
         conclude(overtaken, Status.OBSOLETE, desk, by="Trail", reason=cause)

@@ -22,8 +22,9 @@ def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
     if not settings.EMBEDDING_MODEL:
         return
     wanted = {vector_key(text): text for text in texts}
-    with tenant_scope(tenant_id):
-        stored = set(Embedding.objects.filter(key__in=wanted).values_list("key", flat=True))
+    with tenant_scope(tenant_id), connection.cursor() as cursor:  # thousands of keys are slow through the ORM
+        cursor.execute(f"SELECT key FROM {Embedding._meta.db_table} WHERE key = ANY(%s::text[])", [list(wanted)])
+        stored = {key for (key,) in cursor.fetchall()}
     missing = sorted(wanted.keys() - stored, key=lambda key: len(wanted[key]))
     for first in range(0, len(missing), BATCH):
         keys = sorted(missing[first : first + BATCH])  # one order for all writers, so that none deadlock

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import groupby
 
 from curation.compiler.statements import Extract, Shape, Statement
@@ -23,7 +22,7 @@ def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title
                 rows[fingerprint] += 1
                 fingerprint = digest(fingerprint, source_name, rows[fingerprint])
             moved = {name: getattr(found, name) + offset for name in ("start", "end", "block")}
-            statements.append(replace(found, fingerprint=fingerprint, page=title, **moved))
+            statements.append(Statement(**vars(found) | moved | {"fingerprint": fingerprint, "page": title}))
     return Extract(tuple(_split(statements, title)), tuple(asides))
 
 
@@ -43,5 +42,5 @@ def _split(statements: list[Statement], title: str) -> list[Statement]:
         name = ": ".join([title, *part[0].section[:1]])
         names[name] += 1
         page = name if names[name] == 1 else f"{name} (part {names[name]})"
-        housed += [replace(statement, page=page) for statement in part]
+        housed += [Statement(**vars(statement) | {"page": page}) for statement in part]
     return housed

@@ -16,6 +16,8 @@ from sources.language.terms import name_key, words
 # Part of every cache key. Raise it when extraction gives another result for the same text.
 COMPILER_VERSION = 1
 
+_FORMS = {form.value: form for form in Form}  # many times quicker than calling the enumeration
+
 
 class Shape(StrEnum):
     SENTENCE = "sentence"
@@ -113,7 +115,7 @@ class Statement:
             **{name: tuple(stored[name]) for name in ("section", "cells", "columns")},
             "shape": Shape(stored["shape"]),
             "frame": Frame.from_json(stored["frame"]),
-            "names": tuple(Name(key, text, Form(form), short_for) for key, text, form, short_for in stored["names"]),
+            "names": tuple(Name(key, text, _FORMS[form], short_for) for key, text, form, short_for in stored["names"]),
             "period": Period(*map(date.fromisoformat, stored["period"])),
             "links": tuple(Link(*link) for link in stored["links"]),
         }

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -99,8 +99,11 @@ class Frame:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Frame":
-        tokens = (Token(token) if isinstance(token, str) else Token(*token) for token in stored["tokens"])
+        tokens = [_plain_token(token) if isinstance(token, str) else Token(*token) for token in stored["tokens"]]
         return cls(tuple(stored["subject"]), tuple(tokens), stored["comparable"])
+
+
+_plain_token = lru_cache(maxsize=20_000)(Token)  # a long source has the same few words tens of thousands of times
 
 
 def tokenise(text: str) -> tuple[Token, ...]:

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-ALLOCATIONS = 20_000  # between collections, where Python's default is 700
+ALLOCATIONS = 200_000  # between collections, where Python's default is 700
 
 
 def collect_seldom() -> None:
