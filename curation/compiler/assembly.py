@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Any
 
 from curation.compiler.statements import Extract, Shape, Statement
 from sources.digests import digest
@@ -22,7 +23,7 @@ def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title
                 rows[fingerprint] += 1
                 fingerprint = digest(fingerprint, source_name, rows[fingerprint])
             moved = {name: getattr(found, name) + offset for name in ("start", "end", "block")}
-            statements.append(Statement(**vars(found) | moved | {"fingerprint": fingerprint, "page": title}))
+            statements.append(_with(found, fingerprint=fingerprint, page=title, **moved))
     return Extract(tuple(_split(statements, title)), tuple(asides))
 
 
@@ -42,5 +43,10 @@ def _split(statements: list[Statement], title: str) -> list[Statement]:
         name = ": ".join([title, *part[0].section[:1]])
         names[name] += 1
         page = name if names[name] == 1 else f"{name} (part {names[name]})"
-        housed += [Statement(**vars(statement) | {"page": page}) for statement in part]
+        housed += [_with(statement, page=page) for statement in part]
     return housed
+
+
+def _with(statement: Statement, **changes: Any) -> Statement:
+    """Quicker than `dataclasses.replace`, which matters for each statement of a long source."""
+    return Statement(**vars(statement) | changes)
