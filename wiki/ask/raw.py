@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db import connection
 from django.db.models import Count
 
 from sources.models import Revision, Status
 from sources.queries import timeline
 from wiki.ask.question import Question, rarity_of
+from wiki.ask.sql import rows
 from wiki.claims import Citation
 from wiki.clocks import Moment, in_force
 from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording
@@ -58,12 +58,9 @@ def passages(question: Question, moment: Moment) -> list[Passage]:
     rarity = rarity_of(
         question.terms, dict(postings.values_list("term").annotate(n=Count("*"))), Excerpt.objects.count()
     )
-    with connection.cursor() as cursor:
-        cursor.execute(BY_WORDS, [list(rarity), list(rarity.values()), revisions, FETCH])
-        meaning = {pk: 0.0 for (pk,) in cursor.fetchall()}
-        if question.vector:
-            cursor.execute(BY_MEANING, [question.vector, revisions, list(meaning), 2 * FETCH])
-            meaning |= dict(cursor.fetchall())
+    meaning = {pk: 0.0 for (pk,) in rows(BY_WORDS, [list(rarity), list(rarity.values()), revisions, FETCH])}
+    if question.vector:
+        meaning |= dict(rows(BY_MEANING, [question.vector, revisions, list(meaning), 2 * FETCH]))
     share: dict[int, float] = defaultdict(float)
     for pk, term in postings.filter(excerpt__in=meaning).values_list("excerpt", "term"):
         share[pk] += rarity[term] / sum(rarity.values())
