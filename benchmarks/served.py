@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import httpx2
 
@@ -57,21 +58,28 @@ class Host:
         self.home, self.log = home, home.with_suffix(".log")
         self.variables = kept | {"TRAIL_HOME": str(home), "no_proxy": "127.0.0.1"} | variables
 
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """Make it this process's home too."""
+        with mock.patch.dict(os.environ, self.variables, clear=True):
+            yield
+
     def run(self, *arguments: str) -> str:
         done = subprocess.run([TRAIL, *arguments], env=self.variables, capture_output=True, text=True)
         if done.returncode:
             sys.exit(f"trail {' '.join(arguments)}: {done.stdout}{done.stderr}")
         return done.stdout.strip()
 
-    def tenant(self, slug: str) -> str:
+    def tenant(self, slug: str, policy: str = "automatic") -> str:
         """Its admin key."""
-        made = self.run("tenant", "create", slug, "--owner", f"{slug}@example.org", "--policy", "automatic", "--json")
+        made = self.run("tenant", "create", slug, "--owner", f"{slug}@example.org", "--policy", policy, "--json")
         return json.loads(made)["api_key"]
 
     @contextmanager
-    def serving(self, command: str = "serve") -> Iterator[str]:
-        url = f"http://127.0.0.1:{(port := free_port())}"
+    def serving(self, command: str = "serve", port: int = 0) -> Iterator[str]:
+        url = f"http://127.0.0.1:{(port := port or free_port())}"
         with background([TRAIL, command, "--port", str(port)], self.log, env=self.variables) as process:
+            self.server = process
 
             def is_ready() -> bool:
                 if process.poll() is not None:
@@ -123,3 +131,18 @@ class Api:
 
     def wait(self) -> None:
         wait_until(lambda: not self.active_jobs(), 0.5)
+
+    def seconds_to_import(self, files: dict[str, bytes]) -> float:
+        began = time.monotonic()
+        for name, content in files.items():
+            self.upload(name, content)
+        self.wait()
+        if self.call("GET", "status/")["failed_jobs"]:
+            sys.exit("A job failed.")
+        return time.monotonic() - began
+
+    def warm_up(self) -> None:
+        """Have every process load its code, its reader and the embedding model, which it does once."""
+        self.seconds_to_import({f"{n}.md": f"# Room {n}\n\nRoom {n} opens at {n} am.".encode() for n in range(8)})
+        for _ in range(8):
+            self.call("POST", "ask/", json={"question": "When does a room open?"})

@@ -81,7 +81,7 @@ def raise_old_values(operation: Operation, statement: Statement, new_claim: int,
 
 def raise_ignored_amendments(change: Change) -> None:
     overruled = Relation.objects.filter(
-        kind=Relation.Kind.SUPERSEDES, other__in=change.claims, closed_at=None, valid_to=date.max
+        kind=Relation.Kind.SUPERSEDES, other__any=change.claims, closed_at=None, valid_to=date.max
     )
     for winner, loser in set(overruled.values_list("claim", "other")):
         rows = list(

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from django.db import connection
 from django.db.models import Q, QuerySet
 
 from curation.compiler.conflicts import conflict
@@ -29,13 +29,18 @@ class Side:
     supports: list[Support] = field(default_factory=list)
     part: str = ""  # its own text, if it is one of several claims in the sentence that `frame` is of
 
+    @cached_property
+    def sole_source(self) -> int | None:
+        sources = {support.origin.source for support in self.supports}
+        return sources.pop() if len(sources) == 1 else None
+
 
 def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
     columns = ("pk", "source", "title", "source__authority", "source__amends", "compilation__amends")
     return {
         pk: Origin(source, name_key(title), authority, amends, name_key(amended_title or ""))
         for pk, source, title, authority, amends, amended_title in Revision.objects.filter(
-            pk__in=set(revision_ids)
+            pk__any=set(revision_ids)
         ).values_list(*columns)
     }
 
@@ -57,29 +62,30 @@ def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
 
 def neighbours(sides: Iterable[Side]) -> QuerySet[Evidence]:
     """Evidence for the claims that are alike enough to these to be compared."""
-    keys = {key for side in sides for key in side.frame.keys}
-    with connection.cursor() as cursor:  # thousands of keys are slow to pass through the ORM
-        cursor.execute(f"SELECT DISTINCT wording_id FROM {FrameKey._meta.db_table} WHERE key = ANY(%s)", [list(keys)])
-        return Evidence.objects.filter(wording__in=[wording for (wording,) in cursor.fetchall()])
+    alike = FrameKey.objects.filter(key__any={key for side in sides for key in side.frame.keys})
+    return Evidence.objects.filter(wording__any=set(alike.values_list("wording", flat=True)))
 
 
 def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[tuple[Side, Side, str]]:
     """Each conflicting pair, with what it is about."""
-    by_key = defaultdict(list)
+    # By source too: none conflicts with itself, and a long one may have thousands of sentences under one key.
+    by_key: dict[int, dict[int | None, list[Side]]] = defaultdict(lambda: defaultdict(list))
     for side in theirs:
         for key in side.frame.keys:
-            by_key[key].append(side)
+            by_key[key][side.sole_source].append(side)
     for side in ours:
-        alike = {id(other): other for key in sorted(side.frame.keys) for other in by_key.get(key, ())}
-        for other in alike.values():
-            about = other.fingerprint != side.fingerprint and other.claim != side.claim and _about(side, other)
+        groups = (group for key in sorted(side.frame.keys) for group in by_key.get(key, {}).items())
+        elsewhere = (found for source, found in groups if source is None or source != side.sole_source)
+        for other in {id(other): other for found in elsewhere for other in found}.values():
+            is_same = other.fingerprint == side.fingerprint or (side.claim and other.claim == side.claim)
+            about = not is_same and _about(side, other)
             if about and not (about == "value" and (_is_agreed(side, other) or _is_agreed(other, side))):
                 yield side, other, about
 
 
 def pair_decisions(claim_ids: Collection[int]) -> dict[frozenset[int | None], Decision]:
     """The latest decision on each pair that one of these claims is in."""
-    decisions = Decision.objects.filter(Q(claim__in=claim_ids) | Q(other__in=claim_ids), verdict__in=PAIR_VERDICTS)
+    decisions = Decision.objects.filter(Q(claim__any=claim_ids) | Q(other__any=claim_ids), verdict__in=PAIR_VERDICTS)
     return {frozenset((decision.claim_id, decision.other_id)): decision for decision in decisions.order_by("id")}
 
 

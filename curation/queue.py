@@ -1,6 +1,6 @@
 """Keep the queue true: propose what is missing, retire what events overtook, and let the policy decide the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db.models import Q
@@ -138,14 +138,27 @@ def _retire_overtaken_edits(desk: Desk) -> None:
             conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason=str(cause))
 
 
+def changeset_for(revision: Revision) -> Changeset:
+    """Unsaved, and in no import yet."""
+    title = f"{revision.source.name}, revision {revision.number}"
+    return Changeset(revision=revision, source=revision.source, title=title, proposed_by=revision.uploaded_by)
+
+
+def join_imports(changesets: Sequence[Changeset]) -> None:
+    """Give unsaved changesets their imports. Any but the first must be of first revisions, in the order of upload."""
+    last: Changeset | None = None
+    for changeset in changesets:
+        assert changeset.revision
+        follows = last and last.revision and changeset.revision.uploaded_at - last.revision.uploaded_at <= IMPORT_GAP
+        is_same_run = follows and last and last.proposed_by == changeset.proposed_by
+        changeset.batch_id = last.batch_id if last and is_same_run else _import_of(changeset.revision)
+        last = changeset
+
+
 def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candidate]:
-    changeset = Changeset.objects.filter(revision=revision).first() or Changeset.objects.create(
-        revision=revision,
-        source=revision.source,
-        title=f"{revision.source.name}, revision {revision.number}",
-        batch_id=_import_of(revision),
-        proposed_by=revision.uploaded_by,
-    )
+    if not (changeset := Changeset.objects.filter(revision=revision).first()):
+        join_imports([changeset := changeset_for(revision)])
+        changeset.save()
     changeset.revision = revision
     drafts = (
         candidates_for(changeset, plan(changeset, revision, window, desk), desk.statements(revision)) if window else []

@@ -5,33 +5,44 @@ from curation.actions import promote, propose, propose_retraction
 from curation.apply.door import apply
 from curation.assisted.reading import Unfinished, annotate
 from curation.desk import Desk
-from curation.extracts import compile_chunks
+from curation.extracts import compile_all
 from curation.models import Candidate, Kind
+from curation.newcomers import take_in_all
 from curation.topics import new_topics
 from sources.actions import queue_step
 from sources.models import Revision, Source, Status
 from tenants.actors import Actor
 from tenants.errors import Outdated
 from tenants.jobs import finishing
+from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import tenant_scope
 
 
-def compile_revision(job: Job) -> None:
+def compile_revision(*batch: Job) -> None:
+    job = batch[0]
     with tenant_scope(job.tenant_id):
-        revision = Revision.objects.select_related("source").get(pk=job.target)
-    compilation, extract = compile_chunks(revision)
-    try:
-        annotation = annotate(revision, extract)
-    except Unfinished:
-        with finishing(job):
+        targets = Revision.objects.filter(pk__any=[each.target for each in batch])
+        revisions, has_model = list(targets.select_related("source").order_by("id")), bool(compile_model())
+    compiled, annotations, unfinished = [], [], []
+    for compilation, extract in compile_all(revisions):
+        revision = compilation.revision
+        try:
+            annotation = annotate(revision, extract) if has_model or revision.number > 1 else None
+        except Unfinished:
+            unfinished.append(revision)
+            continue
+        annotations += [annotation] if annotation else []
+        compiled.append((compilation, annotation.applied_to(extract) if annotation else extract))
+    with finishing(*batch):
+        for revision in unfinished:
             queue_step(job.name, revision, priority=job.priority)
-        return
-    with finishing(job):
-        desk = Desk.take()
-        if annotation and Revision.objects.filter(pk=revision.pk, status=Status.COMPILING).exists():
-            annotation.save()
-        queue.take_in(compilation, annotation.applied_to(extract) if annotation else extract, desk)
+        if compiled:
+            desk = Desk.take()
+            for annotation in annotations:
+                if Revision.objects.filter(pk=annotation.revision_id, status=Status.COMPILING).exists():
+                    annotation.save()
+            take_in_all(compiled, desk)
 
 
 def continue_applying(job: Job) -> None:

@@ -13,9 +13,10 @@ from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
 from sources.models import Chunk, Revision, Source, Status
 from sources.usage import ERASED_FOLDER, require_room
-from tenants import jobs
+from tenants import bulk, jobs
 from tenants.actors import Actor
-from tenants.errors import Refusal
+from tenants.errors import Refusal, StorageFailure
+from tenants.models import Job
 from tenants.scope import current_tenant_id, lock
 
 TYPED_TEXT_FOLDER = "(editors)"
@@ -30,8 +31,8 @@ def upload(
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
     check_folder(name)
     lock(f"upload {name}")
-    source, _ = Source.objects.get_or_create(name=name)
-    latest, checksum = source.revisions.order_by("number").last(), sha256(content)
+    source, is_new = Source.objects.get_or_create(name=name)
+    latest, checksum = None if is_new else source.revisions.order_by("number").last(), sha256(content)
     if latest and (latest.sha256, latest.given_date, latest.compile) == (checksum, effective_on, compile):
         if latest.status == Status.FAILED:
             _queue(latest)  # sending a file again is how people retry
@@ -62,15 +63,20 @@ def clean_name(name: str) -> str:
 
 
 def queue_step(name: str, revision: Revision, *, priority: int = 0) -> None:
-    """Queue a job on a revision. One source's jobs run in turn, and a failure shows on the revision."""
-    lane = f"source {revision.source_id}"
-    jobs.enqueue(name, revision.pk, lane=lane, priority=priority, on_failure="sources.tasks.give_up")
+    jobs.enqueue_all([step(name, revision, priority=priority)])
+
+
+def step(name: str, revision: Revision, *, priority: int = 0, size: int = 0) -> Job:
+    """A job on a revision, unsaved. One source's jobs run in turn, and a failure shows on the revision."""
+    lane, on_failure = f"source {revision.source_id}", "sources.tasks.give_up"
+    return Job(name=name, target=revision.pk, lane=lane, priority=priority, size=size, on_failure=on_failure)
 
 
 def _queue(revision: Revision) -> None:
-    revision.status, revision.error = Status.QUEUED, ""
-    revision.save(update_fields=["status", "error"])
-    queue_step("sources.tasks.read_revision", revision)
+    if revision.status != Status.QUEUED:
+        revision.status, revision.error = Status.QUEUED, ""
+        revision.save(update_fields=["status", "error"])
+    jobs.enqueue_all([step("sources.tasks.read_revision", revision, size=revision.size)])
 
 
 def store_text(revision: Revision, document: Document, layout: Layout, title: str) -> None:
@@ -100,7 +106,7 @@ def store_text(revision: Revision, document: Document, layout: Layout, title: st
         )
         for start, passage in layout.passages
     )
-    Chunk.objects.bulk_create(chunks, batch_size=500)
+    bulk.create(list(chunks))
 
 
 def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:
@@ -120,7 +126,10 @@ def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **f
     require_room(len(content), is_new_source=number == 1)
     checksum = sha256(content)
     # Stored under its hash, so that no name a user chose ever becomes a path.
-    stored = default_storage.save(f"{current_tenant_id()}/{checksum[:2]}/{checksum}", ContentFile(content))
+    try:
+        stored = default_storage.save(f"{current_tenant_id()}/{checksum[:2]}/{checksum}", ContentFile(content))
+    except OSError as error:
+        raise StorageFailure(f"The file could not be stored ({error.strerror}). Send it again later.") from error
     return Revision.objects.create(
         source=source, number=number, file=stored, sha256=checksum, size=len(content), uploaded_by=actor.name, **fields
     )

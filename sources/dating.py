@@ -60,3 +60,8 @@ def periods(editions: Iterable[Edition]) -> dict[int, Period]:
     starts = sorted((e.effective_on or (date.min if e is uploads[0] else e.uploaded_on), e.id) for e in uploads)
     ends = [*(start for start, _ in starts[1:]), date.max]
     return {edition: Period(start, end) for (start, edition), end in zip(starts, ends, strict=False)}
+
+
+def first_period(effective_on: date | None) -> Period:
+    """The days on which a source's only revision applies."""
+    return periods([Edition(0, effective_on, date.min)])[0]

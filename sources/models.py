@@ -1,8 +1,10 @@
 from bisect import bisect_right
 
+from django.contrib.postgres.indexes import OpClass
 from django.db import models
+from django.db.models.functions import Cast
 from django.utils import timezone
-from pgvector.django import HalfVectorField
+from pgvector.django import BitField, HalfVectorField, HnswIndex
 from simple_history.models import HistoricalRecords
 
 from sources.chunking import Passage
@@ -10,6 +12,8 @@ from sources.document import Block, Kind, Link, place
 from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants.models import WITHIN_TENANT, TenantOwned
+
+SIGNS = Cast(models.Func("vector", function="binary_quantize"), BitField(length=DIMENSIONS))
 
 
 class Source(TenantOwned):
@@ -116,6 +120,15 @@ class Embedding(TenantOwned):
 
     key = models.CharField(max_length=32)
     vector = HalfVectorField(dimensions=DIMENSIONS)
+    in_graph = models.BooleanField(default=False, db_default=False, help_text="Found through the HNSW index.")
 
     class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "in_graph"], name="embedding_part"),
+            HnswIndex(
+                OpClass(SIGNS, "bit_hamming_ops"),
+                condition=models.Q(in_graph=True),
+                name="embedding_graph",
+            ),
+        ]
         constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="one_embedding_a_text")]

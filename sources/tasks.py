@@ -3,41 +3,58 @@ from pathlib import PurePosixPath
 
 import regex
 
-from sources.actions import queue_step, store_text
+from sources.actions import step, store_text
 from sources.archives import retract_members, upload_members
-from sources.chunking import lay_out
+from sources.chunking import Layout, lay_out
 from sources.document import Document, Kind, Unreadable
 from sources.language.names import is_signpost
 from sources.limits import MAX_TITLE_LENGTH
 from sources.models import Revision, Status
 from sources.readers import sandbox
-from tenants.jobs import finishing
+from tenants.jobs import enqueue_all, finishing
+from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import tenant_scope
 
 COMPILE_JOB = "curation.tasks.compile_revision"
 
 
-def read_revision(job: Job) -> None:
-    with tenant_scope(job.tenant_id):
-        revision = Revision.objects.get(pk=job.target)
-        name, locale = revision.source.name, revision.tenant.locale
-    try:
-        with revision.file.open() as file:
-            document = sandbox.read(name, file.read(), locale)
-    except Unreadable as cause:
-        with finishing(job):
-            _fail(revision.pk, str(cause))
-        return
-    layout = lay_out(document)
-    document = replace(document, notes=(*document.notes, *upload_members(revision, document)))
-    with finishing(job):
+def read_revision(*batch: Job) -> None:
+    with tenant_scope(batch[0].tenant_id):
+        targets = Revision.objects.filter(pk__any=[job.target for job in batch])
+        revisions = list(targets.select_related("source", "tenant").order_by("id"))
+    read, unreadable = [], {}
+    for revision in revisions:
+        try:
+            with revision.file.open() as file:
+                document = sandbox.read(revision.source.name, file.read(), revision.tenant.locale)
+        except Unreadable as cause:
+            unreadable[revision.pk] = str(cause)
+            continue
+        document = replace(document, notes=(*document.notes, *upload_members(revision, document)))
+        read.append((revision, document, lay_out(document)))
+    with finishing(*batch):
+        for pk, refusal in unreadable.items():
+            _fail(pk, refusal)
+        _store(read)
+
+
+def _store(read: list[tuple[Revision, Document, Layout]]) -> None:
+    for revision, document, layout in read:
         if not revision.text_sha256:  # a retry after a failed compile keeps the text that was read
-            store_text(revision, document, layout, title_of(document, name))
-        if Revision.objects.filter(pk=revision.pk, status=Status.QUEUED).update(status=Status.COMPILING):
-            queue_step(COMPILE_JOB, revision, priority=1)  # finish one source before starting the next
+            store_text(revision, document, layout, title_of(document, revision.source.name))
+    queued = Revision.objects.filter(pk__any=[revision.pk for revision, *_ in read], status=Status.QUEUED)
+    still_wanted = set(queued.select_for_update(no_key=True).values_list("pk", flat=True))
+    queued.update(status=Status.COMPILING)
+    is_slow = bool(compile_model())  # with a model, one source is work enough for a job
+    steps = []
+    for revision, document, layout in read:
+        if revision.pk in still_wanted:
+            # Its priority finishes these sources before the next are started.
+            steps.append(step(COMPILE_JOB, revision, priority=1, size=0 if is_slow else len(layout.text)))
             if document.members:
                 retract_members(revision.source, keeping=[member.name for member in document.members])
+    enqueue_all(steps)
 
 
 def give_up(revision_id: int, error: str) -> None:

@@ -30,6 +30,4 @@ def require_room(size: int, *, is_new_source: bool) -> None:
         lock("quota")
         return source_count()
 
-    quotas.require(Quota.STORAGE, storage)
-    if is_new_source:
-        quotas.require(Quota.SOURCES, sources)
+    quotas.require_all({Quota.STORAGE: storage} | ({Quota.SOURCES: sources} if is_new_source else {}))

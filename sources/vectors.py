@@ -3,14 +3,37 @@
 from collections.abc import Iterable
 
 from django.conf import settings
-from django.db import connection
 
 from sources.digests import digest
-from sources.language.embeddings import MODEL_NAME, embedder
+from sources.language.embeddings import DIMENSIONS, MODEL_NAME, embedder
 from sources.models import Embedding
+from tenants.counting import rough_count
 from tenants.scope import tenant_scope
+from tenants.sql import rows
 
 BATCH = 512  # stored as it goes, so that a retry pays for nothing twice
+# A tenant's first vectors are always scanned. That is exact and quick, and keeps small tenants out of the shared graph.
+SCANNED = 10_000
+OVERSAMPLING = 3  # the graph compares signs alone, so its finds are ranked again by the whole vectors
+WIDEST_SEARCH = 1000  # pgvector's limit
+
+LITERAL = f"[{','.join(['%.4f'] * DIMENSIONS)}]"
+STORE = """
+INSERT INTO sources_embedding (tenant_id, in_graph, key, vector)
+SELECT %s, %s, * FROM unnest(%s::text[], %s::halfvec[]) ON CONFLICT DO NOTHING
+"""
+BY_SCAN = "SELECT key FROM sources_embedding ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s"
+BY_GRAPH = f"""
+SELECT key FROM (
+    SELECT key, vector FROM sources_embedding WHERE NOT in_graph
+    UNION ALL (
+        SELECT key, vector FROM sources_embedding WHERE in_graph
+        ORDER BY binary_quantize(vector)::bit({DIMENSIONS}) <~> binary_quantize(%(vector)s::halfvec) LIMIT %(wide)s
+    )
+) AS near ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s
+"""
+# Row-level security filters after the index, which must therefore go on until it has enough of this tenant's rows.
+TUNING = "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', %s, true)"
 
 
 def vector_key(text: str) -> str:
@@ -22,19 +45,24 @@ def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
     if not settings.EMBEDDING_MODEL:
         return
     wanted = {vector_key(text): text for text in texts}
-    with tenant_scope(tenant_id), connection.cursor() as cursor:  # thousands of keys are slow through the ORM
-        cursor.execute(f"SELECT key FROM {Embedding._meta.db_table} WHERE key = ANY(%s::text[])", [list(wanted)])
-        stored = {key for (key,) in cursor.fetchall()}
-    missing = sorted(wanted.keys() - stored, key=lambda key: len(wanted[key]))
+    with tenant_scope(tenant_id):
+        stored = set(Embedding.objects.filter(key__any=wanted).values_list("key", flat=True))
+    missing = sorted(wanted.keys() - stored)  # one order for all writers, so that none deadlock
     for first in range(0, len(missing), BATCH):
-        keys = sorted(missing[first : first + BATCH])  # one order for all writers, so that none deadlock
+        keys = missing[first : first + BATCH]
         vectors = embedder(settings.EMBEDDING_MODEL).embed([wanted[key] for key in keys])
-        with tenant_scope(tenant_id), connection.cursor() as cursor:
-            cursor.execute(
-                "INSERT INTO sources_embedding (tenant_id, key, vector) "
-                "SELECT %s, * FROM unnest(%s::text[], %s::halfvec[]) ON CONFLICT DO NOTHING",
-                [tenant_id, keys, [_literal(vector) for vector in vectors]],
-            )
+        with tenant_scope(tenant_id):
+            in_graph = Embedding.objects.filter(in_graph=False)[SCANNED - 1 :].exists()
+            rows(STORE, [tenant_id, in_graph, keys, [_literal(vector) for vector in vectors]])
+
+
+def nearest(vector: str, limit: int) -> list[str]:
+    """The keys of the tenant's texts that are most like a vector."""
+    wide = OVERSAMPLING * limit
+    if wide > WIDEST_SEARCH or rough_count(Embedding) < 2 * SCANNED:
+        return [key for (key,) in rows(BY_SCAN, {"vector": vector, "limit": limit})]
+    rows(TUNING, [str(wide)])
+    return [key for (key,) in rows(BY_GRAPH, {"vector": vector, "limit": limit, "wide": wide})]
 
 
 def question_vector(question: str) -> str | None:
@@ -43,4 +71,4 @@ def question_vector(question: str) -> str | None:
 
 
 def _literal(vector: list[float]) -> str:
-    return "[" + ",".join([f"{number:.4f}" for number in vector]) + "]"
+    return LITERAL % tuple(vector)

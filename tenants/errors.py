@@ -12,3 +12,7 @@ class Forbidden(Refusal):
 
 class OverQuota(Refusal):
     """The tenant has used what the operator allows it."""
+
+
+class StorageFailure(Refusal):
+    """A file could not be stored. It is no fault of the input, which can be sent again."""

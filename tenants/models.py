@@ -9,6 +9,10 @@ from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from tenants.scope import current_tenant_id
+from tenants.sql import AnyOf
+
+models.Field.register_lookup(AnyOf)
+models.ForeignObject.register_lookup(AnyOf)
 
 
 class Tenant(models.Model):
@@ -36,6 +40,17 @@ class TenantOwned(models.Model):
     """A table under row-level security. Its migration must end with `Isolate`."""
 
     tenant = models.ForeignKey(Tenant, models.DO_NOTHING, default=current_tenant_id, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+
+
+class TenantPart(TenantOwned):
+    """For tables of very many rows. Each has a key to another of the tenant's, which makes a check of its own idle."""
+
+    tenant = models.ForeignKey(
+        Tenant, models.DO_NOTHING, default=current_tenant_id, related_name="+", db_index=False, db_constraint=False
+    )
 
     class Meta:
         abstract = True
@@ -155,6 +170,7 @@ class Job(models.Model):
     on_failure = models.CharField(max_length=200, blank=True, help_text="Called when the last attempt has failed.")
     lane = models.CharField(max_length=100, help_text="A tenant's jobs in one lane run one at a time.")
     priority = models.SmallIntegerField(default=0, help_text="Higher runs first.")
+    size = models.PositiveIntegerField(db_default=0, default=0, help_text="Its bytes, if it can run with its like.")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     attempts = models.SmallIntegerField(default=0)
     started_at = models.DateTimeField(null=True, blank=True, help_text="Of the latest attempt.")

@@ -42,8 +42,16 @@ def limit(quota: Quota) -> int | None:
 
 def require(quota: Quota, total: Callable[[], float]) -> None:
     """Refuse if `total`, the use with what is wanted now, passes the limit. It is called only if there is one."""
-    if (most := limit(quota)) is not None and total() > most:
-        raise OverQuota(f"This would pass the quota of {most:,} {UNITS[quota]}. Whoever runs this server can raise it.")
+    require_all({quota: total})
+
+
+def require_all(totals: Mapping[Quota, Callable[[], float]]) -> None:
+    limits = Tenant.objects.get(pk=current_tenant_id() or 0).quotas
+    for quota, total in totals.items():
+        if (most := limits.get(quota)) is not None and total() > most:
+            raise OverQuota(
+                f"This would pass the quota of {most:,} {UNITS[quota]}. Whoever runs this server can raise it."
+            )
 
 
 def count_request(tenant: Tenant) -> int:

@@ -157,6 +157,7 @@ MODEL_CONCURRENCY = environment.count("TRAIL_MODEL_CONCURRENCY", 4)
 MODEL_TIMEOUT: float = environment.count("TRAIL_MODEL_TIMEOUT", 120)
 ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")
 
+LEASE_SECONDS = environment.count("TRAIL_LEASE_SECONDS", 30)
 Q_CLUSTER = {
     "name": "trail",
     "orm": "default",
@@ -168,6 +169,7 @@ Q_CLUSTER = {
     "save_limit": -1,
     "ack_failures": True,
     "catch_up": False,
+    "cache": "none",  # or it would write its statistics to the database twice a second
     "log_level": "WARNING",
 }
 

@@ -58,9 +58,9 @@ class ShownClaim:
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
     """The claims that are in force, in the order given. `preferring` names evidence to put first."""
-    evidence = grouped(with_citations(in_force(moment).filter(claim__in=claim_ids)).order_by(*BEST_FIRST))
+    evidence = grouped(with_citations(in_force(moment).filter(claim__any=claim_ids)).order_by(*BEST_FIRST))
     flags = flags_of(evidence, moment)
-    replaced = Relation.objects.filter(moment.holds, claim__in=evidence).exclude(kind=Relation.Kind.DISPUTES)
+    replaced = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
     supersedes = defaultdict(set)
     for claim, anchor in replaced.values_list("claim", "other__anchor"):
         supersedes[claim].add(anchor)
@@ -89,12 +89,12 @@ def grouped(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
 def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]]:
     """Pairs of one of these claims and a claim in force that it disputes."""
     rival_stands = Exists(in_force(moment).filter(claim=OuterRef("other")))
-    relations = Relation.objects.filter(moment.holds, rival_stands, kind=Relation.Kind.DISPUTES, claim__in=claim_ids)
+    relations = Relation.objects.filter(moment.holds, rival_stands, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
     return list(relations.order_by("other").values_list("claim", "other"))
 
 
 def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[str]]:
-    held = Hold.objects.filter(moment.holds, claim__in=claim_ids).values_list("claim", "flag")
+    held = Hold.objects.filter(moment.holds, claim__any=claim_ids).values_list("claim", "flag")
     disputed = ((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
     flags = defaultdict(list)
     for claim, flag in sorted({*held, *disputed}):

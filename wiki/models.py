@@ -13,7 +13,7 @@ from simple_history.models import HistoricalRecords
 from sources.dating import Period
 from sources.language.frames import Frame
 from sources.models import Revision, Source
-from tenants.models import WITHIN_TENANT, TenantOwned
+from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
 
 
 class Recorded(TenantOwned):
@@ -121,7 +121,7 @@ class Wording(TenantOwned):
         return "sentence" in self.layout
 
 
-class Evidence(Bitemporal, Traced):
+class Evidence(TenantPart, Bitemporal, Traced):
     """These bytes support this claim. A row is added or closed, and never changed in any other way."""
 
     claim = models.ForeignKey(Claim, related_name="evidence", **WITHIN_TENANT)
@@ -154,7 +154,7 @@ class Relation(Bitemporal):
     other = models.ForeignKey(Claim, related_name="+", **WITHIN_TENANT)
 
 
-class Mention(TenantOwned):
+class Mention(TenantPart):
     """Stored whether or not a page has this key, so that a later page gathers it without a recompile."""
 
     wording = models.ForeignKey(Wording, related_name="mentions", db_index=False, **WITHIN_TENANT)
@@ -167,12 +167,12 @@ class Mention(TenantOwned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["wording", "key"], name="one_mention_a_key")]
         indexes = [
-            models.Index(fields=["tenant", "key"], name="mention_key"),
+            models.Index(fields=["tenant", "key", "-salience", "wording"], name="mention_rank"),
             models.Index(fields=["tenant", "short_for"], condition=~models.Q(short_for=""), name="mention_short_for"),
         ]
 
 
-class Posting(TenantOwned):
+class Posting(TenantPart):
     """The word index. Plain rows, because row-level security keeps PostgreSQL from using a GIN index."""
 
     wording = models.ForeignKey(Wording, related_name="postings", **WITHIN_TENANT)
@@ -183,7 +183,7 @@ class Posting(TenantOwned):
         indexes = [models.Index(fields=["tenant", "term"], include=["wording", "weight"], name="posting_term")]
 
 
-class FrameKey(TenantOwned):
+class FrameKey(TenantPart):
     """Wordings that share a key are alike enough to be compared for a conflict."""
 
     wording = models.ForeignKey(Wording, related_name="frame_keys", **WITHIN_TENANT)

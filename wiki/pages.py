@@ -1,8 +1,8 @@
 """Read pages at a moment: what each shows, what it links to, and what links to it."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -13,13 +13,10 @@ from sources.language.names import Form
 from sources.language.terms import name_key
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
+from wiki.gathering import MAX_GATHERED, gather
+from wiki.loading import with_wordings
 from wiki.models import Alias, Draft, Event, Evidence, Filing, Lead, Link, Mention, Page, Repeat
 from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
-
-# Past these, a page shows the claims that are most about its topic, and the rest are listed from the index.
-MAX_GATHERED = 60
-MAX_GATHERED_FROM_ONE_PAGE = 12
-SHORTLIST = 3 * MAX_GATHERED  # a claim in several sources, or under several aliases, comes more than once
 
 Row = TypeVar("Row")
 
@@ -47,23 +44,23 @@ def show(page: Page, moment: Moment) -> ShownPage:
 def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
     """By id, in the same few queries however many pages there are."""
     ids = [page.pk for page in pages]
-    own = _grouped(_loaded(in_force(moment).filter(page__in=ids)), lambda row: row.page_id)
-    filed = {f.page_id: _filed(f, moment) for f in Filing.objects.filter(moment.recorded, page__in=ids)}
-    mentioning = _mentioning(ids, moment)
-    rows, capped = {}, set()
+    own = _grouped(with_wordings(in_force(moment).filter(page__any=ids)), lambda row: row.page_id)
+    filed = {f.page_id: _filed(f, moment) for f in Filing.objects.filter(moment.recorded, page__any=ids)}
+    cited = {pk: [row for row in found if row.page_id != pk] for pk, (found, _) in filed.items()}
+    rows = {pk: own[pk] + cited.get(pk, []) for pk in ids}
+    chosen = gather({pk: {row.claim_id for row in found} for pk, found in rows.items()}, moment)
+    gathered = Evidence.objects.filter(pk__any={pk for found in chosen.values() for pk in found.evidence})
+    loaded = {row.pk: row for row in with_wordings(gathered)}
     for pk in ids:
-        cited = [row for row in filed[pk][0] if row.page_id != pk] if pk in filed else []
-        gathered, is_capped = _choose(mentioning[pk], shown={row.claim_id for row in own[pk] + cited})
-        rows[pk] = own[pk] + cited + gathered
-        capped |= {pk} if is_capped else set()
+        rows[pk] += [loaded[evidence] for evidence in chosen[pk].evidence]
 
     everything = [row for found in rows.values() for row in found]
-    family = _grouped(Page.objects.filter(parent__in=ids).order_by("id"), lambda part: part.parent_id or 0)
+    family = _grouped(Page.objects.filter(parent__any=ids).order_by("id"), lambda part: part.parent_id or 0)
     relatives = {p.pk: [p.parent_id] if p.parent_id else [part.pk for part in family[p.pk]] for p in pages}
     related = {*ids, *(row.page_id for row in everything), *(pk for found in relatives.values() for pk in found)}
     named, targets = _names({row.wording_id for row in everything}, related, moment)
     disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
-    leads = Lead.objects.filter(moment.recorded, page__in=ids).select_related("draft")
+    leads = Lead.objects.filter(moment.recorded, page__any=ids).select_related("draft")
     drafts = {lead.page_id: lead.draft for lead in leads}
     repeats = _repeats({row.wording.digest for pk in ids for row in rows[pk] if row.page_id != pk}, moment)
     shown = {}
@@ -79,7 +76,7 @@ def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
         family_pages = [targets[pk] for pk in relatives[page.pk] if pk in targets]
         markdown, linked = page_markdown(here, entries, family_pages, answer, lead)
         shown[page.pk] = ShownPage(
-            page, here.title, markdown, _weights(entries, linked), page.pk in capped, entries, bool(lead)
+            page, here.title, markdown, _weights(entries, linked), chosen[page.pk].is_capped, entries, bool(lead)
         )
     return shown
 
@@ -99,7 +96,7 @@ def successor(page: Page, moment: Moment) -> Page | None:
 def mentions_of(page: Page, moment: Moment) -> QuerySet[Evidence]:
     """What other pages say about this one, with the claims that are most about it first."""
     keys = list(page_names(moment).filter(page=page).values_list("key", flat=True))
-    rows = in_force(moment).filter(wording__mentions__key__in=keys).exclude(page=page)
+    rows = in_force(moment).filter(wording__mentions__key__any=keys).exclude(page=page)
     rows = rows.annotate(salience=F("wording__mentions__salience"))
     return rows.order_by("-salience", "wording_id", "start")
 
@@ -109,19 +106,15 @@ def backlinks(page: Page, moment: Moment) -> list[Target]:
     return sorted(_targets(list(linking), moment).values(), key=lambda target: target.slug)
 
 
-def _loaded(rows: QuerySet[Evidence]) -> QuerySet[Evidence]:
-    return rows.select_related("wording", "claim").defer("wording__stored_frame")
-
-
 def _filed(filing: Filing, moment: Moment) -> tuple[list[Evidence], FiledAnswer]:
     """The claims of a filed answer that still stand."""
-    standing = grouped(_loaded(in_force(moment).filter(claim__in=filing.claims)).order_by(*BEST_FIRST))
+    standing = grouped(with_wordings(in_force(moment).filter(claim__any=filing.claims).order_by(*BEST_FIRST)))
     rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
     return rows, FiledAnswer({row.claim_id for row in rows}, filing.result, len(standing) < len(set(filing.claims)))
 
 
 def _repeats(digests: set[str], moment: Moment) -> list[tuple[str, str]]:
-    return list(Repeat.objects.filter(moment.recorded, wording__in=digests).values_list("wording", "other"))
+    return list(Repeat.objects.filter(moment.recorded, wording__any=digests).values_list("wording", "other"))
 
 
 def _without_repeats(
@@ -139,29 +132,14 @@ def _grouped(rows: Iterable[Row], key: Callable[[Row], int]) -> defaultdict[int,
     return groups
 
 
-def _mentioning(page_ids: list[int], moment: Moment) -> defaultdict[int, list[Evidence]]:
-    """For each page, the first of what `mentions_of` gives."""
-    page_of = dict(page_names(moment).filter(page__in=page_ids).values_list("key", "page"))
-    mentions = in_force(moment).filter(wording__mentions__key__in=page_of)
-    found = mentions.values_list(
-        "wording__mentions__key", "page", "wording__mentions__salience", "wording", "start", "pk"
-    )
-    ranked: dict[int, list[int]] = defaultdict(list)
-    for key, home, *_, pk in sorted(found, key=lambda row: (-row[2], *row[3:])):
-        if home != page_of[key] and len(ranked[page_of[key]]) < SHORTLIST:
-            ranked[page_of[key]].append(pk)
-    loaded = _loaded(Evidence.objects.all()).in_bulk({pk for found in ranked.values() for pk in found})
-    return defaultdict(list, {page: [loaded[pk] for pk in found] for page, found in ranked.items()})
-
-
 def _names(
     wording_ids: set[int], page_ids: set[int], moment: Moment
 ) -> tuple[defaultdict[int, list[tuple[str, Target | None]]], dict[int, Target]]:
     """The names in each wording, and the live pages among those that they name and the ones given."""
     mentions = (
-        Mention.objects.filter(wording__in=wording_ids).order_by("id").values_list("wording", "key", "text", "form")
+        Mention.objects.filter(wording__any=wording_ids).order_by("id").values_list("wording", "key", "text", "form")
     )
-    aliases = Alias.objects.filter(moment.recorded, key__in={key for _, key, *_ in mentions})
+    aliases = Alias.objects.filter(moment.recorded, key__any={key for _, key, *_ in mentions})
     page_of = dict(aliases.values_list("key", "page"))
     targets = _targets({*page_ids, *page_of.values()}, moment)
     named = defaultdict(list)
@@ -172,22 +150,6 @@ def _names(
     return named, targets
 
 
-def _choose(found: list[Evidence], *, shown: set[int]) -> tuple[list[Evidence], bool]:
-    distinct: dict[int, Evidence] = {}
-    for row in found:
-        if row.claim_id not in shown:
-            distinct.setdefault(row.claim_id, row)
-    if len(distinct) <= MAX_GATHERED and len(found) < SHORTLIST:
-        return list(distinct.values()), False
-    taken: Counter[int] = Counter()
-    chosen = []
-    for row in distinct.values():
-        taken[row.page_id] += 1
-        if taken[row.page_id] <= MAX_GATHERED_FROM_ONE_PAGE:
-            chosen.append(row)
-    return chosen[:MAX_GATHERED], True
-
-
 def _title(moment: Moment) -> F | Coalesce:
     if not moment.as_of:
         return F("title")
@@ -195,8 +157,8 @@ def _title(moment: Moment) -> F | Coalesce:
     return Coalesce(Subquery(events.values("title")[:1]), "title")
 
 
-def _targets(page_ids: Iterable[int], moment: Moment) -> dict[int, Target]:
-    rows = live_pages(moment).filter(pk__in=page_ids).values_list("pk", "slug", _title(moment))
+def _targets(page_ids: Collection[int], moment: Moment) -> dict[int, Target]:
+    rows = live_pages(moment).filter(pk__any=page_ids).values_list("pk", "slug", _title(moment))
     return {row[0]: Target(*row) for row in rows}
 
 
@@ -204,8 +166,9 @@ def _weights(entries: list[Entry], linked: list[Target]) -> dict[Target, float]:
     """A link grows with the claims behind it, their sources and the approvals of people."""
     behind: dict[Target, list[Evidence]] = {target: [] for target in linked}
     for entry in entries:
-        for target in behind.keys() & {entry.home, *(target for _, target in entry.names if target)}:
-            behind[target].append(entry.evidence)
+        for target in {entry.home, *[target for _, target in entry.names]}:
+            if target in behind:
+                behind[target].append(entry.evidence)
     return {
         target: round(
             1

@@ -1,30 +1,23 @@
 """Apply a revision's operations: publish its statements, and close what they replace."""
 
-import secrets
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
 
 from curation import decisions, findings, parts
-from curation.apply.homes import homes_for
+from curation.apply import homes, wordings
+from curation.apply.wordings import Stored
 from curation.compiler.statements import Statement
 from curation.desk import Desk
 from curation.models import Candidate, Decision, Kind
 from curation.operations import Action, Operation
 from curation.parts import Arrival
 from curation.planning import stated_on
-from sources.dating import Period
-from sources.digests import digest
+from sources.dating import Period, first_period
 from sources.models import Revision
 from sources.queries import timeline
-from sources.vectors import vector_key
-from wiki.models import Claim, Evidence, Relation, Wording
-from wiki.writing import evidence, indexing
+from wiki.models import Evidence, Relation
+from wiki.writing import evidence
 from wiki.writing.change import Change
-
-
-class Stored(NamedTuple):
-    claim: int
-    wording: int
+from wiki.writing.evidence import Row
 
 
 class FalseCitation(Exception):
@@ -44,26 +37,10 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
     earlier = Evidence.objects.filter(source=revision.source_id, closed_at=None).exclude(revision=revision)
     siblings = parts.siblings(earlier.filter(valid_from__lt=window.end, valid_to__gt=window.start))
     arriving = parts.arriving(stated, siblings, revision)
-    published = list(zip(arriving, _wordings(arriving, revision), strict=True))
-    homes = homes_for(revision, {stored.claim: a.statement for a, stored in published}, change, page=changeset.page)
-    rows = [
-        evidence.Row(
-            claim=stored.claim,
-            wording=stored.wording,
-            page=homes[stored.claim],
-            source=revision.source_id,
-            revision=revision.pk,
-            start=statement.start,
-            end=statement.end,
-            block=statement.block,
-            ordinal=statement.ordinal,
-            stated_on=stated_on(statement, revision),
-            reviewed=change.reviewed,
-            valid_from=max(window.start, statement.period.start),
-            valid_to=min(window.end, statement.period.end),
-        )
-        for (_, statement, *_), stored in published
-    ]
+    published = list(zip(arriving, wordings.store([(arrival, revision) for arrival in arriving]), strict=True))
+    claimed = {stored.claim: arrival.statement for arrival, stored in published}
+    home_of = homes.homes_for(revision, claimed, change, page=changeset.page)
+    rows = [_row(a.statement, stored, home_of[stored.claim], revision, window, change) for a, stored in published]
     before = {op: {*siblings.get(op.claim, [op.claim])} for op in operations if op.claim}
     old_claims = set().union(*before.values())
     remove([op.claim for op in operations if op.action == Action.CORRECT], candidate, change, desk)
@@ -88,6 +65,29 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
             findings.raise_old_values(op, stated[op], min(claims - before[op] or claims), revision)
 
 
+def publish_newcomers(candidates: Sequence[Candidate], change: Change, desk: Desk) -> None:
+    """`publish`, for candidates that each hold all of a first revision and conflict with nothing."""
+    ids = [candidate.changeset.revision_id or 0 for candidate in candidates]
+    revisions = Revision.objects.defer(None).defer("marks", "parts").select_related("source").in_bulk(ids)
+    arriving: dict[int, list[Arrival]] = {}
+    for candidate, pk in zip(candidates, ids, strict=True):
+        statements = desk.statements(revisions[pk])
+        arriving[pk] = [Arrival(op, statements[op.statement or 0], {}, None) for op in candidate.operations]
+        _check_quotes([arrival.statement for arrival in arriving[pk]], revisions[pk])
+    everything = wordings.store([(arrival, revisions[pk]) for pk in ids for arrival in arriving[pk]])
+    change.unopposed.update(stored.claim for stored in everything if stored.is_new)
+    moved, in_turn = homes.chosen_homes({stored.claim for stored in everything}), iter(everything)
+    homes.prepare(revisions.values(), change)
+    for candidate, pk in zip(candidates, ids, strict=True):
+        change.candidate, change.actors[candidate.pk] = candidate.pk, candidate.decided_by
+        revision, published = revisions[pk], [(arrival.statement, next(in_turn)) for arrival in arriving[pk]]
+        home_of = homes.own_homes(revision, {stored.claim: s for s, stored in published}, change) | moved
+        window = first_period(revision.effective_on)
+        rows = [_row(s, stored, home_of[stored.claim], revision, window, change) for s, stored in published]
+        evidence.add(rows, change)
+        change.authors.update((row.page, candidate.pk) for row in rows)
+
+
 def remove(claim_ids: Collection[int | None], candidate: Candidate, change: Change, desk: Desk) -> None:
     """Take claims out, and keep the sources that state them from bringing them back."""
     if not claim_ids:
@@ -108,61 +108,22 @@ def _check_quotes(statements: Collection[Statement], revision: Revision) -> None
             raise FalseCitation(f"Bytes {statement.start} to {statement.end} of revision {revision.pk}")
 
 
-def _wordings(arriving: list[Arrival], revision: Revision) -> list[Stored]:
-    """Each claim's wording: the stored one if there is one, otherwise a new one, indexed."""
-    digests = [digest(revision.source.name, _content(arrival, revision)) for arrival in arriving]
-    rows = Wording.objects.filter(digest__in=set(digests)).values_list("digest", "claim", "pk")
-    stored = {key: Stored(claim, pk) for key, claim, pk in rows}
-    fresh = {key: arrival for key, arrival in zip(digests, arriving, strict=True) if key not in stored}
-    claim_of = _claims(fresh.values(), revision)
-    created = []
-    for key, arrival in fresh.items():
-        statement = arrival.statement
-        wording = Wording(
-            claim_id=claim_of[statement.fingerprint],
-            digest=key,
-            stored_frame=statement.frame.to_json(),
-            vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
-            **_content(arrival, revision),
-        )
-        created.append((wording, statement.names))
-    Wording.objects.bulk_create([wording for wording, _ in created], batch_size=500)
-    indexing.index(created)
-    stored |= {wording.digest: Stored(wording.claim_id, wording.pk) for wording, _ in created}
-    return [stored[key] for key in digests]
-
-
-def _claims(arriving: Collection[Arrival], revision: Revision) -> dict[str, int]:
-    """The claim for each fingerprint. This match is made under the lock, so that no claim gets a twin."""
-    fingerprints = [arrival.statement.fingerprint for arrival in arriving]
-    known = Wording.objects.filter(fingerprint__in=set(fingerprints))
-    claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
-    others = Evidence.objects.filter(claim__in={a.heir_to for a in arriving if a.heir_to}, closed_at=None)
-    # One source's rewording must not put words in the mouth of another that shares the claim.
-    shared = others.exclude(source=revision.source_id).values_list("claim", parts.SENTENCE)
-    said_by_others: dict[int, set[str]] = {}
-    for claim, sentence in shared:
-        said_by_others.setdefault(claim, set()).add(sentence)
-    for arrival in arriving:
-        if arrival.heir_to and said_by_others.get(arrival.heir_to, set()) <= {arrival.layout.get("sentence")}:
-            claim_of.setdefault(arrival.statement.fingerprint, arrival.heir_to)
-    missing = list(dict.fromkeys(key for key in fingerprints if key not in claim_of))
-    created = Claim.objects.bulk_create([Claim(anchor=f"claim-{secrets.token_hex(6)}") for _ in missing])
-    return claim_of | {fingerprint: claim.pk for fingerprint, claim in zip(missing, created, strict=True)}
-
-
-def _content(arrival: Arrival, revision: Revision) -> dict[str, Any]:
-    statement = arrival.statement
-    layout = {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")}
-    return {
-        "fingerprint": statement.fingerprint,
-        "text": statement.text,
-        "quote": statement.quote,
-        "title": revision.title,
-        "section": statement.section,
-        "shape": statement.shape.value,
-        "layout": layout | arrival.layout,
-    }
+def _row(statement: Statement, stored: Stored, home: int, revision: Revision, window: Period, change: Change) -> Row:
+    return Row(
+        claim=stored.claim,
+        wording=stored.wording,
+        page=home,
+        source=revision.source_id,
+        revision=revision.pk,
+        start=statement.start,
+        end=statement.end,
+        block=statement.block,
+        ordinal=statement.ordinal,
+        stated_on=stated_on(statement, revision),
+        reviewed=change.reviewed,
+        valid_from=max(window.start, statement.period.start),
+        valid_to=min(window.end, statement.period.end),
+    )
 
 
 def _record_lineage(

@@ -1,7 +1,9 @@
 """The one door into the wiki. The database's trigger refuses any write that does not come through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
+
+from django.db.models import Func, IntegerField
 
 from curation import findings, restoring
 from curation.apply import claims, edits, erase, relations, sources, undo, written
@@ -13,8 +15,8 @@ from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import local_setting
-from wiki.models import Wording
-from wiki.writing import events
+from wiki.models import FrameKey
+from wiki.writing import events, indexing
 from wiki.writing.change import Change
 
 BATCH = 2500  # operations in one transaction. A job applies the rest, so the lock is never held for long
@@ -50,14 +52,12 @@ STEPS: dict[Action, Step] = {
 def apply(candidate: Candidate, desk: Desk) -> None:
     """Apply the next batch of an approved candidate's operations."""
     size = len(candidate.payload) if candidate.kind == Kind.REAFFIRM else BATCH  # those cost next to nothing
-    batch = candidate.operations[candidate.applied : candidate.applied + size]
+    batch = [Operation.from_json(stored) for stored in candidate.payload[candidate.applied : candidate.applied + size]]
     change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at)
     with local_setting("trail.candidate", str(candidate.pk)):
         for step, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
             step(candidate, list(operations), change, desk)
-        relations.resolve(change)
-        findings.raise_ignored_amendments(change)
-        events.record(change)
+        _derive(change)
 
     candidate.applied += len(batch)
     if candidate.applied < len(candidate.payload):
@@ -65,18 +65,43 @@ def apply(candidate: Candidate, desk: Desk) -> None:
     else:
         candidate.applied_at = desk.at
     candidate.save(update_fields=["applied", "applied_at"])
+    _follow_up([candidate], change, desk)
+
+
+def apply_together(candidates: Sequence[Candidate], desk: Desk) -> None:
+    """Apply the approved additions of several new sources as one, so that a page that they share is rendered once."""
+    last = candidates[-1]
+    change = Change(last.pk, last.decided_by, last.reviewed, desk.at)
+    with local_setting("trail.candidate", str(last.pk)):
+        claims.publish_newcomers(candidates, change, desk)
+        _derive(change)
+    size = Func("payload", function="jsonb_array_length", output_field=IntegerField())
+    Candidate.objects.filter(pk__any=[candidate.pk for candidate in candidates]).update(
+        applied=size, applied_at=desk.at
+    )
+    _follow_up(candidates, change, desk)
+
+
+def _derive(change: Change) -> None:
+    indexing.find_earlier_mentions(change.new_keys)
+    relations.resolve(change)
+    findings.raise_ignored_amendments(change)
+    events.record(change)
+
+
+def _follow_up(candidates: Sequence[Candidate], change: Change, desk: Desk) -> None:
+    first = candidates[0]
     _notify_watchers(change, desk)
     if change.wordings:
-        _look_for_topics(candidate)
-    if (change.wordings or change.claims or change.keys or candidate.kind == Kind.REAFFIRM) and compile_model():
-        follow_up(since=candidate)
+        _look_for_topics(first)
+    if (change.wordings or change.claims or change.keys or first.kind == Kind.REAFFIRM) and compile_model():
+        follow_up(since=first)
 
 
 def _notify_watchers(change: Change, desk: Desk) -> None:
     if Watch.objects.exists():
-        wordings = Wording.objects.filter(pk__in=change.wordings).only("stored_frame")
-        keys = {key for wording in wordings for key in wording.frame.keys}
-        desk.unsettled.update(Watch.objects.filter(key__in=keys).values_list("source", flat=True))
+        keys = set(FrameKey.objects.filter(wording__any=change.wordings).values_list("key", flat=True))
+        desk.unsettled.update(Watch.objects.filter(key__any=keys).values_list("source", flat=True))
 
 
 def _look_for_topics(candidate: Candidate) -> None:

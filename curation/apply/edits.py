@@ -35,6 +35,7 @@ def resolve(candidate: Candidate, operations: list[Operation], change: Change, d
 
 
 def name_pages(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+    pages.look_up((key for operation in operations for key in (name_key(operation.title), *operation.keys)), change)
     for operation in operations:
         page = _page_of(operation, change)
         for key in operation.keys:
@@ -74,7 +75,8 @@ def _page_of(operation: Operation, change: Change) -> Page:
     if operation.page:
         return current_page(operation.page)
     # A source may have brought a page of this name since it was proposed.
-    return pages.page_named(name_key(operation.title)) or pages.create_page(operation.title, change)
+    alias = pages.alias_for(name_key(operation.title), change)
+    return alias.page if alias else pages.create_page(operation.title, change)
 
 
 def current_page(pk: int | None) -> Page:

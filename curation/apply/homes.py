@@ -1,5 +1,7 @@
 """Find or make the page that each of a revision's claims is at home on."""
 
+from collections.abc import Container, Iterable
+
 import regex
 
 from curation.compiler.assembly import MAX_OWN_CLAIMS
@@ -26,20 +28,35 @@ def homes_for(
     """A page's id for each claim's id. `page` is the one that an editor wrote them for."""
     if page or not statements:
         return dict.fromkeys(statements, (successor(page, Moment.at()) or page).pk) if page else {}
+    prepare([revision], change)
+    return own_homes(revision, statements, change) | chosen_homes(statements)
+
+
+def prepare(revisions: Iterable[Revision], change: Change) -> None:
+    names = (key for r in revisions for key in (name_key(r.title), *_addresses(r), *_nicknames(r)))
+    pages.look_up(names, change)
+
+
+def own_homes(revision: Revision, statements: dict[int, Statement], change: Change) -> dict[int, int]:
     main = _page_titled(revision.title, revision, change)
     _add_other_names(main, revision, change)
     titles = {statement.page for statement in statements.values()} - {revision.title}
     page_of = {title: _page_titled(title, revision, change, parent=main).pk for title in sorted(titles)}
+    return {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+
+
+def chosen_homes(claims: Container[int]) -> dict[int, int]:
+    """Where editors have moved any of these."""
     moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED).order_by("id")
-    homes = {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
-    return homes | {claim: home for claim, home in moves.values_list("claim", "page") if claim in homes}
+    return {claim: home for claim, home in moves.values_list("claim", "page") if claim in claims}
 
 
 def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:
     key = name_key(title)
-    page = pages.page_named(key, is_title=True)  # a title outranks another page's nickname
-    if not page:
+    alias = pages.alias_for(key, change)
+    if not alias or not alias.is_title:  # a title outranks another page's nickname
         return pages.create_page(title, change, parent=parent)
+    page = alias.page
     rows = Evidence.objects.filter(page=page, closed_at=None)
     if rows.filter(source=revision.source_id).exists():
         return page
@@ -52,18 +69,26 @@ def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page
 
 
 def _add_other_names(page: Page, revision: Revision, change: Change) -> None:
+    for key in _addresses(revision):
+        current = pages.alias_for(key, change)
+        if not current or current.page_id != page.pk:
+            # The address follows its source to a new title, but is not taken from another source.
+            retitled = bool(current and current.page.evidence.filter(source=revision.source_id).exists())
+            pages.add_alias(page, key, change, take_over=retitled)
+    for key in _nicknames(revision):
+        pages.add_alias(page, key, change)
+
+
+def _addresses(revision: Revision) -> list[str]:
     addresses = [revision.source.name, *(value for key, value in revision.front_matter if key in ADDRESS_KEYS)]
-    for key in filter(None, map(link_key, addresses)):
-        current = pages.page_named(key)
-        # The address follows its source to a new title, but is not taken from another source.
-        retitled = bool(current and current.evidence.filter(source=revision.source_id).exists())
-        pages.add_alias(page, key, change, take_over=retitled)
+    return list(filter(None, map(link_key, addresses)))
+
+
+def _nicknames(revision: Revision) -> list[str]:
     names = [value for key, value in revision.front_matter if key in ALIAS_KEYS]
     if brackets := TRAILING_BRACKETS.search(revision.title):
         inside = brackets[0].strip(" ()")
         names += [revision.title[: brackets.start()], *([inside] if is_acronym(inside) and inside.isalpha() else [])]
     if place := PLACE_AND_REGION.fullmatch(revision.title):
         names.append(place[1])
-    for name in names:
-        if name and not is_generic(name):
-            pages.add_alias(page, name_key(name), change)
+    return [name_key(name) for name in names if name and not is_generic(name)]

@@ -13,11 +13,11 @@ Wanted = tuple[str, int | None, int | None, Period]  # kind, claim, other, days
 
 
 def resolve(change: Change) -> None:
-    touched = set(change.claims)
+    touched = change.claims - change.unopposed
     if not touched:
         return
     wanted = _wanted(touched)
-    standing = Relation.objects.filter(Q(claim__in=touched) | Q(other__in=touched), closed_at=None)
+    standing = Relation.objects.filter(Q(claim__any=touched) | Q(other__any=touched), closed_at=None)
     gone = []
     for relation in standing.exclude(kind=Relation.Kind.REVISES):
         if (identity := (relation.kind, relation.claim_id, relation.other_id, relation.period)) in wanted:
@@ -31,13 +31,13 @@ def resolve(change: Change) -> None:
     )
     change.claims.update(pk for relation in (*gone, *added) for pk in (relation.claim_id, relation.other_id))
     # A claim that leaves or returns also ends or revives the disputes that it is in.
-    rivals = Relation.objects.filter(claim__in=change.claims, kind=Relation.Kind.DISPUTES, closed_at=None)
+    rivals = Relation.objects.filter(claim__any=change.claims, kind=Relation.Kind.DISPUTES, closed_at=None)
     change.claims.update(list(rivals.values_list("other", flat=True)))
 
 
 def _wanted(touched: set[int]) -> set[Wanted]:
-    ours = matching.sides_of(Evidence.objects.filter(claim__in=touched, wording__stored_frame__comparable=True))
-    theirs = matching.sides_of(matching.neighbours(ours).exclude(claim__in=touched))
+    ours = matching.sides_of(Evidence.objects.filter(claim__any=touched, wording__stored_frame__comparable=True))
+    theirs = matching.sides_of(matching.neighbours(ours).exclude(claim__any=touched))
     found = list(matching.conflicts(ours, ours + theirs))
     found += _judged(touched, {frozenset((side.claim, other.claim)) for side, other, _ in found})
     decided = matching.pair_decisions(touched) if found else {}
@@ -60,7 +60,7 @@ def _wanted(touched: set[int]) -> set[Wanted]:
 
 
 def _judged(touched: set[int], seen: set[frozenset[int | None]]) -> list[tuple[matching.Side, matching.Side, str]]:
-    admitted = Decision.objects.filter(Q(claim__in=touched) | Q(other__in=touched), key=matching.JUDGED)
+    admitted = Decision.objects.filter(Q(claim__any=touched) | Q(other__any=touched), key=matching.JUDGED)
     pairs = {pair for pair in admitted.values_list("claim", "other") if frozenset(pair) not in seen}
     sides = matching.sides_of(Evidence.objects.filter(claim__in={claim for pair in pairs for claim in pair}))
     return [(a, b, matching.JUDGED) for a in sides for b in sides if (a.claim, b.claim) in pairs]

@@ -258,7 +258,10 @@ def _row_text(row: Block) -> str:
 
 def _opens_with_a_name(sentence: str) -> bool:
     """Whether a sentence brings a subject of its own."""
-    opening = regex.sub(r"^The ", "", sentence)
+    opening = sentence.removeprefix("The ")
+    first, second, *_ = [*opening.split(maxsplit=2), "", ""]
+    if first.isalpha() and first == first.capitalize() and second.islower() and second not in english.NAME_JOINERS:
+        return False  # as for most sentences, whose first word has a capital only because it is first
     return any(
         name.form == Form.NAME and opening.startswith(name.text) and not is_generic(name.text)
         for name in find_names(opening[:100])

@@ -1,16 +1,21 @@
 """Judge whether something that claims mention deserves a page, and what to call it."""
 
+import math
 from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 import regex
 
-from sources.language.english.topics import DESCRIBING, POINTERS, VERBS
+from sources.language.english.topics import DESCRIBING, GENERIC, POINTERS, VERBS
 from sources.language.english.words import DOCUMENT_KINDS, STOP_WORDS
-from sources.language.names import Form, is_acronym, is_generic
-from sources.language.terms import singular, words
+from sources.language.names import Form, ends_phrase, is_acronym, is_generic
+from sources.language.terms import find_words, fold, key_of_words, singular, words
 
 NAMING = (Form.NAME, Form.DEFINED)
+OFTEN = 10  # claims
+SMALL_WIKI = 500  # sources
+NEXT_WORD = regex.compile(r" (?:and (?=\p{Lu}))?(\p{L}+)")
 
 
 @dataclass
@@ -57,19 +62,62 @@ class Usage:
         return spelling[0].upper() + spelling[1:] if spelling.split()[0].islower() else spelling
 
 
+def fewest_sources(in_the_wiki: int) -> int:
+    """Three sources make a name common among sixty, and not among ten thousand."""
+    return int(3 * math.sqrt(in_the_wiki / SMALL_WIKI)) if in_the_wiki > SMALL_WIKI else 1
+
+
 def is_common(usage: Usage) -> bool:
     sources, said = len(usage.sources), len(usage.said_in)
     if len(usage.heading_in) >= 3:
-        return True
+        return said >= 3  # or it is only a heading that some documents share
     if usage.forms[Form.KNOWN] > 3 * (usage.named + usage.forms[Form.PHRASE]):
         return False
     is_a_name = usage.named > usage.forms[Form.PHRASE] or usage.forms[Form.DEFINED] > 0
     if is_a_name:
         well_marked = usage.heading_in or usage.forms[Form.DEFINED] or not usage.is_one_word
-        return (sources >= 3 and said >= 3) or (sources == 2 and said >= 5) or bool(well_marked and said >= 10)
+        return (sources >= 3 and said >= 3) or (sources == 2 and said >= 5) or bool(well_marked and said >= OFTEN)
     return not usage.is_one_word and (
         (sources >= 3 and said >= 4) or (sources == 2 and said >= (3 if usage.heading_in else 8))
     )
+
+
+def initials(key: str) -> str:
+    return "".join(word[0] for word in key.split() if word not in STOP_WORDS)
+
+
+def stands_alone(usage: Usage, quotes: Collection[str]) -> bool:
+    """Whether the sources use it as the name of a thing. `quotes` are some that hold its words."""
+    if len(usage.heading_in) >= 3:
+        return True
+    following = [word for quote in quotes for word in _words_after(usage, quote)]
+    if len(following) < OFTEN and _tells_little(usage):
+        return False
+    # "Mid-year" only qualifies, if the sources nearly always go on: "mid-year review", "mid-year meeting".
+    going_on = [word for word in following if word and fold(word) not in STOP_WORDS and not ends_phrase(fold(word))]
+    if sum(word[0].isupper() or not usage.is_one_word for word in going_on) > 0.7 * len(following):
+        return False
+    # One capitalised word is a name only if the sources seldom write it small, as they do "Leave" and "Travel".
+    tokens = (token.strip(".,;:!?()\"'“”‘’") for quote in quotes for token in quote.split())
+    small = sum(token.islower() and singular(token) == usage.key for token in tokens) if usage.is_one_word else -1
+    return 2 * small < min(usage.named, len(quotes) or usage.named)
+
+
+def _words_after(usage: Usage, quote: str) -> Iterator[str]:
+    """For each use, the word that follows it without a pause, or nothing."""
+    found, size = find_words(quote), usage.key.count(" ") + 1
+    folded = [fold(word.text) for word in found]
+    for at in range(len(found) - size + 1):
+        if folded[at][0] == usage.key[0] and key_of_words(folded[at : at + size]) == usage.key:
+            following = NEXT_WORD.match(quote, found[at + size - 1].end)
+            yield following[1] if following else ""
+
+
+def _tells_little(usage: Usage) -> bool:
+    """True of an acronym that nothing spells out, and of "the hiring process". Only frequent use earns those a page."""
+    if usage.is_one_word:
+        return usage.title.isalpha() and len(usage.key) <= 4 and is_acronym(usage.title) and not usage.short_for
+    return usage.forms[Form.PHRASE] > 0 and not usage.forms[Form.DEFINED] and usage.key.rpartition(" ")[2] in GENERIC
 
 
 def is_worth_a_title(usage: Usage) -> bool:

@@ -1,6 +1,8 @@
 """Sentence embeddings from a small ONNX model. They find candidates, and never decide sameness."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -8,37 +10,43 @@ MODEL_NAME = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 DIMENSIONS = 384
 MAX_TOKENS = 192  # the word index still holds all of a longer claim
-BATCH = 16
+THREADS = min(8, os.cpu_count() or 1)
 
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Padding, Tokenizer, Truncation
+        from tokenizers import Tokenizer, Truncation
 
         weights, vocabulary = (folder / name for name in MODEL_FILES)
         tokenizer = Tokenizer.from_file(vocabulary)
-        tokenizer.padding, tokenizer.truncation = Padding(), Truncation(MAX_TOKENS)
+        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other processes need the cores
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        """Unit vectors, in the order of the texts."""
+        """Unit vectors, in the order of the texts.
+
+        Each text runs alone, on one thread. That is quicker than padded batches, whose quantisation would also make a
+        vector depend on its neighbours.
+        """
+        if len(texts) == 1:
+            return [self._vector(texts[0])]
+        threads = ThreadPoolExecutor(THREADS)
+        try:
+            return list(threads.map(self._vector, texts))
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+    def _vector(self, text: str) -> list[float]:
         import numpy as np
 
-        vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
-        by_length = sorted(range(len(texts)), key=lambda n: len(texts[n]))  # like lengths need little padding
-        for first in range(0, len(texts), BATCH):
-            batch = by_length[first : first + BATCH]
-            encodings = self._tokenizer.encode_batch([texts[n] for n in batch])
-            ids = np.array([encoding.ids for encoding in encodings], dtype=np.int64)
-            mask = np.array([encoding.attention_mask for encoding in encodings], dtype=np.int64)
-            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-            summed = (self._session.run(None, inputs)[0] * mask[..., None].astype(np.float32)).sum(axis=1)
-            vectors[batch] = summed / np.linalg.norm(summed, axis=1, keepdims=True)
-        return vectors.tolist()
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        summed = self._session.run(None, inputs)[0][0].sum(axis=0)
+        return (summed / np.linalg.norm(summed)).tolist()
 
 
 @cache

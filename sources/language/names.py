@@ -1,6 +1,6 @@
 """Find what a sentence talks about: names, acronyms and noun phrases."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -49,8 +49,23 @@ def find_names(text: str) -> list[Name]:
     return list(names.values())
 
 
-def possible_names(text: str) -> dict[str, str]:
-    """Every run of words that could be a page's name, by key. A single word counts only when capitalised."""
+class KnownNames:
+    """Finds particular names, without spelling out every run of words."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self.keys = set(keys)
+        self.openings = {key[:at] for key in self.keys for at, letter in enumerate(key) if letter == " "}
+
+    def within(self, text: str) -> dict[str, str]:
+        runs = possible_names(text, openings=self.openings) if self.keys else {}
+        return {key: spelled for key, spelled in runs.items() if key in self.keys}
+
+
+def possible_names(text: str, *, openings: Container[str] | None = None) -> dict[str, str]:
+    """Every run of words that could be a page's name, by key. A single word counts only when capitalised.
+
+    With `openings`, a run goes on only while its words so far are among them.
+    """
     prose = NOT_PROSE.sub(lambda match: "|" * len(match[0]), text)
     found = find_words(prose)
     folded = [fold(word.text) for word in found]
@@ -63,6 +78,8 @@ def possible_names(text: str) -> dict[str, str]:
                 break
             if last > first or _stands_alone(prose, found, first):
                 runs.setdefault(key_of_words(folded[first : last + 1]), text[opening.start : found[last].end])
+            if openings is not None and " ".join(folded[first : last + 1]) not in openings:
+                break
     return runs
 
 
@@ -162,7 +179,7 @@ def _phrases(text: str, found: list[Word]) -> Iterator[Name]:
         run: list[Word] = []
         for before, following in zip(found[at : at + 5], found[at + 1 : at + 6], strict=False):
             folded = fold(following.text)
-            if text[before.end : following.start] not in (" ", "-") or (run and _ends_phrase(folded)):
+            if text[before.end : following.start] not in (" ", "-") or (run and ends_phrase(folded)):
                 break
             if folded in STOP_WORDS or not folded.isalpha():
                 break
@@ -176,7 +193,7 @@ def _phrases(text: str, found: list[Word]) -> Iterator[Name]:
             yield Name(name_key(phrase), phrase, Form.KNOWN)
 
 
-def _ends_phrase(word: str) -> bool:
+def ends_phrase(word: str) -> bool:
     verb = word in VERBS or singular(word) in VERBS
     return word in DESCRIBING or word.endswith(("ed", "ly")) or (verb and singular(word) not in GENERIC)
 

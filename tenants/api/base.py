@@ -16,11 +16,12 @@ from rest_framework.views import exception_handler
 
 from tenants import quotas
 from tenants.actors import Actor
-from tenants.errors import Forbidden, Outdated, OverQuota, Refusal
+from tenants.errors import Forbidden, Outdated, OverQuota, Refusal, StorageFailure
 from tenants.models import ApiKey, Role
 from tenants.scope import current_tenant_id, tenant_scope
+from tenants.sql import is_outage
 
-REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, Refusal: 400}
+REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, StorageFailure: 507, Refusal: 400}
 
 
 class TenantViewSet(viewsets.GenericViewSet):
@@ -73,6 +74,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     if isinstance(error, Refusal):
         status = next(status for kind, status in REFUSALS.items() if isinstance(error, kind))
         return Response({"detail": str(error)}, status=status)
+    if is_outage(error):
+        return Response({"detail": "The database does not answer. Try again."}, 503, headers={"Retry-After": "5"})
     if isinstance(error, SuspiciousOperation):  # Django's own limits on a form's size and fields
         return Response({"detail": "The request's body is too large, or has too many parts."}, status=400)
     response = exception_handler(error, context)

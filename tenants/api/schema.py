@@ -20,11 +20,13 @@ ALWAYS = {
     "403": "The key's role is too low, or a quota is used up.",
     "404": "There is no such object in this tenant.",
     "429": "The tenant has made too many requests in this minute.",
+    "503": "The database does not answer.",
 }
 ON_WRITING = {
     "409": "Someone else got there first.",
     "413": "The request is too large.",
     "415": "The body is of a type that this route does not read.",
+    "507": "A file could not be stored.",
 }
 RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
 

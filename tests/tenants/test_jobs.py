@@ -172,10 +172,10 @@ def test_a_late_finisher_writes_nothing(team):
 
 def test_a_job_that_keeps_killing_its_worker_fails(team):
     enqueue(team, store)
-    for _ in range(jobs.MAX_ATTEMPTS):
+    for _ in range(jobs.MAX_STARTS):
         abandon(team)
         jobs.recover_stranded()
-    assert states(team) == [("failed", 3, "WorkerStopped")]
+    assert states(team) == [("failed", 10, "WorkerStopped")]
 
 
 def test_a_long_job_renews_its_lease(team, monkeypatch):

@@ -31,7 +31,7 @@ def serve(host: str, listener: socket.socket, *, with_demo: bool) -> None:
         if with_demo:
             _show_demo(services)
         say(f"Serving on {services.url}. Ctrl-C stops everything.")
-        services.wait()
+        services.wait(_tend_jobs)
 
 
 def serve_web(host: str, listener: socket.socket) -> None:
@@ -45,7 +45,13 @@ def work() -> None:
     schedules.install()
     with running("", None) as services:
         log.info("Working")
-        services.wait()
+        services.wait(_tend_jobs)
+
+
+def _tend_jobs(restarted: bool) -> None:
+    """Sooner than the sweep would. Workers that stopped may have taken the only task with them."""
+    if jobs.recover_stranded() or restarted:
+        jobs.wake()
 
 
 def _show_demo(services: Services) -> None:

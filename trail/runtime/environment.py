@@ -109,7 +109,7 @@ def mail_settings() -> dict[str, Any]:
 def file_storage() -> dict[str, Any]:
     """Credentials are boto3's affair: the AWS_ variables, a profile, or the machine's role."""
     if not (url := address("TRAIL_S3_URL", "s3://BUCKET or s3://BUCKET/PREFIX", "s3")):
-        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+        return {"BACKEND": "sources.storage.DurableStorage"}
     endpoint = address("TRAIL_S3_ENDPOINT", "https://HOST", "https", "http")
     options = {
         "bucket_name": url.netloc,

@@ -7,6 +7,7 @@ import pwd
 import re
 import shutil
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,12 +19,16 @@ from trail.runtime.signals import uninterrupted
 
 NAME = "trail"  # of the database and of its owner
 LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in about 100 bytes
+START_TRIES = 5
 SETTINGS = """
 listen_addresses = ''
 shared_buffers = 256MB
 work_mem = 16MB
 random_page_cost = 1.1
 jit = off
+default_toast_compression = lz4
+max_wal_size = 4GB
+max_parallel_workers_per_gather = 0
 autovacuum_naptime = 5s
 log_min_error_statement = panic  # statements hold document text
 log_error_verbosity = terse  # and so do an error's details
@@ -62,6 +67,16 @@ def database() -> Iterator[str]:
                 fcntl.flock(users, fcntl.LOCK_UN)
 
 
+def revive() -> bool:
+    """Start the private server again if it has died. True when it had."""
+    data = home() / "postgres" / "data"
+    if os.environ.get("DATABASE_URL") or _serves(data / "postmaster.pid", data):
+        return False
+    with locked(home() / "postgres.lock"), uninterrupted():
+        Cluster().start()
+    return True
+
+
 class Cluster:
     def __init__(self) -> None:
         self.binaries = downloads.postgres_binaries()
@@ -84,7 +99,12 @@ class Cluster:
                 stale.unlink()
         (self.data / "trail.conf").write_text(f"{SETTINGS}unix_socket_directories = '\"{socket_folder()}\"'\n")
         (self.data / "trail.conf").chmod(0o644)
-        self._require("pg_ctl", "start", "--wait", "--timeout=300", "--log=server.log", "--pgdata=data")
+        start = ("start", "--wait", "--timeout=300", "--log=server.log", "--pgdata=data")
+        for _ in range(START_TRIES - 1):  # a killed server's processes hold its memory until they notice
+            if not self._run([str(self.binaries / "pg_ctl"), *start], cwd=self.folder).returncode:
+                return
+            time.sleep(1)
+        self._require("pg_ctl", *start)
 
     def stop(self) -> None:
         if self._is_running():

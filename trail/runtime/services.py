@@ -1,39 +1,67 @@
 """Run the web server and the workers as child processes, and stop them with their parent."""
 
+import logging
 import os
 import select
 import signal
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from tempfile import TemporaryDirectory
 
-from trail.runtime import child, environment
+from django.db import DatabaseError, InterfaceError, close_old_connections
+
+from trail.runtime import child, environment, postgres
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
+from trail.runtime.workers import LOST_A_MEMBER
 
 GRACE_SECONDS = 5  # a job that is killed after this runs again once its lease ends
 WORKERS = "worker cluster"
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
+# A service that ends by itself this often will not be mended by starting it again.
+MAX_FAILURES, FAILURES_SECONDS = 3, 60
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
 class Services:
     url: str
     processes: dict[str, subprocess.Popen[bytes]]
+    starters: dict[str, Callable[[], subprocess.Popen[bytes]]] = field(default_factory=dict)
 
     def check(self) -> None:
         for name, process in self.processes.items():
             if process.poll() is not None:
                 raise SetupError(f"The {name} stopped with exit code {process.returncode}.")
 
-    def wait(self) -> None:
+    def wait(self, tend: Callable[[bool], None] = lambda restarted: None) -> None:
+        """Start again whatever stops, for ever. `tend` is called at each look, and told whether any had."""
+        failures: deque[float] = deque(maxlen=MAX_FAILURES)
         while True:
-            self.check()
             time.sleep(0.5)
+            stopped = {name for name, process in self.processes.items() if process.poll() is not None}
+            if postgres.revive():
+                log.warning("PostgreSQL had stopped, and was started again")
+                stopped |= {WORKERS} & self.processes.keys()  # or django-q2 would sleep on its lost connection
+            elif any(self.processes[name].returncode not in (-signal.SIGKILL, LOST_A_MEMBER) for name in stopped):
+                failures.append(time.monotonic())
+                if len(failures) == MAX_FAILURES and failures[-1] - failures[0] < FAILURES_SECONDS:
+                    self.check()
+            for name in stopped:
+                log.warning("Starting the %s again", name)
+                with uninterrupted():
+                    _stop({name: self.processes[name]})
+                    self.processes[name] = self.starters[name]()
+            with suppress(DatabaseError, InterfaceError):  # the next look tries again
+                close_old_connections()
+                tend(bool(stopped))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -50,14 +78,17 @@ def listen(host: str, port: int) -> socket.socket:
 def running(host: str, listener: socket.socket | None, *, workers: bool = True) -> Iterator[Services]:
     """With no listener, the workers alone."""
     services = Services("", {})
-    with TemporaryDirectory(prefix="trail-metrics-") as metrics:
+    # The listener stays open here, so that requests wait while the web server is started again.
+    with TemporaryDirectory(prefix="trail-metrics-") as metrics, listener or nullcontext():
+        if listener:
+            services.url = _announce(host, listener.getsockname()[1])
+            services.starters["web server"] = partial(_web_server, listener, metrics)
+        if workers:
+            services.starters[WORKERS] = partial(child.spawn, ["trail.runtime.workers"])
         try:
             with uninterrupted():
-                if listener:
-                    services.url = _announce(host, listener.getsockname()[1])
-                    services.processes["web server"] = _web_server(listener, metrics)
-                if workers:
-                    services.processes[WORKERS] = child.spawn(["django", "qcluster", "--skip-checks"])
+                for name, start in services.starters.items():
+                    services.processes[name] = start()
             yield services
         finally:
             with uninterrupted():
@@ -76,9 +107,8 @@ def _announce(host: str, port: int) -> str:
 def _web_server(listener: socket.socket, metrics: str) -> subprocess.Popen[bytes]:
     web = ["gunicorn", "trail.wsgi", f"--bind=fd://{listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
     variables = os.environ | {"PROMETHEUS_MULTIPROC_DIR": metrics}  # where its processes add up their counts
-    with listener:
-        # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
-        return child.spawn(web, cwd="/", pass_fds=[listener.fileno()], env=variables)
+    # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
+    return child.spawn(web, cwd="/", pass_fds=[listener.fileno()], env=variables)
 
 
 def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:
@@ -91,7 +121,9 @@ def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:
     for process in processes.values():
         _wait_for_group(process, max(0, deadline - time.monotonic()))
         _signal_group(process, signal.SIGKILL)
-        process.communicate()
+        process.wait()
+        if process.stdin:
+            process.stdin.close()
 
 
 def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
@@ -101,7 +133,8 @@ def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
 
 def _wait_for_group(process: subprocess.Popen[bytes], seconds: float) -> None:
     """Every descendant inherits the standard input, so that pipe breaks when the last of them has gone."""
-    assert process.stdin
+    if not process.stdin or process.stdin.closed:
+        return
     pipe = select.poll()
     pipe.register(process.stdin, select.POLLERR | select.POLLHUP)
     pipe.poll(seconds * 1000)

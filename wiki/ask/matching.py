@@ -5,8 +5,9 @@ from collections.abc import Collection
 from itertools import takewhile
 from typing import NamedTuple
 
+from tenants.counting import rough_count
+from tenants.sql import rows
 from wiki.ask.question import Question, rarity, rarity_of
-from wiki.ask.sql import rows
 from wiki.models import Wording
 
 # Terms that start alike are mostly forms of one word, in any language, whether or not a stemmer knows it.
@@ -45,7 +46,7 @@ class Match(NamedTuple):
 
 class TermMatcher:
     def __init__(self, question: Question) -> None:
-        asked, total = question.terms, Wording.objects.count()
+        asked, total = question.terms, rough_count(Wording)
         starts = {term[:SHARED_START] for term in asked if len(term) >= SHARED_START and term.isalpha()}
         alike = dict(rows(STARTING_ALIKE, [sorted(starts)])) if starts else {}
         related = {term for found in question.related.values() for term in found}

@@ -7,8 +7,8 @@ from django.db.models import Count
 
 from sources.models import Revision, Status
 from sources.queries import timeline
+from tenants.sql import rows
 from wiki.ask.question import Question, rarity_of
-from wiki.ask.sql import rows
 from wiki.claims import Citation
 from wiki.clocks import Moment, in_force
 from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording

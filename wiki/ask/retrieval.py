@@ -11,14 +11,15 @@ from typing import NamedTuple
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
+from sources import vectors
 from sources.chunking import BLOCK_SEPARATOR
 from sources.language.english.words import FIRST_PERSON
 from sources.language.frames import Frame
 from sources.language.names import Form, possible_names
 from sources.language.terms import stem
+from tenants.sql import rows
 from wiki.ask.matching import Match, TermMatcher
 from wiki.ask.question import Question
-from wiki.ask.sql import rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
 
@@ -28,7 +29,6 @@ NEARBY_BYTES = 500
 OPENING_BYTES = 1500
 RARE = 20  # a name in more claims than this links too many to lead anywhere
 
-BY_MEANING = "SELECT key FROM sources_embedding ORDER BY vector <#> %s::halfvec LIMIT %s"
 SHARING = """
 SELECT wanted, ARRAY(SELECT wording_id FROM wiki_mention WHERE key = wanted LIMIT %s) FROM unnest(%s::text[]) AS wanted
 """
@@ -97,9 +97,9 @@ class Retrieval:
         depth, vector = FETCH, self.question.vector
         while True:
             by_words = self.matcher.best_wordings(depth)
-            nearest = [key for (key,) in rows(BY_MEANING, [vector, depth])] if vector else []
-            by_meaning = Wording.objects.filter(vector_key__in=nearest).values_list("pk", flat=True)
-            self._load(Q(wording__in=[*by_words, *by_meaning]))
+            nearest = vectors.nearest(vector, depth) if vector else []
+            by_meaning = Wording.objects.filter(vector_key__any=nearest).values_list("pk", flat=True)
+            self._load(Q(wording__any=[*by_words, *by_meaning]))
             if len(self.hits) >= 2 * FETCH // 3 or max(len(by_words), len(nearest)) < depth or depth >= MAX_FETCH:
                 return
             depth *= 4
@@ -111,20 +111,20 @@ class Retrieval:
         around = (
             Q(revision=hit.revision, start__range=(hit.start - NEARBY_BYTES, hit.end + NEARBY_BYTES)) for hit in near
         )
-        self._load(reduce(or_, around, Q(page__in=pages, start__lt=OPENING_BYTES) | Q(wording__in=wordings)))
+        self._load(reduce(or_, around, Q(page__any=pages, start__lt=OPENING_BYTES) | Q(wording__any=wordings)))
 
     def pages_named(self) -> dict[int, str]:
         """The pages that the question names, each with its key."""
         found = list(
-            page_names(self.moment).filter(key__in=possible_names(self.question.text)).values_list("key", "page")
+            page_names(self.moment).filter(key__any=possible_names(self.question.text)).values_list("key", "page")
         )
         inside_another = {key for key, _ in found for other, _ in found if key != other and f" {key} " in f" {other} "}
         return {page: key for key, page in found if key not in inside_another}
 
     def leads(self, hits: Collection[Hit]) -> dict[Hit, Leads]:
-        own = Mention.objects.filter(wording__in=[hit.wording for hit in hits]).exclude(form=Form.HEADING)
+        own = Mention.objects.filter(wording__any=[hit.wording for hit in hits]).exclude(form=Form.HEADING)
         mentions = list(own.values_list("wording", "key", "form"))
-        wanted = Q(key__in={key for _, key, _ in mentions}) | Q(page__in={hit.page for hit in hits})
+        wanted = Q(key__any={key for _, key, _ in mentions}) | Q(page__any={hit.page for hit in hits})
         page_of = dict(Alias.objects.filter(self.moment.recorded, wanted).values_list("key", "page"))
         names = {key for _, key, form in mentions if form in (Form.NAME, Form.DEFINED)} | page_of.keys()
         few = {key: found for key, found in rows(SHARING, [RARE + 1, list(names)]) if len(found) <= RARE}

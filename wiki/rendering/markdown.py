@@ -1,9 +1,10 @@
 """Lay claims out as a page of Markdown, with [[links]] and {#claim-…} anchors. No query is made here."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, repeat
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -12,16 +13,22 @@ import regex
 from wiki.models import Evidence
 
 # Sources' text stays text: whatever Markdown could read as markup is escaped.
-MARKUP = regex.compile(r"[\\`*\[\]<|{~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+MARKUP = re.compile(r"[\\`*\[\]<|{~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+MAYBE_MARKUP = re.compile(r"[\\`*\[\]<|{~_&]")  # far quicker to look for
 BLOCK_MARKUP = regex.compile(r"^(?:[#>+=-]|\d+\K[.)](?=\s|$))")
 WEB_ADDRESS = regex.compile(r"https?://|mailto:|tel:", regex.I)
+NAME = "\ue000"  # stands for the page's name in the patterns below
 # The ways to say what something is, the plainest first.
-DEFINITIONS = (
-    r"^(?:An? |The )?{name}(?: \([^)]*\))?,? (?:is (?:an?|the|our|what|where|how|used)|means|stands for|refers to)\b",
-    r"^{name} \|",
-    r"{name}\*?, (?:the|our|an?|which is|\w+['’]s) ",
-    r"{name} \((?-i:\p{{Lu}}{{2,}})s?\)|\({name}\)",
-)
+DEFINITIONS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"^(?:An? |The )?{NAME}(?: \([^)]*\))?,? "
+        r"(?:is (?:an?|the|our|what|where|how|used)|means|stands for|refers to)\b",
+        rf"^{NAME} \|",
+        rf"{NAME}\*?, (?:the|our|an?|which is|\w+['’]s) ",
+        rf"{NAME} \((?-i:[A-Z]{{2,}})s?\)|\({NAME}\)",
+    )
+]
 MAX_UNDIVIDED = 6  # gathered claims from one page, before its own sections divide them
 INDENT = "    "
 
@@ -57,7 +64,7 @@ def page_markdown(
     writer = _Writer(page)
     own = [entry for entry in entries if entry.home == page]
     cited = [entry for entry in entries if entry.home != page and answer and entry.evidence.claim_id in answer.claims]
-    gathered = [entry for entry in entries if entry.home != page and entry not in cited]
+    gathered = [entry for entry in entries if entry.home != page and not (cited and entry in cited)]
     writer.heading(1, escape(page.title))
     if answer:
         writer.filed_answer(answer, cited)
@@ -74,7 +81,7 @@ def page_markdown(
 
 
 def escape(text: str) -> str:
-    return BLOCK_MARKUP.sub(r"\\\g<0>", _escape_inline(text))
+    return _escape_opening(_escape_inline(text))
 
 
 def wiki_link(slug: str, label: str) -> str:
@@ -82,7 +89,11 @@ def wiki_link(slug: str, label: str) -> str:
 
 
 def _escape_inline(text: str) -> str:
-    return MARKUP.sub(r"\\\g<0>", text)
+    return MARKUP.sub(r"\\\g<0>", text) if MAYBE_MARKUP.search(text) else text
+
+
+def _escape_opening(text: str) -> str:
+    return text if text[:1].isalpha() else BLOCK_MARKUP.sub(r"\\\g<0>", text, count=1)
 
 
 def _lead(sentences: Sequence[Mapping[str, Any]], numbers: Mapping[str, int]) -> str:
@@ -156,7 +167,9 @@ class _Writer:
     def gathered_claims(self, entries: list[Entry], *, level: int) -> None:
         """A definition first, if a source gives one, then a section for each page that speaks of this one."""
         if definition := self._definition(entries) if level == 2 else None:
-            self.blocks.append(f"{self._gathered_claim(definition)} ({self.link(definition.home)})")
+            is_row = definition.evidence.wording.shape == "row"
+            said = self._defining_row(definition) if is_row else self._gathered_claim(definition)
+            self.blocks.append(f"{said} ({self.link(definition.home)})")
         by_home = defaultdict(list)
         for entry in entries:
             if entry is not definition:
@@ -177,15 +190,25 @@ class _Writer:
         for heading in (entry.home.title, *headings, self.page.title):
             if not entry.evidence.wording.quote.startswith(heading):
                 text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
+        text = text.replace(".; ", ". ") if entry.evidence.wording.shape == "row" else text
         return ("" if step is None else f"(Step {step}) ") + self._claim(entry, text)
 
+    def _defining_row(self, entry: Entry) -> str:
+        """A row that opens with the page's name, as a sentence for each cell."""
+        wording = entry.evidence.wording
+        (name, *cells), columns = wording.layout["cells"], chain(wording.layout["columns"][1:], repeat(""))
+        facts = (f"{column}: {cell}" if column else cell for cell, column in zip(cells, columns, strict=False) if cell)
+        opening = f"{name}, under {wording.section[-1]}" if wording.section else name
+        return self._claim(entry, " ".join(part + "." * (part[-1] not in ".!?") for part in (opening, *facts)))
+
     def _definition(self, entries: list[Entry]) -> Entry | None:
-        names = {regex.escape(name) for entry in entries for name, target in entry.names if target == self.page}
-        for definition in DEFINITIONS if names else ():
-            pattern = regex.compile(definition.format(name=f"(?:{'|'.join(sorted(names))})"), regex.I)
-            if found := next((entry for entry in entries if pattern.search(entry.evidence.wording.quote)), None):
-                return found
-        return None
+        marked = [
+            (entry, entry.evidence.wording.quote.replace(name, NAME))
+            for entry in entries
+            for name, target in entry.names
+            if target == self.page and name
+        ]
+        return next((entry for pattern in DEFINITIONS for entry, quote in marked if pattern.search(quote)), None)
 
     def _prose(self, entries: list[Entry]) -> None:
         lead, depth = "", 0
@@ -263,7 +286,7 @@ class _Writer:
             before = _escape_inline(text[position:start])
             pieces += [before[:-1] + "\\!" if before.endswith("!") else before, markup]  # "![" would open an image
             position = end
-        return BLOCK_MARKUP.sub(r"\\\g<0>", "".join([*pieces, _escape_inline(text[position:])]))
+        return _escape_opening("".join([*pieces, _escape_inline(text[position:])]))
 
 
 def _joins(neighbour: str, edge: str) -> bool:

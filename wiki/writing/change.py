@@ -1,6 +1,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from wiki.models import Alias
+
 
 @dataclass
 class Change:
@@ -15,3 +17,9 @@ class Change:
     wordings: set[int] = field(default_factory=set)  # whose evidence changed
     reshown: set[int] = field(default_factory=set)  # claims that are unchanged, but may be shown in another place
     keys: set[str] = field(default_factory=set)  # that name another page than before
+    new_keys: set[str] = field(default_factory=set)  # that named no page before
+    aliases: dict[str, Alias | None] = field(default_factory=dict)  # those that it has looked up, by key
+    # When several candidates are applied as one:
+    actors: dict[int, str] = field(default_factory=dict)  # by candidate
+    authors: dict[int, int] = field(default_factory=dict)  # by page, the last candidate to give it claims of its own
+    unopposed: set[int] = field(default_factory=set)  # new claims that are known to conflict with none

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from sources.dating import Period
+from tenants import bulk
 from wiki.models import Evidence, Relation
-from wiki.writing import bulk
 from wiki.writing.change import Change
 
 
@@ -71,7 +71,17 @@ def carry_over(
     touch((row for row in (*old.values(), *rows) if row.wording in differing or row.claim in in_conflict), change)
     in_order = [key for key in before if key in after] == [key for key in after if key in before]
     # Claims that keep their old evidence are placed by its offsets, among claims that have moved on.
-    change.reshown.update(row.claim for row in published.values() if not in_order or row.claim not in claims)
+    left = [row for row in published.values() if row.claim not in claims]
+    if not in_order:
+        change.reshown.update(row.claim for row in published.values())
+    elif left and _layout(published.values()) != _layout([*left, *rows]):
+        change.reshown.update(row.claim for row in left)
+
+
+def _layout(rows: Iterable[Row]) -> list[tuple[int, bool]]:
+    """The wordings in the order of a page, each with whether it continues a paragraph."""
+    ordered = sorted(rows, key=lambda row: (row.block, row.start, row.revision))
+    return [(row.wording, bool(last and last.block == row.block)) for last, row in pairwise([None, *ordered]) if row]
 
 
 def touch(rows: Iterable[Row], change: Change) -> None:
@@ -97,7 +107,7 @@ def _appearances(rows: Sequence[Row], during: Period) -> dict[tuple[int, int, in
 
 
 def _cut(rows: Mapping[int, Row], during: Period, change: Change) -> None:
-    Evidence.objects.filter(pk__in=rows).update(closed_at=change.at, closed_by=change.candidate)
+    Evidence.objects.filter(pk__any=rows).update(closed_at=change.at, closed_by=change.candidate)
     _insert([row.for_days(rest) for row in rows.values() for rest in row.period.without(during)], change)
 
 

@@ -1,20 +1,39 @@
 """Index new wordings: their terms, the names they mention, and their frames."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from django.db import connection
-from django.db.models import Count
-
-from sources.language.names import Form, Name, possible_names
-from sources.language.terms import terms
-from wiki.models import Alias, FrameKey, Mention, Posting, Wording
-from wiki.writing.bulk import insert
+from sources.language.names import Form, KnownNames, Name
+from sources.language.terms import key_of_words, terms, words
+from tenants.bulk import insert
+from tenants.sql import array, rows
+from wiki.models import FrameKey, Mention, Posting, Wording
 
 # BM25's usual constants. The average length is fixed, so that a weight never needs recomputing.
 SATURATION = 1.2
 LENGTH_EFFECT = 0.75
 AVERAGE_TERMS = 20
+
+ROUGH_COUNTS = """
+SELECT wanted, (SELECT count(*) FROM (SELECT FROM wiki_posting WHERE term = wanted COLLATE "C" LIMIT 500) AS some_of)
+FROM unnest(%s::text[]) AS wanted
+"""
+WITH_ALL_TERMS = """
+SELECT at, ARRAY(
+    SELECT wording_id FROM wiki_posting AS first WHERE term = rarest COLLATE "C" AND NOT EXISTS (
+        SELECT FROM unnest(terms) AS other WHERE other <> rarest AND NOT EXISTS (
+            SELECT FROM wiki_posting WHERE wording_id = first.wording_id AND term = other COLLATE "C" OFFSET 0
+        )
+    ) ORDER BY 1
+) FROM json_to_recordset(%s::json) AS search (at int, rarest text, terms text[])
+"""
+# "!" is the character after the space.
+KEYS_OPENING_WITH = """
+SELECT key FROM unnest(%s::text[]) AS word, LATERAL (
+    SELECT key FROM wiki_alias WHERE key >= word COLLATE "C" AND key < (word || '!') COLLATE "C" OFFSET 0
+) AS opening
+"""
 
 
 def searchable_text(title: str, section: Sequence[str], text: str) -> str:
@@ -34,42 +53,81 @@ def term_weights(text: str) -> dict[str, float]:
 
 def wordings_with(wanted: Iterable[str]) -> list[int]:
     """The ids of the wordings that are indexed under all of these terms."""
-    distinct = set(wanted)
-    postings = Posting.objects.filter(term__in=distinct).values("wording").annotate(found=Count("*"))
-    return list(postings.filter(found=len(distinct)).order_by("wording").values_list("wording", flat=True))
+    return wordings_with_each([set(wanted)])[0]
+
+
+def wordings_with_each(groups: Sequence[Collection[str]]) -> list[list[int]]:
+    """`wordings_with` for many groups of terms. Each search starts from its rarest term."""
+    counts = dict(rows(ROUGH_COUNTS, [list({term for group in groups for term in group})]))
+    searches = [
+        {"at": at, "rarest": min(group, key=counts.__getitem__), "terms": list(set(group))}
+        for at, group in enumerate(groups)
+        if group
+    ]
+    found = dict(rows(WITH_ALL_TERMS, [json.dumps(searches)]))
+    return [found.get(at, []) for at in range(len(groups))]
+
+
+def keys_opening_with(first_words: Collection[str]) -> list[str]:
+    """Of all the aliases that there have ever been."""
+    return [key for (key,) in rows(KEYS_OPENING_WITH, [array(list(first_words))])]
 
 
 def index(wordings: Sequence[tuple[Wording, Sequence[Name]]]) -> None:
     """Each wording comes with the names that extraction found in it."""
+    if not wordings:
+        return
     postings = [(w.pk, term, weight) for w, _ in wordings for term, weight in terms_of(w).items()]
     insert(Posting, ("wording", "term", "weight"), postings)
     keys = [(wording.pk, key) for wording, _ in wordings for key in wording.frame.keys]
     insert(FrameKey, ("wording", "key"), keys)
 
-    possible = {wording.pk: possible_names(wording.quote) for wording, _ in wordings}
-    known = _known({key for runs in possible.values() for key in runs})
+    said = {word for wording, _ in wordings for word in words(wording.quote)}
+    openings = said | {key_of_words([word]) for word in said}
+    known = KnownNames(keys_opening_with(openings))
     mentions = []
     for wording, extracted in wordings:
-        named = {key: Name(key, text, Form.KNOWN) for key, text in possible[wording.pk].items() if key in known}
-        mentions += [mention(wording, name) for name in (named | {name.key: name for name in extracted}).values()]
-    Mention.objects.bulk_create(mentions, batch_size=1000)
+        named = {key: Name(key, text, Form.KNOWN) for key, text in known.within(wording.quote).items()}
+        mentions += [(wording, name) for name in (named | {name.key: name for name in extracted}).values()]
+    _store(mentions)
+
+
+def find_earlier_mentions(keys: Collection[str]) -> None:
+    """Claims may use a page's name in a way that did not look like a name before there was a page."""
+    if not keys:
+        return
+    # "Ltd" also stands for "Limited", which has another term.
+    ordered = sorted(keys)
+    found = wordings_with_each([terms(key.removesuffix(" ltd")) for key in ordered])
+    stored = set(Mention.objects.filter(key__any=keys).values_list("wording", "key"))
+    lacking = {(pk, key) for key, ids in zip(ordered, found, strict=True) for pk in ids} - stored
+    earlier = Wording.objects.filter(pk__any={pk for pk, _ in lacking}).only("quote", "shape", "layout").order_by("id")
+    known = KnownNames(keys)
+    _store(
+        [
+            (wording, Name(key, text, Form.KNOWN))
+            for wording in earlier
+            for key, text in known.within(wording.quote).items()
+            if (wording.pk, key) in lacking
+        ]
+    )
+
+
+def _store(mentions: Sequence[tuple[Wording, Name]]) -> None:
+    columns = ("wording", "key", "text", "form", "short_for", "salience")
+    insert(Mention, columns, [(w.pk, n.key, n.text, n.form.value, n.short_for, salience(w, n)) for w, n in mentions])
 
 
 def mention(wording: Wording, name: Name) -> Mention:
+    return Mention(wording=wording, **name._asdict(), salience=salience(wording, name))
+
+
+def salience(wording: Wording, name: Name) -> int:
+    """How far a claim is about a name that it mentions."""
     position = wording.quote.find(name.text)
-    salience = (
+    return (
         3 * (0 <= position <= len("The "))
         + 2 * (name.form in (Form.DEFINED, Form.HEADING))
         + (0 <= position < 60)
         + 2 * (wording.shape == "sentence" and not wording.layout["lead"])
     )
-    return Mention(
-        wording=wording, key=name.key, text=name.text, form=name.form, short_for=name.short_for, salience=salience
-    )
-
-
-def _known(keys: set[str]) -> set[str]:
-    with connection.cursor() as cursor:
-        query = f"SELECT key FROM {Alias._meta.db_table} WHERE key = ANY(%s::text[])"
-        cursor.execute(query, [list(keys)])
-        return {key for (key,) in cursor.fetchall()}

@@ -1,15 +1,15 @@
 """Create pages and give them names. Like all of this package, it works only inside an apply."""
 
+from collections.abc import Iterable
 from itertools import count
 
 import regex
 
-from sources.language.names import Form, Name, possible_names
-from sources.language.terms import name_key, terms, words
+from sources.language.terms import name_key, words
+from tenants.sql import rows
 from wiki.clocks import ADDRESS
-from wiki.models import Alias, Filing, Mention, Page, Wording
+from wiki.models import Alias, Filing, Page
 from wiki.writing.change import Change
-from wiki.writing.indexing import mention, wordings_with
 
 MAX_SLUG_LENGTH = 80
 
@@ -17,6 +17,18 @@ MAX_SLUG_LENGTH = 80
 def page_named(key: str, **conditions: bool) -> Page | None:
     alias = Alias.objects.filter(key=key, closed_at=None, **conditions).select_related("page").first()
     return alias.page if alias else None
+
+
+def look_up(keys: Iterable[str], change: Change) -> None:
+    """Load in one query the aliases that an apply is about to ask for."""
+    if wanted := set(keys) - change.aliases.keys():
+        found = Alias.objects.filter(key__any=wanted, closed_at=None).select_related("page")
+        change.aliases |= dict.fromkeys(wanted) | {alias.key: alias for alias in found}
+
+
+def alias_for(key: str, change: Change) -> Alias | None:
+    look_up([key], change)
+    return change.aliases[key]
 
 
 def create_page(title: str, change: Change, *, parent: Page | None = None) -> Page:
@@ -42,38 +54,28 @@ def refile(page: Page, filing: Filing | None, change: Change) -> None:
 
 
 def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, is_title: bool = False) -> None:
-    current = Alias.objects.filter(key=key, closed_at=None).first()
+    current = alias_for(key, change)
     if current and (not take_over or (current.page_id == page.pk and current.is_title >= is_title)):
         return
     if current:
         drop_alias(current, change)
     elif not key.startswith(ADDRESS):
-        _find_earlier_mentions(key)
-    Alias.objects.create(key=key, page=page, is_title=is_title, recorded_at=change.at, opened_by=change.candidate)
+        change.new_keys.add(key)
+    traced = {"recorded_at": change.at, "opened_by": change.candidate}
+    change.aliases[key] = Alias.objects.create(key=key, page=page, is_title=is_title, **traced)
     change.pages.add(page.pk)
     change.keys.add(key)
 
 
 def drop_alias(alias: Alias, change: Change) -> None:
     Alias.objects.filter(pk=alias.pk).update(closed_at=change.at, closed_by=change.candidate)
+    change.aliases.pop(alias.key, None)
     change.pages.add(alias.page_id)
     change.keys.add(alias.key)
-
-
-def _find_earlier_mentions(key: str) -> None:
-    """Claims may use a page's name in a way that did not look like a name before there was a page."""
-    # "Ltd" also stands for "Limited", which has another term.
-    earlier = Wording.objects.filter(pk__in=wordings_with(terms(key.removesuffix(" ltd")))).exclude(mentions__key=key)
-    found = (
-        mention(wording, Name(key, text, Form.KNOWN))
-        for wording in earlier.only("text", "quote", "shape", "layout")
-        if (text := possible_names(wording.quote).get(key))
-    )
-    Mention.objects.bulk_create(found, batch_size=1000)
 
 
 def _free_slug(title: str) -> str:
     spelled = "-".join(words(title)).replace("++", "-plus-plus").replace("#", "-sharp")
     base = regex.sub(r"(?<=[^\p{Latin}\d])-(?=\p{Han})", "", spelled)[:MAX_SLUG_LENGTH].strip("-") or "page"
     slugs = (base if n == 1 else f"{base}-{n}" for n in count(1))
-    return next(slug for slug in slugs if not Page.objects.filter(slug=slug).exists())
+    return next(slug for slug in slugs if not rows("SELECT 1 FROM wiki_page WHERE slug = %s", [slug]))

@@ -80,6 +80,8 @@ GROUPS = frozenset(
     student summer volunteer weekday weekend winter women
     """.split()
 )
+# "The Talent team" is what a page called "Talent" describes.
+UNITS_OF_PEOPLE = frozenset("department division team unit".split())
 # A phrase that ends in one of these points at a thing or a crowd, and is not a subject of its own.
 POINTERS = frozenset(
     "address button colleague contact employee link member number page people section staff tab".split()

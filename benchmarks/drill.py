@@ -1,0 +1,138 @@
+"""The fault drill: kill Trail's processes at random moments of imports and approvals, then check that nothing is lost.
+
+.venv/bin/python benchmarks/drill.py [--kills 50] [--seed 1]
+
+It starts a `trail serve` of its own, and harms nothing else. Linux only. Exits with 1 if any check fails.
+"""
+
+import argparse
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from itertools import cycle, islice
+from pathlib import Path
+
+import httpx2
+import processes
+from drill_checks import failures
+from drill_clients import Clients
+from served import Host, free_port, scratch, wait_until
+
+from trail.runtime.startup import started
+
+FULL, UNLIMITED = "40", "unlimited"  # bytes that a file may reach
+
+
+class Drill:
+    def __init__(self, host: Host, chance: random.Random, servers: ExitStack) -> None:
+        self.host, self.chance, self.servers, self.port = host, chance, servers, free_port()
+        self.url = servers.enter_context(host.serving(port=self.port))
+        self.done: Counter[str] = Counter()
+
+    def victims(self, kind: str) -> list[int]:
+        server = self.host.server.pid
+        workers, web = processes.service(server, "workers"), processes.service(server, "gunicorn")
+        database = processes.postgres(self.host.home)
+        if not (workers[1:] and web[1:] and database[1:]):
+            return []
+        return {
+            "one worker process": [self.chance.choice(workers[1:])],
+            "PostgreSQL": database,
+            "the web server": web,
+            "all workers": workers,
+            "one PostgreSQL process": [self.chance.choice(database[1:])],
+            "one web process": [self.chance.choice(web[1:])],
+            "everything": [*processes.family(server), *database],
+        }[kind]
+
+    def kill(self, kind: str) -> None:
+        wait_until(lambda: self.victims(kind))
+        for pid in self.victims(kind):
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        self.done[f"killed {kind}"] += 1
+        if kind == "everything":
+            self.servers.close()
+            self.servers.enter_context(self.host.serving(port=self.port))
+
+    def fill(self, what: str) -> None:
+        """No file of theirs can grow for a while, as on a full disk."""
+        full = self.victims("the web server")[1:] if what == "file storage" else self.victims("PostgreSQL")
+        for size in (FULL, UNLIMITED):
+            for pid in full:
+                with suppress(FileNotFoundError):
+                    owner = Path(f"/proc/{pid}").stat()
+                    as_owner = {"user": owner.st_uid, "group": owner.st_gid} if owner.st_uid != os.getuid() else {}
+                    subprocess.run(["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **as_owner)
+            time.sleep(2 if size == FULL else 0)
+        self.done[f"filled the {what}"] += 1
+
+    def deliver_twice(self) -> None:
+        from django.db import DatabaseError, connection
+        from django_q.models import OrmQ
+
+        from tenants import jobs
+
+        with suppress(DatabaseError):
+            connection.close()
+            jobs.wake()
+            tasks = OrmQ.objects.order_by("-id")[:5]
+            copies = OrmQ.objects.bulk_create(OrmQ(key=t.key, payload=t.payload, lock=t.lock) for t in tasks)
+            self.done["delivered a task twice"] += len(copies)
+
+    def await_recovery(self) -> None:
+        def is_healthy() -> bool:
+            if self.host.server.poll() is not None:
+                sys.exit(f"trail serve gave up:\n{self.host.log.read_text()[-3000:]}")
+            with suppress(httpx2.HTTPError):
+                return httpx2.get(f"{self.url}/healthz", trust_env=False).is_success
+            return False
+
+        wait_until(is_healthy)
+
+
+KINDS = (
+    "one worker process",
+    "PostgreSQL",
+    "the web server",
+    "all workers",
+    "one PostgreSQL process",
+    "one web process",
+    "everything",
+)
+
+
+def run(kills: int, seed: int) -> list[str]:
+    chance = random.Random(seed)
+    with scratch() as root, (host := Host(root / "home", TRAIL_LEASE_SECONDS="4")).entered(), ExitStack() as stack:
+        stack.enter_context(started())
+        key = host.tenant("drilled", policy="balanced")
+        drill = Drill(host, chance, stack.enter_context(ExitStack()))
+        with Clients(drill.url, key, random.Random(seed)) as clients:
+            for number, kind in enumerate(islice(cycle(KINDS), kills)):
+                clients.await_progress()
+                drill.deliver_twice()
+                time.sleep(chance.uniform(0, 1))
+                drill.kill(kind)
+                drill.await_recovery()
+                if number % 10 in (0, 5):
+                    drill.fill("file storage" if number % 10 == 0 else "database's storage")
+                    drill.await_recovery()
+        print(*(f"{times:4} × {what}" for what, times in sorted(drill.done.items())), sep="\n")
+        print(f"Acknowledged: {len(clients.uploads)} uploads and {len(clients.approvals)} approvals.")
+        print("Refused or cut off:", ", ".join(f"{n} × {why}" for why, n in sorted(clients.refusals.items())))
+        return list(failures(host, drill.url, key, clients))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    found = run(options.kills, options.seed)
+    sys.exit("\n".join(["FAILED", *found]) if found else print("Passed."))

@@ -1,0 +1,43 @@
+"""Find the processes of a `trail serve` that this benchmark started, through /proc."""
+
+from contextlib import suppress
+from pathlib import Path
+
+
+def children(parent: int) -> list[int]:
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            state, own_parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
+            found += [int(folder.name)] * (int(own_parent) == parent and state != "Z")
+    return sorted(found)
+
+
+def family(parent: int) -> list[int]:
+    """A process, first, and all that descend from it."""
+    return [parent, *(pid for child in children(parent) for pid in family(child))]
+
+
+def command(pid: int) -> str:
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+    return ""
+
+
+def service(server: int, module: str) -> list[int]:
+    """The web server ("gunicorn") or the workers ("workers"), the parent first. Empty while it is down."""
+    return next((family(pid) for pid in children(server) if module in command(pid)), [])
+
+
+def postgres(home: Path) -> list[int]:
+    with suppress(OSError, ValueError, IndexError):
+        pid = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
+        return family(pid) if str(Path(f"/proc/{pid}/comm").read_text()).startswith("postgres") else []
+    return []
+
+
+def megabytes(pid: int) -> float:
+    """Resident, with what it shares."""
+    with suppress(OSError, IndexError):
+        return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
+    return 0

@@ -1,0 +1,110 @@
+"""Import 10,000 sources beside 100 other tenants, and compare the last thousand with the first.
+
+.venv/bin/python benchmarks/scale.py HOME QUESTION_SET...
+
+The first thousand go into a wiki of their own. benchmarks/scale_reading.py then measures reading in the same HOME.
+"""
+
+import argparse
+import io
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import large_corpus
+import processes
+from question_sets import QuestionSet
+from served import Api, Host, wait_until
+
+from trail.runtime.startup import started
+
+OTHER_TENANTS = 100
+SMALL, LARGE = "small", "large"
+ROLES = {"sandbox": "reader", "gunicorn": "web", "workers": "worker"}
+
+
+def add_other_tenants(files: Iterator[tuple[str, bytes]]) -> None:
+    from sources.actions import upload
+    from tenants.actions import create_tenant
+    from tenants.actors import COMMAND_LINE
+    from tenants.scope import tenant_scope
+
+    for number, (name, content) in enumerate(islice(files, OTHER_TENANTS)):
+        with tenant_scope(create_tenant(f"other-{number}", owner="other@example.org").tenant.pk):
+            upload(name, io.BytesIO(content), actor=COMMAND_LINE)
+
+
+@contextmanager
+def watching_memory(host: Host) -> Iterator[dict[str, float]]:
+    """The most that any one process of each kind holds, in MB."""
+    peaks: dict[str, float] = defaultdict(float)
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(3):
+            roles = dict.fromkeys(processes.postgres(host.home), "PostgreSQL")
+            for pid in processes.family(host.server.pid):
+                roles[pid] = next((role for word, role in ROLES.items() if word in processes.command(pid)), "serve")
+            for pid, role in roles.items():
+                peaks[role] = max(peaks[role], processes.megabytes(pid))
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield peaks
+    done.set()
+
+
+def sizes(slug: str) -> tuple[int, int, int]:
+    """The tenant's claims, and the bytes of the whole database and of its log of pages."""
+    from tenants.models import Tenant
+    from tenants.scope import tenant_scope
+    from tenants.sql import rows
+    from wiki.models import Claim
+
+    with tenant_scope(Tenant.objects.get(slug=slug).pk):
+        stored = rows("SELECT pg_database_size(current_database()), pg_total_relation_size('wiki_event')", [])
+        return Claim.objects.count(), *stored[0]
+
+
+def timed_import(host: Host, api: Api, slug: str, files: list[tuple[str, bytes]], label: str) -> float:
+    before = sizes(slug)
+    with watching_memory(host) as peaks:
+        seconds = api.seconds_to_import(dict(files))
+    claims, stored, logged = (after - earlier for after, earlier in zip(sizes(slug), before, strict=True))
+    print(
+        f"{label}: {len(files):,} sources and {claims:,} claims in {seconds:.0f} s. "
+        f"{stored / claims / 1000:.1f} kB a claim, {logged / claims / 1000:.1f} of them in the log. Peak MB: "
+        + ", ".join(f"{role} {peak:.0f}" for role, peak in sorted(peaks.items())),
+        flush=True,
+    )
+    return seconds
+
+
+def main(home: Path, sets: list[QuestionSet], total: int) -> None:
+    corpus, tenth = large_corpus.sources(sets), total // 10
+    files = list(islice(corpus, total))
+    with (host := Host(home)).entered(), started(embeddings=True):
+        from tenants.jobs import ACTIVE
+        from tenants.models import Job
+
+        keys = {slug: host.tenant(slug) for slug in (SMALL, LARGE, "warm")}
+        add_other_tenants(corpus)
+        with host.serving() as url:
+            Api(url, keys["warm"]).warm_up()
+            wait_until(lambda: not Job.objects.filter(status__in=ACTIVE).exists())
+            small, large = Api(url, keys[SMALL]), Api(url, keys[LARGE])
+            first = timed_import(host, small, SMALL, files[:tenth], "Into an empty wiki")
+            timed_import(host, large, LARGE, files[:-tenth], "All but the last tenth")
+            last = timed_import(host, large, LARGE, files[-tenth:], "The last tenth")
+        print(f"The last tenth took {last / first:.2f} times as long as the first.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("home", type=Path)
+    parser.add_argument("sets", nargs="+", type=lambda folder: QuestionSet(Path(folder)))
+    parser.add_argument("--sources", type=int, default=10_000)
+    options = parser.parse_args()
+    main(options.home.resolve(), options.sets, options.sources)

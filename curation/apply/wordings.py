@@ -1,0 +1,82 @@
+"""Find or make the claim and the wording of each statement that is published."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from curation import parts
+from curation.parts import Arrival
+from sources.digests import digest
+from sources.models import Revision
+from sources.vectors import vector_key
+from tenants import bulk
+from wiki.models import Claim, Evidence, Wording
+from wiki.writing import indexing
+
+
+class Stored(NamedTuple):
+    claim: int
+    wording: int
+    is_new: bool = False  # of the claim
+
+
+def store(arriving: Sequence[tuple[Arrival, Revision]]) -> list[Stored]:
+    """Each claim's wording: the stored one if there is one, otherwise a new one, indexed."""
+    digests = [digest(revision.source.name, _content(arrival, revision)) for arrival, revision in arriving]
+    rows = Wording.objects.filter(digest__any=set(digests)).values_list("digest", "claim", "pk")
+    stored = {key: Stored(claim, pk) for key, claim, pk in rows}
+    fresh = {key: found for key, found in zip(digests, arriving, strict=True) if key not in stored}
+    known = _known_claims(fresh.values())
+    missing = list(
+        dict.fromkeys(a.statement.fingerprint for a, _ in fresh.values() if a.statement.fingerprint not in known)
+    )
+    bulk.create(claims := [Claim(anchor=f"claim-{secrets.token_hex(6)}") for _ in missing])
+    claim_of = known | {fingerprint: claim.pk for fingerprint, claim in zip(missing, claims, strict=True)}
+    created = []
+    for key, (arrival, revision) in fresh.items():
+        statement = arrival.statement
+        wording = Wording(
+            claim_id=claim_of[statement.fingerprint],
+            digest=key,
+            stored_frame=statement.frame.to_json(),
+            vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
+            **_content(arrival, revision),
+        )
+        wording.frame = statement.frame
+        created.append((wording, statement.names))
+    bulk.create([wording for wording, _ in created])
+    indexing.index(created)
+    stored |= {w.digest: Stored(w.claim_id, w.pk, w.fingerprint not in known) for w, _ in created}
+    return [stored[key] for key in digests]
+
+
+def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, int]:
+    """By fingerprint. This match is made under the lock, so that no claim gets a twin."""
+    known = Wording.objects.filter(fingerprint__any={arrival.statement.fingerprint for arrival, _ in arriving})
+    claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
+    inherited = Evidence.objects.filter(claim__any={a.heir_to for a, _ in arriving if a.heir_to}, closed_at=None)
+    said: dict[int, set[tuple[int, str]]] = {}
+    for claim, source, sentence in inherited.values_list("claim", "source", parts.SENTENCE):
+        said.setdefault(claim, set()).add((source, sentence))
+    for arrival, revision in arriving:
+        # One source's rewording must not put words in the mouth of another that shares the claim.
+        by_others = {
+            sentence for source, sentence in said.get(arrival.heir_to or 0, ()) if source != revision.source_id
+        }
+        if arrival.heir_to and by_others <= {arrival.layout.get("sentence")}:
+            claim_of.setdefault(arrival.statement.fingerprint, arrival.heir_to)
+    return claim_of
+
+
+def _content(arrival: Arrival, revision: Revision) -> dict[str, Any]:
+    statement = arrival.statement
+    layout = {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")}
+    return {
+        "fingerprint": statement.fingerprint,
+        "text": statement.text,
+        "quote": statement.quote,
+        "title": revision.title,
+        "section": statement.section,
+        "shape": statement.shape.value,
+        "layout": layout | arrival.layout,
+    }

@@ -1,0 +1,43 @@
+"""For what the ORM cannot say, or says slowly. Row-level security applies as it does to any query."""
+
+from typing import Any
+
+from django.core.exceptions import EmptyResultSet
+from django.db import InterfaceError, OperationalError, connection
+from django.db.models import Lookup
+
+
+def rows(query: str, parameters: list[Any] | dict[str, Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, parameters)
+        return cursor.fetchall() if cursor.description else []
+
+
+def array(values: list[Any]) -> Any:
+    """A parameter for a cast to an array. psycopg's own adapter for lists is written in Python, and slow."""
+    kinds = set(map(type, values))
+    if kinds <= {int, float}:
+        return f"{{{','.join(map(str, values))}}}"
+    if kinds == {str}:
+        return '{"' + '","'.join([value.replace("\\", "\\\\").replace('"', '\\"') for value in values]) + '"}'
+    return values
+
+
+def is_outage(error: Exception) -> bool:
+    """The database has gone, is restarting, or lacks room. A deadlock or a value that is too large is no outage."""
+    state = getattr(error.__cause__, "sqlstate", None) or "08"
+    return isinstance(error, OperationalError | InterfaceError) and state[:2] in ("08", "53", "57", "58")
+
+
+class AnyOf(Lookup):
+    """`__any` is `__in` for plain numbers or strings. They go as one array, where `__in` prepares each on its own."""
+
+    lookup_name = "any"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        if not (values := [value for value in self.rhs if value is not None]):
+            raise EmptyResultSet
+        column, parameters = self.process_lhs(compiler, connection)
+        kind = "text" if isinstance(values[0], str) else "bigint"
+        return f"{column} = ANY(%s::{kind}[])", (*parameters, array(values))
