@@ -1,12 +1,12 @@
 """From upload until published and searchable, against embedding the same sentences alone.
 
-.venv/bin/python benchmarks/compile_speed.py FOLDER_OR_QUESTION_SET...
+.venv/bin/python benchmarks/compile_speed.py [--home HOME] FOLDER_OR_QUESTION_SET...
 
 Files go over HTTP, one after another, to a real `trail serve`. Then the server stops, and this process embeds the
 texts that were indexed, with the same model and both cores.
 """
 
-import sys
+import argparse
 import time
 from pathlib import Path
 
@@ -41,14 +41,14 @@ def seconds_to_embed(slug: str) -> tuple[int, float]:
     return len(texts), time.monotonic() - began
 
 
-def main(folders: list[Path]) -> None:
-    with scratch() as root, (host := Host(root / "home")).entered(), started(embeddings=True):
-        for number, folder in enumerate(folders):
-            files, key = files_in(folder), host.tenant(slug := f"set-{number}")
+def main(folders: list[Path], home: Path | None) -> None:
+    with scratch() as root, (host := Host(home or root / "home")).entered(), started(embeddings=True):
+        for folder in folders:
+            files, key = files_in(folder), host.tenant(folder.name)
             with host.serving() as url:
-                Api(url, host.tenant(f"warm-{number}")).warm_up()
+                Api(url, host.tenant(f"warm-{folder.name}")).warm_up()
                 seconds = Api(url, key).seconds_to_import(files)
-            count, alone = seconds_to_embed(slug)
+            count, alone = seconds_to_embed(folder.name)
             print(
                 f"{folder.name}: {len(files):,} sources, {count:,} sentences. Compiled in {seconds:.1f} s, "
                 f"embedded alone in {alone:.1f} s: {seconds / alone:.2f} times.",
@@ -57,4 +57,7 @@ def main(folders: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(name) for name in sys.argv[1:]] or sys.exit(__doc__))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--home", type=lambda name: Path(name).resolve(), help="keep the wikis, for other benchmarks")
+    main(**vars(parser.parse_args()))

@@ -1,4 +1,4 @@
-"""Time and peak memory for long PDFs and sheets, each at a tenth, a half and all of its size.
+"""Time and peak memory for long PDFs and sheets, each at a tenth and at all of its size.
 
 .venv/bin/python benchmarks/large_files.py [--pages 500] [--rows 50000] [--read-only]
 """
@@ -74,7 +74,7 @@ def read_alone(path: Path) -> dict[str, float]:
     blocks = len(sandbox.read(path.name, path.read_bytes()).blocks)
     seconds = time.perf_counter() - start
     sandbox.stop()
-    return {"seconds": seconds, "count": blocks, "reader": peak_megabytes(resource.RUSAGE_CHILDREN)}
+    return {"seconds": seconds, "cpu": 0, "count": blocks, "reader": peak_megabytes(resource.RUSAGE_CHILDREN)}
 
 
 def compile_file(path: Path) -> dict[str, float]:
@@ -90,7 +90,7 @@ def publish(tenant: int, path: Path) -> dict[str, float]:
     from tenants.scope import tenant_scope
     from wiki.clocks import Moment, in_force
 
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     with tenant_scope(tenant):
         upload(path.name, io.BytesIO(path.read_bytes()), actor=COMMAND_LINE)
     work_off()
@@ -99,7 +99,7 @@ def publish(tenant: int, path: Path) -> dict[str, float]:
         revision, claims = Revision.objects.get(), in_force(Moment.at()).count()
     if revision.status != Status.COMPILED or not claims:
         sys.exit(f"{path.name} was not published: it is {revision.status}. {revision.error}")
-    return {"seconds": seconds, "count": claims}
+    return {"seconds": seconds, "cpu": time.process_time() - cpu, "count": claims}
 
 
 def peak_megabytes(who: int) -> float:
@@ -108,7 +108,7 @@ def peak_megabytes(who: int) -> float:
 
 def report(pages: int, rows: int, read_only: bool) -> None:
     counted = "blocks" if read_only else "claims"
-    print(f"{'file':>14}{counted:>9}{'seconds':>9}{'ms each':>9}{'worker MB':>11}{'reader MB':>11}")
+    print(f"{'file':>14}{counted:>9}{'seconds':>9}{'ms each':>9}{'of CPU':>9}{'worker MB':>11}{'reader MB':>11}")
     with tempfile.TemporaryDirectory() as folder:
         for name, unit, full, write in (
             ("manual.pdf", "pages", pages, write_pdf),
@@ -121,7 +121,8 @@ def report(pages: int, rows: int, read_only: bool) -> None:
                 result = json.loads(subprocess.check_output(command).splitlines()[-1])
                 print(
                     f"{f'{size:,} {unit}':>14}{result['count']:>9,}{result['seconds']:>9.1f}"
-                    f"{1000 * result['seconds'] / size:>9.2f}{result['worker']:>11.0f}{result['reader']:>11.0f}",
+                    f"{1000 * result['seconds'] / size:>9.2f}{1000 * result['cpu'] / size:>9.2f}"
+                    f"{result['worker']:>11.0f}{result['reader']:>11.0f}",
                     flush=True,
                 )
 

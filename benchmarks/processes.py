@@ -1,21 +1,25 @@
 """Find the processes of a `trail serve` that this benchmark started, through /proc."""
 
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 
-def children(parent: int) -> list[int]:
-    found = []
+def _by_parent() -> dict[int, list[int]]:
+    found = defaultdict(list)
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            state, own_parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
-            found += [int(folder.name)] * (int(own_parent) == parent and state != "Z")
-    return sorted(found)
+            state, parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
+            found[int(parent)] += [int(folder.name)] * (state != "Z")
+    return found
 
 
 def family(parent: int) -> list[int]:
     """A process, first, and all that descend from it."""
-    return [parent, *(pid for child in children(parent) for pid in family(child))]
+    children, found = _by_parent(), [parent]
+    for pid in found:
+        found += sorted(children[pid])
+    return found
 
 
 def command(pid: int) -> str:
@@ -26,7 +30,7 @@ def command(pid: int) -> str:
 
 def service(server: int, module: str) -> list[int]:
     """The web server ("gunicorn") or the workers ("workers"), the parent first. Empty while it is down."""
-    return next((family(pid) for pid in children(server) if module in command(pid)), [])
+    return next((family(pid) for pid in _by_parent()[server] if module in command(pid)), [])
 
 
 def postgres(home: Path) -> list[int]:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import faiss
@@ -71,16 +71,19 @@ def runs(questions: QuestionSet) -> Iterator[tuple[str, list[float]]]:
         for block in document.text.split("\n\n")[1:]
         for start, end in split_sentences(block)
     ]
-    yield from (("sentences", needed) for needed in _measured(sentences, questions))
+    yield from (("sentences", needed) for needed in Hybrid(sentences).words_needed(questions))
     for tokens in CHUNK_TOKENS:
-        # The title comes free: it takes no room in a chunk, and none of the budget.
-        splitter = SentenceSplitter(chunk_size=tokens, chunk_overlap=0, paragraph_separator="\n\n")
-        chunks = [
-            TextNode(text=text, metadata=document.metadata, excluded_embed_metadata_keys=["source"])
-            for document in documents
-            for text in splitter.split_text(document.text)
-        ]
-        yield from (("chunks", needed) for needed in _measured(chunks, questions))
+        yield from (("chunks", needed) for needed in Hybrid(chunks_of(questions, tokens)).words_needed(questions))
+
+
+def chunks_of(questions: QuestionSet, tokens: int) -> list[TextNode]:
+    # The title comes free: it takes no room in a chunk, and none of the budget.
+    splitter = SentenceSplitter(chunk_size=tokens, chunk_overlap=0, paragraph_separator="\n\n")
+    return [
+        TextNode(text=text, metadata=document.metadata, excluded_embed_metadata_keys=["source"])
+        for document in (_document(entry["name"], entry["text"]) for entry in questions.documents)
+        for text in splitter.split_text(document.text)
+    ]
 
 
 def _document(name: str, text: str) -> Document:
@@ -88,31 +91,38 @@ def _document(name: str, text: str) -> Document:
     return Document(text=lay_out(document).text, metadata={"title": title_of(document, name), "source": name})
 
 
-def _measured(nodes: list[Any], questions: QuestionSet) -> list[list[float]]:
-    store = StorageContext.from_defaults(vector_store=FaissVectorStore(faiss.IndexFlatIP(DIMENSIONS)))
-    fetch = min(FETCH, len(nodes))
-    index = VectorStoreIndex(nodes, storage_context=store, embed_model=SameModel(embed_batch_size=1024))
-    retrievers = (
-        BM25Retriever(nodes, similarity_top_k=fetch, **_language(nodes)),
-        index.as_retriever(similarity_top_k=fetch),
-    )
-    needed: list[list[float]] = [[] for _ in FUSIONS]
-    for question in questions.answerable:
-        fetched: list[BaseRetriever] = [Fetched(retriever.retrieve(question["question"])) for retriever in retrievers]
-        for results, (mode, words) in zip(needed, FUSIONS, strict=True):
+class Hybrid:
+    def __init__(self, nodes: list[Any]) -> None:
+        store = StorageContext.from_defaults(vector_store=FaissVectorStore(faiss.IndexFlatIP(DIMENSIONS)))
+        self.fetch = min(FETCH, len(nodes))
+        index = VectorStoreIndex(nodes, storage_context=store, embed_model=SameModel(embed_batch_size=1024))
+        self.retrievers = (
+            BM25Retriever(nodes, similarity_top_k=self.fetch, **_language(nodes)),
+            index.as_retriever(similarity_top_k=self.fetch),
+        )
+
+    def rankings(self, question: str, fusions: Iterable[tuple[Any, float]] = FUSIONS) -> Iterator[list[NodeWithScore]]:
+        fetched: list[BaseRetriever] = [Fetched(retriever.retrieve(question)) for retriever in self.retrievers]
+        for mode, words in fusions:
             fusion = QueryFusionRetriever(
                 fetched,
                 MockLLM(),
                 mode=mode,
                 retriever_weights=[words, 1 - words],
-                similarity_top_k=fetch,
+                similarity_top_k=self.fetch,
                 num_queries=1,
                 use_async=False,
             )
-            ranked = fusion.retrieve(question["question"])
-            items = (item(found.text, [(found.metadata["source"], found.text)]) for found in ranked)
-            results.append(words_needed(items, question["evidence"]))
-    return needed
+            yield fusion.retrieve(question)
+
+    def words_needed(self, questions: QuestionSet) -> list[list[float]]:
+        """For each way of fusing, the words that each question needed."""
+        needed: list[list[float]] = [[] for _ in FUSIONS]
+        for question in questions.answerable:
+            for results, ranked in zip(needed, self.rankings(question["question"]), strict=True):
+                items = (item(found.text, [(found.metadata["source"], found.text)]) for found in ranked)
+                results.append(words_needed(items, question["evidence"]))
+        return needed
 
 
 def _language(nodes: list[BaseNode]) -> dict[str, Any]:

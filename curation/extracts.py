@@ -1,8 +1,12 @@
 """Extraction through its cache, so that a revision pays only for the chunks that changed."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from curation.assisted.models import Annotation
 from curation.compiler.assembly import assemble
@@ -50,9 +54,8 @@ def _extracts(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -> dic
         cached = _cached(set(wanted))
     fresh = {key: extract(*wanted[key]) for key in sorted(wanted.keys() - cached.keys())}
     with tenant_scope(tenant):
-        bulk.create(
-            [Extraction(key=key, extract=found.to_json()) for key, found in fresh.items()], ignore_conflicts=True
-        )
+        rows = (Extraction(key=key, extract=found.to_json()) for key, found in fresh.items())
+        bulk.create(rows, ignore_conflicts=True)
     return cached | fresh
 
 
@@ -65,8 +68,8 @@ def extract_of(revision: Revision) -> Extract:
 
 
 def _cached(keys: set[str]) -> dict[str, Extract]:
-    rows = Extraction.objects.filter(key__any=keys).values_list("key", "extract")
-    return {key: Extract.from_json(stored) for key, stored in rows}
+    rows = Extraction.objects.filter(key__any=keys).values_list("key", Cast("extract", TextField()))
+    return {key: Extract.from_json(json.loads(stored)) for key, stored in rows}  # one at a time, to spare memory
 
 
 def _assembled(compilation: Compilation, extracts: dict[str, Extract]) -> Extract:

@@ -1,9 +1,12 @@
+import time
 from contextlib import suppress
+from dataclasses import replace
 
 from curation import queue
 from curation.actions import promote, propose, propose_retraction
-from curation.apply.door import apply
+from curation.apply.door import apply, queue_applying
 from curation.assisted.reading import Unfinished, annotate
+from curation.compiler.statements import Extract
 from curation.desk import Desk
 from curation.extracts import compile_all
 from curation.models import Candidate, Kind
@@ -17,6 +20,8 @@ from tenants.jobs import finishing
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import tenant_scope
+
+APPLYING_SECONDS = 60
 
 
 def compile_revision(*batch: Job) -> None:
@@ -46,10 +51,20 @@ def compile_revision(*batch: Job) -> None:
 
 
 def continue_applying(job: Job) -> None:
+    """Each batch commits and frees the lock. They share a job because loading a long source's statements is slow."""
+    deadline, extracts = time.monotonic() + APPLYING_SECONDS, dict[int, Extract]()
+    while True:
+        with tenant_scope(job.tenant_id):
+            desk = replace(Desk.take(), extracts=extracts)
+            candidate = Candidate.objects.get(pk=job.target)
+            if not candidate.applied_at:
+                apply(candidate, desk, queue_rest=False)
+                queue.settle(desk)
+        if candidate.applied_at or time.monotonic() > deadline:
+            break
     with finishing(job):
-        desk = Desk.take()
-        apply(Candidate.objects.get(pk=job.target), desk)
-        queue.settle(desk)
+        if not candidate.applied_at:
+            queue_applying(candidate)
 
 
 def gather_topics(job: Job) -> None:

@@ -106,7 +106,7 @@ def store_text(revision: Revision, document: Document, layout: Layout, title: st
         )
         for start, passage in layout.passages
     )
-    bulk.create(list(chunks))
+    bulk.create(chunks)
 
 
 def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:

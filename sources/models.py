@@ -83,6 +83,7 @@ class Revision(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_revision_a_number")]
+        indexes = [models.Index(fields=["tenant"], condition=models.Q(status="search_only"), name="search_only")]
 
     def locate(self, offset: int) -> str:
         """Where a byte of the text stands in the original: "page 3", "sheet Fees, row 40"."""

@@ -1,7 +1,8 @@
 """Many rows of the current tenant in one statement, for where `bulk_create` would cost more than the insert."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from django.db import connection
@@ -10,7 +11,7 @@ from django.db.models import JSONField, Model
 from tenants import sql
 from tenants.scope import current_tenant_id
 
-BATCH = 1000  # of instances, which may be large
+BATCH = 500  # of instances, which may be large
 
 
 def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[object]], **constants: Any) -> None:
@@ -18,10 +19,11 @@ def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[obj
         _insert(model, dict(zip(names, map(list, zip(*rows, strict=True)), strict=True)), constants, "")
 
 
-def create(instances: Sequence[Model], *, ignore_conflicts: bool = False) -> None:
+def create(instances: Iterable[Model], *, ignore_conflicts: bool = False) -> None:
     """Gives each its id, unless conflicts are ignored."""
-    for first in range(0, len(instances), BATCH):
-        batch, model = instances[first : first + BATCH], type(instances[0])
+    waiting = iter(instances)
+    while batch := list(islice(waiting, BATCH)):
+        model = type(batch[0])
         fields = [field for field in model._meta.concrete_fields if field.name not in ("id", "tenant")]
         columns = {field.name: [getattr(instance, field.attname) for instance in batch] for field in fields}
         stored = _insert(model, columns, {}, "ON CONFLICT DO NOTHING" if ignore_conflicts else "RETURNING id")

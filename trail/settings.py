@@ -7,6 +7,9 @@ from trail.runtime import environment, folders, logs, postgres
 
 PACKAGE = Path(__file__).parent
 
+# Before NumPy loads. Its products here are small, and a pool of threads would spin after each.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 SECRET_KEY = os.environ.get("TRAIL_SECRET_KEY") or folders.secret_key()
 ROOT_URLCONF = "trail.urls"
 TIME_ZONE = "UTC"

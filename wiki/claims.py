@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Hold, Relation
@@ -88,9 +88,12 @@ def grouped(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
 
 def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]]:
     """Pairs of one of these claims and a claim in force that it disputes."""
-    rival_stands = Exists(in_force(moment).filter(claim=OuterRef("other")))
-    relations = Relation.objects.filter(moment.holds, rival_stands, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
-    return list(relations.order_by("other").values_list("claim", "other"))
+    relations = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
+    pairs = list(relations.order_by("other").values_list("claim", "other"))
+    if not pairs:
+        return []
+    standing = set(in_force(moment).filter(claim__any=[other for _, other in pairs]).values_list("claim", flat=True))
+    return [(claim, other) for claim, other in pairs if other in standing]
 
 
 def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[str]]:

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from wiki.clocks import Moment
 from wiki.models import Link, Page
-from wiki.pages import listed
+from wiki.pages import listed, listed_among
 
 NEIGHBOURS = 10
 
@@ -43,11 +43,12 @@ def around(page: Page, moment: Moment) -> Graph:
     """A page, first, with the pages that are most strongly linked to or from it."""
     weights: Counter[int] = Counter()
     links = Link.objects.filter(moment.recorded)
-    for source, target, weight in links.filter(Q(page=page) | Q(target=page)).values_list("page", "target", "weight"):
+    heaviest = links.filter(Q(page=page) | Q(target=page)).order_by("-weight", "id")[: 10 * NEIGHBOURS]
+    for source, target, weight in heaviest.values_list("page", "target", "weight"):
         weights[source if target == page.pk else target] += round(weight * 1000)
     chosen = [page.pk, *sorted(weights.keys() - {page.pk}, key=lambda pk: (-weights[pk], pk))[:NEIGHBOURS]]
-    rows = listed(moment).filter(pk__in=chosen).values_list("pk", "slug", "shown_title", "is_own")  # type: ignore[misc]
-    between = links.filter(page__in=chosen, target__in=chosen).values_list("page", "target")
+    rows = listed_among(chosen, moment)
+    between = links.filter(page__any=chosen, target__any=chosen).values_list("page", "target")
     return _graph(sorted(rows, key=lambda row: chosen.index(row[0])), list(between))
 
 

@@ -105,6 +105,7 @@ class Wording(TenantOwned):
         indexes = [
             models.Index(fields=["tenant", "fingerprint"], name="wording_fingerprint"),
             models.Index(fields=["tenant", "vector_key"], name="wording_vector"),
+            models.Index(fields=["tenant", "id"], condition=models.Q(shape="row"), name="wording_row"),
         ]
 
     @cached_property
@@ -128,7 +129,7 @@ class Evidence(TenantPart, Bitemporal, Traced):
     wording = models.ForeignKey(Wording, related_name="evidence", **WITHIN_TENANT)
     page = models.ForeignKey(Page, related_name="evidence", **WITHIN_TENANT)
     source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
-    revision = models.ForeignKey(Revision, related_name="+", **WITHIN_TENANT)
+    revision = models.ForeignKey(Revision, related_name="+", db_index=False, **WITHIN_TENANT)
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     block = models.PositiveIntegerField(help_text="Where its paragraph, item or row starts.")
@@ -138,6 +139,7 @@ class Evidence(TenantPart, Bitemporal, Traced):
 
     class Meta:
         indexes = [
+            models.Index(fields=["revision", "start"], name="evidence_place"),
             models.Index(fields=["tenant", "opened_by"], name="evidence_opened_by"),
             models.Index(fields=["closed_by"], condition=~models.Q(closed_by=None), name="evidence_closed_by"),
         ]

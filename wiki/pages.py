@@ -4,13 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from sources.language.names import Form
 from sources.language.terms import name_key
+from tenants import sql
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.gathering import MAX_GATHERED, gather
@@ -106,6 +108,14 @@ def backlinks(page: Page, moment: Moment) -> list[Target]:
     return sorted(_targets(list(linking), moment).values(), key=lambda target: target.slug)
 
 
+def first_backlinks(page: Page, moment: Moment, limit: int) -> tuple[list[Target], int]:
+    """The first of `backlinks`, and their number. For a hub it may count pages that have no claims on this day."""
+    links = Link.objects.filter(moment.recorded, target=page)
+    ids = list(links.order_by("page__slug").values_list("page", flat=True)[: 3 * limit])
+    live = sorted(_targets(ids, moment).values(), key=lambda target: target.slug)
+    return live[:limit], links.count() if len(ids) == 3 * limit else len(live)
+
+
 def _filed(filing: Filing, moment: Moment) -> tuple[list[Evidence], FiledAnswer]:
     """The claims of a filed answer that still stand."""
     standing = grouped(with_wordings(in_force(moment).filter(claim__any=filing.claims).order_by(*BEST_FIRST)))
@@ -157,9 +167,22 @@ def _title(moment: Moment) -> F | Coalesce:
     return Coalesce(Subquery(events.values("title")[:1]), "title")
 
 
+def listed_among(page_ids: Collection[int], moment: Moment) -> list[tuple[int, str, str, bool]]:
+    """The id, slug, title and `is_own` of those that `listed` has."""
+    query, parameters = _listed_query(moment)
+    return sql.rows(query, [*parameters, sql.array(list(page_ids))]) if page_ids else []
+
+
+@lru_cache(maxsize=8)
+def _listed_query(moment: Moment) -> tuple[str, tuple[Any, ...]]:
+    """Compiling it costs more than running it."""
+    pages = listed(moment).values_list("pk", "slug", "shown_title", "is_own")  # type: ignore[misc]
+    query, parameters = pages.query.sql_with_params()
+    return f"SELECT * FROM ({query}) AS listed (id) WHERE id = ANY(%s::bigint[])", tuple(parameters)
+
+
 def _targets(page_ids: Collection[int], moment: Moment) -> dict[int, Target]:
-    rows = live_pages(moment).filter(pk__any=page_ids).values_list("pk", "slug", _title(moment))
-    return {row[0]: Target(*row) for row in rows}
+    return {pk: Target(pk, slug, title) for pk, slug, title, _ in listed_among(page_ids, moment)}
 
 
 def _weights(entries: list[Entry], linked: list[Target]) -> dict[Target, float]:

@@ -49,7 +49,7 @@ STEPS: dict[Action, Step] = {
 }
 
 
-def apply(candidate: Candidate, desk: Desk) -> None:
+def apply(candidate: Candidate, desk: Desk, *, queue_rest: bool = True) -> None:
     """Apply the next batch of an approved candidate's operations."""
     size = len(candidate.payload) if candidate.kind == Kind.REAFFIRM else BATCH  # those cost next to nothing
     batch = [Operation.from_json(stored) for stored in candidate.payload[candidate.applied : candidate.applied + size]]
@@ -60,12 +60,16 @@ def apply(candidate: Candidate, desk: Desk) -> None:
         _derive(change)
 
     candidate.applied += len(batch)
-    if candidate.applied < len(candidate.payload):
-        jobs.enqueue("curation.tasks.continue_applying", candidate.pk, lane="apply", priority=2)
-    else:
+    if candidate.applied == len(candidate.payload):
         candidate.applied_at = desk.at
+    elif queue_rest:
+        queue_applying(candidate)
     candidate.save(update_fields=["applied", "applied_at"])
     _follow_up([candidate], change, desk)
+
+
+def queue_applying(candidate: Candidate) -> None:
+    jobs.enqueue("curation.tasks.continue_applying", candidate.pk, lane="apply", priority=2)
 
 
 def apply_together(candidates: Sequence[Candidate], desk: Desk) -> None:

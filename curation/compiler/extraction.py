@@ -260,7 +260,8 @@ def _opens_with_a_name(sentence: str) -> bool:
     """Whether a sentence brings a subject of its own."""
     opening = sentence.removeprefix("The ")
     first, second, *_ = [*opening.split(maxsplit=2), "", ""]
-    if first.isalpha() and first == first.capitalize() and second.islower() and second not in english.NAME_JOINERS:
+    is_plain = first.isalpha() and first == first.capitalize() and opening.count(first) == 1
+    if is_plain and second.islower() and second not in english.NAME_JOINERS:
         return False  # as for most sentences, whose first word has a capital only because it is first
     return any(
         name.form == Form.NAME and opening.startswith(name.text) and not is_generic(name.text)

@@ -99,11 +99,11 @@ class Frame:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Frame":
-        tokens = [_plain_token(token) if isinstance(token, str) else Token(*token) for token in stored["tokens"]]
+        tokens = [_token(token) if isinstance(token, str) else _token(*token) for token in stored["tokens"]]
         return cls(tuple(stored["subject"]), tuple(tokens), stored["comparable"])
 
 
-_plain_token = lru_cache(maxsize=20_000)(Token)  # a long source has the same few words tens of thousands of times
+_token = lru_cache(maxsize=20_000)(Token)  # a long source has the same few words tens of thousands of times
 
 
 def tokenise(text: str) -> tuple[Token, ...]:

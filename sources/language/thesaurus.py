@@ -1,7 +1,8 @@
 """Words of like meaning, read from the embedding model's own table of words. English, as the model is."""
 
 import json
-from functools import cache, lru_cache
+from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 
 from sources.language.embeddings import MODEL_FILES
@@ -28,23 +29,26 @@ class Thesaurus:
         self._vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def related(self, word: str) -> dict[str, float]:
-        if word not in self._row_of:
-            return {}
-        import numpy as np
+        return self.related_to_each([word])[word]
 
-        # Not `@`, which wakes a pool of threads that then spin.
-        cosines = np.einsum("ij,j", self._vectors, self._vectors[self._row_of[word]])
-        rows = sorted((cosines > UNRELATED).nonzero()[0], key=lambda row: -cosines[row])[:NEAREST]
-        likeness = {stem(self._words[row]): (float(cosines[row]) - UNRELATED) / (1 - UNRELATED) for row in rows[::-1]}
-        return {term: like for term, like in likeness.items() if term != stem(word)}
+    def related_to_each(self, words: Collection[str]) -> dict[str, dict[str, float]]:
+        """In one pass over the table, which takes longer to read than to multiply."""
+        known = [word for word in words if word in self._row_of]
+        cosines = self._vectors[[self._row_of[word] for word in known]] @ self._vectors.T
+        found: dict[str, dict[str, float]] = {word: {} for word in words}
+        for word, of_word in zip(known, cosines, strict=True):
+            rows = (of_word > UNRELATED).nonzero()[0]
+            nearest = rows[of_word[rows].argsort(kind="stable")[-NEAREST:]].tolist()
+            found[word] = {stem(self._words[r]): (float(of_word[r]) - UNRELATED) / (1 - UNRELATED) for r in nearest}
+            found[word].pop(stem(word), None)
+        return found
 
 
-@lru_cache(maxsize=5000)
 def related_terms(folder: Path, word: str) -> dict[str, float]:
     """Other terms that a lower-case word may stand for, each with a likeness between 0 and 1."""
-    return _thesaurus(folder).related(word)
+    return thesaurus(folder).related(word)
 
 
 @cache
-def _thesaurus(folder: Path) -> Thesaurus:
+def thesaurus(folder: Path) -> Thesaurus:
     return Thesaurus(folder)

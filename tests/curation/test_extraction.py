@@ -54,6 +54,7 @@ def test_it_gets_its_subject_when_nothing_else_could_be_meant():
     [
         "Harbour Clinic runs a dialysis ward. It has 12 beds.",
         "Staff may park anywhere at Harbour Clinic. However, the front row is for patients.",
+        "Restart the printer at Harbour Clinic. If that doesn't work, call the help desk.",
         "Can I park at Harbour Clinic overnight? Only with a permit.",
     ],
 )

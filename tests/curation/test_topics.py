@@ -59,3 +59,50 @@ def test_a_rejected_topic_is_not_proposed_again(new_team):
     team.policy("automatic")
     team.upload("more.md", "# Memo M9\n\nHotels are listed in Voyagent.\n")
     assert topics(team) == []
+
+
+def test_an_acronym_that_nothing_defines_joins_the_name_with_its_letters(team):
+    about(
+        team,
+        "Ask the Fleet Safety Board first. Only the FSB signs permits.",
+        "Crashes go to the FSB. Keep the PIN secret.",
+        "Tell the FSB of any fault. Change the PIN yearly.",
+        "Never write the PIN down.",
+    )
+    assert topics(team) == ["Fleet Safety Board"]
+    assert "Crashes" in team.page("Fleet Safety Board")["markdown"]
+
+
+def test_a_shared_heading_a_qualifier_and_a_plain_phrase_get_no_page(team):
+    for n, noun in enumerate(["audit", "bonus", "census", "survey"]):
+        said = f"Bring boots W{n}. Staff like the Late Autumn {noun}. Read the welcome email, then rest in W{n}."
+        team.upload(f"{n}.md", f"# Memo M{n}\n\n## Walking\n\n{said}\n")
+    assert topics(team) == []
+
+
+def test_a_team_and_a_clipped_name_join_the_pages_that_describe_them(team):
+    team.upload("payroll.md", "# Payroll\n\nSalaries are paid monthly.")
+    team.upload("school.md", "# Staff Learning Academy\n\nCourses are free.")
+    about(
+        team,
+        "Ask the Payroll Team. Enrol at the Staff Academy (SLA).",
+        "Write to the Payroll Team. Certificates come from the SLA.",
+        "Thank the Payroll Team. Fees go to the SLA.",
+    )
+    assert topics(team) == ["Payroll", "Staff Learning Academy"]
+    assert "Write to" in team.page("Payroll")["markdown"]
+    assert "Certificates" in team.page("Staff Learning Academy")["markdown"]
+
+
+def test_a_row_that_defines_a_topic_opens_its_page_as_sentences(team):
+    table = "| Name | Use | Sign-in |\n|---|---|---|\n| Voyagent | To book travel. | A badge |"
+    about(team, f"## Tools\n\n{table}", "Receipts go to Voyagent.", "Hotels are in Voyagent.", "Cars are in Voyagent.")
+    opening = "# Voyagent\n\nVoyagent, under Tools. Use: To book travel. Sign-in: A badge. {#claim-"
+    assert team.page("Voyagent")["markdown"].startswith(opening)
+
+
+def test_a_name_that_only_ends_an_opening_clause_is_not_taken_for_defined(team):
+    about(team, "If you booked in Voyagent, the trip is listed.", "Receipts go to Voyagent.", "Cars are in Voyagent.")
+    assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\n## ")
+    team.upload("tools.md", "# Memo M9\n\nIf you travel, use Voyagent, our booking system.\n")
+    assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\nIf you travel, use")

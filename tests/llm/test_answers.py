@@ -3,7 +3,9 @@ import json
 import pytest
 from django.db import connection
 
+from tenants.llm.models import Reply
 from tests.llm.fake import Fails, Says
+from wiki.models import Answer
 
 GUIDE = """# Visitor guide
 
@@ -161,3 +163,18 @@ def test_a_query_that_is_not_the_question_is_not_run(team, model, question, quer
     team.upload("costs.csv", COSTS)
     model.script["query"] = [json.dumps(query)]
     assert (team.ask(question)["value"], len(model.asked("query"))) == (None, 1)
+
+
+def test_an_answer_that_an_erasure_overtakes_is_neither_stored_nor_cached(team, model):
+    (source,) = team.all("sources/")
+
+    def erase():
+        erased = team.send("post", f"sources/{source['id']}/erase/", confirm="guide.md")
+        connection.close()
+        assert erased.status_code < 300
+
+    model.script["answer"] = [Says(then=erase)]
+    team.ask(CHILDREN)
+    with team.scope():
+        kept = [*Answer.objects.values_list("text", flat=True), *Reply.objects.values_list("text", flat=True)]
+    assert kept and not any("£2" in text for text in kept)

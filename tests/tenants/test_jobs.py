@@ -2,6 +2,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.db.models.functions import Now
 from django_q.models import OrmQ
 
@@ -220,3 +221,39 @@ def test_a_free_worker_goes_to_the_tenant_that_has_the_fewest(new_team):
     assert (long_running.tenant_id, following.tenant_id) == (slow.tenant.pk, quick.tenant.pk)
     store(long_running)
     slow.work()
+
+
+def store_all(*batch):
+    with jobs.finishing(*batch):
+        Source.objects.create(name=" ".join(str(job.target) for job in batch))
+
+
+def test_like_jobs_run_together_up_to_a_size_and_never_two_of_a_lane(team):
+    sizes_and_lanes = [(10, "a"), (10, "b"), (10, "a"), (jobs.BATCH_BYTES, "c"), (10, "d"), (0, "e"), (10, "f")]
+    with team.scope():
+        jobs.enqueue_all(
+            [
+                Job(name=f"{__name__}.store_all", target=target, size=size, lane=lane)
+                for target, (size, lane) in enumerate(sizes_and_lanes, 1)
+            ]
+        )
+    team.work()
+    assert stored(team) == ["1 2", "3", "4", "5", "6", "7"]
+
+
+def lose_the_database(job):
+    if job.attempts == 1:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+            connection.connection.close()
+            cursor.execute("SELECT 1")
+    store(job)
+
+
+def test_a_job_that_loses_the_database_waits_for_its_lease(team):
+    enqueue(team, lose_the_database)
+    team.work()
+    assert states(team) == [("running", 1, "")]
+    team.tenant.jobs.update(leased_until=Now())
+    team.work()
+    assert states(team) == [("done", 2, "")]

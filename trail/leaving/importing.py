@@ -22,6 +22,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import FileField
 
+from curation.apply.door import queue_applying
 from curation.models import BulkDecision, Candidate
 from curation.models import Status as CandidateStatus
 from sources.actions import queue_step
@@ -218,7 +219,7 @@ def _resume_work() -> None:
     for revision in Revision.objects.filter(status__in=[Status.QUEUED, Status.COMPILING]).order_by("id"):
         Revision.objects.filter(pk=revision.pk).update(status=Status.QUEUED)
         queue_step("sources.tasks.read_revision", revision)
-    for pk in Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).values_list("pk", flat=True):
-        jobs.enqueue("curation.tasks.continue_applying", pk, lane="apply", priority=2)
+    for candidate in Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).only("pk"):
+        queue_applying(candidate)
     for pk in BulkDecision.objects.exclude(changesets=[]).values_list("pk", flat=True):
         jobs.enqueue("curation.bulk.continue_deciding", pk, lane="apply", priority=2)

@@ -99,6 +99,12 @@ def search(query: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[Sh
     return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
 
 
+def evidence_for(question: str, moment: Moment, *, limit: int) -> list[ShownClaim]:
+    """The claims that `ask` would give as evidence. Nothing is recorded."""
+    hits = [found.hit for found in rank(Retrieval(Question.of(question), moment))[:limit]]
+    return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
+
+
 def _within(shown: list[ShownClaim], budget: int | None, *, spent: int) -> list[ShownClaim]:
     for at, claim in enumerate(shown if budget is not None else ()):
         if (spent := spent + len(words(claim.text))) > (budget or 0):

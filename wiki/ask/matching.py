@@ -1,7 +1,7 @@
 """Match a question's terms against the word index: as they are, in other forms, and by words of like meaning."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -76,11 +76,16 @@ class TermMatcher:
         return [pk for (pk,) in rows(BEST, [*map(list, zip(*forms, strict=True)), limit])] if forms else []
 
     def matches(self, wording_ids: Collection[int]) -> dict[int, Match]:
-        matches = {pk: Match({}, {}) for pk in wording_ids}
-        for wording, term, weight in rows(WEIGHTS, [list(self.stand_ins), list(matches)]):
+        postings = defaultdict(list)
+        for wording, *posting in rows(WEIGHTS, [list(self.stand_ins), list(wording_ids)]):
+            postings[wording].append(tuple(posting))
+        return {pk: self.match(postings[pk]) for pk in wording_ids}
+
+    def match(self, postings: Iterable[tuple[str, float]]) -> Match:
+        """From one wording's terms among `stand_ins`, each with its weight."""
+        match = Match({}, {})
+        for term, weight in postings:
             for asked, share, is_form in self.stand_ins[term]:
-                found, score = (
-                    (matches[wording].words, share * weight) if is_form else (matches[wording].likeness, share)
-                )
+                found, score = (match.words, share * weight) if is_form else (match.likeness, share)
                 found[asked] = max(score, found.get(asked, 0))
-        return matches
+        return match

@@ -11,7 +11,7 @@ from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS, WANTED_
 from sources.language.english.words import STOP_WORDS
 from sources.language.other_languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS
 from sources.language.terms import stem, terms, words
-from sources.language.thesaurus import related_terms
+from sources.language.thesaurus import thesaurus
 from sources.language.values import find_values
 from sources.vectors import question_vector
 from tenants.errors import Refusal
@@ -48,7 +48,8 @@ class Question:
         )
         is_latin = len(regex.findall(r"\p{Latin}", text)) * 2 >= len(regex.findall(r"\p{L}", text))
         model = settings.EMBEDDING_MODEL if is_latin and not foreign_words else None
-        related = {stem(word): related_terms(model, word) for word in words(text) if model and stem(word) in content}
+        alike = thesaurus(model).related_to_each([w for w in words(text) if stem(w) in content]) if model else {}
+        related = {stem(word): found for word, found in alike.items()}
         return cls(text, content, related, wants, question_vector(text), bool(model))
 
 

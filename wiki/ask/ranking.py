@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wiki.ask.retrieval import Hit, Leads, Retrieval
+from wiki.ask.hits import Hit
+from wiki.ask.retrieval import Leads, Retrieval
 from wiki.ask.signals import Numbers, Pool, Signals
 
 READ_AROUND = 20  # the likeliest hits, whose neighbours are fetched
@@ -68,9 +69,9 @@ class Spread:
         """One for each claim, by activation for the words that it costs to read."""
         pool, seeds, covered = self.pool, list(self.seeds), self.pool.covered()
         best: dict[int, Ranked] = {}
-        for at in np.argsort(pool.length - np.log(self.activation), kind="stable"):
-            hit, direct, giver = pool.hits[at], self.direct[at], self._passed[:, at].argmax()
-            passed = self._passed[giver, at]
+        directs, givers, most = self.direct.tolist(), self._passed.argmax(0).tolist(), self._passed.max(0).tolist()
+        for at in np.argsort(pool.length - np.log(self.activation), kind="stable").tolist():
+            hit, direct, giver, passed = pool.hits[at], directs[at], givers[at], most[at]
             via = seeds[giver] if EAGERNESS * passed > direct and seeds[giver].page != hit.page else None
             best.setdefault(hit.claim, Ranked(hit, direct, passed if via else 0, via, covered[at]))
         return list(best.values())

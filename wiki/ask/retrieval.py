@@ -2,23 +2,18 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cached_property, reduce
-from itertools import pairwise
-from operator import or_
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q
 
 from sources import vectors
 from sources.chunking import BLOCK_SEPARATOR
-from sources.language.english.words import FIRST_PERSON
 from sources.language.frames import Frame
 from sources.language.names import Form, possible_names
-from sources.language.terms import stem
-from tenants.sql import rows
-from wiki.ask.matching import Match, TermMatcher
+from tenants.sql import array, rows
+from wiki.ask.hits import Hit
+from wiki.ask.matching import TermMatcher
 from wiki.ask.question import Question
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
@@ -32,50 +27,25 @@ RARE = 20  # a name in more claims than this links too many to lead anywhere
 SHARING = """
 SELECT wanted, ARRAY(SELECT wording_id FROM wiki_mention WHERE key = wanted LIMIT %s) FROM unnest(%s::text[]) AS wanted
 """
-COSINES = "SELECT key, -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = ANY(%s::text[])"
+# Each piece of evidence that is wanted and in force, with the question's terms that it has, and its cosine.
+HITS = """
+SELECT standing.*, text, title, stored_frame::text, found.terms, found.weights,
+    (SELECT -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = vector_key)
+FROM ({in_force}) AS standing (id, claim, wording, page, revision, block, start, "end")
+JOIN wiki_wording ON wiki_wording.id = wording, LATERAL (
+    SELECT array_agg(term) AS terms, array_agg(weight) AS weights
+    FROM (SELECT term, weight FROM wiki_posting WHERE wording_id = wording OFFSET 0) AS own WHERE term = ANY(%s::text[])
+) AS found
+WHERE standing.id = ANY(ARRAY(
+    SELECT id FROM wiki_evidence WHERE wording_id = ANY(%s::bigint[])
+    UNION SELECT id FROM wiki_evidence WHERE page_id = ANY(%s::bigint[]) AND start < %s
+    UNION SELECT id FROM unnest(%s::bigint[], %s::int[], %s::int[]) AS near (revision, first, last), LATERAL (
+        SELECT id FROM wiki_evidence WHERE revision_id = revision AND start BETWEEN first AND last OFFSET 0
+    ) AS nearby
+    EXCEPT SELECT unnest(%s::bigint[])
+))
+"""
 PLACE = ("pk", "claim", "wording", "page", "revision", "block", "start", "end")
-# The frame comes as text, so that it is decoded only for rows that are new.
-CONTENT = ("wording__text", "wording__title", Cast("wording__stored_frame", TextField()), "wording__vector_key")
-
-
-@dataclass(eq=False)
-class Hit:
-    """One piece of evidence, with how well it matches."""
-
-    evidence: int
-    claim: int
-    wording: int
-    page: int
-    revision: int
-    block: int
-    start: int
-    end: int
-    text: str
-    opens_source: bool
-    frame: Frame
-    match: Match
-    meaning: float  # cosine
-
-    @cached_property
-    def length(self) -> int:
-        """In words, nearly."""
-        return len(self.frame.tokens) + len(self.frame.subject)
-
-    @cached_property
-    def kinds(self) -> frozenset[str]:
-        return frozenset(token.kind for token in self.frame.tokens)
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return frozenset(stem(token.text) for token in self.frame.tokens if token.kind == "name")
-
-    @cached_property
-    def phrases(self) -> frozenset[tuple[str, str]]:
-        return frozenset(pairwise(self.frame.attribute))
-
-    @cached_property
-    def is_first_person(self) -> bool:
-        return any(token.text in FIRST_PERSON for token in self.frame.tokens)
 
 
 class Leads(NamedTuple):
@@ -99,7 +69,7 @@ class Retrieval:
             by_words = self.matcher.best_wordings(depth)
             nearest = vectors.nearest(vector, depth) if vector else []
             by_meaning = Wording.objects.filter(vector_key__any=nearest).values_list("pk", flat=True)
-            self._load(Q(wording__any=[*by_words, *by_meaning]))
+            self.fetch_more(wordings=[*by_words, *by_meaning])
             if len(self.hits) >= 2 * FETCH // 3 or max(len(by_words), len(nearest)) < depth or depth >= MAX_FETCH:
                 return
             depth *= 4
@@ -108,10 +78,19 @@ class Retrieval:
         self, *, near: Collection[Hit] = (), pages: Collection[int] = (), wordings: Collection[int] = ()
     ) -> None:
         """What stands around some hits, what opens some pages, and some particular wordings."""
-        around = (
-            Q(revision=hit.revision, start__range=(hit.start - NEARBY_BYTES, hit.end + NEARBY_BYTES)) for hit in near
+        query, clocks = _hits_query(self.moment)
+        ranges = (
+            [hit.revision for hit in near],
+            [h.start - NEARBY_BYTES for h in near],
+            [h.end + NEARBY_BYTES for h in near],
         )
-        self._load(reduce(or_, around, Q(page__any=pages, start__lt=OPENING_BYTES) | Q(wording__any=wordings)))
+        terms, wanted = array(list(self.matcher.stand_ins)), (array(list(wordings)), array(list(pages)), OPENING_BYTES)
+        parameters = [self.question.vector, *clocks, terms, *wanted, *map(array, ranges), array(list(self.hits))]
+        for *place, text, title, frame, found, weights, cosine in rows(query, parameters):
+            opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
+            match = self.matcher.match(zip(found or (), weights or (), strict=True))
+            fields = *place, text, opens_source, Frame.from_json(json.loads(frame)), match, max(0.0, cosine or 0)
+            self.hits[place[0]] = Hit(*fields)
 
     def pages_named(self) -> dict[int, str]:
         """The pages that the question names, each with its key."""
@@ -138,15 +117,8 @@ class Retrieval:
             )
         return leads
 
-    def _load(self, which: Q) -> None:
-        found = in_force(self.moment).filter(which).values_list(*PLACE, *CONTENT)
-        if not (new := [row for row in found if row[0] not in self.hits]):
-            return
-        matches = self.matcher.matches({row[PLACE.index("wording")] for row in new})
-        vector = self.question.vector
-        cosines = dict(rows(COSINES, [vector, [row[-1] for row in new]])) if vector else {}
-        for evidence, claim, wording, page, revision, block, start, end, text, title, frame, key in new:
-            place = evidence, claim, wording, page, revision, block, start, end
-            opens_source = start <= len(f"{title}{BLOCK_SEPARATOR}".encode())
-            fit = matches[wording], max(0.0, cosines.get(key, 0.0))
-            self.hits[evidence] = Hit(*place, text, opens_source, Frame.from_json(json.loads(frame)), *fit)
+
+@lru_cache(maxsize=8)
+def _hits_query(moment: Moment) -> tuple[str, tuple[Any, ...]]:
+    in_force_sql, parameters = in_force(moment).values_list(*PLACE).query.sql_with_params()
+    return HITS.format(in_force=in_force_sql), tuple(parameters)

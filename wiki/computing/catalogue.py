@@ -6,16 +6,16 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.contrib.postgres.aggregates import ArrayAgg, JSONBAgg
-from django.db import connection
 from django.db.models import Q, QuerySet
 
+from tenants import sql
 from tenants.errors import Refusal
 from wiki.clocks import Moment, in_force
 from wiki.computing.query import Query
 from wiki.computing.tables import Place, Row, Table
 from wiki.computing.totals import split_totals
 from wiki.computing.vocabulary import content_words, indexed_forms, plain
-from wiki.models import Evidence
+from wiki.models import Evidence, Wording
 
 MAX_DESCRIBED = 3
 MAX_DESCRIBED_COLUMNS = 30
@@ -36,9 +36,8 @@ def headers_with(words: Collection[str]) -> dict[Header, set[str]]:
     """The headers of tables that have ever held some of these words, each with those that it held."""
     forms = {word: indexed_forms(word) for word in words}
     found: dict[Header, set[str]] = defaultdict(set)
-    with connection.cursor() as cursor:
-        cursor.execute(HEADERS_BY_TERMS, [sorted(frozenset().union(*forms.values()))])
-        for columns, term in cursor.fetchall():
+    if Wording.objects.filter(shape="row").exists():  # or common words' postings would be read for nothing
+        for columns, term in sql.rows(HEADERS_BY_TERMS, [sorted(frozenset().union(*forms.values()))]):
             found[_key(json.loads(columns))].update(word for word in forms if term in forms[word])
     return {header: found[header] for header in sorted(found) if header}
 

@@ -15,10 +15,14 @@ MAX_READ = 500  # claims that one phrase may match. More than this, and it names
 def with_words(wanted: Collection[str], moment: Moment) -> QuerySet[Evidence]:
     if not wanted:
         raise Refusal("A phrase needs a word that can be searched for.")
-    evidence = in_force(moment)
-    for word in set(wanted):
-        evidence = evidence.filter(wording__in=Posting.objects.filter(term__in=indexed_forms(word)).values("wording"))
-    return evidence
+    found: set[int] | None = None
+    for word in sorted(set(wanted), key=len, reverse=True):  # long words tend to be rare
+        postings = Posting.objects.filter(term__any=indexed_forms(word))
+        postings = postings if found is None or len(found) > MAX_READ else postings.filter(wording__any=found)
+        having = set(postings.values_list("wording", flat=True))
+        if not (found := having if found is None else found & having):
+            break
+    return in_force(moment).filter(wording__any=found)
 
 
 def read(evidence: QuerySet[Evidence]) -> list[Evidence]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import regex
 
+from sources.language.english.words import PREPOSITIONS
 from wiki.models import Evidence
 
 # Sources' text stays text: whatever Markdown could read as markup is escaped.
@@ -18,6 +19,7 @@ MAYBE_MARKUP = re.compile(r"[\\`*\[\]<|{~_&]")  # far quicker to look for
 BLOCK_MARKUP = regex.compile(r"^(?:[#>+=-]|\d+\K[.)](?=\s|$))")
 WEB_ADDRESS = regex.compile(r"https?://|mailto:|tel:", regex.I)
 NAME = "\ue000"  # stands for the page's name in the patterns below
+OPENS_A_CLAUSE = rf"\W*(?:note: )?(?:if|once|when|while|because|although|{'|'.join(sorted(PREPOSITIONS))})\b"
 # The ways to say what something is, the plainest first.
 DEFINITIONS = [
     re.compile(pattern, re.I)
@@ -25,7 +27,10 @@ DEFINITIONS = [
         rf"^(?:An? |The )?{NAME}(?: \([^)]*\))?,? "
         r"(?:is (?:an?|the|our|what|where|how|used)|means|stands for|refers to)\b",
         rf"^{NAME} \|",
-        rf"{NAME}\*?, (?:the|our|an?|which is|\w+['’]s) ",
+        rf"(?:^|: ){NAME}(?: \([^)]*\))?: (?:an?|the|this|our) ",
+        # After an opening clause, the comma only ends that clause: "If you booked in Concur, the trip is listed".
+        rf"^(?!{OPENS_A_CLAUSE}[^,]*{NAME}\*?,).*{NAME}\*?, (?:the|our|an?|which is|\w+['’]s) ",
+        rf"^(?:An? |The |Your )?{NAME} (?:will help|helps|lets|allows|provides|offers)\b",
         rf"{NAME} \((?-i:[A-Z]{{2,}})s?\)|\({NAME}\)",
     )
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from urllib.parse import quote
 
 from django.urls import reverse
 from django.utils.html import escape
@@ -38,7 +39,7 @@ def cited(claims: Sequence[ShownClaim]) -> list[CitedClaim]:
 
 
 def page_html(markdown: str, tenant: str, clocks: Clocks) -> Rendered:
-    anchors = dict(Claim.objects.filter(anchor__in=ANCHOR.findall(markdown)).values_list("pk", "anchor"))
+    anchors = dict(Claim.objects.filter(anchor__any=ANCHOR.findall(markdown)).values_list("pk", "anchor"))
     flags = {anchors[claim]: found for claim, found in flags_of(list(anchors), clocks.moment).items()}
     for anchor in (anchor for anchor, found in flags.items() if Hold.Flag.DISPUTED in found):
         # The badge takes the place of the Markdown's own note, which would say it twice.
@@ -46,11 +47,12 @@ def page_html(markdown: str, tenant: str, clocks: Clocks) -> Rendered:
     for anchor, found in flags.items():  # a lead is as much in doubt as the claim that it cites
         markdown = markdown.replace(f"](#{anchor})", f"](#{anchor}) *({', '.join(found)})*")
     numbers, query = count(1), clocks.query
-    claims = reverse("claim", args=[tenant, "-"]).removesuffix("-/")  # once, and not for each of hundreds of marks
+    # Once, and not for each of hundreds of marks and links.
+    claims, pages = (reverse(route, args=[tenant, "-"]).removesuffix("-/") for route in ("claim", "page"))
 
     def mark(anchor: str) -> SafeString:
         badges = "".join(f' <span class="badge {flag}">{flag}</span>' for flag in flags.get(anchor, ()))
         url = f"{claims}{anchor}/{query}"
         return mark_safe(MARK.format(anchor=anchor, number=next(numbers), url=escape(url), flags=badges))
 
-    return to_html(markdown, page_url=lambda slug: reverse("page", args=[tenant, slug]) + query, citation=mark)
+    return to_html(markdown, page_url=lambda slug: f"{pages}{quote(slug)}/{query}", citation=mark)

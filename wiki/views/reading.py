@@ -38,15 +38,15 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
     if not shown.markdown and (merged_into := pages.successor(shown.page, clocks.moment)):
         return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
     own = in_force(clocks.moment).filter(page=shown.page).values("source", "source__name")
-    linking = pages.backlinks(shown.page, clocks.moment)
+    linking, backlink_count = pages.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
     context = {
         "clocks": clocks,
         "page": shown.page,
         "shown": shown,
         "rendered": page_html(shown.markdown, request.tenant.slug, clocks),
         "sources": own.annotate(effective_on=Max("revision__effective_on")).order_by("source")[:LISTED_BESIDE],
-        "backlinks": linking[:LISTED_BESIDE],
-        "backlink_count": len(linking),
+        "backlinks": linking,
+        "backlink_count": backlink_count,
         "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.markdown else None,
         "events": shown.page.events.defer("markdown").order_by("-sequence")[:RECENT_EVENTS],
     }

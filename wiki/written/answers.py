@@ -14,9 +14,11 @@ from django.db.models import F, Q, Sum
 from sources.language.english.asking import WANTS_A_QUOTATION
 from sources.models import Chunk
 from tenants.llm import calling
+from tenants.llm.actions import forget_source
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.requests import BYTES_PER_TOKEN, Request, tokens_in
 from tenants.llm.setup import Model, answer_model
+from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from wiki import claims
 from wiki.ask import answering
@@ -24,7 +26,7 @@ from wiki.ask.answering import WARNINGS, Reply
 from wiki.claims import ShownClaim
 from wiki.clocks import Moment
 from wiki.computing.results import Computation
-from wiki.models import Answer
+from wiki.models import Answer, Wording
 from wiki.written import queries
 from wiki.written.prose import Checked, basis_of, check, listed, passages
 from wiki.written.trust import ANSWER, declines, is_discerning
@@ -50,6 +52,7 @@ class Writing:
     sentences: list[Sentence] = field(default_factory=list)
     cited: list[ShownClaim] = field(default_factory=list)
     computation: Computation | None = None
+    offered: list[ShownClaim] = field(default_factory=list)
 
     @property
     def moment(self) -> Moment:
@@ -61,7 +64,8 @@ class Writing:
         except Fault as fault:
             self.sentences, self.cited, self.answer.note = [], [], f"{BUILT_IN} {fault}"
         with tenant_scope(self.model.tenant_id):
-            self._store()
+            if not self._was_erased():
+                self._store()
 
     def applied_to(self, reply: Reply) -> Reply:
         if not self.answer.written_by:
@@ -80,13 +84,11 @@ class Writing:
         with tenant_scope(self.model.tenant_id):
             built_in = claims.show(answer.claims, self.moment)
             # A model that failed its trial may word the built-in answer, and not choose another.
-            further = answering.search(answer.question, self.moment, limit=MAX_CLAIMS) if is_trusted else []
-            found = {claim.anchor: claim for claim in (*further, *built_in) if len(claim.text) <= MAX_CLAIM_LENGTH}
-            offered = sorted(found.values(), key=lambda claim: claim.best.claim_id not in answer.claims)[:MAX_CLAIMS]
+            self.offered = offered = claims_to_offer(answer.question, self.moment, built_in, further=is_trusted)
             # A procedure is given whole and in order, as the built-in answer gives it.
             if not offered or any(claim.best.ordinal is not None for claim in built_in):
                 return
-            request = _request(answer.question, offered)
+            request = request_for(answer.question, offered)
         yield from self._streamed(request, offered)
         if self.sentences:
             yield from self._omitted([] if is_trusted else built_in)
@@ -132,6 +134,17 @@ class Writing:
         self.sentences.append(Sentence(text, [anchors.index(claim.anchor) + 1 for claim in cites], flags))
         return self.sentences[-1]
 
+    def _was_erased(self) -> bool:
+        """Whether an erasure overtook the model. If so, nothing that the model wrote is kept."""
+        Tenant.objects.select_for_update(no_key=True).get(pk=self.model.tenant_id)  # waits for one that is under way
+        digests = {claim.best.wording.digest for claim in self.offered}
+        if Wording.objects.filter(digest__any=digests).count() == len(digests):
+            return False
+        for claim in self.offered:
+            forget_source(claim.best.source.name)
+        self.answer.refresh_from_db()
+        return True
+
     def _store(self) -> None:
         answer = self.answer
         if found := self.computation:
@@ -159,7 +172,14 @@ def improved(reply: Reply, model: Model) -> Reply:
     return writing.applied_to(reply)
 
 
-def _request(question: str, offered: list[ShownClaim]) -> Request[None]:
+def claims_to_offer(question: str, moment: Moment, built_in: list[ShownClaim], *, further: bool) -> list[ShownClaim]:
+    """The built-in answer's claims and, with `further`, those that rank next, links followed."""
+    ranked = answering.evidence_for(question, moment, limit=MAX_CLAIMS) if further else []
+    found = {claim.anchor: claim for claim in (*built_in, *ranked) if len(claim.text) <= MAX_CLAIM_LENGTH}
+    return list(found.values())[:MAX_CLAIMS]
+
+
+def request_for(question: str, offered: list[ShownClaim]) -> Request[None]:
     wordings = [claim.best.wording for claim in offered]
 
     def read(reply: str) -> None:

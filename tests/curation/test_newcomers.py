@@ -1,0 +1,98 @@
+"""An import's sources are compiled and applied in batches, and must end as they would one at a time."""
+
+import re
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tenants.models import Job
+from wiki import pages
+from wiki.clocks import Moment
+from wiki.models import Event, Page
+
+FILES = {
+    "voyagent.md": "# Voyagent\n\nVoyagent is our travel system.",
+    "flights.md": "# Flights\n\nFlights are booked in Voyagent. All receipts are kept for a year.",
+    "hotels.md": "# Hotels\n\nHotels are listed in Voyagent. All receipts are kept for a year.",
+    "beds.md": "# Beds\n\nHarbour Clinic has 42 beds.",
+    "more-beds.md": "# Ward notes\n\nHarbour Clinic has 48 beds.",
+    "blank.md": "",
+    "more/hotels.md": "# Hotels\n\nBreakfast is paid for.",
+}
+
+
+def import_(team, files):
+    for name, text in files.items():
+        team.submit(name, text)
+    team.work()
+
+
+def wiki_of(team):
+    shown = (team.get(f"pages/{page['slug']}/") for page in team.all("pages/"))
+    return {page["title"]: re.sub(r"claim-\w+", "", page["markdown"]) for page in shown}
+
+
+def check_the_log_is_current(team):
+    with team.scope():
+        logged = {event.page_id: event.markdown for event in Event.objects.order_by("sequence")}
+        assert logged == {page.pk: pages.show(page, Moment.at()).markdown for page in Page.objects.all()}
+
+
+def test_a_batch_gives_the_wiki_and_the_queue_of_single_uploads(new_team):
+    together, singly = new_team("balanced"), new_team("balanced")
+    import_(together, FILES)
+    for name, text in FILES.items():
+        singly.upload(name, text)
+    assert wiki_of(together) == wiki_of(singly)
+    assert [candidate["kind"] for candidate in together.pending()] == ["contradiction"]
+    assert len(together.claim("All receipts")["citations"]) == 2
+    assert [source["name"] for source in together.all("sources/") if source["status"] == "failed"] == ["blank.md"]
+    check_the_log_is_current(together)
+
+
+def test_each_source_of_a_batch_has_its_own_candidate_event_and_undo(team):
+    import_(team, {name: FILES[name] for name in ("voyagent.md", "flights.md", "hotels.md")})
+    (flights,), (hotels,) = (team.all(f"pages/{slug}/events/") for slug in ("flights", "hotels"))
+    assert flights["candidate"] < hotels["candidate"]
+    assert len(team.all("pages/voyagent/events/")) == 1
+    team.post(f"events/{flights['id']}/undo/")
+    assert team.titles() == ["Hotels", "Voyagent"]
+    assert "Flights" not in team.page("Voyagent")["markdown"]
+
+
+def test_a_further_source_in_a_batch_costs_few_queries(new_team):
+    def queries_for(count):
+        team = new_team()
+        for n in range(count):
+            team.submit(f"{n}.md", f"# Depot K{n}\n\nDepot K{n} opens at {n + 1} am.")
+        with CaptureQueriesContext(connection) as queries:
+            team.work()
+        return len(queries)
+
+    assert queries_for(12) - queries_for(2) == 10 * 7
+
+
+def test_a_file_that_breaks_its_batch_fails_alone(team, monkeypatch):
+    from sources import tasks
+
+    def title_of(document, name):
+        return 1 / 0 if name == "flights.md" else name
+
+    monkeypatch.setattr(tasks, "title_of", title_of)
+    import_(team, {name: FILES[name] for name in ("voyagent.md", "flights.md", "hotels.md")})
+    assert [source["status"] for source in team.all("sources/")] == ["compiled", "failed", "compiled"]
+    assert team.tenant.jobs.filter(status=Job.Status.FAILED).count() == 1
+
+
+def test_a_full_page_gets_an_event_only_when_what_it_shows_changes(team, monkeypatch):
+    monkeypatch.setattr("wiki.gathering.MAX_GATHERED", 3)
+    team.upload("voyagent.md", FILES["voyagent.md"])
+    import_(team, {f"{n}.md": f"# Memo M{n}\n\nTrip T{n} is booked in Voyagent by Quillon." for n in range(5)})
+    events = len(team.all("pages/voyagent/events/"))
+    team.upload("late.md", "# Memo M8\n\nTrip T8 is booked in Voyagent.")
+    assert len(team.all("pages/voyagent/events/")) == events
+    team.upload("about.md", "# Memo M9\n\nVoyagent needs a password.")
+    assert "needs a password" in team.all("pages/voyagent/events/")[-1]["markdown"]
+    team.upload("t0.md", "# Trip T0\n\nIt goes north.")
+    assert "[[trip-t0|" in team.all("pages/voyagent/events/")[-1]["markdown"]
+    check_the_log_is_current(team)

@@ -1,0 +1,19 @@
+from sources import vectors
+from sources.models import Embedding
+
+FIRST = ["The pharmacy opens at nine.", "Vans are washed weekly."]
+LATER = ["Flights are booked a month ahead.", "The canteen serves soup.", "Passwords expire yearly."]
+
+
+def test_a_large_tenant_finds_its_own_vectors_inside_and_outside_the_graph(new_team, embeddings, monkeypatch):
+    monkeypatch.setattr(vectors, "SCANNED", 2)
+    team, other = new_team(), new_team()
+    for texts in (FIRST, LATER):
+        vectors.embed_missing(team.tenant.pk, texts)
+        vectors.embed_missing(other.tenant.pk, [f"Elsewhere: {text}" for text in texts])
+    with team.scope():
+        assert Embedding.objects.filter(in_graph=True).count() == 3
+        for question, text in (("When does the chemist open?", FIRST[0]), ("How do I book a plane?", LATER[0])):
+            found = vectors.nearest(vectors.question_vector(question), 20)
+            assert found[0] == vectors.vector_key(text)
+            assert set(found) == set(map(vectors.vector_key, FIRST + LATER))

@@ -1,0 +1,45 @@
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+
+from sources.language.english.words import FIRST_PERSON
+from sources.language.frames import Frame, Token
+from sources.language.terms import stem
+from wiki.ask.matching import Match
+
+
+@dataclass(eq=False)
+class Hit:
+    """One piece of evidence, with how well it matches."""
+
+    evidence: int
+    claim: int
+    wording: int
+    page: int
+    revision: int
+    block: int
+    start: int
+    end: int
+    text: str
+    opens_source: bool
+    frame: Frame
+    match: Match
+    meaning: float  # cosine
+    measures: list[float] = field(default_factory=list)  # a `Pool` fills these in once, and the next reuses them
+
+    def __post_init__(self) -> None:
+        tokens = self.frame.tokens
+        self.length = len(tokens) + len(self.frame.subject)  # in words, nearly
+        self.stems = list(filter(None, map(_content_stem, tokens)))
+        self.kinds = {kind for _, kind, _ in tokens}
+        self.names = {stem(text) for text, kind, _ in tokens if kind == "name"}
+        self.is_first_person = not FIRST_PERSON.isdisjoint([text for text, _, _ in tokens])
+
+    @property
+    def phrases(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.stems))
+
+
+@lru_cache(maxsize=50_000)
+def _content_stem(token: Token) -> str:
+    return stem(token.text) if token.is_content else ""
