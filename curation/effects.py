@@ -49,9 +49,9 @@ def pages_affected(changeset: Changeset, items: Mapping[int, Sequence[Item]]) ->
     mentioned = defaultdict(set)
     for wording, key in mentions.values_list("wording", "key"):
         mentioned[wording].add(key)
-    undone = Event.objects.filter(candidate__in={i.operation.candidate or 0 for i in everything})
-    touched = defaultdict(set)
-    for candidate, page in undone.values_list("candidate", "page"):
+    undone, touched = {item.operation.candidate for item in everything}, defaultdict(set)
+    logged = Event.objects.filter(candidate__any=undone).values_list("candidate", "page")
+    for candidate, page in {*logged, *Evidence.objects.filter(opened_by__any=undone).values_list("opened_by", "page")}:
         touched[candidate].add(page)
     of_source = Evidence.objects.filter(source=changeset.source_id or 0, closed_at=None)
     source_pages = set(of_source.values_list("page", flat=True).distinct())

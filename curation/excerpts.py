@@ -6,8 +6,8 @@ from curation.compiler.statements import Statement
 from curation.models import Decision
 from sources.models import Revision
 from sources.vectors import vector_key
+from tenants import bulk
 from wiki.models import Excerpt, ExcerptPosting
-from wiki.writing import bulk
 from wiki.writing.indexing import searchable_text, term_weights
 
 

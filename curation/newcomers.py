@@ -1,6 +1,7 @@
 """Publish new sources together, as an import needs. What replaces, contradicts or must wait takes its turn alone."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from curation import matching, policy, queue
 from curation.apply import door
@@ -19,6 +20,12 @@ from sources.models import Status as RevisionStatus
 
 def take_in_all(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
     """The wiki ends as it would from `queue.take_in` on each, with fewer events on the pages that they share."""
+    # In runs, or a new source could be published before an earlier upload that it contradicts.
+    for _, run in groupby(compiled, key=lambda each: each[0].revision.number == 1):
+        _take_in_run(list(run), desk)
+
+
+def _take_in_run(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
     desk.extracts.update((compilation.revision_id, extract) for compilation, extract in compiled)
     newcomers = _uncontested(_newcomers(compiled), desk)
     candidates = _approved([_additions(compilation.revision, desk) for compilation in newcomers], desk)

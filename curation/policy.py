@@ -120,6 +120,8 @@ class Judge:
             "source": (standing, "source", "page__"),
             "key": (Alias.objects.filter(closed_at=None, is_title=True), "key", "page__"),
             "candidate": (Event.objects.all(), "candidate", "page__"),
+            # Of candidates that were applied together, a page's event names only the last.
+            "opened_by": (standing, "opened_by", "page__"),
         }
         found: dict[tuple[str, object], set[str]] = defaultdict(set)
         wanted = {lead for leads in needs.values() for lead in leads}
@@ -136,7 +138,8 @@ def _leads_to_pages(candidate: Candidate) -> set[tuple[str, object]]:
     leads: set[tuple[str, object]] = {("page", changeset.page_id)}
     for op in candidate.operations:
         leads |= {("claim", op.claim), ("page", op.page), ("page", op.into), ("key", name_key(op.title))}
-        leads |= {("claim", rival.claim) for rival in op.rivals} | {("candidate", None if op.page else op.candidate)}
+        leads |= {("claim", rival.claim) for rival in op.rivals}
+        leads |= set() if op.page else {("candidate", op.candidate), ("opened_by", op.candidate)}
         if op.action in OF_THE_WHOLE_SOURCE and not changeset.page_id:
             leads |= {("source", changeset.source_id)}
             leads |= {("key", name_key(changeset.revision.title))} if changeset.revision else set()

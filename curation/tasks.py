@@ -24,10 +24,9 @@ from tenants.scope import tenant_scope
 APPLYING_SECONDS = 60
 
 
-def compile_revision(*batch: Job) -> None:
-    job = batch[0]
+def compile_revision(job: Job, *others: Job) -> None:
     with tenant_scope(job.tenant_id):
-        targets = Revision.objects.filter(pk__any=[each.target for each in batch])
+        targets = Revision.objects.filter(pk__any=[each.target for each in (job, *others)])
         revisions, has_model = list(targets.select_related("source").order_by("id")), bool(compile_model())
     compiled, annotations, unfinished = [], [], []
     for compilation, extract in compile_all(revisions):
@@ -39,7 +38,7 @@ def compile_revision(*batch: Job) -> None:
             continue
         annotations += [annotation] if annotation else []
         compiled.append((compilation, annotation.applied_to(extract) if annotation else extract))
-    with finishing(*batch):
+    with finishing(job, *others):
         for revision in unfinished:
             queue_step(job.name, revision, priority=job.priority)
         if compiled:

@@ -105,7 +105,7 @@ def usages_of(keys: set[str]) -> dict[str, Usage]:
 
 
 def is_a_proper_word(usage: Usage) -> bool:
-    return stands_alone(usage, _quotes_using([usage])[0])
+    return not usage.is_one_word or stands_alone(usage, _quotes_using([usage])[0])
 
 
 def _quotes_using(usages: list[Usage]) -> list[list[str]]:

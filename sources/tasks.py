@@ -19,9 +19,9 @@ from tenants.scope import tenant_scope
 COMPILE_JOB = "curation.tasks.compile_revision"
 
 
-def read_revision(*batch: Job) -> None:
-    with tenant_scope(batch[0].tenant_id):
-        targets = Revision.objects.filter(pk__any=[job.target for job in batch])
+def read_revision(job: Job, *others: Job) -> None:
+    with tenant_scope(job.tenant_id):
+        targets = Revision.objects.filter(pk__any=[each.target for each in (job, *others)])
         revisions = list(targets.select_related("source", "tenant").order_by("id"))
     read, unreadable = [], {}
     for revision in revisions:
@@ -33,7 +33,7 @@ def read_revision(*batch: Job) -> None:
             continue
         document = replace(document, notes=(*document.notes, *upload_members(revision, document)))
         read.append((revision, document, lay_out(document)))
-    with finishing(*batch):
+    with finishing(job, *others):
         for pk, refusal in unreadable.items():
             _fail(pk, refusal)
         _store(read)

@@ -74,10 +74,10 @@ def publish_newcomers(candidates: Sequence[Candidate], change: Change, desk: Des
         statements = desk.statements(revisions[pk])
         arriving[pk] = [Arrival(op, statements[op.statement or 0], {}, None) for op in candidate.operations]
         _check_quotes([arrival.statement for arrival in arriving[pk]], revisions[pk])
-    everything = wordings.store([(arrival, revisions[pk]) for pk in ids for arrival in arriving[pk]])
+    homes.prepare(revisions.values(), change)
+    everything = wordings.store([(arrival, revisions[pk]) for pk in ids for arrival in arriving[pk]], change.aliases)
     change.unopposed.update(stored.claim for stored in everything if stored.is_new)
     moved, in_turn = homes.chosen_homes({stored.claim for stored in everything}), iter(everything)
-    homes.prepare(revisions.values(), change)
     for candidate, pk in zip(candidates, ids, strict=True):
         change.candidate, change.actors[candidate.pk] = candidate.pk, candidate.decided_by
         revision, published = revisions[pk], [(arrival.statement, next(in_turn)) for arrival in arriving[pk]]

@@ -20,7 +20,7 @@ class Stored(NamedTuple):
     is_new: bool = False  # of the claim
 
 
-def store(arriving: Sequence[tuple[Arrival, Revision]]) -> list[Stored]:
+def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = ()) -> list[Stored]:
     """Each claim's wording: the stored one if there is one, otherwise a new one, indexed."""
     digests = [digest(revision.source.name, _content(arrival, revision)) for arrival, revision in arriving]
     rows = Wording.objects.filter(digest__any=set(digests)).values_list("digest", "claim", "pk")
@@ -45,7 +45,7 @@ def store(arriving: Sequence[tuple[Arrival, Revision]]) -> list[Stored]:
         wording.frame = statement.frame
         created.append((wording, statement.names))
     bulk.create([wording for wording, _ in created])
-    indexing.index(created)
+    indexing.index(created, coming_keys)
     stored |= {w.digest: Stored(w.claim_id, w.pk, w.fingerprint not in known) for w, _ in created}
     return [stored[key] for key in digests]
 

@@ -96,3 +96,23 @@ def test_a_full_page_gets_an_event_only_when_what_it_shows_changes(team, monkeyp
     team.upload("t0.md", "# Trip T0\n\nIt goes north.")
     assert "[[trip-t0|" in team.all("pages/voyagent/events/")[-1]["markdown"]
     check_the_log_is_current(team)
+
+
+def test_a_name_is_linked_within_its_batch_however_it_is_indexed(team):
+    import_(
+        team, {"news.md": "# Company News\n\nIt appears on Fridays.", "a.md": "# Memo\n\nRead company news weekly."}
+    )
+    assert team.page("Memo")["links"] == ["company-news"]
+
+
+def test_a_new_source_does_not_overtake_an_earlier_revision_that_it_contradicts(new_team):
+    team = new_team("balanced")
+    team.upload("beds.md", "# Beds\n\nWards are quiet.")
+    import_(team, {"beds.md": f"{FILES['beds.md']} Wards are quiet.", "more-beds.md": FILES["more-beds.md"]})
+    assert team.claim("beds")["text"] == "Harbour Clinic has 42 beds."
+
+
+def test_undoing_a_source_of_a_batch_waits_if_its_page_is_protected(team):
+    import_(team, {name: FILES[name] for name in ("hotels.md", "more/hotels.md")})
+    team.call("put", "policy/", protected_pages=["hotels"])
+    assert team.post(f"candidates/{team.all('candidates/')[0]['id']}/undo/")["status"] == "pending"

@@ -106,3 +106,9 @@ def test_a_name_that_only_ends_an_opening_clause_is_not_taken_for_defined(team):
     assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\n## ")
     team.upload("tools.md", "# Memo M9\n\nIf you travel, use Voyagent, our booking system.\n")
     assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\nIf you travel, use")
+
+
+def test_a_row_with_an_empty_first_cell_can_open_a_topic(team):
+    table = "| Tier | Name |\n|---|---|\n| | Fleet Safety Board (FSB) |"
+    about(team, table, "Crashes go to the FSB.", "Tell the FSB of any fault.")
+    assert "Name: Fleet Safety Board (FSB)" in team.page("Fleet Safety Board")["markdown"]

@@ -172,8 +172,9 @@ class _Writer:
     def gathered_claims(self, entries: list[Entry], *, level: int) -> None:
         """A definition first, if a source gives one, then a section for each page that speaks of this one."""
         if definition := self._definition(entries) if level == 2 else None:
-            is_row = definition.evidence.wording.shape == "row"
-            said = self._defining_row(definition) if is_row else self._gathered_claim(definition)
+            first_cell = definition.evidence.wording.layout["cells"][:1]
+            is_its_row = any([name] == first_cell and target == self.page for name, target in definition.names)
+            said = self._defining_row(definition) if is_its_row else self._gathered_claim(definition)
             self.blocks.append(f"{said} ({self.link(definition.home)})")
         by_home = defaultdict(list)
         for entry in entries:

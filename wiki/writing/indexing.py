@@ -73,8 +73,8 @@ def keys_opening_with(first_words: Collection[str]) -> list[str]:
     return [key for (key,) in rows(KEYS_OPENING_WITH, [array(list(first_words))])]
 
 
-def index(wordings: Sequence[tuple[Wording, Sequence[Name]]]) -> None:
-    """Each wording comes with the names that extraction found in it."""
+def index(wordings: Sequence[tuple[Wording, Sequence[Name]]], coming_keys: Collection[str] = ()) -> None:
+    """Each wording comes with the names that extraction found in it. `coming_keys` are about to name pages."""
     if not wordings:
         return
     postings = [(w.pk, term, weight) for w, _ in wordings for term, weight in terms_of(w).items()]
@@ -84,7 +84,7 @@ def index(wordings: Sequence[tuple[Wording, Sequence[Name]]]) -> None:
 
     said = {word for wording, _ in wordings for word in words(wording.quote)}
     openings = said | {key_of_words([word]) for word in said}
-    known = KnownNames(keys_opening_with(openings))
+    known = KnownNames([*keys_opening_with(openings), *coming_keys])
     mentions = []
     for wording, extracted in wordings:
         named = {key: Name(key, text, Form.KNOWN) for key, text in known.within(wording.quote).items()}
