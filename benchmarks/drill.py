@@ -60,16 +60,20 @@ class Drill:
             self.servers.close()
             self.servers.enter_context(self.host.serving(port=self.port))
 
-    def fill(self, what: str) -> None:
-        """No file of theirs can grow for a while, as on a full disk."""
+    def fill(self, what: str, clients: Clients) -> None:
+        """No file of theirs can grow, as on a full disk, until a client has been refused for it."""
+        clients.await_progress()
         full = self.victims("the web server")[1:] if what == "file storage" else self.victims("PostgreSQL")
+        cause = "507" if what == "file storage" else "503"
+        refused = clients.refusals[cause]
         for size in (FULL, UNLIMITED):
             for pid in full:
                 with suppress(FileNotFoundError):
                     owner = Path(f"/proc/{pid}").stat()
                     as_owner = {"user": owner.st_uid, "group": owner.st_gid} if owner.st_uid != os.getuid() else {}
                     subprocess.run(["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **as_owner)
-            time.sleep(2 if size == FULL else 0)
+            if size == FULL:
+                wait_until(lambda: clients.refusals[cause] > refused, 0.1)
         self.done[f"filled the {what}"] += 1
 
     def deliver_twice(self) -> None:
@@ -121,7 +125,7 @@ def run(kills: int, seed: int) -> list[str]:
                 drill.kill(kind)
                 drill.await_recovery()
                 if number % 10 in (0, 5):
-                    drill.fill("file storage" if number % 10 == 0 else "database's storage")
+                    drill.fill("file storage" if number % 10 == 0 else "database's storage", clients)
                     drill.await_recovery()
         print(*(f"{times:4} × {what}" for what, times in sorted(drill.done.items())), sep="\n")
         print(f"Acknowledged: {len(clients.uploads)} uploads and {len(clients.approvals)} approvals.")

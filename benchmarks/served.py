@@ -53,7 +53,7 @@ class Host:
     """A home of its own. No database, bucket, mail server or model of the caller's environment reaches it."""
 
     def __init__(self, home: Path, **variables: str) -> None:
-        ours = ("TRAIL_", "OPENAI_", "AWS_", "DATABASE_URL")
+        ours = ("TRAIL_", "OPENAI_", "AWS_", "DATABASE_URL", "PGOPTIONS")
         kept = {name: value for name, value in os.environ.items() if name in INHERITED or not name.startswith(ours)}
         self.home, self.log = home, home.with_suffix(".log")
         self.variables = kept | {"TRAIL_HOME": str(home), "no_proxy": "127.0.0.1"} | variables

@@ -8,7 +8,7 @@ from curation.findings import LINT
 from curation.folding import Named, folded, pages_by_key
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Action, Operation
-from sources.language.names import is_acronym
+from sources.language.names import Form, is_acronym
 from sources.language.terms import name_key, terms
 from sources.models import Source
 from wiki.clocks import ADDRESS
@@ -28,16 +28,16 @@ def new_topics(*, since: int) -> list[Operation]:
     keys = {key for pair in mentioned for key in pair if key and not key.startswith(ADDRESS)}
     keys |= set(Mention.objects.filter(short_for__any=keys).exclude(short_for="").values_list("key", flat=True))
     least = fewest_sources(Source.objects.count())
-    # Most keys are mentioned once, and loading them all would take memory in proportion to the import.
-    keys = mentioned_more_than(max(1, least - 1), keys) | {key for pair in mentioned if pair[1] for key in pair}
+    # Most of a large wiki's keys are rare, and loading them all would take memory in proportion to the import.
+    keys = mentioned_more_than(least - 1, keys) | {key for pair in mentioned if pair[1] for key in pair}
     named = pages_by_key(keys | {initials(key) for key in keys})
     asked = already_asked()
     usages = usages_of(keys - named.keys() - asked)
+    _spell_out(usages)
     long_forms = {long for usage in usages.values() for long in usage.short_for} - keys
     named |= pages_by_key(long_forms)
     usages |= usages_of(long_forms - named.keys() - asked)
 
-    _spell_out(usages)
     common = {key for key, usage in usages.items() if is_common(usage) and len(usage.sources) >= least}
     topics: dict[str, Operation] = {}  # by each of its keys
     for usage in usages.values():
@@ -62,12 +62,19 @@ def new_topics(*, since: int) -> list[Operation]:
 
 
 def _spell_out(usages: dict[str, Usage]) -> None:
-    """An acronym that no text defines stands for the one name with its letters in a source that uses both."""
-    by_initials = _by_initials(usages)
-    for usage in usages.values():
-        if usage.is_one_word and not usage.short_for and is_acronym(usage.title):
-            fitting = [long.key for long in by_initials.get(usage.key, ()) if long.sources & usage.sources]
-            usage.short_for.update(fitting if len(fitting) == 1 else ())
+    """An acronym that no text defines stands for the one name with its letters in the sources that use it."""
+    bare = [u for u in usages.values() if u.is_one_word and not u.short_for and len(u.key) > 2 and is_acronym(u.title)]
+    bare = [usage for usage in bare if is_common(usage)]
+    standing = Evidence.objects.filter(
+        source__any={source for usage in bare for source in usage.sources}, closed_at=None
+    )
+    names = standing.filter(wording__mentions__form=Form.NAME).values_list("source", "wording__mentions__key")
+    spelled = defaultdict(set)
+    for source, key in names.distinct():
+        spelled[source, initials(key)].add(key)
+    for usage in bare:
+        fitting = {key for source in usage.sources for key in spelled.get((source, usage.key), ())}
+        usage.short_for.update(fitting if len(fitting) == 1 else ())
 
 
 def _implied(usages: dict[str, Usage], named: Named) -> set[tuple[str, str]]:

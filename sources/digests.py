@@ -1,10 +1,12 @@
 import hashlib
 import json
 
+_encode = json.JSONEncoder(sort_keys=True, check_circular=False).encode  # `json.dumps` would make one for each call
+
 
 def digest(*parts: object) -> str:
     """A short, stable key for values that JSON can hold."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(_encode(parts).encode()).hexdigest()[:32]
 
 
 def sha256(content: bytes | str) -> str:

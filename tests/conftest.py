@@ -31,6 +31,7 @@ def pytest_configure(config):
     for name in [name for name in os.environ if name.startswith(("OPENAI_", "TRAIL_MODEL"))]:
         del os.environ[name]  # no test may reach a model that the developer has configured
     os.environ.update(TRAIL_HOME=home, DJANGO_SETTINGS_MODULE="trail.settings")
+    os.environ["PGOPTIONS"] = "-c synchronous_commit=off"  # tests commit all the time, and need not wait for the disk
     if OUTSIDE_SERVER:
         os.environ["DATABASE_URL"] = urlsplit(OUTSIDE_SERVER)._replace(path=f"/{SCRATCH_DATABASE}").geturl()
     django.setup()

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from wiki.clocks import Moment
+from wiki.listing import listed_among
 from wiki.models import Link, Page
-from wiki.pages import listed, listed_among
+from wiki.pages import listed
 
 NEIGHBOURS = 10
 

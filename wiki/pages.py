@@ -4,20 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import F, QuerySet
 
 from sources.language.names import Form
 from sources.language.terms import name_key
-from tenants import sql
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.gathering import MAX_GATHERED, gather
+from wiki.listing import listed_among, title_at
 from wiki.loading import with_wordings
-from wiki.models import Alias, Draft, Event, Evidence, Filing, Lead, Link, Mention, Page, Repeat
+from wiki.models import Alias, Draft, Evidence, Filing, Lead, Link, Mention, Page, Repeat
 from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
 
 Row = TypeVar("Row")
@@ -36,7 +34,7 @@ class ShownPage:
 
 def listed(moment: Moment) -> QuerySet[Page]:
     """Live pages, each with its `shown_title` and with `is_own`, which is false of a pure topic page."""
-    return live_pages(moment).annotate(shown_title=_title(moment), is_own=has_own_claims(moment))
+    return live_pages(moment).annotate(shown_title=title_at(moment), is_own=has_own_claims(moment))
 
 
 def show(page: Page, moment: Moment) -> ShownPage:
@@ -158,27 +156,6 @@ def _names(
         if target or (form == Form.NAME and text.count(" ") > 1):
             named[wording].append((text, target))
     return named, targets
-
-
-def _title(moment: Moment) -> F | Coalesce:
-    if not moment.as_of:
-        return F("title")
-    events = Event.objects.filter(page=OuterRef("pk"), created_at__lte=moment.as_of).order_by("-sequence")
-    return Coalesce(Subquery(events.values("title")[:1]), "title")
-
-
-def listed_among(page_ids: Collection[int], moment: Moment) -> list[tuple[int, str, str, bool]]:
-    """The id, slug, title and `is_own` of those that `listed` has."""
-    query, parameters = _listed_query(moment)
-    return sql.rows(query, [*parameters, sql.array(list(page_ids))]) if page_ids else []
-
-
-@lru_cache(maxsize=8)
-def _listed_query(moment: Moment) -> tuple[str, tuple[Any, ...]]:
-    """Compiling it costs more than running it."""
-    pages = listed(moment).values_list("pk", "slug", "shown_title", "is_own")  # type: ignore[misc]
-    query, parameters = pages.query.sql_with_params()
-    return f"SELECT * FROM ({query}) AS listed (id) WHERE id = ANY(%s::bigint[])", tuple(parameters)
 
 
 def _targets(page_ids: Collection[int], moment: Moment) -> dict[int, Target]:

@@ -41,6 +41,7 @@ def own_homes(revision: Revision, statements: dict[int, Statement], change: Chan
     main = _page_titled(revision.title, revision, change)
     _add_other_names(main, revision, change)
     titles = {statement.page for statement in statements.values()} - {revision.title}
+    pages.look_up(map(name_key, titles), change)
     page_of = {title: _page_titled(title, revision, change, parent=main).pk for title in sorted(titles)}
     return {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
 

@@ -82,16 +82,16 @@ def test_a_shared_heading_a_qualifier_and_a_plain_phrase_get_no_page(team):
 
 def test_a_team_and_a_clipped_name_join_the_pages_that_describe_them(team):
     team.upload("payroll.md", "# Payroll\n\nSalaries are paid monthly.")
-    team.upload("school.md", "# Staff Learning Academy\n\nCourses are free.")
+    team.upload("school.md", "# Staff Advancement Academy\n\nCourses are free.")
     about(
         team,
-        "Ask the Payroll Team. Enrol at the Staff Academy (SLA).",
-        "Write to the Payroll Team. Certificates come from the SLA.",
-        "Thank the Payroll Team. Fees go to the SLA.",
+        "Ask the Payroll Team. Enrol at the Staff Academy (SAA).",
+        "Write to the Payroll Team. Certificates come from the SAA.",
+        "Thank the Payroll Team. Fees go to the SAA.",
     )
-    assert topics(team) == ["Payroll", "Staff Learning Academy"]
+    assert topics(team) == ["Payroll", "Staff Advancement Academy"]
     assert "Write to" in team.page("Payroll")["markdown"]
-    assert "Certificates" in team.page("Staff Learning Academy")["markdown"]
+    assert "Certificates" in team.page("Staff Advancement Academy")["markdown"]
 
 
 def test_a_row_that_defines_a_topic_opens_its_page_as_sentences(team):
