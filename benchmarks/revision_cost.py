@@ -13,7 +13,7 @@ from pathlib import Path
 from scratch import scratch_tenant, work_off
 
 WORDS = 100 * 500  # a hundred pages
-EDITS = 5
+EDITS = 9
 EDITED = "The loading bay closes after {} minutes."
 
 

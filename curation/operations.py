@@ -62,13 +62,19 @@ class Operation:
     amends: int | None = None
     verbatim: bool = False  # an editor refused a model's wording of `statement`
 
+    def __hash__(self) -> int:
+        return hash((self.statement, self.claim, self.page, self.keys))
+
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Operation":
         if stored.keys() == _CARRIED_OVER:  # as most of a revision's thousands are
-            return cls(Action(stored["action"]), stored["statement"], stored["claim"])
+            operation = object.__new__(cls)  # the frozen constructor would set each of the fields in turn
+            vars(operation).update(_DEFAULTS, **stored)
+            vars(operation)["action"] = Action(stored["action"])
+            return operation
         typed: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()
         }

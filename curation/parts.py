@@ -54,6 +54,11 @@ def arriving(stated: Mapping[Operation, Statement], earlier: Siblings, revision:
     once_whole = set(wholes.values_list("claim", flat=True)) if is_split else set()
     arrivals = []
     for operation, statement in stated.items():
+        if not statement.parts and operation.claim not in earlier:  # as always without a model
+            arrivals.append(
+                Arrival(operation, statement, {}, operation.claim if operation.action in KEEPS_ANCHOR else None)
+            )
+            continue
         claims = [replace(statement, parts=())] if operation.verbatim else statement.claims
         heirs = _heirs(operation, claims, earlier.get(operation.claim), once_whole)
         for at, claim in enumerate(claims):

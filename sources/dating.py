@@ -24,6 +24,8 @@ class Period(NamedTuple):
         return self.start < self.end
 
     def __and__(self, other: "Period") -> "Period":
+        if other.start <= self.start and self.end <= other.end:  # as for nearly every claim of a revision
+            return self
         return Period(max(self.start, other.start), min(self.end, other.end))
 
     def holds(self, day: date) -> bool:

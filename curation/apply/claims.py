@@ -109,6 +109,7 @@ def _check_quotes(statements: Collection[Statement], revision: Revision) -> None
 
 
 def _row(statement: Statement, stored: Stored, home: int, revision: Revision, window: Period, change: Change) -> Row:
+    days = window & statement.period
     return Row(
         claim=stored.claim,
         wording=stored.wording,
@@ -121,8 +122,8 @@ def _row(statement: Statement, stored: Stored, home: int, revision: Revision, wi
         ordinal=statement.ordinal,
         stated_on=stated_on(statement, revision),
         reviewed=change.reviewed,
-        valid_from=max(window.start, statement.period.start),
-        valid_to=min(window.end, statement.period.end),
+        valid_from=days.start,
+        valid_to=days.end,
     )
 
 

@@ -48,5 +48,5 @@ def _split(statements: list[Statement], title: str) -> list[Statement]:
 
 
 def _with(statement: Statement, **changes: Any) -> Statement:
-    """Quicker than `dataclasses.replace`, which matters for each statement of a long source."""
-    return Statement(**vars(statement) | changes)
+    """Many times quicker than `dataclasses.replace`, which matters for each statement of a long source."""
+    return Statement.of(vars(statement) | changes)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sources.dating import Period
@@ -16,14 +17,17 @@ from sources.language.terms import name_key, words
 # Part of every cache key. Raise it when extraction gives another result for the same text.
 COMPILER_VERSION = 2
 
-_FORMS = {form.value: form for form in Form}  # many times quicker than calling the enumeration
-
 
 class Shape(StrEnum):
     SENTENCE = "sentence"
     ITEM = "item"
     ROW = "row"
     CODE = "code"
+
+
+# Many times quicker than calling the enumerations.
+_FORMS = {form.value: form for form in Form}
+_SHAPES = {shape.value: shape for shape in Shape}
 
 
 @dataclass(frozen=True)
@@ -111,15 +115,30 @@ class Statement:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Statement":
-        typed: dict[str, Any] = {
-            **{name: tuple(stored[name]) for name in ("section", "cells", "columns")},
-            "shape": Shape(stored["shape"]),
+        typed = {
+            "section": tuple(stored["section"]),
+            "cells": tuple(stored["cells"]),
+            "columns": tuple(stored["columns"]),
+            "shape": _SHAPES[stored["shape"]],
             "frame": Frame.from_json(stored["frame"]),
-            "names": tuple(Name(key, text, _FORMS[form], short_for) for key, text, form, short_for in stored["names"]),
-            "period": Period(*map(date.fromisoformat, stored["period"])),
-            "links": tuple(Link(*link) for link in stored["links"]),
+            "names": tuple([Name(key, text, _FORMS[form], short) for key, text, form, short in stored["names"]]),
+            "period": _period(*stored["period"]),
+            "links": tuple([Link(*link) for link in stored["links"]]),
+            "parts": (),
         }
-        return cls(**(stored | typed))
+        return cls.of(stored | typed)
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> "Statement":
+        """From all of its fields. A frozen class's own constructor sets them one by one, which is slow."""
+        statement = object.__new__(cls)
+        vars(statement).update(fields)
+        return statement
+
+
+@lru_cache(maxsize=100)
+def _period(start: str, end: str) -> Period:
+    return Period(date.fromisoformat(start), date.fromisoformat(end))
 
 
 class Aside(NamedTuple):

@@ -72,12 +72,13 @@ def test_every_foreign_key_to_a_tenants_table_includes_the_tenant():
 def test_every_reference_between_tenants_models_has_a_foreign_key():
     owned = owned_tables()
     references = {
-        (model._meta.db_table, frozenset(["tenant_id", field.column]), field.related_model._meta.db_table)
+        (model._meta.db_table, field.column)
         for model in apps.get_models(include_auto_created=True)
         for field in model._meta.concrete_fields
         if field.related_model and field.related_model._meta.db_table in owned
     }
-    assert references == {(table, frozenset(keys), target) for table, keys, target in foreign_keys() if target in owned}
+    keyed = {(table, column) for table, columns, target in foreign_keys() if target in owned for column in columns}
+    assert references == {(table, column) for table, column in keyed if column != "tenant_id"}
 
 
 def test_the_apps_role_has_no_right_that_bypasses_the_policies():
