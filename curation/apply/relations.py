@@ -37,7 +37,11 @@ def resolve(change: Change) -> None:
 
 def _wanted(touched: set[int]) -> set[Wanted]:
     ours = matching.sides_of(Evidence.objects.filter(claim__any=touched, wording__stored_frame__comparable=True))
-    theirs = matching.sides_of(matching.neighbours(ours).exclude(claim__any=touched))
+    alike = matching.neighbours(ours).exclude(claim__any=touched)
+    if len(sources := {side.sole_source for side in ours}) == 1 and (own := sources.pop()):
+        # Or each batch of a long source would load all that the earlier ones published.
+        alike = alike.filter(claim__any=set(alike.exclude(source=own).values_list("claim", flat=True)))
+    theirs = matching.sides_of(alike)
     found = list(matching.conflicts(ours, ours + theirs))
     found += _judged(touched, {frozenset((side.claim, other.claim)) for side, other, _ in found})
     decided = matching.pair_decisions(touched) if found else {}

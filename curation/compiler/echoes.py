@@ -26,6 +26,8 @@ def lost_values(old: Frame, new: Frame) -> set[Stated]:
 
 def still_states(other: Frame, lost: set[Stated], old: Frame) -> bool:
     """Whether a sentence has one of the lost values, and enough else in common to mean the same by it."""
+    if old.scope and other.scope and old.scope.isdisjoint(other.scope):  # depot K1's stock is not depot K2's
+        return False
     shared = {*other.attribute} & {*old.attribute}
     for found in lost.intersection(_stated(other)):
         needed = max(MIN_SHARED, len({*old.attribute}) // 3 if found.label else 2 * len({*old.attribute}) // 3)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from sources.language.english.topics import DESCRIBING, GENERIC, POINTERS, VERBS
+from sources.language.english.topics import DESCRIBING, GENERIC, PERIOD_LABEL, POINTERS, VERBS
 from sources.language.english.words import DOCUMENT_KINDS, STOP_WORDS
 from sources.language.names import Form, ends_phrase, is_acronym, is_generic
 from sources.language.terms import find_words, fold, key_of_words, singular, words
@@ -123,6 +123,8 @@ def _tells_little(usage: Usage) -> bool:
 def is_worth_a_title(usage: Usage) -> bool:
     parts = usage.key.split()
     if is_generic(usage.title) and not (is_acronym(usage.title) and usage.short_for):
+        return False
+    if regex.fullmatch(PERIOD_LABEL, usage.key):
         return False
     if usage.is_one_word:
         return singular(parts[0]) not in DOCUMENT_KINDS and (len(parts[0]) > 2 or bool(usage.short_for))

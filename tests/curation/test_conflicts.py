@@ -165,3 +165,10 @@ def test_of_two_editors_approving_at_once_one_is_told_who_was_first(new_team):
     assert (first.status_code, second.status_code) == (200, 409)
     assert first.json()["decided_by"] in second.json()["detail"]
     assert len(team.claim("42")["citations"]) == 1
+
+
+def test_a_changed_value_is_not_looked_for_in_what_has_another_identifier(team):
+    for name in ("K1", "K2"):
+        team.upload(f"{name}.md", f"# Depot {name}\n\nDepot {name} stocks 1000 crates of rope.")
+    team.upload("K1.md", "# Depot K1\n\nDepot K1 stocks 2000 crates of rope.")
+    assert team.all("findings/") == []

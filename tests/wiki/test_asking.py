@@ -165,3 +165,10 @@ def test_filing_can_be_undone(team):
     filing = team.post(f"answers/{team.ask(HOW_MUCH)['id']}/file/")
     team.post(f"candidates/{filing['id']}/undo/")
     assert team.titles() == ["Leave"]
+
+
+def test_an_answer_leaves_out_the_same_fact_about_another_place(team):
+    team.upload("leeds.md", "# Leeds\n\nThe Leeds office is on the sixth floor.")
+    team.upload("derby.md", "# Derby\n\nOur office is on the fifth floor.")
+    reply = team.ask("Which floor is the Leeds office on?")
+    assert "sixth" in reply["answer"] and "fifth" not in reply["answer"]

@@ -56,7 +56,12 @@ def best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
     best, *others = sorted(picked, key=lambda found: -worth(found))
     is_full = len(best.hit.match.words) == len(question.terms)
     least = worth(best) * (WORTH_ADDING_TO_A_FULL_ANSWER if is_full else WORTH_ADDING)
-    return [best, *(found for found in others if worth(found) >= least or found.via)]
+    return [best, *(f for f in others if f.via or (worth(f) >= least and not _is_another_case(f, best)))]
+
+
+def _is_another_case(found: Ranked, best: Ranked) -> bool:
+    """True of San Francisco's floor beside Washington's: it is elsewhere, and lacks a word of the question."""
+    return found.hit.page != best.hit.page and found.hit.match.words.keys() < best.hit.match.words.keys()
 
 
 def _procedure(evidence_id: int, moment: Moment) -> list[int]:

@@ -9,6 +9,7 @@ SIGNPOSTS = frozenset(
     """.split()
 )
 NUMBERED_SIGNPOST = r"(?:step|part|section|chapter|page|slide|sheet|appendix|table|figure|option|phase)\s*\w{1,3}\W*"
+PERIOD_LABEL = r"(?:fy|cy|q|h) ?\d{1,4}"  # "FY22", "Q3"
 
 # A topic needs at least one word that is not listed here.
 GENERIC = SIGNPOSTS | frozenset(
