@@ -11,6 +11,7 @@ from tenants import jobs
 from tenants.actors import Actor
 from wiki import claims
 from wiki.ask import choosing, raw
+from wiki.ask.hits import Hit
 from wiki.ask.question import Question
 from wiki.ask.ranking import Ranked, matches, rank
 from wiki.ask.retrieval import Retrieval
@@ -95,13 +96,19 @@ def ask(
 
 
 def search(query: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[ShownClaim]:
-    hits = matches(Retrieval(Question.of(query), moment))[:limit]
-    return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
+    return claims_of(search_hits(query, moment)[:limit], moment)
+
+
+def search_hits(query: str, moment: Moment) -> list[Hit]:
+    return matches(Retrieval(Question.of(query), moment))
 
 
 def evidence_for(question: str, moment: Moment, *, limit: int) -> list[ShownClaim]:
     """The claims that `ask` would give as evidence. Nothing is recorded."""
-    hits = [found.hit for found in rank(Retrieval(Question.of(question), moment))[:limit]]
+    return claims_of([found.hit for found in rank(Retrieval(Question.of(question), moment))[:limit]], moment)
+
+
+def claims_of(hits: list[Hit], moment: Moment) -> list[ShownClaim]:
     return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
 
 

@@ -89,7 +89,7 @@ class Retrieval:
         for *place, text, title, frame, found, weights, cosine in rows(query, parameters):
             opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
             match = self.matcher.match(zip(found or (), weights or (), strict=True))
-            fields = *place, text, opens_source, Frame.from_json(json.loads(frame)), match, max(0.0, cosine or 0)
+            fields: Any = *place, text, opens_source, Frame.from_json(json.loads(frame)), match, max(0.0, cosine or 0)
             self.hits[place[0]] = Hit(*fields)
 
     def pages_named(self) -> dict[int, str]:

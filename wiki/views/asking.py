@@ -13,6 +13,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki import claims, history, lookup
 from wiki.ask import answering
+from wiki.ask.hits import Hit
 from wiki.ask.question import MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
 from wiki.models import Answer
@@ -33,9 +34,10 @@ OWN_QUESTIONS = 8
 @require_safe
 def search(request: MemberRequest) -> HttpResponse:
     clocks, text = Clocks.of(request), typed(request, "q")
-    found = paginate(request, _claims_matching(text, clocks), CLAIMS_SHOWN)
+    found = paginate(request, _hits(text, clocks), CLAIMS_SHOWN)
+    shown = cited(answering.claims_of(list(found), clocks.moment))
     pages = lookup.pages_matching(text, clocks.moment, PAGES_FOUND) if text else []
-    context = {"clocks": clocks, "q": text, "pages": pages, "found": found, "claims": cited(list(found))}
+    context = {"clocks": clocks, "q": text, "pages": pages, "found": found, "claims": shown}
     return render(request, "wiki/search.html", context)
 
 
@@ -112,6 +114,6 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
     return render(request, "wiki/ask.html", common | context)
 
 
-def _claims_matching(text: str, clocks: Clocks) -> list[claims.ShownClaim]:
+def _hits(text: str, clocks: Clocks) -> list[Hit]:
     words = lookup.completed(text)[:MAX_QUESTION_LENGTH]
-    return answering.search(words, clocks.moment, limit=CLAIMS_FOUND) if words else []
+    return answering.search_hits(words, clocks.moment)[:CLAIMS_FOUND] if words else []

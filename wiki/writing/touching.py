@@ -47,7 +47,8 @@ def _showing(evidence: Q) -> _Showing:
         if not key.startswith(ADDRESS):
             mentioning[key].add(claim_of[wording])
     page_of = dict(Alias.objects.filter(closed_at=None, key__any=mentioning).values_list("key", "page"))
-    popular, crowded = gathering.mentioned_more_than(gathering.MAX_GATHERED, page_of), defaultdict(set)
+    popular = gathering.mentioned_more_than(gathering.MAX_GATHERED, page_of)
+    crowded: dict[int, set[int]] = defaultdict(set)
     for key in popular:
         crowded[page_of[key]] |= mentioning[key]
     claims, filings = set(claim_of.values()), Filing.objects.filter(closed_at=None).values_list("page", "claims")
