@@ -45,7 +45,7 @@ def pages_affected(changeset: Changeset, items: Mapping[int, Sequence[Item]]) ->
     """By candidate: the pages that its claims are at home on, then those that gather them."""
     everything = [item for found in items.values() for item in found]
     old_rows = {id(item): [*filter(None, [item.old]), *(r.evidence for r in item.rivals)] for item in everything}
-    mentions = Mention.objects.filter(wording__in={row.wording_id for rows in old_rows.values() for row in rows})
+    mentions = Mention.objects.filter(wording__any={row.wording_id for rows in old_rows.values() for row in rows})
     mentioned = defaultdict(set)
     for wording, key in mentions.values_list("wording", "key"):
         mentioned[wording].add(key)

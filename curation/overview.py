@@ -6,8 +6,7 @@ from datetime import date
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import TruncDate
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Subquery
 
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Kind, Status
@@ -15,9 +14,8 @@ from curation.policy import current_policy, person
 from sources.models import Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
-from wiki import graph
-from wiki.clocks import Moment, in_force
-from wiki.models import Event, Evidence, Hold, Relation
+from wiki.clocks import Moment, in_force, live_pages
+from wiki.models import Event, Evidence, Hold, Link, Relation
 
 RECENT = 8
 PAGES_NAMED = 3
@@ -35,11 +33,12 @@ class Health:
 
 def health() -> Health:
     moment = Moment.at()
-    pages, flagged = graph.whole(moment), flagged_claims(moment)
+    pages = set(live_pages(moment).values_list("pk", flat=True))
+    links = Link.objects.filter(moment.recorded, page__any=pages).exclude(page=F("target"))
+    orphans = pages.difference(links.values_list("target", flat=True).distinct())
     counts = in_force(moment).aggregate(claims=Count("claim", distinct=True), sources=Count("source", distinct=True))
-    return Health(
-        len(pages.nodes), **counts, **{flag: len(ids) for flag, ids in flagged.items()}, orphans=len(pages.orphans)
-    )
+    flagged = {flag: len(ids) for flag, ids in flagged_claims(moment).items()}
+    return Health(len(pages), **counts, **flagged, orphans=len(orphans))
 
 
 def flagged_claims(moment: Moment) -> dict[str, set[int]]:
@@ -57,8 +56,10 @@ def growth() -> list[tuple[date, int]]:
     steps: Counter[date] = Counter()
     for column, sign in (("recorded_at", 1), ("closed_at", -1)):
         rows = Evidence.objects.filter(valid_to=date.max).exclude(**{column: None})
-        for day, count in rows.values_list(TruncDate(column)).annotate(Count("pk")).order_by():
-            steps[day] += sign * count
+        for at, count in (
+            rows.values_list(column).annotate(count=Count("*")).order_by()
+        ):  # one apply's rows share a time
+            steps[at.date()] += sign * count
     return list(zip(sorted(steps), accumulate(steps[day] for day in sorted(steps)), strict=True))
 
 

@@ -21,8 +21,8 @@ from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE
 from tenants.models import Job
 from tenants.scope import current_tenant_id
-from wiki.claims import with_citations
 from wiki.clocks import Moment, in_force, page_names
+from wiki.loading import CITED, with_wordings
 from wiki.models import Evidence, Mention
 
 
@@ -67,8 +67,8 @@ def _pages_touched(source_ids: list[int], moment: Moment) -> dict[int, list[tupl
     for source, _, slug, title in found:
         touched[source][slug, title] = None
     source_of = {wording: source for source, wording, *_ in found}
-    mentions = list(Mention.objects.filter(wording__in=source_of).order_by("key").values_list("wording", "key"))
-    names = page_names(moment).filter(key__in={key for _, key in mentions})
+    mentions = list(Mention.objects.filter(wording__any=source_of).order_by("key").values_list("wording", "key"))
+    names = page_names(moment).filter(key__any={key for _, key in mentions})
     page_of = {key: (slug, title) for key, slug, title in names.values_list("key", "page__slug", "page__title")}
     for wording, key in mentions:
         if key in page_of:
@@ -135,9 +135,8 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
     if all(decided := [candidate.decided_at for candidate in candidates]):
         earlier = earlier.filter(recorded_at__lte=max(filter(None, decided)))
     own = _latest(earlier.filter(source=changeset.source_id), {op.claim for op in everything})
-    others = _latest(
-        earlier, {op.claim for op in everything} | {rival.claim for op in everything for rival in op.rivals}
-    )
+    rivals = {rival.claim for op in everything for rival in op.rivals}
+    others = _latest(earlier, ({op.claim for op in everything} - own.keys()) | rivals)
     return {
         pk: [
             Item(
@@ -156,6 +155,6 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
 
 def _latest(evidence: QuerySet[Evidence], claim_ids: Collection[int | None]) -> dict[int, Evidence]:
     """For each claim, evidence that still stands if there is any, and otherwise the last that did."""
-    rows = with_citations(evidence.filter(claim__in=[claim for claim in claim_ids if claim]))
+    rows = with_wordings(evidence.filter(claim__any=claim_ids), CITED)
     ranked = sorted(rows, key=lambda row: (row.closed_at is None, row.valid_to == date.max, row.pk))
     return {row.claim_id: row for row in ranked}

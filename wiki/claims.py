@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 
 from wiki.clocks import Moment, in_force
+from wiki.loading import CITED, with_wordings
 from wiki.models import Evidence, Hold, Relation
 
 BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start")
@@ -58,7 +59,7 @@ class ShownClaim:
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
     """The claims that are in force, in the order given. `preferring` names evidence to put first."""
-    evidence = grouped(with_citations(in_force(moment).filter(claim__any=claim_ids)).order_by(*BEST_FIRST))
+    evidence = grouped(with_wordings(in_force(moment).filter(claim__any=claim_ids).order_by(*BEST_FIRST), CITED))
     flags = flags_of(evidence, moment)
     replaced = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
     supersedes = defaultdict(set)

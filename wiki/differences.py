@@ -1,9 +1,10 @@
 """Compare two sentences word by word, and two states of a page claim by claim."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from difflib import SequenceMatcher
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -18,6 +19,9 @@ from wiki.rendering.html import ANCHOR, WIKI_LINK
 # A word with the space after it. A number is one word, and so is each character of a script that has no spaces.
 TOKEN = regex.compile(r"(?:\d+(?:[.,:]\d+)*|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:['’]\w+)?|\S)\s*|\s+")
 WEB_LINK = regex.compile(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)")
+LINK_IN_A_TABLE = regex.compile(r"\[\[[^|\]\s]+\\\|")  # its bar is escaped
+CLAIM_END = regex.compile(rf"(?<!\\){ANCHOR.pattern}")
+MARKED_UP = regex.compile(r"[\[\\*&]")
 LIST_MARK = regex.compile(r"^- ")
 TABLE_RULE = regex.compile(r"[|\s-]*")
 ALIKE = 0.4  # below this share of words in common, marking words only adds noise
@@ -96,7 +100,8 @@ def state_of(page: Page, point: str) -> State:
 
 def compare(before: str, after: str) -> list[Difference]:
     """What was changed, removed or added between two states' Markdown. What only moved or gained a link is left out."""
-    old, new = list(_lines(before)), list(_lines(after))
+    plain = cache(_plain)  # most of the text stands in both
+    old, new = list(_lines(before, plain)), list(_lines(after, plain))
     stayed = {line.text for line in old} & {line.text for line in new}
     steps = SequenceMatcher(None, [line.text for line in old], [line.text for line in new], autojunk=False)
     found = []
@@ -113,24 +118,26 @@ def compare(before: str, after: str) -> list[Difference]:
     return found
 
 
-def _lines(markdown: str) -> Iterator[Line]:
+def _lines(markdown: str, plain: Callable[[str], str]) -> Iterator[Line]:
     section = ""
     for row in markdown.split("\n"):
         if row.startswith("#"):
-            heading = _plain(row.lstrip("#"))
+            heading = plain(row.lstrip("#"))
             if row.startswith("# "):
                 yield Line("Title", heading, "")
             else:
                 section = heading
             continue
-        pieces = regex.split(rf"(?<!\\){ANCHOR.pattern}", row)
+        pieces = CLAIM_END.split(row)
         for text, anchor in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
             # What follows the last mark of a line is only the end of a table's row, or the name of a page.
             if not TABLE_RULE.fullmatch(text) and (anchor or len(pieces) == 1):
-                yield Line(section, _plain(LIST_MARK.sub("", text.lstrip()).removeprefix("| ")), anchor)
+                yield Line(section, plain(LIST_MARK.sub("", text.lstrip()).removeprefix("| ")), anchor)
 
 
 def _plain(markdown: str) -> str:
-    unlinked = regex.sub(r"\[\[[^|\]\s]+\\\|", "[[x|", markdown)  # in a table, a link's bar is escaped
+    if MARKED_UP.search(markdown) is None:
+        return markdown.strip()
+    unlinked = LINK_IN_A_TABLE.sub("[[x|", markdown)
     unlinked = WEB_LINK.sub(r"\1", WIKI_LINK.sub(r"\2", unlinked))
     return unescapeAll(unlinked.replace(" *(disputed)*", " (disputed)")).strip()

@@ -6,25 +6,32 @@ from typing import Any, TypeVar
 from django.db.models import Model, QuerySet
 from django.db.models.base import ModelState
 
-from wiki.models import Claim, Evidence, Wording
+from sources.models import Source
+from wiki.models import Claim, Evidence, Page, Wording
 
 Instance = TypeVar("Instance", bound=Model)
+Related = dict[str, tuple[type[Model], list[str]]]
 
-EVIDENCE = [field.attname for field in Evidence._meta.concrete_fields if field.name not in ("recorded_at", "closed_at")]
-WORDING = ["id", "claim_id", "digest", "text", "quote", "title", "section", "shape", "layout"]
-CLAIM = ["id", "anchor"]
-COLUMNS = [*EVIDENCE, *(f"wording__{name}" for name in WORDING[2:]), "claim__anchor"]
+EVIDENCE = [field.attname for field in Evidence._meta.concrete_fields]
+WORDING = ["digest", "fingerprint", "text", "quote", "title", "section", "shape", "layout"]
+SHOWN: Related = {"wording": (Wording, WORDING), "claim": (Claim, ["anchor"])}
+CITED: Related = SHOWN | {"page": (Page, ["slug", "title"]), "source": (Source, ["name", "authority"])}
 
 
-def with_wordings(evidence: QuerySet[Evidence]) -> list[Evidence]:
-    """Each row with its claim, and with what a page shows of its wording. Any other column is deferred."""
-    loaded, own = [], len(EVIDENCE)
-    for values in evidence.values_list(*COLUMNS):
-        row = _instance(Evidence, EVIDENCE, values[:own])
+def with_wordings(evidence: QuerySet[Evidence], related: Related = SHOWN) -> list[Evidence]:
+    """Each row with the columns of its related rows that are named. Any other column is deferred."""
+    columns, parts = list(EVIDENCE), []
+    for relation, (model, names) in related.items():
+        own = slice(len(columns), len(columns) + len(names))
+        parts.append((relation, model, ["id", *names], EVIDENCE.index(f"{relation}_id"), own))
+        columns += [f"{relation}__{name}" for name in names]
+    loaded = []
+    for values in evidence.values_list(*columns):
+        row = _instance(Evidence, EVIDENCE, values[: len(EVIDENCE)])
         row._state.fields_cache = {
-            "wording": _instance(Wording, WORDING, (row.wording_id, row.claim_id, *values[own:-1])),
-            "claim": _instance(Claim, CLAIM, (row.claim_id, values[-1])),
+            relation: _instance(model, names, (values[pk], *values[own])) for relation, model, names, pk, own in parts
         }
+        vars(row.wording)["claim_id"] = row.claim_id
         loaded.append(row)
     return loaded
 

@@ -9,6 +9,7 @@ from sources.language.terms import name_key, terms
 from tenants.errors import Refusal
 from wiki.claims import ShownClaim, show
 from wiki.clocks import Moment, in_force
+from wiki.listing import title_at
 from wiki.models import Alias, Page, Posting
 from wiki.pages import listed
 
@@ -20,6 +21,9 @@ SHORTLIST = 100  # the index holds wordings that are out of force too
 def pages_matching(typed: str, moment: Moment, limit: int) -> list[Page]:
     has_every_word = Q(*(Q(shown_title__icontains=word) for word in typed.split()[:MAX_WORDS]))
     starts = Case(When(shown_title__istartswith=typed, then=0), default=1)
+    titled = Page.objects.annotate(shown_title=title_at(moment)).filter(has_every_word)
+    if not titled.exists():  # as for most searches, and far cheaper to learn than which pages are live
+        return []
     return list(listed(moment).filter(has_every_word).order_by(starts, Length("shown_title"), "slug")[:limit])
 
 

@@ -3,6 +3,7 @@
 from calendar import month_abbr
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import regex
@@ -28,7 +29,13 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def to(context: RequestContext, route: str, *arguments: Any) -> str:
     """An address in the current tenant."""
-    return reverse(route, args=[context.request.tenant.slug, *arguments])  # type: ignore[attr-defined]
+    return _address(route, context.request.tenant.slug, *map(str, arguments))  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=5000)
+def _address(route: str, *arguments: str) -> str:
+    """A long screen has hundreds, and most of them are the same."""
+    return reverse(route, args=arguments)
 
 
 @register.simple_tag(takes_context=True)

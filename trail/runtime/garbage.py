@@ -21,3 +21,9 @@ def loading() -> Iterator[None]:
         gc.freeze()
         gc.enable()
         collect_seldom()
+
+
+def collect_between_requests() -> None:
+    """So that no request is held up by the garbage of those before it."""
+    if gc.get_count()[0] > ALLOCATIONS // 10:
+        gc.collect(1)

@@ -66,9 +66,9 @@ def _is_another_case(found: Ranked, best: Ranked) -> bool:
 
 def _procedure(evidence_id: int, moment: Moment) -> list[int]:
     """The steps that a step belongs with, in order. Empty for any other claim."""
-    step = Evidence.objects.select_related("wording").get(pk=evidence_id)
-    if step.ordinal is None:
+    if not Evidence.objects.filter(pk=evidence_id, ordinal__isnull=False).exists():
         return []
+    step = Evidence.objects.select_related("wording").get(pk=evidence_id)
     siblings = in_force(moment).filter(
         source=step.source_id,
         wording__section=step.wording.section,
@@ -80,5 +80,5 @@ def _procedure(evidence_id: int, moment: Moment) -> list[int]:
         if not procedures or (ordinal or 0) <= procedures[-1][-1][1]:
             procedures.append([])
         procedures[-1].append((claim, ordinal or 0))
-    steps = next((found for found in procedures if (step.claim_id, step.ordinal) in found), [])
+    steps = next((found for found in procedures if (step.claim_id, step.ordinal or 0) in found), [])
     return [claim for claim, _ in steps] if len(steps) <= MAX_STEPS else []

@@ -31,13 +31,14 @@ class Hit:
         tokens = self.frame.tokens
         self.length = len(tokens) + len(self.frame.subject)  # in words, nearly
         self.stems = list(filter(None, map(_content_stem, tokens)))
-        self.kinds = {kind for _, kind, _ in tokens}
-        self.names = {stem(text) for text, kind, _ in tokens if kind == "name"}
-        self.is_first_person = not FIRST_PERSON.isdisjoint([text for text, _, _ in tokens])
+        texts, kinds, _ = zip(*tokens, strict=True) if tokens else ((), (), ())
+        self.kinds = frozenset(kinds)
+        self.names = frozenset([stem(text) for text, kind, _ in tokens if kind == "name"] if "name" in kinds else ())
+        self.is_first_person = not FIRST_PERSON.isdisjoint(texts)
 
     @property
-    def phrases(self) -> set[tuple[str, str]]:
-        return set(pairwise(self.stems))
+    def phrases(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.stems))
 
 
 @lru_cache(maxsize=50_000)

@@ -1,8 +1,11 @@
 """What a question asks for: its terms, its meaning, and the kind of value that would answer it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 import regex
 from django.conf import settings
@@ -48,9 +51,30 @@ class Question:
         )
         is_latin = len(regex.findall(r"\p{Latin}", text)) * 2 >= len(regex.findall(r"\p{L}", text))
         model = settings.EMBEDDING_MODEL if is_latin and not foreign_words else None
-        alike = thesaurus(model).related_to_each([w for w in words(text) if stem(w) in content]) if model else {}
-        related = {stem(word): found for word, found in alike.items()}
+        related = _Related(model, [word for word in words(text) if stem(word) in content]) if model else {}
         return cls(text, content, related, wants, question_vector(text), bool(model))
+
+
+class _Related(Mapping[str, Mapping[str, float]]):
+    """Worked out on another thread, while the question is embedded and its nearest vectors are found."""
+
+    def __init__(self, model: Path, asked: list[str]) -> None:
+        beside = ThreadPoolExecutor(1)
+        self._alike = beside.submit(thesaurus(model).related_to_each, asked)
+        beside.shutdown(wait=False)
+
+    @cached_property
+    def _by_term(self) -> dict[str, dict[str, float]]:
+        return {stem(word): found for word, found in self._alike.result().items()}
+
+    def __getitem__(self, term: str) -> Mapping[str, float]:
+        return self._by_term[term]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_term)
+
+    def __len__(self) -> int:
+        return len(self._by_term)
 
 
 def _foreign_function_words(text: str) -> frozenset[str]:

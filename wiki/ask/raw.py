@@ -77,6 +77,8 @@ def passages(question: Question, moment: Moment) -> list[Passage]:
 def _searchable(moment: Moment) -> list[int]:
     """The search-only revisions that apply. Text that is compiled, pending or retracted has no excerpts in play."""
     sources = Revision.objects.filter(status=Status.SEARCH_ONLY).values("source")
+    if not sources.exists():
+        return []
     known = Revision.objects.filter(source__in=sources).only("source", "status", "effective_on", "uploaded_at")
     by_source = defaultdict(list)
     for revision in known.filter(uploaded_at__lte=moment.as_of) if moment.as_of else known:

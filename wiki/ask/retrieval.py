@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -31,8 +31,9 @@ SELECT wanted, ARRAY(SELECT wording_id FROM wiki_mention WHERE key = wanted LIMI
 HITS = """
 SELECT standing.*, text, title, stored_frame::text, found.terms, found.weights,
     (SELECT -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = vector_key)
-FROM ({in_force}) AS standing (id, claim, wording, page, revision, block, start, "end")
-JOIN wiki_wording ON wiki_wording.id = wording, LATERAL (
+FROM ({in_force}) AS standing (id, claim, wording, page, revision, block, start, "end"), LATERAL (
+    SELECT text, title, stored_frame, vector_key FROM wiki_wording WHERE id = wording OFFSET 0
+) AS worded, LATERAL (
     SELECT array_agg(term) AS terms, array_agg(weight) AS weights
     FROM (SELECT term, weight FROM wiki_posting WHERE wording_id = wording OFFSET 0) AS own WHERE term = ANY(%s::text[])
 ) AS found
@@ -60,14 +61,17 @@ class Retrieval:
     def __init__(self, question: Question, moment: Moment) -> None:
         self.question, self.moment = question, moment
         self.hits: dict[int, Hit] = {}
-        self.matcher = TermMatcher(question)
+
+    @cached_property
+    def matcher(self) -> TermMatcher:
+        return TermMatcher(self.question)
 
     def fetch_matches(self) -> None:
         # The indexes hold every wording there has ever been, so look deeper while too few are in force.
         depth, vector = FETCH, self.question.vector
         while True:
-            by_words = self.matcher.best_wordings(depth)
             nearest = vectors.nearest(vector, depth) if vector else []
+            by_words = self.matcher.best_wordings(depth)
             by_meaning = Wording.objects.filter(vector_key__any=nearest).values_list("pk", flat=True)
             self.fetch_more(wordings=[*by_words, *by_meaning])
             if len(self.hits) >= 2 * FETCH // 3 or max(len(by_words), len(nearest)) < depth or depth >= MAX_FETCH:
