@@ -28,6 +28,7 @@ PAGES_FOUND = 12
 CLAIMS_FOUND = 30
 CLAIMS_SHOWN = 15
 OWN_QUESTIONS = 8
+EVIDENCE_SHOWN = 6
 
 
 @member_view(Role.READER)
@@ -71,7 +72,7 @@ def ask(request: MemberRequest) -> HttpResponse:
 @form_view(Role.READER)
 def put_question(request: MemberRequest) -> HttpResponse:
     clocks, question = Clocks.of(request), request.POST.get("question", "").strip()
-    reply = answering.ask(question, clocks.moment, actor=request.actor)
+    reply = answering.ask(question, clocks.moment, actor=request.actor, limit=EVIDENCE_SHOWN)
     shown = cited(reply.claims)
     context = {
         "answer": reply.answer,
