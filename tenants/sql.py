@@ -1,30 +1,16 @@
 """For what the ORM cannot say, or says slowly. Row-level security applies as it does to any query."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Lookup
-
-_prepared: WeakKeyDictionary[Any, dict[str, str]] = WeakKeyDictionary()  # by connection, the names of its queries
 
 
 def rows(query: str, parameters: list[Any] | dict[str, Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         return cursor.fetchall() if cursor.description else []
-
-
-def prepared_rows(query: str, parameters: list[Any]) -> list[tuple[Any, ...]]:
-    """`rows`, for a query that is run often and takes longer to plan than to run."""
-    connection.ensure_connection()
-    names = _prepared.setdefault(connection.connection, {})
-    if query not in names:
-        name = f"prepared_{len(names)}"
-        rows(f"PREPARE {name} AS {query % tuple(f'${at + 1}' for at in range(len(parameters)))}", [])
-        names[query] = name  # it outlasts a rollback
-    return rows(f"EXECUTE {names[query]}({', '.join(['%s'] * len(parameters))})", parameters)
 
 
 def array(values: list[Any]) -> Any:
