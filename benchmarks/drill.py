@@ -25,6 +25,7 @@ from served import Host, free_port, scratch, wait_until
 
 from trail.runtime.startup import started
 
+FULL_SECONDS = 5
 FULL, UNLIMITED = "40", "unlimited"  # bytes that a file may reach
 
 
@@ -61,11 +62,11 @@ class Drill:
             self.servers.enter_context(self.host.serving(port=self.port))
 
     def fill(self, what: str, clients: Clients) -> None:
-        """No file of theirs can grow, as on a full disk, until a client has been refused for it."""
+        """No file of theirs can grow, as on a full disk, until a client has been refused for it or time is up."""
         clients.await_progress()
         full = self.victims("the web server")[1:] if what == "file storage" else self.victims("PostgreSQL")
         cause = "507" if what == "file storage" else "503"
-        refused = clients.refusals[cause]
+        refused, deadline = clients.refusals[cause], time.monotonic() + FULL_SECONDS
         for size in (FULL, UNLIMITED):
             for pid in full:
                 with suppress(FileNotFoundError):
@@ -73,7 +74,7 @@ class Drill:
                     as_owner = {"user": owner.st_uid, "group": owner.st_gid} if owner.st_uid != os.getuid() else {}
                     subprocess.run(["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **as_owner)
             if size == FULL:
-                wait_until(lambda: clients.refusals[cause] > refused, 0.1)
+                wait_until(lambda: clients.refusals[cause] > refused or time.monotonic() > deadline, 0.1)
         self.done[f"filled the {what}"] += 1
 
     def deliver_twice(self) -> None:

@@ -31,7 +31,7 @@ def with_wordings(evidence: QuerySet[Evidence], related: Related = SHOWN) -> lis
         row._state.fields_cache = {
             relation: _instance(model, names, (values[pk], *values[own])) for relation, model, names, pk, own in parts
         }
-        vars(row.wording)["claim_id"] = row.claim_id
+        row.wording.claim_id = row.claim_id
         loaded.append(row)
     return loaded
 
