@@ -13,8 +13,10 @@ from curation.models import Decision
 from sources.language.frames import Frame
 from sources.language.terms import name_key
 from sources.models import Revision
-from wiki.models import Evidence, FrameKey
+from wiki.loading import Related, with_wordings
+from wiki.models import Evidence, FrameKey, Wording
 
+COMPARED: Related = {"wording": (Wording, ["fingerprint", "text", "layout", "stored_frame"])}
 JUDGED = "judged"  # the key of a decision that admits a conflict which a model found, and the rules do not see
 PAIR_VERDICTS = (Decision.Verdict.PREVAILS, Decision.Verdict.COMPATIBLE, Decision.Verdict.DISPUTED)
 
@@ -35,6 +37,9 @@ class Side:
         return sources.pop() if len(sources) == 1 else None
 
 
+Conflict = tuple[Side, Side, str]  # ours, theirs, and what they disagree about
+
+
 def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
     columns = ("pk", "source", "title", "source__authority", "source__amends", "compilation__amends")
     return {
@@ -46,7 +51,7 @@ def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
 
 
 def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
-    rows = list(evidence.filter(closed_at=None).select_related("wording").order_by("id"))
+    rows = with_wordings(evidence.filter(closed_at=None).order_by("id"), COMPARED)
     if not rows:
         return []
     origin_of = origins(row.revision_id for row in rows)
@@ -66,8 +71,7 @@ def neighbours(sides: Iterable[Side]) -> QuerySet[Evidence]:
     return Evidence.objects.filter(wording__any=set(alike.values_list("wording", flat=True)))
 
 
-def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[tuple[Side, Side, str]]:
-    """Each conflicting pair, with what it is about."""
+def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[Conflict]:
     # By source too: none conflicts with itself, and a long one may have thousands of sentences under one key.
     by_key: dict[int, dict[int | None, list[Side]]] = defaultdict(lambda: defaultdict(list))
     for side in theirs:

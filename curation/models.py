@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -134,6 +136,21 @@ class Candidate(TenantOwned):
     @property
     def operations(self) -> list[Operation]:
         return [Operation.from_json(stored) for stored in self.payload]
+
+    def note_verdict(
+        self,
+        status: Status,
+        at: datetime,
+        *,
+        by: str,
+        reason: str,
+        reviewed: bool = False,
+        resolution: Resolution = Resolution.DISPUTE,
+    ) -> None:
+        """Nothing is saved or applied."""
+        self.status, self.reason, self.reviewed, self.decided_by, self.decided_at = status, reason, reviewed, by, at
+        if status == Status.APPROVED and self.kind == Kind.CONTRADICTION:
+            self.resolution = resolution
 
 
 class BulkDecision(TenantOwned):

@@ -1,21 +1,28 @@
-"""Publish new sources together, as an import needs. What replaces, contradicts or must wait takes its turn alone."""
+"""Publish new sources together, as an import needs. What replaces or must wait takes its turn alone."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from curation import matching, policy, queue
+from curation import matching, policy, queue, rivals
 from curation.apply import door
-from curation.compiler.precedence import Origin, Support
+from curation.compiler.precedence import Origin
 from curation.compiler.statements import Extract
 from curation.desk import Desk
-from curation.models import Candidate, Changeset, Compilation, Kind, Status
+from curation.models import Candidate, Changeset, Compilation, Status
 from curation.operations import Action, Operation
-from curation.planning import stated_on
-from curation.proposals import draft
+from curation.proposals import candidates_for
 from sources.dating import first_period
 from sources.language.terms import name_key
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
+
+
+class _Plan(NamedTuple):
+    revision: Revision
+    operations: list[Operation]
+    conflicts: list[matching.Conflict]  # with published claims, whether or not they are worth an editor's time
 
 
 def take_in_all(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
@@ -27,14 +34,20 @@ def take_in_all(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> 
 
 def _take_in_run(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
     desk.extracts.update((compilation.revision_id, extract) for compilation, extract in compiled)
-    newcomers = _uncontested(_newcomers(compiled), desk)
-    candidates = _approved([_additions(compilation.revision, desk) for compilation in newcomers], desk)
+    plans = _plans(_newcomers(compiled), desk)
+    drafts = [_drafts(plan, desk) for plan in plans]
+    judge = policy.Judge(policy.current_policy(), [candidate for own in drafts for candidate in own])
+    candidates = [candidate for own in drafts for candidate in _approved(own, judge, desk)]
     published = {candidate.changeset.revision_id or 0 for candidate in candidates}
     if candidates:
         Revision.objects.filter(pk__any=published).update(status=RevisionStatus.COMPILED)
-        Compilation.objects.bulk_create(each for each in newcomers if each.revision_id in published)
+        Compilation.objects.bulk_create(each for each, _ in compiled if each.revision_id in published)
         _save(candidates)
-        door.apply_together(candidates, desk)
+        contested = {side.fingerprint for plan in plans for side, *_ in plan.conflicts}
+        door.apply_together(candidates, desk, contested=contested)
+        for own in drafts:
+            if len({candidate.status for candidate in own}) > 1:  # what the policy holds is planned again, and queued
+                queue.settle_after(own[0].changeset, desk)
         queue.settle(desk)
     for compilation, extract in compiled:
         if compilation.revision_id not in published:
@@ -57,45 +70,55 @@ def _newcomers(compiled: Sequence[tuple[Compilation, Extract]]) -> list[Compilat
     return [compilation for compilation in firsts if compilation.revision_id in ids]
 
 
-def _uncontested(newcomers: list[Compilation], desk: Desk) -> list[Compilation]:
-    """Those that conflict with nothing that is published, nor with one another."""
-    ours = [side for compilation in newcomers for side in _sides(compilation, desk)]
-    theirs = matching.sides_of(matching.neighbours(ours))
-    contested = {side.supports[0].origin.source for side, *_ in matching.conflicts(ours, ours + theirs)}
-    return [compilation for compilation in newcomers if compilation.revision.source_id not in contested]
-
-
-def _sides(compilation: Compilation, desk: Desk) -> list[matching.Side]:
-    revision, source = compilation.revision, compilation.revision.source
-    window = first_period(revision.effective_on)
-    origin = Origin(
-        source.pk, name_key(revision.title), source.authority, source.amends_id, name_key(compilation.amends)
-    )
-    return [
-        matching.Side(None, s.fingerprint, s.frame, [Support(origin, window & s.period, stated_on(s, revision))])
-        for s in desk.statements(revision)
+def _plans(newcomers: list[Compilation], desk: Desk) -> list[_Plan]:
+    """For those whose plans do not depend on which of them comes first."""
+    additions = {each.revision: _additions(each.revision, desk) for each in newcomers}
+    ours = [
+        side
+        for each in newcomers
+        for side in rivals.sides_in(
+            additions[each.revision], each.revision, _origin(each), first_period(each.revision.effective_on), desk
+        )
     ]
+    theirs, found = matching.sides_of(matching.neighbours(ours)), defaultdict(list)
+    for conflict in matching.conflicts(ours, ours + theirs):
+        found[conflict[0].sole_source].append(conflict)
+    times_stated = Counter(side.fingerprint for side in ours)
+    plans = []
+    for revision, operations in additions.items():
+        own = found[revision.source_id]
+        if all(other.claim and times_stated[side.fingerprint] == 1 for side, other, _ in own):
+            plans.append(_Plan(revision, rivals.noting(own, theirs, operations, revision, desk), own))
+    return plans
 
 
-def _additions(revision: Revision, desk: Desk) -> Candidate:
+def _origin(compilation: Compilation) -> Origin:
+    title, source = compilation.revision.title, compilation.revision.source
+    return Origin(source.pk, name_key(title), source.authority, source.amends_id, name_key(compilation.amends))
+
+
+def _additions(revision: Revision, desk: Desk) -> list[Operation]:
     statements, window = desk.statements(revision), first_period(revision.effective_on)
-    operations = [Operation(Action.ADD, at) for at, statement in enumerate(statements) if window & statement.period]
-    changeset = queue.changeset_for(revision)
-    return draft(changeset, Kind.ADD, operations, statements) if operations else Candidate(changeset=changeset)
+    return [Operation(Action.ADD, at) for at, statement in enumerate(statements) if window & statement.period]
 
 
-def _approved(candidates: list[Candidate], desk: Desk) -> list[Candidate]:
-    candidates = [candidate for candidate in candidates if candidate.payload]
-    judge = policy.Judge(policy.current_policy(), candidates)
+def _drafts(plan: _Plan, desk: Desk) -> list[Candidate]:
+    return candidates_for(queue.changeset_for(plan.revision), plan.operations, desk.statements(plan.revision))
+
+
+def _approved(candidates: list[Candidate], judge: policy.Judge, desk: Desk) -> list[Candidate]:
+    """Of one source's."""
+    held = set()
     for candidate in candidates:
-        if (ruling := judge.ruling(candidate, ())).publishes:
-            candidate.status, candidate.reason = Status.APPROVED, ruling.reason
-            candidate.decided_by, candidate.decided_at = ruling.by, desk.at
+        if (ruling := judge.ruling(candidate, held)).publishes:
+            candidate.note_verdict(Status.APPROVED, desk.at, by=ruling.by, reason=ruling.reason)
+        else:
+            held.add(candidate.kind)
     return [candidate for candidate in candidates if candidate.status == Status.APPROVED]
 
 
 def _save(candidates: list[Candidate]) -> None:
-    changesets = [candidate.changeset for candidate in candidates]
+    changesets = list({candidate.changeset.revision_id: candidate.changeset for candidate in candidates}.values())
     queue.join_imports(changesets)
     Changeset.objects.bulk_create(changesets)
     Candidate.objects.bulk_create(candidates)

@@ -109,11 +109,8 @@ def conclude(
     reason: str = "",
     resolution: Resolution = Resolution.DISPUTE,
 ) -> None:
-    """Every candidate leaves the queue here, whether a person, the policy or events decided it."""
-    candidate.status, candidate.reason, candidate.reviewed = status, reason, reviewed
-    candidate.decided_by, candidate.decided_at = by, desk.at
-    if status == Status.APPROVED and candidate.kind == Kind.CONTRADICTION:
-        candidate.resolution = resolution
+    """Take a candidate out of the queue, whether a person, the policy or events decided it."""
+    candidate.note_verdict(status, desk.at, by=by, reviewed=reviewed, reason=reason, resolution=resolution)
     candidate.save(update_fields=["status", "reason", "reviewed", "decided_by", "decided_at", "resolution"])
     Hold.objects.filter(candidate=candidate.pk, closed_at=None).update(closed_at=desk.at)
     if status == Status.APPROVED:

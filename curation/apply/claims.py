@@ -1,6 +1,6 @@
 """Apply a revision's operations: publish its statements, and close what they replace."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 
 from curation import decisions, findings, parts
 from curation.apply import homes, wordings
@@ -10,7 +10,7 @@ from curation.desk import Desk
 from curation.models import Candidate, Decision, Kind
 from curation.operations import Action, Operation
 from curation.parts import Arrival
-from curation.planning import stated_on
+from curation.rivals import stated_on
 from sources.dating import Period, first_period
 from sources.models import Revision
 from sources.queries import timeline
@@ -65,22 +65,25 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
             findings.raise_old_values(op, stated[op], min(claims - before[op] or claims), revision)
 
 
-def publish_newcomers(candidates: Sequence[Candidate], change: Change, desk: Desk) -> None:
-    """`publish`, for candidates that each hold all of a first revision and conflict with nothing."""
+def publish_newcomers(
+    candidates: Sequence[Candidate], change: Change, desk: Desk, contested: Container[str] = ()
+) -> None:
+    """Publish parts of first revisions. They replace nothing, so all their wordings can be stored at once."""
     ids = [candidate.changeset.revision_id or 0 for candidate in candidates]
     revisions = Revision.objects.defer(None).defer("marks", "parts").select_related("source").in_bulk(ids)
-    arriving: dict[int, list[Arrival]] = {}
+    arriving: list[list[Arrival]] = []
     for candidate, pk in zip(candidates, ids, strict=True):
         statements = desk.statements(revisions[pk])
-        arriving[pk] = [Arrival(op, statements[op.statement or 0], {}, None) for op in candidate.operations]
-        _check_quotes([arrival.statement for arrival in arriving[pk]], revisions[pk])
+        arriving.append([Arrival(op, statements[op.statement or 0], {}, None) for op in candidate.operations])
+        _check_quotes([arrival.statement for arrival in arriving[-1]], revisions[pk])
     homes.prepare(revisions.values(), change)
-    everything = wordings.store([(arrival, revisions[pk]) for pk in ids for arrival in arriving[pk]], change.aliases)
-    change.unopposed.update(stored.claim for stored in everything if stored.is_new)
+    wanted = [(arrival, revisions[pk]) for pk, own in zip(ids, arriving, strict=True) for arrival in own]
+    everything = wordings.store(wanted, change.aliases)
     moved, in_turn = homes.chosen_homes({stored.claim for stored in everything}), iter(everything)
-    for candidate, pk in zip(candidates, ids, strict=True):
+    for candidate, pk, own in zip(candidates, ids, arriving, strict=True):
         change.candidate, change.actors[candidate.pk] = candidate.pk, candidate.decided_by
-        revision, published = revisions[pk], [(arrival.statement, next(in_turn)) for arrival in arriving[pk]]
+        revision, published = revisions[pk], [(arrival.statement, next(in_turn)) for arrival in own]
+        change.unopposed.update(new.claim for s, new in published if new.is_new and s.fingerprint not in contested)
         home_of = homes.own_homes(revision, {stored.claim: s for s, stored in published}, change) | moved
         window = first_period(revision.effective_on)
         rows = [_row(s, stored, home_of[stored.claim], revision, window, change) for s, stored in published]

@@ -1,6 +1,6 @@
 """The one door into the wiki. The database's trigger refuses any write that does not come through here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import groupby
 
 from django.db.models import Func, IntegerField
@@ -72,12 +72,15 @@ def queue_applying(candidate: Candidate) -> None:
     jobs.enqueue("curation.tasks.continue_applying", candidate.pk, lane="apply", priority=2)
 
 
-def apply_together(candidates: Sequence[Candidate], desk: Desk) -> None:
-    """Apply the approved additions of several new sources as one, so that a page that they share is rendered once."""
+def apply_together(candidates: Sequence[Candidate], desk: Desk, *, contested: Container[str] = ()) -> None:
+    """Apply what the policy approves of several new sources as one, so that a page that they share is rendered once.
+
+    `contested` has the fingerprints of the statements that conflict with a published claim.
+    """
     last = candidates[-1]
     change = Change(last.pk, last.decided_by, last.reviewed, desk.at)
     with local_setting("trail.candidate", str(last.pk)):
-        claims.publish_newcomers(candidates, change, desk)
+        claims.publish_newcomers(candidates, change, desk, contested)
         _derive(change)
     size = Func("payload", function="jsonb_array_length", output_field=IntegerField())
     Candidate.objects.filter(pk__any=[candidate.pk for candidate in candidates]).update(

@@ -1,6 +1,6 @@
 """Find or make the page that each of a revision's claims is at home on."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 
 import regex
 
@@ -46,10 +46,10 @@ def own_homes(revision: Revision, statements: dict[int, Statement], change: Chan
     return {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
 
 
-def chosen_homes(claims: Container[int]) -> dict[int, int]:
+def chosen_homes(claims: Collection[int]) -> dict[int, int]:
     """Where editors have moved any of these."""
-    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED).order_by("id")
-    return {claim: home for claim, home in moves.values_list("claim", "page") if claim in claims}
+    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED, claim__any=claims).order_by("id")
+    return dict(moves.values_list("claim", "page"))
 
 
 def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:

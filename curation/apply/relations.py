@@ -63,7 +63,7 @@ def _wanted(touched: set[int]) -> set[Wanted]:
     return wanted
 
 
-def _judged(touched: set[int], seen: set[frozenset[int | None]]) -> list[tuple[matching.Side, matching.Side, str]]:
+def _judged(touched: set[int], seen: set[frozenset[int | None]]) -> list[matching.Conflict]:
     admitted = Decision.objects.filter(Q(claim__any=touched) | Q(other__any=touched), key=matching.JUDGED)
     pairs = {pair for pair in admitted.values_list("claim", "other") if frozenset(pair) not in seen}
     sides = matching.sides_of(Evidence.objects.filter(claim__in={claim for pair in pairs for claim in pair}))

@@ -5,7 +5,7 @@ from datetime import date
 from curation.desk import Desk
 from curation.models import Candidate
 from curation.operations import Operation
-from curation.planning import stated_on
+from curation.rivals import stated_on
 from sources.archives import retract_members
 from sources.dating import Period
 from sources.models import Revision, Source, Status

@@ -190,6 +190,8 @@ def _edits(a: Frame, b: Frame) -> list[tuple[int, tuple[Token, ...], tuple[Token
 
 def _hold_one_role(a: Frame, b: Frame) -> bool:
     """True of "Leeds is the head office" and "Bristol is the head office"."""
+    if all(token.text != "is" for token in a.tokens[1:5]):  # far cheaper to learn than the edits
+        return False
     edits = _edits(a, b)
     if len(edits) != 1 or edits[0][0] or not all(1 <= len(side) <= 4 for side in edits[0][1:]):
         return False

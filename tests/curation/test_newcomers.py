@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -47,6 +48,29 @@ def test_a_batch_gives_the_wiki_and_the_queue_of_single_uploads(new_team):
     assert [candidate["kind"] for candidate in together.pending()] == ["contradiction"]
     assert len(together.claim("All receipts")["citations"]) == 2
     assert [source["name"] for source in together.all("sources/") if source["status"] == "failed"] == ["blank.md"]
+    check_the_log_is_current(together)
+
+
+@pytest.mark.parametrize("preset", ["automatic", "balanced"])
+def test_a_batch_meets_published_claims_as_single_uploads_do(new_team, preset):
+    published = "---\neffective: 2020-01-01\n---\n# Sites\n\nHarbour Clinic has 42 beds. Mill Depot has 3 cranes."
+    files = {
+        "beds.md": "# Beds\n\nHarbour Clinic has 48 beds. Wards are quiet.",
+        "cranes.md": "---\neffective: 2022-01-01\n---\n# Cranes\n\nMill Depot has 4 cranes. Cranes are yellow.",
+        "flights.md": FILES["flights.md"],
+    }
+    together, singly = new_team(preset), new_team(preset)
+    for team in (together, singly):
+        team.upload("sites.md", published)
+    import_(together, files)
+    for name, text in files.items():
+        singly.upload(name, text)
+    queue, expected = (
+        sorted((c["kind"], c["status"], c["summary"]) for c in team.all("candidates/")) for team in (together, singly)
+    )
+    assert queue == expected and {"contradiction", "supersede"} <= {kind for kind, *_ in queue}
+    assert wiki_of(together) == wiki_of(singly)
+    assert "disputed" in together.claim("42 beds")["flags"]
     check_the_log_is_current(together)
 
 
