@@ -138,8 +138,7 @@ def retry(source: Source, *, actor: Actor) -> Revision:
 def assign_source(source: Source, *, actor: Actor, owner: str, review_on: date | None) -> None:
     """Say who answers for a source, and by when. That changes no claim, so it needs no review."""
     source.owner, source.review_on = owner, review_on
-    source._history_user = actor.user  # type: ignore[attr-defined]
-    source.save(update_fields=["owner", "review_on"])
+    actor.signs(source).save(update_fields=["owner", "review_on"])
 
 
 def set_raw_policy(*, actor: Actor, enabled: bool | None = None, promote_after: int | None = None) -> None:
@@ -147,8 +146,7 @@ def set_raw_policy(*, actor: Actor, enabled: bool | None = None, promote_after: 
     policy = raw_policy()
     policy.enabled = policy.enabled if enabled is None else enabled
     policy.promote_after = policy.promote_after if promote_after is None else promote_after
-    policy._history_user = actor.user  # type: ignore[attr-defined]
-    policy.save()
+    actor.signs(policy).save()
 
 
 def set_policy(preset: Preset | None = None, *, actor: Actor, **changes: Any) -> Policy:
@@ -158,8 +156,7 @@ def set_policy(preset: Preset | None = None, *, actor: Actor, **changes: Any) ->
     if policy.pk and all(getattr(before, part) == getattr(policy, part) for part in POLICY_PARTS):
         return before
     policy.changed_by = actor.name
-    policy._history_user = actor.user  # type: ignore[attr-defined]
-    policy.save()
+    actor.signs(policy).save()
     bulk.reconsider_later()
     return policy
 

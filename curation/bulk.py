@@ -72,9 +72,13 @@ def _advance(bulk: BulkDecision, desk: Desk) -> None:
         desk.at += timedelta(microseconds=1)  # each changeset gets a time of its own, as when decided one by one
     if bulk.changesets:
         bulk.save()
-        jobs.enqueue("curation.bulk.continue_deciding", bulk.pk, lane="apply", priority=2)
+        queue_deciding(bulk.pk)
     else:
         bulk.delete()
+
+
+def queue_deciding(bulk_id: int) -> None:
+    jobs.enqueue("curation.bulk.continue_deciding", bulk_id, lane="apply", priority=2)
 
 
 def reconsider_later(after: int = 0) -> None:

@@ -77,6 +77,7 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
     candidate = draft(changeset, Kind.CONTRADICTION, [operation])
     if not may_approve(changeset, actor, current_policy()):
         candidate.reason = f"Another editor must settle it. The proposal is: {Resolution(resolution).label.lower()}."
+        candidate.summary = f"Resolve ({Resolution(resolution).label.lower()}): {_in_force(claim).text}"
         candidate.save()
         return candidate
     candidate.save()

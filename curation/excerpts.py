@@ -12,7 +12,8 @@ from wiki.writing.indexing import searchable_text, term_weights
 
 
 def index_excerpts(revision: Revision, statements: Sequence[Statement]) -> None:
-    refused = set(Decision.objects.filter(verdict=Decision.Verdict.REJECTED).values_list("key", flat=True))
+    rejections = Decision.objects.filter(verdict=Decision.Verdict.REJECTED)
+    refused = set(rejections.filter(key__any={s.fingerprint for s in statements}).values_list("key", flat=True))
     texts = {s.start: searchable_text(revision.title, s.section, s.text) for s in statements}
     excerpts = [
         Excerpt(

@@ -7,14 +7,14 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from curation import matching
 from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
 from curation.compiler.statements import Statement
-from curation.models import Finding
-from curation.models import Status as CandidateStatus
+from curation.models import DECIDED, Finding
 from curation.operations import Operation
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
 from sources.queries import READY
 from tenants import jobs
+from wiki import clocks
 from wiki.claims import with_citations
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Posting, Relation, Wording
@@ -26,14 +26,11 @@ OF_COMPILING = (Finding.Kind.OLD_VALUE, Finding.Kind.IGNORED_AMENDMENT, Finding.
 LINT = "Trail's lint"  # as the proposer of a fix
 LINT_JOB = "curation.lint.running.run"
 FIX_WAITS = "Lint only suggests: an editor decides, whatever the policy."
-DECIDED = (CandidateStatus.APPROVED, CandidateStatus.REJECTED)
 
 
 def open_findings() -> QuerySet[Finding]:
     def still_stated(column: str) -> Exists:
-        return Exists(
-            Evidence.objects.filter(claim=OuterRef(column), closed_at=None, valid_to__gt=Moment.at().valid_on)
-        )
+        return Exists(clocks.still_stated().filter(claim=OuterRef(column)))
 
     undated = Q(revision__effective_origin__in=OWN_DATES) & ~Q(revision__status=Status.RETRACTED)
     # Lint deletes what is mended. Between its runs, a decision on the fix or the loss of a claim closes a finding.

@@ -8,9 +8,9 @@ from django.http import QueryDict
 from curation.models import Kind, Preset, Resolution
 from sources.limits import MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MAX_TYPED_LENGTH
 from tenants.errors import Refusal
+from tenants.sql import MAX_ID
 
 VERDICTS = ("approve", "reject")
-MAX_ID = 2**63 - 1
 
 
 def cleaned(form_class: type[forms.Form], sent: QueryDict, *, prefix: str | None = None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Find the published claims that some statements conflict with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from sources.models import Revision
 from wiki.loading import Related, with_wordings
 from wiki.models import Evidence, FrameKey, Wording
 
+SUPPORT = ["id", "claim_id", "wording_id", "revision_id", "valid_from", "valid_to", "stated_on"]
 COMPARED: Related = {"wording": (Wording, ["fingerprint", "text", "layout", "stored_frame"])}
 JUDGED = "judged"  # the key of a decision that admits a conflict which a model found, and the rules do not see
 PAIR_VERDICTS = (Decision.Verdict.PREVAILS, Decision.Verdict.COMPATIBLE, Decision.Verdict.DISPUTED)
@@ -30,6 +31,11 @@ class Side:
     frame: Frame
     supports: list[Support] = field(default_factory=list)
     part: str = ""  # its own text, if it is one of several claims in the sentence that `frame` is of
+
+    @cached_property
+    def keys(self) -> Collection[int]:
+        """Those under which it is looked for."""
+        return self.frame.keys
 
     @cached_property
     def sole_source(self) -> int | None:
@@ -50,8 +56,9 @@ def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
     }
 
 
-def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
-    rows = with_wordings(evidence.filter(closed_at=None).order_by("id"), COMPARED)
+def sides_of(evidence: QuerySet[Evidence], keys: Mapping[int, Collection[int]] | None = None) -> list[Side]:
+    """`keys` has those that matter of each wording. Working them out again costs more than comparing does."""
+    rows = with_wordings(evidence.filter(closed_at=None).order_by("id"), COMPARED, SUPPORT)
     if not rows:
         return []
     origin_of = origins(row.revision_id for row in rows)
@@ -61,21 +68,35 @@ def sides_of(evidence: QuerySet[Evidence]) -> list[Side]:
         if identity not in sides:
             wording = row.wording
             sides[identity] = Side(row.claim_id, wording.sentence, wording.frame, [], wording.text * wording.is_part)
+            if keys:
+                sides[identity].keys = keys[row.wording_id]
         sides[identity].supports.append(Support(origin_of[row.revision_id], row.period, row.stated_on))
     return list(sides.values())
 
 
 def neighbours(sides: Iterable[Side]) -> QuerySet[Evidence]:
     """Evidence for the claims that are alike enough to these to be compared."""
-    alike = FrameKey.objects.filter(key__any={key for side in sides for key in side.frame.keys})
-    return Evidence.objects.filter(wording__any=set(alike.values_list("wording", flat=True)))
+    return Evidence.objects.filter(wording__any=_shared_keys(sides))
+
+
+def published_near(sides: Iterable[Side], *conditions: Q) -> list[Side]:
+    keys = _shared_keys(sides)
+    return sides_of(Evidence.objects.filter(*conditions, wording__any=keys), keys)
+
+
+def _shared_keys(sides: Iterable[Side]) -> dict[int, list[int]]:
+    """By wording."""
+    shared, wanted = defaultdict(list), {key for side in sides for key in side.frame.keys}
+    for wording, key in FrameKey.objects.filter(key__any=wanted).values_list("wording", "key"):
+        shared[wording].append(key)
+    return shared
 
 
 def conflicts(ours: Iterable[Side], theirs: Iterable[Side]) -> Iterator[Conflict]:
     # By source too: none conflicts with itself, and a long one may have thousands of sentences under one key.
     by_key: dict[int, dict[int | None, list[Side]]] = defaultdict(lambda: defaultdict(list))
     for side in theirs:
-        for key in side.frame.keys:
+        for key in side.keys:
             by_key[key][side.sole_source].append(side)
     for side in ours:
         groups = (group for key in sorted(side.frame.keys) for group in by_key.get(key, {}).items())

@@ -106,6 +106,9 @@ class Status(models.TextChoices):
     OBSOLETE = "obsolete"
 
 
+DECIDED = (Status.APPROVED, Status.REJECTED)
+
+
 class Resolution(models.TextChoices):
     KEEP = "keep", "Keep the published claim"
     REPLACE = "replace", "Replace it"
@@ -131,7 +134,10 @@ class Candidate(TenantOwned):
     applied_at = models.DateTimeField(null=True, blank=True, help_text="Once set, it opens the door no more.")
 
     class Meta:
-        indexes = [models.Index(fields=["tenant", "status"], name="candidate_status")]
+        indexes = [
+            models.Index(fields=["tenant", "status"], name="candidate_status"),
+            models.Index(fields=["tenant", "decided_at", "id"], name="candidate_decided"),
+        ]
 
     @property
     def operations(self) -> list[Operation]:

@@ -80,7 +80,7 @@ def _plans(newcomers: list[Compilation], desk: Desk) -> list[_Plan]:
             additions[each.revision], each.revision, _origin(each), first_period(each.revision.effective_on), desk
         )
     ]
-    theirs, found = matching.sides_of(matching.neighbours(ours)), defaultdict(list)
+    theirs, found = matching.published_near(ours), defaultdict(list)
     for conflict in matching.conflicts(ours, ours + theirs):
         found[conflict[0].sole_source].append(conflict)
     times_stated = Counter(side.fingerprint for side in ours)

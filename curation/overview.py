@@ -6,7 +6,7 @@ from datetime import date
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Subquery
 
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Kind, Status
@@ -18,6 +18,7 @@ from wiki.clocks import Moment, in_force, live_pages
 from wiki.models import Event, Evidence, Hold, Link, Relation
 
 RECENT = 8
+LOOKED_BACK = 500  # events at a time
 PAGES_NAMED = 3
 
 
@@ -70,14 +71,11 @@ class RecentChange(NamedTuple):
 
 
 def recent_changes() -> list[RecentChange]:
-    unchanged = Candidate.objects.filter(kind=Kind.REAFFIRM).values("pk")
-    latest = (
-        Event.objects.exclude(candidate__in=unchanged)
-        .values_list("candidate")
-        .annotate(last=Max("sequence"))
-        .order_by("-last")[:RECENT]
-    )
-    ids = [candidate for candidate, _ in latest]
+    unchanged = Candidate.objects.filter(pk=OuterRef("candidate"), kind=Kind.REAFFIRM)
+    newest_first = Event.objects.filter(~Exists(unchanged)).order_by("-sequence").values_list("candidate", flat=True)
+    ids: list[int] = []
+    while len(ids) < RECENT and (more := list(newest_first.exclude(candidate__any=ids)[:LOOKED_BACK])):
+        ids = list(dict.fromkeys([*ids, *more]))[:RECENT]
     events = defaultdict(list)
     for event in Event.objects.filter(candidate__in=ids).only("candidate", "sequence", "title").order_by("sequence"):
         events[event.candidate].append(event)
@@ -89,6 +87,12 @@ def sources_with_status() -> QuerySet[Source]:
     """Each with the id and the `status` of its `latest` upload."""
     newest = Revision.objects.filter(source=OuterRef("pk")).order_by("-number")[:1]
     return Source.objects.annotate(latest=Subquery(newest.values("pk")), status=Subquery(newest.values("status")))
+
+
+def failed(sources: QuerySet[Source]) -> QuerySet[Source]:
+    # The first condition spares looking up the latest upload of every source.
+    ever_failed = Revision.objects.filter(status=RevisionStatus.FAILED).values_list("source", flat=True)
+    return sources.filter(Q(pk__any=set(ever_failed)), Q(status=RevisionStatus.FAILED))
 
 
 def due_for_review(sources: QuerySet[Source]) -> QuerySet[Source]:
@@ -118,6 +122,6 @@ def waiting_for(actor: Actor) -> Waiting:
         changesets.count(),
         list(due.annotate(is_mine=Q(owner__iexact=name)).order_by("-is_mine", "review_on")[:5]),
         due.count(),
-        sources_with_status().filter(Q(status=RevisionStatus.FAILED)).count(),
+        failed(sources_with_status()).count(),
         open_findings().count(),
     )

@@ -19,7 +19,7 @@ from curation.rivals import stated_on as stated_on
 from curation.rivals import with_rivals
 from sources.dating import Period
 from sources.models import Revision
-from wiki.clocks import Moment
+from wiki import clocks
 from wiki.models import Evidence, Wording
 
 
@@ -62,7 +62,7 @@ def plan(changeset: Changeset, revision: Revision, window: Period, desk: Desk) -
 
 
 def still_stated(claim: int | None) -> bool:
-    return Evidence.objects.filter(claim=claim, closed_at=None, valid_to__gt=Moment.at().valid_on).exists()
+    return clocks.still_stated().filter(claim=claim).exists()
 
 
 def _reworded(statements: Sequence[Statement], earlier: QuerySet[Evidence], rejected: set[str]) -> set[int]:

@@ -15,6 +15,7 @@ from tenants.actors import Actor
 from wiki.models import Alias, Event, Evidence, Page
 
 CONFIDENT = 0.6
+RULED_KINDS = [kind for kind in Kind.values if kind != Kind.REAFFIRM]
 ADDITIONS = (Kind.ADD, Kind.TOPIC)
 OF_THE_WHOLE_SOURCE = (Action.ADD, Action.RETRACT, Action.CONFIGURE, Action.REDATE)
 

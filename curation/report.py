@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
-from curation.models import Candidate, Kind, Status
+from curation.models import DECIDED, Candidate, Kind
 from sources.models import Revision, Source
 from wiki.differences import WordDiff, word_diff
 from wiki.models import Evidence, Relation
@@ -56,7 +56,7 @@ def decisions(
     source: Source | None = None, since: date | None = None, until: date | None = None
 ) -> QuerySet[Candidate]:
     """Oldest first. Both days are included, in UTC."""
-    found = Candidate.objects.filter(status__in=[Status.APPROVED, Status.REJECTED])
+    found = Candidate.objects.filter(status__in=DECIDED)
     found = found.exclude(kind__in=[Kind.REAFFIRM, Kind.TOPIC])
     if source:
         rows = Evidence.objects.filter(source=source)

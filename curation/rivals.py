@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from django.db.models import Q
+
 from curation import matching
 from curation.compiler.precedence import Origin, Outcome, Support, outcomes
 from curation.compiler.statements import Statement
@@ -20,7 +22,7 @@ def with_rivals(operations: list[Operation], revision: Revision, window: Period,
     if not operations:
         return []
     ours = sides_in(operations, revision, matching.origins([revision.pk])[revision.pk], window, desk)
-    theirs = matching.sides_of(matching.neighbours(ours).exclude(source=revision.source_id))
+    theirs = matching.published_near(ours, ~Q(source=revision.source_id))
     corrected = {operation.claim for operation in operations if operation.action == Action.CORRECT}
     theirs = [side for side in theirs if side.claim not in corrected]
     return noting(list(matching.conflicts(ours, theirs)), theirs, operations, revision, desk)

@@ -35,7 +35,7 @@ class Rule:
             f"{' or '.join(self.kinds)} candidates" if self.kinds else "every candidate",
             _range("with confidence", self.min_confidence, self.max_confidence),
             _range("from a source of authority", self.min_authority, self.max_authority),
-            f"on {titles[self.page]}" if self.page else "",
+            f"on {titles.get(self.page, self.page)}" if self.page else "",
         ]
         return " ".join(filter(None, parts)) + "."
 

@@ -87,7 +87,8 @@ def _differences(old: Policy, new: Policy, titles: Mapping[str, str]) -> Iterato
     yield from (f"Added rule {at}: {rule.in_words(titles)}" for at, rule in enumerate(after, 1) if rule not in before)
     if [rule for rule in before if rule in after] != [rule for rule in after if rule in before]:
         yield "Put the rules in another order."
-    yield from (f"Protected {titles[page]}." for page in new.protected_pages if page not in old.protected_pages)
-    yield from (f"Stopped protecting {titles[p]}." for p in old.protected_pages if p not in new.protected_pages)
+    was, now = ([titles.get(page, page) for page in policy.protected_pages] for policy in (old, new))
+    yield from (f"Protected {title}." for title in now if title not in was)
+    yield from (f"Stopped protecting {title}." for title in was if title not in now)
     if old.second_editor != new.second_editor:
         yield "The proposer may no longer approve." if new.second_editor else "The proposer may approve again."

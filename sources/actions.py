@@ -1,6 +1,7 @@
 import unicodedata
 from collections.abc import Sequence
 from datetime import date
+from pathlib import PurePosixPath
 from typing import IO, Any
 
 from django.core.files.base import ContentFile
@@ -11,8 +12,8 @@ from sources.dating import stated_date
 from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
-from sources.models import Chunk, Revision, Source, Status
-from sources.usage import ERASED_FOLDER, require_room
+from sources.models import ERASED_FOLDER, Chunk, Revision, Source, Status
+from sources.usage import require_room
 from tenants import bulk, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal, StorageFailure
@@ -20,6 +21,7 @@ from tenants.models import Job
 from tenants.scope import current_tenant_id, lock
 
 TYPED_TEXT_FOLDER = "(editors)"
+READ_JOB = "sources.tasks.read_revision"
 
 
 def upload(
@@ -30,7 +32,7 @@ def upload(
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
     check_folder(name)
-    lock(f"upload {name}")
+    lock_name(name)
     source, is_new = Source.objects.get_or_create(name=name)
     latest, checksum = None if is_new else source.revisions.order_by("number").last(), sha256(content)
     if latest and (latest.sha256, latest.given_date, latest.compile) == (checksum, effective_on, compile):
@@ -42,6 +44,11 @@ def upload(
     revision = _new_revision(source, number, content, actor, compile=compile, given_date=effective_on)
     _queue(revision)
     return revision
+
+
+def lock_name(name: str) -> None:
+    """Whoever adds to, renames or erases the source with this name does so in turn."""
+    lock(f"upload {name}")
 
 
 def check_folder(name: str) -> None:
@@ -76,7 +83,7 @@ def _queue(revision: Revision) -> None:
     if revision.status != Status.QUEUED:
         revision.status, revision.error = Status.QUEUED, ""
         revision.save(update_fields=["status", "error"])
-    jobs.enqueue_all([step("sources.tasks.read_revision", revision, size=revision.size)])
+    jobs.enqueue_all([step(READ_JOB, revision, size=revision.size)])
 
 
 def store_text(revision: Revision, document: Document, layout: Layout, title: str) -> None:
@@ -113,7 +120,10 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
     """Make what an editor typed a source of its own, in their name. It is plain text, so no reader is needed."""
     lock("typed text")
     folder = clean_name(f"{TYPED_TEXT_FOLDER}/{actor.user.email if actor.user else actor.name}")
-    source = Source.objects.create(name=f"{folder}/{Source.objects.filter(name__startswith=folder).count() + 1}.txt")
+    # Not a count, since erasure takes sources out of the folder.
+    earlier = Source.objects.filter(name__startswith=f"{folder}/").values_list("name", flat=True)
+    numbers = (int(stem) for name in earlier if (stem := PurePosixPath(name).stem).isdecimal())
+    source = Source.objects.create(name=f"{folder}/{max(numbers, default=0) + 1}.txt")
     revision = _new_revision(source, 1, text.encode(), actor, status=Status.COMPILING)
     headings = [Block(Kind.HEADING, heading, level) for level, heading in enumerate(section, 1)]
     paragraph = Block(Kind.PARAGRAPH, " ".join(unicodedata.normalize("NFC", text).split()), marks=(Mark(0, 1),))
@@ -122,12 +132,16 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
     return Revision.objects.select_related("source").get(pk=revision.pk)
 
 
+def stored_name(tenant_id: int, checksum: str) -> str:
+    """A file is stored under its hash, so that no name a user chose ever becomes a path."""
+    return f"{tenant_id}/{checksum[:2]}/{checksum}"
+
+
 def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **fields: Any) -> Revision:
     require_room(len(content), is_new_source=number == 1)
     checksum = sha256(content)
-    # Stored under its hash, so that no name a user chose ever becomes a path.
     try:
-        stored = default_storage.save(f"{current_tenant_id()}/{checksum[:2]}/{checksum}", ContentFile(content))
+        stored = default_storage.save(stored_name(current_tenant_id() or 0, checksum), ContentFile(content))
     except OSError as error:
         raise StorageFailure(f"The file could not be stored ({error.strerror}). Send it again later.") from error
     return Revision.objects.create(

@@ -23,3 +23,8 @@ MAX_TYPED_LENGTH = 2000  # of what an editor types at one time
 
 def megabytes(size: int) -> str:
     return f"{size // 2**20} MB"
+
+
+def is_litter(name: str) -> bool:
+    """True of what file managers and office programs leave in folders."""
+    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")

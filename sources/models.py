@@ -13,6 +13,7 @@ from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants.models import WITHIN_TENANT, TenantOwned
 
+ERASED_FOLDER = "(erased)"
 SIGNS = Cast(models.Func("vector", function="binary_quantize"), BitField(length=DIMENSIONS))
 
 
@@ -31,6 +32,10 @@ class Source(TenantOwned):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_erased(self) -> bool:
+        return self.name.startswith(f"{ERASED_FOLDER}/")
+
 
 class Status(models.TextChoices):
     QUEUED = "queued"
@@ -39,6 +44,9 @@ class Status(models.TextChoices):
     SEARCH_ONLY = "search_only"
     FAILED = "failed"
     RETRACTED = "retracted"
+
+
+UNFINISHED = (Status.QUEUED, Status.COMPILING)
 
 
 class RevisionManager(models.Manager["Revision"]):

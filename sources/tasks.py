@@ -9,7 +9,7 @@ from sources.chunking import Layout, lay_out
 from sources.document import Document, Kind, Unreadable
 from sources.language.names import is_signpost
 from sources.limits import MAX_TITLE_LENGTH
-from sources.models import Revision, Status
+from sources.models import UNFINISHED, Revision, Status
 from sources.readers import sandbox
 from tenants.jobs import enqueue_all, finishing
 from tenants.llm.setup import compile_model
@@ -82,5 +82,5 @@ def title_of(document: Document, name: str) -> str:
 
 
 def _fail(revision_id: int, cause: str) -> None:
-    unfinished = Revision.objects.filter(pk=revision_id, status__in=[Status.QUEUED, Status.COMPILING])
+    unfinished = Revision.objects.filter(pk=revision_id, status__in=UNFINISHED)
     unfinished.update(status=Status.FAILED, error=cause)

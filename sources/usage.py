@@ -2,12 +2,10 @@
 
 from django.db.models import Sum
 
-from sources.models import Revision, Source
+from sources.models import ERASED_FOLDER, Revision, Source
 from tenants import quotas
 from tenants.quotas import Quota
 from tenants.scope import lock
-
-ERASED_FOLDER = "(erased)"
 
 
 def stored_megabytes() -> float:

@@ -12,7 +12,7 @@ from tenants.scope import tenant_scope
 from tenants.sql import rows
 
 BATCH = 512  # stored as it goes, so that a retry pays for nothing twice
-# A tenant's first vectors are always scanned. That is exact and quick, and keeps small tenants out of the shared graph.
+# A tenant's first vectors are scanned. That is exact and quick, and keeps small tenants out of the shared graph.
 SCANNED = 10_000
 OVERSAMPLING = 3  # the graph compares signs alone, so its finds are ranked again by the whole vectors
 WIDEST_SEARCH = 1000  # pgvector's limit
@@ -21,6 +21,10 @@ LITERAL = f"[{','.join(['%.4f'] * DIMENSIONS)}]"
 STORE = """
 INSERT INTO sources_embedding (tenant_id, in_graph, key, vector)
 SELECT %s, %s, * FROM unnest(%s::text[], %s::halfvec[]) ON CONFLICT DO NOTHING
+"""
+JOIN_GRAPH = """
+UPDATE sources_embedding SET in_graph = true
+WHERE id = ANY(ARRAY(SELECT id FROM sources_embedding WHERE NOT in_graph LIMIT %s FOR UPDATE SKIP LOCKED))
 """
 BY_SCAN = "SELECT key FROM sources_embedding ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s"
 BY_GRAPH = f"""
@@ -52,8 +56,10 @@ def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
         keys = missing[first : first + BATCH]
         vectors = embedder(settings.EMBEDDING_MODEL).embed([wanted[key] for key in keys])
         with tenant_scope(tenant_id):
-            in_graph = Embedding.objects.filter(in_graph=False)[SCANNED - 1 :].exists()
-            rows(STORE, [tenant_id, in_graph, keys, [_literal(vector) for vector in vectors]])
+            count = rough_count(Embedding)
+            rows(STORE, [tenant_id, count >= SCANNED, keys, [_literal(vector) for vector in vectors]])
+            if count >= 2 * SCANNED:  # searches use the graph now, so the first vectors move in, a few at a time
+                rows(JOIN_GRAPH, [len(keys)])
 
 
 def nearest(vector: str, limit: int) -> list[str]:

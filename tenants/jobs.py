@@ -21,6 +21,7 @@ from tenants.scope import current_tenant_id, lock, tenant_scope
 from tenants.sql import is_outage
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
+KEPT = timedelta(days=30)  # a finished job
 MAX_ATTEMPTS = 3
 MAX_STARTS = 10  # for a job whose workers die, which is seldom its own fault
 STOPPED = "WorkerStopped"
@@ -91,7 +92,15 @@ def schedule_sweep() -> None:
     Schedule.objects.update_or_create(
         name="sweep", defaults={"func": "tenants.jobs.work", "schedule_type": Schedule.MINUTES, "minutes": 1}
     )
+    Schedule.objects.update_or_create(
+        name="forget", defaults={"func": "tenants.jobs.forget_finished", "schedule_type": Schedule.DAILY}
+    )
     wake()
+
+
+def forget_finished() -> None:
+    """The scheduled task. Failed jobs stay, for an operator to see."""
+    Job.objects.filter(status=Job.Status.DONE, created_at__lt=Now() - KEPT).delete()
 
 
 def recover_stranded() -> bool:

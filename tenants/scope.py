@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 
 from django.db import connection, transaction
+
+from tenants.sql import rows
 
 _tenant: ContextVar[int | None] = ContextVar("tenant", default=None)
 
@@ -17,13 +19,14 @@ def current_tenant_id() -> int | None:
 @contextmanager
 def tenant_scope(tenant_id: int, *, snapshot: bool = False) -> Iterator[None]:
     """With `snapshot`, every query sees the same state, whatever commits meanwhile."""
-    token = _tenant.set(tenant_id)
+    token, is_outermost = _tenant.set(tenant_id), not connection.in_atomic_block
     try:
         with transaction.atomic():
             if snapshot:
-                with connection.cursor() as cursor:
-                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            with local_setting("trail.tenant", str(tenant_id)):
+                rows("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", [])
+            if is_outermost:  # so the setting ends with the transaction
+                rows("SELECT set_config('trail.tenant', %s, true)", [str(tenant_id)])
+            with nullcontext() if is_outermost else local_setting("trail.tenant", str(tenant_id)):
                 yield
     finally:
         _tenant.reset(token)
@@ -32,14 +35,11 @@ def tenant_scope(tenant_id: int, *, snapshot: bool = False) -> Iterator[None]:
 @contextmanager
 def local_setting(name: str, value: str) -> Iterator[None]:
     """Set a PostgreSQL setting for this block. Call it inside `atomic()`, whose rollback undoes it on an error."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT current_setting(%s, true), set_config(%s, %s, true)", [name, name, value])
-        outer = cursor.fetchall()[0][0]
+    ((outer, _),) = rows("SELECT current_setting(%s, true), set_config(%s, %s, true)", [name, name, value])
     yield
     if not transaction.get_rollback():
         # Left alone, the value would outlive an inner atomic() block.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT set_config(%s, %s, true)", [name, outer or ""])
+        rows("SELECT set_config(%s, %s, true)", [name, outer or ""])
 
 
 def on_another_connection(work: Callable[[], None]) -> None:
@@ -57,5 +57,4 @@ def on_another_connection(work: Callable[[], None]) -> None:
 
 def lock(name: str) -> None:
     """Wait for a named lock of the current tenant, and hold it until the transaction ends."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [name, current_tenant_id() or 0])
+    rows("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [name, current_tenant_id() or 0])

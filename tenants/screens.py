@@ -1,8 +1,6 @@
 """The screens on which a tenant's members, invitations and keys are managed."""
 
-from collections.abc import Mapping
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -15,23 +13,14 @@ from django.views.decorators.http import require_POST, require_safe
 from rest_framework import serializers
 
 from tenants import actions, invitations
-from tenants.api.base import causes, validated
+from tenants.api.base import checked
 from tenants.api.serializers import InvitationSerializer, KeySerializer, MemberSerializer, TenantSerializer
-from tenants.errors import Refusal
 from tenants.models import ApiKey, Invitation, Role
 from tenants.views import MemberRequest, member_view
 
 
 class KeyFormSerializer(KeySerializer):
     days = serializers.IntegerField(min_value=0, max_value=3650)  # 0: it never expires
-
-
-def checked(serializer: type[serializers.Serializer[Any]], form: Any) -> Mapping[str, Any]:
-    """A form's fields, by the same rules as the API's."""
-    try:
-        return validated(serializer, form)
-    except serializers.ValidationError as error:
-        raise Refusal(causes(error)) from error
 
 
 def _role(request: MemberRequest) -> Role:

@@ -4,13 +4,24 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection
-from django.db.models import Lookup
+from django.db.models import Lookup, QuerySet
+
+MAX_ID = 2**63 - 1
 
 
 def rows(query: str, parameters: list[Any] | dict[str, Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         return cursor.fetchall() if cursor.description else []
+
+
+def plain_rows(values: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
+    """What `values_list` gives, without Django's conversions. JSON stays text."""
+    try:
+        query, parameters = values.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    return rows(query, list(parameters))
 
 
 def array(values: list[Any]) -> Any:

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.middleware import HtmxDetails
 
 from tenants.actors import Actor
 from tenants.errors import Refusal
@@ -26,6 +27,7 @@ class MemberRequest(HttpRequest):
     actor: Actor
     is_editor: bool
     is_admin: bool
+    htmx: HtmxDetails
 
 
 def member_view(needed: Role) -> Callable[[View], View]:

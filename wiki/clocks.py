@@ -1,7 +1,8 @@
 """The two clocks, and the one query that every read goes through."""
 
+import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -34,8 +35,18 @@ class Moment:
         return self.recorded & Q(valid_from__lte=self.valid_on, valid_to__gt=self.valid_on)
 
 
+def through_the_day(as_of: str) -> str:
+    """To a person, "as the wiki stood on" a bare date includes that day's changes."""
+    return f"{as_of}T{time.max}" if re.fullmatch(r"\d{4}-\d\d-\d\d", as_of) else as_of
+
+
 def in_force(moment: Moment) -> QuerySet[Evidence]:
     return _in_force(moment).all()
+
+
+def still_stated() -> QuerySet[Evidence]:
+    """What a source says of today or of a later day, whether or not another has superseded it."""
+    return Evidence.objects.filter(closed_at=None, valid_to__gt=Moment.at().valid_on)
 
 
 def live_pages(moment: Moment) -> QuerySet[Page]:

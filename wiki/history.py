@@ -134,12 +134,18 @@ def overtaken_answers() -> QuerySet[Answer]:
     """Answers about their own day that rested on a claim which has since left force."""
     asked = Answer.objects.filter(as_of=None, valid_on=TruncDate("created_at"))
     cited = {claim for found in asked.values_list("claims", flat=True) for claim in found}
-    standing = in_force(Moment.at()).filter(claim__in=cited).values_list("claim", flat=True)
-    return asked.filter(claims__overlap=list(cited - set(standing)))
+    return asked.filter(claims__overlap=list(_out_of_force(cited)))
+
+
+def _out_of_force(claim_ids: Collection[int]) -> set[int]:
+    return set(claim_ids) - set(in_force(Moment.at()).filter(claim__any=claim_ids).values_list("claim", flat=True))
 
 
 def changes_since(answer: Answer) -> list[Lineage]:
-    found = (lineage(claim, Moment.at()) for claim in Claim.objects.filter(pk__in=answer.claims).order_by("id"))
+    found = (
+        lineage(claim, Moment.at())
+        for claim in Claim.objects.filter(pk__any=_out_of_force(answer.claims)).order_by("id")
+    )
     return [change for change in found if change and not change.in_force]
 
 
@@ -154,8 +160,7 @@ class Replacement(NamedTuple):
 
 def replacements(answers: Sequence[Answer]) -> dict[int, list[Replacement]]:
     """By answer: each of its claims that has left force, with what stands in its place. In a fixed few queries."""
-    now, cited = Moment.at(), {claim for answer in answers for claim in answer.claims}
-    gone = cited - set(in_force(now).filter(claim__in=cited).values_list("claim", flat=True))
+    now, gone = Moment.at(), _out_of_force({claim for answer in answers for claim in answer.claims})
     last = {row.claim_id: row for row in claims.with_citations(Evidence.objects.filter(claim__in=gone)).order_by("id")}
     later = _related(gone, now, later=True)
     shown = {claim.best.claim_id: claim for claim in claims.show(list(set[int]().union(*later.values())), now)}

@@ -254,6 +254,7 @@ class Event(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "sequence"], name="one_event_a_number")]
+        indexes = [models.Index(fields=["tenant", "candidate"], name="event_candidate")]
 
 
 class Hold(Bitemporal):

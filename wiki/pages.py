@@ -10,15 +10,17 @@ from django.db.models import F, QuerySet
 
 from sources.language.names import Form
 from sources.language.terms import name_key
+from tenants.sql import plain_rows
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.gathering import MAX_GATHERED, gather
 from wiki.listing import listed_among, title_at
-from wiki.loading import with_wordings
+from wiki.loading import PLACE, with_wordings
 from wiki.models import Alias, Draft, Evidence, Filing, Lead, Link, Mention, Page, Repeat
 from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
 
 Row = TypeVar("Row")
+RENDERED = [*PLACE, "reviewed", "opened_by"]
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,13 @@ def show(page: Page, moment: Moment) -> ShownPage:
 def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
     """By id, in the same few queries however many pages there are."""
     ids = [page.pk for page in pages]
-    own = _grouped(with_wordings(in_force(moment).filter(page__any=ids)), lambda row: row.page_id)
+    own = _grouped(with_wordings(in_force(moment).filter(page__any=ids), own=RENDERED), lambda row: row.page_id)
     filed = {f.page_id: _filed(f, moment) for f in Filing.objects.filter(moment.recorded, page__any=ids)}
     cited = {pk: [row for row in found if row.page_id != pk] for pk, (found, _) in filed.items()}
     rows = {pk: own[pk] + cited.get(pk, []) for pk in ids}
     chosen = gather({pk: {row.claim_id for row in found} for pk, found in rows.items()}, moment)
     gathered = Evidence.objects.filter(pk__any={pk for found in chosen.values() for pk in found.evidence})
-    loaded = {row.pk: row for row in with_wordings(gathered)}
+    loaded = {row.pk: row for row in with_wordings(gathered, own=RENDERED)}
     for pk in ids:
         rows[pk] += [loaded[evidence] for evidence in chosen[pk].evidence]
 
@@ -144,16 +146,16 @@ def _names(
     wording_ids: set[int], page_ids: set[int], moment: Moment
 ) -> tuple[defaultdict[int, list[tuple[str, Target | None]]], dict[int, Target]]:
     """The names in each wording, and the live pages among those that they name and the ones given."""
-    mentions = (
-        Mention.objects.filter(wording__any=wording_ids).order_by("id").values_list("wording", "key", "text", "form")
-    )
-    aliases = Alias.objects.filter(moment.recorded, key__any={key for _, key, *_ in mentions})
+    # Sorted here, which is quicker than in the database.
+    found = Mention.objects.filter(wording__any=wording_ids).values_list("pk", "wording", "key", "text", "form")
+    mentions = sorted(plain_rows(found))
+    aliases = Alias.objects.filter(moment.recorded, key__any={mention[2] for mention in mentions})
     page_of = dict(aliases.values_list("key", "page"))
     targets = _targets({*page_ids, *page_of.values()}, moment)
-    named = defaultdict(list)
-    for wording, key, text, form in mentions:
+    named, a_name = defaultdict(list), Form.NAME.value
+    for _, wording, key, text, form in mentions:
         target = targets.get(page_of.get(key, 0))
-        if target or (form == Form.NAME and text.count(" ") > 1):
+        if target or (form == a_name and text.count(" ") > 1):
             named[wording].append((text, target))
     return named, targets
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
+from typing import Any
 
-from django.db.models import Max
+from django.db.models import Exists, OuterRef, QuerySet
 
 from sources.digests import sha256
 from sources.models import Revision
@@ -13,7 +15,7 @@ from wiki.models import Event, Evidence, Posting, Wording
 from wiki.rendering.html import ANCHOR
 from wiki.writing.indexing import terms_of
 
-BATCH = 2000
+BATCH, PAGES, REVISIONS = 2000, 200, 20  # loaded at a time
 
 
 def problems() -> Iterator[str]:
@@ -24,20 +26,28 @@ def problems() -> Iterator[str]:
 
 
 def citations() -> Iterator[str]:
-    for revision in Revision.objects.defer(None).select_related("source").iterator(chunk_size=20):
-        name, text = f"{revision.source.name} (revision {revision.number})", revision.text.encode()
-        try:
-            with revision.file.open() as file:
-                if sha256(file.read()) != revision.sha256:
-                    yield f"{name}: the stored file is not the one that was uploaded"
-        except OSError:
-            yield f"{name}: the stored file is missing"
-        if revision.text_sha256 and sha256(text) != revision.text_sha256:
-            yield f"{name}: the text is not the one that was read"
-        cited = Evidence.objects.filter(revision=revision)
-        for anchor, start, end, quote in cited.values_list("claim__anchor", "start", "end", "wording__quote"):
-            if text[start:end] != quote.encode():
-                yield f"{anchor}: its quote is not bytes {start} to {end} of {name}"
+    for revisions in _batches(Revision.objects.defer(None).select_related("source"), REVISIONS):
+        cited = defaultdict(list)
+        evidence = Evidence.objects.filter(revision__any=[revision.pk for revision in revisions])
+        for pk, *citation in evidence.values_list("revision", "claim__anchor", "start", "end", "wording__quote"):
+            cited[pk].append(citation)
+        for revision in revisions:
+            yield from _revision(revision, cited[revision.pk])
+
+
+def _revision(revision: Revision, cited: list[Any]) -> Iterator[str]:
+    name, text = f"{revision.source.name} (revision {revision.number})", revision.text.encode()
+    try:
+        with revision.file.open() as file:
+            if sha256(file.read()) != revision.sha256:
+                yield f"{name}: the stored file is not the one that was uploaded"
+    except OSError:
+        yield f"{name}: the stored file is missing"
+    if revision.text_sha256 and sha256(text) != revision.text_sha256:
+        yield f"{name}: the text is not the one that was read"
+    for anchor, start, end, quote in cited:
+        if text[start:end] != quote.encode():
+            yield f"{anchor}: its quote is not bytes {start} to {end} of {name}"
 
 
 def event_chain() -> Iterator[str]:
@@ -56,31 +66,41 @@ def event_chain() -> Iterator[str]:
 
 def pages() -> Iterator[str]:
     """Each page's last event shows the claims that are at home on it. This also finds a log cut short."""
-    newest = Event.objects.values("page").annotate(newest=Max("id")).values("newest")
-    logged = set()
-    for event in Event.objects.filter(pk__in=newest).select_related("page").iterator(chunk_size=200):
-        logged.add(event.page_id)
-        shown = set(ANCHOR.findall(event.markdown))
-        # A date may have passed since the event, and brought claims into force without an apply.
-        own = in_force(Moment.at()).filter(page=event.page_id)
-        own = own.filter(
-            claim__in=in_force(Moment(None, event.created_at.date())).filter(page=event.page_id).values("claim")
-        )
-        for anchor in sorted(set(own.values_list("claim__anchor", flat=True)) - shown):
-            yield f"{anchor}: it is in force, but the last event of page '{event.page.slug}' does not show it"
-    unlogged = Evidence.objects.filter(closed_at=None).exclude(page__in=logged)
+    today = Moment.at().valid_on
+    is_newest = ~Exists(Event.objects.filter(page=OuterRef("page"), pk__gt=OuterRef("pk")))
+    for events in _batches(Event.objects.filter(is_newest).select_related("page"), PAGES):
+        # A date may have passed since an event, and brought claims into force without an apply.
+        days = {today, *(event.created_at.date() for event in events)}
+        own = {day: _anchors_at_home([event.page_id for event in events], day) for day in days}
+        for event in events:
+            due = own[today][event.page_id] & own[event.created_at.date()][event.page_id]
+            for anchor in sorted(due - set(ANCHOR.findall(event.markdown))):
+                yield f"{anchor}: it is in force, but the last event of page '{event.page.slug}' does not show it"
+    unlogged = Evidence.objects.filter(~Exists(Event.objects.filter(page=OuterRef("page"))), closed_at=None)
     for row in unlogged.select_related("page").distinct("page"):
         if in_force(Moment.at(row.recorded_at)).filter(pk=row.pk).exists():
             yield f"page '{row.page.slug}' has claims but no event"
 
 
+def _anchors_at_home(page_ids: list[int], day: date) -> defaultdict[int, set[str]]:
+    anchors = defaultdict(set)
+    for page, anchor in in_force(Moment(None, day)).filter(page__any=page_ids).values_list("page", "claim__anchor"):
+        anchors[page].add(anchor)
+    return anchors
+
+
 def word_index() -> Iterator[str]:
-    last = 0
-    while wordings := list(Wording.objects.filter(pk__gt=last).select_related("claim").order_by("pk")[:BATCH]):
+    for wordings in _batches(Wording.objects.select_related("claim").defer("stored_frame", "layout"), BATCH):
         indexed = defaultdict(set)
-        for pk, term in Posting.objects.filter(wording__in=wordings).values_list("wording", "term"):
+        for pk, term in Posting.objects.filter(wording__any=[w.pk for w in wordings]).values_list("wording", "term"):
             indexed[pk].add(term)
         for wording in wordings:
             if indexed[wording.pk] != terms_of(wording).keys():
                 yield f"{wording.claim.anchor}: the word index does not match its text"
-        last = wordings[-1].pk
+
+
+def _batches(rows: QuerySet[Any], size: int) -> Iterator[list[Any]]:
+    last = 0
+    while batch := list(rows.filter(pk__gt=last).order_by("pk")[:size]):
+        yield batch
+        last = batch[-1].pk

@@ -11,15 +11,14 @@ from rest_framework.response import Response
 
 from curation import actions, trials
 from curation.api.serializers import CandidateSerializer
-from curation.models import Kind, Policy, Preset
-from curation.policy import current_policy
+from curation.models import Policy, Preset
+from curation.policy import RULED_KINDS, current_policy
 from curation.rules import MAX_RULES, Rule
 from tenants.api.base import TenantViewSet, validated
+from tenants.api.defaults import Pagination
 from tenants.errors import Refusal
 from tenants.models import Role
 from wiki.ask.raw import raw_policy
-
-RULED_KINDS = [kind for kind in Kind.values if kind != Kind.REAFFIRM]
 
 
 class RuleSerializer(serializers.Serializer):
@@ -65,6 +64,10 @@ class PolicyChangeSerializer(serializers.Serializer):
     changes = serializers.ListField(child=serializers.CharField())
 
 
+class VersionPagination(Pagination):
+    ordering = "history_id"  # all versions have the policy's own id
+
+
 class PolicyViewSet(TenantViewSet):
     role = Role.EDITOR
     action_roles = {"set_policy": Role.ADMIN}
@@ -99,7 +102,7 @@ class PolicyViewSet(TenantViewSet):
         return Response(TrialSerializer(trials.try_out(draft)).data)
 
     @extend_schema(responses=PolicyChangeSerializer(many=True))
-    @action(detail=False, url_path="policy/history")
+    @action(detail=False, url_path="policy/history", pagination_class=VersionPagination)
     def history(self, request: Request) -> Response:
         """Who changed what, oldest first."""
         versions = self.paginate_queryset(trials.versions()) or ()

@@ -10,11 +10,10 @@ from curation.operations import Action
 from curation.queries import ShownSource, tally
 from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
+from tenants.sql import MAX_ID
 from wiki.api.serializers import CitationSerializer
 from wiki.claims import Citation
 from wiki.models import Claim, Evidence
-
-MAX_ID = 2**63 - 1
 
 
 class UploadSerializer(serializers.Serializer):

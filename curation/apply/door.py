@@ -78,7 +78,7 @@ def apply_together(candidates: Sequence[Candidate], desk: Desk, *, contested: Co
     `contested` has the fingerprints of the statements that conflict with a published claim.
     """
     last = candidates[-1]
-    change = Change(last.pk, last.decided_by, last.reviewed, desk.at)
+    change = Change(last.pk, last.decided_by, last.reviewed, desk.at, only_adds=True)
     with local_setting("trail.candidate", str(last.pk)):
         claims.publish_newcomers(candidates, change, desk, contested)
         _derive(change)

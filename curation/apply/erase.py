@@ -20,10 +20,10 @@ from curation.erasure import records
 from curation.erasure.traces import ERASED, Traces, traces_of
 from curation.models import Candidate, Compilation, Extraction
 from curation.operations import Operation
+from sources.actions import stored_name
 from sources.digests import sha256
 from sources.language.frames import Frame
-from sources.models import Chunk, Embedding, Revision, Source
-from sources.usage import ERASED_FOLDER
+from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source
 from tenants import jobs
 from wiki.models import Alias, Event, Evidence, Excerpt, ExcerptPosting, Page, Wording
 from wiki.writing import indexing, redacting
@@ -70,7 +70,9 @@ def _forget_names(traces: Traces, change: Change) -> None:
     change.keys.update(traces.keys)
     for page in traces.pages:
         title = ERASED if traces.is_its_name(page.title) else page.title
-        Page.objects.filter(pk=page.pk).update(slug=f"erased-{secrets.token_hex(4)}", title=title)
+        slug = f"erased-{secrets.token_hex(4)}"
+        Page.objects.filter(pk=page.pk).update(slug=slug, title=title)
+        records.rename_in_policy(page.slug, slug)
         earlier = set(page.events.values_list("title", flat=True))
         Event.objects.filter(page=page, title__in=filter(traces.is_its_name, earlier)).update(title=ERASED)
         change.pages.add(page.pk)
@@ -95,7 +97,7 @@ def _empty_caches(traces: Traces) -> None:
 
 def _empty_source(source: Source) -> None:
     checksum = sha256(ERASED)
-    stored = f"{source.tenant_id}/{checksum[:2]}/{checksum}"
+    stored = stored_name(source.tenant_id, checksum)
     if not default_storage.exists(stored):
         stored = default_storage.save(stored, ContentFile(ERASED.encode()))
     placeholder = {"file": stored, "sha256": checksum, "size": 0, "text": ERASED, "text_sha256": checksum}

@@ -6,6 +6,8 @@ from curation import matching
 from curation.compiler.precedence import Outcome, outcomes
 from curation.models import Decision
 from sources.dating import Period
+from wiki.claims import disputes
+from wiki.clocks import Moment
 from wiki.models import Evidence, Relation
 from wiki.writing.change import Change
 
@@ -24,15 +26,25 @@ def resolve(change: Change) -> None:
             wanted.remove(identity)
         else:
             gone.append(relation)
-    Relation.objects.filter(pk__in=[relation.pk for relation in gone]).update(closed_at=change.at)
-    added = Relation.objects.bulk_create(
+    shown_differently = _shown_differently(gone, wanted, Moment(None, change.at.date()))
+    Relation.objects.filter(pk__any=[relation.pk for relation in gone]).update(closed_at=change.at)
+    Relation.objects.bulk_create(
         Relation(kind=kind, claim_id=claim, other_id=other, valid_from=start, valid_to=end, recorded_at=change.at)
         for kind, claim, other, (start, end) in sorted(wanted)
     )
-    change.claims.update(pk for relation in (*gone, *added) for pk in (relation.claim_id, relation.other_id))
+    change.claims |= shown_differently
+    change.reshown |= shown_differently
+
+
+def _shown_differently(gone: list[Relation], coming: set[Wanted], moment: Moment) -> set[int]:
+    """The claims that may enter or leave force, or gain or lose the mark of a dispute."""
+    changed = [(r.kind, r.claim_id, r.other_id) for r in gone] + [relation[:3] for relation in coming]
+    turning = {pk or 0 for kind, *pair in changed if kind == Relation.Kind.SUPERSEDES for pk in pair}
     # A claim that leaves or returns also ends or revives the disputes that it is in.
-    rivals = Relation.objects.filter(claim__any=change.claims, kind=Relation.Kind.DISPUTES, closed_at=None)
-    change.claims.update(list(rivals.values_list("other", flat=True)))
+    rivals = Relation.objects.filter(claim__any=turning, kind=Relation.Kind.DISPUTES, closed_at=None)
+    entering = {claim or 0 for _, claim, *_ in coming}
+    marked = {claim for claim, _ in disputes(entering, moment)}
+    return {*turning, *rivals.values_list("other", flat=True), *(r.claim_id for r in gone), *(entering - marked)}
 
 
 def _wanted(touched: set[int]) -> set[Wanted]:

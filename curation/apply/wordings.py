@@ -4,10 +4,12 @@ import secrets
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import OuterRef, Subquery
+
 from curation import parts
 from curation.parts import Arrival
 from sources.digests import digest
-from sources.models import Revision
+from sources.models import Revision, Source
 from sources.vectors import vector_key
 from tenants import bulk
 from wiki.models import Claim, Evidence, Wording
@@ -22,9 +24,9 @@ class Stored(NamedTuple):
 
 def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = ()) -> list[Stored]:
     """Each claim's wording: the stored one if there is one, otherwise a new one, indexed."""
-    digests = [digest(revision.source.name, _content(arrival, revision)) for arrival, revision in arriving]
-    rows = Wording.objects.filter(digest__any=set(digests)).values_list("digest", "claim", "pk")
-    stored = {key: Stored(claim, pk) for key, claim, pk in rows}
+    contents = [_content(arrival, revision) for arrival, revision in arriving]
+    digests, stored = _stored([revision.source for _, revision in arriving], contents)
+    content_of = dict(zip(digests, contents, strict=True))
     fresh = {key: found for key, found in zip(digests, arriving, strict=True) if key not in stored}
     known = _known_claims(fresh.values())
     missing = list(
@@ -40,7 +42,7 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
             digest=key,
             stored_frame=statement.frame.to_json(),
             vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
-            **_content(arrival, revision),
+            **content_of[key],
         )
         wording.frame = statement.frame
         created.append((wording, statement.names))
@@ -48,6 +50,20 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
     indexing.index(created, coming_keys)
     stored |= {w.digest: Stored(w.claim_id, w.pk, w.fingerprint not in known) for w, _ in created}
     return [stored[key] for key in digests]
+
+
+def _stored(sources: list[Source], contents: list[dict[str, Any]]) -> tuple[list[str], dict[str, Stored]]:
+    """The digest of each wording, and those that exist. No two sources share one, so that each can be erased alone."""
+    digests = [digest(source.name, content) for source, content in zip(sources, contents, strict=True)]
+    owner = Subquery(Evidence.objects.filter(wording=OuterRef("pk")).values("source")[:1])
+    while True:
+        rows = Wording.objects.filter(digest__any=set(digests)).values_list("digest", "claim", "pk", owner)
+        owners = {key: source for key, *_, source in rows}
+        # A source that has been renamed keeps the digests of its old name, which another source may have now.
+        if not (taken := [at for at, key in enumerate(digests) if owners.get(key) not in (None, sources[at].pk)]):
+            return digests, {key: Stored(claim, pk) for key, claim, pk, _ in rows}
+        for at in taken:
+            digests[at] = digest(digests[at])
 
 
 def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, int]:

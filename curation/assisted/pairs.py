@@ -12,8 +12,8 @@ from curation.compiler.conflicts import changed_values
 from sources.language.english.topics import GROUPS
 from sources.language.frames import Frame
 from sources.language.terms import name_key, singular, terms
+from wiki import clocks
 from wiki.claims import with_citations
-from wiki.clocks import Moment
 from wiki.models import Evidence, Posting, Relation
 
 MIN_SHARED = 2
@@ -71,7 +71,7 @@ class Pair:
 
 def stated() -> QuerySet[Evidence]:
     """Prose that applies today, or will."""
-    rows = Evidence.objects.filter(closed_at=None, valid_to__gt=Moment.at().valid_on)
+    rows = clocks.still_stated()
     return with_citations(rows.filter(wording__stored_frame__comparable=True)).defer(None)
 
 

@@ -18,6 +18,7 @@ from curation.desk import Desk
 from curation.extracts import extract_of
 from curation.models import Candidate, Changeset, Compilation
 from curation.models import Status as CandidateStatus
+from sources.actions import lock_name
 from sources.models import Chunk, Revision, Status
 from sources.queries import timeline
 from tenants import jobs
@@ -25,7 +26,7 @@ from tenants.llm import pausing
 from tenants.llm.faults import TOO_LARGE, USELESS
 from tenants.llm.setup import Model, required_model
 from tenants.models import Job
-from tenants.scope import current_tenant_id, lock
+from tenants.scope import current_tenant_id
 
 RECOMPILE_JOB = "curation.assisted.tasks.recompile_revision"
 
@@ -82,7 +83,7 @@ def is_ready(annotation: Annotation) -> bool:
 
 def take_in(standing: Annotation, fresh: Annotation) -> None:
     revision = Revision.objects.defer(None).select_related("source").get(pk=standing.revision_id)
-    lock(f"upload {revision.source.name}")
+    lock_name(revision.source.name)
     desk = Desk.take()
     if not is_ready(standing):
         return

@@ -10,11 +10,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
-from rest_framework.exceptions import ValidationError
 
 from curation.assisted import recompiling, reports
 from curation.assisted.serializers import SettingsSerializer
-from tenants.api.base import causes, validated
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.llm import actions, ledger
 from tenants.llm.models import Purpose
@@ -42,10 +41,7 @@ def configure(request: MemberRequest) -> HttpResponse:
     given["monthly_budget"] = posted.get("monthly_budget") or None
     if posted.get("key") or "remove_key" in posted:
         given["key"] = posted.get("key", "")
-    try:
-        actions.configure(actor=request.actor, **validated(SettingsSerializer, given))
-    except ValidationError as error:
-        raise Refusal(causes(error)) from error
+    actions.configure(actor=request.actor, **checked(SettingsSerializer, given))
     messages.success(request, "Saved.")
     return redirect("model", request.tenant.slug)
 

@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import regex
 
 from sources.language.english.topics import DESCRIBING, GENERIC, PERIOD_LABEL, POINTERS, VERBS
 from sources.language.english.words import DOCUMENT_KINDS, STOP_WORDS
 from sources.language.names import Form, ends_phrase, is_acronym, is_generic
-from sources.language.terms import find_words, fold, key_of_words, singular, words
+from sources.language.terms import WORD, fold, key_of_words, singular, words
 
 NAMING = (Form.NAME, Form.DEFINED)
 OFTEN = 10  # claims
@@ -105,12 +106,13 @@ def stands_alone(usage: Usage, quotes: Collection[str]) -> bool:
 
 def _words_after(usage: Usage, quote: str) -> Iterator[str]:
     """For each use, the word that follows it without a pause, or nothing."""
-    found, size = find_words(quote), usage.key.count(" ") + 1
-    folded = [fold(word.text) for word in found]
-    for at in range(len(found) - size + 1):
-        if folded[at][0] == usage.key[0] and key_of_words(folded[at : at + size]) == usage.key:
-            following = NEXT_WORD.match(quote, found[at + size - 1].end)
-            yield following[1] if following else ""
+    folded, size = words(quote), usage.key.count(" ") + 1
+    starts = (at for at in range(len(folded) - size + 1) if folded[at][:1] == usage.key[0])
+    ends = [at + size - 1 for at in starts if key_of_words(folded[at : at + size]) == usage.key]
+    found = list(islice(WORD.finditer(quote), ends[-1] + 1)) if ends else []
+    for at in ends:
+        following = NEXT_WORD.match(quote, found[at].end())
+        yield following[1] if following else ""
 
 
 def _tells_little(usage: Usage) -> bool:

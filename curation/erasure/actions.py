@@ -10,23 +10,21 @@ from curation.desk import Desk
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.operations import Action, Operation
 from curation.proposals import draft
-from sources.actions import clean_name
-from sources.models import Revision, Source
-from sources.models import Status as RevisionStatus
-from sources.usage import ERASED_FOLDER
+from sources.actions import clean_name, lock_name, stored_name
+from sources.models import UNFINISHED, Revision, Source
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.jobs import finishing
 from tenants.models import Job, Tenant
-from tenants.scope import lock, tenant_scope
+from tenants.scope import tenant_scope
 
 
 def erase_source(source: Source, *, confirm: str, actor: Actor, reason: str = "") -> Candidate:
     """For admins. Naming the source is the review itself, so no policy and no editor ever decides an erasure."""
-    lock(f"upload {source.name}")
+    lock_name(source.name)
     desk = Desk.take()
     source.refresh_from_db()
-    if source.name.startswith(f"{ERASED_FOLDER}/"):
+    if source.is_erased:
         raise Outdated("This source has already been erased.")
     if clean_name(confirm) != source.name:
         raise Refusal("To erase a source, confirm with its whole name. Nothing was erased.")
@@ -57,7 +55,7 @@ def _erase(source: Source, desk: Desk, actor: Actor, reason: str) -> Candidate:
 def _require_quiet(tenant_id: int) -> None:
     """A compile that is under way could write the text back, or be relying on a cache entry that is about to go."""
     Tenant.objects.select_for_update().get(pk=tenant_id)  # no new row of the tenant commits until this has
-    compiling = Revision.objects.filter(status__in=[RevisionStatus.QUEUED, RevisionStatus.COMPILING])
+    compiling = Revision.objects.filter(status__in=UNFINISHED)
     running = Job.objects.filter(tenant=tenant_id, status=Job.Status.RUNNING)
     applying = Candidate.objects.filter(status=Status.APPROVED, applied_at=None)
     if compiling.exists() or running.exists() or applying.exists():
@@ -69,7 +67,7 @@ def delete_files(job: Job) -> None:
     with tenant_scope(job.tenant_id):
         checksums = Candidate.objects.get(pk=job.target).operations[0].keys
     for checksum in checksums:
-        folder, names = f"{job.tenant_id}/{checksum[:2]}", set[str]()
+        folder, names = str(PurePosixPath(stored_name(job.tenant_id, checksum)).parent), set[str]()
         with suppress(FileNotFoundError):
             names = {f"{folder}/{name}" for name in default_storage.listdir(folder)[1] if name.startswith(checksum)}
         with tenant_scope(job.tenant_id):

@@ -1,4 +1,4 @@
-"""Clear a source's text from the records that speak of it: the queue, answers and findings."""
+"""Clear a source's text from the records that speak of it: the queue, the policy, answers and findings."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,7 +8,18 @@ from django.db.models import Q, QuerySet
 from curation.desk import Desk
 from curation.erasure.traces import ERASED, Traces
 from curation.findings import OF_COMPILING, forget_lint
-from curation.models import BulkDecision, Candidate, Changeset, Decision, Finding, Kind, Status, Watch, WebAddress
+from curation.models import (
+    BulkDecision,
+    Candidate,
+    Changeset,
+    Decision,
+    Finding,
+    Kind,
+    Policy,
+    Status,
+    Watch,
+    WebAddress,
+)
 from curation.operations import Action, Operation
 from tenants.llm.models import Usage
 from wiki.models import Answer, Filing, Hold
@@ -102,6 +113,17 @@ def clear_findings(traces: Traces) -> None:
     Finding.objects.filter(about | Q(pk__in=quoting), kind__in=OF_COMPILING).delete()
     forget_lint()
     WebAddress.objects.filter(source=traces.source).delete()
+
+
+def rename_in_policy(old: str, new: str) -> None:
+    """A page stays protected under its new slug. The old one held an erased name, so the history loses it too."""
+    naming = Q(protected_pages__contains=[old]) | Q(rules__contains=[{"page": old}])
+    for versions in (Policy.objects, Policy.history):
+        for version in versions.filter(naming):
+            versions.filter(pk=version.pk).update(
+                protected_pages=[new if page == old else page for page in version.protected_pages],
+                rules=[rule | {"page": new} if rule.get("page") == old else rule for rule in version.rules],
+            )
 
 
 def _sweep(rows: QuerySet[Any], traces: Traces, field: str) -> None:

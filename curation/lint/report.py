@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from curation.models import Kind
 from curation.operations import Operation
+from sources.language.english.numbers import counted as counted
 
 MAX_LISTED = 3
 
@@ -30,10 +31,6 @@ class Found:
     other: int | None = None
     answer: int | None = None
     fix: Fix | None = None
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listed(names: Collection[str], *, most: int = MAX_LISTED) -> str:

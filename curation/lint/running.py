@@ -10,7 +10,7 @@ from django.utils import timezone
 from curation import queue
 from curation.apply.checks import check
 from curation.desk import Desk
-from curation.findings import DECIDED, FIX_WAITS, LINT, LINT_JOB
+from curation.findings import FIX_WAITS, LINT, LINT_JOB
 from curation.lint.checks import (
     broken_links,
     contradictions,
@@ -26,7 +26,7 @@ from curation.lint.checks import (
     stale,
 )
 from curation.lint.report import Fix, Found
-from curation.models import Candidate, Changeset, Finding, Kind, Status
+from curation.models import DECIDED, Candidate, Changeset, Finding, Kind, Status
 from curation.proposals import draft
 from sources.digests import digest
 from tenants import jobs

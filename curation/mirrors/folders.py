@@ -17,7 +17,6 @@ from sources.actions import upload
 from sources.limits import MAX_FILE_BYTES
 from sources.models import Revision, Source
 from sources.models import Status as RevisionStatus
-from sources.usage import ERASED_FOLDER
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 
@@ -59,8 +58,8 @@ class Plan:
 def plan(folder: str, files: Mapping[str, File], *, unreadable: Collection[str] = (), adopt: bool = False) -> Plan:
     """What is at or under an `unreadable` name is not taken to be gone."""
     rows = list(SyncedFile.objects.filter(folder=folder).select_related("source"))
-    erased = {row.sha256 for row in rows if row.source.name.startswith(f"{ERASED_FOLDER}/")}
-    ours = {row.source.name: row for row in rows if not row.source.name.startswith(f"{ERASED_FOLDER}/")}
+    erased = {row.sha256 for row in rows if row.source.is_erased}
+    ours = {row.source.name: row for row in rows if not row.source.is_erased}
     latest = Revision.objects.filter(source__name__in=files).order_by("source", "-number").distinct("source")
     existing = {revision.source.name: revision for revision in latest.select_related("source")}
     claimed = Source.objects.filter(name__in=files).exclude(synced_file=None, web_address=None)

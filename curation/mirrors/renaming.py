@@ -7,14 +7,13 @@ from curation.desk import Desk
 from curation.extracts import extract_of
 from curation.models import Decision, Kind
 from curation.operations import Action, Operation
-from sources.actions import check_folder, clean_name
+from sources.actions import check_folder, clean_name, lock_name
 from sources.archives import members_of
 from sources.language.names import link_key
 from sources.models import Revision, Source
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.llm.models import Reply, Usage
-from tenants.scope import lock
 from wiki.clocks import Moment, in_force
 from wiki.writing.pages import page_named
 
@@ -25,7 +24,7 @@ def rename_source(source: Source, name: str, *, actor: Actor) -> None:
     check_folder(name)
     renamed = {each: clean_name(name + each.name.removeprefix(source.name)) for each in (source, *members_of(source))}
     for either in sorted({*renamed.values(), *(each.name for each in renamed)}):
-        lock(f"upload {either}")
+        lock_name(either)
     if taken := Source.objects.filter(name__in=renamed.values()).first():
         raise Refusal(f"Another source is called {taken.name}.")
     desk = Desk.take()

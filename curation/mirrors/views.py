@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from curation.mirrors import addresses
 from curation.mirrors.api import FollowSerializer
 from curation.models import WebAddress
+from tenants.api.base import checked
 from tenants.models import Role
-from tenants.screens import checked
 from tenants.views import MemberRequest, back, member_view
 from wiki.views.parameters import paginate
 from wiki.views.posting import form_view

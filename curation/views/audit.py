@@ -4,8 +4,8 @@ from django.views.decorators.http import require_safe
 
 from curation import audit
 from curation.api.audit import AuditFilterSerializer, AuditPagingSerializer, csv_response, page_of
+from tenants.api.base import checked
 from tenants.models import Role
-from tenants.screens import checked
 from tenants.views import MemberRequest, member_view
 
 

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_http_methods
 from curation.api.erasing import ErasureSerializer
 from curation.erasure.actions import erase_source
 from sources.models import Source
+from tenants.api.base import checked
 from tenants.models import Role
-from tenants.screens import checked
 from tenants.views import MemberRequest, member_view
 
 

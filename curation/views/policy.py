@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from curation import actions, trials
 from curation.forms import PolicyForm, RuleForm, cleaned
-from curation.models import Kind, Policy, Preset
-from curation.policy import current_policy, page_titles
+from curation.models import Policy, Preset
+from curation.policy import RULED_KINDS, current_policy, page_titles
 from curation.rules import Rule
 from tenants.errors import Refusal
 from tenants.models import Role
@@ -75,9 +75,9 @@ def _screen(request: MemberRequest, policy: Policy, fields: dict[str, Any]) -> H
     context = {
         "policy": policy,
         "presets": PRESETS,
-        "kinds": [kind for kind in Kind.values if kind != Kind.REAFFIRM],
+        "kinds": RULED_KINDS,
         "rules": [(rule, titles.get(rule.page or "", "")) for rule in policy.ordered_rules],
-        "protected": "\n".join(titles[slug] for slug in policy.protected_pages),
+        "protected": "\n".join(titles.get(slug, slug) for slug in policy.protected_pages),
     }
     return render(request, "curation/policy.html", fields | context)
 

@@ -19,6 +19,7 @@ from wiki.views.parameters import paginate
 
 SHOWN = 50
 MOST_PRINTED = 2000
+MOST_CHOICES = 1000
 BATCH = 200
 ABOUT = ("decided_at", "change", "kind", "decision", "decided_by", "reason", "proposed_by", "summary")
 OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on")
@@ -32,7 +33,7 @@ def screen(request: MemberRequest) -> HttpResponse:
     context = {
         "listed": listed,
         "entries": report.entries(list(listed), with_first_editions=False),
-        "sources": Source.objects.order_by("name").values_list("pk", "name"),
+        "sources": _choices(scope["source"]),
         "now": timezone.now(),
     }
     return render(request, "curation/report.html", scope | context)
@@ -50,6 +51,12 @@ def spreadsheet(request: MemberRequest) -> HttpResponse:
         for entry in report.entries(candidates[first : first + BATCH]):
             writer.writerows([as_text(cell) for cell in row] for row in _rows(entry))
     return response
+
+
+def _choices(chosen: Source | None) -> list[tuple[int, str]]:
+    """The newest. Any other source's report is reached from its own screen."""
+    newest = Source.objects.order_by("-pk").values_list("pk", "name")[:MOST_CHOICES]
+    return sorted({*newest, *([(chosen.pk, chosen.name)] if chosen else [])}, key=lambda choice: choice[1])
 
 
 def _scope(request: MemberRequest) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from curation import cards
 from curation.bulk import Selection
 from curation.forms import SelectionForm, cleaned
-from curation.models import BulkDecision, Candidate, Changeset, Kind, Resolution, Status
+from curation.models import DECIDED, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
 from curation.policy import current_policy, may_approve
 from curation.queries import Item, items_of, tally
 from tenants.models import Role
@@ -75,7 +75,7 @@ def _rows(changeset_ids: list[int], waiting: QuerySet[Candidate]) -> list[dict[s
 @member_view(Role.EDITOR)
 @require_safe
 def decided(request: MemberRequest) -> HttpResponse:
-    found = Candidate.objects.filter(status__in=[Status.APPROVED, Status.REJECTED]).exclude(kind=Kind.REAFFIRM)
+    found = Candidate.objects.filter(status__in=DECIDED).exclude(kind=Kind.REAFFIRM)
     if not (everything := "all" in request.GET):
         found = found.filter(reviewed=True)
     found = found.select_related("changeset").defer("payload").order_by("-decided_at", "-id")
@@ -86,7 +86,7 @@ def decided(request: MemberRequest) -> HttpResponse:
 @require_safe
 def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Changeset.objects.select_related("source"), pk=pk)
-    is_decided = Q(status__in=[Status.APPROVED, Status.REJECTED]) & ~Q(kind=Kind.REAFFIRM)
+    is_decided = Q(status__in=DECIDED) & ~Q(kind=Kind.REAFFIRM)
     counts = found.candidates.aggregate(
         newest=Max("id"),
         waiting=Count("pk", filter=Q(status=Status.PENDING)),

@@ -19,7 +19,7 @@ from curation.policy import person
 from curation.queue import IMPORT_GAP
 from curation.views.editing import proposed
 from sources.limits import MAX_FILE_BYTES
-from sources.models import Revision, Source
+from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.readers.formats import FORMATS
 from tenants.errors import Refusal
@@ -30,7 +30,6 @@ from wiki.clocks import Moment
 from wiki.views.parameters import paginate
 from wiki.views.posting import form_view
 
-UNFINISHED = (RevisionStatus.QUEUED, RevisionStatus.COMPILING)
 REVISIONS_SHOWN = 15
 PAGES_SHOWN = 30
 
@@ -66,7 +65,7 @@ def _views(request: MemberRequest) -> dict[str, QuerySet[Any]]:
     return {
         "": sources,
         "waiting": sources.filter(pk__in=pending.values("source")),
-        "failed": sources.filter(Q(status=RevisionStatus.FAILED)),
+        "failed": overview.failed(sources),
         "due": overview.due_for_review(sources),
         "mine": sources.filter(owner__iexact=person(request.actor.name)),
     }

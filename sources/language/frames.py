@@ -47,7 +47,7 @@ class Frame:
 
     @cached_property
     def attribute(self) -> tuple[str, ...]:
-        return tuple(stem(token.text) for token in self.tokens if token.is_content)
+        return tuple(filter(None, map(_content_stem, self.tokens)))
 
     @cached_property
     def scope(self) -> frozenset[str]:
@@ -104,6 +104,11 @@ class Frame:
 
 
 _token = lru_cache(maxsize=20_000)(Token)  # a long source has the same few words tens of thousands of times
+
+
+@lru_cache(maxsize=50_000)
+def _content_stem(token: Token) -> str:
+    return stem(token.text) if token.is_content else ""
 
 
 def tokenise(text: str) -> tuple[Token, ...]:

@@ -5,13 +5,12 @@ from contextlib import suppress
 from zipfile import ZipInfo
 
 from sources.document import Block, Document, Kind, Mark, Member, Unreadable
-from sources.limits import MAX_FILE_BYTES, megabytes
+from sources.limits import MAX_FILE_BYTES, is_litter, megabytes
 from sources.readers.formats import ZIP, identify
 from sources.readers.options import Options
 from sources.readers.spans import clean
 from sources.readers.zipped import Zipped, check_unpacked
 
-_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})  # left in folders by file managers
 _UTF8_NAME = 0x800
 
 
@@ -44,7 +43,7 @@ class _Unpacking:
         for entry in sorted(zipped.members, key=lambda entry: entry.filename):
             parts = [clean(part) for part in _name(entry).replace("\\", "/").split("/")]
             parts = [part for part in parts if part not in ("", ".", "..")]
-            if not parts or any(part.startswith((".", "~$")) or part.lower() in _LITTER for part in parts):
+            if not parts or any(map(is_litter, parts)):
                 continue
             path = folder + "/".join(parts)
             if path in self._seen:

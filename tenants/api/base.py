@@ -103,3 +103,11 @@ def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> Mappi
     checked = serializer(data=data)
     checked.is_valid(raise_exception=True)
     return checked.validated_data
+
+
+def checked(serializer: type[serializers.Serializer[Any]], form: Any) -> Mapping[str, Any]:
+    """The fields of a form or a command, by the same rules as the API's."""
+    try:
+        return validated(serializer, form)
+    except exceptions.ValidationError as error:
+        raise Refusal(causes(error)) from error

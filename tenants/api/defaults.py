@@ -13,6 +13,7 @@ from rest_framework.request import Request
 
 from tenants.actions import key_digest
 from tenants.models import ApiKey, User
+from tenants.sql import MAX_ID
 
 
 def key_in(authorization: str) -> ApiKey:
@@ -57,7 +58,7 @@ class Pagination(CursorPagination):
     def decode_cursor(self, request: Request) -> Cursor | None:
         try:
             cursor = super().decode_cursor(request)
-            if cursor and cursor.position is not None and not 0 <= int(cursor.position) < 2**63:
+            if cursor and cursor.position is not None and not 0 <= int(cursor.position) <= MAX_ID:
                 raise ValueError
         except (exceptions.NotFound, ValueError):
             raise exceptions.ValidationError({"cursor": ["This is not a cursor that Trail gave out."]}) from None

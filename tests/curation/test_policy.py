@@ -141,3 +141,11 @@ def test_the_history_says_who_changed_what(team):
 )
 def test_a_policy_that_cannot_be_meant_is_refused(team, parts, cause):
     assert cause in team.send("put", "policy/", **parts).json()["detail"]
+
+
+def test_the_history_comes_in_order_and_whole_however_it_is_paged(team):
+    for preset in ("manual", "balanced", "automatic"):
+        team.policy(preset)
+    changes = [version["changes"][0].split()[-1] for version in team.all("policy/history/", page_size=1)]
+    assert changes == ["automatic.", "manual.", "balanced.", "automatic."]
+    assert all("(key " in entry["actor"] for entry in team.all("audit/", kind="policy"))

@@ -54,6 +54,14 @@ class Wiki(RuleBasedStateMachine):
         assert source["status"] == "compiled"
         self.uploads[source["revisions"][-1]["id"]] = (name, text, day)
 
+    @rule(files=st.dictionaries(st.sampled_from(sorted(TITLES)), st.tuples(texts, st.sampled_from(DAYS)), min_size=2))
+    def upload_together(self, files):
+        for name, (facts, day) in files.items():
+            text = "\n\n".join([f"# {TITLES[name]}", *filter(None, facts)])
+            source = self.team.submit(name, text, **({"effective_on": day} if day else {})).json()
+            self.uploads[source["revisions"][-1]["id"]] = (name, text, day)
+        self.team.work()
+
     @rule(at=positions)
     def retract(self, at):
         if sources := [source for source in self.team.all("sources/") if source["status"] != "retracted"]:

@@ -17,3 +17,14 @@ def test_a_large_tenant_finds_its_own_vectors_inside_and_outside_the_graph(new_t
             found = vectors.nearest(vectors.question_vector(question), 20)
             assert found[0] == vectors.vector_key(text)
             assert set(found) == set(map(vectors.vector_key, FIRST + LATER))
+
+
+def test_a_tenants_first_vectors_join_the_graph_once_it_is_searched(team, embeddings, monkeypatch):
+    monkeypatch.setattr(vectors, "SCANNED", 2)
+    for texts in (FIRST, LATER, ["Lifts are checked monthly.", "The roof is locked."]):
+        vectors.embed_missing(team.tenant.pk, texts)
+    with team.scope():
+        assert not Embedding.objects.filter(in_graph=False).exists()
+        assert vectors.nearest(vectors.question_vector("When does the chemist open?"), 1) == [
+            vectors.vector_key(FIRST[0])
+        ]

@@ -257,3 +257,13 @@ def test_a_job_that_loses_the_database_waits_for_its_lease(team):
     team.tenant.jobs.update(leased_until=Now())
     team.work()
     assert states(team) == [("done", 2, "")]
+
+
+def test_old_jobs_are_forgotten_unless_they_failed(team):
+    for name in ("a.md", "b.md"):
+        team.upload(name, "The gym opens at 6.")
+    first, second, *recent = team.tenant.jobs.order_by("id").values_list("pk", flat=True)
+    Job.objects.filter(pk__in=[first, second]).update(created_at=Now() - timedelta(days=31))
+    Job.objects.filter(pk=second).update(status=Job.Status.FAILED)
+    jobs.forget_finished()
+    assert list(team.tenant.jobs.order_by("id").values_list("pk", flat=True)) == [second, *recent]

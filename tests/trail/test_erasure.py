@@ -6,6 +6,9 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from curation.mirrors.renaming import rename_source
+from sources.models import Source
+from tenants.actors import COMMAND_LINE
 from tenants.isolation import as_owner
 from tests.trail.lived_in import live_in
 from tests.trail.test_leaving import exported, imported
@@ -137,3 +140,32 @@ def test_an_archive_goes_with_its_files_and_with_any_one_of_them(team, erased, l
     assert team.quotes() == left
     stored = [Path(default_storage.path(name)).read_bytes() for name in stored_files(str(team.tenant.pk))]
     assert sorted(stored) == [b"(erased)", *map(str.encode, left)]
+
+
+def test_a_protected_page_stays_protected_and_the_policy_loses_its_erased_name(team):
+    source = team.upload("quentin.md", "# Quentin\n\nThe warden starts at 6.")
+    team.call("put", "policy/", protected_pages=["quentin"], rules=[{"publishes": False, "page": "quentin"}])
+    erase(team, source)
+    team.call("put", "policy/", preset="balanced")
+    policy = team.get("policy/")
+    assert policy["protected_pages"] == [policy["rules"][0]["page"]] and policy["protected_pages"][0][:7] == "erased-"
+    assert "quentin" not in str([team.all("policy/history/"), team.all("audit/", kind="policy")]).lower()
+    assert Visitor(team).open("policy/").status == 200
+
+
+def test_an_editor_can_type_on_after_some_of_their_text_is_erased(team):
+    team.upload("parking.md", PARKING)
+    for text in ("Bikes park free.", "Vans use the yard."):
+        team.post("pages/parking/add/", text=text)
+    erase(team, team.all("sources/")[1])
+    team.post("pages/parking/add/", text="Taxis wait outside.")
+    assert team.quotes() == ["Staff parking costs $4 a day.", "Taxis wait outside.", "Vans use the yard."]
+
+
+def test_a_source_that_takes_over_a_name_is_not_erased_with_the_one_that_had_it(team):
+    first = team.upload("parking.md", PARKING)
+    with team.scope():
+        rename_source(Source.objects.get(), "old.md", actor=COMMAND_LINE)
+    team.upload("parking.md", PARKING)
+    erase(team, first | {"name": "old.md"})
+    assert team.quotes() == ["Staff parking costs $4 a day."]

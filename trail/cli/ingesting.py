@@ -10,7 +10,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from curation.queries import status
 from sources.actions import upload
-from sources.models import Revision, Status
+from sources.limits import is_litter
+from sources.models import UNFINISHED, Revision, Status
 from tenants import jobs
 from tenants.actors import COMMAND_LINE
 from tenants.errors import Refusal
@@ -19,7 +20,6 @@ from tenants.scope import tenant_scope
 from trail.cli.output import counted, say
 from wiki.clocks import Moment, in_force, live_pages
 
-LITTER = {"thumbs.db", "desktop.ini", "__macosx"}  # left in folders by file managers
 POLL_SECONDS = 0.1
 
 
@@ -88,7 +88,7 @@ def walk(folder: Path) -> Iterator[Path]:
         yield folder
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in LITTER:
+        if is_litter(entry.name):
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from walk(Path(entry))
@@ -103,7 +103,7 @@ def wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None]
         while True:
             with tenant_scope(tenant.pk):
                 active = status()["active_jobs"]
-                unfinished = Revision.objects.filter(pk__in=revisions, status__in=[Status.QUEUED, Status.COMPILING])
+                unfinished = Revision.objects.filter(pk__in=revisions, status__in=UNFINISHED)
                 progress.update(bar, completed=len(revisions) - unfinished.count())
             if not active:
                 return

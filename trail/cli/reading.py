@@ -1,16 +1,14 @@
 import json
 
-from rest_framework.exceptions import ValidationError
-
 from sources.models import Revision
 from tenants.actors import COMMAND_LINE
-from tenants.api.base import causes, validated
-from tenants.errors import Refusal
+from tenants.api.base import checked
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import say
 from wiki.api.serializers import QuestionSerializer, ReplySerializer, moment_of
 from wiki.ask import answering
+from wiki.clocks import through_the_day
 from wiki.written.answers import improved, model_for
 
 MAX_QUOTED = 5  # of the rows behind a computed answer
@@ -19,10 +17,8 @@ MAX_QUOTED = 5  # of the rows behind a computed answer
 def ask(
     tenant: Tenant, question: str, *, as_of: str | None = None, valid_on: str | None = None, as_json: bool = False
 ) -> None:
-    try:
-        fields = validated(QuestionSerializer, {"question": question, "as_of": as_of, "valid_on": valid_on})
-    except ValidationError as error:
-        raise Refusal(causes(error)) from error
+    clocks = {"as_of": as_of and through_the_day(as_of), "valid_on": valid_on}
+    fields = checked(QuestionSerializer, {"question": question, **clocks})
     with tenant_scope(tenant.pk):
         reply = answering.ask(fields["question"], moment_of(fields), actor=COMMAND_LINE)
         model = model_for(reply.answer)

@@ -1,24 +1,19 @@
-from datetime import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import regex
-
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
-from tenants.screens import checked
 from trail.cli.output import counted, say
 from wiki.api.serializers import ClocksSerializer, moment_of
-from wiki.clocks import Moment
+from wiki.clocks import Moment, through_the_day
 from wiki.vault.exporting import vault_files, write_archive
 
 
 def export(tenant: Tenant, path: Path, *, as_of: str | None = None, valid_on: str | None = None) -> None:
     """The vault appears whole or not at all, and replaces nothing."""
-    if as_of and regex.fullmatch(r"\d{4}-\d\d-\d\d", as_of):
-        as_of += f"T{time.max}"
-    moment = moment_of(checked(ClocksSerializer, {"as_of": as_of, "valid_on": valid_on}))
+    moment = moment_of(checked(ClocksSerializer, {"as_of": as_of and through_the_day(as_of), "valid_on": valid_on}))
     try:
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
             raise Refusal(f"{path} already exists. Name a new or empty folder, or a new .zip file.")

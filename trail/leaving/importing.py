@@ -23,13 +23,14 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import FileField
 
 from curation.apply.door import queue_applying
+from curation.bulk import queue_deciding
 from curation.models import BulkDecision, Candidate
 from curation.models import Status as CandidateStatus
-from sources.actions import queue_step
+from sources.actions import READ_JOB, queue_step
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
-from sources.models import Revision, Status
-from tenants import actions, jobs
+from sources.models import UNFINISHED, Revision, Status
+from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.errors import Refusal
 from tenants.isolation import as_owner
@@ -216,10 +217,10 @@ def _shifted(value: Any, path: list[str], shift: int) -> Any:
 
 def _resume_work() -> None:
     """Jobs are not exported, since one names code to run. The rows tell what was left to do."""
-    for revision in Revision.objects.filter(status__in=[Status.QUEUED, Status.COMPILING]).order_by("id"):
+    for revision in Revision.objects.filter(status__in=UNFINISHED).order_by("id"):
         Revision.objects.filter(pk=revision.pk).update(status=Status.QUEUED)
-        queue_step("sources.tasks.read_revision", revision)
+        queue_step(READ_JOB, revision)
     for candidate in Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).only("pk"):
         queue_applying(candidate)
     for pk in BulkDecision.objects.exclude(changesets=[]).values_list("pk", flat=True):
-        jobs.enqueue("curation.bulk.continue_deciding", pk, lane="apply", priority=2)
+        queue_deciding(pk)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 import httpx2
 from asgiref.sync import sync_to_async
+from django.core.handlers.wsgi import WSGIHandler
 from mcp.server.mcpserver.exceptions import ToolError
 
 PATIENCE = 300  # an answer may wait for a model
@@ -14,13 +16,14 @@ PATIENCE = 300  # an answer may wait for a model
 _api: ContextVar[httpx2.Client] = ContextVar("api")
 
 
+@cache
+def _application() -> Any:
+    return WSGIHandler()
+
+
 @contextmanager
 def connected(url: str, authorization: str, *, in_process: bool) -> Iterator[httpx2.Client]:
-    transport = None
-    if in_process:
-        from trail.wsgi import application
-
-        transport = httpx2.WSGITransport(application)
+    transport = httpx2.WSGITransport(_application()) if in_process else None
     with httpx2.Client(
         base_url=f"{url.rstrip('/')}/api/v1/",
         headers={"Authorization": authorization},

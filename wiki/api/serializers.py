@@ -6,6 +6,7 @@ import regex
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from tenants.sql import MAX_ID
 from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT
 from wiki.ask.question import MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
@@ -38,7 +39,7 @@ def moment_of(fields: Mapping[str, Any]) -> Moment:
 
 
 class ClaimFilterSerializer(ClocksSerializer):
-    source = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)  # type: ignore[assignment]
+    source = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)  # type: ignore[assignment]
 
 
 class SearchSerializer(ClocksSerializer):
@@ -105,14 +106,14 @@ class EventSerializer(LogEntrySerializer):
 
 class EventFilterSerializer(serializers.Serializer):
     page = serializers.CharField(required=False, source="page__slug", help_text="A slug.")
-    candidate = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    candidate = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
     since = TimestampField(required=False, source="created_at__gte", default_timezone=UTC)
     until = TimestampField(required=False, source="created_at__lt", default_timezone=UTC)
 
 
 class FeedFilterSerializer(serializers.Serializer):
     cursor = serializers.IntegerField(
-        default=0, min_value=0, max_value=2**63 - 1, help_text="From the last reply. 0 starts at the first event."
+        default=0, min_value=0, max_value=MAX_ID, help_text="From the last reply. 0 starts at the first event."
     )
     page_size = serializers.IntegerField(default=50, min_value=1, max_value=200)
 
@@ -161,7 +162,7 @@ class DiffFilterSerializer(serializers.Serializer):
     since = serializers.IntegerField(
         required=False,
         min_value=1,
-        max_value=2**63 - 1,
+        max_value=MAX_ID,
         help_text="Another event's id. By default the page's previous.",
     )
 

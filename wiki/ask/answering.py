@@ -126,20 +126,20 @@ def _claims_text(cited: list[ShownClaim], *, quoting: bool, is_sure: bool) -> st
         step = "" if best.ordinal is None else f"{best.ordinal}. "
         warnings = "".join(f" ({WARNINGS[flag]})" for flag in claim.flags)
         lines.append(f"{step}{f'“{best.wording.quote}”' if quoting else claim.text} [{mark}]{warnings}")
-        sources.append(_source_line(mark, best.wording.title, best.wording.section, best.stated_on))
+        sources.append(source_line(mark, best.wording.title, best.wording.section, best.stated_on))
     return "\n".join([*lines, *([] if is_sure else [UNSURE]), "", *sources]) if cited else ""
 
 
 def _raw_text(passages: list[raw.Passage]) -> str:
     lines = [f"“{passage.excerpt.quote}” [{mark}]" for mark, passage in enumerate(passages, 1)]
     sources = [
-        _source_line(mark, excerpt.revision.title, excerpt.section, excerpt.revision.effective_on)
+        source_line(mark, excerpt.revision.title, excerpt.section, excerpt.revision.effective_on)
         for mark, excerpt in enumerate((passage.excerpt for passage in passages), 1)
     ]
     return "\n".join(["Unreviewed text, from a search-only source:", *lines, "", *sources]) if passages else ""
 
 
-def _source_line(mark: int, title: str, section: list[str], edition: object) -> str:
+def source_line(mark: int, title: str, section: list[str], edition: object) -> str:
     return f"[{mark}] " + ", ".join([title, *section[-1:], *([f"edition of {edition}"] if edition else [])])
 
 

@@ -1,9 +1,8 @@
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 
 from sources.language.english.words import FIRST_PERSON
-from sources.language.frames import Frame, Token
+from sources.language.frames import Frame
 from sources.language.terms import stem
 from wiki.ask.matching import Match
 
@@ -30,7 +29,7 @@ class Hit:
     def __post_init__(self) -> None:
         tokens = self.frame.tokens
         self.length = len(tokens) + len(self.frame.subject)  # in words, nearly
-        self.stems = list(filter(None, map(_content_stem, tokens)))
+        self.stems = self.frame.attribute
         texts, kinds, _ = zip(*tokens, strict=True) if tokens else ((), (), ())
         self.kinds = frozenset(kinds)
         self.names = frozenset([stem(text) for text, kind, _ in tokens if kind == "name"] if "name" in kinds else ())
@@ -39,8 +38,3 @@ class Hit:
     @property
     def phrases(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(self.stems))
-
-
-@lru_cache(maxsize=50_000)
-def _content_stem(token: Token) -> str:
-    return stem(token.text) if token.is_content else ""

@@ -2,23 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from tenants.counting import rough_count
 from tenants.sql import rows
+from wiki.ask.frequencies import counts_of, counts_starting
 from wiki.ask.question import Question, rarity, rarity_of
 from wiki.models import Wording
 
 # Terms that start alike are mostly forms of one word, in any language, whether or not a stemmer knows it.
 SHARED_START = 5
-COUNTS = "SELECT term, count(*) FROM wiki_posting WHERE term = ANY(%s::text[]) GROUP BY 1"
-STARTING_ALIKE = """
-SELECT term, found FROM unnest(%s::text[]) AS start, LATERAL (
-    SELECT term, count(*) AS found FROM wiki_posting
-    WHERE term >= start COLLATE "C" AND term < (start || chr(1114111)) COLLATE "C" GROUP BY 1
-) AS alike
-"""
+MOST_READ = 6000  # postings, to find the best wordings. The commonest terms, which count least, are left out
 BEST = """
 SELECT wording_id FROM (
     SELECT wording_id, max(weight * worth) AS score
@@ -48,9 +43,9 @@ class TermMatcher:
     def __init__(self, question: Question) -> None:
         asked, total = question.terms, rough_count(Wording)
         starts = {term[:SHARED_START] for term in asked if len(term) >= SHARED_START and term.isalpha()}
-        alike = dict(rows(STARTING_ALIKE, [sorted(starts)])) if starts else {}
+        alike = counts_starting(starts)
         related = {term for found in question.related.values() for term in found}
-        counts = alike | dict(rows(COUNTS, [sorted({*asked, *related} - alike.keys())]))
+        self.counts = counts = alike | counts_of({*asked, *related} - alike.keys(), total)
         self.rarity = rarity_of(asked, counts, total)
         self.stand_ins: dict[str, list[StandIn]] = defaultdict(list)
         for term in asked:
@@ -71,8 +66,11 @@ class TermMatcher:
             (term, stand_in.asked, stand_in.share * self.rarity[stand_in.asked])
             for term, stand_ins in self.stand_ins.items()
             for stand_in in stand_ins
-            if stand_in.is_form
+            if stand_in.is_form and term in self.counts
         ]
+        forms.sort(key=lambda form: -form[2])
+        read = accumulate(self.counts[term] for term, *_ in forms)
+        forms = [form for form, so_far in zip(forms, read, strict=True) if so_far <= MOST_READ] or forms[:1]
         return [pk for (pk,) in rows(BEST, [*map(list, zip(*forms, strict=True)), limit])] if forms else []
 
     def matches(self, wording_ids: Collection[int]) -> dict[int, Match]:

@@ -27,14 +27,13 @@ def execute(
         result = _ON_PHRASES.get(query.operation, time)(query, moment)
     else:
         result = aggregate(query, table or table_for(query, moment), moment.valid_on)
-        disputed = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES).values_list("claim", flat=True)
-        if not set(disputed).isdisjoint(result.considered):
+        if Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=result.considered).exists():
             raise Refusal("A row of the table is disputed.")
     inputs: dict[int, Input] = {}
     for found in result.inputs:
         inputs.setdefault(found.claim, found)
-    held = set(Hold.objects.filter(moment.holds).values_list("claim", flat=True))
-    unreviewed = unreviewed_changes or not held.isdisjoint([*inputs, *result.considered])
+    held = Hold.objects.filter(moment.holds, claim__any=[*inputs, *result.considered])
+    unreviewed = unreviewed_changes or held.exists()
     shown = list(inputs.values())[:MAX_ROWS]
     anchors = dict(Claim.objects.filter(pk__in=[found.claim for found in shown]).values_list("pk", "anchor"))
     return Computation(

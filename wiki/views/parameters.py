@@ -5,14 +5,13 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 from urllib.parse import quote, urlencode
 
-import regex
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
 from tenants.errors import Refusal
 from wiki.api.serializers import ClocksSerializer
 from wiki.ask.question import MAX_QUESTION_LENGTH
-from wiki.clocks import Moment
+from wiki.clocks import Moment, through_the_day
 
 EXPECTED = {
     "as_of": "as_of must be a date, or a date and time, such as 2025-03-31T14:30.",
@@ -33,8 +32,8 @@ class Clocks:
     @classmethod
     def of(cls, request: HttpRequest) -> "Clocks":
         fields = {name: value for name in EXPECTED if (value := request.GET.get(name))}
-        if regex.fullmatch(r"\d{4}-\d\d-\d\d", fields.get("as_of", "")):
-            fields["as_of"] += f"T{time.max}"  # as the wiki stood on a day: with that day's changes
+        if "as_of" in fields:
+            fields["as_of"] = through_the_day(fields["as_of"])
         given = ClocksSerializer(data=fields)
         if not given.is_valid():
             raise Refusal(" ".join(EXPECTED[name] for name in given.errors))

@@ -22,7 +22,7 @@ def form_view(needed: Role) -> Callable[[View], View]:
                     return view(request, **arguments)
             except Refusal as refusal:
                 # When someone else got there first, the screen itself is out of date and must be shown again.
-                if "HX-Request" not in request.headers or isinstance(refusal, Outdated):
+                if not request.htmx or isinstance(refusal, Outdated):
                     raise
                 return HttpResponse(str(refusal), status=422, content_type="text/plain; charset=utf-8")
 

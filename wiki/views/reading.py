@@ -86,6 +86,6 @@ def claim(request: MemberRequest, anchor: str) -> HttpResponse:
         "rivals": claims.show([rival for _, rival in claims.disputes([found.pk], clocks.moment)], clocks.moment),
         "successors": lineage.successors,
     }
-    if "HX-Request" in request.headers and "HX-Boosted" not in request.headers:
+    if request.htmx and not request.htmx.boosted:
         return render(request, "wiki/evidence.html", context)
     return render(request, "wiki/claim.html", context | {"versions": history.versions(found, clocks.moment)})

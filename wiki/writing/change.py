@@ -15,7 +15,7 @@ class Change:
     pages: set[int] = field(default_factory=set)
     claims: set[int] = field(default_factory=set)  # whose evidence or relations changed
     wordings: set[int] = field(default_factory=set)  # whose evidence changed
-    reshown: set[int] = field(default_factory=set)  # claims that are unchanged, but may be shown in another place
+    reshown: set[int] = field(default_factory=set)  # claims that may be shown differently, whatever their evidence
     keys: set[str] = field(default_factory=set)  # that name another page than before
     new_keys: set[str] = field(default_factory=set)  # that named no page before
     aliases: dict[str, Alias | None] = field(default_factory=dict)  # those that it has looked up, by key
@@ -23,3 +23,4 @@ class Change:
     actors: dict[int, str] = field(default_factory=dict)  # by candidate
     authors: dict[int, int] = field(default_factory=dict)  # by page, the last candidate to give it claims of its own
     unopposed: set[int] = field(default_factory=set)  # new claims that are known to conflict with none
+    only_adds: bool = False  # evidence, so that nothing but the relations can take a claim off a page

@@ -22,8 +22,9 @@ class _Showing(NamedTuple):
 
 
 def pages_touched(change: Change, moment: Moment) -> set[int]:
-    changed = _showing(Q(claim__any=(change.claims - change.unopposed) | change.reshown)).pages | change.pages
-    arriving = Q(claim__any=change.unopposed) | _naming(change.keys)
+    claims, wordings = (set[int](), change.wordings) if change.only_adds else (change.claims, set[int]())
+    changed = _showing(Q(claim__any=claims | change.reshown)).pages | change.pages
+    arriving = Q(wording__any=wordings) | _naming(change.keys)
     return changed | _with_room(_showing(arriving), moment, but=changed)
 
 

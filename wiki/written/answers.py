@@ -207,7 +207,7 @@ def _text(sentences: list[Sentence], cited: list[ShownClaim]) -> str:
         for text, marks, flags in sentences
     ]
     sources = [
-        answering._source_line(mark, best.wording.title, best.wording.section, best.stated_on)
+        answering.source_line(mark, best.wording.title, best.wording.section, best.stated_on)
         for mark, best in enumerate((claim.best for claim in cited), 1)
     ]
     return "\n".join([*lines, "", *sources])

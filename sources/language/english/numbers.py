@@ -57,3 +57,7 @@ BEFORE_ARTICLE = frozenset(
 # A hyphen after one of these does not make an identifier: "under-18", "mid-2019".
 PREFIXES = frozenset("under over mid pre post top sub late early to".split())
 RANGE_WORDS = frozenset("- – — ‑ ~ to -to- through or".split())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
