@@ -1,5 +1,6 @@
 """For what the ORM cannot say, or says slowly. Row-level security applies as it does to any query."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
@@ -40,6 +41,13 @@ def is_outage(error: Exception) -> bool:
     return isinstance(error, OperationalError | InterfaceError) and state[:2] in ("08", "53", "57", "58")
 
 
+@dataclass(frozen=True)
+class Given:
+    """Stands in a query for an array that is put in its place later."""
+
+    kind: str
+
+
 class AnyOf(Lookup):
     """`__any` is `__in` for plain numbers or strings. They go as one array, where `__in` prepares each on its own."""
 
@@ -47,8 +55,10 @@ class AnyOf(Lookup):
     prepare_rhs = False
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, parameters = self.process_lhs(compiler, connection)
+        if isinstance(self.rhs, Given):
+            return f"{column} = ANY(%s::{self.rhs.kind}[])", (*parameters, self.rhs)
         if not (values := [value for value in self.rhs if value is not None]):
             raise EmptyResultSet
-        column, parameters = self.process_lhs(compiler, connection)
         kind = "text" if isinstance(values[0], str) else "bigint"
         return f"{column} = ANY(%s::{kind}[])", (*parameters, array(values))

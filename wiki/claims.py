@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
+from wiki import loading
 from wiki.clocks import Moment, in_force
-from wiki.loading import CITED, with_wordings
+from wiki.loading import CITED
 from wiki.models import Evidence, Hold, Relation
+from wiki.reusing import IDS, Reused
 
 BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start")
 
@@ -59,11 +61,9 @@ class ShownClaim:
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
     """The claims that are in force, in the order given. `preferring` names evidence to put first."""
-    evidence = grouped(with_wordings(in_force(moment).filter(claim__any=claim_ids).order_by(*BEST_FIRST), CITED))
-    flags = flags_of(evidence, moment)
-    replaced = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
-    supersedes = defaultdict(set)
-    for claim, anchor in replaced.values_list("claim", "other__anchor"):
+    evidence = grouped(loading.instances(_cited(moment, claim_ids), CITED))
+    flags, supersedes = flags_of(evidence, moment), defaultdict(set)
+    for claim, anchor in _replaced(moment, evidence):
         supersedes[claim].add(anchor)
     return [
         ShownClaim(
@@ -89,16 +89,13 @@ def grouped(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
 
 def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]]:
     """Pairs of one of these claims and a claim in force that it disputes."""
-    relations = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
-    pairs = list(relations.order_by("other").values_list("claim", "other"))
-    if not pairs:
-        return []
-    standing = set(in_force(moment).filter(claim__any=[other for _, other in pairs]).values_list("claim", flat=True))
+    pairs = _disputes(moment, claim_ids)
+    standing = {claim for (claim,) in _standing(moment, {other for _, other in pairs})}
     return [(claim, other) for claim, other in pairs if other in standing]
 
 
 def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[str]]:
-    held = Hold.objects.filter(moment.holds, claim__any=claim_ids).values_list("claim", "flag")
+    held = _holds(moment, claim_ids)
     disputed = ((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
     flags = defaultdict(list)
     for claim, flag in sorted({*held, *disputed}):
@@ -108,4 +105,36 @@ def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[st
 
 def additions_wait(moment: Moment) -> bool:
     """Whether statements await review that a count or a list would have to include."""
-    return Hold.objects.filter(moment.holds, flag=Hold.Flag.INCOMPLETE).exists()
+    return bool(_an_addition(moment))
+
+
+@Reused
+def _cited(moment: Moment) -> QuerySet[Any, Any]:
+    return in_force(moment).filter(claim__any=IDS).order_by(*BEST_FIRST).values_list(*loading.columns(CITED))
+
+
+@Reused
+def _replaced(moment: Moment) -> QuerySet[Any, Any]:
+    relations = Relation.objects.filter(moment.holds, claim__any=IDS).exclude(kind=Relation.Kind.DISPUTES)
+    return relations.values_list("claim", "other__anchor")
+
+
+@Reused
+def _disputes(moment: Moment) -> QuerySet[Any, Any]:
+    relations = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=IDS)
+    return relations.order_by("other").values_list("claim", "other")
+
+
+@Reused
+def _standing(moment: Moment) -> QuerySet[Any, Any]:
+    return in_force(moment).filter(claim__any=IDS).values_list("claim")
+
+
+@Reused
+def _holds(moment: Moment) -> QuerySet[Any, Any]:
+    return Hold.objects.filter(moment.holds, claim__any=IDS).values_list("claim", "flag")
+
+
+@Reused
+def _an_addition(moment: Moment) -> QuerySet[Any, Any]:
+    return Hold.objects.filter(moment.holds, flag=Hold.Flag.INCOMPLETE).values_list("pk")[:1]

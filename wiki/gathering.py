@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from tenants.sql import array, rows
 from wiki.clocks import Moment, in_force, page_names
+from wiki.reusing import IDS, Reused
 
 # Past these, a page shows the claims that are most about its topic, and the rest are listed from the index.
 MAX_GATHERED = 60
@@ -39,7 +42,7 @@ class _Said(NamedTuple):
 def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Gathered]:
     """`shown` has, for each page, the claims that it shows anyway."""
     keys = defaultdict(list)
-    for key, page in page_names(moment).filter(page__any=shown).values_list("key", "page"):
+    for key, page in _names(moment, shown):
         keys[page].append(key)
     chosen = {page: Gathered([], False, set()) for page in shown if page not in keys}
     depth = MAX_GATHERED + MAX_GATHERED // 3
@@ -61,9 +64,8 @@ def _leading(keys: Mapping[int, list[str]], depth: int, moment: Moment) -> dict[
     ranks = defaultdict(list)
     for key, *rank in rows(LEADING_MENTIONS, [array([key for found in keys.values() for key in found]), depth]):
         ranks[key].append(tuple(rank))
-    standing = in_force(moment).filter(wording__any={wording for found in ranks.values() for _, wording in found})
     said = defaultdict(list)
-    for wording, *row in standing.order_by("start", "id").values_list("wording", "pk", "claim", "page"):
+    for wording, *row in _standing(moment, {wording for found in ranks.values() for _, wording in found}):
         said[wording].append(_Said(*row))
     leading = {}
     for page, names in keys.items():
@@ -90,3 +92,14 @@ def _choose(found: list[_Said], shown: Collection[int]) -> Gathered:
         if len(chosen) == MAX_GATHERED:
             break
     return Gathered(chosen, True, read)
+
+
+@Reused
+def _names(moment: Moment) -> QuerySet[Any, Any]:
+    return page_names(moment).filter(page__any=IDS).values_list("key", "page")
+
+
+@Reused
+def _standing(moment: Moment) -> QuerySet[Any, Any]:
+    standing = in_force(moment).filter(wording__any=IDS).order_by("start", "id")
+    return standing.values_list("wording", "pk", "claim", "page")

@@ -1,7 +1,7 @@
 """Load evidence by the thousand. `select_related` spends most of its time in the models' constructors."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -26,15 +26,23 @@ def with_wordings(
     evidence: QuerySet[Evidence], related: Related = SHOWN, own: Sequence[str] = EVIDENCE
 ) -> list[Evidence]:
     """Each row with its `own` columns, and those of its related rows that are named. Any other is deferred."""
-    columns, parts = list(own), []
+    return instances(plain_rows(evidence.values_list(*columns(related, own))), related, own)
+
+
+def columns(related: Related = SHOWN, own: Sequence[str] = EVIDENCE) -> list[str]:
+    return [*own, *(f"{relation}__{name}" for relation, (_, names) in related.items() for name in names)]
+
+
+def instances(rows: Iterable[Sequence[Any]], related: Related = SHOWN, own: Sequence[str] = EVIDENCE) -> list[Evidence]:
+    """From plain rows of `columns`."""
+    parts, end = [], len(own)
     for relation, (model, names) in related.items():
-        span = slice(len(columns), len(columns) + len(names))
+        span = slice(end, end := end + len(names))
         stored = [name for name in names if isinstance(model._meta.get_field(name), JSONField)]
         parts.append((relation, model, ["id", *names], own.index(f"{relation}_id"), span, stored))
-        columns += [f"{relation}__{name}" for name in names]
     loaded = []
     decode = cache(json.loads)  # most wordings have the same layout, and many the same section
-    for values in plain_rows(evidence.values_list(*columns)):
+    for values in rows:
         row = _instance(Evidence, own, values)
         row._state.fields_cache = fields = {}
         for relation, model, names, pk, span, stored in parts:

@@ -4,20 +4,20 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
 
 from sources.language.names import Form
 from sources.language.terms import name_key
-from tenants.sql import plain_rows
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.gathering import MAX_GATHERED, gather
 from wiki.listing import listed_among, title_at
-from wiki.loading import PLACE, with_wordings
+from wiki.loading import PLACE, columns, instances, with_wordings
 from wiki.models import Alias, Draft, Evidence, Filing, Lead, Link, Mention, Page, Repeat
 from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
+from wiki.reusing import IDS, KEYS, Reused
 
 Row = TypeVar("Row")
 RENDERED = [*PLACE, "reviewed", "opened_by"]
@@ -46,25 +46,25 @@ def show(page: Page, moment: Moment) -> ShownPage:
 def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
     """By id, in the same few queries however many pages there are."""
     ids = [page.pk for page in pages]
-    own = _grouped(with_wordings(in_force(moment).filter(page__any=ids), own=RENDERED), lambda row: row.page_id)
-    filed = {f.page_id: _filed(f, moment) for f in Filing.objects.filter(moment.recorded, page__any=ids)}
+    own = _grouped(instances(_at_home(moment, ids), own=RENDERED), lambda row: row.page_id)
+    filed = {page: _filed(claims, result, moment) for page, claims, result in _filings(moment, ids)}
     cited = {pk: [row for row in found if row.page_id != pk] for pk, (found, _) in filed.items()}
     rows = {pk: own[pk] + cited.get(pk, []) for pk in ids}
     chosen = gather({pk: {row.claim_id for row in found} for pk, found in rows.items()}, moment)
-    gathered = Evidence.objects.filter(pk__any={pk for found in chosen.values() for pk in found.evidence})
-    loaded = {row.pk: row for row in with_wordings(gathered, own=RENDERED)}
+    gathered = _evidence(moment, {pk for found in chosen.values() for pk in found.evidence})
+    loaded = {row.pk: row for row in instances(gathered, own=RENDERED)}
     for pk in ids:
         rows[pk] += [loaded[evidence] for evidence in chosen[pk].evidence]
 
     everything = [row for found in rows.values() for row in found]
-    family = _grouped(Page.objects.filter(parent__any=ids).order_by("id"), lambda part: part.parent_id or 0)
-    relatives = {p.pk: [p.parent_id] if p.parent_id else [part.pk for part in family[p.pk]] for p in pages}
+    family = _grouped(_parts(moment, ids), lambda part: part[1])
+    relatives = {p.pk: [p.parent_id] if p.parent_id else [part for part, _ in family[p.pk]] for p in pages}
     related = {*ids, *(row.page_id for row in everything), *(pk for found in relatives.values() for pk in found)}
     named, targets = _names({row.wording_id for row in everything}, related, moment)
     disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
-    leads = Lead.objects.filter(moment.recorded, page__any=ids).select_related("draft")
-    drafts = {lead.page_id: lead.draft for lead in leads}
-    repeats = _repeats({row.wording.digest for pk in ids for row in rows[pk] if row.page_id != pk}, moment)
+    leads = dict(_leads(moment, ids))
+    drafts = Draft.objects.in_bulk(leads.values())
+    repeats = _repeats(moment, keys={row.wording.digest for pk in ids for row in rows[pk] if row.page_id != pk})
     shown = {}
     for page in pages:
         here, answer = targets.get(page.pk), filed[page.pk][1] if page.pk in filed else None
@@ -73,7 +73,7 @@ def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
             continue
         kept = _without_repeats(rows[page.pk], page, repeats, disputed) if repeats and not answer else rows[page.pk]
         entries = [Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in kept]
-        draft = drafts.get(page.pk)
+        draft = drafts.get(leads.get(page.pk, 0))
         lead = draft.sentences if draft and bears_out(entries, draft) else []
         family_pages = [targets[pk] for pk in relatives[page.pk] if pk in targets]
         markdown, linked = page_markdown(here, entries, family_pages, answer, lead)
@@ -116,15 +116,11 @@ def first_backlinks(page: Page, moment: Moment, limit: int) -> tuple[list[Target
     return live[:limit], links.count() if len(ids) == 3 * limit else len(live)
 
 
-def _filed(filing: Filing, moment: Moment) -> tuple[list[Evidence], FiledAnswer]:
+def _filed(claims: list[int], result: str, moment: Moment) -> tuple[list[Evidence], FiledAnswer]:
     """The claims of a filed answer that still stand."""
-    standing = grouped(with_wordings(in_force(moment).filter(claim__any=filing.claims).order_by(*BEST_FIRST)))
-    rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
-    return rows, FiledAnswer({row.claim_id for row in rows}, filing.result, len(standing) < len(set(filing.claims)))
-
-
-def _repeats(digests: set[str], moment: Moment) -> list[tuple[str, str]]:
-    return list(Repeat.objects.filter(moment.recorded, wording__any=digests).values_list("wording", "other"))
+    standing = grouped(with_wordings(in_force(moment).filter(claim__any=claims).order_by(*BEST_FIRST)))
+    rows = [standing[claim][0] for claim in claims if claim in standing][:MAX_GATHERED]
+    return rows, FiledAnswer({row.claim_id for row in rows}, result, len(standing) < len(set(claims)))
 
 
 def _without_repeats(
@@ -146,11 +142,8 @@ def _names(
     wording_ids: set[int], page_ids: set[int], moment: Moment
 ) -> tuple[defaultdict[int, list[tuple[str, Target | None]]], dict[int, Target]]:
     """The names in each wording, and the live pages among those that they name and the ones given."""
-    # Sorted here, which is quicker than in the database.
-    found = Mention.objects.filter(wording__any=wording_ids).values_list("pk", "wording", "key", "text", "form")
-    mentions = sorted(plain_rows(found))
-    aliases = Alias.objects.filter(moment.recorded, key__any={mention[2] for mention in mentions})
-    page_of = dict(aliases.values_list("key", "page"))
+    mentions = sorted(_mentions(moment, wording_ids))
+    page_of = dict(_aliases(moment, keys={mention[2] for mention in mentions}))
     targets = _targets({*page_ids, *page_of.values()}, moment)
     named, a_name = defaultdict(list), Form.NAME.value
     for _, wording, key, text, form in mentions:
@@ -181,3 +174,43 @@ def _weights(entries: list[Entry], linked: list[Target]) -> dict[Target, float]:
         )
         for target, rows in behind.items()
     }
+
+
+@Reused
+def _at_home(moment: Moment) -> QuerySet[Any, Any]:
+    return in_force(moment).filter(page__any=IDS).values_list(*columns(own=RENDERED))
+
+
+@Reused
+def _evidence(moment: Moment) -> QuerySet[Any, Any]:
+    return Evidence.objects.filter(pk__any=IDS).values_list(*columns(own=RENDERED))
+
+
+@Reused
+def _filings(moment: Moment) -> QuerySet[Any, Any]:
+    return Filing.objects.filter(moment.recorded, page__any=IDS).values_list("page", "claims", "result")
+
+
+@Reused
+def _parts(moment: Moment) -> QuerySet[Any, Any]:
+    return Page.objects.filter(parent__any=IDS).order_by("id").values_list("pk", "parent")
+
+
+@Reused
+def _leads(moment: Moment) -> QuerySet[Any, Any]:
+    return Lead.objects.filter(moment.recorded, page__any=IDS).values_list("page", "draft")
+
+
+@Reused
+def _repeats(moment: Moment) -> QuerySet[Any, Any]:
+    return Repeat.objects.filter(moment.recorded, wording__any=KEYS).values_list("wording", "other")
+
+
+@Reused
+def _mentions(moment: Moment) -> QuerySet[Any, Any]:
+    return Mention.objects.filter(wording__any=IDS).values_list("pk", "wording", "key", "text", "form")
+
+
+@Reused
+def _aliases(moment: Moment) -> QuerySet[Any, Any]:
+    return Alias.objects.filter(moment.recorded, key__any=KEYS).values_list("key", "page")

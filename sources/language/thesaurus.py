@@ -26,7 +26,7 @@ class Thesaurus:
         self._row_of = {word: row for row, word in enumerate(self._words)}
         vectors = onnx.numpy_helper.to_array(table)[[rows[word] for word in self._words]].astype(np.float32)
         vectors -= vectors.mean(axis=0)
-        self._vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        self._columns = np.ascontiguousarray((vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).T)
 
     def related(self, word: str) -> dict[str, float]:
         return self.related_to_each([word])[word]
@@ -34,7 +34,7 @@ class Thesaurus:
     def related_to_each(self, words: Collection[str]) -> dict[str, dict[str, float]]:
         """In one pass over the table, which takes longer to read than to multiply."""
         known = [word for word in words if word in self._row_of]
-        cosines = self._vectors[[self._row_of[word] for word in known]] @ self._vectors.T
+        cosines = self._columns[:, [self._row_of[word] for word in known]].T @ self._columns
         found: dict[str, dict[str, float]] = {word: {} for word in words}
         for word, of_word in zip(known, cosines, strict=True):
             rows = (of_word > UNRELATED).nonzero()[0]

@@ -14,7 +14,7 @@ from wiki.ask import choosing, raw
 from wiki.ask.hits import Hit
 from wiki.ask.question import Question
 from wiki.ask.ranking import Ranked, matches, rank
-from wiki.ask.retrieval import Retrieval
+from wiki.ask.retrieval import FETCH, Retrieval
 from wiki.claims import ShownClaim
 from wiki.clocks import Moment
 from wiki.computing.questions import compute
@@ -23,6 +23,7 @@ from wiki.models import Answer
 
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
+LEAST_BREADTH = 50  # of a search, which follows no links and so needs fewer claims to start from
 DECLINED = "The wiki does not cover this question."
 UNSURE = "This is the nearest that the wiki comes, and it may not answer the question."
 WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed"}
@@ -96,11 +97,11 @@ def ask(
 
 
 def search(query: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[ShownClaim]:
-    return claims_of(search_hits(query, moment)[:limit], moment)
+    return claims_of(search_hits(query, moment, wanted=limit)[:limit], moment)
 
 
-def search_hits(query: str, moment: Moment) -> list[Hit]:
-    return matches(Retrieval(Question.of(query), moment))
+def search_hits(query: str, moment: Moment, *, wanted: int = FETCH) -> list[Hit]:
+    return matches(Retrieval(Question.of(query), moment, breadth=min(max(wanted, LEAST_BREADTH), FETCH)))
 
 
 def evidence_for(question: str, moment: Moment, *, limit: int) -> list[ShownClaim]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from sources import vectors
 from sources.chunking import BLOCK_SEPARATOR
@@ -17,6 +17,7 @@ from wiki.ask.matching import TermMatcher
 from wiki.ask.question import Question
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
+from wiki.reusing import IDS, KEYS, Reused
 
 FETCH = 100  # by each of words and meaning
 MAX_FETCH = 20_000
@@ -58,8 +59,8 @@ class Leads(NamedTuple):
 
 
 class Retrieval:
-    def __init__(self, question: Question, moment: Moment) -> None:
-        self.question, self.moment = question, moment
+    def __init__(self, question: Question, moment: Moment, breadth: int = FETCH) -> None:
+        self.question, self.moment, self.breadth = question, moment, breadth
         self.hits: dict[int, Hit] = {}
 
     @cached_property
@@ -68,13 +69,17 @@ class Retrieval:
 
     def fetch_matches(self) -> None:
         # The indexes hold every wording there has ever been, so look deeper while too few are in force.
-        depth, vector = FETCH, self.question.vector
+        depth, vector = self.breadth, self.question.vector
         while True:
             nearest = vectors.nearest(vector, depth) if vector else []
             by_words = self.matcher.best_wordings(depth)
-            by_meaning = Wording.objects.filter(vector_key__any=nearest).values_list("pk", flat=True)
+            by_meaning = [pk for (pk,) in _embedded_as(self.moment, keys=nearest)]
             self.fetch_more(wordings=[*by_words, *by_meaning])
-            if len(self.hits) >= 2 * FETCH // 3 or max(len(by_words), len(nearest)) < depth or depth >= MAX_FETCH:
+            if (
+                len(self.hits) >= 2 * self.breadth // 3
+                or max(len(by_words), len(nearest)) < depth
+                or depth >= MAX_FETCH
+            ):
                 return
             depth *= 4
 
@@ -93,24 +98,20 @@ class Retrieval:
         for *place, text, title, frame, found, weights, cosine in rows(query, parameters):
             opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
             match = self.matcher.match(zip(found or (), weights or (), strict=True))
-            fields: Any = *place, text, opens_source, Frame.from_json(json.loads(frame)), match, max(0.0, cosine or 0)
+            fields: Any = *place, text, opens_source, _frame(frame), match, max(0.0, cosine or 0)
             self.hits[place[0]] = Hit(*fields)
 
     def pages_named(self) -> dict[int, str]:
         """The pages that the question names, each with its key."""
-        found = list(
-            page_names(self.moment).filter(key__any=possible_names(self.question.text)).values_list("key", "page")
-        )
+        found = _pages_called(self.moment, keys=possible_names(self.question.text))
         inside_another = {key for key, _ in found for other, _ in found if key != other and f" {key} " in f" {other} "}
         return {page: key for key, page in found if key not in inside_another}
 
     def leads(self, hits: Collection[Hit]) -> dict[Hit, Leads]:
-        own = Mention.objects.filter(wording__any=[hit.wording for hit in hits]).exclude(form=Form.HEADING)
-        mentions = list(own.values_list("wording", "key", "form"))
-        wanted = Q(key__any={key for _, key, _ in mentions}) | Q(page__any={hit.page for hit in hits})
-        page_of = dict(Alias.objects.filter(self.moment.recorded, wanted).values_list("key", "page"))
+        mentions = _mentions(self.moment, [hit.wording for hit in hits])
+        page_of = dict(_aliases(self.moment, {hit.page for hit in hits}, {key for _, key, _ in mentions}))
         names = {key for _, key, form in mentions if form in (Form.NAME, Form.DEFINED)} | page_of.keys()
-        few = {key: found for key, found in rows(SHARING, [RARE + 1, list(names)]) if len(found) <= RARE}
+        few = {key: found for key, found in rows(SHARING, [RARE + 1, array(list(names))]) if len(found) <= RARE}
         leads = {}
         for hit in hits:
             keys = [key for wording, key, _ in mentions if wording == hit.wording and page_of.get(key) != hit.page]
@@ -120,6 +121,32 @@ class Retrieval:
                 {wording for key, page in page_of.items() if page == hit.page for wording in few.get(key, ())},
             )
         return leads
+
+
+@Reused
+def _embedded_as(moment: Moment) -> QuerySet[Any, Any]:
+    return Wording.objects.filter(vector_key__any=KEYS).values_list("pk")
+
+
+@Reused
+def _pages_called(moment: Moment) -> QuerySet[Any, Any]:
+    return page_names(moment).filter(key__any=KEYS).values_list("key", "page")
+
+
+@Reused
+def _mentions(moment: Moment) -> QuerySet[Any, Any]:
+    return Mention.objects.filter(wording__any=IDS).exclude(form=Form.HEADING).values_list("wording", "key", "form")
+
+
+@Reused
+def _aliases(moment: Moment) -> QuerySet[Any, Any]:
+    return Alias.objects.filter(moment.recorded, Q(key__any=KEYS) | Q(page__any=IDS)).values_list("key", "page")
+
+
+@lru_cache(maxsize=5000)
+def _frame(stored: str) -> Frame:
+    """A search as one types, or a question put again in other words, meets the same claims again."""
+    return Frame.from_json(json.loads(stored))
 
 
 @lru_cache(maxsize=8)

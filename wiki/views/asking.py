@@ -117,4 +117,4 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
 
 def _hits(text: str, clocks: Clocks) -> list[Hit]:
     words = lookup.completed(text)[:MAX_QUESTION_LENGTH]
-    return answering.search_hits(words, clocks.moment)[:CLAIMS_FOUND] if words else []
+    return answering.search_hits(words, clocks.moment, wanted=CLAIMS_FOUND)[:CLAIMS_FOUND] if words else []
