@@ -144,8 +144,8 @@ def test_a_policy_that_cannot_be_meant_is_refused(team, parts, cause):
 
 
 def test_the_history_comes_in_order_and_whole_however_it_is_paged(team):
-    for preset in ("manual", "balanced", "automatic"):
+    for preset in ("manual", "automatic", "manual"):
         team.policy(preset)
     changes = [version["changes"][0].split()[-1] for version in team.all("policy/history/", page_size=1)]
-    assert changes == ["automatic.", "manual.", "balanced.", "automatic."]
+    assert changes == ["balanced.", "manual.", "automatic.", "manual."]
     assert all("(key " in entry["actor"] for entry in team.all("audit/", kind="policy"))

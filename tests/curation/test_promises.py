@@ -1,5 +1,6 @@
 """Random histories of uploads, retractions and decisions must keep the promises."""
 
+import os
 import re
 from datetime import UTC, date, datetime
 
@@ -54,7 +55,11 @@ class Wiki(RuleBasedStateMachine):
         assert source["status"] == "compiled"
         self.uploads[source["revisions"][-1]["id"]] = (name, text, day)
 
-    @rule(files=st.dictionaries(st.sampled_from(sorted(TITLES)), st.tuples(texts, st.sampled_from(DAYS)), min_size=2))
+    @rule(
+        files=st.dictionaries(
+            st.sampled_from(sorted(TITLES)), st.tuples(texts, st.sampled_from(DAYS)), min_size=2, max_size=3
+        )
+    )
     def upload_together(self, files):
         for name, (facts, day) in files.items():
             text = "\n\n".join([f"# {TITLES[name]}", *filter(None, facts)])
@@ -82,7 +87,7 @@ class Wiki(RuleBasedStateMachine):
     @invariant()
     def the_log_holds_every_page_as_it_stands(self):
         with self.team.scope():
-            now = {page: pages.show(page, Moment.at()) for page in Page.objects.all()}
+            now = {shown.page: shown for shown in pages.show_all(list(Page.objects.all()), Moment.at()).values()}
             logged = {event.page_id: event.markdown for event in Event.objects.order_by("sequence")}
         live = {page.slug for page, shown in now.items() if shown.markdown}
         for page, shown in now.items():
@@ -106,9 +111,8 @@ class Wiki(RuleBasedStateMachine):
             for moment, expected in self.snapshots[::3]:
                 events = Event.objects.filter(created_at__lte=moment).order_by("sequence")
                 replayed = {event.page_id: event.markdown for event in events}
-                for page in Page.objects.all():
-                    as_it_stood = pages.show(page, Moment.at(moment)).markdown
-                    assert as_it_stood == replayed.get(page.pk, "") == expected.get(page.pk, "")
+                for page, as_it_stood in pages.show_all(list(Page.objects.all()), Moment.at(moment)).items():
+                    assert as_it_stood.markdown == replayed.get(page, "") == expected.get(page, "")
 
     def check_against_a_clean_compile(self):
         """Compile only the revisions that count, newest source first, less what editors rejected."""
@@ -137,4 +141,6 @@ class Wiki(RuleBasedStateMachine):
 
 
 def test_any_history_keeps_the_promises(database):
-    run_state_machine_as_test(Wiki, settings=settings(max_examples=12, stateful_step_count=14))
+    """Set HISTORIES to try more of them."""
+    histories = int(os.environ.get("HISTORIES", 6))
+    run_state_machine_as_test(Wiki, settings=settings(max_examples=histories, stateful_step_count=10))

@@ -15,6 +15,7 @@ from trail.cli import reading, tenancy
 from trail.cli.ingesting import ingest
 from trail.cli.output import say
 from trail.runtime.services import Services, running
+from trail.runtime.web import WebServer
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 DEMO = "demo"
@@ -24,18 +25,18 @@ DEMO_QUESTION = "How long may vaccine stay in a transport cool box?"
 log = logging.getLogger(__name__)
 
 
-def serve(host: str, listener: socket.socket, *, with_demo: bool) -> None:
+def serve(host: str, listener: socket.socket, *, with_demo: bool, server: WebServer | None = None) -> None:
     jobs.schedule_sweep()
     schedules.install()
-    with running(host, listener) as services:
+    with running(host, listener, server=server) as services:
         if with_demo:
             _show_demo(services)
         say(f"Serving on {services.url}. Ctrl-C stops everything.")
         services.wait(_tend_jobs)
 
 
-def serve_web(host: str, listener: socket.socket) -> None:
-    with running(host, listener, workers=False) as services:
+def serve_web(host: str, listener: socket.socket, *, server: WebServer | None = None) -> None:
+    with running(host, listener, workers=False, server=server) as services:
         log.info("Serving on %s", services.url)
         services.wait()
 

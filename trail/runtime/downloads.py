@@ -40,6 +40,13 @@ def _install_postgres(prefix: Path) -> None:
             )
 
 
+def share_embedding_model() -> Path | None:
+    """Through the environment, so that the web server and the workers use the same one."""
+    model = embedding_model()
+    os.environ["TRAIL_EMBEDDING_MODEL"] = str(model or "off")
+    return model
+
+
 def embedding_model() -> Path | None:
     """The model's folder, or None when search has to run on words alone."""
     chosen = os.environ.get("TRAIL_EMBEDDING_MODEL", "")

@@ -1,5 +1,8 @@
 """Gunicorn's settings."""
 
+import os
+
+from trail.runtime import child
 from trail.runtime.environment import count
 from trail.runtime.garbage import collect_between_requests
 
@@ -11,6 +14,12 @@ timeout = 120
 graceful_timeout = 3
 loglevel = "warning"
 control_socket_disable = True
+
+
+def on_starting(server: object) -> None:
+    """The application has loaded, and the database may still be migrating."""
+    if child.HELD in os.environ:
+        child.released.wait()
 
 
 def post_request(worker: object, request: object, environ: object, response: object) -> None:

@@ -12,18 +12,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from tempfile import TemporaryDirectory
 
 from django.db import DatabaseError, InterfaceError, close_old_connections
 
-from trail.runtime import child, environment, postgres
+from trail.runtime import child, postgres
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
+from trail.runtime.web import WebServer, prepared
+from trail.runtime.web import listen as listen
 from trail.runtime.workers import LOST_A_MEMBER
 
 GRACE_SECONDS = 5  # a job that is killed after this runs again once its lease ends
 WORKERS = "worker cluster"
-EVERY_ADDRESS = ("0.0.0.0", "::", "")
 # A service that ends by itself this often will not be mended by starting it again.
 MAX_FAILURES, FAILURES_SECONDS = 3, 60
 
@@ -64,25 +64,15 @@ class Services:
                 tend(bool(stopped))
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = str(error.strerror).partition(" (while")[0]
-        raise SetupError(
-            f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port (for make, PORT=8001)."
-        ) from error
-
-
 @contextmanager
-def running(host: str, listener: socket.socket | None, *, workers: bool = True) -> Iterator[Services]:
-    """With no listener, the workers alone."""
+def running(
+    host: str, listener: socket.socket | None, *, workers: bool = True, server: WebServer | None = None
+) -> Iterator[Services]:
+    """With no listener, the workers alone. `server` is one that is loading already."""
     services = Services("", {})
-    # The listener stays open here, so that requests wait while the web server is started again.
-    with TemporaryDirectory(prefix="trail-metrics-") as metrics, listener or nullcontext():
-        if listener:
-            services.url = _announce(host, listener.getsockname()[1])
-            services.starters["web server"] = partial(_web_server, listener, metrics)
+    with prepared(host, listener) if listener and not server else nullcontext(server) as web:
+        if web:
+            services.url, services.starters["web server"] = web.url, web.start
         if workers:
             services.starters[WORKERS] = partial(child.spawn, ["trail.runtime.workers"])
         try:
@@ -93,22 +83,6 @@ def running(host: str, listener: socket.socket | None, *, workers: bool = True) 
         finally:
             with uninterrupted():
                 _stop(services.processes)
-
-
-def _announce(host: str, port: int) -> str:
-    """The address to print. One that was asked for by name is answered, over plain HTTP if nothing else is set."""
-    name = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    if not environment.public_hosts() and not os.environ.get("TRAIL_URL"):
-        os.environ["TRAIL_URL"] = f"http://{name}:{port}"
-    os.environ["TRAIL_ALLOWED_HOSTS"] = f"{os.environ.get('TRAIL_ALLOWED_HOSTS', '')} {name}"
-    return f"http://{name}:{port}"
-
-
-def _web_server(listener: socket.socket, metrics: str) -> subprocess.Popen[bytes]:
-    web = ["gunicorn", "trail.wsgi", f"--bind=fd://{listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
-    variables = os.environ | {"PROMETHEUS_MULTIPROC_DIR": metrics}  # where its processes add up their counts
-    # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
-    return child.spawn(web, cwd="/", pass_fds=[listener.fileno()], env=variables)
 
 
 def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:

@@ -29,6 +29,4 @@ def _set_up_django(embeddings: bool) -> None:
     if embeddings:
         from django.conf import settings
 
-        settings.EMBEDDING_MODEL = downloads.embedding_model()
-        # Through the environment, so that the web server and the workers use the same model.
-        os.environ["TRAIL_EMBEDDING_MODEL"] = str(settings.EMBEDDING_MODEL or "off")
+        settings.EMBEDDING_MODEL = downloads.share_embedding_model()

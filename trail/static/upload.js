@@ -80,6 +80,7 @@
         refusals.push(...receipt.refusals);
         asked.push(...receipt.questions.map((question) => ({ ...question, ...part[question.file], form, fields })));
         bar.value += part.length;
+        htmx.trigger("#sources", "htmx:abort"); // or this refresh would wait for an older one, and be lost when that is swapped in
         htmx.trigger("#sources", "uploaded");
       }
     } catch (error) {

@@ -1,20 +1,28 @@
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import click
 
 from trail.cli.common import address_options, explained, started
 from trail.runtime import environment
+from trail.runtime.signals import interrupt_on_endings
+from trail.runtime.web import WebServer, listen, loading
+
+
+@contextmanager
+def _starting(host: str, port: int) -> Iterator[WebServer]:
+    interrupt_on_endings()
+    # The port is taken first, so that a busy one is reported before anything is downloaded or migrated.
+    with explained(), listen(host, port) as listener, loading(host, listener) as server, started():
+        yield server
 
 
 def _serve(host: str, port: int, *, with_demo: bool) -> None:
-    from trail.runtime.services import listen
-
-    # The port is taken first, so that a busy one is reported before anything is downloaded or migrated.
-    with suppress(KeyboardInterrupt), explained(), listen(host, port) as listener, started(embeddings=True):
+    with suppress(KeyboardInterrupt), _starting(host, port) as server:
         from trail.cli import serving
 
-        serving.serve(host, listener, with_demo=with_demo)
+        serving.serve(host, server.listener, with_demo=with_demo, server=server)
 
 
 @click.command()
@@ -35,13 +43,11 @@ def demo(host: str, port: int) -> None:
 @address_options
 def web(host: str, port: int) -> None:
     """Run the web server alone, as one of any number."""
-    from trail.runtime.services import listen
-
     _as_one_of_many()
-    with suppress(KeyboardInterrupt), explained(), listen(host, port) as listener, started(embeddings=True):
+    with suppress(KeyboardInterrupt), _starting(host, port) as server:
         from trail.cli import serving
 
-        serving.serve_web(host, listener)
+        serving.serve_web(host, server.listener, server=server)
 
 
 @click.command()

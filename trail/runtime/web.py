@@ -1,0 +1,78 @@
+"""Start the web server. This imports no Django, so that it can load while the command that starts it is loading too."""
+
+import os
+import socket
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from tempfile import TemporaryDirectory
+
+from trail.runtime import child, downloads, environment
+from trail.runtime.folders import SetupError
+from trail.runtime.signals import uninterrupted
+
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
+
+
+@dataclass
+class WebServer:
+    url: str
+    listener: socket.socket  # stays open here, so that requests wait while the server is started again
+    metrics: str  # the folder where its processes add up their counts
+    waiting: subprocess.Popen[bytes] | None = None
+
+    def load(self) -> subprocess.Popen[bytes]:
+        """It answers nothing until it is released."""
+        options = [f"--bind=fd://{self.listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
+        variables = os.environ | {"PROMETHEUS_MULTIPROC_DIR": self.metrics, child.HELD: "1"}
+        # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
+        return child.spawn(
+            ["gunicorn", "trail.wsgi", *options], cwd="/", pass_fds=[self.listener.fileno()], env=variables
+        )
+
+    def start(self) -> subprocess.Popen[bytes]:
+        process, self.waiting = self.waiting or self.load(), None
+        child.release(process)
+        return process
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
+        raise SetupError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port (for make, PORT=8001)."
+        ) from error
+
+
+@contextmanager
+def prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
+    with TemporaryDirectory(prefix="trail-metrics-") as metrics, listener:
+        yield WebServer(_announce(host, listener.getsockname()[1]), listener, metrics)
+
+
+@contextmanager
+def loading(host: str, listener: socket.socket) -> Iterator[WebServer]:
+    downloads.share_embedding_model()
+    import_module("trail.settings")  # so that a bad one is explained here, and not by the child's traceback
+    with prepared(host, listener) as server:
+        try:
+            with uninterrupted():
+                server.waiting = server.load()
+            yield server
+        finally:
+            if server.waiting:
+                server.waiting.kill()
+                server.waiting.communicate()
+
+
+def _announce(host: str, port: int) -> str:
+    """The address to print. One that was asked for by name is answered, over plain HTTP if nothing else is set."""
+    name = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    if not environment.public_hosts() and not os.environ.get("TRAIL_URL"):
+        os.environ["TRAIL_URL"] = f"http://{name}:{port}"
+    os.environ["TRAIL_ALLOWED_HOSTS"] = f"{os.environ.get('TRAIL_ALLOWED_HOSTS', '')} {name}"
+    return f"http://{name}:{port}"
