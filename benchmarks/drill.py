@@ -25,7 +25,7 @@ from served import Host, free_port, scratch, wait_until
 
 from trail.runtime.startup import started
 
-FULL_SECONDS = 5
+FULL_SECONDS = 20
 FULL, UNLIMITED = "40", "unlimited"  # bytes that a file may reach
 
 
@@ -64,6 +64,7 @@ class Drill:
     def fill(self, what: str, clients: Clients) -> None:
         """No file of theirs can grow, as on a full disk, until a client has been refused for it or time is up."""
         clients.await_progress()
+        wait_until(lambda: self.victims("PostgreSQL"))  # there are none while a service is starting again
         full = self.victims("the web server")[1:] if what == "file storage" else self.victims("PostgreSQL")
         cause = "507" if what == "file storage" else "503"
         refused, deadline = clients.refusals[cause], time.monotonic() + FULL_SECONDS

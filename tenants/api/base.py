@@ -5,9 +5,9 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, cast
 
 from django.core.exceptions import SuspiciousOperation
-from django.db import transaction
+from django.db import DatabaseError, InterfaceError, transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 from rest_framework import exceptions, serializers, viewsets
 from rest_framework.request import Request
@@ -21,6 +21,7 @@ from tenants.models import ApiKey, Role
 from tenants.scope import current_tenant_id, tenant_scope
 from tenants.sql import is_outage
 
+OUTAGE, RETRY_SOON = {"detail": "The database does not answer. Try again."}, {"Retry-After": "5"}
 REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, StorageFailure: 507, Refusal: 400}
 
 
@@ -35,8 +36,13 @@ class TenantViewSet(viewsets.GenericViewSet):
     granted: Role  # the lesser of the key's role and its holder's
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with ExitStack() as self._scope:
-            return super().dispatch(request, *args, **kwargs)
+        try:
+            with ExitStack() as self._scope:
+                return super().dispatch(request, *args, **kwargs)
+        except (DatabaseError, InterfaceError) as error:  # the commit comes after DRF's own handling
+            if not is_outage(error):
+                raise
+            return JsonResponse(OUTAGE, status=503, headers=RETRY_SOON)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -75,7 +81,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
         status = next(status for kind, status in REFUSALS.items() if isinstance(error, kind))
         return Response({"detail": str(error)}, status=status)
     if is_outage(error):
-        return Response({"detail": "The database does not answer. Try again."}, 503, headers={"Retry-After": "5"})
+        return Response(OUTAGE, 503, headers=RETRY_SOON)
     if isinstance(error, SuspiciousOperation):  # Django's own limits on a form's size and fields
         return Response({"detail": "The request's body is too large, or has too many parts."}, status=400)
     response = exception_handler(error, context)

@@ -1,10 +1,13 @@
 """What all API routes share: the shape of errors, pagination, the feed and the schema."""
 
 import lxml.html
+import psycopg
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
+from curation.queries import show_sources
 from sources.limits import MAX_REQUEST_BYTES
 from tenants.models import Role
 
@@ -86,3 +89,18 @@ def test_the_docs_load_only_what_trail_serves(database):
     wanted = page.xpath("//@src | //link/@href")
     assert len(wanted) == 4
     assert {Client().get(path).status_code for path in wanted} == {200}
+
+
+def test_a_database_that_goes_away_at_the_commit_is_a_503_and_nothing_is_stored(team, monkeypatch):
+    def cut_off(sources):
+        shown = show_sources(sources)
+        backend = connection.connection.info.backend_pid
+        with psycopg.connect(**connection.get_connection_params()) as other:
+            other.execute("SELECT pg_terminate_backend(%s, 5000)", [backend])
+        return shown
+
+    monkeypatch.setattr("curation.api.sources.show_sources", cut_off)
+    response = team.submit("gym.md", "The gym opens at 6.")
+    monkeypatch.undo()
+    connection.close()
+    assert (response.status_code, response["Retry-After"], team.all("sources/")) == (503, "5", [])

@@ -14,5 +14,5 @@ def test_killing_a_worker_the_database_and_the_web_server_loses_nothing():
     variables = environ | {"TRAIL_EMBEDDING_MODEL": "off"}
     done = subprocess.run(command, capture_output=True, text=True, env=variables, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
-    for happened in ("killed PostgreSQL", "killed the web server", "and 0 differ from a clean compile"):
+    for happened in ("killed PostgreSQL", "killed the web server", "× 507", "and 0 differ from a clean compile"):
         assert happened in done.stdout
