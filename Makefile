@@ -12,7 +12,7 @@ setup: python-version $(UV)
 
 # The summary names what was skipped and why, such as the browser tests where there is no Chromium.
 test: setup
-	.venv/bin/pytest -rfEs --numprocesses 2 --dist loadfile
+	.venv/bin/pytest -rfEs --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 
 # Compiles, revises and asks against the endpoint in OPENAI_BASE_URL, with TRAIL_MODEL. See docs/models.md.
 test-model: setup

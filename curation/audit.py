@@ -1,18 +1,17 @@
 """The audit log: every model's history, and what people decided in the queue, as one list with the newest first."""
 
-import csv
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.apps import apps
 from django.db.models import Model, Q, QuerySet
 from simple_history.models import HistoricalChanges
 
+from curation import spreadsheets
 from curation.models import Candidate
-from curation.spreadsheets import as_text
 from tenants.models import Tenant, User
 from tenants.scope import current_tenant_id
 
@@ -81,13 +80,8 @@ def entries(
 
 
 def as_csv(**filters: Any) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(["time", "actor", "kind", "action", "subject", "details"])
-    for entry in _everything(filters):
-        cells = (entry.at.isoformat(), entry.actor, entry.kind, entry.action, entry.subject, entry.details)
-        writer.writerow(map(as_text, cells))
-    return output.getvalue()
+    cells = ((e.at.isoformat(), e.actor, e.kind, e.action, e.subject, e.details) for e in _everything(filters))
+    return spreadsheets.table(chain([("time", "actor", "kind", "action", "subject", "details")], cells))
 
 
 def _everything(filters: dict[str, Any]) -> Iterator[Entry]:

@@ -108,7 +108,7 @@ def _drafts(plan: _Plan, desk: Desk) -> list[Candidate]:
 
 def _approved(candidates: list[Candidate], judge: policy.Judge, desk: Desk) -> list[Candidate]:
     """Of one source's."""
-    held = set()
+    held: set[str] = set()
     for candidate in candidates:
         if (ruling := judge.ruling(candidate, held)).publishes:
             candidate.note_verdict(Status.APPROVED, desk.at, by=ruling.by, reason=ruling.reason)

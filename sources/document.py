@@ -16,6 +16,12 @@ Unit = Literal["line", "page", "paragraph", "row", "slide", "second", "item", "e
 class Unreadable(Exception):
     """The file cannot be read. The message names the cause and is shown to the uploader."""
 
+    advice = ""  # how the message ends, which a note on one file among many leaves out
+
+    @property
+    def brief(self) -> str:
+        return str(self).removesuffix(self.advice)
+
 
 @contextmanager
 def damaged_as(format_name: str) -> Iterator[None]:

@@ -42,6 +42,12 @@ def pytest_configure(config):
     django_settings.WHITENOISE_AUTOREFRESH = True  # or each test client would first list all the static files
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, or one worker would be left with them at the end."""
+    longest = ("test_drill.py", "test_end_to_end.py", "test_promises.py")
+    items.sort(key=lambda item: item.path.name not in longest)
+
+
 @contextmanager
 def scratch_database():
     if not OUTSIDE_SERVER:
@@ -58,9 +64,15 @@ def scratch_database():
 
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
+    from tenants.isolation import as_owner
+    from tenants.sql import rows
     from trail.runtime.startup import started
 
     with django_db_blocker.unblock(), scratch_database(), started():
+        if not OUTSIDE_SERVER:
+            with as_owner():  # it would analyse a hundred small tables every few seconds
+                rows("ALTER SYSTEM SET autovacuum_naptime = '1min'", [])
+                rows("SELECT pg_reload_conf()", [])
         yield
 
 

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
 
-from sources.language.names import Form
 from sources.language.terms import name_key
 from wiki.claims import BEST_FIRST, disputes, grouped
 from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
 from wiki.gathering import MAX_GATHERED, gather
 from wiki.listing import listed_among, title_at
 from wiki.loading import PLACE, columns, instances, with_wordings
-from wiki.models import Alias, Draft, Evidence, Filing, Lead, Link, Mention, Page, Repeat
+from wiki.models import Alias, Draft, Evidence, Filing, Lead, Link, Page, Repeat
+from wiki.naming import names_in
 from wiki.rendering.markdown import Entry, FiledAnswer, Target, page_markdown
 from wiki.reusing import IDS, KEYS, Reused
 
@@ -142,13 +142,11 @@ def _names(
     wording_ids: set[int], page_ids: set[int], moment: Moment
 ) -> tuple[defaultdict[int, list[tuple[str, Target | None]]], dict[int, Target]]:
     """The names in each wording, and the live pages among those that they name and the ones given."""
-    mentions = sorted(_mentions(moment, wording_ids))
-    page_of = dict(_aliases(moment, keys={mention[2] for mention in mentions}))
-    targets = _targets({*page_ids, *page_of.values()}, moment)
-    named, a_name = defaultdict(list), Form.NAME.value
-    for _, wording, key, text, form in mentions:
-        target = targets.get(page_of.get(key, 0))
-        if target or (form == a_name and text.count(" ") > 1):
+    names = names_in(wording_ids, moment)
+    targets = _targets({*page_ids, *(page for _, _, page, _ in names if page)}, moment)
+    named = defaultdict(list)
+    for wording, text, page, is_long in names:
+        if (target := targets.get(page or 0)) or is_long:
             named[wording].append((text, target))
     return named, targets
 
@@ -204,13 +202,3 @@ def _leads(moment: Moment) -> QuerySet[Any, Any]:
 @Reused
 def _repeats(moment: Moment) -> QuerySet[Any, Any]:
     return Repeat.objects.filter(moment.recorded, wording__any=KEYS).values_list("wording", "other")
-
-
-@Reused
-def _mentions(moment: Moment) -> QuerySet[Any, Any]:
-    return Mention.objects.filter(wording__any=IDS).values_list("pk", "wording", "key", "text", "form")
-
-
-@Reused
-def _aliases(moment: Moment) -> QuerySet[Any, Any]:
-    return Alias.objects.filter(moment.recorded, key__any=KEYS).values_list("key", "page")

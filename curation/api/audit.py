@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from curation import audit
+from curation import audit, spreadsheets
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 from wiki.api.serializers import TimestampField
@@ -70,9 +70,7 @@ def page_of(fields: Mapping[str, Any]) -> tuple[list[audit.Entry], str]:
 
 
 def csv_response(filters: Mapping[str, Any]) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="audit.csv"'}
-    # The mark at the start is how a spreadsheet knows UTF-8.
-    return HttpResponse(f"\ufeff{audit.as_csv(**filters)}", content_type="text/csv; charset=utf-8", headers=headers)
+    return spreadsheets.download("audit.csv", audit.as_csv(**filters))
 
 
 class AuditViewSet(TenantViewSet):

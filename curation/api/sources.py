@@ -14,8 +14,8 @@ from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
 from curation.coverage import coverage_of
 from curation.queries import show_sources
-from curation.views.text import as_attachment
 from sources.actions import upload
+from sources.downloads import as_attachment
 from sources.models import Revision, Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role

@@ -1,7 +1,7 @@
 """The auditor's report, to print and as a spreadsheet."""
 
-import csv
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from django.http import HttpResponse
@@ -9,9 +9,8 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from curation import report
+from curation import report, spreadsheets
 from curation.forms import ReportForm, cleaned
-from curation.spreadsheets import as_text
 from sources.models import Source
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -43,14 +42,10 @@ def screen(request: MemberRequest) -> HttpResponse:
 @require_safe
 def spreadsheet(request: MemberRequest) -> HttpResponse:
     candidates = list(report.decisions(**_scope(request)))
-    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")  # or Excel reads it as Latin-1
-    response["Content-Disposition"] = 'attachment; filename="report.csv"'
-    writer = csv.writer(response)
-    writer.writerow([*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)])
-    for first in range(0, len(candidates), BATCH):
-        for entry in report.entries(candidates[first : first + BATCH]):
-            writer.writerows([as_text(cell) for cell in row] for row in _rows(entry))
-    return response
+    header = [*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)]
+    batches = (report.entries(candidates[first : first + BATCH]) for first in range(0, len(candidates), BATCH))
+    rows = (row for entries in batches for entry in entries for row in _rows(entry))
+    return spreadsheets.download("report.csv", spreadsheets.table(chain([header], rows)))
 
 
 def _choices(chosen: Source | None) -> list[tuple[int, str]]:

@@ -1,7 +1,5 @@
 """A revision's text, with a cited range highlighted, and its original file."""
 
-from pathlib import PurePosixPath
-
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from curation.forms import RangeForm, cleaned
+from sources.downloads import as_attachment
 from sources.models import Revision
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -45,14 +44,6 @@ def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
 @require_safe
 def original(request: MemberRequest, pk: int) -> FileResponse:
     return as_attachment(get_object_or_404(Revision, pk=pk))
-
-
-def as_attachment(revision: Revision) -> FileResponse:
-    """Never shown in place: an uploaded page must not run as one of Trail's."""
-    name = PurePosixPath(revision.source.name).name
-    return FileResponse(
-        revision.file.open(), as_attachment=True, filename=name, content_type="application/octet-stream"
-    )
 
 
 def _numbered(revision: Revision, text: bytes, start: int, end: int) -> SafeString:

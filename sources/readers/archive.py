@@ -55,7 +55,7 @@ class _Unpacking:
                     raise Unreadable(f"It is larger than {megabytes(MAX_FILE_BYTES)}.")
                 nested = identify(path, content := zipped.read(entry)) is ZIP
             except Unreadable as cause:
-                self.left_out[path] = str(cause).partition(" The supported formats")[0]
+                self.left_out[path] = cause.brief
                 continue
             yield from self.members(content, f"{path}/", options.inside()) if nested else [Member(path, content)]
 

@@ -111,7 +111,7 @@ def _attach(name: str, content: bytes, options: Options, parts: Parts, notes: li
     try:
         document = read_with(name, content, options)
     except Unreadable as cause:
-        notes.append(f"The attachment {name} was left out: {str(cause).partition(' The supported formats')[0]}")
+        notes.append(f"The attachment {name} was left out: {cause.brief}")
         return
     notes += (f"In {name}: {note}" for note in document.notes)
     if document.members:

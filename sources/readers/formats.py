@@ -116,4 +116,7 @@ def _is_json(opening: str, data: bytes) -> bool:
 
 def _unsupported(cause: str) -> Unreadable:
     supported = ", ".join(f"{format_.name} ({format_.extensions[0]})" for format_ in FORMATS)
-    return Unreadable(f"{cause}. The supported formats are {supported}.")
+    advice = f" The supported formats are {supported}."
+    refusal = Unreadable(f"{cause}.{advice}")
+    refusal.advice = advice
+    return refusal

@@ -1,6 +1,9 @@
 import pytest
 
 from tenants.models import Role
+from wiki.ask import frequencies
+from wiki.ask.matching import TermMatcher
+from wiki.ask.question import Question
 
 LEAVE = "# Leave\n\n## Allowance\n\nStaff get 25 days of annual leave. Requests are made online.\n"
 HOW_MUCH = "How much annual leave do staff get?"
@@ -172,3 +175,25 @@ def test_an_answer_leaves_out_the_same_fact_about_another_place(team):
     team.upload("derby.md", "# Derby\n\nOur office is on the fifth floor.")
     reply = team.ask("Which floor is the Leeds office on?")
     assert "sixth" in reply["answer"] and "fifth" not in reply["answer"]
+
+
+def test_a_large_wiki_leaves_common_terms_out_of_the_search_and_still_ranks_by_them(team, monkeypatch):
+    monkeypatch.setattr("wiki.ask.matching.MOST_READ", 3)
+    team.upload("depots.md", "# Sites\n\n" + "\n\n".join(f"Depot K{n} has a crane." for n in range(6)))
+    team.upload("mill.md", "# Mill\n\nThe Quillon mill has a forklift.\n\n## Yard\n\nThe Quillon yard has a crane.")
+    with team.scope():
+        assert len(TermMatcher(Question.of("Quillon crane")).best_wordings(100)) == 2
+    assert team.get("search/", q="Quillon crane")["results"][0]["text"].endswith("The Quillon yard has a crane.")
+
+
+def test_a_common_term_is_counted_again_once_the_index_has_grown(new_team, monkeypatch):
+    monkeypatch.setattr(frequencies, "COMMON", 1)
+    team, other = new_team(), new_team()
+    team.upload("a.md", "Depot K1 has a crane.")
+    with team.scope():
+        assert frequencies.counts_of(["crane", "absent"], 10_000) == {"crane": 1}
+    team.upload("b.md", "Depot K2 has a crane.")
+    with team.scope():
+        assert [frequencies.counts_of(["crane"], total)["crane"] for total in (10_001, 11_000)] == [1, 2]
+    with other.scope():
+        assert frequencies.counts_of(["crane"], 11_000) == {}
