@@ -1,6 +1,6 @@
 """How quickly the wikis that benchmarks/scale.py imported are read: alone, and by 20 clients during an import.
 
-.venv/bin/python benchmarks/scale_reading.py HOME QUESTION_SET... [--only start asking screens crowd plans]
+.venv/bin/python benchmarks/scale_reading.py HOME QUESTION_SET... [--only PART...]
 
 Give the same sets as before. The first one's questions are asked.
 """
@@ -9,6 +9,7 @@ import argparse
 import random
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from unittest import mock
 from urllib.parse import urlencode
 
 import httpx2
@@ -31,7 +33,7 @@ SAMPLE = 60
 CLIENTS = 20
 CROWD_SECONDS = 30
 IMPORTED = 400
-PARTS = ("start", "asking", "screens", "crowd", "plans")
+PARTS = ("start", "asking", "recall", "crowd", "screens", "plans")
 
 
 def milliseconds(request: Callable[[], object]) -> float:
@@ -89,12 +91,26 @@ class Wikis:
         times = [[milliseconds(partial(self.ask, slug, q)) for slug in (SMALL, LARGE)] for q in self.questions[:100]]
         small, large = (report(f"ask, {slug} wiki", [pair[at] for pair in times]) for at, slug in enumerate(self.apis))
         print(f"The large wiki's p95 is {large / small:.2f} times the small one's.")
+
+    def recall(self) -> None:
+        """In this process, as it is and with neither of the shortcuts that a large wiki takes."""
+        with mock.patch("sources.vectors.SCANNED", sys.maxsize), mock.patch("wiki.ask.matching.MOST_READ", sys.maxsize):
+            exact = self._words_needed()
+        for name, needed in (("as it is", self._words_needed()), ("with exact searches", exact)):
+            print(f"Recall at 300 and 3,000 words, {name}: {recall(needed, 300):.2f}, {recall(needed, 3000):.2f}")
+
+    def _words_needed(self) -> list[float]:
+        from tenants.scope import tenant_scope
+        from wiki.ask.answering import evidence_for
+        from wiki.clocks import Moment
+
         needed = []
         for question in self.sets[0].answerable[:100]:  # by quote alone, since the corpus joins and renames the files
-            claims = self.ask(LARGE, question["question"], limit=30)["evidence"]
-            items = (item(claim["text"], [("", cited["quote"]) for cited in claim["citations"]]) for claim in claims)
+            with tenant_scope(self.tenant):
+                claims = evidence_for(question["question"], Moment.at(), limit=150)
+            items = (item(claim.text, [("", cited.quote) for cited in claim.citations]) for claim in claims)
             needed.append(words_needed(items, [gold | {"source": ""} for gold in question["evidence"]]))
-        print(f"Recall at 300 words in the large wiki: {recall(needed, 300):.2f}")
+        return needed
 
     def screens(self) -> None:
         searches = [f"search/?{urlencode({'q': ' '.join(text.split()[-5:])})}" for text in self.questions[:SAMPLE]]
@@ -154,7 +170,7 @@ def main(home: Path, sets: list[QuestionSet], only: Iterable[str]) -> None:
         starting(host)
     with host.entered(), started(embeddings=True), host.serving() as url:
         wikis = Wikis(host, url, sets)
-        for part in ("asking", "crowd", "screens", "plans"):
+        for part in PARTS[1:]:
             if part in only:
                 getattr(wikis, part)()
 

@@ -11,6 +11,7 @@ threads = 4
 preload_app = True
 limit_request_line = 8190  # its most: a question in the query string may be long
 timeout = 120
+keepalive = 75  # longer than clients and proxies keep a connection, or one could be closed just as they use it
 graceful_timeout = 3
 loglevel = "warning"
 control_socket_disable = True
