@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from wiki.clocks import Moment
 from wiki.listing import listed_among
 from wiki.models import Link, Page
 from wiki.pages import listed
+from wiki.reusing import IDS, Reused
 
 NEIGHBOURS = 10
 
@@ -43,14 +44,22 @@ def whole(moment: Moment) -> Graph:
 def around(page: Page, moment: Moment) -> Graph:
     """A page, first, with the pages that are most strongly linked to or from it."""
     weights: Counter[int] = Counter()
-    links = Link.objects.filter(moment.recorded)
-    heaviest = links.filter(Q(page=page) | Q(target=page)).order_by("-weight", "id")[: 10 * NEIGHBOURS]
-    for source, target, weight in heaviest.values_list("page", "target", "weight"):
+    for source, target, weight in _heaviest(moment, [page.pk]):
         weights[source if target == page.pk else target] += round(weight * 1000)
     chosen = [page.pk, *sorted(weights.keys() - {page.pk}, key=lambda pk: (-weights[pk], pk))[:NEIGHBOURS]]
     rows = listed_among(chosen, moment)
-    between = links.filter(page__any=chosen, target__any=chosen).values_list("page", "target")
-    return _graph(sorted(rows, key=lambda row: chosen.index(row[0])), list(between))
+    return _graph(sorted(rows, key=lambda row: chosen.index(row[0])), _between(moment, chosen))
+
+
+@Reused
+def _heaviest(moment: Moment) -> QuerySet[Any, Any]:
+    links = Link.objects.filter(moment.recorded, Q(page__any=IDS) | Q(target__any=IDS)).order_by("-weight", "id")
+    return links.values_list("page", "target", "weight")[: 10 * NEIGHBOURS]
+
+
+@Reused
+def _between(moment: Moment) -> QuerySet[Any, Any]:
+    return Link.objects.filter(moment.recorded, page__any=IDS, target__any=IDS).values_list("page", "target")
 
 
 def _graph(rows: list[tuple[int, str, str, bool]], pairs: list[tuple[int, int]]) -> Graph:

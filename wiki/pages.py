@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from sources.language.terms import name_key
 from wiki.claims import BEST_FIRST, disputes, grouped
@@ -86,6 +86,13 @@ def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
 def bears_out(entries: Sequence[Entry], draft: Draft) -> bool:
     """Whether a page still shows all that a lead cites. Judged at each reading, so that it holds on both clocks."""
     return set(draft.wordings) <= {entry.evidence.wording.digest for entry in entries if not entry.disputed}
+
+
+def sources_of(page: Page, moment: Moment) -> list[dict[str, Any]]:
+    """Those of its own claims, oldest first."""
+    return [
+        dict(zip(("source", "source__name", "effective_on"), row, strict=True)) for row in _sources(moment, [page.pk])
+    ]
 
 
 def successor(page: Page, moment: Moment) -> Page | None:
@@ -202,3 +209,9 @@ def _leads(moment: Moment) -> QuerySet[Any, Any]:
 @Reused
 def _repeats(moment: Moment) -> QuerySet[Any, Any]:
     return Repeat.objects.filter(moment.recorded, wording__any=KEYS).values_list("wording", "other")
+
+
+@Reused
+def _sources(moment: Moment) -> QuerySet[Any, Any]:
+    own = in_force(moment).filter(page__any=IDS).values_list("source", "source__name")
+    return own.annotate(effective_on=Max("revision__effective_on")).order_by("source")

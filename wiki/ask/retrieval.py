@@ -11,7 +11,7 @@ from sources import vectors
 from sources.chunking import BLOCK_SEPARATOR
 from sources.language.frames import Frame
 from sources.language.names import Form, possible_names
-from tenants.sql import array, rows
+from tenants.sql import array, arriving, rows
 from wiki.ask.hits import Hit
 from wiki.ask.matching import TermMatcher
 from wiki.ask.question import Question
@@ -95,7 +95,7 @@ class Retrieval:
         )
         terms, wanted = array(list(self.matcher.stand_ins)), (array(list(wordings)), array(list(pages)), OPENING_BYTES)
         parameters = [self.question.vector, *clocks, terms, *wanted, *map(array, ranges), array(list(self.hits))]
-        for *place, text, title, frame, found, weights, cosine in rows(query, parameters):
+        for *place, text, title, frame, found, weights, cosine in arriving(query, parameters):
             opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
             match = self.matcher.match(zip(found or (), weights or (), strict=True))
             fields: Any = *place, text, opens_source, _frame(frame), match, max(0.0, cosine or 0)

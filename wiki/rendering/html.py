@@ -14,6 +14,8 @@ from markdown_it.token import Token
 
 WIKI_LINK = regex.compile(r"\[\[([^|\]\s]+)\|((?:\\.|[^\]\\])*)\]\]")
 ANCHOR = regex.compile(r"\{#(claim-\w+)\}")
+# Pages hold none of these, and the parser would try each at every line or sign.
+UNUSED = ["image", "autolink", "html_inline", "html_block", "fence", "blockquote", "hr", "reference", "lheading"]
 
 
 class Rendered(NamedTuple):
@@ -39,7 +41,7 @@ def to_html(markdown: str, *, page_url: Callable[[str], str], citation: Callable
         state.pos = match.end()
         return True
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(UNUSED)
     parser.inline.ruler.before("link", "own_syntax", own_syntax)
     tokens = parser.parse(markdown)
     sections = _name_sections(tokens)

@@ -1,6 +1,6 @@
 """The index, pages and claims."""
 
-from django.db.models import F, Max
+from django.db.models import F
 from django.db.models.functions import Lower
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,7 +11,6 @@ from django.views.decorators.vary import vary_on_headers
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki import claims, graph, history, pages
-from wiki.clocks import in_force
 from wiki.models import Claim, Page
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
@@ -37,14 +36,13 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
     shown = pages.show(get_object_or_404(Page, slug=slug), clocks.moment)
     if not shown.markdown and (merged_into := pages.successor(shown.page, clocks.moment)):
         return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
-    own = in_force(clocks.moment).filter(page=shown.page).values("source", "source__name")
     linking, backlink_count = pages.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
     context = {
         "clocks": clocks,
         "page": shown.page,
         "shown": shown,
         "rendered": page_html(shown.markdown, request.tenant.slug, clocks),
-        "sources": own.annotate(effective_on=Max("revision__effective_on")).order_by("source")[:LISTED_BESIDE],
+        "sources": pages.sources_of(shown.page, clocks.moment)[:LISTED_BESIDE],
         "backlinks": linking,
         "backlink_count": backlink_count,
         "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.markdown else None,
