@@ -197,3 +197,12 @@ def test_a_common_term_is_counted_again_once_the_index_has_grown(new_team, monke
         assert [frequencies.counts_of(["crane"], total)["crane"] for total in (10_001, 11_000)] == [1, 2]
     with other.scope():
         assert frequencies.counts_of(["crane"], 11_000) == {}
+
+
+def test_a_question_in_the_text_is_no_answer(team):
+    team.upload("contents.md", "# Contents\n\n- How do I book travel?\n- How do I book travel abroad?")
+    team.upload(
+        "trips.md", "# Trips\n\nStaff book travel in Voyagent, at least two weeks before they are due to leave."
+    )
+    answer = team.ask("How do I book travel?")["answer"]
+    assert answer.startswith("Staff book travel in Voyagent") and "?" not in answer

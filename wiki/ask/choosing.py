@@ -51,8 +51,10 @@ def best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
     def worth(found: Ranked) -> float:
         return found.direct + found.linked
 
+    # A question, as in a table of contents, may match best of all and still answers nothing.
+    stating = [found for found in ranked if not found.hit.asks] or ranked
     # The answer has few words to spend, so it takes the claims that give most for theirs.
-    picked = sorted(ranked, key=lambda found: -worth(found) / (found.hit.length + 3))[:MAX_CLAIMS]
+    picked = sorted(stating, key=lambda found: -worth(found) / (found.hit.length + 3))[:MAX_CLAIMS]
     best, *others = sorted(picked, key=lambda found: -worth(found))
     is_full = len(best.hit.match.words) == len(question.terms)
     least = worth(best) * (WORTH_ADDING_TO_A_FULL_ANSWER if is_full else WORTH_ADDING)

@@ -36,5 +36,9 @@ class Hit:
         self.is_first_person = not FIRST_PERSON.isdisjoint(texts)
 
     @property
+    def asks(self) -> bool:
+        return self.text.endswith(("?", "？"))
+
+    @property
     def phrases(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(self.stems))

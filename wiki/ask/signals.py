@@ -90,7 +90,7 @@ class Pool:
             length=hit.length,
             new_names=len(hit.names.difference(asked)),
             has_wanted_kind=bool(hit.kinds & self.question.wants - {"name"}),
-            asks=hit.text.endswith(("?", "？")),
+            asks=hit.asks,
             about=bool(hit.stems) and hit.stems[0] in asked,
             speaks=hit.is_first_person,
             in_phrases=sum([self.shares[asked.index(term)] for pair in in_phrases for term in pair]),
