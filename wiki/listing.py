@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from tenants.sql import array, rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Event, Filing, Page
+from wiki.reusing import any_like, set_to
 
 # With a plain EXISTS, PostgreSQL expects an early find and scans the table, to its end for each page that has none.
 # Asking for an order makes it use the index, and newer rows are the likelier to be in force.
@@ -33,8 +34,8 @@ WHERE id = ANY(%s::bigint[]) AND (
 
 def listed_among(page_ids: Collection[int], moment: Moment) -> list[tuple[int, str, str, bool]]:
     """The id, slug and title of each, and whether it has claims of its own."""
-    query, before, after = _query(moment)
-    return rows(query, [*before, array(list(page_ids)), *after]) if page_ids else []
+    query, before, after = _query(any_like(moment))
+    return rows(query, set_to(moment, [*before, array(list(page_ids)), *after])) if page_ids else []
 
 
 def title_at(moment: Moment) -> F | Coalesce:

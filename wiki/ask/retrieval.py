@@ -17,7 +17,7 @@ from wiki.ask.matching import TermMatcher
 from wiki.ask.question import Question
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
-from wiki.reusing import IDS, KEYS, Reused
+from wiki.reusing import IDS, KEYS, Reused, any_like, set_to
 
 FETCH = 100  # by each of words and meaning
 MAX_FETCH = 20_000
@@ -87,14 +87,21 @@ class Retrieval:
         self, *, near: Collection[Hit] = (), pages: Collection[int] = (), wordings: Collection[int] = ()
     ) -> None:
         """What stands around some hits, what opens some pages, and some particular wordings."""
-        query, clocks = _hits_query(self.moment)
+        query, clocks = _hits_query(any_like(self.moment))
         ranges = (
             [hit.revision for hit in near],
             [h.start - NEARBY_BYTES for h in near],
             [h.end + NEARBY_BYTES for h in near],
         )
         terms, wanted = array(list(self.matcher.stand_ins)), (array(list(wordings)), array(list(pages)), OPENING_BYTES)
-        parameters = [self.question.vector, *clocks, terms, *wanted, *map(array, ranges), array(list(self.hits))]
+        parameters = [
+            self.question.vector,
+            *set_to(self.moment, clocks),
+            terms,
+            *wanted,
+            *map(array, ranges),
+            array(list(self.hits)),
+        ]
         for *place, text, title, frame, found, weights, cosine in arriving(query, parameters):
             opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
             match = self.matcher.match(zip(found or (), weights or (), strict=True))
