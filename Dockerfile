@@ -1,7 +1,7 @@
 FROM python:3.12-slim-trixie AS build
 RUN pip install --no-cache-dir "uv>=0.13,<0.14"
 WORKDIR /source
-ENV UV_PROJECT_ENVIRONMENT=/opt/trail UV_COMPILE_BYTECODE=1 UV_LINK_MODE=copy UV_PYTHON_DOWNLOADS=never
+ENV UV_PROJECT_ENVIRONMENT=/opt/trail UV_LINK_MODE=copy UV_PYTHON_DOWNLOADS=never
 COPY pyproject.toml uv.lock ./
 RUN uv sync --locked --no-dev --no-install-project
 COPY . .

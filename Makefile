@@ -9,6 +9,7 @@ run: setup
 
 setup: python-version $(UV)
 	@$(UV) sync --locked --quiet --python $(PYTHON)
+	@.venv/bin/python -m compileall -q trail curation wiki sources tenants
 
 # The summary names what was skipped and why, such as the browser tests where there is no Chromium.
 test: setup
