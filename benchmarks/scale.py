@@ -2,7 +2,9 @@
 
 .venv/bin/python benchmarks/scale.py HOME QUESTION_SET...
 
-The first thousand go into a wiki of their own. benchmarks/scale_reading.py then measures reading in the same HOME.
+The first thousand are timed in a wiki of their own, just before the last, since a shared machine's speed drifts.
+--prepare stops short of both. Run again without it, on a copy of that HOME, to time them without the long wait.
+benchmarks/scale_reading.py then measures reading in the same HOME.
 """
 
 import argparse
@@ -82,23 +84,28 @@ def timed_import(host: Host, api: Api, slug: str, files: list[tuple[str, bytes]]
     return seconds
 
 
-def main(home: Path, sets: list[QuestionSet], total: int) -> None:
+def main(home: Path, sets: list[QuestionSet], total: int, *, timed: bool = True) -> None:
     corpus, tenth = large_corpus.sources(sets), total // 10
     files = list(islice(corpus, total))
     with (host := Host(home)).entered(), started(embeddings=True):
+        from tenants.actions import create_key
         from tenants.jobs import ACTIVE
-        from tenants.models import Job
+        from tenants.models import Job, Role, Tenant
 
-        keys = {slug: host.tenant(slug) for slug in (SMALL, LARGE, "warm")}
-        add_other_tenants(corpus)
+        if is_new := not Tenant.objects.exists():
+            host.tenant(SMALL), host.tenant(LARGE)
+            add_other_tenants(corpus)
+        keys = [create_key(Tenant.objects.get(slug=slug).memberships.get(), Role.ADMIN) for slug in (SMALL, LARGE)]
         with host.serving() as url:
-            Api(url, keys["warm"]).warm_up()
+            Api(url, host.tenant(f"warm-{Tenant.objects.count()}")).warm_up()
             wait_until(lambda: not Job.objects.filter(status__in=ACTIVE).exists())
-            small, large = Api(url, keys[SMALL]), Api(url, keys[LARGE])
-            first = timed_import(host, small, SMALL, files[:tenth], "Into an empty wiki")
-            timed_import(host, large, LARGE, files[:-tenth], "All but the last tenth")
-            last = timed_import(host, large, LARGE, files[-tenth:], "The last tenth")
-        print(f"The last tenth took {last / first:.2f} times as long as the first.")
+            small, large = (Api(url, key) for key in keys)
+            if is_new:
+                timed_import(host, large, LARGE, files[:-tenth], "All but the last tenth")
+            if timed:
+                first = timed_import(host, small, SMALL, files[:tenth], "Into an empty wiki")
+                last = timed_import(host, large, LARGE, files[-tenth:], "The last tenth")
+                print(f"The last tenth took {last / first:.2f} times as long as the first.")
 
 
 if __name__ == "__main__":
@@ -106,5 +113,6 @@ if __name__ == "__main__":
     parser.add_argument("home", type=Path)
     parser.add_argument("sets", nargs="+", type=lambda folder: QuestionSet(Path(folder)))
     parser.add_argument("--sources", type=int, default=10_000)
+    parser.add_argument("--prepare", action="store_true")
     options = parser.parse_args()
-    main(options.home.resolve(), options.sets, options.sources)
+    main(options.home.resolve(), options.sets, options.sources, timed=not options.prepare)

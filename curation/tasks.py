@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from curation import queue
 from curation.actions import promote, propose, propose_retraction
-from curation.apply.door import apply, queue_applying
+from curation.apply.door import apply, log_some, queue_applying
 from curation.assisted.reading import Unfinished, annotate
 from curation.compiler.statements import Extract
 from curation.desk import Desk
 from curation.extracts import compile_all
 from curation.models import Candidate, Kind
 from curation.newcomers import take_in_all
-from curation.topics import new_topics
+from curation.topics import new_topics, reshaping_decisions
 from sources.actions import queue_step
 from sources.models import Revision, Source, Status
 from tenants.actors import Actor
@@ -66,11 +66,20 @@ def continue_applying(job: Job) -> None:
             queue_applying(candidate)
 
 
+def log_pages(job: Job) -> None:
+    with finishing(job):
+        log_some(Desk.take())
+
+
 def gather_topics(job: Job) -> None:
     """Propose pages for what has become common since the candidate that the job names."""
+    with tenant_scope(job.tenant_id, snapshot=True):  # slow after a large import, so not under the lock
+        decided, operations = reshaping_decisions(), new_topics(since=job.target)
     with finishing(job):
         desk = Desk.take()
-        if operations := new_topics(since=job.target):
+        if reshaping_decisions() != decided:
+            operations = new_topics(since=job.target)
+        if operations:
             propose(Kind.TOPIC, operations, "New topics", desk, Actor("Trail"))
 
 

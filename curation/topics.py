@@ -61,6 +61,12 @@ def new_topics(*, since: int) -> list[Operation]:
     return sorted(set(folded(topics, usages).values()), key=lambda operation: (operation.title, operation.keys))
 
 
+def reshaping_decisions() -> int:
+    """Their number. Topics that were found before one, such as an erasure or a merge, may be wrong after it."""
+    adding = [Kind.ADD, Kind.REAFFIRM, Kind.CONTRADICTION]
+    return Candidate.objects.filter(status__in=[Status.APPROVED, Status.REJECTED]).exclude(kind__in=adding).count()
+
+
 def _spell_out(usages: dict[str, Usage]) -> None:
     """An acronym that no text defines stands for the one name with its letters in the sources that use it."""
     bare = [u for u in usages.values() if u.is_one_word and not u.short_for and len(u.key) > 2 and is_acronym(u.title)]

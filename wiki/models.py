@@ -257,6 +257,18 @@ class Event(TenantOwned):
         indexes = [models.Index(fields=["tenant", "candidate"], name="event_candidate")]
 
 
+class Unlogged(TenantOwned):
+    """A page that has gained mentions or links since its last event. Readers see them already."""
+
+    page = models.ForeignKey(Page, related_name="+", db_index=False, **WITHIN_TENANT)
+    candidate = models.BigIntegerField(help_text="The last to change it, which its event will name.")
+    actor = models.CharField(max_length=300)
+    changed_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "page"], name="unlogged_once")]
+
+
 class Hold(Bitemporal):
     """A pending candidate questions this claim. It flags the claim at once, before anything is applied."""
 

@@ -14,13 +14,14 @@ from curation.operations import Action, Operation
 from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
-from tenants.scope import local_setting
-from wiki.models import FrameKey
+from tenants.scope import current_tenant_id, local_setting
+from wiki.models import FrameKey, Unlogged
 from wiki.writing import events, indexing
 from wiki.writing.change import Change
 
 BATCH = 2500  # operations in one transaction. A job applies the rest, so the lock is never held for long
-TOPICS_JOB = "curation.tasks.gather_topics"
+TOPICS_BATCH = 100  # each looks through the wiki for its mentions
+TOPICS_JOB, LOGGING_JOB = "curation.tasks.gather_topics", "curation.tasks.log_pages"
 
 Step = Callable[[Candidate, list[Operation], Change, Desk], None]
 STEPS: dict[Action, Step] = {
@@ -51,9 +52,11 @@ STEPS: dict[Action, Step] = {
 
 def apply(candidate: Candidate, desk: Desk, *, queue_rest: bool = True) -> None:
     """Apply the next batch of an approved candidate's operations."""
-    size = len(candidate.payload) if candidate.kind == Kind.REAFFIRM else BATCH  # those cost next to nothing
+    # Reaffirming costs next to nothing.
+    size = {Kind.REAFFIRM: len(candidate.payload), Kind.TOPIC: TOPICS_BATCH}.get(Kind(candidate.kind), BATCH)
     batch = [Operation.from_json(stored) for stored in candidate.payload[candidate.applied : candidate.applied + size]]
-    change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at)
+    only_adds = all(operation.action == Action.TOPIC for operation in batch)
+    change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at, only_adds=only_adds)
     with local_setting("trail.candidate", str(candidate.pk)):
         for step, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
             step(candidate, list(operations), change, desk)
@@ -89,6 +92,23 @@ def apply_together(candidates: Sequence[Candidate], desk: Desk, *, contested: Co
     _follow_up(candidates, change, desk)
 
 
+def log_some(desk: Desk) -> None:
+    """Write the next batch of the events that applies have put off. The trigger lets nothing else in meanwhile."""
+    if waiting := list(Unlogged.objects.order_by("page")[: events.BATCH]):
+        with local_setting("trail.candidate", str(waiting[0].candidate)):
+            events.catch_up(waiting, desk.at)
+    if Unlogged.objects.exists():
+        queue_logging()
+    elif compile_model():
+        follow_up()
+
+
+def queue_logging() -> None:
+    """After the import and its topics, so that a page gets one event for all of it."""
+    if not Job.objects.filter(tenant=current_tenant_id() or 0, name=LOGGING_JOB, status=Job.Status.QUEUED).exists():
+        jobs.enqueue(LOGGING_JOB, 0, lane="apply", priority=-2)
+
+
 def _derive(change: Change) -> None:
     indexing.find_earlier_mentions(change.new_keys)
     relations.resolve(change)
@@ -99,6 +119,8 @@ def _derive(change: Change) -> None:
 def _follow_up(candidates: Sequence[Candidate], change: Change, desk: Desk) -> None:
     first = candidates[0]
     _notify_watchers(change, desk)
+    if change.put_off:
+        queue_logging()
     if change.wordings:
         _look_for_topics(first)
     if (change.wordings or change.claims or change.keys or first.kind == Kind.REAFFIRM) and compile_model():

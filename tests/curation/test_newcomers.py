@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tenants.models import Job
 from wiki import pages
+from wiki.chain import ERASURES
 from wiki.clocks import Moment
 from wiki.models import Event, Page
 
@@ -35,8 +36,9 @@ def wiki_of(team):
 
 def check_the_log_is_current(team):
     with team.scope():
-        logged = {event.page_id: event.markdown for event in Event.objects.order_by("sequence")}
-        assert logged == {page.pk: pages.show(page, Moment.at()).markdown for page in Page.objects.all()}
+        logged = dict(Event.objects.exclude(page__slug=ERASURES).order_by("sequence").values_list("page", "markdown"))
+        shown = pages.show_all(list(Page.objects.exclude(slug=ERASURES)), Moment.at())
+        assert logged == {pk: page.markdown for pk, page in shown.items()}
 
 
 def test_a_batch_gives_the_wiki_and_the_queue_of_single_uploads(new_team):

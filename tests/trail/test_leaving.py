@@ -47,7 +47,7 @@ HOLD_NO_IDS = {
     "assisted.Progress": "led_through",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
-NOT_LIVED_IN = {"curation.BulkDecision", "sources.Embedding"}
+NOT_LIVED_IN = {"curation.BulkDecision", "sources.Embedding", "wiki.Unlogged"}
 
 
 def exported(team, path):

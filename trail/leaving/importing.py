@@ -22,7 +22,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import FileField
 
-from curation.apply.door import queue_applying
+from curation.apply.door import queue_applying, queue_logging
 from curation.bulk import queue_deciding
 from curation.models import BulkDecision, Candidate
 from curation.models import Status as CandidateStatus
@@ -39,6 +39,7 @@ from tenants.scope import local_setting, tenant_scope
 from trail.leaving import deleting, tables
 from trail.leaving.exporting import FORMAT, MANIFEST, own_migrations
 from trail.leaving.tables import Table
+from wiki.models import Unlogged
 from wiki.verify import problems
 
 BATCH_BYTES = 4 * 2**20
@@ -222,5 +223,7 @@ def _resume_work() -> None:
         queue_step(READ_JOB, revision)
     for candidate in Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).only("pk"):
         queue_applying(candidate)
+    if Unlogged.objects.exists():
+        queue_logging()
     for pk in BulkDecision.objects.exclude(changesets=[]).values_list("pk", flat=True):
         queue_deciding(pk)

@@ -20,6 +20,7 @@ CANDIDATE, CLAIM, PAGE = "curation.Candidate", "wiki.Claim", "wiki.Page"
 IN_ANY_TABLE = {"opened_by": {"": CANDIDATE}, "closed_by": {"": CANDIDATE}}
 EMBEDDED_IDS = {
     "wiki.Event.candidate": {"": CANDIDATE},
+    "wiki.Unlogged.candidate": {"": CANDIDATE},
     "wiki.Hold.candidate": {"": CANDIDATE},
     "wiki.Filing.claims": {"*": CLAIM},
     "wiki.Answer.claims": {"*": CLAIM},

@@ -13,6 +13,7 @@ class Change:
     reviewed: bool
     at: datetime
     pages: set[int] = field(default_factory=set)
+    named: set[int] = field(default_factory=set)  # pages that have gained a name
     claims: set[int] = field(default_factory=set)  # whose evidence or relations changed
     wordings: set[int] = field(default_factory=set)  # whose evidence changed
     reshown: set[int] = field(default_factory=set)  # claims that may be shown differently, whatever their evidence
@@ -23,4 +24,5 @@ class Change:
     actors: dict[int, str] = field(default_factory=dict)  # by candidate
     authors: dict[int, int] = field(default_factory=dict)  # by page, the last candidate to give it claims of its own
     unopposed: set[int] = field(default_factory=set)  # new claims that are known to conflict with none
-    only_adds: bool = False  # evidence, so that nothing but the relations can take a claim off a page
+    only_adds: bool = False  # evidence or names, so that nothing but the relations can take a claim off a page
+    put_off: bool = False  # some pages' events, for a job to write

@@ -1,18 +1,20 @@
 """End an apply: render each page that it touched, and log those that came out different."""
 
 from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.db.models import Max
 
 from tenants import bulk
 from tenants.sql import rows
 from wiki import chain, pages
-from wiki.clocks import Moment
-from wiki.models import Alias, Event, Link, Page
+from wiki.clocks import ADDRESS, Moment
+from wiki.models import Alias, Event, Link, Page, Unlogged
+from wiki.writing import backlog
 from wiki.writing.change import Change
 from wiki.writing.touching import pages_naming, pages_touched
 
-BATCH = 200  # pages rendered at a time
+BATCH = 100  # pages rendered at a time
 REWEIGH = """
 UPDATE wiki_link SET weight = new.weight FROM unnest(%s::bigint[], %s::float8[]) AS new (id, weight)
 WHERE wiki_link.id = new.id
@@ -21,13 +23,46 @@ WHERE wiki_link.id = new.id
 
 def record(change: Change) -> None:
     moment = Moment(None, change.at.date())
-    touched = pages_touched(change, moment)
-    touched |= set(Page.objects.filter(pk__any=touched).exclude(parent=None).values_list("parent", flat=True))
-    turned = _log(touched, change, moment)
+    touched = _with_parents(pages_touched(change, moment, put_off=backlog.take))
+    turned = _log_in_turn(touched, change, moment)
     # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
-    keys = Alias.objects.filter(page__any=turned, closed_at=None).values_list("key", flat=True)
-    parts = Page.objects.filter(parent__any=turned).values_list("pk", flat=True)
-    _log(pages_naming(set(keys) - change.keys, moment, but=touched) | (set(parts) - touched), change, moment)
+    _log_in_turn(_linking(turned, _keys(turned) - change.keys, moment, but=touched), change, moment)
+
+
+def catch_up(waiting: Collection[Unlogged], at: datetime) -> None:
+    """Write the events that were put off for some pages."""
+    change, moment = backlog.as_one_change(waiting, at), Moment(None, at.date())
+    turned = _log(set(change.authors), change, moment)
+    # Whatever names a page that a mention has brought into the wiki was put off with it. A link to its address was not.
+    addresses = {key for key in _keys(turned) if key.startswith(ADDRESS)}
+    parents = _with_parents(set(turned))
+    _log((parents | _linking(turned, addresses, moment, but=set())) - change.authors.keys(), change, moment)
+    Unlogged.objects.filter(page__any=change.authors).delete()
+
+
+def _with_parents(page_ids: set[int]) -> set[int]:
+    return page_ids | set(Page.objects.filter(pk__any=page_ids).exclude(parent=None).values_list("parent", flat=True))
+
+
+def _keys(page_ids: Collection[int]) -> set[str]:
+    return set(Alias.objects.filter(page__any=page_ids, closed_at=None).values_list("key", flat=True))
+
+
+def _linking(page_ids: Collection[int], keys: set[str], moment: Moment, *, but: set[int]) -> set[int]:
+    """The parts of some pages, and the pages on which one of some keys stands."""
+    parts = Page.objects.filter(parent__any=page_ids).values_list("pk", flat=True)
+    return pages_naming(keys, moment, but=but) | (set(parts) - but)
+
+
+def _log_in_turn(page_ids: set[int], change: Change, moment: Moment) -> list[int]:
+    """An event that was put off comes first, so that this apply's event holds only what this apply did."""
+    waiting = list(Unlogged.objects.filter(page__any=page_ids))
+    turned = []
+    if earlier := [row for row in waiting if row.changed_at < change.at]:
+        before = backlog.as_one_change(earlier, change.at - timedelta(microseconds=1))
+        turned = _log(set(before.authors), before, Moment(before.at, moment.valid_on))
+    Unlogged.objects.filter(pk__any=[row.pk for row in waiting]).delete()
+    return turned + _log(page_ids, change, moment)
 
 
 def _log(page_ids: set[int], change: Change, moment: Moment) -> list[int]:

@@ -63,7 +63,7 @@ def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, 
         change.new_keys.add(key)
     traced = {"recorded_at": change.at, "opened_by": change.candidate}
     change.aliases[key] = Alias.objects.create(key=key, page=page, is_title=is_title, **traced)
-    change.pages.add(page.pk)
+    change.named.add(page.pk)
     change.keys.add(key)
 
 

@@ -1,0 +1,136 @@
+"""Pages that an import only gives mentions or links are logged after it, once each."""
+
+import pytest
+from django.db import IntegrityError
+
+from curation import tasks
+from curation.apply.door import LOGGING_JOB
+from tenants import jobs
+from tenants.models import Job
+from tenants.scope import local_setting, on_another_connection
+from tests.curation.test_newcomers import check_the_log_is_current, import_, wiki_of
+from tests.trail.test_leaving import exported, imported
+from wiki.models import Claim, Page, Unlogged
+
+VOYAGENT = "# Voyagent\n\nVoyagent is our travel system."
+TRIPS = {f"{n}.md": f"# Memo M{n}\n\nTrip T{n} is booked in Voyagent." for n in range(6)}
+SIGHTINGS = {
+    f"{n}.md": f"# Report R{n}\n\nOn day {n}, staff met Ostrava Mutual at {place}. Case C{n} went to Pellam Court."
+    for n, place in enumerate(["home", "work", "noon", "dusk", "dawn", "last"])
+}
+
+
+@pytest.fixture(autouse=True)
+def every_page_is_put_off(monkeypatch):
+    monkeypatch.setattr("wiki.writing.backlog.MOST_AT_ONCE", 0)
+    monkeypatch.setattr("tenants.jobs.BATCH_BYTES", 100)  # two of these files
+
+
+def import_unlogged(team, files):
+    """Stops short of the job that writes the events."""
+    for name, text in files.items():
+        team.submit(name, text)
+    while team.tenant.jobs.filter(status=Job.Status.QUEUED).exclude(name=LOGGING_JOB).exists():
+        jobs.run_next(team.tenant.pk)
+    with team.scope():
+        assert Unlogged.objects.exists()
+
+
+def test_a_page_gets_one_event_for_a_whole_import_in_the_name_of_the_last_source_to_mention_it(team):
+    team.upload("voyagent.md", VOYAGENT)
+    import_(team, TRIPS | {"gym.md": "# Gym\n\nThe gym opens at 6."})
+    _, event = team.all("pages/voyagent/events/")
+    assert event["markdown"].count("is booked in Voyagent") == 6
+    assert event["candidate"] == team.all("pages/memo-m5/events/")[0]["candidate"]
+    assert "voyagent" in team.page("Memo M0")["backlinks"]
+    assert team.page("Voyagent", as_of=event["created_at"])["markdown"] == event["markdown"]
+    check_the_log_is_current(team)
+
+
+def test_readers_do_not_wait_for_the_log(team):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    assert team.page("Voyagent")["markdown"].count("is booked in Voyagent") == 6
+    assert team.get("status/")["active_jobs"] == 1
+    team.check_sound()
+
+
+def test_an_editors_event_holds_only_what_the_editor_did(team):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    removal = team.send("post", f"claims/{team.claim('Trip T2')['anchor']}/remove/").json()
+    _, imported_, edited = team.all("pages/voyagent/events/")
+    assert [event["markdown"].count("is booked in") for event in (imported_, edited)] == [6, 5]
+    assert imported_["candidate"] < edited["candidate"] == removal["id"]
+    team.work()
+    assert len(team.all("pages/voyagent/events/")) == 3
+    check_the_log_is_current(team)
+
+
+def test_text_that_is_erased_meanwhile_reaches_no_event(team):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    (source,) = [source for source in team.all("sources/") if source["name"] == "2.md"]
+    team.post(f"sources/{source['id']}/erase/", confirm="2.md")
+    assert [event["id"] for event in team.all("feed/") if "T2" in event["markdown"]] == []
+    check_the_log_is_current(team)
+
+
+def test_topics_in_several_batches_give_the_wiki_of_one(new_team, monkeypatch):
+    whole, in_batches = new_team(), new_team()
+    import_(whole, SIGHTINGS)
+    monkeypatch.setattr("curation.apply.door.TOPICS_BATCH", 1)
+    monkeypatch.setattr("wiki.writing.events.BATCH", 3)
+    import_(in_batches, SIGHTINGS)
+    assert {"Ostrava Mutual", "Pellam Court"} <= wiki_of(in_batches).keys()
+    assert wiki_of(in_batches) == wiki_of(whole)
+    assert len(in_batches.all("pages/report-r0/events/")) == 2
+    check_the_log_is_current(in_batches)
+
+
+def test_topics_are_found_again_if_their_sources_leave_meanwhile(team, monkeypatch):
+    find = tasks.new_topics
+
+    def retract_all():
+        for source in team.all("sources/"):
+            assert team.send("delete", f"sources/{source['id']}/").status_code < 300
+
+    def overtaken(*, since):
+        monkeypatch.setattr(tasks, "new_topics", find)
+        found = find(since=since)
+        assert found
+        on_another_connection(retract_all)
+        return found
+
+    monkeypatch.setattr(tasks, "new_topics", overtaken)
+    import_(team, SIGHTINGS)
+    assert (team.titles(), team.all("candidates/", kind="topic")) == ([], [])
+
+
+def test_a_page_that_a_mention_brings_back_is_linked_by_its_address_too(team):
+    source = team.upload("voyagent.md", VOYAGENT)
+    team.upload("guide.md", "# Guide\n\nSee [the travel notes](voyagent.md) first.")
+    team.retract(source)
+    import_(team, TRIPS)
+    assert "[[voyagent|" in team.all("pages/guide/events/")[-1]["markdown"]
+    check_the_log_is_current(team)
+
+
+def test_an_export_carries_the_backlog_along(team, tmp_path):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    copy = imported(exported(team, tmp_path / "export.zip"))
+    copy.work()
+    assert copy.all("pages/voyagent/events/")[-1]["candidate"] == copy.all("pages/memo-m5/events/")[0]["candidate"]
+    check_the_log_is_current(copy)
+
+
+def test_a_candidate_with_a_backlog_can_write_nothing_but_the_log(team):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    with team.scope():
+        candidate = str(Unlogged.objects.get().candidate)
+    for write in (lambda: Page.objects.update(title="Changed"), lambda: Claim.objects.create(anchor="claim-1")):
+        refused = pytest.raises(IntegrityError, match="Only an approved candidate")
+        with refused, team.scope(), local_setting("trail.candidate", candidate):
+            write()
