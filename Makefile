@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 UV := .tools/bin/uv
 
-.PHONY: run setup test test-model lint python-version
+.PHONY: run setup test drill test-model lint python-version
 
 run: setup
 	@exec .venv/bin/trail demo --port $(PORT)
@@ -13,7 +13,11 @@ setup: python-version $(UV)
 
 # The summary names what was skipped and why, such as the browser tests where there is no Chromium.
 test: setup
-	.venv/bin/pytest -rfEs --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
+	.venv/bin/pytest -rfEs --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder -m "not drill"
+
+# Kills Trail's processes during an import, and checks that nothing is lost. See docs/benchmarks.md.
+drill: setup
+	.venv/bin/pytest -m drill tests/trail/test_drill.py
 
 # Compiles, revises and asks against the endpoint in OPENAI_BASE_URL, with TRAIL_MODEL. See docs/models.md.
 test-model: setup

@@ -8,21 +8,17 @@ one thing is fetched for the five largest things of that kind in turn. Exits wit
 
 import argparse
 import io
-import os
-import re
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
+
+from served import Host, scratch
 
 from trail.runtime.startup import started
 
@@ -123,17 +119,7 @@ def addresses() -> dict[str, list[str]]:
     return found | {path.replace("{}", "…"): [path.format(one) for one in some] for path, some in of_many.items()}
 
 
-@contextmanager
-def serving() -> Iterator[str]:
-    command = [Path(sys.executable).with_name("trail"), "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(found[0] for line in server.stdout if (found := re.search(r"http://[\d.:]+\d", line)))
-        finally:
-            server.terminate()
-
-
-def measure() -> bool:
+def measure(host: Host) -> bool:
     from django.test import Client
 
     from curation.queries import status
@@ -161,7 +147,7 @@ def measure() -> bool:
 
     opener, slowest = build_opener(ProxyHandler({})), 0.0
     print(f"{'screen':44}{'median':>8}{'p95':>8}  ms")
-    with serving() as url:
+    with host.serving() as url:
         for name, found in screens.items():
             times = [milliseconds(address) for address in islice(cycle(found), 4 + REQUESTS)][4:]  # warmed up
             slowest = max(slowest, p95 := statistics.quantiles(times, n=20, method="inclusive")[-1])
@@ -175,12 +161,11 @@ if __name__ == "__main__":
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--home", type=Path, help="keep the loaded wiki here, and load nothing if it is there already")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="trail-") as scratch:
-        os.environ["TRAIL_HOME"] = str(options.home or scratch)
-        os.environ.pop("DATABASE_URL", None)
-        with started(embeddings=True):
+    with scratch() as folder:
+        host = Host(options.home.resolve() if options.home else folder / "home")
+        with host.entered(), started(embeddings=True):
             from tenants.models import Tenant
 
             if not Tenant.objects.filter(slug=TENANT).exists():
                 load(options.folders)
-            sys.exit(not measure())
+            sys.exit(not measure(host))

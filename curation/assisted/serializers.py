@@ -79,6 +79,7 @@ class BalanceSerializer(serializers.Serializer):
 
 class UsageSerializer(serializers.Serializer):
     tokens = serializers.IntegerField(help_text="This calendar month (UTC), as are the lists.")
+    estimated_tokens = serializers.IntegerField(help_text="Those among them for which the endpoint gave no count.")
     left_this_month = serializers.IntegerField(allow_null=True)
     by_purpose = LedgerLineSerializer(many=True)
     by_source = LedgerLineSerializer(many=True, help_text="The costliest 20.")

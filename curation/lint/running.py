@@ -34,6 +34,7 @@ from tenants.errors import Outdated
 from tenants.models import Job, Tenant
 from tenants.scope import current_tenant_id, lock, tenant_scope
 from wiki.clocks import Moment
+from wiki.models import Unlogged
 
 QUIET_HOURS = range(2, 5)
 MAX_OPEN = 100  # of one kind. The rest are raised as these are dealt with
@@ -64,7 +65,7 @@ def request_run() -> None:
     """A run that has begun may have missed a change, so only one that is still queued will do instead."""
     lock("lint")
     if not runs().filter(status=Job.Status.QUEUED).exists():
-        jobs.enqueue(LINT_JOB, 0, lane="lint", priority=-2)  # after whatever is being compiled, and its topics
+        jobs.enqueue(LINT_JOB, 0, lane="lint", priority=-3)  # after whatever is being compiled, its topics and its log
 
 
 def start_nightly_runs(now: datetime | None = None) -> None:
@@ -82,6 +83,8 @@ def run(job: Job) -> None:
     """A check reads a snapshot and holds no lock. Only recording its report takes the desk."""
     for kind, find in CHECKS.items():
         with tenant_scope(job.tenant_id, snapshot=True):
+            if kind == Finding.Kind.ORPHAN and Unlogged.objects.exists():
+                continue  # some links are not stored yet
             erasures, found = _erasures(), list(find(Moment.at()))
         with tenant_scope(job.tenant_id):
             desk = Desk.take()

@@ -92,6 +92,7 @@ def summary(model: Model | None) -> dict[str, Any]:
     rows = this_month()
     return {
         "tokens": total(rows),
+        "estimated_tokens": total(rows.filter(is_estimate=True)),
         "left_this_month": left_this_month(model) if model else None,
         **{f"by_{column}": lines(rows, column) for column in ("purpose", "source", "question", "fault")},
         "balance": balance(),

@@ -52,7 +52,8 @@ def test_a_reply_in_odd_wrapping_is_read(team, model, reply):
     model.script["extract"] = [reply]
     team.upload("guide.md", GUIDE)
     assert (texts(team), len(model.asked("extract"))) == (READ, 1)
-    assert team.get("model/usage/")["tokens"] > 100
+    usage = team.get("model/usage/")
+    assert usage["tokens"] > 100 and (usage["estimated_tokens"] > 0) == (reply.usage != {})
 
 
 @pytest.mark.parametrize(

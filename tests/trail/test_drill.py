@@ -8,6 +8,7 @@ import pytest
 DRILL = Path(__file__).parents[2] / "benchmarks/drill.py"
 
 
+@pytest.mark.drill
 @pytest.mark.skipif(sys.platform != "linux", reason="the drill finds processes in /proc")
 def test_killing_a_worker_the_database_and_the_web_server_loses_nothing():
     command = [sys.executable, DRILL, "--kills", "3", "--seed", "7"]
