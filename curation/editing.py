@@ -160,8 +160,9 @@ def undo_candidate(candidate: Candidate, *, actor: Actor) -> Candidate:
 
 
 def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
-    applied = changeset.candidates.exclude(applied_at=None).exclude(kind=Kind.REAFFIRM).order_by("-applied_at", "-id")
-    operations = [Operation(Action.REVERT, candidate=pk) for pk in applied.values_list("pk", flat=True)]
+    approved = changeset.candidates.filter(status=Status.APPROVED).exclude(kind=Kind.REAFFIRM)
+    latest_first = approved.order_by("-applied_at", "-id").values_list("pk", flat=True)
+    operations = [Operation(Action.REVERT, candidate=pk) for pk in latest_first]
     return _propose_undo(operations, f"Undo {changeset.title}", actor)
 
 

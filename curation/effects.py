@@ -13,7 +13,7 @@ from sources.language.terms import name_key
 from sources.models import Source
 from wiki.claims import with_citations
 from wiki.clocks import Moment, in_force, page_names
-from wiki.models import Event, Evidence, Mention, Page, Relation
+from wiki.models import Alias, Event, Evidence, Mention, Page, Relation
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def pages_affected(changeset: Changeset, items: Mapping[int, Sequence[Item]]) ->
         mentioned[wording].add(key)
     undone, touched = {item.operation.candidate for item in everything}, defaultdict(set)
     logged = Event.objects.filter(candidate__any=undone).values_list("candidate", "page")
-    for candidate, page in {*logged, *Evidence.objects.filter(opened_by__any=undone).values_list("opened_by", "page")}:
+    made = (model.objects.filter(opened_by__any=undone).values_list("opened_by", "page") for model in (Evidence, Alias))
+    for candidate, page in set(logged).union(*made):
         touched[candidate].add(page)
     of_source = Evidence.objects.filter(source=changeset.source_id or 0, closed_at=None)
     source_pages = set(of_source.values_list("page", flat=True).distinct())

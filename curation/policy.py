@@ -123,6 +123,7 @@ class Judge:
             "candidate": (Event.objects.all(), "candidate", "page__"),
             # Of candidates that were applied together, a page's event names only the last.
             "opened_by": (standing, "opened_by", "page__"),
+            "named_by": (Alias.objects.filter(closed_at=None), "opened_by", "page__"),  # its event may be put off
         }
         found: dict[tuple[str, object], set[str]] = defaultdict(set)
         wanted = {lead for leads in needs.values() for lead in leads}
@@ -140,7 +141,7 @@ def _leads_to_pages(candidate: Candidate) -> set[tuple[str, object]]:
     for op in candidate.operations:
         leads |= {("claim", op.claim), ("page", op.page), ("page", op.into), ("key", name_key(op.title))}
         leads |= {("claim", rival.claim) for rival in op.rivals}
-        leads |= set() if op.page else {("candidate", op.candidate), ("opened_by", op.candidate)}
+        leads |= set() if op.page else {(what, op.candidate) for what in ("candidate", "opened_by", "named_by")}
         if op.action in OF_THE_WHOLE_SOURCE and not changeset.page_id:
             leads |= {("source", changeset.source_id)}
             leads |= {("key", name_key(changeset.revision.title))} if changeset.revision else set()

@@ -99,7 +99,8 @@ def _by_initials(usages: dict[str, Usage]) -> dict[str, list[Usage]]:
 
 def already_asked() -> set[str]:
     """What lint proposes always waits, so it must not hold up a topic that the policy would publish."""
-    waiting = Candidate.objects.filter(kind=Kind.TOPIC, status=Status.PENDING).exclude(changeset__proposed_by=LINT)
+    unapplied = Candidate.objects.filter(kind=Kind.TOPIC, status__in=[Status.PENDING, Status.APPROVED], applied_at=None)
+    waiting = unapplied.exclude(changeset__proposed_by=LINT)
     refused = Decision.objects.filter(verdict=Decision.Verdict.NO_TOPIC).values_list("key", flat=True)
     return {*refused, *(key for candidate in waiting for operation in candidate.operations for key in operation.keys)}
 

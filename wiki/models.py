@@ -258,15 +258,15 @@ class Event(TenantOwned):
 
 
 class Unlogged(TenantOwned):
-    """A page that has gained mentions or links since its last event. Readers see them already."""
+    """A candidate may have given a page a mention or a link since its last event. Readers see that already."""
 
     page = models.ForeignKey(Page, related_name="+", db_index=False, **WITHIN_TENANT)
-    candidate = models.BigIntegerField(help_text="The last to change it, which its event will name.")
+    candidate = models.BigIntegerField(db_index=True)
     actor = models.CharField(max_length=300)
     changed_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "page"], name="unlogged_once")]
+        constraints = [models.UniqueConstraint(fields=["tenant", "page", "candidate"], name="unlogged_once")]
 
 
 class Hold(Bitemporal):

@@ -15,6 +15,7 @@ from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import current_tenant_id, local_setting
+from wiki.clocks import Moment
 from wiki.models import FrameKey, Unlogged
 from wiki.writing import events, indexing
 from wiki.writing.change import Change
@@ -94,9 +95,9 @@ def apply_together(candidates: Sequence[Candidate], desk: Desk, *, contested: Co
 
 def log_some(desk: Desk) -> None:
     """Write the next batch of the events that applies have put off. The trigger lets nothing else in meanwhile."""
-    if waiting := list(Unlogged.objects.order_by("page")[: events.BATCH]):
+    if waiting := events.first_waiting(Unlogged.objects.all()):
         with local_setting("trail.candidate", str(waiting[0].candidate)):
-            events.catch_up(waiting, desk.at)
+            events.catch_up(waiting, Moment(None, desk.at.date()), desk.at)
     if Unlogged.objects.exists():
         queue_logging()
     elif compile_model():

@@ -46,6 +46,8 @@ def reversal_of(operation: Operation) -> Reversal:
         raise Refusal("This was about a source that has been erased, and an erasure cannot be undone.")
     if undone.status == Status.REJECTED:
         return Reversal(undone, {}, [], [], [], None)
+    if undone.status == Status.APPROVED and not undone.applied_at:
+        raise Outdated("This is still being published. Undo it when that has finished.")
     if not undone.applied_at:
         raise Refusal("Only a candidate that has been applied or rejected can be undone.")
     if undone.kind == Kind.REAFFIRM or any(op.action in SET_AGAIN for op in undone.operations):

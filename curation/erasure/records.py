@@ -58,8 +58,6 @@ def _clear_other(candidate: Candidate, traces: Traces, cleared: set[int], desk: 
     if candidate.kind == Kind.TOPIC and candidate.status == Status.PENDING and touched != set(operations):
         row.update(payload=[operation.to_json() for operation in operations if operation not in touched])
         return False
-    if candidate.kind == Kind.TOPIC and candidate.status == Status.APPROVED:  # later batches must not make these pages
-        operations = [op for at, op in enumerate(operations) if at < candidate.applied or op not in touched]
     row.update(payload=[_cleared(operation, traces).to_json() for operation in operations])
     row.filter(reviewed=True).exclude(reason="").update(reason=ERASED)
     if candidate.changeset.revision_id:  # its summary is its own source's text

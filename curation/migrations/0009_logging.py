@@ -12,7 +12,8 @@ BEGIN
         RETURN NULL;
     END IF;
     IF (TG_TABLE_NAME, TG_OP) IN (
-        ('wiki_event', 'INSERT'), ('wiki_link', 'INSERT'), ('wiki_link', 'UPDATE'), ('wiki_unlogged', 'DELETE')
+        ('wiki_event', 'INSERT'), ('wiki_link', 'INSERT'), ('wiki_link', 'UPDATE'),
+        ('wiki_unlogged', 'INSERT'), ('wiki_unlogged', 'DELETE')
     ) AND EXISTS (
         SELECT FROM wiki_unlogged WHERE candidate = nullif(current_setting('trail.candidate', true), '')::bigint
     ) THEN

@@ -116,6 +116,54 @@ def test_a_page_that_a_mention_brings_back_is_linked_by_its_address_too(team):
     check_the_log_is_current(team)
 
 
+def test_an_edit_that_meets_a_page_which_is_coming_back_leaves_no_link_behind(team):
+    source = team.upload("voyagent.md", VOYAGENT)
+    team.upload("guide.md", "# Guide\n\nSee [the travel notes](voyagent.md) first.")
+    team.retract(source)
+    import_unlogged(team, {name: f"{text[:-1]} by Voyagent." for name, text in SIGHTINGS.items()})
+    team.post("pages/pellam-court/add/", text="It sits on Mondays, says Voyagent.")
+    assert "[[voyagent|" in team.all("pages/guide/events/")[-1]["markdown"]
+    check_the_log_is_current(team)
+
+
+def test_an_edit_of_a_new_topic_does_not_log_the_pages_that_name_it(team):
+    import_unlogged(team, SIGHTINGS)
+    assert team.send("post", "pages/pellam-court/add/", text="It sits on Mondays.").status_code < 300
+    assert [len(team.all(f"pages/{slug}/events/")) for slug in ("pellam-court", "report-r0")] == [2, 1]
+    team.work()
+    check_the_log_is_current(team)
+
+
+def test_renaming_a_topic_that_has_no_event_yet_can_be_undone(team):
+    import_unlogged(team, SIGHTINGS)
+    renaming = team.post("pages/pellam-court/rename/", title="Pellam Crown Court")
+    team.post(f"candidates/{renaming['id']}/undo/")
+    assert team.get("pages/pellam-court/")["title"] == "Pellam Court"
+    check_the_log_is_current(team)
+
+
+def test_the_event_of_a_full_page_names_a_source_that_it_shows(team, monkeypatch):
+    monkeypatch.setattr("wiki.gathering.MAX_GATHERED", 3)
+    team.upload("voyagent.md", VOYAGENT)
+    import_(team, TRIPS)
+    assert team.all("pages/voyagent/events/")[-1]["candidate"] == team.all("pages/memo-m2/events/")[0]["candidate"]
+
+
+def test_topics_that_are_half_applied_are_neither_proposed_again_nor_undone(team, monkeypatch):
+    monkeypatch.setattr("curation.apply.door.TOPICS_BATCH", 1)
+    team.policy("manual")
+    import_(team, SIGHTINGS)
+    team.post("candidates/decide/", verdict="approve", kind="add")
+    (topics,) = team.pending(kind="topic")
+    team.send("post", f"candidates/{topics['id']}/approve/")
+    with team.scope():
+        assert tasks.new_topics(since=0) == []
+    for what in (f"candidates/{topics['id']}", f"changesets/{topics['changeset']}"):
+        assert "still being published" in team.send("post", f"{what}/undo/").json()["detail"]
+    team.work()
+    assert {"Ostrava Mutual", "Pellam Court"} <= set(team.titles())
+
+
 def test_an_export_carries_the_backlog_along(team, tmp_path):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)
@@ -129,7 +177,7 @@ def test_a_candidate_with_a_backlog_can_write_nothing_but_the_log(team):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)
     with team.scope():
-        candidate = str(Unlogged.objects.get().candidate)
+        candidate = str(Unlogged.objects.first().candidate)
     for write in (lambda: Page.objects.update(title="Changed"), lambda: Claim.objects.create(anchor="claim-1")):
         refused = pytest.raises(IntegrityError, match="Only an approved candidate")
         with refused, team.scope(), local_setting("trail.candidate", candidate):

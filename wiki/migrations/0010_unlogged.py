@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
             name="Unlogged",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("candidate", models.BigIntegerField(help_text="The last to change it, which its event will name.")),
+                ("candidate", models.BigIntegerField(db_index=True)),
                 ("actor", models.CharField(max_length=300)),
                 ("changed_at", models.DateTimeField()),
                 (
@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("tenant", "page"), name="unlogged_once")],
+                "constraints": [models.UniqueConstraint(fields=("tenant", "page", "candidate"), name="unlogged_once")],
             },
         ),
         Isolate("Unlogged"),

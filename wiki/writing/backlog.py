@@ -1,10 +1,11 @@
 """Pages whose events are put off. An import would log each topic again for every batch, under the tenant's lock."""
 
-from collections.abc import Collection
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 from tenants import bulk
-from wiki.models import Evidence, Mention, Unlogged
+from wiki.models import Alias, Evidence, Mention, Unlogged
+from wiki.pages import ShownPage
 from wiki.writing.change import Change
 from wiki.writing.touching import Showing
 
@@ -15,28 +16,46 @@ def take(pages: set[int], gaining: Showing, change: Change) -> bool:
     """Put these off if they are many, or if others wait already."""
     if len(pages) <= MOST_AT_ONCE and not (pages and Unlogged.objects.exists()):
         return False
-    authors = _authors(sorted(pages), gaining, change)
-    Unlogged.objects.filter(page__any=pages).delete()
-    rows = [(page, author, change.actors.get(author, change.actor)) for page, author in authors.items()]
-    bulk.insert(Unlogged, ("page", "candidate", "actor"), rows, changed_at=change.at)
-    change.put_off = True
+    behind = _candidates_behind(change)
+    causes = ((page, {pk for claim in gaining.claims.get(page, ()) for pk in behind[claim]}) for page in sorted(pages))
+    add(((page, pk) for page, found in causes for pk in sorted(found) or [change.candidate]), change)
     return True
 
 
-def _authors(pages: Collection[int], gaining: Showing, change: Change) -> dict[int, int]:
-    """Of candidates applied as one, the last that gave each page a claim or a link."""
-    if not change.actors:
-        return dict.fromkeys(pages, change.candidate)
-    named_by = {key: alias.opened_by for key in change.keys if (alias := change.aliases.get(key))}
-    linked = Mention.objects.filter(key__any=named_by).values_list("wording__claim", "key")
-    added = Evidence.objects.filter(opened_by__any=change.actors).values_list("claim", "opened_by")
-    last = dict(sorted([*((claim, named_by[key]) for claim, key in linked), *added]))
-    return {
-        page: max(last.get(claim, 0) for claim in gaining.claims.get(page, [0])) or change.candidate for page in pages
-    }
+def add(causes: Iterable[tuple[int, int]], change: Change) -> None:
+    """Each is a page, and a candidate that may have changed it."""
+    rows = (
+        Unlogged(page_id=page, candidate=pk, actor=change.actors.get(pk, change.actor), changed_at=change.at)
+        for page, pk in causes
+    )
+    bulk.create(rows, ignore_conflicts=True)
+    change.put_off = True
 
 
-def as_one_change(waiting: Collection[Unlogged], at: datetime) -> Change:
-    last = max(waiting, key=lambda row: row.candidate)
-    actors, authors = {row.candidate: row.actor for row in waiting}, {row.page_id: row.candidate for row in waiting}
-    return Change(last.candidate, last.actor, False, at, actors=actors, authors=authors)
+def _candidates_behind(change: Change) -> defaultdict[int, set[int]]:
+    """By claim, those of some candidates applied as one that state it, or that make a page of one of its names."""
+    behind = defaultdict(set)
+    if change.actors:
+        named_by = {key: alias.opened_by for key in change.keys if (alias := change.aliases.get(key))}
+        for claim, key in Mention.objects.filter(key__any=named_by).values_list("wording__claim", "key"):
+            behind[claim].add(named_by[key])
+        for claim, pk in Evidence.objects.filter(opened_by__any=change.actors).values_list("claim", "opened_by"):
+            behind[claim].add(pk)
+    return behind
+
+
+def authors(shown: Collection[ShownPage], waiting: Iterable[Unlogged]) -> dict[int, int]:
+    """By page: the candidate that named it, or else the last whose claim or link it shows."""
+    causes, namers = defaultdict(set), defaultdict(set)
+    for row in waiting:
+        causes[row.page_id].add(row.candidate)
+    linked = {*causes, *(target.id for page in shown for target in page.links)}
+    for pk, candidate in Alias.objects.filter(page__any=linked, closed_at=None).values_list("page", "opened_by"):
+        namers[pk].add(candidate)
+
+    def author(page: ShownPage) -> int:
+        own = causes[page.page.pk]
+        seen = {entry.evidence.opened_by for entry in page.entries}.union(*(namers[link.id] for link in page.links))
+        return max(own & namers[page.page.pk] or own & seen or own)
+
+    return {page.page.pk: author(page) for page in shown}

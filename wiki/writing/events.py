@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from tenants import bulk
 from tenants.sql import rows
@@ -22,22 +22,42 @@ WHERE wiki_link.id = new.id
 
 
 def record(change: Change) -> None:
-    moment = Moment(None, change.at.date())
+    moment, done = Moment(None, change.at.date()), set[int]()
     touched = _with_parents(pages_touched(change, moment, put_off=backlog.take))
-    turned = _log_in_turn(touched, change, moment)
-    # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
-    _log_in_turn(_linking(turned, _keys(turned) - change.keys, moment, but=touched), change, moment)
+    while touched:
+        write_owed(touched, change)
+        found, turned = list(Page.objects.filter(pk__any=touched).order_by("id")), []
+        for first in range(0, len(found), BATCH):
+            turned += _log(pages.show_all(found[first : first + BATCH], moment), change)
+        done |= touched
+        # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
+        touched = _linking(turned, _keys(turned) - change.keys, moment, but=done)
 
 
-def catch_up(waiting: Collection[Unlogged], at: datetime) -> None:
-    """Write the events that were put off for some pages."""
-    change, moment = backlog.as_one_change(waiting, at), Moment(None, at.date())
-    turned = _log(set(change.authors), change, moment)
-    # Whatever names a page that a mention has brought into the wiki was put off with it. A link to its address was not.
-    addresses = {key for key in _keys(turned) if key.startswith(ADDRESS)}
-    parents = _with_parents(set(turned))
-    _log((parents | _linking(turned, addresses, moment, but=set())) - change.authors.keys(), change, moment)
-    Unlogged.objects.filter(page__any=change.authors).delete()
+def write_owed(page_ids: Collection[int], change: Change) -> None:
+    """Log what was put off as it stood just before an apply, whose own events then hold only what it did."""
+    owed = Unlogged.objects.filter(page__any=page_ids, changed_at__lt=change.at)
+    just_before = change.at - timedelta(microseconds=1)
+    while waiting := first_waiting(owed):
+        catch_up(waiting, Moment(just_before, change.at.date()), just_before)
+
+
+def first_waiting(owed: QuerySet[Unlogged]) -> list[Unlogged]:
+    """The rows of a batch of pages."""
+    return list(owed.filter(page__in=owed.order_by("page").values("page").distinct()[:BATCH]))
+
+
+def catch_up(waiting: Collection[Unlogged], moment: Moment, at: datetime) -> None:
+    """Write the events that these rows stand for."""
+    shown = pages.show_all(list(Page.objects.filter(pk__any={row.page_id for row in waiting}).order_by("id")), moment)
+    actors, authors = {row.candidate: row.actor for row in waiting}, backlog.authors(shown.values(), waiting)
+    change = Change(max(actors), actors[max(actors)], False, at, actors=actors, authors=authors)
+    if turned := _log(shown, change):
+        # What names a page that a mention has brought into the wiki was put off with it. A link to its address was not.
+        addresses = {key for key in _keys(turned) if key.startswith(ADDRESS)}
+        others = _with_parents(set(turned)) | _linking(turned, addresses, moment, but=set())
+        backlog.add(((page, authors[turned[-1]]) for page in sorted(others - shown.keys())), change)
+    Unlogged.objects.filter(pk__any=[row.pk for row in waiting]).delete()
 
 
 def _with_parents(page_ids: set[int]) -> set[int]:
@@ -54,33 +74,17 @@ def _linking(page_ids: Collection[int], keys: set[str], moment: Moment, *, but: 
     return pages_naming(keys, moment, but=but) | (set(parts) - but)
 
 
-def _log_in_turn(page_ids: set[int], change: Change, moment: Moment) -> list[int]:
-    """An event that was put off comes first, so that this apply's event holds only what this apply did."""
-    waiting = list(Unlogged.objects.filter(page__any=page_ids))
-    turned = []
-    if earlier := [row for row in waiting if row.changed_at < change.at]:
-        before = backlog.as_one_change(earlier, change.at - timedelta(microseconds=1))
-        turned = _log(set(before.authors), before, Moment(before.at, moment.valid_on))
-    Unlogged.objects.filter(pk__any=[row.pk for row in waiting]).delete()
-    return turned + _log(page_ids, change, moment)
-
-
-def _log(page_ids: set[int], change: Change, moment: Moment) -> list[int]:
+def _log(shown: dict[int, pages.ShownPage], change: Change) -> list[int]:
     """Returns the pages that have entered or left the wiki."""
-    turned = []
-    found = list(Page.objects.filter(pk__any=page_ids).order_by("id"))
-    head = chain.head() if found else None
-    for first in range(0, len(found), BATCH):
-        shown = pages.show_all(found[first : first + BATCH], moment)
-        latest, events = _latest_events(shown), []
-        for pk, page in shown.items():
-            previous = latest.get(pk)
-            before = previous.markdown if previous else ""
-            turned += [pk] * (bool(page.markdown) != bool(before))
-            if page.markdown != before:
-                events.append(head := chain.seal(_event(page, previous, change), head))
-        bulk.create(events)
-        _relink(shown, change)
+    head, latest, events, turned = chain.head(), _latest_events(shown), [], []
+    for pk, page in shown.items():
+        previous = latest.get(pk)
+        before = previous.markdown if previous else ""
+        turned += [pk] * (bool(page.markdown) != bool(before))
+        if page.markdown != before:
+            events.append(head := chain.seal(_event(page, previous, change), head))
+    bulk.create(events)
+    _relink(shown, change)
     return turned
 
 

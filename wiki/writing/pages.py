@@ -10,6 +10,7 @@ from tenants.sql import rows
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, Filing, Page
 from wiki.writing.change import Change
+from wiki.writing.events import write_owed
 
 MAX_SLUG_LENGTH = 80
 
@@ -38,6 +39,7 @@ def create_page(title: str, change: Change, *, parent: Page | None = None) -> Pa
 
 
 def retitle(page: Page, title: str, change: Change) -> None:
+    write_owed([page.pk], change)  # a page with no event yet has no other record of its old title
     page.title = title
     page.save(update_fields=["title"])
     change.pages.add(page.pk)
