@@ -1,23 +1,28 @@
 """Find the published claims that some statements conflict with."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db.models import Q, QuerySet
+from django.db.models.fields.json import KeyTextTransform
 
 from curation.compiler.conflicts import conflict
 from curation.compiler.precedence import Origin, Support
 from curation.models import Decision
+from sources.dating import Period
 from sources.language.frames import Frame
 from sources.language.terms import name_key
 from sources.models import Revision
-from wiki.loading import Related, with_wordings
-from wiki.models import Evidence, FrameKey, Wording
+from tenants.sql import plain_rows
+from wiki.models import Evidence, FrameKey
 
-SUPPORT = ["id", "claim_id", "wording_id", "revision_id", "valid_from", "valid_to", "stated_on"]
-COMPARED: Related = {"wording": (Wording, ["fingerprint", "text", "layout", "stored_frame"])}
+SIDE = (
+    *("revision", "valid_from", "valid_to", "stated_on", "claim", "wording", "wording__fingerprint"),
+    *(KeyTextTransform("sentence", "wording__layout"), "wording__text", "wording__stored_frame"),
+)
 JUDGED = "judged"  # the key of a decision that admits a conflict which a model found, and the rules do not see
 PAIR_VERDICTS = (Decision.Verdict.PREVAILS, Decision.Verdict.COMPATIBLE, Decision.Verdict.DISPUTED)
 
@@ -58,19 +63,16 @@ def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
 
 def sides_of(evidence: QuerySet[Evidence], keys: Mapping[int, Collection[int]] | None = None) -> list[Side]:
     """`keys` has those that matter of each wording. Working them out again costs more than comparing does."""
-    rows = with_wordings(evidence.filter(closed_at=None).order_by("id"), COMPARED, SUPPORT)
-    if not rows:
-        return []
-    origin_of = origins(row.revision_id for row in rows)
+    rows = plain_rows(evidence.filter(closed_at=None).order_by("id").values_list(*SIDE))
+    origin_of = origins(revision for revision, *_ in rows)
     sides: dict[tuple[int, str], Side] = {}
-    for row in rows:
-        identity = row.claim_id, row.wording.fingerprint
-        if identity not in sides:
-            wording = row.wording
-            sides[identity] = Side(row.claim_id, wording.sentence, wording.frame, [], wording.text * wording.is_part)
+    for revision, start, end, stated_on, claim, wording, fingerprint, sentence, text, frame in rows:
+        if not (side := sides.get((claim, fingerprint))):
+            stated = Frame.from_json(json.loads(frame))
+            side = sides[claim, fingerprint] = Side(claim, sentence or fingerprint, stated, [], text * bool(sentence))
             if keys:
-                sides[identity].keys = keys[row.wording_id]
-        sides[identity].supports.append(Support(origin_of[row.revision_id], row.period, row.stated_on))
+                side.keys = keys[wording]
+        side.supports.append(Support(origin_of[revision], Period(start, end), stated_on))
     return list(sides.values())
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from sources.language.english import logic
 from sources.language.english.topics import GROUPS
@@ -18,11 +19,14 @@ def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = F
 
     `same_topic`: their sources have one title. `amending`: one source amends the other, and shares its subject.
     """
-    if not (a.comparable and b.comparable) or a.scope != b.scope:
+    if not (a.comparable and b.comparable):
         return ""
-    words_a, words_b = ({*f.attribute, *(() if amending else f.subject)} for f in (a, b))
-    shared = words_a & words_b
-    if not shared or (not amending and not {*a.subject, *b.subject} <= shared):
+    subject_a, subject_b = ((), ()) if amending else (a.subject, b.subject)
+    # Most pairs end here, before the words of the second have been worked out.
+    if not (words_a := {*a.attribute, *subject_a}).issuperset(subject_b):
+        return ""
+    shared = words_a.intersection((*b.attribute, *subject_b))
+    if not shared or not shared.issuperset(subject_a) or a.scope != b.scope:
         return ""
     on_one_topic = same_topic or amending
     is_specific = on_one_topic and len(shared) >= SPECIFIC
@@ -98,10 +102,9 @@ def _scoping_values(frame: Frame) -> set[Token]:
 
 
 def _differ_in_scope(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> bool:
-    extras = [_unshared(frame, shared) for frame in (a, b)]
-    if any(singular(token.text) in GROUPS for extra in extras for token, _ in extra):
+    if _has_own_case(a, shared) and _has_own_case(b, shared):
         return True
-    if all(_has_own_case(frame, shared) for frame in (a, b)):
+    if any(singular(token.text) in GROUPS for frame in (a, b) for token, _ in _unshared(frame, shared)):
         return True
     # Two sources can disagree about what someone said, but what someone said disputes no fact.
     reported = {not logic.REPORTING.isdisjoint(frame.plain_words) for frame in (a, b)}
@@ -190,7 +193,7 @@ def _edits(a: Frame, b: Frame) -> list[tuple[int, tuple[Token, ...], tuple[Token
 
 def _hold_one_role(a: Frame, b: Frame) -> bool:
     """True of "Leeds is the head office" and "Bristol is the head office"."""
-    if all(token.text != "is" for token in a.tokens[1:5]):  # far cheaper to learn than the edits
+    if ("is", "the") not in pairwise(token.text for token in a.tokens[1:6]):  # far cheaper to learn than the edits
         return False
     edits = _edits(a, b)
     if len(edits) != 1 or edits[0][0] or not all(1 <= len(side) <= 4 for side in edits[0][1:]):

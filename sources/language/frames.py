@@ -31,7 +31,7 @@ class Token(NamedTuple):
 
     @property
     def is_content(self) -> bool:
-        return not self.is_value and (self.kind == "name" or self.text not in _NOT_CONTENT)
+        return self.kind == "name" if self.kind else self.text not in _NOT_CONTENT
 
 
 _NOT_CONTENT = (
@@ -54,7 +54,7 @@ class Frame:
         """Identifiers, such as MW-2. Two sentences that differ in them speak of different things."""
         return frozenset(word for word in self.attribute if not word.isalpha() and any(map(str.isdigit, word)))
 
-    @property
+    @cached_property
     def values(self) -> tuple[Token, ...]:
         return tuple(token for token in self.tokens if token.is_value)
 
@@ -66,7 +66,7 @@ class Frame:
     def obligations(self) -> frozenset[str]:
         return frozenset(logic.OBLIGATIONS[word] for word in self.plain_words if word in logic.OBLIGATIONS)
 
-    @property
+    @cached_property
     def plain_words(self) -> tuple[str, ...]:
         return tuple(token.text for token in self.tokens if not token.kind)
 
@@ -99,7 +99,7 @@ class Frame:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Frame":
-        tokens = [_token(token) if isinstance(token, str) else _token(*token) for token in stored["tokens"]]
+        tokens = [_token(token) if type(token) is str else _token(*token) for token in stored["tokens"]]
         return cls(tuple(stored["subject"]), tuple(tokens), stored["comparable"])
 
 
