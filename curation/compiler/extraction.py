@@ -54,6 +54,7 @@ class _Extractor:
         self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
         self.heading = next((h for h in reversed(headings) if not is_signpost(h)), setting.title)
         self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
+        self.in_contents = any(map(_heads_contents, (setting.title, *headings)))
         self.statements: list[Statement] = []
         self.asides: list[Aside] = []
         self.leads: list[_Lead] = []
@@ -88,8 +89,7 @@ class _Extractor:
         only_links = len(words(block.text)) <= sum(len(words(link.label)) for link in block.links)
         completes_a_sentence = introduction.endswith(":") and len(words(introduction)) > MAX_MENU_LABEL_WORDS
         within_page = all(link.target.startswith("#") for link in block.links) and not completes_a_sentence
-        in_contents = any(heading.casefold() in english.CONTENTS_HEADINGS for heading in self.section)
-        if only_links and (within_page or in_contents or regex.match(english.NAVIGATION, block.text, regex.I)):
+        if only_links and (within_page or self.in_contents or regex.match(english.NAVIGATION, block.text, regex.I)):
             return "navigation"
         return ""
 
@@ -246,6 +246,11 @@ def _joined(parts: list[str]) -> str:
     """Each part leads into the next."""
     leading = (part if part.endswith((":", "：", "?", ",")) else FULL_STOP.sub("", part) + ":" for part in parts[:-1])
     return " ".join([*leading, *parts[-1:]])
+
+
+def _heads_contents(heading: str) -> bool:
+    heading = heading.casefold()
+    return heading in english.CONTENTS_HEADINGS or bool(regex.search(english.CONTENTS_OF_SOMETHING, heading))
 
 
 def _row_text(row: Block) -> str:

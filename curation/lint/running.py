@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from curation import queue
 from curation.apply.checks import check
+from curation.apply.door import queue_logging
 from curation.desk import Desk
 from curation.findings import FIX_WAITS, LINT, LINT_JOB
 from curation.lint.checks import (
@@ -84,6 +85,7 @@ def run(job: Job) -> None:
     for kind, find in CHECKS.items():
         with tenant_scope(job.tenant_id, snapshot=True):
             if kind == Finding.Kind.ORPHAN and Unlogged.objects.exists():
+                queue_logging()  # in case its job has failed
                 continue  # some links are not stored yet
             erasures, found = _erasures(), list(find(Moment.at()))
         with tenant_scope(job.tenant_id):

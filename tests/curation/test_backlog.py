@@ -164,6 +164,16 @@ def test_topics_that_are_half_applied_are_neither_proposed_again_nor_undone(team
     assert {"Ostrava Mutual", "Pellam Court"} <= set(team.titles())
 
 
+def test_lint_takes_up_a_backlog_whose_job_has_failed(team):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    team.tenant.jobs.filter(name=LOGGING_JOB).update(status=Job.Status.FAILED)
+    team.send("post", "lint/")
+    while jobs.run_next(team.tenant.pk):
+        pass
+    assert team.all("pages/voyagent/events/")[-1]["markdown"].count("is booked in Voyagent") == 6
+
+
 def test_an_export_carries_the_backlog_along(team, tmp_path):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)

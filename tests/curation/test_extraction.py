@@ -117,6 +117,22 @@ def test_greetings_and_navigation_are_skipped_with_their_reason():
     assert len(found.statements) == 1
 
 
+@pytest.mark.parametrize(
+    ("title", "heading", "is_contents"),
+    [
+        ("Travel guide table of contents", "", True),
+        ("Table of Contents: Travel", "", True),
+        ("Travel guide - Contents", "", True),
+        ("Travel guide", "## 1. Contents", True),
+        ("Travel guide", "## Approved suppliers", False),
+        ("First-aid kit contents", "", False),
+    ],
+)
+def test_links_to_other_pages_are_navigation_in_a_table_of_contents(title, heading, is_contents):
+    markdown = f"{heading}\n\nThis guide changed in May.\n\n- [Book lodging](/lodging/)\n- [Rental cars](/cars/)"
+    assert len(statements(markdown, title)) == (1 if is_contents else 3)
+
+
 def test_links_within_the_page_are_claims_when_they_complete_a_sentence():
     text = "For a holiday, you can use:\n\n- [Annual leave](#annual)\n\n"
     text += "See below:\n\n- [Rates](#rates)\n\nPay is monthly."
