@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple
 
 from django.db.models import TextField
@@ -22,6 +22,8 @@ from tenants import bulk
 from tenants.scope import tenant_scope
 from wiki.writing.indexing import searchable_text
 
+AT_ONCE = 100  # chunks, stored or loaded. The JSON of a long sheet's would take hundreds of megabytes
+
 
 def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
     return compile_all([revision])[0]
@@ -29,6 +31,15 @@ def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
 
 def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extract]]:
     """Extract and embed revisions. Slow, so call it before taking the lock. The compilations are returned unsaved."""
+    tenant, compilations = revisions[0].tenant_id, _extract_all(revisions)
+    with tenant_scope(tenant):
+        compiled = list(zip(compilations, _assembled(compilations), strict=True))
+    stated = ((compilation.revision.title, s) for compilation, whole in compiled for s in whole.statements)
+    embed_missing(tenant, (searchable_text(title, s.section, s.text) for title, s in stated))
+    return compiled
+
+
+def _extract_all(revisions: Sequence[Revision]) -> list[Compilation]:
     tenant, passages = revisions[0].tenant_id, defaultdict(list)
     with tenant_scope(tenant):
         for chunk in Chunk.objects.filter(revision__any=[revision.pk for revision in revisions]).order_by("start"):
@@ -42,37 +53,36 @@ def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extrac
             wanted[key] = passage, setting
             keys.append((start, key))
         compilations.append(Compilation(tenant_id=tenant, revision=revision, extractions=keys, amends=setting.amends))
-    extracts = _extracts(tenant, wanted)
-    compiled = [(compilation, _assembled(compilation, extracts)) for compilation in compilations]
-    stated = ((compilation.revision.title, s) for compilation, whole in compiled for s in whole.statements)
-    embed_missing(tenant, (searchable_text(title, s.section, s.text) for title, s in stated))
-    return compiled
+    _store_missing(tenant, wanted)
+    return compilations
 
 
-def _extracts(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -> dict[str, Extract]:
+def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -> None:
     with tenant_scope(tenant):
-        cached = _cached(set(wanted))
-    fresh = {key: extract(*wanted[key]) for key in sorted(wanted.keys() - cached.keys())}
-    with tenant_scope(tenant):
-        rows = (Extraction(key=key, extract=found.to_json()) for key, found in fresh.items())
-        bulk.create(rows, ignore_conflicts=True)
-    return cached | fresh
+        stored = set(Extraction.objects.filter(key__any=wanted).values_list("key", flat=True))
+    missing = sorted(wanted.keys() - stored)  # one order for all writers, so that none deadlock
+    for first in range(0, len(missing), AT_ONCE):
+        fresh = {key: extract(*wanted[key]).to_json() for key in missing[first : first + AT_ONCE]}
+        with tenant_scope(tenant):
+            bulk.create((Extraction(key=key, extract=found) for key, found in fresh.items()), ignore_conflicts=True)
 
 
 def extract_of(revision: Revision) -> Extract:
     """A compiled revision's statements. Operations name them by their position here."""
-    compilation = revision.compilation
-    extract = _assembled(compilation, _cached({key for _, key in compilation.extractions}))
+    (extract,) = _assembled([revision.compilation])
     annotation = Annotation.objects.filter(revision=revision).first()
     return annotation.applied_to(extract) if annotation else extract
 
 
-def _cached(keys: set[str]) -> dict[str, Extract]:
-    rows = Extraction.objects.filter(key__any=keys).values_list("key", Cast("extract", TextField()))
-    return {key: Extract.from_json(json.loads(stored)) for key, stored in rows}  # one at a time, to spare memory
+def _assembled(compilations: Sequence[Compilation]) -> Iterator[Extract]:
+    extracts = _cached([key for compilation in compilations for _, key in compilation.extractions])
+    for compilation in compilations:
+        placed = ((start, next(extracts)) for start, _ in compilation.extractions)
+        yield assemble(placed, source_name=compilation.revision.source.name, title=compilation.revision.title)
 
 
-def _assembled(compilation: Compilation, extracts: dict[str, Extract]) -> Extract:
-    revision = compilation.revision
-    placed = ((start, extracts[key]) for start, key in compilation.extractions)
-    return assemble(placed, source_name=revision.source.name, title=revision.title)
+def _cached(keys: Sequence[str]) -> Iterator[Extract]:
+    for first in range(0, len(keys), AT_ONCE):
+        some = keys[first : first + AT_ONCE]
+        stored = dict(Extraction.objects.filter(key__any=some).values_list("key", Cast("extract", TextField())))
+        yield from (Extract.from_json(json.loads(stored[key])) for key in some)
