@@ -120,6 +120,9 @@ class Wikis:
             "a past page": self.past,
             f"the queue, {self.apis[LARGE].call('GET', 'status/')['pending_candidates']} waiting": ["review/"] * SAMPLE,
             "search": searches,
+            "search as one types": [f"search/suggestions/?{urlencode({'q': slug[:3]})}" for slug in self.slugs],
+            "the front page": [""] * (SAMPLE // 3),
+            "the list of pages": [f"pages/?page={number + 1}" for number in range(SAMPLE // 3)],
         }
         for name, paths in screens.items():
             report(name, [milliseconds(partial(self.fetch, path)) for path in (*paths[-4:], *paths)][4:])

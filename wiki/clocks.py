@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from wiki.models import Alias, Evidence, Filing, Mention, Page, Relation
@@ -73,6 +73,8 @@ def has_own_claims(moment: Moment) -> Exists:
 @lru_cache(maxsize=8)
 def _live_pages(moment: Moment) -> QuerySet[Page]:
     said = Mention.objects.filter(Exists(in_force(moment).filter(wording=OuterRef("wording"))), key=OuterRef("key"))
-    is_mentioned = Exists(page_names(moment).filter(Exists(said), page=OuterRef("pk")))
+    # Asking for the first of a name's mentions keeps PostgreSQL from reading every mention in the wiki.
+    names = page_names(moment).alias(first=Subquery(said.order_by("-salience", "wording").values("wording")[:1]))
+    is_mentioned = Exists(names.filter(first__isnull=False, page=OuterRef("pk")))
     keeps_an_answer = Exists(Filing.objects.filter(moment.recorded, page=OuterRef("pk")))
     return Page.objects.filter(has_own_claims(moment) | is_mentioned | keeps_an_answer)

@@ -26,7 +26,8 @@ LISTED_BESIDE = 12
 def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
     listed = pages.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
-    return render(request, "wiki/index.html", {"clocks": clocks, "pages": paginate(request, listed, INDEX_SIZE)})
+    rows = list(listed.values("slug", "shown_title", "is_own"))  # type: ignore[misc]  # counting costs as much
+    return render(request, "wiki/index.html", {"clocks": clocks, "pages": paginate(request, rows, INDEX_SIZE)})
 
 
 @member_view(Role.READER)
