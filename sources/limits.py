@@ -19,6 +19,7 @@ MAX_READING_SECONDS = 20 * 60  # by the clock, which includes OCR; within a task
 MAX_NAME_LENGTH = 400
 MAX_TITLE_LENGTH = 200
 MAX_TYPED_LENGTH = 2000  # of what an editor types at one time
+LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 def megabytes(size: int) -> str:
@@ -27,4 +28,4 @@ def megabytes(size: int) -> str:
 
 def is_litter(name: str) -> bool:
     """True of what file managers and office programs leave in folders."""
-    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
+    return name.startswith((".", "~$")) or name.lower() in LITTER

@@ -54,7 +54,7 @@ class _Extractor:
         self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
         self.heading = next((h for h in reversed(headings) if not is_signpost(h)), setting.title)
         self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
-        self.in_contents = any(map(_heads_contents, (setting.title, *headings)))
+        self.titled_contents, self.under_contents = _heads_contents(setting.title), any(map(_heads_contents, headings))
         self.statements: list[Statement] = []
         self.asides: list[Aside] = []
         self.leads: list[_Lead] = []
@@ -88,8 +88,9 @@ class _Extractor:
             return ""
         only_links = len(words(block.text)) <= sum(len(words(link.label)) for link in block.links)
         completes_a_sentence = introduction.endswith(":") and len(words(introduction)) > MAX_MENU_LABEL_WORDS
-        within_page = all(link.target.startswith("#") for link in block.links) and not completes_a_sentence
-        if only_links and (within_page or self.in_contents or regex.match(english.NAVIGATION, block.text, regex.I)):
+        within_page = all(link.target.startswith("#") for link in block.links)
+        in_a_menu = self.under_contents or ((within_page or self.titled_contents) and not completes_a_sentence)
+        if only_links and (in_a_menu or regex.match(english.NAVIGATION, block.text, regex.I)):
             return "navigation"
         return ""
 

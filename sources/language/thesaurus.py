@@ -45,7 +45,7 @@ class Thesaurus:
 
 
 def related_terms(folder: Path, word: str) -> dict[str, float]:
-    """Other terms that a lower-case word may stand for, each with a likeness between 0 and 1."""
+    """Other terms that a lower-case word may stand for, each with a likeness between 0 and 1. Programs may call it."""
     return thesaurus(folder).related(word)
 
 

@@ -122,7 +122,7 @@ def test_greetings_and_navigation_are_skipped_with_their_reason():
     [
         ("Travel guide table of contents", "", True),
         ("Table of Contents: Travel", "", True),
-        ("Travel guide - Contents", "", True),
+        ("Home insurance - Contents", "", False),
         ("Travel guide", "## 1. Contents", True),
         ("Travel guide", "## Approved suppliers", False),
         ("First-aid kit contents", "", False),

@@ -206,3 +206,15 @@ def test_a_question_in_the_text_is_no_answer(team):
     )
     answer = team.ask("How do I book travel?")["answer"]
     assert answer.startswith("Staff book travel in Voyagent") and "?" not in answer
+
+
+def test_a_question_in_the_text_does_not_vouch_for_an_unrelated_claim(team, embeddings):
+    team.upload("contents.md", "# Contents\n\n- How do I book travel?")
+    team.upload("parking.md", "# Parking\n\nStaff parking costs $4 a day.")
+    assert "$4" not in team.ask("How do I book travel?")["answer"]
+
+
+def test_a_question_is_the_answer_when_one_is_asked_for(team):
+    team.upload("eggs.md", "# Screening\n\nBefore vaccinating, ask the patient:\n\n- Are you allergic to eggs?")
+    team.upload("hands.md", "# Hygiene\n\nBefore vaccinating a patient, wash your hands.")
+    assert "allergic to eggs?" in team.ask("What must I ask the patient before vaccinating?")["answer"]

@@ -10,6 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from curation.queries import status
 from sources.actions import upload
+from sources.limits import LITTER as LITTER  # programs may import it from here
 from sources.limits import is_litter
 from sources.models import UNFINISHED, Revision, Status
 from tenants import jobs

@@ -1,4 +1,4 @@
-"""Python's collector is set for small programs. In Trail it took a good part of a request, at random moments."""
+"""Python's collector is set for small programs. Left so, it takes a good part of a request, at random moments."""
 
 import gc
 from collections.abc import Iterator

@@ -18,6 +18,7 @@ from django.db import DatabaseError, InterfaceError, close_old_connections
 from trail.runtime import child, postgres
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
+from trail.runtime.web import EVERY_ADDRESS as EVERY_ADDRESS  # programs may import these two from here
 from trail.runtime.web import WebServer, prepared
 from trail.runtime.web import listen as listen
 from trail.runtime.workers import LOST_A_MEMBER

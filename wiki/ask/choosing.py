@@ -2,6 +2,9 @@
 
 import math
 
+import regex
+
+from sources.language.english.asking import WANTS_A_QUESTION
 from wiki import claims
 from wiki.ask.question import Question
 from wiki.ask.ranking import Ranked
@@ -51,14 +54,19 @@ def best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
     def worth(found: Ranked) -> float:
         return found.direct + found.linked
 
-    # A question, as in a table of contents, may match best of all and still answers nothing.
-    stating = [found for found in ranked if not found.hit.asks] or ranked
     # The answer has few words to spend, so it takes the claims that give most for theirs.
-    picked = sorted(stating, key=lambda found: -worth(found) / (found.hit.length + 3))[:MAX_CLAIMS]
+    picked = sorted(_answering(ranked, question), key=lambda f: -worth(f) / (f.hit.length + 3))[:MAX_CLAIMS]
     best, *others = sorted(picked, key=lambda found: -worth(found))
     is_full = len(best.hit.match.words) == len(question.terms)
     least = worth(best) * (WORTH_ADDING_TO_A_FULL_ANSWER if is_full else WORTH_ADDING)
     return [best, *(f for f in others if f.via or (worth(f) >= least and not _is_another_case(f, best)))]
+
+
+def _answering(ranked: list[Ranked], question: Question) -> list[Ranked]:
+    """A question, as in a list of them, may match best of all and still answers nothing."""
+    stating = [found for found in ranked if not found.hit.asks]
+    wants_one = regex.search(WANTS_A_QUESTION, question.text, regex.I)
+    return ranked if wants_one or support(stating, question) < ENOUGH else stating
 
 
 def _is_another_case(found: Ranked, best: Ranked) -> bool:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tenants.counting import rough_count
 from tenants.sql import rows
+from wiki.ask.frequencies import COUNTS as COUNTS  # programs may import these two from here
+from wiki.ask.frequencies import STARTING_ALIKE as STARTING_ALIKE
 from wiki.ask.frequencies import counts_of, counts_starting
 from wiki.ask.question import Question, rarity, rarity_of
 from wiki.models import Wording

@@ -13,3 +13,4 @@ WANTED_KINDS = {
     r"\b(?:email|phone number|address)\b": ("contact",),
 }
 WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"
+WANTS_A_QUESTION = r"\b(?:ask(?:s|ed)?|questions?|questionnaire|checklist)\b"

@@ -98,6 +98,6 @@ GREETING = (
 )
 NAVIGATION = r"(?:[<«←]+\s*)?(?:next|previous|prev|back|return|jump|skip|go back|top|continue|home)\b"
 CONTENTS_HEADINGS = frozenset({"contents", "table of contents", "on this page", "in this section", "in this guide"})
-CONTENTS_OF_SOMETHING = r"(?:^|\W)table of contents$|^table of contents\s*[:(–—-]|[:–—-]\s*contents$"
+CONTENTS_OF_SOMETHING = r"(?:^|\W)table of contents$|^table of contents\s*[:(–—-]"
 # "Note: ..." is a remark, not something that a person called Note said.
 REMARK_LABELS = _words("note notes tip tips warning caution important reminder example examples nb ps q a hint update")

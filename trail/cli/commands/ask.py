@@ -6,7 +6,7 @@ from trail.cli.common import json_option, started, tenant_option
 @click.command()
 @click.argument("question")
 @tenant_option
-@click.option("--as-of", metavar="TIME", help="Ask the wiki as it stood at this ISO time.")
+@click.option("--as-of", metavar="TIME", help="Ask the wiki as it stood at this ISO time, or at the end of this day.")
 @click.option("--valid-on", metavar="DATE", help="Ask what applied on this day.")
 @json_option
 def ask(question: str, slug: str, as_of: str | None, valid_on: str | None, as_json: bool) -> None:
