@@ -116,12 +116,12 @@ class Statement:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Statement":
         typed = {
-            "section": tuple(stored["section"]),
+            "section": _shared(*stored["section"]),
             "cells": tuple(stored["cells"]),
-            "columns": tuple(stored["columns"]),
+            "columns": _shared(*stored["columns"]),
             "shape": _SHAPES[stored["shape"]],
             "frame": Frame.from_json(stored["frame"]),
-            "names": tuple([Name(key, text, _FORMS[form], short) for key, text, form, short in stored["names"]]),
+            "names": tuple([_name(*name) for name in stored["names"]]),
             "period": _period(*stored["period"]),
             "links": tuple([Link(*link) for link in stored["links"]]),
             "parts": (),
@@ -134,6 +134,17 @@ class Statement:
         statement = object.__new__(cls)
         vars(statement).update(fields)
         return statement
+
+
+# The rows of a long sheet repeat these, and one copy of each saves tens of megabytes.
+@lru_cache(maxsize=100)
+def _shared(*texts: str) -> tuple[str, ...]:
+    return texts
+
+
+@lru_cache(maxsize=1000)
+def _name(key: str, text: str, form: str, short_for: str) -> Name:
+    return Name(key, text, _FORMS[form], short_for)
 
 
 @lru_cache(maxsize=100)
