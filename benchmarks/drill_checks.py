@@ -31,7 +31,17 @@ def _finish(api: Api) -> str:
         time.sleep(0.3)
         for candidate in api.all("candidates/?status=pending"):
             api.http.post(f"candidates/{candidate['id']}/approve/")  # an earlier one may have overtaken it
-    return f"{status['failed_jobs']} jobs failed." if status["failed_jobs"] else ""
+    return f"Jobs failed: {_failed_jobs()}" if status["failed_jobs"] else ""
+
+
+def _failed_jobs() -> str:
+    from django.db import connection
+
+    from tenants.models import Job
+
+    connection.close()
+    failed = Counter(Job.objects.filter(status=Job.Status.FAILED).values_list("name", "error", "attempts"))
+    return "; ".join(f"{n} × {name}, with {error} on attempt {attempt}" for (name, error, attempt), n in failed.items())
 
 
 def _acknowledged(api: Api, clients: Clients) -> Iterator[str]:
