@@ -1,7 +1,6 @@
 """Durable work. django-q2 may deliver a task twice, late or never; the job row decides what runs."""
 
 import logging
-import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
+from tenants import interrupts
 from tenants.models import Job, Tenant
 from tenants.scope import current_tenant_id, lock, tenant_scope
 from tenants.sql import is_outage
@@ -63,7 +63,7 @@ def wake() -> None:
 def work() -> None:
     """The django-q2 task: run jobs until none can start."""
     deadline = time.monotonic() + SHIFT_SECONDS
-    with _unwinding_on_sigterm():
+    with interrupts.unwinding_on_sigterm():
         try:
             while run_next():
                 if time.monotonic() > deadline:
@@ -71,18 +71,6 @@ def work() -> None:
                     return
         except Exception:  # django-q2 would log and store its message, which may quote a document
             log.exception("A worker could not reach the queue")
-
-
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """Let a worker that is told to stop put its job back first, so that nobody waits for the lease to end."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise SystemExit from None
-    finally:
-        signal.signal(signal.SIGTERM, usual)
 
 
 @transaction.atomic
@@ -119,7 +107,7 @@ def run_next(tenant_id: int | None = None) -> bool:
     job = batch[0]
     began, about = time.monotonic(), {"job": job.pk, "tenant": job.tenant_id}
     try:
-        with _renewing_lease(batch):
+        with interrupts.insisting(), _renewing_lease(batch):
             import_string(job.name)(*batch)
         log.info("Ran %s", job.name, extra={**about, "ms": round(1000 * (time.monotonic() - began))})
     except LeaseLost:

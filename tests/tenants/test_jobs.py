@@ -1,4 +1,6 @@
+import signal
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -30,6 +32,22 @@ def be_interrupted(job):
     with jobs.finishing(job):
         Source.objects.create(name="half done")
         raise KeyboardInterrupt
+
+
+def disguise_a_signal(job):
+    """As an extension module does when the signal falls in its import."""
+    with jobs.finishing(job):
+        Source.objects.create(name="half done")
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(job.target)
+        raise ImportError
+
+
+def swallow_a_signal(job):
+    """As a finalizer does."""
+    with suppress(KeyboardInterrupt):
+        signal.raise_signal(job.target)
+    store(job)
 
 
 def outlast_the_lease(job):
@@ -191,6 +209,23 @@ def test_an_interrupted_job_goes_back_at_once_with_no_attempt_counted(team):
     with pytest.raises(KeyboardInterrupt):
         team.work()
     assert (states(team), stored(team)) == ([("queued", 0, "")], [])
+    team.tenant.jobs.all().delete()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize(
+    ("function", "state"), [(disguise_a_signal, ("queued", 0, "")), (swallow_a_signal, ("done", 1, ""))]
+)
+def test_a_worker_stops_even_if_a_library_hides_the_signal(team, request, number, function, state):
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
+    Job.objects.filter(status=Job.Status.QUEUED).delete()  # other tests' leftovers
+    enqueue(team, function, number)
+    enqueue(team, store)
+    with pytest.raises(SystemExit):
+        jobs.work()
+    assert states(team) == [state, ("queued", 0, "")]
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     team.tenant.jobs.all().delete()
 
 

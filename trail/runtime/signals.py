@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+from tenants.interrupts import ENDINGS
 
 
 def interrupt_on_endings() -> None:
