@@ -1,9 +1,8 @@
 """Join the extracts of a source's passages, and give each statement its home page."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any
 
 from curation.compiler.statements import Extract, Shape, Statement
 from sources.digests import digest
@@ -23,11 +22,14 @@ def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title
                 rows[fingerprint] += 1
                 fingerprint = digest(fingerprint, source_name, rows[fingerprint])
             moved = {name: getattr(found, name) + offset for name in ("start", "end", "block")}
-            statements.append(_with(found, fingerprint=fingerprint, page=title, **moved))
-    return Extract(tuple(_split(statements, title)), tuple(asides))
+            statements.append(Statement.of(vars(found) | moved | {"fingerprint": fingerprint}))
+    for page, housed in _pages(statements, title):
+        for statement in housed:
+            vars(statement)["page"] = page  # nobody else has it yet, and a second copy of a long sheet is large
+    return Extract(tuple(statements), tuple(asides))
 
 
-def _split(statements: list[Statement], title: str) -> list[Statement]:
+def _pages(statements: list[Statement], title: str) -> Iterator[tuple[str, list[Statement]]]:
     """The main page keeps the opening sections. The rest go to further pages, whole where they fit."""
     parts: list[list[Statement]] = [[]]
     for _, grouped in groupby(statements, key=lambda statement: statement.section[:1]):
@@ -37,16 +39,9 @@ def _split(statements: list[Statement], title: str) -> list[Statement]:
             if len(parts[-1]) + len(piece) > MAX_OWN_CLAIMS:
                 parts.append([])
             parts[-1] += piece
-    housed = parts[0]
+    yield title, parts[0]
     names: Counter[str] = Counter({title: 1})
     for part in parts[1:]:
         name = ": ".join([title, *part[0].section[:1]])
         names[name] += 1
-        page = name if names[name] == 1 else f"{name} (part {names[name]})"
-        housed += [_with(statement, page=page) for statement in part]
-    return housed
-
-
-def _with(statement: Statement, **changes: Any) -> Statement:
-    """Many times quicker than `dataclasses.replace`, which matters for each statement of a long source."""
-    return Statement.of(vars(statement) | changes)
+        yield name if names[name] == 1 else f"{name} (part {names[name]})", part
