@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from curation import queue
 from curation.actions import promote, propose, propose_retraction
-from curation.apply.door import apply, log_some, queue_applying
+from curation.apply.catching_up import log_some, render_some
+from curation.apply.door import apply, queue_applying
 from curation.assisted.reading import Unfinished, annotate
 from curation.compiler.statements import Extract
 from curation.desk import Desk
@@ -67,8 +68,10 @@ def continue_applying(job: Job) -> None:
 
 
 def log_pages(job: Job) -> None:
+    with tenant_scope(job.tenant_id, snapshot=True):
+        rendered = render_some(job.target)
     with finishing(job):
-        log_some(Desk.take())
+        log_some(rendered, job.target, Desk.take())
 
 
 def gather_topics(job: Job) -> None:

@@ -7,6 +7,7 @@ from django.db.models import Func, IntegerField
 
 from curation import findings, restoring
 from curation.apply import claims, edits, erase, relations, sources, undo, written
+from curation.apply.catching_up import queue_logging
 from curation.assisted.progress import follow_up
 from curation.desk import Desk
 from curation.models import Candidate, Kind, Watch
@@ -14,15 +15,14 @@ from curation.operations import Action, Operation
 from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
-from tenants.scope import current_tenant_id, local_setting
-from wiki.clocks import Moment
-from wiki.models import FrameKey, Unlogged
+from tenants.scope import local_setting
+from wiki.models import FrameKey
 from wiki.writing import events, indexing
 from wiki.writing.change import Change
 
 BATCH = 2500  # operations in one transaction. A job applies the rest, so the lock is never held for long
 TOPICS_BATCH = 100  # each looks through the wiki for its mentions
-TOPICS_JOB, LOGGING_JOB = "curation.tasks.gather_topics", "curation.tasks.log_pages"
+TOPICS_JOB = "curation.tasks.gather_topics"
 
 Step = Callable[[Candidate, list[Operation], Change, Desk], None]
 STEPS: dict[Action, Step] = {
@@ -91,23 +91,6 @@ def apply_together(candidates: Sequence[Candidate], desk: Desk, *, contested: Co
         applied=size, applied_at=desk.at
     )
     _follow_up(candidates, change, desk)
-
-
-def log_some(desk: Desk) -> None:
-    """Write the next batch of the events that applies have put off. The trigger lets nothing else in meanwhile."""
-    if waiting := events.first_waiting(Unlogged.objects.all()):
-        with local_setting("trail.candidate", str(waiting[0].candidate)):
-            events.catch_up(waiting, Moment(None, desk.at.date()), desk.at)
-    if Unlogged.objects.exists():
-        queue_logging()
-    elif compile_model():
-        follow_up()
-
-
-def queue_logging() -> None:
-    """After the import and its topics, so that a page gets one event for all of it."""
-    if not Job.objects.filter(tenant=current_tenant_id() or 0, name=LOGGING_JOB, status=Job.Status.QUEUED).exists():
-        jobs.enqueue(LOGGING_JOB, 0, lane="apply", priority=-2)
 
 
 def _derive(change: Change) -> None:

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from curation import queue
+from curation.apply.catching_up import queue_logging
 from curation.apply.checks import check
-from curation.apply.door import queue_logging
 from curation.desk import Desk
 from curation.findings import FIX_WAITS, LINT, LINT_JOB
 from curation.lint.checks import (

@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError
 
 from curation import tasks
-from curation.apply.door import LOGGING_JOB
+from curation.apply.catching_up import BACK, FRONT, LOGGING_JOB, queue_logging
 from tenants import jobs
 from tenants.models import Job
 from tenants.scope import local_setting, on_another_connection
@@ -86,6 +86,64 @@ def test_topics_in_several_batches_give_the_wiki_of_one(new_team, monkeypatch):
     assert wiki_of(in_batches) == wiki_of(whole)
     assert len(in_batches.all("pages/report-r0/events/")) == 2
     check_the_log_is_current(in_batches)
+
+
+def overtake_the_rendering(monkeypatch, work):
+    render = tasks.render_some
+
+    def overtaken(end):
+        monkeypatch.setattr(tasks, "render_some", render)
+        rendered = render(end)
+        assert rendered.pages
+        on_another_connection(work)
+        return rendered
+
+    monkeypatch.setattr(tasks, "render_some", overtaken)
+
+
+def test_a_page_is_rendered_again_if_it_gains_a_mention_before_the_lock_is_taken(team, monkeypatch):
+    def import_another():
+        team.submit("6.md", "# Memo M6\n\nTrip T6 is booked in Voyagent.")
+        assert jobs.run_next(team.tenant.pk)
+        assert jobs.run_next(team.tenant.pk)
+
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    overtake_the_rendering(monkeypatch, import_another)
+    team.work()
+    assert [event["markdown"].count("is booked in") for event in team.all("pages/voyagent/events/")] == [0, 7]
+    check_the_log_is_current(team)
+
+
+def test_a_claim_that_is_removed_after_the_rendering_does_not_come_back_in_the_log(team, monkeypatch):
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    anchor = team.claim("Trip T2")["anchor"]
+    overtake_the_rendering(monkeypatch, lambda: team.send("post", f"claims/{anchor}/remove/"))
+    team.work()
+    assert [event["markdown"].count("is booked in") for event in team.all("pages/voyagent/events/")] == [0, 6, 5]
+    check_the_log_is_current(team)
+
+
+def test_two_workers_that_render_the_same_page_log_it_once(team, monkeypatch):
+    def log_from_the_back():
+        with team.scope():
+            queue_logging(BACK)
+        assert jobs.run_next(team.tenant.pk)
+
+    team.upload("voyagent.md", VOYAGENT)
+    import_unlogged(team, TRIPS)
+    overtake_the_rendering(monkeypatch, log_from_the_back)
+    team.work()
+    assert len(team.all("pages/voyagent/events/")) == 2
+    check_the_log_is_current(team)
+
+
+def test_a_long_backlog_is_worked_from_both_ends(team, monkeypatch):
+    monkeypatch.setattr("wiki.writing.events.BATCH", 1)
+    import_(team, SIGHTINGS)
+    assert set(team.tenant.jobs.filter(name=LOGGING_JOB).values_list("target", flat=True)) == {FRONT, BACK}
+    check_the_log_is_current(team)
 
 
 def test_topics_are_found_again_if_their_sources_leave_meanwhile(team, monkeypatch):

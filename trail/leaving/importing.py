@@ -22,7 +22,8 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import FileField
 
-from curation.apply.door import queue_applying, queue_logging
+from curation.apply.catching_up import queue_logging
+from curation.apply.door import queue_applying
 from curation.bulk import queue_deciding
 from curation.models import BulkDecision, Candidate
 from curation.models import Status as CandidateStatus

@@ -38,18 +38,23 @@ def write_owed(page_ids: Collection[int], change: Change) -> None:
     """Log what was put off as it stood just before an apply, whose own events then hold only what it did."""
     owed = Unlogged.objects.filter(page__any=page_ids, changed_at__lt=change.at)
     just_before = change.at - timedelta(microseconds=1)
+    moment = Moment(just_before, change.at.date())
     while waiting := first_waiting(owed):
-        catch_up(waiting, Moment(just_before, change.at.date()), just_before)
+        catch_up(waiting, owed_pages(waiting, moment), moment, just_before)
 
 
-def first_waiting(owed: QuerySet[Unlogged]) -> list[Unlogged]:
+def first_waiting(owed: QuerySet[Unlogged], *, from_the_back: bool = False) -> list[Unlogged]:
     """The rows of a batch of pages."""
-    return list(owed.filter(page__in=owed.order_by("page").values("page").distinct()[:BATCH]))
+    in_order = owed.order_by("-page" if from_the_back else "page")
+    return list(owed.filter(page__in=in_order.values("page").distinct()[:BATCH]))
 
 
-def catch_up(waiting: Collection[Unlogged], moment: Moment, at: datetime) -> None:
-    """Write the events that these rows stand for."""
-    shown = pages.show_all(list(Page.objects.filter(pk__any={row.page_id for row in waiting}).order_by("id")), moment)
+def owed_pages(waiting: Collection[Unlogged], moment: Moment) -> dict[int, pages.ShownPage]:
+    return pages.show_all(list(Page.objects.filter(pk__any={row.page_id for row in waiting}).order_by("id")), moment)
+
+
+def catch_up(waiting: Collection[Unlogged], shown: dict[int, pages.ShownPage], moment: Moment, at: datetime) -> None:
+    """Write the events that these rows stand for, from their pages as they are at that moment."""
     actors, authors = {row.candidate: row.actor for row in waiting}, backlog.authors(shown.values(), waiting)
     change = Change(max(actors), actors[max(actors)], False, at, actors=actors, authors=authors)
     if turned := _log(shown, change):
