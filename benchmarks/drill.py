@@ -9,13 +9,11 @@ import argparse
 import os
 import random
 import signal
-import subprocess
 import sys
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from itertools import cycle, islice
-from pathlib import Path
 
 import httpx2
 import processes
@@ -65,18 +63,20 @@ class Drill:
         """No file of theirs can grow, as on a full disk, until a client has been refused for it or time is up."""
         clients.await_progress()
         wait_until(lambda: self.victims("PostgreSQL"))  # there are none while a service is starting again
-        full = self.victims("the web server")[1:] if what == "file storage" else self.victims("PostgreSQL")
         cause = "507" if what == "file storage" else "503"
         refused, deadline = clients.refusals[cause], time.monotonic() + FULL_SECONDS
-        for size in (FULL, UNLIMITED):
-            for pid in full:
-                with suppress(FileNotFoundError):
-                    owner = Path(f"/proc/{pid}").stat()
-                    as_owner = {"user": owner.st_uid, "group": owner.st_gid} if owner.st_uid != os.getuid() else {}
-                    subprocess.run(["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **as_owner)
-            if size == FULL:
-                wait_until(lambda: clients.refusals[cause] > refused or time.monotonic() > deadline, 0.1)
-        self.done[f"filled the {what}"] += 1
+        full: set[int] = set()
+
+        def writers() -> set[int]:
+            return set(self.victims("the web server")[1:] if what == "file storage" else self.victims("PostgreSQL"))
+
+        while clients.refusals[cause] == refused and time.monotonic() < deadline:
+            newcomers = writers() - full  # such as one that replaces the last victim
+            processes.limit_files(newcomers, FULL)
+            full |= newcomers
+            time.sleep(0.1)
+        processes.limit_files(writers(), UNLIMITED)
+        self.done[f"filled the {what}" + ", and nothing was refused" * (clients.refusals[cause] == refused)] += 1
 
     def deliver_twice(self) -> None:
         from django.db import DatabaseError, connection

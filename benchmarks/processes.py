@@ -1,6 +1,9 @@
-"""Find the processes of a `trail serve` that this benchmark started, through /proc."""
+"""Find, measure and limit the processes of a `trail serve` that this benchmark started, through /proc."""
 
+import os
+import subprocess
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,3 +48,12 @@ def megabytes(pid: int) -> float:
     with suppress(OSError, IndexError):
         return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
     return 0
+
+
+def limit_files(pids: Iterable[int], size: str) -> None:
+    """Set the bytes that their files may reach."""
+    for pid in pids:
+        with suppress(FileNotFoundError):
+            owner = Path(f"/proc/{pid}").stat()
+            as_owner = {"user": owner.st_uid, "group": owner.st_gid} if owner.st_uid != os.getuid() else {}
+            subprocess.run(["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **as_owner)
