@@ -1,6 +1,7 @@
 """What only a browser shows: keys, failures, dropping, drawing, and small dark screens."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -95,6 +96,51 @@ def test_dropped_files_go_in_parts_and_pasted_text_is_asked_about(team, member):
     expect(page.get_by_role("link", name="depot (2).md")).to_be_visible()
     expect(page.get_by_role("button", name="Retry")).to_have_count(27)
     team.work()
+
+
+@contextmanager
+def overtaken(page, address):
+    """The reply to the first request for the address arrives only after the block. Yields a wait for that request."""
+    held = []
+    page.route(address, lambda route: held.append((route, route.fetch())), times=1)
+
+    def wait_until_held():
+        for _ in range(1000):
+            if held:
+                return
+            page.wait_for_timeout(20)
+        pytest.fail(f"Nothing asked for {address}")
+
+    yield wait_until_held
+    route, reply = held[0]
+    route.fulfill(response=reply)
+
+
+def test_an_upload_that_overtakes_a_refresh_is_listed(team, member):
+    page = member()
+    page.goto("sources/")
+    page.get_by_text("Paste text instead").click()
+    with overtaken(page, "**/sources/") as wait_until_held:
+        page.evaluate("htmx.trigger('#sources', 'uploaded')")
+        wait_until_held()
+        page.get_by_label("Text, plain or Markdown").fill("The yard takes lorries.")
+        page.get_by_label("Name", exact=True).fill("yard")
+        page.get_by_role("button", name="Add the text").click()
+        expect(page.locator("#receipt")).to_have_text("Uploaded 1 file.")
+    expect(page.get_by_role("link", name="yard.md")).to_be_visible()
+    team.work()
+
+
+@pytest.mark.parametrize(("label", "results"), [("Search the wiki", "#suggestions"), ("Words to find", "#found")])
+def test_typing_that_overtakes_a_search_ends_with_its_own_results(team, member, label, results):
+    page = member()
+    page.goto("search/")
+    with overtaken(page, re.compile("q=kitchen")) as wait_until_held:
+        page.get_by_label(label).fill("kitchen")
+        wait_until_held()
+        page.get_by_label(label).fill("harbour")
+        page.wait_for_timeout(400)  # past the pause that typing is given
+    expect(page.locator(results).get_by_role("link", name="Harbour Depot", exact=True).first).to_be_visible()
 
 
 def test_the_graph_is_drawn_and_a_page_in_it_opens(member):

@@ -8,6 +8,7 @@
   let chosen = []; // each a `file` and its `path`
   let asked = []; // each also with the `form` and the fields that it was sent with
   let isSending = false;
+  let isListBehind = false; // something was uploaded after the list was last asked for
 
   const byId = (id) => document.getElementById(id);
   const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -80,7 +81,7 @@
         refusals.push(...receipt.refusals);
         asked.push(...receipt.questions.map((question) => ({ ...question, ...part[question.file], form, fields })));
         bar.value += part.length;
-        htmx.trigger("#sources", "htmx:abort"); // or this refresh would wait for an older one, and be lost when that is swapped in
+        isListBehind = true;
         htmx.trigger("#sources", "uploaded");
       }
     } catch (error) {
@@ -131,6 +132,15 @@
       byId("chosen").textContent = unsent.length ? `${counted(unsent.length, "file")} still to send` : "";
     }
     ask();
+  });
+
+  document.addEventListener("htmx:beforeSend", ({ target }) => {
+    if (target.id === "sources") isListBehind = false;
+  });
+
+  // A newer refresh waits behind this one, and would be lost with the element. Aborting instead logs an error.
+  document.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
+    if (target.id === "sources" && isListBehind) detail.shouldSwap = false;
   });
 
   document.addEventListener("click", ({ target }) => {
