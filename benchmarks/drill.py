@@ -12,13 +12,14 @@ import signal
 import sys
 import time
 from collections import Counter
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import cycle, islice
 
 import httpx2
 import processes
 from drill_checks import failures
-from drill_clients import Clients
+from drill_clients import STUCK_SECONDS, Clients
 from served import Host, free_port, scratch, wait_until
 
 from trail.runtime.startup import started
@@ -33,7 +34,11 @@ class Drill:
         self.url = servers.enter_context(host.serving(port=self.port))
         self.done: Counter[str] = Counter()
 
+    def everything(self) -> list[int]:
+        return [*processes.family(self.host.server.pid), *processes.postgres(self.host.home)]
+
     def victims(self, kind: str) -> list[int]:
+        """There are none while any service is starting again."""
         server = self.host.server.pid
         workers, web = processes.service(server, "workers"), processes.service(server, "gunicorn")
         database = processes.postgres(self.host.home)
@@ -46,12 +51,11 @@ class Drill:
             "all workers": workers,
             "one PostgreSQL process": [self.chance.choice(database[1:])],
             "one web process": [self.chance.choice(web[1:])],
-            "everything": [*processes.family(server), *database],
+            "everything": self.everything(),
         }[kind]
 
     def kill(self, kind: str) -> None:
-        wait_until(lambda: self.victims(kind))
-        for pid in self.victims(kind):
+        for pid in wait_until(lambda: self.victims(kind), patience=STUCK_SECONDS):
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         self.done[f"killed {kind}"] += 1
@@ -62,7 +66,7 @@ class Drill:
     def fill(self, what: str, clients: Clients) -> None:
         """No file of theirs can grow, as on a full disk, until a client has been refused for it or time is up."""
         clients.await_progress()
-        wait_until(lambda: self.victims("PostgreSQL"))  # there are none while a service is starting again
+        wait_until(lambda: self.victims("PostgreSQL"), patience=STUCK_SECONDS)
         cause = "507" if what == "file storage" else "503"
         refused, deadline = clients.refusals[cause], time.monotonic() + FULL_SECONDS
         full: set[int] = set()
@@ -75,8 +79,13 @@ class Drill:
             processes.limit_files(newcomers, FULL)
             full |= newcomers
             time.sleep(0.1)
-        processes.limit_files(writers(), UNLIMITED)
+        wait_until(self.lift_limits, 0, STUCK_SECONDS)
         self.done[f"filled the {what}" + ", and nothing was refused" * (clients.refusals[cause] == refused)] += 1
+
+    def lift_limits(self) -> bool:
+        """True once there are none. A process that is forked meanwhile inherits its parent's."""
+        processes.limit_files(limited := processes.with_limited_files(self.everything()), UNLIMITED)
+        return not limited
 
     def deliver_twice(self) -> None:
         from django.db import DatabaseError, connection
@@ -99,7 +108,16 @@ class Drill:
                 return httpx2.get(f"{self.url}/healthz", trust_env=False).is_success
             return False
 
-        wait_until(is_healthy)
+        wait_until(is_healthy, patience=STUCK_SECONDS)
+
+    @contextmanager
+    def explaining(self, clients: Clients) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError as error:
+            error.add_note(f"Done: {dict(self.done)}\nRefused: {dict(clients.refusals)}")
+            error.add_note(self.host.log.read_text()[-3000:])
+            raise
 
 
 KINDS = (
@@ -119,7 +137,7 @@ def run(kills: int, seed: int) -> list[str]:
         stack.enter_context(started())
         key = host.tenant("drilled", policy="balanced")
         drill = Drill(host, chance, stack.enter_context(ExitStack()))
-        with Clients(drill.url, key, random.Random(seed)) as clients:
+        with Clients(drill.url, key, random.Random(seed)) as clients, drill.explaining(clients):
             for number, kind in enumerate(islice(cycle(KINDS), kills)):
                 clients.await_progress()
                 drill.deliver_twice()

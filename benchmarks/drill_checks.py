@@ -5,10 +5,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
-from drill_clients import Clients, Upload
+from drill_clients import STUCK_SECONDS, Clients, Upload
 from served import Api, Host
-
-STUCK_SECONDS = 180
 
 
 def failures(host: Host, url: str, key: str, clients: Clients) -> Iterator[str]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import httpx2
 from served import Api, wait_until
 
+STUCK_SECONDS = 180
 BACKLOG = 12  # jobs, past which the uploader waits
 GOODS = "rope paint timber glass wire sand gravel chalk cement canvas".split()
 SITES = "Alderby Brindle Corwick Dunmoor Elsham".split()
@@ -49,13 +50,13 @@ class Clients:
 
     def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
         self._stopping.set()
-        for thread in () if error else self._threads:
-            thread.join()
+        if not error:
+            wait_until(lambda: not any(thread.is_alive() for thread in self._threads), patience=STUCK_SECONDS)
 
     def await_progress(self) -> None:
         """Until the workers are at work, so that the next fault falls on something."""
         wanted = len(self.uploads) + 3
-        wait_until(lambda: len(self.uploads) >= wanted, 0.05)
+        wait_until(lambda: len(self.uploads) >= wanted, 0.05, STUCK_SECONDS)
 
     def _upload(self) -> None:
         editions: Counter[int] = Counter()

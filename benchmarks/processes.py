@@ -50,6 +50,14 @@ def megabytes(pid: int) -> float:
     return 0
 
 
+def with_limited_files(pids: Iterable[int]) -> list[int]:
+    found = []
+    for pid in pids:
+        with suppress(OSError, IndexError):
+            found += [pid] * Path(f"/proc/{pid}/limits").read_text().split("Max file size")[1].split()[0].isdigit()
+    return found
+
+
 def limit_files(pids: Iterable[int], size: str) -> None:
     """Set the bytes that their files may reach."""
     for pid in pids:

@@ -32,12 +32,14 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
-def wait_until(condition: Callable[[], object], pause: float = 0.2) -> None:
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
+def wait_until(condition: Callable[[], Any], pause: float = 0.2, patience: float = PATIENCE) -> Any:
+    """What the condition returns, once that is true."""
+    deadline = time.monotonic() + patience
+    while not (found := condition()):
         if time.monotonic() > deadline:
-            sys.exit("Gave up waiting.")
+            raise TimeoutError(f"Waited {patience} s for {condition.__qualname__}.")
         time.sleep(pause)
+    return found
 
 
 @contextmanager
