@@ -1,8 +1,8 @@
-"""Import 10,000 sources beside 100 other tenants, and compare the last thousand with the first.
+"""Import 100,000 claims beside 100 other tenants, and compare the last tenth of the sources with the first.
 
 .venv/bin/python benchmarks/scale.py HOME QUESTION_SET...
 
-The first thousand are timed in a wiki of their own, just before the last, since a shared machine's speed drifts.
+The first tenth is timed in a wiki of their own, just before the last, since a shared machine's speed drifts.
 --prepare stops short of both. Run again without it, on a copy of that HOME, to time them without the long wait.
 benchmarks/scale_reading.py then measures reading in the same HOME.
 """
@@ -21,6 +21,7 @@ import processes
 from question_sets import QuestionSet
 from served import Api, Host, wait_until
 
+from tenants.batches import batched
 from trail.runtime.startup import started
 
 OTHER_TENANTS = 100
@@ -40,21 +41,21 @@ def add_other_tenants(files: Iterator[tuple[str, bytes]]) -> None:
 
 
 @contextmanager
-def watching_memory(host: Host) -> Iterator[dict[str, float]]:
-    """The most that any one process of each kind holds, in MB."""
-    peaks: dict[str, float] = defaultdict(float)
+def watching_memory(host: Host) -> Iterator[dict[str, list[float]]]:
+    """Every second, the most that any one process of each kind holds, in MB."""
+    samples: dict[str, list[float]] = defaultdict(list)
     done = threading.Event()
 
     def watch() -> None:
-        while not done.wait(3):
+        while not done.wait(1):
             roles = dict.fromkeys(processes.postgres(host.home), "PostgreSQL")
             for pid in processes.family(host.server.pid):
                 roles[pid] = next((role for word, role in ROLES.items() if word in processes.command(pid)), "serve")
-            for pid, role in roles.items():
-                peaks[role] = max(peaks[role], processes.megabytes(pid))
+            for role in set(roles.values()):
+                samples[role].append(max(processes.megabytes(pid) for pid in roles if roles[pid] == role))
 
     threading.Thread(target=watch, daemon=True).start()
-    yield peaks
+    yield samples
     done.set()
 
 
@@ -72,15 +73,16 @@ def sizes(slug: str) -> tuple[int, int, int]:
 
 def timed_import(host: Host, api: Api, slug: str, files: list[tuple[str, bytes]], label: str) -> float:
     before = sizes(slug)
-    with watching_memory(host) as peaks:
+    with watching_memory(host) as samples:
         seconds = api.seconds_to_import(dict(files))
     claims, stored, logged = (after - earlier for after, earlier in zip(sizes(slug), before, strict=True))
     print(
         f"{label}: {len(files):,} sources and {claims:,} claims in {seconds:.0f} s. "
         f"{stored / claims / 1000:.1f} kB a claim, {logged / claims / 1000:.1f} of them in the log. Peak MB: "
-        + ", ".join(f"{role} {peak:.0f}" for role, peak in sorted(peaks.items())),
-        flush=True,
+        + ", ".join(f"{role} {max(found):.0f}" for role, found in sorted(samples.items()))
     )
+    tenths = batched(samples["worker"], len(samples["worker"]) // 10 + 1)
+    print("  The largest worker, in each tenth of that time:", *(f"{max(part):.0f}" for part in tenths), flush=True)
     return seconds
 
 
@@ -112,7 +114,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("home", type=Path)
     parser.add_argument("sets", nargs="+", type=lambda folder: QuestionSet(Path(folder)))
-    parser.add_argument("--sources", type=int, default=10_000)
+    parser.add_argument("--sources", type=int, default=11_200)
     parser.add_argument("--prepare", action="store_true")
     options = parser.parse_args()
     main(options.home.resolve(), options.sets, options.sources, timed=not options.prepare)

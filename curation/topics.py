@@ -1,9 +1,20 @@
 """Find the names and phrases that have become common enough for a page."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 
-from curation.compiler.topics import Usage, fewest_sources, initials, is_common, is_worth_a_title, stands_alone
+from django.db.models import Q, QuerySet
+
+from curation.compiler.topics import (
+    FEWEST_CLAIMS,
+    Usage,
+    fewest_sources,
+    initials,
+    is_common,
+    is_worth_a_title,
+    stands_alone,
+)
 from curation.findings import LINT
 from curation.folding import Named, folded, pages_by_key
 from curation.models import Candidate, Decision, Kind, Status
@@ -11,25 +22,21 @@ from curation.operations import Action, Operation
 from sources.language.names import Form, is_acronym
 from sources.language.terms import name_key, terms
 from sources.models import Source
+from tenants.batches import batched
 from wiki.clocks import ADDRESS
 from wiki.gathering import mentioned_more_than
 from wiki.models import Evidence, Mention, Wording
 from wiki.writing.indexing import wordings_with_each
 
 SAMPLE = 100  # claims read to learn how a name is used
+KEYS_AT_ONCE = 200
+WORDINGS_AT_ONCE = 5000
 
 
 def new_topics(*, since: int) -> list[Operation]:
     """Looks only at what the claims published by candidates from `since` on mention."""
-    recent = set(Evidence.objects.filter(opened_by__gte=since, closed_at=None).values_list("wording", flat=True))
-    # A revision gives its unchanged claims new evidence, and those mention nothing new.
-    recent -= set(Evidence.objects.filter(closed_by__gte=since, opened_by__lt=since).values_list("wording", flat=True))
-    mentioned = set(Mention.objects.filter(wording__any=recent).values_list("key", "short_for").distinct())
-    keys = {key for pair in mentioned for key in pair if key and not key.startswith(ADDRESS)}
-    keys |= set(Mention.objects.filter(short_for__any=keys).exclude(short_for="").values_list("key", flat=True))
     least = fewest_sources(Source.objects.count())
-    # Most of a large wiki's keys are rare, and loading them all would take memory in proportion to the import.
-    keys = mentioned_more_than(least - 1, keys) | {key for pair in mentioned if pair[1] for key in pair}
+    keys, abbreviations = _worth_a_look(_recent_wordings(since), least)
     named = pages_by_key(keys | {initials(key) for key in keys})
     asked = already_asked()
     usages = usages_of(keys - named.keys() - asked)
@@ -49,16 +56,46 @@ def new_topics(*, since: int) -> list[Operation]:
             elif long in usages and common & {usage.key, long}:
                 spelled_out = Operation(Action.TOPIC, title=usages[long].title, keys=(long, usage.key))
                 topics |= dict.fromkeys(spelled_out.keys, spelled_out)
-    for short, long in mentioned | _implied(usages, named):
+    for short, long in sorted(abbreviations | _implied(usages, named)):
         if long in usages and short in named and name_key(named[short][1]) == short:
             topics.setdefault(long, Operation(Action.TOPIC, page=named[short][0], title=named[short][1], keys=(long,)))
 
     rest = [usage for usage in usages.values() if usage.key not in topics and usage.key in common]
     rest = [usage for usage in rest if is_worth_a_title(usage)]
-    for usage, quotes in zip(rest, _quotes_using(rest), strict=True):
-        if stands_alone(usage, quotes):
-            topics[usage.key] = Operation(Action.TOPIC, title=usage.title, keys=(usage.key,))
+    for some in batched(rest, KEYS_AT_ONCE):
+        for usage, quotes in zip(some, _quotes_using(some), strict=True):
+            if stands_alone(usage, quotes):
+                topics[usage.key] = Operation(Action.TOPIC, title=usage.title, keys=(usage.key,))
     return sorted(set(folded(topics, usages).values()), key=lambda operation: (operation.title, operation.keys))
+
+
+def _recent_wordings(since: int) -> QuerySet[Evidence, int]:
+    opened = Evidence.objects.filter(opened_by__gte=since, closed_at=None).values_list("wording", flat=True)
+    # A revision gives its unchanged claims new evidence, and those mention nothing new.
+    return opened.difference(Evidence.objects.filter(closed_by__gte=since, opened_by__lt=since).values_list("wording"))
+
+
+def _worth_a_look(wordings: Iterable[int], least: int) -> tuple[set[str], set[tuple[str, str]]]:
+    """The keys that may get a page or decide another's, and the abbreviations that are defined, as (short, long).
+
+    Most keys are rare, and keeping them all would take memory in proportion to the import.
+    """
+    kept: set[str] = set()
+    abbreviations: set[tuple[str, str]] = set()
+    for some in batched(wordings, WORDINGS_AT_ONCE):
+        mentioned = set(Mention.objects.filter(wording__any=some).values_list("key", "short_for").distinct())
+        abbreviations |= {(short, long) for short, long in mentioned if long}
+        keys = {key for pair in mentioned for key in pair if key and not key.startswith(ADDRESS)}
+        defining = Mention.objects.exclude(short_for="").filter(Q(short_for__any=keys) | Q(key__any=keys))
+        related = {*defining.values_list("key", flat=True), *(key for key in keys if _has_initials(key))}
+        kept |= mentioned_more_than(least - 1, related - kept)
+        kept |= mentioned_more_than(max(least, FEWEST_CLAIMS) - 1, keys - related - kept)
+    return kept | {key for pair in abbreviations for key in pair}, abbreviations
+
+
+def _has_initials(key: str) -> bool:
+    """Enough of them that an acronym may stand for it."""
+    return len(initials(key)) >= 3
 
 
 def reshaping_decisions() -> int:
@@ -92,8 +129,8 @@ def _implied(usages: dict[str, Usage], named: Named) -> set[tuple[str, str]]:
 def _by_initials(usages: dict[str, Usage]) -> dict[str, list[Usage]]:
     found = defaultdict(list)
     for usage in usages.values():
-        if usage.named and len(letters := initials(usage.key)) >= 3:
-            found[letters].append(usage)
+        if usage.named and _has_initials(usage.key):
+            found[initials(usage.key)].append(usage)
     return found
 
 
@@ -106,6 +143,10 @@ def already_asked() -> set[str]:
 
 
 def usages_of(keys: set[str]) -> dict[str, Usage]:
+    return {key: usage for some in batched(sorted(keys), KEYS_AT_ONCE) for key, usage in _usages_of(some).items()}
+
+
+def _usages_of(keys: list[str]) -> dict[str, Usage]:
     mentions = list(Mention.objects.filter(key__any=keys).values_list("wording", "key", "text", "form", "short_for"))
     current = Evidence.objects.filter(wording__any={row[0] for row in mentions}, closed_at=None, valid_to=date.max)
     supported = {

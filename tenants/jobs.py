@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
-from tenants import interrupts
+from tenants import interrupts, memory
 from tenants.models import Job, Tenant
 from tenants.scope import current_tenant_id, lock, tenant_scope
 from tenants.sql import is_outage
@@ -30,6 +30,7 @@ BATCH_JOBS = 50
 BATCH_BYTES = 60_000
 SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
 WAITING_TASKS = 100
+LONG_SECONDS = 2  # a job that took this long leaves garbage that is worth a collection
 ACTIVE = (Job.Status.QUEUED, Job.Status.RUNNING)
 
 log = logging.getLogger(__name__)
@@ -124,6 +125,8 @@ def run_next(tenant_id: int | None = None) -> bool:
         else:
             for failed in batch:
                 _end_attempt(failed, type(error).__name__)
+    if time.monotonic() - began > LONG_SECONDS:
+        memory.give_back()
     return True
 
 

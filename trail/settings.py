@@ -167,6 +167,7 @@ Q_CLUSTER = {
     "workers": environment.count("TRAIL_WORKERS", 2),
     "timeout": 1800,
     "retry": 1800 * 4,  # must outlast a task's wait in the prefetch queue as well as its run
+    "max_rss": 400 * 1024,  # kB. Python cannot return all that a huge file took, so a new worker takes over
     "queue_limit": 1,
     "poll": 0.1,
     "save_limit": -1,

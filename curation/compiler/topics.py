@@ -14,6 +14,7 @@ from sources.language.names import Form, ends_phrase, is_acronym, is_generic
 from sources.language.terms import WORD, fold, key_of_words, singular, words
 
 NAMING = (Form.NAME, Form.DEFINED)
+FEWEST_CLAIMS = 3  # that must say a key before it is common
 OFTEN = 10  # claims
 SMALL_WIKI = 500  # sources
 NEXT_WORD = regex.compile(r" (?:and (?=\p{Lu}))?(\p{L}+)")
@@ -70,16 +71,18 @@ def fewest_sources(in_the_wiki: int) -> int:
 
 def is_common(usage: Usage) -> bool:
     sources, said = len(usage.sources), len(usage.said_in)
+    if said < FEWEST_CLAIMS:  # such as a heading that some documents merely share
+        return False
     if len(usage.heading_in) >= 3:
-        return said >= 3  # or it is only a heading that some documents share
+        return True
     if usage.forms[Form.KNOWN] > 3 * (usage.named + usage.forms[Form.PHRASE]):
         return False
     is_a_name = usage.named > usage.forms[Form.PHRASE] or usage.forms[Form.DEFINED] > 0
     if is_a_name:
         well_marked = usage.heading_in or usage.forms[Form.DEFINED] or not usage.is_one_word
-        return (sources >= 3 and said >= 3) or (sources == 2 and said >= 5) or bool(well_marked and said >= OFTEN)
+        return sources >= 3 or (sources == 2 and said >= 5) or bool(well_marked and said >= OFTEN)
     return not usage.is_one_word and (
-        (sources >= 3 and said >= 4) or (sources == 2 and said >= (3 if usage.heading_in else 8))
+        (sources >= 3 and said >= 4) or (sources == 2 and (bool(usage.heading_in) or said >= 8))
     )
 
 

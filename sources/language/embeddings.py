@@ -25,6 +25,7 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        self._threads = ThreadPoolExecutor(THREADS)  # kept, as each new thread may claim a heap of its own
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Unit vectors, in the order of the texts.
@@ -34,11 +35,7 @@ class Embedder:
         """
         if len(texts) == 1:
             return [self._vector(texts[0])]
-        threads = ThreadPoolExecutor(THREADS)
-        try:
-            return list(threads.map(self._vector, texts))
-        finally:
-            threads.shutdown(cancel_futures=True)
+        return list(self._threads.map(self._vector, texts))
 
     def _vector(self, text: str) -> list[float]:
         import numpy as np
