@@ -19,6 +19,7 @@ from sources.digests import digest
 from sources.models import Chunk, Revision
 from sources.vectors import embed_missing
 from tenants import bulk
+from tenants.batches import batched
 from tenants.scope import tenant_scope
 from wiki.writing.indexing import searchable_text
 
@@ -61,8 +62,8 @@ def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -
     with tenant_scope(tenant):
         stored = set(Extraction.objects.filter(key__any=wanted).values_list("key", flat=True))
     missing = sorted(wanted.keys() - stored)  # one order for all writers, so that none deadlock
-    for first in range(0, len(missing), AT_ONCE):
-        fresh = {key: extract(*wanted[key]).to_json() for key in missing[first : first + AT_ONCE]}
+    for keys in batched(missing, AT_ONCE):
+        fresh = {key: extract(*wanted[key]).to_json() for key in keys}
         with tenant_scope(tenant):
             bulk.create((Extraction(key=key, extract=found) for key, found in fresh.items()), ignore_conflicts=True)
 
@@ -82,7 +83,6 @@ def _assembled(compilations: Sequence[Compilation]) -> Iterator[Extract]:
 
 
 def _cached(keys: Sequence[str]) -> Iterator[Extract]:
-    for first in range(0, len(keys), AT_ONCE):
-        some = keys[first : first + AT_ONCE]
+    for some in batched(keys, AT_ONCE):
         stored = dict(Extraction.objects.filter(key__any=some).values_list("key", Cast("extract", TextField())))
         yield from (Extract.from_json(json.loads(stored[key])) for key in some)

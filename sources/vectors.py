@@ -7,6 +7,7 @@ from django.conf import settings
 from sources.digests import digest
 from sources.language.embeddings import DIMENSIONS, MODEL_NAME, embedder
 from sources.models import Embedding
+from tenants.batches import batched
 from tenants.counting import rough_count
 from tenants.scope import tenant_scope
 from tenants.sql import rows
@@ -52,8 +53,7 @@ def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
     with tenant_scope(tenant_id):
         stored = set(Embedding.objects.filter(key__any=wanted).values_list("key", flat=True))
     missing = sorted(wanted.keys() - stored)  # one order for all writers, so that none deadlock
-    for first in range(0, len(missing), BATCH):
-        keys = missing[first : first + BATCH]
+    for keys in batched(missing, BATCH):
         vectors = embedder(settings.EMBEDDING_MODEL).embed([wanted[key] for key in keys])
         with tenant_scope(tenant_id):
             count = rough_count(Embedding)

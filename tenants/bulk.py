@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 from django.db import connection
 from django.db.models import JSONField, Model
 
 from tenants import sql
+from tenants.batches import batched
 from tenants.scope import current_tenant_id
 
 BATCH = 500  # of instances, which may be large
@@ -21,8 +21,7 @@ def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[obj
 
 def create(instances: Iterable[Model], *, ignore_conflicts: bool = False) -> None:
     """Gives each its id, unless conflicts are ignored."""
-    waiting = iter(instances)
-    while batch := list(islice(waiting, BATCH)):
+    for batch in batched(instances, BATCH):
         model = type(batch[0])
         fields = [field for field in model._meta.concrete_fields if field.name not in ("id", "tenant")]
         columns = {field.name: [getattr(instance, field.attname) for instance in batch] for field in fields}

@@ -12,6 +12,7 @@ from curation.models import Changeset, Kind
 from curation.operations import Action, Operation, Rival
 from curation.planning import still_stated
 from curation.proposals import draft
+from tenants.batches import batched
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose
@@ -49,7 +50,7 @@ def judge_some(model: Model) -> Judged:
         rows = list(waiting.order_by("wording").distinct("wording")[:CLAIMS_A_JOB])
         pairs = shortlist(rows)
     judged = Judged([row.wording_id for row in rows])
-    batches = [pairs[first : first + BATCH] for first in range(0, len(pairs), BATCH)]
+    batches = list(batched(pairs, BATCH))
     for batch, result in calling.work_through(model, batches, _request):
         if not isinstance(result, Fault):
             judged.verdicts += zip(batch, result, strict=True)

@@ -14,6 +14,7 @@ from sources.language.english.topics import GROUPS
 from sources.language.names import is_acronym, is_generic
 from sources.language.terms import name_key, terms
 from sources.models import Revision
+from tenants.batches import batched
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose
@@ -52,7 +53,7 @@ def with_pages(outcomes: dict[str, Outcome], revision: Revision, model: Model) -
         titled = Evidence.objects.filter(page__title__in=titles).values_list("source__name", flat=True).distinct()
         quotes = (revision.source.name, *titled)
     items = [Item(subject, claims[subject], pages) for subject, pages in shortlists.items() if pages]
-    batches = [items[first : first + BATCH] for first in range(0, len(items), BATCH)]
+    batches = list(batched(items, BATCH))
     chosen: dict[str, str] = {}
     for _, result in calling.work_through(model, batches, lambda batch: _request(batch, quotes)):
         chosen |= {} if isinstance(result, Fault) else result

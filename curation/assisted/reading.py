@@ -14,6 +14,7 @@ from curation.models import Decision
 from curation.parts import SENTENCE
 from sources.models import Revision, Status
 from sources.vectors import embed_missing
+from tenants.batches import batched
 from tenants.llm import calling
 from tenants.llm.faults import TOO_LARGE, USELESS, Fault
 from tenants.llm.setup import Model, compile_model
@@ -115,10 +116,9 @@ def _read(sentences: list[Sentence], revision: Revision, model: Model) -> dict[s
     reader, deadline = reader_of(model), time.monotonic() + SHIFT_SECONDS
     outcomes = _stored(sentences, revision, reader)
     batches = batches_of([sentence for sentence in sentences if sentence.fingerprint not in outcomes])
-    for first in range(0, len(batches), settings.MODEL_CONCURRENCY):
-        if first and time.monotonic() > deadline:
+    for done, taken in enumerate(batched(batches, settings.MODEL_CONCURRENCY)):
+        if done and time.monotonic() > deadline:
             raise Unfinished
-        taken = batches[first : first + settings.MODEL_CONCURRENCY]
         fresh = _ask(taken, revision, model)
         with tenant_scope(revision.tenant_id):
             if Revision.objects.filter(pk=revision.pk, status=Status.RETRACTED).exists():

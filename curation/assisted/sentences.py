@@ -12,6 +12,7 @@ from curation.compiler.statements import Extract, Part, Statement
 from sources.digests import digest
 from sources.language.terms import terms, words
 from sources.language.values import find_values
+from tenants.batches import batched
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Endpoint, Purpose
 from tenants.llm.requests import (
@@ -86,7 +87,7 @@ def sentences_of(extract: Extract, title: str) -> list[Sentence]:
 
 
 def batches_of(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
-    return [sentences[first : first + BATCH] for first in range(0, len(sentences), BATCH)]
+    return list(batched(sentences, BATCH))
 
 
 def reader_of(model: Model) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from curation.compiler.statements import Extract, Shape, Statement
 from sources.digests import digest
+from tenants.batches import batched
 
 MAX_OWN_CLAIMS = 400  # every event holds a whole page, so pages must stay small
 
@@ -32,10 +33,8 @@ def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title
 def _pages(statements: list[Statement], title: str) -> Iterator[tuple[str, list[Statement]]]:
     """The main page keeps the opening sections. The rest go to further pages, whole where they fit."""
     parts: list[list[Statement]] = [[]]
-    for _, grouped in groupby(statements, key=lambda statement: statement.section[:1]):
-        section = list(grouped)
-        for first in range(0, len(section), MAX_OWN_CLAIMS):
-            piece = section[first : first + MAX_OWN_CLAIMS]
+    for _, section in groupby(statements, key=lambda statement: statement.section[:1]):
+        for piece in batched(section, MAX_OWN_CLAIMS):
             if len(parts[-1]) + len(piece) > MAX_OWN_CLAIMS:
                 parts.append([])
             parts[-1] += piece

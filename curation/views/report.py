@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from curation import report, spreadsheets
 from curation.forms import ReportForm, cleaned
 from sources.models import Source
+from tenants.batches import batched
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.views.parameters import paginate
@@ -43,8 +44,7 @@ def screen(request: MemberRequest) -> HttpResponse:
 def spreadsheet(request: MemberRequest) -> HttpResponse:
     candidates = list(report.decisions(**_scope(request)))
     header = [*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)]
-    batches = (report.entries(candidates[first : first + BATCH]) for first in range(0, len(candidates), BATCH))
-    rows = (row for entries in batches for entry in entries for row in _rows(entry))
+    rows = (row for batch in batched(candidates, BATCH) for entry in report.entries(batch) for row in _rows(entry))
     return spreadsheets.download("report.csv", spreadsheets.table(chain([header], rows)))
 
 

@@ -14,6 +14,7 @@ from django.db.models import Q
 from django.http import FileResponse
 
 from sources.models import Revision
+from tenants.batches import batched
 from wiki import claims, pages
 from wiki.claims import ShownClaim
 from wiki.clocks import Moment, in_force, page_names
@@ -59,8 +60,8 @@ class _Vault:
         self.cited: dict[int, set[int]] = defaultdict(set)  # blocks, by revision
 
     def files(self) -> Iterator[tuple[str, str]]:
-        for first in range(0, len(self.pages), BATCH):
-            yield from self._pages(self.pages[first : first + BATCH])
+        for batch in batched(self.pages, BATCH):
+            yield from self._pages(batch)
         for pk, (revision, name) in self.revisions.items():
             yield f"sources/{name}.md", source_note(revision, self.cited[pk])
         yield "index.md", self._index()

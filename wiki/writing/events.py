@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from django.db.models import Max, QuerySet
 
 from tenants import bulk
+from tenants.batches import batched
 from tenants.sql import rows
 from wiki import chain, pages
 from wiki.clocks import ADDRESS, Moment
@@ -27,8 +28,8 @@ def record(change: Change) -> None:
     while touched:
         write_owed(touched, change)
         found, turned = list(Page.objects.filter(pk__any=touched).order_by("id")), []
-        for first in range(0, len(found), BATCH):
-            turned += _log(pages.show_all(found[first : first + BATCH], moment), change)
+        for batch in batched(found, BATCH):
+            turned += _log(pages.show_all(batch, moment), change)
         done |= touched
         # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
         touched = _linking(turned, _keys(turned) - change.keys, moment, but=done)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import UTC, datetime
 
+from tenants.batches import batched
 from wiki import chain, pages
 from wiki.clocks import Moment
 from wiki.models import Event, Page
@@ -33,8 +34,7 @@ def redact(event_ids: list[int], change: Change) -> None:
         by_time[event.created_at].append(event)
     lines = []
     for at, events in by_time.items():
-        for first in range(0, len(events), BATCH):
-            batch = events[first : first + BATCH]
+        for batch in batched(events, BATCH):
             shown = pages.show_all(list({event.page for event in batch}), Moment(at, at.astimezone(UTC).date()))
             for event in batch:
                 event.markdown = shown[event.page_id].markdown

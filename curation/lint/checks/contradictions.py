@@ -7,7 +7,7 @@ stands in for a shared title.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations
 from sys import intern
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from curation.lint.report import Found, quoted
 from curation.matching import PAIR_VERDICTS
 from curation.models import Decision
 from sources.language.frames import Frame
+from tenants.batches import batched
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Hold, Relation
 
@@ -48,7 +49,7 @@ class Stated(NamedTuple):
 def check(moment: Moment) -> Iterator[Found]:
     known = _known_pairs(moment)
     pairs = (pair for pair in _alike(moment) if frozenset(pair) not in known)
-    while batch := list(islice(pairs, BATCH)):
+    for batch in batched(pairs, BATCH):
         yield from _conflicting(batch, moment)
 
 
