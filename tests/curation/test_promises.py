@@ -13,7 +13,8 @@ from curation.models import Decision
 from sources.models import Revision
 from tests.team import Team
 from wiki import pages
-from wiki.clocks import Moment
+from wiki.clocks import Moment, live_pages
+from wiki.listing import listed_among
 from wiki.models import Event, Evidence, Page
 
 TITLES = {
@@ -89,6 +90,7 @@ class Wiki(RuleBasedStateMachine):
         with self.team.scope():
             now = {shown.page: shown for shown in pages.show_all(list(Page.objects.all()), Moment.at()).values()}
             logged = {event.page_id: event.markdown for event in Event.objects.order_by("sequence")}
+            self.check_both_listings_agree(Moment.at())
         live = {page.slug for page, shown in now.items() if shown.markdown}
         for page, shown in now.items():
             assert logged.get(page.pk, "") == shown.markdown
@@ -106,9 +108,14 @@ class Wiki(RuleBasedStateMachine):
         self.check_the_past_is_unchanged()
         self.check_against_a_clean_compile()
 
+    def check_both_listings_agree(self, moment):
+        some = listed_among(list(Page.objects.values_list("pk", flat=True)), moment)
+        assert {row[0] for row in some} == set(live_pages(moment).values_list("pk", flat=True))
+
     def check_the_past_is_unchanged(self):
         with self.team.scope():
             for moment, expected in self.snapshots[::3]:
+                self.check_both_listings_agree(Moment.at(moment))
                 events = Event.objects.filter(created_at__lte=moment).order_by("sequence")
                 replayed = {event.page_id: event.markdown for event in events}
                 for page, as_it_stood in pages.show_all(list(Page.objects.all()), Moment.at(moment)).items():
