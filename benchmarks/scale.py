@@ -1,4 +1,4 @@
-"""Import 100,000 claims beside 100 other tenants, and compare the last tenth of the sources with the first.
+"""Import 10,000 sources beside 100 other tenants, and compare the last tenth of the sources with the first.
 
 .venv/bin/python benchmarks/scale.py HOME QUESTION_SET...
 
@@ -114,7 +114,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("home", type=Path)
     parser.add_argument("sets", nargs="+", type=lambda folder: QuestionSet(Path(folder)))
-    parser.add_argument("--sources", type=int, default=11_200)
+    parser.add_argument("--sources", type=int, default=10_000)
     parser.add_argument("--prepare", action="store_true")
     options = parser.parse_args()
     main(options.home.resolve(), options.sets, options.sources, timed=not options.prepare)
