@@ -54,7 +54,9 @@ def with_limited_files(pids: Iterable[int]) -> list[int]:
     found = []
     for pid in pids:
         with suppress(OSError, IndexError):
-            found += [pid] * Path(f"/proc/{pid}/limits").read_text().split("Max file size")[1].split()[0].isdigit()
+            limit = Path(f"/proc/{pid}/limits").read_text().split("Max file size")[1].split()[0]
+            if limit.isdigit():
+                found.append(pid)
     return found
 
 

@@ -2,7 +2,7 @@
 
 .venv/bin/python benchmarks/scale.py HOME QUESTION_SET...
 
-The first tenth is timed in a wiki of their own, just before the last, since a shared machine's speed drifts.
+The first tenth is timed in a wiki of its own, just before the last, since a shared machine's speed drifts.
 --prepare stops short of both. Run again without it, on a copy of that HOME, to time them without the long wait.
 benchmarks/scale_reading.py then measures reading in the same HOME.
 """
