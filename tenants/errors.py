@@ -14,5 +14,9 @@ class OverQuota(Refusal):
     """The tenant has used what the operator allows it."""
 
 
-class StorageFailure(Refusal):
-    """A file could not be stored. It is no fault of the input, which can be sent again."""
+class Outage(Refusal):
+    """Something that Trail needs is down. A request can be sent again, and a job waits and resumes."""
+
+
+class StorageFailure(Outage):
+    """A file could not be stored or read."""

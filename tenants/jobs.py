@@ -40,9 +40,13 @@ class LeaseLost(Exception):
     """Another worker has taken the job over, so this attempt must write nothing."""
 
 
-def enqueue(name: str, target: int, *, lane: str, priority: int = 0, on_failure: str = "") -> None:
+def enqueue(
+    name: str, target: int, *, lane: str, priority: int = 0, on_failure: str = "", calls_out: bool = False
+) -> None:
     """Queue a job for the current tenant. It commits or rolls back with the caller's transaction."""
-    enqueue_all([Job(name=name, target=target, lane=lane, priority=priority, on_failure=on_failure)])
+    enqueue_all(
+        [Job(name=name, target=target, lane=lane, priority=priority, on_failure=on_failure, calls_out=calls_out)]
+    )
 
 
 def enqueue_all(unsaved: Sequence[Job]) -> None:

@@ -11,7 +11,7 @@ from tenants import actions
 from tests.tenants.test_jobs import crash, enqueue
 from tests.trail.test_setup import python
 from trail.cli import main
-from trail.runtime import environment, logs
+from trail.runtime import account_options, environment, logs
 from trail.runtime.folders import SetupError
 
 BEHIND_A_PROXY = """
@@ -97,10 +97,10 @@ def test_each_request_is_one_line_of_json(team, caplog):
     [
         ("TRAIL_URL", "trail.example.org", environment.public_url),
         ("TRAIL_URL", "https://example.org/trail", environment.public_url),
-        ("TRAIL_SMTP_URL", "smtp://me:secret@host:port", environment.mail_settings),
+        ("TRAIL_SMTP_URL", "smtp://me:secret@host:port", account_options.mail_settings),
         ("TRAIL_S3_URL", "bucket", environment.file_storage),
-        ("TRAIL_OIDC_ISSUER", "https://id.example.org", environment.identity_providers),
-        ("TRAIL_QUOTA_SOURCES", "many", lambda: environment.quotas(sources=1)),
+        ("TRAIL_OIDC_ISSUER", "https://id.example.org", account_options.identity_providers),
+        ("TRAIL_QUOTA_SOURCES", "many", lambda: account_options.quotas(sources=1)),
     ],
 )
 def test_a_wrong_variable_is_named_and_its_password_is_not(monkeypatch, variable, value, read):

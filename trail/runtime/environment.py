@@ -3,7 +3,7 @@
 import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
-from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from trail.runtime.folders import SetupError
 
@@ -85,27 +85,6 @@ def public_hosts() -> list[str]:
     return [name for name in names if name not in LOOPBACK]
 
 
-def quotas(**defaults: int) -> dict[str, int]:
-    variables = {name: f"TRAIL_QUOTA_{name.upper()}" for name in defaults}
-    limited = (name for name, variable in variables.items() if os.environ.get(variable) != "none")
-    return {name: count(variables[name], defaults[name], least=0) for name in limited}
-
-
-def mail_settings() -> dict[str, Any]:
-    url = address("TRAIL_SMTP_URL", "smtp://USER:PASSWORD@HOST:PORT, or the same with smtps://", "smtp", "smtps")
-    if not url:
-        return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
-    return {
-        "EMAIL_HOST": url.hostname,
-        "EMAIL_PORT": url.port or (465 if url.scheme == "smtps" else 587),
-        "EMAIL_HOST_USER": unquote(url.username or ""),
-        "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
-        "EMAIL_USE_SSL": url.scheme == "smtps",
-        "EMAIL_USE_TLS": url.scheme == "smtp" and parse_qs(url.query).get("tls") != ["off"],
-        "EMAIL_TIMEOUT": CONNECT_SECONDS,
-    }
-
-
 def file_storage() -> dict[str, Any]:
     """Credentials are boto3's affair: the AWS_ variables, a profile, or the machine's role."""
     if not (url := address("TRAIL_S3_URL", "s3://BUCKET or s3://BUCKET/PREFIX", "s3")):
@@ -119,16 +98,3 @@ def file_storage() -> dict[str, Any]:
         "file_overwrite": False,  # as on disk: every revision has a file of its own, which can be erased alone
     }
     return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
-
-
-def identity_providers() -> dict[str, Any]:
-    if not (issuer := address("TRAIL_OIDC_ISSUER", "https://HOST/PATH", "https", "http")):
-        return {}
-    app = {
-        "provider_id": "sso",
-        "name": os.environ.get("TRAIL_OIDC_NAME") or "Single sign-on",
-        "client_id": required("TRAIL_OIDC_CLIENT_ID", "with TRAIL_OIDC_ISSUER"),
-        "secret": required("TRAIL_OIDC_CLIENT_SECRET", "with TRAIL_OIDC_ISSUER"),
-        "settings": {"server_url": issuer.geturl().rstrip("/"), "oauth_pkce_enabled": True},
-    }
-    return {"openid_connect": {"APPS": [app]}}

@@ -4,8 +4,11 @@ import os
 from pathlib import Path
 
 from trail.runtime import environment, folders, logs, postgres
+from trail.settings.accounts import *  # noqa: F403
+from trail.settings.accounts import SOCIALACCOUNT_PROVIDERS
+from trail.settings.language_model import *  # noqa: F403
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent.parent
 
 # Before NumPy loads. Its products here are small, and a pool of threads would spin after each.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -24,12 +27,11 @@ SECURE_SSL_REDIRECT = _is_behind_https or not _public_hosts
 SECURE_REDIRECT_EXEMPT = [] if _public_hosts else [""]
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _is_behind_https else None
 SECURE_HSTS_SECONDS = 365 * 24 * 3600
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# HSTS is for this host only. Its subdomains may be other people's, and a preload takes months to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True  # but see trail.middleware.guard
 ALLAUTH_TRUSTED_PROXY_COUNT = environment.count("TRAIL_PROXIES", int(_is_behind_https), least=0)
 METRICS_TOKEN = os.environ.get("TRAIL_METRICS_TOKEN", "")
-
-SOCIALACCOUNT_PROVIDERS = environment.identity_providers()
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -92,15 +94,6 @@ TEMPLATES = [
 DATABASES = {"default": environment.database_settings(os.environ.get("DATABASE_URL") or postgres.private_url())}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-AUTH_USER_MODEL = "tenants.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
-PASSWORD_RESET_TIMEOUT = 24 * 3600  # also the life of a sign-in link
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 # It counts attempts to sign in, which all hosts must count together.
 CACHES = {
@@ -110,29 +103,6 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
 }
-
-SIGN_UP_IS_OPEN = environment.choice("TRAIL_SIGN_UP", "open", "closed") == "open"
-SIGN_UP_QUOTAS = environment.quotas(storage=1000, sources=5000, tokens=5_000_000, requests=600)
-ACCOUNT_ADAPTER = "tenants.accounts.adapters.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "tenants.accounts.forms.SignUpForm"}
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "mandatory"
-ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "Trail: "
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_SESSION_REMEMBER = True
-MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
-MFA_TOTP_ISSUER = "Trail"
-MFA_TOTP_TOLERANCE = 1
-SOCIALACCOUNT_ADAPTER = "tenants.accounts.adapters.SocialAdapter"
-# The operator chose the provider, so an address that it has verified signs its holder in.
-SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
-
-globals().update(environment.mail_settings())
-SENDS_MAIL = bool(os.environ.get("TRAIL_SMTP_URL"))
-DEFAULT_FROM_EMAIL = os.environ.get("TRAIL_MAIL_FROM") or f"Trail <trail@{_url.hostname if _url else 'localhost'}>"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
@@ -151,13 +121,6 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 _embedding_model = os.environ.get("TRAIL_EMBEDDING_MODEL") or "off"
 EMBEDDING_MODEL = None if _embedding_model == "off" else Path(_embedding_model)
 
-# The operator's language model. It serves tenants that have no endpoint of their own.
-COMPILE_MODEL = os.environ.get("TRAIL_MODEL", "")
-ANSWER_MODEL = os.environ.get("TRAIL_ANSWER_MODEL", "")
-MODEL_BASE_URL = os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
-MODEL_KEY = os.environ.get("OPENAI_API_KEY", "")
-MODEL_CONCURRENCY = environment.count("TRAIL_MODEL_CONCURRENCY", 4)
-MODEL_TIMEOUT: float = environment.count("TRAIL_MODEL_TIMEOUT", 120)
 ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")
 
 LEASE_SECONDS = environment.count("TRAIL_LEASE_SECONDS", 30)
