@@ -46,12 +46,15 @@ def _store(read: list[tuple[Revision, Document, Layout]]) -> None:
     queued = Revision.objects.filter(pk__any=[revision.pk for revision, *_ in read], status=Status.QUEUED)
     still_wanted = set(queued.select_for_update(no_key=True).values_list("pk", flat=True))
     queued.update(status=Status.COMPILING)
-    is_slow = bool(compile_model())  # with a model, one source is work enough for a job
+    has_model = bool(compile_model())
     steps = []
     for revision, document, layout in read:
         if revision.pk in still_wanted:
             # Its priority finishes these sources before the next are started.
-            steps.append(step(COMPILE_JOB, revision, priority=1, size=0 if is_slow else len(layout.text)))
+            # With a model, one source is work enough for a job, so it has no size to be batched by.
+            compiling = step(COMPILE_JOB, revision, priority=1, size=0 if has_model else len(layout.text))
+            compiling.calls_out = has_model
+            steps.append(compiling)
             if document.members:
                 retract_members(revision.source, keeping=[member.name for member in document.members])
     enqueue_all(steps)

@@ -58,7 +58,7 @@ def fetch_soon(address: WebAddress, *, accept: bool = False) -> None:
         WebAddress.objects.filter(pk=address.pk).update(accept_next=True)
     if address.pk not in being_fetched(Job.Status.QUEUED):
         # One lane, so that a slow server holds up one worker at most, and no site is asked twice at once.
-        jobs.enqueue(JOB, address.pk, lane="fetch")
+        jobs.enqueue(JOB, address.pk, lane="fetch", calls_out=True)
 
 
 def being_fetched(*statuses: str) -> set[int]:
@@ -76,4 +76,4 @@ def start_due_fetches() -> None:
         with tenant_scope(tenant):
             due = WebAddress.objects.filter(is_due, Q(source=None) | stands).exclude(pk__in=being_fetched())
             for pk in due.order_by("id").values_list("pk", flat=True):
-                jobs.enqueue(JOB, pk, lane="fetch")
+                jobs.enqueue(JOB, pk, lane="fetch", calls_out=True)
