@@ -9,8 +9,7 @@ from tenants.llm import calling, pausing
 from tenants.llm.faults import Fault
 from tenants.llm.models import Endpoint, Purpose, Reply, Usage
 from tenants.llm.requests import TEXT, Prompt, Request, json_in, record
-from tenants.llm.secrets import seal
-from tenants.llm.setup import Model, answer_model, compile_model, current_endpoint
+from tenants.llm.setup import Model, answer_model, compile_model, current_endpoint, sealed
 from tenants.scope import lock, tenant_scope
 
 TEST = Prompt("tenants.llm", "test.v1.txt", Purpose.TEST, record(word=TEXT))
@@ -42,7 +41,7 @@ def configure(*, actor: Actor, key: str | None = None, **changes: Any) -> Endpoi
         raise Refusal("A key can hold only ASCII characters, and no spaces.")
     # Or whoever may change the address could have the key sent to them, and so read it after all.
     if key is not None or endpoint.base_url != address_before:
-        endpoint.secret = seal(key or "", endpoint.tenant_id)
+        endpoint.secret = sealed(key or "", endpoint.tenant_id)
     actor.signs(endpoint).save()
     pausing.resume()
     endpoint.pause, endpoint.paused_until = "", None

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
+from tenants import secrets
 from tenants.errors import Refusal
+from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Endpoint
-from tenants.llm.secrets import unseal
+
+KEY_PURPOSE = "tenants.llm.secrets"  # Stored keys are encrypted under this name, so it cannot change.
+UNREADABLE_KEY = "The stored key cannot be read, because this server's secret key has changed. Enter the key again."
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,29 @@ class Model:
 
     def key(self) -> str:
         """The address and the key are chosen by one test, so neither party's key can go to the other's address."""
-        return settings.MODEL_KEY if self.is_operators else unseal(self.endpoint.secret, self.tenant_id)
+        return settings.MODEL_KEY if self.is_operators else _key_of(self.endpoint)
+
+
+def sealed(key: str, tenant_id: int) -> str:
+    return secrets.encrypt(key, purpose=KEY_PURPOSE, owner=tenant_id) if key else ""
+
+
+def key_is_unreadable(endpoint: Endpoint | None = None) -> bool:
+    """Whether the tenant's own key was stored under another SECRET_KEY, as after a restore without that."""
+    try:
+        _key_of(endpoint or current_endpoint())
+    except Fault:
+        return True
+    return False
+
+
+def _key_of(endpoint: Endpoint) -> str:
+    if not endpoint.secret:
+        return ""
+    try:
+        return secrets.decrypt(endpoint.secret, purpose=KEY_PURPOSE, owner=endpoint.tenant_id)
+    except secrets.UnreadableSecret:
+        raise Fault(Cause.KEY, UNREADABLE_KEY) from None
 
 
 def current_endpoint() -> Endpoint:
