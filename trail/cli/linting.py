@@ -1,6 +1,8 @@
 import json
 import time
 
+from rest_framework.utils.encoders import JSONEncoder
+
 from curation.api.serializers import FindingSerializer
 from curation.findings import open_findings
 from curation.lint.running import request_run, runs
@@ -18,7 +20,7 @@ def lint(tenant: Tenant, *, as_json: bool) -> None:
     with tenant_scope(tenant.pk):
         found = sorted(open_findings().order_by("id"), key=lambda finding: Finding.Kind.values.index(finding.kind))
         if as_json:
-            say(json.dumps(FindingSerializer(found, many=True).data))
+            say(json.dumps(FindingSerializer(found, many=True).data, cls=JSONEncoder))
             return
     for finding in found:
         say(f"{finding.kind}: {finding.summary}")

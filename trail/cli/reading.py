@@ -1,5 +1,7 @@
 import json
 
+from rest_framework.utils.encoders import JSONEncoder
+
 from sources.models import Revision
 from tenants.actors import COMMAND_LINE
 from tenants.api.base import checked
@@ -25,7 +27,7 @@ def ask(
     reply = improved(reply, model) if model else reply
     with tenant_scope(tenant.pk):
         if as_json:
-            say(json.dumps(ReplySerializer(reply).data, indent=2))
+            say(json.dumps(ReplySerializer(reply).data, indent=2, cls=JSONEncoder))
             return
         say(reply.answer.text)
         quoted = min(reply.cited, MAX_QUOTED) if reply.computation else reply.cited + len(reply.passages)

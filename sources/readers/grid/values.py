@@ -43,6 +43,13 @@ def normalise(names: Sequence[str], cells: Sequence[list[str]], locale: str, not
         if choice is None:
             choice = by_table.get(column.kind)
         doubtful = next((cell for cell, both in column.readings.items() if all(both) and both[0] != both[1]), None)
+        if choice is None and doubtful and not locale:
+            notes.append(
+                f"The {column.kind} in column “{column.name}” can be read in two ways, as {doubtful} shows. "
+                "They stay as written, since no locale is chosen."
+            )
+            result.append(column.cells)
+            continue
         if choice is None and doubtful:
             choice = _customary(locale, column.kind)
             notes.append(
