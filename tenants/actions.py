@@ -26,9 +26,11 @@ MAX_EMAIL_LENGTH = 254
 
 
 @transaction.atomic
-def create_tenant(slug: str, *, owner: str, name: str = "") -> Membership:
+def create_tenant(slug: str, *, owner: str, name: str = "", time_zone: str = "", locale: str = "") -> Membership:
     """Make a tenant, and return its owner's membership."""
-    return add_member(save_new(Tenant(slug=slug, name=name or slug), actor=COMMAND_LINE), owner, Role.OWNER)
+    tenant = Tenant(slug=slug, name=name or slug)
+    localise(tenant, time_zone=time_zone, locale=locale)
+    return add_member(save_new(tenant, actor=COMMAND_LINE), owner, Role.OWNER)
 
 
 def save_new(tenant: Tenant, *, actor: Actor) -> Tenant:
@@ -44,7 +46,7 @@ def save_new(tenant: Tenant, *, actor: Actor) -> Tenant:
 
 
 @transaction.atomic
-def found_tenant(user: User, name: str) -> Tenant:
+def found_tenant(user: User, name: str, *, time_zone: str = "", locale: str = "") -> Tenant:
     """What signing up makes: a tenant with the operator's default quotas, and a slug taken from its name."""
     lock("found a tenant")
     if user.memberships.filter(role=Role.OWNER).count() >= MAX_OWNED:
@@ -53,22 +55,34 @@ def found_tenant(user: User, name: str) -> Tenant:
     slugs = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
     slug = next(slug for slug in slugs if not Tenant.objects.filter(slug=slug).exists())
     actor = Actor.person(user)
-    tenant = save_new(Tenant(slug=slug, name=name, quotas=settings.SIGN_UP_QUOTAS), actor=actor)
-    add_member(tenant, user.email, Role.OWNER, actor=actor)
+    tenant = Tenant(slug=slug, name=name, quotas=settings.SIGN_UP_QUOTAS)
+    localise(tenant, time_zone=time_zone, locale=locale)
+    add_member(save_new(tenant, actor=actor), user.email, Role.OWNER, actor=actor)
     return tenant
 
 
 def configure_tenant(tenant: Tenant, *, actor: Actor, name: str = "", locale: str = "", time_zone: str = "") -> None:
     """What is left empty stays as it is."""
-    if time_zone and time_zone not in zoneinfo.available_timezones():
-        raise Refusal(f"'{time_zone}' is not a time zone. Give one such as Europe/Berlin or UTC.")
+    localise(tenant, time_zone=time_zone, locale=locale)
     tenant.name = " ".join(name.split()) or tenant.name
-    tenant.locale = _clean_locale(locale) if locale else tenant.locale
-    tenant.time_zone = time_zone or tenant.time_zone
     actor.signs(tenant).save(update_fields=["name", "locale", "time_zone"])
 
 
-def _clean_locale(given: str) -> str:
+def localise(tenant: Tenant, *, time_zone: str, locale: str) -> None:
+    """Check and set whichever of the two is given, without saving."""
+    tenant.time_zone, tenant.locale = (
+        clean_time_zone(time_zone) if time_zone else tenant.time_zone,
+        clean_locale(locale) if locale else tenant.locale,
+    )
+
+
+def clean_time_zone(given: str) -> str:
+    if given not in zoneinfo.available_timezones():
+        raise Refusal(f"'{given}' is not a time zone. Give one such as Europe/Berlin or UTC.")
+    return given
+
+
+def clean_locale(given: str) -> str:
     from babel import Locale, UnknownLocaleError
 
     try:

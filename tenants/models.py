@@ -25,12 +25,19 @@ class Tenant(models.Model):
 
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
-    locale = models.CharField(max_length=10, default="en-US", help_text="Settles what 03/04/2025 and 1.234 mean.")
-    time_zone = models.CharField(max_length=60, default="UTC", help_text="Lint runs in its small hours.")
+    locale = models.CharField(
+        max_length=10, blank=True, default="", help_text="Settles what 03/04/2025 and 1.234 mean. Empty until chosen."
+    )
+    time_zone = models.CharField(
+        max_length=60, default="UTC", help_text="Decides which day it is, and how times are shown."
+    )
+    earliest_day = models.DateField(
+        null=True, blank=True, editable=False, help_text="Today is never before it, whatever the zone."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     quotas = models.JSONField(default=dict, blank=True, help_text="Limits by name. What is absent has none.")
-    history = HistoricalRecords(excluded_fields=["state"])
+    history = HistoricalRecords(excluded_fields=["state", "earliest_day"])
 
     def __str__(self) -> str:
         return self.name
@@ -79,6 +86,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     founding = models.CharField(
         max_length=200, blank=True, help_text="The organisation named at sign-up, made once the address is verified."
     )
+    founding_time_zone = models.CharField(max_length=60, blank=True, db_default="", help_text="Chosen at sign-up.")
+    founding_locale = models.CharField(max_length=20, blank=True, db_default="", help_text="Chosen at sign-up.")
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -139,6 +148,15 @@ class Invitation(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "email"], name="one_invitation")]
+
+    @property
+    def status(self) -> str:
+        """It lapses while whoever sent it could not send it again."""
+        if self.expires_at <= timezone.now():
+            return "expired"
+        sender = Membership.objects.filter(tenant=self.tenant_id, user__email=self.invited_by).first()
+        is_backed = sender and all(Role(sender.role).includes(role) for role in (Role.ADMIN, Role(self.role)))
+        return "open" if is_backed else "lapsed"
 
     @property
     def has_expired(self) -> bool:

@@ -33,7 +33,7 @@ class SettingsViewSet(TenantViewSet):
     @extend_schema(request=TenantSerializer, responses=TenantSerializer)
     @tenant.mapping.patch
     def configure(self, request: Request) -> Response:
-        """Set any of the fields. A new locale applies to what is uploaded from then on."""
+        """Set any of the fields. A locale also settles what was left unresolved for want of one."""
         actions.configure_tenant(self.key.tenant, actor=self.actor, **validated(TenantSerializer, request.data))
         return self.tenant(request)
 

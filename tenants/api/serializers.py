@@ -1,3 +1,5 @@
+from datetime import UTC
+
 from rest_framework import serializers
 
 from tenants.actions import MAX_EMAIL_LENGTH
@@ -7,8 +9,15 @@ from tenants.models import Role
 class TenantSerializer(serializers.Serializer):
     slug = serializers.CharField(read_only=True)
     name = serializers.CharField(required=False, max_length=200)
-    locale = serializers.CharField(required=False, max_length=20, help_text="Settles what 03/04/2025 and 1.234 mean.")
-    time_zone = serializers.CharField(required=False, max_length=60, help_text="Such as Europe/Berlin.")
+    locale = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=20,
+        help_text="Such as en-GB. It settles what 03/04/2025 and 1.234 mean, and is empty until one is chosen.",
+    )
+    time_zone = serializers.CharField(
+        required=False, max_length=60, help_text="Such as Europe/Berlin. It decides which day it is."
+    )
 
 
 class RoleFilterSerializer(serializers.Serializer):
@@ -26,6 +35,7 @@ class InvitationSerializer(serializers.Serializer):
     email = serializers.CharField(max_length=MAX_EMAIL_LENGTH)
     role = serializers.ChoiceField(Role.choices)
     invited_by = serializers.CharField(read_only=True)
+    status = serializers.CharField(read_only=True, help_text="open, expired, or lapsed with its sender's role.")
     expires_at = serializers.DateTimeField(read_only=True)
 
 
@@ -37,7 +47,7 @@ class KeySerializer(serializers.Serializer):
     holder = serializers.CharField(source="membership.user.email", read_only=True)
     status = serializers.CharField(read_only=True, help_text="active, expired or revoked.")
     created_at = serializers.DateTimeField(read_only=True)
-    expires_at = serializers.DateTimeField(required=False, allow_null=True)
+    expires_at = serializers.DateTimeField(required=False, allow_null=True, default_timezone=UTC)
     last_used_at = serializers.DateTimeField(read_only=True, allow_null=True, help_text="To the minute.")
 
 

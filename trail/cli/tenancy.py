@@ -26,9 +26,9 @@ def tenant_named(slug: str) -> Tenant:
     raise Refusal(f"There is no tenant '{slug}'. Create it with: trail tenant create {slug} --owner EMAIL")
 
 
-def create(slug: str, *, owner: str, name: str, preset: str, as_json: bool) -> None:
+def create(slug: str, *, owner: str, name: str, preset: str, time_zone: str, locale: str, as_json: bool) -> None:
     with transaction.atomic():
-        membership = actions.create_tenant(slug, owner=owner, name=name)
+        membership = actions.create_tenant(slug, owner=owner, name=name, time_zone=time_zone, locale=locale)
         key = actions.create_key(membership, Role.ADMIN)
         with tenant_scope(membership.tenant_id):
             set_policy(Preset(preset), actor=COMMAND_LINE)

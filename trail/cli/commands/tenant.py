@@ -33,13 +33,15 @@ def tenant() -> None:
 @click.option("--owner", type=TEXT, required=True, metavar="EMAIL")
 @click.option("--name", type=TEXT, default="", help="The organisation's name. By default the slug.")
 @click.option("--policy", type=PRESETS, default="balanced", show_default=True)
+@click.option("--time-zone", type=TEXT, default="UTC", show_default=True, help="Decides which day it is.")
+@click.option("--locale", type=TEXT, default="", help="Such as en-GB. Settles what 03/04/2025 and 1.234 mean.")
 @json_option
-def create_tenant(slug: str, owner: str, name: str, policy: str, as_json: bool) -> None:
+def create_tenant(slug: str, owner: str, name: str, policy: str, time_zone: str, locale: str, as_json: bool) -> None:
     """Create a tenant, and print an admin API key."""
     with started():
         from trail.cli import tenancy
 
-        tenancy.create(slug, owner=owner, name=name, preset=policy, as_json=as_json)
+        tenancy.create(slug, owner=owner, name=name, preset=policy, time_zone=time_zone, locale=locale, as_json=as_json)
 
 
 @tenant.command("list")
