@@ -17,6 +17,20 @@ class OverQuota(Refusal):
 class Outage(Refusal):
     """Something that Trail needs is down. A request can be sent again, and a job waits and resumes."""
 
+    status = 503
+    retry_after = "5"  # seconds
+
 
 class StorageFailure(Outage):
-    """A file could not be stored or read."""
+    """A file could not be stored."""
+
+    status = 507
+
+
+class Busy(Outage):
+    """The tenant has more requests under way than a web process will keep waiting."""
+
+    status = 429
+
+    def __init__(self) -> None:
+        super().__init__("This organisation has too many requests under way at once. Try again shortly.")

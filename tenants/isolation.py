@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection
+from django.db import connection, connections
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.migrations.operations.base import Operation
 from django.db.migrations.state import ProjectState
@@ -21,21 +21,25 @@ CAN_ASSUME = """pg_has_role(
 
 RESTRICTED_ROLE_IS_READY = f"""
 SELECT bool_and({CAN_ASSUME} AND has_table_privilege(pg_roles.oid, pg_class.oid, 'INSERT'))
-FROM pg_roles, pg_class
-WHERE rolname = current_database() || '_app' AND relname = ANY(%s) AND pg_table_is_visible(pg_class.oid)
+FROM pg_roles, pg_class, pg_extension
+WHERE extname = 'vector' AND has_schema_privilege(pg_roles.oid, extnamespace, 'USAGE')
+    AND rolname = current_database() || '_app' AND relname = ANY(%s) AND pg_table_is_visible(pg_class.oid)
 """
 
 GRANT_RESTRICTED_ROLE = f"""
 DO $$
-DECLARE restricted text := current_database() || '_app';
+DECLARE
+    restricted text := current_database() || '_app';
+    vector_schema text := (SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector');
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = restricted) THEN
         EXECUTE format('CREATE ROLE %I NOLOGIN', restricted);
     END IF;
     IF NOT {CAN_ASSUME} THEN
-        EXECUTE format('GRANT %I TO CURRENT_USER', restricted);
+        EXECUTE format('GRANT %I TO %I', restricted, current_user);  -- the keyword crashes some hosts' extensions
     END IF;
     EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), restricted);
+    EXECUTE format('GRANT USAGE ON SCHEMA %s TO %I', vector_schema, restricted);
     EXECUTE format(
         'GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA %I TO %I', current_schema(), restricted
     );
@@ -57,15 +61,15 @@ def restricted_role_is_ready() -> bool:
 
 @contextmanager
 def as_owner() -> Iterator[None]:
-    """Connect as the tables' owner, whom row-level security does not bind. For migrations only."""
-    options = connection.settings_dict["OPTIONS"]
-    restricted = options.pop("assume_role")
-    connection.close()
+    """Connect this thread as the tables' owner, whom row-level security does not bind. For migrations only."""
+    database: Any = connections["default"]
+    was_owner, database.is_owner = database.is_owner, True
+    database.close()
     try:
         yield
     finally:
-        connection.close()
-        options["assume_role"] = restricted
+        database.close()
+        database.is_owner = was_owner
 
 
 class Isolate(Operation):

@@ -10,6 +10,8 @@ from django.db.models import Lookup, QuerySet
 from psycopg import capabilities
 
 MAX_ID = 2**63 - 1
+DATABASE_OUTAGE = "The database does not answer. Try again."
+QUERY_CANCELLED = "57014"
 
 
 def rows(query: str, parameters: list[Any] | dict[str, Any]) -> list[tuple[Any, ...]]:
@@ -43,10 +45,11 @@ def array(values: list[Any]) -> Any:
     return values
 
 
-def is_outage(error: Exception) -> bool:
+def is_outage(error: BaseException) -> bool:
     """The database has gone, is restarting, or lacks room. A deadlock or a value that is too large is no outage."""
     state = getattr(error.__cause__, "sqlstate", None) or "08"
-    return isinstance(error, OperationalError | InterfaceError) and state[:2] in ("08", "53", "57", "58")
+    is_the_servers = state[:2] in ("08", "53", "57", "58") and state != QUERY_CANCELLED
+    return isinstance(error, OperationalError | InterfaceError) and is_the_servers
 
 
 @dataclass(frozen=True)

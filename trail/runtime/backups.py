@@ -124,9 +124,8 @@ def _matching(program: str) -> Path:
 def run(program: str, *arguments: str) -> None:
     """One of PostgreSQL's programs, as the tables' owner."""
     database = connection.settings_dict
-    options = {name: value for name, value in database["OPTIONS"].items() if name != "assume_role"}
     named: dict[str, Any] = {name.lower(): database[name] or None for name in ("HOST", "PORT", "USER")}
-    target = make_conninfo(dbname=database["NAME"], **(named | options))
+    target = make_conninfo(dbname=database["NAME"], **(named | database["OPTIONS"]))
     done = subprocess.run(
         [_matching(program), f"--dbname={target}", *arguments],
         env=os.environ | ({"PGPASSWORD": database["PASSWORD"]} if database["PASSWORD"] else {}),

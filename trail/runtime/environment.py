@@ -39,8 +39,7 @@ def database_settings(url: str) -> dict[str, Any]:
             "with any special characters percent-encoded."
         )
     options: Any = database.get("OPTIONS") or {}
-    # The restricted role is every connection's default, so code that forgets its tenant sees nothing.
-    database["OPTIONS"] = {"connect_timeout": CONNECT_SECONDS, **options, "assume_role": f"{database['NAME']}_app"}
+    database |= {"ENGINE": "tenants.database", "OPTIONS": {"connect_timeout": CONNECT_SECONDS, **options}}
     return database
 
 
@@ -97,4 +96,4 @@ def file_storage() -> dict[str, Any]:
         "addressing_style": "path" if endpoint else None,
         "file_overwrite": False,  # as on disk: every revision has a file of its own, which can be erased alone
     }
-    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+    return {"BACKEND": "sources.bucket.BucketStorage", "OPTIONS": options}

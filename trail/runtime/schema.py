@@ -1,21 +1,29 @@
 """Check that a database can hold Trail, and migrate it."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
 from django.apps import apps
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.backends.utils import CursorWrapper
 
 from tenants.isolation import as_owner, restricted_role_is_ready
+from tenants.sql import rows
 from trail.runtime.folders import SetupError
 
 MIGRATION_LOCK = 0x747261696C  # "trail"
+LOCK_PAUSE_SECONDS = 0.2
+OLDEST_POSTGRES = 15
 OLDEST_PGVECTOR = (0, 8)
 ABILITIES = """
 SELECT current_setting('server_encoding'), coalesce(installed_version, default_version)
 FROM (SELECT) AS one_row LEFT JOIN pg_available_extensions ON name = 'vector'
 """
+IS_WALLED = "SELECT row_security_active('wiki_claim'), current_user"
 
 
 def connect() -> None:
@@ -26,21 +34,48 @@ def connect() -> None:
 
 
 def bring_up_to_date() -> None:
-    with as_owner():
-        connect()
-        try:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # ends with the connection
-                # The grants follow the migrations, so a start that was cut short may have left only them undone.
-                if not (all_applied(cursor) and restricted_role_is_ready()):
-                    _check_abilities(cursor)
+    try:
+        with as_owner():
+            connect()
+            check_abilities()
+            if not _is_up_to_date():
+                with _migrating_alone():
                     call_command("migrate", verbosity=0, skip_checks=True)
-        except DatabaseError as error:
-            raise SetupError(
-                f"Could not prepare the database: {str(error).strip()}\n"
-                "The user in DATABASE_URL must own the database and have CREATEROLE, "
-                "and a superuser must have run CREATE EXTENSION vector in it."
-            ) from error
+        _check_wall()
+    except DatabaseError as error:
+        raise SetupError(
+            f"Could not prepare the database: {str(error).strip()}\n"
+            "The user in DATABASE_URL must own the database and have CREATEROLE, "
+            "and a superuser must have run CREATE EXTENSION vector in it."
+        ) from error
+
+
+def _is_up_to_date() -> bool:
+    with connection.cursor() as cursor:
+        # The grants follow the migrations, so a start that was cut short may have left only them undone.
+        return all_applied(cursor) and restricted_role_is_ready()
+
+
+@contextmanager
+def _migrating_alone() -> Iterator[None]:
+    """The lock belongs to a transaction of its own, since behind a pooler a session's would be left with others."""
+    with psycopg.connect(**connection.get_connection_params()) as holder:
+        # Whoever waits gives the session back, or a small pool could have none left for the migrations.
+        while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK]).fetchall() != [(True,)]:
+            holder.rollback()
+            time.sleep(LOCK_PAUSE_SECONDS)
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        yield
+
+
+def _check_wall() -> None:
+    with transaction.atomic():  # which a pooler in statement mode refuses
+        ((is_walled, role),) = rows(IS_WALLED, [])
+    if not is_walled:
+        raise SetupError(
+            f"Row-level security does not bind the role {role}, so tenants could read each other's data. "
+            "It must not be a superuser, have BYPASSRLS, or own the tables."
+        )
 
 
 def all_applied(cursor: CursorWrapper) -> bool:
@@ -57,9 +92,10 @@ def _migration_files(app_folder: str) -> list[Path]:
     return list(Path(app_folder, "migrations").glob("[!_~.]*.py"))
 
 
-def _check_abilities(cursor: CursorWrapper) -> None:
-    cursor.execute(ABILITIES)
-    encoding, pgvector = cursor.fetchall()[0]
+def check_abilities() -> None:
+    if (major := connection.get_database_version()[0]) < OLDEST_POSTGRES:
+        raise SetupError(f"The server in DATABASE_URL is PostgreSQL {major}. Trail needs {OLDEST_POSTGRES} or later.")
+    ((encoding, pgvector),) = rows(ABILITIES, [])
     if encoding != "UTF8":
         raise SetupError(f"The database in DATABASE_URL has the encoding {encoding}. Create it with ENCODING 'UTF8'.")
     if not pgvector or tuple(map(int, pgvector.split(".")[:2])) < OLDEST_PGVECTOR:
