@@ -35,19 +35,20 @@ _watchdog: threading.Thread | None = None
 
 @contextmanager
 def within(seconds: float) -> Iterator[None]:
-    """Raise `TimeIsUp` inside the block once it has run this long."""
+    """Raise `TimeIsUp` inside the block once it has run this long. A block inside another stops the outer clock."""
     deadline = Deadline(time.monotonic() + seconds, threading.get_ident(), connections["default"])
-    token = _current.set(deadline)
-    try:
-        _watch(deadline)
-        yield
-    except TimeIsUp:
-        deadline.database.close()  # it may have been stopped in the middle of a query
-        raise
-    finally:
-        with _guard:
-            _watched.discard(deadline)
-        _current.reset(token)
+    with stopped_clock():
+        token = _current.set(deadline)
+        try:
+            _watch(deadline)
+            yield
+        except TimeIsUp:
+            deadline.database.close()  # it may have been stopped in the middle of a query
+            raise
+        finally:
+            with _guard:
+                _watched.discard(deadline)
+            _current.reset(token)
 
 
 def allow(seconds: float) -> None:

@@ -9,25 +9,24 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
-from tenants import interrupts, memory
-from tenants.models import Job, Tenant
+from tenants import deadlines, interrupts, memory
+from tenants.claiming import Crew, claim_batch, due, lease
+from tenants.errors import Outage
+from tenants.models import Job
 from tenants.scope import current_tenant_id, lock, tenant_scope
 from tenants.sql import is_outage
 
-LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 KEPT = timedelta(days=30)  # a finished job
-MAX_ATTEMPTS = 3
+WAITS_AFTER_ERRORS = (2, 10)  # seconds. The error after the last is final
+LONGEST_WAIT = 120  # seconds. After an outage the waits double up to this, and never run out
 MAX_STARTS = 10  # for a job whose workers die, which is seldom its own fault
 STOPPED = "WorkerStopped"
-# A batch takes a few seconds, which is the longest that it keeps another tenant waiting.
-BATCH_JOBS = 50
-BATCH_BYTES = 60_000
 SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
 WAITING_TASKS = 100
 LONG_SECONDS = 2  # a job that took this long leaves garbage that is worth a collection
@@ -67,10 +66,10 @@ def wake() -> None:
 
 def work() -> None:
     """The django-q2 task: run jobs until none can start."""
-    deadline = time.monotonic() + SHIFT_SECONDS
+    deadline, crew = time.monotonic() + SHIFT_SECONDS, Crew.of_this_worker()
     with interrupts.unwinding_on_sigterm():
         try:
-            while run_next():
+            while run_next(crew=crew):
                 if time.monotonic() > deadline:
                     wake()
                     return
@@ -96,23 +95,33 @@ def forget_finished() -> None:
     Job.objects.filter(status=Job.Status.DONE, created_at__lt=Now() - KEPT).delete()
 
 
+def tend() -> None:
+    """Wake a worker for jobs that no task is on its way for: those whose wait is over, and those of dead workers."""
+    if (due() | _stranded()).exists():
+        wake()
+
+
 def recover_stranded() -> bool:
     """End the attempts whose leases have run out. True when there were any."""
-    stranded = list(Job.objects.filter(status=Job.Status.RUNNING, leased_until__lt=Now()))
+    stranded = list(_stranded())
     for job in stranded:
-        _end_attempt(job, STOPPED)
+        _end_attempt(job, STOPPED, wait=0 if job.attempts - job.outages < MAX_STARTS else None)
     return bool(stranded)
 
 
-def run_next(tenant_id: int | None = None) -> bool:
+def _stranded() -> QuerySet[Job]:
+    return Job.objects.filter(status=Job.Status.RUNNING, leased_until__lt=Now())
+
+
+def run_next(tenant_id: int | None = None, *, crew: Crew | None = None) -> bool:
     """Run one job, or one batch, of any tenant or of the one given. False when none can start."""
     recover_stranded()
-    if not (batch := claim_batch(tenant_id)):
+    if not (batch := claim_batch(tenant_id, crew=crew)):
         return False
     job = batch[0]
     began, about = time.monotonic(), {"job": job.pk, "tenant": job.tenant_id}
     try:
-        with interrupts.insisting(), _renewing_lease(batch):
+        with interrupts.insisting(), _renewing_lease(batch), deadlines.within(settings.JOB_SECONDS):
             import_string(job.name)(*batch)
         log.info("Ran %s", job.name, extra={**about, "ms": round(1000 * (time.monotonic() - began))})
     except LeaseLost:
@@ -122,61 +131,32 @@ def run_next(tenant_id: int | None = None) -> bool:
         # Being stopped is not the job's fault, so the attempt is not counted.
         _attempt(*batch).update(status=Job.Status.QUEUED, attempts=job.attempts - 1, leased_until=None)
         raise
-    except Exception as error:
+    except (Exception, deadlines.TimeIsUp) as error:
         log.exception("Job %s (%s) failed on attempt %s", job.pk, job.name, job.attempts, extra=about)
-        if is_outage(error):
-            connection.close()  # the lease runs out, which gives the database time to recover
-        else:
-            for failed in batch:
-                _end_attempt(failed, type(error).__name__)
+        _after_failure(batch, error)
     if time.monotonic() - began > LONG_SECONDS:
         memory.give_back()
     return True
 
 
-def claim(tenant_id: int | None = None) -> Job | None:
-    return next(iter(claim_batch(tenant_id, most=1)), None)
-
-
-@transaction.atomic
-def claim_batch(tenant_id: int | None = None, *, most: int = BATCH_JOBS) -> list[Job]:
-    """Tenants take turns, so that one's import holds another up for one batch at most. Priority counts within each."""
-    lock("claim a job")
-    lane_is_busy = Job.objects.filter(status=Job.Status.RUNNING, tenant=OuterRef("tenant"), lane=OuterRef("lane"))
-    ready = Job.objects.filter(~Exists(lane_is_busy), status=Job.Status.QUEUED).order_by("-priority", "id")
-    queues = (list(ready.filter(tenant_id=pk)[:most]) for pk in ([tenant_id] if tenant_id else _tenants_in_turn()))
-    batch = _leading_batch(next(filter(None, queues), []))
+def _after_failure(batch: Sequence[Job], error: BaseException) -> None:
+    if isinstance(error, Outage) or is_outage(error):
+        _wait_out(batch, type(error).__name__)
+        return
+    errors = batch[0].attempts - batch[0].outages
+    # A job that ran out of time alone would only hold its worker as long again.
+    is_last = errors > len(WAITS_AFTER_ERRORS) or (isinstance(error, deadlines.TimeIsUp) and len(batch) == 1)
     for job in batch:
-        job.attempts += 1  # counted before the work, so that a job that kills its worker still runs out
-        job.status = Job.Status.RUNNING
-    if batch:
-        Job.objects.filter(pk__any=[job.pk for job in batch]).update(
-            status=Job.Status.RUNNING, attempts=batch[0].attempts, started_at=Now(), leased_until=Now() + LEASE
+        _end_attempt(job, type(error).__name__, wait=None if is_last else WAITS_AFTER_ERRORS[errors - 1])
+
+
+def _wait_out(batch: Sequence[Job], outage: str) -> None:
+    wait = timedelta(seconds=min(2 ** batch[0].outages, LONGEST_WAIT))
+    connection.close()
+    with suppress(DatabaseError):  # if the database is what is down, the lease runs out instead
+        _attempt(*batch).update(
+            status=Job.Status.QUEUED, error=outage, outages=F("outages") + 1, not_before=Now() + wait, leased_until=None
         )
-    return batch
-
-
-def _leading_batch(queue: list[Job]) -> list[Job]:
-    """The first job, with those like it that follow. A retry runs alone, so that a bad job fails no other."""
-    batch: list[Job] = []
-    for job in queue:
-        together = [*batch, job]
-        are_alike = all(each.size and not each.attempts and each.name == job.name for each in (together[0], job))
-        fit = sum(each.size for each in together) <= BATCH_BYTES and all(job.lane != each.lane for each in batch)
-        if batch and not (are_alike and fit):
-            break
-        batch = together
-    return batch
-
-
-def _tenants_in_turn() -> list[int]:
-    """Those with queued jobs: first whoever has the fewest workers, then whoever was served longest ago."""
-    own = Job.objects.filter(tenant=OuterRef("pk"))
-    running = own.filter(status=Job.Status.RUNNING).values("tenant").annotate(count=Count("*")).values("count")
-    served = own.exclude(started_at=None).order_by("-started_at").values("started_at")[:1]
-    waiting = Tenant.objects.filter(Exists(own.filter(status=Job.Status.QUEUED)))
-    in_turn = waiting.order_by(Subquery(running).asc(nulls_first=True), Subquery(served).asc(nulls_first=True), "id")
-    return list(in_turn.values_list("pk", flat=True))
 
 
 @contextmanager
@@ -194,15 +174,18 @@ def _attempt(*batch: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk__any=[job.pk for job in batch], status=Job.Status.RUNNING, attempts=batch[0].attempts)
 
 
-def _end_attempt(job: Job, error: str) -> None:
-    is_last = job.attempts >= (MAX_STARTS if error == STOPPED else MAX_ATTEMPTS)
-    status = Job.Status.FAILED if is_last else Job.Status.QUEUED
+def _end_attempt(job: Job, error: str, *, wait: float | None) -> None:
+    """Queue the job to run again in `wait` seconds. With None, it has failed for good."""
     with tenant_scope(job.tenant_id):
         # A locked row belongs to a live worker that is storing its results.
         if not _attempt(job).select_for_update(skip_locked=True).first():
             return
-        _attempt(job).update(status=status, error=error, leased_until=None)
-        if status == Job.Status.FAILED and job.on_failure:
+        if wait is not None:
+            again = Now() + timedelta(seconds=wait)
+            _attempt(job).update(status=Job.Status.QUEUED, error=error, not_before=again, leased_until=None)
+            return
+        _attempt(job).update(status=Job.Status.FAILED, error=error, leased_until=None)
+        if job.on_failure:
             try:
                 with transaction.atomic():
                     import_string(job.on_failure)(job.target, error)
@@ -215,9 +198,9 @@ def _renewing_lease(batch: Sequence[Job]) -> Iterator[None]:
     finished = threading.Event()
 
     def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 3):
+        while not finished.wait(lease().total_seconds() / 3):
             with suppress(DatabaseError):  # the next beat tries again
-                _attempt(*batch).update(leased_until=Now() + LEASE)
+                _attempt(*batch).update(leased_until=Now() + lease())
             connection.close()
 
     threading.Thread(target=renew, daemon=True).start()

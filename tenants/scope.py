@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import connection, transaction
 
+from tenants import days
 from tenants.sql import rows
+
+OPEN = f"SELECT current_setting('trail.tenant', true), set_config('trail.tenant', %s, true), {days.SETTINGS}"
 
 _tenant: ContextVar[int | None] = ContextVar("tenant", default=None)
 
@@ -24,10 +27,11 @@ def tenant_scope(tenant_id: int, *, snapshot: bool = False) -> Iterator[None]:
         with transaction.atomic():
             if snapshot:
                 rows("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", [])
-            if is_outermost:  # so the setting ends with the transaction
-                rows("SELECT set_config('trail.tenant', %s, true)", [str(tenant_id)])
-            with nullcontext() if is_outermost else local_setting("trail.tenant", str(tenant_id)):
+            ((outer, _, calendar),) = rows(OPEN, [str(tenant_id), tenant_id])
+            with days.of(calendar):
                 yield
+            if not is_outermost:  # otherwise the setting ends with the transaction
+                _put_back("trail.tenant", outer)
     finally:
         _tenant.reset(token)
 
@@ -37,8 +41,12 @@ def local_setting(name: str, value: str) -> Iterator[None]:
     """Set a PostgreSQL setting for this block. Call it inside `atomic()`, whose rollback undoes it on an error."""
     ((outer, _),) = rows("SELECT current_setting(%s, true), set_config(%s, %s, true)", [name, name, value])
     yield
+    _put_back(name, outer)
+
+
+def _put_back(name: str, outer: str | None) -> None:
+    """Left alone, a local value would outlive an inner atomic() block."""
     if not transaction.get_rollback():
-        # Left alone, the value would outlive an inner atomic() block.
         rows("SELECT set_config(%s, %s, true)", [name, outer or ""])
 
 

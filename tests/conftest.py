@@ -82,6 +82,12 @@ def words_alone(settings):
     settings.EMBEDDING_MODEL = None
 
 
+@pytest.fixture(autouse=True)
+def no_wait_after_errors(monkeypatch):
+    """So that `Team.work` sees a failing job to its end."""
+    monkeypatch.setattr("tenants.jobs.WAITS_AFTER_ERRORS", (0, 0))
+
+
 @pytest.fixture
 def embeddings(settings, words_alone):
     from trail.runtime.downloads import embedding_model

@@ -5,24 +5,23 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, cast
 
 from django.core.exceptions import SuspiciousOperation
-from django.db import DatabaseError, InterfaceError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from rest_framework import exceptions, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from tenants import quotas
+from tenants import quotas, turns
 from tenants.actors import Actor
-from tenants.errors import Forbidden, Outdated, OverQuota, Refusal, StorageFailure
+from tenants.errors import Forbidden, Outage, Outdated, OverQuota, Refusal
 from tenants.models import ApiKey, Role
 from tenants.scope import current_tenant_id, tenant_scope
 from tenants.sql import is_outage
 
-OUTAGE, RETRY_SOON = {"detail": "The database does not answer. Try again."}, {"Retry-After": "5"}
-REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, StorageFailure: 507, Refusal: 400}
+REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, Refusal: 400}
 
 
 class TenantViewSet(viewsets.GenericViewSet):
@@ -36,13 +35,8 @@ class TenantViewSet(viewsets.GenericViewSet):
     granted: Role  # the lesser of the key's role and its holder's
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        try:
-            with ExitStack() as self._scope:
-                return super().dispatch(request, *args, **kwargs)
-        except (DatabaseError, InterfaceError) as error:  # the commit comes after DRF's own handling
-            if not is_outage(error):
-                raise
-            return JsonResponse(OUTAGE, status=503, headers=RETRY_SOON)
+        with ExitStack() as self._scope:
+            return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -57,6 +51,7 @@ class TenantViewSet(viewsets.GenericViewSet):
         self.actor = Actor(
             f"{key.membership.user.email} (key {key.prefix})", key.membership.user, self.granted == Role.READER
         )
+        turns.take(key.tenant_id)
         self._scope.enter_context(tenant_scope(key.tenant_id))
 
     @contextmanager
@@ -77,11 +72,11 @@ class TenantViewSet(viewsets.GenericViewSet):
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every error is `{"detail": ...}`, with `fields` when particular inputs were wrong."""
+    if isinstance(error, Outage) or is_outage(error):
+        return None  # the middleware answers, as it does for screens and for a commit that fails
     if isinstance(error, Refusal):
         status = next(status for kind, status in REFUSALS.items() if isinstance(error, kind))
         return Response({"detail": str(error)}, status=status)
-    if is_outage(error):
-        return Response(OUTAGE, 503, headers=RETRY_SOON)
     if isinstance(error, SuspiciousOperation):  # Django's own limits on a form's size and fields
         return Response({"detail": "The request's body is too large, or has too many parts."}, status=400)
     response = exception_handler(error, context)

@@ -23,7 +23,7 @@ SIGHTINGS = {
 @pytest.fixture(autouse=True)
 def every_page_is_put_off(monkeypatch):
     monkeypatch.setattr("wiki.writing.backlog.MOST_AT_ONCE", 0)
-    monkeypatch.setattr("tenants.jobs.BATCH_BYTES", 100)  # two of these files
+    monkeypatch.setattr("tenants.claiming.BATCH_BYTES", 100)  # two of these files
 
 
 def import_unlogged(team, files):

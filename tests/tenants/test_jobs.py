@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 from django_q.models import OrmQ
 
 from sources.models import Source
-from tenants import jobs
+from tenants import claiming, jobs
 from tenants.models import Job
 
 
@@ -54,7 +54,7 @@ def outlast_the_lease(job):
     row = Job.objects.filter(pk=job.pk)
     first = row.get().leased_until
     for _ in range(1000):
-        if row.filter(leased_until__gt=first + jobs.LEASE).exists():
+        if row.filter(leased_until__gt=first + claiming.lease()).exists():
             return store(job)
         time.sleep(0.02)
     raise TimeoutError
@@ -66,7 +66,7 @@ def fail_to_report(target, error):
 
 def enqueue(team, function, target=1, *, lane="one", **options):
     with team.scope():
-        jobs.enqueue(f"{__name__}.{function.__name__}", target, lane=lane, **options)
+        jobs.enqueue(f"{function.__module__}.{function.__name__}", target, lane=lane, **options)
 
 
 def stored(team):
@@ -78,9 +78,13 @@ def states(team):
     return list(team.tenant.jobs.order_by("id").values_list("status", "attempts", "error"))
 
 
+def claim(tenant_id=None, crew=None):
+    return next(iter(claiming.claim_batch(tenant_id, crew=crew)), None)
+
+
 def abandon(team):
     """Claim a job as a worker would, and let its lease run out."""
-    job = jobs.claim(team.tenant.pk)
+    job = claim(team.tenant.pk)
     Job.objects.filter(pk=job.pk).update(leased_until=Now() - timedelta(seconds=1))
     return job
 
@@ -121,9 +125,9 @@ def test_a_lane_runs_one_job_at_a_time_and_holds_up_no_other(new_team):
     for target, lane in enumerate(["one", "one", "two"], 1):
         enqueue(team, store, target, lane=lane)
     enqueue(other, store, 4, lane="one")
-    running = [jobs.claim(team.tenant.pk), jobs.claim(team.tenant.pk), jobs.claim(other.tenant.pk)]
+    running = [claim(team.tenant.pk), claim(team.tenant.pk), claim(other.tenant.pk)]
     assert [job.target for job in running] == [1, 3, 4]
-    assert jobs.claim(team.tenant.pk) is None
+    assert claim(team.tenant.pk) is None
     for job in running:
         store(job)
     team.work()
@@ -165,7 +169,7 @@ def test_a_broken_failure_handler_does_not_block_the_queue(team):
 
 def test_a_job_is_not_taken_over_while_its_lease_holds(team):
     enqueue(team, store)
-    job = jobs.claim(team.tenant.pk)
+    job = claim(team.tenant.pk)
     assert not jobs.run_next(team.tenant.pk)
     store(job)
     assert states(team) == [("done", 1, "")]
@@ -182,7 +186,7 @@ def test_a_late_finisher_writes_nothing(team):
     enqueue(team, store)
     late = abandon(team)
     assert jobs.recover_stranded()
-    successor = jobs.claim(team.tenant.pk)
+    successor = claim(team.tenant.pk)
     with pytest.raises(jobs.LeaseLost):
         store(late)
     store(successor)
@@ -197,8 +201,8 @@ def test_a_job_that_keeps_killing_its_worker_fails(team):
     assert states(team) == [("failed", 10, "WorkerStopped")]
 
 
-def test_a_long_job_renews_its_lease(team, monkeypatch):
-    monkeypatch.setattr(jobs, "LEASE", timedelta(seconds=0.15))
+def test_a_long_job_renews_its_lease(team, settings):
+    settings.LEASE_SECONDS = 0.15
     enqueue(team, outlast_the_lease)
     team.work()
     assert states(team) == [("done", 1, "")]
@@ -234,11 +238,11 @@ def test_tenants_take_turns_however_much_one_has_queued(new_team):
     large, small, third = new_team(), new_team(), new_team()
     for target in range(6):
         enqueue(large, store, target, lane=f"lane {target}", priority=5)
-    store(jobs.claim())
+    store(claim())
     for target, team in enumerate((small, small, third)):
         enqueue(team, store, target)
     order = []
-    while job := jobs.claim():
+    while job := claim():
         store(job)
         order.append(job.tenant_id)
     assert order[:5] == [team.tenant.pk for team in (small, third, large, small, large)]
@@ -250,9 +254,9 @@ def test_a_free_worker_goes_to_the_tenant_that_has_the_fewest(new_team):
     for team in (slow, quick):
         enqueue(team, store, 1, lane="one")
         enqueue(team, store, 2, lane="two")
-    long_running = jobs.claim()
-    store(jobs.claim())
-    store(following := jobs.claim())
+    long_running = claim()
+    store(claim())
+    store(following := claim())
     assert (long_running.tenant_id, following.tenant_id) == (slow.tenant.pk, quick.tenant.pk)
     store(long_running)
     slow.work()
@@ -264,7 +268,7 @@ def store_all(*batch):
 
 
 def test_like_jobs_run_together_up_to_a_size_and_never_two_of_a_lane(team):
-    sizes_and_lanes = [(10, "a"), (10, "b"), (10, "a"), (jobs.BATCH_BYTES, "c"), (10, "d"), (0, "e"), (10, "f")]
+    sizes_and_lanes = [(10, "a"), (10, "b"), (10, "a"), (claiming.BATCH_BYTES, "c"), (10, "d"), (0, "e"), (10, "f")]
     with team.scope():
         jobs.enqueue_all(
             [
@@ -285,11 +289,11 @@ def lose_the_database(job):
     store(job)
 
 
-def test_a_job_that_loses_the_database_waits_for_its_lease(team):
+def test_a_job_that_loses_the_database_waits_and_resumes(team):
     enqueue(team, lose_the_database)
-    team.work()
-    assert states(team) == [("running", 1, "")]
-    team.tenant.jobs.update(leased_until=Now())
+    jobs.run_next(team.tenant.pk)
+    assert states(team) == [("queued", 1, "OperationalError")]
+    team.tenant.jobs.update(not_before=Now())
     team.work()
     assert states(team) == [("done", 2, "")]
 

@@ -24,7 +24,7 @@ call_command("check", "--deploy", "--fail-level=WARNING")
 client = Client(headers={"Host": "trail.example.org"})
 print(client.get("/api/v1/docs/").url)
 response = client.get("/api/v1/docs/", headers={"X-Forwarded-Proto": "https"})
-print(response.status_code, response["Strict-Transport-Security"].split(";")[0])
+print(response.status_code, response["Strict-Transport-Security"])
 print(client.get("/api/v1/docs/", headers={"Host": "other.example.org"}).status_code)
 print(client.get("/metrics", headers={"Host": "a-pod"}).json()["detail"][:15])
 """
@@ -33,7 +33,7 @@ print(client.get("/metrics", headers={"Host": "a-pod"}).json()["detail"][:15])
 def test_a_public_name_needs_https_and_the_deployment_check_is_clean():
     done = python(BEHIND_A_PROXY, TRAIL_URL="https://trail.example.org")
     assert done.stdout.splitlines() == [
-        "System check identified no issues (0 silenced).",
+        "System check identified no issues (2 silenced).",
         "https://trail.example.org/api/v1/docs/",
         "200 max-age=31536000",
         "400",

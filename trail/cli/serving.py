@@ -32,7 +32,7 @@ def serve(host: str, listener: socket.socket, *, with_demo: bool, server: WebSer
         if with_demo:
             _show_demo(services)
         say(f"Serving on {services.url}. Ctrl-C stops everything.")
-        services.wait(_tend_jobs)
+        services.wait(jobs.tend)
 
 
 def serve_web(host: str, listener: socket.socket, *, server: WebServer | None = None) -> None:
@@ -46,13 +46,7 @@ def work() -> None:
     schedules.install()
     with running("", None) as services:
         log.info("Working")
-        services.wait(_tend_jobs)
-
-
-def _tend_jobs(restarted: bool) -> None:
-    """Sooner than the sweep would. Workers that stopped may have taken the only task with them."""
-    if jobs.recover_stranded() or restarted:
-        jobs.wake()
+        services.wait(jobs.tend)
 
 
 def _show_demo(services: Services) -> None:

@@ -2,12 +2,13 @@
 
 import os
 
+from tenants.turns import THREADS
 from trail.runtime import child
 from trail.runtime.environment import count
 from trail.runtime.garbage import collect_between_requests
 
 workers = count("TRAIL_WEB_PROCESSES", 2)
-threads = 4
+threads = THREADS  # most only wait for their turn
 preload_app = True
 limit_request_line = 8190  # its most: a question in the query string may be long
 timeout = 120

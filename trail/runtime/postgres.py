@@ -20,6 +20,8 @@ from trail.runtime.signals import uninterrupted
 NAME = "trail"  # of the database and of its owner
 LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in about 100 bytes
 START_TRIES = 5
+ROOM_TO_START = 64 * 2**20  # bytes: a new cluster, or a few segments of the write-ahead log
+SOCKET = ".s.PGSQL.5432"
 SETTINGS = """
 listen_addresses = ''
 shared_buffers = 256MB
@@ -70,7 +72,7 @@ def database() -> Iterator[str]:
 def revive() -> bool:
     """Start the private server again if it has died. True when it had."""
     data = home() / "postgres" / "data"
-    if os.environ.get("DATABASE_URL") or _serves(data / "postmaster.pid", data):
+    if os.environ.get("DATABASE_URL") or _is_reachable(data):
         return False
     with locked(home() / "postgres.lock"), uninterrupted():
         Cluster().start()
@@ -85,8 +87,20 @@ class Cluster:
         self.account = self._unprivileged_account() if is_root() else None
 
     def start(self) -> None:
-        if self._is_running():
+        if _is_reachable(self.data):
             return
+        self.stop()  # if it runs, something has cleaned its socket away
+        try:
+            self._start()
+        except (OSError, SetupError) as error:
+            if (free := shutil.disk_usage(home()).free) < ROOM_TO_START:
+                raise SetupError(
+                    f"The disk that holds {home()} is full ({free // 2**20} MB are free), so PostgreSQL cannot start. "
+                    "Make room on it, and leave that folder as it is."
+                ) from error
+            raise
+
+    def _start(self) -> None:
         self._own(self.folder)
         self._check_reachable()
         self._own(socket_folder())
@@ -94,7 +108,7 @@ class Cluster:
             self._create()
         self.data.chmod(0o700)  # PostgreSQL insists, and a copy may have lost it
         # After a kill, another program may have the process id that these files name.
-        for stale in (self.data / "postmaster.pid", socket_folder() / ".s.PGSQL.5432.lock"):
+        for stale in (self.data / "postmaster.pid", socket_folder() / f"{SOCKET}.lock"):
             if stale.exists() and not _serves(stale, self.data):
                 stale.unlink()
         (self.data / "trail.conf").write_text(f"{SETTINGS}unix_socket_directories = '\"{socket_folder()}\"'\n")
@@ -151,7 +165,12 @@ class Cluster:
     def _require(self, program: str, *arguments: str, stdin: str = "") -> None:
         done = self._run([str(self.binaries / program), *arguments], cwd=self.folder, stdin=stdin)
         if done.returncode:
-            raise SetupError(f"{program} failed: {done.stderr.strip()} (see {self.folder / 'server.log'})")
+            raise SetupError(f"{program} failed: {done.stderr.strip()}{self._end_of_log()}")
+
+    def _end_of_log(self) -> str:
+        if not (log := self.folder / "server.log").exists():
+            return ""
+        return "\n".join(["", f"{log} ends:", *log.read_text(errors="replace").splitlines()[-3:]])
 
     def _run(self, command: list[str], *, cwd: Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
         return subprocess.run(
@@ -166,6 +185,10 @@ class Cluster:
             extra_groups=[] if self.account else None,
             start_new_session=True,  # Ctrl-C reaches Trail alone, which then stops things in order
         )
+
+
+def _is_reachable(data: Path) -> bool:
+    return _serves(data / "postmaster.pid", data) and (socket_folder() / SOCKET).exists()
 
 
 def _serves(pid_file: Path, data: Path) -> bool:

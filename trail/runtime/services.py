@@ -12,18 +12,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 
-from django.db import DatabaseError, InterfaceError, close_old_connections
+from django.db import DatabaseError, InterfaceError, connection
 
 from trail.runtime import child, postgres
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
-from trail.runtime.web import EVERY_ADDRESS as EVERY_ADDRESS  # programs may import these two from here
 from trail.runtime.web import WebServer, prepared
-from trail.runtime.web import listen as listen
 from trail.runtime.workers import LOST_A_MEMBER
 
 GRACE_SECONDS = 5  # a job that is killed after this runs again once its lease ends
+LOOK_SECONDS, LOOKS_TO_TEND = 0.5, 4
+REVIVING_SECONDS = 10
 WORKERS = "worker cluster"
 # A service that ends by itself this often will not be mended by starting it again.
 MAX_FAILURES, FAILURES_SECONDS = 3, 60
@@ -42,13 +43,19 @@ class Services:
             if process.poll() is not None:
                 raise SetupError(f"The {name} stopped with exit code {process.returncode}.")
 
-    def wait(self, tend: Callable[[bool], None] = lambda restarted: None) -> None:
-        """Start again whatever stops, for ever. `tend` is called at each look, and told whether any had."""
+    def wait(self, tend: Callable[[], None] = lambda: None) -> None:
+        """Start again whatever stops, for ever, and call `tend` now and then."""
         failures: deque[float] = deque(maxlen=MAX_FAILURES)
-        while True:
-            time.sleep(0.5)
+        for look in count():
+            time.sleep(LOOK_SECONDS)
             stopped = {name for name, process in self.processes.items() if process.poll() is not None}
-            if postgres.revive():
+            try:
+                was_revived = postgres.revive()
+            except SetupError as error:  # such as a full disk, which someone may mend while requests get a 503
+                log.error("PostgreSQL has stopped, and cannot be started: %s", error)
+                time.sleep(REVIVING_SECONDS)
+                continue
+            if was_revived:
                 log.warning("PostgreSQL had stopped, and was started again")
                 stopped |= {WORKERS} & self.processes.keys()  # or django-q2 would sleep on its lost connection
             elif any(self.processes[name].returncode not in (-signal.SIGKILL, LOST_A_MEMBER) for name in stopped):
@@ -60,9 +67,11 @@ class Services:
                 with uninterrupted():
                     _stop({name: self.processes[name]})
                     self.processes[name] = self.starters[name]()
-            with suppress(DatabaseError, InterfaceError):  # the next look tries again
-                close_old_connections()
-                tend(bool(stopped))
+            if stopped or look % LOOKS_TO_TEND == 0:
+                try:
+                    tend()
+                except (DatabaseError, InterfaceError):
+                    connection.close()  # the next time connects again
 
 
 @contextmanager

@@ -1,16 +1,17 @@
 """Start the web server. This imports no Django, so that it can load while the command that starts it is loading too."""
 
 import os
+import shutil
 import socket
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
-from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from trail.runtime import child, downloads, environment
-from trail.runtime.folders import SetupError
+from trail.runtime.folders import SetupError, home
 from trail.runtime.signals import uninterrupted
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
@@ -50,8 +51,19 @@ def listen(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
-    with TemporaryDirectory(prefix="trail-metrics-") as metrics, listener:
-        yield WebServer(_announce(host, listener.getsockname()[1]), listener, metrics)
+    port = listener.getsockname()[1]
+    # Not in /tmp, which may be cleaned while Trail runs. The name lets a restart clear what a killed server left.
+    metrics = home() / "metrics" / f"{socket.gethostname()}-{quote(host, safe='')}-{port}"
+    shutil.rmtree(metrics, ignore_errors=True)
+    try:
+        metrics.mkdir(mode=0o700, parents=True)
+    except OSError as error:
+        raise SetupError(f"Cannot write {metrics}: {error.strerror}.") from error
+    try:
+        with listener:
+            yield WebServer(_announce(host, port), listener, str(metrics))
+    finally:
+        shutil.rmtree(metrics, ignore_errors=True)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from trail.runtime import environment, folders, logs, postgres
 from trail.settings.accounts import *  # noqa: F403
@@ -65,6 +66,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "trail.middleware.guard",
+    "trail.middleware.Bounds",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -123,13 +125,16 @@ EMBEDDING_MODEL = None if _embedding_model == "off" else Path(_embedding_model)
 
 ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")
 
+REQUEST_SECONDS = 60
+JOB_SECONDS = 1800
 LEASE_SECONDS = environment.count("TRAIL_LEASE_SECONDS", 30)
-Q_CLUSTER = {
+Q_CLUSTER: dict[str, Any] = {
     "name": "trail",
     "orm": "default",
-    "workers": environment.count("TRAIL_WORKERS", 2),
-    "timeout": 1800,
-    "retry": 1800 * 4,  # must outlast a task's wait in the prefetch queue as well as its run
+    "broker_class": "tenants.broker.Broker",
+    "workers": environment.count("TRAIL_WORKERS", 2) + 1,  # the last is kept for a tenant that has none
+    "timeout": JOB_SECONDS + 120,  # for a job that its own deadline could not stop
+    "retry": JOB_SECONDS * 4,  # must outlast a task's wait in the prefetch queue as well as its run
     "max_rss": 400 * 1024,  # kB. Python cannot return all that a huge file took, so a new worker takes over
     "queue_limit": 1,
     "poll": 0.1,
@@ -145,9 +150,10 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
         "tenants.api.defaults.JsonParser",
-        "rest_framework.parsers.FormParser",
+        "tenants.api.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
+    "DATETIME_FORMAT": None,  # the renderer then writes times in UTC, and not in the tenant's zone
     "URL_FORMAT_OVERRIDE": None,
     "DEFAULT_METADATA_CLASS": None,  # the schema describes the routes
     "DEFAULT_PAGINATION_CLASS": "tenants.api.defaults.Pagination",
