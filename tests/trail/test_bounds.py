@@ -1,9 +1,8 @@
 """No request or job runs without end, and no tenant's requests fill a web process."""
 
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from io import BytesIO
-from itertools import count
 
 import pytest
 from django.db import connection
@@ -100,11 +99,11 @@ def process(monkeypatch):
 
 def fill(process, stack, tenant):
     """How many requests of the tenant can start."""
-    for started in count():
-        try:
+    started = 0
+    with suppress(Busy):
+        while True:
             stack.enter_context(process.turn(tenant))
-        except Busy:
-            break
+            started += 1
     return started
 
 
