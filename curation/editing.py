@@ -18,6 +18,7 @@ from sources.language.terms import name_key, words
 from sources.limits import MAX_TITLE_LENGTH
 from sources.models import Revision, Source
 from sources.queries import READY
+from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from wiki.claims import ShownClaim, disputes, show
@@ -46,7 +47,7 @@ def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Act
         raise Refusal("Only a new or changed claim that conflicts with no other can be corrected first.")
     start = desk.statements(revision)[operation.statement].start
     row = Evidence.objects.filter(opened_by=approved.pk, revision=revision, start=start).last()
-    if not row or row.valid_to <= desk.at.date():
+    if not row or row.valid_to <= days.today(desk.at):
         raise Refusal("This claim is of an edition that no longer applies, so there is nothing to correct.")
     summary = f"Correct a claim on {row.page.title}"
     correction = _propose_text(text, row.page, row.wording.section, row.claim, summary, actor, desk, row.stated_on)
@@ -174,7 +175,7 @@ def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
             "There is nothing to restore: this page's own claims are as they were then, or their source is retracted."
         )
     operation = Operation(Action.RESTORE, page=page.pk, day=at.isoformat(), candidate=restoring.last_change(page.pk))
-    return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {at:%Y-%m-%d %H:%M} UTC", desk, actor)
+    return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
 
 
 def _propose_undo(operations: list[Operation], summary: str, actor: Actor) -> Candidate:

@@ -25,6 +25,7 @@ class Action(StrEnum):
     FILE = "file"  # `answer` becomes a page called `title`
     REVERT = "revert"  # undo `candidate`, or only what it did to `page`
     ERASE = "erase"  # the source's text leaves every table, and the files named in `keys` leave the storage
+    CONCEAL = "conceal"  # the query of a followed address leaves the source's name, which becomes `title`
     LEAD = "lead"  # the draft whose key is in `keys` becomes the lead of `page`
     JUDGE = "judge"  # a model found that the two `rivals`, the earlier first, conflict
     REPEAT = "repeat"  # of the two wordings whose digests are in `keys`, the first only repeats the second

@@ -15,6 +15,7 @@ from curation.matching import Conflict, Side
 from curation.operations import KEEPS_ANCHOR, Action, Operation, Rival
 from sources.dating import Period
 from sources.models import Revision
+from tenants import days
 from wiki.models import Relation, Wording
 
 
@@ -81,4 +82,4 @@ def _settled_pairs(claim_ids: set[int]) -> set[frozenset[int | None]]:
 
 def _from_today(ours: list[Support], theirs: list[Support], desk: Desk) -> set[Outcome]:
     """A conflict that lies wholly in the past is recorded for those days, but is not worth an editor's time."""
-    return {outcome for period, outcome in outcomes(ours, theirs) if period.end > desk.at.date()}
+    return {outcome for period, outcome in outcomes(ours, theirs) if period.end > days.today(desk.at)}

@@ -8,7 +8,7 @@ from django.db.models import Max, Sum
 from curation.assisted.progress import follow_up
 from curation.desk import Desk
 from curation.models import Candidate
-from tenants import jobs
+from tenants import days, jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import current_tenant_id, local_setting
@@ -43,7 +43,7 @@ def render_some(end: int) -> Rendered:
 
 def log_some(rendered: Rendered, end: int, desk: Desk) -> None:
     """The trigger lets nothing but the log in meanwhile."""
-    moment = Moment(None, desk.at.date())
+    moment = Moment(None, days.today(desk.at))
     if waiting := list(Unlogged.objects.filter(page__any=rendered.pages)):
         if (rendered.moment, rendered.progress) == (moment, _progress()):
             shown = {pk: rendered.pages[pk] for pk in sorted({row.page_id for row in waiting})}

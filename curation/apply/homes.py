@@ -11,6 +11,7 @@ from curation.models import Decision
 from sources.language.names import is_acronym, is_generic, link_key
 from sources.language.terms import name_key
 from sources.models import Revision
+from tenants import days
 from wiki.clocks import Moment
 from wiki.models import Evidence, Page
 from wiki.pages import successor
@@ -61,7 +62,7 @@ def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page
     rows = Evidence.objects.filter(page=page, closed_at=None)
     if rows.filter(source=revision.source_id).exists():
         return page
-    others = rows.filter(valid_to__gt=change.at.date()).count()
+    others = rows.filter(valid_to__gt=days.today(change.at)).count()
     if others >= MAX_OWN_CLAIMS:  # many sources with one title
         return _page_titled(f"{title} ({revision.source.name})", revision, change, parent=parent or page)
     if not others and name_key(page.title) == key and page.title != title:

@@ -6,6 +6,7 @@ from curation import matching
 from curation.compiler.precedence import Outcome, outcomes
 from curation.models import Decision
 from sources.dating import Period
+from tenants import days
 from wiki.claims import disputes
 from wiki.clocks import Moment
 from wiki.models import Evidence, Relation
@@ -26,7 +27,7 @@ def resolve(change: Change) -> None:
             wanted.remove(identity)
         else:
             gone.append(relation)
-    shown_differently = _shown_differently(gone, wanted, Moment(None, change.at.date()))
+    shown_differently = _shown_differently(gone, wanted, Moment(None, days.today(change.at)))
     Relation.objects.filter(pk__any=[relation.pk for relation in gone]).update(closed_at=change.at)
     Relation.objects.bulk_create(
         Relation(kind=kind, claim_id=claim, other_id=other, valid_from=start, valid_to=end, recorded_at=change.at)

@@ -63,7 +63,7 @@ def reversal_of(operation: Operation) -> Reversal:
     then, now = (
         {pk: row for pk, row in evidence.load(rows).items() if (row.source, row.claim) in touched}
         for rows in (
-            related.filter(Moment(undone.applied_at, undone.applied_at.date()).recorded),
+            related.filter(Moment.at(undone.applied_at).recorded),
             related.filter(closed_at=None),
         )
     )

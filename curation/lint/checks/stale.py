@@ -36,26 +36,26 @@ def _waiting_changes(moment: Moment) -> Iterator[Found]:
     since = dict(
         pending.filter(changeset__created_at__lt=timezone.now() - LONG_WAIT).values_list("pk", "changeset__created_at")
     )
-    held = {
-        claim: since[pk].date() for claim, pk in holds.filter(candidate__in=since).values_list("claim", "candidate")
-    }
+    held = {claim: since[pk] for claim, pk in holds.filter(candidate__in=since).values_list("claim", "candidate")}
     by_page = defaultdict(set)
     for claim, page, slug, title in (
         in_force(moment).filter(claim__in=held).values_list("claim", "page", "page__slug", "page__title")
     ):
         by_page[page, slug, title].add(claim)
     for (page, slug, title), claims in sorted(by_page.items()):
-        day = min(held[claim] for claim in claims)
+        first = min(held[claim] for claim in claims)
+        day = timezone.localdate(first)
         summary = f"{title} shows {counted(len(claims), 'claim')} for which a change has awaited review since {day}."
-        yield Found(("waiting", slug, str(day)), summary, page=page, claim=min(claims))
+        # A key holds the day in UTC, so that a change of zone does not raise a dismissed finding again.
+        yield Found(("waiting", slug, str(first.date())), summary, page=page, claim=min(claims))
 
 
 def _unreachable_addresses() -> Iterator[Found]:
     is_published = Exists(Revision.objects.filter(source=OuterRef("source"), status__in=READY))
     for address in WebAddress.objects.filter(is_published, failing_since__lt=timezone.now() - LONG_FAILURE):
-        day = f"{address.failing_since:%Y-%m-%d}"
+        day = timezone.localdate(address.failing_since)
         summary = f"{address.source} has not been refreshed from its address since {day}. {address.error}"
-        yield Found(("address", day), summary, source=address.source_id)
+        yield Found(("address", f"{address.failing_since:%Y-%m-%d}"), summary, source=address.source_id)
 
 
 def _overtaken_answers(moment: Moment) -> Iterator[Found]:
@@ -85,8 +85,8 @@ def _old_editions(moment: Moment) -> Iterator[Found]:
             yield Found(("failed", latest.number), summary, source=source.pk)
         elif latest.uploaded_at < timezone.now() - OLD and not source.review_on and uses[source.pk] >= RELIED_ON:
             summary = (
-                f"{source.name} was last revised on {latest.uploaded_at:%Y-%m-%d} and has no review date, yet "
-                f"{counted(uses[source.pk], 'answer')} rested on it in the last {RECENT_DAYS} days."
+                f"{source.name} was last revised on {timezone.localdate(latest.uploaded_at)} and has no review date, "
+                f"yet {counted(uses[source.pk], 'answer')} rested on it in the last {RECENT_DAYS} days."
             )
             yield Found(("old", latest.number), summary, source=source.pk)
 
