@@ -1,15 +1,15 @@
 """Embeddings for a tenant's texts. With no model, search runs on words alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.conf import settings
 
 from sources.digests import digest
-from sources.language.embeddings import DIMENSIONS, MODEL_NAME, embedder
+from sources.language.embeddings import DIMENSIONS, MODEL_NAME, Embedder, embedder, if_loadable
 from sources.models import Embedding
 from tenants.batches import batched
 from tenants.counting import rough_count
-from tenants.scope import tenant_scope
+from tenants.scope import current_tenant_id, tenant_scope
 from tenants.sql import rows
 
 BATCH = 512  # stored as it goes, so that a retry pays for nothing twice
@@ -29,13 +29,12 @@ WHERE id = ANY(ARRAY(SELECT id FROM sources_embedding WHERE NOT in_graph LIMIT %
 """
 BY_SCAN = "SELECT key FROM sources_embedding ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s"
 BY_GRAPH = f"""
-SELECT key FROM (
-    SELECT key, vector FROM sources_embedding WHERE NOT in_graph
-    UNION ALL (
-        SELECT key, vector FROM sources_embedding WHERE in_graph
-        ORDER BY binary_quantize(vector)::bit({DIMENSIONS}) <~> binary_quantize(%(vector)s::halfvec) LIMIT %(wide)s
-    )
-) AS near ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s
+WITH by_signs AS (
+    SELECT key, vector FROM sources_embedding WHERE in_graph
+    ORDER BY binary_quantize(vector)::bit({DIMENSIONS}) <~> binary_quantize(%(vector)s::halfvec) LIMIT %(wide)s
+)
+SELECT key FROM (SELECT key, vector FROM sources_embedding WHERE NOT in_graph UNION ALL TABLE by_signs) AS near
+WHERE (SELECT count(*) FROM by_signs) = %(wide)s ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s
 """
 # Row-level security filters after the index, which must therefore go on until it has enough of this tenant's rows.
 TUNING = "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', %s, true)"
@@ -45,35 +44,45 @@ def vector_key(text: str) -> str:
     return digest(MODEL_NAME, text)
 
 
+def usable_model() -> Embedder | None:
+    return if_loadable(embedder, settings.EMBEDDING_MODEL)
+
+
 def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
     """Store a vector for each text that has none. Slow: call it outside a transaction."""
-    if not settings.EMBEDDING_MODEL:
+    if not (model := usable_model()):
         return
     wanted = {vector_key(text): text for text in texts}
     with tenant_scope(tenant_id):
         stored = set(Embedding.objects.filter(key__any=wanted).values_list("key", flat=True))
-    missing = sorted(wanted.keys() - stored)  # one order for all writers, so that none deadlock
-    for keys in batched(missing, BATCH):
-        vectors = embedder(settings.EMBEDDING_MODEL).embed([wanted[key] for key in keys])
+    for keys in batched(sorted(wanted.keys() - stored), BATCH):
+        vectors = model.embed([wanted[key] for key in keys])
         with tenant_scope(tenant_id):
-            count = rough_count(Embedding)
-            rows(STORE, [tenant_id, count >= SCANNED, keys, [_literal(vector) for vector in vectors]])
-            if count >= 2 * SCANNED:  # searches use the graph now, so the first vectors move in, a few at a time
-                rows(JOIN_GRAPH, [len(keys)])
+            store(dict(zip(keys, vectors, strict=True)))
+
+
+def store(vectors: Mapping[str, list[float]]) -> None:
+    keys, count = sorted(vectors), rough_count(Embedding)  # one order for all writers, so that none deadlock
+    rows(STORE, [current_tenant_id(), count >= SCANNED, keys, [_literal(vectors[key]) for key in keys]])
+    if count >= 2 * SCANNED:  # searches use the graph now, so the first vectors move in, a few at a time
+        rows(JOIN_GRAPH, [len(keys)])
 
 
 def nearest(vector: str, limit: int) -> list[str]:
     """The keys of the tenant's texts that are most like a vector."""
     wide = OVERSAMPLING * limit
-    if wide > WIDEST_SEARCH or rough_count(Embedding) < 2 * SCANNED:
-        return [key for (key,) in rows(BY_SCAN, {"vector": vector, "limit": limit})]
-    rows(TUNING, [str(wide)])
-    return [key for (key,) in rows(BY_GRAPH, {"vector": vector, "limit": limit, "wide": wide})]
+    if wide <= WIDEST_SEARCH and rough_count(Embedding) >= 2 * SCANNED:
+        rows(TUNING, [str(wide)])
+        # The index gives up after `hnsw.max_scan_tuples` rows, whoever they belong to. If too few of them were this
+        # tenant's, the query returns nothing. Such a tenant is small beside the others, and so is quick to scan.
+        if found := rows(BY_GRAPH, {"vector": vector, "limit": limit, "wide": wide}):
+            return [key for (key,) in found]
+    return [key for (key,) in rows(BY_SCAN, {"vector": vector, "limit": limit})]
 
 
 def question_vector(question: str) -> str | None:
     """A vector as PostgreSQL reads it."""
-    return _literal(embedder(settings.EMBEDDING_MODEL).embed([question])[0]) if settings.EMBEDDING_MODEL else None
+    return _literal(model.embed([question])[0]) if (model := usable_model()) else None
 
 
 def _literal(vector: list[float]) -> str:

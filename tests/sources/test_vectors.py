@@ -1,5 +1,6 @@
 from sources import vectors
 from sources.models import Embedding
+from tenants.scope import local_setting
 
 FIRST = ["The pharmacy opens at nine.", "Vans are washed weekly."]
 LATER = ["Flights are booked a month ahead.", "The canteen serves soup.", "Passwords expire yearly."]
@@ -28,3 +29,13 @@ def test_a_tenants_first_vectors_join_the_graph_once_it_is_searched(team, embedd
         assert vectors.nearest(vectors.question_vector("When does the chemist open?"), 1) == [
             vectors.vector_key(FIRST[0])
         ]
+
+
+def test_a_tenant_is_not_lost_among_the_others_in_the_graph(new_team, embeddings, monkeypatch):
+    monkeypatch.setattr(vectors, "SCANNED", 0)
+    small, large = new_team(), new_team()
+    vectors.embed_missing(small.tenant.pk, FIRST + LATER)
+    vectors.embed_missing(large.tenant.pk, [f"Chemist number {n} opens at nine." for n in range(200)])
+    with small.scope(), local_setting("hnsw.max_scan_tuples", "5"), local_setting("enable_sort", "off"):
+        question = vectors.question_vector("When does chemist number 7 open?")
+        assert vectors.nearest(question, 1) == [vectors.vector_key(FIRST[0])]

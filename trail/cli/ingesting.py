@@ -20,6 +20,7 @@ from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import counted, say
 from wiki.clocks import Moment, in_force, live_pages
+from wiki.vectors import queue_if_missing
 
 POLL_SECONDS = 0.1
 
@@ -98,6 +99,8 @@ def walk(folder: Path) -> Iterator[Path]:
 
 
 def wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None] | None) -> None:
+    with tenant_scope(tenant.pk):
+        queue_if_missing()  # there may be no server to do it
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True)) as progress:
         bar = progress.add_task("Compiling", total=len(revisions))

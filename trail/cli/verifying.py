@@ -1,3 +1,4 @@
+import os
 from itertools import islice
 
 from sources.models import Revision
@@ -5,6 +6,7 @@ from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import counted, say
 from wiki.models import Event, Evidence
+from wiki.vectors import count_missing
 from wiki.verify import problems
 
 MAX_PROBLEMS = 100
@@ -15,7 +17,14 @@ def verify(tenant: Tenant) -> bool:
         found = list(islice(problems(), MAX_PROBLEMS))
         checked = {"revision": Revision.objects, "citation": Evidence.objects, "event": Event.objects}
         counts = ", ".join(counted(rows.count(), noun) for noun, rows in checked.items())
+        # Not a problem of the record: nothing is lost, and they come back by themselves.
+        missing = 0 if os.environ.get("TRAIL_EMBEDDING_MODEL") == "off" else count_missing()
     for problem in found:
         say(problem, err=True)
     say(f"Not sound: {counted(len(found), 'problem')} shown." if found else f"Sound: {counts}.")
+    if missing:
+        say(
+            f"Missing: {counted(missing, 'vector')}. Trail fills them in once it has the embedding model, "
+            "and answers by words alone until then."
+        )
     return not found

@@ -15,7 +15,13 @@ from trail.mcp.client import call
 from wiki.computing.query import SCHEMA
 
 Json = dict[str, Any]
-AsOf = Annotated[str | None, Field(description="An ISO timestamp: what the wiki said then. By default, now.")]
+AsOf = Annotated[
+    str | None,
+    Field(
+        description="An ISO timestamp: what the wiki said then. By default, now. "
+        "A bare date is the end of that day, in the organisation's time zone."
+    ),
+]
 ValidOn = Annotated[str | None, Field(description="An ISO date: what applied on that day. By default, today.")]
 
 INSTRUCTIONS = """Trail is a wiki compiled from an organisation's documents, in which every claim cites its source.

@@ -12,7 +12,7 @@ from tenants.actors import Actor
 from wiki import claims
 from wiki.ask import choosing, raw
 from wiki.ask.hits import Hit
-from wiki.ask.question import Question
+from wiki.ask.question import Question, put
 from wiki.ask.ranking import Ranked, matches, rank
 from wiki.ask.retrieval import FETCH, Retrieval
 from wiki.claims import ShownClaim
@@ -63,7 +63,11 @@ def ask(
     budget: int | None = None,
 ) -> Reply:
     """Evidence is cut at `limit` claims and `budget` words, but always holds all that the answer cites."""
-    question = Question.of(text)
+    return put(text, lambda question: _answer(question, moment, actor, limit, budget))
+
+
+def _answer(question: Question, moment: Moment, actor: Actor, limit: int, budget: int | None) -> Reply:
+    text = question.text
     ranked = rank(Retrieval(question, moment))
     support = choosing.support(ranked, question)
     answer = Answer(question=text, as_of=moment.as_of, valid_on=moment.valid_on, asked_by=actor.name, claims=[])
@@ -101,12 +105,14 @@ def search(query: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[Sh
 
 
 def search_hits(query: str, moment: Moment, *, wanted: int = FETCH) -> list[Hit]:
-    return matches(Retrieval(Question.of(query), moment, breadth=min(max(wanted, LEAST_BREADTH), FETCH)))
+    breadth = min(max(wanted, LEAST_BREADTH), FETCH)
+    return put(query, lambda question: matches(Retrieval(question, moment, breadth)))
 
 
 def evidence_for(question: str, moment: Moment, *, limit: int) -> list[ShownClaim]:
     """The claims that `ask` would give as evidence. Nothing is recorded."""
-    return claims_of([found.hit for found in rank(Retrieval(Question.of(question), moment))[:limit]], moment)
+    ranked = put(question, lambda asked: rank(Retrieval(asked, moment)))
+    return claims_of([found.hit for found in ranked[:limit]], moment)
 
 
 def claims_of(hits: list[Hit], moment: Moment) -> list[ShownClaim]:

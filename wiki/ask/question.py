@@ -1,28 +1,32 @@
 """What a question asks for: its terms, its meaning, and the kind of value that would answer it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from typing import TypeVar
 
 import regex
 from django.conf import settings
 
+from sources.language.embeddings import if_loadable
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS, WANTED_KINDS
 from sources.language.english.words import STOP_WORDS
 from sources.language.other_languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS
 from sources.language.terms import stem, terms, words
-from sources.language.thesaurus import thesaurus
+from sources.language.thesaurus import Thesaurus, thesaurus
 from sources.language.values import find_values
-from sources.vectors import question_vector
+from sources.vectors import question_vector, usable_model
 from tenants.errors import Refusal
+from wiki.vectors import MissingVectors, queue_filling
 
 MAX_QUESTION_LENGTH = 2000
 MAX_TERMS = 60
 ASSUMED_CLAIMS = 100  # in a wiki of three claims, a word in one of them is not common
 ASKING = regex.compile(f"{ASKING_PHRASE}|{UNSPACED_QUESTION_WORDS}", regex.I)
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -50,17 +54,31 @@ class Question:
             kind for cue, kinds in WANTED_KINDS.items() if regex.search(cue, text, regex.I) for kind in kinds
         )
         is_latin = len(regex.findall(r"\p{Latin}", text)) * 2 >= len(regex.findall(r"\p{L}", text))
-        model = settings.EMBEDDING_MODEL if is_latin and not foreign_words else None
-        related = _Related(model, [word for word in words(text) if stem(word) in content]) if model else {}
-        return cls(text, content, related, wants, question_vector(text), bool(model))
+        is_english = is_latin and not foreign_words
+        table = if_loadable(thesaurus, settings.EMBEDDING_MODEL) if is_english and usable_model() else None
+        related = _Related(table, [word for word in words(text) if stem(word) in content]) if table else {}
+        return cls(text, content, related, wants, question_vector(text), bool(table))
+
+
+def put(text: str, search: Callable[[Question], Found]) -> Found:
+    """Search for a question. If that meets a text which has no vector yet, search again as if there were no model.
+
+    Such a text would otherwise count as unrelated, and lose to a worse one that has its vector.
+    """
+    question = Question.of(text)
+    try:
+        return search(question)
+    except MissingVectors:
+        queue_filling()
+        return search(replace(question, related={}, vector=None, is_understood=False))
 
 
 class _Related(Mapping[str, Mapping[str, float]]):
     """Worked out on another thread, while the question is embedded and its nearest vectors are found."""
 
-    def __init__(self, model: Path, asked: list[str]) -> None:
+    def __init__(self, table: Thesaurus, asked: list[str]) -> None:
         beside = ThreadPoolExecutor(1)
-        self._alike = beside.submit(thesaurus(model).related_to_each, asked)
+        self._alike = beside.submit(table.related_to_each, asked)
         beside.shutdown(wait=False)
 
     @cached_property

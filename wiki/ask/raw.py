@@ -12,6 +12,7 @@ from wiki.ask.question import Question, rarity_of
 from wiki.claims import Citation
 from wiki.clocks import Moment, in_force
 from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording
+from wiki.vectors import MissingVectors
 
 FETCH = 50
 
@@ -60,7 +61,10 @@ def passages(question: Question, moment: Moment) -> list[Passage]:
     )
     meaning = {pk: 0.0 for (pk,) in rows(BY_WORDS, [list(rarity), list(rarity.values()), revisions, FETCH])}
     if question.vector:
-        meaning |= dict(rows(BY_MEANING, [question.vector, revisions, list(meaning), 2 * FETCH]))
+        measured = dict(rows(BY_MEANING, [question.vector, revisions, list(meaning), 2 * FETCH]))
+        if meaning.keys() - measured.keys():
+            raise MissingVectors
+        meaning |= measured
     share: dict[int, float] = defaultdict(float)
     for pk, term in postings.filter(excerpt__in=meaning).values_list("excerpt", "term"):
         share[pk] += rarity[term] / sum(rarity.values())

@@ -18,6 +18,7 @@ from wiki.ask.question import Question
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
 from wiki.reusing import IDS, KEYS, Reused, any_like, set_to
+from wiki.vectors import MissingVectors
 
 FETCH = 100  # by each of words and meaning
 MAX_FETCH = 20_000
@@ -29,9 +30,11 @@ SHARING = """
 SELECT wanted, ARRAY(SELECT wording_id FROM wiki_mention WHERE key = wanted LIMIT %s) FROM unnest(%s::text[]) AS wanted
 """
 # Each piece of evidence that is wanted and in force, with the question's terms that it has, and its cosine.
+# The cosine is null when a vector is missing. An erased wording has no key, and needs none.
 HITS = """
 SELECT standing.*, text, title, stored_frame::text, found.terms, found.weights,
-    (SELECT -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = vector_key)
+    CASE vector_key WHEN '' THEN 0
+        ELSE (SELECT -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = vector_key) END
 FROM ({in_force}) AS standing (id, claim, wording, page, revision, block, start, "end"), LATERAL (
     SELECT text, title, stored_frame, vector_key FROM wiki_wording WHERE id = wording OFFSET 0
 ) AS worded, LATERAL (
@@ -102,11 +105,15 @@ class Retrieval:
             *map(array, ranges),
             array(list(self.hits)),
         ]
+        lacks_vectors = False
         for *place, text, title, frame, found, weights, cosine in arriving(query, parameters):
             opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
             match = self.matcher.match(zip(found or (), weights or (), strict=True))
             fields: Any = *place, text, opens_source, _frame(frame), match, max(0.0, cosine or 0)
             self.hits[place[0]] = Hit(*fields)
+            lacks_vectors |= cosine is None
+        if lacks_vectors and self.question.vector:
+            raise MissingVectors
 
     def pages_named(self) -> dict[int, str]:
         """The pages that the question names, each with its key."""

@@ -7,12 +7,15 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 
+from tenants import deadlines
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.api.serializers import ClocksSerializer, moment_of
 from wiki.vault.exporting import download
 from wiki.views.parameters import Clocks
+
+SECONDS = 30 * 60  # it renders every page
 
 
 class VaultViewSet(TenantViewSet):
@@ -22,11 +25,13 @@ class VaultViewSet(TenantViewSet):
     @action(detail=False)
     def vault(self, request: Request) -> FileResponse:
         """The wiki as an Obsidian vault, in a ZIP archive."""
+        deadlines.allow(SECONDS)
         return download(moment_of(validated(ClocksSerializer, request.query_params)), self.key.tenant.slug)
 
 
 @require_safe
 def _download(request: MemberRequest) -> FileResponse:
+    deadlines.allow(SECONDS)
     return download(Clocks.of(request).moment, request.tenant.slug)
 
 

@@ -36,7 +36,7 @@ class Sandbox:
         self._lock = threading.Lock()
         self._deadline = 0.0
 
-    def read(self, name: str, data: bytes, locale: str = "en-US") -> Document:
+    def read(self, name: str, data: bytes, locale: str = "") -> Document:
         with self._lock:
             try:
                 reply, contents = self._exchange({"name": name, "locale": locale}, data)
