@@ -27,7 +27,7 @@ def read_revision(job: Job, *others: Job) -> None:
     for revision in revisions:
         try:
             with revision.file.open() as file:
-                document = sandbox.read(revision.source.name, file.read(), revision.tenant.locale)
+                document = sandbox.read(revision.source.name, file.read(), revision.tenant.locale, tenant=job.tenant_id)
         except Unreadable as cause:
             unreadable[revision.pk] = str(cause)
             continue

@@ -98,7 +98,7 @@ def _download(address: WebAddress, is_lost: bool) -> Edition | None:
         headers[header] = fetched.headers.get(header, "")
     name = address.source.name if address.source else _name_for(address, headers)
     content = _in_a_known_encoding(fetched.content, headers)
-    document = sandbox.read(name, content, address.tenant.locale)
+    document = sandbox.read(name, content, address.tenant.locale, tenant=address.tenant_id)
     is_web_page = headers.get_content_type() in WEB_PAGES and not content.startswith((b"%PDF", b"PK"))
     new = outline(document, content, is_web_page=is_web_page)
     good = Outline(**address.last_good) if address.last_good else None

@@ -1,4 +1,4 @@
-"""Reads files in a process of their own, so that one that hangs, crashes or eats memory harms nothing else."""
+"""Reads files in a process of their own, so that one that hangs, crashes or subverts its parser harms nothing else."""
 
 import atexit
 import os
@@ -21,7 +21,7 @@ _PIECE = 2**16
 
 
 class Sandbox:
-    """Keeps its process between files, as an import may be thousands of small ones."""
+    """Keeps its process between one tenant's files, as an import may be thousands of small ones."""
 
     def __init__(
         self,
@@ -33,11 +33,15 @@ class Sandbox:
         self.memory, self.cpu_seconds, self.seconds = memory, cpu_seconds, seconds
         self.process: subprocess.Popen[bytes] | None = None
         self._owner = os.getpid()
+        self._tenant: int | None = None
         self._lock = threading.Lock()
         self._deadline = 0.0
 
-    def read(self, name: str, data: bytes, locale: str = "") -> Document:
+    def read(self, name: str, data: bytes, locale: str = "", *, tenant: int | None = None) -> Document:
         with self._lock:
+            if tenant != self._tenant:  # a reader that one tenant's file has subverted must see no other's
+                self.stop()
+                self._tenant = tenant
             try:
                 reply, contents = self._exchange({"name": name, "locale": locale}, data)
             except (EOFError, BrokenPipeError, TimeoutError) as error:
@@ -79,6 +83,7 @@ class Sandbox:
             "-m",
             f"{__name__}.child",
             *map(str, (self._owner, self.memory, self.cpu_seconds)),
+            os.environ.get("TRAIL_HOME", ""),
         ]
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _FRUGAL
         self.process = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""The reader's process: caps itself, then answers one file after another."""
+"""The reader's process: confines and caps itself, then answers one file after another."""
 
 import math
 import os
@@ -9,17 +9,20 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from sources.document import Unreadable
 from sources.limits import megabytes
 from sources.readers import read
 from sources.readers.sandbox import wire
+from sources.readers.sandbox.confinement import confine
 
 _LARGE_FILE_SECONDS = 2
 
 
-def main(parent: int, memory: int, cpu_seconds: int) -> None:
+def main(parent: int, memory: int, cpu_seconds: int, home: str) -> None:
+    confine(Path(home).resolve() if home else None)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not pass for a reply
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
@@ -74,4 +77,4 @@ def _end_with(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(int(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), sys.argv[4])
