@@ -15,7 +15,7 @@ from curation.lint.report import MAX_LISTED, Found, quoted
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS
 from sources.language.terms import stem, terms, words
 from wiki.ask import choosing, raw
-from wiki.ask.question import Question
+from wiki.ask.question import Question, put
 from wiki.ask.ranking import rank
 from wiki.ask.retrieval import Retrieval
 from wiki.clocks import Moment
@@ -79,10 +79,13 @@ def _ask_the_same(a: frozenset[str], b: frozenset[str]) -> bool:
 
 def _is_covered(text: str, moment: Moment) -> bool:
     """Whether it would be answered now. This stores no answer and calls no model."""
-    question = Question.of(text)
+    return put(text, lambda question: _has_answer(question, moment))
+
+
+def _has_answer(question: Question, moment: Moment) -> bool:
     support = choosing.support(rank(Retrieval(question, moment)), question)
     return bool(
         support >= choosing.ENOUGH
         or choosing.best_passages(raw.passages(question, moment), question, against=support)
-        or compute(text, moment, unreviewed_changes=False)
+        or compute(question.text, moment, unreviewed_changes=False)
     )
