@@ -3,26 +3,29 @@
 import secrets
 from datetime import timedelta
 
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
+from django.db import transaction
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from tenants import actions
+from tenants import actions, mail
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Invitation, Membership, Role, Tenant, User
 from tenants.scope import lock, tenant_scope
 
+FOLLOWED = "invitation"  # in the session: the slug and token of the link that the visitor followed
 LIFE = timedelta(days=7)
 MAX_A_DAY = 200  # anyone can sign up, and must not be able to send mail without end
 
 
+@transaction.atomic
 def invite(
     inviter: Membership, email: str, role: Role, *, actor: Actor, within: Role, request: HttpRequest
 ) -> Invitation:
-    """Mail a link. Inviting an address again ends its earlier link."""
+    """Mail a link. Inviting an address again ends its earlier link, unless the mail fails: then nothing changes."""
     actions.require_reach(within, role)
     tenant, email, token = inviter.tenant, actions.clean_email(email), secrets.token_urlsafe(32)
     lock("invitations")
@@ -37,10 +40,7 @@ def invite(
     actor.signs(invitation).save()
     link = request.build_absolute_uri(reverse("invitation", args=[tenant.slug, token]))
     text = render_to_string("tenants/invitation.txt", {"invitation": invitation, "tenant": tenant, "link": link})
-    try:
-        send_mail(f"Join {tenant.name} on Trail", text, None, [email])
-    except OSError as error:
-        raise Refusal(f"The mail server did not take the invitation ({type(error).__name__}).") from error
+    mail.send(EmailMessage(f"Join {tenant.name} on Trail", text, to=[email]))
     return invitation
 
 
@@ -50,15 +50,16 @@ def withdraw(invitation: Invitation, *, actor: Actor) -> None:
 
 def find(slug: str, token: str) -> Invitation | None:
     """The invitation, unless it has expired or whoever sent it could send it no longer."""
-    if not (tenant := Tenant.objects.filter(slug=slug).first()):
+    if not (tenant := Tenant.objects.filter(slug=slug, state=Tenant.State.OPEN).first()):
         return None
     with tenant_scope(tenant.pk):
         found = Invitation.objects.filter(digest=actions.key_digest(token)).select_related("tenant").first()
-    if not found or found.has_expired:
-        return None
-    inviter = tenant.memberships.filter(user__email=found.invited_by).first()
-    is_backed = inviter and all(Role(inviter.role).includes(role) for role in (Role.ADMIN, Role(found.role)))
-    return found if is_backed else None
+    return found if found and found.status == "open" else None
+
+
+def followed_in(request: HttpRequest | None) -> Invitation | None:
+    followed = request.session.get(FOLLOWED) if request else None
+    return find(*followed) if followed else None
 
 
 def accept(invitation: Invitation, user: User) -> None:

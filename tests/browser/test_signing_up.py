@@ -19,10 +19,13 @@ def mailed_link(server, address):
 def test_an_organisation_signs_up_and_its_invited_editor_approves_a_change(server, new_page):
     slug = f"acme-{secrets.token_hex(3)}"
     founder, colleague = f"founder@{slug}.example.org", f"colleague@{slug}.example.org"
-    owner = new_page()
+    owner = new_page(timezone_id="Asia/Calcutta", locale="en-IN")
     owner.goto("/")
     assert_accessible(owner)
     owner.get_by_role("link", name="Sign up").click()
+    expect(owner.get_by_label("Time zone")).to_have_value(re.compile("Asia/(Calcutta|Kolkata)"))
+    expect(owner.get_by_label("Locale")).to_have_value("en-IN")
+    assert_accessible(owner)
     owner.get_by_label("Organisation").fill(slug)
     owner.get_by_label("Email").fill(founder)
     owner.get_by_label("Password").fill(PASSWORD)

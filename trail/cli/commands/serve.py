@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 import click
 
 from trail.cli.common import address_options, explained, started
-from trail.runtime import environment
+from trail.runtime import account_options, environment
 from trail.runtime.signals import interrupt_on_endings
 from trail.runtime.web import WebServer, listen, loading
 
@@ -14,8 +14,10 @@ from trail.runtime.web import WebServer, listen, loading
 def _starting(host: str, port: int) -> Iterator[WebServer]:
     interrupt_on_endings()
     # The port is taken first, so that a busy one is reported before anything is downloaded or migrated.
-    with explained(), listen(host, port) as listener, loading(host, listener) as server, started():
-        yield server
+    with explained(), listen(host, port) as listener:
+        account_options.require_choices(listener.getsockname()[0])
+        with loading(host, listener) as server, started():
+            yield server
 
 
 def _serve(host: str, port: int, *, with_demo: bool) -> None:

@@ -1,58 +1,28 @@
 """Signing up and in, through django-allauth's own views."""
 
-import re
 import secrets
-import time
 from datetime import timedelta
 
 import lxml.html
 import pytest
-from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
-from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
-from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
 
 from tenants import actions
 from tenants.models import Invitation, Role, Tenant, User
+from tests.tenants.accounts.steps import (
+    PASSWORD,
+    code,
+    invite,
+    landing,
+    link_in,
+    reset,
+    sign_in,
+    sign_up,
+    with_password,
+)
 from trail.cli import tenancy
-
-PASSWORD = "correct horse battery"
-
-
-@pytest.fixture(autouse=True)
-def quick_and_unthrottled(database, settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    cache.clear()
-
-
-@pytest.fixture
-def email():
-    return f"{secrets.token_hex(4)}@example.org"
-
-
-def link_in(message):
-    return re.search(r"http://testserver(/\S+)", message.body)[1]
-
-
-def landing(response):
-    return response.wsgi_request.path
-
-
-def sign_up(client, email, organisation="Acme"):
-    return client.post("/sign-up/", {"organisation": organisation, "email": email, "password1": PASSWORD}, follow=True)
-
-
-def sign_in(client, email, password=PASSWORD, **fields):
-    return client.post("/sign-in/", {"login": email, "password": password, **fields}, follow=True)
-
-
-def with_password(user):
-    user.set_password(PASSWORD)
-    user.save()
-    EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
-    return user
 
 
 def test_signing_up_makes_a_tenant_once_the_address_is_verified(email, mailoutbox, settings):
@@ -65,7 +35,8 @@ def test_signing_up_makes_a_tenant_once_the_address_is_verified(email, mailoutbo
     tenant = Tenant.objects.get(name=name)
     assert (landing(arrived), tenant.slug[:5]) == (f"/t/{tenant.slug}/", "uber-")
     assert list(tenant.memberships.values_list("user__email", "role")) == [(email, "owner")]
-    assert tenant.quotas == settings.SIGN_UP_QUOTAS != {}
+    assert (tenant.time_zone, tenant.locale) == ("Pacific/Honolulu", "en-GB")
+    assert tenant.quotas == settings.SIGN_UP_QUOTAS and tenant.quotas["tokens"] == 0
     assert landing(sign_in(Client(), email)) == f"/t/{tenant.slug}/"
     assert Tenant.objects.filter(name=name).count() == 1
 
@@ -78,7 +49,7 @@ def test_signing_up_under_a_known_address_neither_says_so_nor_takes_the_account(
 
 def test_two_organisations_of_one_name_get_two_slugs(team):
     client, name = team.browser(), secrets.token_hex(4)
-    made = [client.post("/accounts/organisations/", {"organisation": name}).url for _ in range(2)]
+    made = [client.post("/accounts/organisations/", {"organisation": name, "time_zone": "UTC"}).url for _ in range(2)]
     assert made == [f"/t/{name}/", f"/t/{name}-2/"]
 
 
@@ -92,7 +63,7 @@ def test_closed_sign_up_makes_neither_accounts_nor_tenants(team, email, settings
 @pytest.mark.parametrize(("wanted", "reached"), [("/t/{}/log/", "/t/{}/log/"), ("//example.org/", "/t/{}/")])
 def test_signing_in_leads_to_the_page_that_was_wanted_if_it_is_ours(team, wanted, reached):
     user, wanted, reached = with_password(team.owner.user), wanted.format(team.slug), reached.format(team.slug)
-    by_link = Client().get(actions.sign_in_path(user), {"next": wanted}, follow=True)
+    by_link = Client().post(actions.sign_in_path(user), query_params={"next": wanted}, follow=True)
     assert by_link.redirect_chain[-1][0] == sign_in(Client(), user.email, next=wanted).redirect_chain[-1][0] == reached
 
 
@@ -105,18 +76,14 @@ def test_guessing_a_password_is_throttled(team):
 
 def test_someone_whom_the_operator_added_can_set_a_password_by_mail(team, mailoutbox):
     client, email = Client(), team.owner.user.email
-    client.post("/accounts/password/reset/", {"email": email})
-    form = client.get(link_in(mailoutbox[0])).url
-    client.post(form, {"password1": PASSWORD, "password2": PASSWORD})
-    sign_in(client, email)
-    client.post(link_in(mailoutbox[-1]))
+    assert '<a href="/sign-in/">Sign in</a> with the new one' in reset(client, mailoutbox, email).text
     assert landing(sign_in(client, email)) == f"/t/{team.slug}/"
 
 
 def test_a_password_chosen_for_an_unverified_address_ends_when_its_holder_arrives(team, email):
     sign_up(Client(), email)
     member = actions.add_member(team.tenant, email, Role.ADMIN)
-    assert landing(Client().get(actions.sign_in_path(member.user), follow=True)) == f"/t/{team.slug}/"
+    assert landing(Client().post(actions.sign_in_path(member.user), follow=True)) == f"/t/{team.slug}/"
     assert landing(sign_in(Client(), email)) == "/sign-in/"
 
 
@@ -127,26 +94,21 @@ def test_a_second_factor_guards_passwords_and_links_until_the_operator_resets_it
     screen = lxml.html.fromstring(client.get("/accounts/2fa/totp/activate/").content)
     secret = screen.get_element_by_id("authenticator_secret").value
 
-    def code(steps_ahead):
-        return {"code": format_hotp_value(hotp_value(secret, int(time.time()) // 30 + steps_ahead))}
-
-    client.post("/accounts/2fa/totp/activate/", code(0))
+    client.post("/accounts/2fa/totp/activate/", code(secret))
     assert Authenticator.objects.filter(user=user, type="totp").exists()
 
     user.refresh_from_db()
-    assert landing(Client().get(actions.sign_in_path(user), follow=True)) == "/accounts/2fa/authenticate/"
+    assert landing(Client().post(actions.sign_in_path(user), follow=True)) == "/accounts/2fa/authenticate/"
     client = Client()
     assert landing(sign_in(client, user.email)) == "/accounts/2fa/authenticate/"
-    assert landing(client.post("/accounts/2fa/authenticate/", code(100), follow=True)) == "/accounts/2fa/authenticate/"
-    assert landing(client.post("/accounts/2fa/authenticate/", code(1), follow=True)) == f"/t/{team.slug}/"
+    assert (
+        landing(client.post("/accounts/2fa/authenticate/", code(secret, 100), follow=True))
+        == "/accounts/2fa/authenticate/"
+    )
+    assert landing(client.post("/accounts/2fa/authenticate/", code(secret, 1), follow=True)) == f"/t/{team.slug}/"
 
     tenancy.reset_second_factor(team.slug, None)
     assert landing(sign_in(Client(), user.email)) == f"/t/{team.slug}/"
-
-
-def invite(team, mailoutbox, email, role="editor"):
-    team.post("invitations/", email=email, role=role)
-    return link_in(mailoutbox[-1])
 
 
 def test_an_invitation_lets_a_newcomer_in_even_when_sign_up_is_closed(team, email, mailoutbox, settings):
@@ -189,10 +151,55 @@ def test_an_invitation_ends(team, email, mailoutbox, ending):
     assert Client().post(link).status_code == 404
 
 
-def test_a_mail_server_that_refuses_leaves_no_invitation(team, email, monkeypatch):
-    def refuse(*arguments):
-        raise ConnectionRefusedError
+def test_sign_up_is_not_locked_to_an_invitation_that_was_begun(team, email, mailoutbox):
+    link, client, other = invite(team, mailoutbox, email), Client(), f"other.{email}"
+    assert email in client.post(link, follow=True).text
+    assert email not in client.get("/sign-up/").text
+    sign_up(client, other)
+    assert mailoutbox[-1].to == [other]
+    assert landing(client.post(link, follow=True)) == "/sign-up/"
+    assert landing(sign_up(client, email)) == f"/t/{team.slug}/"
 
-    monkeypatch.setattr("tenants.invitations.send_mail", refuse)
-    assert "mail server did not take" in team.send("post", "invitations/", email=email, role="reader").json()["detail"]
-    assert team.all("invitations/") == []
+
+@pytest.mark.parametrize("is_open", [True, False])
+def test_sign_up_is_offered_only_while_it_is_open(settings, email, mailoutbox, is_open):
+    settings.SIGN_UP_IS_OPEN = is_open
+    Client().post("/accounts/password/reset/", {"email": email})
+    texts = [Client().get(path).text for path in ("/sign-in/", "/accounts/login/")] + [mailoutbox[0].body]
+    assert ["/sign-up/" in text for text in texts] == [is_open] * 3
+
+
+def test_opening_a_link_neither_spends_it_nor_signs_anyone_in(team, email, mailoutbox):
+    sign_up(Client(), email)
+    Client().post("/accounts/password/reset/", {"email": team.owner.user.email})
+    invite(team, mailoutbox, f"other.{email}")
+    sign_in_link = actions.sign_in_path(team.owner.user)
+    for link in [sign_in_link, *map(link_in, mailoutbox)] * 2:
+        preview = Client()
+        assert preview.head(link, follow=True).status_code == 200
+        assert '<form method="post"' in " ".join(preview.get(link, follow=True).text.split())
+        assert "_auth_user_id" not in preview.session
+    assert Client(enforce_csrf_checks=True).post(sign_in_link).status_code == 403
+    assert landing(Client().post(sign_in_link, follow=True)) == f"/t/{team.slug}/"
+    assert Client().post(sign_in_link).status_code == 403
+
+
+def test_a_further_organisation_is_asked_for_its_time_zone_and_locale(team):
+    client, name = team.browser(), secrets.token_hex(4)
+    refused = client.post("/accounts/organisations/", {"organisation": name, "locale": "de-DE"})
+    form = next(form for form in lxml.html.fromstring(refused.content).forms if "locale" in form.fields)
+    assert (refused.status_code, form.fields["organisation"], form.fields["locale"]) == (400, name, "de-DE")
+    client.post(form.action, {**form.fields, "time_zone": "Europe/Berlin"})
+    assert Tenant.objects.values_list("time_zone", "locale").get(slug=name) == ("Europe/Berlin", "de-DE")
+
+
+@pytest.mark.parametrize("wrong", [{"time_zone": ""}, {"time_zone": "Mars/Olympus"}, {"locale": "xx-YY"}])
+def test_signing_up_needs_a_real_time_zone_and_locale(email, wrong):
+    assert landing(sign_up(Client(), email, **wrong)) == "/sign-up/"
+    assert not User.objects.filter(email=email).exists()
+
+
+def test_whoever_was_not_asked_for_a_time_zone_is_told_which_applies(email, mailoutbox):
+    client = Client()
+    client.post("/sign-up/", {"organisation": "Acme", "email": email, "password1": PASSWORD})
+    assert "counts its days in UTC" in client.post(link_in(mailoutbox[0]), follow=True).text
