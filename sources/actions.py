@@ -16,7 +16,7 @@ from sources.models import ERASED_FOLDER, Chunk, Revision, Source, Status
 from sources.usage import require_room
 from tenants import bulk, jobs
 from tenants.actors import Actor
-from tenants.errors import Refusal, StorageFailure
+from tenants.errors import Refusal
 from tenants.models import Job
 from tenants.scope import current_tenant_id, lock
 
@@ -140,10 +140,7 @@ def stored_name(tenant_id: int, checksum: str) -> str:
 def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **fields: Any) -> Revision:
     require_room(len(content), is_new_source=number == 1)
     checksum = sha256(content)
-    try:
-        stored = default_storage.save(stored_name(current_tenant_id() or 0, checksum), ContentFile(content))
-    except OSError as error:
-        raise StorageFailure(f"The file could not be stored ({error.strerror}). Send it again later.") from error
+    stored = default_storage.save(stored_name(current_tenant_id() or 0, checksum), ContentFile(content))
     return Revision.objects.create(
         source=source, number=number, file=stored, sha256=checksum, size=len(content), uploaded_by=actor.name, **fields
     )

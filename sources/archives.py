@@ -10,7 +10,7 @@ from sources.document import Document
 from sources.models import Revision, Source, Status
 from tenants import jobs
 from tenants.actors import Actor
-from tenants.errors import Refusal, StorageFailure
+from tenants.errors import Outage, Refusal
 from tenants.scope import tenant_scope
 
 RETRACT_JOB = "curation.tasks.retract_source"
@@ -27,7 +27,7 @@ def upload_members(archive: Revision, document: Document) -> list[str]:
                 if Revision.objects.filter(pk=archive.pk, status=Status.QUEUED).exists():
                     name, file = f"{archive.source.name}/{path}", io.BytesIO(content)
                     upload(name, file, actor=actor, effective_on=archive.given_date, compile=archive.compile)
-        except StorageFailure:
+        except Outage:
             raise  # the file is not at fault, so it must not be left out
         except Refusal as refusal:
             notes.append(f"{path[:200]} was left out: {refusal}")

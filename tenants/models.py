@@ -17,10 +17,11 @@ models.ForeignObject.register_lookup(AnyOf)
 
 class Tenant(models.Model):
     class State(models.TextChoices):
-        """Outside `open`, it has no members, and the database's guards let its rows be moved in or out."""
+        """While it is `importing` or `deleting`, the database's guards let its rows be moved in or out."""
 
         OPEN = "open"
         IMPORTING = "importing"
+        CLOSED = "closed"  # deleted, but it can still be taken back
         DELETING = "deleting"
 
     slug = models.SlugField(unique=True)
@@ -36,11 +37,18 @@ class Tenant(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    deletes_at = models.DateTimeField(null=True, blank=True, help_text="When a closed tenant is deleted for good.")
     quotas = models.JSONField(default=dict, blank=True, help_text="Limits by name. What is absent has none.")
-    history = HistoricalRecords(excluded_fields=["state", "earliest_day"])
+    history = HistoricalRecords(excluded_fields=["state", "deletes_at", "earliest_day"])
 
     def __str__(self) -> str:
         return self.name
+
+
+class RetiredSlug(models.Model):
+    """That of a deleted tenant. No sign-up gets it, or old links and bookmarks would lead to a stranger."""
+
+    digest = models.CharField(max_length=64, unique=True)  # so that the name itself is gone
 
 
 class TenantOwned(models.Model):
@@ -154,13 +162,42 @@ class Invitation(TenantOwned):
         """It lapses while whoever sent it could not send it again."""
         if self.expires_at <= timezone.now():
             return "expired"
-        sender = Membership.objects.filter(tenant=self.tenant_id, user__email=self.invited_by).first()
+        members = Membership.objects.filter(tenant=self.tenant_id, tenant__state=Tenant.State.OPEN)
+        sender = members.filter(user__email=self.invited_by).first()
         is_backed = sender and all(Role(sender.role).includes(role) for role in (Role.ADMIN, Role(self.role)))
         return "open" if is_backed else "lapsed"
 
     @property
     def has_expired(self) -> bool:
         return self.expires_at <= timezone.now()
+
+
+class AuditEntry(TenantOwned):
+    """Something that the audit log must show, and that leaves no other record."""
+
+    class Kind(models.TextChoices):
+        ACCOUNT = "account"
+        ADDRESS = "address"
+        API_KEY = "api_key"
+        ERASURE = "erasure"
+        EXPORT = "export"
+        FINDING = "finding"
+        LINT = "lint"
+        MODEL = "model"
+        OPERATOR = "operator"
+        SOURCE = "source"
+        TENANT = "tenant"
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.TextField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    action = models.CharField(max_length=40)
+    subject = models.TextField(blank=True)
+    source = models.BigIntegerField(null=True, blank=True, help_text="The id of the source that it is about.")
+    details = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "kind", "at", "id"], name="audit_entry_time")]
 
 
 class RequestCount(TenantOwned):

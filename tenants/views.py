@@ -13,8 +13,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
+from tenants import turns
 from tenants.actors import Actor
-from tenants.errors import Refusal
+from tenants.errors import Outage, Refusal
 from tenants.models import Membership, Role, Tenant
 from tenants.scope import tenant_scope
 
@@ -48,11 +49,14 @@ def member_view(needed: Role) -> Callable[[View], View]:
             )
             request.membership = membership
             request.is_editor, request.is_admin = role.includes(Role.EDITOR), role.includes(Role.ADMIN)
+            turns.take(membership.tenant_id)
             try:
                 with tenant_scope(membership.tenant_id):
                     return view(request, **arguments)
             except Refusal as refusal:
                 if request.method != "POST":
+                    if isinstance(refusal, Outage):
+                        raise
                     return render(request, "refused.html", {"cause": refusal}, status=400)
                 messages.error(request, str(refusal))
                 return back(request)

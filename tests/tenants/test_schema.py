@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("database")
 CONTROL_TABLES = {
     *("tenants_tenant", "tenants_user", "tenants_membership", "tenants_apikey", "tenants_job"),
     *("tenants_historicalmembership", "tenants_historicalapikey", "tenants_historicaltenant", "tenants_cache"),
+    "tenants_retiredslug",
     *("account_emailaddress", "account_emailconfirmation", "mfa_authenticator"),
     *("socialaccount_socialaccount", "socialaccount_socialapp", "socialaccount_socialtoken"),
     *("tenants_user_groups", "tenants_user_user_permissions", "auth_group", "auth_group_permissions"),

@@ -19,6 +19,7 @@ SECRET_COLUMNS = {"llm.Endpoint.secret"}
 CANDIDATE, CLAIM, PAGE = "curation.Candidate", "wiki.Claim", "wiki.Page"
 IN_ANY_TABLE = {"opened_by": {"": CANDIDATE}, "closed_by": {"": CANDIDATE}}
 EMBEDDED_IDS = {
+    "tenants.AuditEntry.source": {"": "sources.Source"},
     "wiki.Event.candidate": {"": CANDIDATE},
     "wiki.Unlogged.candidate": {"": CANDIDATE},
     "wiki.Hold.candidate": {"": CANDIDATE},
