@@ -36,9 +36,24 @@ async def search(query: str, limit: int = 10, as_of: AsOf = None, valid_on: Vali
     return await call("GET", "search/", q=query, limit=limit, as_of=as_of, valid_on=valid_on)
 
 
-async def read_page(slug: str, as_of: AsOf = None, valid_on: ValidOn = None) -> Json:
-    """Read a page as Markdown, with its links and backlinks. [[slug|title]] is a link, and {#claim-…} an anchor."""
-    return await call("GET", f"pages/{_segment(slug)}/", as_of=as_of, valid_on=valid_on)
+async def read_page(
+    slug: str,
+    as_of: AsOf = None,
+    valid_on: ValidOn = None,
+    offset: Annotated[int, Field(ge=0, description="The `next_offset` of the part before.")] = 0,
+    limit: Annotated[int | None, Field(ge=1, description="The most characters of Markdown. By default, all.")] = None,
+) -> Json:
+    """Read a page as Markdown, with its links and backlinks. [[slug|title]] is a link, and {#claim-…} an anchor.
+
+    A page can be long. To read it in parts, give a `limit` such as 20000, and go on until `next_offset` is null.
+    """
+    page = await call("GET", f"pages/{_segment(slug)}/", as_of=as_of, valid_on=valid_on)
+    whole = page["markdown"]
+    end = len(whole) if limit is None else offset + limit
+    if end < len(whole):  # at the end of a line if there is one, so that no claim is parted from its anchor
+        end = whole.rfind("\n", offset, end) + 1 or end
+    next_offset = end if end < len(whole) else None
+    return page | {"markdown": whole[offset:end], "total_characters": len(whole), "next_offset": next_offset}
 
 
 async def ask(question: str, limit: int = 10, as_of: AsOf = None, valid_on: ValidOn = None) -> Json:
@@ -87,7 +102,8 @@ def _segment(name: str) -> str:
 def server() -> MCPServer:
     made = MCPServer("trail", instructions=INSTRUCTIONS, version=version("trail"), log_level=None, subscriptions=False)
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    proposes = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+    # A revision or an edit can take claims out of the wiki, and the policy may apply it at once.
+    proposes = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
     for reading in (search, read_page, ask, run_query):
         made.add_tool(reading, annotations=reads)
     for proposing in (add_source, propose_edit):

@@ -47,12 +47,21 @@ async def drive_every_tool(connection):
         while not (found := (await use("search", query="parking"))["results"]):
             await asyncio.sleep(0.2)
         assert found[0]["citations"][0]["quote"] == "Staff parking costs $4 a day."
-        assert found[0]["anchor"] in (await use("read_page", slug=found[0]["page"]))["markdown"]
+        page = await use("read_page", slug=found[0]["page"])
+        assert found[0]["anchor"] in page["markdown"] and page["next_offset"] is None
+        parts, offset = [], 0
+        while offset is not None:
+            part = await use("read_page", slug=found[0]["page"], offset=offset, limit=70)
+            parts, offset = [*parts, part["markdown"]], part["next_offset"]
+        assert "".join(parts) == page["markdown"] and len(parts) > 1
+        assert all(len(part) <= 70 and part.endswith("\n") for part in parts)
         assert "$4" in (await use("ask", question="What does staff parking cost?"))["answer"]
         assert (await use("run_query", query={"operation": "sum", "table": "Fees", "column": "Price"}))["value"] == 42
         edit = await use("propose_edit", action="correct", target=found[0]["anchor"], text="Parking costs $5 a day.")
         assert edit["status"] == "pending"
-        assert used == {tool.name for tool in (await client.list_tools()).tools}
+        tools = (await client.list_tools()).tools
+        assert used == {tool.name for tool in tools}
+        assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"add_source", "propose_edit"}
 
 
 def test_every_tool_works_over_stdio_with_no_server(new_team):
