@@ -6,6 +6,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -31,6 +32,12 @@ class RuleSerializer(serializers.Serializer):
     page = serializers.CharField(default=None, allow_null=True, help_text="A slug.")
 
 
+class SwitchField(serializers.BooleanField):
+    """Left out of a form, it stays as it is. DRF's own field takes that for an unticked box, and turns it off."""
+
+    default_empty_html = empty
+
+
 class PolicySerializer(serializers.Serializer):
     preset = serializers.ChoiceField(Preset.choices, required=False)
     rules = serializers.ListField(
@@ -39,8 +46,8 @@ class PolicySerializer(serializers.Serializer):
     protected_pages = serializers.ListField(
         child=serializers.CharField(), required=False, max_length=1000, help_text="Slugs. Changes to these always wait."
     )
-    second_editor = serializers.BooleanField(required=False, help_text="The proposer may not approve.")
-    raw_answers = serializers.BooleanField(required=False, help_text="Search-only sources may answer, as `raw`.")
+    second_editor = SwitchField(required=False, help_text="The proposer may not approve.")
+    raw_answers = SwitchField(required=False, help_text="Search-only sources may answer, as `raw`.")
     promote_after = serializers.IntegerField(
         required=False, min_value=0, max_value=10**6, help_text="Compile one after this many answers. 0: never."
     )

@@ -19,7 +19,10 @@ from wiki.models import Claim, Evidence
 class UploadSerializer(serializers.Serializer):
     file = serializers.FileField(allow_empty_file=True)
     name = serializers.CharField(
-        required=False, max_length=MAX_NAME_LENGTH, help_text="By default the file's. A known name makes a revision."
+        default="",
+        allow_blank=True,
+        max_length=MAX_NAME_LENGTH,
+        help_text="By default the file's. A known name makes a revision.",
     )
     effective_on = serializers.DateField(required=False, allow_null=True)
     compile = serializers.BooleanField(default=True)

@@ -18,6 +18,7 @@ from sources.actions import upload
 from sources.downloads import as_attachment
 from sources.models import Revision, Source
 from tenants.api.base import TenantViewSet, validated
+from tenants.errors import Refusal
 from tenants.models import Role
 
 
@@ -38,7 +39,9 @@ class SourceViewSet(TenantViewSet):
     def create(self, request: Request) -> Response:
         """Upload a file. It is read and compiled by a job."""
         fields = validated(serializers.UploadSerializer, request.data)
-        name = fields.get("name") or fields["file"].name
+        if len(request.FILES.getlist("file")) > 1:
+            raise Refusal("A request takes one file. Send each on its own, or all of them in a ZIP archive.")
+        name = fields["name"] or fields["file"].name
         revision = upload(
             naming.free_name(name) if fields["separate"] else name,
             fields["file"],

@@ -59,8 +59,8 @@ def paste(request: MemberRequest) -> HttpResponse:
 @form_view(Role.EDITOR)
 def revise(request: MemberRequest, pk: int) -> HttpResponse:
     source, fields = get_object_or_404(Source, pk=pk), cleaned(UploadForm, request.POST)
-    if not (files := request.FILES.getlist("files")):
-        raise Refusal("Choose a file.")
+    if len(files := request.FILES.getlist("files")) != 1:
+        raise Refusal("Choose one file.")
     fields |= {"existing": "revision", "search_only": not source.revisions.latest("number").compile}
     receipt = _store([(source.name, files[0])], fields, request.actor)
     if receipt.refusals:
@@ -72,6 +72,7 @@ def revise(request: MemberRequest, pk: int) -> HttpResponse:
 def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Actor) -> Receipt:
     began, receipt = timezone.now(), Receipt()
     options = {"actor": actor, "effective_on": fields["effective_on"], "compile": not fields["search_only"]}
+    taken: set[int] = set()  # sources. A second file for one of them would withdraw all that the first says
     # In order of name, since each takes its name's lock and two uploads must not wait for each other.
     for at, (name, file) in sorted(enumerate(files), key=lambda numbered: numbered[1][0]):
         try:
@@ -80,12 +81,15 @@ def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Ac
                 if known and not fields["existing"] and not _is_sent_again(known, name, file):
                     receipt.questions.append({"file": at, "name": name, "source": known.name})
                     continue
+                if known and known.pk in taken and fields["existing"] == "revision":
+                    raise Refusal(f"Another of these files is already the next revision of {known.name}.")
                 if known:
                     name = naming.free_name(name) if fields["existing"] == "separate" else known.name
                 stored = actions.upload(name, file, **options)
         except Refusal as refusal:
             receipt.refusals.append(str(refusal) if name in str(refusal) else f"{name[:80]}: {refusal}")
         else:
+            taken.add(stored.source_id)
             is_new = stored.uploaded_at >= began or stored.status == Status.QUEUED
             receipt.queued, receipt.unchanged = receipt.queued + is_new, receipt.unchanged + (not is_new)
     return receipt

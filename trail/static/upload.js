@@ -110,6 +110,9 @@
   async function answer(existing) {
     const boxes = byId("question").querySelectorAll("input");
     const ticked = asked.filter((_, at) => boxes[at].checked);
+    // They may be sent in different parts, so the server cannot always see this.
+    const twice = ticked.find((item, at) => ticked.findIndex(({ source }) => source === item.source) < at);
+    if (twice && existing === "revision") return showTrouble(`Only one file can be the next revision of ${twice.source}. Untick the others.`);
     asked = asked.filter((item) => !ticked.includes(item));
     for (const fields of new Set(existing ? ticked.map((item) => item.fields) : [])) {
       const items = ticked.filter((item) => item.fields === fields);
