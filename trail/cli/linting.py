@@ -36,6 +36,7 @@ def run_lint(tenant: Tenant) -> None:
     while job.status in jobs.ACTIVE:
         if not jobs.run_next(tenant.pk):
             time.sleep(POLL_SECONDS)
-        job.refresh_from_db()
+        with tenant_scope(tenant.pk):
+            job = runs().latest("id")
     if job.status == Job.Status.FAILED:
         raise Refusal(f"Lint stopped on an error ({job.error}). The log has the details.")
