@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Kind, Status
@@ -60,7 +61,7 @@ def growth() -> list[tuple[date, int]]:
         for at, count in (
             rows.values_list(column).annotate(count=Count("*")).order_by()
         ):  # one apply's rows share a time
-            steps[at.date()] += sign * count
+            steps[timezone.localdate(at)] += sign * count
     return list(zip(sorted(steps), accumulate(steps[day] for day in sorted(steps)), strict=True))
 
 

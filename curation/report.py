@@ -55,7 +55,7 @@ class Entry:
 def decisions(
     source: Source | None = None, since: date | None = None, until: date | None = None
 ) -> QuerySet[Candidate]:
-    """Oldest first. Both days are included, in UTC."""
+    """Oldest first. Both days are included, in the tenant's time zone."""
     found = Candidate.objects.filter(status__in=DECIDED)
     found = found.exclude(kind__in=[Kind.REAFFIRM, Kind.TOPIC])
     if source:

@@ -1,6 +1,6 @@
 """When a revision applies: the date that it states, and its place among its source's other revisions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -8,8 +8,10 @@ import regex
 
 from sources.document import Document
 from sources.language.dates import parse_date
-from sources.language.english.effect import DOCUMENT_TAKES_EFFECT, EFFECTIVE_LABEL, FRONT_MATTER_KEYS
+from sources.language.english.effect import DOCUMENT_TAKES_EFFECT, EFFECTIVE_LABEL, FRONT_MATTER_KEYS, MADE_KEYS
+from sources.readers.grid import customs
 
+MADE = "date made"
 OPENING_BLOCKS = 15  # further down, an "effective" date belongs to a clause and not to the document
 LONGEST_LABEL_VALUE = 24
 
@@ -35,35 +37,70 @@ class Period(NamedTuple):
         return [part for part in (self & Period(end=other.start), self & Period(start=other.end)) if part]
 
 
+class Stated(NamedTuple):
+    """A date that a document gives itself."""
+
+    origin: str  # "front matter" or "text" for its effective date, or MADE
+    readings: list[date]  # two, in order, if nothing shows whether the day or the month comes first
+    needs_locale: bool
+
+
+def own_date(document: Document, text: str, locale: str) -> Stated | None:
+    for origin, written in _labelled(document):
+        both = [day for day_first in (False, True) if (day := parse_date(written, day_first=day_first))]
+        if plain := parse_date(written):
+            return Stated(origin, [plain], needs_locale=False)
+        if both:
+            shown = customs.shown_in(customs.DATES, "\n".join([*(value for _, value in document.front_matter), text]))
+            custom = customs.of_locale(customs.DATES, locale) if shown is None else shown
+            return Stated(origin, sorted(both) if custom is None else [both[custom]], needs_locale=shown is None)
+    return None
+
+
 def stated_date(document: Document) -> tuple[date, str] | None:
-    """The effective date that a document gives itself, and where: "front matter" or "text"."""
-    for wanted in FRONT_MATTER_KEYS:
-        for key, value in document.front_matter:
-            if regex.sub(r"[\W_]", "", key) == wanted and (day := parse_date(value)):
-                return day, "front matter"
+    stated = own_date(document, "", "")
+    return (
+        (stated.readings[0], stated.origin) if stated and len(stated.readings) == 1 and stated.origin != MADE else None
+    )
+
+
+def _labelled(document: Document) -> Iterator[tuple[str, str]]:
+    """Text that may begin with the document's date, the surest first."""
+    yield from (("front matter", value) for value in values_of(FRONT_MATTER_KEYS, document.front_matter))
     for block in document.blocks[:OPENING_BLOCKS]:
         label = regex.match(EFFECTIVE_LABEL, block.text, regex.I)
         if not label or len(block.text) - label.end() > LONGEST_LABEL_VALUE:
             label = regex.search(DOCUMENT_TAKES_EFFECT, block.text, regex.I)
-        if label and (day := parse_date(block.text[label.end() :])):
-            return day, "text"
-    return None
+        if label:
+            yield "text", block.text[label.end() :]
+    yield from ((MADE, value) for value in values_of(MADE_KEYS, document.front_matter))
+
+
+def values_of(keys: Sequence[str], front_matter: Sequence[Sequence[str]]) -> list[str]:
+    return [value for wanted in keys for key, value in front_matter if regex.sub(r"[\W_]", "", key) == wanted]
 
 
 class Edition(NamedTuple):
     id: int  # ascending in upload order
-    effective_on: date | None
-    uploaded_on: date
+    starts_on: date | None  # None if it gives no day on which it takes effect
+    undated_from: date  # where it then stands among the others
+    says_when_made: bool = False
 
 
 def periods(editions: Iterable[Edition]) -> dict[int, Period]:
     """Each edition applies until the next one does. One that a later upload of the same date replaces gets no days."""
-    uploads = sorted(editions)
-    starts = sorted((e.effective_on or (date.min if e is uploads[0] else e.uploaded_on), e.id) for e in uploads)
+    if not (uploads := sorted(editions)):
+        return {}
+    first = uploads[0]
+    starts = sorted(
+        (e.starts_on or (date.min if e is first and not e.says_when_made else e.undated_from), e.id) for e in uploads
+    )
+    if not first.starts_on:  # so the source has always applied, in its earliest edition
+        starts = [(date.min if start == starts[0][0] else start, edition) for start, edition in starts]
     ends = [*(start for start, _ in starts[1:]), date.max]
-    return {edition: Period(start, end) for (start, edition), end in zip(starts, ends, strict=False)}
+    return {edition: Period(start, end) for (start, edition), end in zip(starts, ends, strict=True)}
 
 
-def first_period(effective_on: date | None) -> Period:
+def first_period(starts_on: date | None) -> Period:
     """The days on which a source's only revision applies."""
-    return periods([Edition(0, effective_on, date.min)])[0]
+    return Period(starts_on or date.min)

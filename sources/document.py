@@ -73,6 +73,14 @@ class Member(NamedTuple):
     content: bytes | None  # None if it cannot be read
 
 
+class Doubt(NamedTuple):
+    """A column whose dates or numbers can be read in two ways, for all that its file shows."""
+
+    kind: str  # "dates" or "numbers"
+    column: str  # its name, or else its place from 1
+    as_written: tuple[str, ...] = ()  # the numbers that were left open. Beside them, a respelled 1.234 looks the same
+
+
 @dataclass(frozen=True)
 class Block:
     kind: Kind
@@ -96,6 +104,7 @@ class Document:
     parts: tuple[Part, ...] = ()
     members: tuple[Member, ...] = ()
     named_by_file: bool = False  # its headings are not its title
+    doubts: tuple[Doubt, ...] = ()
 
 
 def place(number: int, unit: str, parts: Sequence[Sequence[Any]]) -> str:

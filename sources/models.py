@@ -1,4 +1,5 @@
 from bisect import bisect_right
+from datetime import date
 
 from django.contrib.postgres.indexes import OpClass
 from django.db import models
@@ -11,9 +12,11 @@ from sources.chunking import Passage
 from sources.document import Block, Kind, Link, place
 from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
+from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned
 
 ERASED_FOLDER = "(erased)"
+UNRECORDED = "default"  # as a revision's locale: it was read as en-US, which was then every tenant's default
 SIGNS = Cast(models.Func("vector", function="binary_quantize"), BitField(length=DIMENSIONS))
 
 
@@ -51,7 +54,7 @@ UNFINISHED = (Status.QUEUED, Status.COMPILING)
 
 class RevisionManager(models.Manager["Revision"]):
     def get_queryset(self) -> models.QuerySet["Revision"]:
-        return super().get_queryset().defer("text", "marks", "parts")
+        return super().get_queryset().defer("text", "marks", "parts", "doubts")
 
 
 class Revision(TenantOwned):
@@ -62,6 +65,9 @@ class Revision(TenantOwned):
         FRONT_MATTER = "front matter"
         TEXT = "text"
         EDITOR = "editor"
+        # With these, it has no effective date.
+        MADE = "date made"
+        UNRESOLVED = "unresolved"
 
     source = models.ForeignKey(Source, related_name="revisions", **WITHIN_TENANT)
     number = models.PositiveIntegerField()
@@ -72,6 +78,10 @@ class Revision(TenantOwned):
     given_date = models.DateField(null=True, blank=True, help_text="The effective date given with the upload.")
     uploaded_by = models.CharField(max_length=300)
     uploaded_at = models.DateTimeField(default=timezone.now)
+    ingested_from = models.TextField(
+        blank=True, default="", db_default="", help_text="The file that `trail ingest` read."
+    )
+    undated_from = models.DateField(default=days.today, help_text="The day that stands in for an effective date.")
     status = models.CharField(max_length=12, choices=Status, default=Status.QUEUED)
     error = models.TextField(blank=True)
 
@@ -83,7 +93,9 @@ class Revision(TenantOwned):
     marks = models.JSONField(default=list, help_text="Pairs of an offset and the unit that starts there.")
     parts = models.JSONField(default=list, help_text="Sheets, chapters and attachments: base, name and unit.")
     notes = models.JSONField(default=list)
-    stated_on = models.DateField(null=True, blank=True, help_text="The effective date that the file states.")
+    doubts = models.JSONField(default=list, help_text="What the file alone leaves open: kind, column and cells.")
+    locale = models.CharField(max_length=10, blank=True, default=UNRECORDED, help_text="That it was read with.")
+    stated_on = models.DateField(null=True, blank=True, help_text="The date that the file gives itself.")
     effective_on = models.DateField(null=True, blank=True)
     effective_origin = models.CharField(max_length=12, choices=DateOrigin, blank=True)
 
@@ -93,10 +105,22 @@ class Revision(TenantOwned):
         constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_revision_a_number")]
         indexes = [models.Index(fields=["tenant"], condition=models.Q(status="search_only"), name="search_only")]
 
+    @property
+    def starts_on(self) -> date | None:
+        """The day before which it does not apply, even as its source's only revision."""
+        has_a_start = self.effective_origin not in ("", self.DateOrigin.MADE)
+        return self.effective_on or (self.undated_from if has_a_start else None)
+
     def locate(self, offset: int) -> str:
         """Where a byte of the text stands in the original: "page 3", "sheet Fees, row 40"."""
         at = bisect_right(self.marks, offset, key=lambda mark: mark[0])
         return place(self.marks[at - 1][1], self.unit, self.parts) if at else ""
+
+    def unit_at(self, offset: int) -> str:
+        """What is counted in the part of the file that holds a byte of the text."""
+        at = bisect_right(self.marks, offset, key=lambda mark: mark[0])
+        within = bisect_right(self.parts, self.marks[at - 1][1], key=lambda part: part[0]) if at else 0
+        return self.parts[within - 1][2] if within else self.unit
 
 
 class Chunk(TenantOwned):

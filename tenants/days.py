@@ -9,26 +9,31 @@ from typing import Any
 from django.utils import timezone
 
 # A scope selects this in the statement that opens it, with the tenant's id for the parameter, and passes it to `of`.
-SETTINGS = "(SELECT ARRAY[time_zone, locale] FROM tenants_tenant WHERE id = %s)"
+SETTINGS = "(SELECT ARRAY[time_zone, locale, to_char(earliest_day, 'YYYY-MM-DD')] FROM tenants_tenant WHERE id = %s)"
 
 _locale: ContextVar[str] = ContextVar("locale", default="")
+_earliest_day: ContextVar[date] = ContextVar("earliest day", default=date.min)
 
 
 @contextmanager
 def of(settings: Any) -> Iterator[None]:
     """Keep a tenant's calendar for this block. A tenant that has been deleted has no settings."""
-    zone, locale = settings or ("UTC", "")
-    token = _locale.set(locale)
+    zone, locale, earliest = settings or ("UTC", "", None)
+    tokens = _locale.set(locale), _earliest_day.set(date.fromisoformat(earliest) if earliest else date.min)
     try:
         with timezone.override(zone):
             yield
     finally:
-        _locale.reset(token)
+        _locale.reset(tokens[0])
+        _earliest_day.reset(tokens[1])
 
 
 def today(now: datetime | None = None) -> date:
-    """The tenant's day. Store it with whatever must remember it, since the tenant's zone can change."""
-    return timezone.localdate(now)
+    """The tenant's day. Store it with whatever must remember it, since the tenant's zone can change.
+
+    A change of zone never takes it back past the day on which an undated revision began to apply.
+    """
+    return max(timezone.localdate(now), _earliest_day.get())
 
 
 def locale() -> str:
@@ -52,6 +57,11 @@ def in_any_zone(at: datetime) -> set[date]:
 
 def shown(at: datetime) -> str:
     """A time for people, with its zone: "3 Mar 2025, 14:30 HST"."""
+    day = timezone.localdate(at)
+    return f"{day.day} {day:%b %Y}, {time_shown(at)}"
+
+
+def time_shown(at: datetime) -> str:
     at = timezone.localtime(at)
     zone = at.tzname() or ""
-    return f"{at.day} {at:%b %Y, %H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
+    return f"{at:%H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"

@@ -1,13 +1,13 @@
 """The two clocks, and the one query that every read goes through."""
 
-import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime
 from functools import lru_cache
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from tenants import days
 from wiki.models import Alias, Evidence, Filing, Mention, Page, Relation
 
 ADDRESS = "/"  # opens the key of a link to a source. Such a link is followed, but gathers no claims
@@ -22,7 +22,8 @@ class Moment:
 
     @classmethod
     def at(cls, as_of: datetime | None = None, valid_on: date | None = None) -> "Moment":
-        return cls(as_of, valid_on or (as_of or timezone.now()).astimezone(UTC).date())
+        """Call it inside a scope, which knows the tenant's day."""
+        return cls(as_of, valid_on or (timezone.localdate(as_of) if as_of else days.today()))
 
     @property
     def recorded(self) -> Q:
@@ -33,11 +34,6 @@ class Moment:
     @property
     def holds(self) -> Q:
         return self.recorded & Q(valid_from__lte=self.valid_on, valid_to__gt=self.valid_on)
-
-
-def through_the_day(as_of: str) -> str:
-    """To a person, "as the wiki stood on" a bare date includes that day's changes."""
-    return f"{as_of}T{time.max}" if re.fullmatch(r"\d{4}-\d\d-\d\d", as_of) else as_of
 
 
 def in_force(moment: Moment) -> QuerySet[Evidence]:

@@ -8,8 +8,7 @@ from difflib import unified_diff
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import QuerySet
-from django.db.models.functions import TruncDate
+from django.db.models import F, QuerySet
 
 from wiki import claims
 from wiki.claims import ShownClaim
@@ -132,7 +131,7 @@ def _lines(markdown: str) -> list[str]:
 
 def overtaken_answers() -> QuerySet[Answer]:
     """Answers about their own day that rested on a claim which has since left force."""
-    asked = Answer.objects.filter(as_of=None, valid_on=TruncDate("created_at"))
+    asked = Answer.objects.filter(as_of=None, valid_on=F("asked_on"))
     cited = {claim for found in asked.values_list("claims", flat=True) for claim in found}
     return asked.filter(claims__overlap=list(_out_of_force(cited)))
 

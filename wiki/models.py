@@ -13,6 +13,7 @@ from simple_history.models import HistoricalRecords
 from sources.dating import Period
 from sources.language.frames import Frame
 from sources.models import Revision, Source
+from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
 
 
@@ -247,6 +248,7 @@ class Event(TenantOwned):
     candidate = models.BigIntegerField()
     actor = models.CharField(max_length=300)
     created_at = models.DateTimeField()
+    valid_on = models.DateField(help_text="The tenant's day when it was written, for which it shows the page.")
     title = models.TextField()
     markdown = models.TextField(blank=True, help_text="Empty when the page has left the wiki.")
     payload_digest = models.CharField(max_length=64)
@@ -304,6 +306,7 @@ class Answer(TenantOwned):
     query = models.JSONField(null=True, blank=True, help_text="What a model turned the question into.")
     note = models.TextField(blank=True, db_default="", help_text="What kept a model's answer, or some of it, out.")
     created_at = models.DateTimeField(default=timezone.now)
+    asked_on = models.DateField(default=days.today, help_text="The tenant's day then.")
 
 
 class RawPolicy(TenantOwned):

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from tenants import days
 from wiki.differences import Run, WordDiff, word_diff
 
 ISO_DATE = regex.compile(r"\d{4}-(?:0[1-9]|1[0-2])(?:-\d\d)?")
@@ -80,8 +81,7 @@ def iso_date(value: str) -> str:
 
 @register.filter
 def when(at: datetime) -> SafeString:
-    at = at.astimezone(UTC)
-    return format_html('<time datetime="{}">{} UTC</time>', at.isoformat(), f"{at.day} {at:%b %Y, %H:%M}")
+    return format_html('<time datetime="{}">{}</time>', at.astimezone(UTC).isoformat(), days.shown(at))
 
 
 @register.filter

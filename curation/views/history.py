@@ -10,6 +10,7 @@ from curation import timeline
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki import differences
+from wiki.clocks import Moment
 from wiki.models import Event, Page
 from wiki.views.citing import page_html
 from wiki.views.parameters import Clocks, paginate, typed
@@ -56,7 +57,7 @@ def compare(request: MemberRequest, slug: str) -> HttpResponse:
 def event(request: MemberRequest, sequence: int) -> HttpResponse:
     found = get_object_or_404(Event.objects.select_related("page", "previous"), sequence=sequence)
     changes = differences.compare(found.previous.markdown, found.markdown) if found.previous else []
-    clocks = Clocks(as_of=found.created_at)
+    clocks = Clocks.showing(Moment(found.created_at, found.valid_on))
     context = {
         "event": found,
         "page": found.page,

@@ -62,7 +62,8 @@ def _scope(request: MemberRequest) -> dict[str, Any]:
 def _rows(entry: report.Entry) -> Iterator[list[Any]]:
     found = entry.candidate
     decision = f"{found.status}: {found.resolution}" if found.resolution else found.status
-    about = [found.decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
+    decided_at = timezone.localtime(found.decided_at)
+    about = [decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
     for change in entry.changes or [report.Change(None, None)]:
         sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
         yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]

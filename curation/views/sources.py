@@ -8,7 +8,6 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from curation import actions, editing, effects, overview, queries
@@ -22,6 +21,7 @@ from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.readers.formats import FORMATS
+from tenants import days
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
@@ -55,7 +55,7 @@ def source_list(request: MemberRequest) -> HttpResponse:
         "progress": _progress() if active_jobs else None,
         "formats": [format_.name for format_ in FORMATS],
         "max_file_bytes": MAX_FILE_BYTES,
-        "today": timezone.localdate(),
+        "today": days.today(),
     }
     return render(request, "curation/sources.html", context)
 
@@ -92,7 +92,7 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "pages": shown.pages[:PAGES_SHOWN],
         "more_pages": len(shown.pages[PAGES_SHOWN:]),
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
-        "today": timezone.localdate(),
+        "today": days.today(),
         "coverage": coverage_of(shown.latest),
         "is_busy": shown.latest.status in UNFINISHED,
         "is_retracted": all(r.status == RevisionStatus.RETRACTED for r in shown.revisions),

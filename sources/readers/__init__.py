@@ -14,7 +14,7 @@ EXTENSIONS = frozenset(extension for format_ in FORMATS for extension in format_
 _MOST_NOTES = 30
 
 
-def read(name: str, data: bytes, locale: str = "en-US") -> Document:
+def read(name: str, data: bytes, locale: str = "") -> Document:
     """Raises Unreadable, with a cause fit to show the uploader, for a file that yields nothing."""
     return read_with(name, data, Options(locale))
 

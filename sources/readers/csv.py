@@ -31,13 +31,14 @@ def read(data: bytes, options: Options) -> Document:
     separator = declared[1] if declared and declared[1] not in '" ' else _separator(text)
     grids = Grids(options.locale)
     rows = [grids.count(row) for row in _rows(text, separator) if row.cells]
+    grids.speller.all_cells = (cell for row in rows for cell in row.cells.values())
     blocks = tuple(grids.blocks(rows))
     ragged = [block.marks[0].number for block in blocks if block.columns and not block.columns[-1] and block.cells[-1]]
     if ragged:
         grids.notes.append(
             f"Row {ragged[0]} has more cells than the header. If a value holds “{separator}”, put it in quotes."
         )
-    return Document(blocks, "row", notes=tuple(grids.notes))
+    return Document(blocks, "row", notes=tuple(grids.notes), doubts=tuple(grids.speller.doubts))
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:

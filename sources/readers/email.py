@@ -10,7 +10,7 @@ from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from typing import cast
 
-from sources.document import CELL_SEPARATOR, Block, Document, Kind, Mark, Unreadable, damaged_as
+from sources.document import CELL_SEPARATOR, Block, Document, Doubt, Kind, Mark, Unreadable, damaged_as
 from sources.readers import html, read_with, text
 from sources.readers.decoding import decode
 from sources.readers.flow import flatten
@@ -31,7 +31,7 @@ def read(data: bytes, options: Options) -> Document:
     with damaged_as("email"):
         message = cast(EmailMessage, message_from_bytes(data.lstrip(), policy=policy.default))
         leaves = list(_leaves(message))
-    subject, parts, notes = _header(message, "Subject"), Parts(), list[str]()
+    subject, parts, notes, doubts = _header(message, "Subject"), Parts(), list[str](), list[Doubt]()
     parts.add("headers", "", _envelope(message, subject))
     for leaf in leaves:
         name = clean(leaf.get_filename() or "")
@@ -39,8 +39,10 @@ def read(data: bytes, options: Options) -> Document:
             parts.add("message", "line", _body(leaf, keep_quotes=bool(_FORWARDED.match(subject))))
         elif leaf.get_content_maintype() != "image" or leaf.is_attachment():  # the others are logos, mostly
             name = name or f"attachment{mimetypes.guess_extension(leaf.get_content_type()) or ''}"
-            _attach(name, _content(leaf), options.inside(), parts, notes)
-    return Document(tuple(parts.blocks), "line", subject, notes=tuple(notes), parts=tuple(parts.parts))
+            _attach(name, _content(leaf), options.inside(), parts, notes, doubts)
+    return Document(
+        tuple(parts.blocks), "line", subject, notes=tuple(notes), parts=tuple(parts.parts), doubts=tuple(doubts)
+    )
 
 
 def _header(message: EmailMessage, name: str) -> str:
@@ -107,17 +109,18 @@ def _cites(quote: Element) -> bool:
     return quote.attributes.get("type") == "cite" or "gmail_quote" in quote.attributes.get("class", "")
 
 
-def _attach(name: str, content: bytes, options: Options, parts: Parts, notes: list[str]) -> None:
+def _attach(name: str, content: bytes, options: Options, parts: Parts, notes: list[str], doubts: list[Doubt]) -> None:
     try:
         document = read_with(name, content, options)
     except Unreadable as cause:
         notes.append(f"The attachment {name} was left out: {cause.brief}")
         return
     notes += (f"In {name}: {note}" for note in document.notes)
+    doubts += document.doubts
     if document.members:
         for member in document.members:
             if member.content is not None:
-                _attach(f"{name}/{member.name}", member.content, options.inside(), parts, notes)
+                _attach(f"{name}/{member.name}", member.content, options.inside(), parts, notes, doubts)
         return
     heading = Block(Kind.HEADING, name, 2, marks=next((block.marks[:1] for block in document.blocks), _FIRST))
     blocks = (replace(b, level=b.level + 2) if b.kind == Kind.HEADING else b for b in document.blocks)

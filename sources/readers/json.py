@@ -12,8 +12,8 @@ from sources.limits import MAX_JSON_DEPTH
 from sources.readers import text
 from sources.readers.decoding import decode, unfence
 from sources.readers.grid.blocks import Grids
+from sources.readers.grid.columns import Exact
 from sources.readers.grid.layout import Row, Table
-from sources.readers.grid.values import Exact, normalise
 from sources.readers.options import Options
 from sources.readers.parts import Parts
 from sources.readers.spans import clean
@@ -38,12 +38,22 @@ def read(data: bytes, options: Options) -> Document:
     for value in values.values():
         _check_depth(value, 1)
     writer = _Writer(options.locale)
+    speller = writer.grids.speller
+    speller.all_cells = _strings(values)
     if len(values) == 1:
         writer.value(next(iter(values.values())), "", "", 0)
     else:
         writer.items(values, "", "line", 0)
-    parts = writer.parts
-    return Document(tuple(parts.blocks), "item", notes=tuple(writer.grids.notes), parts=tuple(parts.parts))
+    parts, notes, doubts = writer.parts, tuple(speller.notes), tuple(speller.doubts)
+    return Document(tuple(parts.blocks), "item", notes=notes, parts=tuple(parts.parts), doubts=doubts)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
 
 
 def _parse(source: str) -> dict[int, Any]:
@@ -130,7 +140,7 @@ class _Writer:
             return
         cells = {key: cell for key, value in record.items() if (cell := _cell(value)) is not None}
         names = [clean(key) for key in cells]
-        plain = normalise(names, [[cell] for cell in cells.values()], self.grids.locale, self.grids.notes)
+        plain = self.grids.speller.respell(names, [[cell] for cell in cells.values()])
         for name, [cell] in zip(names, plain, strict=True):
             if cell:
                 stated = Block(Kind.PARAGRAPH, f"{name}: {cell}" if name else str(cell), marks=(Mark(0, 1),))

@@ -8,7 +8,7 @@ from sources.limits import MAX_NESTING
 
 @dataclass(frozen=True)
 class Options:
-    locale: str = "en-US"  # settles what 03/04/2025 and 1.234 mean, where the file does not
+    locale: str = ""  # settles what 03/04/2025 and 1.234 mean, where the file does not
     depth: int = 0  # how many archives and messages the file is inside
 
     def inside(self) -> "Options":

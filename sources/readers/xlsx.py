@@ -17,8 +17,9 @@ from openpyxl.utils.escape import unescape
 
 from sources.document import Block, Document, Kind, Mark, damaged_as
 from sources.readers.grid.blocks import Grids
+from sources.readers.grid.columns import Exact
 from sources.readers.grid.layout import Row
-from sources.readers.grid.values import Exact, is_value
+from sources.readers.grid.values import is_value
 from sources.readers.options import Options
 from sources.readers.parts import Parts
 from sources.readers.spans import clean
@@ -37,6 +38,7 @@ def read(data: bytes, options: Options) -> Document:
     with damaged_as("Excel"), warnings.catch_warnings(action="ignore"):  # about features that hold no text
         workbook = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
         sheets = [(sheet, _read_sheet(sheet, zipped, grids)) for sheet in workbook.worksheets]
+    grids.speller.all_cells = (cell for _, rows in sheets for row in rows for cell in row.cells.values())
     for sheet, rows in sheets:
         name = clean(sheet.title)
         # Once a sheet has a heading, the next needs one too, or its rows would fall under that one.
@@ -48,7 +50,8 @@ def read(data: bytes, options: Options) -> Document:
             grids.notes.append(f"The sheet “{name}” is hidden, and was not compiled.")
             blocks = [replace(block, kind=Kind.SKIPPED, reason="hidden") for block in blocks]
         parts.add(name if name.lower().startswith("sheet") else f"sheet {name}", "row", blocks)
-    return Document(tuple(parts.blocks), "row", notes=tuple(grids.notes), parts=tuple(parts.parts))
+    notes, doubts = tuple(grids.notes), tuple(grids.speller.doubts)
+    return Document(tuple(parts.blocks), "row", notes=notes, parts=tuple(parts.parts), doubts=doubts)
 
 
 def _read_sheet(sheet: Any, zipped: Zipped, grids: Grids) -> list[Row]:

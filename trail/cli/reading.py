@@ -10,7 +10,6 @@ from tenants.scope import tenant_scope
 from trail.cli.output import say
 from wiki.api.serializers import QuestionSerializer, ReplySerializer, moment_of
 from wiki.ask import answering
-from wiki.clocks import through_the_day
 from wiki.written.answers import improved, model_for
 
 MAX_QUOTED = 5  # of the rows behind a computed answer
@@ -19,9 +18,8 @@ MAX_QUOTED = 5  # of the rows behind a computed answer
 def ask(
     tenant: Tenant, question: str, *, as_of: str | None = None, valid_on: str | None = None, as_json: bool = False
 ) -> None:
-    clocks = {"as_of": as_of and through_the_day(as_of), "valid_on": valid_on}
-    fields = checked(QuestionSerializer, {"question": question, **clocks})
     with tenant_scope(tenant.pk):
+        fields = checked(QuestionSerializer, {"question": question, "as_of": as_of, "valid_on": valid_on})
         reply = answering.ask(fields["question"], moment_of(fields), actor=COMMAND_LINE)
         model = model_for(reply.answer)
     reply = improved(reply, model) if model else reply

@@ -7,13 +7,14 @@ from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import counted, say
 from wiki.api.serializers import ClocksSerializer, moment_of
-from wiki.clocks import Moment, through_the_day
+from wiki.clocks import Moment
 from wiki.vault.exporting import vault_files, write_archive
 
 
 def export(tenant: Tenant, path: Path, *, as_of: str | None = None, valid_on: str | None = None) -> None:
     """The vault appears whole or not at all, and replaces nothing."""
-    moment = moment_of(checked(ClocksSerializer, {"as_of": as_of and through_the_day(as_of), "valid_on": valid_on}))
+    with tenant_scope(tenant.pk):
+        moment = moment_of(checked(ClocksSerializer, {"as_of": as_of, "valid_on": valid_on}))
     try:
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
             raise Refusal(f"{path} already exists. Name a new or empty folder, or a new .zip file.")

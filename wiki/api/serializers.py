@@ -1,11 +1,14 @@
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time, tzinfo
 from typing import Any
 
 import regex
+from django.utils import timezone
+from django.utils.dateparse import parse_date
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from tenants import days
 from tenants.sql import MAX_ID
 from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT
 from wiki.ask.question import MAX_QUESTION_LENGTH
@@ -16,18 +19,41 @@ from wiki.models import Answer, Event
 
 
 class TimestampField(serializers.DateTimeField):
+    """A bare date is the start of that day in the tenant's zone, or with `ends_day` its end."""
+
+    def __init__(self, *, ends_day: bool = False, **options: Any) -> None:
+        self.ends_day = ends_day
+        super().__init__(**options)
+
+    def default_timezone(self) -> tzinfo:
+        """Of a time that names no zone. Programs mean UTC, and people mean the zone that the screens show."""
+        return timezone.get_current_timezone() if self.context.get("is_on_a_screen") else UTC
+
     def to_internal_value(self, value: Any) -> datetime:
         # In a query string, an unescaped "+01:00" arrives as " 01:00".
         value = regex.sub(r"(?<=T[\d:.]+) (?=\d\d:?\d\d$)", "+", value) if isinstance(value, str) else value
-        moment = super().to_internal_value(value)
+        day = _bare_date(value)
+        moment = datetime.combine(day, time.min) if day else super().to_internal_value(value)
         if not 1 < moment.year < 9999:  # or another time zone would put it off the calendar
             self.fail("overflow")
-        return moment
+        if day:
+            return days.end_of(day) if self.ends_day else days.start_of(day)
+        return moment.astimezone(UTC)
+
+
+def _bare_date(value: Any) -> date | None:
+    try:
+        return parse_date(value.strip()) if isinstance(value, str) else None
+    except ValueError:
+        return None
 
 
 class ClocksSerializer(serializers.Serializer):
     as_of = TimestampField(
-        required=False, allow_null=True, default_timezone=UTC, help_text="What the wiki said at this time."
+        required=False,
+        allow_null=True,
+        ends_day=True,
+        help_text="What the wiki said at this time. A bare date is the end of that day in the tenant's time zone.",
     )
     valid_on = serializers.DateField(
         required=False, allow_null=True, help_text="What applied on this day. By default that of `as_of`, or today."
@@ -107,8 +133,8 @@ class EventSerializer(LogEntrySerializer):
 class EventFilterSerializer(serializers.Serializer):
     page = serializers.CharField(required=False, source="page__slug", help_text="A slug.")
     candidate = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
-    since = TimestampField(required=False, source="created_at__gte", default_timezone=UTC)
-    until = TimestampField(required=False, source="created_at__lt", default_timezone=UTC)
+    since = TimestampField(required=False, source="created_at__gte")
+    until = TimestampField(required=False, source="created_at__lt", ends_day=True)
 
 
 class FeedFilterSerializer(serializers.Serializer):

@@ -12,6 +12,7 @@ from tenants import sql
 from tenants.errors import Refusal
 from wiki.clocks import Moment, in_force
 from wiki.computing.query import Query
+from wiki.computing.spellings import Files
 from wiki.computing.tables import Place, Row, Table
 from wiki.computing.totals import split_totals
 from wiki.computing.vocabulary import content_words, indexed_forms, plain
@@ -51,13 +52,17 @@ def load(header: Header, moment: Moment) -> Table:
     parts = (
         _rows(moment)
         .filter(spellings)
-        .values_list(*_PLACE)
+        .values_list(*_PLACE, "revision")
         .annotate(starts=ArrayAgg("start"), claims=ArrayAgg("claim"), cells=JSONBAgg("wording__layout__cells"))
     )
     names: list[str] = []
     rows, totals = [], []
-    for source, title, section, columns, starts, claims, cells in sorted(parts, key=lambda p: (p[0], min(p[4]))):
+    files = Files({part[4] for part in parts})
+    for source, title, section, columns, revision, starts, claims, cells in sorted(
+        parts, key=lambda part: (part[0], min(part[5]))
+    ):
         names = names or columns
+        files.settle_rows(revision, min(starts), columns, cells)
         place, width = Place(source, title, tuple(section)), len(names)
         in_order = {claim: found for _, claim, found in sorted(zip(starts, claims, cells, strict=True))}
         part = [Row(claim, found + [""] * (width - len(found)), place) for claim, found in in_order.items()]

@@ -14,6 +14,7 @@ _PLAIN_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,12})?")
 _QUARTER = re.compile(r"Q([1-4])[ /-]?(?:of )?(\d{4})|(\d{4})[ /-]?Q([1-4])", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"(?:[T ,]+(?:at )?\d\d?:\d\d.{0,15})?")
 _AFTER_THE_NUMBER = re.compile(r".*\d[\s-]*(\D+)")
+_THREE_DECIMALS = re.compile(r"(?<![\d.,])\d{1,3}\.\d{3}(?![\d.,])")
 _ONE = Decimal(1)
 
 
@@ -54,6 +55,7 @@ def read_amount(cell: str) -> Amount | None:
         inside = read_amount(cell.strip("()"))
         return inside and inside._replace(number=-inside.number)
     cell = re.sub(r"^\+|^(\D{1,3})-(?=\d)", lambda sign: f"-{sign[1]}" if sign[1] else "", cell)
+    cell = _THREE_DECIMALS.sub(r"\g<0>0", cell)  # or "1.234 €" would be taken for thousands
     found = find_quantities(cell) if len(cell) < 60 else []
     if len(found) != 1 or (found[0].start, found[0].end) != (0, len(cell)) or found[0].kind == "ordinal":
         return None

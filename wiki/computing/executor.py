@@ -1,21 +1,23 @@
 """Run a query over all the claims in force."""
 
 from dataclasses import replace
+from functools import partial
 
 from tenants.errors import Refusal
 from wiki.clocks import Moment
 from wiki.computing.aggregates import aggregate
 from wiki.computing.catalogue import table_for
+from wiki.computing.guesses import Guesses, Unresolved, agreed
 from wiki.computing.mentions import mentions
 from wiki.computing.query import Operation, Query
-from wiki.computing.results import MAX_ROWS, Computation, Input
+from wiki.computing.results import MAX_ROWS, Computation, Input, Result
+from wiki.computing.spellings import OpenCell, guessed_cells
 from wiki.computing.stated import stated
 from wiki.computing.tables import Table
 from wiki.computing.timing import time
 from wiki.models import Claim, Hold, Relation
 
 UNREVIEWED = "Changes that are waiting for review could alter this."
-_ON_PHRASES = {Operation.COUNT_MENTIONS: mentions, Operation.LIST_MENTIONS: mentions, Operation.STATED: stated}
 
 
 def execute(
@@ -23,12 +25,11 @@ def execute(
 ) -> Computation:
     """Refuses a query that has no sure result. `table` saves loading the query's table again."""
     moment = replace(moment, valid_on=query.on or moment.valid_on)
-    if query.phrases:
-        result = _ON_PHRASES.get(query.operation, time)(query, moment)
-    else:
-        result = aggregate(query, table or table_for(query, moment), moment.valid_on)
-        if Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=result.considered).exists():
-            raise Refusal("A row of the table is disputed.")
+    table = None if query.phrases else table or table_for(query, moment)
+    try:
+        result = agreed(partial(_work_out, query, moment, table))
+    except Unresolved as doubt:
+        result = Result(None, f"{doubt}{' [1]' * bool(doubt.inputs)}", doubt.inputs)
     inputs: dict[int, Input] = {}
     for found in result.inputs:
         inputs.setdefault(found.claim, found)
@@ -46,3 +47,27 @@ def execute(
         outcomes=result.outcomes,
         valid_on=moment.valid_on,
     )
+
+
+def _work_out(query: Query, moment: Moment, table: Table | None, guesses: Guesses) -> Result:
+    if table:
+        result = aggregate(query, _under(guesses, table, query), moment.valid_on)
+        if Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=result.considered).exists():
+            raise Refusal("A row of the table is disputed.")
+        return result
+    if query.operation in (Operation.COUNT_MENTIONS, Operation.LIST_MENTIONS):
+        return mentions(query, moment)
+    return (stated if query.operation == Operation.STATED else time)(query, moment, guesses)
+
+
+def _under(guesses: Guesses, table: Table, query: Query) -> Table:
+    """The table under one reading of the open cells in the columns that a query uses."""
+    names = (query.column, query.group_by, query.dated_by, *(found.column for found in query.filters))
+    used = {table.column(name).at for name in names if name}
+    if not any(isinstance(row.cells[at], OpenCell) for at in used for row in table.rows):
+        return table
+    label = table.label.at
+    rows = [
+        row._replace(cells=guessed_cells(row.cells, used, guesses, row.claim, row.cells[label])) for row in table.rows
+    ]
+    return Table([column.name for column in table.columns], rows, table.totals)

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from sources.language.english.computing import PEOPLE
 from sources.language.english.words import STOP_WORDS
@@ -12,10 +13,12 @@ from tenants.errors import Refusal
 from wiki.clocks import Moment
 from wiki.computing import catalogue, matching
 from wiki.computing.executor import execute
+from wiki.computing.guesses import Guesses, Unresolved, agreed
 from wiki.computing.parsing import prose, tabular
 from wiki.computing.parsing.tags import NotUnderstood, Words
 from wiki.computing.query import MAX_TEXT, Operation
 from wiki.computing.results import Computation
+from wiki.computing.spellings import settle_question
 from wiki.computing.vocabulary import roots
 
 MAX_TABLES = 5  # a question that fits more than this names none of them
@@ -27,8 +30,27 @@ def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) 
     question = re.sub(r"(?i)\b(what|who|when)['’]s\b", r"\1 is", question)
     if len(question) > MAX_TEXT:
         return None
+    # To count mentions of "03/04/2025" is to look for those characters.
+    if prose.asks_for_mentions(question):
+        return _computed(question, moment, unreviewed_changes)
+    found: list[Computation | None] = []
+
+    def under(guesses: Guesses) -> Computation | None:
+        found.append(_computed(settle_question(question, guesses), moment, unreviewed_changes))
+        return found[-1]
+
+    try:
+        return agreed(under, gist=lambda outcome: outcome and (outcome.value, outcome.text))
+    except Unresolved as doubt:
+        understood = next(filter(None, found))
+        blank: dict[str, Any] = {"value": None, "claims": [], "rows": [], "outcomes": []}
+        query = {"operation": understood.query["operation"]}  # the rest of it holds a guess
+        return replace(understood, text=str(doubt), query=query, valid_on=moment.valid_on, **blank)
+
+
+def _computed(question: str, moment: Moment, unreviewed: bool) -> Computation | None:
     with suppress(Refusal):
-        return _of_prose(question, moment, unreviewed_changes) or _of_tables(question, moment, unreviewed_changes)
+        return _of_prose(question, moment, unreviewed) or _of_tables(question, moment, unreviewed)
     return None
 
 

@@ -6,14 +6,17 @@ from sources.language.english import computing as english
 from sources.language.english.logic import BOUNDS, CONDITIONS, NEGATIONS, PAST_TENSE
 from sources.language.terms import words
 from sources.language.values import find_values
+from sources.readers.grid.customs import DATES, NUMBERS
 from tenants.errors import Refusal
 from wiki import claims
 from wiki.clocks import Moment
 from wiki.computing import matching
 from wiki.computing.cells import Amount, as_json, read_amount
 from wiki.computing.days import Span
+from wiki.computing.guesses import Guesses
 from wiki.computing.query import Query
 from wiki.computing.results import Input, Result
+from wiki.computing.spellings import Files
 from wiki.computing.vocabulary import content_words, roots
 from wiki.models import Evidence
 
@@ -25,11 +28,12 @@ class _Stated(NamedTuple):
     since: Span | None
 
 
-def stated(query: Query, moment: Moment) -> Result:
+def stated(query: Query, moment: Moment, guesses: Guesses) -> Result:
     (phrase,) = query.phrases
     wanted = content_words(phrase)
     rows = matching.read(matching.with_words(wanted, moment))
-    found = [one for row in rows if (one := _read(row, wanted))]
+    files = Files({row.revision_id for row in rows})
+    found = [one for row in rows if (one := _read(row, _settled(row, files, guesses), wanted))]
     if changes := [one.since for one in found if one.since]:
         begun = [since for since in changes if since.first <= moment.valid_on]
         if len(changes) < len(found) or not begun or max(begun).last > moment.valid_on:
@@ -49,9 +53,19 @@ def stated(query: Query, moment: Moment) -> Result:
     return Result(None if is_disputed else values[0], "\n".join(lines), used, values if is_disputed else [])
 
 
-def _read(row: Evidence, wanted: list[str]) -> _Stated | None:
-    """None of a claim with no amount. One with an amount that is hedged or narrowed stops the computation."""
+def _settled(row: Evidence, files: Files, guesses: Guesses) -> str:
     text = row.wording.text
+    if row.wording.shape == "row":
+        for written, plain in zip(row.wording.layout["cells"], files.settle_row(row, guesses), strict=True):
+            text = text.replace(written, plain)
+        return text
+    for kind in (DATES, NUMBERS):
+        text = files.settle_prose(row, text, kind, guesses)
+    return text
+
+
+def _read(row: Evidence, text: str, wanted: list[str]) -> _Stated | None:
+    """None of a claim with no amount. One with an amount that is hedged or narrowed stops the computation."""
     values = find_values(text)
     amounts = [value for value in values if value.kind in ("number", "quantity", "money")]
     if not amounts or not roots(wanted) <= roots(words(text)):

@@ -105,7 +105,7 @@ class Column:
 
     def date(self, row: Row) -> Span | None:
         if (cell := row.cells[self.at]) not in self._dates:
-            self._dates[cell] = Span.of(cell) or read_date(cell, self._day_first)
+            self._dates[cell] = read_date(cell)
         return self._dates[cell]
 
     @cached_property
@@ -119,13 +119,6 @@ class Column:
             if measures and not self.is_named(("price", "cost")):
                 return other
         return None
-
-    @cached_property
-    def _day_first(self) -> bool | None:
-        """One cell such as 25/03/2025 settles how to read the rest."""
-        pairs = [re.match(r"(\d\d?)[/-](\d\d?)[/-]", cell) for cell in self.cells]
-        proofs = {int(pair[1]) > 12 for pair in pairs if pair and max(int(pair[1]), int(pair[2])) > 12}
-        return proofs.pop() if len(proofs) == 1 else None
 
 
 class Table:

@@ -6,10 +6,13 @@ from itertools import pairwise, product
 from math import prod
 from typing import Any, NamedTuple
 
+from django.db.models.functions import Coalesce
+
 from sources.language.english.computing import UNCERTAIN
 from sources.language.english.logic import BOUNDS, NEGATIONS, ONCE_ONLY
 from sources.language.terms import words
 from sources.models import Revision
+from sources.readers.grid.customs import DATES
 from tenants.errors import Refusal
 from wiki import claims
 from wiki.clocks import Moment
@@ -17,8 +20,10 @@ from wiki.computing import days, matching
 from wiki.computing.cells import read_date
 from wiki.computing.clauses import Dated, dates_of, event_words, row_dates
 from wiki.computing.days import Span
+from wiki.computing.guesses import Guesses
 from wiki.computing.query import Operation, Query
 from wiki.computing.results import Input, Result, counted, listed
+from wiki.computing.spellings import Files
 from wiki.models import Evidence
 
 MAX_OUTCOMES = 64
@@ -30,12 +35,12 @@ class Occurrence(NamedTuple):
     evidence: tuple[Evidence, ...] = ()  # none for a date that the query gives itself
 
 
-def time(query: Query, moment: Moment) -> Result:
+def time(query: Query, moment: Moment, guesses: Guesses) -> Result:
     is_ordering = query.operation in (Operation.FIRST, Operation.LAST, Operation.ORDER)
     if is_ordering and len(query.phrases) == 1:
-        choices = _each_of_a_kind(query, moment)
+        choices = _each_of_a_kind(query, moment, guesses)
     else:
-        choices = [_possible(phrase, query, moment) for phrase in query.phrases]
+        choices = [_possible(phrase, query, moment, guesses) for phrase in query.phrases]
     if prod(map(len, choices)) > MAX_OUTCOMES:
         raise Refusal("Too many of the dates are disputed.")
     worked = dict(_work_out(query, chosen) for chosen in product(*choices))
@@ -50,34 +55,47 @@ def time(query: Query, moment: Moment) -> Result:
     return Result(outcomes[0], "\n".join([next(iter(worked)), *remark, *quotes]), inputs)
 
 
-def _readings(phrase: str, event: str, moment: Moment, *, any_name: bool = False) -> list[tuple[Evidence, list[Dated]]]:
+def _readings(
+    phrase: str, event: str, moment: Moment, guesses: Guesses, *, any_name: bool = False
+) -> list[tuple[Evidence, list[Dated]]]:
     said = set(words(phrase.replace("May", "")))
     if said & (NEGATIONS | UNCERTAIN | BOUNDS.keys() | {"or"}):
         raise Refusal(f"“{phrase}” holds a condition, and does not simply name an event.")
     wanted = event_words(f"{phrase} {event}")
     rows = matching.read(matching.with_words(wanted, moment))
-    origins = dict(Revision.objects.filter(pk__in={row.revision_id for row in rows}).values_list("pk", "effective_on"))
-    return [(row, _dates(wanted, row, origins[row.revision_id], any_name)) for row in rows]
+    revisions = Revision.objects.filter(pk__in={row.revision_id for row in rows})
+    # A note's "yesterday" counts from the day on which it was written.
+    origins = dict(revisions.values_list("pk", Coalesce("effective_on", "stated_on")))
+    files = Files(origins)
+
+    def dates(row: Evidence, guesses: Guesses) -> list[Dated]:
+        wording = row.wording
+        if wording.shape == "row" and wording.layout["columns"]:
+            return row_dates(wanted, wording.layout["columns"], files.settle_row(row, guesses), wording.title)
+        text = files.settle_prose(row, wording.text, DATES, guesses)
+        return dates_of(wanted, text, origins[row.revision_id], title=wording.title, any_name=any_name)
+
+    def if_relevant(row: Evidence) -> list[Dated]:
+        """A claim that does not date the event leaves no doubt about it."""
+        found = dates(row, trial := Guesses())
+        return dates(row, guesses) if found and trial.met else found
+
+    return [(row, if_relevant(row)) for row in rows]
 
 
-def _dates(wanted: list[str], row: Evidence, origin: date | None, any_name: bool) -> list[Dated]:
-    wording = row.wording
-    if wording.shape == "row" and wording.layout["columns"]:
-        return row_dates(wanted, wording.layout["columns"], wording.layout["cells"], wording.title)
-    return dates_of(wanted, wording.text, origin, title=wording.title, any_name=any_name)
-
-
-def _possible(phrase: str, query: Query, moment: Moment) -> list[Occurrence]:
+def _possible(phrase: str, query: Query, moment: Moment, guesses: Guesses) -> list[Occurrence]:
     """The date of an event, or each of its disputed dates."""
     relative = [r.span for r in days.find_relative(phrase, moment.valid_on) if r.end - r.start == len(phrase)]
     if given := read_date(phrase) or next(iter(relative), None):
         return [Occurrence(given.iso, given)]
-    found = [(row, dated) for row, dates in _readings(phrase, query.event, moment) for dated in dates]
+    found = [(row, dated) for row, dates in _readings(phrase, query.event, moment, guesses) for dated in dates]
     if not found and not query.event and len(query.phrases) > 1:
         # A bare name stands for the one thing that is known to have happened to it.
-        known = {word for row, _ in _readings(phrase, "", moment) for word in ONCE_ONLY & {*words(row.wording.text)}}
+        known = {
+            word for row, _ in _readings(phrase, "", moment, guesses) for word in ONCE_ONLY & {*words(row.wording.text)}
+        }
         if len(known) == 1:
-            found = [(row, dated) for row, dates in _readings(phrase, min(known), moment) for dated in dates]
+            found = [(row, dated) for row, dates in _readings(phrase, min(known), moment, guesses) for dated in dates]
     found = [pair for pair in found if pair[1].is_exact] or found
     if len({dated.subject.lower() for _, dated in found if not dated.is_exact}) > 1:
         raise Refusal(f"“{phrase}” could mean several things.")
@@ -90,7 +108,7 @@ def _settle(name: str, found: list[tuple[Evidence, Dated]], occurrence: str, mom
     by_span: dict[Span, list[Evidence]] = {}
     for row, dated in found:
         if not dated.span:
-            raise Refusal(f"The date of “{name}” is unresolved: it is ambiguous, or its source has no effective date.")
+            raise Refusal(f"The date of “{name}” is unresolved: it counts from a day that its source does not give.")
         by_span.setdefault(dated.span, []).append(row)
     # "March 2024" agrees with "5 March 2024".
     spans = sorted(a for a in by_span if not any(a != b and a.first <= b.first <= b.last <= a.last for b in by_span))
@@ -106,10 +124,10 @@ def _settle(name: str, found: list[tuple[Evidence, Dated]], occurrence: str, mom
     return [Occurrence(name, span, tuple(by_span[span])) for span in spans]
 
 
-def _each_of_a_kind(query: Query, moment: Moment) -> list[list[Occurrence]]:
+def _each_of_a_kind(query: Query, moment: Moment, guesses: Guesses) -> list[list[Occurrence]]:
     """Every project that launched, say. One that cannot be dated leaves the order unknown."""
     by_name: dict[str, list[tuple[Evidence, Dated]]] = {}
-    for row, dates in _readings(query.phrases[0], query.event, moment, any_name=True):
+    for row, dates in _readings(query.phrases[0], query.event, moment, guesses, any_name=True):
         if not dates or any(dated.subject.islower() or not dated.subject for dated in dates):
             raise Refusal(f"A claim speaks of this without a plain name and date: {row.wording.text[:200]}")
         for dated in dates:

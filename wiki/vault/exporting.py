@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import UTC
 from functools import partial
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
@@ -12,8 +11,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import regex
 from django.db.models import Q
 from django.http import FileResponse
+from django.utils import timezone
 
 from sources.models import Revision
+from tenants import days
 from tenants.batches import batched
 from wiki import claims, pages
 from wiki.claims import ShownClaim
@@ -132,7 +133,7 @@ class _Vault:
 
     @property
     def _clocks(self) -> dict[str, Any]:
-        as_of = self.moment.as_of and self.moment.as_of.astimezone(UTC).isoformat(timespec="seconds")
+        as_of = self.moment.as_of and timezone.localtime(self.moment.as_of).isoformat(timespec="seconds")
         return {"as_of": as_of, "valid_on": self.moment.valid_on}
 
     def _index(self) -> str:
@@ -145,7 +146,7 @@ class _Vault:
         yield "# Log\n"
         events = Event.objects.filter(Q(created_at__lte=self.moment.as_of) if self.moment.as_of else Q())
         rows = events.order_by("-sequence").values_list("created_at", "actor", "page__slug", "title").iterator()
-        for day, of_the_day in groupby(rows, key=lambda row: row[0].astimezone(UTC).date()):
+        for day, of_the_day in groupby(rows, key=lambda row: timezone.localdate(row[0])):
             yield f"## {day}\n"
             for (at, actor), changed in groupby(of_the_day, key=lambda row: row[:2]):
                 titles = {slug: title for *_, slug, title in changed}
@@ -153,7 +154,7 @@ class _Vault:
                     dialect.link(self.note_of[slug], title) if slug in self.note_of else dialect.text(title)
                     for slug, title in sorted(titles.items())
                 )
-                yield f"- {at.astimezone(UTC):%H:%M} UTC, {dialect.text(actor)}: {', '.join(links)}"
+                yield f"- {days.time_shown(at)}, {dialect.text(actor)}: {', '.join(links)}"
             yield ""
 
 

@@ -1,17 +1,19 @@
 """What a page's address says besides its path: the two clocks, typed text, and the place in a long list."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
+from django.utils import timezone
 
+from tenants import days
 from tenants.errors import Refusal
 from wiki.api.serializers import ClocksSerializer
 from wiki.ask.question import MAX_QUESTION_LENGTH
-from wiki.clocks import Moment, through_the_day
+from wiki.clocks import Moment
 
 EXPECTED = {
     "as_of": "as_of must be a date, or a date and time, such as 2025-03-31T14:30.",
@@ -32,13 +34,16 @@ class Clocks:
     @classmethod
     def of(cls, request: HttpRequest) -> "Clocks":
         fields = {name: value for name in EXPECTED if (value := request.GET.get(name))}
-        if "as_of" in fields:
-            fields["as_of"] = through_the_day(fields["as_of"])
-        given = ClocksSerializer(data=fields)
+        given = ClocksSerializer(data=fields, context={"is_on_a_screen": True})
         if not given.is_valid():
             raise Refusal(" ".join(EXPECTED[name] for name in given.errors))
         kept = {name: text for name in KEPT if (text := typed(request, name))}
         return cls(**given.validated_data, path=quote(request.path), kept=kept)
+
+    @classmethod
+    def showing(cls, moment: Moment) -> "Clocks":
+        """With `valid_on` set only where it would not follow by itself."""
+        return cls(moment.as_of, None if moment == Moment.at(moment.as_of) else moment.valid_on)
 
     @property
     def moment(self) -> Moment:
@@ -46,12 +51,12 @@ class Clocks:
 
     @property
     def is_whole_day(self) -> bool:
-        return bool(self.as_of and self.as_of.astimezone(UTC).time() == time.max)
+        return bool(self.as_of and self.as_of == days.end_of(timezone.localdate(self.as_of)))
 
     @property
     def fields(self) -> dict[str, str]:
         as_of = self.as_of and self.as_of.astimezone(UTC).isoformat().replace("+00:00", "Z")
-        as_of = as_of[:10] if as_of and self.is_whole_day else as_of
+        as_of = timezone.localdate(self.as_of).isoformat() if self.is_whole_day else as_of
         values = {"as_of": as_of, "valid_on": self.valid_on and self.valid_on.isoformat()}
         return {name: value for name, value in values.items() if value}
 

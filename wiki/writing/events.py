@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Max, QuerySet
 
-from tenants import bulk
+from tenants import bulk, days
 from tenants.batches import batched
 from tenants.sql import rows
 from wiki import chain, pages
@@ -23,7 +23,7 @@ WHERE wiki_link.id = new.id
 
 
 def record(change: Change) -> None:
-    moment, done = Moment(None, change.at.date()), set[int]()
+    moment, done = Moment(None, days.today(change.at)), set[int]()
     touched = _with_parents(pages_touched(change, moment, put_off=backlog.take))
     while touched:
         write_owed(touched, change)
@@ -39,7 +39,7 @@ def write_owed(page_ids: Collection[int], change: Change) -> None:
     """Log what was put off as it stood just before an apply, whose own events then hold only what it did."""
     owed = Unlogged.objects.filter(page__any=page_ids, changed_at__lt=change.at)
     just_before = change.at - timedelta(microseconds=1)
-    moment = Moment(just_before, change.at.date())
+    moment = Moment(just_before, days.today(change.at))
     while waiting := first_waiting(owed):
         catch_up(waiting, owed_pages(waiting, moment), moment, just_before)
 
@@ -102,6 +102,7 @@ def _event(page: pages.ShownPage, previous: Event | None, change: Change) -> Eve
         candidate=candidate,
         actor=change.actors.get(candidate, change.actor),
         created_at=change.at,
+        valid_on=days.today(change.at),
         title=page.title,
         markdown=page.markdown,
     )

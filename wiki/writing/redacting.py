@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import UTC, datetime
 
+from tenants import days
 from tenants.batches import batched
 from wiki import chain, pages
 from wiki.clocks import Moment
@@ -27,25 +27,25 @@ def events_showing(anchors: set[str], renamed: Collection[Page]) -> list[int]:
     ]
 
 
-def redact(event_ids: list[int], change: Change) -> None:
+def redact(event_ids: list[int], change: Change, *, cause: str = "A source was erased.") -> None:
     """The events keep their digests. A new event records what each now holds, so that none can change unnoticed."""
-    by_time: dict[datetime, list[Event]] = defaultdict(list)
+    by_moment: dict[Moment, list[Event]] = defaultdict(list)
     for event in Event.objects.filter(pk__in=event_ids).select_related("page").defer("markdown").order_by("sequence"):
-        by_time[event.created_at].append(event)
+        by_moment[Moment(event.created_at, event.valid_on)].append(event)
     lines = []
-    for at, events in by_time.items():
+    for moment, events in by_moment.items():
         for batch in batched(events, BATCH):
-            shown = pages.show_all(list({event.page for event in batch}), Moment(at, at.astimezone(UTC).date()))
+            shown = pages.show_all(list({event.page for event in batch}), moment)
             for event in batch:
                 event.markdown = shown[event.page_id].markdown
                 Event.objects.filter(pk=event.pk).update(markdown=event.markdown)
                 lines.append(chain.redaction_line(event))
                 change.pages.add(event.page_id)
                 del event.markdown  # a large source stands in more pages than should be held at once
-    _record(lines, change)
+    _record(lines, change, cause)
 
 
-def _record(lines: list[str], change: Change) -> None:
+def _record(lines: list[str], change: Change, cause: str) -> None:
     page, _ = Page.objects.get_or_create(slug=chain.ERASURES, defaults={"title": "Erasures", "created_at": change.at})
     told = "These events were redacted, and now have these digests:" if lines else "No event showed its text."
     event = Event(
@@ -54,7 +54,8 @@ def _record(lines: list[str], change: Change) -> None:
         candidate=change.candidate,
         actor=change.actor,
         created_at=change.at,
+        valid_on=days.today(change.at),
         title=page.title,
-        markdown="\n".join(["# Erasures", "", f"A source was erased. {told}", "", *lines, ""]),
+        markdown="\n".join(["# Erasures", "", f"{cause} {told}", "", *lines, ""]),
     )
     chain.seal(event, chain.head()).save()

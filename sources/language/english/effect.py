@@ -1,6 +1,7 @@
 """How English documents say when they apply, and what they amend."""
 
-FRONT_MATTER_KEYS = ("effectiveon", "effectivedate", "effective", "effectivefrom", "validfrom", "date")
+FRONT_MATTER_KEYS = ("effectiveon", "effectivedate", "effective", "effectivefrom", "validfrom")
+MADE_KEYS = ("date",)  # when a note was written, which says nothing of when another source stopped applying
 EFFECTIVE_LABEL = r"\W*(?:effective|valid|in force|in effect)(?:\s+(?:date|from|on|as of))?\s*[:|–—-]?\s*"
 DOCUMENT_TAKES_EFFECT = (
     r"\b(?:this|these)(?:\s+\w+){1,4}?\s+"

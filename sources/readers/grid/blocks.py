@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark, Unreadable
 from sources.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from sources.readers.grid.layout import Row, Table, find_tables
-from sources.readers.grid.values import normalise
+from sources.readers.grid.values import Speller
 from sources.readers.prose import could_be_heading, is_labelled
 
 
@@ -13,8 +13,8 @@ class Grids:
     """Reads the grids of one file, and keeps count of their size."""
 
     def __init__(self, locale: str) -> None:
-        self.locale = locale
-        self.notes: list[str] = []
+        self.speller = Speller(locale)
+        self.notes = self.speller.notes
         self._rows = self._cells = 0
 
     def count(self, row: Row) -> Row:
@@ -44,7 +44,7 @@ class Grids:
         if header:
             yield _row(Kind.HEADER, header.number, names, ())
         rows = [row for row in table.rows if not header or row.cells != header.cells]
-        columns = normalise(names, [[row.cells.get(c, "") for row in rows] for c in used], self.locale, self.notes)
+        columns = self.speller.respell(names, [[row.cells.get(c, "") for row in rows] for c in used])
         for row, cells in zip(rows, zip(*columns, strict=True), strict=True):
             if len(used) == 1 and not header:
                 yield _remark(row, 0)

@@ -2,30 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import cached_property
 
+from sources.document import Doubt
+from sources.readers.grid import customs
+from sources.readers.grid.columns import Choice, Column, Exact, choose, survey
 from sources.readers.grid.days import from_serial, read_day
 from sources.readers.grid.numbers import read_number
 from sources.readers.grid.words import names_dates, names_identifiers
 
-Readings = tuple[str | None, str | None]  # as the United States would read a cell, and as Germany would
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
-_LIST = re.compile(r"\d+(?:,\d+){2,}")
 _DOUBTFUL_YEAR = re.compile(r"\d\d?[-/.]\d\d?[-/.][3-6]\d(?!\d)")
 _WHOLE = re.compile(r"-?\d+\.0")
-
-
-class Exact(str):
-    """A value that its file stores as a number or a date, so that there is nothing to guess."""
-
-    __slots__ = ()
-
-
-class _Column(NamedTuple):
-    name: str
-    cells: list[str]
-    kind: str  # "dates", "numbers" or ""
-    readings: dict[str, Readings]
 
 
 def is_value(cell: str) -> bool:
@@ -33,71 +21,52 @@ def is_value(cell: str) -> bool:
     return isinstance(cell, Exact) or bool(any(map(str.isdecimal, cell[:50])) and (read_day(cell) or read_number(cell)))
 
 
-def normalise(names: Sequence[str], cells: Sequence[list[str]], locale: str, notes: list[str]) -> list[list[str]]:
-    """Takes and returns columns. A cell that reads two ways follows its column, else its table, else the locale."""
-    columns = [_survey(name or str(at), column) for at, (name, column) in enumerate(zip(names, cells, strict=True), 1)]
-    by_table = {kind: _evident(c for c in columns if c.kind == kind) for kind in ("dates", "numbers")}
-    result = []
-    for column in columns:
-        choice = _evident([column])
-        if choice is None:
-            choice = by_table.get(column.kind)
-        doubtful = next((cell for cell, both in column.readings.items() if all(both) and both[0] != both[1]), None)
-        if choice is None and doubtful and not locale:
-            notes.append(
-                f"The {column.kind} in column “{column.name}” can be read in two ways, as {doubtful} shows. "
-                "They stay as written, since no locale is chosen."
+class Speller:
+    """Respells the columns of one file, and keeps what it has to say of them."""
+
+    def __init__(self, locale: str) -> None:
+        self.locale = locale
+        self.all_cells: Iterable[str] = ()  # of the whole file. They are read only if a table leaves a doubt
+        self.notes: list[str] = []
+        self.doubts: list[Doubt] = []
+
+    def respell(self, names: Sequence[str], cells: Sequence[list[str]]) -> list[list[str]]:
+        """Takes and returns columns."""
+        named = enumerate(zip(names, cells, strict=True), 1)
+        columns = [survey(name or str(at), column) for at, (name, column) in named]
+        choices = choose(columns, lambda kind: self._shown[kind], self.locale)
+        return [self._respelled(column, choice) for column, choice in zip(columns, choices, strict=True)]
+
+    @cached_property
+    def _shown(self) -> dict[str, int | None]:
+        text = "\n".join(cell for cell in self.all_cells if not isinstance(cell, Exact))
+        return {kind: customs.shown_in(kind, text) for kind in (customs.DATES, customs.NUMBERS)}
+
+    def _respelled(self, column: Column, choice: Choice) -> list[str]:
+        custom = choice.custom or 0
+        left = set(column.doubtful if choice.custom is None else ())
+        plain = {c: both[custom] or both[not custom] or c for c, both in column.readings.items() if c not in left}
+        if choice.needs_locale:
+            self._note(column, choice.custom)
+        if column.kind == customs.DATES and (short := next(filter(_DOUBTFUL_YEAR.match, plain), None)):
+            self.notes.append(
+                f"The years in column “{column.name}” lack their century. {short} was read as {plain[short]}."
             )
-            result.append(column.cells)
-            continue
-        if choice is None and doubtful:
-            choice = _customary(locale, column.kind)
-            notes.append(
-                f"The {column.kind} in column “{column.name}” can be read in two ways. They were read as the locale "
-                f"{locale} writes them: {doubtful} is {column.readings[doubtful][choice]}."
-            )
-        plain = {cell: both[choice or 0] or both[not choice] or cell for cell, both in column.readings.items()}
-        if column.kind == "dates" and (short := next(filter(_DOUBTFUL_YEAR.match, plain), None)):
-            notes.append(f"The years in column “{column.name}” lack their century. {short} was read as {plain[short]}.")
         respelled = [cell if isinstance(cell, Exact) else plain.get(cell, cell) for cell in column.cells]
-        result.append(_tidy(column.name, respelled, notes))
-    return result
+        return _tidy(column.name, respelled, self.notes)
 
-
-def _survey(name: str, cells: list[str]) -> _Column:
-    written = [cell for cell in cells if not isinstance(cell, Exact) and any(map(str.isdecimal, cell[:50]))]
-    distinct = dict.fromkeys(written)
-    if distinct and not names_identifiers(name) and not any(map(_is_list, distinct)):
-        for kind, read in (("dates", read_day), ("numbers", read_number)):
-            readings: dict[str, Readings] = {cell: both for cell in distinct if (both := read(cell))}
-            if 2 * sum(cell in readings for cell in written) >= len(written):
-                return _Column(name, cells, kind, readings)
-    return _Column(name, cells, "", {})
-
-
-def _is_list(cell: str) -> bool:
-    """Beside "1,2,3", "1,2" is a list too."""
-    return bool(_LIST.fullmatch(cell)) and not read_number(cell)
-
-
-def _evident(columns: Iterable[_Column]) -> int | None:
-    """Which of the two readings these columns call for, if some cells allow only it and none only the other."""
-    sides = {int(both[0] is None) for column in columns for both in column.readings.values() if None in both}
-    return sides.pop() if len(sides) == 1 else None
-
-
-def _customary(locale: str, kind: str) -> int:
-    from babel import Locale, UnknownLocaleError
-    from babel.numbers import get_decimal_symbol
-
-    try:
-        customs = Locale.parse(locale.replace("-", "_"))
-    except (UnknownLocaleError, ValueError):
-        customs = Locale("en", "US")
-    if kind == "numbers":
-        return int(get_decimal_symbol(customs) == ",")
-    pattern = customs.date_formats["short"].pattern
-    return int(pattern.find("d") < pattern.find("M"))
+    def _note(self, column: Column, custom: int | None) -> None:
+        doubtful = column.doubtful
+        example, both = doubtful[0], column.readings[doubtful[0]]
+        if custom is None:
+            outcome = f"{example} is {both[0]} or {both[1]}. Nothing is computed from them until a locale is chosen."
+        elif self.locale:
+            outcome = f"They were read as the locale {self.locale} writes them: {example} is {both[custom]}."
+        else:
+            outcome = f"Their zeros show that {example} is {both[custom]}."
+        self.notes.append(f"The {column.kind} in column “{column.name}” can be read in two ways. {outcome}")
+        is_open = custom is None and column.kind == customs.NUMBERS
+        self.doubts.append(Doubt(column.kind, column.name, tuple(doubtful) if is_open else ()))
 
 
 def _tidy(name: str, cells: list[str], notes: list[str]) -> list[str]:

@@ -77,7 +77,6 @@ def test_values_are_respelled_and_identifiers_are_not(name, written, plain):
         ("1.234", "en-US", "1.234"),
         ("1.234", "de-DE", "1234"),
         ("1,234", "fr", "1.234"),
-        ("1,234", "nowhere", "1234"),
     ],
 )
 def test_an_ambiguous_column_follows_the_locale_and_says_so(cell, locale, plain):

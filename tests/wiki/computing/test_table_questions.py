@@ -141,7 +141,6 @@ def test_a_question_is_computed_and_its_query_gives_the_same_again(computed, que
         "How many contracts are in the North or have an amount over 900?",
         "How many more contracts are in North than in South?",
         "How many contracts renew in March?",
-        "How many contracts renew before 03/04/2025?",
         "What is the total amount excluding tax?",
         "What is the average number of contracts per region?",
         "Which contract has the second highest amount?",

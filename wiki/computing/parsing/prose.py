@@ -54,6 +54,10 @@ def _mentions(question: str) -> Iterator[Query]:
     yield Query(operation, phrases=(what.strip("\"“”'‘’"),), among=among)
 
 
+def asks_for_mentions(question: str) -> bool:
+    return any(_mentions(question))
+
+
 def is_a_plain_name(phrase: str) -> bool:
     """Whether finding no mention of it means that there is none, and not that the question was misread."""
     return STOP_WORDS.isdisjoint(words(phrase)) and (" " not in phrase or phrase.istitle())

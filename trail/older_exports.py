@@ -1,0 +1,29 @@
+"""Do for an export by an earlier Trail what the migrations since then have done for a database."""
+
+from collections.abc import Callable, Collection
+from datetime import UTC, datetime
+from importlib import import_module
+from typing import Any
+
+from django.apps import apps
+
+
+def _utc_day_of(column: str) -> Callable[[dict[str, Any]], Any]:
+    return lambda row: datetime.fromisoformat(row[column]).astimezone(UTC).date()
+
+
+# Columns that an export may lack, and that follow from the rest of its row.
+DERIVED = {
+    "sources.Revision.undated_from": _utc_day_of("uploaded_at"),
+    "wiki.Event.valid_on": _utc_day_of("created_at"),
+    "wiki.Answer.asked_on": _utc_day_of("created_at"),
+}
+# Migrations whose `mend` changes rows.
+MENDING = ("wiki.0012_earlier_readings",)
+
+
+def finish(migrations: Collection[str]) -> None:
+    """Call it in the tenant's scope, while it is still importing. `migrations` are those that the export has had."""
+    for name in MENDING:
+        if name not in migrations:
+            import_module(name.replace(".", ".migrations.")).mend(apps)
