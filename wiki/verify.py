@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from sources.digests import sha256
 from sources.models import Revision
+from tenants.days import in_any_zone
 from wiki.chain import ERASURES, chain_digest, payload_digest, redacted_digests
 from wiki.clocks import Moment, in_force
 from wiki.models import Event, Evidence, Posting, Wording
@@ -70,15 +71,16 @@ def pages() -> Iterator[str]:
     is_newest = ~Exists(Event.objects.filter(page=OuterRef("page"), pk__gt=OuterRef("pk")))
     for events in _batches(Event.objects.filter(is_newest).select_related("page"), PAGES):
         # A date may have passed since an event, and brought claims into force without an apply.
-        days = {today, *(event.created_at.date() for event in events)}
+        days = {today, *(event.valid_on for event in events)}
         own = {day: _anchors_at_home([event.page_id for event in events], day) for day in days}
         for event in events:
-            due = own[today][event.page_id] & own[event.created_at.date()][event.page_id]
+            due = own[today][event.page_id] & own[event.valid_on][event.page_id]
             for anchor in sorted(due - set(ANCHOR.findall(event.markdown))):
                 yield f"{anchor}: it is in force, but the last event of page '{event.page.slug}' does not show it"
     unlogged = Evidence.objects.filter(~Exists(Event.objects.filter(page=OuterRef("page"))), closed_at=None)
     for row in unlogged.select_related("page").distinct("page"):
-        if in_force(Moment.at(row.recorded_at)).filter(pk=row.pk).exists():
+        # The tenant may have been in another time zone then.
+        if all(in_force(Moment(row.recorded_at, day)).filter(pk=row.pk) for day in in_any_zone(row.recorded_at)):
             yield f"page '{row.page.slug}' has claims but no event"
 
 

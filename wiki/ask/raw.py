@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count
 
 from sources.models import Revision, Status
-from sources.queries import timeline
+from sources.queries import TIMELINE_FIELDS, timeline
 from tenants.sql import rows
 from wiki.ask.question import Question, rarity_of
 from wiki.claims import Citation
@@ -83,7 +83,7 @@ def _searchable(moment: Moment) -> list[int]:
     sources = Revision.objects.filter(status=Status.SEARCH_ONLY).values("source")
     if not sources.exists():
         return []
-    known = Revision.objects.filter(source__in=sources).only("source", "status", "effective_on", "uploaded_at")
+    known = Revision.objects.filter(source__in=sources).only("source", *TIMELINE_FIELDS)
     by_source = defaultdict(list)
     for revision in known.filter(uploaded_at__lte=moment.as_of) if moment.as_of else known:
         by_source[revision.source_id].append(revision)

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sources.document import Block, Document, Kind, Link, Mark, Member, Part
+from sources.document import Block, Document, Doubt, Kind, Link, Mark, Member, Part
 from sources.limits import MAX_READING_BYTES
 
 Message = tuple[dict[str, Any], list[bytes]]
@@ -78,4 +78,5 @@ def to_document(fields: dict[str, Any], contents: list[bytes]) -> Document:
         tuple(Part(*part) for part in fields["parts"]),
         tuple(Member(name, next(files) if readable else None) for name, readable in fields["members"]),
         fields["named_by_file"],
+        tuple(Doubt(kind, column, tuple(cells)) for kind, column, cells in fields["doubts"]),
     )
