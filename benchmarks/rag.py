@@ -25,7 +25,7 @@ from sources.language.english.words import STOP_WORDS
 from sources.language.other_languages import FUNCTION_WORDS
 from sources.language.sentences import split_sentences
 from sources.readers import read
-from sources.tasks import title_of
+from sources.titles import title_of
 
 CHUNK_TOKENS = (64, 128)  # small, since a budget of 300 words holds only one larger chunk
 FUSIONS = [

@@ -1,6 +1,8 @@
+import io
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import chain
 from pathlib import Path
@@ -9,15 +11,15 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from curation.queries import status
-from sources.actions import upload
-from sources.limits import LITTER as LITTER  # programs may import it from here
-from sources.limits import is_litter
-from sources.models import UNFINISHED, Revision, Status
+from sources.actions import clean_name, lock_name, upload
+from sources.limits import MAX_FILE_BYTES, is_litter
+from sources.models import UNFINISHED, Revision, Source, Status
 from tenants import jobs
 from tenants.actors import COMMAND_LINE
 from tenants.errors import Refusal
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
+from trail.cli import origins
 from trail.cli.output import counted, say
 from wiki.clocks import Moment, in_force, live_pages
 from wiki.vectors import queue_if_missing
@@ -30,10 +32,12 @@ def ingest(
     paths: Iterable[Path],
     *,
     effective_on: date | None = None,
+    into: str = "",
+    revise: bool = False,
     check_workers: Callable[[], None] | None = None,
 ) -> bool:
     """True when every file was compiled. Unless workers are known to run, this process does the jobs too."""
-    files = named_files(paths)
+    files = {f"{into}/{name}".lstrip("/"): path for name, path in named_files(paths).items()}
     revisions, failures = [], []
     for name, path in files.items():
         try:
@@ -41,8 +45,8 @@ def ingest(
                 raise Refusal("A link to a folder is not followed. Name that folder itself.")
             if name != name.encode(errors="replace").decode():
                 raise Refusal("The file's name is not UTF-8. Rename it.")
-            with path.open("rb") as file, tenant_scope(tenant.pk):
-                revisions.append(upload(name, file, actor=COMMAND_LINE, effective_on=effective_on).pk)
+            with tenant_scope(tenant.pk):
+                revisions.append(_take(clean_name(name), path, effective_on, revise).pk)
         except (OSError, Refusal) as error:
             failures.append(f"{name}: {error.strerror if isinstance(error, OSError) else error}")
     wait(tenant, revisions, check_workers)
@@ -65,9 +69,23 @@ def ingest(
     return not failures
 
 
+def _take(name: str, path: Path, effective_on: date | None, revise: bool) -> Revision:
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    lock_name(name)
+    source = Source.objects.filter(name=name).first()
+    is_its_origin = revise or not source or origins.take_over(source, path, content)
+    revision = upload(name, io.BytesIO(content), actor=COMMAND_LINE, effective_on=effective_on)
+    if is_its_origin:
+        Revision.objects.filter(pk=revision.pk).update(ingested_from=origins.origin_of(path))
+    return revision
+
+
 def named_files(paths: Iterable[Path]) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for name, path in chain.from_iterable(map(_files_in, paths)):
+        with suppress(Refusal):  # that file then fails alone
+            name = clean_name(name)
         if (other := files.setdefault(name, path)) != path and os.path.realpath(other) != os.path.realpath(path):
             raise Refusal(f"{other} and {path} would both be the source '{name}'. Name a folder that holds both.")
     if not files:
