@@ -52,17 +52,19 @@ def load(header: Header, moment: Moment) -> Table:
     parts = (
         _rows(moment)
         .filter(spellings)
-        .values_list(*_PLACE, "revision")
+        .values_list(*_PLACE)
         .annotate(starts=ArrayAgg("start"), claims=ArrayAgg("claim"), cells=JSONBAgg("wording__layout__cells"))
+        .annotate(revisions=ArrayAgg("revision"))
     )
     names: list[str] = []
     rows, totals = [], []
-    files = Files({part[4] for part in parts})
-    for source, title, section, columns, revision, starts, claims, cells in sorted(
-        parts, key=lambda part: (part[0], min(part[5]))
-    ):
+    files = Files({revision for *_, revisions in parts for revision in revisions})
+    for *where, columns, starts, claims, cells, revisions in sorted(parts, key=lambda p: (p[0], min(p[4]))):
         names = names or columns
-        files.settle_rows(revision, min(starts), columns, cells)
+        source, title, section = where
+        for revision in set(revisions):  # while a change waits, its row is still that of an earlier revision
+            own = [found for found, its in zip(cells, revisions, strict=True) if its == revision]
+            files.settle_rows(revision, starts[revisions.index(revision)], columns, own)
         place, width = Place(source, title, tuple(section)), len(names)
         in_order = {claim: found for _, claim, found in sorted(zip(starts, claims, cells, strict=True))}
         part = [Row(claim, found + [""] * (width - len(found)), place) for claim, found in in_order.items()]

@@ -55,7 +55,6 @@ def read_amount(cell: str) -> Amount | None:
         inside = read_amount(cell.strip("()"))
         return inside and inside._replace(number=-inside.number)
     cell = re.sub(r"^\+|^(\D{1,3})-(?=\d)", lambda sign: f"-{sign[1]}" if sign[1] else "", cell)
-    cell = _THREE_DECIMALS.sub(r"\g<0>0", cell)  # or "1.234 €" would be taken for thousands
     found = find_quantities(cell) if len(cell) < 60 else []
     if len(found) != 1 or (found[0].start, found[0].end) != (0, len(cell)) or found[0].kind == "ordinal":
         return None
@@ -67,6 +66,11 @@ def read_amount(cell: str) -> Amount | None:
     if not unit or unit.base != base or base in units.CURRENCIES:
         unit = Unit(base, _ONE, base)
     return Amount(total / unit.factor, unit)
+
+
+def read_settled(cell: str) -> Amount | None:
+    """As `read_amount`, of a cell in which a point is known to be the decimal mark, even in "1.234 €"."""
+    return read_amount(cell if _PLAIN_NUMBER.fullmatch(cell) else _THREE_DECIMALS.sub(r"\g<0>0", cell))
 
 
 def read_date(cell: str, day_first: bool | None = None) -> Span | None:

@@ -9,6 +9,7 @@ from sources.language.english.computing import PEOPLE
 from sources.language.english.words import STOP_WORDS
 from sources.language.terms import singular, words
 from sources.language.values import find_values
+from sources.readers.grid.customs import DATES, NUMBERS
 from tenants.errors import Refusal
 from wiki.clocks import Moment
 from wiki.computing import catalogue, matching
@@ -30,13 +31,10 @@ def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) 
     question = re.sub(r"(?i)\b(what|who|when)['’]s\b", r"\1 is", question)
     if len(question) > MAX_TEXT:
         return None
-    # To count mentions of "03/04/2025" is to look for those characters.
-    if prose.asks_for_mentions(question):
-        return _computed(question, moment, unreviewed_changes)
     found: list[Computation | None] = []
 
     def under(guesses: Guesses) -> Computation | None:
-        found.append(_computed(settle_question(question, guesses), moment, unreviewed_changes))
+        found.append(_computed(question, moment, unreviewed_changes, guesses))
         return found[-1]
 
     try:
@@ -48,9 +46,13 @@ def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) 
         return replace(understood, text=str(doubt), query=query, valid_on=moment.valid_on, **blank)
 
 
-def _computed(question: str, moment: Moment, unreviewed: bool) -> Computation | None:
+def _computed(question: str, moment: Moment, unreviewed: bool, guesses: Guesses) -> Computation | None:
+    # To count mentions of "03/04/2025" is to look for those characters.
+    if not prose.asks_for_mentions(question):
+        question = settle_question(question, DATES, guesses)
     with suppress(Refusal):
-        return _of_prose(question, moment, unreviewed) or _of_tables(question, moment, unreviewed)
+        of_prose = _of_prose(question, moment, unreviewed)
+        return of_prose or _of_tables(settle_question(question, NUMBERS, guesses), moment, unreviewed)
     return None
 
 

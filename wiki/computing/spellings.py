@@ -1,7 +1,7 @@
 """Read 03/04/2025 and 1.234 as their file, or else the tenant's locale, means them."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 
 from sources.language.values import find_values
@@ -11,6 +11,7 @@ from sources.readers.grid.columns import choose, survey
 from sources.readers.grid.customs import AMERICAN, DATES, NUMBERS
 from sources.readers.grid.days import read_day
 from sources.readers.grid.numbers import read_number
+from sources.readers.grid.words import names_identifiers
 from sources.reading import FORMER_DEFAULT
 from tenants import days
 from wiki.computing.guesses import Guesses, TwoWays
@@ -62,36 +63,36 @@ class Files:
 
     def settle_rows(self, revision: int, offset: int, names: Sequence[str], rows: Sequence[list[str]]) -> None:
         """Rewrite each cell that would be misread, in rows that stand together. One left open becomes an OpenCell."""
-        cells = [[row[at] if at < len(row) else "" for row in rows] for at in range(len(names))]
         names = [name or str(at) for at, name in enumerate(names, 1)]
         meant = self._meant_by_sheet if self._is_respelled(revision, offset) else self._meant_by_document
-        for at, rewritten in enumerate(meant(revision, names, cells)):
+        for at, rewritten in enumerate(meant(revision, names, rows)):
             for row in rows if rewritten else ():
                 if at < len(row):
                     row[at] = rewritten.get(row[at], row[at])
 
-    def _meant_by_document(self, revision: int, names: list[str], cells: list[list[str]]) -> list[dict[str, str]]:
-        texts = ["\n".join(column) for column in cells]
-        if not any(_DATE.search(text) or _NUMBER.search(text) for text in texts):
+    def _meant_by_document(self, revision: int, names: list[str], rows: Sequence[list[str]]) -> list[dict[str, str]]:
+        if not _could_be_misread(cell for row in rows for cell in row):
             return []
+        cells = [_column(rows, at) for at in range(len(names))]
         # 03/04/2025 is a date even under "Release", which might head a column of versions.
-        columns = [survey("" if _DATE.search(t) else n, c) for n, c, t in zip(names, cells, texts, strict=True)]
+        columns = [survey("" if any(map(_DATE.search, c)) else name, c) for name, c in zip(names, cells, strict=True)]
         choices = choose(columns, lambda kind: self.shown(revision, kind), days.locale())
         return [
             {cell: self._cell(revision, column.kind, cell, custom) for cell in column.doubtful}
             for column, (custom, _) in zip(columns, choices, strict=True)
         ]
 
-    def _meant_by_sheet(self, revision: int, names: list[str], cells: list[list[str]]) -> list[dict[str, str]]:
+    def _meant_by_sheet(self, revision: int, names: list[str], rows: Sequence[list[str]]) -> list[dict[str, str]]:
         """Its reader has settled all that the file could, so only the locale is left to ask."""
         file, found = self.revisions[revision], []
-        for name, column in zip(names, cells, strict=True):
-            meant = {}
+        for at, name in enumerate(names):
+            doubts, meant = [doubt for doubt in file.doubts if doubt[1] == name], {}
+            column = _column(rows, at) if doubts or names_identifiers(name) else []
             if _DATE.search("\n".join(column)):
                 dates = survey("", column)
-                custom = customs.sole(dates.proofs) if dates.proofs else customs.of_locale(DATES, days.locale())
+                ((custom, _),) = choose([dates], lambda kind: None, days.locale())
                 meant = {cell: self._cell(revision, DATES, cell, custom) for cell in dates.doubtful}
-            for kind, _, as_written in (doubt for doubt in file.doubts if doubt[1] == name):
+            for kind, _, as_written in doubts:
                 custom = customs.of_locale(kind, days.locale())
                 meant |= {cell: self._cell(revision, kind, cell, custom) for cell in as_written}
                 if file.locale == UNRECORDED and custom != customs.of_locale(kind, FORMER_DEFAULT):
@@ -109,8 +110,12 @@ class Files:
 
     def settle_row(self, row: Evidence, guesses: Guesses) -> list[str]:
         """The cells of one claim, each with one reading."""
-        cells = list(row.wording.layout["cells"])
-        self.settle_rows(row.revision_id, row.start, row.wording.layout["columns"] or [""] * len(cells), [cells])
+        cells, names = list(row.wording.layout["cells"]), row.wording.layout["columns"]
+        table = [cells]
+        if _could_be_misread(cells) and not self._is_respelled(row.revision_id, row.start):
+            beside = Evidence.objects.filter(revision=row.revision_id, wording__layout__columns=names)
+            table += beside.filter(wording__shape="row").values_list("wording__layout__cells", flat=True)
+        self.settle_rows(row.revision_id, row.start, names or [""] * len(cells), table)
         return guessed_cells(cells, range(len(cells)), guesses, row.claim_id, row.wording.text)
 
     def settle_prose(self, row: Evidence, text: str, kind: str, guesses: Guesses) -> str:
@@ -132,19 +137,25 @@ class Files:
         return _rewritten(text, kind, settle)
 
 
-def settle_question(question: str, guesses: Guesses) -> str:
-    """The question, with its dates and numbers written so that they have one reading."""
+def settle_question(question: str, kind: str, guesses: Guesses) -> str:
+    """The question, with the values of one kind written so that they have one reading."""
 
-    def settled(text: str, kind: str) -> str:
-        def settle(written: str, readings: tuple[str, str], around: str) -> str:
-            custom = _custom_in_prose(kind, around, lambda: customs.shown_in(kind, question))
-            if custom is None:
-                return guesses.read(TwoWays("the question", kind, written, readings, REWRITE))
-            return readings[custom]
+    def settle(written: str, readings: tuple[str, str], around: str) -> str:
+        custom = _custom_in_prose(kind, around, lambda: customs.shown_in(kind, question))
+        if custom is None:
+            return guesses.read(TwoWays("the question", kind, written, readings, REWRITE))
+        return readings[custom]
 
-        return _rewritten(text, kind, settle)
+    return _rewritten(question, kind, settle)
 
-    return settled(settled(question, DATES), NUMBERS)
+
+def _could_be_misread(cells: Iterable[str]) -> bool:
+    text = "\n".join(cells)
+    return bool(_DATE.search(text) or _NUMBER.search(text))
+
+
+def _column(rows: Sequence[list[str]], at: int) -> list[str]:
+    return [row[at] if at < len(row) else "" for row in rows]
 
 
 def _custom_in_prose(kind: str, written: str, shown_in_file: Callable[[], int | None]) -> int | None:

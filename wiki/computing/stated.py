@@ -1,17 +1,19 @@
 """The amount that the wiki states for something on a day: "the current mileage rate"."""
 
+from datetime import date
 from typing import NamedTuple
 
 from sources.language.english import computing as english
 from sources.language.english.logic import BOUNDS, CONDITIONS, NEGATIONS, PAST_TENSE
 from sources.language.terms import words
+from sources.language.value import Value, word_before
 from sources.language.values import find_values
 from sources.readers.grid.customs import DATES, NUMBERS
 from tenants.errors import Refusal
 from wiki import claims
 from wiki.clocks import Moment
 from wiki.computing import matching
-from wiki.computing.cells import Amount, as_json, read_amount
+from wiki.computing.cells import Amount, as_json, read_settled
 from wiki.computing.days import Span
 from wiki.computing.guesses import Guesses
 from wiki.computing.query import Query
@@ -33,7 +35,7 @@ def stated(query: Query, moment: Moment, guesses: Guesses) -> Result:
     wanted = content_words(phrase)
     rows = matching.read(matching.with_words(wanted, moment))
     files = Files({row.revision_id for row in rows})
-    found = [one for row in rows if (one := _read(row, _settled(row, files, guesses), wanted))]
+    found = [one for row in rows if (one := _read(row, _settled(row, files, guesses), wanted, moment.valid_on))]
     if changes := [one.since for one in found if one.since]:
         begun = [since for since in changes if since.first <= moment.valid_on]
         if len(changes) < len(found) or not begun or max(begun).last > moment.valid_on:
@@ -64,7 +66,7 @@ def _settled(row: Evidence, files: Files, guesses: Guesses) -> str:
     return text
 
 
-def _read(row: Evidence, text: str, wanted: list[str]) -> _Stated | None:
+def _read(row: Evidence, text: str, wanted: list[str], day: date) -> _Stated | None:
     """None of a claim with no amount. One with an amount that is hedged or narrowed stops the computation."""
     values = find_values(text)
     amounts = [value for value in values if value.kind in ("number", "quantity", "money")]
@@ -80,7 +82,17 @@ def _read(row: Evidence, text: str, wanted: list[str]) -> _Stated | None:
     hedges = NEGATIONS | english.UNCERTAIN | CONDITIONS - {"until"} | BOUNDS.keys() | {"for"}
     is_hedged = (hedges if is_change else hedges | PAST_TENSE) & {*said} - {*wanted}
     is_dated = dates and not is_change and {"from", "until"}.isdisjoint(said)
-    amount = read_amount(written := text[amounts[0].start : amounts[0].end])
+    if not is_change and any(_leaves_out(day, text, value) for value in values):
+        return None
+    amount = read_settled(written := text[amounts[0].start : amounts[0].end])
     if len(amounts) > 1 or extra or is_hedged or is_dated or not amount:
         raise Refusal(f"A claim says more than a plain amount: {text[:200]}")
     return _Stated(row, written, amount, dates[0] if is_change else None)
+
+
+def _leaves_out(day: date, text: str, value: Value) -> bool:
+    """A claim's own "from" and "until" narrow its days when it is compiled, but not if the date has two readings."""
+    if value.kind != "date" or not (span := Span.of(value.value)):
+        return False
+    word = word_before(text, value.start)
+    return (word == "from" and day < span.first) or (word == "until" and span.last < day)

@@ -13,7 +13,7 @@ from sources.language.english import computing as english
 from sources.language.english.units import CURRENCIES
 from sources.language.terms import singular, words
 from tenants.errors import Refusal
-from wiki.computing.cells import Amount, Unit, is_blank, read_amount, read_date, read_unit
+from wiki.computing.cells import Amount, Unit, is_blank, read_amount, read_date, read_settled, read_unit
 from wiki.computing.days import Span
 from wiki.computing.vocabulary import content_words, plain, roots
 
@@ -96,7 +96,7 @@ class Column:
     def amount(self, row: Row) -> Amount | None:
         cell = row.cells[self.at]
         if cell not in self._amounts:
-            found = read_amount(cell)
+            found = read_settled(cell)
             self._amounts[cell] = Amount(found.number, self.unit) if found and not found.unit.base else found
         found = self._amounts[cell]
         if found and not found.unit.base and self._units and not is_blank(name := row.cells[self._units.at]):

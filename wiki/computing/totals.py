@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from sources.language.english.computing import SURELY_A_TOTAL, TOTAL
-from wiki.computing.cells import is_blank, read_amount
+from wiki.computing.cells import is_blank, read_settled
 from wiki.computing.tables import Row
 
 _HINT = re.compile(r"total|sum|overall|average|\ball\b")
@@ -24,7 +24,7 @@ def split_totals(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _is_total(row: Row, above: Sequence[Row], *, is_last: bool) -> bool:
-    texts = [cell.lower().strip("*_ ") for cell in row.cells if not is_blank(cell) and not read_amount(cell)]
+    texts = [cell.lower().strip("*_ ") for cell in row.cells if not is_blank(cell) and not read_settled(cell)]
     if not texts:
         return is_last and len(above) > 1 and _adds_up(row, above, at_least=len(above))
     if _SURELY.fullmatch(texts[0]):
@@ -43,11 +43,11 @@ def _is_total(row: Row, above: Sequence[Row], *, is_last: bool) -> bool:
 def _adds_up(row: Row, above: Sequence[Row], *, at_least: int) -> bool:
     """Whether one of its figures is the sum of a run of the rows just above it."""
     for at, cell in enumerate(row.cells):
-        if not (stated := read_amount(cell)) or not stated.number:
+        if not (stated := read_settled(cell)) or not stated.number:
             continue
         running = Decimal(0)
         for length, other in enumerate(reversed(above), 1):
-            running += amount.number if (amount := read_amount(other.cells[at])) else 0
+            running += amount.number if (amount := read_settled(other.cells[at])) else 0
             if running == stated.number and length >= at_least:
                 return True
             if abs(running) > 2 * abs(stated.number):

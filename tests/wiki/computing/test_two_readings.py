@@ -176,3 +176,14 @@ def test_uploading_a_file_again_corrects_a_reading_under_the_wrong_locale(team, 
     second = team.upload(name, content)
     assert [team.ask(IN_APRIL, **clock)["value"] for clock in ({}, {"valid_on": "2020-01-01"})] == [2, 2]
     assert team.upload(name, content)["revision"] == second["revision"]
+
+
+def test_a_rule_from_a_date_with_two_readings_is_not_the_current_one_before_either(team):
+    team.upload("fees.md", "# Fees\n\nFrom 03/04/2999, the booking fee is $9.")
+    assert values(team, "What is the current booking fee?") == [None]
+
+
+def test_a_row_that_dates_an_event_follows_its_column(team):
+    rows = [["Project", "Launched"], ["Alder", "03-04-25"], ["Birch", "25-04-25"]]
+    team.upload("projects.md", markdown(rows))
+    assert values(team, "What date is 2 days after Alder launched?") == ["2025-04-05"]
