@@ -4,9 +4,9 @@ from dataclasses import replace
 from importlib import import_module
 
 from sources.document import Document, Unreadable
-from sources.limits import MAX_TEXT_BYTES, megabytes
 from sources.readers.formats import FORMATS, identify
 from sources.readers.options import Options
+from sources.readers.sizes import check_size, check_text
 
 __all__ = ["EXTENSIONS", "read", "read_with"]
 
@@ -21,18 +21,11 @@ def read(name: str, data: bytes, locale: str = "") -> Document:
 
 def read_with(name: str, data: bytes, options: Options) -> Document:
     format_ = identify(name, data)
-    # Plain formats are nearly all text, so there is no need to read one to see that it is too long.
-    if format_.is_plain and len(data) - data.count(0) > 2 * MAX_TEXT_BYTES:
-        raise _too_long()
+    check_size(format_, data)
     document: Document = import_module(f"{__name__}.{format_.module}").read(data, options)
     if not (document.blocks or document.title or document.front_matter):
         raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.notes]))
-    if sum(len(block.text.encode()) + 2 for block in document.blocks) > MAX_TEXT_BYTES:
-        raise _too_long()
+    check_text(sum(len(block.text.encode()) + 2 for block in document.blocks))
     notes = tuple(dict.fromkeys(document.notes))
     more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
     return replace(document, notes=notes[:_MOST_NOTES] + more)
-
-
-def _too_long() -> Unreadable:
-    return Unreadable(f"The file holds more than {megabytes(MAX_TEXT_BYTES)} of text. Split it into parts.")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark, Unreadable
-from sources.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from sources.limits import MAX_CELLS, MAX_COLUMNS
 from sources.readers.grid.layout import Row, Table, find_tables
 from sources.readers.grid.values import Speller
 from sources.readers.prose import could_be_heading, is_labelled
+from sources.readers.sizes import check_grid, too_many_cells
 
 
 class Grids:
@@ -15,13 +16,13 @@ class Grids:
     def __init__(self, locale: str) -> None:
         self.speller = Speller(locale)
         self.notes = self.speller.notes
-        self._rows = self._cells = 0
+        self._rows = self._filled = self._cells = 0
 
     def count(self, row: Row) -> Row:
         """Call this as each row is met, so that a file past a limit is refused before it is all read."""
         self._rows += 1
-        if self._rows > MAX_ROWS:
-            raise Unreadable(f"The file has more than {MAX_ROWS:,} rows. Split it into parts.")
+        self._filled += len(row.cells)
+        check_grid(self._rows, self._filled)
         if len(row.cells) > MAX_COLUMNS:
             raise Unreadable(f"A row has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
         return row
@@ -39,7 +40,7 @@ class Grids:
         used = sorted({column for row in (*table.rows, *filter(None, [header])) for column in row.cells})
         self._cells += len(used) * len(table.rows)
         if self._cells > MAX_CELLS:
-            raise Unreadable(f"The file's tables have more than {MAX_CELLS:,} cells. Split it into parts.")
+            raise too_many_cells()
         names = tuple(str(header.cells.get(column, "")) if header else "" for column in used)
         if header:
             yield _row(Kind.HEADER, header.number, names, ())
