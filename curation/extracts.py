@@ -40,7 +40,18 @@ def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extrac
     return compiled
 
 
+def extraction_keys(revisions: Sequence[Revision]) -> set[str]:
+    """Those that a compile of these revisions reads from the cache."""
+    return set(_planned(revisions)[1]) if revisions else set()
+
+
 def _extract_all(revisions: Sequence[Revision]) -> list[Compilation]:
+    compilations, wanted = _planned(revisions)
+    _store_missing(revisions[0].tenant_id, wanted)
+    return compilations
+
+
+def _planned(revisions: Sequence[Revision]) -> tuple[list[Compilation], dict[str, tuple[Passage, Setting]]]:
     tenant, passages = revisions[0].tenant_id, defaultdict(list)
     with tenant_scope(tenant):
         for chunk in Chunk.objects.filter(revision__any=[revision.pk for revision in revisions]).order_by("start"):
@@ -54,8 +65,7 @@ def _extract_all(revisions: Sequence[Revision]) -> list[Compilation]:
             wanted[key] = passage, setting
             keys.append((start, key))
         compilations.append(Compilation(tenant_id=tenant, revision=revision, extractions=keys, amends=setting.amends))
-    _store_missing(tenant, wanted)
-    return compilations
+    return compilations, wanted
 
 
 def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -> None:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from curation import report, spreadsheets
 from curation.forms import ReportForm, cleaned
 from sources.models import Source
+from tenants import auditing
 from tenants.batches import batched
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -45,6 +46,7 @@ def spreadsheet(request: MemberRequest) -> HttpResponse:
     candidates = list(report.decisions(**_scope(request)))
     header = [*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)]
     rows = (row for batch in batched(candidates, BATCH) for entry in report.entries(batch) for row in _rows(entry))
+    auditing.record_export(request.actor, "the auditor's report")
     return spreadsheets.download("report.csv", spreadsheets.table(chain([header], rows)))
 
 

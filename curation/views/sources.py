@@ -21,7 +21,7 @@ from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.readers.formats import FORMATS
-from tenants import days
+from tenants import auditing, days
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
@@ -152,6 +152,7 @@ def retry(request: MemberRequest, pk: int) -> HttpResponse:
 @form_view(Role.ADMIN)
 def promote(request: MemberRequest, pk: int) -> HttpResponse:
     actions.promote(get_object_or_404(Source, pk=pk))
+    auditing.record(request.actor, auditing.Kind.SOURCE, "promoted", source=pk)
     messages.success(request, "Compiled. Its claims have gone to the policy.")
     return redirect("source", request.tenant.slug, pk)
 

@@ -1,6 +1,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tenants import auditing
+from tenants.actors import COMMAND_LINE
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Tenant
@@ -26,6 +28,8 @@ def export(tenant: Tenant, path: Path, *, as_of: str | None = None, valid_on: st
             draft.replace(target)
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from error
+    with tenant_scope(tenant.pk):
+        auditing.record_export(COMMAND_LINE, "the vault")
     say(f"Wrote {counted(count, 'note')} to {path}.")
 
 

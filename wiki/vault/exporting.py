@@ -14,7 +14,7 @@ from django.http import FileResponse
 from django.utils import timezone
 
 from sources.models import Revision
-from tenants import days
+from tenants import days, deadlines
 from tenants.batches import batched
 from wiki import claims, pages
 from wiki.claims import ShownClaim
@@ -27,6 +27,7 @@ from wiki.vault.names import Names
 from wiki.vault.source_notes import block_id, source_note
 
 BATCH = 50  # pages rendered at a time
+DOWNLOAD_SECONDS = 3600
 IN_MEMORY_BYTES = 8 * 2**20
 STALE = " *(a change to this is waiting for review)*"
 
@@ -46,6 +47,7 @@ def write_archive(moment: Moment, file: IO[bytes]) -> int:
 
 def download(moment: Moment, slug: str) -> FileResponse:
     """It is written before the response begins, because the tenant's scope ends with the view."""
+    deadlines.allow(DOWNLOAD_SECONDS)
     file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 (the response closes it)
     write_archive(moment, file)
     file.seek(0)
