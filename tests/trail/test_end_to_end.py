@@ -7,15 +7,19 @@ import shutil
 import signal
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
+import httpx2
 import pytest
 from django.core.files.base import ContentFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+from trail.runtime.downloads import postgres_binaries
 
 pytestmark = [
     pytest.mark.skipif(bool(os.environ.get("DATABASE_URL")), reason="these run the private PostgreSQL"),
@@ -28,9 +32,9 @@ PARKING = "Staff parking costs $4 a day."
 
 
 class Installation:
-    def __init__(self, folder, home="my data/home"):
+    def __init__(self, folder, home="my data/home", **more):
         self.folder, self.home = folder, folder / home
-        variables = os.environ | {"TRAIL_HOME": home, "TRAIL_EMBEDDING_MODEL": "off"}
+        variables = os.environ | {"TRAIL_HOME": home, "TRAIL_EMBEDDING_MODEL": "off"} | more
         self.options = {"cwd": folder, "env": variables, "text": True, "umask": 0o077}
 
     def run(self, *arguments):
@@ -95,7 +99,11 @@ def test_the_demo_answers_and_serves_until_sigterm_which_leaves_nothing(trail):
         assert re.search(r'\[1\] vaccine-storage\.md.*\n +"Vaccine may stay .* up to 6 hours\."', printed)
         link, url = re.search(r"((http://127\.0\.0\.1:\d+)/sign-in/\S+)", printed).groups()
         assert json.loads(fetch(f"{url}/healthz")) == {"status": "ok"}
-        assert "Larkfield Community Health" in fetch(link)
+        with httpx2.Client(trust_env=False, follow_redirects=True, timeout=PATIENCE) as browser:
+            browser.get(link)
+            signed_in = browser.post(link, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+        assert "Larkfield Community Health" in signed_in.text
+        assert len(list(trail.home.glob("metrics/*"))) == 1
 
         key = json.loads(trail.run("tenant", "create", "web", "--owner", "owner@example.org", "--json").stdout)[
             "api_key"
@@ -140,16 +148,49 @@ def test_commands_work_with_no_server_and_verify_finds_a_tampered_file(trail):
     assert trail.processes() == set()
 
 
-def test_a_backup_restores_into_a_new_home_and_verifies(trail):
+WITH_SECRETS = """
+from allauth.mfa.totp.internal.auth import TOTP
+from django.contrib.sessions.backends.db import SessionStore
+from tenants.models import User
+TOTP.activate(User.objects.get(email="owner@example.org"), "JBSWY3DPEHPK3PXP")
+(session := SessionStore()).create()
+print(session.session_key)
+"""
+
+
+def dumped(backup):
+    """The names of its members, and its database as SQL."""
+    with tarfile.open(backup) as archive:
+        dump = archive.extractfile("database.dump").read()
+        script = subprocess.run([postgres_binaries() / "pg_restore", "--file=-"], input=dump, capture_output=True)
+        return archive.getnames(), script.stdout.decode()
+
+
+def test_a_backup_holds_no_secret_unless_asked_and_restores_into_a_new_home(trail):
     (trail.folder / "gym.md").write_text("# Gym\n\nThe gym opens at 6.")
     trail.run("tenant", "create", "kept", "--owner", "owner@example.org")
     trail.run("ingest", "gym.md", "--tenant", "kept")
-    assert trail.run("backup", "all.tar").returncode == 0
+    code = f"from trail.runtime.startup import started\nwith started(): exec({WITH_SECRETS!r})"
+    session = subprocess.check_output([sys.executable, "-P", "-c", code], **trail.options).strip()
+    assert "It does not hold the secret key" in trail.run("backup", "all.tar").stdout
+    assert trail.run("backup", "secrets.tar", "--with-secrets").returncode == 0
+    for name, has_secrets in (("all.tar", False), ("secrets.tar", True)):
+        members, script = dumped(trail.folder / name)
+        assert "The gym opens at 6." in script
+        assert ("secret_key" in members, session in script) == (has_secrets, has_secrets)
     assert "This database is in use" in trail.run("restore", "all.tar").stderr
 
     other = Installation(trail.folder, "other home")
     (trail.folder / "short.tar").write_bytes((trail.folder / "all.tar").read_bytes()[:20_000])
     assert "is cut short" in other.run("restore", "short.tar").stderr
-    assert "kept: Sound: 1 revision, 1 citation, 1 event." in other.run("restore", "all.tar").stdout
+    assert "There is nothing to back up" in other.run("backup", "nothing.tar").stderr
+    restored = other.run("restore", "all.tar").stdout
+    assert "kept: Sound: 1 revision, 1 citation, 1 event." in restored
+    assert "The second factor of owner@example.org" in restored
     assert '"The gym opens at 6."' in other.run("ask", "When does the gym open?", "--tenant", "kept").stdout
-    assert (other.home / "secret_key").read_text() == (trail.home / "secret_key").read_text()
+
+    shutil.rmtree(other.home / "files")  # as when the command is given the wrong home
+    refused = other.run("backup", "partial.tar")
+    assert (refused.returncode, (trail.folder / "partial.tar").exists()) == (1, False)
+    assert "files that the database names are not in" in refused.stderr
+    assert "Missing: " in other.run("backup", "partial.tar", "--allow-missing").stderr

@@ -1,63 +1,112 @@
-"""A whole installation in one tar file: a dump of the database, the stored files, and the home's secret key."""
+"""A whole installation in one tar file: a dump of the database, and the file of every revision in it."""
 
 import os
 import shutil
-import subprocess
 import tarfile
-from contextlib import suppress
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
-from psycopg.conninfo import make_conninfo
+from django.db import DatabaseError, connection, transaction
 
 from tenants.isolation import as_owner
-from trail.runtime import downloads, folders, schema
+from tenants.sql import rows
+from trail.runtime import dumps, folders, schema
 from trail.runtime.folders import SetupError
-from trail.runtime.storage import stored_files
 
 DUMP, KEY, FILES = "database.dump", "secret_key", "files/"
+# Rows that let someone in, or that mean nothing without the secret key.
+SIGNED_TABLES = ("django_session", "django_q_ormq", "tenants_cache")
+# In SQL, since the schema may be that of the version before an upgrade.
+NEEDED_FILES = """
+SELECT DISTINCT file, state = 'deleting' FROM sources_revision JOIN tenants_tenant ON tenants_tenant.id = tenant_id
+ORDER BY file
+"""
 
 
-def back_up(path: Path) -> int:
-    """Safe while Trail serves. Returns how many files it holds."""
-    count = 0
+@dataclass
+class Contents:
+    files: int = 0
+    missing: list[str] = field(default_factory=list)
+
+
+def back_up(path: Path, *, with_secrets: bool = False, allow_missing: bool = False) -> Contents:
+    """Safe while Trail serves."""
+    contents = Contents()
     with folders.written_whole(path) as file, tarfile.open(fileobj=file, mode="w") as archive:
         with TemporaryDirectory(dir=path.parent) as scratch:
-            run("pg_dump", "--format=custom", f"--file={scratch}/{DUMP}")
+            needed = _dump(Path(scratch, DUMP), with_secrets)
             archive.add(f"{scratch}/{DUMP}", DUMP)
-        if not os.environ.get("TRAIL_SECRET_KEY"):
-            _add(archive, KEY, folders.secret_key().encode())
-        # After the dump: a file is stored before its row commits, so none that the dump names is yet to come.
-        for name in stored_files():
-            with suppress(FileNotFoundError), default_storage.open(name) as stored:  # erased meanwhile
-                _add(archive, FILES + name, stored.read())
-                count += 1
-    return count
+        if with_secrets:
+            _add(archive, KEY, settings.SECRET_KEY.encode())
+        for name, is_being_deleted in needed:
+            try:
+                with default_storage.open(name) as stored:
+                    _add(archive, FILES + name, stored.read())
+                contents.files += 1
+            except FileNotFoundError:
+                contents.missing += [] if is_being_deleted else [name]
+        if contents.missing and not allow_missing:
+            raise SetupError(
+                f"Wrote nothing, because {len(contents.missing)} of the {len(needed)} files that the database names "
+                f"are not in {os.environ.get('TRAIL_S3_URL') or settings.MEDIA_ROOT}, such as {contents.missing[0]}. "
+                "Check TRAIL_HOME and TRAIL_S3_URL. If a source was being erased, run this again. "
+                "If the files are lost, --allow-missing saves the rest."
+            )
+    return contents
+
+
+def _dump(dump: Path, with_secrets: bool) -> list[tuple[str, bool]]:
+    """Returns the files that its rows name."""
+    with as_owner():
+        schema.connect()
+        dumps.require_own_session()
+        if not _is_in_use():
+            raise SetupError(
+                f"There is nothing to back up: the database has no tenant. Check DATABASE_URL, and TRAIL_HOME, "
+                f"which is {folders.home()}."
+            )
+        with transaction.atomic():
+            rows("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", [])
+            rows("SET LOCAL idle_in_transaction_session_timeout = 0", [])
+            dumps.write(dump, without_rows_of=() if with_secrets else SIGNED_TABLES)
+            return rows(NEEDED_FILES, [])
 
 
 def restore(path: Path) -> None:
     """Into an installation that has no tenant and no user. The database comes last, and all at once."""
-    _require_unused()
-    with TemporaryDirectory(dir=folders.home()) as scratch:
+    with as_owner(), TemporaryDirectory(dir=folders.home()) as scratch:
+        schema.connect()
+        schema.check_abilities()
+        dumps.require_own_session()
+        _require_unused()
         try:
-            key = _unpack(path, Path(scratch, DUMP))
+            key = _unpack(path, dump := Path(scratch, DUMP))
         except (tarfile.TarError, KeyError, EOFError) as error:
             raise SetupError(f"{path} is not a backup made by 'trail backup', or is cut short.") from error
-        run("pg_restore", "--list", f"{scratch}/{DUMP}")
-        _drop_empty_schema()
-        run("pg_restore", "--no-owner", "--no-acl", "--no-comments", "--single-transaction", f"{scratch}/{DUMP}")
+        programs = dumps.programs_to_load(dump)
+        try:
+            _drop_empty_schema()
+            dumps.load(dump, programs)
+        except DatabaseError as error:
+            raise schema.unprepared(error) from error
     if key:
-        with folders.open_private(folders.home() / KEY) as file:
-            file.truncate()
-            file.write(key)
+        _adopt(key)
     schema.bring_up_to_date()
-    with as_owner(), connection.cursor() as cursor:
-        cursor.execute("ANALYZE")  # a dump holds no statistics
+    with as_owner():
+        rows("ANALYZE", [])  # a dump holds no statistics
+
+
+def _adopt(key: str) -> None:
+    with folders.open_private(folders.home() / KEY) as file:
+        file.truncate()
+        file.write(key)
+    if not os.environ.get("TRAIL_SECRET_KEY"):
+        settings.SECRET_KEY = key  # before the migrations, which may encrypt under it
 
 
 def _unpack(path: Path, dump: Path) -> str:
@@ -78,22 +127,23 @@ def _unpack(path: Path, dump: Path) -> str:
     return key
 
 
+def _is_in_use() -> bool:
+    if "tenants_user" not in connection.introspection.table_names():
+        return False
+    return bool(rows("SELECT 1 FROM tenants_tenant UNION ALL SELECT 1 FROM tenants_user LIMIT 1", []))
+
+
 def _require_unused() -> None:
-    with as_owner():
-        schema.connect()
-        tables = set(connection.introspection.table_names())
-        with connection.cursor() as cursor:
-            if "tenants_user" in tables:
-                cursor.execute("SELECT FROM tenants_tenant UNION ALL SELECT FROM tenants_user LIMIT 1")
-            if tables and ("tenants_user" not in tables or cursor.rowcount):
-                raise SetupError("This database is in use. Restore into a new TRAIL_HOME, or an empty DATABASE_URL.")
+    tables = connection.introspection.table_names()
+    if _is_in_use() or (tables and "tenants_user" not in tables):
+        raise SetupError("This database is in use. Restore into a new TRAIL_HOME, or an empty DATABASE_URL.")
 
 
 def _drop_empty_schema() -> None:
     """Any command run in a new home has made Trail's tables, which the dump is about to make again."""
-    with as_owner(), connection.cursor() as cursor:
-        if not (tables := connection.introspection.table_names()):
-            return
+    if not (tables := connection.introspection.table_names()):
+        return
+    with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))} CASCADE")
         cursor.execute(
             "SELECT oid::regprocedure::text FROM pg_proc WHERE pronamespace = current_schema()::regnamespace "
@@ -108,29 +158,3 @@ def _add(archive: tarfile.TarFile, name: str, content: bytes) -> None:
     member = tarfile.TarInfo(name)
     member.size, member.mode = len(content), 0o600
     archive.addfile(member, BytesIO(content))
-
-
-def _matching(program: str) -> Path:
-    """An installed one of the server's own version, or else Trail's. An older one refuses to work."""
-    if os.environ.get("DATABASE_URL") and (installed := shutil.which(program)):
-        with as_owner():
-            schema.connect()
-            major = connection.get_database_version()[0]
-        if f"(PostgreSQL) {major}." in subprocess.run([installed, "--version"], capture_output=True, text=True).stdout:
-            return Path(installed)
-    return downloads.postgres_binaries() / program
-
-
-def run(program: str, *arguments: str) -> None:
-    """One of PostgreSQL's programs, as the tables' owner."""
-    database = connection.settings_dict
-    named: dict[str, Any] = {name.lower(): database[name] or None for name in ("HOST", "PORT", "USER")}
-    target = make_conninfo(dbname=database["NAME"], **(named | database["OPTIONS"]))
-    done = subprocess.run(
-        [_matching(program), f"--dbname={target}", *arguments],
-        env=os.environ | ({"PGPASSWORD": database["PASSWORD"]} if database["PASSWORD"] else {}),
-        capture_output=True,
-        text=True,
-    )
-    if done.returncode:
-        raise SetupError(f"{program} failed: {done.stderr.strip()}")

@@ -17,6 +17,7 @@ from trail.runtime.folders import SetupError
 
 MIGRATION_LOCK = 0x747261696C  # "trail"
 LOCK_PAUSE_SECONDS = 0.2
+OWN_APPS = ("tenants", "llm", "sources", "wiki", "curation", "assisted")
 OLDEST_POSTGRES = 15
 OLDEST_PGVECTOR = (0, 8)
 ABILITIES = """
@@ -38,16 +39,21 @@ def bring_up_to_date() -> None:
         with as_owner():
             connect()
             check_abilities()
+            _refuse_later_schema()
             if not _is_up_to_date():
                 with _migrating_alone():
                     call_command("migrate", verbosity=0, skip_checks=True)
         _check_wall()
     except DatabaseError as error:
-        raise SetupError(
-            f"Could not prepare the database: {str(error).strip()}\n"
-            "The user in DATABASE_URL must own the database and have CREATEROLE, "
-            "and a superuser must have run CREATE EXTENSION vector in it."
-        ) from error
+        raise unprepared(error) from error
+
+
+def unprepared(error: DatabaseError) -> SetupError:
+    return SetupError(
+        f"Could not prepare the database: {str(error).strip()}\n"
+        "The user in DATABASE_URL must own the database and have CREATEROLE, "
+        "and a superuser must have run CREATE EXTENSION vector in it."
+    )
 
 
 def _is_up_to_date() -> bool:
@@ -78,14 +84,31 @@ def _check_wall() -> None:
         )
 
 
+def _refuse_later_schema() -> None:
+    with connection.cursor() as cursor:
+        later = sorted((app, name) for app, name in _applied(cursor) - _known() if app in OWN_APPS)
+    if later:
+        raise SetupError(
+            f"A later version of Trail has migrated this database ({'.'.join(later[0])}). "
+            "Run that version, or restore a backup from before the upgrade."
+        )
+
+
 def all_applied(cursor: CursorWrapper) -> bool:
-    """By the files' names, because Django's own plan imports every migration."""
+    return _known() <= _applied(cursor)
+
+
+def _applied(cursor: CursorWrapper) -> set[tuple[str, str]]:
     cursor.execute("SELECT to_regclass('django_migrations')")
     if not cursor.fetchall()[0][0]:
-        return False
+        return set()
     cursor.execute("SELECT app, name FROM django_migrations")
-    files = {(app.label, file.stem) for app in apps.get_app_configs() for file in _migration_files(app.path)}
-    return files <= set(cursor.fetchall())
+    return set(cursor.fetchall())
+
+
+def _known() -> set[tuple[str, str]]:
+    """By the files' names, because Django's own plan imports every migration."""
+    return {(app.label, file.stem) for app in apps.get_app_configs() for file in _migration_files(app.path)}
 
 
 def _migration_files(app_folder: str) -> list[Path]:
