@@ -11,7 +11,7 @@ setup: python-version $(UV)
 	@$(UV) sync --locked --quiet --python $(PYTHON)
 	@.venv/bin/python -m compileall -q trail curation wiki sources tenants
 
-# The summary names what was skipped and why, such as the browser tests where there is no Chromium.
+# The summary names what was skipped and why, such as the tests that need Chromium or PgBouncer.
 test: setup
 	.venv/bin/pytest -rfEs --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder -m "not drill"
 

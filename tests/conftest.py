@@ -44,7 +44,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, or one worker would be left with them at the end."""
-    longest = ("test_end_to_end.py", "test_promises.py")
+    longest = ("test_end_to_end.py", "test_promises.py", "test_pooler.py", "test_released_data.py")
     items.sort(key=lambda item: item.path.name not in longest)
 
 
