@@ -8,6 +8,8 @@ COPY . .
 RUN uv sync --locked --no-dev --no-editable
 
 FROM python:3.12-slim-trixie
+# Tesseract reads scanned pages.
+RUN apt-get update && apt-get install -y --no-install-recommends tesseract-ocr && rm -rf /var/lib/apt/lists/*
 RUN useradd --system --uid 10001 --create-home trail && install -d -o trail /var/lib/trail /var/cache/trail
 COPY --from=build /opt/trail /opt/trail
 ENV PATH=/opt/trail/bin:$PATH TRAIL_HOME=/var/lib/trail TRAIL_CACHE=/var/cache/trail PYTHONUNBUFFERED=1

@@ -1,5 +1,5 @@
 # One machine: PostgreSQL, a web server and workers, with the files in a shared volume. See docs/operating.md.
-# POSTGRES_PASSWORD (letters and digits), TRAIL_SECRET_KEY and any other setting go in a file named .env.
+# POSTGRES_PASSWORD (letters and digits) and Trail's settings go in a file named .env.
 x-trail: &trail
   build: .
   init: true
@@ -10,6 +10,8 @@ x-trail: &trail
   environment:
     DATABASE_URL: postgresql://trail:${POSTGRES_PASSWORD:?set it in .env}@database/trail
     TRAIL_SECRET_KEY: ${TRAIL_SECRET_KEY:?set it in .env}
+    TRAIL_SIGN_UP: ${TRAIL_SIGN_UP:?set it in .env, to open or closed}
+    TRAIL_SMTP_URL: ${TRAIL_SMTP_URL:?set it in .env, to a mail server or to console}
   volumes:
     - files:/var/lib/trail
   depends_on:
@@ -20,6 +22,7 @@ services:
   database:
     image: pgvector/pgvector:pg18
     restart: unless-stopped
+    shm_size: 1gb  # Docker's 64 MB is too little for parallel queries and for building an index
     # A failed statement and its details may hold a document's text.
     command: postgres -c log_min_error_statement=panic -c log_error_verbosity=terse -c jit=off
     environment:

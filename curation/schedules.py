@@ -6,7 +6,11 @@ from django_q.models import Schedule
 from tenants.scope import lock
 
 MINUTES = 15
-TASKS = {"lint": "curation.lint.running.start_nightly_runs", "fetch": "curation.mirrors.addresses.start_due_fetches"}
+TASKS = {
+    "lint": "curation.lint.running.start_nightly_runs",
+    "fetch": "curation.mirrors.addresses.start_due_fetches",
+    "vectors": "wiki.vectors.start_filling",
+}
 
 
 @transaction.atomic

@@ -13,7 +13,7 @@ ALERT_PAUSE_SECONDS, IDLE_PAUSE_SECONDS = 0.1, 0.5
 
 
 class Broker(ORM):
-    last_task = 0.0
+    last_task = float("-inf")
 
     def dequeue(self) -> Any:
         try:

@@ -34,8 +34,13 @@ def lease() -> timedelta:
     return timedelta(seconds=settings.LEASE_SECONDS)
 
 
+def queued() -> QuerySet[Job]:
+    """A deleted tenant's jobs are held for as long as it can be taken back."""
+    return Job.objects.filter(status=Job.Status.QUEUED).exclude(tenant__state=Tenant.State.CLOSED)
+
+
 def due() -> QuerySet[Job]:
-    return Job.objects.filter(Q(not_before=None) | Q(not_before__lte=Now()), status=Job.Status.QUEUED)
+    return queued().filter(Q(not_before=None) | Q(not_before__lte=Now()))
 
 
 @transaction.atomic

@@ -1,7 +1,9 @@
 """Prometheus metrics. Requests are this host's own; the rest is read from the database, so any host gives it all."""
 
 import os
+import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 
 from django.db.models import Count, Min
 from django.utils import timezone
@@ -9,8 +11,10 @@ from prometheus_client import CollectorRegistry, Histogram, generate_latest, mul
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from tenants.claiming import queued
 from tenants.models import Job, Tenant
 
+ROOM_BYTES = 2**20
 REQUESTS = Histogram(
     "trail_request_seconds",
     "Time taken to answer a request.",
@@ -20,6 +24,13 @@ REQUESTS = Histogram(
 )
 
 
+def count_request(method: str, route: str, status: int, seconds: float) -> None:
+    # The counts are in files that are mapped into memory. On a full disk, writing there would kill the process.
+    with suppress(OSError):
+        if not (folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR")) or shutil.disk_usage(folder).free > ROOM_BYTES:
+            REQUESTS.labels(method, route, status).observe(seconds)
+
+
 class Installation(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         jobs = GaugeMetricFamily("trail_jobs", "Jobs by status.", labels=["status"])
@@ -27,7 +38,7 @@ class Installation(Collector):
         for status in Job.Status.values:
             jobs.add_metric([status], counts.get(status, 0))
         yield jobs
-        oldest = Job.objects.filter(status=Job.Status.QUEUED).aggregate(at=Min("created_at"))["at"]
+        oldest = queued().aggregate(at=Min("created_at"))["at"]
         waited = (timezone.now() - oldest).total_seconds() if oldest else 0
         yield GaugeMetricFamily("trail_oldest_queued_job_seconds", "Age of the job that has waited longest.", waited)
         yield GaugeMetricFamily("trail_tenants", "Tenants.", Tenant.objects.count())

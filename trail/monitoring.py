@@ -75,9 +75,9 @@ def observe(get_response: Handler) -> Handler:
         about = {"method": method, "route": route, "status": response.status_code, "ms": round(1000 * seconds)}
         log.info("Answered", extra={**about, "request_id": request_id, "tenant": tenant and tenant.pk})
         if settings.METRICS_TOKEN:
-            from trail.metrics import REQUESTS
+            from trail.metrics import count_request
 
-            REQUESTS.labels(method, route, response.status_code).observe(seconds)
+            count_request(method, route, response.status_code, seconds)
         return response
 
     return middleware

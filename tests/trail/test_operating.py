@@ -2,22 +2,28 @@
 
 import json
 import logging
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
+from django_q.brokers import get_broker
+from django_q.models import OrmQ
 
 from tenants import actions
+from tenants.broker import IDLE_PAUSE_SECONDS
 from tests.tenants.test_jobs import crash, enqueue
 from tests.trail.test_setup import python
 from trail.cli import main
-from trail.runtime import account_options, environment, logs
+from trail.runtime import account_options, environment, logs, postgres, schema
 from trail.runtime.folders import SetupError
 
 BEHIND_A_PROXY = """
 import django
 django.setup()
 from django.core.management import call_command
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
 call_command("check", "--deploy", "--fail-level=WARNING")
@@ -69,14 +75,23 @@ def test_metrics_need_their_token_and_name_routes_but_no_tenant(team, settings):
     assert 'trail_jobs{status="queued"}' in text and "parking" not in text and team.slug not in text
 
 
+def test_requests_are_answered_and_not_counted_when_the_metrics_have_no_room(team, settings, monkeypatch, tmp_path):
+    settings.METRICS_TOKEN = "scrape"
+    with monkeypatch.context() as full:
+        full.setenv("PROMETHEUS_MULTIPROC_DIR", str(tmp_path))
+        full.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+        assert team.send("get", "quotas/").status_code == 200
+    assert "/api/v1/quotas/" not in Client().get("/metrics", headers={"Authorization": "Bearer scrape"}).text
+
+
 @pytest.mark.parametrize("formatter", [logs.JsonFormatter(), logs.PlainFormatter()])
 def test_logs_hold_no_token_and_no_text_of_a_document(team, caplog, monkeypatch, formatter):
     link = actions.sign_in_path(team.owner.user)
-    monkeypatch.setattr("tenants.accounts.views.perform_login", None)
+    monkeypatch.setattr("tenants.accounts.links.perform_login", None)
     with caplog.at_level(logging.INFO, "trail"):
         enqueue(team, crash)
         team.work()
-        Client(raise_request_exception=False).get(link)
+        Client(raise_request_exception=False).post(link)
         logging.getLogger("some.library").warning("Could not parse: words from a document")
     written = "\n".join(map(formatter.format, caplog.records))
     assert "builtins.ValueError" in written and "in crash" in written and "/sign-in/<user_id>/<token>/" in written
@@ -114,6 +129,40 @@ def test_hosts_that_share_a_database_must_share_a_secret_key():
     variables = {"DATABASE_URL": "postgresql:///trail", "TRAIL_SECRET_KEY": "", "TRAIL_LOG_FORMAT": "plain"}
     result = CliRunner().invoke(main, ["worker"], env=variables | {"TRAIL_LOG_LEVEL": "warning"})
     assert (result.exit_code, result.output[:35]) == (1, "Error: TRAIL_SECRET_KEY must be set")
+
+
+def test_a_server_that_is_too_old_is_refused(database, monkeypatch):
+    monkeypatch.setattr("tenants.database.base.DatabaseWrapper.get_database_version", lambda _: (14, 20))
+    with pytest.raises(SetupError, match=r"is PostgreSQL 14\. Trail needs 15 or later"):
+        schema.bring_up_to_date()
+
+
+def test_a_database_that_a_later_version_has_migrated_is_refused(database):
+    later = MigrationRecorder.Migration.objects.create(app="wiki", name="9999_later")
+    try:
+        with pytest.raises(SetupError, match=r"A later version of Trail has migrated this database \(wiki\.9999"):
+            schema.bring_up_to_date()
+    finally:
+        later.delete()
+
+
+def test_a_full_disk_is_named_as_the_cause(tmp_path, monkeypatch):
+    def fail(cluster):
+        raise SetupError("pg_ctl failed")
+
+    monkeypatch.setenv("TRAIL_HOME", str(tmp_path))
+    monkeypatch.setattr(postgres.Cluster, "_start", fail)
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+    with pytest.raises(SetupError, match="is full"):
+        postgres.Cluster().start()
+
+
+def test_an_idle_broker_makes_one_query_and_then_rests(database, monkeypatch, django_assert_num_queries):
+    OrmQ.objects.all().delete()
+    monkeypatch.setattr("tenants.broker.time.sleep", (pauses := []).append)
+    with django_assert_num_queries(1):
+        assert get_broker().dequeue() is None
+    assert IDLE_PAUSE_SECONDS in pauses
 
 
 def test_an_argument_that_is_not_utf8_is_refused_by_name():

@@ -6,6 +6,7 @@ from curation import schedules
 from curation.actions import approve
 from curation.models import Candidate, Kind, Status
 from sources.models import Source
+from sources.readers.sandbox import confinement
 from tenants import jobs
 from tenants.actions import create_tenant
 from tenants.actors import Actor
@@ -16,6 +17,7 @@ from trail.cli.ingesting import ingest
 from trail.cli.output import say
 from trail.runtime.services import Services, running
 from trail.runtime.web import WebServer
+from wiki import vectors
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 DEMO = "demo"
@@ -26,8 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(host: str, listener: socket.socket, *, with_demo: bool, server: WebServer | None = None) -> None:
-    jobs.schedule_sweep()
-    schedules.install()
+    _prepare_work()
     with running(host, listener, server=server) as services:
         if with_demo:
             _show_demo(services)
@@ -42,11 +43,18 @@ def serve_web(host: str, listener: socket.socket, *, server: WebServer | None = 
 
 
 def work() -> None:
-    jobs.schedule_sweep()
-    schedules.install()
+    _prepare_work()
     with running("", None) as services:
         log.info("Working")
         services.wait(jobs.tend)
+
+
+def _prepare_work() -> None:
+    jobs.schedule_sweep()
+    schedules.install()
+    vectors.start_filling()
+    if warning := confinement.warning():
+        log.warning(warning)
 
 
 def _show_demo(services: Services) -> None:
@@ -58,7 +66,7 @@ def _show_demo(services: Services) -> None:
     if not finished:
         # A run that was cut short goes on from where it stopped: a first edition must not follow the second.
         for folder in ("revised",) if revised else ("documents", "revised"):
-            ingest(tenant, [SAMPLE / folder], check_workers=services.check)
+            ingest(tenant, [SAMPLE / folder], revise=True, check_workers=services.check)
         _approve_all_but_contradictions(tenant)
         say("Approved the amendment and the second edition. The contradiction waits for you in the review queue.")
     say(f"\n{DEMO_QUESTION}\n")
