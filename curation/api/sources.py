@@ -17,6 +17,7 @@ from curation.queries import show_sources
 from sources.actions import upload
 from sources.downloads import as_attachment
 from sources.models import Revision, Source
+from tenants import auditing
 from tenants.api.base import TenantViewSet, validated
 from tenants.errors import Refusal
 from tenants.models import Role
@@ -80,6 +81,7 @@ class SourceViewSet(TenantViewSet):
     def promote(self, request: Request, pk: str) -> Response:
         """Compile a search-only source."""
         actions.promote(source := get_object_or_404(Source, pk=pk))
+        auditing.record(self.actor, auditing.Kind.SOURCE, "promoted", source=source.pk)
         return Response(SourceSerializer(show_sources([source])[0]).data)
 
     @extend_schema(request=None, responses={202: SourceSerializer})
@@ -132,7 +134,10 @@ class RevisionViewSet(TenantViewSet):
     @action(detail=True)
     def original(self, request: Request, pk: str) -> FileResponse:
         """The file as it was uploaded."""
-        return as_attachment(get_object_or_404(Revision, pk=pk))
+        revision = get_object_or_404(Revision, pk=pk)
+        which = f"revision {revision.number}"
+        auditing.record_export(self.actor, "an original file", source=revision.source_id, details=which)
+        return as_attachment(revision)
 
     @extend_schema(parameters=[serializers.OffsetSerializer], responses=serializers.LocationSerializer)
     @action(detail=True)

@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 from django.db.models import DurationField, Exists, ExpressionWrapper, F, OuterRef, Q
 from django.utils import timezone
 
+from curation.mirrors.names import without_query
 from curation.models import WebAddress
 from sources.actions import clean_name
 from sources.models import Revision, Status
-from tenants import jobs
+from tenants import auditing, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job, Tenant
@@ -45,11 +46,24 @@ def follow(
         raise Refusal(f"This address is already followed as {address.source.name}.")
     rivals = WebAddress.objects.filter(Q(name=name) | Q(source__name=name)).exclude(url=url)
     if name and (rival := rivals.first()):
-        raise Refusal(f"{name} already follows {rival.url}. Stop following that first.")
+        raise Refusal(f"{name} already follows {without_query(rival.url)}. Stop following that first.")
     address.name, address.every_hours, address.compile = name or address.name, every_hours, compile
+    action = "changed" if address.pk else "followed"
     address.save()
+    _record(address, action, actor, f"every {every_hours} hours" + ("" if compile else "; search only"))
     fetch_soon(address)
     return address
+
+
+def unfollow(address: WebAddress, *, actor: Actor) -> None:
+    """Its source stays as it is."""
+    _record(address, "no longer followed", actor)
+    address.delete()
+
+
+def _record(address: WebAddress, action: str, actor: Actor, details: str = "") -> None:
+    subject = without_query(address.url)
+    auditing.record(actor, auditing.Kind.ADDRESS, action, subject, source=address.source_id, details=details)
 
 
 def fetch_soon(address: WebAddress, *, accept: bool = False) -> None:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -6,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.mirrors import addresses
+from curation.mirrors.names import without_query
 from curation.models import MAX_URL_LENGTH, WebAddress
 from sources.limits import MAX_NAME_LENGTH
 from tenants.api.base import TenantViewSet, validated
@@ -29,30 +32,37 @@ class WebAddressSerializer(serializers.ModelSerializer):
     class Meta:
         model = WebAddress
         fields = "id url source every_hours compile added_by checked_at error failing_since in_doubt".split()
+        extra_kwargs = {"url": {"help_text": "Below admin, its query is shown as ?…"}}
+
+    def to_representation(self, address: WebAddress) -> dict[str, Any]:
+        is_admin = self.context["view"].granted.includes(Role.ADMIN)
+        return super().to_representation(address) | ({} if is_admin else {"url": without_query(address.url)})
 
 
 class WebAddressViewSet(TenantViewSet):
     role = Role.EDITOR
     queryset = WebAddress.objects.none()
+    serializer_class = WebAddressSerializer
 
     @extend_schema(responses=WebAddressSerializer(many=True))
     def list(self, request: Request) -> Response:
-        return self.paginated(WebAddress.objects.all(), WebAddressSerializer)
+        page = self.paginate_queryset(WebAddress.objects.all())
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(request=FollowSerializer, responses={202: WebAddressSerializer})
     def create(self, request: Request) -> Response:
         """Follow a URL. A job fetches it now, and again on its schedule."""
         address = addresses.follow(actor=self.actor, **validated(FollowSerializer, request.data))
-        return Response(WebAddressSerializer(address).data, status=202)
+        return Response(self.get_serializer(address).data, status=202)
 
     @extend_schema(responses=WebAddressSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(WebAddressSerializer(get_object_or_404(WebAddress, pk=pk)).data)
+        return Response(self.get_serializer(get_object_or_404(WebAddress, pk=pk)).data)
 
     @extend_schema(responses={204: None})
     def destroy(self, request: Request, pk: str) -> Response:
         """Stop following it. Its source stays as it is."""
-        get_object_or_404(WebAddress, pk=pk).delete()
+        addresses.unfollow(get_object_or_404(WebAddress, pk=pk), actor=self.actor)
         return Response(status=204)
 
     @extend_schema(request=FetchSerializer, responses={202: WebAddressSerializer})
@@ -61,4 +71,4 @@ class WebAddressViewSet(TenantViewSet):
         """Fetch it now."""
         address = get_object_or_404(WebAddress, pk=pk)
         addresses.fetch_soon(address, **validated(FetchSerializer, request.data))
-        return Response(WebAddressSerializer(address).data, status=202)
+        return Response(self.get_serializer(address).data, status=202)

@@ -5,23 +5,23 @@ import io
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import regex
 from django.db import transaction
 from django.utils import timezone
 
+from curation.mirrors import names
 from curation.mirrors.error_pages import Outline, doubt, outline
 from curation.models import WebAddress
 from sources.actions import clean_name, upload
-from sources.digests import digest
 from sources.document import Unreadable
-from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
+from sources.limits import MAX_FILE_BYTES
 from sources.models import Source, Status
 from sources.readers import EXTENSIONS, sandbox
 from tenants import outbound
 from tenants.actors import Actor
-from tenants.errors import Refusal
+from tenants.errors import Outage, Refusal
 from tenants.jobs import finishing
 from tenants.models import Job
 from tenants.outbound import Fetched
@@ -76,9 +76,11 @@ def fetch(job: Job) -> None:
             if edition:
                 with transaction.atomic():
                     _take(current, edition, is_lost)
+        except Outage:
+            raise  # the address is not at fault, so the job waits and resumes
         except Refusal as error:
             failure = error
-        current.checked_at, current.error = timezone.now(), str(failure or "")
+        current.checked_at, current.error = timezone.now(), names.without_secrets(str(failure or ""), address.url)
         current.failing_since = (current.failing_since or current.checked_at) if failure else None
         current.in_doubt = isinstance(failure, InDoubt)
         current.accept_next = current.accept_next and not address.accept_next
@@ -129,16 +131,11 @@ def _name_for(address: WebAddress, headers: Message) -> str:
     """The name that was asked for, or the host and path. It ends so that the right reader is chosen."""
     if address.name and _extension(address.name):
         return address.name
-    parts = urlsplit(address.url)
-    path = parts.path.strip("/") or "index"
-    name = address.name or regex.sub(r"[\p{C}\\]", " ", unquote(f"{parts.netloc}/{path} {parts.query}")).strip()
-    if len(name) > MAX_NAME_LENGTH - 10:
-        name = f"{name[: MAX_NAME_LENGTH - 20]} {digest(address.url)[:8]}"
-    stated = _extension(headers.get_filename() or "") or _extension(path)
+    stated = _extension(headers.get_filename() or "") or _extension(urlsplit(address.url).path.rstrip("/"))
     served = EXTENSION_OF.get(headers.get_content_type())
     # Servers call many a file plain text, but a web page is one whatever its address ends in.
     extension = served if served == ".html" and stated not in (".htm", ".xhtml") else stated or served or ".txt"
-    return clean_name(name if name.lower().endswith(extension) else name + extension)
+    return clean_name(address.name + extension) if address.name else names.source_name(address.url, extension)
 
 
 def _extension(name: str) -> str:

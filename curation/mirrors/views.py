@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from curation.mirrors import addresses
 from curation.mirrors.api import FollowSerializer
+from curation.mirrors.names import without_query
 from curation.models import WebAddress
 from tenants.api.base import checked
 from tenants.models import Role
@@ -21,7 +22,9 @@ from wiki.views.posting import form_view
 def followed(request: MemberRequest) -> HttpResponse:
     fetching = addresses.being_fetched()  # asked first: a fetch that ends meanwhile must cause one more refresh
     rows = WebAddress.objects.select_related("source").order_by(F("failing_since").asc(nulls_last=True), "-id")
-    return render(request, "mirrors/addresses.html", {"addresses": paginate(request, rows), "fetching": fetching})
+    page = paginate(request, rows)
+    shown = [(address, address.url if request.is_admin else without_query(address.url)) for address in page]
+    return render(request, "mirrors/addresses.html", {"addresses": page, "shown": shown, "fetching": fetching})
 
 
 @form_view(Role.EDITOR)
@@ -39,6 +42,6 @@ def fetch(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def unfollow(request: MemberRequest, pk: int) -> HttpResponse:
-    get_object_or_404(WebAddress, pk=pk).delete()
+    addresses.unfollow(get_object_or_404(WebAddress, pk=pk), actor=request.actor)
     messages.success(request, "It is no longer fetched. Its source stays as it is.")
     return back(request)

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from ipaddress import ip_network
 from types import SimpleNamespace
@@ -52,7 +53,7 @@ def revisions(team):
 
 def test_only_a_changed_text_makes_a_revision(team, site):
     address = follow(team, f"{site.url}/staff/parking.php?lang=en#top")
-    assert team.get(f"sources/{address['source']}/")["name"].endswith("/staff/parking.php lang=en.html")
+    assert re.search(r"/staff/parking\.php \(\w{8}\)\.html$", team.get(f"sources/{address['source']}/")["name"])
     site.body, site.headers["ETag"] = page(clock="10:00"), '"2"'
     refetch(team, address)
     site.status, site.body = 304, ""

@@ -33,7 +33,7 @@ def alias_for(key: str, change: Change) -> Alias | None:
 
 
 def create_page(title: str, change: Change, *, parent: Page | None = None) -> Page:
-    page = Page.objects.create(slug=_free_slug(title), title=title, parent=parent, created_at=change.at)
+    page = Page.objects.create(slug=free_slug(title), title=title, parent=parent, created_at=change.at)
     add_alias(page, name_key(title), change, take_over=True, is_title=True)
     return page
 
@@ -76,7 +76,7 @@ def drop_alias(alias: Alias, change: Change) -> None:
     change.keys.add(alias.key)
 
 
-def _free_slug(title: str) -> str:
+def free_slug(title: str) -> str:
     spelled = "-".join(words(title)).replace("++", "-plus-plus").replace("#", "-sharp")
     base = regex.sub(r"(?<=[^\p{Latin}\d])-(?=\p{Han})", "", spelled)[:MAX_SLUG_LENGTH].strip("-") or "page"
     slugs = (base if n == 1 else f"{base}-{n}" for n in count(1))
