@@ -14,18 +14,17 @@ class Format(NamedTuple):
     name: str
     module: str  # imported on first use, since the libraries behind some are slow to load
     extensions: tuple[str, ...]
-    is_plain: bool = False
 
 
-MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown", ".mdown", ".mkd"), is_plain=True)
-TEXT = Format("plain text", "text", (".txt", ".text"), is_plain=True)
-RST = Format("reStructuredText", "rst", (".rst", ".rest"), is_plain=True)
+MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown", ".mdown", ".mkd"))
+TEXT = Format("plain text", "text", (".txt", ".text"))
+RST = Format("reStructuredText", "rst", (".rst", ".rest"))
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"))
 PDF = Format("PDF", "pdf", (".pdf",))
 DOCX = Format("Word", "docx", (".docx", ".docm", ".dotx"))
 PPTX = Format("PowerPoint", "pptx", (".pptx", ".pptm"))
 XLSX = Format("Excel", "xlsx", (".xlsx", ".xlsm", ".xltx"))
-CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"), is_plain=True)
+CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"))
 JSON = Format("JSON", "json", (".json", ".jsonl", ".ndjson"))
 EPUB = Format("EPUB", "epub", (".epub",))
 EMAIL = Format("email", "email", (".eml",))
