@@ -51,7 +51,8 @@ def run() -> list[str]:
     tenant = create_tenant("trial", owner="owner@example.org").tenant.pk
     with tenant_scope(tenant):
         set_policy(Preset.AUTOMATIC, actor=COMMAND_LINE)
-    if failures := [trial.message for trial in actions.test_connection(tenant) if not trial.works]:
+        test = actions.plan_test()
+    if failures := [trial.message for trial in actions.test_connection(test) if not trial.works]:
         return failures
 
     def compile_(name: str, title: str, sentences: list[str]) -> None:

@@ -1,17 +1,22 @@
 """The one guard for outbound HTTP.
 
 An address is judged as the connection is made, and the connection goes to the address that was judged. So neither a
-redirect nor a name that resolves differently the second time reaches a private network. Proxies are not used.
+redirect nor a name that resolves differently the second time reaches a private network. A proxy would
+hide where a connection goes, so one is used only for an address that the operator chose.
 """
 
 import socket
 import ssl
+import threading
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from queue import Empty, SimpleQueue
 from typing import Any
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import httpcore2
 import httpx2
@@ -68,13 +73,13 @@ def fetch(url: str, *, max_bytes: int, seconds: float, headers: Mapping[str, str
         raise Unreachable(f"The request failed: {error}") from error
 
 
-def client(*, seconds: float, max_bytes: int, trusted: bool = False) -> httpx2.Client:
-    """For one exchange: its time and bytes count from now. `trusted` is for an address that the operator chose."""
+def client(*, seconds: float, max_bytes: int, operators_url: str | None = None) -> httpx2.Client:
+    """For one exchange: its time and bytes count from now. The operator's own address may be private, or proxied."""
+    guard = _Guard(time.monotonic() + seconds, max_bytes, trusted=bool(operators_url))
+    proxy = _proxy_for(httpx2.URL(operators_url)) if operators_url else None
     transport = httpx2.HTTPTransport(verify=_tls())
     # The transport has no argument for this. A test fails if the attribute stops being the one that it uses.
-    transport._pool = httpcore2.ConnectionPool(
-        ssl_context=_tls(), network_backend=_Guard(time.monotonic() + seconds, max_bytes, trusted)
-    )
+    transport._pool = httpcore2.ConnectionPool(ssl_context=_tls(), proxy=proxy, network_backend=guard)
     return httpx2.Client(
         transport=transport,
         trust_env=False,
@@ -106,6 +111,57 @@ def is_allowed(address: str) -> bool:
         return True
     is_unicast = found in GLOBAL_UNICAST if found.version == 6 else not found.is_multicast
     return found.is_global and is_unicast and not any(found in network for network in NOT_PUBLIC)
+
+
+def _proxy_for(url: httpx2.URL) -> httpcore2.Proxy | None:
+    """By HTTPS_PROXY, HTTP_PROXY and NO_PROXY."""
+    variables = getproxies_environment()
+    if not (given := variables.get(url.scheme)):
+        return None
+    port = url.port or (443 if url.scheme == "https" else 80)
+    is_named = proxy_bypass_environment(f"{url.host}:{port}", variables)
+    if is_named or any(_is_within(url.host, entry.strip()) for entry in variables.get("no", "").split(",")):
+        return None
+    try:
+        proxy = httpx2.Proxy(given if "://" in given else f"http://{given}")
+    except (ValueError, httpx2.InvalidURL):
+        proxy = None
+    if not proxy or proxy.url.scheme not in ("http", "https"):
+        raise Barred(f"This server's {url.scheme.upper()}_PROXY is not the address of an HTTP proxy.")
+    if _is_loopback(url.host) and not _is_loopback(proxy.url.host):  # Another machine could not reach it.
+        return None
+    tls = _tls() if proxy.url.scheme == "https" else None
+    return httpcore2.Proxy(str(proxy.url), auth=proxy.raw_auth, ssl_context=tls)
+
+
+def _is_within(host: str, network: str) -> bool:
+    with suppress(ValueError):  # Either may be a name.
+        return ip_address(host) in ip_network(network, strict=False)
+    return False
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or _is_within(host, "127.0.0.0/8") or _is_within(host, "::1")
+
+
+def _resolve(host: str, port: int, seconds: float) -> list[str]:
+    """In a thread, because the system's resolver takes no time limit."""
+    answer: SimpleQueue[list[str]] = SimpleQueue()
+
+    def ask() -> None:
+        try:
+            answer.put([str(found[0]) for *_, found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)])
+        except (OSError, UnicodeError, OverflowError):
+            answer.put([])
+
+    threading.Thread(target=ask, daemon=True).start()
+    try:
+        addresses = answer.get(timeout=seconds)
+    except Empty:
+        raise httpcore2.ConnectTimeout(f"The name {host} was not resolved in time.") from None
+    if not addresses:
+        raise httpcore2.ConnectError(f"The name {host} could not be resolved.")
+    return list(dict.fromkeys(addresses))
 
 
 def _unwrapped(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
@@ -141,11 +197,7 @@ class _Guard(httpcore2.SyncBackend):
         local_address: str | None = None,
         socket_options: Iterable[Any] | None = None,
     ) -> httpcore2.NetworkStream:
-        try:
-            found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        except (OSError, UnicodeError, OverflowError) as error:
-            raise httpcore2.ConnectError(f"The name {host} could not be resolved.") from error
-        *others, last = addresses = list(dict.fromkeys(str(address[0]) for *_, address in found))
+        *others, last = addresses = _resolve(host, port, self.time_left(timeout))
         if not self.trusted and not all(map(is_allowed, addresses)):
             raise Barred(
                 f"{host} is on a private network. Whoever runs this server can open it with TRAIL_ALLOWED_NETWORKS."

@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 
+from django.conf import settings
 from django.db import connection, transaction
 
 from tenants.actors import Actor
 from tenants.errors import OverQuota
+from tenants.llm import pausing
 from tenants.models import Tenant
 from tenants.scope import current_tenant_id, tenant_scope
 
@@ -68,5 +70,10 @@ def count_request(tenant: Tenant) -> int:
 def set_quotas(tenant: Tenant, limits: Mapping[str, int | None], *, actor: Actor) -> None:
     """None lifts a limit. Those that are not named stay."""
     tenant.refresh_from_db(from_queryset=Tenant.objects.select_for_update(no_key=True))
+    tokens_before = tenant.quotas.get(Quota.TOKENS)
     tenant.quotas = {Quota(name).value: most for name, most in {**tenant.quotas, **limits}.items() if most is not None}
     actor.signs(tenant).save(update_fields=["quotas"])
+    if settings.COMPILE_MODEL and tenant.quotas.get(Quota.TOKENS) not in (tokens_before, 0):
+        with tenant_scope(tenant.pk):
+            pausing.resume()
+            pausing.queue_catch_up()

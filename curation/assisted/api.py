@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -26,17 +28,19 @@ class ModelViewSet(TenantViewSet):
     @model.mapping.patch
     def configure(self, request: Request) -> Response:
         """Change the fields that are given. This also ends a pause."""
-        changes = serializers.SettingsSerializer(data=request.data, partial=True)
-        changes.is_valid(raise_exception=True)
-        actions.configure(actor=self.actor, **changes.validated_data)
-        return self.model(request)
+        has_dropped_key = actions.configure(actor=self.actor, **_changes_in(request))
+        endpoint = reports.described()
+        if has_dropped_key:
+            endpoint.notice = actions.KEY_DROPPED
+        return Response(serializers.ModelSerializer(endpoint).data)
 
-    @extend_schema(request=None, responses=serializers.TrialsSerializer)
+    @extend_schema(request=serializers.SettingsSerializer, responses=serializers.TrialsSerializer)
     @action(detail=False, methods=["post"], url_path="model/test")
     def test(self, request: Request) -> Response:
-        """Call each model once."""
+        """Call each model once. Any fields that are given take the place of the saved ones, for this test only."""
+        test = actions.plan_test(**_changes_in(request))
         with self.outside_scope():
-            trials = actions.test_connection(self.key.tenant_id)
+            trials = actions.test_connection(test)
         return Response(serializers.TrialsSerializer({"trials": trials}).data)
 
     @extend_schema(request=None, responses={202: serializers.StartedSerializer})
@@ -56,6 +60,12 @@ class ModelViewSet(TenantViewSet):
     @action(detail=False, url_path="model/usage")
     def usage(self, request: Request) -> Response:
         return Response(serializers.UsageSerializer(ledger.summary(compile_model())).data)
+
+
+def _changes_in(request: Request) -> dict[str, Any]:
+    changes = serializers.SettingsSerializer(data=request.data, partial=True)
+    changes.is_valid(raise_exception=True)
+    return dict(changes.validated_data)
 
 
 router = SimpleRouter()

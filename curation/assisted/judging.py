@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.conf import settings
+
 from curation import queue
 from curation.assisted.models import Compared, Judgement
 from curation.assisted.pairs import Pair, Said, shortlist, stated
@@ -42,6 +44,7 @@ CONTROLS = [
 class Judged:
     wordings: list[int] = field(default_factory=list)  # that are now done with
     verdicts: list[tuple[Pair, str]] = field(default_factory=list)
+    has_more: bool = False  # There was work, so another job must look for more.
 
 
 def judge_some(model: Model) -> Judged:
@@ -49,9 +52,10 @@ def judge_some(model: Model) -> Judged:
         waiting = stated().filter(revision__annotation__due="", wording__compared=None)
         rows = list(waiting.order_by("wording").distinct("wording")[:CLAIMS_A_JOB])
         pairs = shortlist(rows)
-    judged = Judged([row.wording_id for row in rows])
-    batches = list(batched(pairs, BATCH))
-    for batch, result in calling.work_through(model, batches, _request):
+    # One round of calls is work enough for a job. The next one's shortlist leaves out the pairs that are judged.
+    taken = pairs[: BATCH * settings.MODEL_CONCURRENCY]
+    judged = Judged([row.wording_id for row in rows] if len(taken) == len(pairs) else [], has_more=bool(rows))
+    for batch, result in calling.work_through(model, list(batched(taken, BATCH)), _request):
         if not isinstance(result, Fault):
             judged.verdicts += zip(batch, result, strict=True)
         elif result.stops_work:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.conf import settings
+
 from curation import queue
 from curation.assisted.models import Progress
 from curation.assisted.sentences import guidance
@@ -47,6 +49,7 @@ class Written:
     through: int | None = None  # the last event dealt with
     overtaken: list[int] = field(default_factory=list)  # candidates whose claims have changed while they waited
     leads: list[tuple[Brief, Checked]] = field(default_factory=list)
+    has_more: bool = False  # There was work, so another job must look for more.
 
 
 def write_some(model: Model) -> Written:
@@ -56,7 +59,10 @@ def write_some(model: Model) -> Written:
         later = Event.objects.filter(sequence__gt=progress.led_through).order_by("sequence")
         events = list(later.values_list("sequence", "page")[:EVENTS_A_JOB])
         briefs, overtaken = _briefs({page for _, page in events})
-    written = Written(events[-1][0] if events else None, overtaken)
+        while len(briefs) > settings.MODEL_CONCURRENCY:  # One round of calls is work enough for a job.
+            events.pop()
+            briefs = [brief for brief in briefs if brief.page.pk in {page for _, page in events}]
+    written = Written(events[-1][0] if events else None, overtaken, has_more=bool(events))
     for (brief,), result in calling.work_through(model, [[b] for b in briefs], lambda one: _request(one[0], model)):
         if not isinstance(result, Fault):
             written.leads.append((brief, result))

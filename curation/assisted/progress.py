@@ -4,10 +4,7 @@ from django.db.models import Max, Q
 
 from curation.assisted.models import Progress
 from curation.models import Candidate
-from tenants import jobs
-from tenants.llm.pausing import CATCH_UP_JOB, LANE
-from tenants.models import Job
-from tenants.scope import current_tenant_id
+from tenants.llm.pausing import queue_catch_up
 from wiki.models import Event
 
 
@@ -18,5 +15,4 @@ def follow_up(*, since: Candidate | None = None) -> None:
             last=Max("sequence")
         )
         Progress.objects.create(led_through=before["last"] or 0)
-    if not Job.objects.filter(tenant=current_tenant_id() or 0, lane=LANE, status=Job.Status.QUEUED).exists():
-        jobs.enqueue(CATCH_UP_JOB, 0, lane=LANE, priority=-2)
+    queue_catch_up()

@@ -22,7 +22,7 @@ from tenants.scope import tenant_scope
 from wiki.models import Evidence
 from wiki.writing.indexing import searchable_text
 
-SHIFT_SECONDS = 30  # after this a job hands over to the next, so that other work gets a turn
+SHIFT_SECONDS = 10  # after this a job hands over to the next, so that other work gets a turn
 PUT_OFF, NOT_READ, DECIDED = "put off by a pause", "compiled without a model", "decided by an editor"
 
 

@@ -5,6 +5,7 @@ anchors and decisions as any other does.
 """
 
 from copy import copy
+from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -21,14 +22,14 @@ from curation.models import Status as CandidateStatus
 from sources.actions import lock_name
 from sources.models import Chunk, Revision, Status
 from sources.queries import timeline
-from tenants import jobs
-from tenants.llm import pausing
+from tenants import days, jobs
 from tenants.llm.faults import TOO_LARGE, USELESS
 from tenants.llm.setup import Model, required_model
 from tenants.models import Job
 from tenants.scope import current_tenant_id
 
 RECOMPILE_JOB = "curation.assisted.tasks.recompile_revision"
+QUEUED_AT_ONCE = 20  # so that a model that fails again leaves few jobs with nothing to do
 
 
 def unread(model: Model) -> list[Revision]:
@@ -64,9 +65,9 @@ def queue_what_is_due() -> bool:
     """True when it queued any."""
     active = Job.objects.filter(tenant=current_tenant_id() or 0, name=RECOMPILE_JOB, status__in=jobs.ACTIVE)
     due = Annotation.objects.exclude(due="").exclude(revision__in=active.values("target")).defer("stored_outcomes")
-    ready = [found.revision for found in due.order_by("revision") if not pausing.reason() and is_ready(found)]
+    ready = [found.revision for found in islice(filter(is_ready, due.order_by("revision")), QUEUED_AT_ONCE)]
     for revision in ready:
-        jobs.enqueue(RECOMPILE_JOB, revision.pk, lane=f"source {revision.source_id}", priority=-1)
+        jobs.enqueue(RECOMPILE_JOB, revision.pk, lane=f"source {revision.source_id}", priority=-1, calls_out=True)
     return bool(ready)
 
 
@@ -101,7 +102,7 @@ def take_in(standing: Annotation, fresh: Annotation) -> None:
 
 
 def _current(revisions: list[Revision]) -> list[Revision]:
-    windows, today = timeline(revisions), timezone.now().date()
+    windows, today = timeline(revisions), days.today()
     return [r for r in revisions if r.status == Status.COMPILED and windows[r.pk] and windows[r.pk].end > today]
 
 

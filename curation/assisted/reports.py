@@ -12,8 +12,8 @@ from curation.assisted.models import Annotation
 from curation.compiler.statements import Extract
 from curation.operations import Action, Operation
 from sources.models import Revision
-from tenants.llm import ledger, pausing
-from tenants.llm.models import Usage
+from tenants.llm import ledger, pausing, setup
+from tenants.llm.models import Endpoint, Usage
 from tenants.llm.setup import Model, answer_model, compile_model, current_endpoint
 from wiki.models import Draft, Wording
 
@@ -75,6 +75,9 @@ def described() -> Any:
     pausing.reason()  # which ends a pause that has run out
     endpoint: Any = current_endpoint()
     compiling, answering = compile_model(endpoint), answer_model(endpoint)
+    if not compiling and not answering:  # With no model, nothing is paused.
+        endpoint.pause, endpoint.paused_until = "", None
+    endpoint.notice = _notice(endpoint)
     endpoint.has_key = bool(endpoint.secret)
     endpoint.compiles_with, endpoint.answers_with = (model.name if model else "" for model in (compiling, answering))
     endpoint.recompile = recompile_estimate(compiling) if compiling else None
@@ -90,6 +93,12 @@ def proposed_texts(operation: Operation) -> list[str]:
         texts = dict(Wording.objects.filter(digest__in=operation.keys).values_list("digest", "text"))
         return [texts[key] for key in operation.keys if key in texts]
     return []
+
+
+def _notice(endpoint: Endpoint) -> str:
+    if setup.key_is_unreadable(endpoint):
+        return setup.UNREADABLE_KEY
+    return setup.NO_TOKENS if setup.lacks_tokens(endpoint) else ""
 
 
 def _characters(revisions: Iterable[int]) -> int:

@@ -38,10 +38,11 @@ class ModelSerializer(SettingsSerializer):
     has_key = serializers.BooleanField(read_only=True)
     compiles_with = serializers.CharField(read_only=True, help_text="Empty for the built-in compiler.")
     answers_with = serializers.CharField(read_only=True)
+    notice = serializers.CharField(read_only=True, help_text="What an admin should know, such as a key that is gone.")
     recompile = RecompileSerializer(read_only=True, allow_null=True)
 
     class Meta(SettingsSerializer.Meta):
-        extra = ["has_key", "compiles_with", "answers_with", "pause", "paused_until", "recompile"]
+        extra = ["has_key", "compiles_with", "answers_with", "pause", "paused_until", "notice", "recompile"]
         fields = [*SettingsSerializer.Meta.fields, *extra]
 
 
@@ -80,6 +81,7 @@ class BalanceSerializer(serializers.Serializer):
 class UsageSerializer(serializers.Serializer):
     tokens = serializers.IntegerField(help_text="This calendar month (UTC), as are the lists.")
     estimated_tokens = serializers.IntegerField(help_text="Those among them for which the endpoint gave no count.")
+    thought_tokens = serializers.IntegerField(help_text="Those among them that a model spent on thinking.")
     left_this_month = serializers.IntegerField(allow_null=True)
     by_purpose = LedgerLineSerializer(many=True)
     by_source = LedgerLineSerializer(many=True, help_text="The costliest 20.")

@@ -1,23 +1,23 @@
 """The admin's screens for the model and its cost, and the stream of a written answer."""
 
 import json
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
 from curation.assisted import recompiling, reports
 from curation.assisted.serializers import SettingsSerializer
 from tenants.api.base import checked
-from tenants.errors import Refusal
 from tenants.llm import actions, ledger
 from tenants.llm.models import Purpose
-from tenants.llm.setup import compile_model, required_model
+from tenants.llm.setup import compile_model
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.models import Answer
@@ -35,27 +35,35 @@ def model(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.ADMIN)
 def configure(request: MemberRequest) -> HttpResponse:
-    posted = request.POST
-    given: dict[str, Any] = {name: posted.get(name, "") for name in TEXT_FIELDS}
-    given |= {name: name in posted for name in ("enabled", "writes_leads")}
-    given["monthly_budget"] = posted.get("monthly_budget") or None
-    if posted.get("key") or "remove_key" in posted:
-        given["key"] = posted.get("key", "")
-    actions.configure(actor=request.actor, **checked(SettingsSerializer, given))
-    messages.success(request, "Saved.")
+    if actions.configure(actor=request.actor, **_typed(request)):
+        messages.warning(request, f"Saved. {actions.KEY_DROPPED}")
+    else:
+        messages.success(request, "Saved.")
     return redirect("model", request.tenant.slug)
 
 
 @form_view(Role.ADMIN)
 def test(request: MemberRequest) -> Any:
     """The body is made once the view's transaction has ended."""
-    required_model()
+    typed = _typed(request) if "base_url" in request.POST else {}
+    planned = actions.plan_test(**{**typed, "enabled": True})  # A test sends no document, so it may come first.
 
-    def trials() -> Iterator[bytes]:
-        with suppress(Refusal):  # it was turned off just now
-            yield render(request, "llm/trials.html", {"trials": actions.test_connection(request.tenant.pk)}).content
+    def trials() -> Iterator[str]:
+        found = actions.test_connection(planned)
+        context = {"trials": found, "all_work": all(trial.works for trial in found), "is_of_saved": planned.is_of_saved}
+        yield render_to_string("llm/trials.html", context)
 
     return StreamingHttpResponse(trials())
+
+
+def _typed(request: MemberRequest) -> Mapping[str, Any]:
+    posted = request.POST
+    given: dict[str, Any] = {name: posted.get(name, "") for name in TEXT_FIELDS}
+    given |= {name: name in posted for name in ("enabled", "writes_leads")}
+    given["monthly_budget"] = posted.get("monthly_budget") or None
+    if posted.get("key") or "remove_key" in posted:
+        given["key"] = posted.get("key", "")
+    return checked(SettingsSerializer, given)
 
 
 @form_view(Role.ADMIN)

@@ -14,6 +14,8 @@ class Cause(StrEnum):
     BUSY = "rate limited"
     DOWN = "unavailable"
     STALLED = "stalled"
+    LATE = "out of time"
+    CROWDED = "too many at once"
     # Somebody must act.
     KEY = "key refused"
     PAYMENT = "payment required"
@@ -24,7 +26,7 @@ class Cause(StrEnum):
 
 TOO_LARGE = frozenset({Cause.CUT_OFF, Cause.TRUNCATED})
 USELESS = frozenset({Cause.REFUSED, Cause.MALFORMED})
-PASSING = frozenset({Cause.BUSY, Cause.DOWN, Cause.STALLED})
+PASSING = frozenset({Cause.BUSY, Cause.DOWN, Cause.STALLED, Cause.LATE})
 
 IN_WORDS = {
     Cause.CUT_OFF: "The model's reply was cut off.",
@@ -34,6 +36,8 @@ IN_WORDS = {
     Cause.BUSY: "The endpoint is limiting requests.",
     Cause.DOWN: "The endpoint is unavailable.",
     Cause.STALLED: "The endpoint stopped answering.",
+    Cause.LATE: "The model did not finish in time.",
+    Cause.CROWDED: "The model is busy with other requests.",
     Cause.KEY: "The endpoint refused the key.",
     Cause.PAYMENT: "The endpoint's account is out of credit.",
     Cause.SETUP: "The endpoint refused the request. Check its address and the model's name.",
@@ -48,6 +52,7 @@ class Fault(Exception):
     def __init__(self, cause: Cause, message: str = "", *, wait: float | None = None, detail: str = "") -> None:
         super().__init__(message or IN_WORDS[cause])
         self.cause, self.wait, self.detail = cause, wait, detail
+        self.is_doubtful = False  # The endpoint may have refused only this request's text.
 
     @property
     def stops_work(self) -> bool:

@@ -12,6 +12,7 @@ class Endpoint(TenantOwned):
     enabled = models.BooleanField(default=True)
     base_url = models.CharField(max_length=500, blank=True)
     secret = models.TextField(blank=True, help_text="The endpoint's key, encrypted.")
+    key_changed_at = models.DateTimeField(null=True, blank=True, help_text="It stands for the key in the history.")
     compile_model = models.CharField(max_length=200, blank=True)
     answer_model = models.CharField(max_length=200, blank=True, help_text="If blank, the compile model answers.")
     purpose = models.CharField(max_length=600, blank=True, help_text="What the wiki is for.")
@@ -25,6 +26,11 @@ class Endpoint(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant"], name="one_endpoint")]
+
+    def calls_as(self, other: "Endpoint") -> bool:
+        """Whether both call the same models, at the same address and with the same key."""
+        names = ("base_url", "secret", "compile_model", "answer_model")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
 
 
 class Reply(TenantOwned):
@@ -49,7 +55,7 @@ class Purpose(models.TextChoices):
 
 
 class Usage(TenantOwned):
-    """The ledger: one row for each call, whatever came of it."""
+    """The ledger: one row for each call, whatever came of it. Until a call ends, it has the most that it may cost."""
 
     purpose = models.CharField(max_length=10, choices=Purpose)
     model = models.CharField(max_length=200)
@@ -58,6 +64,7 @@ class Usage(TenantOwned):
     question = models.TextField(blank=True)
     prompt_tokens = models.PositiveIntegerField()
     reply_tokens = models.PositiveIntegerField()
+    thought_tokens = models.PositiveIntegerField(default=0, help_text="Those of the reply that went on thinking.")
     is_estimate = models.BooleanField(help_text="The endpoint gave no counts.")
     saved_tokens = models.IntegerField(
         default=0, help_text="For an answer: how much longer its prompt would be with whole passages, not claims."

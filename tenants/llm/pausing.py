@@ -12,6 +12,7 @@ from django_q.models import Schedule
 from tenants import jobs
 from tenants.llm.faults import PASSING, Fault
 from tenants.llm.models import Endpoint
+from tenants.models import Job
 from tenants.scope import current_tenant_id, lock, tenant_scope
 
 CATCH_UP_JOB = "curation.assisted.tasks.catch_up"
@@ -19,11 +20,17 @@ LANE = "model"
 SHORT, LONG = timedelta(minutes=5), timedelta(hours=1)
 
 
-def pause(fault: Fault) -> None:
+def pause(failed: Endpoint, fault: Fault, *, seconds: float | None = None) -> None:
+    """`failed` has the settings with which the call was made."""
     lock("endpoint")
-    usual = SHORT if fault.cause in PASSING else LONG
-    until = timezone.now() + (timedelta(seconds=max(fault.wait, 30)) if fault.wait else usual)
-    endpoint, _ = Endpoint.objects.get_or_create()
+    endpoint = Endpoint.objects.first() or Endpoint()
+    if not endpoint.calls_as(failed) or endpoint.monthly_budget != failed.monthly_budget:
+        queue_catch_up()  # An admin has changed them meanwhile, and the new ones have not failed.
+        return
+    wait, usual = seconds or fault.wait, SHORT if fault.cause in PASSING else LONG
+    until = timezone.now() + (timedelta(seconds=max(wait, 30)) if wait else usual)
+    if not endpoint.pk:
+        Endpoint.objects.bulk_create([endpoint])  # This writes no history, as nobody has changed a setting.
     Endpoint.objects.filter(pk=endpoint.pk).update(pause=str(fault)[:500], paused_until=until)
     timer = {"func": f"{__name__}.resume_on_time", "args": str(endpoint.tenant_id), "schedule_type": Schedule.ONCE}
     Schedule.objects.update_or_create(name=_timer_name(), defaults={**timer, "next_run": until})
@@ -33,7 +40,12 @@ def resume() -> None:
     lock("endpoint")
     Schedule.objects.filter(name=_timer_name()).delete()
     if Endpoint.objects.exclude(pause="").update(pause="", paused_until=None):
-        jobs.enqueue(CATCH_UP_JOB, 0, lane=LANE, priority=-2)
+        queue_catch_up()
+
+
+def queue_catch_up() -> None:
+    if not Job.objects.filter(tenant=current_tenant_id() or 0, lane=LANE, status=Job.Status.QUEUED).exists():
+        jobs.enqueue(CATCH_UP_JOB, 0, lane=LANE, priority=-2, calls_out=True)
 
 
 def resume_on_time(tenant_id: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import resources
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose
@@ -43,6 +43,7 @@ class Request(Generic[Result]):
     source: str = ""  # what the ledger charges it to: a source's name, or
     question: str = ""
     saved_tokens: int = 0
+    is_shared: bool = False  # Many send the same at once, so each waits for a call of its purpose that is under way.
 
     @cached_property
     def message(self) -> str:
@@ -53,6 +54,15 @@ class Request(Generic[Result]):
     @property
     def tokens(self) -> int:
         return tokens_in(self.prompt.text + self.message)
+
+
+class Tokens(NamedTuple):
+    """What a call cost."""
+
+    prompt: int
+    reply: int
+    thought: int  # a part of the reply
+    is_estimate: bool
 
 
 def tokens_in(text: str) -> int:

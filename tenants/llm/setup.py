@@ -4,13 +4,17 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from tenants import secrets
+from tenants import quotas, secrets
 from tenants.errors import Refusal
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Endpoint
 
 KEY_PURPOSE = "tenants.llm.secrets"  # Stored keys are encrypted under this name, so it cannot change.
 UNREADABLE_KEY = "The stored key cannot be read, because this server's secret key has changed. Enter the key again."
+NO_TOKENS = (
+    "Whoever runs this server has given this organisation no tokens on its model, so Trail works without one. "
+    "Ask them for some, or set up a model of your own."
+)
 
 
 @dataclass(frozen=True)
@@ -64,16 +68,30 @@ def current_endpoint() -> Endpoint:
 def compile_model(endpoint: Endpoint | None = None) -> Model | None:
     endpoint = endpoint or current_endpoint()
     name = endpoint.compile_model if endpoint.base_url else settings.COMPILE_MODEL
-    return Model(name, endpoint) if name and endpoint.enabled else None
+    return _serving(name, endpoint)
 
 
 def required_model() -> Model:
     if not (model := compile_model()):
-        raise Refusal("No model is set up.")
+        raise Refusal(why_no_model(current_endpoint()))
     return model
 
 
 def answer_model(endpoint: Endpoint | None = None) -> Model | None:
     endpoint = endpoint or current_endpoint()
     name = endpoint.answer_model if endpoint.base_url else settings.ANSWER_MODEL
-    return Model(name, endpoint) if name and endpoint.enabled else compile_model(endpoint)
+    return _serving(name, endpoint) or compile_model(endpoint)
+
+
+def lacks_tokens(endpoint: Endpoint) -> bool:
+    """Whether the operator's model would serve the tenant, but for a quota of 0. A sign-up starts that way."""
+    is_offered = not endpoint.base_url and bool(settings.COMPILE_MODEL or settings.ANSWER_MODEL)
+    return is_offered and quotas.limit(quotas.Quota.TOKENS) == 0
+
+
+def why_no_model(endpoint: Endpoint) -> str:
+    return NO_TOKENS if lacks_tokens(endpoint) else "No model is set up."
+
+
+def _serving(name: str, endpoint: Endpoint) -> Model | None:
+    return Model(name, endpoint) if name and endpoint.enabled and not lacks_tokens(endpoint) else None

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import assert_accessible
 from tests.llm import loopback
 from tests.llm.clinic import GUIDE, PARKING, teach
-from tests.llm.fake import FakeModel, Says
+from tests.llm.fake import Fails, FakeModel, Says
 
 MORE = "\nDogs may enter.\n\nTea is free.\n\nThe lift is slow.\n"
 
@@ -28,9 +28,21 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
     page.get_by_label("Address").first.fill(model.url)
     page.locator("[name=key]").fill("sk-secret")
     page.get_by_label("Model that compiles").fill("fake")
+    model.script["test"] = model.stall
+    page.get_by_role("button", name="Test the connection").click()
+    expect(page.locator("#trials")).to_have_text("Testing the connection…")
+    model.release.set()
+    expect(page.locator("#trials")).to_contain_text("not saved yet")
+    model.release.clear()
     page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    model.script = {"trial": [Fails(401)]}
+    team.ask("When does the ward open?")
+    page.reload()
+    expect(page.get_by_text("The model is paused")).to_be_visible()
     page.get_by_role("button", name="Test the connection").click()
     expect(page.locator("#trials")).to_contain_text("It answered")
+    expect(page.get_by_text("The model is paused")).to_have_count(0)
     assert "sk-secret" not in page.content()
     assert_accessible(page)
     page.get_by_role("button", name="Recompile 1 source").click()

@@ -8,7 +8,7 @@ def endpoint(monkeypatch):
     """A fake model that nothing is set up to use yet."""
     from tests.llm.fake import FakeModel
 
-    monkeypatch.setattr("tenants.llm.calling.BACKOFF_SECONDS", (0.001, 0.001, 0.001))
+    monkeypatch.setattr("tenants.llm.attempts.BACKOFF_SECONDS", (0.001, 0.001, 0.001))
     fake = FakeModel()
     with serving(fake.respond) as url:
         fake.url = f"{url}/v1"

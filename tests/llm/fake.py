@@ -7,13 +7,13 @@ from types import SimpleNamespace
 
 from curation.assisted import judging, leads, placing, sentences
 from sources.language.terms import terms
-from tenants.llm import actions
+from tenants.llm import attempts
 from wiki.written import queries, trust
 
 PROMPTS = {
     prompt.text: prompt.purpose.value
     for prompt in (sentences.PROMPT, placing.PROMPT, judging.PROMPT, leads.PROMPT, queries.PROMPT, trust.ANSWER)
-} | {actions.TEST.text: "test"}
+} | {attempts.PROBE.prompt.text: "test"}
 
 
 @dataclass
@@ -44,6 +44,7 @@ class FakeModel:
         self.pages = {}  # a subject: the title that it stands for
         self.verdicts = {}  # words that only one claim of a pair has: the verdict
         self.release = threading.Event()  # a stalled reply waits for this
+        self.stalled = threading.Semaphore(0)
 
     def asked(self, purpose):
         return [call for call in self.calls if call.purpose == purpose]
@@ -52,7 +53,11 @@ class FakeModel:
         return [sentence["text"] for call in self.asked("extract") for sentence in call.data["sentences"]]
 
     def stall(self, *call):
+        self.stalled.release()
         self.release.wait(60)
+
+    def await_stalls(self, count):
+        assert all(self.stalled.acquire(timeout=60) for _ in range(count))
 
     def respond(self, request):
         body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))

@@ -12,7 +12,7 @@ def serving(respond, host="127.0.0.1"):
             with suppress(ConnectionError):  # the client has given up, as many of these tests mean it to
                 respond(self)
 
-        do_POST = do_GET
+        do_POST = do_CONNECT = do_GET
 
         def begin(self, status=200, **headers):
             self.send_response(status)

@@ -1,18 +1,18 @@
 """Each fault, through the real SDK. It ends in a retry, a visible pause that resumes, or a recorded fallback."""
 
 import gzip
+import time
 from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.models import Schedule
 
-from tenants.actors import COMMAND_LINE
-from tenants.llm import calling
+from tenants.llm import turns
 from tenants.llm.models import Reply, Usage
-from tenants.quotas import set_quotas
 from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
 from tests.llm.fake import Fails, Says
 
@@ -77,7 +77,7 @@ def test_a_fault_that_passes_is_retried(team, model, reply):
 
 def test_retry_after_is_waited_for(team, model, monkeypatch):
     waits = []
-    monkeypatch.setattr(calling, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(turns, "time", SimpleNamespace(sleep=waits.append, monotonic=time.monotonic))
     model.script["extract"] = [error(429, "Slow down", Retry_After=7)]
     team.upload("guide.md", GUIDE)
     assert (waits, texts(team)) == ([7], READ)
@@ -106,6 +106,8 @@ def test_a_request_that_is_too_large_is_split(team, model, reply):
         (Says("", message={"refusal": "I cannot help with that."}), "refused"),
         (Says("", finish="content_filter"), "refused"),
         (error(400, "The prompt triggered the content_filter"), "refused"),
+        (Fails(400, {"error": {"code": "invalid_prompt", "message": "It was flagged."}}), "refused"),
+        (Fails(200, {"error": {"code": "content_filter"}}), "refused"),
         (Says("I'm sorry, I can't do that."), "malformed"),
         (Says('{"claims": {"n": 1}}'), "malformed"),
         (Says('{"claims": [{"n": 7, "text": "The ward has 42 beds."}, {"n": true}, 3]}'), "malformed"),
@@ -170,22 +172,47 @@ def test_a_stalled_endpoint_pauses_the_model(team, model, settings):
     model.script["extract"] = model.stall
     team.upload("guide.md", GUIDE)
     assert (texts(team), team.get("model/")["pause"]) == (VERBATIM, "The endpoint stopped answering.")
+    model.script["test"] = model.stall
+    let_the_pause_run_out(team)
+    assert [call.purpose for call in model.calls] == ["extract", "test"] and team.get("model/")["pause"]
+
+    settings.MODEL_TIMEOUT = 60
+    model.script.clear()
+    let_the_pause_run_out(team)
+    assert (texts(team), team.get("model/")["pause"]) == (READ, "")
 
 
-def test_the_budget_pauses_work_until_it_is_raised(team, model):
-    team.call("patch", "model/", monthly_budget=100)
+@pytest.mark.parametrize("reply", [error(400, "Inspection failed"), error(403, "Not that"), Fails(422, b"")])
+def test_a_refusal_in_unknown_words_pauses_only_if_a_harmless_request_is_refused_too(team, model, reply):
+    model.script["extract"] = lambda call: reply
+    source = team.upload("guide.md", GUIDE)
+    assert (report(team, source)["fallbacks"], team.get("model/")["pause"]) == ({"refused": 2}, "")
+    model.script["test"] = lambda call: reply
+    team.upload("other.md", "# Other\n\nDogs may enter.")
+    assert "The endpoint refused" in team.get("model/")["pause"]
+
+
+def test_a_fault_of_settings_that_have_since_changed_pauses_nothing(team, model):
+    def fail_after_a_change(call):
+        model.script.clear()
+        team.send("patch", "model/", monthly_budget=100_000)
+        connection.close()
+        return Fails(401)
+
+    model.script["extract"] = fail_after_a_change
     team.upload("guide.md", GUIDE)
-    assert (model.calls, texts(team)) == ([], VERBATIM)
-    assert "budget of 100 tokens" in team.get("model/")["pause"]
-    team.call("patch", "model/", monthly_budget=100_000)
-    usage = team.get("model/usage/")
-    assert texts(team) == READ and usage["tokens"] + usage["left_this_month"] == 100_000
+    assert (texts(team), team.get("model/")["pause"]) == (READ, "")
 
 
-def test_the_operators_quota_pauses_work(team, model):
-    set_quotas(team.tenant, {"tokens": 100}, actor=COMMAND_LINE)
+def test_every_job_that_reaches_the_model_is_marked_as_calling_out(team, model):
+    model.script["extract"] = [Fails(401)]
     team.upload("guide.md", GUIDE)
-    assert model.calls == [] and "quota of 100" in team.get("model/")["pause"]
+    let_the_pause_run_out(team)
+    assisted = team.tenant.jobs.filter(name__startswith="curation.assisted.")
+    assert {(job.name.rpartition(".")[2], job.calls_out) for job in assisted} == {
+        ("catch_up", True),
+        ("recompile_revision", True),
+    }
 
 
 def test_parameters_that_an_endpoint_refuses_are_dropped_and_that_is_remembered(team, model):

@@ -3,10 +3,9 @@ from ipaddress import ip_network
 import pytest
 from django.db import connection
 
-from tenants.llm import actions, calling
+from tenants.llm import attempts, calling, turns
 from tenants.llm.models import Endpoint
-from tenants.llm.requests import Request
-from tenants.llm.setup import required_model
+from tenants.llm.setup import Model, key_is_unreadable, required_model
 from tests.llm.clinic import GUIDE
 from tests.llm.fake import Fails
 from tests.llm.loopback import serving
@@ -63,14 +62,71 @@ def test_nothing_of_the_operators_reaches_a_tenants_endpoint(team, own, monkeypa
     assert len(own.calls) == 4 and not any("operator" in str(call.headers) for call in own.calls)
 
 
-def test_a_new_address_does_not_get_the_old_key(team, own):
-    assert team.call("patch", "model/", purpose="Visits")["has_key"]
-    assert not team.call("patch", "model/", base_url=own.url.replace("v1", "v2"))["has_key"]
+def typed(own, **changes):
+    return {"enabled": "on", "base_url": own.url, "compile_model": "big", "answer_model": "quick", **changes}
 
 
-def test_a_key_that_cannot_be_decrypted_is_reported(team, own, settings):
+def shown_by_a_test(team, form):
+    return b"".join(team.browser().post(f"/t/{team.slug}/model/test/", form).streaming_content).decode()
+
+
+def test_a_new_address_drops_the_key_and_says_so(team, own):
+    kept = team.call("patch", "model/", purpose="Visits")
+    moved = team.call("patch", "model/", base_url=own.url.replace("v1", "v2"))
+    assert (kept["has_key"], kept["notice"], moved["has_key"]) == (True, "", False)
+    assert "key was dropped" in moved["notice"]
+    team.call("patch", "model/", key=KEY)
+    assert "key was dropped" in team.browser().post(f"/t/{team.slug}/model/save/", typed(own), follow=True).text
+
+
+def test_the_history_shows_each_change_of_key_and_nothing_that_is_no_change(team, own):
+    own.script["extract"] = [Fails(401)]
+    team.upload("guide.md", GUIDE)
+    for change in ({"key": "sk-other"}, {"compile_model": "big"}, {"key": ""}, {"key": ""}):
+        team.call("patch", "model/", **change)
+    with team.scope():
+        times = list(Endpoint.history.values_list("key_changed_at", flat=True))
+    assert len(times) == len(set(times)) == 3
+
+
+def test_the_typed_values_are_tested_and_not_saved(team, own):
+    shown = shown_by_a_test(team, typed(own, compile_model="new", answer_model="", key="sk-typed"))
+    assert "It answered" in shown and "not saved yet" in shown
+    shown_by_a_test(team, typed(own, compile_model="new", answer_model=""))
+    sent = [(call.body["model"], call.headers["Authorization"]) for call in own.calls]
+    assert sent == [("new", "Bearer sk-typed"), ("new", f"Bearer {KEY}")]
+    assert team.get("model/")["compiles_with"] == "big"
+
+
+def test_a_test_of_another_address_does_not_send_it_the_stored_key(team, own):
+    own.script["test"] = lambda call: Fails(401)
+    elsewhere = own.url.replace("v1", "v2")
+    assert "stored key was not sent" in shown_by_a_test(team, typed(own, base_url=elsewhere))
+    assert "stored key was not sent" in team.post("model/test/", base_url=elsewhere)["trials"][0]["message"]
+    assert len(own.calls) == 4 and not any("Authorization" in call.headers for call in own.calls)
+
+
+def test_a_test_of_other_values_does_not_end_the_pause_of_the_saved_ones(team, own):
+    own.script["extract"] = [Fails(401)]
+    team.upload("guide.md", GUIDE)
+    assert team.post("model/test/", key="sk-other")["trials"][0]["works"] and team.get("model/")["pause"]
+
+
+def test_a_key_from_under_another_secret_key_is_asked_for_again_and_the_wiki_goes_on(team, own, settings):
     settings.SECRET_KEY = "another"
-    assert "Enter it again" in trials(team)[0]["message"] and own.calls == []
+    team.upload("guide.md", GUIDE)
+    reply, screen = team.ask("When does the ward open?"), team.browser().get(f"/t/{team.slug}/model/").text
+    said = [reply["note"], screen, trials(team)[0]["message"], team.get("model/")["notice"]]
+    assert all("Enter the key again" in each for each in said) and "9am" in reply["answer"] and own.calls == []
+    team.call("patch", "model/", key=KEY)
+    assert team.ask("When does the ward open?")["written_by"] == "quick"
+
+
+def test_a_key_that_an_earlier_release_stored_is_still_read(settings):
+    settings.SECRET_KEY = "abc"
+    stored = "gAAAAABrM1QkfdnA_JShAQ6l8Yn9ig20RjdUTDH7SWcr582Fx_nkvtkNBQr9ntBFOuC7g_KbHn6LOKpCv9KHbEwfjkaCR5RFcQ=="
+    assert Model("big", Endpoint(tenant_id=7, base_url="https://example.org", secret=stored)).key() == "sk-1"
+    assert key_is_unreadable(Endpoint(tenant_id=8, secret=stored))
 
 
 def test_a_tenants_endpoint_on_a_private_address_is_not_contacted(team, own, settings):
@@ -117,7 +173,7 @@ def test_one_tenants_replies_do_not_serve_another(new_team, model):
 
 def test_a_model_is_never_called_inside_a_transaction(team, model):
     with team.scope(), pytest.raises(RuntimeError, match="inside a transaction"):
-        calling.call(required_model(), Request(actions.TEST, {}, str, 10))
+        calling.call(required_model(), attempts.PROBE, turns.Turn(team.tenant.pk))
 
 
 def test_the_ledger_is_by_source_and_question_and_sets_cost_against_savings(team, model):

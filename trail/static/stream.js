@@ -1,4 +1,4 @@
-// What a language model adds to the screens: an answer as it is written, and the cost of an upload.
+// What a language model adds to the screens: an answer as it is written, a test under way, and the cost of an upload.
 "use strict";
 
 (() => {
@@ -37,6 +37,14 @@
   }
 
   htmx.onLoad((content) => content.querySelectorAll("[data-stream][hidden]").forEach(write));
+
+  // The last test's result goes at once, so that it is not taken for this one's.
+  document.addEventListener("htmx:beforeSend", ({ detail: { elt, target, xhr } }) => {
+    if (!elt.dataset.progress) return;
+    const progress = element("p", { className: "notice", textContent: elt.dataset.progress });
+    target.replaceChildren(progress);
+    xhr.addEventListener("loadend", () => progress.remove());
+  });
 
   document.addEventListener("chosen", ({ detail: files }) => {
     const estimate = document.getElementById("estimate");

@@ -13,11 +13,12 @@ from django.db.models import F, Q, Sum
 
 from sources.language.english.asking import WANTS_A_QUOTATION
 from sources.models import Chunk
-from tenants.llm import calling
+from tenants.llm import calling, turns
 from tenants.llm.actions import forget_source
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.requests import BYTES_PER_TOKEN, Request, tokens_in
 from tenants.llm.setup import Model, answer_model
+from tenants.llm.turns import Turn
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from wiki import claims
@@ -60,7 +61,8 @@ class Writing:
 
     def __iter__(self) -> Generator[Sentence, None, None]:
         try:
-            yield from self._write()
+            with turns.attended(self.model.tenant_id) as turn:
+                yield from self._write(turn)
         except Fault as fault:
             self.sentences, self.cited, self.answer.note = [], [], f"{BUILT_IN} {fault}"
         with tenant_scope(self.model.tenant_id):
@@ -75,10 +77,10 @@ class Writing:
         shown = [*self.cited, *others[: max(len(reply.claims) - len(used), 0)]]
         return replace(reply, claims=shown, cited=len(self.cited), computation=self.computation)
 
-    def _write(self) -> Generator[Sentence, None, None]:
-        answer, is_trusted = self.answer, is_discerning(self.model)
+    def _write(self, turn: Turn) -> Generator[Sentence, None, None]:
+        answer, is_trusted = self.answer, is_discerning(self.model, turn)
         if is_trusted and queries.may_be_computable(answer.question):
-            self.computation = queries.computed(answer.question, self.moment, self.model)
+            self.computation = queries.computed(answer.question, self.moment, self.model, turn)
         if self.computation:
             return
         with tenant_scope(self.model.tenant_id):
@@ -89,11 +91,13 @@ class Writing:
             if not offered or any(claim.best.ordinal is not None for claim in built_in):
                 return
             request = request_for(answer.question, offered)
-        yield from self._streamed(request, offered)
+        yield from self._streamed(request, offered, turn)
         if self.sentences:
             yield from self._omitted([] if is_trusted else built_in)
 
-    def _streamed(self, request: Request[None], offered: list[ShownClaim]) -> Generator[Sentence, None, None]:
+    def _streamed(
+        self, request: Request[None], offered: list[ShownClaim], turn: Turn
+    ) -> Generator[Sentence, None, None]:
         wordings = [claim.best.wording for claim in offered]
         checked, taken, text = Checked(), 0, ""
 
@@ -101,7 +105,7 @@ class Writing:
             lines = (line for passage in finished for line in checked.take(passage, wordings))
             return [self._add(line.text, [offered[at] for at in line.cites]) for line in lines]
 
-        with closing(calling.stream(self.model, request)) as growing:
+        with closing(calling.stream(self.model, request, turn)) as growing:
             for text in growing:
                 finished = passages(text)[taken:-1]
                 taken += len(finished)

@@ -7,10 +7,12 @@ from tenants.llm.faults import Fault
 from tenants.llm.models import Purpose
 from tenants.llm.requests import Prompt, Request
 from tenants.llm.setup import Model
+from tenants.llm.turns import Turn
 from wiki.models import Wording
 from wiki.written.prose import check, listed
 
 ANSWER = Prompt("wiki.written", "answer.v1.txt", Purpose.ANSWER)
+TRIAL = replace(ANSWER, purpose=Purpose.TEST)
 CLAIMS = (
     "A day permit for the north car park costs £4.",
     "A day permit for the south car park costs £6.",
@@ -25,13 +27,13 @@ QUESTIONS = {
 }
 
 
-def is_discerning(model: Model) -> bool:
+def is_discerning(model: Model, turn: Turn) -> bool:
     """Whether it picks the right claims, and declines when there are none. The cache makes this free but once."""
     wordings = [Wording(text=text, title="Site guide", section=[]) for text in CLAIMS]
     for question, right in QUESTIONS.items():
         data = {"claims": listed(wordings), "question": question}
         try:
-            reply = calling.call(model, Request(replace(ANSWER, purpose=Purpose.TEST), data, str, max_tokens=150))
+            reply = calling.call(model, Request(TRIAL, data, str, max_tokens=150, is_shared=True), turn)
         except Fault as fault:
             if fault.stops_work:
                 raise

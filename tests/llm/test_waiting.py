@@ -1,0 +1,189 @@
+"""A request that waits for a model holds little, waits a bounded time, and leaves room for everyone else."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection, connections
+from django.urls import reverse
+
+from tenants import deadlines
+from tenants.actors import COMMAND_LINE
+from tenants.llm import turns
+from tenants.llm.models import Usage
+from tenants.llm.setup import required_model
+from tenants.models import Role
+from tests.llm.clinic import GUIDE
+from tests.llm.fake import Fails, Says
+from tests.llm.loopback import serving
+from wiki.ask import answering
+from wiki.clocks import Moment
+from wiki.models import Answer
+from wiki.written.answers import Writing, improved
+from wiki.written.trust import is_discerning
+
+OPENING, PARKING = "When does the ward open?", "Is parking free?"
+BUSY = "The model is busy with other requests."
+
+
+@pytest.fixture(autouse=True)
+def guide(team, model):
+    team.upload("guide.md", GUIDE)
+
+
+def ask(team, question=OPENING):
+    """From any thread."""
+    try:
+        return team.send("post", "ask/", question=question).json()
+    finally:
+        connection.close()
+
+
+@contextmanager
+def hanging(model, *teams):
+    """Each team has a question that waits for the model. Yields their future replies."""
+    model.script["answer"] = model.stall
+    with ThreadPoolExecutor(len(teams)) as threads:
+        try:
+            replies = [threads.submit(ask, team) for team in teams]
+            model.await_stalls(len(teams))
+            model.script.clear()
+            yield replies
+        finally:
+            model.release.set()
+
+
+def note_on_the_ask_screen(team):
+    browser = team.browser(Role.READER)
+    browser.post(reverse("put-question", args=[team.slug]), {"question": OPENING})
+    with team.scope():
+        answer = Answer.objects.latest("id")
+    assert list(browser.post(f"/t/{team.slug}/answers/{answer.pk}/write/").streaming_content) == []
+    return browser.get(f"/t/{team.slug}/answers/{answer.pk}/").text
+
+
+def reply_by_mcp(team):
+    call = {"name": "ask", "arguments": {"question": OPENING}}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    accept = {"Accept": "application/json, text/event-stream"}
+    return team.client.post("/mcp", message, content_type="application/json", headers=accept).text
+
+
+def test_past_a_tenants_places_every_way_of_asking_gets_the_built_in_answer(team, new_team, model):
+    neighbour = new_team()
+    neighbour.upload("guide.md", GUIDE)
+    team.ask(PARKING)
+    with hanging(model, team, team) as waiting:
+        reply = ask(team)
+        assert "9am" in reply["answer"] and reply["note"] == f"This is the built-in answer. {BUSY}"
+        assert BUSY in note_on_the_ask_screen(team) and BUSY in reply_by_mcp(team)
+        assert team.post("model/test/")["trials"][0]["message"] == BUSY
+        assert (ask(team, PARKING)["written_by"], ask(neighbour)["written_by"]) == ("fake", "fake")
+    assert [reply.result()["written_by"] for reply in waiting] == ["fake", "fake"]
+    assert team.get("model/")["pause"] == "" and team.post("model/test/")["trials"][0]["works"]
+
+
+def test_tenants_together_cannot_take_more_than_the_places_of_a_process(team, new_team, model, monkeypatch):
+    monkeypatch.setattr(turns, "PLACES_IN_ALL", 2)
+    neighbour = new_team()
+    neighbour.upload("guide.md", GUIDE)
+    with hanging(model, team, neighbour):
+        assert BUSY in ask(neighbour, PARKING)["note"]
+
+
+def test_a_reader_who_leaves_gives_the_place_back_and_is_charged_for_what_was_written(team, model, monkeypatch):
+    monkeypatch.setattr(turns, "PLACES_FOR_A_TENANT", 1)
+    model.script["answer"] = [Says("The ward has 42 beds and opens at 9am. [1] And so", then=model.stall)]
+    with team.scope():
+        reply = answering.ask(OPENING, Moment.at(), actor=COMMAND_LINE)
+        writing = iter(Writing(reply.answer, required_model()))
+    assert "9am" in next(writing).text
+    writing.close()
+    assert ask(team)["written_by"] == "fake"
+    with team.scope():
+        assert Usage.objects.get(fault="cut off").reply_tokens < 30
+
+
+def test_first_questions_at_once_run_one_trial(team, model, monkeypatch):
+    monkeypatch.setattr(turns, "PLACES_FOR_A_TENANT", 8)  # as if they were spread over several processes
+    monkeypatch.setattr(turns, "PLACES_IN_ALL", 8)
+    model.script["trial"] = lambda call: time.sleep(0.2)
+    with ThreadPoolExecutor(8) as threads:
+        replies = list(threads.map(ask, [team] * 8))
+    assert (len(model.asked("trial")), {reply["written_by"] for reply in replies}) == (3, {"fake"})
+
+
+def test_no_connection_is_held_and_no_time_is_counted_while_the_model_works(team, model):
+    own, seen = connections["default"], []
+
+    def look(*call):
+        for _ in range(500):  # The call may arrive before its caller has begun to wait.
+            if own.connection is None and deadline.at == float("inf"):
+                break
+            time.sleep(0.01)
+        seen.append((own.connection, deadline.at))
+
+    model.script = {"trial": look, "answer": lambda call: look() or Says(then=look)}
+    with team.scope():
+        reply, writer = answering.ask(OPENING, Moment.at(), actor=COMMAND_LINE), required_model()
+    with deadlines.within(600):
+        deadline = deadlines._current.get()
+        improved(reply, writer)
+    assert seen == [(None, float("inf"))] * 5
+
+
+def test_the_calls_for_one_question_share_one_deadline(team, model, settings, monkeypatch):
+    settings.MODEL_TIMEOUT = 100
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: 34 * len(model.calls)))
+    assert ask(team)["note"] == "This is the built-in answer. The model did not finish in time."
+    assert (model.asked("answer"), team.get("model/")["pause"]) == ([], "")
+
+
+@pytest.mark.parametrize(
+    ("drop", "questions"), [(b": wait\n\n", 1), (b'data: {"choices": [{"delta": {"content": "a"}}]}\n\n', 2)]
+)
+def test_an_endpoint_that_drips_meets_the_deadline_and_is_paused(team, model, settings, drop, questions):
+    def respond(request):
+        if len(model.asked("trial")) < 3:
+            return model.respond(request)
+        request.begin(Content_Type="text/event-stream")
+        while True:
+            request.wfile.write(drop)
+            time.sleep(0.02)
+
+    with serving(respond) as settings.MODEL_BASE_URL:
+        with turns.attended(team.tenant.pk) as turn:
+            with team.scope():
+                writer = required_model()
+            assert is_discerning(writer, turn)
+        settings.MODEL_TIMEOUT = 1.5
+        replies = [ask(team) for _ in range(questions + 1)]
+    assert all("9am" in reply["answer"] for reply in replies)
+    assert ["paused" in reply["note"] for reply in replies] == [False] * questions + [True]
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (Fails(401), "refused the key"),
+        (Fails(429, headers={"Retry_After": 20}), "limiting requests"),
+        (Fails(503), "unavailable"),
+        (None, "stopped answering"),
+    ],
+)
+def test_an_endpoint_that_fails_questions_is_paused_and_the_screen_says_so(team, model, settings, reply, said):
+    team.ask(PARKING)
+    settings.MODEL_TIMEOUT = 60 if reply else 1
+    model.script["answer"] = lambda call: reply or model.stall()
+    assert said in ask(team)["note"]
+    model.calls.clear()
+    later, screen = ask(team), team.browser().get(f"/t/{team.slug}/model/").text
+    assert "9am" in later["answer"] and model.calls == []
+    assert all("The model is paused" in text and said in text for text in (later["note"], screen))
+
+
+def test_one_passing_fault_costs_a_question_nothing(team, model):
+    model.script["answer"] = [Fails(503)]
+    assert (ask(team)["written_by"], team.get("model/")["pause"]) == ("fake", "")
