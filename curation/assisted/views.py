@@ -1,12 +1,14 @@
 """The admin's screens for the model and its cost, and the stream of a written answer."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -14,7 +16,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from curation.assisted import recompiling, reports
 from curation.assisted.serializers import SettingsSerializer
+from tenants import deadlines, turns
 from tenants.api.base import checked
+from tenants.errors import Busy
 from tenants.llm import actions, ledger
 from tenants.llm.models import Purpose
 from tenants.llm.setup import compile_model
@@ -25,6 +29,7 @@ from wiki.views.posting import form_view
 from wiki.written.answers import Writing, model_for
 
 TEXT_FIELDS = ("base_url", "compile_model", "answer_model", "purpose", "page_types", "glossary")
+TRY_AGAIN = "Trail is too busy to test the connection now. Try again."
 
 
 @member_view(Role.ADMIN)
@@ -48,12 +53,12 @@ def test(request: MemberRequest) -> Any:
     typed = _typed(request) if "base_url" in request.POST else {}
     planned = actions.plan_test(**{**typed, "enabled": True})  # A test sends no document, so it may come first.
 
-    def trials() -> Iterator[str]:
+    def trials() -> Generator[str, None, None]:
         found = actions.test_connection(planned)
         context = {"trials": found, "all_work": all(trial.works for trial in found), "is_of_saved": planned.is_of_saved}
         yield render_to_string("llm/trials.html", context)
 
-    return StreamingHttpResponse(trials())
+    return StreamingHttpResponse(_bounded(request, trials(), otherwise=TRY_AGAIN))
 
 
 def _typed(request: MemberRequest) -> Mapping[str, Any]:
@@ -96,9 +101,23 @@ def write_answer(request: MemberRequest, pk: int) -> Any:
         raise PermissionDenied("This is somebody else's question.")
     writer = model_for(answer)
 
-    def lines() -> Iterator[str]:
+    def lines() -> Generator[str, None, None]:
         if writer:
             with closing(iter(Writing(answer, writer))) as sentences:
                 yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
 
-    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+    body = _bounded(request, lines(), otherwise="")  # The built-in answer then stands.
+    return StreamingHttpResponse(body, content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+
+def _bounded(request: MemberRequest, body: Generator[str, None, None], *, otherwise: str) -> Iterator[str]:
+    """A streamed body is made after its request's turn and deadline have ended, so it takes its own."""
+    try:
+        with turns.request(), deadlines.within(settings.REQUEST_SECONDS), closing(body):
+            turns.take(request.tenant.pk)
+            for piece in body:
+                connection.close()  # or a slow reader would keep it from the pool
+                with deadlines.stopped_clock():
+                    yield piece
+    except (Busy, deadlines.TimeIsUp):
+        yield otherwise

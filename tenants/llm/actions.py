@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tenants.actors import Actor
 from tenants.errors import Refusal
-from tenants.llm import calling, ledger, pausing, turns
+from tenants.llm import calling, ledger, pausing, waiting
 from tenants.llm.attempts import PROBE
 from tenants.llm.faults import Fault
 from tenants.llm.models import Endpoint, Reply, Usage
@@ -67,8 +67,8 @@ def plan_test(*, key: str | None = None, **changes: Any) -> ConnectionTest:
 def test_connection(test: ConnectionTest) -> list[Trial]:
     """Call each model once, outside any scope. Success with the saved settings ends a pause."""
     tenant_id = test.tested.tenant_id
-    with turns.attended(tenant_id) as turn:
-        trials = [_try(model, turn, KEY_WITHHELD if test.withholds_key else "") for model in test.models]
+    with waiting.attended(tenant_id) as patience:
+        trials = [_try(model, patience, KEY_WITHHELD if test.withholds_key else "") for model in test.models]
     if test.is_of_saved and all(trial.works for trial in trials):
         with tenant_scope(tenant_id):
             pausing.resume()
@@ -109,10 +109,10 @@ def _loses_key(before: Endpoint, after: Endpoint, key: str | None) -> bool:
     return key is None and bool(before.secret) and not after.secret
 
 
-def _try(model: Model, turn: turns.Turn, about_the_key: str) -> Trial:
+def _try(model: Model, patience: waiting.Patience, about_the_key: str) -> Trial:
     began = time.monotonic()
     try:
-        calling.call(model, PROBE, turn)
+        calling.call(model, PROBE, patience)
     except Fault as fault:
         # What the operator's endpoint says is the operator's business.
         detail = f"It said: {fault.detail}" if fault.detail and not model.is_operators else ""

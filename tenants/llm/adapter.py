@@ -16,7 +16,7 @@ import openai
 from django.utils import timezone
 
 from tenants import outbound
-from tenants.llm import turns
+from tenants.llm import waiting
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.requests import Request, Tokens, tokens_in
 from tenants.llm.setup import Model
@@ -94,7 +94,7 @@ class Exchange:
         with (
             self._keeping_fault(),
             self._connected() as client,
-            self._create(client, stream=True, timeout=turns.silence()) as chunks,
+            self._create(client, stream=True, timeout=waiting.silence()) as chunks,
         ):
             for chunk in chunks:
                 known = len(self.raw)
@@ -137,7 +137,7 @@ class Exchange:
             if fault.cause == Cause.STALLED:
                 self.was_served = True
                 # One that was still writing, or was left little time by earlier calls, is slow and has not stalled.
-                if time.monotonic() >= deadline and (self.raw or self.reasoning or self.seconds < turns.silence()):
+                if time.monotonic() >= deadline and (self.raw or self.reasoning or self.seconds < waiting.silence()):
                     fault = Fault(Cause.LATE)
             raise fault from None
 

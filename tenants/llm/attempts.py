@@ -7,16 +7,18 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from django.db import connection
+from django.utils import timezone
 
-from tenants.llm import ledger, pausing, thinking, turns
+from tenants.llm import ledger, pausing, thinking, waiting
 from tenants.llm.faults import PASSING, Cause, Fault
 from tenants.llm.models import Purpose, Reply, Usage
 from tenants.llm.requests import TEXT, Prompt, Request, json_in, record
 from tenants.llm.setup import Model
-from tenants.llm.turns import Turn
+from tenants.llm.waiting import Patience
 from tenants.scope import tenant_scope
 
 if TYPE_CHECKING:
@@ -40,12 +42,13 @@ class Call(Generic[Result]):
 
     model: Model
     request: Request[Result]
-    turn: Turn
+    patience: Patience
     is_over: bool = False
     delay: float = 0
     text: str = ""  # the reply that was used
     outcome: Result | Fault = field(init=False)
     _retried: list[Cause] = field(default_factory=list)
+    _made_at: datetime = field(default_factory=timezone.now)
     _entry: Usage = field(init=False)
 
     def begin(self) -> "Exchange | None":
@@ -63,12 +66,17 @@ class Call(Generic[Result]):
             return None
         from tenants.llm.adapter import Exchange
 
-        seconds = self.turn.seconds_for_a_call()
+        seconds = self.patience.seconds_for_a_call()
         is_short = self.request.prompt.purpose == Purpose.TEST
-        return Exchange(self.model, self.request, room, min(seconds, turns.silence()) if is_short else seconds)
+        return Exchange(self.model, self.request, room, min(seconds, waiting.silence()) if is_short else seconds)
 
     def end(self, exchange: "Exchange") -> None:
         fault = self._fault_in(exchange)
+        delay = self._delay_after(fault, exchange) if fault else None
+        if delay is not None and delay >= self.patience.seconds_left:
+            delay = None
+        if fault and delay is None:
+            fault = self._diagnosed(fault)
         with tenant_scope(self.model.tenant_id):
             may_be_kept = ledger.settle(self._entry, exchange.tokens, fault)
             if not fault:
@@ -76,7 +84,7 @@ class Call(Generic[Result]):
                 if may_be_kept and self.request is not PROBE:
                     reply = Reply(key=self._key, text=self.text, sources=sorted(set(self.request.quotes)))
                     Reply.objects.bulk_create([reply], ignore_conflicts=True)
-            elif (delay := self._delay_after(fault, exchange)) is not None and delay < self.turn.seconds_left:
+            elif delay is not None:
                 self.delay = delay
                 self._retried.append(fault.cause)
             else:
@@ -98,33 +106,43 @@ class Call(Generic[Result]):
                 return None
             if reason := pausing.reason():
                 raise Fault(Cause.PAUSED, f"The model is paused. {reason}")
-        self.turn.take_place()
-        if self.turn.seconds_for_a_call() <= 0:
+        self.patience.take_place()
+        if self.patience.seconds_for_a_call() <= 0:
             raise Fault(Cause.LATE)
         room = thinking.room_for(ledger.recent_thought(model))
         is_duplicate = request.is_shared and ledger.under_way().filter(purpose=request.prompt.purpose).exists()
         if not is_duplicate and (entry := ledger.reserve(model, request, room, past_budget=request is PROBE)):
             self._entry = entry
             return room
-        if self.turn.seconds_left < POLL_SECONDS:
+        if self.patience.seconds_left < POLL_SECONDS:
             raise Fault(Cause.CROWDED)
         self.delay = POLL_SECONDS
         return None
 
     def _fault_in(self, exchange: "Exchange") -> Fault | None:
-        if not (fault := exchange.fault):
+        if not exchange.fault:
             try:
                 self.outcome = self.request.read(exchange.text)
             except Fault as useless:
                 return useless
-        elif fault.is_doubtful and self.request is not PROBE:
-            # Servers refuse a text and a wrong setup with the same status. A harmless request tells them apart.
-            return probe(self.model, self.turn) or Fault(Cause.REFUSED)
+        return exchange.fault
+
+    def _diagnosed(self, fault: Fault) -> Fault:
+        """A text that an endpoint will not take must not pause all work. A probe shows whose fault it is."""
+        if self.request is PROBE:
+            return fault
+        if fault.is_doubtful:
+            return probe(self.model, self.patience) or Fault(Cause.REFUSED)
+        if fault.cause in (Cause.DOWN, Cause.STALLED, Cause.LATE) and not self.patience.is_attended:
+            with tenant_scope(self.model.tenant_id):
+                is_repeated = ledger.failed_earlier(self.model, self.request, fault.cause, self._made_at)
+            if is_repeated:
+                return probe(self.model, self.patience) or Fault(Cause.UNSERVED)
         return fault
 
     def _delay_after(self, fault: Fault, exchange: "Exchange") -> float | None:
         """None if another try is not worth making."""
-        is_attended = self.turn.is_attended
+        is_attended = self.patience.is_attended
         if exchange.was_shown:
             return None
         if fault.cause == Cause.CUT_OFF:
@@ -145,29 +163,29 @@ class Call(Generic[Result]):
         self.outcome, self.is_over = fault, True
         if not fault.stops_work or fault.cause in (Cause.PAUSED, Cause.CROWDED) or self.request is PROBE:
             return
-        if not self.turn.is_attended or fault.cause not in PASSING or fault.cause == Cause.STALLED or fault.wait:
+        if not self.patience.is_attended or fault.cause not in PASSING or fault.cause == Cause.STALLED or fault.wait:
             pausing.pause(self.model.endpoint, fault)
         elif ledger.latest_faults(self.model, 2, among=PASSING) == 2:
             pausing.pause(self.model.endpoint, fault, seconds=BRIEF_PAUSE_SECONDS)
 
 
-def run(calls: Sequence[Call[Any]], turn: Turn) -> None:
+def run(calls: Sequence[Call[Any]], patience: Patience) -> None:
     """Until all are over. Only their exchanges run in other threads, so the database is used from this one."""
     while unfinished := [call for call in calls if not call.is_over]:
-        turn.sleep(max(call.delay for call in unfinished))
+        patience.sleep(max(call.delay for call in unfinished))
         running = {_started(each.complete): (call, each) for call in unfinished if (each := call.begin())}
         finishing = as_completed(running)
         for _ in running:
-            with turn.waiting():
+            with patience.waiting():
                 future = next(finishing)
             future.result()
             call, exchange = running[future]
             call.end(exchange)  # Each as it comes, so that a worker that dies has paid for little in vain.
 
 
-def probe(model: Model, turn: Turn) -> Fault | None:
+def probe(model: Model, patience: Patience) -> Fault | None:
     """What keeps the endpoint from serving any request, if anything does."""
-    run([call := Call(model, PROBE, turn)], turn)
+    run([call := Call(model, PROBE, patience)], patience)
     return call.outcome if isinstance(call.outcome, Fault) and call.outcome.stops_work else None
 
 

@@ -11,7 +11,7 @@ from tenants.llm.attempts import Call
 from tenants.llm.faults import TOO_LARGE, Cause, Fault
 from tenants.llm.requests import Request
 from tenants.llm.setup import Model
-from tenants.llm.turns import Turn
+from tenants.llm.waiting import Patience
 from tenants.scope import tenant_scope
 
 Result = TypeVar("Result")
@@ -22,41 +22,41 @@ def work_through(
     model: Model, batches: Sequence[Sequence[Item]], request_for: Callable[[Sequence[Item]], Request[Result]]
 ) -> list[tuple[Sequence[Item], Result | Fault]]:
     """For jobs. A batch that proves too large is halved, and a fault that outlasts its retries pauses the model."""
-    turn = Turn(model.tenant_id)
+    patience = Patience(model.tenant_id)
     if batches:
         _check_after_a_stall(model)
     done: list[tuple[Sequence[Item], Result | Fault]] = []
     waiting = [(batch, Fault(Cause.LATE)) for batch in batches]  # each with its outcome if time runs out first
     while waiting:
         taken, waiting = waiting[: settings.MODEL_CONCURRENCY], waiting[settings.MODEL_CONCURRENCY :]
-        calls = [Call(model, request_for(batch), turn) for batch, _ in taken]
-        attempts.run(calls, turn)
+        calls = [Call(model, request_for(batch), patience) for batch, _ in taken]
+        attempts.run(calls, patience)
         for (batch, _), outcome in zip(taken, (each.outcome for each in calls), strict=True):
             if isinstance(outcome, Fault) and outcome.cause in TOO_LARGE and len(batch) > 1:
                 waiting += [(batch[: len(batch) // 2], outcome), (batch[len(batch) // 2 :], outcome)]
             else:
                 done.append((batch, outcome))
-        if turn.seconds_left <= 0:
+        if patience.seconds_left <= 0:
             break
     return [*done, *waiting]
 
 
-def call(model: Model, request: Request[Result], turn: Turn) -> Result:
-    attempts.run([made := Call(model, request, turn)], turn)
+def call(model: Model, request: Request[Result], patience: Patience) -> Result:
+    attempts.run([made := Call(model, request, patience)], patience)
     if isinstance(made.outcome, Fault):
         raise made.outcome
     return made.outcome
 
 
-def stream(model: Model, request: Request[Any], turn: Turn) -> Generator[str, None, None]:
+def stream(model: Model, request: Request[Any], patience: Patience) -> Generator[str, None, None]:
     """Yields all of the text so far. The reply is whole only if this ends without a fault."""
-    made = Call(model, request, turn)
+    made = Call(model, request, patience)
     while not made.is_over:
-        turn.sleep(made.delay)
+        patience.sleep(made.delay)
         if exchange := made.begin():
             try:
                 with closing(exchange.stream()) as growing:
-                    while text := _next_of(growing, turn):
+                    while text := _next_of(growing, patience):
                         yield text
             except GeneratorExit:  # The reader has left.
                 made.end(exchange)
@@ -67,8 +67,8 @@ def stream(model: Model, request: Request[Any], turn: Turn) -> Generator[str, No
     yield made.text
 
 
-def _next_of(growing: Generator[str, None, None], turn: Turn) -> str:
-    with turn.waiting():
+def _next_of(growing: Generator[str, None, None], patience: Patience) -> str:
+    with patience.waiting():
         return next(growing, "")
 
 
@@ -76,6 +76,6 @@ def _check_after_a_stall(model: Model) -> None:
     """An endpoint that still hangs then holds the worker for a short call's time, and not for a whole one's."""
     with tenant_scope(model.tenant_id):
         has_stalled = not pausing.reason() and ledger.latest_faults(model, 1, among={Cause.STALLED})
-    if has_stalled and (fault := attempts.probe(model, Turn(model.tenant_id))):
+    if has_stalled and (fault := attempts.probe(model, Patience(model.tenant_id))):
         with tenant_scope(model.tenant_id):
             pausing.pause(model.endpoint, fault)

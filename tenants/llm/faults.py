@@ -10,6 +10,7 @@ class Cause(StrEnum):
     # The model answered, uselessly.
     REFUSED = "refused"
     MALFORMED = "malformed"
+    UNSERVED = "failed again"  # after a pause, at an endpoint that serves other requests
     # It may pass in a moment.
     BUSY = "rate limited"
     DOWN = "unavailable"
@@ -25,7 +26,7 @@ class Cause(StrEnum):
 
 
 TOO_LARGE = frozenset({Cause.CUT_OFF, Cause.TRUNCATED})
-USELESS = frozenset({Cause.REFUSED, Cause.MALFORMED})
+USELESS = frozenset({Cause.REFUSED, Cause.MALFORMED, Cause.UNSERVED})
 PASSING = frozenset({Cause.BUSY, Cause.DOWN, Cause.STALLED, Cause.LATE})
 
 IN_WORDS = {
@@ -33,6 +34,7 @@ IN_WORDS = {
     Cause.TRUNCATED: "The prompt did not fit the model's context.",
     Cause.REFUSED: "The model refused.",
     Cause.MALFORMED: "The model's reply was not in the form asked for.",
+    Cause.UNSERVED: "The endpoint keeps failing on this text.",
     Cause.BUSY: "The endpoint is limiting requests.",
     Cause.DOWN: "The endpoint is unavailable.",
     Cause.STALLED: "The endpoint stopped answering.",

@@ -129,6 +129,12 @@ def latest_faults(model: Model, calls: int, *, among: Collection[Cause]) -> int:
     return sum(fault in among for fault in _ended(model).values_list("fault", flat=True)[:calls])
 
 
+def failed_earlier(model: Model, request: Request[Any], cause: Cause, before: datetime) -> bool:
+    """Whether the same work on the same source met this fault in the day before."""
+    rows = _ended(model).filter(created_at__lt=before, created_at__gte=before - timedelta(days=1))
+    return rows.filter(purpose=request.prompt.purpose, source=request.source, fault=cause).exists()
+
+
 def _ended(model: Model) -> QuerySet[Usage]:
     """The latest first."""
     rows = Usage.objects.filter(model=model.name, is_operators=model.is_operators)

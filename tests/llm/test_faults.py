@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.models import Schedule
 
-from tenants.llm import turns
+from tenants.llm import waiting
 from tenants.llm.models import Reply, Usage
 from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
 from tests.llm.fake import Fails, Says
@@ -77,7 +77,7 @@ def test_a_fault_that_passes_is_retried(team, model, reply):
 
 def test_retry_after_is_waited_for(team, model, monkeypatch):
     waits = []
-    monkeypatch.setattr(turns, "time", SimpleNamespace(sleep=waits.append, monotonic=time.monotonic))
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(sleep=waits.append, monotonic=time.monotonic))
     model.script["extract"] = [error(429, "Slow down", Retry_After=7)]
     team.upload("guide.md", GUIDE)
     assert (waits, texts(team)) == ([7], READ)
@@ -190,6 +190,25 @@ def test_a_refusal_in_unknown_words_pauses_only_if_a_harmless_request_is_refused
     model.script["test"] = lambda call: reply
     team.upload("other.md", "# Other\n\nDogs may enter.")
     assert "The endpoint refused" in team.get("model/")["pause"]
+
+
+def test_a_text_on_which_a_working_endpoint_always_fails_pauses_it_once(team, model):
+    model.script["extract"] = lambda call: Fails(500) if "Dogs" in str(call.data) else None
+    poisoned = team.upload("other.md", "# Other\n\nDogs may enter.")
+    team.upload("guide.md", GUIDE)
+    let_the_pause_run_out(team)
+    assert (texts(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
+    assert report(team, poisoned)["fallbacks"] == {"failed again": 1}
+
+
+def test_an_outage_that_outlasts_a_pause_is_not_blamed_on_the_text(team, model):
+    model.script = dict.fromkeys(("extract", "test"), lambda call: Fails(500))
+    team.upload("guide.md", GUIDE)
+    let_the_pause_run_out(team)
+    assert "unavailable" in team.get("model/")["pause"]
+    model.script.clear()
+    let_the_pause_run_out(team)
+    assert texts(team) == READ
 
 
 def test_a_fault_of_settings_that_have_since_changed_pauses_nothing(team, model):

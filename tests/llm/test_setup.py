@@ -3,7 +3,7 @@ from ipaddress import ip_network
 import pytest
 from django.db import connection
 
-from tenants.llm import attempts, calling, turns
+from tenants.llm import attempts, calling, waiting
 from tenants.llm.models import Endpoint
 from tenants.llm.setup import Model, key_is_unreadable, required_model
 from tests.llm.clinic import GUIDE
@@ -173,7 +173,7 @@ def test_one_tenants_replies_do_not_serve_another(new_team, model):
 
 def test_a_model_is_never_called_inside_a_transaction(team, model):
     with team.scope(), pytest.raises(RuntimeError, match="inside a transaction"):
-        calling.call(required_model(), attempts.PROBE, turns.Turn(team.tenant.pk))
+        calling.call(required_model(), attempts.PROBE, waiting.Patience(team.tenant.pk))
 
 
 def test_the_ledger_is_by_source_and_question_and_sets_cost_against_savings(team, model):

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from tenants import deadlines
 from tenants.actors import COMMAND_LINE
-from tenants.llm import turns
+from tenants.llm import waiting
 from tenants.llm.models import Usage
 from tenants.llm.setup import required_model
 from tenants.models import Role
@@ -75,18 +75,18 @@ def test_past_a_tenants_places_every_way_of_asking_gets_the_built_in_answer(team
     neighbour = new_team()
     neighbour.upload("guide.md", GUIDE)
     team.ask(PARKING)
-    with hanging(model, team, team) as waiting:
+    with hanging(model, team, team) as replies:
         reply = ask(team)
         assert "9am" in reply["answer"] and reply["note"] == f"This is the built-in answer. {BUSY}"
         assert BUSY in note_on_the_ask_screen(team) and BUSY in reply_by_mcp(team)
         assert team.post("model/test/")["trials"][0]["message"] == BUSY
         assert (ask(team, PARKING)["written_by"], ask(neighbour)["written_by"]) == ("fake", "fake")
-    assert [reply.result()["written_by"] for reply in waiting] == ["fake", "fake"]
+    assert [reply.result()["written_by"] for reply in replies] == ["fake", "fake"]
     assert team.get("model/")["pause"] == "" and team.post("model/test/")["trials"][0]["works"]
 
 
 def test_tenants_together_cannot_take_more_than_the_places_of_a_process(team, new_team, model, monkeypatch):
-    monkeypatch.setattr(turns, "PLACES_IN_ALL", 2)
+    monkeypatch.setattr(waiting, "PLACES_IN_ALL", 2)
     neighbour = new_team()
     neighbour.upload("guide.md", GUIDE)
     with hanging(model, team, neighbour):
@@ -94,7 +94,7 @@ def test_tenants_together_cannot_take_more_than_the_places_of_a_process(team, ne
 
 
 def test_a_reader_who_leaves_gives_the_place_back_and_is_charged_for_what_was_written(team, model, monkeypatch):
-    monkeypatch.setattr(turns, "PLACES_FOR_A_TENANT", 1)
+    monkeypatch.setattr(waiting, "PLACES_FOR_A_TENANT", 1)
     model.script["answer"] = [Says("The ward has 42 beds and opens at 9am. [1] And so", then=model.stall)]
     with team.scope():
         reply = answering.ask(OPENING, Moment.at(), actor=COMMAND_LINE)
@@ -107,8 +107,8 @@ def test_a_reader_who_leaves_gives_the_place_back_and_is_charged_for_what_was_wr
 
 
 def test_first_questions_at_once_run_one_trial(team, model, monkeypatch):
-    monkeypatch.setattr(turns, "PLACES_FOR_A_TENANT", 8)  # as if they were spread over several processes
-    monkeypatch.setattr(turns, "PLACES_IN_ALL", 8)
+    monkeypatch.setattr(waiting, "PLACES_FOR_A_TENANT", 8)  # as if they were spread over several processes
+    monkeypatch.setattr(waiting, "PLACES_IN_ALL", 8)
     model.script["trial"] = lambda call: time.sleep(0.2)
     with ThreadPoolExecutor(8) as threads:
         replies = list(threads.map(ask, [team] * 8))
@@ -136,7 +136,7 @@ def test_no_connection_is_held_and_no_time_is_counted_while_the_model_works(team
 
 def test_the_calls_for_one_question_share_one_deadline(team, model, settings, monkeypatch):
     settings.MODEL_TIMEOUT = 100
-    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: 34 * len(model.calls)))
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=lambda: 34 * len(model.calls)))
     assert ask(team)["note"] == "This is the built-in answer. The model did not finish in time."
     assert (model.asked("answer"), team.get("model/")["pause"]) == ([], "")
 
@@ -154,10 +154,10 @@ def test_an_endpoint_that_drips_meets_the_deadline_and_is_paused(team, model, se
             time.sleep(0.02)
 
     with serving(respond) as settings.MODEL_BASE_URL:
-        with turns.attended(team.tenant.pk) as turn:
+        with waiting.attended(team.tenant.pk) as patience:
             with team.scope():
                 writer = required_model()
-            assert is_discerning(writer, turn)
+            assert is_discerning(writer, patience)
         settings.MODEL_TIMEOUT = 1.5
         replies = [ask(team) for _ in range(questions + 1)]
     assert all("9am" in reply["answer"] for reply in replies)

@@ -13,12 +13,12 @@ from django.db.models import F, Q, Sum
 
 from sources.language.english.asking import WANTS_A_QUOTATION
 from sources.models import Chunk
-from tenants.llm import calling, turns
+from tenants.llm import calling, waiting
 from tenants.llm.actions import forget_source
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.requests import BYTES_PER_TOKEN, Request, tokens_in
 from tenants.llm.setup import Model, answer_model
-from tenants.llm.turns import Turn
+from tenants.llm.waiting import Patience
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from wiki import claims
@@ -61,8 +61,8 @@ class Writing:
 
     def __iter__(self) -> Generator[Sentence, None, None]:
         try:
-            with turns.attended(self.model.tenant_id) as turn:
-                yield from self._write(turn)
+            with waiting.attended(self.model.tenant_id) as patience:
+                yield from self._write(patience)
         except Fault as fault:
             self.sentences, self.cited, self.answer.note = [], [], f"{BUILT_IN} {fault}"
         with tenant_scope(self.model.tenant_id):
@@ -77,10 +77,10 @@ class Writing:
         shown = [*self.cited, *others[: max(len(reply.claims) - len(used), 0)]]
         return replace(reply, claims=shown, cited=len(self.cited), computation=self.computation)
 
-    def _write(self, turn: Turn) -> Generator[Sentence, None, None]:
-        answer, is_trusted = self.answer, is_discerning(self.model, turn)
+    def _write(self, patience: Patience) -> Generator[Sentence, None, None]:
+        answer, is_trusted = self.answer, is_discerning(self.model, patience)
         if is_trusted and queries.may_be_computable(answer.question):
-            self.computation = queries.computed(answer.question, self.moment, self.model, turn)
+            self.computation = queries.computed(answer.question, self.moment, self.model, patience)
         if self.computation:
             return
         with tenant_scope(self.model.tenant_id):
@@ -91,12 +91,12 @@ class Writing:
             if not offered or any(claim.best.ordinal is not None for claim in built_in):
                 return
             request = request_for(answer.question, offered)
-        yield from self._streamed(request, offered, turn)
+        yield from self._streamed(request, offered, patience)
         if self.sentences:
             yield from self._omitted([] if is_trusted else built_in)
 
     def _streamed(
-        self, request: Request[None], offered: list[ShownClaim], turn: Turn
+        self, request: Request[None], offered: list[ShownClaim], patience: Patience
     ) -> Generator[Sentence, None, None]:
         wordings = [claim.best.wording for claim in offered]
         checked, taken, text = Checked(), 0, ""
@@ -105,7 +105,7 @@ class Writing:
             lines = (line for passage in finished for line in checked.take(passage, wordings))
             return [self._add(line.text, [offered[at] for at in line.cites]) for line in lines]
 
-        with closing(calling.stream(self.model, request, turn)) as growing:
+        with closing(calling.stream(self.model, request, patience)) as growing:
             for text in growing:
                 finished = passages(text)[taken:-1]
                 taken += len(finished)

@@ -18,7 +18,7 @@ from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose
 from tenants.llm.requests import Prompt, Request, json_in
 from tenants.llm.setup import Model
-from tenants.llm.turns import Turn
+from tenants.llm.waiting import Patience
 from tenants.scope import tenant_scope
 from wiki import claims
 from wiki.clocks import Moment, in_force
@@ -42,7 +42,7 @@ def may_be_computable(question: str) -> bool:
     return len(question) <= MAX_TEXT and bool(regex.search(COMPUTABLE, question, regex.I))
 
 
-def computed(question: str, moment: Moment, model: Model, turn: Turn) -> Computation | None:
+def computed(question: str, moment: Moment, model: Model, patience: Patience) -> Computation | None:
     with tenant_scope(model.tenant_id):
         tables = describe_tables(question, moment)
         headers = {column["name"] for table in tables for column in table["columns"][:1]}
@@ -50,7 +50,7 @@ def computed(question: str, moment: Moment, model: Model, turn: Turn) -> Computa
         quotes = tuple(rows.values_list("source__name", flat=True).distinct()) if headers else ()
     data = {"tables": tables, "question": question}
     try:
-        query = calling.call(model, Request(PROMPT, data, _query_in, 300, quotes=quotes, question=question), turn)
+        query = calling.call(model, Request(PROMPT, data, _query_in, 300, quotes=quotes, question=question), patience)
         if not query or not is_faithful(query, question, tables):
             return None
         with tenant_scope(model.tenant_id):

@@ -7,7 +7,7 @@ from tenants.llm.faults import Fault
 from tenants.llm.models import Purpose
 from tenants.llm.requests import Prompt, Request
 from tenants.llm.setup import Model
-from tenants.llm.turns import Turn
+from tenants.llm.waiting import Patience
 from wiki.models import Wording
 from wiki.written.prose import check, listed
 
@@ -27,13 +27,13 @@ QUESTIONS = {
 }
 
 
-def is_discerning(model: Model, turn: Turn) -> bool:
+def is_discerning(model: Model, patience: Patience) -> bool:
     """Whether it picks the right claims, and declines when there are none. The cache makes this free but once."""
     wordings = [Wording(text=text, title="Site guide", section=[]) for text in CLAIMS]
     for question, right in QUESTIONS.items():
         data = {"claims": listed(wordings), "question": question}
         try:
-            reply = calling.call(model, Request(TRIAL, data, str, max_tokens=150, is_shared=True), turn)
+            reply = calling.call(model, Request(TRIAL, data, str, max_tokens=150, is_shared=True), patience)
         except Fault as fault:
             if fault.stops_work:
                 raise

@@ -23,7 +23,7 @@ _guard = threading.Lock()
 
 
 @dataclass
-class Turn:
+class Patience:
     """All the calls for one question, one test of the connection, or one step of a job."""
 
     tenant_id: int
@@ -69,12 +69,12 @@ class Turn:
 
 
 @contextmanager
-def attended(tenant_id: int) -> Iterator[Turn]:
-    turn = Turn(tenant_id, is_attended=True)
+def attended(tenant_id: int) -> Iterator[Patience]:
+    patience = Patience(tenant_id, is_attended=True)
     try:
-        yield turn
+        yield patience
     finally:
-        if turn.has_place:
+        if patience.has_place:
             with _guard:
                 _places[tenant_id] -= 1
 
