@@ -51,7 +51,7 @@ def run() -> list[str]:
     tenant = create_tenant("trial", owner="owner@example.org").tenant.pk
     with tenant_scope(tenant):
         set_policy(Preset.AUTOMATIC, actor=COMMAND_LINE)
-        test = actions.plan_test()
+        test = actions.plan_test(actor=COMMAND_LINE)
     if failures := [trial.message for trial in actions.test_connection(test) if not trial.works]:
         return failures
 

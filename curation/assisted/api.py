@@ -38,7 +38,7 @@ class ModelViewSet(TenantViewSet):
     @action(detail=False, methods=["post"], url_path="model/test")
     def test(self, request: Request) -> Response:
         """Call each model once. Any fields that are given take the place of the saved ones, for this test only."""
-        test = actions.plan_test(**_changes_in(request))
+        test = actions.plan_test(actor=self.actor, **_changes_in(request))
         with self.outside_scope():
             trials = actions.test_connection(test)
         return Response(serializers.TrialsSerializer({"trials": trials}).data)
@@ -47,7 +47,7 @@ class ModelViewSet(TenantViewSet):
     @action(detail=False, methods=["post"], url_path="model/recompile")
     def recompile(self, request: Request) -> Response:
         """Have the model read what it has not. Anchors and decisions are kept, and new wordings are reviewed."""
-        return Response({"revisions": recompiling.recompile()}, status=202)
+        return Response({"revisions": recompiling.recompile(actor=self.actor)}, status=202)
 
     @extend_schema(parameters=[serializers.SizeSerializer], responses=serializers.EstimateSerializer)
     @action(detail=False, url_path="model/estimate")

@@ -22,7 +22,8 @@ from curation.models import Status as CandidateStatus
 from sources.actions import lock_name
 from sources.models import Chunk, Revision, Status
 from sources.queries import timeline
-from tenants import days, jobs
+from tenants import auditing, days, jobs
+from tenants.actors import Actor
 from tenants.llm.faults import TOO_LARGE, USELESS
 from tenants.llm.setup import Model, required_model
 from tenants.models import Job
@@ -45,7 +46,7 @@ def unread(model: Model) -> list[Revision]:
     return [revision for pk, revision in current.items() if pk not in done]
 
 
-def recompile() -> int:
+def recompile(*, actor: Actor) -> int:
     """Start on all that is unread, and on the pages that have no lead. Returns how many revisions that is."""
     model = required_model()
     Desk.take()
@@ -58,6 +59,7 @@ def recompile() -> int:
     unsure.delete()
     Progress.objects.update_or_create(defaults={"led_through": 0})
     follow_up()
+    auditing.record(actor, auditing.Kind.MODEL, "recompile requested", details=f"{len(revisions)} revisions")
     return len(revisions)
 
 
@@ -113,6 +115,8 @@ def _copy_of(revision: Revision, model: str) -> Revision:
     again.number = revision.source.revisions.latest("number").number + 1
     again.status, again.uploaded_by, again.uploaded_at = Status.COMPILING, f"model {model}", timezone.now()
     again.notes = [f"This is the file of revision {revision.number}, compiled again with {model}."]
+    if not again.effective_origin:
+        again.undated_from = days.today()
     if again.effective_on:  # or a date that an editor has accepted would be queried anew
         again.effective_origin = Revision.DateOrigin.UPLOAD
     again.save()

@@ -51,7 +51,8 @@ def configure(request: MemberRequest) -> HttpResponse:
 def test(request: MemberRequest) -> Any:
     """The body is made once the view's transaction has ended."""
     typed = _typed(request) if "base_url" in request.POST else {}
-    planned = actions.plan_test(**{**typed, "enabled": True})  # A test sends no document, so it may come first.
+    # A test sends no document, so it may come before the model is turned on.
+    planned = actions.plan_test(actor=request.actor, **{**typed, "enabled": True})
 
     def trials() -> Generator[str, None, None]:
         found = actions.test_connection(planned)
@@ -73,7 +74,7 @@ def _typed(request: MemberRequest) -> Mapping[str, Any]:
 
 @form_view(Role.ADMIN)
 def recompile(request: MemberRequest) -> HttpResponse:
-    recompiling.recompile()
+    recompiling.recompile(actor=request.actor)
     messages.success(request, "The model has started. What it proposes will appear under Review.")
     return redirect("model", request.tenant.slug)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
+from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.llm import calling, ledger, pausing, waiting
@@ -54,13 +55,14 @@ def configure(*, actor: Actor, key: str | None = None, **changes: Any) -> bool:
     return _loses_key(before, endpoint, key)
 
 
-def plan_test(*, key: str | None = None, **changes: Any) -> ConnectionTest:
+def plan_test(*, actor: Actor, key: str | None = None, **changes: Any) -> ConnectionTest:
     """Of the saved settings with these changes, which are checked as `configure` checks them and are not saved."""
     saved = current_endpoint()
     tested = _changed(saved, key, changes)
     models = {model.name: model for model in (compile_model(tested), answer_model(tested)) if model}
     if not models:
         raise Refusal(why_no_model(tested))
+    auditing.record(actor, auditing.Kind.MODEL, "tested", tested.base_url.partition("?")[0])
     return ConnectionTest(saved, tested, list(models.values()), _loses_key(saved, tested, key))
 
 

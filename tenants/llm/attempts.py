@@ -195,7 +195,8 @@ def _started(work: Callable[[], None]) -> Future[None]:
 
     def perform() -> None:
         try:
-            future.set_result(work())
+            work()
+            future.set_result(None)
         except BaseException as error:
             future.set_exception(error)
 

@@ -96,7 +96,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     if found.asked_by != request.actor.name and not request.is_editor:
         raise PermissionDenied("Only editors may read other people's questions.")
     then = Moment(min(found.as_of or found.created_at, found.created_at), found.valid_on)
-    was_for_its_day = found.valid_on == (found.as_of or found.created_at).date()
+    was_for_its_day = found.valid_on == (Moment.at(found.as_of).valid_on if found.as_of else found.asked_on)
     clocks = Clocks(found.as_of, None if was_for_its_day else found.valid_on)
     context = {
         "answer": found,
