@@ -151,7 +151,12 @@ def test_commands_work_with_no_server_and_verify_finds_a_tampered_file(trail):
 WITH_SECRETS = """
 from allauth.mfa.totp.internal.auth import TOTP
 from django.contrib.sessions.backends.db import SessionStore
-from tenants.models import User
+from tenants.actors import COMMAND_LINE
+from tenants.llm.actions import configure
+from tenants.models import Tenant, User
+from tenants.scope import tenant_scope
+with tenant_scope(Tenant.objects.get(slug="kept").pk):
+    configure(actor=COMMAND_LINE, base_url="https://example.org/v1", compile_model="m", key="sk-1", enabled=False)
 TOTP.activate(User.objects.get(email="owner@example.org"), "JBSWY3DPEHPK3PXP")
 (session := SessionStore()).create()
 print(session.session_key)
@@ -186,7 +191,7 @@ def test_a_backup_holds_no_secret_unless_asked_and_restores_into_a_new_home(trai
     assert "There is nothing to back up" in other.run("backup", "nothing.tar").stderr
     restored = other.run("restore", "all.tar").stdout
     assert "kept: Sound: 1 revision, 1 citation, 1 event." in restored
-    assert "The second factor of owner@example.org" in restored
+    assert "The second factor of owner@example.org" in restored and "The model key of kept" in restored
     assert '"The gym opens at 6."' in other.run("ask", "When does the gym open?", "--tenant", "kept").stdout
 
     shutil.rmtree(other.home / "files")  # as when the command is given the wrong home

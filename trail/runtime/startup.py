@@ -17,9 +17,16 @@ def started(*, embeddings: bool = False, migrate: bool = True) -> Iterator[None]
         try:
             if migrate:
                 schema.bring_up_to_date()
+                _finish_upgrade()
             yield
         finally:
             connections.close_all()
+
+
+def _finish_upgrade() -> None:
+    from curation.mirrors.upgrading import finish_upgrade  # it needs Django's models, which are now loaded
+
+    finish_upgrade()
 
 
 def _set_up_django(embeddings: bool) -> None:

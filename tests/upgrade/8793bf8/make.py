@@ -55,7 +55,7 @@ def live_in():
     call("post", f"candidates/{correction['id']}/approve/")
     run("ingest", SAMPLE / "revised", "--tenant", "larkfield")
     call("post", "ask/", question="How long may vaccine stay in a transport cool box?")
-    model = {"base_url": "https://model.example.org/v1", "api_key": "a model key", "compile_model": "small"}
+    model = {"base_url": "https://model.example.org/v1", "key": "sk-sample", "compile_model": "small"}
     call("patch", "model/", enabled=False, **model)
 
     owner = User.objects.get(email=OWNER)
