@@ -37,8 +37,11 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
     model.script = {"trial": [Fails(401)]}
-    team.ask("When does the ward open?")
-    page.reload()
+    page.goto("ask/")
+    page.get_by_label("Question").fill("Is tea free?")
+    page.get_by_role("button", name="Ask").click()
+    expect(page.get_by_label("Answer", exact=True)).to_contain_text("refused the key")
+    page.goto("model/")
     expect(page.get_by_text("The model is paused")).to_be_visible()
     page.get_by_role("button", name="Test the connection").click()
     expect(page.locator("#trials")).to_contain_text("It answered")
