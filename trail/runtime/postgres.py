@@ -31,7 +31,7 @@ jit = off
 default_toast_compression = lz4
 max_wal_size = 4GB
 max_parallel_workers_per_gather = 0
-autovacuum_naptime = 5s
+autovacuum_naptime = 15s  # an import outgrows its statistics quickly
 log_min_error_statement = panic  # statements hold document text
 log_error_verbosity = terse  # and so do an error's details
 """
