@@ -4,20 +4,18 @@ from itertools import groupby
 
 from sources.document import Document, Unreadable
 from sources.limits import MAX_OCR_PAGES
+from sources.readers import tesseract
 from sources.readers.options import Options
-from sources.readers.pdf import ocr
 from sources.readers.pdf.extract import extract
 from sources.readers.pdf.furniture import find_furniture
 from sources.readers.pdf.model import Line, Page
 from sources.readers.pdf.structure import to_blocks
 
-_NO_OCR = "Install Tesseract on the server for OCR, or run OCR on the file and upload the result."
-
 
 def read(data: bytes, options: Options) -> Document:
     title, pages = extract(data, options.locale)
     if not any(page.lines or page.fields for page in pages):
-        advice = "OCR found no text in it." if ocr.is_available() else _NO_OCR
+        advice = "OCR found no text in it." if tesseract.is_available() else tesseract.MISSING
         raise Unreadable(f"The PDF has no text layer: it is a scan, or blank. {advice}")
     furniture = find_furniture(pages)
     textless = [
@@ -30,7 +28,11 @@ def read(data: bytes, options: Options) -> Document:
     if recognised := [page.number for page in pages if page.recognised]:
         notes.append(f"The text on {_name_pages(recognised)} was read by OCR, which can mistake letters and digits.")
     if textless:
-        advice = f"OCR tries up to {MAX_OCR_PAGES} scanned pages of a file." if ocr.is_available() else _NO_OCR
+        advice = (
+            f"OCR tries up to {MAX_OCR_PAGES} scanned pages of a file."
+            if tesseract.is_available()
+            else tesseract.MISSING
+        )
         notes.append(f"No text was found on {_name_pages(textless)}. Scanned pages need OCR. {advice}")
     if lacking := [page.number for page in pages if page.lacks_letters]:
         notes.append(f"Some words on {_name_pages(lacking)} lack letters that the file's fonts do not identify.")

@@ -14,6 +14,7 @@ import pypdfium2.raw as raw
 
 from sources.document import Unreadable
 from sources.limits import MAX_OCR_PAGES, MAX_PAGES
+from sources.readers import tesseract
 from sources.readers.pdf import ocr
 from sources.readers.pdf.aligned import take_aligned_text
 from sources.readers.pdf.fields import filled_fields
@@ -61,7 +62,7 @@ def extract(data: bytes, locale: str) -> tuple[str, list[Page]]:
             pages = [_page(document, index) for index in range(len(document))]
             if all(page.damaged for page in pages):
                 raise Unreadable("The PDF is damaged: none of its pages can be opened.")
-            for page in [page for page in pages if _is_scan(page)][: MAX_OCR_PAGES * ocr.is_available()]:
+            for page in [page for page in pages if _is_scan(page)][: MAX_OCR_PAGES * tesseract.is_available()]:
                 pages[page.number - 1] = _recognised(document, page, locale)
             return _title(document), pages
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shutil
 import subprocess
 from contextlib import closing
 from functools import cache
@@ -32,10 +31,6 @@ class _Found(NamedTuple):
     height: int
     confidence: float
     text: str
-
-
-def is_available() -> bool:
-    return shutil.which("tesseract") is not None
 
 
 def recognise(page: Any, number: int, locale: str) -> tuple[list[Line], float]:

@@ -8,8 +8,7 @@ import openpyxl
 import pptx
 import pytest
 
-from sources.readers import read
-from sources.readers.pdf import ocr
+from sources.readers import read, tesseract
 from sources.readers.sandbox import Sandbox, confinement, kernel
 from tests.sources.readers.helpers import saved, texts
 from tests.sources.readers.test_pdf import SCANNED, drawn, lines, scan
@@ -128,6 +127,6 @@ def test_the_libraries_behind_the_formats_find_what_they_need(sandbox):
         assert sandbox.read(name, data, "de-DE") == read(name, data, "de-DE"), name
 
 
-@pytest.mark.skipif(not ocr.is_available(), reason="Tesseract is not installed")
+@pytest.mark.skipif(not tesseract.is_available(), reason="Tesseract is not installed")
 def test_a_confined_reader_runs_tesseract(sandbox):
     assert texts(sandbox.read("a.pdf", drawn(scan(*SCANNED), pagesize=(330, 800)))) == [" ".join(SCANNED)]

@@ -10,8 +10,7 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from sources.document import Unreadable
 from sources.limits import MAX_PAGES
-from sources.readers import read
-from sources.readers.pdf import ocr
+from sources.readers import read, tesseract
 from tests.sources.readers.helpers import headings, items, origin, rows, skips, texts
 
 
@@ -223,7 +222,7 @@ SCANNED = [
 ]
 
 
-@pytest.mark.skipif(not ocr.is_available(), reason="Tesseract is not installed")
+@pytest.mark.skipif(not tesseract.is_available(), reason="Tesseract is not installed")
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_a_scanned_page_is_read_by_ocr(rotation):
     document = pdf(lines("Storage."), scan(*SCANNED, rotation=rotation), pagesize=(330, 800))
