@@ -20,7 +20,7 @@ CLIENT = Config(
 
 
 class BucketStorage(ReportsOutages, S3Storage):
-    faults = (OSError, BotoCoreError, ClientError, Boto3Error)
+    faults = (*ReportsOutages.faults, BotoCoreError, ClientError, Boto3Error)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

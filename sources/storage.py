@@ -13,12 +13,12 @@ from tenants.errors import Outage, StorageFailure
 
 
 class ReportsOutages(Storage):
-    faults: tuple[type[Exception], ...] = (OSError,)
+    faults: tuple[type[Exception], ...] = (OSError, Outage)
 
     def save(self, name: str | None, content: Any, max_length: int | None = None) -> str:
         try:
             return super().save(name, content, max_length)
-        except (*self.faults, Outage) as error:
+        except self.faults as error:
             raise StorageFailure(f"The file could not be stored{_cause(error)}. Send it again later.") from error
 
     def open(self, name: str, mode: str = "rb") -> File:
@@ -43,7 +43,7 @@ class ReportsOutages(Storage):
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except FileNotFoundError:
+        except (FileNotFoundError, Outage):
             raise
         except self.faults as error:
             raise Outage(f"The file storage does not answer{_cause(error)}. Try again later.") from error

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -38,10 +38,10 @@ def received(request: HttpRequest) -> Iterator[None]:
     if is_chunked and not request.META.get("wsgi.input_terminated"):
         raise BadBody(411, "This server needs a Content-Length.")
     with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
-        size = _copy(request.META["wsgi.input"] if is_chunked else request._stream, body)  # type: ignore[attr-defined]
+        size = _copy(request.META["wsgi.input"] if is_chunked else request._stream, body)
         if size < length:
             raise BadBody(400, "The request's body was cut short.")
-        request.META["CONTENT_LENGTH"], request._stream = str(size), body  # type: ignore[attr-defined]
+        request.META["CONTENT_LENGTH"], request._stream = str(size), cast(BinaryIO, body)
         yield
 
 

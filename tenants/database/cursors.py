@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import psycopg
-from django.db.backends.postgresql.base import Cursor
 from psycopg.pq import TransactionStatus
 
 
@@ -12,7 +11,7 @@ def is_between_transactions(session: psycopg.Connection[Any]) -> bool:
     return session.pgconn.transaction_status == TransactionStatus.IDLE
 
 
-class OpeningCursor(Cursor):
+class OpeningCursor(psycopg.ClientCursor[Any]):
     def __init__(self, session: psycopg.Connection[Any], *, opening: Sequence[str], **options: Any) -> None:
         super().__init__(session, **options)
         self.opening = opening

@@ -27,7 +27,7 @@ def require_own_session() -> None:
     """PostgreSQL's programs set up a session. A pooler would hand that to others, and give them another."""
     if not os.environ.get("DATABASE_URL"):
         return
-    options = connection.get_connection_params() | {"autocommit": True}
+    options: dict[str, Any] = connection.get_connection_params() | {"autocommit": True}
     with psycopg.connect(**options) as one, psycopg.connect(**options) as other:
         looks = [
             tuple(client.execute("SELECT pg_backend_pid()").fetchone() for client in (one, other))
@@ -46,7 +46,7 @@ def write(dump: Path, *, without_rows_of: Collection[str]) -> None:
     # A hosted database may have schemas of the host's beside Trail's.
     what = [f"--snapshot={snapshot}", f"--schema={schema}", "--extension=vector"]
     what += [f"--exclude-table-data={table}" for table in without_rows_of]
-    command = [_programs() / "pg_dump", _target(), "--format=custom", f"--file={dump}", *what]
+    command = [str(_programs() / "pg_dump"), _target(), "--format=custom", f"--file={dump}", *what]
     _require("pg_dump", subprocess.run(command, env=_variables(), capture_output=True, text=True))
 
 
@@ -68,12 +68,14 @@ def load(dump: Path, programs: Path) -> None:
     ((vector_schema,),) = rows(VECTOR_SCHEMA, [])
     known = {name for (name,) in rows("SELECT name FROM pg_settings", [])}
     plain = ["--no-owner", "--no-acl", "--no-comments", "--single-transaction", "--file=-"]
-    psql = [programs / "psql", _target(), "--no-psqlrc", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}", "--quiet"]
+    psql = [str(programs / "psql"), _target(), "--no-psqlrc", "--set=ON_ERROR_STOP=1"]
     with (
         TemporaryFile() as errors,
         subprocess.Popen([programs / "pg_restore", *plain, dump], stdout=subprocess.PIPE, stderr=errors) as reader,
     ):
-        loader = subprocess.Popen(psql, stdin=subprocess.PIPE, stderr=errors, env=_variables())
+        loader = subprocess.Popen(
+            psql, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=errors, env=_variables()
+        )
         assert reader.stdout and loader.stdin
         with suppress(BrokenPipeError), loader.stdin:  # psql has stopped, and says why
             loader.stdin.writelines(fitted(reader.stdout, known_settings=known, vector_schema=vector_schema))
