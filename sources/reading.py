@@ -9,6 +9,7 @@ from sources.dating import MADE, own_date
 from sources.document import Document, Doubt
 from sources.models import UNRECORDED, Revision
 from sources.queries import timeline
+from sources.readers import tesseract
 from sources.readers.grid import customs
 from tenants import days
 from tenants.models import Tenant
@@ -65,7 +66,9 @@ def _hold_the_day(tenant_id: int, day: date) -> None:
 
 
 def would_read_differently(revision: Revision) -> bool:
-    """Whether the tenant's present locale gives this file, or a file that it holds, another reading."""
+    """Whether OCR can now read more of this file, or the locale gives it or a file in it another reading."""
+    if tesseract.would_read_more(revision.notes):
+        return True
     if not (locale := days.locale()):
         return False
     within = Revision.objects.filter(source__name__startswith=f"{revision.source.name}/")
