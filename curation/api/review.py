@@ -1,10 +1,15 @@
 """Routes for the queue."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from curation import actions, bulk, editing, queries
 from curation.api import serializers
@@ -14,6 +19,14 @@ from curation.findings import open_findings, with_subjects
 from curation.models import Candidate, Changeset, Finding
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
+
+
+def _verdict(serializer: type[Serializer[Any]], request: Request) -> Mapping[str, Any]:
+    """A field that narrows a verdict may be misspelt, or sent to the wrong route. Ignoring it would decide too much."""
+    fields = validated(serializer, request.data)
+    if unknown := sorted(set(request.data) - set(serializer().fields)):
+        raise ValidationError({name: ["This route has no such field."] for name in unknown})
+    return fields
 
 
 class CandidateViewSet(TenantViewSet):
@@ -36,7 +49,7 @@ class CandidateViewSet(TenantViewSet):
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: str) -> Response:
         """409 when it has already been decided, or events have overtaken it."""
-        fields = validated(serializers.ApprovalSerializer, request.data)
+        fields = _verdict(serializers.ApprovalSerializer, request)
         approved = actions.approve(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(approved).data)
 
@@ -44,14 +57,14 @@ class CandidateViewSet(TenantViewSet):
     @action(detail=True, methods=["post"])
     def correct(self, request: Request, pk: str) -> Response:
         """Approve one item in your own words. Answers with the correction."""
-        fields = validated(serializers.CorrectedApprovalSerializer, request.data)
+        fields = _verdict(serializers.CorrectedApprovalSerializer, request)
         correction = editing.approve_corrected(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(correction).data)
 
     @extend_schema(request=serializers.RejectionSerializer, responses=CandidateSerializer)
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, pk: str) -> Response:
-        fields = validated(serializers.RejectionSerializer, request.data)
+        fields = _verdict(serializers.RejectionSerializer, request)
         rejected = actions.reject(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(rejected).data)
 
@@ -65,7 +78,7 @@ class CandidateViewSet(TenantViewSet):
     @action(detail=False, methods=["post"])
     def decide(self, request: Request) -> Response:
         """Decide all that waits, or a part of it such as one import. A job does what one request cannot."""
-        fields = dict(validated(serializers.BulkVerdictSerializer, request.data))
+        fields = dict(_verdict(serializers.BulkVerdictSerializer, request))
         selection = bulk.Selection(fields.pop("kind"), fields.pop("batch"), fields.pop("name"))
         approving = fields.pop("verdict") == "approve"
         decision = bulk.decide_selection(selection, actor=self.actor, approving=approving, **fields)
@@ -105,7 +118,7 @@ class ChangesetViewSet(TenantViewSet):
     def _decide(self, request: Request, pk: str, *, approving: bool) -> Response:
         changeset, fields = (
             get_object_or_404(Changeset, pk=pk),
-            validated(serializers.WholeDecisionSerializer, request.data),
+            _verdict(serializers.WholeDecisionSerializer, request),
         )
         actions.decide_changeset(changeset, actor=self.actor, approving=approving, **fields)
         return Response(ChangesetSerializer(changeset).data)
