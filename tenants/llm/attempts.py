@@ -165,7 +165,7 @@ class Call(Generic[Result]):
             return
         if not self.patience.is_attended or fault.cause not in PASSING or fault.cause == Cause.STALLED or fault.wait:
             pausing.pause(self.model.endpoint, fault)
-        elif ledger.latest_faults(self.model, 2, among=PASSING) == 2:
+        elif sum(cause in PASSING for cause in ledger.latest_faults(self.model, 2)) == 2:
             pausing.pause(self.model.endpoint, fault, seconds=BRIEF_PAUSE_SECONDS)
 
 

@@ -24,7 +24,7 @@ def work_through(
     """For jobs. A batch that proves too large is halved, and a fault that outlasts its retries pauses the model."""
     patience = Patience(model.tenant_id)
     if batches:
-        _check_after_a_stall(model)
+        _check_for_a_stall(model)
     done: list[tuple[Sequence[Item], Result | Fault]] = []
     waiting = [(batch, Fault(Cause.LATE)) for batch in batches]  # each with its outcome if time runs out first
     while waiting:
@@ -72,10 +72,13 @@ def _next_of(growing: Generator[str, None, None], patience: Patience) -> str:
         return next(growing, "")
 
 
-def _check_after_a_stall(model: Model) -> None:
-    """An endpoint that still hangs then holds the worker for a short call's time, and not for a whole one's."""
+def _check_for_a_stall(model: Model) -> None:
+    """Probe an endpoint that is in doubt, so that one that hangs holds the worker only for a short call's time."""
     with tenant_scope(model.tenant_id):
-        has_stalled = not pausing.reason() and ledger.latest_faults(model, 1, among={Cause.STALLED})
-    if has_stalled and (fault := attempts.probe(model, Patience(model.tenant_id))):
+        latest = ledger.latest_faults(model, 1)
+        is_in_doubt = latest == [Cause.STALLED] or not (latest or model.is_operators)
+        if not is_in_doubt or pausing.reason():
+            return
+    if (fault := attempts.probe(model, Patience(model.tenant_id))) and fault.cause == Cause.STALLED:
         with tenant_scope(model.tenant_id):
             pausing.pause(model.endpoint, fault)

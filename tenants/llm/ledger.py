@@ -1,6 +1,5 @@
 """What has been spent, and whether more may be. All of it runs inside the tenant's scope."""
 
-from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -124,9 +123,9 @@ def recent_thought(model: Model) -> int:
     return max(served.values_list("thought_tokens", flat=True)[:RECENT_CALLS], default=0)
 
 
-def latest_faults(model: Model, calls: int, *, among: Collection[Cause]) -> int:
-    """How many of the model's latest calls failed in one of these ways."""
-    return sum(fault in among for fault in _ended(model).values_list("fault", flat=True)[:calls])
+def latest_faults(model: Model, calls: int) -> list[str]:
+    """Those of the model's latest calls, with "" for each that succeeded."""
+    return list(_ended(model).values_list("fault", flat=True)[:calls])
 
 
 def failed_earlier(model: Model, request: Request[Any], cause: Cause, before: datetime) -> bool:

@@ -36,11 +36,19 @@ def test_one_model_compiles_and_another_answers(team, own):
     team.upload("guide.md", GUIDE)
     assert team.ask("When does the ward open?")["written_by"] == "quick"
     assert {(call.purpose, call.body["model"]) for call in own.calls} == {
+        ("test", "big"),
         ("extract", "big"),
         ("trial", "quick"),
         ("answer", "quick"),
     }
     assert [(trial["model"], trial["works"]) for trial in trials(team)] == [("big", True), ("quick", True)]
+
+
+def test_an_endpoint_that_has_never_answered_gets_a_short_call_before_any_document(team, own, settings):
+    settings.MODEL_TIMEOUT, own.script["test"] = 1, own.stall
+    team.upload("guide.md", GUIDE)
+    assert (own.asked("extract"), len(team.claims())) == ([], 2)
+    assert team.get("model/")["pause"] == "The endpoint stopped answering."
 
 
 def test_the_key_is_encrypted_and_never_shown_again(team, own):
