@@ -37,7 +37,7 @@ def settle(revision: Revision, document: Document, text: str) -> dict[str, Any]:
         else:
             # Today it then applies if both readings say so, and not if neither does.
             origin, undated_from = Origin.UNRESOLVED.value, max(earlier, min(later, uploaded_on))
-            notes.append(f"The effective date is {earlier} or {later}. Choose a locale, or set the date.")
+            notes.append(f"With no locale, the effective date in the file can be read as {earlier} or as {later}.")
     elif revision.number > 1:
         undated_from = (doubts and _start_of_last_reading(revision)) or uploaded_on
         _hold_the_day(revision.tenant_id, undated_from)
