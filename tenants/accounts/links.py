@@ -1,6 +1,7 @@
 """Links that work once. Opening one changes nothing, since mail scanners and chat previews open links too."""
 
 from allauth.account.forms import default_token_generator as reset_tokens
+from allauth.account.internal.flows.login import record_authentication
 from allauth.account.models import EmailConfirmationHMAC
 from allauth.account.utils import perform_login, user_pk_to_url_str
 from allauth.socialaccount.models import SocialAccount
@@ -35,6 +36,7 @@ def sign_in(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
         return render(request, "tenants/sign_in_link.html", {"holder": user})
     _sign_out_anyone(request)
     addresses.vouch_for(user)
+    record_authentication(request, user, method="link")  # for the audit log
     return perform_login(request, user, redirect_url=destination)
 
 

@@ -203,3 +203,9 @@ def test_whoever_was_not_asked_for_a_time_zone_is_told_which_applies(email, mail
     client = Client()
     client.post("/sign-up/", {"organisation": "Acme", "email": email, "password1": PASSWORD})
     assert "counts its days in UTC" in client.post(link_in(mailoutbox[0]), follow=True).text
+
+
+def test_a_form_sent_after_the_session_ended_leads_back_to_its_screen(team):
+    client, user = Client(), with_password(team.owner.user)
+    asked = client.post("/accounts/organisations/", {"organisation": "Acme"}, follow=True)
+    assert landing(sign_in(client, user.email, next=asked.wsgi_request.GET["next"])) == "/accounts/"
