@@ -66,14 +66,15 @@ class AccountAdapter(DefaultAccountAdapter):
         if user.has_usable_password() and single_sign_on.is_required_for(user):
             user.set_unusable_password()  # which also ends the sessions that it began
             user.save(update_fields=["password"])
-        super().login(request, user)
-        for key in (invitations.FOLLOWED, addresses.CLAIM, MAILED):
-            request.session.pop(key, None)
+        # They join first, so that the tenant's audit log has this sign-in too.
         if invitation and invitation.email == user.email:
             invitations.accept(invitation, user)
             addresses.forget_founding(user)
         elif user.founding:
             _found_organisation(request, user)
+        super().login(request, user)
+        for key in (invitations.FOLLOWED, addresses.CLAIM, MAILED):
+            request.session.pop(key, None)
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
         if single_sign_on.is_required_for(user):

@@ -1,7 +1,11 @@
 """The time zones and locales that an organisation chooses from."""
 
+from contextlib import suppress
 from functools import cache
 from zoneinfo import available_timezones
+
+from tenants.actions import clean_locale
+from tenants.errors import Refusal
 
 Choices = list[tuple[str, str]]
 
@@ -21,5 +25,7 @@ def locales() -> Choices:
     for identifier in localedata.locale_identifiers():
         language, territory = identifier.partition("_")[0], identifier.rpartition("_")[2]
         if language in english.languages and territory in english.territories:
-            named[f"{language}-{territory}"] = f"{english.languages[language]} ({english.territories[territory]})"
+            with suppress(Refusal):  # a few exist only with a script, which a tenant's locale does not hold
+                locale = clean_locale(f"{language}-{territory}")
+                named[locale] = f"{english.languages[language]} ({english.territories[territory]})"
     return [("", "Not sure, or several"), *sorted(named.items(), key=lambda choice: choice[1])]

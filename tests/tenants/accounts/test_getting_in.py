@@ -10,6 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tenants import actions
+from tenants.accounts import places
 from tenants.models import Invitation, Role, Tenant, User
 from tests.tenants.accounts.steps import (
     PASSWORD,
@@ -209,3 +210,24 @@ def test_a_form_sent_after_the_session_ended_leads_back_to_its_screen(team):
     client, user = Client(), with_password(team.owner.user)
     asked = client.post("/accounts/organisations/", {"organisation": "Acme"}, follow=True)
     assert landing(sign_in(client, user.email, next=asked.wsgi_request.GET["next"])) == "/accounts/"
+
+
+def test_an_invitation_is_listed_as_lapsed_once_its_sender_is_demoted(team, email):
+    admin = team.browser(Role.ADMIN)
+    admin.post(f"/t/{team.slug}/invitations/", {"email": email, "role": "editor"})
+    assert [row["status"] for row in team.all("invitations/")] == ["open"]
+    team.tenant.memberships.filter(role=Role.ADMIN).update(role=Role.EDITOR)
+    assert [row["status"] for row in team.all("invitations/")] == ["lapsed"]
+    assert "lapsed" in team.browser().get(f"/t/{team.slug}/members/").text
+
+
+def test_the_sign_in_by_which_someone_joins_is_in_the_audit_log(team, email, mailoutbox):
+    (client := Client()).post(invite(team, mailoutbox, email))
+    sign_up(client, email)
+    assert any(email in str(entry) and "signed in" in str(entry) for entry in team.all("audit/"))
+
+
+def test_every_locale_on_offer_is_accepted():
+    offered = [value for value, _ in places.locales() if value]
+    assert {"en-GB", "zh-CN", "es-419"} <= set(offered)
+    assert [actions.clean_locale(value) for value in offered] == offered
