@@ -1,11 +1,11 @@
 """What people and programs do to the queue. Each runs inside the tenant's scope."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from typing import Any
 
 from curation import bulk, decisions, queue
-from curation.apply.checks import check
+from curation.apply.checks import check, objection_to
 from curation.desk import Desk
 from curation.models import Candidate, Changeset, Finding, Kind, Policy, Preset, Resolution, Status
 from curation.operations import Action, Operation
@@ -15,9 +15,10 @@ from curation.rules import MAX_RULES, Rule
 from sources.actions import upload
 from sources.models import Revision, Source
 from sources.models import Status as SourceStatus
+from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
-from tenants.scope import lock
+from tenants.scope import lock, on_another_connection, tenant_scope
 from wiki.ask.raw import raw_policy
 
 POLICY_PARTS = ("preset", "rules", "protected_pages", "second_editor")
@@ -34,7 +35,7 @@ def approve(
 ) -> Candidate:
     """Approve a candidate, or `only` the operations at some positions, which become a candidate of their own."""
     desk = desk or Desk.take()
-    candidate = _pending(candidate_id, only, desk)
+    candidate = _pending(candidate_id, only, desk, approving=True)
     _check_approver(candidate.changeset, actor)
     queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, reason=reason, resolution=resolution)
     queue.settle_after(candidate.changeset, desk)
@@ -50,7 +51,7 @@ def approve_own(candidate: Candidate, *, actor: Actor, reason: str = "") -> Cand
 
 def reject(candidate_id: int, *, actor: Actor, only: Collection[int] | None = None, reason: str = "") -> Candidate:
     desk = Desk.take()
-    candidate = _pending(candidate_id, only, desk)
+    candidate = _pending(candidate_id, only, desk, approving=False)
     queue.conclude(candidate, Status.REJECTED, desk, by=actor.name, reviewed=True, reason=reason)
     decisions.remember_rejection(candidate, desk)
     queue.settle_after(candidate.changeset, desk)
@@ -65,20 +66,21 @@ def decide_changeset(
     `newest` is the last candidate that the editor has seen. If a later one waits, nothing is decided.
     """
     desk = Desk.take()
+    seen = set(changeset.candidates.filter(status=Status.PENDING).values_list("pk", flat=True))
+    _catch_up(changeset, desk)
     waiting = list(changeset.candidates.filter(status=Status.PENDING).order_by("rank", "id"))
     if not waiting:
         raise Outdated("Nothing in this changeset is waiting any more.")
-    if newest is not None and max(candidate.pk for candidate in waiting) > newest:
+    if max(candidate.pk for candidate in waiting) > (max(seen, default=0) if newest is None else newest):
         raise Outdated("This changeset has changed since you opened it, so nothing was decided. Look it over again.")
     if approving:
         _check_approver(changeset, actor)
-    for candidate in waiting:
-        status = Status.APPROVED if approving else Status.REJECTED
-        queue.conclude(candidate, status, desk, by=actor.name, reviewed=True, reason=reason)
-        if not approving:
-            decisions.remember_rejection(candidate, desk)
+        for candidate in waiting:
+            _check_still_holds(candidate, desk)
+    status = Status.APPROVED if approving else Status.REJECTED
+    decided = queue.decide_together(waiting, status, desk, by=actor.name, reason=reason)
     queue.settle_after(changeset, desk)
-    return len(waiting)
+    return decided
 
 
 def propose_retraction(source: Source, *, actor: Actor) -> Candidate:
@@ -95,9 +97,9 @@ def propose(
     kind: Kind, operations: list[Operation], summary: str, desk: Desk, actor: Actor, *, source: Source | None = None
 ) -> Candidate:
     """Put a changeset of one candidate to the policy."""
-    for operation in operations:
-        check(operation)
-    changeset = Changeset.objects.create(title=summary, source=source, proposed_by=actor.name, created_at=desk.at)
+    changeset = Changeset(title=summary, source=source, proposed_by=actor.name, created_at=desk.at)
+    check(operations, changeset)
+    changeset.save()
     candidate = draft(changeset, kind, operations)
     queue.submit([candidate], desk)
     queue.settle(desk)
@@ -110,6 +112,8 @@ def dismiss(finding: Finding, *, actor: Actor) -> Finding:
     if not Finding.objects.filter(pk=finding.pk).exists():
         raise Outdated("This finding has just been mended.")
     finding.refresh_from_db()
+    if not finding.dismissed_by:
+        auditing.record(actor, auditing.Kind.FINDING, "dismissed", finding.get_kind_display(), details=finding.summary)
     finding.dismissed_by = finding.dismissed_by or actor.name
     finding.save(update_fields=["dismissed_by"])
     if finding.candidate and finding.candidate.status == Status.PENDING:
@@ -197,12 +201,45 @@ def _check_approver(changeset: Changeset, actor: Actor) -> None:
         raise Refusal("You proposed this, and the policy wants another editor to approve it.")
 
 
-def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk) -> Candidate:
+def _catch_up(changeset: Changeset, desk: Desk) -> None:
+    if queue.catch_up(changeset, desk):  # a refusal would undo the new plan, so a job must be there to make it again
+        _even_if_refused(changeset.tenant_id, queue.queue_planning)
+
+
+def _even_if_refused(tenant_id: int, write: Callable[[], None]) -> None:
+    """A refusal undoes all that its request wrote, so this writes on another connection."""
+
+    def in_scope() -> None:
+        with tenant_scope(tenant_id):
+            write()
+
+    on_another_connection(in_scope)
+
+
+def _check_still_holds(candidate: Candidate, desk: Desk) -> None:
+    """Refuse a candidate that can no longer be applied, and take it out of the queue."""
+    if not (cause := objection_to(candidate)):
+        return
+
+    def retire() -> None:
+        row = Candidate.objects.filter(pk=candidate.pk, status=Status.PENDING)
+        # A row that the refused request has written is skipped, since its own transaction holds it.
+        if stored := row.select_for_update(no_key=True, skip_locked=True).first():
+            queue.conclude(stored, Status.OBSOLETE, desk, by="Trail", reason=cause)
+
+    _even_if_refused(candidate.tenant_id, retire)
+    raise Outdated(f"This candidate is obsolete. {cause}")
+
+
+def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk, *, approving: bool) -> Candidate:
+    _catch_up(Candidate.objects.select_related("changeset").defer("payload").get(pk=candidate_id).changeset, desk)
     candidate = Candidate.objects.select_related("changeset").get(pk=candidate_id)
     if candidate.status == Status.OBSOLETE:
         raise Outdated(f"This candidate is obsolete. {candidate.reason}")
     if candidate.status != Status.PENDING:
         raise Outdated(f"This candidate was already {candidate.status} by {candidate.decided_by}.")
+    if approving:
+        _check_still_holds(candidate, desk)
     operations = candidate.operations
     if only is None or set(only) == set(range(len(operations))):
         return candidate

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db.models import Max, QuerySet
 
-from curation import decisions, queue
+from curation import queue
 from curation.desk import Desk
 from curation.models import BulkDecision, Candidate, Changeset, Status
 from curation.policy import current_policy, may_approve
@@ -60,21 +60,34 @@ def _advance(bulk: BulkDecision, desk: Desk) -> None:
     goal, status = bulk.decided + STEP, Status.APPROVED if bulk.approving else Status.REJECTED
     while bulk.changesets and bulk.decided < goal:
         changeset = Changeset.objects.get(pk=bulk.changesets.pop(0))
-        for candidate in Selection(bulk.kind).waiting().filter(changeset=changeset).order_by("rank", "id"):
-            # Deciding one source can bring a conflict to light in the next, and nobody has seen that yet.
-            if candidate.pk > bulk.newest and any(operation.rivals for operation in candidate.operations):
-                continue
-            queue.conclude(candidate, status, desk, by=bulk.by, reviewed=True, reason=bulk.reason)
-            if not bulk.approving:
-                decisions.remember_rejection(candidate, desk)
-            bulk.decided += 1
+        queue.catch_up(changeset, desk)
+        waiting = Selection(bulk.kind).waiting().filter(changeset=changeset).order_by("rank", "id")
+        seen = [candidate for candidate in waiting if _was_seen(candidate, bulk.newest)]
+        bulk.decided += queue.decide_together(seen, status, desk, by=bulk.by, reason=bulk.reason)
         queue.settle_after(changeset, desk)
         desk.at += timedelta(microseconds=1)  # each changeset gets a time of its own, as when decided one by one
+        if desk.is_overdue:
+            break
     if bulk.changesets:
         bulk.save()
         queue_deciding(bulk.pk)
     else:
         bulk.delete()
+
+
+def _was_seen(candidate: Candidate, newest: int) -> bool:
+    """Deciding one source can bring a conflict to light in the next, and nobody has seen that yet.
+
+    A statement that was shown as a conflict, and has only gained rivals of the same kind, has been seen.
+    """
+    if candidate.pk <= newest or not (conflicts := _conflicts(candidate)):
+        return True
+    shown = Candidate.objects.filter(changeset=candidate.changeset_id, pk__lte=newest, kind=candidate.kind)
+    return conflicts <= {conflict for earlier in shown for conflict in _conflicts(earlier)}
+
+
+def _conflicts(candidate: Candidate) -> set[tuple[int | None, str]]:
+    return {(operation.statement, rival.outcome) for operation in candidate.operations for rival in operation.rivals}
 
 
 def queue_deciding(bulk_id: int) -> None:

@@ -36,7 +36,8 @@ def remember_resolution(candidate: Candidate, claim: int, rivals: Iterable[Rival
     verdict = {Resolution.BOTH: Verdict.COMPATIBLE, Resolution.DISPUTE: Verdict.DISPUTED}.get(
         Resolution(candidate.resolution), Verdict.PREVAILS
     )
-    for rival in rivals:
-        if rival.outcome == Outcome.DISPUTED:
-            first, second = (rival.claim, claim) if candidate.resolution == Resolution.KEEP else (claim, rival.claim)
-            Decision.objects.create(verdict=verdict, candidate=candidate, claim_id=first, other_id=second)
+    disputed = [rival.claim for rival in rivals if rival.outcome == Outcome.DISPUTED]
+    pairs = ((rival, claim) if candidate.resolution == Resolution.KEEP else (claim, rival) for rival in disputed)
+    Decision.objects.bulk_create(
+        Decision(verdict=verdict, candidate=candidate, claim_id=a, other_id=b) for a, b in pairs
+    )

@@ -1,5 +1,6 @@
 """The tenant's one lock. Whoever plans, decides or applies does so at the desk, and so in turn."""
 
+import time
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -7,9 +8,13 @@ from django.utils import timezone
 
 from curation.compiler.statements import Extract, Statement
 from curation.extracts import extract_of
+from curation.published import Published
 from sources.models import Revision
 from tenants.scope import lock
 from wiki.models import Event
+
+# Work that can be cut hands the lock and its worker over after this long.
+TURN_SECONDS = 2
 
 
 @dataclass
@@ -18,7 +23,10 @@ class Desk:
     at: datetime
     extracts: dict[int, Extract] = field(default_factory=dict)  # by revision
     reopened: set[int] = field(default_factory=set)  # sources of which every revision must be planned again
-    unsettled: set[int] = field(default_factory=set)  # sources whose pending candidates may have been overtaken
+    unsettled: set[int] = field(default_factory=set)  # sources that have changed under their own pending candidates
+    overtaken: set[int] = field(default_factory=set)  # sources whose pending candidates may have other rivals now
+    published: Published = field(default_factory=Published)  # what has been read since the last apply
+    taken: float = field(default_factory=time.monotonic)
 
     @classmethod
     def take(cls) -> "Desk":
@@ -27,6 +35,10 @@ class Desk:
         now = timezone.now()
         last = Event.objects.order_by("sequence").values_list("created_at", flat=True).last()
         return cls(max(now, last + timedelta(microseconds=1)) if last else now)  # hosts' clocks differ
+
+    @property
+    def is_overdue(self) -> bool:
+        return time.monotonic() - self.taken >= TURN_SECONDS
 
     def statements(self, revision: Revision) -> tuple[Statement, ...]:
         if not revision.compile:

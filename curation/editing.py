@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from curation import queue, restoring
 from curation.actions import approve, propose
+from curation.apply.checks import check
 from curation.apply.undo import reversal_of
 from curation.compiler.precedence import Outcome
 from curation.desk import Desk
@@ -14,17 +15,15 @@ from curation.operations import Action, Operation, Rival
 from curation.policy import current_policy, may_approve
 from curation.proposals import draft
 from sources.actions import record_typed_text
-from sources.language.terms import name_key, words
+from sources.language.terms import words
 from sources.limits import MAX_TITLE_LENGTH
 from sources.models import Revision, Source
-from sources.queries import READY
 from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
-from wiki.claims import ShownClaim, disputes, show
+from wiki.claims import ShownClaim, show
 from wiki.clocks import Moment
 from wiki.models import Answer, Claim, Event, Evidence, Page
-from wiki.writing.pages import page_named
 
 
 def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = ()) -> Candidate:
@@ -71,10 +70,11 @@ def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
 def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor: Actor) -> Candidate:
     """Settle a published dispute. `keep` keeps `claim`; `replace` puts `other` in its place."""
     desk = Desk.take()
-    if (claim.pk, other.pk) not in disputes([claim.pk], Moment.at()):
-        raise Outdated("These two claims are not in dispute.")
     operation = Operation(Action.RESOLVE, claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
-    changeset = Changeset.objects.create(title=f"Resolve: {_in_force(claim).text}", proposed_by=actor.name)
+    changeset = Changeset(proposed_by=actor.name)
+    check([operation], changeset)
+    changeset.title = f"Resolve: {_in_force(claim).text}"
+    changeset.save()
     candidate = draft(changeset, Kind.CONTRADICTION, [operation])
     if not may_approve(changeset, actor, current_policy()):
         candidate.reason = f"Another editor must settle it. The proposal is: {Resolution(resolution).label.lower()}."
@@ -102,8 +102,7 @@ def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor)
     for claim in claims:
         if all(row.page_id != page.pk for row in _in_force(claim).evidence):
             raise Refusal(f"{claim.anchor} is not at home on {page.title}.")
-    if other := page_named(name_key(title := _clean_title(title))):
-        raise Refusal(f"That name belongs to the page '{other.title}'. Move the claims there instead.")
+    title = _clean_title(title)
     operations = [Operation(Action.MOVE, claim=claim.pk, title=title) for claim in claims]
     return propose(Kind.EDIT, operations, f"Split {title} from {page.title}", Desk.take(), actor)
 
@@ -124,11 +123,6 @@ def configure_source(
     amends: Source | None = None,
     amends_none: bool = False,
 ) -> Candidate:
-    amended = amends
-    while amended:
-        if amended == source:
-            raise Refusal("A source cannot amend itself, directly or through others.")
-        amended = amended.amends
     parts = [
         *([] if authority is None else [f"has authority {authority}"]),
         *([f"amends {amends.name if amends else 'nothing'}"] if amends or amends_none else []),
@@ -142,8 +136,6 @@ def configure_source(
 
 
 def redate_revision(revision: Revision, day: date, *, actor: Actor) -> Candidate:
-    if revision.status not in READY:
-        raise Refusal(f"This revision is {revision.status}, so it has no effective date to set.")
     operation = Operation(Action.REDATE, revision=revision.pk, day=day.isoformat())
     summary = f"Revision {revision.number} of {revision.source.name} applies from {day}"
     return propose(Kind.EDIT, [operation], summary, Desk.take(), actor, source=revision.source)
@@ -170,10 +162,6 @@ def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
 def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
     """Put the page's own claims back as they stood at a time. Those that it gathers belong to other pages."""
     desk = Desk.take()
-    if not any(restoring.differences(page.pk, at)):
-        raise Refusal(
-            "There is nothing to restore: this page's own claims are as they were then, or their source is retracted."
-        )
     operation = Operation(Action.RESTORE, page=page.pk, day=at.isoformat(), candidate=restoring.last_change(page.pk))
     return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
 

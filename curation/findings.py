@@ -32,7 +32,8 @@ def open_findings() -> QuerySet[Finding]:
     def still_stated(column: str) -> Exists:
         return Exists(clocks.still_stated().filter(claim=OuterRef(column)))
 
-    undated = Q(revision__effective_origin__in=OWN_DATES) & ~Q(revision__status=Status.RETRACTED)
+    origins = (*OWN_DATES, Revision.DateOrigin.UNRESOLVED)
+    undated = Q(revision__effective_origin__in=origins) & ~Q(revision__status=Status.RETRACTED)
     # Lint deletes what is mended. Between its runs, a decision on the fix or the loss of a claim closes a finding.
     of_lint = ~Q(kind__in=[*OF_COMPILING, Finding.Kind.CONTRADICTION])
     standing = Finding.objects.filter(of_lint | still_stated("claim") | undated, dismissed_by="")
@@ -80,7 +81,9 @@ def raise_ignored_amendments(change: Change) -> None:
     overruled = Relation.objects.filter(
         kind=Relation.Kind.SUPERSEDES, other__any=change.claims, closed_at=None, valid_to=date.max
     )
-    for winner, loser in set(overruled.values_list("claim", "other")):
+    amending = Evidence.objects.filter(~Q(source__amends=None) | Q(revision__compilation__amends__gt=""))
+    by_amendments = overruled.filter(Exists(amending.filter(claim=OuterRef("claim"), closed_at=None)))
+    for winner, loser in set(by_amendments.values_list("claim", "other")):
         rows = list(
             with_citations(Evidence.objects.filter(claim__in=[winner, loser], closed_at=None, valid_to=date.max))
         )
@@ -98,6 +101,12 @@ def raise_ignored_amendments(change: Change) -> None:
 
 def raise_unchanged_date(revision: Revision) -> None:
     """Real policies keep one "effective" line through years of edits, so only an editor can say when one applies."""
+    if revision.effective_origin == Revision.DateOrigin.UNRESOLVED:
+        summary = (
+            f"The effective date of revision {revision.number} of {revision.source.name} can be read in two ways. "
+            "Set the date, or have an admin choose a locale."
+        )
+        _raise(Finding.Kind.UNCHANGED_DATE, digest(revision.source.name, revision.number), summary, revision=revision)
     if revision.effective_origin not in OWN_DATES:
         return
     earlier = revision.source.revisions.filter(number__lt=revision.number, status__in=READY)

@@ -176,9 +176,16 @@ class Watch(TenantOwned):
 
     source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
     key = models.BigIntegerField()
+    subject = ArrayField(models.TextField(), default=list, help_text="A claim that lacks one of these is no rival.")
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "key"], name="watch_key")]
+
+
+class Replan(TenantOwned):
+    """A source whose pending candidates may be out of date. A job plans it again, unless an editor comes first."""
+
+    source = models.OneToOneField(Source, related_name="+", **WITHIN_TENANT)
 
 
 class StandingDecisions(models.Manager["Decision"]):

@@ -51,6 +51,7 @@ class Operation:
     claim: int | None = None
     changes: tuple[str, ...] = ()  # what is at stake: value, negation, obligation, condition, name
     rivals: tuple[Rival, ...] = ()
+    more_rivals: bool = False  # than it lists. Readers are already warned of those, or do not see them
     page: int | None = None
     title: str = ""
     keys: tuple[str, ...] = ()

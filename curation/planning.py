@@ -15,7 +15,6 @@ from curation.desk import Desk
 from curation.models import Candidate, Changeset, Decision, Status
 from curation.operations import Action, Operation
 from curation.parts import SENTENCE
-from curation.rivals import stated_on as stated_on  # programs may import it from here
 from curation.rivals import with_rivals
 from sources.dating import Period
 from sources.models import Revision

@@ -107,7 +107,9 @@ class Judge:
 
     @cached_property
     def _misdated(self) -> set[int]:
-        revisions = {candidate.changeset.revision_id for candidate in self.candidates} - {None}
+        stating = (candidate.changeset.revision for candidate in self.candidates)
+        if not (revisions := {revision.pk for revision in stating if revision and revision.number > 1}):
+            return set()
         return set(findings.open_findings().filter(revision__in=revisions).values_list("revision", flat=True))
 
     @cached_property

@@ -1,18 +1,19 @@
 """Put a page's own claims back as they stood at an earlier time, with the evidence that they then had."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
 
+from curation.compiler.periods import without
 from curation.desk import Desk
 from curation.models import Candidate, Decision
 from curation.operations import Operation
 from sources.dating import Period
 from sources.models import Status as RevisionStatus
-from tenants.errors import Outdated
+from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
 from wiki.models import Event, Evidence, Wording
 from wiki.writing import evidence
@@ -41,7 +42,7 @@ def differences(page: int, at: datetime) -> Differences:
     extra = {pk: days for pk, days in _days_lacking(now, then).items() if days}
     return Differences(
         {pk: now[pk] for pk in extra},
-        [now[pk].for_days(rest) for pk, days in extra.items() for rest in _without(now[pk].period, days)],
+        [now[pk].for_days(rest) for pk, days in extra.items() for rest in without(now[pk].period, days)],
         [then[pk].for_days(period) for pk, days in _days_lacking(then, now).items() for period in days],
     )
 
@@ -54,6 +55,10 @@ def last_change(page: int | None) -> int | None:
 def check(operation: Operation) -> None:
     if last_change(operation.page) != operation.candidate:
         raise Outdated("The page has changed since. Compare it again before you restore it.")
+    if not any(differences(operation.page or 0, datetime.fromisoformat(operation.day))):
+        raise Refusal(
+            "There is nothing to restore: this page's own claims are as they were then, or their source is retracted."
+        )
 
 
 def restore(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
@@ -88,11 +93,4 @@ def _days_lacking(rows: Mapping[int, Row], others: Mapping[int, Row]) -> dict[in
     covered = defaultdict(list)
     for other in others.values():
         covered[other.wording, other.page].append(other.period)
-    return {pk: _without(row.period, covered[row.wording, row.page]) for pk, row in rows.items()}
-
-
-def _without(period: Period, others: Iterable[Period]) -> list[Period]:
-    rest = [period]
-    for other in others:
-        rest = [part for piece in rest for part in piece.without(other)]
-    return rest
+    return {pk: without(row.period, covered[row.wording, row.page]) for pk, row in rows.items()}

@@ -1,32 +1,35 @@
 """Find the published claims that a revision's new statements would dispute or supersede."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-
-from django.db.models import Q
+from functools import cached_property
 
 from curation import matching
 from curation.compiler.precedence import Origin, Outcome, Support, outcomes
 from curation.compiler.statements import Statement
 from curation.desk import Desk
-from curation.matching import Conflict, Side
+from curation.matching import MOST_RIVALS, Side
 from curation.operations import KEEPS_ANCHOR, Action, Operation, Rival
 from sources.dating import Period
 from sources.models import Revision
 from tenants import days
+from wiki.clocks import Moment
 from wiki.models import Relation, Wording
+
+UNSAVED = 2**62  # from here up, ids stand for claims that are about to be made
 
 
 def with_rivals(operations: list[Operation], revision: Revision, window: Period, desk: Desk) -> list[Operation]:
-    if not operations:
-        return []
-    ours = sides_in(operations, revision, matching.origins([revision.pk])[revision.pk], window, desk)
-    theirs = matching.published_near(ours, ~Q(source=revision.source_id))
-    corrected = {operation.claim for operation in operations if operation.action == Action.CORRECT}
-    theirs = [side for side in theirs if side.claim not in corrected]
-    return noting(list(matching.conflicts(ours, theirs)), theirs, operations, revision, desk)
+    return noting(_read(operations, revision, window, desk), operations, revision, desk) if operations else []
+
+
+def every_rival(operation: Operation, revision: Revision, window: Period, desk: Desk) -> list[Rival]:
+    """Those that an operation lists, and those that it only says there are."""
+    contest = _Contest(sides := _read([operation], revision, window, desk), [operation], revision, desk)
+    found = ((other, outcome, matching.about(sides[0], other)) for other, outcome in contest.outcomes(sides[0]))
+    return [Rival(other.claim or 0, outcome, about) for other, outcome, about in found if about]
 
 
 def sides_in(operations: list[Operation], revision: Revision, origin: Origin, window: Period, desk: Desk) -> list[Side]:
@@ -40,32 +43,15 @@ def sides_in(operations: list[Operation], revision: Revision, origin: Origin, wi
     return list(sides.values())
 
 
-def noting(
-    found: Sequence[Conflict], published: Sequence[Side], operations: list[Operation], revision: Revision, desk: Desk
-) -> list[Operation]:
+def noting(ours: Sequence[Side], operations: list[Operation], revision: Revision, desk: Desk) -> list[Operation]:
     """Note on each operation those of its conflicts that are new, and that it does not lose."""
-    statements = desk.statements(revision)
-    own = {statement.fingerprint: statement for statement in statements}
-    if not (found := [conflict for conflict in found if conflict[1].fingerprint not in own]):
-        return operations
-    parts = {side.fingerprint: [claim.fingerprint for claim in own[side.fingerprint].claims] for side, *_ in found}
-    agreeing = {side.fingerprint: side.supports for side in published if side.fingerprint in parts}
-    settled = _settled_pairs({other.claim or 0 for _, other, _ in found})
-    known = Wording.objects.filter(fingerprint__any={part for each in parts.values() for part in each})
-    claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
-
-    rivals = defaultdict(list)
-    for side, other, about in found:
-        if any(frozenset((claim_of.get(part, side.claim), other.claim)) in settled for part in parts[side.fingerprint]):
-            continue
-        allies = agreeing.get(side.fingerprint, [])
-        before, after = (_from_today(s, other.supports, desk) for s in (allies, allies + side.supports))
-        if outcome := next((o for o in (Outcome.DISPUTED, Outcome.WINS) if o in after - before), None):
-            rivals[side.fingerprint].append(Rival(other.claim or 0, outcome, about))
-    return [
-        replace(op, rivals=tuple(sorted(set(rivals.get(statements[op.statement or 0].fingerprint, ())))))
-        for op in operations
-    ]
+    contest, statements = _Contest(ours, operations, revision, desk), desk.statements(revision)
+    found = {side.fingerprint: contest.listed(side) for side in contest.near}
+    noted = []
+    for operation in operations:
+        rivals, more = found.get(statements[operation.statement or 0].fingerprint, ((), False))
+        noted.append(replace(operation, rivals=rivals, more_rivals=more) if rivals else operation)
+    return noted
 
 
 def stated_on(statement: Statement, revision: Revision) -> date | None:
@@ -73,13 +59,92 @@ def stated_on(statement: Statement, revision: Revision) -> date | None:
     return statement.period.start if statement.period.start > date.min else revision.effective_on
 
 
-def _settled_pairs(claim_ids: set[int]) -> set[frozenset[int | None]]:
-    """Pairs that an editor has decided, or that already stand as a dispute."""
-    disputes = Relation.objects.filter(claim__any=claim_ids, kind=Relation.Kind.DISPUTES, closed_at=None)
-    standing = disputes.filter(valid_to=date.max).values_list("claim", "other")
-    return {*matching.pair_decisions(claim_ids), *map(frozenset, standing)}
+def _read(operations: list[Operation], revision: Revision, window: Period, desk: Desk) -> list[Side]:
+    ours = sides_in(operations, revision, matching.origins([revision.pk])[revision.pk], window, desk)
+    desk.published.read_near(ours)
+    return ours
 
 
-def _from_today(ours: list[Support], theirs: list[Support], desk: Desk) -> set[Outcome]:
-    """A conflict that lies wholly in the past is recorded for those days, but is not worth an editor's time."""
-    return {outcome for period, outcome in outcomes(ours, theirs) if period.end > days.today(desk.at)}
+class _Contest:
+    """Some of a revision's statements, against what other sources have published."""
+
+    def __init__(self, ours: Sequence[Side], operations: list[Operation], revision: Revision, desk: Desk) -> None:
+        self.desk, self.source, self.today = desk, revision.source_id, days.today(desk.at)
+        self.statements = {statement.fingerprint: statement for statement in desk.statements(revision)}
+        corrected = {operation.claim for operation in operations if operation.action == Action.CORRECT}
+        self.near: dict[Side, list[Side]] = {}
+        for side in ours:
+            alike = desk.published.alike(side)
+            if others := [o for o in alike if o.fingerprint not in self.statements and o.claim not in corrected]:
+                self.near[side] = others
+
+    def listed(self, side: Side) -> tuple[tuple[Rival, ...], bool]:
+        """Its first rivals and any that readers are not yet warned of, and whether there are more."""
+        rivals, counts, overflowing = set(), Counter[Outcome](), set[Outcome]()
+        passed_over: set[int | None] = set()
+        for other, outcome in self.outcomes(side, passed_over):
+            is_left_out = counts[outcome] >= MOST_RIVALS and other.claim in self._marked
+            if (is_left_out and outcome in overflowing) or not (about := matching.about(side, other)):
+                continue
+            if not is_left_out:
+                rivals.add(Rival(other.claim or 0, outcome, about))
+                counts[outcome] += 1
+                continue
+            overflowing.add(outcome)
+            if outcome == Outcome.DISPUTED:  # nothing graver can follow
+                passed_over.update(self._marked)
+        return tuple(sorted(rivals)), bool(overflowing)
+
+    def outcomes(self, side: Side, passed_over: Collection[int | None] = ()) -> Iterator[tuple[Side, Outcome]]:
+        """How it would newly fare against each claim like it, if the two conflict."""
+        published = self.desk.published.stating(side.fingerprint)
+        allies = published.apart_from(self.source).supports if published else []
+        for other in self.near.get(side, ()):
+            if other.claim in passed_over:
+                continue
+            other = other.apart_from(self.source)
+            new = self._from_today(allies + side.supports, other.supports) - {Outcome.LOSES}
+            new -= self._from_today(allies, other.supports) if new and allies else set()
+            if new and not self._is_settled(side, other):
+                yield other, Outcome.DISPUTED if Outcome.DISPUTED in new else Outcome.WINS
+
+    def _from_today(self, ours: list[Support], theirs: list[Support]) -> set[Outcome]:
+        """A conflict that lies wholly in the past is recorded for those days, but is not worth an editor's time."""
+        return {outcome for _, outcome in outcomes(ours, theirs, since=self.today)}
+
+    def _is_settled(self, side: Side, other: Side) -> bool:
+        """True if an editor has decided the pair, or it already stands as a dispute."""
+        if not (claims := self._claims[side]):
+            return False
+        if any(frozenset((claim, other.claim)) in self._settled for claim in claims):
+            return True
+        # Among many rivals, a dispute is stored with only a few.
+        is_crowded = len(self.near[side]) > MOST_RIVALS
+        return is_crowded and other.claim in self._marked and any(claim in self._disputes for claim in claims)
+
+    @cached_property
+    def _claims(self) -> dict[Side, set[int]]:
+        """Those that each statement is already, or that it would reword."""
+        parts = {side: [part.fingerprint for part in self.statements[side.fingerprint].claims] for side in self.near}
+        known = Wording.objects.filter(fingerprint__any={part for each in parts.values() for part in each})
+        claim_of = dict(known.order_by("fingerprint", "id").distinct("fingerprint").values_list("fingerprint", "claim"))
+        return {side: {pk for part in each if (pk := claim_of.get(part, side.claim))} for side, each in parts.items()}
+
+    @cached_property
+    def _disputes(self) -> dict[int, set[int]]:
+        ours, found = set[int]().union(*self._claims.values()), dict[int, set[int]]()
+        standing = Relation.objects.filter(kind=Relation.Kind.DISPUTES, closed_at=None, valid_to=date.max)
+        for claim, other in standing.filter(claim__any=ours).values_list("claim", "other"):
+            found.setdefault(claim, set()).add(other)
+        return found
+
+    @cached_property
+    def _settled(self) -> set[frozenset[int | None]]:
+        standing = {frozenset((claim, other)) for claim, others in self._disputes.items() for other in others}
+        return {*standing, *matching.pair_decisions(set[int]().union(*self._claims.values()))}
+
+    @cached_property
+    def _marked(self) -> set[int]:
+        claims = {other.claim or 0 for others in self.near.values() for other in others}
+        unsaved = {claim for claim in claims if claim >= UNSAVED}
+        return unsaved | matching.marks(claims - unsaved, Moment(None, self.today)).keys()

@@ -6,31 +6,30 @@ from curation import queue
 from curation.actions import promote, propose, propose_retraction
 from curation.apply.catching_up import log_some, render_some
 from curation.apply.door import apply, queue_applying
+from curation.assisted.models import Annotation
 from curation.assisted.reading import Unfinished, annotate
-from curation.compiler.statements import Extract
-from curation.desk import Desk
-from curation.extracts import compile_all
-from curation.models import Candidate, Kind
-from curation.newcomers import take_in_all
+from curation.desk import TURN_SECONDS, Desk
+from curation.extracts import compile_all, extract_of
+from curation.models import Candidate, Kind, Replan
+from curation.newcomers import take_in_some
 from curation.topics import new_topics, reshaping_decisions
-from sources.actions import queue_step
 from sources.models import Revision, Source, Status
 from tenants.actors import Actor
 from tenants.errors import Outdated
-from tenants.jobs import finishing
+from tenants.jobs import enqueue_all, finishing
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import tenant_scope
-
-APPLYING_SECONDS = 60
 
 
 def compile_revision(job: Job, *others: Job) -> None:
     with tenant_scope(job.tenant_id):
         targets = Revision.objects.filter(pk__any=[each.target for each in (job, *others)])
         revisions, has_model = list(targets.select_related("source").order_by("id")), bool(compile_model())
-    compiled, annotations, unfinished = [], [], []
-    for compilation, extract in compile_all(revisions):
+    # If the model was turned on after these were queued, they must not wait for it on the last worker.
+    unfinished = revisions if has_model and not job.calls_out else []
+    compiled, annotations = [], []
+    for compilation, extract in compile_all([] if unfinished else revisions):
         revision = compilation.revision
         try:
             annotation = annotate(revision, extract) if has_model or revision.number > 1 else None
@@ -40,19 +39,35 @@ def compile_revision(job: Job, *others: Job) -> None:
         annotations += [annotation] if annotation else []
         compiled.append((compilation, annotation.applied_to(extract) if annotation else extract))
     with finishing(job, *others):
-        for revision in unfinished:
-            queue_step(job.name, revision, priority=job.priority)
         if compiled:
             desk = Desk.take()
             for annotation in annotations:
                 if Revision.objects.filter(pk=annotation.revision_id, status=Status.COMPILING).exists():
                     annotation.save()
-            take_in_all(compiled, desk)
+            left = take_in_some(compiled, desk)
+            Annotation.objects.filter(revision__in=left).delete()  # their next jobs make them again
+            unfinished += left
+        _queue_again([each for each in (job, *others) if each.target in {r.pk for r in unfinished}], has_model)
+
+
+def _queue_again(done: list[Job], has_model: bool) -> None:
+    kept = ("name", "target", "lane", "priority", "on_failure")
+    enqueue_all(
+        [
+            Job(**{name: getattr(job, name) for name in kept}, size=0 if has_model else job.size, calls_out=has_model)
+            for job in done
+        ]
+    )
 
 
 def continue_applying(job: Job) -> None:
-    """Each batch commits and frees the lock. They share a job because loading a long source's statements is slow."""
-    deadline, extracts = time.monotonic() + APPLYING_SECONDS, dict[int, Extract]()
+    """Each batch commits and frees the lock. A few share a job, because loading a long source's statements is slow."""
+    began = time.monotonic()
+    with tenant_scope(job.tenant_id):
+        revision = Revision.objects.filter(changeset__candidates=job.target, compile=True).first()
+        is_readable = revision and not revision.source.is_erased
+        extracts = {revision.pk: extract_of(revision)} if revision and is_readable else {}
+    deadline = time.monotonic() + max(TURN_SECONDS, time.monotonic() - began)
     while True:
         with tenant_scope(job.tenant_id):
             desk = replace(Desk.take(), extracts=extracts)
@@ -65,6 +80,18 @@ def continue_applying(job: Job) -> None:
     with finishing(job):
         if not candidate.applied_at:
             queue_applying(candidate)
+
+
+def plan_again(job: Job) -> None:
+    """Bring up to date the pending candidates of the sources that were put off, for one turn."""
+    with finishing(job):
+        desk = Desk.take()
+        for source in Replan.objects.order_by("id").values_list("source", flat=True):
+            queue.settle_source(source, desk)
+            if desk.is_overdue:
+                queue.queue_planning()
+                break
+        queue.settle(desk)
 
 
 def log_pages(job: Job) -> None:
@@ -81,8 +108,8 @@ def gather_topics(job: Job) -> None:
     with finishing(job):
         desk = Desk.take()
         if reshaping_decisions() != decided:
-            operations = new_topics(since=job.target)
-        if operations:
+            _queue_again([job], has_model=False)
+        elif operations:
             propose(Kind.TOPIC, operations, "New topics", desk, Actor("Trail"))
 
 

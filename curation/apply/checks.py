@@ -1,34 +1,126 @@
+"""Whether a proposal can be applied to the wiki as it now stands. Asked when it is made, and when it is approved.
+
+A revision's candidates are not checked here. They are planned again whenever the wiki changes around them.
+"""
+
+from collections.abc import Sequence
+
 from curation import restoring
 from curation.apply import written
 from curation.apply.edits import current_page
 from curation.apply.undo import reversal_of
+from curation.models import Candidate, Changeset
+from curation.models import Status as CandidateStatus
 from curation.operations import Action, Operation
 from curation.planning import still_stated
 from sources.language.terms import name_key
-from tenants.errors import Outdated
+from sources.models import Revision, Source, Status
+from sources.queries import READY
+from tenants.errors import Outdated, Refusal
+from wiki.claims import disputes
 from wiki.clocks import Moment, in_force
-from wiki.models import Answer
+from wiki.listing import listed_among
+from wiki.models import Alias, Answer, Page
 from wiki.writing.pages import page_named
 
 
-def check(operation: Operation) -> None:
-    """Raise the reason why an editor's operation cannot be applied to the wiki as it now stands."""
-    match operation.action:
-        case Action.REMOVE | Action.MOVE if not still_stated(operation.claim):
-            raise Outdated("The claim has changed or left the wiki since.")
-        case Action.MERGE if current_page(operation.page) == current_page(operation.into):
-            raise Outdated("These are one page already.")
-        case Action.RENAME:
-            other = page_named(name_key(operation.title), is_title=True)
-            if other and other != current_page(operation.page):
-                raise Outdated(f"Another page is called '{other.title}'. Merge the two instead.")
-        case Action.FILE:
-            cited = set(Answer.objects.get(pk=operation.answer or 0).claims)
-            if cited - set(in_force(Moment.at()).filter(claim__in=cited).values_list("claim", flat=True)):
-                raise Outdated("The answer rests on a claim that is no longer in force. Ask again.")
-        case Action.REVERT:
-            reversal_of(operation)
-        case Action.RESTORE:
-            restoring.check(operation)
-        case Action.JUDGE:
-            written.check(operation)
+def objection_to(candidate: Candidate) -> str:
+    """Why it can no longer be applied, or "" if it can."""
+    if candidate.changeset.revision_id:
+        return objection_to_correction(candidate.changeset)
+    try:
+        check(candidate.operations, candidate.changeset)
+    except Refusal as cause:
+        return str(cause)
+    return ""
+
+
+def objection_to_correction(changeset: Changeset) -> str:
+    """A correction lapses when its claim goes by some other way than the correction itself."""
+    if not changeset.corrects_id or still_stated(changeset.corrects_id):
+        return ""
+    is_made = changeset.candidates.filter(status=CandidateStatus.APPROVED).exists()
+    return "" if is_made else "The claim that it corrects has changed or left the wiki since."
+
+
+def check(operations: Sequence[Operation], changeset: Changeset) -> None:
+    """Raise the reason why these cannot be applied. The changeset need not be saved."""
+    for operation in operations:
+        match operation.action:
+            case Action.REMOVE:
+                _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
+            case Action.MOVE:
+                _check_move(operation, changeset)
+            case Action.RESOLVE:
+                pair = operation.rivals[0].claim, operation.claim
+                if pair not in disputes([pair[0]], Moment.at()):
+                    raise Outdated("These two claims are not in dispute.")
+                _check_in_force([pair[0]], "These two claims are not in dispute.")
+            case Action.MERGE:
+                if _existing_page(operation.page) == _existing_page(operation.into):
+                    raise Outdated("These are one page already.")
+            case Action.RENAME:
+                page, other = _existing_page(operation.page), page_named(name_key(operation.title), is_title=True)
+                if other and other != page:
+                    raise Outdated(f"Another page is called '{other.title}'. Merge the two instead.")
+            case Action.FILE:
+                cited = Answer.objects.get(pk=operation.answer or 0).claims
+                _check_in_force(cited, "The answer rests on a claim that is no longer in force. Ask again.")
+            case Action.RETRACT:
+                _check_source(changeset.source_id)
+            case Action.CONFIGURE:
+                _check_source(changeset.source_id)
+                if operation.amends:
+                    _check_amendment(changeset.source_id, operation.amends)
+            case Action.REDATE:
+                if (status := Revision.objects.get(pk=operation.revision or 0).status) not in READY:
+                    raise Refusal(f"This revision is {status}, so it has no effective date to set.")
+            case Action.REVERT:
+                if not reversal_of(operation).has_effect:
+                    raise Outdated("This has been undone since.")
+            case Action.RESTORE:
+                restoring.check(operation)
+            case Action.JUDGE:
+                written.check(operation)
+
+
+def _check_in_force(claims: Sequence[int | None], cause: str) -> None:
+    if set(claims) - set(in_force(Moment.at()).filter(claim__any=claims).values_list("claim", flat=True)):
+        raise Outdated(cause)
+
+
+def _check_move(operation: Operation, changeset: Changeset) -> None:
+    _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
+    if operation.page:
+        _existing_page(operation.page)
+        return
+    taken = Alias.objects.filter(key=name_key(operation.title), closed_at=None).select_related("page").first()
+    # The part of a split that was approved first has made the page that the rest goes to.
+    if taken and not Candidate.objects.filter(pk=taken.opened_by, changeset=changeset.pk or 0).exists():
+        raise Refusal(f"That name belongs to the page '{taken.page.title}'. Move the claims there instead.")
+
+
+def _existing_page(pk: int | None) -> Page:
+    """The page, or the one that it has been merged into. It may hold only claims of other days."""
+    page = current_page(pk)
+    if not (page.evidence.filter(closed_at=None).exists() or listed_among([page.pk], Moment.at())):
+        raise Outdated(f"The page '{page.title}' has left the wiki.")
+    return page
+
+
+def _check_source(pk: int | None) -> None:
+    source = Source.objects.get(pk=pk or 0)
+    if source.is_erased:
+        raise Outdated("The source has been erased.")
+    if not source.revisions.exclude(status=Status.RETRACTED).exists():
+        raise Outdated(f"{source.name} has been retracted.")
+
+
+def _check_amendment(source: int | None, amended: int) -> None:
+    _check_source(amended)
+    amends = dict(Source.objects.exclude(amends=None).values_list("pk", "amends"))
+    link: int | None = amended
+    while link:
+        if link == source:
+            raise Refusal("A source cannot amend itself, directly or through others.")
+        link = amends.pop(link, None)  # each is followed once, since an older version could store a ring

@@ -7,10 +7,10 @@ from curation.apply import homes, wordings
 from curation.apply.wordings import Stored
 from curation.compiler.statements import Statement
 from curation.desk import Desk
-from curation.models import Candidate, Decision, Kind
+from curation.models import Candidate, Decision, Kind, Resolution
 from curation.operations import Action, Operation
 from curation.parts import Arrival
-from curation.rivals import stated_on
+from curation.rivals import every_rival, stated_on
 from sources.dating import Period, first_period
 from sources.models import Revision
 from sources.queries import timeline
@@ -34,6 +34,9 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
     stated = {op: statements[op.statement] for op in operations if op.statement is not None}
     stated = {op: statement for op, statement in stated.items() if window & statement.period}
     _check_quotes(stated.values(), revision)
+    # A choice between claims holds for the rivals that were too many to list as well.
+    is_chosen = candidate.reviewed and candidate.resolution not in ("", Resolution.DISPUTE)
+    unlisted = {op: every_rival(op, revision, window, desk) for op in stated if op.more_rivals and is_chosen}
     earlier = Evidence.objects.filter(source=revision.source_id, closed_at=None).exclude(revision=revision)
     siblings = parts.siblings(earlier.filter(valid_from__lt=window.end, valid_to__gt=window.start))
     arriving = parts.arriving(stated, siblings, revision)
@@ -60,7 +63,7 @@ def publish(candidate: Candidate, operations: list[Operation], change: Change, d
     )
     for op, claims in after.items():
         for claim in sorted(claims):
-            decisions.remember_resolution(candidate, claim, op.rivals)
+            decisions.remember_resolution(candidate, claim, unlisted.get(op, op.rivals))
         if op.action == Action.REPLACE:
             findings.raise_old_values(op, stated[op], min(claims - before[op] or claims), revision)
 
@@ -85,7 +88,7 @@ def publish_newcomers(
         revision, published = revisions[pk], [(arrival.statement, next(in_turn)) for arrival in own]
         change.unopposed.update(new.claim for s, new in published if new.is_new and s.fingerprint not in contested)
         home_of = homes.own_homes(revision, {stored.claim: s for s, stored in published}, change) | moved
-        window = first_period(revision.effective_on)
+        window = first_period(revision.starts_on)
         rows = [_row(s, stored, home_of[stored.claim], revision, window, change) for s, stored in published]
         evidence.add(rows, change)
         change.authors.update((row.page, candidate.pk) for row in rows)

@@ -5,18 +5,19 @@ from itertools import groupby
 
 from django.db.models import Func, IntegerField
 
-from curation import findings, restoring
-from curation.apply import claims, edits, erase, relations, sources, undo, written
+from curation import findings, restoring, watching
+from curation.apply import claims, concealing, edits, erase, relations, sources, undo, written
 from curation.apply.catching_up import queue_logging
 from curation.assisted.progress import follow_up
 from curation.desk import Desk
-from curation.models import Candidate, Kind, Watch
+from curation.models import Candidate, Kind
 from curation.operations import Action, Operation
+from curation.published import Published
 from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import local_setting
-from wiki.models import FrameKey
+from wiki.models import Hold
 from wiki.writing import events, indexing
 from wiki.writing.change import Change
 
@@ -43,6 +44,7 @@ STEPS: dict[Action, Step] = {
     Action.CONFIGURE: sources.configure,
     Action.REDATE: sources.redate,
     Action.ERASE: erase.erase,
+    Action.CONCEAL: concealing.conceal,
     Action.REVERT: undo.revert,
     Action.LEAD: written.lead,
     Action.REPEAT: written.repeat,
@@ -58,6 +60,7 @@ def apply(candidate: Candidate, desk: Desk, *, queue_rest: bool = True) -> None:
     batch = [Operation.from_json(stored) for stored in candidate.payload[candidate.applied : candidate.applied + size]]
     only_adds = all(operation.action == Action.TOPIC for operation in batch)
     change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at, only_adds=only_adds)
+    Hold.objects.filter(candidate=candidate.pk, closed_at=None).update(closed_at=desk.at)
     with local_setting("trail.candidate", str(candidate.pk)):
         for step, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
             step(candidate, list(operations), change, desk)
@@ -70,6 +73,20 @@ def apply(candidate: Candidate, desk: Desk, *, queue_rest: bool = True) -> None:
         queue_applying(candidate)
     candidate.save(update_fields=["applied", "applied_at"])
     _follow_up([candidate], change, desk)
+
+
+def apply_as_one(candidates: Sequence[Candidate], desk: Desk) -> None:
+    """Apply many small candidates of one changeset. Each page that they change gets one event, in the last's name."""
+    last, ids = candidates[-1], [candidate.pk for candidate in candidates]
+    change = Change(last.pk, last.decided_by, last.reviewed, desk.at)
+    Hold.objects.filter(candidate__any=ids, closed_at=None).update(closed_at=desk.at)
+    with local_setting("trail.candidate", str(last.pk)):
+        for candidate in candidates:
+            change.candidate = candidate.pk
+            claims.publish(candidate, candidate.operations, change, desk)
+        _derive(change)
+    _note_applied(candidates, desk)
+    _follow_up(candidates, change, desk)
 
 
 def queue_applying(candidate: Candidate) -> None:
@@ -86,11 +103,15 @@ def apply_together(candidates: Sequence[Candidate], desk: Desk, *, contested: Co
     with local_setting("trail.candidate", str(last.pk)):
         claims.publish_newcomers(candidates, change, desk, contested)
         _derive(change)
+    _note_applied(candidates, desk)
+    _follow_up(candidates, change, desk)
+
+
+def _note_applied(candidates: Sequence[Candidate], desk: Desk) -> None:
     size = Func("payload", function="jsonb_array_length", output_field=IntegerField())
     Candidate.objects.filter(pk__any=[candidate.pk for candidate in candidates]).update(
         applied=size, applied_at=desk.at
     )
-    _follow_up(candidates, change, desk)
 
 
 def _derive(change: Change) -> None:
@@ -102,19 +123,15 @@ def _derive(change: Change) -> None:
 
 def _follow_up(candidates: Sequence[Candidate], change: Change, desk: Desk) -> None:
     first = candidates[0]
-    _notify_watchers(change, desk)
+    desk.published = Published()
+    changes_a_source = first.payload[0]["action"] == Action.CONFIGURE
+    desk.overtaken |= watching.overtaken_by(change, changes_a_source=changes_a_source)
     if change.put_off:
         queue_logging()
     if change.wordings:
         _look_for_topics(first)
     if (change.wordings or change.claims or change.keys or first.kind == Kind.REAFFIRM) and compile_model():
         follow_up(since=first)
-
-
-def _notify_watchers(change: Change, desk: Desk) -> None:
-    if Watch.objects.exists():
-        keys = set(FrameKey.objects.filter(wording__any=change.wordings).values_list("key", flat=True))
-        desk.unsettled.update(Watch.objects.filter(key__any=keys).values_list("source", flat=True))
 
 
 def _look_for_topics(candidate: Candidate) -> None:

@@ -1,83 +1,144 @@
-"""Derive who supersedes or disputes whom, afresh, for every claim whose evidence an apply changed."""
+"""Derive who supersedes or disputes whom, afresh, for every claim whose evidence an apply changed.
+
+Every conflict of a claim with few rivals is stored. Among many rivals, a further pair is stored only if it changes
+which claims are in force, or marked as disputed, on some day. So those two things never depend on the order in which
+sources came, and the rows grow in step with the claims.
+"""
+
+from collections.abc import Collection, Iterator
 
 from django.db.models import Q
 
 from curation import matching
+from curation.apply.network import DISPUTES, SUPERSEDES, Edge, Network
 from curation.compiler.precedence import Outcome, outcomes
+from curation.matching import MOST_RIVALS, Side
 from curation.models import Decision
-from sources.dating import Period
-from tenants import days
-from wiki.claims import disputes
+from curation.published import Published
+from tenants import bulk, days
 from wiki.clocks import Moment
-from wiki.models import Evidence, Relation
+from wiki.models import Relation
 from wiki.writing.change import Change
-
-Wanted = tuple[str, int | None, int | None, Period]  # kind, claim, other, days
 
 
 def resolve(change: Change) -> None:
-    touched = change.claims - change.unopposed
-    if not touched:
+    if touched := change.claims - change.unopposed:
+        _store(_Derivation().of(touched), change)
+
+
+def _store(network: Network, change: Change) -> None:
+    wanted = network.edges()
+    gone, coming = network.stored.keys() - wanted, wanted - network.stored.keys()
+    if not (gone or coming):
         return
-    wanted = _wanted(touched)
-    standing = Relation.objects.filter(Q(claim__any=touched) | Q(other__any=touched), closed_at=None)
-    gone = []
-    for relation in standing.exclude(kind=Relation.Kind.REVISES):
-        if (identity := (relation.kind, relation.claim_id, relation.other_id, relation.period)) in wanted:
-            wanted.remove(identity)
-        else:
-            gone.append(relation)
-    shown_differently = _shown_differently(gone, wanted, Moment(None, days.today(change.at)))
-    Relation.objects.filter(pk__any=[relation.pk for relation in gone]).update(closed_at=change.at)
-    Relation.objects.bulk_create(
-        Relation(kind=kind, claim_id=claim, other_id=other, valid_from=start, valid_to=end, recorded_at=change.at)
-        for kind, claim, other, (start, end) in sorted(wanted)
-    )
-    change.claims |= shown_differently
-    change.reshown |= shown_differently
-
-
-def _shown_differently(gone: list[Relation], coming: set[Wanted], moment: Moment) -> set[int]:
-    """The claims that may enter or leave force, or gain or lose the mark of a dispute."""
-    changed = [(r.kind, r.claim_id, r.other_id) for r in gone] + [relation[:3] for relation in coming]
-    turning = {pk or 0 for kind, *pair in changed if kind == Relation.Kind.SUPERSEDES for pk in pair}
+    ends = {claim for edge in (*gone, *coming) for claim in (edge.claim, edge.other)}
+    losers = {edge.other for edge in (*gone, *coming) if edge.kind == SUPERSEDES}
     # A claim that leaves or returns also ends or revives the disputes that it is in.
-    rivals = Relation.objects.filter(claim__any=turning, kind=Relation.Kind.DISPUTES, closed_at=None)
-    entering = {claim or 0 for _, claim, *_ in coming}
-    marked = {claim for claim, _ in disputes(entering, moment)}
-    return {*turning, *rivals.values_list("other", flat=True), *(r.claim_id for r in gone), *(entering - marked)}
+    affected = ends.union(*map(network.rivals, losers))
+    moment = Moment(None, days.today(change.at))
+    before = matching.marks(affected, moment)
+    Relation.objects.filter(pk__any=[network.stored[edge] for edge in gone]).update(closed_at=change.at)
+    rows = [(kind, claim, other, *period) for kind, claim, other, period in sorted(coming)]
+    bulk.insert(Relation, ("kind", "claim", "other", "valid_from", "valid_to"), rows, recorded_at=change.at)
+    change.reshown.update(claim for claim, _ in before.items() ^ matching.marks(affected, moment).items())
+    change.claims |= losers | change.reshown & affected
 
 
-def _wanted(touched: set[int]) -> set[Wanted]:
-    ours = matching.sides_of(Evidence.objects.filter(claim__any=touched, wording__stored_frame__comparable=True))
-    alike = matching.neighbours(ours).exclude(claim__any=touched)
-    if len(sources := {side.sole_source for side in ours}) == 1 and (own := sources.pop()):
-        # Or each batch of a long source would load all that the earlier ones published.
-        alike = alike.filter(claim__any=set(alike.exclude(source=own).values_list("claim", flat=True)))
-    theirs = matching.sides_of(alike)
-    found = list(matching.conflicts(ours, ours + theirs))
-    found += _judged(touched, {frozenset((side.claim, other.claim)) for side, other, _ in found})
-    decided = matching.pair_decisions(touched) if found else {}
-    wanted: set[Wanted] = set()
-    for side, other, about in found:
-        decision = decided.get(frozenset((side.claim, other.claim)))
+class _Derivation:
+    def __init__(self) -> None:
+        self.published, self.network = Published(), Network()
+        self.decided: dict[frozenset[int | None], Decision] = {}
+        self.alike: dict[int, dict[int, list[tuple[Side, Side]]]] = {}  # by claim and by rival, the newest first
+        self.weakened: set[int] = set()  # claims that may have been superseded on further days
+
+    def of(self, touched: set[int]) -> Network:
+        self._read(touched)
+        judged = self._judged(touched)
+        standing = {(claim, other) for claim in touched for other in self.network.rivals(claim)}
+        seeking = set(touched)
+        for claim, other in sorted({pair for pair in standing | judged if pair[0] < pair[1] or pair[1] not in touched}):
+            edges = self._edges(claim, other)
+            if (claim, other) in judged and not self._conflicting(claim, other):
+                edges = self._judged_edges(claim, other)
+            if self.network.between(claim, other) - edges:
+                seeking.add(other)  # a rival that was left out may be needed now
+            self._put(claim, other, edges)
+        while seeking:
+            self._read(seeking)
+            for claim in sorted(seeking):
+                self._seek(claim)
+            seeking = {rival for claim in self.weakened for rival in self._disputing(claim)}
+            self.weakened.clear()
+        return self.network
+
+    def _read(self, claims: set[int]) -> None:
+        if not (claims := claims - self.alike.keys()):
+            return
+        self.published.read_claims(claims)
+        self.published.read_near(side for claim in claims for side in self.published.of_claim(claim))
+        for claim in claims:
+            pairs = [(side, other) for side in self.published.of_claim(claim) for other in self.published.alike(side)]
+            self.alike[claim] = {}
+            for side, other in sorted(pairs, key=lambda pair: -(pair[1].claim or 0)):
+                self.alike[claim].setdefault(other.claim or 0, []).append((side, other))
+        near = {other for claim in claims for other in self.alike[claim]}
+        self.network.read(claims | near)
+        self.decided |= matching.pair_decisions(claims) if near else {}
+
+    def _seek(self, claim: int) -> None:
+        """Store those of a claim's conflicts that are missing."""
+        network = self.network
+        for other, pairs in self.alike[claim].items():
+            if other in network.rivals(claim):
+                continue
+            have_room = max(len(network.rivals(claim)), len(network.rivals(other))) < MOST_RIVALS
+            # Comparing words is the slow part, so it comes last.
+            if have_room or any(network.tells_readers_more(edge) for pair in pairs for edge in self._would_be(*pair)):
+                self._put(claim, other, self._edges(claim, other))
+
+    def _put(self, claim: int, other: int, edges: set[Edge]) -> None:
+        if edges != (before := self.network.between(claim, other)):
+            self.weakened.update(edge.other for edge in edges - before if edge.kind == SUPERSEDES)
+            self.network.put(claim, other, edges)
+
+    def _disputing(self, claim: int) -> Iterator[int]:
+        for rival in self.network.rivals(claim):
+            if any(edge.kind == DISPUTES for edge in self.network.between(claim, rival)):
+                yield rival
+
+    def _conflicting(self, claim: int, other: int) -> list[tuple[Side, Side]]:
+        return [pair for pair in self.alike[claim].get(other, ()) if matching.about(*pair)]
+
+    def _edges(self, claim: int, other: int) -> set[Edge]:
+        return {edge for pair in self._conflicting(claim, other) for edge in self._would_be(*pair)}
+
+    def _would_be(self, side: Side, other: Side, *, is_judged: bool = False) -> Iterator[Edge]:
+        """The relations between two statements, if they conflict."""
+        ours, theirs = side.claim or 0, other.claim or 0
+        decision = self.decided.get(frozenset((ours, theirs)))
         if decision and decision.verdict == Decision.Verdict.COMPATIBLE:
-            continue
+            return
         for period, outcome in outcomes(side.supports, other.supports):
             if decision and decision.verdict == Decision.Verdict.PREVAILS:
-                outcome = Outcome.WINS if decision.claim_id == side.claim else Outcome.LOSES
-            elif about == matching.JUDGED:  # only an editor may put a claim out of force on a model's word
+                outcome = Outcome.WINS if decision.claim_id == ours else Outcome.LOSES
+            elif is_judged:  # only an editor may put a claim out of force on a model's word
                 outcome = Outcome.DISPUTED
-            kind = Relation.Kind.DISPUTES if outcome == Outcome.DISPUTED else Relation.Kind.SUPERSEDES
+            kind = DISPUTES if outcome == Outcome.DISPUTED else SUPERSEDES
             if outcome != Outcome.LOSES:
-                wanted.add((kind, side.claim, other.claim, period))
+                yield Edge(kind, ours, theirs, period)
             if outcome != Outcome.WINS:
-                wanted.add((kind, other.claim, side.claim, period))
-    return wanted
+                yield Edge(kind, theirs, ours, period)
 
+    def _judged(self, touched: Collection[int]) -> set[tuple[int, int]]:
+        """The pairs that a model found to conflict, each with a touched claim first."""
+        admitted = Decision.objects.filter(Q(claim__any=touched) | Q(other__any=touched), key=matching.JUDGED)
+        pairs = {pair for a, b in admitted.values_list("claim", "other") for pair in ((a, b), (b, a))}
+        if claims := {claim for claim, _ in pairs}:
+            self.published.read_claims(claims)
+            self.network.read(claims)
+            self.decided |= matching.pair_decisions(claims)
+        return {pair for pair in pairs if pair[0] in touched}
 
-def _judged(touched: set[int], seen: set[frozenset[int | None]]) -> list[matching.Conflict]:
-    admitted = Decision.objects.filter(Q(claim__any=touched) | Q(other__any=touched), key=matching.JUDGED)
-    pairs = {pair for pair in admitted.values_list("claim", "other") if frozenset(pair) not in seen}
-    sides = matching.sides_of(Evidence.objects.filter(claim__in={claim for pair in pairs for claim in pair}))
-    return [(a, b, matching.JUDGED) for a in sides for b in sides if (a.claim, b.claim) in pairs]
+    def _judged_edges(self, claim: int, other: int) -> set[Edge]:
+        pairs = ((a, b) for a in self.published.of_claim(claim) for b in self.published.of_claim(other))
+        return {edge for pair in pairs for edge in self._would_be(*pair, is_judged=True)}

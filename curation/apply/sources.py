@@ -2,14 +2,15 @@
 
 from datetime import date
 
+from curation.compiler.periods import joined
 from curation.desk import Desk
 from curation.models import Candidate
 from curation.operations import Operation
 from curation.rivals import stated_on
 from sources.archives import retract_members
-from sources.dating import Period
 from sources.models import Revision, Source, Status
 from sources.queries import timeline
+from tenants.actors import Actor
 from wiki.models import Evidence
 from wiki.writing import evidence
 from wiki.writing.change import Change
@@ -30,8 +31,7 @@ def configure(candidate: Candidate, operations: list[Operation], change: Change,
             source.authority = operation.authority
         if operation.amends is not None:
             source.amends_id = operation.amends or None
-    source._change_reason = f"Candidate {candidate.pk}, by {change.actor}"[:100]  # type: ignore[attr-defined]
-    source.save()
+    Actor(candidate.changeset.proposed_by).signs(source).save()
     evidence.touch(_published(source).values(), change)
     desk.unsettled.add(source.pk)
 
@@ -55,7 +55,7 @@ def redate(candidate: Candidate, operations: list[Operation], change: Change, de
         statement = statements[row.revision, row.start]
         days = (after[pk] & statement.period for pk, window in before.items() if window & row.period)
         dated_row = row._replace(stated_on=stated_on(statement, revisions[row.revision]))
-        moved += [dated_row.for_days(period) for period in _joined(sorted(filter(None, days)))]
+        moved += [dated_row.for_days(period) for period in joined(filter(None, days))]
     evidence.close(published, change)
     evidence.add(list(dict.fromkeys(moved)), change)
     desk.reopened.add(source.pk)
@@ -63,10 +63,3 @@ def redate(candidate: Candidate, operations: list[Operation], change: Change, de
 
 def _published(source: Source) -> dict[int, evidence.Row]:
     return evidence.load(Evidence.objects.filter(source=source, closed_at=None))
-
-
-def _joined(periods: list[Period]) -> list[Period]:
-    joined: list[Period] = []
-    for period in periods:
-        joined.append(Period(joined.pop().start, period.end) if joined and joined[-1].end == period.start else period)
-    return joined

@@ -1,6 +1,7 @@
 """Decide whether two frames give one thing two values. Scope comes first: a false alarm costs an editor's trust."""
 
 from collections import Counter
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -12,6 +13,35 @@ from sources.language.terms import singular, stem
 
 # Sentences that share this many words describe the same fact or event, whatever else differs.
 SPECIFIC = 6
+# The most words of their own, for each that they share, with which two such sentences still say one thing.
+OWN_WORDS = 0.6
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words of a frame, or of several that differ only in names and values."""
+
+    subject: tuple[str, ...]
+    plain: frozenset[str]  # the stems that are no names
+    words: frozenset[str]  # those, the names and the subject
+    length: int
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Vocabulary":
+        plain = frozenset(stem(token.text) for token in frame.tokens if not token.kind and token.is_content)
+        return cls(frame.subject, plain, frozenset((*frame.attribute, *frame.subject)), len(frame.attribute))
+
+    def with_names_of(self, other: "Vocabulary") -> "Vocabulary":
+        if other.words <= self.words and other.length <= self.length:
+            return self
+        return Vocabulary(self.subject, self.plain, self.words | other.words, max(self.length, other.length))
+
+    def may_conflict(self, other: "Vocabulary", *, amending: bool) -> bool:
+        """False only where `conflict` finds nothing, and far quicker. Keep it as lenient as every rule there."""
+        if not (amending or (self.words.issuperset(other.subject) and other.words.issuperset(self.subject))):
+            return False
+        own = len(self.plain - other.words) + len(other.plain - self.words)
+        return own <= max(4, OWN_WORDS * len(self.words & other.words), self.length // 4, other.length // 4)
 
 
 def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = False) -> str:
@@ -138,7 +168,7 @@ def _has_own_case(frame: Frame, shared: set[str]) -> bool:
 def _same_attribute(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> bool:
     extra_a, extra_b = (_unshared(frame, shared) for frame in (a, b))
     if is_specific:
-        return len(extra_a) + len(extra_b) <= 0.6 * len(shared)
+        return len(extra_a) + len(extra_b) <= OWN_WORDS * len(shared)
     # One side may add a word or two, unless they narrow it: "... for patients with renal impairment".
     narrows = any(token.kind == "name" or in_a_phrase for token, in_a_phrase in extra_a + extra_b)
     return not (extra_a and extra_b) and not narrows and len(extra_a + extra_b) <= len(shared) // 3

@@ -1,11 +1,13 @@
 """When two claims conflict, which one applies on which days."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from itertools import pairwise
 
+from curation.compiler.periods import joined, without
 from sources.dating import Period
 
 
@@ -24,6 +26,10 @@ class Origin:
     authority: int
     amends_source: int | None
     amends_title_key: str
+
+    @property
+    def is_amendment(self) -> bool:
+        return bool(self.amends_source or self.amends_title_key)
 
     def amends(self, other: "Origin") -> bool:
         by_title = self.amends_title_key == other.title_key != self.title_key
@@ -49,16 +55,79 @@ class Support:
         return self.origin.amends(other.origin) or is_later
 
 
-def outcomes(ours: Sequence[Support], theirs: Sequence[Support]) -> Iterator[tuple[Period, Outcome]]:
+def outcomes(
+    ours: Sequence[Support], theirs: Sequence[Support], *, since: date = date.min
+) -> list[tuple[Period, Outcome]]:
     """How our claim fares against theirs, for each stretch of days on which both are supported."""
-    borders = sorted({day for support in (*ours, *theirs) for day in support.period})
-    for period in (Period(*days) for days in pairwise(borders)):
-        us, them = ([s for s in side if s.period.holds(period.start)] for side in (ours, theirs))
-        # A source that states both holds them compatible, for reasons that its layout shows and its words do not.
-        if not us or not them or {s.origin.source for s in us} & {s.origin.source for s in them}:
-            continue
-        wins, loses = _prevails(us, them), _prevails(them, us)
-        yield period, Outcome.DISPUTED if wins == loses else Outcome.WINS if wins else Outcome.LOSES
+    if len(ours) == len(theirs) == 1:  # as for nearly every pair
+        a, b = ours[0], theirs[0]
+        period = a.period & b.period
+        is_contested = period and period.end > since and a.origin.source != b.origin.source
+        return [(period & Period(since), _outcome([a], [b]))] if is_contested else []
+    # A source that states both holds them compatible, for reasons that its layout shows and its words do not.
+    our_days = defaultdict(list)
+    for support in ours:
+        our_days[support.origin.source].append(support.period)
+    agreed = joined(filter(None, (days & s.period for s in theirs for days in our_days.get(s.origin.source, ()))))
+    sides = _strongest(ours, theirs, since, agreed), _strongest(theirs, ours, since, agreed)
+    found: list[tuple[Period, Outcome]] = []
+    for period, us, them in _stretches(*sides):
+        outcome = _outcome(us, them)
+        if found and found[-1][0].end == period.start and found[-1][1] == outcome:
+            period = Period(found.pop()[0].start, period.end)
+        found.append((period, outcome))
+    return found
+
+
+def telling_apart(others: Sequence[Support]) -> Callable[[Origin], Hashable]:
+    """A function that is equal for two origins if they amend, and are amended by, the same of these others."""
+    sources = {other.origin.amends_source for other in others}
+    titles = {other.origin.amends_title_key for other in others}
+
+    def kind_of(origin: Origin) -> Hashable:
+        is_named = origin.title_key in titles or origin.title_key == origin.amends_title_key
+        amended = origin.source if origin.source in sources else None, origin.title_key if is_named else None
+        return origin.amends_source, origin.amends_title_key, amended
+
+    return kind_of
+
+
+def _strongest(
+    supports: Sequence[Support], others: Sequence[Support], since: date, left_out: list[Period]
+) -> list[tuple[Period, Support]]:
+    """The days on which each support counts. Of those that differ only in their dates, the latest speaks for all."""
+    kind_of, kinds = telling_apart(others), defaultdict(list)
+    for support in supports:
+        kinds[kind_of(support.origin), support.origin.authority, support.stated_on is None].append(support)
+    counting = []
+    for alike in kinds.values():
+        taken = joined(filter(None, [Period(end=since), *left_out]))
+        for support in sorted(alike, key=lambda each: each.stated_on or date.min, reverse=True):
+            if free := without(support.period, taken):
+                counting += [(period, support) for period in free]
+                taken = joined(taken + free)
+            if taken == [Period()]:
+                break
+    return counting
+
+
+def _stretches(*sides: list[tuple[Period, Support]]) -> Iterator[tuple[Period, list[Support], list[Support]]]:
+    """Each run of days on which neither of two sides changes, and both have support."""
+    starting = defaultdict(list)
+    for at, side in enumerate(sides):
+        for period, support in side:
+            starting[period.start].append((at, period.end, support))
+    active: list[tuple[int, date, Support]] = []
+    for start, end in pairwise(sorted({day for side in sides for period, _ in side for day in period})):
+        active = [each for each in active if each[1] > start] + starting[start]
+        us, them = ([support for at, _, support in active if at == wanted] for wanted in (0, 1))
+        if us and them:
+            yield Period(start, end), us, them
+
+
+def _outcome(us: list[Support], them: list[Support]) -> Outcome:
+    wins, loses = _prevails(us, them), _prevails(them, us)
+    return Outcome.DISPUTED if wins == loses else Outcome.WINS if wins else Outcome.LOSES
 
 
 def _prevails(side: list[Support], others: list[Support]) -> bool:

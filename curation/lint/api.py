@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.lint.running import request_run, runs
+from tenants import auditing
 from tenants.api.base import TenantViewSet
 from tenants.models import Role
 
@@ -22,4 +23,5 @@ class LintViewSet(TenantViewSet):
     def lint(self, request: Request) -> Response:
         """Queue a lint run. It is one of the active jobs in `status/`, and its results are in `findings/`."""
         request_run()
+        auditing.record(self.actor, auditing.Kind.LINT, "requested")
         return Response(LintRunSerializer(runs().last()).data, status=202)

@@ -1,5 +1,6 @@
 """Run the checks, and bring the findings into line with what they report."""
 
+import time
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -10,7 +11,7 @@ from django.utils import timezone
 from curation import queue
 from curation.apply.catching_up import queue_logging
 from curation.apply.checks import check
-from curation.desk import Desk
+from curation.desk import TURN_SECONDS, Desk
 from curation.findings import FIX_WAITS, LINT, LINT_JOB
 from curation.lint.checks import (
     broken_links,
@@ -31,7 +32,7 @@ from curation.models import DECIDED, Candidate, Changeset, Finding, Kind, Status
 from curation.proposals import draft
 from sources.digests import digest
 from tenants import jobs
-from tenants.errors import Outdated
+from tenants.errors import Refusal
 from tenants.models import Job, Tenant
 from tenants.scope import current_tenant_id, lock, tenant_scope
 from wiki.clocks import Moment
@@ -65,8 +66,12 @@ def runs() -> QuerySet[Job]:
 def request_run() -> None:
     """A run that has begun may have missed a change, so only one that is still queued will do instead."""
     lock("lint")
-    if not runs().filter(status=Job.Status.QUEUED).exists():
-        jobs.enqueue(LINT_JOB, 0, lane="lint", priority=-3)  # after whatever is being compiled, its topics and its log
+    if not runs().filter(status=Job.Status.QUEUED, target=0).exists():
+        _queue_from(0)
+
+
+def _queue_from(check: int) -> None:
+    jobs.enqueue(LINT_JOB, check, lane="lint", priority=-3)  # after whatever is being compiled, its topics and its log
 
 
 def start_nightly_runs(now: datetime | None = None) -> None:
@@ -81,21 +86,30 @@ def start_nightly_runs(now: datetime | None = None) -> None:
 
 
 def run(job: Job) -> None:
-    """A check reads a snapshot and holds no lock. Only recording its report takes the desk."""
-    for kind, find in CHECKS.items():
-        with tenant_scope(job.tenant_id, snapshot=True):
-            if kind == Finding.Kind.ORPHAN and Unlogged.objects.exists():
-                queue_logging()  # in case its job has failed
-                continue  # some links are not stored yet
-            erasures, found = _erasures(), list(find(Moment.at()))
-        with tenant_scope(job.tenant_id):
-            desk = Desk.take()
-            if _erasures() == erasures:
-                _record(kind, found, desk)
-            else:  # the report may quote what has been erased since
-                request_run()
+    """Run the checks from the one that the job's target counts to. After a turn, another job takes the rest."""
+    began, kinds = time.monotonic(), list(CHECKS)[job.target :]
+    while kinds:
+        _run_check(kinds.pop(0), job.tenant_id)
+        if time.monotonic() - began >= TURN_SECONDS:
+            break
     with jobs.finishing(job):
-        pass
+        if kinds:
+            _queue_from(len(CHECKS) - len(kinds))
+
+
+def _run_check(kind: Finding.Kind, tenant_id: int) -> None:
+    """A check reads a snapshot and holds no lock. Only recording its report takes the desk."""
+    with tenant_scope(tenant_id, snapshot=True):
+        if kind == Finding.Kind.ORPHAN and Unlogged.objects.exists():
+            queue_logging()  # in case its job has failed
+            return  # some links are not stored yet
+        erasures, found = _erasures(), list(CHECKS[kind](Moment.at()))
+    with tenant_scope(tenant_id):
+        desk = Desk.take()
+        if _erasures() == erasures:
+            _record(kind, found, desk)
+        else:  # the report may quote what has been erased since
+            request_run()
 
 
 def _erasures() -> int:
@@ -132,11 +146,12 @@ def _update(finding: Finding, found: Found, desk: Desk) -> None:
 
 
 def _propose(fix: Fix, desk: Desk) -> Candidate | None:
+    changeset = Changeset(title=fix.title, proposed_by=LINT, created_at=desk.at)
     try:
-        check(fix.operation)
-    except Outdated:  # the wiki has moved on since the snapshot
+        check([fix.operation], changeset)
+    except Refusal:  # the wiki has moved on since the snapshot
         return None
-    changeset = Changeset.objects.create(title=fix.title, proposed_by=LINT, created_at=desk.at)
+    changeset.save()
     candidate = draft(changeset, fix.kind, [fix.operation])
     candidate.reason = FIX_WAITS
     candidate.save()

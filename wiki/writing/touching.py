@@ -21,9 +21,10 @@ def pages_touched(
     change: Change, moment: Moment, *, put_off: Callable[[set[int], Showing, Change], bool] | None = None
 ) -> set[int]:
     """`put_off` is offered those that can only have gained mentions or links. If it takes them, they are left out."""
-    claims, wordings = (set[int](), change.wordings) if change.only_adds else (change.claims, set[int]())
-    altered = _showing(Q(claim__any=claims | change.reshown)).claims.keys() | change.pages
-    gaining = _showing(Q(wording__any=wordings) | _naming(change.keys))
+    changed, added = (set[int](), change.wordings) if change.only_adds else (change.wordings, set[int]())
+    # By wording: a page shows its own source's words, so it need not change when another source shares the claim.
+    altered = _showing(Q(wording__any=changed) | Q(claim__any=change.reshown)).claims.keys() | change.pages
+    gaining = _showing(Q(wording__any=added) | _naming(change.keys))
     if change.only_adds and put_off and put_off((gaining.claims.keys() | change.named) - altered, gaining, change):
         return altered
     return altered | change.named | _with_room(gaining, moment, but=altered | change.named)

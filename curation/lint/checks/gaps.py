@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 import regex
-from django.db.models.functions import TruncDate
+from django.db.models import F
 from django.utils import timezone
 
 from curation.erasure.traces import ERASED
@@ -54,7 +54,7 @@ def check(moment: Moment) -> Iterator[Found]:
 
 def _gaps(recent_from: datetime) -> list[Gap]:
     """A question about another day is left out: the wiki may rightly have had nothing to say of it."""
-    declined = Answer.objects.filter(mode=Answer.Mode.NONE, as_of=None, valid_on=TruncDate("created_at"))
+    declined = Answer.objects.filter(mode=Answer.Mode.NONE, as_of=None, valid_on=F("asked_on"))
     gaps: dict[frozenset[str], Gap] = {}
     by_word: dict[str, deque[Gap]] = defaultdict(lambda: deque(maxlen=MAX_COMPARED))
     gap_of: dict[frozenset[str], Gap] = {}

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-import regex
-
 from curation.lint.reading import current_revisions
 from curation.lint.report import Found
+from sources.dating import values_of
 from sources.language.dates import parse_date
 from sources.models import Revision
+from sources.readers.grid import customs
+from tenants.days import locale
 from wiki.clocks import Moment
 
 # Not "review date", which as often means the last review as the next.
@@ -25,5 +26,9 @@ def check(moment: Moment) -> Iterator[Found]:
 
 
 def _stated(revision: Revision) -> date | None:
-    stated = (value for key, value in revision.front_matter if regex.sub(r"[\W_]", "", key) in FRONT_MATTER_KEYS)
-    return next(filter(None, map(parse_date, stated)), None)
+    custom = customs.of_locale(customs.DATES, locale())
+    orders = (False, True) if custom is None else (bool(custom),)
+    for value in values_of(FRONT_MATTER_KEYS, revision.front_matter):
+        if readings := [day for day_first in orders if (day := parse_date(value, day_first=day_first))]:
+            return min(readings)  # a review that is early does no harm
+    return None
