@@ -160,7 +160,7 @@ def main(documents: Path, weed: str) -> None:
             alone.run("import", str(folder / "acme.zip"))
         check("the import verifies", alone.run("verify", "--tenant", "acme") == sound)
         with timed("Deleting the tenant"):
-            operator.run("tenant", "delete", "acme", "--confirm", "acme")
+            operator.run("tenant", "delete", "acme", "--confirm", "acme", "--now")
         check("the bucket is empty", not objects(client))
 
 

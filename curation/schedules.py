@@ -10,6 +10,7 @@ TASKS = {
     "lint": "curation.lint.running.start_nightly_runs",
     "fetch": "curation.mirrors.addresses.start_due_fetches",
     "vectors": "wiki.vectors.start_filling",
+    "deletions": "trail.leaving.deleting.finish_due",
 }
 
 

@@ -7,14 +7,14 @@ from typing import IO, Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from sources import reading
 from sources.chunking import Layout, lay_out
-from sources.dating import stated_date
 from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
 from sources.models import ERASED_FOLDER, Chunk, Revision, Source, Status
 from sources.usage import require_room
-from tenants import bulk, jobs
+from tenants import auditing, bulk, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job
@@ -33,12 +33,17 @@ def upload(
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
     check_folder(name)
     lock_name(name)
-    source, is_new = Source.objects.get_or_create(name=name)
-    latest, checksum = None if is_new else source.revisions.order_by("number").last(), sha256(content)
+    known = Source.objects.filter(name=name).first()
+    source = known or _new_source(name, actor)
+    latest, checksum = known and known.revisions.order_by("number").last(), sha256(content)
     if latest and (latest.sha256, latest.given_date, latest.compile) == (checksum, effective_on, compile):
         if latest.status == Status.FAILED:
             _queue(latest)  # sending a file again is how people retry
-        if latest.status != Status.RETRACTED:
+            auditing.record(
+                actor, auditing.Kind.SOURCE, "retried", source=source.pk, details=f"revision {latest.number}"
+            )
+            return latest
+        if latest.status != Status.RETRACTED and not reading.would_read_differently(latest):
             return latest
     number = latest.number + 1 if latest else 1
     revision = _new_revision(source, number, content, actor, compile=compile, given_date=effective_on)
@@ -87,9 +92,6 @@ def _queue(revision: Revision) -> None:
 
 
 def store_text(revision: Revision, document: Document, layout: Layout, title: str) -> None:
-    given = (revision.given_date, Revision.DateOrigin.UPLOAD) if revision.given_date else None
-    stated = stated_date(document)
-    effective_on, origin = given or stated or (None, "")
     Revision.objects.filter(pk=revision.pk).update(
         text=layout.text,
         text_sha256=sha256(layout.text),
@@ -98,10 +100,7 @@ def store_text(revision: Revision, document: Document, layout: Layout, title: st
         unit=document.unit,
         marks=layout.marks,
         parts=document.parts,
-        notes=document.notes,
-        stated_on=stated[0] if stated else None,
-        effective_on=effective_on,
-        effective_origin=origin,
+        **reading.settle(revision, document, layout.text),
     )
     chunks = (
         Chunk(
@@ -123,7 +122,7 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
     # Not a count, since erasure takes sources out of the folder.
     earlier = Source.objects.filter(name__startswith=f"{folder}/").values_list("name", flat=True)
     numbers = (int(stem) for name in earlier if (stem := PurePosixPath(name).stem).isdecimal())
-    source = Source.objects.create(name=f"{folder}/{max(numbers, default=0) + 1}.txt")
+    source = _new_source(f"{folder}/{max(numbers, default=0) + 1}.txt", actor)
     revision = _new_revision(source, 1, text.encode(), actor, status=Status.COMPILING)
     headings = [Block(Kind.HEADING, heading, level) for level, heading in enumerate(section, 1)]
     paragraph = Block(Kind.PARAGRAPH, " ".join(unicodedata.normalize("NFC", text).split()), marks=(Mark(0, 1),))
@@ -135,6 +134,12 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
 def stored_name(tenant_id: int, checksum: str) -> str:
     """A file is stored under its hash, so that no name a user chose ever becomes a path."""
     return f"{tenant_id}/{checksum[:2]}/{checksum}"
+
+
+def _new_source(name: str, actor: Actor) -> Source:
+    source = Source(name=name)
+    actor.signs(source).save()
+    return source
 
 
 def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **fields: Any) -> Revision:

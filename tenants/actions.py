@@ -16,10 +16,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
+from tenants import days, jobs
 from tenants.actors import COMMAND_LINE, Actor
 from tenants.errors import Forbidden, Refusal
-from tenants.models import ApiKey, Membership, Role, Tenant, User
-from tenants.scope import lock
+from tenants.models import ApiKey, Membership, RetiredSlug, Role, Tenant, User
+from tenants.scope import lock, tenant_scope
 
 MAX_OWNED = 10  # or one person could multiply the quotas without end
 MAX_EMAIL_LENGTH = 254
@@ -53,7 +54,7 @@ def found_tenant(user: User, name: str, *, time_zone: str = "", locale: str = ""
         raise Refusal(f"One person can own at most {MAX_OWNED} organisations.")
     stem = slugify(name)[:40].strip("-") or "wiki"
     slugs = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
-    slug = next(slug for slug in slugs if not Tenant.objects.filter(slug=slug).exists())
+    slug = next(slug for slug in slugs if not _was_ever_used(slug))
     actor = Actor.person(user)
     tenant = Tenant(slug=slug, name=name, quotas=settings.SIGN_UP_QUOTAS)
     localise(tenant, time_zone=time_zone, locale=locale)
@@ -61,11 +62,35 @@ def found_tenant(user: User, name: str, *, time_zone: str = "", locale: str = ""
     return tenant
 
 
+def _was_ever_used(slug: str) -> bool:
+    # In this order, since a tenant's deletion retires its slug as it frees it.
+    return Tenant.objects.filter(slug=slug).exists() or RetiredSlug.objects.filter(digest=key_digest(slug)).exists()
+
+
+def retire_slug(slug: str) -> None:
+    """The operator can still give it out, as when the organisation comes back with its export."""
+    RetiredSlug.objects.get_or_create(digest=key_digest(slug))
+
+
+def closed_notice(tenant: Tenant) -> str:
+    if tenant.state != Tenant.State.CLOSED or not tenant.deletes_at:
+        return f"'{tenant.slug}' is being deleted."
+    with timezone.override(tenant.time_zone):
+        return f"'{tenant.slug}' has been deleted. An owner can restore it until {days.shown(tenant.deletes_at)}."
+
+
 def configure_tenant(tenant: Tenant, *, actor: Actor, name: str = "", locale: str = "", time_zone: str = "") -> None:
     """What is left empty stays as it is."""
-    localise(tenant, time_zone=time_zone, locale=locale)
-    tenant.name = " ".join(name.split()) or tenant.name
-    actor.signs(tenant).save(update_fields=["name", "locale", "time_zone"])
+    with tenant_scope(tenant.pk):
+        # Afresh, or this would undo another admin's change, and the history would credit theirs to this actor.
+        tenant.refresh_from_db(from_queryset=Tenant.objects.select_for_update(no_key=True))
+        before, had_no_locale = (tenant.name, tenant.locale, tenant.time_zone), not tenant.locale
+        localise(tenant, time_zone=time_zone, locale=locale)
+        tenant.name = " ".join(name.split()) or tenant.name
+        if (tenant.name, tenant.locale, tenant.time_zone) != before:
+            actor.signs(tenant).save(update_fields=["name", "locale", "time_zone"])
+        if had_no_locale and tenant.locale:
+            jobs.enqueue("curation.redating.resolve_dates", 0, lane="dates")
 
 
 def localise(tenant: Tenant, *, time_zone: str, locale: str) -> None:

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from tenants.models import User
+from tenants.models import ApiKey, User
 
 Row = TypeVar("Row")
 
@@ -17,6 +17,14 @@ class Actor:
     @classmethod
     def person(cls, user: User) -> "Actor":
         return cls(user.email, user)
+
+    @classmethod
+    def holder(cls, key: ApiKey, *, is_reader: bool = False) -> "Actor":
+        return cls(f"{key.membership.user.email} (key {key.prefix})", key.membership.user, is_reader)
+
+    @classmethod
+    def operator(cls, address: str) -> "Actor":
+        return cls(f"{address} (operator)")
 
     def signs(self, row: Row) -> Row:
         """Put this actor's name on the history that saving or deleting the row will write."""

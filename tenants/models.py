@@ -167,10 +167,6 @@ class Invitation(TenantOwned):
         is_backed = sender and all(Role(sender.role).includes(role) for role in (Role.ADMIN, Role(self.role)))
         return "open" if is_backed else "lapsed"
 
-    @property
-    def has_expired(self) -> bool:
-        return self.expires_at <= timezone.now()
-
 
 class AuditEntry(TenantOwned):
     """Something that the audit log must show, and that leaves no other record."""

@@ -18,6 +18,7 @@ tenant_screens: list[URLPattern | URLResolver] = [
     path("settings/", views.organisation, name="settings"),
     path("settings/export/", leaving.export, name="export-tenant"),
     path("settings/delete/", leaving.delete, name="delete-tenant"),
+    path("settings/restore/", leaving.restore, name="restore-tenant"),
     path("sources/<int:pk>/erase/", erasing.erase, name="erase"),
     path("audit/", audit.log, name="audit"),
     path("audit/export/", audit.export, name="audit-export"),

@@ -8,6 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
+from tenants import auditing
+from tenants.actors import Actor
 from tenants.admin import ReadOnlyAdmin
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
@@ -60,7 +62,15 @@ class ScopedAdmin(ReadOnlyAdmin):
             return view(request, *rest, **options)
         with tenant_scope(tenant.pk):
             response = view(request, *rest, **options)
+            self._record_reading(request)
             return response.render() if isinstance(response, TemplateResponse) else response
+
+    def _record_reading(self, request: HttpRequest) -> None:
+        """Not what was searched for, which an erasure could not find again."""
+        row = request.resolver_match and request.resolver_match.kwargs.get("object_id", "")
+        details = f"row {row}" if row and row.isdecimal() else "the list"
+        operator, table = Actor.operator(request.user.get_username()), str(self.opts.verbose_name_plural)
+        auditing.record(operator, auditing.Kind.OPERATOR, "read", table, details=f"{details}, in the Django admin")
 
 
 @admin.register(Page)

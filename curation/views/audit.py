@@ -19,4 +19,4 @@ def log(request: MemberRequest) -> HttpResponse:
 @member_view(Role.ADMIN)
 @require_safe
 def export(request: MemberRequest) -> HttpResponse:
-    return csv_response(checked(AuditFilterSerializer, request.GET))
+    return csv_response(checked(AuditFilterSerializer, request.GET), actor=request.actor)

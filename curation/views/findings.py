@@ -10,6 +10,7 @@ from curation import actions
 from curation.findings import open_findings, with_subjects
 from curation.lint.running import request_run, runs
 from curation.models import Finding
+from tenants import auditing
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
 from wiki import history
@@ -39,6 +40,7 @@ def findings(request: MemberRequest) -> HttpResponse:
 @form_view(Role.EDITOR)
 def lint(request: MemberRequest) -> HttpResponse:
     request_run()
+    auditing.record(request.actor, auditing.Kind.LINT, "requested")
     return back(request)
 
 

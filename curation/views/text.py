@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from curation.forms import RangeForm, cleaned
 from sources.downloads import as_attachment
 from sources.models import Revision
+from tenants import auditing
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 
@@ -43,7 +44,10 @@ def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
 @member_view(Role.EDITOR)
 @require_safe
 def original(request: MemberRequest, pk: int) -> FileResponse:
-    return as_attachment(get_object_or_404(Revision, pk=pk))
+    revision = get_object_or_404(Revision, pk=pk)
+    details = f"revision {revision.number}"
+    auditing.record_export(request.actor, "an original file", source=revision.source_id, details=details)
+    return as_attachment(revision)
 
 
 def _numbered(revision: Revision, text: bytes, start: int, end: int) -> SafeString:

@@ -11,12 +11,15 @@ from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 
-from tenants.actions import key_digest
-from tenants.models import ApiKey, User
+from tenants import auditing
+from tenants.actions import closed_notice, key_digest
+from tenants.actors import Actor
+from tenants.models import ApiKey, Tenant, User
+from tenants.scope import tenant_scope
 from tenants.sql import MAX_ID
 
 
-def key_in(authorization: str) -> ApiKey:
+def key_in(authorization: str, *, may_be_closed: bool = False) -> ApiKey:
     """The working key that an Authorization header holds."""
     scheme, _, secret = authorization.partition(" ")
     if scheme.lower() != "bearer":
@@ -26,14 +29,27 @@ def key_in(authorization: str) -> ApiKey:
         raise exceptions.AuthenticationFailed("This API key is not known.")
     if key.status != "active":
         raise exceptions.AuthenticationFailed(f"This API key is {key.status}.")
-    if not key.last_used_at or timezone.now() - key.last_used_at > timedelta(minutes=1):
-        ApiKey.objects.filter(pk=key.pk).update(last_used_at=timezone.now())
+    if key.tenant.state != Tenant.State.OPEN and not may_be_closed:
+        raise exceptions.AuthenticationFailed(closed_notice(key.tenant))
+    _note_use(key)
     return key
+
+
+def _note_use(key: ApiKey) -> None:
+    row, now = ApiKey.objects.filter(pk=key.pk), timezone.now()
+    if not key.last_used_at:
+        with tenant_scope(key.tenant_id):
+            if row.filter(last_used_at=None).update(last_used_at=now):  # one of several requests that come together
+                details = f"name: {key.name}" if key.name else ""
+                auditing.record(Actor.holder(key), auditing.Kind.API_KEY, "first used", key.prefix, details=details)
+    elif now - key.last_used_at > timedelta(minutes=1):
+        row.update(last_used_at=now)
 
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiKey]:
-        key = key_in(request.headers.get("Authorization", ""))
+        may_be_closed = getattr((request.parser_context or {}).get("view"), "serves_closed_tenants", False)
+        key = key_in(request.headers.get("Authorization", ""), may_be_closed=may_be_closed)
         return key.membership.user, key
 
     def authenticate_header(self, request: Request) -> str:

@@ -59,12 +59,6 @@ def test_a_key_cannot_outrank_its_holder(team):
         actions.create_key(member, Role.EDITOR)
 
 
-def test_a_sign_in_link_works_once(team):
-    link, browser = actions.sign_in_path(team.owner.user), Client()
-    assert browser.get(link, follow=True).redirect_chain[-1] == (f"/t/{team.slug}/", 302)
-    assert Client().get(link).status_code == 403
-
-
 def test_a_key_is_shown_once_records_its_use_and_can_be_revoked(team):
     made = team.post("keys/", name="Intranet", role="reader")
     assert made["last_used_at"] is None

@@ -35,7 +35,7 @@ API = {
         GET tenant/export/, POST sources/{pk}/erase/
         GET model/, PATCH model/, POST model/test/, POST model/recompile/, GET model/usage/
     """,
-    "owner": "POST tenant/delete/",
+    "owner": "POST tenant/delete/, POST tenant/restore/",
 }
 
 # By the least role, as the names of the routes under /t/SLUG/. A role holds for every method.
@@ -62,7 +62,7 @@ SCREENS = {
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
         export-tenant, erase
     """,
-    "owner": "delete-tenant",
+    "owner": "delete-tenant, restore-tenant",
 }
 
 # The routes that belong to no tenant, by their pattern.

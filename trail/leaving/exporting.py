@@ -13,6 +13,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField, Max, Min, QuerySet
 from django.utils import timezone
 
+from tenants import auditing
+from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Tenant, User
 from tenants.scope import tenant_scope
@@ -25,7 +27,7 @@ SETTINGS = ("slug", "name", "locale", "time_zone")
 BATCH = 2000
 
 
-def export(tenant: Tenant, file: IO[bytes]) -> None:
+def export(tenant: Tenant, file: IO[bytes], *, actor: Actor) -> None:
     """One instant of it, whatever is written meanwhile. Call it outside any transaction."""
     with tenant_scope(tenant.pk, snapshot=True), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         counts = {table._meta.label: _write_rows(archive, table, tenant) for table in tables.exported_tables()}
@@ -41,6 +43,8 @@ def export(tenant: Tenant, file: IO[bytes]) -> None:
             "ids": {label: _range_of(label, tenant) for label in sorted(tables.referenced_models())},
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=2))
+    with tenant_scope(tenant.pk):
+        auditing.record_export(actor, "the whole organisation")
 
 
 def own_migrations() -> set[str]:

@@ -32,11 +32,12 @@ from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Status
 from tenants import actions
-from tenants.actors import COMMAND_LINE
+from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.isolation import as_owner
 from tenants.models import Tenant, User
 from tenants.scope import local_setting, tenant_scope
+from trail import older_exports
 from trail.leaving import deleting, tables
 from trail.leaving.exporting import FORMAT, MANIFEST, own_migrations
 from trail.leaving.tables import Table
@@ -46,6 +47,8 @@ from wiki.verify import problems
 BATCH_BYTES = 4 * 2**20
 LONGEST_LINE = 256 * 2**20
 WIDEST_RANGE = 2**40  # or one archive could use up a table's ids
+LOCALES_ARE_CHOSEN = "tenants.0006_chosen_locale"
+IMPORTER = Actor("command line (import)")
 FILE_NAME = regex.compile(r"files/([0-9a-f]{2}/[0-9a-f]{64}\w{0,40})")
 DAMAGE = (
     BadZipFile,
@@ -79,11 +82,12 @@ def _import(archive: ZipFile, slug: str) -> Tenant:
     tenant = Tenant(slug=slug or described["slug"], name=described["name"], state=Tenant.State.IMPORTING)
     if Tenant.objects.filter(slug=tenant.slug).exists():
         raise Refusal(f"A tenant named '{tenant.slug}' already exists. Choose another slug with --as.")
-    ranges = {label: range(ends[0], ends[1] + 1) for label, ends in manifest["ids"].items() if ends}
-    shifts = _reserve({label: ids for label, ids in ranges.items() if label in tables.referenced_models()})
+    actions.localise(tenant, time_zone=described["time_zone"], locale=_chosen_locale(archive, manifest))
+    ranges = _id_ranges(archive, manifest)
+    shifts = _reserve(ranges)
     try:
         with transaction.atomic():
-            actions.save_new(tenant, actor=COMMAND_LINE)
+            actions.save_new(tenant, actor=IMPORTER)
             with tenant_scope(tenant.pk):
                 _fill(Loader(archive, tenant, ranges, shifts), manifest)
     except BaseException:
@@ -93,6 +97,37 @@ def _import(archive: ZipFile, slug: str) -> Tenant:
     return tenant
 
 
+def _rows(archive: ZipFile, manifest: dict[str, Any], table: Table) -> Iterator[dict[str, Any]]:
+    """None, of a table that is newer than the export."""
+    if manifest["rows"].get(table._meta.label):
+        with archive.open(f"tables/{table._meta.label}.jsonl") as lines:
+            while line := lines.readline(LONGEST_LINE):
+                yield json.loads(line)
+
+
+def _chosen_locale(archive: ZipFile, manifest: dict[str, Any]) -> str:
+    """Earlier releases began every tenant with one locale. A tenant that never had another did not choose it."""
+    locale = str(manifest["tenant"]["locale"])
+    if LOCALES_ARE_CHOSEN in manifest["migrations"]:
+        return locale
+    had = {locale, *(row["locale"] for row in _rows(archive, manifest, Tenant.history.model))}
+    return "" if had == {"en-US"} else locale
+
+
+def _id_ranges(archive: ZipFile, manifest: dict[str, Any]) -> dict[str, range]:
+    """Of the tables that others refer to. The manifest lacks those that nothing referred to when it was written."""
+    ranges = {}
+    for label in tables.referenced_models():
+        if label in manifest["ids"]:
+            ids = manifest["ids"][label]
+        else:
+            holders = (table for table in tables.exported_tables() if tables.tracked(table)._meta.label == label)
+            ids = [row["id"] for table in holders for row in _rows(archive, manifest, table)]
+        if ids:
+            ranges[label] = range(min(ids), max(ids) + 1)
+    return ranges
+
+
 def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
     tenant, known = loader.tenant, {table._meta.label: table for table in tables.exported_tables()}
     if unknown := [label for label, count in manifest["rows"].items() if count and label not in known]:
@@ -100,13 +135,21 @@ def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
     for label, table in known.items():
         if (count := manifest["rows"].get(label)) and loader.load(table) != count:
             raise Refusal(f"The export lacks some of its rows of {label}. Nothing was imported.")
-    settings = {name: manifest["tenant"][name] for name in ("locale", "time_zone")}
-    actions.configure_tenant(tenant, actor=COMMAND_LINE, **settings)
+    _put_arrival_last(tenant)
+    older_exports.finish(manifest["migrations"])
     Tenant.objects.filter(pk=tenant.pk).update(state=Tenant.State.OPEN)
     _analyse(known.values())
     if found := list(islice(problems(), 5)):
         raise Refusal("\n".join(["The export does not verify, so nothing was imported:", *found]))
     _resume_work()
+
+
+def _put_arrival_last(tenant: Tenant) -> None:
+    """The audit log compares each version of the settings with the one before, and the old ones were loaded later."""
+    arrival = tenant.history.earliest("history_id")
+    tenant.history.filter(pk=arrival.pk).delete()
+    arrival.pk = None
+    arrival.save()
 
 
 def _analyse(loaded: Iterable[Table]) -> None:
@@ -181,7 +224,8 @@ class Loader:
         row[tables.tenant_column(table)] = self.tenant.pk
         for field in fields:
             if field.column not in row:  # a secret, or a column that is newer than the export
-                row[field.column] = field.get_default()
+                derive = older_exports.DERIVED.get(f"{tables.tracked(table)._meta.label}.{field.name}")
+                row[field.column] = derive(row) if derive else _default_of(field)
             elif field.related_model is User and row[field.column]:
                 row[field.column] = self.person(row[field.column])
             elif isinstance(field, FileField) and row[field.name]:
@@ -201,6 +245,15 @@ class Loader:
         if not allowed[1].startswith(sha256(content), 3):
             raise Refusal(f"The export's {name} is not the file that was uploaded. Nothing was imported.")
         return default_storage.save(f"{self.tenant.pk}/{allowed[1]}", ContentFile(content))
+
+
+def _default_of(field: Any) -> Any:
+    """What a migration gave the rows that were there when it added the column."""
+    if field.has_default() or not field.has_db_default():
+        return field.get_default()
+    if hasattr(field.db_default, "resolve_expression"):
+        return Tenant.objects.annotate(default=field.db_default).values_list("default", flat=True)[0]
+    return field.db_default
 
 
 def _shifted(value: Any, path: list[str], shift: int) -> Any:

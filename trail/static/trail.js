@@ -7,10 +7,11 @@ const CAUSES = {
   0: "Trail could not be reached. Check the connection and try again.",
   403: "That was refused: your role does not allow it, or the form has expired. Reload and try again.",
   404: "That is no longer there. Reload to see what has changed.",
+  410: "This organisation has been deleted. Reload to see how it can be restored.",
   413: "That is more than one request may hold.",
   429: "There have been too many requests. Wait a moment and try again.",
 };
-const SIGNED_OUT = "You have been signed out. Sign in again in another tab, then reload this one.";
+const SIGNED_OUT = "You have been signed out. Sign in again in another tab, then send this again.";
 
 function notice(level, text) {
   const element = Object.assign(document.createElement("div"), { className: `notice ${level}` });
@@ -36,6 +37,13 @@ function leftTheWiki(address) {
 
 document.addEventListener("htmx:responseError", ({ detail }) => showTrouble(causeOf(detail.xhr.status, detail.xhr.responseText)));
 document.addEventListener("htmx:sendError", () => showTrouble(CAUSES[0]));
+
+// Signing in again, as in another tab, replaces the token that this screen's forms were given.
+document.addEventListener("submit", ({ target }) => {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  const field = target.querySelector("[name=csrfmiddlewaretoken]");
+  if (token && field) field.value = token;
+}, { capture: true });
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   // A second press must not send a decision twice.

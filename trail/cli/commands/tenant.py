@@ -132,10 +132,21 @@ def quota(slug: str, **given: str | None) -> None:
 
 @tenant.command("delete")
 @click.argument("slug", type=TEXT)
-@click.option("--confirm", type=TEXT, prompt="This cannot be undone. Type the slug again", metavar="SLUG")
-def delete_tenant(slug: str, confirm: str) -> None:
-    """Delete a tenant, with every row and file."""
+@click.option("--confirm", type=TEXT, prompt="To delete it, type the slug again", metavar="SLUG")
+@click.option("--now", is_flag=True, help="Remove every row and file at once. This cannot be undone.")
+def delete_tenant(slug: str, confirm: str, now: bool) -> None:
+    """Shut a tenant, and remove every row and file after seven days."""
     with started():
         from trail.cli import tenancy
 
-        tenancy.delete(slug, confirm)
+        tenancy.delete(slug, confirm, now=now)
+
+
+@tenant.command("restore")
+@click.argument("slug", type=TEXT)
+def restore_tenant(slug: str) -> None:
+    """Take back a tenant's deletion, within its seven days."""
+    with started():
+        from trail.cli import tenancy
+
+        tenancy.restore(slug)
