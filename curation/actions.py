@@ -113,7 +113,9 @@ def dismiss(finding: Finding, *, actor: Actor) -> Finding:
         raise Outdated("This finding has just been mended.")
     finding.refresh_from_db()
     if not finding.dismissed_by:
-        auditing.record(actor, auditing.Kind.FINDING, "dismissed", finding.get_kind_display(), details=finding.summary)
+        # Not its summary, which may quote a source that is erased later.
+        subject, details = finding.get_kind_display(), f"finding {finding.pk}"
+        auditing.record(actor, auditing.Kind.FINDING, "dismissed", subject, source=finding.source_id, details=details)
     finding.dismissed_by = finding.dismissed_by or actor.name
     finding.save(update_fields=["dismissed_by"])
     if finding.candidate and finding.candidate.status == Status.PENDING:

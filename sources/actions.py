@@ -80,8 +80,12 @@ def queue_step(name: str, revision: Revision, *, priority: int = 0) -> None:
 
 def step(name: str, revision: Revision, *, priority: int = 0, size: int = 0) -> Job:
     """A job on a revision, unsaved. One source's jobs run in turn, and a failure shows on the revision."""
-    lane, on_failure = f"source {revision.source_id}", "sources.tasks.give_up"
+    lane, on_failure = lane_of(revision.source_id), "sources.tasks.give_up"
     return Job(name=name, target=revision.pk, lane=lane, priority=priority, size=size, on_failure=on_failure)
+
+
+def lane_of(source: int) -> str:
+    return f"source {source}"
 
 
 def _queue(revision: Revision) -> None:

@@ -67,7 +67,7 @@ def conceal(candidate: Candidate, operations: list[Operation], change: Change, d
             Alias.objects.filter(pk__in=own.values("pk")).update(key=key)
     _sweep(Source.objects.all(), "name", rewrite)
     _sweep(Revision.objects.all(), "title error notes", rewrite)
-    successors = {}
+    successors: dict[str, Statement] = {}
     for revision in compiled.all():
         successors |= _extract_again(revision, before[revision.pk])
         desk.unsettled.add(revision.source_id)

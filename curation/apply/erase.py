@@ -18,12 +18,13 @@ from curation.compiler.statements import Shape
 from curation.desk import Desk
 from curation.erasure import records
 from curation.erasure.traces import ERASED, Traces, traces_of
+from curation.extracts import extraction_keys
 from curation.models import Candidate, Compilation, Extraction
 from curation.operations import Operation
 from sources.actions import stored_name
 from sources.digests import sha256
 from sources.language.frames import Frame
-from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source
+from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source, Status
 from tenants import jobs
 from wiki.models import Alias, Event, Evidence, Excerpt, ExcerptPosting, Page, Wording
 from wiki.writing import indexing, redacting
@@ -41,6 +42,7 @@ def erase(candidate: Candidate, operations: list[Operation], change: Change, des
     records.clear_queue(traces, candidate, desk)
     records.clear_answers(traces)
     records.clear_findings(traces)
+    records.clear_addresses(traces)
     _empty_wordings(traces)
     _forget_names(traces, change)
     _empty_caches(traces)
@@ -86,6 +88,8 @@ def _empty_caches(traces: Traces) -> None:
     Compilation.objects.filter(revision__source=traces.source).update(extractions=[], amends="")
     # Not only those that it used: a compile that failed leaves extractions which no revision names.
     used = {key for pairs in Compilation.objects.values_list("extractions", flat=True) for _, key in pairs}
+    compiling = Revision.objects.filter(status=Status.COMPILING).exclude(source=traces.source)
+    used |= extraction_keys(list(compiling))
     Extraction.objects.filter(key__in=set(Extraction.objects.values_list("key", flat=True)) - used).delete()
     shared = {
         key

@@ -19,7 +19,7 @@ from curation.desk import Desk
 from curation.extracts import extract_of
 from curation.models import Candidate, Changeset, Compilation
 from curation.models import Status as CandidateStatus
-from sources.actions import lock_name
+from sources.actions import lane_of, lock_name
 from sources.models import Chunk, Revision, Status
 from sources.queries import timeline
 from tenants import auditing, days, jobs
@@ -69,7 +69,7 @@ def queue_what_is_due() -> bool:
     due = Annotation.objects.exclude(due="").exclude(revision__in=active.values("target")).defer("stored_outcomes")
     ready = [found.revision for found in islice(filter(is_ready, due.order_by("revision")), QUEUED_AT_ONCE)]
     for revision in ready:
-        jobs.enqueue(RECOMPILE_JOB, revision.pk, lane=f"source {revision.source_id}", priority=-1, calls_out=True)
+        jobs.enqueue(RECOMPILE_JOB, revision.pk, lane=lane_of(revision.source_id), priority=-1, calls_out=True)
     return bool(ready)
 
 

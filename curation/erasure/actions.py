@@ -7,11 +7,13 @@ from django.core.files.storage import default_storage
 
 from curation import queue
 from curation.desk import Desk
+from curation.erasure.leftovers import leftovers_of
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.operations import Action, Operation
 from curation.proposals import draft
-from sources.actions import clean_name, lock_name, stored_name
+from sources.actions import clean_name, lane_of, lock_name, stored_name
 from sources.models import UNFINISHED, Revision, Source
+from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.jobs import finishing
@@ -28,8 +30,11 @@ def erase_source(source: Source, *, confirm: str, actor: Actor, reason: str = ""
         raise Outdated("This source has already been erased.")
     if clean_name(confirm) != source.name:
         raise Refusal("To erase a source, confirm with its whole name. Nothing was erased.")
-    _require_quiet(source.tenant_id)
-    candidates = [_erase(each, desk, actor, reason) for each in (source, *_holding_its_text(source))]
+    sources = [source, *_holding_its_text(source)]
+    _require_at_rest(sources)
+    candidates = [_erase(each, desk, actor, reason) for each in sources]
+    for left in leftovers_of(source):
+        auditing.record(actor, auditing.Kind.ERASURE, "left", source=left.source.pk, details=left.reason)
     desk.extracts.clear()
     queue.settle(desk)
     return Candidate.objects.get(pk=candidates[0].pk)
@@ -52,14 +57,15 @@ def _erase(source: Source, desk: Desk, actor: Actor, reason: str) -> Candidate:
     return candidate
 
 
-def _require_quiet(tenant_id: int) -> None:
-    """A compile that is under way could write the text back, or be relying on a cache entry that is about to go."""
-    Tenant.objects.select_for_update().get(pk=tenant_id)  # no new row of the tenant commits until this has
-    compiling = Revision.objects.filter(status__in=UNFINISHED)
-    running = Job.objects.filter(tenant=tenant_id, status=Job.Status.RUNNING)
-    applying = Candidate.objects.filter(status=Status.APPROVED, applied_at=None)
+def _require_at_rest(sources: list[Source]) -> None:
+    """A job on one of these could write its text back. Any other job looks again before it stores what it read."""
+    tenant, lanes = sources[0].tenant_id, [lane_of(source.pk) for source in sources]
+    Tenant.objects.select_for_update().get(pk=tenant)  # no new row of the tenant commits until this has
+    compiling = Revision.objects.filter(source__in=sources, status__in=UNFINISHED)
+    running = Job.objects.filter(tenant=tenant, lane__in=lanes, status=Job.Status.RUNNING)
+    applying = Candidate.objects.filter(changeset__source__in=sources, status=Status.APPROVED, applied_at=None)
     if compiling.exists() or running.exists() or applying.exists():
-        raise Outdated("Trail is still working on this wiki, so nothing was erased. Try again when it has finished.")
+        raise Outdated("Trail is still working on this source, so nothing was erased. Try again when it has finished.")
 
 
 def delete_files(job: Job) -> None:

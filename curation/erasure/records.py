@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from curation.desk import Desk
 from curation.erasure.traces import ERASED, Traces
 from curation.findings import OF_COMPILING, forget_lint
+from curation.mirrors.names import without_query
 from curation.models import (
     BulkDecision,
     Candidate,
@@ -22,6 +23,7 @@ from curation.models import (
 )
 from curation.operations import Action, Operation
 from tenants.llm.models import Usage
+from tenants.models import AuditEntry
 from wiki.models import Answer, Filing, Hold
 
 
@@ -112,7 +114,15 @@ def clear_findings(traces: Traces) -> None:
     quoting = [pk for pk, summary in summaries if traces.without_phrases(summary) != summary]
     Finding.objects.filter(about | Q(pk__in=quoting), kind__in=OF_COMPILING).delete()
     forget_lint()
-    WebAddress.objects.filter(source=traces.source).delete()
+
+
+def clear_addresses(traces: Traces) -> None:
+    """A followed address is its source's name, in the audit log too."""
+    addresses, entries = WebAddress.objects.filter(source=traces.source), AuditEntry.objects.filter(kind="address")
+    shown = {without_query(address.url) for address in addresses}
+    shown.update(entries.filter(source=traces.source.pk).values_list("subject", flat=True))
+    entries.filter(subject__in=shown).update(subject=ERASED)
+    addresses.delete()
 
 
 def rename_in_policy(old: str, new: str) -> None:

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from io import BytesIO
 from ipaddress import ip_network
 from types import SimpleNamespace
 
@@ -8,10 +9,14 @@ from django.utils import timezone
 
 from curation.mirrors.addresses import start_due_fetches
 from curation.mirrors.error_pages import doubt, outline
+from curation.mirrors.upgrading import conceal_queries
 from curation.models import WebAddress
+from sources.actions import upload
 from sources.models import Revision
 from sources.readers import read
+from tenants.actors import Actor
 from tests.llm.loopback import serving
+from tests.trail.test_erasure import erase, where_found
 from tests.web.visitor import Visitor
 
 RULES = " ".join(f"Lockers on the {side} side are emptied by the porter every single week." for side in "NESW")
@@ -146,3 +151,35 @@ def test_a_bad_address_is_refused_and_a_private_one_is_not_reached(team, site, s
         assert team.send("post", "urls/", url=url).status_code == 400
     settings.ALLOWED_NETWORKS = []
     assert "private network" in follow(team, site.url)["error"] and site.requests == []
+
+
+def test_a_token_in_the_query_is_shown_to_admins_alone(team, site):
+    site.body = f"<p>Parking costs $4 a day.</p><p>{RULES}</p>"  # with no title, it is titled by its name
+    address = follow(team, f"{site.url}/parking?token=s3cr3tvalue")
+    assert "s3cr3tvalue" in address["url"]
+    editor = Visitor(team, "editor")
+    team.client = team.client_with("editor")
+    seen = [team.all(f"{route}/") for route in ("urls", "sources", "claims", "pages", "feed", "changesets")]
+    seen += [editor.open(path).text for path in ("", "sources/", f"sources/{address['source']}/", "log/")]
+    assert "s3cr3t" not in str(seen)
+
+
+def test_an_erased_source_takes_its_address_out_of_the_audit_log(team, site):
+    source = team.get(f"sources/{follow(team, f'{site.url}/cases/quentin')['source']}/")
+    assert "quentin" in str(team.all("audit/", kind="address"))
+    erase(team, source)
+    assert "quentin" not in str(team.all("audit/"))
+
+
+def test_a_token_that_an_earlier_release_put_in_a_name_is_taken_out_of_everything(team, tmp_path):
+    content = BytesIO(b"<p>Parking costs $4 a day.</p>")
+    with team.scope():
+        upload("intranet.example.org/parking token=qzs3cr3tvalue.html", content, actor=Actor("ana (by URL)"))
+    team.work()
+    anchor = team.claim("$4")["anchor"]
+    assert where_found(["qzs3cr3t"], team, tmp_path)
+    with team.scope():
+        conceal_queries()
+    team.work()
+    assert where_found(["qzs3cr3t"], team, tmp_path) == set()
+    assert team.claim("$4")["anchor"] == anchor

@@ -1,7 +1,4 @@
-"""Roles, settings and the audit log."""
-
-import csv
-import io
+"""Roles and settings."""
 
 import pytest
 
@@ -59,47 +56,6 @@ def test_an_admin_sets_the_name_locale_and_time_zone(team):
 def test_an_unknown_locale_or_time_zone_is_refused(team, wrong):
     response = team.send("patch", "tenant/", name="Changed", **wrong)
     assert (response.status_code, team.get("tenant/")["name"]) == (400, team.slug)
-
-
-def test_the_audit_log_tells_who_changed_and_decided_what(new_team):
-    team, other = new_team("manual"), new_team()
-    team.call("put", f"members/{member(team, Role.READER).pk}/", role="editor")
-    team.upload("leave.md", "# Leave\n\nStaff get 25 days of leave a year.")
-    team.decide(team.pending()[0], "reject", reason="A draft")
-
-    log = team.all("audit/")
-    assert [(entry["kind"], entry["action"]) for entry in log[:4]] == [
-        ("decision", "rejected"),
-        ("source", "created"),
-        ("membership", "changed"),
-        ("membership", "created"),
-    ]
-    assert log[0]["details"].endswith("; A draft")
-    assert (log[2]["subject"], log[2]["details"]) == (f"second-reader@{team.slug}.example.org", "role: reader → editor")
-    assert log[2]["actor"].startswith(f"{team.owner.user.email} (key trail_")
-    assert other.slug not in str(log)
-    assert team.all("audit/", page_size=1) == log
-    assert team.all("audit/", kind="membership", actor="COMMAND") == [log[3], log[-2]]
-    assert team.all("audit/", since=log[2]["at"], until=log[0]["at"]) == log[1:3]
-    assert "role: reader → editor" in Visitor(team).open("audit/", kind="membership", actor="", since="2020-01-01").text
-
-
-def test_the_audit_log_pages_through_decisions_of_one_instant(new_team):
-    team = new_team()
-    team.upload("fees.md", "# Fees\n\nParking costs $4 a day.\n\nThe gym is free for staff.")
-    team.policy("manual")
-    team.upload("fees.md", "# Fees\n\nParking costs $5 a day.\n\nLockers need a deposit of $20.")
-    team.post(f"changesets/{team.pending()[0]['changeset']}/approve/")
-    decisions = team.all("audit/", kind="decision", page_size=1)
-    assert len({entry["details"] for entry in decisions}) == len(decisions) > 1
-    assert len({entry["at"] for entry in decisions}) == 1
-
-
-def test_the_exported_log_holds_no_formula(team):
-    team.upload("=HYPERLINK(1);+2.md", "Staff get 25 days of leave a year.")
-    rows = list(csv.DictReader(io.StringIO(team.send("get", "audit/export/").content.decode("utf-8-sig"))))
-    assert len(rows) == len(team.all("audit/"))
-    assert [row["subject"] for row in rows if row["kind"] == "source"] == ["'=HYPERLINK(1);'+2.md"]
 
 
 def test_a_reader_is_given_no_unreviewed_text(team):

@@ -6,10 +6,12 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from curation import extracts
 from curation.mirrors.renaming import rename_source
 from sources.models import Source
 from tenants.actors import COMMAND_LINE
 from tenants.isolation import as_owner
+from tenants.scope import on_another_connection
 from tests.trail.lived_in import live_in
 from tests.trail.test_leaving import exported, imported
 from tests.web.visitor import Visitor
@@ -118,16 +120,45 @@ def test_nothing_undoes_an_erasure(team):
     assert ["cannot be undone" in response.json()["detail"] for response in refusals] == [True] * 3
 
 
-def test_an_erasure_needs_the_name_and_waits_for_uploads(team):
+def test_an_erasure_needs_the_name_and_waits_for_its_own_upload_alone(team):
     source = team.upload("parking.md", PARKING)
-    screen = Visitor(team, "admin").open(f"sources/{source['id']}/erase/")
+    admin = Visitor(team, "admin")
+    screen = admin.open(f"sources/{source['id']}/erase/")
     assert "Nothing was erased" in screen.press("Erase for good", confirm="parking").text
-    team.submit("gym.md", "The gym opens at 6.")
+    team.submit("parking.md", PARKING.replace("$4", "$5"))
     assert "still working" in screen.press("Erase for good", confirm="parking.md").text
     team.work()
+    team.submit("gym.md", "The gym opens at 6.")
     assert "has been erased" in screen.press("Erase for good", confirm="parking.md").text
     team.work()
     assert team.quotes() == ["The gym opens at 6."]
+    assert "Upload a new revision" not in admin.open(f"sources/{source['id']}/").text
+
+
+def test_a_compile_that_is_under_way_outlasts_the_erasure_of_another_source(team, monkeypatch):
+    source, assembled = team.upload("parking.md", PARKING), extracts._assembled
+
+    def erasing_first(compilations):
+        monkeypatch.undo()
+        on_another_connection(lambda: team.send("post", f"sources/{source['id']}/erase/", confirm="parking.md"))
+        return assembled(compilations)
+
+    monkeypatch.setattr(extracts, "_assembled", erasing_first)
+    team.upload("gym.md", "The gym opens at 6.")
+    assert team.quotes() == ["The gym opens at 6."]
+    assert not team.tenant.jobs.filter(attempts__gt=1).exists()
+
+
+def test_an_erasure_lists_the_sources_that_may_still_hold_its_text(team):
+    source = team.upload("parking.md", f"{PARKING} The warden is called Quentin.")
+    team.upload("copy.md", "# Signs\n\nStaff parking costs $4 a day.")
+    team.upload("gym.md", "The gym opens at 6.")
+    team.post(f"claims/{team.claim('Quentin')['anchor']}/correct/", text="The warden is called Quentin Blake.")
+    screen = Visitor(team, "admin").open(f"sources/{source['id']}/erase/")
+    left = erase(team, source)["left"]
+    assert ["correction" in each["reason"] for each in left] == [True, False] and left[1]["name"] == "copy.md"
+    assert screen.texts("leftovers") == screen.visitor.open(screen.url).texts("leftovers") != []
+    assert {entry["subject"] for entry in team.all("audit/", kind="erasure")} == {each["name"] for each in left}
 
 
 @pytest.mark.parametrize(("erased", "left"), [("box.zip", []), ("box.zip/parking.md", ["The gym opens at 6."])])

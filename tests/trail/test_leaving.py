@@ -7,22 +7,17 @@ from zipfile import ZipFile
 
 import pytest
 from django.contrib.postgres.fields import ArrayField
-from django.db import DatabaseError, models
-from django.test import Client
+from django.db import models
 
-from tenants import actions
 from tenants.errors import Refusal
-from tenants.isolation import as_owner
 from tenants.llm.models import Endpoint
-from tenants.models import Role, Tenant, User
+from tenants.models import Role, Tenant
 from tests.team import Team
 from tests.tenants.test_schema import owned_tables, rows
 from tests.trail.lived_in import HANDBOOK, live_in, row_counts
-from tests.web.visitor import Visitor
 from trail.leaving import tables
 from trail.leaving.importing import import_tenant
 from trail.runtime.storage import stored_files
-from wiki.models import Event
 
 # Columns of a type that could hold another row's id, and do not. One that does belongs in tables.EMBEDDED_IDS.
 HOLD_NO_IDS = {
@@ -166,33 +161,3 @@ def test_a_slug_that_is_taken_and_a_file_that_is_no_export_are_explained(team, t
     (tmp_path / "export.zip").write_text(json.dumps("not a zip"))
     with pytest.raises(Refusal, match="not a whole export"):
         import_tenant(tmp_path / "export.zip")
-
-
-def test_deleting_a_tenant_leaves_no_row_no_file_and_no_account_of_its_own(new_team):
-    team, other = new_team(), new_team()
-    live_in(team)
-    other.upload("gym.md", "The gym opens at 6.")
-    shared = actions.add_member(other.tenant, f"editor@{team.slug}.example.org", Role.READER).user
-    owner = Visitor(team)
-    assert "Nothing was deleted" in owner.open("settings/").press("Delete for good", confirm="yes").text
-    assert "is being deleted" in owner.open("settings/").press("Delete for good", confirm=team.slug).text
-    assert team.send("get", "pages/").status_code == 401
-    team.work()
-
-    with as_owner():
-        assert set(row_counts(team.tenant.pk).values()) == {0}
-    assert not Tenant.objects.filter(pk=team.tenant.pk).exists()
-    assert list(stored_files(str(team.tenant.pk))) == []
-    assert list(User.objects.filter(email__contains=team.slug)) == [shared]
-    assert other.quotes() == ["The gym opens at 6."]
-    assert Client().get("/readyz").status_code == 200
-
-
-def test_the_guards_that_open_for_one_tenants_deletion_stay_shut_for_another(new_team):
-    team, other = new_team(), new_team()
-    other.upload("gym.md", "The gym opens at 6.")
-    team.client = team.client_with(Role.OWNER)
-    assert team.send("post", "tenant/delete/", confirm=team.slug).status_code == 202
-    with pytest.raises(DatabaseError, match="Only an approved candidate"), other.scope():
-        Event.objects.all().delete()
-    team.work()
