@@ -19,7 +19,7 @@ DERIVED = {
     "wiki.Answer.asked_on": _utc_day_of("created_at"),
 }
 # Migrations whose `mend` changes rows.
-MENDING = ("wiki.0012_earlier_readings",)
+MENDING = ("wiki.0012_earlier_readings", "curation.0011_conceal_queries")
 
 
 def finish(migrations: Collection[str]) -> None:

@@ -22,7 +22,7 @@ def test_two_amendments_cannot_be_approved_into_a_ring(team, sources):
 
 
 def test_two_pages_cannot_be_merged_into_each_other(team, sources):
-    first, second = team.post("pages/gym/merge/", into="pool"), team.post("pages/pool/merge/", into="gym")
+    first, second = team.post("pages/gym/merge/", page="pool"), team.post("pages/pool/merge/", page="gym")
     team.decide(first, "approve")
     assert team.send("post", f"candidates/{second['id']}/approve/").status_code == 409
     assert team.titles() == ["pool", "shop"]

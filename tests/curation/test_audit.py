@@ -1,12 +1,12 @@
 import csv
 import io
-import re
 
 import pytest
 from django.test import Client
 
 from tenants import actions
 from tenants.models import Role, User
+from tests.tenants.accounts.steps import invite, sign_up
 from tests.web.visitor import Visitor
 
 LEAVE = "# Leave\n\nStaff get 25 days of leave a year."
@@ -73,7 +73,7 @@ def test_each_revision_is_credited_to_whoever_sent_it(team):
         ("tenant/export/", "the whole organisation"),
         ("vault/", "the vault"),
         ("audit/export/", "the audit log"),
-        ("revisions/{revision}/file/", "an original file"),
+        ("revisions/{revision}/original/", "an original file"),
     ],
 )
 def test_whatever_is_taken_out_is_in_the_log(team, path, subject):
@@ -93,9 +93,9 @@ def test_a_keys_first_use_is_in_the_log_once(team):
 def test_an_invitation_is_accepted_or_withdrawn_and_never_just_removed(team, mailoutbox):
     withdrawn = team.post("invitations/", email=f"no@{team.slug}.example.org", role="reader")
     team.send("delete", f"invitations/{withdrawn['id']}/")
-    team.post("invitations/", email=f"yes@{team.slug}.example.org", role="reader")
-    password = "a long enough password"
-    Client().post(re.search(r"http\S+", mailoutbox[-1].body)[0], {"password1": password, "password2": password})
+    client, email = Client(), f"yes@{team.slug}.example.org"
+    client.post(invite(team, mailoutbox, email), follow=True)
+    sign_up(client, email)
     assert [action for _, action in said(team, kind="invitation")] == ["accepted", "created", "withdrawn", "created"]
 
 
@@ -103,6 +103,6 @@ def test_the_operators_reading_of_a_tenant_is_in_its_log(team):
     team.upload("leave.md", LEAVE)
     operator = Client()
     operator.force_login(User.objects.create_superuser(f"operator@{team.slug}.example.org"))
-    assert "25 days" in operator.get("/admin/wiki/wording/", {"tenant": team.tenant.pk}, follow=True).text
+    assert "Leave" in operator.get("/admin/wiki/page/", {"of": team.slug}, follow=True).text
     (entry,) = team.all("audit/", kind="operator")
     assert (entry["actor"], entry["action"]) == (f"operator@{team.slug}.example.org (operator)", "read")

@@ -73,12 +73,9 @@ def test_the_proposer_may_reject_but_not_approve_with_any_key(team):
     revise_both(team)
     leave, parking = team.pending()
     team.client = team.client_with(Role.EDITOR)
-    for path in (
-        f"candidates/{leave['id']}/approve/",
-        f"changesets/{leave['changeset']}/approve/",
-        "candidates/decide/",
-    ):
-        assert "another editor" in team.send("post", path, verdict="approve").json()["detail"]
+    for path in (f"candidates/{leave['id']}/approve/", f"changesets/{leave['changeset']}/approve/"):
+        assert "another editor" in team.send("post", path).json()["detail"]
+    assert "another editor" in team.send("post", "candidates/decide/", verdict="approve").json()["detail"]
     team.decide(parking, "reject")
     colleague = actions.add_member(team.tenant, f"second@{team.slug}.example.org", Role.EDITOR)
     team.client = Client(headers={"Authorization": f"Bearer {actions.create_key(colleague, Role.EDITOR)}"})

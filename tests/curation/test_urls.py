@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from curation.mirrors.addresses import start_due_fetches
 from curation.mirrors.error_pages import doubt, outline
-from curation.mirrors.upgrading import conceal_queries
+from curation.mirrors.upgrading import finish_upgrade
 from curation.models import WebAddress
 from sources.actions import upload
 from sources.models import Revision
@@ -18,6 +18,7 @@ from tenants.actors import Actor
 from tests.llm.loopback import serving
 from tests.trail.test_erasure import erase, where_found
 from tests.web.visitor import Visitor
+from trail import older_exports
 
 RULES = " ".join(f"Lockers on the {side} side are emptied by the porter every single week." for side in "NESW")
 
@@ -179,7 +180,7 @@ def test_a_token_that_an_earlier_release_put_in_a_name_is_taken_out_of_everythin
     anchor = team.claim("$4")["anchor"]
     assert where_found(["qzs3cr3t"], team, tmp_path)
     with team.scope():
-        conceal_queries()
-    team.work()
+        older_exports.finish(migrations=["wiki.0012_earlier_readings"])
+    finish_upgrade()
     assert where_found(["qzs3cr3t"], team, tmp_path) == set()
     assert team.claim("$4")["anchor"] == anchor

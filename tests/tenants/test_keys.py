@@ -86,5 +86,5 @@ def test_a_member_who_is_no_admin_sees_and_revokes_only_their_own_keys(team):
     assert admins.prefix not in screen.text and key not in editor.open("keys/").text
     assert editor.client.post(f"/t/{team.slug}/keys/{admins.pk}/revoke/").status_code == 404
     assert get_with(f"Bearer {key}").status_code == 200
-    editor.open("keys/").press("Revoke")
+    editor.open("keys/").follow("Revoke…").press("Revoke")
     assert get_with(f"Bearer {key}").status_code == 401

@@ -37,7 +37,7 @@ def test_an_admin_neither_makes_nor_unmakes_an_owner(team):
 
 def test_a_reader_can_leave(team):
     reader = Visitor(team, Role.READER)
-    assert "You have left" in reader.open("settings/").press(f"Leave {team.slug}").text
+    assert "You have left" in reader.open("settings/").follow("Leave this organisation…").press("Leave").text
     assert reader.open().status == 404
 
 

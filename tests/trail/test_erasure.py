@@ -1,10 +1,11 @@
+import subprocess
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 
 from curation import extracts
 from curation.mirrors.renaming import rename_source
@@ -15,7 +16,7 @@ from tenants.scope import on_another_connection
 from tests.trail.lived_in import live_in
 from tests.trail.test_leaving import exported, imported
 from tests.web.visitor import Visitor
-from trail.runtime import backups
+from trail.runtime import dumps
 from trail.runtime.storage import stored_files
 from wiki.verify import problems
 
@@ -28,7 +29,9 @@ def erase(team, source):
 
 def where_found(words, team, tmp_path):
     """The tables of a real dump, and the stored files, that hold any of the words."""
-    backups.run("pg_dump", "--data-only", f"--file={tmp_path / 'dump'}")
+    with as_owner(), transaction.atomic():
+        dumps.write(archive := tmp_path / "archive", without_rows_of=[])
+    subprocess.run([dumps.programs_to_load(archive) / "pg_restore", "-a", "-f", tmp_path / "dump", archive], check=True)
     parts = {part.split()[0]: part for part in (tmp_path / "dump").read_text().lower().split("\ncopy public.")}
     for name in stored_files(str(team.tenant.pk)):
         with default_storage.open(name) as file:

@@ -35,14 +35,14 @@ HOLD_NO_IDS = {
     "curation.Policy": "rules protected_pages",
     "curation.Extraction": "extract",
     "curation.Compilation": "extractions",
-    "curation.Watch": "key",
+    "curation.Watch": "key subject",
     "curation.WebAddress": "last_good validators",
     "assisted.Reading": "outcome",
     "assisted.Annotation": "stored_outcomes",
     "assisted.Progress": "led_through",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
-NOT_LIVED_IN = {"curation.BulkDecision", "sources.Embedding", "wiki.Unlogged"}
+NOT_LIVED_IN = {"curation.BulkDecision", "curation.Replan", "sources.Embedding", "wiki.Unlogged"}
 
 
 def exported(team, path):

@@ -41,7 +41,7 @@ def test_its_days_stay_and_its_guesses_are_reopened(team, tmp_path):
     team.call("patch", "tenant/", locale="en-GB", time_zone="Etc/GMT+12")
     with (tmp_path / "now.zip").open("wb") as file:
         team.tenant.refresh_from_db()
-        export(team.tenant, file)
+        export(team.tenant, file, actor=COMMAND_LINE)
     as_released(tmp_path / "now.zip", tmp_path / "older.zip")
 
     tenant = import_tenant(tmp_path / "older.zip", slug=f"{team.slug}-copy")

@@ -25,8 +25,9 @@ from django.db.models import FileField
 from curation.apply.catching_up import queue_logging
 from curation.apply.door import queue_applying
 from curation.bulk import queue_deciding
-from curation.models import BulkDecision, Candidate
+from curation.models import BulkDecision, Candidate, Replan
 from curation.models import Status as CandidateStatus
+from curation.queue import queue_planning
 from sources.actions import READ_JOB, queue_step
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
@@ -279,5 +280,7 @@ def _resume_work() -> None:
         queue_applying(candidate)
     if Unlogged.objects.exists():
         queue_logging()
+    if Replan.objects.exists():
+        queue_planning()
     for pk in BulkDecision.objects.exclude(changesets=[]).values_list("pk", flat=True):
         queue_deciding(pk)
