@@ -10,7 +10,7 @@ from tenants.isolation import as_owner
 from tenants.scope import local_setting
 from tests.llm.fake import PROMPTS
 from wiki.models import Alias, Claim, Evidence, Page, Posting
-from wiki.writing import bulk
+from tenants import bulk
 
 ROOT = Path(__file__).parents[2]
 FILLER = "The travel card of team {} has a daily limit."
