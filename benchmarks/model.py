@@ -31,10 +31,10 @@ QUESTIONS = {
 
 def run() -> list[str]:
     """Returns what went wrong."""
-    from curation.actions import set_policy
-    from curation.coverage import coverage_of
     from curation.models import Candidate, Kind, Preset
-    from curation.queries import status
+    from curation.reports.coverage import coverage_of
+    from curation.reports.queries import status
+    from curation.review.actions import set_policy
     from sources.actions import upload
     from tenants import jobs
     from tenants.actions import create_tenant

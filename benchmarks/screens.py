@@ -40,7 +40,7 @@ def price_list(number: int, edition: int) -> bytes:
 
 
 def load(folders: list[Path]) -> None:
-    from curation.queries import status
+    from curation.reports.queries import status
     from sources.actions import upload
     from tenants import jobs
     from tenants.actions import create_tenant
@@ -122,7 +122,7 @@ def addresses() -> dict[str, list[str]]:
 def measure(host: Host) -> bool:
     from django.test import Client
 
-    from curation.queries import status
+    from curation.reports.queries import status
     from tenants.models import Tenant
     from tenants.scope import tenant_scope
     from wiki.models import Answer, Claim

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from curation import actions
 from curation.models import Candidate, Changeset
+from curation.review import actions
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from wiki.admin import ScopedAdmin

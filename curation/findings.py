@@ -4,11 +4,11 @@ from datetime import date
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from curation import matching
 from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
 from curation.compiler.statements import Statement
 from curation.models import DECIDED, Finding
 from curation.operations import Operation
+from curation.planning import matching
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status

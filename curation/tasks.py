@@ -2,17 +2,17 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from curation import queue
-from curation.actions import promote, propose, propose_retraction
+from curation.annotations.models import Annotation
 from curation.apply.catching_up import log_some, render_some
 from curation.apply.door import apply, queue_applying
-from curation.assisted.models import Annotation
-from curation.assisted.reading import Unfinished, annotate
-from curation.desk import TURN_SECONDS, Desk
-from curation.extracts import compile_all, extract_of
+from curation.llm.reading import Unfinished, annotate
 from curation.models import Candidate, Kind, Replan
-from curation.newcomers import take_in_some
-from curation.topics import new_topics, reshaping_decisions
+from curation.planning.desk import TURN_SECONDS, Desk
+from curation.planning.extracts import compile_all, extract_of
+from curation.review import queue
+from curation.review.actions import promote, propose, propose_retraction
+from curation.review.newcomers import take_in_some
+from curation.topics.proposing import new_topics, reshaping_decisions
 from sources.models import Revision, Source, Status
 from tenants.actors import Actor
 from tenants.errors import Outdated

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from curation.mirrors import views as mirrors
+from curation.views import addresses as mirrors
 from curation.views import deciding, editing, findings, history, home, policy, report, review, sources, text, uploading
 from wiki.urls import PAGE
 
@@ -64,4 +64,10 @@ urlpatterns = [
     path("policy/", policy.policy, name="policy"),
     path("policy/set/", policy.set_policy, name="set-policy"),
     path("policy/history/", policy.history, name="policy-history"),
+    path("model/", model.model, name="model"),
+    path("model/save/", model.configure, name="configure-model"),
+    path("model/test/", model.test, name="test-model"),
+    path("model/recompile/", model.recompile, name="recompile"),
+    path("model/usage/", model.usage, name="model-usage"),
+    path("answers/<int:pk>/write/", model.write_answer, name="write-answer"),
 ]

@@ -90,7 +90,7 @@ def configure_tenant(tenant: Tenant, *, actor: Actor, name: str = "", locale: st
         if (tenant.name, tenant.locale, tenant.time_zone) != before:
             actor.signs(tenant).save(update_fields=["name", "locale", "time_zone"])
         if had_no_locale and tenant.locale:
-            jobs.enqueue("curation.redating.resolve_dates", 0, lane="dates")
+            jobs.enqueue("curation.review.redating.resolve_dates", 0, lane="dates")
 
 
 def localise(tenant: Tenant, *, time_zone: str, locale: str) -> None:

@@ -1,4 +1,4 @@
-"""Write the audit log's entries for what leaves no other record. `curation.audit` reads the whole log."""
+"""Write the audit log's entries for what leaves no other record. `curation.reports.audit` reads the whole log."""
 
 from typing import Any
 

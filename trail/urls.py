@@ -13,7 +13,6 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 tenant_screens: list[URLPattern | URLResolver] = [
     path("", include("wiki.urls")),
     path("", include("curation.urls")),
-    path("", include("curation.assisted.urls")),
     path("", include("tenants.urls")),
     path("settings/", views.organisation, name="settings"),
     path("settings/export/", leaving.export, name="export-tenant"),
@@ -30,7 +29,6 @@ api: list[URLPattern | URLResolver] = [
     path("", include("tenants.api.urls")),
     path("", include("wiki.api.urls")),
     path("", include("curation.api.urls")),
-    path("", include("curation.assisted.api")),
     path("", include("trail.api")),
 ]
 

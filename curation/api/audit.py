@@ -14,8 +14,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from curation import audit, spreadsheets
-from curation.audit.entry import Entry, Position
+from curation.reports import audit, spreadsheets
+from curation.reports.audit.entry import Entry, Position
 from tenants import auditing, deadlines
 from tenants.actors import Actor
 from tenants.api.base import TenantViewSet, validated

@@ -10,9 +10,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import editing
 from curation.api.serializers import CandidateSerializer
 from curation.models import Candidate, Resolution
+from curation.review import editing
 from sources.limits import MAX_TITLE_LENGTH, MAX_TYPED_LENGTH
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role

@@ -9,9 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import overview, report, timeline
 from curation.api.serializers import MAX_ID, CandidateSerializer
 from curation.models import Candidate
+from curation.reports import auditors, overview, timeline
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
@@ -171,5 +171,5 @@ class ReportViewSet(TenantViewSet):
         fields: dict[str, Any] = dict(validated(PeriodSerializer, request.query_params))
         if "source" in fields:
             fields["source"] = get_object_or_404(Source, pk=fields["source"])
-        entries = report.entries(self.paginate_queryset(report.decisions(**fields)) or ())
+        entries = auditors.entries(self.paginate_queryset(auditors.decisions(**fields)) or ())
         return self.get_paginated_response(ReportEntrySerializer(entries, many=True).data)

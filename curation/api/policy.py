@@ -10,10 +10,11 @@ from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions, trials
 from curation.api.serializers import CandidateSerializer
 from curation.models import Policy, Preset
-from curation.policy import RULED_KINDS, current_policy
+from curation.policy import trials
+from curation.policy.rulings import RULED_KINDS, current_policy
+from curation.review import actions
 from curation.rules import MAX_RULES, Rule
 from tenants.api.base import TenantViewSet, validated
 from tenants.api.defaults import Pagination

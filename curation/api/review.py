@@ -11,12 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from curation import actions, bulk, editing, queries
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import CandidateSerializer, ChangesetSerializer
 from curation.findings import open_findings, with_subjects
 from curation.models import Candidate, Changeset, Finding
+from curation.reports import queries
+from curation.review import actions, bulk, editing
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 

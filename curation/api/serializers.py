@@ -3,11 +3,11 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from curation.assisted.serializers import ReportSerializer
-from curation.effects import Retraction
+from curation.api.model_serializers import ReportSerializer
 from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status
 from curation.operations import Action
-from curation.queries import ShownSource, tally
+from curation.reports.effects import Retraction
+from curation.reports.queries import ShownSource, tally
 from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
 from tenants.sql import MAX_ID

@@ -8,12 +8,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import actions, editing, effects, naming, overview
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
-from curation.coverage import coverage_of
-from curation.queries import show_sources
+from curation.connectors import namesakes
+from curation.reports import effects, overview
+from curation.reports.coverage import coverage_of
+from curation.reports.queries import show_sources
+from curation.review import actions, editing
 from sources.actions import upload
 from sources.downloads import as_attachment
 from sources.models import Revision, Source
@@ -44,7 +46,7 @@ class SourceViewSet(TenantViewSet):
             raise Refusal("A request takes one file. Send each on its own, or all of them in a ZIP archive.")
         name = fields["name"] or fields["file"].name
         revision = upload(
-            naming.free_name(name) if fields["separate"] else name,
+            namesakes.free_name(name) if fields["separate"] else name,
             fields["file"],
             actor=self.actor,
             effective_on=fields.get("effective_on"),

@@ -1,8 +1,9 @@
 from rest_framework.routers import SimpleRouter
 
 from curation.api import editing, insight, policy, review, sources
-from curation.lint.api import LintViewSet
-from curation.mirrors.api import WebAddressViewSet
+from curation.api.addresses import WebAddressViewSet
+from curation.api.lint import LintViewSet
+from curation.api.model import ModelViewSet
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
@@ -22,4 +23,5 @@ router.register("", insight.OverviewViewSet, "api-overview")
 router.register("pages", insight.PageHistoryViewSet, "api-page-history")
 router.register("claims", insight.ClaimHistoryViewSet, "api-claim-history")
 router.register("report", insight.ReportViewSet, "api-report")
+router.register("", ModelViewSet, "api-model")
 urlpatterns = router.urls

@@ -1,0 +1,1 @@
+"""Write the wiki from approved candidates."""

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Max, Sum
 
-from curation.assisted.progress import follow_up
-from curation.desk import Desk
+from curation.annotations.progress import follow_up
 from curation.models import Candidate
+from curation.planning.desk import Desk
 from tenants import days, jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job

@@ -5,14 +5,13 @@ A revision's candidates are not checked here. They are planned again whenever th
 
 from collections.abc import Sequence
 
-from curation import restoring
-from curation.apply import written
+from curation.apply import restoring, written
 from curation.apply.edits import current_page
 from curation.apply.undo import reversal_of
 from curation.models import Candidate, Changeset
 from curation.models import Status as CandidateStatus
 from curation.operations import Action, Operation
-from curation.planning import still_stated
+from curation.planning.revisions import still_stated
 from sources.language.terms import name_key
 from sources.models import Revision, Source, Status
 from sources.queries import READY

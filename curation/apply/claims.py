@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Container, Sequence
 
-from curation import decisions, findings, parts
-from curation.apply import homes, wordings
+from curation import findings
+from curation.apply import decisions, homes, wordings
 from curation.apply.wordings import Stored
 from curation.compiler.statements import Statement
-from curation.desk import Desk
 from curation.models import Candidate, Decision, Kind, Resolution
 from curation.operations import Action, Operation
-from curation.parts import Arrival
-from curation.rivals import every_rival, stated_on
+from curation.planning import parts
+from curation.planning.desk import Desk
+from curation.planning.parts import Arrival
+from curation.planning.rivals import every_rival, stated_on
 from sources.dating import Period, first_period
 from sources.models import Revision
 from sources.queries import timeline

@@ -5,14 +5,16 @@ from itertools import groupby
 
 from django.db.models import Func, IntegerField
 
-from curation import findings, restoring, watching
-from curation.apply import claims, concealing, edits, erase, relations, sources, undo, written
+from curation import findings
+from curation.annotations.progress import follow_up
+from curation.apply import claims, edits, relations, restoring, sources, undo, written
 from curation.apply.catching_up import queue_logging
-from curation.assisted.progress import follow_up
-from curation.desk import Desk
+from curation.apply.erasure import concealing, step
 from curation.models import Candidate, Kind
 from curation.operations import Action, Operation
-from curation.published import Published
+from curation.planning import watching
+from curation.planning.desk import Desk
+from curation.planning.published import Published
 from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
@@ -43,7 +45,7 @@ STEPS: dict[Action, Step] = {
     Action.RETRACT: sources.retract,
     Action.CONFIGURE: sources.configure,
     Action.REDATE: sources.redate,
-    Action.ERASE: erase.erase,
+    Action.ERASE: step.erase,
     Action.CONCEAL: concealing.conceal,
     Action.REVERT: undo.revert,
     Action.LEAD: written.lead,

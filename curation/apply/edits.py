@@ -2,11 +2,10 @@
 
 from django.db.models import QuerySet
 
-from curation import decisions
-from curation.apply import claims
-from curation.desk import Desk
+from curation.apply import claims, decisions
 from curation.models import Candidate, Decision
 from curation.operations import Operation
+from curation.planning.desk import Desk
 from sources.language.terms import name_key
 from wiki.clocks import Moment
 from wiki.models import Answer, Evidence, Filing, Page

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterator
 
 from django.db.models import Q
 
-from curation import matching
 from curation.apply.network import DISPUTES, SUPERSEDES, Edge, Network
 from curation.compiler.precedence import Outcome, outcomes
-from curation.matching import MOST_RIVALS, Side
 from curation.models import Decision
-from curation.published import Published
+from curation.planning import matching
+from curation.planning.matching import MOST_RIVALS, Side
+from curation.planning.published import Published
 from tenants import bulk, days
 from wiki.clocks import Moment
 from wiki.models import Relation

@@ -3,10 +3,10 @@
 from datetime import date
 
 from curation.compiler.periods import joined
-from curation.desk import Desk
 from curation.models import Candidate
 from curation.operations import Operation
-from curation.rivals import stated_on
+from curation.planning.desk import Desk
+from curation.planning.rivals import stated_on
 from sources.archives import retract_members
 from sources.models import Revision, Source, Status
 from sources.queries import timeline

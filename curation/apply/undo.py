@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from curation.apply import written
-from curation.desk import Desk
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Action, Operation
+from curation.planning.desk import Desk
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal

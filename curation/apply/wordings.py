@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
-from curation import parts
-from curation.parts import Arrival
+from curation.planning import parts
+from curation.planning.parts import Arrival
 from sources.digests import digest
 from sources.models import Revision, Source
 from sources.vectors import vector_key

@@ -1,11 +1,11 @@
 """Apply what a model proposes about published claims: leads, repeats and conflicts."""
 
-from curation import decisions
-from curation.desk import Desk
-from curation.matching import JUDGED
+from curation.apply import decisions
 from curation.models import Candidate, Decision
 from curation.operations import Operation
-from curation.planning import still_stated
+from curation.planning.desk import Desk
+from curation.planning.matching import JUDGED
+from curation.planning.revisions import still_stated
 from tenants.errors import Outdated
 from wiki.models import Draft, Lead, Repeat, Wording
 from wiki.writing.change import Change

@@ -1,0 +1,1 @@
+"""Look for what an editor should mend."""

@@ -8,10 +8,8 @@ from zoneinfo import ZoneInfo
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from curation import queue
 from curation.apply.catching_up import queue_logging
 from curation.apply.checks import check
-from curation.desk import TURN_SECONDS, Desk
 from curation.findings import FIX_WAITS, LINT, LINT_JOB
 from curation.lint.checks import (
     broken_links,
@@ -29,7 +27,9 @@ from curation.lint.checks import (
 )
 from curation.lint.report import Fix, Found
 from curation.models import DECIDED, Candidate, Changeset, Finding, Kind, Status
-from curation.proposals import draft
+from curation.planning.candidates import draft
+from curation.planning.desk import TURN_SECONDS, Desk
+from curation.review import queue
 from sources.digests import digest
 from tenants import jobs
 from tenants.errors import Refusal

@@ -2,8 +2,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from curation import audit
 from curation.api.audit import AuditFilterSerializer, AuditPagingSerializer, csv_response, page_of
+from curation.reports import audit
 from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view

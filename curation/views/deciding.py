@@ -7,9 +7,9 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.text import Truncator
 
-from curation import actions, bulk, editing
-from curation.forms import CandidateForm, ChangesetForm, SelectionForm, TextForm, cleaned
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
+from curation.review import actions, bulk, editing
+from curation.views.forms import CandidateForm, ChangesetForm, SelectionForm, TextForm, cleaned
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back

@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from curation import editing
-from curation.forms import DestinationForm, SettlementForm, SplitForm, TextForm, TitleForm, cleaned
 from curation.models import Candidate, Resolution, Status
-from curation.policy import current_policy
+from curation.policy.rulings import current_policy
+from curation.review import editing
+from curation.views.forms import DestinationForm, SettlementForm, SplitForm, TextForm, TitleForm, cleaned
 from sources.limits import MAX_TYPED_LENGTH
 from tenants.errors import Outdated
 from tenants.models import Role

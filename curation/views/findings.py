@@ -6,10 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from curation import actions
 from curation.findings import open_findings, with_subjects
 from curation.lint.running import request_run, runs
 from curation.models import Finding
+from curation.review import actions
 from tenants import auditing
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view

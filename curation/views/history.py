@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from curation import timeline
+from curation.reports import timeline
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki import differences

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from curation import overview
+from curation.reports import overview
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki import claims

@@ -7,11 +7,12 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from curation import actions, trials
-from curation.forms import PolicyForm, RuleForm, cleaned
 from curation.models import Policy, Preset
-from curation.policy import RULED_KINDS, current_policy, page_titles
+from curation.policy import trials
+from curation.policy.rulings import RULED_KINDS, current_policy, page_titles
+from curation.review import actions
 from curation.rules import Rule
+from curation.views.forms import PolicyForm, RuleForm, cleaned
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view

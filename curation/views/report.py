@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from curation import report, spreadsheets
-from curation.forms import ReportForm, cleaned
+from curation.reports import auditors, spreadsheets
+from curation.views.forms import ReportForm, cleaned
 from sources.models import Source
 from tenants import auditing
 from tenants.batches import batched
@@ -30,10 +30,10 @@ OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "eff
 @require_safe
 def screen(request: MemberRequest) -> HttpResponse:
     scope = _scope(request)
-    listed = paginate(request, report.decisions(**scope), MOST_PRINTED if "whole" in request.GET else SHOWN)
+    listed = paginate(request, auditors.decisions(**scope), MOST_PRINTED if "whole" in request.GET else SHOWN)
     context = {
         "listed": listed,
-        "entries": report.entries(list(listed), with_first_editions=False),
+        "entries": auditors.entries(list(listed), with_first_editions=False),
         "sources": _choices(scope["source"]),
         "now": timezone.now(),
     }
@@ -43,9 +43,9 @@ def screen(request: MemberRequest) -> HttpResponse:
 @member_view(Role.EDITOR)
 @require_safe
 def spreadsheet(request: MemberRequest) -> HttpResponse:
-    candidates = list(report.decisions(**_scope(request)))
+    candidates = list(auditors.decisions(**_scope(request)))
     header = [*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)]
-    rows = (row for batch in batched(candidates, BATCH) for entry in report.entries(batch) for row in _rows(entry))
+    rows = (row for batch in batched(candidates, BATCH) for entry in auditors.entries(batch) for row in _rows(entry))
     auditing.record_export(request.actor, "the auditor's report")
     return spreadsheets.download("report.csv", spreadsheets.table(chain([header], rows)))
 
@@ -61,11 +61,11 @@ def _scope(request: MemberRequest) -> dict[str, Any]:
     return fields | {"source": fields["source"] and get_object_or_404(Source, pk=fields["source"])}
 
 
-def _rows(entry: report.Entry) -> Iterator[list[Any]]:
+def _rows(entry: auditors.Entry) -> Iterator[list[Any]]:
     found = entry.candidate
     decision = f"{found.status}: {found.resolution}" if found.resolution else found.status
     decided_at = timezone.localtime(found.decided_at)
     about = [decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
-    for change in entry.changes or [report.Change(None, None)]:
+    for change in entry.changes or [auditors.Change(None, None)]:
         sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
         yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]

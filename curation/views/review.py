@@ -8,12 +8,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from curation import cards
-from curation.bulk import Selection
-from curation.forms import SelectionForm, cleaned
 from curation.models import DECIDED, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
-from curation.policy import current_policy, may_approve
-from curation.queries import Item, items_of, tally
+from curation.policy.rulings import current_policy, may_approve
+from curation.reports import cards
+from curation.reports.queries import Item, items_of, tally
+from curation.review.bulk import Selection
+from curation.views.forms import SelectionForm, cleaned
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.views.parameters import paginate

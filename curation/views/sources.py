@@ -10,13 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from curation import actions, editing, effects, overview, queries
-from curation.coverage import coverage_of
-from curation.forms import AssignmentForm, EffectiveDateForm, SourceFilterForm, StandingForm, cleaned
 from curation.models import Candidate, Changeset, Status
-from curation.policy import person
-from curation.queue import IMPORT_GAP
+from curation.policy.rulings import person
+from curation.reports import effects, overview, queries
+from curation.reports.coverage import coverage_of
+from curation.review import actions, editing
+from curation.review.queue import IMPORT_GAP
 from curation.views.editing import proposed
+from curation.views.forms import AssignmentForm, EffectiveDateForm, SourceFilterForm, StandingForm, cleaned
 from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus

@@ -7,7 +7,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from curation.forms import RangeForm, cleaned
+from curation.views.forms import RangeForm, cleaned
 from sources.downloads import as_attachment
 from sources.models import Revision
 from tenants import auditing

@@ -12,8 +12,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from curation import naming
-from curation.forms import PasteForm, UploadForm, cleaned
+from curation.connectors import namesakes
+from curation.views.forms import PasteForm, UploadForm, cleaned
 from sources import actions
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
@@ -77,14 +77,14 @@ def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Ac
     for at, (name, file) in sorted(enumerate(files), key=lambda numbered: numbered[1][0]):
         try:
             with transaction.atomic():
-                known = naming.namesake(name, before=began)
+                known = namesakes.namesake(name, before=began)
                 if known and not fields["existing"] and not _is_sent_again(known, name, file):
                     receipt.questions.append({"file": at, "name": name, "source": known.name})
                     continue
                 if known and known.pk in taken and fields["existing"] == "revision":
                     raise Refusal(f"Another of these files is already the next revision of {known.name}.")
                 if known:
-                    name = naming.free_name(name) if fields["existing"] == "separate" else known.name
+                    name = namesakes.free_name(name) if fields["existing"] == "separate" else known.name
                 stored = actions.upload(name, file, **options)
         except Refusal as refusal:
             receipt.refusals.append(str(refusal) if name in str(refusal) else f"{name[:80]}: {refusal}")

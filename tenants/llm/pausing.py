@@ -15,7 +15,7 @@ from tenants.llm.models import Endpoint
 from tenants.models import Job
 from tenants.scope import current_tenant_id, lock, tenant_scope
 
-CATCH_UP_JOB = "curation.assisted.tasks.catch_up"
+CATCH_UP_JOB = "curation.llm.tasks.catch_up"
 LANE = "model"
 SHORT, LONG = timedelta(minutes=5), timedelta(hours=1)
 

@@ -15,7 +15,7 @@ def upload_crates(team, count, holding="spare parts"):
 
 
 def test_a_whole_import_is_approved_in_steps_and_other_imports_still_wait(team, monkeypatch):
-    monkeypatch.setattr("curation.bulk.STEP", 2)
+    monkeypatch.setattr("curation.review.bulk.STEP", 2)
     upload_crates(team, 5)
     team.upload("crate-0.md", "# Crate K0\n\nCrate K0 holds rope.", effective_on="2090-01-01")
     *first, second = [changeset["batch"] for changeset in team.all("changesets/")]

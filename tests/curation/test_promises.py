@@ -8,8 +8,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from curation.extracts import extract_of
 from curation.models import Decision
+from curation.planning.extracts import extract_of
 from sources.models import Revision
 from tests.team import Team
 from wiki import pages

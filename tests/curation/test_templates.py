@@ -36,7 +36,7 @@ def test_three_times_the_contracts_cost_about_three_times_the_work(new_team, pre
 def test_an_import_whose_time_is_up_hands_over_and_ends_the_same(new_team, monkeypatch):
     unhurried, hurried = new_team(), new_team()
     import_(unhurried, contracts(6))
-    monkeypatch.setattr("curation.desk.TURN_SECONDS", 0)
+    monkeypatch.setattr("curation.planning.desk.TURN_SECONDS", 0)
     for name, text in contracts(6).items():
         hurried.submit(name, text)
     while not hurried.claims():

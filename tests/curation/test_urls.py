@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from curation.mirrors.addresses import start_due_fetches
-from curation.mirrors.error_pages import doubt, outline
-from curation.mirrors.upgrading import finish_upgrade
+from curation.connectors.addresses import start_due_fetches
+from curation.connectors.error_pages import doubt, outline
+from curation.connectors.upgrading import finish_upgrade
 from curation.models import WebAddress
 from sources.actions import upload
 from sources.models import Revision

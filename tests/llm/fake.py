@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
-from curation.assisted import judging, leads, placing, sentences
+from curation.llm import judging, leads, placing, sentences
 from sources.language.terms import terms
 from tenants.llm import attempts
 from wiki.written import queries, trust

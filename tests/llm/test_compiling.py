@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from curation.assisted import reading
+from curation.llm import reading
 from tenants.models import Job
 from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
 

@@ -227,7 +227,7 @@ def test_every_job_that_reaches_the_model_is_marked_as_calling_out(team, model):
     model.script["extract"] = [Fails(401)]
     team.upload("guide.md", GUIDE)
     let_the_pause_run_out(team)
-    assisted = team.tenant.jobs.filter(name__startswith="curation.assisted.")
+    assisted = team.tenant.jobs.filter(name__startswith="curation.llm.")
     assert {(job.name.rpartition(".")[2], job.calls_out) for job in assisted} == {
         ("catch_up", True),
         ("recompile_revision", True),

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 from django.db import connection
 
 from curation.models import Candidate
+from tenants import bulk
 from tenants.isolation import as_owner
 from tenants.scope import local_setting
 from tests.llm.fake import PROMPTS
 from wiki.models import Alias, Claim, Evidence, Page, Posting
-from tenants import bulk
 
 ROOT = Path(__file__).parents[2]
 FILLER = "The travel card of team {} has a daily limit."

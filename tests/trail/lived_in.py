@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 from django.db import connection
 
-from curation.actions import approve_own, propose
-from curation.assisted.models import Annotation, Compared, Judgement, Outcome, Progress, Reading
+from curation.annotations.models import Annotation, Compared, Judgement, Outcome, Progress, Reading
 from curation.compiler.statements import Part
-from curation.desk import Desk
 from curation.models import Kind, SyncedFile, WebAddress
 from curation.operations import Action, Operation
+from curation.planning.desk import Desk
+from curation.review.actions import approve_own, propose
 from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
-from curation.queries import show_sources
+from curation.reports.queries import show_sources
 from sources.limits import MAX_REQUEST_BYTES
 from tenants.models import Role
 

@@ -6,7 +6,6 @@ from django.test import Client
 from django.utils import timezone
 from django_q.models import Schedule
 
-from curation import schedules
 from tenants import actions
 from tenants.isolation import as_owner
 from tenants.llm import pausing
@@ -16,6 +15,7 @@ from tenants.models import Role, Tenant, User
 from tests.trail.lived_in import live_in, row_counts
 from tests.web.visitor import Visitor
 from trail.leaving import deleting
+from trail.runtime import schedules
 from trail.runtime.storage import stored_files
 from wiki.models import Event
 

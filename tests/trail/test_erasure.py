@@ -7,8 +7,8 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 
-from curation import extracts
-from curation.mirrors.renaming import rename_source
+from curation.connectors.renaming import rename_source
+from curation.planning import extracts
 from sources.models import Source
 from tenants.actors import COMMAND_LINE
 from tenants.isolation import as_owner

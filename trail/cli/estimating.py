@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from curation.assisted import reports
+from curation.llm import reports
 from sources.document import Kind, Unreadable
 from sources.limits import MAX_FILE_BYTES
 from sources.readers import sandbox

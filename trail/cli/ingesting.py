@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from curation.queries import status
+from curation.reports.queries import status
 from sources.actions import clean_name, lock_name, upload
 from sources.limits import MAX_FILE_BYTES, is_litter
 from sources.models import UNFINISHED, Revision, Source, Status

@@ -2,9 +2,8 @@ import logging
 import socket
 from pathlib import Path
 
-from curation import schedules
-from curation.actions import approve
 from curation.models import Candidate, Kind, Status
+from curation.review.actions import approve
 from sources.models import Source
 from sources.readers.sandbox import confinement
 from tenants import jobs
@@ -15,6 +14,7 @@ from tenants.scope import tenant_scope
 from trail.cli import reading, tenancy
 from trail.cli.ingesting import ingest
 from trail.cli.output import say
+from trail.runtime import schedules
 from trail.runtime.services import Services, running
 from trail.runtime.web import WebServer
 from wiki import vectors

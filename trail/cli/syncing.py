@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from curation.mirrors import folders
-from curation.mirrors.folders import File, Plan
-from curation.queries import status
+from curation.connectors import folders
+from curation.connectors.folders import File, Plan
+from curation.reports.queries import status
 from sources.actions import clean_name
 from sources.models import Revision, Status
 from sources.readers import EXTENSIONS

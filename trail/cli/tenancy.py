@@ -7,8 +7,8 @@ from allauth.mfa.models import Authenticator
 from django.db import transaction
 from django.utils import timezone
 
-from curation.actions import set_policy
 from curation.models import Preset
+from curation.review.actions import set_policy
 from tenants import actions, auditing
 from tenants.actors import COMMAND_LINE
 from tenants.errors import Refusal

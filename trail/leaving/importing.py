@@ -24,10 +24,10 @@ from django.db.models import FileField
 
 from curation.apply.catching_up import queue_logging
 from curation.apply.door import queue_applying
-from curation.bulk import queue_deciding
 from curation.models import BulkDecision, Candidate, Replan
 from curation.models import Status as CandidateStatus
-from curation.queue import queue_planning
+from curation.review.bulk import queue_deciding
+from curation.review.queue import queue_planning
 from sources.actions import READ_JOB, queue_step
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES

@@ -24,7 +24,7 @@ def started(*, embeddings: bool = False, migrate: bool = True) -> Iterator[None]
 
 
 def _finish_upgrade() -> None:
-    from curation.mirrors.upgrading import finish_upgrade  # it needs Django's models, which are now loaded
+    from curation.connectors.upgrading import finish_upgrade  # it needs Django's models, which are now loaded
 
     finish_upgrade()
 

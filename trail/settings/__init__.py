@@ -58,7 +58,7 @@ INSTALLED_APPS = [
     "sources",
     "wiki",
     "curation",
-    "curation.assisted",
+    "curation.annotations",
 ]
 
 MIDDLEWARE = [

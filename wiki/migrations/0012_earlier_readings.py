@@ -44,7 +44,7 @@ def _undate_notes(revisions: Any, apps: Any) -> None:
         evidence.filter(stated_on=F("revision__effective_on")).update(stated_on=None)
         undated = {"undated_from": F("effective_on"), "effective_on": None, "effective_origin": "front matter"}
         revisions.filter(pk__in=ids).update(**undated)
-        job = {"name": "curation.redating.reopen_conflicts", "target": 0, "lane": "dates"}
+        job = {"name": "curation.review.redating.reopen_conflicts", "target": 0, "lane": "dates"}
         apps.get_model("tenants", "Job").objects.create(tenant_id=tenant, **job)
 
 

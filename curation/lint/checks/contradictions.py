@@ -15,8 +15,8 @@ from django.db.models import QuerySet
 
 from curation.compiler.conflicts import SPECIFIC, conflict
 from curation.lint.report import Found, quoted
-from curation.matching import PAIR_VERDICTS
 from curation.models import Decision
+from curation.planning.matching import PAIR_VERDICTS
 from sources.language.frames import Frame
 from tenants.batches import batched
 from wiki.clocks import Moment, in_force

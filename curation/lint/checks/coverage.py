@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from curation.extracts import extract_of
 from curation.lint.reading import current_revisions
 from curation.lint.report import Found
+from curation.planning.extracts import extract_of
 from sources.models import Revision, Status
 from wiki.clocks import Moment
 

@@ -9,7 +9,7 @@ import regex
 from django.db.models import F
 from django.utils import timezone
 
-from curation.erasure.traces import ERASED
+from curation.apply.erasure.traces import ERASED
 from curation.lint.reading import RECENT_DAYS
 from curation.lint.report import MAX_LISTED, Found, quoted
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS

@@ -8,7 +8,7 @@ from curation.lint.reading import recent_answers
 from curation.lint.report import Fix, Found, counted
 from curation.models import Kind
 from curation.operations import Action, Operation
-from curation.topics import already_asked, is_a_proper_word, new_topics, usages_of
+from curation.topics.proposing import already_asked, is_a_proper_word, new_topics, usages_of
 from sources.language.names import Form, possible_names
 from sources.language.terms import words
 from wiki.clocks import Moment

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django_q.models import Schedule
 
-from curation import schedules
 from curation.lint import running
 from curation.models import Candidate
 from tenants.models import Job, Tenant
 from tests.web.visitor import Visitor
 from trail.cli import linting
+from trail.runtime import schedules
 from wiki.models import Event
 
 

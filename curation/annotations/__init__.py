@@ -1,0 +1,1 @@
+"""What a language model has made of sources, kept so that it is paid for once."""

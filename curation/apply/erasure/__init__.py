@@ -1,0 +1,1 @@
+"""Take a source's text out of every table."""

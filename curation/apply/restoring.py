@@ -1,0 +1,96 @@
+"""Put a page's own claims back as they stood at an earlier time, with the evidence that they then had."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from curation.compiler.periods import without
+from curation.models import Candidate, Decision
+from curation.operations import Operation
+from curation.planning.desk import Desk
+from sources.dating import Period
+from sources.models import Status as RevisionStatus
+from tenants.errors import Outdated, Refusal
+from wiki.clocks import Moment
+from wiki.models import Event, Evidence, Wording
+from wiki.writing import evidence
+from wiki.writing.change import Change
+from wiki.writing.evidence import Row
+
+Verdict = Decision.Verdict
+
+
+class Differences(NamedTuple):
+    closing: dict[int, Row]
+    remaining: list[Row]  # of the closing rows, the days for which they did stand then
+    returning: list[Row]
+
+
+def differences(page: int, at: datetime) -> Differences:
+    """Only the days that differ: an edition that still says the same keeps its evidence. Retracted text stays out."""
+    recorded_then, recorded_now = Moment.at(at).recorded, Q(closed_at=None)
+    pairs = set(Evidence.objects.filter(recorded_then | recorded_now, page=page).values_list("source", "claim"))
+    rows = Evidence.objects.filter(claim__in={claim for _, claim in pairs})
+    rows = rows.exclude(revision__status=RevisionStatus.RETRACTED)
+    then, now = (
+        {pk: row for pk, row in evidence.load(rows.filter(recorded)).items() if (row.source, row.claim) in pairs}
+        for recorded in (recorded_then, recorded_now)
+    )
+    extra = {pk: days for pk, days in _days_lacking(now, then).items() if days}
+    return Differences(
+        {pk: now[pk] for pk in extra},
+        [now[pk].for_days(rest) for pk, days in extra.items() for rest in without(now[pk].period, days)],
+        [then[pk].for_days(period) for pk, days in _days_lacking(then, now).items() for period in days],
+    )
+
+
+def last_change(page: int | None) -> int | None:
+    """The candidate behind a page's latest event."""
+    return Event.objects.filter(page=page or 0).order_by("sequence").values_list("candidate", flat=True).last()
+
+
+def check(operation: Operation) -> None:
+    if last_change(operation.page) != operation.candidate:
+        raise Outdated("The page has changed since. Compare it again before you restore it.")
+    if not any(differences(operation.page or 0, datetime.fromisoformat(operation.day))):
+        raise Refusal(
+            "There is nothing to restore: this page's own claims are as they were then, or their source is retracted."
+        )
+
+
+def restore(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+    """The step that the door takes. It is remembered, so that the sources do not propose their changes again."""
+    (operation,) = operations
+    closing, remaining, reopening = differences(operation.page or 0, datetime.fromisoformat(operation.day))
+    evidence.close(closing, change)
+    evidence.add([*remaining, *reopening], change)
+
+    wordings = Wording.objects.filter(pk__in={row.wording for row in (*closing.values(), *reopening)})
+    fingerprint = dict(wordings.values_list("pk", "fingerprint"))
+    gone, back = ({(row.source, fingerprint[row.wording]) for row in rows} for rows in (closing.values(), reopening))
+    refusals = Decision.objects.filter(verdict=Verdict.REJECTED, key__in={key for _, key in back})
+    ended = [decision.pk for decision in refusals if (decision.source_id, decision.key) in back]
+    homes = {row.claim: row.page for row in reopening}
+    Decision.objects.filter(Q(pk__in=ended) | Q(verdict=Verdict.MOVED, claim__in=homes)).update(lapsed_by=candidate.pk)
+    kept = {(row.source, row.claim) for row in reopening}
+    moved = {row.claim for row in closing.values() if homes.get(row.claim, row.page) != row.page}
+    made = [
+        *(Decision(verdict=Verdict.REJECTED, source_id=source, key=key) for source, key in gone - back),
+        *(Decision(verdict=Verdict.KEPT, source_id=source, claim_id=claim) for source, claim in kept),
+        *(Decision(verdict=Verdict.MOVED, claim_id=claim, page_id=homes[claim]) for claim in moved),
+    ]
+    for decision in made:
+        decision.candidate = candidate
+    Decision.objects.bulk_create(made, batch_size=1000)
+    desk.reopened.update(source for source, _ in gone | back)
+
+
+def _days_lacking(rows: Mapping[int, Row], others: Mapping[int, Row]) -> dict[int, list[Period]]:
+    """For each row, the days on which none of the others has its wording on its page."""
+    covered = defaultdict(list)
+    for other in others.values():
+        covered[other.wording, other.page].append(other.period)
+    return {pk: without(row.period, covered[row.wording, row.page]) for pk, row in rows.items()}

@@ -1,0 +1,126 @@
+"""Have a model read sources that are compiled already.
+
+The result is a further revision of the same file, so it is reviewed, applied and undone like any other, and keeps
+anchors and decisions as any other does.
+"""
+
+from copy import copy
+from itertools import islice
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from curation.annotations.models import Annotation, Compared, Judgement, Progress
+from curation.annotations.progress import follow_up
+from curation.llm.reading import forget_failures
+from curation.llm.sentences import reader_of
+from curation.models import Candidate, Changeset, Compilation
+from curation.models import Status as CandidateStatus
+from curation.planning.desk import Desk
+from curation.planning.extracts import extract_of
+from curation.review import queue
+from sources.actions import lane_of, lock_name
+from sources.models import Chunk, Revision, Status
+from sources.queries import timeline
+from tenants import auditing, days, jobs
+from tenants.actors import Actor
+from tenants.llm.faults import TOO_LARGE, USELESS
+from tenants.llm.setup import Model, required_model
+from tenants.models import Job
+from tenants.scope import current_tenant_id
+
+RECOMPILE_JOB = "curation.llm.tasks.recompile_revision"
+QUEUED_AT_ONCE = 20  # so that a model that fails again leaves few jobs with nothing to do
+
+
+def unread(model: Model) -> list[Revision]:
+    """The revisions that apply today or later, and that this model has not read in full with these instructions."""
+    is_typed = Exists(Changeset.objects.filter(revision=OuterRef("pk")).exclude(page=None))
+    by_source: dict[int, list[Revision]] = {}
+    for revision in Revision.objects.filter(~is_typed).select_related("source").order_by("id"):
+        by_source.setdefault(revision.source_id, []).append(revision)
+    failed = {cause.value for cause in TOO_LARGE | USELESS}
+    current = {revision.pk: revision for revisions in by_source.values() for revision in _current(revisions)}
+    annotations = Annotation.objects.filter(Q(reader=reader_of(model)) | ~Q(due=""), revision__in=current)
+    done = {found.revision_id for found in annotations.iterator() if found.due or failed.isdisjoint(found.fallbacks)}
+    return [revision for pk, revision in current.items() if pk not in done]
+
+
+def recompile(*, actor: Actor) -> int:
+    """Start on all that is unread, and on the pages that have no lead. Returns how many revisions that is."""
+    model = required_model()
+    Desk.take()
+    revisions = unread(model)
+    forget_failures()
+    for revision in revisions:
+        Annotation.objects.update_or_create(revision=revision, defaults={"due": Annotation.Due.ALL})
+    unsure = Judgement.objects.filter(verdict=Judgement.Verdict.UNSURE)
+    Compared.objects.filter(wording__claim__in=unsure.values("claim")).delete()
+    unsure.delete()
+    Progress.objects.update_or_create(defaults={"led_through": 0})
+    follow_up()
+    auditing.record(actor, auditing.Kind.MODEL, "recompile requested", details=f"{len(revisions)} revisions")
+    return len(revisions)
+
+
+def queue_what_is_due() -> bool:
+    """True when it queued any."""
+    active = Job.objects.filter(tenant=current_tenant_id() or 0, name=RECOMPILE_JOB, status__in=jobs.ACTIVE)
+    due = Annotation.objects.exclude(due="").exclude(revision__in=active.values("target")).defer("stored_outcomes")
+    ready = [found.revision for found in islice(filter(is_ready, due.order_by("revision")), QUEUED_AT_ONCE)]
+    for revision in ready:
+        jobs.enqueue(RECOMPILE_JOB, revision.pk, lane=lane_of(revision.source_id), priority=-1, calls_out=True)
+    return bool(ready)
+
+
+def is_ready(annotation: Annotation) -> bool:
+    """Not while its source has changes to review, which editors would then be asked about twice."""
+    revisions = list(Revision.objects.filter(source=annotation.revision.source_id).order_by("number"))
+    if annotation.revision not in _current(revisions):
+        Annotation.objects.filter(pk=annotation.pk).update(due="")
+        return False
+    undecided = Candidate.objects.filter(changeset__source=annotation.revision.source_id, applied_at=None)
+    waits = undecided.filter(status__in=[CandidateStatus.PENDING, CandidateStatus.APPROVED]).exists()
+    return not waits and revisions[-1].status == Status.COMPILED
+
+
+def take_in(standing: Annotation, fresh: Annotation) -> None:
+    revision = Revision.objects.defer(None).select_related("source").get(pk=standing.revision_id)
+    lock_name(revision.source.name)
+    desk = Desk.take()
+    if not is_ready(standing):
+        return
+    before, after = ({key: o.parts for key, o in found.outcomes.items() if o.parts} for found in (standing, fresh))
+    if before == after:
+        fresh.pk = standing.pk
+        fresh.save(force_update=True)
+        return
+    Annotation.objects.filter(pk=standing.pk).update(due="")
+    original = revision.compilation
+    fresh.revision = _copy_of(revision, fresh.model)
+    fresh.save()
+    compilation = Compilation(revision=fresh.revision, extractions=original.extractions, amends=original.amends)
+    queue.take_in(compilation, extract_of(fresh.revision), desk)
+
+
+def _current(revisions: list[Revision]) -> list[Revision]:
+    windows, today = timeline(revisions), days.today()
+    return [r for r in revisions if r.status == Status.COMPILED and windows[r.pk] and windows[r.pk].end > today]
+
+
+def _copy_of(revision: Revision, model: str) -> Revision:
+    chunks = list(revision.chunks.all())
+    again = copy(revision)
+    again.pk, again._state.adding, again._state.fields_cache = None, True, {"source": revision.source}
+    again.number = revision.source.revisions.latest("number").number + 1
+    again.status, again.uploaded_by, again.uploaded_at = Status.COMPILING, f"model {model}", timezone.now()
+    again.notes = [f"This is the file of revision {revision.number}, compiled again with {model}."]
+    if not again.effective_origin:
+        again.undated_from = days.today()
+    if again.effective_on:  # or a date that an editor has accepted would be queried anew
+        again.effective_origin = Revision.DateOrigin.UPLOAD
+    again.save()
+    for chunk in chunks:
+        chunk.pk, chunk.revision = None, again
+    Chunk.objects.bulk_create(chunks, batch_size=500)
+    return again

@@ -1,0 +1,98 @@
+"""Extraction through its cache, so that a revision pays only for the chunks that changed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from curation.annotations.models import Annotation
+from curation.compiler.assembly import assemble
+from curation.compiler.extraction import extract
+from curation.compiler.setting import Setting, setting_of
+from curation.compiler.statements import COMPILER_VERSION, Extract
+from curation.models import Compilation, Extraction
+from sources.chunking import Passage
+from sources.digests import digest
+from sources.models import Chunk, Revision
+from sources.vectors import embed_missing
+from tenants import bulk
+from tenants.batches import batched
+from tenants.scope import tenant_scope
+from wiki.writing.indexing import searchable_text
+
+AT_ONCE = 100  # chunks, stored or loaded. The JSON of a long sheet's would take hundreds of megabytes
+
+
+def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
+    return compile_all([revision])[0]
+
+
+def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extract]]:
+    """Extract and embed revisions. Slow, so call it before taking the lock. The compilations are returned unsaved."""
+    tenant, compilations = revisions[0].tenant_id, _extract_all(revisions)
+    with tenant_scope(tenant):
+        compiled = list(zip(compilations, _assembled(compilations), strict=True))
+    stated = ((compilation.revision.title, s) for compilation, whole in compiled for s in whole.statements)
+    embed_missing(tenant, (searchable_text(title, s.section, s.text) for title, s in stated))
+    return compiled
+
+
+def extraction_keys(revisions: Sequence[Revision]) -> set[str]:
+    """Those that a compile of these revisions reads from the cache."""
+    return set(_planned(revisions)[1]) if revisions else set()
+
+
+def _extract_all(revisions: Sequence[Revision]) -> list[Compilation]:
+    compilations, wanted = _planned(revisions)
+    _store_missing(revisions[0].tenant_id, wanted)
+    return compilations
+
+
+def _planned(revisions: Sequence[Revision]) -> tuple[list[Compilation], dict[str, tuple[Passage, Setting]]]:
+    tenant, passages = revisions[0].tenant_id, defaultdict(list)
+    with tenant_scope(tenant):
+        for chunk in Chunk.objects.filter(revision__any=[revision.pk for revision in revisions]).order_by("start"):
+            passages[chunk.revision_id].append((chunk.start, chunk.passage))
+    compilations, wanted = [], {}
+    for revision in revisions:
+        setting = setting_of(revision.title, [passage for _, passage in passages[revision.pk]])
+        context, keys = (COMPILER_VERSION, astuple(setting)), []
+        for start, passage in passages[revision.pk]:
+            key = digest(context, passage.headings, [vars(block) for block in passage.blocks])
+            wanted[key] = passage, setting
+            keys.append((start, key))
+        compilations.append(Compilation(tenant_id=tenant, revision=revision, extractions=keys, amends=setting.amends))
+    return compilations, wanted
+
+
+def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -> None:
+    with tenant_scope(tenant):
+        stored = set(Extraction.objects.filter(key__any=wanted).values_list("key", flat=True))
+    missing = sorted(wanted.keys() - stored)  # one order for all writers, so that none deadlock
+    for keys in batched(missing, AT_ONCE):
+        fresh = {key: extract(*wanted[key]).to_json() for key in keys}
+        with tenant_scope(tenant):
+            bulk.create((Extraction(key=key, extract=found) for key, found in fresh.items()), ignore_conflicts=True)
+
+
+def extract_of(revision: Revision) -> Extract:
+    """A compiled revision's statements. Operations name them by their position here."""
+    (extract,) = _assembled([revision.compilation])
+    annotation = Annotation.objects.filter(revision=revision).first()
+    return annotation.applied_to(extract) if annotation else extract
+
+
+def _assembled(compilations: Sequence[Compilation]) -> Iterator[Extract]:
+    extracts = _cached([key for compilation in compilations for _, key in compilation.extractions])
+    for compilation in compilations:
+        placed = ((start, next(extracts)) for start, _ in compilation.extractions)
+        yield assemble(placed, source_name=compilation.revision.source.name, title=compilation.revision.title)
+
+
+def _cached(keys: Sequence[str]) -> Iterator[Extract]:
+    for some in batched(keys, AT_ONCE):
+        stored = dict(Extraction.objects.filter(key__any=some).values_list("key", Cast("extract", TextField())))
+        yield from (Extract.from_json(json.loads(stored[key])) for key in some)

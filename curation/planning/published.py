@@ -1,0 +1,159 @@
+"""The published claims that are alike enough to some statements to be compared with them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+
+from curation.compiler.conflicts import Vocabulary
+from curation.compiler.precedence import Origin, Support
+from curation.planning.matching import Side, origins
+from sources.dating import Period
+from sources.language.frames import Frame
+from sources.models import Revision
+from tenants.sql import plain_rows
+from wiki.models import Evidence, FrameKey, Wording
+
+SUPPORT = ("revision", "valid_from", "valid_to", "stated_on")
+SENTENCE = KeyTextTransform("sentence", "layout")
+
+Identity = tuple[int | None, str]  # a claim, and the fingerprint of its wording
+FEW = 5  # for so few statements, it pays to look at the claims' words before reading their evidence
+
+
+@dataclass(eq=False)
+class _Form:
+    """Statements that differ only in names and values, so that one test rules all of them out."""
+
+    vocabulary: Vocabulary
+    sides: list[Side] = field(default_factory=list)
+    amends: bool = False
+
+
+class Published:
+    """Read as they are asked for, and each only once. An apply outdates what has been read."""
+
+    def __init__(self) -> None:
+        self._sides: dict[Identity, Side] = {}
+        self._by_claim: dict[int | None, list[Side]] = defaultdict(list)
+        self._by_fingerprint: dict[str, Side] = {}
+        self._forms: dict[tuple[object, ...], _Form] = {}
+        self._by_key: dict[int, set[_Form]] = defaultdict(set)
+        self._sources_by_key: dict[int, set[int | None]] = defaultdict(set)
+        self._origins: dict[int, Origin] = {}
+        self._wordings: set[int] = set()
+        self._sought: set[tuple[object, ...]] = set()
+
+    def of_claim(self, claim: int | None) -> list[Side]:
+        return self._by_claim.get(claim, [])
+
+    def stating(self, fingerprint: str) -> Side | None:
+        return self._by_fingerprint.get(fingerprint)
+
+    def alike(self, side: Side) -> list[Side]:
+        """Those that could conflict with it, oldest first. Call `read_near` for it beforehand."""
+        own = side.sole_source
+        # No source conflicts with itself, and a long one may have thousands of sentences under one key.
+        keys = [key for key in side.frame.keys if key in self._by_key and not self._is_only_of(key, own)]
+        near = [
+            other
+            for form in set[_Form]().union(*(self._by_key[key] for key in keys))
+            if side.vocabulary.may_conflict(form.vocabulary, amending=side.amends or form.amends)
+            for other in form.sides
+            if side.may_meet(other)
+        ]
+        return sorted(near, key=lambda other: (other.claim, other.fingerprint))
+
+    def read_claims(self, claims: Collection[int]) -> None:
+        self._read(Evidence.objects.filter(claim__any=claims))
+
+    def read_near(self, sides: Iterable[Side]) -> None:
+        sides = [side for side in sides if side.frame.keys]
+        sources = {side.sole_source for side in sides}
+        own = sources.pop() if len(sources) == 1 else None
+        sides = [side for side in sides if self._sought.isdisjoint([_search(side, None), _search(side, own)])]
+        if not sides:
+            return
+        self._sought.update(_search(side, own) for side in sides)
+        keyed = FrameKey.objects.filter(key__any={key for side in sides for key in side.frame.keys})
+        wordings = {pk for (pk,) in plain_rows(keyed.values_list("wording").distinct())} - self._wordings
+        if not wordings:
+            return
+        near = Evidence.objects.filter(wording__any=wordings, closed_at=None)
+        wanted = near.exclude(source=own) if own else near  # or each batch of a long source would read the earlier ones
+        if not any(side.amends for side in sides):
+            words = sorted({word for side in sides for word in side.vocabulary.words})
+            amending = Revision.objects.filter(~Q(source__amends=None) | Q(compilation__amends__gt=""))
+            wanted = wanted.filter(Q(wording__stored_frame__subject__contained_by=words) | Q(revision__in=amending))
+        if len(sides) > FEW:
+            claims = {pk for (pk,) in plain_rows(wanted.values_list("claim").distinct())}
+        else:
+            worded = wanted.distinct("claim", "wording__fingerprint").values_list("claim", "wording__stored_frame")
+            claims = {pk for pk, frame in plain_rows(worded) if _may_conflict(sides, frame)}
+        if claims:
+            self._read(near.filter(claim__any=claims))
+
+    def add(self, claim: int, side: Side) -> None:
+        """Count a statement as published, as it is about to be."""
+        known = self._sides.get((claim, side.fingerprint)) or Side(claim, side.fingerprint, side.frame)
+        self._put((claim, side.fingerprint), known, side.supports)
+
+    def _is_only_of(self, key: int, source: int | None) -> bool:
+        return bool(source) and self._sources_by_key[key] == {source}
+
+    def _read(self, evidence: QuerySet[Evidence]) -> None:
+        standing = evidence.filter(closed_at=None).order_by("id")
+        rows = plain_rows(standing.values_list("wording", "claim", "wording__fingerprint", *SUPPORT))
+        rows = [row for row in rows if row[0] not in self._wordings]
+        self._wordings.update(row[0] for row in rows)
+        self._origins |= origins({row[3] for row in rows} - self._origins.keys())
+        first: dict[Identity, int] = {}
+        supports, made = defaultdict(list), dict[tuple[Any, ...], Support]()
+        for wording, claim, fingerprint, revision, start, end, stated_on in rows:
+            first.setdefault((claim, fingerprint), wording)
+            if not (support := made.get(key := (revision, start, end, stated_on))):
+                support = made[key] = Support(self._origins[revision], Period(start, end), stated_on)
+            supports[claim, fingerprint].append(support)
+        if not first:
+            return
+        worded = Wording.objects.filter(pk__any=first.values()).values_list(
+            "claim", "fingerprint", SENTENCE, "text", "stored_frame"
+        )
+        for claim, fingerprint, sentence, text, frame in plain_rows(worded):
+            stated, vocabulary = _parsed(frame)
+            side = Side(claim, sentence or fingerprint, stated, part=text if sentence else "")
+            side.vocabulary = vocabulary
+            self._put((claim, fingerprint), self._sides.get((claim, fingerprint), side), supports[claim, fingerprint])
+
+    def _put(self, identity: Identity, side: Side, supports: list[Support]) -> None:
+        side.add(supports)
+        words = side.vocabulary
+        form = self._forms.setdefault((words.subject, words.plain), _Form(words))
+        form.vocabulary, form.amends = form.vocabulary.with_names_of(words), form.amends or side.amends
+        if identity not in self._sides:
+            form.sides.append(side)
+            self._sides[identity] = self._by_fingerprint[side.fingerprint] = side
+            self._by_claim[side.claim].append(side)
+        for key in side.frame.keys:
+            self._by_key[key].add(form)
+            self._sources_by_key[key].add(side.sole_source)
+
+
+def _search(side: Side, leaving_out: int | None) -> tuple[object, ...]:
+    """All that decides what `read_near` reads for a side. Clauses that differ only in a value are one search."""
+    return side.frame.keys, side.vocabulary, side.amends, leaving_out
+
+
+def _may_conflict(sides: list[Side], stored_frame: str) -> bool:
+    return any(side.vocabulary.may_conflict(_parsed(stored_frame)[1], amending=True) for side in sides)
+
+
+@lru_cache(maxsize=4096)  # each source from a template meets the same clauses, whose keys are slow to work out
+def _parsed(stored_frame: str) -> tuple[Frame, Vocabulary]:
+    frame = Frame.from_json(json.loads(stored_frame))
+    return frame, Vocabulary.of(frame)

@@ -1,0 +1,1 @@
+"""Which candidates are published without an editor."""

@@ -1,0 +1,94 @@
+"""Compare policies: a draft with what really happened, and each version with the one before it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Prefetch, QuerySet
+
+from curation.models import Candidate, Changeset, Kind, Policy, Status
+from curation.policy.rulings import Judge, Ruling, page_titles
+
+RECENT = 200
+
+
+class Tried(NamedTuple):
+    candidate: Candidate
+    ruling: Ruling
+
+    @property
+    def differs(self) -> bool:
+        return self.ruling.publishes != (self.candidate.status == Status.APPROVED and not self.candidate.reviewed)
+
+    @property
+    def overrules_an_editor(self) -> bool:
+        return self.ruling.publishes and self.candidate.status == Status.REJECTED
+
+
+@dataclass(frozen=True)
+class Trial:
+    recent: list[Tried]  # newest first
+    released: int  # of all that wait, not only the recent ones
+
+
+def try_out(policy: Policy) -> Trial:
+    ruled = Candidate.objects.exclude(status=Status.OBSOLETE).exclude(kind=Kind.REAFFIRM)
+    latest = dict(ruled.order_by("-id").values_list("id", "changeset")[:RECENT])
+    # Whole changesets, since what is held beside a candidate bears on it.
+    recent = [tried for tried in _tried(policy, ruled.filter(changeset__in=latest.values())) if tried[0].pk in latest]
+    released = sum(tried.ruling.publishes for tried in _tried(policy, ruled.filter(status=Status.PENDING)))
+    return Trial(sorted(recent, key=lambda tried: -tried.candidate.pk), released)
+
+
+def _tried(policy: Policy, found: QuerySet[Candidate]) -> Iterator[Tried]:
+    changesets = Changeset.objects.select_related("source", "revision").defer("revision__text", "revision__marks")
+    candidates = list(found.prefetch_related(Prefetch("changeset", changesets)).order_by("rank", "id"))
+    judge = Judge(policy, candidates)
+    held: dict[int, set[str]] = defaultdict(set)
+    for candidate in candidates:
+        ruling = judge.ruling(candidate, held[candidate.changeset_id])
+        if not ruling.publishes:
+            held[candidate.changeset_id].add(candidate.kind)
+        yield Tried(candidate, ruling)
+
+
+class PolicyChange(NamedTuple):
+    at: datetime
+    by: str
+    changes: list[str]
+
+
+def versions() -> QuerySet[Any]:
+    return Policy.history.order_by("-history_id")
+
+
+def changes_in(some: Sequence[Any]) -> list[PolicyChange]:
+    """For a run of consecutive versions, in the order given."""
+    if not some:
+        return []
+    oldest_first = sorted(some, key=lambda version: version.history_id)
+    earlier = versions().filter(history_id__lt=oldest_first[0].history_id).first()
+    policies = [earlier.instance if earlier else Policy(preset=""), *(version.instance for version in oldest_first)]
+    titles = page_titles(policies)
+    said = {
+        version.history_id: list(_differences(policies[at], policies[at + 1], titles))
+        for at, version in enumerate(oldest_first)
+    }
+    return [PolicyChange(version.history_date, version.changed_by, said[version.history_id]) for version in some]
+
+
+def _differences(old: Policy, new: Policy, titles: Mapping[str, str]) -> Iterator[str]:
+    if old.preset != new.preset:
+        yield f"Changed the preset from {old.preset} to {new.preset}." if old.preset else f"Chose {new.preset}."
+    before, after = old.ordered_rules, new.ordered_rules
+    yield from (f"Removed a rule: {rule.in_words(titles)}" for rule in before if rule not in after)
+    yield from (f"Added rule {at}: {rule.in_words(titles)}" for at, rule in enumerate(after, 1) if rule not in before)
+    if [rule for rule in before if rule in after] != [rule for rule in after if rule in before]:
+        yield "Put the rules in another order."
+    was, now = ([titles.get(page, page) for page in policy.protected_pages] for policy in (old, new))
+    yield from (f"Protected {title}." for title in now if title not in was)
+    yield from (f"Stopped protecting {title}." for title in was if title not in now)
+    if old.second_editor != new.second_editor:
+        yield "The proposer may no longer approve." if new.second_editor else "The proposer may approve again."

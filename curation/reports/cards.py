@@ -1,0 +1,108 @@
+"""Candidates as an editor reads them: word by word against what is published, and in their surrounding text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from curation.models import Candidate, Changeset
+from curation.operations import Action
+from curation.reports.effects import pages_affected
+from curation.reports.queries import Item
+from sources.models import Revision
+from wiki.differences import Run, word_diff
+from wiki.models import Evidence, Page
+
+AROUND = 300  # bytes on each side of a quote
+PAGES_NAMED = 6
+
+
+class Surroundings(NamedTuple):
+    before: str
+    quote: str
+    after: str
+    location: str
+
+
+class Published(NamedTuple):
+    evidence: Evidence
+    label: str
+    runs: list[Run]
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class ShownItem:
+    item: Item
+    published: list[Published]
+    runs: list[Run]  # of the new text
+    surroundings: Surroundings | None
+
+
+@dataclass(frozen=True)
+class Card:
+    candidate: Candidate
+    items: list[ShownItem]
+    total: int
+    pages: list[Page]  # the first few
+    more_pages: int
+
+
+def lay_out(
+    changeset: Changeset, candidates: Sequence[Candidate], items: Mapping[int, Sequence[Item]], shown: slice
+) -> list[Card]:
+    """`shown` says which of each candidate's items are laid out."""
+    pages = pages_affected(changeset, items)
+    places = {id(item): _place(item, changeset) for found in items.values() for item in found[shown]}
+    revisions = (
+        Revision.objects.defer(None)
+        .only("text", "unit", "marks", "parts")
+        .in_bulk({p[0] for p in places.values() if p})
+    )
+    texts = {pk: revision.text.encode() for pk, revision in revisions.items()}
+
+    def show(item: Item) -> ShownItem:
+        place = places[id(item)]
+        return _compared(item, _surroundings(revisions[place[0]], texts[place[0]], *place[1:]) if place else None)
+
+    return [
+        Card(
+            candidate,
+            [show(item) for item in items[candidate.pk][shown]],
+            len(items[candidate.pk]),
+            pages[candidate.pk][:PAGES_NAMED],
+            len(pages[candidate.pk][PAGES_NAMED:]),
+        )
+        for candidate in candidates
+    ]
+
+
+def _place(item: Item, changeset: Changeset) -> tuple[int, int, int] | None:
+    if item.new and changeset.revision_id:
+        return changeset.revision_id, item.new.start, item.new.end
+    return (item.old.revision_id, item.old.start, item.old.end) if item.old else None
+
+
+def _compared(item: Item, surroundings: Surroundings | None) -> ShownItem:
+    against = [(rival.evidence, "Published", rival.about) for rival in item.rivals]
+    if item.operation.action == Action.RESOLVE and item.old:  # the claim stands where a new one would
+        new = item.old.wording.text
+    else:
+        new = " ".join(item.new.texts) if item.new else ""
+        if item.old and item.operation.action != Action.REAFFIRM:
+            against.insert(0, (item.old, item.old_label, ""))
+    diffs = [word_diff(row.wording.quote if row.wording.is_part else row.wording.text, new) for row, _, _ in against]
+    published = [
+        Published(row, label, diff.old, about) for (row, label, about), diff in zip(against, diffs, strict=True)
+    ]
+    return ShownItem(item, published, diffs[0].new if diffs else [Run(new, False)], surroundings)
+
+
+def _surroundings(revision: Revision, text: bytes, start: int, end: int) -> Surroundings:
+    before = text[max(start - AROUND, 0) : start].decode(errors="ignore")
+    after = text[end : end + AROUND].decode(errors="ignore")
+    if start > AROUND:
+        before = "… " + before[before.find(" ") + 1 :]
+    if end + AROUND < len(text):
+        after = (after.rpartition(" ")[0] or after) + " …"
+    before, after = before.lstrip().replace("\n\n", "\n"), after.rstrip().replace("\n\n", "\n")
+    return Surroundings(before, text[start:end].decode(), after, revision.locate(start))

@@ -1,0 +1,128 @@
+"""The wiki at a glance: how healthy it is, how it has grown, what changed last, and what waits for someone."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from curation.findings import open_findings
+from curation.models import Candidate, Changeset, Kind, Status
+from curation.policy.rulings import current_policy, person
+from sources.models import Revision, Source
+from sources.models import Status as RevisionStatus
+from tenants.actors import Actor
+from wiki.clocks import Moment, in_force, live_pages
+from wiki.models import Event, Evidence, Hold, Link, Relation
+
+RECENT = 8
+LOOKED_BACK = 500  # events at a time
+PAGES_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Health:
+    pages: int
+    claims: int
+    sources: int
+    stale: int
+    disputed: int
+    orphans: int
+
+
+def health() -> Health:
+    moment = Moment.at()
+    pages = set(live_pages(moment).values_list("pk", flat=True))
+    links = Link.objects.filter(moment.recorded, page__any=pages).exclude(page=F("target"))
+    orphans = pages.difference(links.values_list("target", flat=True).distinct())
+    counts = in_force(moment).aggregate(claims=Count("claim", distinct=True), sources=Count("source", distinct=True))
+    flagged = {flag: len(ids) for flag, ids in flagged_claims(moment).items()}
+    return Health(len(pages), **counts, **flagged, orphans=len(orphans))
+
+
+def flagged_claims(moment: Moment) -> dict[str, set[int]]:
+    """The claims in force that are stale, and those that are disputed."""
+    stands, rival_stands = (Exists(in_force(moment).filter(claim=OuterRef(side))) for side in ("claim", "other"))
+    disputes = Relation.objects.filter(moment.holds, stands, rival_stands, kind=Relation.Kind.DISPUTES)
+    flagged = {"stale": set[int](), "disputed": set(disputes.values_list("claim", flat=True))}
+    for claim, flag in Hold.objects.filter(moment.holds, stands).values_list("claim", "flag"):
+        flagged[flag].add(claim)
+    return flagged
+
+
+def growth() -> list[tuple[date, int]]:
+    """For each day of change, how many quotes with no end date the wiki held at its close."""
+    steps: Counter[date] = Counter()
+    for column, sign in (("recorded_at", 1), ("closed_at", -1)):
+        rows = Evidence.objects.filter(valid_to=date.max).exclude(**{column: None})
+        for at, count in (
+            rows.values_list(column).annotate(count=Count("*")).order_by()
+        ):  # one apply's rows share a time
+            steps[timezone.localdate(at)] += sign * count
+    return list(zip(sorted(steps), accumulate(steps[day] for day in sorted(steps)), strict=True))
+
+
+class RecentChange(NamedTuple):
+    candidate: Candidate
+    events: list[Event]  # the first few
+    more: int
+
+
+def recent_changes() -> list[RecentChange]:
+    unchanged = Candidate.objects.filter(pk=OuterRef("candidate"), kind=Kind.REAFFIRM)
+    newest_first = Event.objects.filter(~Exists(unchanged)).order_by("-sequence").values_list("candidate", flat=True)
+    ids: list[int] = []
+    while len(ids) < RECENT and (more := list(newest_first.exclude(candidate__any=ids)[:LOOKED_BACK])):
+        ids = list(dict.fromkeys([*ids, *more]))[:RECENT]
+    events = defaultdict(list)
+    for event in Event.objects.filter(candidate__in=ids).only("candidate", "sequence", "title").order_by("sequence"):
+        events[event.candidate].append(event)
+    found = Candidate.objects.select_related("changeset").defer("payload").in_bulk(ids)
+    return [RecentChange(found[pk], events[pk][:PAGES_NAMED], len(events[pk][PAGES_NAMED:])) for pk in ids]
+
+
+def sources_with_status() -> QuerySet[Source]:
+    """Each with the id and the `status` of its `latest` upload."""
+    newest = Revision.objects.filter(source=OuterRef("pk")).order_by("-number")[:1]
+    return Source.objects.annotate(latest=Subquery(newest.values("pk")), status=Subquery(newest.values("status")))
+
+
+def failed(sources: QuerySet[Source]) -> QuerySet[Source]:
+    # The first condition spares looking up the latest upload of every source.
+    ever_failed = Revision.objects.filter(status=RevisionStatus.FAILED).values_list("source", flat=True)
+    return sources.filter(Q(pk__any=set(ever_failed)), Q(status=RevisionStatus.FAILED))
+
+
+def due_for_review(sources: QuerySet[Source]) -> QuerySet[Source]:
+    return sources.filter(~Q(status=RevisionStatus.RETRACTED), review_on__lte=Moment.at().valid_on)
+
+
+@dataclass(frozen=True)
+class Waiting:
+    changesets: list[Changeset]  # the first few that this person may approve, of their own sources first
+    changeset_count: int
+    due: list[Source]  # likewise
+    due_count: int
+    failed: int
+    findings: int
+
+
+def waiting_for(actor: Actor) -> Waiting:
+    name = person(actor.name)
+    changesets = Changeset.objects.filter(candidates__status=Status.PENDING)
+    if current_policy().second_editor:
+        changesets = changesets.exclude(Q(proposed_by=name) | Q(proposed_by__startswith=f"{name} ("))
+    changesets = changesets.annotate(risk=Min("candidates__rank"), count=Count("candidates"))
+    mine = Exists(Source.objects.filter(pk=OuterRef("source"), owner__iexact=name))
+    due = due_for_review(sources_with_status())
+    return Waiting(
+        list(changesets.annotate(is_mine=mine).order_by("-is_mine", "risk", "id")[:5]),
+        changesets.count(),
+        list(due.annotate(is_mine=Q(owner__iexact=name)).order_by("-is_mine", "review_on")[:5]),
+        due.count(),
+        failed(sources_with_status()).count(),
+        open_findings().count(),
+    )

@@ -1,0 +1,160 @@
+"""Read the queue, and what sources have done to the wiki."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Count, Q, QuerySet
+
+from curation.compiler.statements import Statement
+from curation.findings import echoes_of
+from curation.llm.reports import proposed_texts
+from curation.models import Candidate, Changeset, Status
+from curation.operations import Action, Operation
+from curation.planning.candidates import WORDS
+from curation.planning.extracts import extract_of
+from sources.models import Revision, Source
+from sources.queries import revision_in_force
+from tenants.jobs import ACTIVE
+from tenants.models import Job
+from tenants.scope import current_tenant_id
+from wiki.clocks import Moment, in_force, page_names
+from wiki.loading import CITED, with_wordings
+from wiki.models import Evidence, Mention
+
+
+def status() -> dict[str, int]:
+    jobs = Job.objects.filter(tenant=current_tenant_id() or 0, status__in=[*ACTIVE, Job.Status.FAILED]).aggregate(
+        active_jobs=Count("pk", filter=Q(status__in=ACTIVE)),
+        failed_jobs=Count("pk", filter=Q(status=Job.Status.FAILED)),
+    )
+    return {**jobs, "pending_candidates": Candidate.objects.filter(status=Status.PENDING).count()}
+
+
+@dataclass(frozen=True)
+class ShownSource:
+    source: Source
+    revisions: list[Revision]  # oldest first
+    in_force: int | None
+    pages: list[tuple[str, str]]  # slug and title, its own pages first
+
+    @property
+    def latest(self) -> Revision:
+        return self.revisions[-1]
+
+
+def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
+    revisions = defaultdict(list)
+    for revision in Revision.objects.filter(source__in=sources).order_by("number"):
+        revisions[revision.source_id].append(revision)
+    moment = Moment.at()
+    pages = _pages_touched([source.pk for source in sources], moment)
+    return [
+        ShownSource(
+            source, revisions[source.pk], revision_in_force(revisions[source.pk], moment.valid_on), pages[source.pk]
+        )
+        for source in sources
+    ]
+
+
+def _pages_touched(source_ids: list[int], moment: Moment) -> dict[int, list[tuple[str, str]]]:
+    rows = in_force(moment).filter(source__in=source_ids).order_by("page")
+    found = list(rows.values_list("source", "wording", "page__slug", "page__title"))
+    touched: dict[int, dict[tuple[str, str], None]] = defaultdict(dict)
+    for source, _, slug, title in found:
+        touched[source][slug, title] = None
+    source_of = {wording: source for source, wording, *_ in found}
+    mentions = list(Mention.objects.filter(wording__any=source_of).order_by("key").values_list("wording", "key"))
+    names = page_names(moment).filter(key__any={key for _, key in mentions})
+    page_of = {key: (slug, title) for key, slug, title in names.values_list("key", "page__slug", "page__title")}
+    for wording, key in mentions:
+        if key in page_of:
+            touched[source_of[wording]][page_of[key]] = None
+    return {source: list(touched[source]) for source in source_ids}
+
+
+def tally(changeset: Changeset) -> str:
+    """A revision as a diff of claims: "3 changed, 1 withdrawn, 8 new, 212 unchanged"."""
+    payloads = (c.payload for c in changeset.candidates.all() if c.status != Status.OBSOLETE)
+    counts = Counter(operation["action"] for payload in payloads for operation in payload)
+    return ", ".join(f"{counts[action]} {word}" for action, word in WORDS.items() if counts[action])
+
+
+class ShownRival(NamedTuple):
+    evidence: Evidence
+    outcome: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """One operation of a candidate, with the texts that an editor needs to judge it."""
+
+    position: int
+    operation: Operation
+    new: Statement | None
+    old: Evidence | None
+    rivals: list[ShownRival]
+    source: int | None
+
+    @property
+    def old_label(self) -> str:
+        leaves = self.operation.action in (Action.WITHDRAW, Action.REMOVE)
+        return "Before" if self.new else "Withdrawn" if leaves else "Published"
+
+    @property
+    def changes_a_value(self) -> bool:
+        return self.operation.action == Action.REPLACE
+
+    @cached_property
+    def written(self) -> list[str]:
+        return proposed_texts(self.operation)
+
+    @cached_property
+    def echoes(self) -> list[Evidence]:
+        """Where other sources still state the value that this changes."""
+        if not (self.new and self.changes_a_value):
+            return []
+        return echoes_of(self.operation.claim, self.new.frame, self.source)
+
+
+def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
+    """By candidate. The candidates must be of one changeset."""
+    if not candidates:
+        return {}
+    changeset = candidates[0].changeset
+    statements = extract_of(revision).statements if (revision := changeset.revision) else ()
+    operations = {candidate.pk: candidate.operations for candidate in candidates}
+    everything = [operation for found in operations.values() for operation in found]
+    earlier = (
+        Evidence.objects.exclude(revision=changeset.revision_id) if changeset.revision_id else Evidence.objects.all()
+    )
+    if all(decided := [candidate.decided_at for candidate in candidates]):
+        earlier = earlier.filter(recorded_at__lte=max(filter(None, decided)))
+    own = _latest(earlier.filter(source=changeset.source_id), {op.claim for op in everything})
+    rivals = {rival.claim for op in everything for rival in op.rivals}
+    others = _latest(earlier, ({op.claim for op in everything} - own.keys()) | rivals)
+    return {
+        pk: [
+            Item(
+                position,
+                op,
+                None if op.statement is None else statements[op.statement],
+                own.get(op.claim or 0) or others.get(op.claim or 0),
+                [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in op.rivals],
+                changeset.source_id,
+            )
+            for position, op in enumerate(found)
+        ]
+        for pk, found in operations.items()
+    }
+
+
+def _latest(evidence: QuerySet[Evidence], claim_ids: Collection[int | None]) -> dict[int, Evidence]:
+    """For each claim, evidence that still stands if there is any, and otherwise the last that did."""
+    rows = with_wordings(evidence.filter(claim__any=claim_ids), CITED)
+    ranked = sorted(rows, key=lambda row: (row.closed_at is None, row.valid_to == date.max, row.pk))
+    return {row.claim_id: row for row in ranked}

@@ -1,0 +1,1 @@
+"""The queue: proposing, deciding, and keeping what waits true."""

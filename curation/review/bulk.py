@@ -1,0 +1,111 @@
+"""Work through more of the queue than one request can: a whole import, or all that waits under a new policy."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Max, QuerySet
+
+from curation.models import BulkDecision, Candidate, Changeset, Status
+from curation.planning.desk import Desk
+from curation.policy.rulings import current_policy, may_approve
+from curation.review import queue
+from tenants import jobs
+from tenants.actors import Actor
+from tenants.errors import Outdated, Refusal
+from tenants.models import Job
+
+STEP = 20  # candidates after which the lock is let go, at the end of their changeset
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A part of the queue. What is left empty selects everything."""
+
+    kind: str = ""
+    batch: int | None = None
+    name: str = ""  # words of the changeset's title, which starts with its source's name
+
+    def waiting(self) -> QuerySet[Candidate]:
+        filters = {"kind": self.kind, "changeset__batch": self.batch, "changeset__title__icontains": self.name}
+        return Candidate.objects.filter(status=Status.PENDING, **{k: v for k, v in filters.items() if v})
+
+
+def decide_selection(
+    selection: Selection, *, actor: Actor, approving: bool, reason: str = "", newest: int | None = None
+) -> BulkDecision:
+    """Decide the first changesets now, and leave the rest to a job. `newest` is the last candidate that was seen."""
+    desk, waiting = Desk.take(), selection.waiting()
+    if not (last := waiting.aggregate(last=Max("id"))["last"]):
+        raise Outdated("Nothing of that is waiting any more.")
+    if newest is not None and last > newest:
+        raise Outdated("The queue has changed since you opened it, so nothing was decided. Look it over again.")
+    changesets, policy = Changeset.objects.filter(pk__in=waiting.values("changeset")).order_by("id"), current_policy()
+    allowed = [changeset.pk for changeset in changesets if not approving or may_approve(changeset, actor, policy)]
+    if not allowed:
+        raise Refusal("You proposed all of these, and the policy wants another editor to approve them.")
+    bulk = BulkDecision.objects.create(
+        changesets=allowed, kind=selection.kind, newest=last, approving=approving, by=actor.name, reason=reason
+    )
+    _advance(bulk, desk)
+    return bulk
+
+
+def continue_deciding(job: Job) -> None:
+    with jobs.finishing(job):
+        desk = Desk.take()
+        _advance(BulkDecision.objects.get(pk=job.target), desk)
+
+
+def _advance(bulk: BulkDecision, desk: Desk) -> None:
+    goal, status = bulk.decided + STEP, Status.APPROVED if bulk.approving else Status.REJECTED
+    while bulk.changesets and bulk.decided < goal:
+        changeset = Changeset.objects.get(pk=bulk.changesets.pop(0))
+        queue.catch_up(changeset, desk)
+        waiting = Selection(bulk.kind).waiting().filter(changeset=changeset).order_by("rank", "id")
+        seen = [candidate for candidate in waiting if _was_seen(candidate, bulk.newest)]
+        bulk.decided += queue.decide_together(seen, status, desk, by=bulk.by, reason=bulk.reason)
+        queue.settle_after(changeset, desk)
+        desk.at += timedelta(microseconds=1)  # each changeset gets a time of its own, as when decided one by one
+        if desk.is_overdue:
+            break
+    if bulk.changesets:
+        bulk.save()
+        queue_deciding(bulk.pk)
+    else:
+        bulk.delete()
+
+
+def _was_seen(candidate: Candidate, newest: int) -> bool:
+    """Deciding one source can bring a conflict to light in the next, and nobody has seen that yet.
+
+    A statement that was shown as a conflict, and has only gained rivals of the same kind, has been seen.
+    """
+    if candidate.pk <= newest or not (conflicts := _conflicts(candidate)):
+        return True
+    shown = Candidate.objects.filter(changeset=candidate.changeset_id, pk__lte=newest, kind=candidate.kind)
+    return conflicts <= {conflict for earlier in shown for conflict in _conflicts(earlier)}
+
+
+def _conflicts(candidate: Candidate) -> set[tuple[int | None, str]]:
+    return {(operation.statement, rival.outcome) for operation in candidate.operations for rival in operation.rivals}
+
+
+def queue_deciding(bulk_id: int) -> None:
+    jobs.enqueue("curation.review.bulk.continue_deciding", bulk_id, lane="apply", priority=2)
+
+
+def reconsider_later(after: int = 0) -> None:
+    if Candidate.objects.filter(status=Status.PENDING, changeset__gt=after).exists():
+        jobs.enqueue("curation.review.bulk.reconsider", after, lane="apply", priority=2)
+
+
+def reconsider(job: Job) -> None:
+    """Put the first waiting changeset after the job's target to the policy again, and queue the next."""
+    with jobs.finishing(job):
+        desk = Desk.take()
+        waiting = Changeset.objects.filter(candidates__status=Status.PENDING, pk__gt=job.target)
+        if changeset := waiting.order_by("id").first():
+            if not changeset.revision_id:
+                queue.submit(list(changeset.candidates.filter(status=Status.PENDING).order_by("id")), desk)
+            queue.settle_after(changeset, desk)
+            reconsider_later(changeset.pk)

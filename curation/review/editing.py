@@ -1,0 +1,213 @@
+"""What editors propose. Each goes through the queue like a source's changes, and is remembered once applied."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from curation.apply import restoring
+from curation.apply.checks import check
+from curation.apply.undo import reversal_of
+from curation.compiler.precedence import Outcome
+from curation.models import Candidate, Changeset, Kind, Resolution, Status
+from curation.operations import Action, Operation, Rival
+from curation.planning.candidates import draft
+from curation.planning.desk import Desk
+from curation.planning.extracts import compile_chunks
+from curation.policy.rulings import current_policy, may_approve
+from curation.review import queue
+from curation.review.actions import approve, propose
+from sources.actions import record_typed_text
+from sources.language.terms import words
+from sources.limits import MAX_TITLE_LENGTH
+from sources.models import Revision, Source
+from tenants import days
+from tenants.actors import Actor
+from tenants.errors import Outdated, Refusal
+from wiki.claims import ShownClaim, show
+from wiki.clocks import Moment
+from wiki.models import Answer, Claim, Event, Evidence, Page
+
+
+def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = ()) -> Candidate:
+    return _propose_text(text, page, section, None, f"Add to {page.title}", actor)
+
+
+def correct_claim(claim: Claim, text: str, *, actor: Actor) -> Candidate:
+    best = _in_force(claim).best
+    return _propose_text(text, best.page, best.wording.section, claim, f"Correct a claim on {best.page.title}", actor)
+
+
+def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Actor, reason: str = "") -> Candidate:
+    """Approve one item in an editor's words. Both steps have one time, so the wiki never says the source's."""
+    if current_policy().second_editor:
+        raise Refusal("The policy lets nobody approve their own words. Reject the claim, and add yours to its page.")
+    desk = Desk.take()
+    approved = approve(candidate_id, actor=actor, only=[position], reason=reason, desk=desk)
+    (operation,), revision = approved.operations, approved.changeset.revision
+    if not revision or operation.statement is None or operation.rivals:
+        raise Refusal("Only a new or changed claim that conflicts with no other can be corrected first.")
+    start = desk.statements(revision)[operation.statement].start
+    row = Evidence.objects.filter(opened_by=approved.pk, revision=revision, start=start).last()
+    if not row or row.valid_to <= days.today(desk.at):
+        raise Refusal("This claim is of an edition that no longer applies, so there is nothing to correct.")
+    summary = f"Correct a claim on {row.page.title}"
+    correction = _propose_text(text, row.page, row.wording.section, row.claim, summary, actor, desk, row.stated_on)
+    if any(operation.rivals for operation in correction.operations):
+        raise Refusal("Your wording conflicts with another source. Approve the claim, then propose the correction.")
+    if correction.status == Status.PENDING:
+        return approve(correction.pk, actor=actor, reason=reason, desk=desk)
+    return correction
+
+
+def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
+    summary = f"Remove: {_in_force(claim).text}"
+    return propose(Kind.EDIT, [Operation(Action.REMOVE, claim=claim.pk)], summary, Desk.take(), actor)
+
+
+def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
+    summary = f"Move to {page.title}: {_in_force(claim).text}"
+    return propose(Kind.EDIT, [Operation(Action.MOVE, claim=claim.pk, page=page.pk)], summary, Desk.take(), actor)
+
+
+def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor: Actor) -> Candidate:
+    """Settle a published dispute. `keep` keeps `claim`; `replace` puts `other` in its place."""
+    desk = Desk.take()
+    operation = Operation(Action.RESOLVE, claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
+    changeset = Changeset(proposed_by=actor.name)
+    check([operation], changeset)
+    changeset.title = f"Resolve: {_in_force(claim).text}"
+    changeset.save()
+    candidate = draft(changeset, Kind.CONTRADICTION, [operation])
+    if not may_approve(changeset, actor, current_policy()):
+        candidate.reason = f"Another editor must settle it. The proposal is: {Resolution(resolution).label.lower()}."
+        candidate.summary = f"Resolve ({Resolution(resolution).label.lower()}): {_in_force(claim).text}"
+        candidate.save()
+        return candidate
+    candidate.save()
+    # Choosing a resolution is the review itself.
+    queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, resolution=resolution)
+    queue.settle(desk)
+    return candidate
+
+
+def rename_page(page: Page, title: str, *, actor: Actor) -> Candidate:
+    operation = Operation(Action.RENAME, page=page.pk, title=_clean_title(title))
+    return propose(Kind.EDIT, [operation], f"Rename {page.title} to {operation.title}", Desk.take(), actor)
+
+
+def merge_pages(page: Page, into: Page, *, actor: Actor) -> Candidate:
+    operation = Operation(Action.MERGE, page=page.pk, into=into.pk)
+    return propose(Kind.MERGE, [operation], f"Merge {page.title} into {into.title}", Desk.take(), actor)
+
+
+def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor) -> Candidate:
+    for claim in claims:
+        if all(row.page_id != page.pk for row in _in_force(claim).evidence):
+            raise Refusal(f"{claim.anchor} is not at home on {page.title}.")
+    title = _clean_title(title)
+    operations = [Operation(Action.MOVE, claim=claim.pk, title=title) for claim in claims]
+    return propose(Kind.EDIT, operations, f"Split {title} from {page.title}", Desk.take(), actor)
+
+
+def file_answer(answer: Answer, *, actor: Actor) -> Candidate:
+    if not answer.claims:
+        raise Refusal("Only an answer that rests on published claims can become a page.")
+    title = _clean_title(answer.question)[:MAX_TITLE_LENGTH]
+    operation = Operation(Action.FILE, answer=answer.pk, title=title[0].upper() + title[1:])
+    return propose(Kind.ANSWER, [operation], f"{operation.title} {answer.text}", Desk.take(), actor)
+
+
+def configure_source(
+    source: Source,
+    *,
+    actor: Actor,
+    authority: int | None = None,
+    amends: Source | None = None,
+    amends_none: bool = False,
+) -> Candidate:
+    parts = [
+        *([] if authority is None else [f"has authority {authority}"]),
+        *([f"amends {amends.name if amends else 'nothing'}"] if amends or amends_none else []),
+    ]
+    if not parts:
+        raise Refusal("Give the source's authority, or what it amends.")
+    operation = Operation(
+        Action.CONFIGURE, authority=authority, amends=amends.pk if amends else 0 if amends_none else None
+    )
+    return propose(Kind.EDIT, [operation], f"{source.name} {' and '.join(parts)}", Desk.take(), actor, source=source)
+
+
+def redate_revision(revision: Revision, day: date, *, actor: Actor) -> Candidate:
+    operation = Operation(Action.REDATE, revision=revision.pk, day=day.isoformat())
+    summary = f"Revision {revision.number} of {revision.source.name} applies from {day}"
+    return propose(Kind.EDIT, [operation], summary, Desk.take(), actor, source=revision.source)
+
+
+def undo_event(event: Event, *, actor: Actor) -> Candidate:
+    """Undo what the event's candidate did to the claims that this page shows."""
+    operation = Operation(Action.REVERT, candidate=event.candidate, page=event.page_id)
+    return _propose_undo([operation], f"Undo event {event.sequence} of {event.title}", actor)
+
+
+def undo_candidate(candidate: Candidate, *, actor: Actor) -> Candidate:
+    """Undo an approval, or a rejection: what was rejected is then proposed again."""
+    return _propose_undo([Operation(Action.REVERT, candidate=candidate.pk)], f"Undo: {candidate.summary}", actor)
+
+
+def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
+    approved = changeset.candidates.filter(status=Status.APPROVED).exclude(kind=Kind.REAFFIRM)
+    latest_first = approved.order_by("-applied_at", "-id").values_list("pk", flat=True)
+    operations = [Operation(Action.REVERT, candidate=pk) for pk in latest_first]
+    return _propose_undo(operations, f"Undo {changeset.title}", actor)
+
+
+def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
+    """Put the page's own claims back as they stood at a time. Those that it gathers belong to other pages."""
+    desk = Desk.take()
+    operation = Operation(Action.RESTORE, page=page.pk, day=at.isoformat(), candidate=restoring.last_change(page.pk))
+    return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
+
+
+def _propose_undo(operations: list[Operation], summary: str, actor: Actor) -> Candidate:
+    desk = Desk.take()
+    effective = [operation for operation in operations if reversal_of(operation).has_effect]
+    if not effective:
+        raise Refusal("This changed no claim, name or decision that is left to undo.")
+    return propose(Kind.REVERT, effective, summary, desk, actor)
+
+
+def _propose_text(
+    text: str,
+    page: Page,
+    section: Sequence[str],
+    corrects: Claim | None,
+    summary: str,
+    actor: Actor,
+    desk: Desk | None = None,
+    effective_on: date | None = None,
+) -> Candidate:
+    revision = record_typed_text(text, title=page.title, section=section, actor=actor)
+    if effective_on:
+        revision.effective_on, revision.effective_origin = effective_on, Revision.DateOrigin.EDITOR
+        revision.save(update_fields=["effective_on", "effective_origin"])
+    compilation, extract = compile_chunks(revision)
+    if not extract.statements:
+        raise Refusal("There is no statement in that text.")
+    changeset = Changeset.objects.create(
+        title=summary, source=revision.source, revision=revision, page=page, corrects=corrects, proposed_by=actor.name
+    )
+    queue.take_in(compilation, extract, desk or Desk.take())
+    if not (candidate := changeset.candidates.last()):
+        raise Refusal("That text applies on no day.")
+    return candidate
+
+
+def _in_force(claim: Claim) -> ShownClaim:
+    if shown := show([claim.pk], Moment.at()):
+        return shown[0]
+    raise Outdated(f"{claim.anchor} is not in force.")
+
+
+def _clean_title(title: str) -> str:
+    if not words(title):
+        raise Refusal("A title needs at least one word.")
+    return " ".join(title.split())

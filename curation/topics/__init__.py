@@ -1,0 +1,1 @@
+"""Pages for the names that sources have in common."""

@@ -1,0 +1,124 @@
+"""The admin's screens for the model and its cost, and the stream of a written answer."""
+
+import json
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST, require_safe
+
+from curation.api.model_serializers import SettingsSerializer
+from curation.llm import recompiling, reports
+from tenants import deadlines, turns
+from tenants.api.base import checked
+from tenants.errors import Busy
+from tenants.llm import actions, ledger
+from tenants.llm.models import Purpose
+from tenants.llm.setup import compile_model
+from tenants.models import Role
+from tenants.views import MemberRequest, member_view
+from wiki.models import Answer
+from wiki.views.posting import form_view
+from wiki.written.answers import Writing, model_for
+
+TEXT_FIELDS = ("base_url", "compile_model", "answer_model", "purpose", "page_types", "glossary")
+TRY_AGAIN = "Trail is too busy to test the connection now. Try again."
+
+
+@member_view(Role.ADMIN)
+@require_safe
+def model(request: MemberRequest) -> HttpResponse:
+    return render(request, "llm/model.html", {"endpoint": reports.described()})
+
+
+@form_view(Role.ADMIN)
+def configure(request: MemberRequest) -> HttpResponse:
+    if actions.configure(actor=request.actor, **_typed(request)):
+        messages.warning(request, f"Saved. {actions.KEY_DROPPED}")
+    else:
+        messages.success(request, "Saved.")
+    return redirect("model", request.tenant.slug)
+
+
+@form_view(Role.ADMIN)
+def test(request: MemberRequest) -> Any:
+    """The body is made once the view's transaction has ended."""
+    typed = _typed(request) if "base_url" in request.POST else {}
+    # A test sends no document, so it may come before the model is turned on.
+    planned = actions.plan_test(actor=request.actor, **{**typed, "enabled": True})
+
+    def trials() -> Generator[str, None, None]:
+        found = actions.test_connection(planned)
+        context = {"trials": found, "all_work": all(trial.works for trial in found), "is_of_saved": planned.is_of_saved}
+        yield render_to_string("llm/trials.html", context)
+
+    return StreamingHttpResponse(_bounded(request, trials(), otherwise=TRY_AGAIN))
+
+
+def _typed(request: MemberRequest) -> Mapping[str, Any]:
+    posted = request.POST
+    given: dict[str, Any] = {name: posted.get(name, "") for name in TEXT_FIELDS}
+    given |= {name: name in posted for name in ("enabled", "writes_leads")}
+    given["monthly_budget"] = posted.get("monthly_budget") or None
+    if posted.get("key") or "remove_key" in posted:
+        given["key"] = posted.get("key", "")
+    return checked(SettingsSerializer, given)
+
+
+@form_view(Role.ADMIN)
+def recompile(request: MemberRequest) -> HttpResponse:
+    recompiling.recompile(actor=request.actor)
+    messages.success(request, "The model has started. What it proposes will appear under Review.")
+    return redirect("model", request.tenant.slug)
+
+
+@member_view(Role.ADMIN)
+@require_safe
+def usage(request: MemberRequest) -> HttpResponse:
+    summary = ledger.summary(compile_model())
+    by_purpose = [line._replace(name=Purpose(line.name).label) for line in summary["by_purpose"]]
+    tables = {
+        "Work": by_purpose,
+        "Costliest sources": summary["by_source"],
+        "Costliest questions": summary["by_question"],
+        "Calls that failed": summary["by_fault"],
+    }
+    return render(request, "llm/usage.html", summary | {"tables": tables})
+
+
+@member_view(Role.READER)
+@require_POST
+def write_answer(request: MemberRequest, pk: int) -> Any:
+    """One line of JSON for each sentence that has passed the checks. They are made after the transaction has ended."""
+    answer = get_object_or_404(Answer, pk=pk)
+    if answer.asked_by != request.actor.name:
+        raise PermissionDenied("This is somebody else's question.")
+    writer = model_for(answer)
+
+    def lines() -> Generator[str, None, None]:
+        if writer:
+            with closing(iter(Writing(answer, writer))) as sentences:
+                yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
+
+    body = _bounded(request, lines(), otherwise="")  # The built-in answer then stands.
+    return StreamingHttpResponse(body, content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+
+def _bounded(request: MemberRequest, body: Generator[str, None, None], *, otherwise: str) -> Iterator[str]:
+    """A streamed body is made after its request's turn and deadline have ended, so it takes its own."""
+    try:
+        with turns.request(), deadlines.within(settings.REQUEST_SECONDS), closing(body):
+            turns.take(request.tenant.pk)
+            for piece in body:
+                connection.close()  # or a slow reader would keep it from the pool
+                with deadlines.stopped_clock():
+                    yield piece
+    except (Busy, deadlines.TimeIsUp):
+        yield otherwise
