@@ -24,7 +24,7 @@ Curves = dict[str, list[float]]  # by system: recall at each budget
 def trail_run(questions: QuestionSet) -> list[float]:
     from tenants.actors import COMMAND_LINE
     from tenants.scope import tenant_scope
-    from wiki.ask.answering import MAX_LIMIT, ask
+    from wiki.answers.answering import MAX_LIMIT, ask
     from wiki.clocks import Moment
 
     tenant, needed = questions.compiled(), []

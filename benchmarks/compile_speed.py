@@ -30,7 +30,7 @@ def seconds_to_embed(slug: str) -> tuple[int, float]:
     from tenants.models import Tenant
     from tenants.scope import tenant_scope
     from wiki.models import Wording
-    from wiki.writing.indexing import searchable_text
+    from wiki.store.indexing import searchable_text
 
     with tenant_scope(Tenant.objects.get(slug=slug).pk):
         texts = list({searchable_text(*row) for row in Wording.objects.values_list("title", "section", "text")})

@@ -2,7 +2,7 @@
 
     .venv/bin/python benchmarks/fit_ranking.py FOLDER_OF_SETS [--write]
 
-The sets are compiled into TRAIL_HOME, once. `--write` replaces wiki/ask/weights.json with a fit to all the questions.
+The sets are compiled into TRAIL_HOME, once. `--write` replaces wiki/search/weights.json with a fit to all questions.
 """
 
 import json
@@ -52,10 +52,10 @@ class Case:
 
 def cases_of(questions: QuestionSet) -> list[Case]:
     from tenants.scope import tenant_scope
-    from wiki.ask.question import Question
-    from wiki.ask.ranking import spread_over
-    from wiki.ask.retrieval import Retrieval
     from wiki.clocks import Moment, in_force
+    from wiki.search.question import Question
+    from wiki.search.ranking import spread_over
+    from wiki.search.retrieval import Retrieval
 
     with tenant_scope(questions.compiled()):
         rows = in_force(Moment.at()).values_list("pk", "wording__text", "source__name", "wording__quote")
@@ -125,7 +125,7 @@ def fit_onward(cases: list[Case]) -> dict[str, float]:
 
 
 def fit(cases: list[Case]) -> Any:
-    from wiki.ask.ranking import WEIGHTS
+    from wiki.search.ranking import WEIGHTS
 
     weights = replace(WEIGHTS, direct=fit_direct(cases))
     for case in cases:
@@ -134,7 +134,7 @@ def fit(cases: list[Case]) -> Any:
 
 
 def main(folder: Path, *, write: bool) -> None:
-    from wiki.ask.ranking import WEIGHTS_FILE
+    from wiki.search.ranking import WEIGHTS_FILE
 
     cases = [case for questions in sets_in(folder) for case in cases_of(questions)]
     needed: dict[str, list[float]] = {case.set_name: [] for case in cases}

@@ -42,11 +42,11 @@ def run() -> list[str]:
     from tenants.llm import actions, ledger, pausing
     from tenants.llm.models import Usage
     from tenants.scope import tenant_scope
-    from wiki.ask.answering import ask
+    from wiki.answers.answering import ask
+    from wiki.answers.written.answers import improved, model_for
     from wiki.clocks import Moment, in_force
     from wiki.models import Draft
     from wiki.verify import problems
-    from wiki.written.answers import improved, model_for
 
     tenant = create_tenant("trial", owner="owner@example.org").tenant.pk
     with tenant_scope(tenant):

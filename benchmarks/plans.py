@@ -13,10 +13,10 @@ def show(tenant: int, questions: list[str]) -> None:
     from sources import vectors
     from tenants.scope import tenant_scope
     from tenants.sql import rows
-    from wiki.ask import matching
-    from wiki.ask.question import Question
-    from wiki.ask.retrieval import FETCH, Retrieval
     from wiki.clocks import Moment
+    from wiki.search import matching
+    from wiki.search.question import Question
+    from wiki.search.retrieval import FETCH, Retrieval
 
     searches = {}
 

@@ -94,14 +94,17 @@ class Wikis:
 
     def recall(self) -> None:
         """In this process, as it is and with neither of the shortcuts that a large wiki takes."""
-        with mock.patch("sources.vectors.SCANNED", sys.maxsize), mock.patch("wiki.ask.matching.MOST_READ", sys.maxsize):
+        with (
+            mock.patch("sources.vectors.SCANNED", sys.maxsize),
+            mock.patch("wiki.search.matching.MOST_READ", sys.maxsize),
+        ):
             exact = self._words_needed()
         for name, needed in (("as it is", self._words_needed()), ("with exact searches", exact)):
             print(f"Recall at 300 and 3,000 words, {name}: {recall(needed, 300):.2f}, {recall(needed, 3000):.2f}")
 
     def _words_needed(self) -> list[float]:
         from tenants.scope import tenant_scope
-        from wiki.ask.answering import evidence_for
+        from wiki.answers.answering import evidence_for
         from wiki.clocks import Moment
 
         needed = []

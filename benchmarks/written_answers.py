@@ -29,9 +29,9 @@ Messages = tuple[str, str]  # the system's and the user's
 def offered(tenant: int, question: str) -> list[Any]:
     from tenants.actors import COMMAND_LINE
     from tenants.scope import tenant_scope
-    from wiki.ask.answering import ask
+    from wiki.answers.answering import ask
+    from wiki.answers.written.answers import claims_to_offer
     from wiki.clocks import Moment
-    from wiki.written.answers import claims_to_offer
 
     with tenant_scope(tenant):
         reply = ask(question, Moment.at(), actor=COMMAND_LINE)
@@ -49,7 +49,7 @@ def trail_recall(tenant: int, questions: QuestionSet) -> float:
 
 def trail_messages(tenant: int, question: str) -> Messages:
     from tenants.scope import tenant_scope
-    from wiki.written.answers import request_for
+    from wiki.answers.written.answers import request_for
 
     claims = offered(tenant, question)
     with tenant_scope(tenant):

@@ -15,10 +15,10 @@ from sources.models import Revision, Status
 from sources.queries import READY
 from tenants import jobs
 from wiki import clocks
-from wiki.claims import with_citations
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Posting, Relation, Wording
-from wiki.writing.change import Change
+from wiki.pages.claims import with_citations
+from wiki.store.change import Change
 
 SHORTLIST = 200
 OWN_DATES = (Revision.DateOrigin.TEXT, Revision.DateOrigin.FRONT_MATTER)

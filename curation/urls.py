@@ -1,7 +1,20 @@
 from django.urls import path, re_path
 
 from curation.views import addresses as mirrors
-from curation.views import deciding, editing, findings, history, home, policy, report, review, sources, text, uploading
+from curation.views import (
+    deciding,
+    editing,
+    findings,
+    history,
+    home,
+    model,
+    policy,
+    report,
+    review,
+    sources,
+    text,
+    uploading,
+)
 from wiki.urls import PAGE
 
 urlpatterns = [

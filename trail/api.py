@@ -11,7 +11,7 @@ from curation.api.audit import AuditViewSet
 from curation.api.erasing import ErasureViewSet
 from tenants.api.base import TenantViewSet
 from tenants.models import Role
-from trail.leaving.views import LeavingViewSet
+from trail.transfer.views import LeavingViewSet
 from trail.usage import usage
 
 

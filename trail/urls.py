@@ -5,8 +5,8 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from curation.views import audit, erasing
 from trail import monitoring, views
-from trail.leaving import views as leaving
 from trail.mcp import endpoint
+from trail.transfer import views as leaving
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 

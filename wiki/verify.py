@@ -10,11 +10,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from sources.digests import sha256
 from sources.models import Revision
 from tenants.days import in_any_zone
-from wiki.chain import ERASURES, chain_digest, payload_digest, redacted_digests
 from wiki.clocks import Moment, in_force
+from wiki.history.chain import ERASURES, chain_digest, payload_digest, redacted_digests
 from wiki.models import Event, Evidence, Posting, Wording
-from wiki.rendering.html import ANCHOR
-from wiki.writing.indexing import terms_of
+from wiki.pages.html import ANCHOR
+from wiki.store.indexing import terms_of
 
 BATCH, PAGES, REVISIONS = 2000, 200, 20  # loaded at a time
 

@@ -15,10 +15,11 @@ from curation.reports import auditors, overview, timeline
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
-from wiki import differences, graph, history
 from wiki.api.serializers import ClocksSerializer
 from wiki.api.views import ClaimViewSet, PageViewSet, WikiViewSet
+from wiki.history import differences, lineage
 from wiki.models import Claim, Page
+from wiki.pages import graph
 
 
 class GrowthSerializer(serializers.Serializer):
@@ -131,7 +132,7 @@ class ClaimHistoryViewSet(WikiViewSet):
     @action(detail=True)
     def lineage(self, request: Request, anchor: str) -> Response:
         """Each wording of this claim, and of those that came before and after it, newest first."""
-        return Response(VersionsSerializer({"versions": history.versions(self.get_object(), self.moment)}).data)
+        return Response(VersionsSerializer({"versions": lineage.versions(self.get_object(), self.moment)}).data)
 
 
 class PeriodSerializer(serializers.Serializer):

@@ -20,7 +20,7 @@ from tenants.api.base import TenantViewSet, validated
 from tenants.api.defaults import Pagination
 from tenants.errors import Refusal
 from tenants.models import Role
-from wiki.ask.raw import raw_policy
+from wiki.search.raw import raw_policy
 
 
 class RuleSerializer(serializers.Serializer):

@@ -12,8 +12,8 @@ from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
 from tenants.sql import MAX_ID
 from wiki.api.serializers import CitationSerializer
-from wiki.claims import Citation
 from wiki.models import Claim, Evidence
+from wiki.pages.claims import Citation
 
 
 class UploadSerializer(serializers.Serializer):

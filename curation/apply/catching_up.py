@@ -13,9 +13,9 @@ from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import current_tenant_id, local_setting
 from wiki.clocks import Moment
+from wiki.history import events
 from wiki.models import Unlogged
-from wiki.pages import ShownPage
-from wiki.writing import events
+from wiki.pages.showing import ShownPage
 
 LOGGING_JOB = "curation.tasks.log_pages"
 FRONT, BACK = 0, 1  # a job's target is the end of the backlog that it takes from

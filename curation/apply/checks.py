@@ -16,11 +16,11 @@ from sources.language.terms import name_key
 from sources.models import Revision, Source, Status
 from sources.queries import READY
 from tenants.errors import Outdated, Refusal
-from wiki.claims import disputes
 from wiki.clocks import Moment, in_force
-from wiki.listing import listed_among
 from wiki.models import Alias, Answer, Page
-from wiki.writing.pages import page_named
+from wiki.pages.claims import disputes
+from wiki.pages.listing import listed_among
+from wiki.store.pages import page_named
 
 
 def objection_to(candidate: Candidate) -> str:

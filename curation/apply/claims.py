@@ -16,9 +16,9 @@ from sources.dating import Period, first_period
 from sources.models import Revision
 from sources.queries import timeline
 from wiki.models import Evidence, Relation
-from wiki.writing import evidence
-from wiki.writing.change import Change
-from wiki.writing.evidence import Row
+from wiki.store import evidence
+from wiki.store.change import Change
+from wiki.store.evidence import Row
 
 
 class FalseCitation(Exception):

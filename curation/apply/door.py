@@ -19,9 +19,10 @@ from tenants import jobs
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import local_setting
+from wiki.history import events
 from wiki.models import Hold
-from wiki.writing import events, indexing
-from wiki.writing.change import Change
+from wiki.store import indexing
+from wiki.store.change import Change
 
 BATCH = 2500  # operations in one transaction. A job applies the rest, so the lock is never held for long
 TOPICS_BATCH = 100  # each looks through the wiki for its mentions
@@ -64,8 +65,8 @@ def apply(candidate: Candidate, desk: Desk, *, queue_rest: bool = True) -> None:
     change = Change(candidate.pk, candidate.decided_by, candidate.reviewed, desk.at, only_adds=only_adds)
     Hold.objects.filter(candidate=candidate.pk, closed_at=None).update(closed_at=desk.at)
     with local_setting("trail.candidate", str(candidate.pk)):
-        for step, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
-            step(candidate, list(operations), change, desk)
+        for take, operations in groupby(batch, key=lambda operation: STEPS[operation.action]):
+            take(candidate, list(operations), change, desk)
         _derive(change)
 
     candidate.applied += len(batch)

@@ -9,9 +9,9 @@ from curation.planning.desk import Desk
 from sources.language.terms import name_key
 from wiki.clocks import Moment
 from wiki.models import Answer, Evidence, Filing, Page
-from wiki.pages import successor
-from wiki.writing import evidence, pages
-from wiki.writing.change import Change
+from wiki.pages.showing import successor
+from wiki.store import evidence, pages
+from wiki.store.change import Change
 
 
 def remove(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:

@@ -14,9 +14,9 @@ from sources.models import Revision
 from tenants import days
 from wiki.clocks import Moment
 from wiki.models import Evidence, Page
-from wiki.pages import successor
-from wiki.writing import pages
-from wiki.writing.change import Change
+from wiki.pages.showing import successor
+from wiki.store import pages
+from wiki.store.change import Change
 
 ADDRESS_KEYS = ("redirect_from", "permalink", "slug")  # of front matter
 ALIAS_KEYS = ("alias", "aliases")

@@ -18,7 +18,7 @@ from curation.planning.published import Published
 from tenants import bulk, days
 from wiki.clocks import Moment
 from wiki.models import Relation
-from wiki.writing.change import Change
+from wiki.store.change import Change
 
 
 def resolve(change: Change) -> None:

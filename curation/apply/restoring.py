@@ -16,9 +16,9 @@ from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
 from wiki.models import Event, Evidence, Wording
-from wiki.writing import evidence
-from wiki.writing.change import Change
-from wiki.writing.evidence import Row
+from wiki.store import evidence
+from wiki.store.change import Change
+from wiki.store.evidence import Row
 
 Verdict = Decision.Verdict
 

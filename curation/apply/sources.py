@@ -12,8 +12,8 @@ from sources.models import Revision, Source, Status
 from sources.queries import timeline
 from tenants.actors import Actor
 from wiki.models import Evidence
-from wiki.writing import evidence
-from wiki.writing.change import Change
+from wiki.store import evidence
+from wiki.store.change import Change
 
 
 def retract(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:

@@ -14,9 +14,9 @@ from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, page_names
 from wiki.models import Alias, Event, Evidence, Filing, Mention, Page, Relation
-from wiki.writing import evidence, pages
-from wiki.writing.change import Change
-from wiki.writing.evidence import Row
+from wiki.store import evidence, pages
+from wiki.store.change import Change
+from wiki.store.evidence import Row
 
 ALWAYS_FELT = (Action.RETRACT, Action.REVERT, Action.FILE, Action.LEAD, Action.REPEAT)
 SET_AGAIN = (Action.CONFIGURE, Action.REDATE)

@@ -13,7 +13,7 @@ from sources.models import Revision, Source
 from sources.vectors import vector_key
 from tenants import bulk
 from wiki.models import Claim, Evidence, Wording
-from wiki.writing import indexing
+from wiki.store import indexing
 
 
 class Stored(NamedTuple):

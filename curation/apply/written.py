@@ -8,7 +8,7 @@ from curation.planning.matching import JUDGED
 from curation.planning.revisions import still_stated
 from tenants.errors import Outdated
 from wiki.models import Draft, Lead, Repeat, Wording
-from wiki.writing.change import Change
+from wiki.store.change import Change
 
 
 def check(operation: Operation) -> None:

@@ -15,7 +15,7 @@ from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.llm.models import Reply, Usage
 from wiki.clocks import Moment, in_force
-from wiki.writing.pages import page_named
+from wiki.store.pages import page_named
 
 
 def rename_source(source: Source, name: str, *, actor: Actor) -> None:

@@ -20,10 +20,10 @@ from tenants.llm.models import Purpose
 from tenants.llm.requests import Prompt, Request
 from tenants.llm.setup import Model
 from tenants.scope import tenant_scope
-from wiki import pages
+from wiki.answers.written.prose import Checked, check, listed
 from wiki.clocks import Moment
 from wiki.models import Draft, Event, Evidence, Page
-from wiki.written.prose import Checked, check, listed
+from wiki.pages import showing
 
 PROMPT = Prompt("curation.llm", "lead.v1.txt", Purpose.LEAD)
 EVENTS_A_JOB = 12
@@ -76,7 +76,7 @@ def propose(written: Written, model: Model, desk: Desk) -> None:
         Progress.objects.update(led_through=written.through)
     for candidate in Candidate.objects.filter(pk__in=written.overtaken, status=Status.PENDING):
         queue.conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason="A claim under it has changed since.")
-    shown = pages.show_all([brief.page for brief, _ in written.leads], Moment.at()) if written.leads else {}
+    shown = showing.show_all([brief.page for brief, _ in written.leads], Moment.at()) if written.leads else {}
     sound = []
     for brief, checked in written.leads:
         sentences = checked.sentences[:MAX_SENTENCES]
@@ -86,7 +86,7 @@ def propose(written: Written, model: Model, desk: Desk) -> None:
             sentences=[{"text": s.text, "anchors": [brief.rows[at].claim.anchor for at in s.cites]} for s in sentences],
             wordings=sorted({brief.rows[at].wording.digest for sentence in sentences for at in sentence.cites}),
         )
-        if sentences and pages.bears_out(shown[brief.page.pk].entries, lead):  # or it changed while the model wrote
+        if sentences and showing.bears_out(shown[brief.page.pk].entries, lead):  # or it changed while the model wrote
             lead.save()
             sound.append((lead, len(checked.sentences) / (len(checked.sentences) + checked.removed)))
     if not sound:
@@ -105,8 +105,8 @@ def _briefs(page_ids: set[int]) -> tuple[list[Brief], list[int]]:
     proposed = {candidate.operations[0].keys[0]: candidate.pk for candidate in waiting}
     drafts = {found.page_id: found for found in Draft.objects.filter(key__in=proposed)}
     briefs, overtaken = [], []
-    for pk, shown in pages.show_all(list(Page.objects.filter(pk__in=page_ids).order_by("id")), Moment.at()).items():
-        if pk in drafts and drafts[pk].sentences and pages.bears_out(shown.entries, drafts[pk]):
+    for pk, shown in showing.show_all(list(Page.objects.filter(pk__in=page_ids).order_by("id")), Moment.at()).items():
+        if pk in drafts and drafts[pk].sentences and showing.bears_out(shown.entries, drafts[pk]):
             continue
         overtaken += [proposed[drafts[pk].key]] if pk in drafts else []
         usable = {e.evidence.claim_id: e.evidence for e in shown.entries if not e.disputed and _can_lead(e.evidence)}

@@ -13,8 +13,8 @@ from sources.language.english.topics import GROUPS
 from sources.language.frames import Frame
 from sources.language.terms import name_key, singular, terms
 from wiki import clocks
-from wiki.claims import with_citations
 from wiki.models import Evidence, Posting, Relation
+from wiki.pages.claims import with_citations
 
 MIN_SHARED = 2
 MIN_LIKENESS = 0.4

@@ -20,7 +20,7 @@ from tenants.llm.faults import TOO_LARGE, USELESS, Fault
 from tenants.llm.setup import Model, compile_model
 from tenants.scope import tenant_scope
 from wiki.models import Evidence
-from wiki.writing.indexing import searchable_text
+from wiki.store.indexing import searchable_text
 
 SHIFT_SECONDS = 10  # after this a job hands over to the next, so that other work gets a turn
 PUT_OFF, NOT_READ, DECIDED = "put off by a pause", "compiled without a model", "decided by an editor"

@@ -28,8 +28,8 @@ from tenants.llm.requests import (
     tokens_in,
 )
 from tenants.llm.setup import Model
-from wiki.written.clauses import MAX_CLAUSES
-from wiki.written.grounding import Basis, Flaw
+from wiki.answers.written.clauses import MAX_CLAUSES
+from wiki.answers.written.grounding import Basis, Flaw
 
 CLAIM = record(n=NUMBER, text=TEXT, subject=TEXT, attribute=TEXT, scope=TEXT, dates=list_of(TEXT))
 PROMPT = Prompt("curation.llm", "extract.v1.txt", Purpose.EXTRACT, record(claims=list_of(CLAIM)))

@@ -8,7 +8,7 @@ from sources.models import Revision
 from sources.vectors import vector_key
 from tenants import bulk
 from wiki.models import Excerpt, ExcerptPosting
-from wiki.writing.indexing import searchable_text, term_weights
+from wiki.store.indexing import searchable_text, term_weights
 
 
 def index_excerpts(revision: Revision, statements: Sequence[Statement]) -> None:

@@ -21,7 +21,7 @@ from sources.vectors import embed_missing
 from tenants import bulk
 from tenants.batches import batched
 from tenants.scope import tenant_scope
-from wiki.writing.indexing import searchable_text
+from wiki.store.indexing import searchable_text
 
 AT_ONCE = 100  # chunks, stored or loaded. The JSON of a long sheet's would take hundreds of megabytes
 

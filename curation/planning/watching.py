@@ -22,7 +22,7 @@ from tenants import days
 from tenants.sql import plain_rows
 from wiki.clocks import Moment
 from wiki.models import Evidence, Hold, Relation, Wording
-from wiki.writing.change import Change
+from wiki.store.change import Change
 
 # A statement with more rivals than it lists is not changed by one more that it would leave out. So it watches its keys
 # in another form, which such a rival does not call. Each form is the key with one of these flipped into its last bits.

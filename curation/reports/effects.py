@@ -11,9 +11,9 @@ from curation.operations import Action
 from curation.reports.queries import Item
 from sources.language.terms import name_key
 from sources.models import Source
-from wiki.claims import with_citations
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Event, Evidence, Mention, Page, Relation
+from wiki.pages.claims import with_citations
 
 
 @dataclass(frozen=True)

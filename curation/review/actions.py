@@ -20,7 +20,7 @@ from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.scope import lock, on_another_connection, tenant_scope
-from wiki.ask.raw import raw_policy
+from wiki.search.raw import raw_policy
 
 POLICY_PARTS = ("preset", "rules", "protected_pages", "second_editor")
 

@@ -22,9 +22,9 @@ from sources.models import Revision, Source
 from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
-from wiki.claims import ShownClaim, show
 from wiki.clocks import Moment
 from wiki.models import Answer, Claim, Event, Evidence, Page
+from wiki.pages.claims import ShownClaim, show
 
 
 def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = ()) -> Candidate:

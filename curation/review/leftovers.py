@@ -1,6 +1,6 @@
 """What an erasure does not remove, because it is another source's text. The answer is the same before and after."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -19,7 +19,7 @@ def leftovers_of(source: Source) -> list[Leftover]:
     claims = own.values("claim")
     corrections = Changeset.objects.filter(corrects__in=claims)
     typed = Changeset.objects.filter(page__in=own.values("page"))
-    reasons = {
+    reasons: dict[str, QuerySet[Any]] = {
         "It is an editor's correction of one of the source's claims.": corrections,
         "An editor typed it on one of the source's pages.": typed,
         "It states some of the same claims.": Evidence.objects.filter(claim__in=claims),
@@ -31,6 +31,6 @@ def leftovers_of(source: Source) -> list[Leftover]:
     return list(found.values())
 
 
-def _sources_of(rows: QuerySet[Changeset] | QuerySet[Evidence], *, besides: Source) -> QuerySet[Source]:
+def _sources_of(rows: QuerySet[Any], *, besides: Source) -> QuerySet[Source]:
     others = Source.objects.exclude(Q(pk=besides.pk) | Q(name__startswith=f"{ERASED_FOLDER}/"))
     return others.filter(pk__in=rows.values("source")).order_by("id")

@@ -5,9 +5,9 @@ from django import template
 
 from curation.llm import reports
 from tenants.llm.setup import compile_model
-from wiki.ask.answering import WARNINGS
+from wiki.answers.answering import WARNINGS
+from wiki.answers.written.answers import Sentence
 from wiki.models import Answer
-from wiki.written.answers import Sentence
 
 LINE = regex.compile(rf"(?P<text>.*) (?:\[(?P<mark>\d+)\])+(?: \((?P<warning>{'|'.join(WARNINGS.values())})\))*")
 FLAGS = {warning: flag for flag, warning in WARNINGS.items()}

@@ -12,7 +12,7 @@ from sources.language.english.topics import UNITS_OF_PEOPLE
 from sources.language.names import Form, is_acronym, is_generic
 from sources.language.terms import name_key, terms, words
 from wiki.models import Alias
-from wiki.writing.indexing import keys_opening_with, wordings_with_each
+from wiki.store.indexing import keys_opening_with, wordings_with_each
 
 Named = dict[str, tuple[int, str]]  # by key, a page's id and title
 Topics = dict[str, Operation]  # by each of their keys

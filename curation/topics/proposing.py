@@ -24,9 +24,9 @@ from sources.language.terms import name_key, terms
 from sources.models import Source
 from tenants.batches import batched
 from wiki.clocks import ADDRESS
-from wiki.gathering import mentioned_more_than
 from wiki.models import Evidence, Mention, Wording
-from wiki.writing.indexing import wordings_with_each
+from wiki.pages.gathering import mentioned_more_than
+from wiki.store.indexing import wordings_with_each
 
 SAMPLE = 100  # claims read to learn how a name is used
 KEYS_AT_ONCE = 200

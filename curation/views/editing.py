@@ -14,10 +14,10 @@ from sources.limits import MAX_TYPED_LENGTH
 from tenants.errors import Outdated
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import claims
 from wiki.clocks import Moment, in_force
-from wiki.lookup import pages_called
 from wiki.models import Answer, Claim, Event, Page
+from wiki.pages import claims
+from wiki.search.lookup import pages_called
 from wiki.views.citing import cited
 from wiki.views.parameters import paginate
 from wiki.views.posting import form_view

@@ -13,7 +13,7 @@ from curation.review import actions
 from tenants import auditing
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
-from wiki import history
+from wiki.history import lineage
 from wiki.views.parameters import paginate, typed
 from wiki.views.posting import form_view
 
@@ -54,7 +54,7 @@ def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
 @member_view(Role.EDITOR)
 @require_safe
 def overtaken(request: MemberRequest) -> HttpResponse:
-    answers = paginate(request, history.overtaken_answers().order_by("-id"), SHOWN)
-    changes = history.replacements(list(answers))
+    answers = paginate(request, lineage.overtaken_answers().order_by("-id"), SHOWN)
+    changes = lineage.replacements(list(answers))
     context = {"answers": answers, "rows": [(answer, changes[answer.pk]) for answer in answers]}
     return render(request, "curation/overtaken.html", context)

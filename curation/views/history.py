@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from curation.reports import timeline
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import differences
 from wiki.clocks import Moment
+from wiki.history import differences
 from wiki.models import Event, Page
 from wiki.views.citing import page_html
 from wiki.views.parameters import Clocks, paginate, typed

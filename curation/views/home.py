@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 from curation.reports import overview
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import claims
 from wiki.clocks import Moment
+from wiki.pages import claims
 from wiki.views.citing import cited
 from wiki.views.parameters import paginate
 

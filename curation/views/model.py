@@ -24,9 +24,9 @@ from tenants.llm.models import Purpose
 from tenants.llm.setup import compile_model
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
+from wiki.answers.written.answers import Writing, model_for
 from wiki.models import Answer
 from wiki.views.posting import form_view
-from wiki.written.answers import Writing, model_for
 
 TEXT_FIELDS = ("base_url", "compile_model", "answer_model", "purpose", "page_types", "glossary")
 TRY_AGAIN = "Trail is too busy to test the connection now. Try again."

@@ -16,8 +16,8 @@ from curation.views.forms import PolicyForm, RuleForm, cleaned
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki.ask.raw import raw_policy
-from wiki.lookup import pages_called
+from wiki.search.lookup import pages_called
+from wiki.search.raw import raw_policy
 from wiki.views.parameters import paginate
 from wiki.views.posting import form_view
 

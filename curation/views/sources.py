@@ -26,8 +26,8 @@ from tenants import auditing, days
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
-from wiki import claims
 from wiki.clocks import Moment
+from wiki.pages import claims
 from wiki.views.parameters import paginate
 from wiki.views.posting import form_view
 

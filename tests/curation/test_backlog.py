@@ -22,7 +22,7 @@ SIGHTINGS = {
 
 @pytest.fixture(autouse=True)
 def every_page_is_put_off(monkeypatch):
-    monkeypatch.setattr("wiki.writing.backlog.MOST_AT_ONCE", 0)
+    monkeypatch.setattr("wiki.history.backlog.MOST_AT_ONCE", 0)
     monkeypatch.setattr("tenants.claiming.BATCH_BYTES", 100)  # two of these files
 
 
@@ -80,7 +80,7 @@ def test_topics_in_several_batches_give_the_wiki_of_one(new_team, monkeypatch):
     whole, in_batches = new_team(), new_team()
     import_(whole, SIGHTINGS)
     monkeypatch.setattr("curation.apply.door.TOPICS_BATCH", 1)
-    monkeypatch.setattr("wiki.writing.events.BATCH", 3)
+    monkeypatch.setattr("wiki.history.events.BATCH", 3)
     import_(in_batches, SIGHTINGS)
     assert {"Ostrava Mutual", "Pellam Court"} <= wiki_of(in_batches).keys()
     assert wiki_of(in_batches) == wiki_of(whole)
@@ -140,7 +140,7 @@ def test_two_workers_that_render_the_same_page_log_it_once(team, monkeypatch):
 
 
 def test_a_long_backlog_is_worked_from_both_ends(team, monkeypatch):
-    monkeypatch.setattr("wiki.writing.events.BATCH", 1)
+    monkeypatch.setattr("wiki.history.events.BATCH", 1)
     import_(team, SIGHTINGS)
     assert set(team.tenant.jobs.filter(name=LOGGING_JOB).values_list("target", flat=True)) == {FRONT, BACK}
     check_the_log_is_current(team)
@@ -201,7 +201,7 @@ def test_renaming_a_topic_that_has_no_event_yet_can_be_undone(team):
 
 
 def test_the_event_of_a_full_page_names_a_source_that_it_shows(team, monkeypatch):
-    monkeypatch.setattr("wiki.gathering.MAX_GATHERED", 3)
+    monkeypatch.setattr("wiki.pages.gathering.MAX_GATHERED", 3)
     team.upload("voyagent.md", VOYAGENT)
     import_(team, TRIPS)
     assert team.all("pages/voyagent/events/")[-1]["candidate"] == team.all("pages/memo-m2/events/")[0]["candidate"]

@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tenants.models import Job
-from wiki import pages
-from wiki.chain import ERASURES
 from wiki.clocks import Moment
+from wiki.history.chain import ERASURES
 from wiki.models import Event, Page
+from wiki.pages import showing
 
 FILES = {
     "voyagent.md": "# Voyagent\n\nVoyagent is our travel system.",
@@ -37,7 +37,7 @@ def wiki_of(team):
 def check_the_log_is_current(team):
     with team.scope():
         logged = dict(Event.objects.exclude(page__slug=ERASURES).order_by("sequence").values_list("page", "markdown"))
-        shown = pages.show_all(list(Page.objects.exclude(slug=ERASURES)), Moment.at())
+        shown = showing.show_all(list(Page.objects.exclude(slug=ERASURES)), Moment.at())
         assert logged == {pk: page.markdown for pk, page in shown.items()}
 
 
@@ -111,7 +111,7 @@ def test_a_file_that_breaks_its_batch_fails_alone(team, monkeypatch):
 
 
 def test_a_full_page_gets_an_event_only_when_what_it_shows_changes(team, monkeypatch):
-    monkeypatch.setattr("wiki.gathering.MAX_GATHERED", 3)
+    monkeypatch.setattr("wiki.pages.gathering.MAX_GATHERED", 3)
     team.upload("voyagent.md", FILES["voyagent.md"])
     import_(team, {f"{n}.md": f"# Memo M{n}\n\nTrip T{n} is booked in Voyagent by Quillon." for n in range(5)})
     events = len(team.all("pages/voyagent/events/"))

@@ -12,10 +12,10 @@ from curation.models import Decision
 from curation.planning.extracts import extract_of
 from sources.models import Revision
 from tests.team import Team
-from wiki import pages
 from wiki.clocks import Moment, live_pages
-from wiki.listing import listed_among
 from wiki.models import Event, Evidence, Page
+from wiki.pages import showing
+from wiki.pages.listing import listed_among
 
 TITLES = {
     "rule.md": "Parking Rule",
@@ -88,7 +88,7 @@ class Wiki(RuleBasedStateMachine):
     @invariant()
     def the_log_holds_every_page_as_it_stands(self):
         with self.team.scope():
-            now = {shown.page: shown for shown in pages.show_all(list(Page.objects.all()), Moment.at()).values()}
+            now = {shown.page: shown for shown in showing.show_all(list(Page.objects.all()), Moment.at()).values()}
             logged = {event.page_id: event.markdown for event in Event.objects.order_by("sequence")}
             self.check_both_listings_agree(Moment.at())
         live = {page.slug for page, shown in now.items() if shown.markdown}
@@ -118,7 +118,7 @@ class Wiki(RuleBasedStateMachine):
                 self.check_both_listings_agree(Moment.at(moment))
                 events = Event.objects.filter(created_at__lte=moment).order_by("sequence")
                 replayed = {event.page_id: event.markdown for event in events}
-                for page, as_it_stood in pages.show_all(list(Page.objects.all()), Moment.at(moment)).items():
+                for page, as_it_stood in showing.show_all(list(Page.objects.all()), Moment.at(moment)).items():
                     assert as_it_stood.markdown == replayed.get(page, "") == expected.get(page, "")
 
     def check_against_a_clean_compile(self):

@@ -18,7 +18,7 @@ from tenants.actors import Actor
 from tests.llm.loopback import serving
 from tests.trail.test_erasure import erase, where_found
 from tests.web.visitor import Visitor
-from trail import older_exports
+from trail.transfer import older_exports
 
 RULES = " ".join(f"Lockers on the {side} side are emptied by the porter every single week." for side in "NESW")
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from curation.llm import judging, leads, placing, sentences
 from sources.language.terms import terms
 from tenants.llm import attempts
-from wiki.written import queries, trust
+from wiki.answers.written import queries, trust
 
 PROMPTS = {
     prompt.text: prompt.purpose.value

@@ -12,7 +12,7 @@ from hypothesis.stateful import rule, run_state_machine_as_test
 from tests.curation.test_promises import Wiki
 from tests.llm.fake import Says
 from tests.team import Team
-from wiki.written.grounding import Basis
+from wiki.answers.written.grounding import Basis
 
 SENTENCES = [
     "The ward has 42 beds and opens at 9am.",

@@ -1,6 +1,6 @@
 import pytest
 
-from wiki.written.grounding import Basis, Flaw
+from wiki.answers.written.grounding import Basis, Flaw
 
 CONTEXT = ["Harbour Clinic", "Visiting"]
 DOSES = "Adults take 500 mg and children take 250 mg."

@@ -18,11 +18,11 @@ from tenants.models import Role
 from tests.llm.clinic import GUIDE
 from tests.llm.fake import Fails, Says
 from tests.llm.loopback import serving
-from wiki.ask import answering
+from wiki.answers import answering
+from wiki.answers.written.answers import Writing, improved
+from wiki.answers.written.trust import is_discerning
 from wiki.clocks import Moment
 from wiki.models import Answer
-from wiki.written.answers import Writing, improved
-from wiki.written.trust import is_discerning
 
 OPENING, PARKING = "When does the ward open?", "Is parking free?"
 BUSY = "The model is busy with other requests."

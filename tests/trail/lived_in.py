@@ -17,7 +17,7 @@ from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage
 from tenants.models import Role
 from tenants.quotas import set_quotas
-from trail.leaving import tables
+from trail.transfer import tables
 from wiki.models import Claim, Draft, Evidence
 
 COMPLAINT = """---

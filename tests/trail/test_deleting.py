@@ -14,9 +14,9 @@ from tenants.llm.models import Endpoint
 from tenants.models import Role, Tenant, User
 from tests.trail.lived_in import live_in, row_counts
 from tests.web.visitor import Visitor
-from trail.leaving import deleting
 from trail.runtime import schedules
 from trail.runtime.storage import stored_files
+from trail.transfer import deleting
 from wiki.models import Event
 
 GYM = "The gym opens at 6."

@@ -15,9 +15,9 @@ from tenants.models import Role, Tenant
 from tests.team import Team
 from tests.tenants.test_schema import owned_tables, rows
 from tests.trail.lived_in import HANDBOOK, live_in, row_counts
-from trail.leaving import tables
-from trail.leaving.importing import import_tenant
 from trail.runtime.storage import stored_files
+from trail.transfer import tables
+from trail.transfer.importing import import_tenant
 
 # Columns of a type that could hold another row's id, and do not. One that does belongs in tables.EMBEDDED_IDS.
 HOLD_NO_IDS = {

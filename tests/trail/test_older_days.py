@@ -7,10 +7,10 @@ from sources.models import Revision
 from tenants import jobs
 from tenants.actors import COMMAND_LINE
 from tenants.scope import tenant_scope
-from trail.leaving.exporting import MANIFEST, export
-from trail.leaving.importing import import_tenant
-from trail.older_exports import DERIVED, MENDING
-from wiki.ask.answering import ask
+from trail.transfer.exporting import MANIFEST, export
+from trail.transfer.importing import import_tenant
+from trail.transfer.older_exports import DERIVED, MENDING
+from wiki.answers.answering import ask
 from wiki.clocks import Moment
 
 NEWER = {*(name.rpartition(".")[2] for name in DERIVED), "doubts", "locale"}

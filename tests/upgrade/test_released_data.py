@@ -15,7 +15,7 @@ from tenants.models import Role
 from tenants.scope import tenant_scope
 from tests.databases import outside_database
 from tests.trail.test_end_to_end import Installation, wait_until
-from trail.leaving.importing import import_tenant
+from trail.transfer.importing import import_tenant
 from wiki.verify import problems
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))

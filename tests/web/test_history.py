@@ -6,7 +6,7 @@ import pytest
 
 from tenants.models import Role
 from tests.web.visitor import Visitor
-from wiki.differences import Run, compare, word_diff
+from wiki.history.differences import Run, compare, word_diff
 
 LEAVE = "# Leave\n\n## Allowance\n\nStaff get {} days of leave a year. {}"
 EDITIONS = {

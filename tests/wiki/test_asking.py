@@ -1,9 +1,9 @@
 import pytest
 
 from tenants.models import Role
-from wiki.ask import frequencies
-from wiki.ask.matching import TermMatcher
-from wiki.ask.question import Question
+from wiki.search import frequencies
+from wiki.search.matching import TermMatcher
+from wiki.search.question import Question
 
 LEAVE = "# Leave\n\n## Allowance\n\nStaff get 25 days of annual leave. Requests are made online.\n"
 HOW_MUCH = "How much annual leave do staff get?"
@@ -178,7 +178,7 @@ def test_an_answer_leaves_out_the_same_fact_about_another_place(team):
 
 
 def test_a_large_wiki_leaves_common_terms_out_of_the_search_and_still_ranks_by_them(team, monkeypatch):
-    monkeypatch.setattr("wiki.ask.matching.MOST_READ", 3)
+    monkeypatch.setattr("wiki.search.matching.MOST_READ", 3)
     team.upload("depots.md", "# Sites\n\n" + "\n\n".join(f"Depot K{n} has a crane." for n in range(6)))
     team.upload("mill.md", "# Mill\n\nThe Quillon mill has a forklift.\n\n## Yard\n\nThe Quillon yard has a crane.")
     with team.scope():

@@ -9,7 +9,7 @@ import pytest
 from django.utils import timezone
 
 from trail.cli import reading
-from wiki.history import overtaken_answers
+from wiki.history.lineage import overtaken_answers
 
 PARKING = "# Parking\n\nStaff parking costs ${} a day.\n"
 COST = "What does staff parking cost?"

@@ -6,7 +6,7 @@ from sources import vectors
 from sources.language import embeddings as model_files
 from sources.models import Embedding
 from trail.cli.verifying import verify
-from wiki.vectors import count_missing, fill_some, queue_if_missing, start_filling
+from wiki.store.vectors import count_missing, fill_some, queue_if_missing, start_filling
 
 PARKING = "# Parking\n\nStaff parking costs $4 a day.\n\nThe pharmacy opens at nine.\n"
 COST, BY_MEANING = "What does staff parking cost?", "When does the chemist open?"

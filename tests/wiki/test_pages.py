@@ -37,7 +37,7 @@ def test_a_link_gains_weight_with_references_and_approvals(new_team):
 
 
 def test_a_popular_page_is_capped_and_lists_the_rest_from_the_index(team, monkeypatch):
-    monkeypatch.setattr("wiki.gathering.MAX_GATHERED", 3)
+    monkeypatch.setattr("wiki.pages.gathering.MAX_GATHERED", 3)
     team.upload("v.md", "# Voyagent\n\nVoyagent is free.")
     for n in range(6):
         team.upload(f"{n}.md", f"# Team T{n}\n\nTeam T{n} books in Voyagent.")

@@ -23,11 +23,11 @@ from tenants.llm.models import Purpose, Usage
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import say
-from wiki.ask import answering
-from wiki.ask.question import MAX_QUESTION_LENGTH
+from wiki.answers import answering
+from wiki.answers.written.answers import improved, model_for
 from wiki.clocks import Moment
 from wiki.models import Answer
-from wiki.written.answers import improved, model_for
+from wiki.search.question import MAX_QUESTION_LENGTH
 
 MAX_FILE_BYTES = 10_000_000
 MARKS = regex.compile(r"\[\d+\]")

@@ -22,7 +22,7 @@ from tenants.scope import tenant_scope
 from trail.cli import origins
 from trail.cli.output import counted, say
 from wiki.clocks import Moment, in_force, live_pages
-from wiki.vectors import queue_if_missing
+from wiki.store.vectors import queue_if_missing
 
 POLL_SECONDS = 0.1
 

@@ -8,9 +8,9 @@ from tenants.api.base import checked
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import say
+from wiki.answers import answering
+from wiki.answers.written.answers import improved, model_for
 from wiki.api.serializers import QuestionSerializer, ReplySerializer, moment_of
-from wiki.ask import answering
-from wiki.written.answers import improved, model_for
 
 MAX_QUOTED = 5  # of the rows behind a computed answer
 

@@ -17,7 +17,7 @@ from trail.cli.output import say
 from trail.runtime import schedules
 from trail.runtime.services import Services, running
 from trail.runtime.web import WebServer
-from wiki import vectors
+from wiki.store import vectors
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 DEMO = "demo"

@@ -16,8 +16,8 @@ from tenants.models import Membership, Role, Tenant
 from tenants.quotas import set_quotas
 from tenants.scope import tenant_scope
 from trail.cli.output import say
-from trail.leaving import deleting, exporting, importing
 from trail.runtime.folders import written_whole
+from trail.transfer import deleting, exporting, importing
 from trail.usage import usage
 
 # What these do has entries of its own, and they may run every few minutes.

@@ -6,7 +6,7 @@ from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import counted, say
 from wiki.models import Event, Evidence
-from wiki.vectors import count_missing
+from wiki.store.vectors import count_missing
 from wiki.verify import problems
 
 MAX_PROBLEMS = 100

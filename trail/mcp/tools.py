@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field, WithJsonSchema
 
 from trail.mcp.client import call
-from wiki.computing.query import SCHEMA
+from wiki.answers.computed.query import SCHEMA
 
 Json = dict[str, Any]
 AsOf = Annotated[

@@ -9,8 +9,8 @@ MINUTES = 15
 TASKS = {
     "lint": "curation.lint.running.start_nightly_runs",
     "fetch": "curation.connectors.addresses.start_due_fetches",
-    "vectors": "wiki.vectors.start_filling",
-    "deletions": "trail.leaving.deleting.finish_due",
+    "vectors": "wiki.store.vectors.start_filling",
+    "deletions": "trail.transfer.deleting.finish_due",
 }
 
 

@@ -10,12 +10,12 @@ from rest_framework import serializers
 
 from tenants import days
 from tenants.sql import MAX_ID
-from wiki.ask.answering import DEFAULT_LIMIT, MAX_LIMIT
-from wiki.ask.question import MAX_QUESTION_LENGTH
+from wiki.answers.answering import DEFAULT_LIMIT, MAX_LIMIT
+from wiki.answers.computed.serializers import ComputationSerializer
 from wiki.clocks import Moment
-from wiki.computing.serializers import ComputationSerializer
-from wiki.history import changes_since
+from wiki.history.lineage import changes_since
 from wiki.models import Answer, Event
+from wiki.search.question import MAX_QUESTION_LENGTH
 
 
 class TimestampField(serializers.DateTimeField):

@@ -1,7 +1,7 @@
 from rest_framework.routers import SimpleRouter
 
+from wiki.answers.computed.api import QueryViewSet
 from wiki.api import views
-from wiki.computing.api import QueryViewSet
 from wiki.vault.routes import VaultViewSet
 
 router = SimpleRouter()

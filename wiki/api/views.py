@@ -13,14 +13,16 @@ from rest_framework.utils.urls import replace_query_param
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
-from wiki import claims, history, pages
+from wiki.answers.answering import ask, search
+from wiki.answers.written.answers import improved, model_for
 from wiki.api import serializers
 from wiki.api.serializers import ClaimSerializer, ClocksSerializer, moment_of
-from wiki.ask.answering import ask, search
 from wiki.clocks import Moment, in_force
-from wiki.index import index_markdown
+from wiki.history import lineage
+from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Evidence, Page
-from wiki.written.answers import improved, model_for
+from wiki.pages import claims, showing
+from wiki.pages.index import index_markdown
 
 MERGED = OpenApiResponse(description="The page has been merged into the one at `Location`.")
 
@@ -46,7 +48,7 @@ class PageViewSet(WikiViewSet):
     @extend_schema(parameters=[serializers.PageFilterSerializer], responses=serializers.PageSerializer(many=True))
     def list(self, request: Request) -> Response:
         filters = validated(serializers.PageFilterSerializer, request.query_params)
-        listed = pages.listed(moment_of(filters))
+        listed = showing.listed(moment_of(filters))
         if "title" in filters:
             listed = listed.filter(Q(shown_title__icontains=filters["title"]))
         return self.paginated(listed, serializers.PageSerializer)
@@ -54,8 +56,8 @@ class PageViewSet(WikiViewSet):
     @extend_schema(parameters=[ClocksSerializer], responses={200: serializers.WholePageSerializer, 302: MERGED})
     def retrieve(self, request: Request, slug: str) -> Response:
         moment = self.moment
-        shown = pages.show(get_object_or_404(Page, slug=slug), moment)
-        if not shown.markdown and (merged_into := pages.successor(shown.page, moment)):
+        shown = showing.show(get_object_or_404(Page, slug=slug), moment)
+        if not shown.markdown and (merged_into := showing.successor(shown.page, moment)):
             address = reverse("api-page-detail", args=[merged_into.slug])
             return Response(status=302, headers={"Location": f"{address}?{request.GET.urlencode()}".rstrip("?")})
         if not shown.markdown:
@@ -66,7 +68,7 @@ class PageViewSet(WikiViewSet):
             "slug": shown.page.slug,
             "links": list(weights),
             "link_weights": weights,
-            "backlinks": [target.slug for target in pages.backlinks(shown.page, moment)],
+            "backlinks": [target.slug for target in showing.backlinks(shown.page, moment)],
         }
         return Response(serializers.WholePageSerializer(page).data)
 
@@ -82,7 +84,7 @@ class PageViewSet(WikiViewSet):
     def mentions(self, request: Request, slug: str) -> Response:
         """All the claims of other pages that mention this one."""
         moment = self.moment
-        return self.claims_with(pages.mentions_of(get_object_or_404(Page, slug=slug), moment), moment)
+        return self.claims_with(showing.mentions_of(get_object_or_404(Page, slug=slug), moment), moment)
 
 
 class ClaimViewSet(WikiViewSet):
@@ -102,7 +104,7 @@ class ClaimViewSet(WikiViewSet):
     @extend_schema(parameters=[ClocksSerializer], responses=serializers.LineageSerializer)
     def retrieve(self, request: Request, anchor: str) -> Response:
         """Any claim that was ever published. One that is out of force names its successors."""
-        if not (lineage := history.lineage(get_object_or_404(Claim, anchor=anchor), self.moment)):
+        if not (lineage := lineage_of(get_object_or_404(Claim, anchor=anchor), self.moment)):
             raise Http404("This claim had not been published at that time.")
         return Response(serializers.LineageSerializer(lineage).data)
 
@@ -128,7 +130,7 @@ class EventViewSet(WikiViewSet):
             validated(serializers.DiffFilterSerializer, request.query_params),
         )
         before = get_object_or_404(Event, pk=since["since"]) if since else event.previous
-        return Response(serializers.DiffSerializer(history.diff(before, event)).data)
+        return Response(serializers.DiffSerializer(lineage.diff(before, event)).data)
 
 
 class AnswerViewSet(TenantViewSet):
@@ -139,7 +141,7 @@ class AnswerViewSet(TenantViewSet):
     @action(detail=False)
     def overtaken(self, request: Request) -> Response:
         """Past answers that rested on a claim which has since changed, and who was given them."""
-        return self.paginated(history.overtaken_answers(), serializers.OvertakenAnswerSerializer)
+        return self.paginated(lineage.overtaken_answers(), serializers.OvertakenAnswerSerializer)
 
 
 class WholeWikiViewSet(WikiViewSet):

@@ -7,7 +7,7 @@ import regex
 import yaml
 from markdown_it.common.utils import unescapeAll
 
-from wiki.rendering.markdown import INDENT, escape
+from wiki.pages.markdown import INDENT, escape
 
 # Markup in Obsidian alone: tags, block ids, mathematics, comments and highlights.
 OWN_MARKUP = r"#(?=[^\s#])|[$^]|%(?=%)|(?<=%)%|=(?==)|(?<==)="

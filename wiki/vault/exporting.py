@@ -16,12 +16,12 @@ from django.utils import timezone
 from sources.models import Revision
 from tenants import days, deadlines
 from tenants.batches import batched
-from wiki import claims, pages
-from wiki.claims import ShownClaim
 from wiki.clocks import Moment, in_force, page_names
-from wiki.index import index_markdown
 from wiki.models import Claim, Event, Evidence, Mention
-from wiki.rendering.html import ANCHOR
+from wiki.pages import claims, showing
+from wiki.pages.claims import ShownClaim
+from wiki.pages.html import ANCHOR
+from wiki.pages.index import index_markdown
 from wiki.vault import dialect
 from wiki.vault.names import Names
 from wiki.vault.source_notes import block_id, source_note
@@ -57,7 +57,7 @@ def download(moment: Moment, slug: str) -> FileResponse:
 class _Vault:
     def __init__(self, moment: Moment) -> None:
         self.moment, self.names = moment, Names("index", "log")
-        self.pages: list[Any] = list(pages.listed(moment).order_by("id"))
+        self.pages: list[Any] = list(showing.listed(moment).order_by("id"))
         self.note_of = {page.slug: self.names.claim(page.shown_title) for page in self.pages}
         self.revisions: dict[int, tuple[Revision, str]] = {}  # those that are cited, with their notes
         self.cited: dict[int, set[int]] = defaultdict(set)  # blocks, by revision
@@ -71,7 +71,7 @@ class _Vault:
         yield "log.md", "\n".join(self._log())
 
     def _pages(self, batch: list[Any]) -> Iterator[tuple[str, str]]:
-        rendered = pages.show_all(batch, self.moment)
+        rendered = showing.show_all(batch, self.moment)
         anchors = {anchor for page in rendered.values() for anchor in ANCHOR.findall(page.markdown)}
         ids = list(Claim.objects.filter(anchor__in=anchors).values_list("pk", flat=True))
         shown = {claim.anchor: claim for claim in claims.show(ids, self.moment)}

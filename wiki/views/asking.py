@@ -11,17 +11,19 @@ from django.views.decorators.http import require_safe
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import claims, history, lookup
-from wiki.ask import answering
-from wiki.ask.hits import Hit
-from wiki.ask.question import MAX_QUESTION_LENGTH
+from wiki.answers import answering
+from wiki.answers.written.answers import model_for
+from wiki.answers.written.queries import computation_behind
 from wiki.clocks import Moment
+from wiki.history import lineage
 from wiki.models import Answer
+from wiki.pages import claims
+from wiki.search import lookup
+from wiki.search.hits import Hit
+from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.views.citing import cited
 from wiki.views.parameters import Clocks, paginate, typed
 from wiki.views.posting import form_view
-from wiki.written.answers import model_for
-from wiki.written.queries import computation_behind
 
 SUGGESTED = 5
 PAGES_FOUND = 12
@@ -103,7 +105,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         "is_record": True,
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
         "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),
-        "changes": [] if clocks.query else history.replacements([found])[found.pk],
+        "changes": [] if clocks.query else lineage.replacements([found])[found.pk],
     }
     return _ask_screen(request, clocks, found.question, context)
 

@@ -10,9 +10,9 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from sources.models import Revision
-from wiki.claims import ShownClaim, flags_of
 from wiki.models import Claim, Evidence, Hold
-from wiki.rendering.html import ANCHOR, Rendered, to_html
+from wiki.pages.claims import ShownClaim, flags_of
+from wiki.pages.html import ANCHOR, Rendered, to_html
 from wiki.views.parameters import Clocks
 
 # A page has hundreds of marks and a reader opens few, so each fetches its quotes when opened.

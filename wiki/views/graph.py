@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import graph
+from wiki.pages import graph
 from wiki.views.parameters import Clocks, paginate, typed
 
 HUBS = 10

@@ -12,8 +12,8 @@ from django.utils import timezone
 from tenants import days
 from tenants.errors import Refusal
 from wiki.api.serializers import ClocksSerializer
-from wiki.ask.question import MAX_QUESTION_LENGTH
 from wiki.clocks import Moment
+from wiki.search.question import MAX_QUESTION_LENGTH
 
 EXPECTED = {
     "as_of": "as_of must be a date, or a date and time, such as 2025-03-31T14:30.",

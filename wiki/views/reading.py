@@ -10,8 +10,9 @@ from django.views.decorators.vary import vary_on_headers
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki import claims, graph, history, pages
+from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
+from wiki.pages import claims, graph, showing
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
 from wiki.views.parameters import Clocks, paginate
@@ -25,7 +26,7 @@ LISTED_BESIDE = 12
 @require_safe
 def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
-    listed = pages.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
+    listed = showing.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
     rows = list(listed.values("slug", "shown_title", "is_own"))  # type: ignore[misc]  # counting costs as much
     return render(request, "wiki/index.html", {"clocks": clocks, "pages": paginate(request, rows, INDEX_SIZE)})
 
@@ -34,16 +35,16 @@ def index(request: MemberRequest) -> HttpResponse:
 @require_safe
 def page(request: MemberRequest, slug: str) -> HttpResponse:
     clocks = Clocks.of(request)
-    shown = pages.show(get_object_or_404(Page, slug=slug), clocks.moment)
-    if not shown.markdown and (merged_into := pages.successor(shown.page, clocks.moment)):
+    shown = showing.show(get_object_or_404(Page, slug=slug), clocks.moment)
+    if not shown.markdown and (merged_into := showing.successor(shown.page, clocks.moment)):
         return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
-    linking, backlink_count = pages.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
+    linking, backlink_count = showing.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
     context = {
         "clocks": clocks,
         "page": shown.page,
         "shown": shown,
         "rendered": page_html(shown.markdown, request.tenant.slug, clocks),
-        "sources": pages.sources_of(shown.page, clocks.moment)[:LISTED_BESIDE],
+        "sources": showing.sources_of(shown.page, clocks.moment)[:LISTED_BESIDE],
         "backlinks": linking,
         "backlink_count": backlink_count,
         "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.markdown else None,
@@ -56,7 +57,7 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
 @require_safe
 def mentions(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, mentioned = Clocks.of(request), get_object_or_404(Page, slug=slug)
-    every = pages.mentions_of(mentioned, clocks.moment).values_list("claim", flat=True)
+    every = showing.mentions_of(mentioned, clocks.moment).values_list("claim", flat=True)
     ids = paginate(request, list(dict.fromkeys(every)))
     context = {"clocks": clocks, "page": mentioned, "ids": ids, "claims": cited(claims.show(list(ids), clocks.moment))}
     return render(request, "wiki/mentions.html", context)
@@ -66,7 +67,7 @@ def mentions(request: MemberRequest, slug: str) -> HttpResponse:
 @require_safe
 def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, linked = Clocks.of(request), get_object_or_404(Page, slug=slug)
-    linking = paginate(request, pages.backlinks(linked, clocks.moment), INDEX_SIZE)
+    linking = paginate(request, showing.backlinks(linked, clocks.moment), INDEX_SIZE)
     return render(request, "wiki/backlinks.html", {"clocks": clocks, "page": linked, "linking": linking})
 
 
@@ -76,7 +77,7 @@ def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
 def claim(request: MemberRequest, anchor: str) -> HttpResponse:
     """A claim's evidence, as a page of its own or as the inside of a citation's pop-up."""
     clocks, found = Clocks.of(request), get_object_or_404(Claim, anchor=anchor)
-    if not (lineage := history.lineage(found, clocks.moment)):
+    if not (lineage := lineage_of(found, clocks.moment)):
         raise Http404
     context = {
         "clocks": clocks,
@@ -87,4 +88,4 @@ def claim(request: MemberRequest, anchor: str) -> HttpResponse:
     }
     if request.htmx and not request.htmx.boosted:
         return render(request, "wiki/evidence.html", context)
-    return render(request, "wiki/claim.html", context | {"versions": history.versions(found, clocks.moment)})
+    return render(request, "wiki/claim.html", context | {"versions": versions(found, clocks.moment)})

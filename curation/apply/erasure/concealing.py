@@ -24,6 +24,7 @@ from sources.models import Embedding, Revision, Source
 from sources.titles import title_from_name
 from sources.vectors import vector_key
 from tenants.llm.models import Reply, Usage
+from wiki.history import redacting
 from wiki.models import (
     Alias,
     Answer,
@@ -38,8 +39,8 @@ from wiki.models import (
     Posting,
     Wording,
 )
-from wiki.writing import indexing, pages, redacting
-from wiki.writing.change import Change
+from wiki.store import indexing, pages
+from wiki.store.change import Change
 
 CAUSE = "The query of a web address was taken out of a source's name."
 # The end of a query such as "?file=docs/leave-policy.pdf" makes a title that is no secret, and that others may share.

@@ -26,9 +26,10 @@ from sources.digests import sha256
 from sources.language.frames import Frame
 from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source, Status
 from tenants import jobs
+from wiki.history import redacting
 from wiki.models import Alias, Event, Evidence, Excerpt, ExcerptPosting, Page, Wording
-from wiki.writing import indexing, redacting
-from wiki.writing.change import Change
+from wiki.store import indexing
+from wiki.store.change import Change
 
 FILES_JOB = "curation.review.erasing.delete_files"
 EMPTY_LAYOUT = {"lead": "", "level": 0, "cells": [], "columns": [], "links": []}

@@ -13,7 +13,7 @@ from sources.models import Source
 from sources.vectors import vector_key
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, Answer, Excerpt, Filing, Mention, Page, Wording
-from wiki.writing.indexing import searchable_text
+from wiki.store.indexing import searchable_text
 
 ERASED = "(erased)"
 SHORTEST_PHRASE = 4

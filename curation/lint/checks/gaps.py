@@ -14,13 +14,14 @@ from curation.lint.reading import RECENT_DAYS
 from curation.lint.report import MAX_LISTED, Found, quoted
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS
 from sources.language.terms import stem, terms, words
-from wiki.ask import choosing, raw
-from wiki.ask.question import Question, put
-from wiki.ask.ranking import rank
-from wiki.ask.retrieval import Retrieval
+from wiki.answers import choosing
+from wiki.answers.computed.questions import compute
 from wiki.clocks import Moment
-from wiki.computing.questions import compute
 from wiki.models import Answer
+from wiki.search import raw
+from wiki.search.question import Question, put
+from wiki.search.ranking import rank
+from wiki.search.retrieval import Retrieval
 
 REPEATED = 2
 MAX_GAPS = 200

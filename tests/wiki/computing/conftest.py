@@ -7,8 +7,8 @@ def computed(request, database):
     from django.test import override_settings
 
     from tests.team import Team
+    from wiki.answers.computed.questions import compute
     from wiki.clocks import Moment
-    from wiki.computing.questions import compute
 
     team = Team()
     with override_settings(EMBEDDING_MODEL=None):

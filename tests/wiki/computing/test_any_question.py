@@ -6,11 +6,11 @@ from datetime import date
 
 from sources.language.english.computing import PHRASES
 from tenants.errors import Refusal
-from wiki.computing.aggregates import aggregate
-from wiki.computing.parsing import prose, tabular
-from wiki.computing.parsing.tags import NotUnderstood, Words
-from wiki.computing.query import Query
-from wiki.computing.tables import Place, Row, Table
+from wiki.answers.computed.aggregates import aggregate
+from wiki.answers.computed.parsing import prose, tabular
+from wiki.answers.computed.parsing.tags import NotUnderstood, Words
+from wiki.answers.computed.query import Query
+from wiki.answers.computed.tables import Place, Row, Table
 
 TODAY = date(2025, 6, 1)
 OPENINGS = "how many,which,what is the,list,who,when did,how many days between,did,how much,what is".split(",")

@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from wiki.answers.computed.catalogue import describe_tables
+from wiki.answers.computed.questions import compute
 from wiki.clocks import Moment
-from wiki.computing.catalogue import describe_tables
-from wiki.computing.questions import compute
 
 SUM = {"operation": "sum", "column": "cost"}
 

@@ -13,7 +13,7 @@ def ask(question: str, slug: str, as_of: str | None, valid_on: str | None, as_js
     """Answer a question, with the quotes behind the answer."""
     with started(embeddings=True):
         from trail.cli import reading, tenancy
-        from wiki.vectors import fill_some
+        from wiki.store.vectors import fill_some
 
         tenant = tenancy.tenant_named(slug)
         fill_some(tenant.pk)  # there may be no server to fill in missing vectors

@@ -1,0 +1,1 @@
+"""Answer a question: computed, quoted, or written by a model."""

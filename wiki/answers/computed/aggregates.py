@@ -1,0 +1,232 @@
+"""The operations on a table's rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from statistics import median
+from typing import Any, NamedTuple
+
+from tenants.errors import Refusal
+from wiki.answers.computed.cells import Unit, as_json, shown
+from wiki.answers.computed.days import period_of
+from wiki.answers.computed.filtering import readable, select
+from wiki.answers.computed.query import Operation, Query
+from wiki.answers.computed.results import Input, Result, counted, listed
+from wiki.answers.computed.tables import Row, Table, commonest_unit
+from wiki.answers.computed.vocabulary import plain
+
+_REDUCERS: dict[Operation, Callable[[list[Any]], Any]] = {
+    Operation.SUM: lambda numbers: sum(numbers, Decimal(0)),
+    Operation.MEAN: lambda numbers: sum(numbers) / len(numbers),
+    Operation.MEDIAN: median,
+    Operation.MINIMUM: min,
+    Operation.MAXIMUM: max,
+}
+_ARITHMETIC = (Operation.SUM, Operation.MEAN, Operation.MEDIAN)
+
+
+class Figure(NamedTuple):
+    value: Any
+    text: str
+    rows: list[Row]  # the deciding ones first
+
+
+def aggregate(query: Query, table: Table, today: date) -> Result:
+    result = _Aggregation(query, table, today).run()
+    if len(once := _without_copies(table)) < len(table.rows):
+        other = _Aggregation(query, Table([column.name for column in table.columns], once), today).run()
+        if other.value != result.value:
+            copies = counted(len(table.rows) - len(once), "row")
+            text = f"There is no single result: another source repeats {copies}, with the same {table.label.name}."
+            text += f"\nIf each counts once: {other.text}\nIf every copy counts: {result.text}"
+            return replace(result, value=None, text=text, outcomes=[other.value, result.value])
+    return result
+
+
+def _without_copies(table: Table) -> list[Row]:
+    """Equal rows are separate facts, unless they have one identifier and stand in different sources."""
+    if len({place.source for place in table.places}) == 1:
+        return table.rows
+    at = table.label.at
+    uses = Counter((row.place.source, row.cells[at]) for row in table.rows)
+    if max(uses.values()) > 1 or not all(any(map(str.isdigit, row.cells[at])) for row in table.rows):
+        return table.rows
+    return list({tuple(row.cells): row for row in table.rows}.values())
+
+
+class _Aggregation:
+    def __init__(self, query: Query, table: Table, today: date) -> None:
+        self.query, self.table, self.today = query, table, today
+        self.label = table.column(query.label) if query.label else table.label
+        self.column = table.column(query.column) if query.column else self.label
+        self.notes: list[str] = []
+        self.is_measured = query.operation in _REDUCERS or (query.operation == Operation.LIST and bool(query.rank))
+        self.unit = Unit()
+
+    def run(self) -> Result:
+        query, table = self.query, self.table
+        if self.is_measured and self.column.type not in ("number", "number" if self._adds else "date"):
+            raise Refusal(f"{self.column.name} does not hold numbers, so it has no {query.rank or query.operation}.")
+        rows = select(table, query.filters, self.notes)
+        if query.column:
+            rows = readable(rows, self.column, self.notes)
+        figure = self._by_unit(rows) if self.is_measured and self.column.type == "number" else self._figure(rows)
+        if table.totals:
+            self.notes.append(f"Left out: {counted(len(table.totals), 'row')} of totals.")
+        places = listed(list(dict.fromkeys(place.name for place in table.places)), "; ")
+        basis = f"From {len(figure.rows):,} of {counted(len(table.rows), 'row')} in {places}."
+        conditions = f" where {' and '.join(map(str, query.filters))}" if query.filters else ""
+        text = (
+            f"{self._title}{conditions}: {figure.text}.{' [1]' * bool(figure.rows)}\n{' '.join([basis, *self.notes])}"
+        )
+        label, at = self.label.at, self.column.at if query.column else None
+        inputs = [Input(row.claim, row.cells[label], None if at is None else row.cells[at]) for row in figure.rows]
+        return Result(figure.value, text, inputs, considered=[row.claim for row in table.rows])
+
+    @property
+    def _adds(self) -> bool:
+        return self.query.operation in _ARITHMETIC
+
+    @property
+    def _title(self) -> str:
+        query, name = self.query, self.column.name
+        title = {
+            Operation.COUNT: "number of rows",
+            Operation.COUNT_DISTINCT: f"number of different values of {name}",
+            Operation.SHARE: "share of rows",
+            Operation.SUM: f"sum of {name}",
+            Operation.LIST: f"{self.label.name} with the {query.rank} {name}" if query.rank else name,
+            Operation.DISTINCT: f"values of {name}",
+            Operation.CURRENT: f"{name} on {self.today}",
+        }.get(query.operation, f"{query.operation} {name}")
+        if group := query.period or query.group_by:
+            title = f"{group} with the {query.rank} {title}" if query.rank else f"{title} by {group}"
+        return title[:1].upper() + title[1:]
+
+    def _by_unit(self, rows: list[Row]) -> Figure:
+        amounts = [amount for row in rows if (amount := self.column.amount(row))]
+        used = {amount.unit for amount in amounts}
+        if len({unit.base for unit in used} - {""}) > 1:
+            parts = defaultdict(list)
+            for row, amount in zip(rows, amounts, strict=True):
+                parts[amount.unit.base].append(row)
+            if not self.query.rank and self.query.group_by and self._each_group_has_one(parts.values()):
+                figures = [self._by_unit(part) for part in parts.values()]
+                return Figure([v for f in figures for v in f.value], "; ".join(f.text for f in figures), rows)
+            each = "; ".join(self._by_unit(part).text for part in parts.values())
+            return Figure(None, f"no single result, because the units differ. For each unit: {each}", rows)
+        self.unit = commonest_unit(amounts)
+        if len({unit.factor for unit in used if unit.base}) > 1:
+            self.notes.append(f"Amounts were converted to {self.unit.name}.")
+        if self.unit.base and Unit() in used:
+            self.notes.append(f"Amounts with no unit were taken to be in {self.unit.name}.")
+        return self._figure(rows)
+
+    def _each_group_has_one(self, parts: Iterable[list[Row]]) -> bool:
+        names = [plain(name) for part in parts for name in self._groups(part)]
+        return len(names) == len(set(names))
+
+    def _figure(self, rows: list[Row]) -> Figure:
+        query = self.query
+        if query.group_by:
+            return self._grouped(rows)
+        if query.operation == Operation.CURRENT:
+            return self._current(rows)
+        if query.operation == Operation.LIST and query.rank:
+            return self._ranked([(row.cells[self.label.at], self._measure(row), [row]) for row in rows])
+        if query.operation in (Operation.LIST, Operation.DISTINCT):
+            names = [row.cells[self.column.at] for row in rows] if query.operation == "list" else self._distinct(rows)
+            return Figure(names, listed(names), rows)
+        measure = self._reduce(rows)
+        text = self._shown(measure)
+        if query.operation in (Operation.MINIMUM, Operation.MAXIMUM):
+            rows = sorted(rows, key=lambda row: self._measure(row) != measure)
+            text += f" ({rows[0].cells[self.label.at]})"
+        elif query.operation == Operation.COUNT and query.label and len(names := self._distinct(rows)) < len(rows):
+            self.notes.append(f"They have {counted(len(names), 'different value')} of {self.label.name}.")
+        return Figure(_json(measure), text, rows)
+
+    def _measure(self, row: Row) -> Any:
+        if self.column.type == "date":
+            return self.column.date(row)
+        return (amount := self.column.amount(row)) and amount.to(self.unit)
+
+    def _shown(self, measure: Any) -> str:
+        return shown(measure, self.unit) if isinstance(measure, Decimal) else measure.iso
+
+    def _reduce(self, rows: list[Row]) -> Any:
+        operation = self.query.operation
+        if operation == Operation.COUNT:
+            return Decimal(len(rows))
+        if operation == Operation.COUNT_DISTINCT:
+            return Decimal(len(self._distinct(rows)))
+        if operation == Operation.SHARE:
+            self.unit = Unit("%")
+            return round(Decimal(100 * len(rows)) / (len(self.table.rows) or 1), 2)
+        if not rows and (operation != Operation.SUM or self.notes):
+            raise Refusal(f"No row with a usable {self.column.name} passes the filters.")
+        return _REDUCERS[operation]([self._measure(row) for row in rows])
+
+    def _distinct(self, rows: Sequence[Row]) -> list[str]:
+        spellings: dict[str, str] = {}
+        for cell in dict.fromkeys([row.cells[self.column.at] for row in rows]):
+            spellings.setdefault(plain(cell), cell)
+        return list(spellings.values())
+
+    def _groups(self, rows: list[Row]) -> dict[str, list[Row]]:
+        by, period = self.table.column(self.query.group_by), self.query.period
+        if period and by.type != "date":
+            raise Refusal(f"{by.name} does not hold dates, so it cannot be grouped by {period}.")
+        groups, spellings = defaultdict(list), dict[str, str]()
+        for row in readable(rows, by, self.notes):
+            name = row.cells[by.at]
+            if by.type == "date" and (span := by.date(row)):
+                name = period_of(span.first, period) if period else span.iso
+                if period and name != period_of(span.last, period):
+                    raise Refusal(f"{by.name} is not exact enough to be grouped by {period}.")
+            groups[spellings.setdefault(plain(name), name)].append(row)
+        return dict(sorted(groups.items())) if by.type == "date" else groups
+
+    def _grouped(self, rows: list[Row]) -> Figure:
+        groups = [(name, self._reduce(found), found) for name, found in self._groups(rows).items()]
+        if self.query.rank:
+            return self._ranked(groups)
+        values = [{"name": name, "value": _json(measure)} for name, measure, _ in groups]
+        text = listed([f"{name}: {self._shown(measure)}" for name, measure, _ in groups], "; ")
+        return Figure(values, text, [row for *_, found in groups for row in found])
+
+    def _ranked(self, entries: list[tuple[str, Any, list[Row]]]) -> Figure:
+        if not entries:
+            raise Refusal("No row passes the filters.")
+        entries.sort(key=lambda entry: entry[1], reverse=self.query.rank == "highest")
+        limit = min(self.query.limit or 1, len(entries))
+        best = entries[:limit] + [entry for entry in entries[limit:] if entry[1] == entries[limit - 1][1]]
+        if len(best) > limit:
+            self.notes.append("Ties are all given.")
+        names = [name for name, *_ in best]
+        text = listed([f"{name} ({self._shown(measure)})" for name, measure, _ in best])
+        is_one = len(set(names)) == 1 and self.query.limit <= 1
+        return Figure(names[0] if is_one else names, text, [row for *_, found in entries for row in found])
+
+    def _current(self, rows: list[Row]) -> Figure:
+        by = self.table.column(self.query.dated_by)
+        if by.type != "date":
+            raise Refusal(f"{by.name} does not hold dates.")
+        dated = [(span, row) for row in rows if (span := by.date(row)) and span.first <= self.today]
+        if not dated or self.notes or len(readable(rows, by, [])) < len(rows):
+            raise Refusal(f"No row is known to apply on {self.today}.")
+        dated.sort(key=lambda pair: pair[0], reverse=True)
+        since, latest = dated[0]
+        rivals = {row.cells[self.column.at] for span, row in dated if span == since}
+        texts = [column.at for column in self.table.of_type("text") if column is self.label is not self.column]
+        if len(rivals) > 1 or any(len({plain(row.cells[at]) for row in rows}) > 1 for at in texts):
+            raise Refusal(f"Several rows apply on {self.today}. Add a filter.")
+        cell = latest.cells[self.column.at]
+        amount = self.column.amount(latest) if self.column.type == "number" else None
+        return Figure(as_json(amount.number) if amount else cell, f"{cell}, since {since.iso}", [r for _, r in dated])
+
+
+def _json(measure: Any) -> Any:
+    return as_json(measure) if isinstance(measure, Decimal) else measure.iso

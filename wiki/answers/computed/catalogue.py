@@ -1,0 +1,120 @@
+"""Find tables in the wiki, and load them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.contrib.postgres.aggregates import ArrayAgg, JSONBAgg
+from django.db.models import Q, QuerySet
+
+from tenants import sql
+from tenants.errors import Refusal
+from wiki.answers.computed.query import Query
+from wiki.answers.computed.spellings import Files
+from wiki.answers.computed.tables import Place, Row, Table
+from wiki.answers.computed.totals import split_totals
+from wiki.answers.computed.vocabulary import content_words, indexed_forms, plain
+from wiki.clocks import Moment, in_force
+from wiki.models import Evidence, Wording
+
+MAX_DESCRIBED = 3
+MAX_DESCRIBED_COLUMNS = 30
+MAX_EXAMPLES = 5
+MAX_NAME = 80
+
+Header = tuple[str, ...]
+
+# The word index covers a row's title, heading, column names and cells.
+HEADERS_BY_TERMS = """
+SELECT layout ->> 'columns', term FROM wiki_posting JOIN wiki_wording ON wiki_wording.id = wording_id
+WHERE term = ANY(%s::text[]) AND shape = 'row' GROUP BY 1, 2
+"""
+_PLACE = ("source__name", "wording__title", "wording__section", "wording__layout__columns")
+
+
+def headers_with(words: Collection[str]) -> dict[Header, set[str]]:
+    """The headers of tables that have ever held some of these words, each with those that it held."""
+    forms = {word: indexed_forms(word) for word in words}
+    found: dict[Header, set[str]] = defaultdict(set)
+    if Wording.objects.filter(shape="row").exists():  # or common words' postings would be read for nothing
+        for columns, term in sql.rows(HEADERS_BY_TERMS, [sorted(frozenset().union(*forms.values()))]):
+            found[_key(json.loads(columns))].update(word for word in forms if term in forms[word])
+    return {header: found[header] for header in sorted(found) if header}
+
+
+def load(header: Header, moment: Moment) -> Table:
+    """Columns are the same whatever their case, spacing and order."""
+    spellings = Q(pk__in=[])
+    for columns in _rows(moment).values_list("wording__layout__columns", flat=True).distinct():
+        if _key(columns) == header:
+            spellings |= Q(wording__layout__columns=columns)
+    parts = (
+        _rows(moment)
+        .filter(spellings)
+        .values_list(*_PLACE)
+        .annotate(starts=ArrayAgg("start"), claims=ArrayAgg("claim"), cells=JSONBAgg("wording__layout__cells"))
+        .annotate(revisions=ArrayAgg("revision"))
+    )
+    names: list[str] = []
+    rows, totals = [], []
+    files = Files({revision for *_, revisions in parts for revision in revisions})
+    for *where, columns, starts, claims, cells, revisions in sorted(parts, key=lambda p: (p[0], min(p[4]))):
+        names = names or columns
+        source, title, section = where
+        for revision in set(revisions):  # while a change waits, its row is still that of an earlier revision
+            own = [found for found, its in zip(cells, revisions, strict=True) if its == revision]
+            files.settle_rows(revision, starts[revisions.index(revision)], columns, own)
+        place, width = Place(source, title, tuple(section)), len(names)
+        in_order = {claim: found for _, claim, found in sorted(zip(starts, claims, cells, strict=True))}
+        part = [Row(claim, found + [""] * (width - len(found)), place) for claim, found in in_order.items()]
+        if columns != names and len(set(header)) == width:
+            order = [[*map(plain, columns)].index(plain(name)) for name in names]
+            part = [row._replace(cells=[row.cells[at] for at in order]) for row in part]
+        ordinary, summing = split_totals(part)
+        rows += ordinary
+        totals += summing
+    return Table(names, rows, totals)
+
+
+def table_for(query: Query, moment: Moment) -> Table:
+    places = _rows(moment).values_list(*_PLACE).distinct()
+    named = {_key(columns): columns for *place, columns in places if columns and Place(*place).is_called(query.table)}
+    if not named:
+        raise Refusal(f"No table is called “{query.table}”." if query.table else "The wiki has no tables.")
+    fitting = [header for header in named if {*map(plain, query.columns)} <= {*header}]
+    if len(fitting) != 1:
+        choices = "; ".join(sorted(", ".join(named[header]) for header in fitting or named)[:MAX_DESCRIBED])
+        problem = "Several tables fit: give `table` or `label`" if fitting else "No table has all of those columns"
+        raise Refusal(f"{problem}. Columns found: {choices}.")
+    return load(fitting[0], moment).within(query.table)
+
+
+def describe_tables(question: str, moment: Moment) -> list[dict[str, Any]]:
+    """The few tables that share most words with a question, at a size that does not grow with the wiki."""
+    found = headers_with(content_words(question))
+    best = sorted(found, key=lambda header: -len(found[header]))[: 3 * MAX_DESCRIBED]
+    described: list[dict[str, Any]] = []
+    for header in best:
+        if len(described) < MAX_DESCRIBED and (table := load(header, moment)).rows:
+            columns = [
+                {"name": c.name[:MAX_NAME], "type": c.type, "examples": [e[:MAX_NAME] for e in c.cells[:MAX_EXAMPLES]]}
+                for c in table.columns[:MAX_DESCRIBED_COLUMNS]
+            ]
+            described.append({"table": shared_name(table)[:MAX_NAME], "rows": len(table.rows), "columns": columns})
+    return described
+
+
+def shared_name(table: Table) -> str:
+    """The words of a table's name that hold for all of its parts."""
+    words = dict.fromkeys(content_words(table.places[0].name))
+    return " ".join(word for word in words if all(place.is_called(word) for place in table.places))
+
+
+def _rows(moment: Moment) -> QuerySet[Evidence]:
+    return in_force(moment).filter(wording__shape="row")
+
+
+def _key(columns: Sequence[str]) -> Header:
+    names = [plain(name) for name in columns]
+    return tuple(sorted(names) if len(set(names)) == len(names) else names)

@@ -1,0 +1,176 @@
+"""A table: the rows in force that have the same columns, from whichever sources and pages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from sources.language.english import computing as english
+from sources.language.english.units import CURRENCIES
+from sources.language.terms import singular, words
+from tenants.errors import Refusal
+from wiki.answers.computed.cells import Amount, Unit, is_blank, read_amount, read_date, read_settled, read_unit
+from wiki.answers.computed.days import Span
+from wiki.answers.computed.vocabulary import content_words, plain, roots
+
+SAMPLE = 200  # different cells that decide a column's type
+_BRACKETED = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where some of a table's rows stand."""
+
+    source: str
+    title: str
+    section: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return ", ".join(dict.fromkeys([self.title, *self.section[-1:]]))
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        return roots(words(" ".join([self.source, self.title, *self.section])))
+
+    def is_called(self, name: str) -> bool:
+        return roots(content_words(name)) <= self.roots
+
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        """What its rows may be: "Contracts" and "Contract register" list contracts; "Elm Clinic" lists no clinics."""
+        names = [*reversed(self.section), self.title]
+        # The innermost heading that names many things decides, as "Opening hours" does under "Clinics".
+        nearest = next(filter(None, map(_things_listed, names)), [])
+        by_file = [] if self.section and nearest else _things_listed(PurePosixPath(self.source).stem.replace("_", " "))
+        return roots([*nearest, *by_file])
+
+
+class Row(NamedTuple):
+    claim: int
+    cells: Sequence[str]
+    place: Place
+
+
+class Column:
+    def __init__(self, table: "Table", at: int, name: str) -> None:
+        self.table, self.at, self.name = table, at, name
+        self.words = words(_BRACKETED.sub("", name)) or words(name)
+        stated = (read_unit(part.strip()) for part in [*_BRACKETED.findall(name), *name.replace("_", " ").split()[-1:]])
+        self.unit = next(filter(None, stated), Unit())
+        self._amounts: dict[str, Amount | None] = {}
+        self._dates: dict[str, Span | None] = {}
+
+    def is_named(self, names: Iterable[str]) -> bool:
+        return not roots(self.words).isdisjoint(roots(names))
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """Each different cell that is not blank."""
+        return [cell for cell in dict.fromkeys([row.cells[self.at] for row in self.table.rows]) if not is_blank(cell)]
+
+    @cached_property
+    def type(self) -> str:
+        sample = self.cells[:SAMPLE]
+        if {cell.lower() for cell in sample} <= english.YES | english.NO:
+            return "yes/no" if sample else "text"
+        with_digits = [cell for cell in sample if any(map(str.isdigit, cell))]
+        years = all(re.fullmatch(r"(?:1[6-9]|2[01])\d\d", cell) for cell in with_digits)
+        of_time = self.is_named(english.OWN_DATES) or any(word.endswith("ed") for word in self.words)
+        dates = [cell for cell in with_digits if (of_time and years) or not cell.isdecimal()]
+        if 2 * sum(bool(read_date(cell, True) or read_date(cell, False)) for cell in dates) >= len(sample):
+            return "date"
+        is_identifier = self.words[-1:] and self.words[-1] in english.IDENTIFIERS
+        is_numeric = 2 * sum(bool(read_amount(cell)) for cell in with_digits) >= len(sample)
+        return "number" if is_numeric and not is_identifier else "text"
+
+    @cached_property
+    def is_money(self) -> bool:
+        first = next(filter(None, map(self.amount, islice(self.table.rows, SAMPLE))), None)
+        return self.type == "number" and (self.is_named(english.MONEY) or bool(first and first.unit.base in CURRENCIES))
+
+    def amount(self, row: Row) -> Amount | None:
+        cell = row.cells[self.at]
+        if cell not in self._amounts:
+            found = read_settled(cell)
+            self._amounts[cell] = Amount(found.number, self.unit) if found and not found.unit.base else found
+        found = self._amounts[cell]
+        if found and not found.unit.base and self._units and not is_blank(name := row.cells[self._units.at]):
+            return Amount(found.number, read_unit(name) or Unit(plain(name), name=name))
+        return found
+
+    def date(self, row: Row) -> Span | None:
+        if (cell := row.cells[self.at]) not in self._dates:
+            self._dates[cell] = read_date(cell)
+        return self._dates[cell]
+
+    @cached_property
+    def _units(self) -> "Column | None":
+        """The column that gives this one's currency or unit."""
+        for other in self.table.columns:
+            if other.words[:1] in (["currency"], ["ccy"]) and not self.is_named(english.COUNTED_COLUMNS):
+                return other
+            # A unit may also be a part of an organisation.
+            measures = other.words in (["unit"], ["units"], ["uom"]) and any(map(read_unit, other.cells[:SAMPLE]))
+            if measures and not self.is_named(("price", "cost")):
+                return other
+        return None
+
+
+class Table:
+    def __init__(self, names: Sequence[str], rows: list[Row], totals: Sequence[Row] = ()) -> None:
+        self.rows, self.totals = rows, totals
+        self.columns = [Column(self, at, name) for at, name in enumerate(names)]
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return list(dict.fromkeys([row.place for row in self.rows]))
+
+    @cached_property
+    def label(self) -> Column:
+        """The column that names a row."""
+        texts = [column for column in self.columns if column.type == "text" and column.cells]
+        first = self.columns[0]
+        counts_rows = not first.words or first.words in (["id"], ["no"])
+        is_the_subject = any(roots(first.words) <= place.roots for place in self.places) and not counts_rows
+        if is_the_subject and not first.is_money:
+            return first
+        named = (column for column in texts if counts_rows and column.is_named(("name", "title")))
+        return next(named, texts[0] if texts else first)
+
+    def column(self, name: str) -> Column:
+        found = [column for column in self.columns if plain(column.name) == plain(name)]
+        if len(found) != 1:
+            names = ", ".join(column.name for column in self.columns)
+            raise Refusal(f"The table has {len(found) or 'no'} columns called “{name}”. Its columns are: {names}.")
+        return found[0]
+
+    def of_type(self, kind: str) -> list[Column]:
+        return [column for column in self.columns if column.type == kind]
+
+    def within(self, name: str) -> "Table":
+        """The part that stands under a title, heading or file name with these words."""
+        places = {place for place in self.places if place.is_called(name)}
+        if len(places) == len(self.places):
+            return self
+        rows, totals = ([row for row in found if row.place in places] for found in (self.rows, self.totals))
+        return Table([column.name for column in self.columns], rows, totals)
+
+
+def _things_listed(name: str) -> list[str]:
+    said = words(name)
+    is_a_list = not english.LISTS.isdisjoint(said)
+    return [word for word in said if word.isalpha() and (is_a_list or is_plural(word))]
+
+
+def commonest_unit(amounts: Iterable[Amount]) -> Unit:
+    used = Counter(amount.unit for amount in amounts if amount.unit.base)
+    return used.most_common(1)[0][0] if used else Unit()
+
+
+def is_plural(word: str) -> bool:
+    return singular(word) != word or word in ("people", "staff")

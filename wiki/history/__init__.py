@@ -1,0 +1,1 @@
+"""The log of pages, and what it says of the past."""

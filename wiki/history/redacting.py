@@ -1,0 +1,62 @@
+"""Take erased text out of the log. Each event that showed it is rendered again, from what is left, as of its time."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from tenants import days
+from tenants.batches import batched
+from wiki.clocks import Moment
+from wiki.history import chain
+from wiki.history.events import BATCH
+from wiki.models import Event, Page
+from wiki.pages import showing
+from wiki.pages.html import ANCHOR, WIKI_LINK
+from wiki.store.change import Change
+
+
+def events_showing(anchors: set[str], renamed: Collection[Page]) -> list[int]:
+    """The ids of the events that show one of these claims, or are of one of these pages, or link to one."""
+    ids, slugs = {page.pk for page in renamed}, {page.slug for page in renamed}
+    rows = Event.objects.values_list("pk", "page", "markdown")
+    return [
+        pk
+        for pk, page, markdown in rows.iterator(chunk_size=200)
+        if page in ids
+        or not anchors.isdisjoint(ANCHOR.findall(markdown))
+        # In a table, the bar of a link is escaped.
+        or any(slug in slugs for slug, _ in WIKI_LINK.findall(markdown.replace("\\|", "|")))
+    ]
+
+
+def redact(event_ids: list[int], change: Change, *, cause: str = "A source was erased.") -> None:
+    """The events keep their digests. A new event records what each now holds, so that none can change unnoticed."""
+    by_moment: dict[Moment, list[Event]] = defaultdict(list)
+    for event in Event.objects.filter(pk__in=event_ids).select_related("page").defer("markdown").order_by("sequence"):
+        by_moment[Moment(event.created_at, event.valid_on)].append(event)
+    lines = []
+    for moment, events in by_moment.items():
+        for batch in batched(events, BATCH):
+            shown = showing.show_all(list({event.page for event in batch}), moment)
+            for event in batch:
+                event.markdown = shown[event.page_id].markdown
+                Event.objects.filter(pk=event.pk).update(markdown=event.markdown)
+                lines.append(chain.redaction_line(event))
+                change.pages.add(event.page_id)
+                del event.markdown  # a large source stands in more pages than should be held at once
+    _record(lines, change, cause)
+
+
+def _record(lines: list[str], change: Change, cause: str) -> None:
+    page, _ = Page.objects.get_or_create(slug=chain.ERASURES, defaults={"title": "Erasures", "created_at": change.at})
+    told = "These events were redacted, and now have these digests:" if lines else "No event showed its text."
+    event = Event(
+        page=page,
+        previous=page.events.order_by("sequence").last(),
+        candidate=change.candidate,
+        actor=change.actor,
+        created_at=change.at,
+        valid_on=days.today(change.at),
+        title=page.title,
+        markdown="\n".join(["# Erasures", "", f"{cause} {told}", "", *lines, ""]),
+    )
+    chain.seal(event, chain.head()).save()

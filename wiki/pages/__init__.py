@@ -1,0 +1,1 @@
+"""Pages and claims as readers see them."""

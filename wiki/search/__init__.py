@@ -1,0 +1,1 @@
+"""Find and rank the claims that bear on some words."""

@@ -1,0 +1,103 @@
+"""The long tail: sentences of search-only sources, which answer as unreviewed text when the wiki cannot."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from sources.models import Revision, Status
+from sources.queries import TIMELINE_FIELDS, timeline
+from tenants.sql import rows
+from wiki.clocks import Moment, in_force
+from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording
+from wiki.pages.claims import Citation
+from wiki.search.question import Question, rarity_of
+from wiki.store.vectors import MissingVectors
+
+FETCH = 50
+
+BY_WORDS = """
+SELECT excerpt_id FROM unnest(%s::text[], %s::float8[]) AS wanted (term, rarity)
+JOIN wiki_excerptposting USING (term) JOIN wiki_excerpt ON wiki_excerpt.id = excerpt_id
+WHERE revision_id = ANY(%s) GROUP BY 1 ORDER BY sum(weight * rarity) DESC, 1 LIMIT %s
+"""
+BY_MEANING = """
+SELECT wiki_excerpt.id, -(vector <#> %s::halfvec) AS meaning
+FROM wiki_excerpt JOIN sources_embedding ON key = vector_key
+WHERE revision_id = ANY(%s) ORDER BY wiki_excerpt.id = ANY(%s) DESC, meaning DESC LIMIT %s
+"""
+
+
+@dataclass(frozen=True)
+class Passage:
+    excerpt: Excerpt
+    share: float  # of the question's words, by rarity
+    meaning: float
+
+    # It has the shape of a claim, with no anchor and no page.
+    anchor, page, flags, supersedes = None, None, ("unreviewed",), ()
+
+    @property
+    def text(self) -> str:
+        return self.excerpt.text
+
+    @property
+    def citations(self) -> list[Citation]:
+        e, revision = self.excerpt, self.excerpt.revision
+        return [Citation(revision.source.name, revision.pk, e.start, e.end, e.quote, e.section, revision.effective_on)]
+
+
+def raw_policy() -> RawPolicy:
+    return RawPolicy.objects.first() or RawPolicy()
+
+
+def passages(question: Question, moment: Moment) -> list[Passage]:
+    """Best first. Empty when the tenant has no search-only sources, or has turned them off."""
+    if not (revisions := _searchable(moment)) or not raw_policy().enabled:
+        return []
+    postings = ExcerptPosting.objects.filter(term__in=question.terms)
+    rarity = rarity_of(
+        question.terms, dict(postings.values_list("term").annotate(n=Count("*"))), Excerpt.objects.count()
+    )
+    meaning = {pk: 0.0 for (pk,) in rows(BY_WORDS, [list(rarity), list(rarity.values()), revisions, FETCH])}
+    if question.vector:
+        measured = dict(rows(BY_MEANING, [question.vector, revisions, list(meaning), 2 * FETCH]))
+        if meaning.keys() - measured.keys():
+            raise MissingVectors
+        meaning |= measured
+    share: dict[int, float] = defaultdict(float)
+    for pk, term in postings.filter(excerpt__in=meaning).values_list("excerpt", "term"):
+        share[pk] += rarity[term] / sum(rarity.values())
+    excerpts = list(
+        Excerpt.objects.filter(pk__in=meaning)
+        .select_related("revision__source")
+        .defer("revision__text", "revision__marks")
+    )
+    withdrawn = _out_of_force({excerpt.fingerprint for excerpt in excerpts}, moment)
+    found = (Passage(e, share[e.pk], meaning[e.pk]) for e in excerpts if e.fingerprint not in withdrawn)
+    return sorted(found, key=lambda passage: (-passage.share - passage.meaning, passage.excerpt.pk))
+
+
+def _searchable(moment: Moment) -> list[int]:
+    """The search-only revisions that apply. Text that is compiled, pending or retracted has no excerpts in play."""
+    sources = Revision.objects.filter(status=Status.SEARCH_ONLY).values("source")
+    if not sources.exists():
+        return []
+    known = Revision.objects.filter(source__in=sources).only("source", *TIMELINE_FIELDS)
+    by_source = defaultdict(list)
+    for revision in known.filter(uploaded_at__lte=moment.as_of) if moment.as_of else known:
+        by_source[revision.source_id].append(revision)
+    return [
+        revision.pk
+        for revisions in by_source.values()
+        for windows in [timeline(revisions)]
+        for revision in revisions
+        if revision.status == Status.SEARCH_ONLY and windows[revision.pk].holds(moment.valid_on)
+    ]
+
+
+def _out_of_force(fingerprints: set[str], moment: Moment) -> set[str]:
+    """What the wiki has superseded or withdrawn does not come back by way of an unreviewed copy."""
+    known = dict(Wording.objects.filter(fingerprint__in=fingerprints).values_list("fingerprint", "claim"))
+    standing = set(in_force(moment).filter(claim__in=known.values()).values_list("claim", flat=True))
+    return {fingerprint for fingerprint, claim in known.items() if claim not in standing}
