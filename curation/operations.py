@@ -72,11 +72,6 @@ class Operation:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Operation":
-        if stored.keys() == _CARRIED_OVER:  # as most of a revision's thousands are
-            operation = object.__new__(cls)  # the frozen constructor would set each of the fields in turn
-            vars(operation).update(_DEFAULTS, **stored)
-            vars(operation)["action"] = Action(stored["action"])
-            return operation
         typed: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()
         }
@@ -85,5 +80,4 @@ class Operation:
         return cls(**typed)
 
 
-_CARRIED_OVER = {"action", "statement", "claim"}
 _DEFAULTS = {field.name: field.default for field in fields(Operation)}

@@ -14,7 +14,7 @@ from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
 from sources.models import ERASED_FOLDER, Chunk, Revision, Source, Status
 from sources.usage import require_room
-from tenants import auditing, bulk, jobs
+from tenants import auditing, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job
@@ -116,7 +116,7 @@ def store_text(revision: Revision, document: Document, layout: Layout, title: st
         )
         for start, passage in layout.passages
     )
-    bulk.create(chunks)
+    Chunk.objects.bulk_create(chunks, batch_size=500)
 
 
 def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:

@@ -35,16 +35,6 @@ def plain_rows(values: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
     return rows(query, list(parameters))
 
 
-def array(values: list[Any]) -> Any:
-    """A parameter for a cast to an array. psycopg's own adapter for lists is written in Python, and slow."""
-    kinds = set(map(type, values))
-    if kinds <= {int, float}:
-        return f"{{{','.join(map(str, values))}}}"
-    if kinds == {str}:
-        return '{"' + '","'.join([value.replace("\\", "\\\\").replace('"', '\\"') for value in values]) + '"}'
-    return values
-
-
 def is_outage(error: BaseException) -> bool:
     """The database has gone, is restarting, or lacks room. A deadlock or a value that is too large is no outage."""
     state = getattr(error.__cause__, "sqlstate", None) or "08"
@@ -72,4 +62,4 @@ class AnyOf(Lookup):
         if not (values := [value for value in self.rhs if value is not None]):
             raise EmptyResultSet
         kind = "text" if isinstance(values[0], str) else "bigint"
-        return f"{column} = ANY(%s::{kind}[])", (*parameters, array(values))
+        return f"{column} = ANY(%s::{kind}[])", (*parameters, values)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from tenants.sql import Given, array, rows
+from tenants.sql import Given, rows
 from wiki.clocks import Moment
 
 IDS, KEYS = Given("bigint"), Given("text")  # for `__any`, in place of what the caller will give
@@ -36,5 +36,5 @@ class Reused:
         given: dict[Given, Collection[Any]] = {IDS: ids, KEYS: keys}
         if not (ids or keys) and any(isinstance(each, Given) for each in parameters):
             return []
-        arrays = (array(list(given[each])) if isinstance(each, Given) else each for each in parameters)
+        arrays = (list(given[each]) if isinstance(each, Given) else each for each in parameters)
         return rows(query, set_to(moment, arrays))

@@ -8,7 +8,6 @@ from django.db.models import Q
 
 from curation.compiler.periods import without
 from sources.dating import Period
-from tenants.sql import plain_rows
 from wiki.models import Relation
 
 SUPERSEDES, DISPUTES = Relation.Kind.SUPERSEDES.value, Relation.Kind.DISPUTES.value
@@ -77,7 +76,7 @@ class Network:
         rows = Relation.objects.filter(Q(claim__any=unread) | Q(other__any=unread), closed_at=None)
         columns = ("pk", "kind", "claim", "other", "valid_from", "valid_to")
         found = defaultdict(list)
-        for pk, kind, claim, other, start, end in plain_rows(rows.values_list(*columns)):
+        for pk, kind, claim, other, start, end in rows.values_list(*columns):
             if kind != Relation.Kind.REVISES and claim not in self._read and other not in self._read:
                 self.stored[edge := Edge(kind, claim, other, Period(start, end))] = pk
                 found[min(claim, other), max(claim, other)].append(edge)

@@ -11,7 +11,6 @@ from curation.planning.parts import Arrival
 from sources.digests import digest
 from sources.models import Revision, Source
 from sources.vectors import vector_key
-from tenants import bulk
 from wiki.models import Claim, Evidence, Wording
 from wiki.store import indexing
 
@@ -32,7 +31,7 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
     missing = list(
         dict.fromkeys(a.statement.fingerprint for a, _ in fresh.values() if a.statement.fingerprint not in known)
     )
-    bulk.create(claims := [Claim(anchor=f"claim-{secrets.token_hex(6)}") for _ in missing])
+    claims = Claim.objects.bulk_create([Claim(anchor=f"claim-{secrets.token_hex(6)}") for _ in missing])
     claim_of = known | {fingerprint: claim.pk for fingerprint, claim in zip(missing, claims, strict=True)}
     created = []
     for key, (arrival, revision) in fresh.items():
@@ -46,7 +45,7 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
         )
         wording.frame = statement.frame
         created.append((wording, statement.names))
-    bulk.create([wording for wording, _ in created])
+    Wording.objects.bulk_create([wording for wording, _ in created], batch_size=500)
     indexing.index(created, coming_keys)
     stored |= {w.digest: Stored(w.claim_id, w.pk, w.fingerprint not in known) for w, _ in created}
     return [stored[key] for key in digests]

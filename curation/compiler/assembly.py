@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from curation.compiler.statements import Extract, Shape, Statement
@@ -23,7 +24,7 @@ def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title
                 rows[fingerprint] += 1
                 fingerprint = digest(fingerprint, source_name, rows[fingerprint])
             moved = {name: getattr(found, name) + offset for name in ("start", "end", "block")}
-            statements.append(Statement.of(vars(found) | moved | {"fingerprint": fingerprint}))
+            statements.append(replace(found, **moved, fingerprint=fingerprint))
     for page, housed in _pages(statements, title):
         for statement in housed:
             vars(statement)["page"] = page  # nobody else has it yet, and a second copy of a long sheet is large

@@ -126,14 +126,7 @@ class Statement:
             "links": tuple([Link(*link) for link in stored["links"]]),
             "parts": (),
         }
-        return cls.of(stored | typed)
-
-    @classmethod
-    def of(cls, fields: dict[str, Any]) -> "Statement":
-        """From all of its fields. A frozen class's own constructor sets them one by one, which is slow."""
-        statement = object.__new__(cls)
-        vars(statement).update(fields)
-        return statement
+        return cls(**stored | typed)
 
 
 # The rows of a long sheet repeat these, and one copy of each saves tens of megabytes.

@@ -18,7 +18,6 @@ from sources.chunking import Passage
 from sources.digests import digest
 from sources.models import Chunk, Revision
 from sources.vectors import embed_missing
-from tenants import bulk
 from tenants.batches import batched
 from tenants.scope import tenant_scope
 from wiki.store.indexing import searchable_text
@@ -75,7 +74,8 @@ def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -
     for keys in batched(missing, AT_ONCE):
         fresh = {key: extract(*wanted[key]).to_json() for key in keys}
         with tenant_scope(tenant):
-            bulk.create((Extraction(key=key, extract=found) for key, found in fresh.items()), ignore_conflicts=True)
+            extractions = [Extraction(key=key, extract=found) for key, found in fresh.items()]
+            Extraction.objects.bulk_create(extractions, batch_size=500, ignore_conflicts=True)
 
 
 def extract_of(revision: Revision) -> Extract:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
 
 from curation.compiler.conflicts import Vocabulary
 from curation.compiler.precedence import Origin, Support
@@ -16,7 +17,6 @@ from curation.planning.matching import Side, origins
 from sources.dating import Period
 from sources.language.frames import Frame
 from sources.models import Revision
-from tenants.sql import plain_rows
 from wiki.models import Evidence, FrameKey, Wording
 
 SUPPORT = ("revision", "valid_from", "valid_to", "stated_on")
@@ -81,7 +81,7 @@ class Published:
             return
         self._sought.update(_search(side, own) for side in sides)
         keyed = FrameKey.objects.filter(key__any={key for side in sides for key in side.frame.keys})
-        wordings = {pk for (pk,) in plain_rows(keyed.values_list("wording").distinct())} - self._wordings
+        wordings = set(keyed.values_list("wording", flat=True).distinct()) - self._wordings
         if not wordings:
             return
         near = Evidence.objects.filter(wording__any=wordings, closed_at=None)
@@ -91,10 +91,11 @@ class Published:
             amending = Revision.objects.filter(~Q(source__amends=None) | Q(compilation__amends__gt=""))
             wanted = wanted.filter(Q(wording__stored_frame__subject__contained_by=words) | Q(revision__in=amending))
         if len(sides) > FEW:
-            claims = {pk for (pk,) in plain_rows(wanted.values_list("claim").distinct())}
+            claims = set(wanted.values_list("claim", flat=True).distinct())
         else:
-            worded = wanted.distinct("claim", "wording__fingerprint").values_list("claim", "wording__stored_frame")
-            claims = {pk for pk, frame in plain_rows(worded) if _may_conflict(sides, frame)}
+            frame_text = Cast("wording__stored_frame", TextField())
+            worded = wanted.distinct("claim", "wording__fingerprint").values_list("claim", frame_text)
+            claims = {pk for pk, frame in worded if _may_conflict(sides, frame)}
         if claims:
             self._read(near.filter(claim__any=claims))
 
@@ -108,8 +109,8 @@ class Published:
 
     def _read(self, evidence: QuerySet[Evidence]) -> None:
         standing = evidence.filter(closed_at=None).order_by("id")
-        rows = plain_rows(standing.values_list("wording", "claim", "wording__fingerprint", *SUPPORT))
-        rows = [row for row in rows if row[0] not in self._wordings]
+        found = standing.values_list("wording", "claim", "wording__fingerprint", *SUPPORT)
+        rows = [row for row in found if row[0] not in self._wordings]
         self._wordings.update(row[0] for row in rows)
         self._origins |= origins({row[3] for row in rows} - self._origins.keys())
         first: dict[Identity, int] = {}
@@ -122,9 +123,9 @@ class Published:
         if not first:
             return
         worded = Wording.objects.filter(pk__any=first.values()).values_list(
-            "claim", "fingerprint", SENTENCE, "text", "stored_frame"
+            "claim", "fingerprint", SENTENCE, "text", Cast("stored_frame", TextField())
         )
-        for claim, fingerprint, sentence, text, frame in plain_rows(worded):
+        for claim, fingerprint, sentence, text, frame in worded:
             stated, vocabulary = _parsed(frame)
             side = Side(claim, sentence or fingerprint, stated, part=text if sentence else "")
             side.vocabulary = vocabulary

@@ -19,7 +19,6 @@ from curation.operations import Operation
 from curation.planning import matching
 from sources.language.frames import Frame
 from tenants import days
-from tenants.sql import plain_rows
 from wiki.clocks import Moment
 from wiki.models import Evidence, Hold, Relation, Wording
 from wiki.store.change import Change
@@ -107,7 +106,7 @@ def _evidence(
     claims = Wording.objects.filter(pk__any=change.wordings).values("claim")
     evidence = Evidence.objects.filter(Q(closed_at=None) | Q(closed_at=change.at), claim__in=claims, valid_to__gt=today)
     columns = ("wording", "wording__fingerprint", "closed_at", "revision", "valid_from", "valid_to", "stated_on")
-    rows = plain_rows(evidence.values_list(*columns))
+    rows = list(evidence.values_list(*columns))
     origins = matching.origins(row[3] for row in rows)
     changed, others = dict[int, tuple[str, list[_Stated]]](), defaultdict(list)
     for wording, fingerprint, closed_at, revision, start, end, stated_on in rows:

@@ -1,19 +1,9 @@
 import pytest
 from django.db import DataError
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from curation.models import Extraction
 from sources.models import Source
-from tenants import bulk, sql
-
-texts = st.text(st.sampled_from("ab ,{}\"'\\%é\n") | st.characters(codec="utf-8", exclude_characters="\0"), max_size=8)
-
-
-@settings(max_examples=50)
-@given(st.lists(texts | st.just("NULL"), min_size=1, max_size=5))
-def test_any_texts_reach_the_database_as_they_are(database, values):
-    assert sql.rows("SELECT %s::text[]", [sql.array(values)]) == [(values,)]
+from tenants import bulk
 
 
 def test_any_finds_what_in_finds(team):
@@ -24,9 +14,10 @@ def test_any_finds_what_in_finds(team):
         assert list(Source.objects.filter(pk__any=[])) == []
 
 
-def test_created_rows_get_their_own_ids_and_a_long_value_is_not_cut(team):
+def test_inserted_rows_arrive_as_they_are_and_a_long_value_is_not_cut(team):
+    keys = ["NULL", 'a","b\\', "{100%}"]
     with team.scope():
-        bulk.create(rows := [Extraction(key=key, extract={"said": f'"{key}\\'}) for key in "cab"])
-        assert [Extraction.objects.get(pk=row.pk).extract for row in rows] == [row.extract for row in rows]
+        bulk.insert(Extraction, ["key"], [(key,) for key in keys], extract="{}")
+        assert sorted(Extraction.objects.values_list("key", flat=True)) == keys
     with pytest.raises(DataError), team.scope():
-        bulk.create([Extraction(key="k" * 33, extract={})])
+        bulk.insert(Extraction, ["key"], [("k" * 33,)], extract="{}")

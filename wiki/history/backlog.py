@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from tenants import bulk
 from wiki.history.touching import Showing
 from wiki.models import Alias, Evidence, Mention, Unlogged
 from wiki.pages.showing import ShownPage
@@ -28,7 +27,7 @@ def add(causes: Iterable[tuple[int, int]], change: Change) -> None:
         Unlogged(page_id=page, candidate=pk, actor=change.actors.get(pk, change.actor), changed_at=change.at)
         for page, pk in causes
     )
-    bulk.create(rows, ignore_conflicts=True)
+    Unlogged.objects.bulk_create(rows, batch_size=500, ignore_conflicts=True)
     change.put_off = True
 
 

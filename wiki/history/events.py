@@ -89,7 +89,7 @@ def _log(shown: dict[int, showing.ShownPage], change: Change) -> list[int]:
         turned += [pk] * (bool(page.markdown) != bool(before))
         if page.markdown != before:
             events.append(head := chain.seal(_event(page, previous, change), head))
-    bulk.create(events)
+    Event.objects.bulk_create(events, batch_size=500)
     _relink(shown, change)
     return turned
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from tenants.sql import array, rows
+from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.reusing import IDS, Reused
 
@@ -56,13 +56,13 @@ def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Ga
 
 
 def mentioned_more_than(times: int, keys: Collection[str]) -> set[str]:
-    return {key for (key,) in rows(OFTEN_MENTIONED, [array(list(keys)), times])} if keys else set()
+    return {key for (key,) in rows(OFTEN_MENTIONED, [list(keys), times])} if keys else set()
 
 
 def _leading(keys: Mapping[int, list[str]], depth: int, moment: Moment) -> dict[int, tuple[list[_Said], bool]]:
     """For each page, the first of what `pages.mentions_of` gives, and whether that is all of it."""
     ranks = defaultdict(list)
-    for key, *rank in rows(LEADING_MENTIONS, [array([key for found in keys.values() for key in found]), depth]):
+    for key, *rank in rows(LEADING_MENTIONS, [[key for found in keys.values() for key in found], depth]):
         ranks[key].append(tuple(rank))
     said = defaultdict(list)
     for wording, *row in _standing(moment, {wording for found in ranks.values() for _, wording in found}):

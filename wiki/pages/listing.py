@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
-from tenants.sql import array, rows
+from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Event, Filing, Page
 from wiki.reusing import any_like, set_to
@@ -35,7 +35,7 @@ WHERE id = ANY(%s::bigint[]) AND (
 def listed_among(page_ids: Collection[int], moment: Moment) -> list[tuple[int, str, str, bool]]:
     """The id, slug and title of each, and whether it has claims of its own."""
     query, before, after = _query(any_like(moment))
-    return rows(query, set_to(moment, [*before, array(list(page_ids)), *after])) if page_ids else []
+    return rows(query, set_to(moment, [*before, list(page_ids), *after])) if page_ids else []
 
 
 def title_at(moment: Moment) -> F | Coalesce:

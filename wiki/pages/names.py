@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from sources.language.names import Form
-from tenants.sql import array, rows
+from tenants.sql import rows
 from wiki.clocks import Moment
 from wiki.models import Alias
 from wiki.reusing import any_like, set_to
@@ -21,7 +21,7 @@ SELECT id, wording_id, text, page, is_long FROM (
 def names_in(wording_ids: Collection[int], moment: Moment) -> list[tuple[int, str, int | None, bool]]:
     """In the order of their finding: the wording, the words, the page that they name, and whether they are many."""
     query, clocks = _query(any_like(moment))
-    found = rows(query, [Form.NAME.value, array(list(wording_ids)), *set_to(moment, clocks)]) if wording_ids else []
+    found = rows(query, [Form.NAME.value, list(wording_ids), *set_to(moment, clocks)]) if wording_ids else []
     return [name[1:] for name in sorted(found)]
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tenants.counting import LARGE
 from tenants.scope import current_tenant_id
-from tenants.sql import array, rows
+from tenants.sql import rows
 
 COMMON = 50  # wordings
 DRIFT = 0.05  # by which the index may grow before terms are counted again
@@ -33,13 +33,13 @@ def counts_of(terms: Collection[str], total: int) -> dict[str, int]:
     if total < LARGE or abs(total - remembered.total) > DRIFT * total:
         remembered.total, remembered.counts = total, {}
     known = remembered.counts
-    counted = dict(rows(COUNTS, [array(sorted(term for term in terms if term not in known))]))
+    counted = dict(rows(COUNTS, [sorted(term for term in terms if term not in known)]))
     known.update((term, count) for term, count in counted.items() if count >= COMMON)
     return {term: known[term] for term in terms if term in known} | counted
 
 
 def counts_starting(starts: Collection[str]) -> dict[str, int]:
-    return dict(rows(STARTING_ALIKE, [array(sorted(starts))])) if starts else {}
+    return dict(rows(STARTING_ALIKE, [sorted(starts)])) if starts else {}
 
 
 @lru_cache(maxsize=TENANTS)

@@ -11,7 +11,7 @@ from sources import vectors
 from sources.chunking import BLOCK_SEPARATOR
 from sources.language.frames import Frame
 from sources.language.names import Form, possible_names
-from tenants.sql import array, arriving, rows
+from tenants.sql import arriving, rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
 from wiki.reusing import IDS, KEYS, Reused, any_like, set_to
@@ -96,14 +96,14 @@ class Retrieval:
             [h.start - NEARBY_BYTES for h in near],
             [h.end + NEARBY_BYTES for h in near],
         )
-        terms, wanted = array(list(self.matcher.stand_ins)), (array(list(wordings)), array(list(pages)), OPENING_BYTES)
+        terms, wanted = list(self.matcher.stand_ins), (list(wordings), list(pages), OPENING_BYTES)
         parameters = [
             self.question.vector,
             *set_to(self.moment, clocks),
             terms,
             *wanted,
-            *map(array, ranges),
-            array(list(self.hits)),
+            *ranges,
+            list(self.hits),
         ]
         lacks_vectors = False
         for *place, text, title, frame, found, weights, cosine in arriving(query, parameters):
@@ -125,7 +125,7 @@ class Retrieval:
         mentions = _mentions(self.moment, [hit.wording for hit in hits])
         page_of = dict(_aliases(self.moment, {hit.page for hit in hits}, {key for _, key, _ in mentions}))
         names = {key for _, key, form in mentions if form in (Form.NAME, Form.DEFINED)} | page_of.keys()
-        few = {key: found for key, found in rows(SHARING, [RARE + 1, array(list(names))]) if len(found) <= RARE}
+        few = {key: found for key, found in rows(SHARING, [RARE + 1, list(names)]) if len(found) <= RARE}
         leads = {}
         for hit in hits:
             keys = [key for wording, key, _ in mentions if wording == hit.wording and page_of.get(key) != hit.page]

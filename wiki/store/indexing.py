@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from sources.language.names import Form, KnownNames, Name
 from sources.language.terms import key_of_words, terms, words
 from tenants.bulk import insert
-from tenants.sql import array, rows
+from tenants.sql import rows
 from wiki.models import FrameKey, Mention, Posting, Wording
 
 # BM25's usual constants. The average length is fixed, so that a weight never needs recomputing.
@@ -70,7 +70,7 @@ def wordings_with_each(groups: Sequence[Collection[str]]) -> list[list[int]]:
 
 def keys_opening_with(first_words: Collection[str]) -> list[str]:
     """Of all the aliases that there have ever been."""
-    return [key for (key,) in rows(KEYS_OPENING_WITH, [array(list(first_words))])]
+    return [key for (key,) in rows(KEYS_OPENING_WITH, [list(first_words)])]
 
 
 def index(wordings: Sequence[tuple[Wording, Sequence[Name]]], coming_keys: Collection[str] = ()) -> None:
