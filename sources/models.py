@@ -1,6 +1,7 @@
 from bisect import bisect_right
 from datetime import date
 
+import pgtrigger
 from django.contrib.postgres.indexes import OpClass
 from django.db import models
 from django.db.models.functions import Cast
@@ -14,10 +15,15 @@ from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned
+from tenants.triggers import IS_ERASING, Guard
 
 ERASED_FOLDER = "(erased)"
 UNRECORDED = "default"  # as a revision's locale: it was read as en-US, which was then every tenant's default
 SIGNS = Cast(models.Func("vector", function="binary_quantize"), BitField(length=DIMENSIONS))
+FILE_OR_TEXT_CHANGES = (
+    "((NEW.source_id, NEW.number, NEW.file, NEW.sha256) <> (OLD.source_id, OLD.number, OLD.file, OLD.sha256) OR "
+    "OLD.text_sha256 <> '' AND (NEW.text, NEW.text_sha256, NEW.marks) <> (OLD.text, OLD.text_sha256, OLD.marks))"
+)
 
 
 class Source(TenantOwned):
@@ -104,6 +110,15 @@ class Revision(TenantOwned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_revision_a_number")]
         indexes = [models.Index(fields=["tenant"], condition=models.Q(status="search_only"), name="search_only")]
+        triggers = [
+            Guard(
+                name="immutable",
+                operation=pgtrigger.Update,
+                condition=pgtrigger.Condition(FILE_OR_TEXT_CHANGES),
+                refusal="A revision is immutable",
+                unless=[IS_ERASING],
+            )
+        ]
 
     @property
     def starts_on(self) -> date | None:

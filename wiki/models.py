@@ -5,6 +5,7 @@ Holds, answers and what serves raw answers are outside it, and so is adding a dr
 
 from functools import cached_property
 
+import pgtrigger
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
@@ -15,6 +16,11 @@ from sources.language.frames import Frame
 from sources.models import Revision, Source
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
+from tenants.triggers import CURRENT_CANDIDATE
+from wiki.triggers import never_rewritten, one_door
+
+OWES_EVENTS = f"EXISTS (SELECT FROM wiki_unlogged WHERE candidate = {CURRENT_CANDIDATE})"
+FIXED_EVIDENCE = "claim_id wording_id page_id source_id revision_id start end valid_from valid_to recorded_at".split()
 
 
 class Recorded(TenantOwned):
@@ -61,6 +67,7 @@ class Page(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "slug"], name="one_page_a_slug")]
+        triggers = [one_door()]
 
 
 class Alias(Recorded, Traced):
@@ -75,6 +82,7 @@ class Alias(Recorded, Traced):
         constraints = [
             models.UniqueConstraint(fields=["tenant", "key"], condition=models.Q(closed_at=None), name="one_page_a_key")
         ]
+        triggers = [one_door()]
 
 
 class Claim(TenantOwned):
@@ -84,6 +92,7 @@ class Claim(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "anchor"], name="one_claim_an_anchor")]
+        triggers = [one_door()]
 
 
 class Wording(TenantOwned):
@@ -108,6 +117,7 @@ class Wording(TenantOwned):
             models.Index(fields=["tenant", "vector_key"], name="wording_vector"),
             models.Index(fields=["tenant", "id"], condition=models.Q(shape="row"), name="wording_row"),
         ]
+        triggers = [one_door(), never_rewritten()]
 
     @cached_property
     def frame(self) -> Frame:
@@ -144,6 +154,11 @@ class Evidence(TenantPart, Bitemporal, Traced):
             models.Index(fields=["tenant", "opened_by"], name="evidence_opened_by"),
             models.Index(fields=["closed_by"], condition=~models.Q(closed_by=None), name="evidence_closed_by"),
         ]
+        triggers = [
+            one_door(),
+            never_rewritten("only_closed", pgtrigger.Delete | pgtrigger.UpdateOf(*FIXED_EVIDENCE)),
+            never_rewritten("closed_once", pgtrigger.Update, pgtrigger.Q(old__closed_at__isnull=False)),
+        ]
 
 
 class Relation(Bitemporal):
@@ -155,6 +170,9 @@ class Relation(Bitemporal):
     kind = models.CharField(max_length=10, choices=Kind)
     claim = models.ForeignKey(Claim, related_name="relations", **WITHIN_TENANT)
     other = models.ForeignKey(Claim, related_name="+", **WITHIN_TENANT)
+
+    class Meta:
+        triggers = [one_door()]
 
 
 class Mention(TenantPart):
@@ -173,6 +191,7 @@ class Mention(TenantPart):
             models.Index(fields=["tenant", "key", "-salience", "wording"], name="mention_rank"),
             models.Index(fields=["tenant", "short_for"], condition=~models.Q(short_for=""), name="mention_short_for"),
         ]
+        triggers = [one_door()]
 
 
 class Posting(TenantPart):
@@ -184,6 +203,7 @@ class Posting(TenantPart):
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "term"], include=["wording", "weight"], name="posting_term")]
+        triggers = [one_door()]
 
 
 class FrameKey(TenantPart):
@@ -194,12 +214,16 @@ class FrameKey(TenantPart):
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "key"], include=["wording"], name="frame_key")]
+        triggers = [one_door()]
 
 
 class Link(Recorded):
     page = models.ForeignKey(Page, related_name="links", **WITHIN_TENANT)
     target = models.ForeignKey(Page, related_name="backlinks", **WITHIN_TENANT)
     weight = models.FloatField()
+
+    class Meta:
+        triggers = [one_door(or_when=f"TG_OP IN ('INSERT', 'UPDATE') AND {OWES_EVENTS}")]
 
 
 class Filing(Recorded, Traced):
@@ -208,6 +232,9 @@ class Filing(Recorded, Traced):
     page = models.ForeignKey(Page, related_name="filings", **WITHIN_TENANT)
     claims = ArrayField(models.BigIntegerField())
     result = models.TextField(blank=True, help_text="What was computed from the claims, and on which day.")
+
+    class Meta:
+        triggers = [one_door()]
 
 
 class Draft(TenantOwned):
@@ -220,6 +247,7 @@ class Draft(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="one_draft_a_key")]
+        triggers = [one_door(pgtrigger.Update)]  # since a published lead shows its words
 
 
 class Lead(Recorded, Traced):
@@ -227,6 +255,9 @@ class Lead(Recorded, Traced):
 
     page = models.ForeignKey(Page, related_name="leads", **WITHIN_TENANT)
     draft = models.ForeignKey(Draft, related_name="+", **WITHIN_TENANT)
+
+    class Meta:
+        triggers = [one_door()]
 
 
 class Repeat(Recorded, Traced):
@@ -237,6 +268,7 @@ class Repeat(Recorded, Traced):
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "wording"], name="repeat_wording")]
+        triggers = [one_door()]
 
 
 class Event(TenantOwned):
@@ -257,6 +289,7 @@ class Event(TenantOwned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "sequence"], name="one_event_a_number")]
         indexes = [models.Index(fields=["tenant", "candidate"], name="event_candidate")]
+        triggers = [one_door(or_when=f"TG_OP = 'INSERT' AND {OWES_EVENTS}"), never_rewritten()]
 
 
 class Unlogged(TenantOwned):
@@ -269,6 +302,7 @@ class Unlogged(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "page", "candidate"], name="unlogged_once")]
+        triggers = [one_door(or_when=f"TG_OP IN ('INSERT', 'DELETE') AND {OWES_EVENTS}")]
 
 
 class Hold(Bitemporal):

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import pgtrigger
 import pytest
 from django.apps import apps
 from django.db import IntegrityError, connection, transaction
@@ -10,6 +11,7 @@ from curation.models import Candidate
 from sources.models import Revision
 from tenants.isolation import as_owner
 from tenants.scope import local_setting
+from tenants.sql import rows
 from wiki.models import Draft, Page
 from wiki.verify import problems
 
@@ -86,3 +88,16 @@ def test_verify_reports_tampering(team, table, change, complaint):
         cursor.execute(change.format(table) + own_rows)
     with team.scope():
         assert any(complaint in problem for problem in problems())
+
+
+def test_pgtriggers_way_of_ignoring_a_trigger_does_not_open_the_door(team):
+    ((_, door),) = pgtrigger.registered("wiki.Page:one_door")
+    ignoring = local_setting("pgtrigger.ignore", f"{{{door.get_pgid(Page)}}}")
+    with pytest.raises(IntegrityError, match="Only an approved candidate"), team.scope(), ignoring:
+        Page.objects.update(title="Changed")
+
+
+def test_the_database_has_exactly_the_triggers_that_the_models_declare(database):
+    declared = {(trigger.get_pgid(model), trigger.compile(model).hash) for model, trigger in pgtrigger.registered()}
+    installed = rows("SELECT tgname, obj_description(oid) FROM pg_trigger WHERE NOT tgisinternal", [])
+    assert set(installed) == declared

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "django_q",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "pgtrigger",
     "rest_framework",
     "simple_history",
     "tenants",
