@@ -23,14 +23,12 @@ Curves = dict[str, list[float]]  # by system: recall at each budget
 
 def trail_run(questions: QuestionSet) -> list[float]:
     from tenants.actors import COMMAND_LINE
-    from tenants.scope import tenant_scope
-    from wiki.answers.answering import MAX_LIMIT, ask
-    from wiki.clocks import Moment
+    from wiki.answers.asking import ask
+    from wiki.search.searching import MAX_LIMIT
 
     tenant, needed = questions.compiled(), []
     for question in questions.answerable:
-        with tenant_scope(tenant):
-            claims = ask(question["question"], Moment.at(), actor=COMMAND_LINE, limit=MAX_LIMIT).evidence
+        claims = ask(tenant, question["question"], actor=COMMAND_LINE, limit=MAX_LIMIT, with_model=False).evidence
         items = (item(claim.text, [(cited.source, cited.quote) for cited in claim.citations]) for claim in claims)
         needed.append(words_needed(items, question["evidence"]))
     return needed

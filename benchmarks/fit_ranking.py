@@ -107,7 +107,7 @@ def fit_onward(cases: list[Case]) -> dict[str, float]:
         for seed, leads in case.spread.seeds.items():
             others = [pool.position[seed] not in hits for hits in case.targets]
             if not all(others):
-                reached, signals = pool.onward(seed, leads, case.spread.alone)
+                reached, signals = pool.onward(seed, leads, case.spread.unsharpened)
                 needed = [at for hits, other in zip(case.targets, others, strict=True) if other for at in hits]
                 tables.append(table(signals)[reached])
                 labels.append(np.isin(np.flatnonzero(reached), needed))

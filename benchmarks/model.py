@@ -42,8 +42,7 @@ def run() -> list[str]:
     from tenants.llm import actions, ledger, pausing
     from tenants.llm.models import Usage
     from tenants.scope import tenant_scope
-    from wiki.answers.answering import ask
-    from wiki.answers.written.answers import improved, model_for
+    from wiki.answers.asking import ask
     from wiki.clocks import Moment, in_force
     from wiki.models import Draft
     from wiki.verify import problems
@@ -77,10 +76,7 @@ def run() -> list[str]:
     compile_("memo.md", "Memo", [MEMO])
     for question, expected in QUESTIONS.items():
         began = time.monotonic()
-        with tenant_scope(tenant):
-            reply = ask(question, Moment.at(), actor=COMMAND_LINE)
-            model = model_for(reply.answer)
-        answer = (improved(reply, model) if model else reply).answer
+        answer = ask(tenant, question, actor=COMMAND_LINE).answer
         said = answer.text.partition("\n\n")[0]
         print(f"\n{question} ({answer.written_by or 'built-in'}, {time.monotonic() - began:.0f} s)\n  {said}")
         print(f"  {answer.note}" if answer.note else "", end="\n" * bool(answer.note))

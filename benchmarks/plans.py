@@ -16,7 +16,7 @@ def show(tenant: int, questions: list[str]) -> None:
     from wiki.clocks import Moment
     from wiki.search import matching
     from wiki.search.question import Question
-    from wiki.search.retrieval import FETCH, Retrieval
+    from wiki.search.retrieval import BREADTH, Retrieval
 
     searches = {}
 
@@ -34,5 +34,5 @@ def show(tenant: int, questions: list[str]) -> None:
         found = []
         for vector in map(vectors.question_vector, questions[:40]):
             exact = {key for (key,) in rows(vectors.BY_SCAN, {"vector": vector, "limit": NEAREST})}
-            found.append(len(exact.intersection(vectors.nearest(vector or "", FETCH))) / NEAREST)
+            found.append(len(exact.intersection(vectors.nearest(vector or "", BREADTH))) / NEAREST)
     print(f"\nThe search finds {statistics.fmean(found):.1%} of the {NEAREST} nearest vectors of an exact scan.")

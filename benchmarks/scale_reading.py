@@ -103,14 +103,12 @@ class Wikis:
             print(f"Recall at 300 and 3,000 words, {name}: {recall(needed, 300):.2f}, {recall(needed, 3000):.2f}")
 
     def _words_needed(self) -> list[float]:
-        from tenants.scope import tenant_scope
-        from wiki.answers.answering import evidence_for
-        from wiki.clocks import Moment
+        from tenants.actors import COMMAND_LINE
+        from wiki.answers.asking import ask
 
         needed = []
         for question in self.sets[0].answerable[:100]:  # by quote alone, since the corpus joins and renames the files
-            with tenant_scope(self.tenant):
-                claims = evidence_for(question["question"], Moment.at(), limit=150)
+            claims = ask(self.tenant, question["question"], actor=COMMAND_LINE, limit=150, with_model=False).evidence
             items = (item(claim.text, [("", cited.quote) for cited in claim.citations]) for claim in claims)
             needed.append(words_needed(items, [gold | {"source": ""} for gold in question["evidence"]]))
         return needed

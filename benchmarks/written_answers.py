@@ -29,13 +29,15 @@ Messages = tuple[str, str]  # the system's and the user's
 def offered(tenant: int, question: str) -> list[Any]:
     from tenants.actors import COMMAND_LINE
     from tenants.scope import tenant_scope
-    from wiki.answers.answering import ask
-    from wiki.answers.written.answers import claims_to_offer
+    from wiki.answers.asking import ask
+    from wiki.answers.written.writing import claims_to_offer
     from wiki.clocks import Moment
+    from wiki.search.question import Question
+    from wiki.search.searching import find
 
     with tenant_scope(tenant):
-        reply = ask(question, Moment.at(), actor=COMMAND_LINE)
-        return claims_to_offer(question, Moment.at(), reply.claims[: reply.cited], further=True)
+        reply = ask(tenant, question, actor=COMMAND_LINE, with_model=False)
+        return claims_to_offer(reply.cited, find(Question.of(question), Moment.at()).ranked, Moment.at())
 
 
 def trail_recall(tenant: int, questions: QuestionSet) -> float:
@@ -49,7 +51,7 @@ def trail_recall(tenant: int, questions: QuestionSet) -> float:
 
 def trail_messages(tenant: int, question: str) -> Messages:
     from tenants.scope import tenant_scope
-    from wiki.answers.written.answers import request_for
+    from wiki.answers.written.writing import request_for
 
     claims = offered(tenant, question)
     with tenant_scope(tenant):

@@ -1,13 +1,11 @@
 """For what the ORM cannot say, or says slowly. Row-level security applies as it does to any query."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Lookup, QuerySet
-from psycopg import capabilities
 
 MAX_ID = 2**63 - 1
 DATABASE_OUTAGE = "The database does not answer. Try again."
@@ -18,12 +16,6 @@ def rows(query: str, parameters: list[Any] | dict[str, Any]) -> list[tuple[Any, 
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         return cursor.fetchall() if cursor.description else []
-
-
-def arriving(query: str, parameters: list[Any]) -> Iterator[tuple[Any, ...]]:
-    """Rows as they come, so that PostgreSQL finds more while the caller works on these. Make no query meanwhile."""
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        yield from cursor.cursor.stream(query, parameters, size=16 if capabilities.has_stream_chunked() else 1)
 
 
 def plain_rows(values: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:

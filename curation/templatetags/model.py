@@ -5,8 +5,7 @@ from django import template
 
 from curation.llm import reports
 from tenants.llm.setup import compile_model
-from wiki.answers.answering import WARNINGS
-from wiki.answers.written.answers import Sentence
+from wiki.answers.replies import WARNINGS, AnswerSentence
 from wiki.models import Answer
 
 LINE = regex.compile(rf"(?P<text>.*) (?:\[(?P<mark>\d+)\])+(?: \((?P<warning>{'|'.join(WARNINGS.values())})\))*")
@@ -25,10 +24,12 @@ def model_notice(context: template.RequestContext) -> dict[str, Any]:
 
 
 @register.filter
-def sentences(answer: Answer) -> list[Sentence]:
+def sentences(answer: Answer) -> list[AnswerSentence]:
     """Those of a written answer, read back from its text."""
     lines = filter(None, map(LINE.fullmatch, answer.text.partition("\n\n")[0].split("\n")))
     return [
-        Sentence(line["text"], [*map(int, line.captures("mark"))], [FLAGS[said] for said in line.captures("warning")])
+        AnswerSentence(
+            line["text"], [*map(int, line.captures("mark"))], [FLAGS[said] for said in line.captures("warning")]
+        )
         for line in lines
     ]

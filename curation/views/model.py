@@ -24,7 +24,8 @@ from tenants.llm.models import Purpose
 from tenants.llm.setup import compile_model
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki.answers.written.answers import Writing, model_for
+from wiki.answers.asking import continue_asking
+from wiki.answers.written.writing import model_for
 from wiki.models import Answer
 from wiki.views.posting import form_view
 
@@ -104,7 +105,7 @@ def write_answer(request: MemberRequest, pk: int) -> Any:
 
     def lines() -> Generator[str, None, None]:
         if writer:
-            with closing(iter(Writing(answer, writer))) as sentences:
+            with closing(continue_asking(answer, writer)) as sentences:
                 yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
 
     body = _bounded(request, lines(), otherwise="")  # The built-in answer then stands.

@@ -28,11 +28,8 @@ class Thesaurus:
         vectors -= vectors.mean(axis=0)
         self._columns = np.ascontiguousarray((vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).T)
 
-    def related(self, word: str) -> dict[str, float]:
-        return self.related_to_each([word])[word]
-
     def related_to_each(self, words: Collection[str]) -> dict[str, dict[str, float]]:
-        """In one pass over the table, which takes longer to read than to multiply."""
+        """For each lower-case word, the other terms that it may stand for, with likenesses between 0 and 1."""
         known = [word for word in words if word in self._row_of]
         cosines = self._columns[:, [self._row_of[word] for word in known]].T @ self._columns
         found: dict[str, dict[str, float]] = {word: {} for word in words}
@@ -42,11 +39,6 @@ class Thesaurus:
             found[word] = {stem(self._words[r]): (float(of_word[r]) - UNRELATED) / (1 - UNRELATED) for r in nearest}
             found[word].pop(stem(word), None)
         return found
-
-
-def related_terms(folder: Path, word: str) -> dict[str, float]:
-    """Other terms that a lower-case word may stand for, each with a likeness between 0 and 1. Programs may call it."""
-    return thesaurus(folder).related(word)
 
 
 @cache

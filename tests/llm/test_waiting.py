@@ -18,10 +18,8 @@ from tenants.models import Role
 from tests.llm.clinic import GUIDE
 from tests.llm.fake import Fails, Says
 from tests.llm.loopback import serving
-from wiki.answers import answering
-from wiki.answers.written.answers import Writing, improved
+from wiki.answers import asking
 from wiki.answers.written.trust import is_discerning
-from wiki.clocks import Moment
 from wiki.models import Answer
 
 OPENING, PARKING = "When does the ward open?", "Is parking free?"
@@ -97,8 +95,8 @@ def test_a_reader_who_leaves_gives_the_place_back_and_is_charged_for_what_was_wr
     monkeypatch.setattr(waiting, "PLACES_FOR_A_TENANT", 1)
     model.script["answer"] = [Says("The ward has 42 beds and opens at 9am. [1] And so", then=model.stall)]
     with team.scope():
-        reply = answering.ask(OPENING, Moment.at(), actor=COMMAND_LINE)
-        writing = iter(Writing(reply.answer, required_model()))
+        reply = asking.ask(team.tenant.pk, OPENING, actor=COMMAND_LINE, with_model=False)
+        writing = asking.continue_asking(reply.answer, required_model())
     assert "9am" in next(writing).text
     writing.close()
     assert ask(team)["written_by"] == "fake"
@@ -126,11 +124,9 @@ def test_no_connection_is_held_and_no_time_is_counted_while_the_model_works(team
         seen.append((own.connection, deadline.at))
 
     model.script = {"trial": look, "answer": lambda call: look() or Says(then=look)}
-    with team.scope():
-        reply, writer = answering.ask(OPENING, Moment.at(), actor=COMMAND_LINE), required_model()
     with deadlines.within(600):
         deadline = deadlines._current.get()
-        improved(reply, writer)
+        asking.ask(team.tenant.pk, OPENING, actor=COMMAND_LINE)
     assert seen == [(None, float("inf"))] * 5
 
 

@@ -10,8 +10,7 @@ from tenants.scope import tenant_scope
 from trail.transfer.exporting import MANIFEST, export
 from trail.transfer.importing import import_tenant
 from trail.transfer.older_exports import DERIVED, MENDING
-from wiki.answers.answering import ask
-from wiki.clocks import Moment
+from wiki.answers.asking import ask
 
 NEWER = {*(name.rpartition(".")[2] for name in DERIVED), "doubts", "locale"}
 
@@ -55,7 +54,7 @@ def test_its_days_stay_and_its_guesses_are_reopened(team, tmp_path):
             "What does staff parking cost?",
             "How many orders shipped in April 2025?",
         )
-        often, cost, shipped = (ask(question, Moment.at(), actor=COMMAND_LINE).answer for question in questions)
+        often, cost, shipped = (ask(tenant.pk, question, actor=COMMAND_LINE).answer for question in questions)
     assert "45 days" in often.text
     assert cost.text.count("(disputed)") == 2
     assert (shipped.value, "upload the file again" in shipped.text) == (None, True)

@@ -23,9 +23,7 @@ from tenants.llm.models import Purpose, Usage
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import say
-from wiki.answers import answering
-from wiki.answers.written.answers import improved, model_for
-from wiki.clocks import Moment
+from wiki.answers.asking import ask
 from wiki.models import Answer
 from wiki.search.question import MAX_QUESTION_LENGTH
 
@@ -122,13 +120,11 @@ def _score(case: Case, tenant: Tenant, built_in: bool) -> Score:
     with tenant_scope(tenant.pk):
         spending = Usage.objects.filter(question=case.question, purpose__in=[Purpose.QUERY, Purpose.ANSWER])
         spent_before, began = ledger.total(spending), time.monotonic()
-        reply = answering.ask(case.question, Moment.at(None, case.valid_on), actor=Actor("trail eval"))
-        model = None if built_in else model_for(reply.answer)
-    reply = improved(reply, model) if model else reply
+    reply = ask(tenant.pk, case.question, actor=Actor("trail eval"), valid_on=case.valid_on, with_model=not built_in)
     seconds, answer = time.monotonic() - began, reply.answer
     with tenant_scope(tenant.pk):
         tokens = ledger.total(spending) - spent_before
-        citations = [c for found in reply.evidence[: reply.cited + len(reply.passages)] for c in found.citations]
+        citations = [c for found in reply.passages or reply.cited for c in found.citations]
         Answer.objects.filter(pk=answer.pk).delete()  # nobody was told this, so nobody needs warning when it changes
     # Without the list of sources, and for a computed answer without its rows, in which a wrong one could be found.
     given = " ".join(MARKS.sub("", answer.text.partition("\n\n")[0]).split())

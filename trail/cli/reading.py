@@ -8,9 +8,8 @@ from tenants.api.base import checked
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import say
-from wiki.answers import answering
-from wiki.answers.written.answers import improved, model_for
-from wiki.api.serializers import QuestionSerializer, ReplySerializer, moment_of
+from wiki.answers import asking
+from wiki.api.serializers import QuestionSerializer, ReplySerializer
 
 MAX_QUOTED = 5  # of the rows behind a computed answer
 
@@ -20,16 +19,14 @@ def ask(
 ) -> None:
     with tenant_scope(tenant.pk):
         fields = checked(QuestionSerializer, {"question": question, "as_of": as_of, "valid_on": valid_on})
-        reply = answering.ask(fields["question"], moment_of(fields), actor=COMMAND_LINE)
-        model = model_for(reply.answer)
-    reply = improved(reply, model) if model else reply
+    reply = asking.ask(tenant.pk, actor=COMMAND_LINE, **fields)
     with tenant_scope(tenant.pk):
         if as_json:
             say(json.dumps(ReplySerializer(reply).data, indent=2, cls=JSONEncoder))
             return
         say(reply.answer.text)
-        quoted = min(reply.cited, MAX_QUOTED) if reply.computation else reply.cited + len(reply.passages)
-        for mark, claim in enumerate(reply.evidence[:quoted], 1):
+        quoted = reply.cited[:MAX_QUOTED] if reply.computation else [*reply.passages, *reply.cited]
+        for mark, claim in enumerate(quoted, 1):
             for citation in claim.citations:
                 place = Revision.objects.get(pk=citation.revision).locate(citation.start)
                 say(f'\n[{mark}] {citation.source}, {place}\n    "{citation.quote}"')

@@ -1,1 +1,1 @@
-"""Answer a question: computed, quoted, or written by a model."""
+"""Answers a question from the claims that a search finds. Start reading at `asking.ask`."""

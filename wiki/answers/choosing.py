@@ -1,31 +1,59 @@
 """Decide whether the wiki covers a question, and which few claims make the answer."""
 
 import math
+from dataclasses import dataclass, field
 
 import regex
 
 from sources.language.english.asking import WANTS_A_QUESTION
+from wiki.answers.computed.results import Computation
 from wiki.clocks import Moment, in_force
-from wiki.models import Evidence
+from wiki.models import Answer, Evidence
 from wiki.pages import claims
 from wiki.search.question import Question
 from wiki.search.ranking import Ranked
-from wiki.search.raw import Passage
+from wiki.search.raw import RawPassage
+from wiki.search.searching import SearchResult
 
-ENOUGH = 0.92  # support, below which a question is declined
-SURE = 1.05  # support, below which an answer says that it may miss the question
-RAW_ADVANTAGE = 0.3  # by which unreviewed text must beat a claim that would have answered
+# Support measures how much of a question's rare words, and of its meaning, some text holds.
+ENOUGH = 0.92  # with less support, a question is declined
+SURE = 1.05  # with less support, an answer says that it may miss the question
+RAW_ADVANTAGE = 0.3  # the support by which unreviewed text must beat a claim that would have answered
+NEARLY_AS_GOOD = 0.85  # the share of the best raw passage's support that earns another a place
 MAX_CLAIMS = 3
 # The share of the best claim's activation that earns another a place, unless the best has all that was asked.
 WORTH_ADDING, WORTH_ADDING_TO_A_FULL_ANSWER = 0.02, 0.1
-NEARLY_AS_GOOD = 0.85
 MAX_STEPS = 30
 
 
-def support(ranked: list[Ranked], question: Question) -> float:
-    """How much of the question's rare words, and of its meaning, the best claims hold."""
-    best = sorted(ranked, key=lambda found: -found.direct)[:MAX_CLAIMS]
-    return _support(max(f.share for f in best), max(f.hit.meaning for f in best), question) if best else 0
+@dataclass(frozen=True)
+class Choice:
+    """What an answer rests on."""
+
+    mode: Answer.Mode
+    claims: list[int] = field(default_factory=list)
+    passages: list[RawPassage] = field(default_factory=list)
+    computation: Computation | None = None
+    is_sure: bool = True
+
+
+def choose(found: SearchResult, computation: Computation | None, moment: Moment) -> Choice:
+    """A computation comes first, then raw text that clearly beats the wiki, then claims. Otherwise Trail declines."""
+    if computation:
+        return Choice(Answer.Mode.COMPUTED, list(computation.claims), computation=computation)
+    support = _support_of_best(found.ranked, found.question)
+    if passages := _best_passages(found.passages, found.question, against=support):
+        return Choice(Answer.Mode.RAW, passages=passages)
+    if support >= ENOUGH:
+        return Choice(Answer.Mode.COMPILED, _best_claims(found, moment), is_sure=support >= SURE)
+    return Choice(Answer.Mode.NONE)
+
+
+def _support_of_best(ranked: list[Ranked], question: Question) -> float:
+    best = sorted(ranked, key=lambda each: -each.direct)[:MAX_CLAIMS]
+    if not best:
+        return 0
+    return _support(max(each.share for each in best), max(each.hit.meaning for each in best), question)
 
 
 def _support(share: float, meaning: float, question: Question) -> float:
@@ -35,56 +63,60 @@ def _support(share: float, meaning: float, question: Question) -> float:
     return 1.3 * meaning + 0.75 * share + 0.1 * math.log(len(question.terms) or 1) - 0.1
 
 
-def best_passages(passages: list[Passage], question: Question, *, against: float) -> list[Passage]:
-    """Raw text that answers better than the wiki, whose support is `against`. Often none."""
-    scored = [(_support(passage.share, passage.meaning, question), passage) for passage in passages[:MAX_CLAIMS]]
-    if not scored or scored[0][0] < (against + RAW_ADVANTAGE if against >= ENOUGH else ENOUGH):
+def _best_passages(passages: list[RawPassage], question: Question, *, against: float) -> list[RawPassage]:
+    """The raw text that answers better than the wiki, whose support is `against`. Often there is none."""
+    supports = [_support(passage.share, passage.meaning, question) for passage in passages[:MAX_CLAIMS]]
+    needed = against + RAW_ADVANTAGE if against >= ENOUGH else ENOUGH
+    if not supports or supports[0] < needed:
         return []
-    return [passage for score, passage in scored if score >= NEARLY_AS_GOOD * scored[0][0]]
+    return [passages[at] for at, support in enumerate(supports) if support >= NEARLY_AS_GOOD * supports[0]]
 
 
-def best_claims(ranked: list[Ranked], question: Question, moment: Moment) -> list[int]:
+def _best_claims(found: SearchResult, moment: Moment) -> list[int]:
     """The best few claims, or the whole of the best one's procedure, and the other side of any dispute."""
-    best = best_few(ranked, question)
-    chosen = _procedure(best[0].hit.evidence, moment) or [found.hit.claim for found in best]
-    return list(dict.fromkeys([*chosen, *(rival for _, rival in claims.disputes(chosen, moment))]))
+    best = _best_few(found.ranked, found.question)
+    chosen = _procedure(best[0].hit.evidence, moment) or [each.hit.claim for each in best]
+    rivals = [rival for _, rival in claims.disputes(chosen, moment)]
+    return list(dict.fromkeys([*chosen, *rivals]))
 
 
-def best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
-    def worth(found: Ranked) -> float:
-        return found.direct + found.linked
+def _best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
+    def worth(each: Ranked) -> float:
+        return each.direct + each.linked
 
     # The answer has few words to spend, so it takes the claims that give most for theirs.
-    picked = sorted(_answering(ranked, question), key=lambda f: -worth(f) / (f.hit.length + 3))[:MAX_CLAIMS]
-    best, *others = sorted(picked, key=lambda found: -worth(found))
+    by_worth_per_word = sorted(_statements(ranked, question), key=lambda each: -worth(each) / (each.hit.length + 3))
+    best, *others = sorted(by_worth_per_word[:MAX_CLAIMS], key=lambda each: -worth(each))
     is_full = len(best.hit.match.words) == len(question.terms)
     least = worth(best) * (WORTH_ADDING_TO_A_FULL_ANSWER if is_full else WORTH_ADDING)
-    return [best, *(f for f in others if f.via or (worth(f) >= least and not _is_another_case(f, best)))]
+    added = [each for each in others if each.via or (worth(each) >= least and not _is_another_case(each, best))]
+    return [best, *added]
 
 
-def _answering(ranked: list[Ranked], question: Question) -> list[Ranked]:
-    """A question, as in a list of them, may match best of all and still answers nothing."""
-    stating = [found for found in ranked if not found.hit.asks]
-    wants_one = regex.search(WANTS_A_QUESTION, question.text, regex.I)
-    return ranked if wants_one or support(stating, question) < ENOUGH else stating
+def _statements(ranked: list[Ranked], question: Question) -> list[Ranked]:
+    """Leave out claims that are questions, if the rest will do. One may match best of all and still answer nothing."""
+    stating = [each for each in ranked if not each.hit.is_question]
+    wants_a_question = regex.search(WANTS_A_QUESTION, question.text, regex.I)
+    return ranked if wants_a_question or _support_of_best(stating, question) < ENOUGH else stating
 
 
-def _is_another_case(found: Ranked, best: Ranked) -> bool:
-    """True of San Francisco's floor beside Washington's: it is elsewhere, and lacks a word of the question."""
-    return found.hit.page != best.hit.page and found.hit.match.words.keys() < best.hit.match.words.keys()
+def _is_another_case(other: Ranked, best: Ranked) -> bool:
+    """Whether a claim is on another page and lacks a word of the question, as one about another office would."""
+    return other.hit.page != best.hit.page and other.hit.match.words.keys() < best.hit.match.words.keys()
 
 
 def _procedure(evidence_id: int, moment: Moment) -> list[int]:
     """The steps that a step belongs with, in order. Empty for any other claim."""
-    if not Evidence.objects.filter(pk=evidence_id, ordinal__isnull=False).exists():
+    step = Evidence.objects.select_related("wording").filter(pk=evidence_id, ordinal__isnull=False).first()
+    if not step:
         return []
-    step = Evidence.objects.select_related("wording").get(pk=evidence_id)
     siblings = in_force(moment).filter(
         source=step.source_id,
         wording__section=step.wording.section,
         wording__layout__level=step.wording.layout["level"],
         ordinal__isnull=False,
     )
+    # A section may hold several numbered lists. A new one starts wherever the numbers stop rising.
     procedures: list[list[tuple[int, int]]] = []
     for claim, ordinal in siblings.order_by("start").values_list("claim", "ordinal"):
         if not procedures or (ordinal or 0) <= procedures[-1][-1][1]:

@@ -10,12 +10,12 @@ from rest_framework import serializers
 
 from tenants import days
 from tenants.sql import MAX_ID
-from wiki.answers.answering import DEFAULT_LIMIT, MAX_LIMIT
 from wiki.answers.computed.serializers import ComputationSerializer
 from wiki.clocks import Moment
 from wiki.history.lineage import changes_since
 from wiki.models import Answer, Event
 from wiki.search.question import MAX_QUESTION_LENGTH
+from wiki.search.searching import DEFAULT_LIMIT, MAX_LIMIT
 
 
 class TimestampField(serializers.DateTimeField):

@@ -13,8 +13,7 @@ from rest_framework.utils.urls import replace_query_param
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
-from wiki.answers.answering import ask, search
-from wiki.answers.written.answers import improved, model_for
+from wiki.answers.asking import ask
 from wiki.api import serializers
 from wiki.api.serializers import ClaimSerializer, ClocksSerializer, moment_of
 from wiki.clocks import Moment, in_force
@@ -23,6 +22,7 @@ from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Evidence, Page
 from wiki.pages import claims, showing
 from wiki.pages.index import index_markdown
+from wiki.search.searching import search
 
 MERGED = OpenApiResponse(description="The page has been merged into the one at `Location`.")
 
@@ -176,10 +176,6 @@ class WholeWikiViewSet(WikiViewSet):
     @action(detail=False, methods=["post"])
     def ask(self, request: Request) -> Response:
         fields = validated(serializers.QuestionSerializer, request.data)
-        reply = ask(
-            fields["question"], moment_of(fields), actor=self.actor, limit=fields["limit"], budget=fields.get("budget")
-        )
-        if model := model_for(reply.answer):
-            with self.outside_scope():
-                reply = improved(reply, model)
+        with self.outside_scope():
+            reply = ask(self.key.tenant_id, actor=self.actor, **fields)
         return Response(serializers.ReplySerializer(reply).data)

@@ -1,1 +1,1 @@
-"""Find and rank the claims that bear on some words."""
+"""Finds and ranks the claims that bear on some words. Start reading at `searching.find`."""

@@ -8,7 +8,7 @@ from tenants.counting import LARGE
 from tenants.scope import current_tenant_id
 from tenants.sql import rows
 
-COMMON = 50  # wordings
+COMMON = 50  # a term in this many wordings has its count remembered
 DRIFT = 0.05  # by which the index may grow before terms are counted again
 TENANTS = 32  # whose counts a process keeps
 
@@ -28,7 +28,7 @@ class _Remembered:
 
 
 def counts_of(terms: Collection[str], total: int) -> dict[str, int]:
-    """Among `total` wordings. A term that none has is left out."""
+    """How many of the tenant's `total` wordings have each term. A term that none has is left out."""
     remembered = _remembered(current_tenant_id())
     if total < LARGE or abs(total - remembered.total) > DRIFT * total:
         remembered.total, remembered.counts = total, {}
@@ -39,6 +39,7 @@ def counts_of(terms: Collection[str], total: int) -> dict[str, int]:
 
 
 def counts_starting(starts: Collection[str]) -> dict[str, int]:
+    """The count of every term that starts in one of these ways."""
     return dict(rows(STARTING_ALIKE, [sorted(starts)])) if starts else {}
 
 

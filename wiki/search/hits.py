@@ -1,4 +1,7 @@
+"""A piece of evidence that a search has fetched, with what ranking needs to know of its text."""
+
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from sources.language.english.words import FIRST_PERSON
@@ -9,36 +12,47 @@ from wiki.search.matching import Match
 
 @dataclass(eq=False)
 class Hit:
-    """One piece of evidence, with how well it matches."""
-
     evidence: int
     claim: int
     wording: int
     page: int
     revision: int
-    block: int
+    block: int  # the byte at which its paragraph starts
     start: int
     end: int
     text: str
     opens_source: bool
     frame: Frame
     match: Match
-    meaning: float  # cosine
-    measures: list[float] = field(default_factory=list)  # a `Pool` fills these in once, and the next reuses them
+    meaning: float  # the cosine between its vector and the question's
+    measures: list[float] = field(default_factory=list)  # the first `Pool` fills these in, and later ones reuse them
 
-    def __post_init__(self) -> None:
-        tokens = self.frame.tokens
-        self.length = len(tokens) + len(self.frame.subject)  # in words, nearly
-        self.stems = self.frame.attribute
-        texts, kinds, _ = zip(*tokens, strict=True) if tokens else ((), (), ())
-        self.kinds = frozenset(kinds)
-        self.names = frozenset([stem(text) for text, kind, _ in tokens if kind == "name"] if "name" in kinds else ())
-        self.is_first_person = not FIRST_PERSON.isdisjoint(texts)
+    @cached_property
+    def length(self) -> int:
+        """Roughly the number of its words."""
+        return len(self.frame.tokens) + len(self.frame.subject)
 
     @property
-    def asks(self) -> bool:
+    def stems(self) -> tuple[str, ...]:
+        return self.frame.attribute
+
+    @property
+    def phrases(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.stems))
+
+    @property
+    def kinds(self) -> set[str]:
+        """The kinds of value that it holds, such as dates and amounts of money."""
+        return {token.kind for token in self.frame.tokens}
+
+    @property
+    def names(self) -> set[str]:
+        return {stem(token.text) for token in self.frame.tokens if token.kind == "name"}
+
+    @property
+    def is_first_person(self) -> bool:
+        return any(token.text in FIRST_PERSON for token in self.frame.tokens)
+
+    @property
+    def is_question(self) -> bool:
         return self.text.endswith(("?", "？"))
-
-    @property
-    def phrases(self) -> frozenset[tuple[str, str]]:
-        return frozenset(pairwise(self.stems))

@@ -28,7 +28,7 @@ def pages_matching(typed: str, moment: Moment, limit: int) -> list[Page]:
 
 
 def claims_with_words(typed: str, moment: Moment, limit: int) -> list[ShownClaim]:
-    """Those with the most of the words. Cheap enough for every keystroke, which ranking by meaning is not."""
+    """The claims with the most of the words. This is cheap enough for every keystroke, unlike a full search."""
     postings = Posting.objects.filter(term__in=terms(typed)[:MAX_WORDS]).values("wording")
     best = postings.annotate(found=Count("*"), total=Sum("weight")).order_by("-found", "-total", "wording")
     shortlist = list(best.values_list("wording", flat=True)[:SHORTLIST])
@@ -37,7 +37,7 @@ def claims_with_words(typed: str, moment: Moment, limit: int) -> list[ShownClaim
 
 
 def completed(typed: str) -> str:
-    """With the last word finished, if the wiki does not have it as it stands: "vacc" finds "vaccine"."""
+    """The text with its last word finished, if the wiki does not have it as it stands: "vacc" finds "vaccine"."""
     last = terms(typed.split()[-1])[-1:] if typed.strip() else []
     if not last or len(last[0]) < MIN_PREFIX:
         return typed
@@ -50,7 +50,7 @@ def completed(typed: str) -> str:
 
 
 def pages_called(names: Collection[str]) -> dict[str, Page]:
-    """By title, earlier title or slug."""
+    """The page that has each name as its title, an earlier title or its slug. An unknown name is refused."""
     aliases = Alias.objects.filter(closed_at=None, key__in=[name_key(name) for name in names]).select_related("page")
     by_key = {alias.key: alias.page for alias in aliases}
     by_slug = {page.slug: page for page in Page.objects.filter(slug__in=names)}

@@ -1,4 +1,4 @@
-"""The long tail: sentences of search-only sources, which answer as unreviewed text when the wiki cannot."""
+"""Finds sentences of search-only sources, which answer as unreviewed text when the wiki cannot."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ WHERE revision_id = ANY(%s) ORDER BY wiki_excerpt.id = ANY(%s) DESC, meaning DES
 
 
 @dataclass(frozen=True)
-class Passage:
+class RawPassage:
     excerpt: Excerpt
     share: float  # of the question's words, by rarity
     meaning: float
@@ -43,22 +43,22 @@ class Passage:
 
     @property
     def citations(self) -> list[Citation]:
-        e, revision = self.excerpt, self.excerpt.revision
-        return [Citation(revision.source.name, revision.pk, e.start, e.end, e.quote, e.section, revision.effective_on)]
+        excerpt, revision = self.excerpt, self.excerpt.revision
+        place = (revision.source.name, revision.pk, excerpt.start, excerpt.end)
+        return [Citation(*place, excerpt.quote, excerpt.section, revision.effective_on)]
 
 
 def raw_policy() -> RawPolicy:
     return RawPolicy.objects.first() or RawPolicy()
 
 
-def passages(question: Question, moment: Moment) -> list[Passage]:
+def raw_passages(question: Question, moment: Moment) -> list[RawPassage]:
     """Best first. Empty when the tenant has no search-only sources, or has turned them off."""
     if not (revisions := _searchable(moment)) or not raw_policy().enabled:
         return []
     postings = ExcerptPosting.objects.filter(term__in=question.terms)
-    rarity = rarity_of(
-        question.terms, dict(postings.values_list("term").annotate(n=Count("*"))), Excerpt.objects.count()
-    )
+    counts = dict(postings.values_list("term").annotate(found=Count("*")))
+    rarity = rarity_of(question.terms, counts, Excerpt.objects.count())
     meaning = {pk: 0.0 for (pk,) in rows(BY_WORDS, [list(rarity), list(rarity.values()), revisions, FETCH])}
     if question.vector:
         measured = dict(rows(BY_MEANING, [question.vector, revisions, list(meaning), 2 * FETCH]))
@@ -74,7 +74,7 @@ def passages(question: Question, moment: Moment) -> list[Passage]:
         .defer("revision__text", "revision__marks")
     )
     withdrawn = _out_of_force({excerpt.fingerprint for excerpt in excerpts}, moment)
-    found = (Passage(e, share[e.pk], meaning[e.pk]) for e in excerpts if e.fingerprint not in withdrawn)
+    found = (RawPassage(e, share[e.pk], meaning[e.pk]) for e in excerpts if e.fingerprint not in withdrawn)
     return sorted(found, key=lambda passage: (-passage.share - passage.meaning, passage.excerpt.pk))
 
 
@@ -87,13 +87,12 @@ def _searchable(moment: Moment) -> list[int]:
     by_source = defaultdict(list)
     for revision in known.filter(uploaded_at__lte=moment.as_of) if moment.as_of else known:
         by_source[revision.source_id].append(revision)
-    return [
-        revision.pk
-        for revisions in by_source.values()
-        for windows in [timeline(revisions)]
-        for revision in revisions
-        if revision.status == Status.SEARCH_ONLY and windows[revision.pk].holds(moment.valid_on)
-    ]
+    searchable = []
+    for revisions in by_source.values():
+        periods = timeline(revisions)
+        search_only = (revision.pk for revision in revisions if revision.status == Status.SEARCH_ONLY)
+        searchable += [pk for pk in search_only if periods[pk].holds(moment.valid_on)]
+    return searchable
 
 
 def _out_of_force(fingerprints: set[str], moment: Moment) -> set[str]:

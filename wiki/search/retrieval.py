@@ -2,26 +2,24 @@
 
 import json
 from collections.abc import Collection
-from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from sources import vectors
 from sources.chunking import BLOCK_SEPARATOR
 from sources.language.frames import Frame
 from sources.language.names import Form, possible_names
-from tenants.sql import arriving, rows
+from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Alias, Mention, Wording
-from wiki.reusing import IDS, KEYS, Reused, any_like, set_to
 from wiki.search.hits import Hit
 from wiki.search.matching import TermMatcher
 from wiki.search.question import Question
 from wiki.store.vectors import MissingVectors
 
-FETCH = 100  # by each of words and meaning
-MAX_FETCH = 20_000
+BREADTH = 100  # how many wordings are fetched by words, and how many by meaning
+MAX_DEPTH = 20_000
 NEARBY_BYTES = 500
 OPENING_BYTES = 1500
 RARE = 20  # a name in more claims than this links too many to lead anywhere
@@ -56,114 +54,87 @@ PLACE = ("pk", "claim", "wording", "page", "revision", "block", "start", "end")
 class Leads(NamedTuple):
     """Where one claim points."""
 
-    pages: set[int]  # that it mentions
+    pages: set[int]  # the pages that it mentions
     names: dict[str, list[int]]  # its rare names, each with the wordings that have it too
-    backlinks: set[int]  # wordings that mention its page, if they are few
+    backlinks: set[int]  # the wordings that mention its page, if they are few
 
 
 class Retrieval:
-    def __init__(self, question: Question, moment: Moment, breadth: int = FETCH) -> None:
-        self.question, self.moment, self.breadth = question, moment, breadth
-        self.hits: dict[int, Hit] = {}
+    """The hits of one search. Each fetch adds to them."""
 
-    @cached_property
-    def matcher(self) -> TermMatcher:
-        return TermMatcher(self.question)
+    def __init__(self, question: Question, moment: Moment, breadth: int = BREADTH) -> None:
+        self.question, self.moment, self.breadth = question, moment, breadth
+        self.matcher = TermMatcher(question)
+        self.hits: dict[int, Hit] = {}  # by the id of their evidence
+        in_force_sql, self._clocks = in_force(moment).values_list(*PLACE).query.sql_with_params()
+        self._query = HITS.format(in_force=in_force_sql)
 
     def fetch_matches(self) -> None:
+        """Fetch the best matches by words and by meaning."""
         # The indexes hold every wording there has ever been, so look deeper while too few are in force.
         depth, vector = self.breadth, self.question.vector
         while True:
             nearest = vectors.nearest(vector, depth) if vector else []
+            by_meaning = Wording.objects.filter(vector_key__any=nearest).values_list("pk", flat=True)
             by_words = self.matcher.best_wordings(depth)
-            by_meaning = [pk for (pk,) in _embedded_as(self.moment, keys=nearest)]
-            self.fetch_more(wordings=[*by_words, *by_meaning])
-            if (
-                len(self.hits) >= 2 * self.breadth // 3
-                or max(len(by_words), len(nearest)) < depth
-                or depth >= MAX_FETCH
-            ):
+            self.fetch(wordings=[*by_words, *by_meaning])
+            has_enough = len(self.hits) >= 2 * self.breadth // 3
+            has_seen_all = len(by_words) < depth and len(nearest) < depth
+            if has_enough or has_seen_all or depth >= MAX_DEPTH:
                 return
             depth *= 4
 
-    def fetch_more(
-        self, *, near: Collection[Hit] = (), pages: Collection[int] = (), wordings: Collection[int] = ()
-    ) -> None:
-        """What stands around some hits, what opens some pages, and some particular wordings."""
-        query, clocks = _hits_query(any_like(self.moment))
-        ranges = (
-            [hit.revision for hit in near],
-            [h.start - NEARBY_BYTES for h in near],
-            [h.end + NEARBY_BYTES for h in near],
-        )
-        terms, wanted = list(self.matcher.stand_ins), (list(wordings), list(pages), OPENING_BYTES)
+    def fetch(self, *, near: Collection[Hit] = (), pages: Collection[int] = (), wordings: Collection[int] = ()) -> None:
+        """Fetch what stands around some hits, what opens some pages, and some particular wordings."""
         parameters = [
             self.question.vector,
-            *set_to(self.moment, clocks),
-            terms,
-            *wanted,
-            *ranges,
+            *self._clocks,
+            list(self.matcher.stand_ins),
+            list(wordings),
+            list(pages),
+            OPENING_BYTES,
+            [hit.revision for hit in near],
+            [hit.start - NEARBY_BYTES for hit in near],
+            [hit.end + NEARBY_BYTES for hit in near],
             list(self.hits),
         ]
-        lacks_vectors = False
-        for *place, text, title, frame, found, weights, cosine in arriving(query, parameters):
-            opens_source = place[PLACE.index("start")] <= len(f"{title}{BLOCK_SEPARATOR}".encode())
-            match = self.matcher.match(zip(found or (), weights or (), strict=True))
-            fields: Any = *place, text, opens_source, _frame(frame), match, max(0.0, cosine or 0)
-            self.hits[place[0]] = Hit(*fields)
-            lacks_vectors |= cosine is None
-        if lacks_vectors and self.question.vector:
-            raise MissingVectors
+        for row in rows(self._query, parameters):
+            hit = self._hit_from(row)
+            self.hits[hit.evidence] = hit
 
-    def pages_named(self) -> dict[int, str]:
-        """The pages that the question names, each with its key."""
-        found = _pages_called(self.moment, keys=possible_names(self.question.text))
+    def _hit_from(self, row: tuple[Any, ...]) -> Hit:
+        pk, claim, wording, page, revision, block, start, end, text, title, frame, terms, weights, cosine = row
+        if cosine is None and self.question.vector:
+            raise MissingVectors
+        return Hit(
+            *(pk, claim, wording, page, revision, block, start, end, text),
+            opens_source=start <= len(f"{title}{BLOCK_SEPARATOR}".encode()),
+            frame=Frame.from_json(json.loads(frame)),
+            match=self.matcher.match(zip(terms or (), weights or (), strict=True)),
+            meaning=max(0.0, cosine or 0),
+        )
+
+    def pages_named(self) -> set[int]:
+        """The pages that the question names. A name inside a longer one does not count: "York" in "New York"."""
+        named = page_names(self.moment).filter(key__any=possible_names(self.question.text))
+        found = list(named.values_list("key", "page"))
         inside_another = {key for key, _ in found for other, _ in found if key != other and f" {key} " in f" {other} "}
-        return {page: key for key, page in found if key not in inside_another}
+        return {page for key, page in found if key not in inside_another}
 
     def leads(self, hits: Collection[Hit]) -> dict[Hit, Leads]:
-        mentions = _mentions(self.moment, [hit.wording for hit in hits])
-        page_of = dict(_aliases(self.moment, {hit.page for hit in hits}, {key for _, key, _ in mentions}))
+        mentioned = Mention.objects.filter(wording__any=[hit.wording for hit in hits]).exclude(form=Form.HEADING)
+        mentions = list(mentioned.values_list("wording", "key", "form"))
+        is_relevant = Q(key__any={key for _, key, _ in mentions}) | Q(page__any={hit.page for hit in hits})
+        page_of = dict(Alias.objects.filter(self.moment.recorded, is_relevant).values_list("key", "page"))
         names = {key for _, key, form in mentions if form in (Form.NAME, Form.DEFINED)} | page_of.keys()
-        few = {key: found for key, found in rows(SHARING, [RARE + 1, list(names)]) if len(found) <= RARE}
+        rare = {key: wordings for key, wordings in rows(SHARING, [RARE + 1, list(names)]) if len(wordings) <= RARE}
         leads = {}
         for hit in hits:
-            keys = [key for wording, key, _ in mentions if wording == hit.wording and page_of.get(key) != hit.page]
+            own_keys = {key for key, page in page_of.items() if page == hit.page}
+            keys = [key for wording, key, _ in mentions if wording == hit.wording and key not in own_keys]
             leads[hit] = Leads(
-                {page_of[key] for key in keys if key in page_of},
-                {key: few[key] for key in keys if key in few},
-                {wording for key, page in page_of.items() if page == hit.page for wording in few.get(key, ())},
+                pages={page_of[key] for key in keys if key in page_of},
+                names={key: rare[key] for key in keys if key in rare},
+                backlinks={wording for key in own_keys for wording in rare.get(key, ())},
             )
         return leads
-
-
-@Reused
-def _embedded_as(moment: Moment) -> QuerySet[Any, Any]:
-    return Wording.objects.filter(vector_key__any=KEYS).values_list("pk")
-
-
-@Reused
-def _pages_called(moment: Moment) -> QuerySet[Any, Any]:
-    return page_names(moment).filter(key__any=KEYS).values_list("key", "page")
-
-
-@Reused
-def _mentions(moment: Moment) -> QuerySet[Any, Any]:
-    return Mention.objects.filter(wording__any=IDS).exclude(form=Form.HEADING).values_list("wording", "key", "form")
-
-
-@Reused
-def _aliases(moment: Moment) -> QuerySet[Any, Any]:
-    return Alias.objects.filter(moment.recorded, Q(key__any=KEYS) | Q(page__any=IDS)).values_list("key", "page")
-
-
-@lru_cache(maxsize=5000)
-def _frame(stored: str) -> Frame:
-    """A search as one types, or a question put again in other words, meets the same claims again."""
-    return Frame.from_json(json.loads(stored))
-
-
-@lru_cache(maxsize=8)
-def _hits_query(moment: Moment) -> tuple[str, tuple[Any, ...]]:
-    in_force_sql, parameters = in_force(moment).values_list(*PLACE).query.sql_with_params()
-    return HITS.format(in_force=in_force_sql), tuple(parameters)

@@ -11,14 +11,14 @@ from django.views.decorators.http import require_safe
 
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki.answers import answering
-from wiki.answers.written.answers import model_for
+from wiki.answers import asking
 from wiki.answers.written.queries import computation_behind
+from wiki.answers.written.writing import model_for
 from wiki.clocks import Moment
 from wiki.history import lineage
 from wiki.models import Answer
 from wiki.pages import claims
-from wiki.search import lookup
+from wiki.search import lookup, searching
 from wiki.search.hits import Hit
 from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.views.citing import cited
@@ -38,7 +38,7 @@ EVIDENCE_SHOWN = 6
 def search(request: MemberRequest) -> HttpResponse:
     clocks, text = Clocks.of(request), typed(request, "q")
     found = paginate(request, _hits(text, clocks), CLAIMS_SHOWN)
-    shown = cited(answering.claims_of(list(found), clocks.moment))
+    shown = cited(searching.claims_of(list(found), clocks.moment))
     pages = lookup.pages_matching(text, clocks.moment, PAGES_FOUND) if text else []
     context = {"clocks": clocks, "q": text, "pages": pages, "found": found, "claims": shown}
     return render(request, "wiki/search.html", context)
@@ -74,15 +74,23 @@ def ask(request: MemberRequest) -> HttpResponse:
 @form_view(Role.READER)
 def put_question(request: MemberRequest) -> HttpResponse:
     clocks, question = Clocks.of(request), request.POST.get("question", "").strip()
-    reply = answering.ask(question, clocks.moment, actor=request.actor, limit=EVIDENCE_SHOWN)
-    shown = cited(reply.claims)
+    reply = asking.ask(
+        request.tenant.pk,
+        question,
+        actor=request.actor,
+        as_of=clocks.as_of,
+        valid_on=clocks.valid_on,
+        limit=EVIDENCE_SHOWN,
+        with_model=False,  # the screen shows the built-in answer at once, and then streams the model's
+    )
+    shown = cited([*reply.cited, *reply.others])
     context = {
         "answer": reply.answer,
         "reply": reply,
         "writer": model_for(reply.answer),
         "computation": reply.computation,
-        "used": shown[: reply.cited],
-        "others": shown[reply.cited :],
+        "used": shown[: len(reply.cited)],
+        "others": shown[len(reply.cited) :],
     }
     response = _ask_screen(request, clocks, question, context)
     # Reloading then reads the answer's record, and does not ask again.
@@ -119,4 +127,4 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
 
 def _hits(text: str, clocks: Clocks) -> list[Hit]:
     words = lookup.completed(text)[:MAX_QUESTION_LENGTH]
-    return answering.search_hits(words, clocks.moment, wanted=CLAIMS_FOUND)[:CLAIMS_FOUND] if words else []
+    return searching.search_hits(words, clocks.moment, limit=CLAIMS_FOUND) if words else []

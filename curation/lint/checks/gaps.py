@@ -14,14 +14,9 @@ from curation.lint.reading import RECENT_DAYS
 from curation.lint.report import MAX_LISTED, Found, quoted
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS
 from sources.language.terms import stem, terms, words
-from wiki.answers import choosing
-from wiki.answers.computed.questions import compute
+from wiki.answers.asking import is_covered
 from wiki.clocks import Moment
 from wiki.models import Answer
-from wiki.search import raw
-from wiki.search.question import Question, put
-from wiki.search.ranking import rank
-from wiki.search.retrieval import Retrieval
 
 REPEATED = 2
 MAX_GAPS = 200
@@ -44,7 +39,7 @@ def check(moment: Moment) -> Iterator[Found]:
     for gap in sorted(repeated, key=lambda gap: -len(gap.recent))[:MAX_GAPS]:
         spelling = {tuple(words(question)): question for question in reversed(gap.recent)}
         asked = Counter(spelling[tuple(words(question))] for question in gap.recent)
-        answered = {question for question, _ in asked.most_common(MAX_TRIED) if _is_covered(question, moment)}
+        answered = {question for question, _ in asked.most_common(MAX_TRIED) if is_covered(question, moment)}
         still = [question for question, _ in asked.most_common(MAX_TRIED) if question not in answered]
         if sum(asked[question] for question in still) >= REPEATED:
             times = asked.total() - sum(asked[question] for question in answered)
@@ -76,17 +71,3 @@ def _gaps(recent_from: datetime) -> list[Gap]:
 def _ask_the_same(a: frozenset[str], b: frozenset[str]) -> bool:
     """One may add to the other, but "sick leave policy" is not "parental leave policy"."""
     return len(a & b) >= (0.5 if a <= b or b <= a else 0.66) * len(a | b)
-
-
-def _is_covered(text: str, moment: Moment) -> bool:
-    """Whether it would be answered now. This stores no answer and calls no model."""
-    return put(text, lambda question: _has_answer(question, moment))
-
-
-def _has_answer(question: Question, moment: Moment) -> bool:
-    support = choosing.support(rank(Retrieval(question, moment)), question)
-    return bool(
-        support >= choosing.ENOUGH
-        or choosing.best_passages(raw.passages(question, moment), question, against=support)
-        or compute(question.text, moment, unreviewed_changes=False)
-    )

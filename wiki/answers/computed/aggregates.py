@@ -8,12 +8,13 @@ from decimal import Decimal
 from statistics import median
 from typing import Any, NamedTuple
 
+from sources.language.english.numbers import counted
 from tenants.errors import Refusal
 from wiki.answers.computed.cells import Unit, as_json, shown
 from wiki.answers.computed.days import period_of
 from wiki.answers.computed.filtering import readable, select
 from wiki.answers.computed.query import Operation, Query
-from wiki.answers.computed.results import Input, Result, counted, listed
+from wiki.answers.computed.results import Input, Result, listed
 from wiki.answers.computed.tables import Row, Table, commonest_unit
 from wiki.answers.computed.vocabulary import plain
 

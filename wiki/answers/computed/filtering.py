@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from sources.language.english.numbers import counted
 from tenants.errors import Refusal
 from wiki.answers.computed.cells import is_blank, read_amount, read_date
 from wiki.answers.computed.query import Filter
-from wiki.answers.computed.results import counted
 from wiki.answers.computed.tables import Column, Row, Table, commonest_unit
 from wiki.answers.computed.vocabulary import plain
 

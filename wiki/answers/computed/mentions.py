@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
+from sources.language.english.numbers import counted
 from sources.language.terms import singular, terms, words
 from tenants.errors import Refusal
 from wiki.answers.computed.query import Operation, Query
-from wiki.answers.computed.results import Input, Result, counted, listed
+from wiki.answers.computed.results import Input, Result, listed
 from wiki.clocks import Moment, in_force
 from wiki.models import Posting
 

@@ -42,10 +42,6 @@ class Result:
     considered: Sequence[int] = ()  # claims that were passed over, but would count if they changed
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(names: Sequence[str], separator: str = ", ") -> str:
     rest = len(names) - MAX_NAMES_IN_TEXT
     return separator.join(names[:MAX_NAMES_IN_TEXT]) + (f" and {rest:,} more" if rest > 0 else "") or "none"

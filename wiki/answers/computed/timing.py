@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 
 from sources.language.english.computing import UNCERTAIN
 from sources.language.english.logic import BOUNDS, NEGATIONS, ONCE_ONLY
+from sources.language.english.numbers import counted
 from sources.language.terms import words
 from sources.models import Revision
 from sources.readers.grid.customs import DATES
@@ -20,7 +21,7 @@ from wiki.answers.computed.clauses import Dated, dates_of, event_words, row_date
 from wiki.answers.computed.days import Span
 from wiki.answers.computed.guesses import Guesses
 from wiki.answers.computed.query import Operation, Query
-from wiki.answers.computed.results import Input, Result, counted, listed
+from wiki.answers.computed.results import Input, Result, listed
 from wiki.answers.computed.spellings import Files
 from wiki.clocks import Moment
 from wiki.models import Evidence

@@ -1,0 +1,75 @@
+"""The way of one question. The API, the screens, MCP and the commands all come through `ask`."""
+
+from collections.abc import Generator
+from datetime import date, datetime
+
+from tenants import jobs
+from tenants.actors import Actor
+from tenants.llm.setup import Model
+from tenants.scope import tenant_scope
+from wiki.answers.choosing import choose
+from wiki.answers.computed.questions import compute
+from wiki.answers.replies import AnswerSentence, AskReply, built_in_reply
+from wiki.answers.written.writing import Writing, model_for
+from wiki.clocks import Moment
+from wiki.models import Answer
+from wiki.pages import claims
+from wiki.search.question import Question
+from wiki.search.raw import raw_policy
+from wiki.search.searching import DEFAULT_LIMIT, find
+
+PROMOTION_JOB = "curation.tasks.promote_source"
+
+
+def ask(
+    tenant_id: int,
+    question: str,
+    *,
+    actor: Actor,
+    as_of: datetime | None = None,
+    valid_on: date | None = None,
+    limit: int = DEFAULT_LIMIT,
+    budget: int | None = None,
+    with_model: bool = True,
+) -> AskReply:
+    """Answer a question, and record who was told what.
+
+    The evidence is cut at `limit` claims and `budget` words, but always holds all that the answer cites.
+    Unless `with_model` is off, call this outside any scope: no transaction may stay open while a model works.
+    """
+    with tenant_scope(tenant_id):
+        moment = Moment.at(as_of, valid_on)
+        asked = Question.of(question)
+        computation = compute(question, moment, unreviewed_changes=claims.additions_wait(moment))
+        found = find(asked, moment, with_raw_text=not computation and not actor.is_reader)
+        choice = choose(found, computation, moment)
+        reply = built_in_reply(found, choice, moment, limit=limit, budget=budget)
+        # It is recorded before a model sees it, so that it stands if the model fails, and an erasure can find it.
+        _record(reply.answer, actor)
+        model = model_for(reply.answer) if with_model else None
+    if not model:
+        return reply
+    return Writing(reply.answer, found, model).finish(reply)
+
+
+def continue_asking(answer: Answer, model: Model) -> Generator[AnswerSentence, None, None]:
+    """The last stage of `ask`, for a screen that has shown the built-in answer and now streams the model's."""
+    with tenant_scope(model.tenant_id):
+        found = find(Question.of(answer.question), Moment(answer.as_of, answer.valid_on))
+    yield from Writing(answer, found, model).stream()
+
+
+def is_covered(question: str, moment: Moment) -> bool:
+    """Whether `ask` would answer this question. Nothing is recorded, and no model is called."""
+    found = find(Question.of(question), moment, with_raw_text=True)
+    return choose(found, compute(question, moment), moment).mode != Answer.Mode.NONE
+
+
+def _record(answer: Answer, actor: Actor) -> None:
+    """Store the answer, and have a search-only source compiled once it has answered as often as the policy asks."""
+    answer.asked_by = actor.name
+    answer.save()
+    if answer.raw_sources and (needed := raw_policy().promote_after):
+        for source in answer.raw_sources:
+            if Answer.objects.filter(raw_sources__contains=[source]).count() >= needed:
+                jobs.enqueue(PROMOTION_JOB, source, lane=f"source {source}")

@@ -1,0 +1,160 @@
+"""Puts an answer into words, and gathers the evidence that is shown with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
+
+import regex
+
+from sources.language.english.asking import WANTS_A_QUOTATION
+from sources.language.terms import words
+from wiki.answers.choosing import Choice
+from wiki.answers.computed.results import Computation
+from wiki.clocks import Moment
+from wiki.models import Answer
+from wiki.pages import claims
+from wiki.pages.claims import ShownClaim
+from wiki.search.ranking import Ranked
+from wiki.search.raw import RawPassage
+from wiki.search.searching import SearchResult
+
+DECLINED = "The wiki does not cover this question."
+UNSURE = "This is the nearest that the wiki comes, and it may not answer the question."
+WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed"}
+
+
+class AnswerSentence(NamedTuple):
+    text: str
+    marks: list[int]  # 1 is the first claim that the answer cites
+    flags: list[str]
+
+    @property
+    def line(self) -> str:
+        marks = "".join(f"[{mark}]" for mark in self.marks)
+        warnings = "".join(f" ({WARNINGS[flag]})" for flag in self.flags)
+        return f"{self.text} {marks}{warnings}"
+
+
+class FollowedLink(NamedTuple):
+    """The claim `anchor`, on one page, led the search to another page."""
+
+    page: str
+    title: str
+    anchor: str
+    led_to: str
+    led_to_title: str
+
+
+@dataclass(frozen=True)
+class AskReply:
+    """An answer with all that is shown beside it."""
+
+    answer: Answer
+    cited: list[ShownClaim]  # the claims that the answer rests on. [1] is the first
+    others: list[ShownClaim]  # the claims that rank next
+    passages: list[RawPassage]  # what a raw answer rests on, in place of claims
+    trail: list[FollowedLink]
+    computation: Computation | None
+
+    @property
+    def evidence(self) -> list[RawPassage | ShownClaim]:
+        return [*self.passages, *self.cited, *self.others]
+
+
+def built_in_reply(found: SearchResult, choice: Choice, moment: Moment, *, limit: int, budget: int | None) -> AskReply:
+    """The reply that needs no model. Its answer is not yet saved."""
+    computation = choice.computation
+    if computation:
+        moment = replace(moment, valid_on=computation.valid_on)  # the question may have named another day
+    cited, others = _evidence(found.ranked, choice, moment, limit)
+    if budget is not None:
+        others = _within(others, budget - sum(len(words(claim.text)) for claim in cited))
+    answer = Answer(
+        question=found.question.text,
+        text=_text(found.question.text, choice, cited),
+        mode=choice.mode,
+        value=computation.value if computation else None,
+        claims=choice.claims,
+        raw_sources=sorted({passage.excerpt.revision.source_id for passage in choice.passages}),
+        as_of=moment.as_of,
+        valid_on=moment.valid_on,
+    )
+    return AskReply(answer, cited, others, choice.passages, _trail(found.ranked, [*cited, *others]), computation)
+
+
+def wants_a_quotation(question: str) -> bool:
+    return bool(regex.search(WANTS_A_QUOTATION, question, regex.I))
+
+
+def with_sources(lines: Sequence[str], cited: Sequence[ShownClaim]) -> str:
+    """The lines of an answer, and below them the document that each mark stands for."""
+    rows = [claim.best for claim in cited]
+    sources = [
+        _source_line(mark, row.wording.title, row.wording.section, row.stated_on) for mark, row in enumerate(rows, 1)
+    ]
+    return "\n".join([*lines, "", *sources])
+
+
+def _evidence(
+    ranked: list[Ranked], choice: Choice, moment: Moment, limit: int
+) -> tuple[list[ShownClaim], list[ShownClaim]]:
+    """The chosen claims, and as many of the others as `limit` leaves room for."""
+    chosen = choice.claims[:limit] if choice.computation else choice.claims  # a sum may have thousands of inputs
+    room = max(limit - len(choice.passages), len(chosen))
+    in_order = list(dict.fromkeys([*chosen, *(each.hit.claim for each in ranked)]))
+    shown = claims.show(in_order[:room], moment, preferring={each.hit.evidence for each in ranked})
+    cited = [claim for claim in shown if claim.best.claim_id in chosen]
+    return cited, shown[len(cited) :]
+
+
+def _within(shown: list[ShownClaim], words_left: int) -> list[ShownClaim]:
+    for at, claim in enumerate(shown):
+        words_left -= len(words(claim.text))
+        if words_left < 0:
+            return shown[:at]
+    return shown
+
+
+def _text(question: str, choice: Choice, cited: list[ShownClaim]) -> str:
+    if choice.computation:
+        return choice.computation.text
+    if choice.passages:
+        return _raw_text(choice.passages)
+    if not cited:
+        return DECLINED
+    lines, is_quoting = [], wants_a_quotation(question)
+    for mark, claim in enumerate(cited, 1):
+        step = "" if claim.best.ordinal is None else f"{claim.best.ordinal}. "
+        said = f"“{claim.best.wording.quote}”" if is_quoting else claim.text
+        lines.append(AnswerSentence(step + said, [mark], claim.flags).line)
+    if not choice.is_sure:
+        lines.append(UNSURE)
+    return with_sources(lines, cited)
+
+
+def _raw_text(passages: list[RawPassage]) -> str:
+    lines, sources = [], []
+    for mark, passage in enumerate(passages, 1):
+        excerpt, revision = passage.excerpt, passage.excerpt.revision
+        lines.append(f"“{excerpt.quote}” [{mark}]")
+        sources.append(_source_line(mark, revision.title, excerpt.section, revision.effective_on))
+    return "\n".join(["Unreviewed text, from a search-only source:", *lines, "", *sources])
+
+
+def _source_line(mark: int, title: str, section: list[str], edition: date | None) -> str:
+    parts = [title, *section[-1:]]
+    if edition:
+        parts.append(f"edition of {edition}")
+    return f"[{mark}] {', '.join(parts)}"
+
+
+def _trail(ranked: list[Ranked], shown: list[ShownClaim]) -> list[FollowedLink]:
+    """The links that led from one shown claim to another, one for each pair of pages."""
+    by_id = {claim.best.claim_id: claim for claim in shown}
+    links = {}
+    for each in ranked:
+        if each.via and (start := by_id.get(each.via.claim)) and (end := by_id.get(each.hit.claim)):
+            link = FollowedLink(start.page, start.best.page.title, start.anchor, end.page, end.best.page.title)
+            links[start.page, end.page] = link
+    return list(links.values())

@@ -1,0 +1,69 @@
+"""The two ways into a search: for a question, which follows links, and for a list of matches, which does not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from wiki.clocks import Moment
+from wiki.pages import claims
+from wiki.pages.claims import ShownClaim
+from wiki.search.hits import Hit
+from wiki.search.question import Question
+from wiki.search.ranking import Ranked, best_matches, rank
+from wiki.search.raw import RawPassage, raw_passages
+from wiki.search.retrieval import BREADTH, Retrieval
+from wiki.store.vectors import MissingVectors, queue_filling
+
+DEFAULT_LIMIT = 10
+MAX_LIMIT = 200
+LEAST_BREADTH = 50  # a list of matches follows no links, and so needs fewer claims to start from
+
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    question: Question  # as it was searched for, which may have been by its words alone
+    ranked: list[Ranked]  # best first, one for each claim
+    passages: list[RawPassage]  # best first
+
+
+def find(question: Question, moment: Moment, *, with_raw_text: bool = False) -> SearchResult:
+    """All that could answer a question: the claims in force and, if it is wanted, the text of search-only sources."""
+
+    def look_for(question: Question) -> SearchResult:
+        ranked = rank(Retrieval(question, moment))
+        return SearchResult(question, ranked, raw_passages(question, moment) if with_raw_text else [])
+
+    return _falling_back_to_words(look_for, question)
+
+
+def search(text: str, moment: Moment, *, limit: int = DEFAULT_LIMIT) -> list[ShownClaim]:
+    """The claims that match by words or by meaning, best first."""
+    return claims_of(search_hits(text, moment, limit=limit), moment)
+
+
+def search_hits(text: str, moment: Moment, *, limit: int) -> list[Hit]:
+    breadth = min(max(limit, LEAST_BREADTH), BREADTH)
+
+    def look_for(question: Question) -> list[Hit]:
+        return best_matches(Retrieval(question, moment, breadth))[:limit]
+
+    return _falling_back_to_words(look_for, Question.of(text))
+
+
+def claims_of(hits: list[Hit], moment: Moment) -> list[ShownClaim]:
+    """Each hit's claim, with the evidence that matched first among its citations."""
+    return claims.show([hit.claim for hit in hits], moment, preferring={hit.evidence for hit in hits})
+
+
+def _falling_back_to_words(look_for: Callable[[Question], Outcome], question: Question) -> Outcome:
+    """If the search meets a text that has no vector yet, search again as if there were no embedding model.
+
+    Such a text would otherwise count as unrelated, and lose to a worse one that has its vector.
+    """
+    try:
+        return look_for(question)
+    except MissingVectors:
+        queue_filling()
+        return look_for(replace(question, related={}, vector=None, is_understood=False))
