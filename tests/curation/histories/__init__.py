@@ -1,0 +1,5 @@
+"""Random histories of a wiki, and what must hold of every one. `test_promises.py` runs them."""
+
+import pytest
+
+pytest.register_assert_rewrite(f"{__name__}.clean", f"{__name__}.history", f"{__name__}.steps")

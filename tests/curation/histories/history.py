@@ -1,0 +1,108 @@
+"""One tenant's history, with what its readers saw along the way."""
+
+import re
+from datetime import UTC, datetime
+
+from tests.curation.histories.documents import DAYS_BETWEEN
+
+
+def citations(team, **clocks):
+    """What a reader is told: each quote in force, with its source and whether it is disputed."""
+    return {
+        (citation["source"], citation["quote"], "disputed" in claim["flags"])
+        for claim in team.claims(**clocks)
+        for citation in claim["citations"]
+    }
+
+
+def pages(team, **clocks):
+    """The title and the text of every listed page, by slug."""
+    whole = [team.get(f"pages/{page['slug']}/", **clocks) for page in team.all("pages/", **clocks)]
+    return {page["slug"]: (page["title"], page["markdown"]) for page in whole}
+
+
+def pages_in(events):
+    """The wiki as a program that follows the feed has it."""
+    latest = {event["page"]: (event["title"], event["markdown"]) for event in events if event["page"] != "~erasures"}
+    return {slug: (title, markdown) for slug, (title, markdown) in latest.items() if markdown}
+
+
+class History:
+    def __init__(self, team):
+        self.team = team
+        self.events = []
+        self.seen = []  # each time at which the wiki was read, with its pages and claims
+        self.rejected = set()  # each source's id, with a quote that an editor has refused it
+
+    def request(self, method, path, **fields):
+        """Sends a request and runs no job. Returns the reply, or None if it is refused."""
+        response = self.team.send(method, path, **fields)
+        print(f"  {method.upper()} {path} {fields} -> {response.status_code} {response.content[:250].decode()}")
+        assert response.status_code in (200, 202, 400, 409)
+        return response.json() if response.status_code < 300 else None
+
+    def forget_what_was_seen(self):
+        """An erasure is the one thing that may change the past."""
+        self.events, self.seen = [], []
+
+    def settle(self):
+        """Runs the jobs, and checks all that must hold whenever they have run."""
+        self.team.work()
+        status = self.team.get("status/")
+        assert (status["active_jobs"], status["failed_jobs"]) == (0, 0)
+        now = pages(self.team)
+        self.check_the_log_only_grows()
+        assert pages_in(self.events) == now
+        claims = self.team.claims()
+        check_pages_fit_together(now, claims)
+        self.check_nothing_rejected_is_proposed_again()
+        self.seen.append((datetime.now(UTC), now, claims))
+
+    def check_the_log_only_grows(self):
+        events = self.team.all("feed/", page_size=200)
+        assert events[: len(self.events)] == self.events
+        assert [event["sequence"] for event in events] == list(range(1, len(events) + 1))
+        self.events = events
+
+    def check_nothing_rejected_is_proposed_again(self):
+        for candidate in self.team.pending() if self.rejected else ():
+            assert not self.rejected & self.quotes_proposed(candidate)
+
+    def quotes_proposed(self, candidate, only=None):
+        source = self.team.get(f"changesets/{candidate['changeset']}/")["source"]
+        items = self.team.get(f"candidates/{candidate['id']}/")["items"]
+        chosen = [item for item in items if only is None or item["position"] in only]
+        return {(source, item["new"]["quote"]) for item in chosen if item["new"]}
+
+    def check_the_past_is_unchanged(self, random):
+        for time, pages_then, claims_then in random.sample(self.seen, min(3, len(self.seen))):
+            assert pages(self.team, as_of=time.isoformat()) == pages_then
+            assert _without_flags(self.team.claims(as_of=time.isoformat())) == _without_flags(claims_then)
+
+    def check_events_hold_pages_as_they_stood(self, random):
+        """This reaches the moments between two changes that no job ran between."""
+        times = sorted({event["created_at"] for event in self.events})
+        for time in random.sample(times, min(3, len(times))):
+            until = datetime.fromisoformat(time)
+            earlier = [event for event in self.events if datetime.fromisoformat(event["created_at"]) <= until]
+            assert pages_in(earlier) == pages(self.team, as_of=time)
+
+    def check_another_day_fits_together(self, random):
+        day = random.choice(DAYS_BETWEEN)
+        check_pages_fit_together(pages(self.team, valid_on=day), self.team.claims(valid_on=day))
+
+
+def check_pages_fit_together(pages, claims):
+    """Links lead to pages, no two pages share a title, and the pages show just the claims that are in force."""
+    text = "\n".join(markdown for _, markdown in pages.values())
+    assert set(re.findall(r"\[\[([^|\\]+)", text)) <= pages.keys()
+    assert len({title for title, _ in pages.values()}) == len(pages)
+    assert set(re.findall(r"claim-[0-9a-f]{12}", text)) == {claim["anchor"] for claim in claims}
+    for claim in claims:
+        _, home = pages[claim["page"]]
+        assert claim["anchor"] in home
+
+
+def _without_flags(claims):
+    """`stale` says what waits in the queue now, so it is no part of the past."""
+    return [claim | {"flags": "disputed" in claim["flags"]} for claim in claims]
