@@ -7,12 +7,12 @@ from typing import IO, Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from sources import reading
-from sources.chunking import Layout, lay_out
+from sources import derivation, reading
 from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
-from sources.models import ERASED_FOLDER, Chunk, Revision, Source, Status
+from sources.models import ERASED_FOLDER, Revision, Source, Status
+from sources.texts import Text
 from sources.usage import require_room
 from tenants import auditing, jobs
 from tenants.actors import Actor
@@ -22,6 +22,11 @@ from tenants.scope import current_tenant_id, lock
 
 TYPED_TEXT_FOLDER = "(editors)"
 READ_JOB = "sources.tasks.read_revision"
+COMPILE_JOB = "curation.tasks.compile_revision"
+KEPT_BY_A_READING = (
+    *("file", "sha256", "size", "compile", "ingested_from", "locale"),
+    *("given_date", "stated_on", "effective_on", "effective_origin", "undated_from"),
+)
 
 
 def upload(
@@ -33,22 +38,48 @@ def upload(
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
     check_folder(name)
     lock_name(name)
-    known = Source.objects.filter(name=name).first()
-    source = known or _new_source(name, actor)
-    latest, checksum = known and known.revisions.order_by("number").last(), sha256(content)
-    if latest and (latest.sha256, latest.given_date, latest.compile) == (checksum, effective_on, compile):
-        if latest.status == Status.FAILED:
-            _queue(latest)  # sending a file again is how people retry
-            auditing.record(
-                actor, auditing.Kind.SOURCE, "retried", source=source.pk, details=f"revision {latest.number}"
-            )
-            return latest
-        if latest.status != Status.RETRACTED and not reading.would_read_differently(latest):
-            return latest
-    number = latest.number + 1 if latest else 1
+    source = Source.objects.filter(name=name).first()
+    latest = source.latest_revision() if source else None
+    sent = (sha256(content), effective_on, compile)
+    if latest and latest.status != Status.RETRACTED and sent == (latest.sha256, latest.given_date, latest.compile):
+        return _upload_again(latest, actor)
+    source = source or _new_source(name, actor)
+    number = _next_number(source) if latest else 1
     revision = _new_revision(source, number, content, actor, compile=compile, given_date=effective_on)
-    _queue(revision)
+    queue_reading(revision)
     return revision
+
+
+def _upload_again(latest: Revision, actor: Actor) -> Revision:
+    """Sending a file again is how people retry it, or have it read with another locale."""
+    if latest.status == Status.FAILED:
+        retry_if_failed(latest)
+        details = f"revision {latest.number}"
+        auditing.record(actor, auditing.Kind.SOURCE, "retried", source=latest.source_id, details=details)
+        return latest
+    if not reading.would_read_differently(latest):
+        return latest
+    again = add_reading(latest, actor=actor)
+    queue_reading(again)
+    return again
+
+
+def add_reading(revision: Revision, *, actor: Actor, **fields: Any) -> Revision:
+    """Add a revision that reads this one's file again, and will take its place. It has no text yet."""
+    kept = {name: getattr(revision, name) for name in KEPT_BY_A_READING}
+    return Revision.objects.create(
+        source=revision.source,
+        number=_next_number(revision.source),
+        original_id=revision.upload_id,
+        uploaded_by=actor.name,
+        **{"version": derivation.VERSION} | kept | fields,
+    )
+
+
+def retry_if_failed(revision: Revision, *, priority: int = 0) -> None:
+    if Revision.objects.filter(pk=revision.pk, status=Status.FAILED).update(status=Status.QUEUED, error=""):
+        revision.status, revision.error = Status.QUEUED, ""
+        queue_reading(revision, priority=priority)
 
 
 def lock_name(name: str) -> None:
@@ -74,49 +105,25 @@ def clean_name(name: str) -> str:
     return cleaned
 
 
-def queue_step(name: str, revision: Revision, *, priority: int = 0) -> None:
-    jobs.enqueue_all([step(name, revision, priority=priority)])
-
-
-def step(name: str, revision: Revision, *, priority: int = 0, size: int = 0) -> Job:
-    """A job on a revision, unsaved. One source's jobs run in turn, and a failure shows on the revision."""
-    lane, on_failure = lane_of(revision.source_id), "sources.tasks.give_up"
-    return Job(name=name, target=revision.pk, lane=lane, priority=priority, size=size, on_failure=on_failure)
+def compiling_step(revision: Revision, text: Text, *, priority: int, has_model: bool) -> Job:
+    """The job that compiles a revision, unsaved."""
+    # With a model, one source is work enough for a job, so it has no size to be batched by.
+    size = 0 if has_model else len(text.whole)
+    return _step(COMPILE_JOB, revision, priority=priority, size=size, calls_out=has_model)
 
 
 def lane_of(source: int) -> str:
     return f"source {source}"
 
 
-def _queue(revision: Revision) -> None:
-    if revision.status != Status.QUEUED:
-        revision.status, revision.error = Status.QUEUED, ""
-        revision.save(update_fields=["status", "error"])
-    jobs.enqueue_all([step(READ_JOB, revision, size=revision.size)])
+def queue_reading(revision: Revision, *, priority: int = 0) -> None:
+    jobs.enqueue_all([_step(READ_JOB, revision, priority=priority, size=revision.size)])
 
 
-def store_text(revision: Revision, document: Document, layout: Layout, title: str) -> None:
-    Revision.objects.filter(pk=revision.pk).update(
-        text=layout.text,
-        text_sha256=sha256(layout.text),
-        title=title,
-        front_matter=document.front_matter,
-        unit=document.unit,
-        marks=layout.marks,
-        parts=document.parts,
-        **reading.settle(revision, document, layout.text),
-    )
-    chunks = (
-        Chunk(
-            revision=revision,
-            start=start,
-            end=start + len(passage.text.encode()),
-            headings=passage.headings,
-            blocks=[vars(block) for block in passage.blocks],
-        )
-        for start, passage in layout.passages
-    )
-    Chunk.objects.bulk_create(chunks, batch_size=500)
+def _step(name: str, revision: Revision, **fields: Any) -> Job:
+    """One source's jobs run in turn, and a failure shows on the revision."""
+    lane = lane_of(revision.source_id)
+    return Job(name=name, target=revision.pk, lane=lane, on_failure="sources.tasks.give_up", **fields)
 
 
 def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:
@@ -131,13 +138,18 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
     headings = [Block(Kind.HEADING, heading, level) for level, heading in enumerate(section, 1)]
     paragraph = Block(Kind.PARAGRAPH, " ".join(unicodedata.normalize("NFC", text).split()), marks=(Mark(0, 1),))
     document = Document((*headings, paragraph), "line")
-    store_text(revision, document, lay_out(document), title)
+    typed = Text.of_document(document, title)
+    typed.store(revision, **reading.settle(revision, document, typed.whole))
     return Revision.objects.select_related("source").get(pk=revision.pk)
 
 
 def stored_name(tenant_id: int, checksum: str) -> str:
     """A file is stored under its hash, so that no name a user chose ever becomes a path."""
     return f"{tenant_id}/{checksum[:2]}/{checksum}"
+
+
+def _next_number(source: Source) -> int:
+    return source.revisions.latest("number").number + 1
 
 
 def _new_source(name: str, actor: Actor) -> Source:
@@ -151,5 +163,12 @@ def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **f
     checksum = sha256(content)
     stored = default_storage.save(stored_name(current_tenant_id() or 0, checksum), ContentFile(content))
     return Revision.objects.create(
-        source=source, number=number, file=stored, sha256=checksum, size=len(content), uploaded_by=actor.name, **fields
+        source=source,
+        number=number,
+        file=stored,
+        sha256=checksum,
+        size=len(content),
+        version=derivation.VERSION,
+        uploaded_by=actor.name,
+        **fields,
     )

@@ -18,6 +18,8 @@ RETRACT_JOB = "curation.tasks.retract_source"
 
 def upload_members(archive: Revision, document: Document) -> list[str]:
     """Returns notes on the files that were refused. A retry is harmless: an unchanged file makes no revision."""
+    if archive.original_id and archive.text_sha256:
+        return []  # A rebuild has read it. Its files may have been revised or erased since they were taken out.
     notes, actor = [], Actor(archive.uploaded_by)
     for path, content in document.members:
         if content is None:

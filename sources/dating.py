@@ -44,6 +44,14 @@ class Stated(NamedTuple):
     readings: list[date]  # two, in order, if nothing shows whether the day or the month comes first
     needs_locale: bool
 
+    @property
+    def earliest(self) -> date:
+        return self.readings[0]
+
+    @property
+    def latest(self) -> date:
+        return self.readings[-1]
+
 
 def own_date(document: Document, text: str, locale: str) -> Stated | None:
     for origin, written in _labelled(document):

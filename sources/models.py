@@ -4,7 +4,7 @@ from datetime import date
 import pgtrigger
 from django.contrib.postgres.indexes import OpClass
 from django.db import models
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 from pgvector.django import BitField, HalfVectorField, HnswIndex
 from simple_history.models import HistoricalRecords
@@ -19,6 +19,9 @@ from tenants.triggers import IS_ERASING, Guard
 
 ERASED_FOLDER = "(erased)"
 UNRECORDED = "default"  # as a revision's locale: it was read as en-US, which was then every tenant's default
+# A further reading of an old upload has a high number, and is still not the latest upload.
+OLDEST_UPLOAD_FIRST = (Coalesce("original", "id", output_field=models.BigIntegerField()).asc(), "id")
+NEWEST_UPLOAD_FIRST = (Coalesce("original", "id", output_field=models.BigIntegerField()).desc(), "-id")
 SIGNS = Cast(models.Func("vector", function="binary_quantize"), BitField(length=DIMENSIONS))
 FILE_OR_TEXT_CHANGES = (
     "((NEW.source_id, NEW.number, NEW.file, NEW.sha256) <> (OLD.source_id, OLD.number, OLD.file, OLD.sha256) OR "
@@ -40,6 +43,10 @@ class Source(TenantOwned):
 
     def __str__(self) -> str:
         return self.name
+
+    def latest_revision(self) -> "Revision":
+        """The last reading of its latest upload."""
+        return self.revisions.order_by(*NEWEST_UPLOAD_FIRST)[0]
 
     @property
     def is_erased(self) -> bool:
@@ -64,7 +71,7 @@ class RevisionManager(models.Manager["Revision"]):
 
 
 class Revision(TenantOwned):
-    """One upload. A trigger keeps its file, and its text once read, from ever changing."""
+    """An upload, or a further reading of one. A trigger keeps its file, and its text once read, from ever changing."""
 
     class DateOrigin(models.TextChoices):
         UPLOAD = "upload"
@@ -77,6 +84,10 @@ class Revision(TenantOwned):
 
     source = models.ForeignKey(Source, related_name="revisions", **WITHIN_TENANT)
     number = models.PositiveIntegerField()
+    original = models.ForeignKey(
+        "self", null=True, blank=True, related_name="+", help_text="The upload that it reads again.", **WITHIN_TENANT
+    )
+    version = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Of the Trail that last read it.")
     file = models.FileField(max_length=200)
     sha256 = models.CharField(max_length=64)
     size = models.PositiveIntegerField()
@@ -119,6 +130,11 @@ class Revision(TenantOwned):
                 unless=[IS_ERASING],
             )
         ]
+
+    @property
+    def upload_id(self) -> int:
+        """This is the same for all readings of one upload."""
+        return self.original_id or self.pk
 
     @property
     def starts_on(self) -> date | None:

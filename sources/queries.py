@@ -5,13 +5,22 @@ from sources.dating import MADE, Edition, Period, periods
 from sources.models import Revision, Status
 
 READY = (Status.COMPILED, Status.SEARCH_ONLY)
-TIMELINE_FIELDS = ("status", "effective_on", "effective_origin", "undated_from")
+TIMELINE_FIELDS = ("status", "original", "effective_on", "effective_origin", "undated_from")
 
 
 def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
-    """The days on which each revision of one source applies, by id and earliest first."""
-    ready = (revision for revision in revisions if revision.status in READY)
-    return periods(Edition(r.pk, r.starts_on, r.undated_from, r.effective_origin == MADE) for r in ready)
+    """The days on which each revision of one source applies, by id and earliest first.
+
+    The last reading of an upload gets all of that upload's days, and its earlier readings get none.
+    """
+    ready = sorted((revision for revision in revisions if revision.status in READY), key=lambda revision: revision.pk)
+    last_readings = {revision.upload_id: revision for revision in ready}
+    windows = periods(
+        Edition(upload, last.starts_on, last.undated_from, says_when_made=last.effective_origin == MADE)
+        for upload, last in last_readings.items()
+    )
+    replaced = {each.pk: Period(date.min, date.min) for each in ready if each != last_readings[each.upload_id]}
+    return replaced | {last_readings[upload].pk: window for upload, window in windows.items()}
 
 
 def revision_in_force(revisions: Iterable[Revision], day: date) -> int | None:

@@ -5,10 +5,9 @@ from typing import Any
 
 from django.db.models import Q
 
-from sources.dating import MADE, own_date
+from sources.dating import MADE, Stated, own_date
 from sources.document import Document, Doubt
-from sources.models import UNRECORDED, Revision
-from sources.queries import timeline
+from sources.models import NEWEST_UPLOAD_FIRST, UNRECORDED, Revision
 from sources.readers import tesseract
 from sources.readers.grid import customs
 from tenants import days
@@ -18,45 +17,51 @@ Origin = Revision.DateOrigin
 FORMER_DEFAULT = "en-US"
 
 
-def settle(revision: Revision, document: Document, text: str) -> dict[str, Any]:
-    """The fields to store with a revision's text."""
-    locale, uploaded_on = revision.tenant.locale, revision.undated_from
-    stated = own_date(document, text, locale)
+def locale_of(revision: Revision) -> str:
+    """The locale that a revision was read with."""
+    return FORMER_DEFAULT if revision.locale == UNRECORDED else revision.locale
+
+
+def remarks(document: Document, stated: Stated | None) -> dict[str, Any]:
+    """A revision's notes and doubts: those of its reader, and those about the date that it states."""
     notes, doubts = list(document.notes), list(document.doubts)
-    effective_on, origin, undated_from = None, "", uploaded_on
+    if stated and stated.needs_locale:
+        doubts.append(Doubt(customs.DATES, ""))
+    if stated and stated.origin != MADE and stated.earliest != stated.latest:
+        notes.append(
+            f"With no locale, the effective date in the file can be read as {stated.earliest} or as {stated.latest}."
+        )
+    return {"notes": notes, "doubts": doubts}
+
+
+def settle(revision: Revision, document: Document, text: str) -> dict[str, Any]:
+    """The columns to store with the text of a revision that has just been uploaded."""
+    locale = revision.tenant.locale
+    stated = own_date(document, text, locale)
+    columns = remarks(document, None if revision.given_date else stated)
+    columns["locale"] = locale
+    columns["stated_on"] = stated.earliest if stated and len(stated.readings) == 1 else None
+    if revision.original_id and revision.effective_origin == Origin.EDITOR:
+        return columns
     if revision.given_date:
-        effective_on, origin = revision.given_date, Origin.UPLOAD.value
-    elif stated:
-        earlier, later = stated.readings[0], stated.readings[-1]
-        if stated.needs_locale:
-            doubts.append(Doubt(customs.DATES, ""))
-        if stated.origin == MADE:
-            origin, undated_from = MADE, min(later, uploaded_on)  # nothing is written after it is uploaded
-        elif earlier == later:
-            effective_on, origin = earlier, stated.origin
-        else:
-            # Today it then applies if both readings say so, and not if neither does.
-            origin, undated_from = Origin.UNRESOLVED.value, max(earlier, min(later, uploaded_on))
-            notes.append(f"With no locale, the effective date in the file can be read as {earlier} or as {later}.")
-    elif revision.number > 1:
-        undated_from = (doubts and _start_of_last_reading(revision)) or uploaded_on
-        _hold_the_day(revision.tenant_id, undated_from)
-    return {
-        "notes": notes,
-        "doubts": doubts,
-        "locale": locale,
-        "stated_on": stated.readings[0] if stated and len(stated.readings) == 1 else None,
-        "effective_on": effective_on,
-        "effective_origin": origin,
-        "undated_from": undated_from,
-    }
+        return columns | {"effective_on": revision.given_date, "effective_origin": Origin.UPLOAD}
+    if stated:
+        uploaded_on = days.today(revision.uploaded_at) if revision.original_id else revision.undated_from
+        return columns | _dates_from(stated, uploaded_on)
+    if revision.number > 1:
+        _hold_the_day(revision.tenant_id, revision.undated_from)
+    return columns
 
 
-def _start_of_last_reading(revision: Revision) -> date | None:
-    """A file that is read again under another locale corrects all the days of its earlier reading."""
-    earlier = list(Revision.objects.filter(source=revision.source_id, number__lt=revision.number).order_by("number"))
-    window = timeline(earlier).get(earlier[-1].pk) if earlier and earlier[-1].sha256 == revision.sha256 else None
-    return window.start if window else None
+def _dates_from(stated: Stated, uploaded_on: date) -> dict[str, Any]:
+    latest_by_now = min(stated.latest, uploaded_on)
+    if stated.origin == MADE:  # Nothing is written after it is uploaded.
+        return {"effective_on": None, "effective_origin": Origin.MADE, "undated_from": latest_by_now}
+    if stated.earliest == stated.latest:
+        return {"effective_on": stated.earliest, "effective_origin": stated.origin}
+    # It then applies today if both readings say so, and does not if neither does.
+    undated_from = max(stated.earliest, latest_by_now)
+    return {"effective_on": None, "effective_origin": Origin.UNRESOLVED, "undated_from": undated_from}
 
 
 def _hold_the_day(tenant_id: int, day: date) -> None:
@@ -66,16 +71,16 @@ def _hold_the_day(tenant_id: int, day: date) -> None:
 
 
 def would_read_differently(revision: Revision) -> bool:
-    """Whether OCR can now read more of this file, or the locale gives it or a file in it another reading."""
+    """Whether OCR can now read more of this file, or the tenant's locale gives it or a file in it another reading."""
     if tesseract.would_read_more(revision.notes):
         return True
     if not (locale := days.locale()):
         return False
-    within = Revision.objects.filter(source__name__startswith=f"{revision.source.name}/")
-    latest = within.order_by("source", "-number").distinct("source").values("pk")
-    doubtful = Revision.objects.filter(Q(pk=revision.pk) | Q(pk__in=latest)).exclude(doubts=[])
+    members = Revision.objects.filter(source__name__startswith=f"{revision.source.name}/")
+    latest_members = members.order_by("source", *NEWEST_UPLOAD_FIRST).distinct("source").values("pk")
+    doubtful = Revision.objects.filter(Q(pk=revision.pk) | Q(pk__in=latest_members)).exclude(doubts=[])
     return any(
-        customs.of_locale(kind, FORMER_DEFAULT if former == UNRECORDED else former) != customs.of_locale(kind, locale)
-        for former, doubts in doubtful.values_list("locale", "doubts")
-        for kind, *_ in doubts
+        customs.of_locale(kind, locale_of(each)) != customs.of_locale(kind, locale)
+        for each in doubtful.defer(None).only("locale", "doubts")
+        for kind, *_ in each.doubts
     )

@@ -9,7 +9,8 @@ from tenants.scope import lock
 
 
 def stored_megabytes() -> float:
-    return (Revision.objects.aggregate(size=Sum("size"))["size"] or 0) / 2**20
+    uploads = Revision.objects.filter(original=None)  # A further reading shares its upload's file.
+    return (uploads.aggregate(size=Sum("size"))["size"] or 0) / 2**20
 
 
 def source_count() -> int:

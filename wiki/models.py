@@ -1,6 +1,7 @@
 """The wiki. A trigger refuses every write to these tables but those of an apply.
 
-Holds, answers and what serves raw answers are outside it, and so is adding a draft: they publish nothing.
+Holds, answers, the search index and what serves raw answers are outside it, and so is adding a draft: they
+publish nothing.
 """
 
 from functools import cached_property
@@ -20,6 +21,10 @@ from tenants.triggers import CURRENT_CANDIDATE
 from wiki.triggers import never_rewritten, one_door
 
 OWES_EVENTS = f"EXISTS (SELECT FROM wiki_unlogged WHERE candidate = {CURRENT_CANDIDATE})"
+# Every column of a wording but the two that belong to the search index.
+REWORDING = pgtrigger.UpdateOf(
+    *"id tenant_id claim_id digest fingerprint text quote title section shape layout stored_frame".split()
+)
 FIXED_EVIDENCE = "claim_id wording_id page_id source_id revision_id start end valid_from valid_to recorded_at".split()
 
 
@@ -109,15 +114,20 @@ class Wording(TenantOwned):
     layout = models.JSONField(help_text="Its lead-in, list level, cells, columns and links.")
     stored_frame = models.JSONField()
     vector_key = models.CharField(max_length=32)
+    version = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Of the Trail that indexed it.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "digest"], name="one_wording_a_digest")]
         indexes = [
             models.Index(fields=["tenant", "fingerprint"], name="wording_fingerprint"),
             models.Index(fields=["tenant", "vector_key"], name="wording_vector"),
+            models.Index(fields=["tenant", "version"], name="wording_version"),
             models.Index(fields=["tenant", "id"], condition=models.Q(shape="row"), name="wording_row"),
         ]
-        triggers = [one_door(), never_rewritten()]
+        triggers = [
+            one_door(pgtrigger.Insert | pgtrigger.Delete | pgtrigger.Truncate | REWORDING),
+            never_rewritten(operation=pgtrigger.Delete | REWORDING),
+        ]
 
     @cached_property
     def frame(self) -> Frame:
@@ -203,7 +213,6 @@ class Posting(TenantPart):
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "term"], include=["wording", "weight"], name="posting_term")]
-        triggers = [one_door()]
 
 
 class FrameKey(TenantPart):
@@ -214,7 +223,6 @@ class FrameKey(TenantPart):
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "key"], include=["wording"], name="frame_key")]
-        triggers = [one_door()]
 
 
 class Link(Recorded):
@@ -363,9 +371,13 @@ class Excerpt(TenantOwned):
     quote = models.TextField()
     section = models.JSONField()
     vector_key = models.CharField(max_length=32)
+    version = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Of the Trail that indexed it.")
 
     class Meta:
-        indexes = [models.Index(fields=["tenant", "vector_key"], name="excerpt_vector")]
+        indexes = [
+            models.Index(fields=["tenant", "vector_key"], name="excerpt_vector"),
+            models.Index(fields=["tenant", "version"], name="excerpt_version"),
+        ]
 
 
 class ExcerptPosting(TenantOwned):

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from sources import derivation
 from sources.digests import sha256
 from sources.models import Revision
 from tenants.days import in_any_zone
@@ -92,7 +93,9 @@ def _anchors_at_home(page_ids: list[int], day: date) -> defaultdict[int, set[str
 
 
 def word_index() -> Iterator[str]:
-    for wordings in _batches(Wording.objects.select_related("claim").defer("stored_frame", "layout"), BATCH):
+    """What an earlier version indexed is not wrong, but is due to be indexed again."""
+    current = Wording.objects.filter(version=derivation.VERSION)
+    for wordings in _batches(current.select_related("claim").defer("stored_frame", "layout"), BATCH):
         indexed = defaultdict(set)
         for pk, term in Posting.objects.filter(wording__any=[w.pk for w in wordings]).values_list("wording", "term"):
             indexed[pk].add(term)

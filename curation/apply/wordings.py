@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery
 
 from curation.planning import parts
 from curation.planning.parts import Arrival
+from sources import derivation
 from sources.digests import digest
 from sources.models import Revision, Source
 from sources.vectors import vector_key
@@ -39,6 +40,7 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
         wording = Wording(
             claim_id=claim_of[statement.fingerprint],
             digest=key,
+            version=derivation.VERSION,
             stored_frame=statement.frame.to_json(),
             vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
             **content_of[key],

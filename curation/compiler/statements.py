@@ -14,9 +14,6 @@ from sources.language.frames import Frame
 from sources.language.names import Form, Name, is_capitalised, is_generic
 from sources.language.terms import name_key, words
 
-# Part of every cache key. Raise it when extraction gives another result for the same text.
-COMPILER_VERSION = 3
-
 
 class Shape(StrEnum):
     SENTENCE = "sentence"

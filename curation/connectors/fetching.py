@@ -61,7 +61,7 @@ class Edition:
 def fetch(job: Job) -> None:
     with tenant_scope(job.tenant_id):
         address = WebAddress.objects.select_related("source", "tenant").filter(pk=job.target).first()
-        latest = address.source.revisions.order_by("number").last() if address and address.source else None
+        latest = address.source.latest_revision() if address and address.source else None
     # Whatever it says, it must then be uploaded again.
     is_lost = not latest or latest.status in (Status.FAILED, Status.RETRACTED)
     edition, failure = None, None
@@ -123,7 +123,7 @@ def _take(address: WebAddress, edition: Edition, is_lost: bool) -> None:
 
 def _compiles(address: WebAddress) -> bool:
     """A search-only source that has been promoted stays compiled."""
-    latest = address.source.revisions.order_by("number").last() if address.source else None
+    latest = address.source.latest_revision() if address.source else None
     return address.compile or bool(latest and latest.compile)
 
 

@@ -15,7 +15,7 @@ from curation.review import queue
 from curation.review.actions import propose_retraction
 from sources.actions import upload
 from sources.limits import MAX_FILE_BYTES
-from sources.models import Revision, Source
+from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
@@ -60,7 +60,7 @@ def plan(folder: str, files: Mapping[str, File], *, unreadable: Collection[str] 
     rows = list(SyncedFile.objects.filter(folder=folder).select_related("source"))
     erased = {row.sha256 for row in rows if row.source.is_erased}
     ours = {row.source.name: row for row in rows if not row.source.is_erased}
-    latest = Revision.objects.filter(source__name__in=files).order_by("source", "-number").distinct("source")
+    latest = Revision.objects.filter(source__name__in=files).order_by("source", *NEWEST_UPLOAD_FIRST).distinct("source")
     existing = {revision.source.name: revision for revision in latest.select_related("source")}
     claimed = Source.objects.filter(name__in=files).exclude(synced_file=None, web_address=None)
     followed = set(claimed.values_list("name", flat=True))
@@ -101,7 +101,7 @@ def _renames(gone: Mapping[str, SyncedFile], new: Mapping[str, File]) -> dict[st
     came = [name for names in copies.values() for name in names]
     if not (0 < len(went) <= MAX_COMPARED and 0 < len(came) <= MAX_COMPARED):
         return renamed
-    before = {old: _lines(gone[old].source.revisions.latest("number").file) for old in went}
+    before = {old: _lines(gone[old].source.latest_revision().file) for old in went}
     likeness = [
         (len(lines & before[old]) / max(len(lines), len(before[old])), old, name)
         for name in came
@@ -128,7 +128,7 @@ def _lines(file: Path | FieldFile) -> set[int]:
 def take(folder: str, name: str, file: File) -> Revision:
     """Upload a new or changed file, with the options of its source's latest upload."""
     row = SyncedFile.objects.filter(source__name=name).first()
-    latest = Revision.objects.filter(source__name=name).order_by("number").last()
+    latest = Revision.objects.filter(source__name=name).order_by(*NEWEST_UPLOAD_FIRST).first()
     with file.path.open("rb") as opened:
         day = latest.given_date if latest and latest.sha256 == file.sha256 else None
         revision = upload(name, opened, actor=SYNC, effective_on=day, compile=not latest or latest.compile)

@@ -1,14 +1,12 @@
 """Have a model read sources that are compiled already.
 
-The result is a further revision of the same file, so it is reviewed, applied and undone like any other, and keeps
-anchors and decisions as any other does.
+This costs money, so it waits for an admin to ask. As in a rebuild, what differs becomes a further reading of the same
+upload, which is reviewed, applied and undone like any revision.
 """
 
-from copy import copy
 from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
 
 from curation.annotations.models import Annotation, Compared, Judgement, Progress
 from curation.annotations.progress import follow_up
@@ -19,9 +17,10 @@ from curation.models import Status as CandidateStatus
 from curation.planning.desk import Desk
 from curation.planning.extracts import extract_of
 from curation.review import queue
-from sources.actions import lane_of, lock_name
-from sources.models import Chunk, Revision, Status
+from sources.actions import add_reading, lane_of, lock_name
+from sources.models import Revision, Status
 from sources.queries import timeline
+from sources.texts import Text
 from tenants import auditing, days, jobs
 from tenants.actors import Actor
 from tenants.llm.faults import TOO_LARGE, USELESS
@@ -97,7 +96,7 @@ def take_in(standing: Annotation, fresh: Annotation) -> None:
         return
     Annotation.objects.filter(pk=standing.pk).update(due="")
     original = revision.compilation
-    fresh.revision = _copy_of(revision, fresh.model)
+    fresh.revision = _add_reading(revision, fresh.model)
     fresh.save()
     compilation = Compilation(revision=fresh.revision, extractions=original.extractions, amends=original.amends)
     queue.take_in(compilation, extract_of(fresh.revision), desk)
@@ -108,19 +107,12 @@ def _current(revisions: list[Revision]) -> list[Revision]:
     return [r for r in revisions if r.status == Status.COMPILED and windows[r.pk] and windows[r.pk].end > today]
 
 
-def _copy_of(revision: Revision, model: str) -> Revision:
-    chunks = list(revision.chunks.all())
-    again = copy(revision)
-    again.pk, again._state.adding, again._state.fields_cache = None, True, {"source": revision.source}
-    again.number = revision.source.revisions.latest("number").number + 1
-    again.status, again.uploaded_by, again.uploaded_at = Status.COMPILING, f"model {model}", timezone.now()
-    again.notes = [f"This is the file of revision {revision.number}, compiled again with {model}."]
-    if not again.effective_origin:
-        again.undated_from = days.today()
-    if again.effective_on:  # or a date that an editor has accepted would be queried anew
-        again.effective_origin = Revision.DateOrigin.UPLOAD
-    again.save()
-    for chunk in chunks:
-        chunk.pk, chunk.revision = None, again
-    Chunk.objects.bulk_create(chunks, batch_size=500)
-    return again
+def _add_reading(revision: Revision, model: str) -> Revision:
+    note = f"This is the file of revision {revision.number}, compiled again with {model}."
+    remarks = {"notes": [*revision.notes, note], "doubts": revision.doubts}
+    # It keeps the stored text and its statements, and so is as old as they are.
+    again = add_reading(
+        revision, actor=Actor(f"model {model}"), status=Status.COMPILING, version=revision.version, **remarks
+    )
+    Text.of_revision(revision).store(again)
+    return Revision.objects.select_related("source").get(pk=again.pk)

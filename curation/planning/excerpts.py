@@ -4,29 +4,35 @@ from collections.abc import Sequence
 
 from curation.compiler.statements import Statement
 from curation.models import Decision
+from sources import derivation
 from sources.models import Revision
 from sources.vectors import vector_key
-from tenants import bulk
 from wiki.models import Excerpt, ExcerptPosting
-from wiki.store.indexing import searchable_text, term_weights
+from wiki.store import indexing
 
 
 def index_excerpts(revision: Revision, statements: Sequence[Statement]) -> None:
-    rejections = Decision.objects.filter(verdict=Decision.Verdict.REJECTED)
-    refused = set(rejections.filter(key__any={s.fingerprint for s in statements}).values_list("key", flat=True))
-    texts = {s.start: searchable_text(revision.title, s.section, s.text) for s in statements}
+    fingerprints = {statement.fingerprint for statement in statements}
+    rejections = Decision.objects.filter(verdict=Decision.Verdict.REJECTED, key__any=fingerprints)
+    rejected = set(rejections.values_list("key", flat=True))
+    wanted = [statement for statement in statements if statement.fingerprint not in rejected]
+    texts = [indexing.searchable_text(revision.title, statement.section, statement.text) for statement in wanted]
     excerpts = [
         Excerpt(
             revision=revision,
-            vector_key=vector_key(texts[statement.start]),
-            **{name: getattr(statement, name) for name in ("start", "end", "fingerprint", "text", "quote", "section")},
+            start=statement.start,
+            end=statement.end,
+            fingerprint=statement.fingerprint,
+            text=statement.text,
+            quote=statement.quote,
+            section=statement.section,
+            vector_key=vector_key(text),
+            version=derivation.VERSION,
         )
-        for statement in statements
-        if statement.fingerprint not in refused
+        for statement, text in zip(wanted, texts, strict=True)
     ]
     Excerpt.objects.bulk_create(excerpts, batch_size=1000)
-    postings = [(e.pk, term, weight) for e in excerpts for term, weight in term_weights(texts[e.start]).items()]
-    bulk.insert(ExcerptPosting, ("excerpt", "term", "weight"), postings)
+    indexing.index_excerpts({excerpt.pk: text for excerpt, text in zip(excerpts, texts, strict=True)})
 
 
 def forget_excerpts(fingerprints: Sequence[str]) -> None:

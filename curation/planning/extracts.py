@@ -12,11 +12,13 @@ from curation.annotations.models import Annotation
 from curation.compiler.assembly import assemble
 from curation.compiler.extraction import extract
 from curation.compiler.setting import Setting, setting_of
-from curation.compiler.statements import COMPILER_VERSION, Extract
+from curation.compiler.statements import Extract
 from curation.models import Compilation, Extraction
+from sources import derivation
 from sources.chunking import Passage
 from sources.digests import digest
 from sources.models import Chunk, Revision
+from sources.texts import Text
 from sources.vectors import embed_missing
 from tenants.batches import batched
 from tenants.scope import tenant_scope
@@ -31,34 +33,47 @@ def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
 
 def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extract]]:
     """Extract and embed revisions. Slow, so call it before taking the lock. The compilations are returned unsaved."""
-    tenant, compilations = revisions[0].tenant_id, _extract_all(revisions)
+    if not revisions:
+        return []
+    tenant = revisions[0].tenant_id
+    compilations, wanted = _planned(revisions)
+    _store_missing(tenant, wanted)
     with tenant_scope(tenant):
         compiled = list(zip(compilations, _assembled(compilations), strict=True))
-    stated = ((compilation.revision.title, s) for compilation, whole in compiled for s in whole.statements)
-    embed_missing(tenant, (searchable_text(title, s.section, s.text) for title, s in stated))
+    texts = (
+        searchable_text(compilation.revision.title, statement.section, statement.text)
+        for compilation, whole in compiled
+        for statement in whole.statements
+    )
+    embed_missing(tenant, texts)
     return compiled
 
 
+def compile_afresh(text: Text, source_name: str) -> tuple[Extract, str]:
+    """What today's compiler makes of a text, and the title of the source that it amends. Nothing is stored."""
+    title = text.columns["title"]
+    setting = setting_of(title, [passage for _, passage in text.passages])
+    placed = ((start, extract(passage, setting)) for start, passage in text.passages)
+    return assemble(placed, source_name=source_name, title=title), setting.amends
+
+
 def extraction_keys(revisions: Sequence[Revision]) -> set[str]:
-    """Those that a compile of these revisions reads from the cache."""
+    """The keys that a compile of these revisions reads from the cache."""
     return set(_planned(revisions)[1]) if revisions else set()
 
 
-def _extract_all(revisions: Sequence[Revision]) -> list[Compilation]:
-    compilations, wanted = _planned(revisions)
-    _store_missing(revisions[0].tenant_id, wanted)
-    return compilations
-
-
 def _planned(revisions: Sequence[Revision]) -> tuple[list[Compilation], dict[str, tuple[Passage, Setting]]]:
-    tenant, passages = revisions[0].tenant_id, defaultdict(list)
+    """Each revision's compilation, and by key what must be extracted for them."""
+    tenant = revisions[0].tenant_id
+    passages = defaultdict(list)
     with tenant_scope(tenant):
         for chunk in Chunk.objects.filter(revision__any=[revision.pk for revision in revisions]).order_by("start"):
             passages[chunk.revision_id].append((chunk.start, chunk.passage))
     compilations, wanted = [], {}
     for revision in revisions:
         setting = setting_of(revision.title, [passage for _, passage in passages[revision.pk]])
-        context, keys = (COMPILER_VERSION, astuple(setting)), []
+        context = (derivation.VERSION, astuple(setting))
+        keys = []
         for start, passage in passages[revision.pk]:
             key = digest(context, passage.headings, [vars(block) for block in passage.blocks])
             wanted[key] = passage, setting
@@ -80,9 +95,14 @@ def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -
 
 def extract_of(revision: Revision) -> Extract:
     """A compiled revision's statements. Operations name them by their position here."""
-    (extract,) = _assembled([revision.compilation])
+    extract = verbatim_extract_of(revision)
     annotation = Annotation.objects.filter(revision=revision).first()
     return annotation.applied_to(extract) if annotation else extract
+
+
+def verbatim_extract_of(revision: Revision) -> Extract:
+    """Its statements without what a model has made of them."""
+    return next(_assembled([revision.compilation]))
 
 
 def _assembled(compilations: Sequence[Compilation]) -> Iterator[Extract]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.policy.rulings import current_policy, person
-from sources.models import Revision, Source
+from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
 from wiki.clocks import Moment, in_force, live_pages
@@ -86,7 +86,7 @@ def recent_changes() -> list[RecentChange]:
 
 def sources_with_status() -> QuerySet[Source]:
     """Each with the id and the `status` of its `latest` upload."""
-    newest = Revision.objects.filter(source=OuterRef("pk")).order_by("-number")[:1]
+    newest = Revision.objects.filter(source=OuterRef("pk")).order_by(*NEWEST_UPLOAD_FIRST)[:1]
     return Source.objects.annotate(latest=Subquery(newest.values("pk")), status=Subquery(newest.values("status")))
 
 

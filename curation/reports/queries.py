@@ -16,7 +16,7 @@ from curation.models import Candidate, Changeset, Status
 from curation.operations import Action, Operation
 from curation.planning.candidates import WORDS
 from curation.planning.extracts import extract_of
-from sources.models import Revision, Source
+from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
 from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE
 from tenants.models import Job
@@ -48,7 +48,7 @@ class ShownSource:
 
 def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
     revisions = defaultdict(list)
-    for revision in Revision.objects.filter(source__in=sources).order_by("number"):
+    for revision in Revision.objects.filter(source__in=sources).order_by(*OLDEST_UPLOAD_FIRST):
         revisions[revision.source_id].append(revision)
     moment = Moment.at()
     pages = _pages_touched([source.pk for source in sources], moment)

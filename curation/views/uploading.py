@@ -61,7 +61,7 @@ def revise(request: MemberRequest, pk: int) -> HttpResponse:
     source, fields = get_object_or_404(Source, pk=pk), cleaned(UploadForm, request.POST)
     if len(files := request.FILES.getlist("files")) != 1:
         raise Refusal("Choose one file.")
-    fields |= {"existing": "revision", "search_only": not source.revisions.latest("number").compile}
+    fields |= {"existing": "revision", "search_only": not source.latest_revision().compile}
     receipt = _store([(source.name, files[0])], fields, request.actor)
     if receipt.refusals:
         raise Refusal(receipt.refusals[0])
@@ -100,7 +100,7 @@ def _is_sent_again(source: Source, name: str, file: IO[bytes]) -> bool:
     checksum = sha256(file.read(MAX_FILE_BYTES + 1))
     file.seek(0)
     was_never_read = not source.revisions.exclude(status=Status.FAILED).exists()
-    return checksum == source.revisions.latest("number").sha256 or (was_never_read and source.name == name)
+    return checksum == source.latest_revision().sha256 or (was_never_read and source.name == name)
 
 
 def _answer(request: MemberRequest, receipt: Receipt) -> HttpResponse:

@@ -10,6 +10,10 @@ def is_available() -> bool:
     return shutil.which("tesseract") is not None
 
 
+def was_missing(notes: Iterable[str]) -> bool:
+    """Whether a revision's notes say that pages were left unread for lack of Tesseract."""
+    return any(MISSING in note for note in notes)
+
+
 def would_read_more(notes: Iterable[str]) -> bool:
-    """True when a revision's notes say that pages were left unread for lack of Tesseract, and it is here now."""
-    return any(MISSING in note for note in notes) and is_available()
+    return was_missing(notes) and is_available()

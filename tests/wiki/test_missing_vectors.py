@@ -2,11 +2,12 @@
 
 import pytest
 
+from curation.rebuild.tasks import start_due_rebuilds
 from sources import vectors
 from sources.language import embeddings as model_files
 from sources.models import Embedding
 from trail.cli.verifying import verify
-from wiki.store.vectors import count_missing, fill_some, queue_if_missing, start_filling
+from wiki.store.reindexing import count_missing_vectors, queue_if_due, take_a_turn
 
 PARKING = "# Parking\n\nStaff parking costs $4 a day.\n\nThe pharmacy opens at nine.\n"
 COST, BY_MEANING = "What does staff parking cost?", "When does the chemist open?"
@@ -30,7 +31,7 @@ def answer_before_any_job(team, question):
 
 def missing(team):
     with team.scope():
-        return count_missing()
+        return count_missing_vectors()
 
 
 @pytest.mark.parametrize("compile", [True, False])
@@ -56,8 +57,8 @@ def test_verify_counts_them_and_the_schedule_fills_them_a_batch_at_a_time(
     upload_without_model("parking.md", PARKING)
     upload_without_model("roof.md", "The roof is locked at night.", compile=False)
     assert verify(team.tenant) and "Missing: 3 vectors." in capsys.readouterr().out
-    start_filling()
-    start_filling()
+    start_due_rebuilds()
+    start_due_rebuilds()
     assert team.get("status/")["active_jobs"] == 1
     team.work()
     assert verify(team.tenant) and "Missing" not in capsys.readouterr().out
@@ -73,9 +74,9 @@ def test_text_that_is_erased_while_it_is_embedded_gets_no_vector(team, upload_wi
         return embed(texts)
 
     monkeypatch.setattr(model, "embed", erase_and_embed)
-    fill_some(team.tenant.pk)
+    take_a_turn(team.tenant.pk)
     with team.scope():
-        assert not Embedding.objects.exists() and count_missing() == 0
+        assert not Embedding.objects.exists() and count_missing_vectors() == 0
 
 
 def test_a_model_that_cannot_be_loaded_fails_nothing_and_is_used_once_it_can(
@@ -88,7 +89,7 @@ def test_a_model_that_cannot_be_loaded_fails_nothing_and_is_used_once_it_can(
     assert team.upload("parking.md", PARKING)["status"] == "compiled"
     assert "$4" in team.ask(COST)["answer"]
     with team.scope():
-        queue_if_missing()
+        queue_if_due()
     team.work()
     assert missing(team) == 2
 

@@ -22,7 +22,7 @@ from tenants.scope import tenant_scope
 from trail.cli import origins
 from trail.cli.output import counted, say
 from wiki.clocks import Moment, in_force, live_pages
-from wiki.store.vectors import queue_if_missing
+from wiki.store.reindexing import queue_if_due
 
 POLL_SECONDS = 0.1
 
@@ -118,7 +118,7 @@ def walk(folder: Path) -> Iterator[Path]:
 
 def wait(tenant: Tenant, revisions: list[int], check_workers: Callable[[], None] | None) -> None:
     with tenant_scope(tenant.pk):
-        queue_if_missing()  # there may be no server to do it
+        queue_if_due()  # there may be no server to do it
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True)) as progress:
         bar = progress.add_task("Compiling", total=len(revisions))

@@ -26,7 +26,7 @@ def origin_of(path: Path) -> str:
 def take_over(source: Source, path: Path, content: bytes) -> bool:
     """True when the source comes from this file from now on, and False for a mere copy. Anything else is refused."""
     revisions = source.revisions.order_by("number")
-    latest, known = revisions.latest("number"), revisions.exclude(ingested_from="").last()
+    latest, known = source.latest_revision(), revisions.exclude(ingested_from="").last()
     if known and _is_one_file(known.ingested_from, origin_of(path)):
         return True
     if not revisions.exclude(status=Status.FAILED).exists():  # it has never said anything

@@ -3,6 +3,7 @@ import socket
 from pathlib import Path
 
 from curation.models import Candidate, Kind, Status
+from curation.rebuild.tasks import start_due_rebuilds
 from curation.review.actions import approve
 from sources.models import Source
 from sources.readers.sandbox import confinement
@@ -17,7 +18,6 @@ from trail.cli.output import say
 from trail.runtime import schedules
 from trail.runtime.services import Services, running
 from trail.runtime.web import WebServer
-from wiki.store import vectors
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 DEMO = "demo"
@@ -52,7 +52,7 @@ def work() -> None:
 def _prepare_work() -> None:
     jobs.schedule_sweep()
     schedules.install()
-    vectors.start_filling()
+    start_due_rebuilds()
     if warning := confinement.warning():
         log.warning(warning)
 

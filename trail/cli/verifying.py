@@ -6,7 +6,7 @@ from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import counted, say
 from wiki.models import Event, Evidence
-from wiki.store.vectors import count_missing
+from wiki.store.reindexing import count_missing_vectors
 from wiki.verify import problems
 
 MAX_PROBLEMS = 100
@@ -18,7 +18,7 @@ def verify(tenant: Tenant) -> bool:
         checked = {"revision": Revision.objects, "citation": Evidence.objects, "event": Event.objects}
         counts = ", ".join(counted(rows.count(), noun) for noun, rows in checked.items())
         # Not a problem of the record: nothing is lost, and they come back by themselves.
-        missing = 0 if os.environ.get("TRAIL_EMBEDDING_MODEL") == "off" else count_missing()
+        missing = 0 if os.environ.get("TRAIL_EMBEDDING_MODEL") == "off" else count_missing_vectors()
     for problem in found:
         say(problem, err=True)
     say(f"Not sound: {counted(len(found), 'problem')} shown." if found else f"Sound: {counts}.")

@@ -9,7 +9,7 @@ MINUTES = 15
 TASKS = {
     "lint": "curation.lint.running.start_nightly_runs",
     "fetch": "curation.connectors.addresses.start_due_fetches",
-    "vectors": "wiki.store.vectors.start_filling",
+    "rebuild": "curation.rebuild.tasks.start_due_rebuilds",
     "deletions": "trail.transfer.deleting.finish_due",
 }
 

@@ -28,7 +28,7 @@ from curation.models import BulkDecision, Candidate, Replan
 from curation.models import Status as CandidateStatus
 from curation.review.bulk import queue_deciding
 from curation.review.queue import queue_planning
-from sources.actions import READ_JOB, queue_step
+from sources.actions import queue_reading
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Status
@@ -274,7 +274,7 @@ def _resume_work() -> None:
     """Jobs are not exported, since one names code to run. The rows tell what was left to do."""
     for revision in Revision.objects.filter(status__in=UNFINISHED).order_by("id"):
         Revision.objects.filter(pk=revision.pk).update(status=Status.QUEUED)
-        queue_step(READ_JOB, revision)
+        queue_reading(revision)
     for candidate in Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).only("pk"):
         queue_applying(candidate)
     if Unlogged.objects.exists():

@@ -12,7 +12,7 @@ from wiki.clocks import Moment, in_force
 from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording
 from wiki.pages.claims import Citation
 from wiki.search.question import Question, rarity_of
-from wiki.store.vectors import MissingVectors
+from wiki.store.reindexing import MissingVectors
 
 FETCH = 50
 

@@ -16,7 +16,7 @@ from wiki.models import Alias, Mention, Wording
 from wiki.search.hits import Hit
 from wiki.search.matching import TermMatcher
 from wiki.search.question import Question
-from wiki.store.vectors import MissingVectors
+from wiki.store.reindexing import MissingVectors
 
 BREADTH = 100  # how many wordings are fetched by words, and how many by meaning
 MAX_DEPTH = 20_000

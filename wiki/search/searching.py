@@ -12,7 +12,7 @@ from wiki.search.question import Question
 from wiki.search.ranking import Ranked, best_matches, rank
 from wiki.search.raw import RawPassage, raw_passages
 from wiki.search.retrieval import BREADTH, Retrieval
-from wiki.store.vectors import MissingVectors, queue_filling
+from wiki.store import reindexing
 
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
@@ -64,6 +64,6 @@ def _falling_back_to_words(look_for: Callable[[Question], Outcome], question: Qu
     """
     try:
         return look_for(question)
-    except MissingVectors:
-        queue_filling()
+    except reindexing.MissingVectors:
+        reindexing.queue()
         return look_for(replace(question, related={}, vector=None, is_understood=False))

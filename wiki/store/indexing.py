@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sources.language.names import Form, KnownNames, Name
 from sources.language.terms import key_of_words, terms, words
 from tenants.bulk import insert
 from tenants.sql import rows
-from wiki.models import FrameKey, Mention, Posting, Wording
+from wiki.models import ExcerptPosting, FrameKey, Mention, Posting, Wording
 
 # BM25's usual constants. The average length is fixed, so that a weight never needs recomputing.
 SATURATION = 1.2
@@ -77,19 +77,29 @@ def index(wordings: Sequence[tuple[Wording, Sequence[Name]]], coming_keys: Colle
     """Each wording comes with the names that extraction found in it. `coming_keys` are about to name pages."""
     if not wordings:
         return
-    postings = [(w.pk, term, weight) for w, _ in wordings for term, weight in terms_of(w).items()]
-    insert(Posting, ("wording", "term", "weight"), postings)
-    keys = [(wording.pk, key) for wording, _ in wordings for key in wording.frame.keys]
-    insert(FrameKey, ("wording", "key"), keys)
-
+    index_for_search([wording for wording, _ in wordings])
     said = {word for wording, _ in wordings for word in words(wording.quote)}
     openings = said | {key_of_words([word]) for word in said}
     known = KnownNames([*keys_opening_with(openings), *coming_keys])
     mentions = []
     for wording, extracted in wordings:
-        named = {key: Name(key, text, Form.KNOWN) for key, text in known.within(wording.quote).items()}
-        mentions += [(wording, name) for name in (named | {name.key: name for name in extracted}).values()]
+        names = {key: Name(key, text, Form.KNOWN) for key, text in known.within(wording.quote).items()}
+        names.update((name.key, name) for name in extracted)
+        mentions += [(wording, name) for name in names.values()]
     _store(mentions)
+
+
+def index_for_search(wordings: Sequence[Wording]) -> None:
+    postings = [(wording.pk, term, weight) for wording in wordings for term, weight in terms_of(wording).items()]
+    insert(Posting, ("wording", "term", "weight"), postings)
+    keys = [(wording.pk, key) for wording in wordings for key in wording.frame.keys]
+    insert(FrameKey, ("wording", "key"), keys)
+
+
+def index_excerpts(texts: Mapping[int, str]) -> None:
+    """`texts` has the searchable text of each excerpt, by id."""
+    postings = [(pk, term, weight) for pk, text in texts.items() for term, weight in term_weights(text).items()]
+    insert(ExcerptPosting, ("excerpt", "term", "weight"), postings)
 
 
 def find_earlier_mentions(keys: Collection[str]) -> None:

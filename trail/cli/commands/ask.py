@@ -13,8 +13,8 @@ def ask(question: str, slug: str, as_of: str | None, valid_on: str | None, as_js
     """Answer a question, with the quotes behind the answer."""
     with started(embeddings=True):
         from trail.cli import reading, tenancy
-        from wiki.store.vectors import fill_some
+        from wiki.store.reindexing import take_a_turn
 
         tenant = tenancy.tenant_named(slug)
-        fill_some(tenant.pk)  # there may be no server to fill in missing vectors
+        take_a_turn(tenant.pk)  # there may be no server to fill in missing vectors
         reading.ask(tenant, question, as_of=as_of, valid_on=valid_on, as_json=as_json)

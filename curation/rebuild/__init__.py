@@ -1,0 +1,1 @@
+"""After an upgrade, derive everything again from the stored files, and propose what differs."""

@@ -1,0 +1,112 @@
+"""Read and compile a stored file again. If anything comes out differently, that becomes a further revision.
+
+The further revision takes the place of the first on its source's timeline. It is compiled, planned and reviewed like
+any upload, so it keeps anchors and editors' decisions as any upload does.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from curation.models import Changeset
+from curation.planning import extracts
+from curation.planning.desk import Desk
+from curation.planning.parts import SENTENCE
+from curation.rebuild import due
+from sources import actions, derivation, reading
+from sources.dating import own_date
+from sources.document import Unreadable
+from sources.models import Revision, Status
+from sources.readers import tesseract
+from sources.tasks import read_file
+from sources.texts import Text
+from sources.titles import title_of
+from tenants import jobs
+from tenants.actors import Actor
+from tenants.llm.setup import compile_model
+from tenants.scope import tenant_scope
+from wiki.models import Evidence
+
+NOT_READ_AGAIN = "Trail could not read this file again, and keeps the text that it had"
+COMPILING_PRIORITY = -2  # It comes after all that people are waiting for, and before the next file is read again.
+
+
+@dataclass(frozen=True)
+class Rereading:
+    text: Text
+    remarks: dict[str, Any]  # Its notes and doubts.
+    differs: bool
+
+
+def read_again(revision: Revision) -> Rereading:
+    """This is slow and writes nothing, so call it outside a transaction."""
+    with tenant_scope(revision.tenant_id):
+        stored, name = Text.of_revision(revision), _name_when_uploaded(revision)
+        is_typed = bool(_page_typed_for(revision))
+    text, remarks = stored, {"notes": revision.notes, "doubts": revision.doubts}
+    try:
+        if not is_typed:
+            text, remarks = _read(revision, name)
+    except (Unreadable, FileNotFoundError) as cause:
+        remarks["notes"] = with_failure(revision.notes, str(cause) if isinstance(cause, Unreadable) else "It is gone.")
+    return Rereading(text, remarks, differs=text.columns != stored.columns or _compiles_differently(revision, text))
+
+
+def take_in(revision: Revision, rereading: Rereading) -> None:
+    actions.lock_name(revision.source.name)
+    Desk.take()
+    revision.refresh_from_db()
+    if revision.source.is_erased or not due.is_free(revision):
+        return
+    page = _page_typed_for(revision)
+    # What an editor typed and never got published is not to be proposed a second time.
+    is_unpublished = page and not Evidence.objects.filter(revision=revision, closed_at=None).exists()
+    standing = Revision.objects.filter(pk=revision.pk)
+    if is_unpublished or not rereading.differs:
+        standing.update(version=derivation.VERSION, **rereading.remarks)
+        return
+    standing.update(version=derivation.VERSION)
+    again = actions.add_reading(revision, actor=Actor("Trail"), status=Status.COMPILING, **rereading.remarks)
+    rereading.text.store(again)
+    if page:
+        title = f"{revision.source.name}, read again"
+        Changeset.objects.create(revision=again, source=again.source, page_id=page, title=title, proposed_by="Trail")
+    step = actions.compiling_step(again, rereading.text, priority=COMPILING_PRIORITY, has_model=bool(compile_model()))
+    jobs.enqueue_all([step])
+
+
+def with_failure(notes: list[str], cause: str) -> list[str]:
+    return [*(note for note in notes if not note.startswith(NOT_READ_AGAIN)), f"{NOT_READ_AGAIN}. {cause}"]
+
+
+def _read(revision: Revision, name: str) -> tuple[Text, dict[str, Any]]:
+    locale = reading.locale_of(revision)
+    document = read_file(revision, name, locale)
+    own_notes = [note for note in revision.notes if not note.startswith(NOT_READ_AGAIN)]
+    if tesseract.was_missing(document.notes) and not tesseract.was_missing(own_notes):
+        raise Unreadable(tesseract.MISSING)  # Otherwise all that OCR once read would be withdrawn.
+    text = Text.of_document(document, title_of(document, name))
+    remarks = reading.remarks(document, None if revision.given_date else own_date(document, text.whole, locale))
+    if document.members:  # They are sources of their own, and the notes say which were refused on uploading.
+        remarks["notes"] = list(dict.fromkeys([*remarks["notes"], *own_notes]))
+    return text, remarks
+
+
+def _compiles_differently(revision: Revision, text: Text) -> bool:
+    extract, amends = extracts.compile_afresh(text, revision.source.name)
+    with tenant_scope(revision.tenant_id):
+        if (extract, amends) != (extracts.verbatim_extract_of(revision), revision.compilation.amends):
+            return True
+        # Today's code has joined the stored extract's passages too, so only the wiki shows a change in how it does so.
+        published = Evidence.objects.filter(revision=revision, closed_at=None).values_list(SENTENCE, flat=True)
+        return not set(published) <= {statement.fingerprint for statement in extract.statements}
+
+
+def _name_when_uploaded(revision: Revision) -> str:
+    """A file's name can be its title, and renaming a source does not change that."""
+    uploaded_at = (revision.original or revision).uploaded_at
+    earlier = revision.source.history.filter(history_date__lte=uploaded_at).order_by("history_date").last()
+    return earlier.name if earlier else revision.source.name
+
+
+def _page_typed_for(revision: Revision) -> int | None:
+    return Changeset.objects.filter(revision=revision).values_list("page", flat=True).first()

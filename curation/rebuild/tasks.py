@@ -1,0 +1,62 @@
+"""The jobs of a rebuild. They share a lane and the lowest priorities, so a rebuild takes one idle worker at most."""
+
+from curation.rebuild import due, rereading
+from sources import actions, derivation
+from sources.models import Revision, Status
+from sources.queries import READY
+from tenants import jobs
+from tenants.models import Job, Tenant
+from tenants.scope import current_tenant_id, tenant_scope
+from wiki.store import reindexing
+
+READING_JOB = "curation.rebuild.tasks.read_again"
+READING_PRIORITY = -3
+
+
+def start_due_rebuilds() -> None:
+    """The scheduled task, which also runs when workers start."""
+    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
+        with tenant_scope(tenant):
+            queue_what_is_due()
+
+
+def queue_what_is_due() -> None:
+    reindexing.queue_if_due()
+    if not Job.objects.filter(tenant=current_tenant_id() or 0, name=READING_JOB, status__in=jobs.ACTIVE).exists():
+        _queue_next(after=0)
+
+
+def force() -> None:
+    """Treat all of the tenant's wiki as if an earlier version had made it."""
+    reindexing.mark_all_outdated()
+    Revision.objects.update(version=0)
+    queue_what_is_due()
+
+
+def read_again(job: Job) -> None:
+    """Each job takes one revision, and queues the next."""
+    with tenant_scope(job.tenant_id):
+        revision = Revision.objects.defer(None).defer("text").select_related("source").get(pk=job.target)
+    result = rereading.read_again(revision) if revision.status in READY else None
+    with jobs.finishing(job):
+        if result:
+            rereading.take_in(revision, result)
+        elif revision.status == Status.FAILED:
+            actions.retry_if_failed(revision, priority=rereading.COMPILING_PRIORITY)
+        _queue_next(after=revision.pk)
+
+
+def pass_over(revision_id: int, error: str) -> None:
+    """One file that cannot be read again must not hold up the others, or be tried for ever."""
+    revision = Revision.objects.get(pk=revision_id)
+    notes = rereading.with_failure(revision.notes, f"The error was {error}.")
+    Revision.objects.filter(pk=revision_id, status__in=READY).update(version=derivation.VERSION, notes=notes)
+    _queue_next(after=revision_id)
+
+
+def _queue_next(*, after: int) -> None:
+    for pk in due.revisions(after=after):
+        if due.is_free(Revision.objects.get(pk=pk)):
+            on_failure = "curation.rebuild.tasks.pass_over"
+            jobs.enqueue(READING_JOB, pk, lane=reindexing.LANE, priority=READING_PRIORITY, on_failure=on_failure)
+            return
