@@ -1,11 +1,10 @@
 """For what the ORM cannot say, or says slowly. Row-level security applies as it does to any query."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import InterfaceError, OperationalError, connection
-from django.db.models import Lookup, QuerySet
+from django.db.models import Lookup
 
 MAX_ID = 2**63 - 1
 DATABASE_OUTAGE = "The database does not answer. Try again."
@@ -18,27 +17,11 @@ def rows(query: str, parameters: list[Any] | dict[str, Any]) -> list[tuple[Any, 
         return cursor.fetchall() if cursor.description else []
 
 
-def plain_rows(values: QuerySet[Any, Any]) -> list[tuple[Any, ...]]:
-    """What `values_list` gives, without Django's conversions. JSON stays text."""
-    try:
-        query, parameters = values.query.sql_with_params()
-    except EmptyResultSet:
-        return []
-    return rows(query, list(parameters))
-
-
 def is_outage(error: BaseException) -> bool:
     """The database has gone, is restarting, or lacks room. A deadlock or a value that is too large is no outage."""
     state = getattr(error.__cause__, "sqlstate", None) or "08"
     is_the_servers = state[:2] in ("08", "53", "57", "58") and state != QUERY_CANCELLED
     return isinstance(error, OperationalError | InterfaceError) and is_the_servers
-
-
-@dataclass(frozen=True)
-class Given:
-    """Stands in a query for an array that is put in its place later."""
-
-    kind: str
 
 
 class AnyOf(Lookup):
@@ -49,8 +32,6 @@ class AnyOf(Lookup):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, parameters = self.process_lhs(compiler, connection)
-        if isinstance(self.rhs, Given):
-            return f"{column} = ANY(%s::{self.rhs.kind}[])", (*parameters, self.rhs)
         if not (values := [value for value in self.rhs if value is not None]):
             raise EmptyResultSet
         kind = "text" if isinstance(values[0], str) else "bigint"

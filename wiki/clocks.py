@@ -1,21 +1,22 @@
-"""The two clocks, and the one query that every read goes through."""
+"""The two clocks, and what they decide: which evidence is in force, and which pages are in the wiki."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import lru_cache
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from tenants import days
 from wiki.models import Alias, Evidence, Filing, Mention, Page, Relation
 
-ADDRESS = "/"  # opens the key of a link to a source. Such a link is followed, but gathers no claims
+ADDRESS = "/"  # The key of a link to a source opens with this. Such a link is followed, but it gathers no claims.
 
 
 @dataclass(frozen=True)
 class Moment:
-    """What the wiki said at `as_of` (None: what it says now) about what applied on `valid_on`."""
+    """What the wiki said at `as_of`, or says now if that is None, about what applied on the day `valid_on`."""
 
     as_of: datetime | None
     valid_on: date
@@ -27,17 +28,26 @@ class Moment:
 
     @property
     def recorded(self) -> Q:
+        """Selects the rows that the wiki had at that time."""
         if self.as_of is None:
             return Q(closed_at=None)
         return Q(recorded_at__lte=self.as_of) & (Q(closed_at=None) | Q(closed_at__gt=self.as_of))
 
     @property
     def holds(self) -> Q:
+        """Selects the rows that the wiki had at that time, and that applied on that day."""
         return self.recorded & Q(valid_from__lte=self.valid_on, valid_to__gt=self.valid_on)
 
 
 def in_force(moment: Moment) -> QuerySet[Evidence]:
-    return _in_force(moment).all()
+    """The evidence that holds, for claims that nothing supersedes."""
+    superseded = Relation.objects.filter(moment.holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
+    return Evidence.objects.filter(moment.holds, ~Exists(superseded))
+
+
+def claims_in_force(claim_ids: Collection[int], moment: Moment) -> set[int]:
+    """Those of these claims that are in force."""
+    return set(in_force(moment).filter(claim__any=claim_ids).values_list("claim", flat=True)) if claim_ids else set()
 
 
 def still_stated() -> QuerySet[Evidence]:
@@ -45,32 +55,26 @@ def still_stated() -> QuerySet[Evidence]:
     return Evidence.objects.filter(closed_at=None, valid_to__gt=Moment.at().valid_on)
 
 
-def live_pages(moment: Moment) -> QuerySet[Page]:
-    """Pages with a claim to show. No other page is listed or linked, so none is empty and no link is dead."""
-    return _live_pages(moment).all()
-
-
-# Building these two costs more than running them. They name no tenant and hold no rows, so they can be shared.
-@lru_cache(maxsize=8)
-def _in_force(moment: Moment) -> QuerySet[Evidence]:
-    superseded = Relation.objects.filter(moment.holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
-    return Evidence.objects.filter(moment.holds, ~Exists(superseded))
-
-
 def page_names(moment: Moment) -> QuerySet[Alias]:
     """The aliases under which pages gather claims."""
     return Alias.objects.filter(moment.recorded).exclude(key__startswith=ADDRESS)
 
 
-def has_own_claims(moment: Moment) -> Exists:
-    return Exists(in_force(moment).filter(page=OuterRef("pk")))
+def live_pages(moment: Moment) -> QuerySet[Page]:
+    """The pages that have something to show. No other is listed or linked, so none is empty and no link is dead."""
+    keeps_an_answer = Exists(Filing.objects.filter(moment.recorded, page=OuterRef("pk")))
+    return Page.objects.filter(has_own_claims(moment) | _is_mentioned(moment) | keeps_an_answer)
 
 
-@lru_cache(maxsize=8)
-def _live_pages(moment: Moment) -> QuerySet[Page]:
+def has_own_claims(moment: Moment) -> IsNull:
+    # With a plain EXISTS, PostgreSQL expects an early find and scans the table, to its end for each page that has none.
+    # Asking for the last row in a range of pages makes it use the index.
+    own = in_force(moment).filter(page__gte=OuterRef("pk"), page__lte=OuterRef("pk"))
+    return IsNull(Subquery(own.order_by("-page_id").values("page")[:1]), False)
+
+
+def _is_mentioned(moment: Moment) -> Exists:
     said = Mention.objects.filter(Exists(in_force(moment).filter(wording=OuterRef("wording"))), key=OuterRef("key"))
     # Asking for the first of a name's mentions keeps PostgreSQL from reading every mention in the wiki.
     names = page_names(moment).alias(first=Subquery(said.order_by("-salience", "wording").values("wording")[:1]))
-    is_mentioned = Exists(names.filter(first__isnull=False, page=OuterRef("pk")))
-    keeps_an_answer = Exists(Filing.objects.filter(moment.recorded, page=OuterRef("pk")))
-    return Page.objects.filter(has_own_claims(moment) | is_mentioned | keeps_an_answer)
+    return Exists(names.filter(first__isnull=False, page=OuterRef("pk")))

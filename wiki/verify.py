@@ -14,7 +14,7 @@ from tenants.days import in_any_zone
 from wiki.clocks import Moment, in_force
 from wiki.history.chain import ERASURES, chain_digest, payload_digest, redacted_digests
 from wiki.models import Event, Evidence, Posting, Wording
-from wiki.pages.html import ANCHOR
+from wiki.pages.parsing import parse_page
 from wiki.store.indexing import terms_of
 
 BATCH, PAGES, REVISIONS = 2000, 200, 20  # loaded at a time
@@ -76,7 +76,7 @@ def pages() -> Iterator[str]:
         own = {day: _anchors_at_home([event.page_id for event in events], day) for day in days}
         for event in events:
             due = own[today][event.page_id] & own[event.valid_on][event.page_id]
-            for anchor in sorted(due - set(ANCHOR.findall(event.markdown))):
+            for anchor in sorted(due - set(parse_page(event.markdown).anchors)):
                 yield f"{anchor}: it is in force, but the last event of page '{event.page.slug}' does not show it"
     unlogged = Evidence.objects.filter(~Exists(Event.objects.filter(page=OuterRef("page"))), closed_at=None)
     for row in unlogged.select_related("page").distinct("page"):

@@ -105,8 +105,8 @@ class PageHistoryViewSet(WikiViewSet):
     def diff(self, request: Request, slug: str) -> Response:
         """The claims that differ between two points."""
         page, points = self.get_object(), validated(PointsSerializer, request.query_params)
-        before, after = (differences.state_of(page, points[name]).markdown for name in ("before", "after"))
-        return Response(ComparisonSerializer({"differences": differences.compare(before, after)}).data)
+        before, after = (differences.state_of(page, points[name]) for name in ("before", "after"))
+        return Response(ComparisonSerializer(differences.PageDiff(before, after)).data)
 
 
 class VersionSerializer(serializers.Serializer):

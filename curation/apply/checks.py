@@ -16,10 +16,9 @@ from sources.language.terms import name_key
 from sources.models import Revision, Source, Status
 from sources.queries import READY
 from tenants.errors import Outdated, Refusal
-from wiki.clocks import Moment, in_force
+from wiki.clocks import Moment, in_force, live_pages
 from wiki.models import Alias, Answer, Page
 from wiki.pages.claims import disputes
-from wiki.pages.listing import listed_among
 from wiki.store.pages import page_named
 
 
@@ -102,7 +101,7 @@ def _check_move(operation: Operation, changeset: Changeset) -> None:
 def _existing_page(pk: int | None) -> Page:
     """The page, or the one that it has been merged into. It may hold only claims of other days."""
     page = current_page(pk)
-    if not (page.evidence.filter(closed_at=None).exists() or listed_among([page.pk], Moment.at())):
+    if not (page.evidence.filter(closed_at=None).exists() or live_pages(Moment.at()).contains(page)):
         raise Outdated(f"The page '{page.title}' has left the wiki.")
     return page
 

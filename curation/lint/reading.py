@@ -18,7 +18,7 @@ from sources.queries import revision_in_force
 from sources.readers import EXTENSIONS
 from wiki.clocks import ADDRESS, Moment, in_force
 from wiki.models import Alias, Answer, Page
-from wiki.pages.showing import listed
+from wiki.pages.listing import listed
 
 RECENT_DAYS = 90
 WEB_PAGES = frozenset({"", ".php", ".asp", ".aspx", ".jsp"})

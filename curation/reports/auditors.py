@@ -13,7 +13,7 @@ from django.db.models import Count, Q, QuerySet
 
 from curation.models import DECIDED, Candidate, Kind
 from sources.models import Revision, Source
-from wiki.history.differences import WordDiff, word_diff
+from wiki.history.word_diffs import WordDiff, word_diff
 from wiki.models import Evidence, Relation
 
 

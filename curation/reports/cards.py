@@ -9,7 +9,7 @@ from curation.operations import Action
 from curation.reports.effects import pages_affected
 from curation.reports.queries import Item
 from sources.models import Revision
-from wiki.history.differences import Run, word_diff
+from wiki.history.word_diffs import Run, word_diff
 from wiki.models import Evidence, Page
 
 AROUND = 300  # bytes on each side of a quote

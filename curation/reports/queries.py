@@ -22,8 +22,8 @@ from tenants.jobs import ACTIVE
 from tenants.models import Job
 from tenants.scope import current_tenant_id
 from wiki.clocks import Moment, in_force, page_names
-from wiki.loading import CITED, with_wordings
 from wiki.models import Evidence, Mention
+from wiki.pages.claims import with_citations
 
 
 def status() -> dict[str, int]:
@@ -155,6 +155,6 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
 
 def _latest(evidence: QuerySet[Evidence], claim_ids: Collection[int | None]) -> dict[int, Evidence]:
     """For each claim, evidence that still stands if there is any, and otherwise the last that did."""
-    rows = with_wordings(evidence.filter(claim__any=claim_ids), CITED)
+    rows = with_citations(evidence.filter(claim__any=claim_ids))
     ranked = sorted(rows, key=lambda row: (row.closed_at is None, row.valid_to == date.max, row.pk))
     return {row.claim_id: row for row in ranked}

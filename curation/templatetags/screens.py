@@ -14,7 +14,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from tenants import days
-from wiki.history.differences import Run, WordDiff, word_diff
+from wiki.history.word_diffs import Run, WordDiff, word_diff
 
 ISO_DATE = regex.compile(r"\d{4}-(?:0[1-9]|1[0-2])(?:-\d\d)?")
 SECTIONS = {

@@ -55,6 +55,6 @@ def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
 @require_safe
 def overtaken(request: MemberRequest) -> HttpResponse:
     answers = paginate(request, lineage.overtaken_answers().order_by("-id"), SHOWN)
-    changes = lineage.replacements(list(answers))
+    changes = lineage.changes_since(list(answers))
     context = {"answers": answers, "rows": [(answer, changes[answer.pk]) for answer in answers]}
     return render(request, "curation/overtaken.html", context)

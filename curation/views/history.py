@@ -10,7 +10,7 @@ from curation.reports import timeline
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.clocks import Moment
-from wiki.history import differences
+from wiki.history.differences import PageDiff, state_after, state_of
 from wiki.models import Event, Page
 from wiki.views.citing import page_html
 from wiki.views.parameters import Clocks, paginate, typed
@@ -46,8 +46,8 @@ def page_history(request: MemberRequest, slug: str) -> HttpResponse:
 @require_safe
 def compare(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
-    before, after = (differences.state_of(page, typed(request, name)) for name in ("before", "after"))
-    found = paginate(request, differences.compare(before.markdown, after.markdown), DIFFERENCES_SHOWN)
+    before, after = (state_of(page, typed(request, name)) for name in ("before", "after"))
+    found = paginate(request, PageDiff(before, after).differences, DIFFERENCES_SHOWN)
     context = {"page": page, "before": before, "after": after, "differences": found}
     return render(request, "curation/compare.html", context)
 
@@ -56,14 +56,15 @@ def compare(request: MemberRequest, slug: str) -> HttpResponse:
 @require_safe
 def event(request: MemberRequest, sequence: int) -> HttpResponse:
     found = get_object_or_404(Event.objects.select_related("page", "previous"), sequence=sequence)
-    changes = differences.compare(found.previous.markdown, found.markdown) if found.previous else []
+    state = state_after(found)
+    changes = PageDiff(state_after(found.previous), state).differences if found.previous else []
     clocks = Clocks.showing(Moment(found.created_at, found.valid_on))
     context = {
         "event": found,
         "page": found.page,
         "candidate": timeline.explained([found])[0].candidate,
         "then": clocks,
-        "rendered": page_html(found.markdown, request.tenant.slug, clocks),
+        "rendered": page_html(state.tree, request.tenant.slug, clocks),
         "differences": paginate(request, changes, EVENTS_SHOWN),
         "later": found.page.events.filter(sequence__gt=sequence).order_by("sequence").only("sequence", "page").first(),
     }

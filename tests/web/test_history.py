@@ -6,7 +6,9 @@ import pytest
 
 from tenants.models import Role
 from tests.web.visitor import Visitor
-from wiki.history.differences import Run, compare, word_diff
+from wiki.history.differences import PageDiff, PageState
+from wiki.history.word_diffs import Run, word_diff
+from wiki.pages.parsing import parse_page
 
 LEAVE = "# Leave\n\n## Allowance\n\nStaff get {} days of leave a year. {}"
 EDITIONS = {
@@ -132,4 +134,6 @@ def test_a_comparison_reads_through_links_tables_and_moves():
     page = "# A\n\n{}\n\n| Item | Fee |\n| --- | --- |\n| {} |\n"
     before = page.format("Ask the Depot. {#claim-1} Go. {#claim-2}", "Depot | 4 {#claim-3}")
     after = page.format("Go. {#claim-2} Ask [[d|the Depot]]. {#claim-1}", "[[d\\|Depot]] | 5 {#claim-4}")
-    assert [(old.text, new.text) for old, new in compare(before, after)] == [("Depot | 4", "Depot | 5")]
+    diff = PageDiff(PageState(parse_page(before)), PageState(parse_page(after)))
+    assert [(old.text, new.text) for old, new in diff.differences] == [("Depot | 4", "Depot | 5")]
+    assert (diff.removed, diff.added) == (["claim-3"], ["claim-4"])

@@ -9,6 +9,7 @@ from django.utils import timezone
 from tenants.errors import Refusal
 from tests.web.visitor import Visitor
 from trail.cli.vaults import export
+from wiki.pages.parsing import parse_page
 from wiki.vault import dialect
 from wiki.vault.names import Names
 
@@ -112,10 +113,12 @@ def test_a_sources_words_stay_words():
 
 
 def test_each_claim_of_an_item_is_a_block_and_its_id_comes_last():
-    page = "- One. {#claim-a} Two. {#claim-b} ([[gym|Gym]])\n\n| [[gym\\|a]] | b {#claim-c} |"
-    assert dialect.converted(page, {"gym": "Gym"}, "[^{}]".format).split("\n") == [
+    page = "- One. {#claim-a} Two. {#claim-b} ([[gym|Gym]])\n\n| A | B |\n| --- | --- |\n| [[gym\\|a]] | b {#claim-c} |"
+    assert dialect.to_note(parse_page(page), {"gym": "Gym"}, "[^{}]".format).splitlines() == [
         "- One.[^claim-a] ^claim-a",
         "    - Two. ([[Gym]])[^claim-b] ^claim-b",
         "",
+        "| A | B |",
+        "| --- | --- |",
         "| [[Gym\\|a]] | b[^claim-c] |",
     ]

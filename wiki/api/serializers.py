@@ -209,4 +209,4 @@ class OvertakenAnswerSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(LineageSerializer(many=True))
     def get_changed(self, answer: Answer) -> object:
-        return LineageSerializer(changes_since(answer), many=True).data
+        return LineageSerializer(changes_since([answer])[answer.pk], many=True).data

@@ -18,10 +18,12 @@ from wiki.api import serializers
 from wiki.api.serializers import ClaimSerializer, ClocksSerializer, moment_of
 from wiki.clocks import Moment, in_force
 from wiki.history import lineage
+from wiki.history.differences import PageDiff, state_after
 from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Evidence, Page
-from wiki.pages import claims, showing
-from wiki.pages.index import index_markdown
+from wiki.pages import claims, gathering, graph, listing, showing
+from wiki.pages.index import index_tree
+from wiki.pages.markdown import to_markdown
 from wiki.search.searching import search
 
 MERGED = OpenApiResponse(description="The page has been merged into the one at `Location`.")
@@ -48,7 +50,7 @@ class PageViewSet(WikiViewSet):
     @extend_schema(parameters=[serializers.PageFilterSerializer], responses=serializers.PageSerializer(many=True))
     def list(self, request: Request) -> Response:
         filters = validated(serializers.PageFilterSerializer, request.query_params)
-        listed = showing.listed(moment_of(filters))
+        listed = listing.listed(moment_of(filters))
         if "title" in filters:
             listed = listed.filter(Q(shown_title__icontains=filters["title"]))
         return self.paginated(listed, serializers.PageSerializer)
@@ -66,9 +68,10 @@ class PageViewSet(WikiViewSet):
         page: dict[str, Any] = {
             **vars(shown),
             "slug": shown.page.slug,
+            "markdown": shown.markdown,
             "links": list(weights),
             "link_weights": weights,
-            "backlinks": [target.slug for target in showing.backlinks(shown.page, moment)],
+            "backlinks": [target.slug for target in graph.backlinks(shown.page, moment)],
         }
         return Response(serializers.WholePageSerializer(page).data)
 
@@ -84,7 +87,7 @@ class PageViewSet(WikiViewSet):
     def mentions(self, request: Request, slug: str) -> Response:
         """All the claims of other pages that mention this one."""
         moment = self.moment
-        return self.claims_with(showing.mentions_of(get_object_or_404(Page, slug=slug), moment), moment)
+        return self.claims_with(gathering.mentions_of(get_object_or_404(Page, slug=slug), moment), moment)
 
 
 class ClaimViewSet(WikiViewSet):
@@ -130,7 +133,7 @@ class EventViewSet(WikiViewSet):
             validated(serializers.DiffFilterSerializer, request.query_params),
         )
         before = get_object_or_404(Event, pk=since["since"]) if since else event.previous
-        return Response(serializers.DiffSerializer(lineage.diff(before, event)).data)
+        return Response(serializers.DiffSerializer(PageDiff(state_after(before), state_after(event))).data)
 
 
 class AnswerViewSet(TenantViewSet):
@@ -150,7 +153,7 @@ class WholeWikiViewSet(WikiViewSet):
     @extend_schema(parameters=[ClocksSerializer], responses=serializers.IndexSerializer)
     @action(detail=False)
     def index(self, request: Request) -> Response:
-        return Response({"markdown": index_markdown(self.moment)})
+        return Response({"markdown": to_markdown(index_tree(self.moment))})
 
     @extend_schema(parameters=[serializers.FeedFilterSerializer], responses=serializers.FeedSerializer)
     @action(detail=False)

@@ -1,73 +1,54 @@
-"""Compare two sentences word by word, and two states of a page claim by claim."""
+"""Compare two states of a page, claim by claim."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
-from difflib import SequenceMatcher
-from functools import cache
-from typing import NamedTuple
-
-import regex
-from markdown_it.common.utils import unescapeAll
+from difflib import SequenceMatcher, unified_diff
+from typing import NamedTuple, assert_never
 
 from tenants.errors import Refusal
 from wiki.clocks import Moment
-from wiki.models import Page
+from wiki.history.word_diffs import are_alike
+from wiki.models import Event, Page
 from wiki.pages import showing
-from wiki.pages.html import ANCHOR, WIKI_LINK
+from wiki.pages.markdown import MarkdownWriter
+from wiki.pages.parsing import parse_page
+from wiki.pages.tree import (
+    DISPUTED,
+    ClaimTable,
+    ClaimText,
+    ItemList,
+    PageBlock,
+    PageTree,
+    Paragraph,
+    Section,
+    TableRow,
+    plain_text,
+)
 
-# A word with the space after it. A number is one word, and so is each character of a script that has no spaces.
-TOKEN = regex.compile(r"(?:\d+(?:[.,:]\d+)*|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\w+(?:['’]\w+)?|\S)\s*|\s+")
-WEB_LINK = regex.compile(r"(?<!\\)\[((?:\\.|[^\]\\])*)\]\([^)\s]*\)")
-LINK_IN_A_TABLE = regex.compile(r"\[\[[^|\]\s]+\\\|")  # its bar is escaped
-CLAIM_END = regex.compile(rf"(?<!\\){ANCHOR.pattern}")
-MARKED_UP = regex.compile(r"[\[\\*&]")
-LIST_MARK = regex.compile(r"^- ")
-TABLE_RULE = regex.compile(r"[|\s-]*")
-ALIKE = 0.4  # below this share of words in common, marking words only adds noise
-MAX_TOKENS = 1000  # comparing is quadratic
-LOOK_AHEAD = 8
-
-
-class Run(NamedTuple):
-    text: str
-    differs: bool
+LOOK_AHEAD = 8  # A removed line is paired with the first like it among this many added ones.
 
 
-class WordDiff(NamedTuple):
-    old: list[Run]
-    new: list[Run]
+@dataclass(frozen=True)
+class PageState:
+    """A page after an event, at a time, or as it applied on a day."""
+
+    tree: PageTree
+    name: str = ""
+    at: datetime | None = None
+    valid_on: date | None = None
 
 
-def word_diff(old: str, new: str) -> WordDiff:
-    before, after = (TOKEN.findall(old), TOKEN.findall(new)) if old and new else ([], [])
-    if not 0 < max(len(before), len(after)) <= MAX_TOKENS or not _are_alike(old, new):
-        return WordDiff([Run(old, False)], [Run(new, False)])
-    found = WordDiff([], [])
-    words = [token.rstrip() for token in before], [token.rstrip() for token in after]
-    for verb, a, b, c, d in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
-        for runs, text in ((found.old, "".join(before[a:b])), (found.new, "".join(after[c:d]))):
-            marked = "" if verb == "equal" else text.rstrip()
-            runs.extend(run for run in (Run(marked, True), Run(text[len(marked) :], False)) if run.text)
-    return found
-
-
-def _are_alike(old: str, new: str) -> bool:
-    before, after = (
-        {token.rstrip() for token in TOKEN.findall(text.casefold()) if token[0].isalnum()} for text in (old, new)
-    )
-    return 2 * len(before & after) >= ALIKE * (len(before) + len(after))
-
-
-class Line(NamedTuple):
+class PageLine(NamedTuple):
     section: str
     text: str
-    anchor: str  # empty for a heading, a lead-in or a table's header
+    anchor: str = ""  # A title, a lead-in or a table's header has none.
 
 
 class Difference(NamedTuple):
-    old: Line | None
-    new: Line | None
+    old: PageLine | None
+    new: PageLine | None
 
     @property
     def section(self) -> str:
@@ -75,69 +56,123 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True)
-class State:
-    """A page at a point: after an event, at a time, or as it applied on a day."""
+class PageDiff:
+    before: PageState
+    after: PageState
 
-    markdown: str
-    at: datetime | None = None
-    valid_on: date | None = None
+    @property
+    def added(self) -> list[str]:
+        return _anchors_only_in(self.after.tree, self.before.tree)
+
+    @property
+    def removed(self) -> list[str]:
+        return _anchors_only_in(self.before.tree, self.after.tree)
+
+    @property
+    def differences(self) -> list[Difference]:
+        """The lines that were changed, removed or added. What only moved or gained a link is left out."""
+        old, new = list(_lines(self.before.tree.blocks)), list(_lines(self.after.tree.blocks))
+        old_texts, new_texts = [line.text for line in old], [line.text for line in new]
+        stayed = set(old_texts) & set(new_texts)
+        matcher = SequenceMatcher(None, old_texts, new_texts, autojunk=False)
+        found: list[Difference] = []
+        for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+            removed = [line for line in old[old_start:old_end] if line.text not in stayed]
+            added = [line for line in new[new_start:new_end] if line.text not in stayed]
+            found += _paired(removed, added)
+        return found
+
+    @property
+    def unified(self) -> str:
+        """The change as a patch of the page's Markdown, for programs."""
+        old, new = _ClaimALine().lines(self.before.tree), _ClaimALine().lines(self.after.tree)
+        return "\n".join(unified_diff(old, new, self.before.name, self.after.name, lineterm="", n=1))
 
 
-def state_of(page: Page, point: str) -> State:
-    """`point` is an event's number, a timestamp, a date, or empty for today."""
-    if regex.fullmatch(r"[0-9]{1,7}", point):
+def state_after(event: Event | None) -> PageState:
+    if event is None:
+        return PageState(PageTree(), "nothing")
+    return PageState(parse_page(event.markdown), f"event {event.sequence}", at=event.created_at)
+
+
+def state_of(page: Page, point: str) -> PageState:
+    """`point` is an event's number, a time with its zone, a date, or empty for today."""
+    if re.fullmatch(r"[0-9]{1,7}", point):
         if not (event := page.events.filter(sequence=int(point)).first()):
             raise Refusal(f"Event {point} is not one of this page's.")
-        return State(event.markdown, event.created_at)
+        return state_after(event)
+    moment = _moment_of(point)
+    # The page goes the way that an event's does, or the two could divide the same text into different sentences.
+    tree = parse_page(showing.show(page, moment).markdown)
+    return PageState(tree, point, at=moment.as_of, valid_on=moment.valid_on)
+
+
+def _moment_of(point: str) -> Moment:
     try:
         if "T" in point and (at := datetime.fromisoformat(point)).tzinfo:
-            return State(showing.show(page, Moment.at(at)).markdown, at)
-        moment = Moment.at(valid_on=date.fromisoformat(point) if point else None)
+            return Moment.at(at)
+        return Moment.at(valid_on=date.fromisoformat(point) if point else None)
     except (ValueError, OverflowError):
         raise Refusal("A point is an event's number, a date such as 2025-03-31, or a time with its zone.") from None
-    return State(showing.show(page, moment).markdown, valid_on=moment.valid_on)
 
 
-def compare(before: str, after: str) -> list[Difference]:
-    """What was changed, removed or added between two states' Markdown. What only moved or gained a link is left out."""
-    plain = cache(_plain)  # most of the text stands in both
-    old, new = list(_lines(before, plain)), list(_lines(after, plain))
-    stayed = {line.text for line in old} & {line.text for line in new}
-    steps = SequenceMatcher(None, [line.text for line in old], [line.text for line in new], autojunk=False)
-    found = []
-    for _, a, b, c, d in steps.get_opcodes():
-        added = [line for line in new[c:d] if line.text not in stayed]
-        for line in (line for line in old[a:b] if line.text not in stayed):
-            at = next((at for at, other in enumerate(added[:LOOK_AHEAD]) if _are_alike(line.text, other.text)), None)
-            if at is None:
-                found.append(Difference(line, None))
-            else:
-                found += [*(Difference(None, other) for other in added[:at]), Difference(line, added[at])]
-                added = added[at + 1 :]
-        found += [Difference(None, line) for line in added]
-    return found
+def _anchors_only_in(tree: PageTree, other: PageTree) -> list[str]:
+    shared = set(other.anchors)
+    return [anchor for anchor in tree.anchors if anchor not in shared]
 
 
-def _lines(markdown: str, plain: Callable[[str], str]) -> Iterator[Line]:
-    section = ""
-    for row in markdown.split("\n"):
-        if row.startswith("#"):
-            heading = plain(row.lstrip("#"))
-            if row.startswith("# "):
-                yield Line("Title", heading, "")
-            else:
-                section = heading
-            continue
-        pieces = CLAIM_END.split(row)
-        for text, anchor in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-            # What follows the last mark of a line is only the end of a table's row, or the name of a page.
-            if not TABLE_RULE.fullmatch(text) and (anchor or len(pieces) == 1):
-                yield Line(section, plain(LIST_MARK.sub("", text.lstrip()).removeprefix("| ")), anchor)
+def _paired(removed: list[PageLine], added: list[PageLine]) -> Iterator[Difference]:
+    """Keep the order of both sides, and put a line beside the one that it probably became."""
+    for line in removed:
+        at = next((at for at, other in enumerate(added[:LOOK_AHEAD]) if are_alike(line.text, other.text)), None)
+        if at is None:
+            yield Difference(line, None)
+        else:
+            yield from (Difference(None, other) for other in added[:at])
+            yield Difference(line, added[at])
+            added = added[at + 1 :]
+    yield from (Difference(None, line) for line in added)
 
 
-def _plain(markdown: str) -> str:
-    if MARKED_UP.search(markdown) is None:
-        return markdown.strip()
-    unlinked = LINK_IN_A_TABLE.sub("[[x|", markdown)
-    unlinked = WEB_LINK.sub(r"\1", WIKI_LINK.sub(r"\2", unlinked))
-    return unescapeAll(unlinked.replace(" *(disputed)*", " (disputed)")).strip()
+def _lines(blocks: Iterable[PageBlock], section: str = "") -> Iterator[PageLine]:
+    for block in blocks:
+        match block:
+            case Section(level=1):
+                yield PageLine("Title", plain_text(block.heading))
+                yield from _lines(block.blocks)
+            case Section():
+                yield from _lines(block.blocks, plain_text(block.heading))
+            case Paragraph():
+                yield from _sentence_lines(block, section)
+            case ItemList():
+                for item in block.items:
+                    # A step's number is part of what it says.
+                    number = "" if item.ordinal is None else f"{item.ordinal}. "
+                    yield from _sentence_lines(item.opening, section, number)
+                    yield from _lines(item.blocks, section)
+            case ClaimTable():
+                if any(block.columns):
+                    yield PageLine(section, " | ".join(block.columns))
+                yield from (_claim_line(section, " | ".join(map(plain_text, row.cells)), row) for row in block.rows)
+            case _:
+                assert_never(block)
+
+
+def _sentence_lines(paragraph: Paragraph, section: str, number: str = "") -> Iterator[PageLine]:
+    for sentence in paragraph.sentences:
+        text, number = number + plain_text(sentence.phrase), ""
+        yield _claim_line(section, text, sentence) if isinstance(sentence, ClaimText) else PageLine(section, text)
+
+
+def _claim_line(section: str, text: str, claim: ClaimText | TableRow) -> PageLine:
+    return PageLine(section, f"{text} {DISPUTED}" if claim.is_disputed else text, claim.anchor)
+
+
+class _ClaimALine(MarkdownWriter):
+    """Writes each claim on a line of its own, so that a changed sentence does not mark its whole paragraph."""
+
+    def lines(self, tree: PageTree) -> list[str]:
+        return [line.strip() for line in self.page(tree).split("\n") if line.strip()]
+
+    def paragraph(self, paragraph: Paragraph, depth: int) -> str:
+        return "\n".join(map(self.sentence, paragraph.sentences))

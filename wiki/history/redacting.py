@@ -1,5 +1,6 @@
 """Take erased text out of the log. Each event that showed it is rendered again, from what is left, as of its time."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 
@@ -10,7 +11,7 @@ from wiki.history import chain
 from wiki.history.events import BATCH
 from wiki.models import Event, Page
 from wiki.pages import showing
-from wiki.pages.html import ANCHOR, WIKI_LINK
+from wiki.pages.parsing import parse_page
 from wiki.store.change import Change
 
 
@@ -21,11 +22,16 @@ def events_showing(anchors: set[str], renamed: Collection[Page]) -> list[int]:
     return [
         pk
         for pk, page, markdown in rows.iterator(chunk_size=200)
-        if page in ids
-        or not anchors.isdisjoint(ANCHOR.findall(markdown))
-        # In a table, the bar of a link is escaped.
-        or any(slug in slugs for slug, _ in WIKI_LINK.findall(markdown.replace("\\|", "|")))
+        if page in ids or _shows_any(markdown, anchors, slugs)
     ]
+
+
+def _shows_any(markdown: str, anchors: set[str], slugs: set[str]) -> bool:
+    # Parsing is slow, and most events do not even have one of these among their words.
+    if anchors.isdisjoint(re.findall(r"[\w-]+", markdown)) and not any(slug in markdown for slug in slugs):
+        return False
+    tree = parse_page(markdown)
+    return bool(anchors.intersection(tree.anchors) or slugs & tree.linked_slugs)
 
 
 def redact(event_ids: list[int], change: Change, *, cause: str = "A source was erased.") -> None:

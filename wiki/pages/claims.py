@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import F, QuerySet
 
-from wiki import loading
-from wiki.clocks import Moment, in_force
-from wiki.loading import CITED
+from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Evidence, Hold, Relation
-from wiki.reusing import IDS, Reused
 
 BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start")
 
@@ -34,7 +31,7 @@ class Citation(NamedTuple):
 
 @dataclass(frozen=True)
 class ShownClaim:
-    evidence: list[Evidence]  # best first
+    evidence: list[Evidence]  # The best comes first.
     flags: list[str]
     supersedes: list[str]
 
@@ -61,9 +58,13 @@ class ShownClaim:
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
     """The claims that are in force, in the order given. `preferring` names evidence to put first."""
-    evidence = grouped(loading.instances(_cited(moment, claim_ids), CITED))
-    flags, supersedes = flags_of(evidence, moment), defaultdict(set)
-    for claim, anchor in _replaced(moment, evidence):
+    if not claim_ids:
+        return []
+    evidence = by_claim(with_citations(in_force(moment).filter(claim__any=claim_ids)).order_by(*BEST_FIRST))
+    flags = flags_of(evidence, moment)
+    supersedes = defaultdict(set)
+    replacing = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
+    for claim, anchor in replacing.values_list("claim", "other__anchor"):
         supersedes[claim].add(anchor)
     return [
         ShownClaim(
@@ -80,61 +81,31 @@ def with_citations(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
     return evidence.select_related("claim", "wording", "page", "source").defer("wording__stored_frame")
 
 
-def grouped(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
-    by_claim = defaultdict(list)
+def by_claim(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
+    groups = defaultdict(list)
     for row in evidence:
-        by_claim[row.claim_id].append(row)
-    return dict(by_claim)
+        groups[row.claim_id].append(row)
+    return dict(groups)
 
 
 def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]]:
     """Pairs of one of these claims and a claim in force that it disputes."""
-    pairs = _disputes(moment, claim_ids)
-    standing = {claim for (claim,) in _standing(moment, {other for _, other in pairs})}
+    relations = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
+    pairs = list(relations.order_by("other").values_list("claim", "other"))
+    standing = claims_in_force({other for _, other in pairs}, moment)
     return [(claim, other) for claim, other in pairs if other in standing]
 
 
 def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[str]]:
-    held = _holds(moment, claim_ids)
-    disputed = ((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
+    """A claim is flagged by a published rival that disputes it, and by any waiting candidate that questions it."""
+    found = set(Hold.objects.filter(moment.holds, claim__any=claim_ids).values_list("claim", "flag"))
+    found.update((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
     flags = defaultdict(list)
-    for claim, flag in sorted({*held, *disputed}):
+    for claim, flag in sorted(found):
         flags[claim].append(flag)
     return flags
 
 
 def additions_wait(moment: Moment) -> bool:
     """Whether statements await review that a count or a list would have to include."""
-    return bool(_an_addition(moment))
-
-
-@Reused
-def _cited(moment: Moment) -> QuerySet[Any, Any]:
-    return in_force(moment).filter(claim__any=IDS).order_by(*BEST_FIRST).values_list(*loading.columns(CITED))
-
-
-@Reused
-def _replaced(moment: Moment) -> QuerySet[Any, Any]:
-    relations = Relation.objects.filter(moment.holds, claim__any=IDS).exclude(kind=Relation.Kind.DISPUTES)
-    return relations.values_list("claim", "other__anchor")
-
-
-@Reused
-def _disputes(moment: Moment) -> QuerySet[Any, Any]:
-    relations = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=IDS)
-    return relations.order_by("other").values_list("claim", "other")
-
-
-@Reused
-def _standing(moment: Moment) -> QuerySet[Any, Any]:
-    return in_force(moment).filter(claim__any=IDS).values_list("claim")
-
-
-@Reused
-def _holds(moment: Moment) -> QuerySet[Any, Any]:
-    return Hold.objects.filter(moment.holds, claim__any=IDS).values_list("claim", "flag")
-
-
-@Reused
-def _an_addition(moment: Moment) -> QuerySet[Any, Any]:
-    return Hold.objects.filter(moment.holds, flag=Hold.Flag.INCOMPLETE).values_list("pk")[:1]
+    return Hold.objects.filter(moment.holds, flag=Hold.Flag.INCOMPLETE).exists()

@@ -2,18 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
-from wiki.reusing import IDS, Reused
+from wiki.models import Evidence, Page
 
-# Past these, a page shows the claims that are most about its topic, and the rest are listed from the index.
+# Past these limits, a page shows the claims that are most about its topic, and the rest are listed from the index.
 MAX_GATHERED = 60
 MAX_GATHERED_FROM_ONE_PAGE = 12
-SHORTLIST = 3 * MAX_GATHERED  # a claim in several sources, or under several aliases, comes more than once
+SHORTLIST = 3 * MAX_GATHERED  # A claim in several sources, or under several aliases, comes more than once.
 
 LEADING_MENTIONS = """
 SELECT wanted, -salience, wording_id FROM unnest(%s::text[]) AS wanted, LATERAL (
@@ -30,27 +30,37 @@ WHERE EXISTS (SELECT FROM wiki_mention WHERE key = wanted COLLATE "C" OFFSET %s)
 class Gathered(NamedTuple):
     evidence: list[int]
     is_capped: bool
-    decisive: set[int]  # the claims that were read to choose these. No other can change the choice by arriving
+    decisive: set[int]  # The claims that were read to make the choice. No other can change it by arriving.
 
 
-class _Said(NamedTuple):
+class _Mentioning(NamedTuple):
     evidence: int
     claim: int
     home: int
 
 
+def mentions_of(page: Page, moment: Moment) -> QuerySet[Evidence]:
+    """All that other pages say about this one, with the claims that are most about it first."""
+    keys = list(page_names(moment).filter(page=page).values_list("key", flat=True))
+    mentioning = in_force(moment).filter(wording__mentions__key__any=keys).exclude(page=page)
+    return mentioning.annotate(salience=F("wording__mentions__salience")).order_by("-salience", "wording_id", "start")
+
+
 def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Gathered]:
-    """`shown` has, for each page, the claims that it shows anyway."""
-    keys = defaultdict(list)
-    for key, page in _names(moment, shown):
-        keys[page].append(key)
-    chosen = {page: Gathered([], False, set()) for page in shown if page not in keys}
+    """Choose for each page in `shown`, which gives the claims that the page shows anyway."""
+    undecided = defaultdict(list)
+    for key, page in page_names(moment).filter(page__any=shown).values_list("key", "page"):
+        undecided[page].append(key)
+    chosen = {page: Gathered([], False, set()) for page in shown if page not in undecided}
+    # The index also holds mentions that are out of force, so some pages need a deeper look than the first.
     depth = MAX_GATHERED + MAX_GATHERED // 3
-    while waiting := {page: found for page, found in keys.items() if page not in chosen}:
-        for page, (found, is_all) in _leading(waiting, depth, moment).items():
+    while undecided:
+        for page, (found, is_all) in _leading_mentions(undecided, depth, moment).items():
             choice = _choose(found[:SHORTLIST], shown[page])
-            if is_all or len(found) >= SHORTLIST or (choice.is_capped and len(choice.evidence) == MAX_GATHERED):
+            is_full = choice.is_capped and len(choice.evidence) == MAX_GATHERED
+            if is_all or is_full or len(found) >= SHORTLIST:
                 chosen[page] = choice
+                del undecided[page]
         depth *= 3
     return chosen
 
@@ -59,24 +69,32 @@ def mentioned_more_than(times: int, keys: Collection[str]) -> set[str]:
     return {key for (key,) in rows(OFTEN_MENTIONED, [list(keys), times])} if keys else set()
 
 
-def _leading(keys: Mapping[int, list[str]], depth: int, moment: Moment) -> dict[int, tuple[list[_Said], bool]]:
-    """For each page, the first of what `pages.mentions_of` gives, and whether that is all of it."""
+def _leading_mentions(
+    keys: Mapping[int, list[str]], depth: int, moment: Moment
+) -> dict[int, tuple[list[_Mentioning], bool]]:
+    """For each page, the first of what `mentions_of` gives, and whether that is all of it."""
     ranks = defaultdict(list)
-    for key, *rank in rows(LEADING_MENTIONS, [[key for found in keys.values() for key in found], depth]):
-        ranks[key].append(tuple(rank))
-    said = defaultdict(list)
-    for wording, *row in _standing(moment, {wording for found in ranks.values() for _, wording in found}):
-        said[wording].append(_Said(*row))
+    for key, rank, wording in rows(LEADING_MENTIONS, [[key for names in keys.values() for key in names], depth]):
+        ranks[key].append((rank, wording))
+    standing = in_force(moment).filter(wording__any={wording for found in ranks.values() for _, wording in found})
+    evidence = defaultdict(list)
+    for wording, *row in standing.order_by("start", "id").values_list("wording", "pk", "claim", "page"):
+        evidence[wording].append(_Mentioning(*row))
+
     leading = {}
     for page, names in keys.items():
-        unread_from = min((max(ranks[key]) for key in names if len(ranks[key]) == depth), default=None)
-        read = sorted(rank for key in names for rank in ranks[key] if not unread_from or rank <= unread_from)
-        leading[page] = [row for _, wording in read for row in said[wording] if row.home != page], not unread_from
+        read = sorted(rank for key in names for rank in ranks[key])
+        # Where one name's mentions were cut off, those of the others count only up to the same rank.
+        cut_offs = [max(ranks[key]) for key in names if len(ranks[key]) == depth]
+        if cut_offs:
+            read = [rank for rank in read if rank <= min(cut_offs)]
+        found = [row for _, wording in read for row in evidence[wording] if row.home != page]
+        leading[page] = found, not cut_offs
     return leading
 
 
-def _choose(found: list[_Said], shown: Collection[int]) -> Gathered:
-    distinct: dict[int, _Said] = {}
+def _choose(found: list[_Mentioning], shown: Collection[int]) -> Gathered:
+    distinct: dict[int, _Mentioning] = {}
     for row in found:
         if row.claim not in shown:
             distinct.setdefault(row.claim, row)
@@ -92,14 +110,3 @@ def _choose(found: list[_Said], shown: Collection[int]) -> Gathered:
         if len(chosen) == MAX_GATHERED:
             break
     return Gathered(chosen, True, read)
-
-
-@Reused
-def _names(moment: Moment) -> QuerySet[Any, Any]:
-    return page_names(moment).filter(page__any=IDS).values_list("key", "page")
-
-
-@Reused
-def _standing(moment: Moment) -> QuerySet[Any, Any]:
-    standing = in_force(moment).filter(wording__any=IDS).order_by("start", "id")
-    return standing.values_list("wording", "pk", "claim", "page")

@@ -1,21 +1,21 @@
-"""The wiki as pages and the links between them."""
+"""The links between pages: those to one page, those around it, and all of them."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from wiki.clocks import Moment
 from wiki.models import Link, Page
-from wiki.pages.listing import listed_among
-from wiki.pages.showing import listed
-from wiki.reusing import IDS, Reused
+from wiki.pages.listing import Target, listed, live_targets
 
 NEIGHBOURS = 10
+NODE_COLUMNS = ("pk", "slug", "shown_title", "is_own")
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     slug: str
     title: str
     is_topic: bool
@@ -24,46 +24,58 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: list[Node]
-    links: list[tuple[int, int]]  # from and to, as positions in `nodes`
+    nodes: list[GraphNode]
+    links: list[tuple[int, int]]  # From and to, as positions in `nodes`.
 
     @property
-    def hubs(self) -> list[Node]:
+    def hubs(self) -> list[GraphNode]:
         return sorted((node for node in self.nodes if node.backlinks), key=lambda node: (-node.backlinks, node.slug))
 
     @property
-    def orphans(self) -> list[Node]:
+    def orphans(self) -> list[GraphNode]:
         return sorted((node for node in self.nodes if not node.backlinks), key=lambda node: node.title.casefold())
 
 
+def backlinks(page: Page, moment: Moment) -> list[Target]:
+    linking = Link.objects.filter(moment.recorded, target=page).values_list("page", flat=True)
+    return _by_slug(list(linking), moment)
+
+
+def first_backlinks(page: Page, moment: Moment, limit: int) -> tuple[list[Target], int]:
+    """The first few backlinks, and how many there are. For a hub, that number may count pages that are not live."""
+    links = Link.objects.filter(moment.recorded, target=page)
+    shortlist = list(links.order_by("page__slug").values_list("page", flat=True)[: 3 * limit])
+    live = _by_slug(shortlist, moment)
+    is_a_hub = len(shortlist) == 3 * limit
+    return live[:limit], links.count() if is_a_hub else len(live)
+
+
 def whole(moment: Moment) -> Graph:
-    rows = list(listed(moment).order_by("id").values_list("pk", "slug", "shown_title", "is_own"))  # type: ignore[misc]
-    return _graph(rows, list(Link.objects.filter(moment.recorded).values_list("page", "target")))
+    pages = list(listed(moment).order_by("id").values_list(*NODE_COLUMNS))
+    return _graph(pages, Link.objects.filter(moment.recorded).values_list("page", "target"))
 
 
 def around(page: Page, moment: Moment) -> Graph:
-    """A page, first, with the pages that are most strongly linked to or from it."""
+    """The page comes first, and after it the pages that are most strongly linked to or from it."""
+    links = Link.objects.filter(moment.recorded)
+    heaviest = links.filter(Q(page=page) | Q(target=page)).order_by("-weight", "id")[: 10 * NEIGHBOURS]
     weights: Counter[int] = Counter()
-    for source, target, weight in _heaviest(moment, [page.pk]):
+    for source, target, weight in heaviest.values_list("page", "target", "weight"):
         weights[source if target == page.pk else target] += round(weight * 1000)
-    chosen = [page.pk, *sorted(weights.keys() - {page.pk}, key=lambda pk: (-weights[pk], pk))[:NEIGHBOURS]]
-    rows = listed_among(chosen, moment)
-    return _graph(sorted(rows, key=lambda row: chosen.index(row[0])), _between(moment, chosen))
+    neighbours = sorted(weights.keys() - {page.pk}, key=lambda pk: (-weights[pk], pk))
+    chosen = [page.pk, *neighbours[:NEIGHBOURS]]
+    pages = listed(moment).filter(pk__any=chosen).values_list(*NODE_COLUMNS)
+    between = links.filter(page__any=chosen, target__any=chosen).values_list("page", "target")
+    return _graph(sorted(pages, key=lambda row: chosen.index(row[0])), between)
 
 
-@Reused
-def _heaviest(moment: Moment) -> QuerySet[Any, Any]:
-    links = Link.objects.filter(moment.recorded, Q(page__any=IDS) | Q(target__any=IDS)).order_by("-weight", "id")
-    return links.values_list("page", "target", "weight")[: 10 * NEIGHBOURS]
+def _by_slug(page_ids: list[int], moment: Moment) -> list[Target]:
+    return sorted(live_targets(page_ids, moment).values(), key=lambda target: target.slug)
 
 
-@Reused
-def _between(moment: Moment) -> QuerySet[Any, Any]:
-    return Link.objects.filter(moment.recorded, page__any=IDS, target__any=IDS).values_list("page", "target")
-
-
-def _graph(rows: list[tuple[int, str, str, bool]], pairs: list[tuple[int, int]]) -> Graph:
-    position = {row[0]: at for at, row in enumerate(rows)}
+def _graph(pages: Sequence[tuple[int, str, str, bool]], pairs: Iterable[tuple[int, int]]) -> Graph:
+    position = {page[0]: at for at, page in enumerate(pages)}
     links = sorted((position[a], position[b]) for a, b in pairs if a != b and a in position and b in position)
-    backlinks = Counter(target for _, target in links)
-    return Graph([Node(slug, title, not own, backlinks[at]) for at, (_, slug, title, own) in enumerate(rows)], links)
+    linked = Counter(target for _, target in links)
+    nodes = [GraphNode(slug, title, not is_own, linked[at]) for at, (_, slug, title, is_own) in enumerate(pages)]
+    return Graph(nodes, links)

@@ -1,59 +1,168 @@
-"""Turn a page's Markdown into HTML. Raw HTML and images are off, so a source's text can only be text."""
+"""Write a page's tree as HTML. All of its text is escaped, so a source's words can only be words."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+from itertools import groupby
+from typing import NamedTuple, assert_never
 
-import regex
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
-from markdown_it import MarkdownIt
-from markdown_it.common.utils import unescapeAll
-from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 
-WIKI_LINK = regex.compile(r"\[\[([^|\]\s]+)\|((?:\\.|[^\]\\])*)\]\]")
-ANCHOR = regex.compile(r"\{#(claim-\w+)\}")
-# Pages hold none of these, and the parser would try each at every line or sign.
-UNUSED = ["image", "autolink", "html_inline", "html_block", "fence", "blockquote", "hr", "reference", "lheading"]
+from wiki.pages.tree import (
+    DISPUTED,
+    ClaimTable,
+    ClaimText,
+    Code,
+    Emphasis,
+    Inline,
+    ItemList,
+    ListItem,
+    PageBlock,
+    PageLink,
+    PageTree,
+    Paragraph,
+    Phrase,
+    Prose,
+    Reference,
+    Section,
+    Sentence,
+    TableRow,
+    UnlinkedName,
+    WebLink,
+    plain_text,
+)
+
+# A page has hundreds of marks and a reader opens few, so each fetches its quotes when it is opened.
+MARK = (
+    '<button type="button" class="mark" id="{anchor}" popovertarget="for-{anchor}" aria-label="Citation {number}"'
+    ' hx-get="{url}" hx-target="#for-{anchor}" hx-trigger="click once">{number}</button>{badges}'
+    '<span popover class="popup" id="for-{anchor}"><a href="{url}">Show the evidence</a></span>'
+)
 
 
-class Rendered(NamedTuple):
+class PageHtml(NamedTuple):
     html: SafeString
-    sections: dict[str, str]  # the main headings, by their ids
+    sections: dict[str, str]  # The main headings, by their ids.
 
 
-def to_html(markdown: str, *, page_url: Callable[[str], str], citation: Callable[[str], SafeString]) -> Rendered:
-    """`page_url` is given a slug; `citation` is given an anchor, and returns what stands in its place."""
-
-    def own_syntax(state: StateInline, silent: bool) -> bool:
-        if state.src[state.pos] not in "[{":
-            return False
-        if match := WIKI_LINK.match(state.src, state.pos, state.posMax):
-            html = format_html('<a href="{}">{}</a>', page_url(match[1]), label := unescapeAll(match[2]))
-        elif match := ANCHOR.match(state.src, state.pos, state.posMax):
-            html, label = citation(match[1]), ""
-        else:
-            return False
-        if not silent:
-            token = state.push("html_inline", "", 0)
-            token.content, token.meta = html, {"label": label}
-        state.pos = match.end()
-        return True
-
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(UNUSED)
-    parser.inline.ruler.before("link", "own_syntax", own_syntax)
-    tokens = parser.parse(markdown)
-    sections = _name_sections(tokens)
-    return Rendered(mark_safe(parser.renderer.render(tokens, parser.options, {})), sections)
+def to_html(
+    tree: PageTree,
+    flags: Mapping[str, Sequence[str]],
+    *,
+    page_url: Callable[[str], str],
+    claim_url: Callable[[str], str],
+) -> PageHtml:
+    """`flags` and `claim_url` go by a claim's anchor, and `page_url` by a page's slug."""
+    writer = _HtmlWriter(flags, page_url, claim_url)
+    return PageHtml(mark_safe(writer.blocks(tree.blocks)), writer.sections)
 
 
-def _name_sections(tokens: list[Token]) -> dict[str, str]:
-    sections: dict[str, str] = {}
-    for at, token in enumerate(tokens):
-        if (token.type, token.tag) == ("heading_open", "h2"):
-            title = "".join(part.meta.get("label", part.content) for part in tokens[at + 1].children or ())
-            name = f"section-{slugify(title, allow_unicode=True)}"
-            token.attrs["id"] = name = f"{name}-{len(sections)}" if name in sections else name
-            sections[name] = title
-    return sections
+class _HtmlWriter:
+    def __init__(
+        self, flags: Mapping[str, Sequence[str]], page_url: Callable[[str], str], claim_url: Callable[[str], str]
+    ) -> None:
+        self.flags, self.page_url, self.claim_url = flags, page_url, claim_url
+        self.sections: dict[str, str] = {}
+        self.marks_written = 0
+
+    def blocks(self, blocks: Iterable[PageBlock]) -> str:
+        return "".join(map(self.block, blocks))
+
+    def block(self, block: PageBlock) -> str:
+        match block:
+            case Section():
+                return self.heading(block) + self.blocks(block.blocks)
+            case Paragraph():
+                return f"<p>{self.paragraph(block)}</p>\n"
+            case ItemList():
+                runs = groupby(block.items, key=lambda item: item.ordinal is None)
+                return "".join(self.items(list(run), "ul" if are_bullets else "ol") for are_bullets, run in runs)
+            case ClaimTable():
+                return self.table(block)
+            case _:
+                assert_never(block)
+
+    def heading(self, section: Section) -> str:
+        if section.level != 2:
+            return f"<h{section.level}>{self.phrase(section.heading)}</h{section.level}>\n"
+        title = plain_text(section.heading)
+        name = f"section-{slugify(title, allow_unicode=True)}"
+        if name in self.sections:
+            name = f"{name}-{len(self.sections)}"
+        self.sections[name] = title
+        return f'<h2 id="{name}">{self.phrase(section.heading)}</h2>\n'
+
+    def items(self, items: Sequence[ListItem], tag: str) -> str:
+        """If any item has a second paragraph, all are spaced as paragraphs. A step keeps its source's number."""
+        is_spaced = any(isinstance(block, Paragraph) for item in items for block in item.blocks)
+        written = []
+        for item in items:
+            number = "" if item.ordinal is None else f' value="{item.ordinal}"'
+            opening = self.block(item.opening) if is_spaced else self.paragraph(item.opening)
+            written.append(f"<li{number}>{opening}\n{self.blocks(item.blocks)}</li>\n")
+        return f"<{tag}>\n{''.join(written)}</{tag}>\n"
+
+    def table(self, table: ClaimTable) -> str:
+        header = "".join(f"<th>{escape(column)}</th>\n" for column in table.columns)
+        body = "".join(self.row(row, len(table.columns)) for row in table.rows)
+        return f"<table>\n<thead>\n<tr>\n{header}</tr>\n</thead>\n<tbody>\n{body}</tbody>\n</table>\n"
+
+    def row(self, row: TableRow, width: int) -> str:
+        cells = [self.phrase(cell) for cell in row.cells]
+        cells[-1] += self.marks(row)
+        cells += [""] * (width - len(cells))
+        return "<tr>\n" + "".join(f"<td>{cell}</td>\n" for cell in cells) + "</tr>\n"
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        return " ".join(map(self.sentence, paragraph.sentences))
+
+    def sentence(self, sentence: Sentence) -> str:
+        match sentence:
+            case ClaimText():
+                home = f" ({self.inline(sentence.home)})" if sentence.home else ""
+                return self.phrase(sentence.phrase) + self.marks(sentence) + home
+            case Prose():
+                return " ".join([self.phrase(sentence.phrase), *map(self.reference, sentence.references)])
+            case _:
+                assert_never(sentence)
+
+    def marks(self, claim: ClaimText | TableRow) -> str:
+        flags = self.flags.get(claim.anchor, ())
+        # Where a badge says that the claim is disputed, a note would say it twice.
+        note = f" <em>{DISPUTED}</em>" if claim.is_disputed and "disputed" not in flags else ""
+        if not claim.anchor:
+            return note
+        self.marks_written += 1
+        badges = "".join(f' <span class="badge {flag}">{flag}</span>' for flag in flags)
+        url = escape(self.claim_url(claim.anchor))
+        return f"{note} {MARK.format(anchor=escape(claim.anchor), number=self.marks_written, url=url, badges=badges)}"
+
+    def reference(self, reference: Reference) -> str:
+        """A written sentence is as much in doubt as the claim that it cites."""
+        link = _link(f"#{reference.anchor}", reference.label)
+        flags = self.flags.get(reference.anchor)
+        return f"{link} <em>({', '.join(flags)})</em>" if flags else link
+
+    def phrase(self, phrase: Phrase) -> str:
+        return "".join(map(self.inline, phrase))
+
+    def inline(self, inline: Inline) -> str:
+        match inline:
+            case str():
+                return escape(inline)
+            case UnlinkedName():
+                return escape(inline.text)
+            case PageLink():
+                return _link(self.page_url(inline.slug), inline.text)
+            case WebLink():
+                return _link(inline.address, inline.text)
+            case Emphasis():
+                return f"<em>{escape(inline.text)}</em>"
+            case Code():
+                return "<br>\n".join(f"<code>{escape(line)}</code>" for line in inline.text.split("\n"))
+            case _:
+                assert_never(inline)
+
+
+def _link(address: str, text: str) -> str:
+    return f'<a href="{escape(address)}">{escape(text)}</a>'

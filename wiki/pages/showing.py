@@ -1,42 +1,48 @@
-"""Read pages at a moment: what each shows, what it links to, and what links to it."""
+"""Read pages at a moment: the claims that each shows, laid out, and the pages that it links to."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from django.db.models import F, Max, QuerySet
+from django.db.models import Max, OuterRef, QuerySet, Subquery
 
+from sources.language.names import Form
 from sources.language.terms import name_key
-from wiki.clocks import Moment, has_own_claims, in_force, live_pages, page_names
-from wiki.loading import PLACE, columns, instances, with_wordings
-from wiki.models import Alias, Draft, Evidence, Filing, Lead, Link, Page, Repeat
-from wiki.pages.claims import BEST_FIRST, disputes, grouped
+from wiki.clocks import Moment, in_force
+from wiki.models import Alias, Draft, Evidence, Filing, Lead, Mention, Page, Repeat
+from wiki.pages.claims import BEST_FIRST, by_claim, disputes
 from wiki.pages.gathering import MAX_GATHERED, gather
-from wiki.pages.listing import listed_among, title_at
-from wiki.pages.markdown import Entry, FiledAnswer, Target, page_markdown
-from wiki.pages.names import names_in
-from wiki.reusing import IDS, KEYS, Reused
+from wiki.pages.layout import FiledAnswer, PageEntry, lay_out_page
+from wiki.pages.listing import Target, live_targets
+from wiki.pages.markdown import to_markdown
+from wiki.pages.tree import PageTree
 
-Row = TypeVar("Row")
-RENDERED = [*PLACE, "reviewed", "opened_by"]
+LONG_NAME_WORDS = 3
+# No page shows these, and they are slow to decode.
+UNSHOWN = ("recorded_at", "closed_at", "valid_from", "valid_to", "stated_on", "wording__stored_frame")
 
 
 @dataclass(frozen=True)
 class ShownPage:
     page: Page
     title: str
-    markdown: str  # empty when there is nothing to show
-    links: dict[Target, float]  # with weights
-    is_capped: bool
-    entries: Sequence[Entry] = ()
+    tree: PageTree = field(default_factory=PageTree)
+    links: dict[Target, float] = field(default_factory=dict)  # Each with its weight.
+    entries: Sequence[PageEntry] = ()
+    is_capped: bool = False
     has_lead: bool = False
 
+    @property
+    def is_live(self) -> bool:
+        return bool(self.tree.blocks)
 
-def listed(moment: Moment) -> QuerySet[Page]:
-    """Live pages, each with its `shown_title` and with `is_own`, which is false of a pure topic page."""
-    return live_pages(moment).annotate(shown_title=title_at(moment), is_own=has_own_claims(moment))
+    @cached_property
+    def markdown(self) -> str:
+        """It is empty when the page has nothing to show."""
+        return to_markdown(self.tree)
 
 
 def show(page: Page, moment: Moment) -> ShownPage:
@@ -44,55 +50,20 @@ def show(page: Page, moment: Moment) -> ShownPage:
 
 
 def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
-    """By id, in the same few queries however many pages there are."""
-    ids = [page.pk for page in pages]
-    own = _grouped(instances(_at_home(moment, ids), own=RENDERED), lambda row: row.page_id)
-    filed = {page: _filed(claims, result, moment) for page, claims, result in _filings(moment, ids)}
-    cited = {pk: [row for row in found if row.page_id != pk] for pk, (found, _) in filed.items()}
-    rows = {pk: own[pk] + cited.get(pk, []) for pk in ids}
-    chosen = gather({pk: {row.claim_id for row in found} for pk, found in rows.items()}, moment)
-    gathered = _evidence(moment, {pk for found in chosen.values() for pk in found.evidence})
-    loaded = {row.pk: row for row in instances(gathered, own=RENDERED)}
-    for pk in ids:
-        rows[pk] += [loaded[evidence] for evidence in chosen[pk].evidence]
-
-    everything = [row for found in rows.values() for row in found]
-    family = _grouped(_parts(moment, ids), lambda part: part[1])
-    relatives = {p.pk: [p.parent_id] if p.parent_id else [part for part, _ in family[p.pk]] for p in pages}
-    related = {*ids, *(row.page_id for row in everything), *(pk for found in relatives.values() for pk in found)}
-    named, targets = _names({row.wording_id for row in everything}, related, moment)
-    disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
-    leads = dict(_leads(moment, ids))
-    drafts = Draft.objects.in_bulk(leads.values())
-    repeats = _repeats(moment, keys={row.wording.digest for pk in ids for row in rows[pk] if row.page_id != pk})
-    shown = {}
-    for page in pages:
-        here, answer = targets.get(page.pk), filed[page.pk][1] if page.pk in filed else None
-        if not here:
-            shown[page.pk] = ShownPage(page, page.title, "", {}, False)
-            continue
-        kept = _without_repeats(rows[page.pk], page, repeats, disputed) if repeats and not answer else rows[page.pk]
-        entries = [Entry(r, targets.get(r.page_id, here), named[r.wording_id], r.claim_id in disputed) for r in kept]
-        draft = drafts.get(leads.get(page.pk, 0))
-        lead = draft.sentences if draft and bears_out(entries, draft) else []
-        family_pages = [targets[pk] for pk in relatives[page.pk] if pk in targets]
-        markdown, linked = page_markdown(here, entries, family_pages, answer, lead)
-        shown[page.pk] = ShownPage(
-            page, here.title, markdown, _weights(entries, linked), chosen[page.pk].is_capped, entries, bool(lead)
-        )
-    return shown
+    """Return the pages by id. It takes the same few queries however many there are."""
+    contents = _Contents(pages, moment)
+    return {page.pk: contents.show(page) for page in pages}
 
 
-def bears_out(entries: Sequence[Entry], draft: Draft) -> bool:
-    """Whether a page still shows all that a lead cites. Judged at each reading, so that it holds on both clocks."""
-    return set(draft.wordings) <= {entry.evidence.wording.digest for entry in entries if not entry.disputed}
+def bears_out(entries: Sequence[PageEntry], draft: Draft) -> bool:
+    """Whether a page still shows all that a lead cites. Each reading judges this anew, so it holds on both clocks."""
+    return set(draft.wordings) <= {entry.wording.digest for entry in entries if not entry.disputed}
 
 
-def sources_of(page: Page, moment: Moment) -> list[dict[str, Any]]:
-    """Those of its own claims, oldest first."""
-    return [
-        dict(zip(("source", "source__name", "effective_on"), row, strict=True)) for row in _sources(moment, [page.pk])
-    ]
+def sources_of(page: Page, moment: Moment) -> QuerySet[Any, Any]:
+    """The sources of the page's own claims, oldest first."""
+    own = in_force(moment).filter(page=page).values("source", "source__name")
+    return own.annotate(effective_on=Max("revision__effective_on")).order_by("source")
 
 
 def successor(page: Page, moment: Moment) -> Page | None:
@@ -102,116 +73,125 @@ def successor(page: Page, moment: Moment) -> Page | None:
     return alias.page if alias else None
 
 
-def mentions_of(page: Page, moment: Moment) -> QuerySet[Evidence]:
-    """What other pages say about this one, with the claims that are most about it first."""
-    keys = list(page_names(moment).filter(page=page).values_list("key", flat=True))
-    rows = in_force(moment).filter(wording__mentions__key__any=keys).exclude(page=page)
-    rows = rows.annotate(salience=F("wording__mentions__salience"))
-    return rows.order_by("-salience", "wording_id", "start")
+class _Contents:
+    """All that the database has to say about some pages at a moment."""
+
+    def __init__(self, pages: Sequence[Page], moment: Moment) -> None:
+        self.moment = moment
+        self.evidence: dict[int, list[Evidence]] = {page.pk: [] for page in pages}
+        self._add_own_claims()
+        self.answers = self._add_filed_answers()
+        self.capped = self._add_gathered_claims()
+
+        everything = [row for rows in self.evidence.values() for row in rows]
+        self.names = _names_in({row.wording_id for row in everything}, moment)
+        self.disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
+        self.families = _families(pages)
+        self.targets = live_targets(self._related_pages(), moment)
+
+        leads = Lead.objects.filter(moment.recorded, page__any=self.evidence).select_related("draft")
+        self.drafts = {lead.page_id: lead.draft for lead in leads}
+        gathered = {row.wording.digest for pk, rows in self.evidence.items() for row in rows if row.page_id != pk}
+        repeats = Repeat.objects.filter(moment.recorded, wording__any=gathered)
+        self.repeats = list(repeats.values_list("wording", "other"))
+
+    def show(self, page: Page) -> ShownPage:
+        if not (here := self.targets.get(page.pk)):
+            return ShownPage(page, page.title)
+        answer = self.answers.get(page.pk)
+        rows = self.evidence[page.pk] if answer else self._without_repeats(page)
+        entries = [self._entry(row, here) for row in rows]
+        family = [self.targets[pk] for pk in self.families[page.pk] if pk in self.targets]
+        draft = self.drafts.get(page.pk)
+        lead = draft.sentences if draft and bears_out(entries, draft) else []
+        tree, linked = lay_out_page(here, entries, family, answer, lead)
+        links = _weights(entries, linked)
+        return ShownPage(page, here.title, tree, links, entries, is_capped=page.pk in self.capped, has_lead=bool(lead))
+
+    def _add_own_claims(self) -> None:
+        for row in _with_wordings(in_force(self.moment).filter(page__any=self.evidence)):
+            self.evidence[row.page_id].append(row)
+
+    def _add_filed_answers(self) -> dict[int, FiledAnswer]:
+        """Add those claims of each filed answer that are still in force. Return the answers by page."""
+        answers = {}
+        for filing in Filing.objects.filter(self.moment.recorded, page__any=self.evidence):
+            cited = in_force(self.moment).filter(claim__any=filing.claims).order_by(*BEST_FIRST)
+            standing = by_claim(_with_wordings(cited))
+            rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
+            self.evidence[filing.page_id] += [row for row in rows if row.page_id != filing.page_id]
+            is_stale = len(standing) < len(set(filing.claims))
+            answers[filing.page_id] = FiledAnswer({row.claim_id for row in rows}, filing.result, is_stale)
+        return answers
+
+    def _add_gathered_claims(self) -> set[int]:
+        """Return the pages that have no room for all that mentions them."""
+        chosen = gather({pk: {row.claim_id for row in rows} for pk, rows in self.evidence.items()}, self.moment)
+        wanted = {pk for choice in chosen.values() for pk in choice.evidence}
+        loaded = {row.pk: row for row in _with_wordings(Evidence.objects.filter(pk__any=wanted))}
+        for page, choice in chosen.items():
+            self.evidence[page] += [loaded[pk] for pk in choice.evidence]
+        return {page for page, choice in chosen.items() if choice.is_capped}
+
+    def _related_pages(self) -> set[int]:
+        homes = {row.page_id for rows in self.evidence.values() for row in rows}
+        named = {page for names in self.names.values() for _, page, _ in names if page}
+        return homes.union(named, self.evidence, *self.families.values())
+
+    def _without_repeats(self, page: Page) -> list[Evidence]:
+        """Leave out each gathered claim that only says what another on the page does."""
+        rows = self.evidence[page.pk]
+        shown = {row.wording.digest for row in rows if row.claim_id not in self.disputed}
+        repeated = {wording for wording, other in self.repeats if wording in shown and other in shown}
+        return [row for row in rows if row.page_id == page.pk or row.wording.digest not in repeated]
+
+    def _entry(self, row: Evidence, here: Target) -> PageEntry:
+        names = []
+        for text, page, is_long in self.names.get(row.wording_id, ()):
+            target = self.targets.get(page) if page else None
+            if target or is_long:
+                names.append((text, target))
+        return PageEntry(row, self.targets.get(row.page_id, here), names, row.claim_id in self.disputed)
 
 
-def backlinks(page: Page, moment: Moment) -> list[Target]:
-    linking = Link.objects.filter(moment.recorded, target=page).values_list("page", flat=True)
-    return sorted(_targets(list(linking), moment).values(), key=lambda target: target.slug)
+def _with_wordings(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
+    return evidence.select_related("claim", "wording").defer(*UNSHOWN)
 
 
-def first_backlinks(page: Page, moment: Moment, limit: int) -> tuple[list[Target], int]:
-    """The first of `backlinks`, and their number. For a hub it may count pages that have no claims on this day."""
-    links = Link.objects.filter(moment.recorded, target=page)
-    ids = list(links.order_by("page__slug").values_list("page", flat=True)[: 3 * limit])
-    live = sorted(_targets(ids, moment).values(), key=lambda target: target.slug)
-    return live[:limit], links.count() if len(ids) == 3 * limit else len(live)
+def _names_in(wording_ids: Collection[int], moment: Moment) -> Mapping[int, list[tuple[str, int | None, bool]]]:
+    """For each wording, its names in the order of their finding: the words, their page, and whether they are many.
+
+    A long name matters even if it has no page, because it hides the shorter names inside it.
+    """
+    page = Subquery(Alias.objects.filter(moment.recorded, key=OuterRef("key")).values("page")[:1])
+    mentions = Mention.objects.filter(wording__any=wording_ids).order_by("id")
+    names = defaultdict(list)
+    for wording, text, form, named in mentions.values_list("wording", "text", "form", page):
+        is_long = form == Form.NAME and len(text.split(" ")) >= LONG_NAME_WORDS
+        names[wording].append((text, named, is_long))
+    return names
 
 
-def _filed(claims: list[int], result: str, moment: Moment) -> tuple[list[Evidence], FiledAnswer]:
-    """The claims of a filed answer that still stand."""
-    standing = grouped(with_wordings(in_force(moment).filter(claim__any=claims).order_by(*BEST_FIRST)))
-    rows = [standing[claim][0] for claim in claims if claim in standing][:MAX_GATHERED]
-    return rows, FiledAnswer({row.claim_id for row in rows}, result, len(standing) < len(set(claims)))
+def _families(pages: Sequence[Page]) -> dict[int, list[int]]:
+    """A part of a long source links to the main page, and the main page links to all of its parts."""
+    families = {page.pk: [page.parent_id] if page.parent_id else [] for page in pages}
+    parts = Page.objects.filter(parent__any=[page.pk for page in pages if not page.parent_id])
+    for part, parent in parts.order_by("id").values_list("pk", "parent"):
+        families[parent].append(part)
+    return families
 
 
-def _without_repeats(
-    rows: list[Evidence], page: Page, repeats: list[tuple[str, str]], disputed: set[int]
-) -> list[Evidence]:
-    shown = {row.wording.digest for row in rows if row.claim_id not in disputed}
-    said = {wording for wording, other in repeats if wording in shown and other in shown}
-    return [row for row in rows if row.page_id == page.pk or row.wording.digest not in said]
-
-
-def _grouped(rows: Iterable[Row], key: Callable[[Row], int]) -> defaultdict[int, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups
-
-
-def _names(
-    wording_ids: set[int], page_ids: set[int], moment: Moment
-) -> tuple[defaultdict[int, list[tuple[str, Target | None]]], dict[int, Target]]:
-    """The names in each wording, and the live pages among those that they name and the ones given."""
-    names = names_in(wording_ids, moment)
-    targets = _targets({*page_ids, *(page for _, _, page, _ in names if page)}, moment)
-    named = defaultdict(list)
-    for wording, text, page, is_long in names:
-        if (target := targets.get(page or 0)) or is_long:
-            named[wording].append((text, target))
-    return named, targets
-
-
-def _targets(page_ids: Collection[int], moment: Moment) -> dict[int, Target]:
-    return {pk: Target(pk, slug, title) for pk, slug, title, _ in listed_among(page_ids, moment)}
-
-
-def _weights(entries: list[Entry], linked: list[Target]) -> dict[Target, float]:
-    """A link grows with the claims behind it, their sources and the approvals of people."""
+def _weights(entries: list[PageEntry], linked: list[Target]) -> dict[Target, float]:
     behind: dict[Target, list[Evidence]] = {target: [] for target in linked}
     for entry in entries:
-        for target in {entry.home, *[target for _, target in entry.names]}:
+        for target in {entry.home, *(target for _, target in entry.names)}:
             if target in behind:
                 behind[target].append(entry.evidence)
-    return {
-        target: round(
-            1
-            + math.log1p(len(rows))
-            + math.log1p(len({row.source_id for row in rows}))
-            + math.log1p(sum(row.reviewed for row in rows)),
-            3,
-        )
-        for target, rows in behind.items()
-    }
+    return {target: _weight(rows) for target, rows in behind.items()}
 
 
-@Reused
-def _at_home(moment: Moment) -> QuerySet[Any, Any]:
-    return in_force(moment).filter(page__any=IDS).values_list(*columns(own=RENDERED))
-
-
-@Reused
-def _evidence(moment: Moment) -> QuerySet[Any, Any]:
-    return Evidence.objects.filter(pk__any=IDS).values_list(*columns(own=RENDERED))
-
-
-@Reused
-def _filings(moment: Moment) -> QuerySet[Any, Any]:
-    return Filing.objects.filter(moment.recorded, page__any=IDS).values_list("page", "claims", "result")
-
-
-@Reused
-def _parts(moment: Moment) -> QuerySet[Any, Any]:
-    return Page.objects.filter(parent__any=IDS).order_by("id").values_list("pk", "parent")
-
-
-@Reused
-def _leads(moment: Moment) -> QuerySet[Any, Any]:
-    return Lead.objects.filter(moment.recorded, page__any=IDS).values_list("page", "draft")
-
-
-@Reused
-def _repeats(moment: Moment) -> QuerySet[Any, Any]:
-    return Repeat.objects.filter(moment.recorded, wording__any=KEYS).values_list("wording", "other")
-
-
-@Reused
-def _sources(moment: Moment) -> QuerySet[Any, Any]:
-    own = in_force(moment).filter(page__any=IDS).values_list("source", "source__name")
-    return own.annotate(effective_on=Max("revision__effective_on")).order_by("source")
+def _weight(behind: list[Evidence]) -> float:
+    """A link grows with the claims behind it, with their sources, and with the approvals of people."""
+    sources = {row.source_id for row in behind}
+    approvals = sum(row.reviewed for row in behind)
+    return round(1 + math.log1p(len(behind)) + math.log1p(len(sources)) + math.log1p(approvals), 3)

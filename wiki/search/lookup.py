@@ -10,8 +10,7 @@ from tenants.errors import Refusal
 from wiki.clocks import Moment, in_force
 from wiki.models import Alias, Page, Posting
 from wiki.pages.claims import ShownClaim, show
-from wiki.pages.listing import title_at
-from wiki.pages.showing import listed
+from wiki.pages.listing import listed, title_at
 
 MIN_PREFIX = 3
 MAX_WORDS = 10

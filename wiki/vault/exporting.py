@@ -20,8 +20,8 @@ from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Claim, Event, Evidence, Mention
 from wiki.pages import claims, showing
 from wiki.pages.claims import ShownClaim
-from wiki.pages.html import ANCHOR
-from wiki.pages.index import index_markdown
+from wiki.pages.index import index_tree
+from wiki.pages.listing import listed
 from wiki.vault import dialect
 from wiki.vault.names import Names
 from wiki.vault.source_notes import block_id, source_note
@@ -57,7 +57,7 @@ def download(moment: Moment, slug: str) -> FileResponse:
 class _Vault:
     def __init__(self, moment: Moment) -> None:
         self.moment, self.names = moment, Names("index", "log")
-        self.pages: list[Any] = list(showing.listed(moment).order_by("id"))
+        self.pages: list[Any] = list(listed(moment).order_by("id"))
         self.note_of = {page.slug: self.names.claim(page.shown_title) for page in self.pages}
         self.revisions: dict[int, tuple[Revision, str]] = {}  # those that are cited, with their notes
         self.cited: dict[int, set[int]] = defaultdict(set)  # blocks, by revision
@@ -72,14 +72,14 @@ class _Vault:
 
     def _pages(self, batch: list[Any]) -> Iterator[tuple[str, str]]:
         rendered = showing.show_all(batch, self.moment)
-        anchors = {anchor for page in rendered.values() for anchor in ANCHOR.findall(page.markdown)}
+        anchors = {anchor for page in rendered.values() for anchor in page.tree.anchors}
         ids = list(Claim.objects.filter(anchor__in=anchors).values_list("pk", flat=True))
         shown = {claim.anchor: claim for claim in claims.show(ids, self.moment)}
         self._name_revisions({row.revision_id for claim in shown.values() for row in claim.evidence})
         spellings = self._spellings([page.pk for page in batch])
         for page in batch:
             cited: list[ShownClaim] = []
-            body = dialect.converted(rendered[page.pk].markdown, self.note_of, partial(_mark, shown, cited))
+            body = dialect.to_note(rendered[page.pk].tree, self.note_of, partial(_mark, shown, cited))
             properties = self._properties(page, cited, spellings[page.pk])
             footnotes = "".join(f"[^{c.anchor}]: {'; '.join(map(self._citation, c.evidence))}\n" for c in cited)
             yield f"pages/{self.note_of[page.slug]}.md", f"{dialect.front_matter(properties)}\n{body}\n{footnotes}"
@@ -139,10 +139,10 @@ class _Vault:
         return {"as_of": as_of, "valid_on": self.moment.valid_on}
 
     def _index(self) -> str:
-        listed = dialect.converted(index_markdown(self.moment), self.note_of, str)
+        pages = dialect.to_note(index_tree(self.moment), self.note_of, str)
         named = sorted((revision.source.name, note) for revision, note in self.revisions.values())
         sources = "".join(f"- {dialect.link(note, name)}\n" for name, note in named)
-        return f"{dialect.front_matter(self._clocks)}\n{listed}" + (f"\n## Sources\n\n{sources}" if sources else "")
+        return f"{dialect.front_matter(self._clocks)}\n{pages}" + (f"\n## Sources\n\n{sources}" if sources else "")
 
     def _log(self) -> Iterator[str]:
         yield "# Log\n"

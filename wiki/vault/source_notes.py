@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-import regex
-
 from sources.chunking import block_starts
 from sources.document import Block, Kind
 from sources.models import Revision
+from wiki.pages.markdown import backtick_fence
 from wiki.vault import dialect
 
 
@@ -40,7 +39,7 @@ def _blocks(revision: Revision, cited: Collection[int]) -> Iterator[str]:
 def _written(block: Block) -> str:
     """Rows are written as paragraphs, so that each can be linked to."""
     if block.kind == Kind.CODE:
-        fence = "`" * max(3, 1 + max(map(len, regex.findall(r"`+", block.text)), default=0))
+        fence = backtick_fence(block.text).ljust(3, "`")
         return f"{fence}\n{block.text}\n{fence}"
     text = dialect.text(block.text)
     if block.kind == Kind.HEADING:

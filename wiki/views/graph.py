@@ -20,7 +20,7 @@ LABEL_SHIFT = 16
 
 
 class Dot(NamedTuple):
-    node: graph.Node
+    node: graph.GraphNode
     x: int
     y: int
     label_x: int

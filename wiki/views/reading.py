@@ -12,7 +12,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
-from wiki.pages import claims, graph, showing
+from wiki.pages import claims, gathering, graph, listing, showing
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
 from wiki.views.parameters import Clocks, paginate
@@ -26,7 +26,7 @@ LISTED_BESIDE = 12
 @require_safe
 def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
-    listed = showing.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
+    listed = listing.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
     rows = list(listed.values("slug", "shown_title", "is_own"))  # type: ignore[misc]  # counting costs as much
     return render(request, "wiki/index.html", {"clocks": clocks, "pages": paginate(request, rows, INDEX_SIZE)})
 
@@ -36,28 +36,28 @@ def index(request: MemberRequest) -> HttpResponse:
 def page(request: MemberRequest, slug: str) -> HttpResponse:
     clocks = Clocks.of(request)
     shown = showing.show(get_object_or_404(Page, slug=slug), clocks.moment)
-    if not shown.markdown and (merged_into := showing.successor(shown.page, clocks.moment)):
+    if not shown.is_live and (merged_into := showing.successor(shown.page, clocks.moment)):
         return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
-    linking, backlink_count = showing.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
+    linking, backlink_count = graph.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
     context = {
         "clocks": clocks,
         "page": shown.page,
         "shown": shown,
-        "rendered": page_html(shown.markdown, request.tenant.slug, clocks),
+        "rendered": page_html(shown.tree, request.tenant.slug, clocks),
         "sources": showing.sources_of(shown.page, clocks.moment)[:LISTED_BESIDE],
         "backlinks": linking,
         "backlink_count": backlink_count,
-        "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.markdown else None,
+        "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.is_live else None,
         "events": shown.page.events.defer("markdown").order_by("-sequence")[:RECENT_EVENTS],
     }
-    return render(request, "wiki/page.html", context, status=200 if shown.markdown else 404)
+    return render(request, "wiki/page.html", context, status=200 if shown.is_live else 404)
 
 
 @member_view(Role.READER)
 @require_safe
 def mentions(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, mentioned = Clocks.of(request), get_object_or_404(Page, slug=slug)
-    every = showing.mentions_of(mentioned, clocks.moment).values_list("claim", flat=True)
+    every = gathering.mentions_of(mentioned, clocks.moment).values_list("claim", flat=True)
     ids = paginate(request, list(dict.fromkeys(every)))
     context = {"clocks": clocks, "page": mentioned, "ids": ids, "claims": cited(claims.show(list(ids), clocks.moment))}
     return render(request, "wiki/mentions.html", context)
@@ -67,7 +67,7 @@ def mentions(request: MemberRequest, slug: str) -> HttpResponse:
 @require_safe
 def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, linked = Clocks.of(request), get_object_or_404(Page, slug=slug)
-    linking = paginate(request, showing.backlinks(linked, clocks.moment), INDEX_SIZE)
+    linking = paginate(request, graph.backlinks(linked, clocks.moment), INDEX_SIZE)
     return render(request, "wiki/backlinks.html", {"clocks": clocks, "page": linked, "linking": linking})
 
 
@@ -83,7 +83,7 @@ def claim(request: MemberRequest, anchor: str) -> HttpResponse:
         "clocks": clocks,
         "cited": cited([lineage.claim])[0],
         "is_in_force": lineage.in_force,
-        "rivals": claims.show([rival for _, rival in claims.disputes([found.pk], clocks.moment)], clocks.moment),
+        "rivals": lineage.rivals,
         "successors": lineage.successors,
     }
     if request.htmx and not request.htmx.boosted:

@@ -1,0 +1,317 @@
+"""Lay a page's claims out as a tree. No query is made here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from wiki.models import Evidence, Wording
+from wiki.pages.definitions import plainest_definition
+from wiki.pages.listing import Target
+from wiki.pages.tree import (
+    ClaimTable,
+    ClaimText,
+    Code,
+    Emphasis,
+    Inline,
+    ListItem,
+    PageBlock,
+    PageLink,
+    PageTree,
+    Paragraph,
+    Phrase,
+    Prose,
+    Reference,
+    Section,
+    Sentence,
+    TableRow,
+    UnlinkedName,
+    WebLink,
+    bullets,
+    in_lists,
+    in_sections,
+)
+
+WEB_SCHEMES = ("http://", "https://", "mailto:", "tel:")
+MAX_UNDIVIDED = 6  # More claims than this from one other page are divided by that page's sections.
+DEEPEST_HEADING = 6
+STALE_ANSWER = "This answer is stale: what it rested on has changed. Ask again."
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    """A claim that a page shows, whether it is the page's own or gathered from its home."""
+
+    evidence: Evidence
+    home: Target
+    names: list[tuple[str, Target | None]]  # Words of the claim, and the pages that they name.
+    disputed: bool
+
+    @property
+    def wording(self) -> Wording:
+        return self.evidence.wording
+
+
+class FiledAnswer(NamedTuple):
+    claims: set[int]
+    result: str
+    is_stale: bool
+
+
+def lay_out_page(
+    page: Target,
+    entries: list[PageEntry],
+    family: list[Target],
+    answer: FiledAnswer | None,
+    lead: Sequence[Mapping[str, Any]],
+) -> tuple[PageTree, list[Target]]:
+    """Return the page, and the pages that it links to. `family` holds the other parts of a long source."""
+    own, cited, gathered = [], [], []
+    for entry in entries:
+        if entry.home == page:
+            own.append(entry)
+        elif answer and entry.evidence.claim_id in answer.claims:
+            cited.append(entry)
+        else:
+            gathered.append(entry)
+
+    layout = _PageLayout(page)
+    layout.add_heading(1, page.title)
+    if answer:
+        layout.add_answer(answer, cited)
+    layout.add_own_claims(own)
+    if family:
+        layout.add_family(family)
+    if own and gathered:
+        layout.add_heading(2, "Mentioned elsewhere")
+        layout.add_gathered_claims(gathered, level=3)
+    elif gathered:
+        layout.add_topic(gathered)
+    if lead:
+        layout.add_lead(lead)
+    return PageTree(in_sections(layout.blocks)), list(layout.linked)
+
+
+class _PageLayout:
+    """A page from top to bottom. It remembers what it has linked and anchored, since neither is done twice."""
+
+    def __init__(self, page: Target) -> None:
+        self.page = page
+        self.blocks: list[PageBlock] = []  # Until the end, a section is empty and its blocks follow it.
+        self.linked: dict[Target, None] = {}
+        self._linked_in_section: set[Target] = set()
+        self._numbers: dict[str, int] = {}  # The number of each anchor on the page.
+
+    def add_heading(self, level: int, heading: Inline) -> None:
+        self.blocks.append(Section(min(level, DEEPEST_HEADING), (heading,)))
+        if level <= 2:
+            self._linked_in_section = set()
+
+    def add_answer(self, answer: FiledAnswer, entries: list[PageEntry]) -> None:
+        if answer.is_stale:
+            self.blocks.append(_remark(Emphasis(STALE_ANSWER)))
+        elif answer.result:
+            self.blocks.append(_remark(answer.result))
+        if entries:
+            self.blocks.append(bullets(self._gathered(entry, names_home=True) for entry in entries))
+
+    def add_own_claims(self, entries: list[PageEntry]) -> None:
+        """Follow the sources' own layout: the same paragraphs, lists and tables, under the same headings."""
+        above: tuple[str, ...] = ()
+        first_source: dict[int, int] = {}
+        for section, found in _by_section(entries).items():
+            for depth, heading in enumerate(section):
+                if section[: depth + 1] != above[: depth + 1]:
+                    self.add_heading(depth + 2, heading)
+            above = section
+            # Two sources on one page may state the same claim. The first shows it.
+            for entry in found:
+                first_source.setdefault(entry.evidence.claim_id, entry.evidence.source_id)
+            kept = [entry for entry in found if first_source[entry.evidence.claim_id] == entry.evidence.source_id]
+            for (is_row, columns), run in groupby(kept, key=_table_of):
+                if is_row:
+                    self._add_table(columns, list(run))
+                else:
+                    self._add_prose(list(run))
+
+    def add_family(self, family: list[Target]) -> None:
+        self.add_heading(2, "Other parts")
+        self.blocks.append(bullets([Prose((self._link(part),))] for part in family))
+
+    def add_topic(self, entries: list[PageEntry]) -> None:
+        """A page with no claims of its own opens with a definition, if a source gives one."""
+        definition = plainest_definition(
+            [(entry, entry.wording.quote, name) for entry in entries for name in self._own_names(entry) if name]
+        )
+        if definition:
+            self.blocks.append(Paragraph(self._definition(definition)))
+        self.add_gathered_claims([entry for entry in entries if entry is not definition], level=2)
+
+    def add_gathered_claims(self, entries: list[PageEntry], *, level: int) -> None:
+        """Each page that speaks of this one gets a section. Those with this one's name in their title come first."""
+        by_home = defaultdict(list)
+        for entry in entries:
+            by_home[entry.home].append(entry)
+
+        def rank(home: Target) -> tuple[bool, int, str]:
+            return self.page.title.casefold() not in home.title.casefold(), -len(by_home[home]), home.slug
+
+        for home in sorted(by_home, key=rank):
+            self.add_heading(level, self._link(home))
+            self._linked_in_section.add(home)
+            depth = 1 if len(by_home[home]) > MAX_UNDIVIDED else 0
+            for section, found in _by_section(by_home[home], depth).items():
+                if section:
+                    self.add_heading(level + 1, section[0])
+                self.blocks.append(bullets(self._gathered(entry, *section) for entry in found))
+
+    def add_lead(self, sentences: Sequence[Mapping[str, Any]]) -> None:
+        """It stands under the title, but is added last, because it cites claims by their numbers on the page."""
+        written = []
+        for sentence in sentences:
+            references = (Reference(anchor, f"({self._numbers[anchor]})") for anchor in sentence["anchors"])
+            written.append(Prose((sentence["text"],), tuple(references)))
+        self.blocks.insert(1, Paragraph(tuple(written)))
+
+    def _add_prose(self, entries: list[PageEntry]) -> None:
+        indented: list[tuple[int, Paragraph | ListItem]] = []
+        lead_in, depth = "", 0
+        for _, run in groupby(entries, key=lambda entry: (entry.evidence.source_id, entry.evidence.block)):
+            block = list(run)
+            first, stated = block[0], block[0].wording.layout
+            if stated["lead"] and (stated["lead"] != lead_in or not stated["level"]):
+                indented.append((0, _remark(stated["lead"])))
+                depth = 0
+            lead_in = stated["lead"]
+            paragraph = Paragraph(tuple(self._quoted(entry) for entry in block))
+            # A list cannot start two levels deep, as it would if its parent were withdrawn.
+            if first.wording.shape == "item":
+                depth = min(stated["level"], depth + 1)
+                indented.append((depth - 1, ListItem(paragraph, first.evidence.ordinal)))
+            else:
+                depth = min(stated["level"], depth)
+                indented.append((depth, paragraph))
+        self.blocks += in_lists(indented)
+
+    def _add_table(self, columns: tuple[str, ...], entries: list[PageEntry]) -> None:
+        rows = []
+        for entry in entries:
+            cells = tuple(self._phrase(entry, cell) for cell in entry.wording.layout["cells"])
+            rows.append(TableRow(cells, self._anchor(entry), entry.disputed))
+        unnamed = max(len(row.cells) for row in rows) - len(columns)
+        self.blocks.append(ClaimTable(columns + ("",) * unnamed, tuple(rows)))
+
+    def _quoted(self, entry: PageEntry) -> ClaimText:
+        wording = entry.wording
+        if wording.shape == "code":
+            lines = (line for line in wording.quote.split("\n") if line.strip())
+            return ClaimText((Code("\n".join(lines)),), self._anchor(entry), entry.disputed)
+        return self._claim(entry, wording.text if wording.is_part else wording.quote)
+
+    def _gathered(self, entry: PageEntry, *headings: str, names_home: bool = False) -> tuple[Sentence, ...]:
+        """The claim as it reads alone, less the context that the headings above it already give."""
+        text = entry.wording.text
+        for heading in (entry.home.title, *headings, self.page.title):
+            if not entry.wording.quote.startswith(heading):
+                text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
+        if entry.wording.shape == "row":
+            text = text.replace(".; ", ". ")
+        claim, step = self._claim(entry, text, names_home=names_home), entry.evidence.ordinal
+        return (claim,) if step is None else (Prose((f"(Step {step})",)), claim)
+
+    def _definition(self, entry: PageEntry) -> tuple[Sentence, ...]:
+        cells = entry.wording.layout["cells"]
+        if cells and cells[0] in self._own_names(entry):
+            return (self._claim(entry, _row_as_sentences(entry.wording), names_home=True),)
+        return self._gathered(entry, names_home=True)
+
+    def _claim(self, entry: PageEntry, text: str, *, names_home: bool = False) -> ClaimText:
+        phrase = self._phrase(entry, text)
+        return ClaimText(phrase, self._anchor(entry), entry.disputed, self._link(entry.home) if names_home else None)
+
+    def _phrase(self, entry: PageEntry, text: str) -> Phrase:
+        """The text with its source's links to the web, and with a link at a section's first mention of each page."""
+        spans: dict[tuple[int, int], Inline] = {}
+        links = entry.wording.layout["links"]
+        # The longest name goes first. Even if it is not linked, it hides the shorter names inside it.
+        for label, target in sorted(entry.names, key=lambda name: -len(name[0])):
+            if not (span := _free_span(text, label, spans)):
+                continue
+            if target and target != self.page and target not in self._linked_in_section:
+                spans[span] = self._link(target, label)
+            elif not any(label in outer for outer, _ in links):
+                spans[span] = UnlinkedName(label)
+        for label, address in links:
+            if address.lower().startswith(WEB_SCHEMES) and (span := _free_span(text, label, spans)):
+                spans[span] = WebLink(quote(address, safe=":/?#@!$&+,;=%"), label)
+        pieces: list[Inline] = []
+        position = 0
+        for start, end in sorted(spans):
+            pieces += [text[position:start], spans[start, end]]
+            position = end
+        return tuple(piece for piece in (*pieces, text[position:]) if piece)
+
+    def _link(self, target: Target, label: str = "") -> PageLink:
+        self.linked[target] = None
+        self._linked_in_section.add(target)
+        return PageLink(target.slug, label or target.title)
+
+    def _anchor(self, entry: PageEntry) -> str:
+        """The claim's anchor the first time that it is asked for, and nothing after that."""
+        anchor = entry.evidence.claim.anchor
+        if anchor in self._numbers:
+            return ""
+        self._numbers[anchor] = len(self._numbers) + 1
+        return anchor
+
+    def _own_names(self, entry: PageEntry) -> list[str]:
+        return [name for name, target in entry.names if target == self.page]
+
+
+def _remark(words: Inline) -> Paragraph:
+    return Paragraph((Prose((words,)),))
+
+
+def _by_section(entries: Iterable[PageEntry], depth: int | None = None) -> dict[tuple[str, ...], list[PageEntry]]:
+    """Group entries under their first `depth` headings, in the sources' order. Those under no heading come first."""
+    sections = defaultdict(list)
+    for entry in sorted(entries, key=_position):
+        sections[tuple(entry.wording.section[:depth])].append(entry)
+    return dict(sorted(sections.items(), key=lambda section: bool(section[0])))
+
+
+def _position(entry: PageEntry) -> tuple[int, int, int, int, int]:
+    row = entry.evidence
+    return row.source_id, row.block, row.start, row.revision_id, row.wording.layout.get("part", 0)
+
+
+def _table_of(entry: PageEntry) -> tuple[bool, tuple[str, ...]]:
+    return entry.wording.shape == "row", tuple(entry.wording.layout["columns"])
+
+
+def _row_as_sentences(wording: Wording) -> str:
+    """A row that opens with a name, as one sentence for the name and one for each other cell."""
+    name, *cells = wording.layout["cells"]
+    sentences = [f"{name}, under {wording.section[-1]}" if wording.section else name]
+    for cell, column in zip_longest(cells, wording.layout["columns"][1:]):
+        if cell:
+            sentences.append(f"{column}: {cell}" if column else cell)
+    return " ".join(sentence if sentence[-1] in ".!?" else f"{sentence}." for sentence in sentences)
+
+
+def _free_span(text: str, label: str, taken: Iterable[tuple[int, int]]) -> tuple[int, int] | None:
+    """The first place where the label stands in the text as whole words, outside the spans that are taken."""
+    start = text.find(label) if label else -1
+    while start >= 0:
+        end = start + len(label)
+        is_inside_a_word = _joins(text[start - 1 : start], label[0]) or _joins(text[end : end + 1], label[-1])
+        if not is_inside_a_word and all(end <= other_start or other_end <= start for other_start, other_end in taken):
+            return start, end
+        start = text.find(label, start + 1)
+    return None
+
+
+def _joins(neighbour: str, edge: str) -> bool:
+    return neighbour.isascii() and neighbour.isalnum() and edge.isalnum()
