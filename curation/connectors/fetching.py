@@ -1,8 +1,6 @@
 """The job that fetches an address, and makes a revision only of a good page whose text has changed."""
 
-import codecs
 import io
-from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from urllib.parse import urlsplit
@@ -19,6 +17,7 @@ from sources.document import Unreadable
 from sources.limits import MAX_FILE_BYTES
 from sources.models import Source, Status
 from sources.readers import EXTENSIONS, sandbox
+from sources.readers.decoding import encoding_of
 from tenants import outbound
 from tenants.actors import Actor
 from tenants.errors import Outage, Refusal
@@ -145,13 +144,10 @@ def _extension(name: str) -> str:
 def _in_a_known_encoding(content: bytes, headers: Message) -> bytes:
     """The stored file has no headers, so text whose encoding only they give is stored as UTF-8."""
     charset = headers.get_content_charset() if headers.get_content_maintype() == "text" else None
-    if not charset or content.startswith((b"%PDF", b"PK", codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if not charset or content.startswith((b"%PDF", b"PK")):
         return content
-    with suppress(UnicodeError):
-        return content.decode().encode()
-    with suppress(LookupError, ValueError):
-        return content.decode("cp1252" if charset in ("iso-8859-1", "latin1") else charset).encode()
-    return content
+    encoding = encoding_of(content, charset)
+    return content if encoding.startswith("utf") else content.decode(encoding, "replace").encode()
 
 
 def _validators(fetched: Fetched) -> dict[str, str]:
