@@ -169,7 +169,7 @@ class ReportViewSet(TenantViewSet):
     @extend_schema(parameters=[PeriodSerializer], responses=ReportEntrySerializer(many=True))
     def list(self, request: Request) -> Response:
         """For an auditor: each decision in a period, with the old and new quotes and their files' hashes."""
-        fields: dict[str, Any] = dict(validated(PeriodSerializer, request.query_params))
+        fields: dict[str, Any] = validated(PeriodSerializer, request.query_params)
         if "source" in fields:
             fields["source"] = get_object_or_404(Source, pk=fields["source"])
         entries = auditors.entries(self.paginate_queryset(auditors.decisions(**fields)) or ())

@@ -15,9 +15,10 @@ from wiki.api.serializers import CitationSerializer
 from wiki.models import Claim, Evidence
 from wiki.pages.claims import Citation
 
+VERDICTS = ["approve", "reject"]
 
-class UploadSerializer(serializers.Serializer):
-    file = serializers.FileField(allow_empty_file=True)
+
+class NamedUploadSerializer(serializers.Serializer):
     name = serializers.CharField(
         default="",
         allow_blank=True,
@@ -25,6 +26,10 @@ class UploadSerializer(serializers.Serializer):
         help_text="By default the file's. A known name makes a revision.",
     )
     effective_on = serializers.DateField(required=False, allow_null=True)
+
+
+class UploadSerializer(NamedUploadSerializer):
+    file = serializers.FileField(allow_empty_file=True)
     compile = serializers.BooleanField(default=True)
     separate = serializers.BooleanField(default=False, help_text="If the name is known, take the next free one.")
 
@@ -179,11 +184,18 @@ class WholeDecisionSerializer(ReasonSerializer):
     newest = serializers.IntegerField(required=False, help_text="The last candidate you saw. A later one gives 409.")
 
 
-class BulkVerdictSerializer(WholeDecisionSerializer):
-    verdict = serializers.ChoiceField(["approve", "reject"])
+class WholeVerdictSerializer(WholeDecisionSerializer):
+    verdict = serializers.ChoiceField(VERDICTS)
+
+
+class SelectionSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(Kind.choices, default="")
     batch = serializers.IntegerField(default=None, min_value=1, max_value=MAX_ID, help_text="A changeset's import.")
     name = serializers.CharField(default="", max_length=MAX_NAME_LENGTH, help_text="Part of the changeset's title.")
+
+
+class BulkVerdictSerializer(WholeVerdictSerializer, SelectionSerializer):
+    pass
 
 
 class BulkDecisionSerializer(serializers.ModelSerializer):

@@ -7,9 +7,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.text import Truncator
 
+from curation.api.serializers import CorrectedApprovalSerializer, WholeVerdictSerializer
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from curation.review import actions, bulk, editing
-from curation.views.forms import CandidateForm, ChangesetForm, SelectionForm, TextForm, cleaned
+from curation.views.forms import CandidateForm, QueueFilterForm
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back
@@ -18,9 +20,9 @@ from wiki.views.posting import form_view
 
 @form_view(Role.EDITOR)
 def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
-    changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, cleaned(CandidateForm, request.POST)
+    changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, checked(CandidateForm, request.POST)
     verdict, _, ticked = fields["verdict"].partition("-")
-    if ticked and not fields["only"]:
+    if ticked and not fields.get("only"):
         raise Refusal("Tick at least one item first.")
     common = {"actor": request.actor, "only": fields["only"] if ticked else None, "reason": fields["reason"]}
     if verdict == "reject":
@@ -39,7 +41,10 @@ def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def correct_item(request: MemberRequest, pk: int, position: int) -> HttpResponse:
-    changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, cleaned(TextForm, request.POST)
+    changeset, fields = (
+        get_object_or_404(Candidate, pk=pk).changeset,
+        checked(CorrectedApprovalSerializer, request.POST),
+    )
     editing.approve_corrected(pk, position, fields["text"], actor=request.actor, reason=fields["reason"])
     _tell(request, f"Approved in your words: {Truncator(fields['text']).chars(100)}")
     return _onward(request, changeset)
@@ -47,11 +52,11 @@ def correct_item(request: MemberRequest, pk: int, position: int) -> HttpResponse
 
 @form_view(Role.EDITOR)
 def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
-    changeset, fields = get_object_or_404(Changeset, pk=pk), cleaned(ChangesetForm, request.POST)
+    changeset, fields = get_object_or_404(Changeset, pk=pk), checked(WholeVerdictSerializer, request.POST)
     approving = fields["verdict"] == "approve"
     is_untouched = not changeset.candidates.exclude(kind=Kind.REAFFIRM).filter(status=Status.APPROVED).exists()
     count = actions.decide_changeset(
-        changeset, actor=request.actor, approving=approving, reason=fields["reason"], newest=fields["newest"]
+        changeset, actor=request.actor, approving=approving, reason=fields["reason"], newest=fields.get("newest")
     )
     said = f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)} in {changeset.title}."
     # Undoing a changeset undoes all of it, so it is offered here only if that is just what was done.
@@ -62,7 +67,8 @@ def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def decide_selection(request: MemberRequest) -> HttpResponse:
-    selection, fields = bulk.Selection(**cleaned(SelectionForm, request.POST)), cleaned(ChangesetForm, request.POST)
+    selection = bulk.Selection(**checked(QueueFilterForm, request.POST))
+    fields = checked(WholeVerdictSerializer, request.POST)
     approving = fields.pop("verdict") == "approve"
     decision = bulk.decide_selection(selection, actor=request.actor, approving=approving, **fields)
     if not decision.changesets:

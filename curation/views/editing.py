@@ -6,12 +6,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from curation.api.editing import (
+    AdditionSerializer,
+    DestinationSerializer,
+    SettlementSerializer,
+    SplitSerializer,
+    TextSerializer,
+    TitleSerializer,
+)
 from curation.models import Candidate, Resolution, Status
 from curation.policy.rulings import current_policy
 from curation.review import editing
-from curation.views.forms import DestinationForm, SettlementForm, SplitForm, TextForm, TitleForm, cleaned
 from sources.limits import MAX_TYPED_LENGTH
-from tenants.errors import Outdated
+from tenants.api.base import checked
+from tenants.errors import Outdated, Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.clocks import Moment, in_force
@@ -55,14 +63,15 @@ def edit_claim(request: MemberRequest, anchor: str) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def add_claim(request: MemberRequest, slug: str) -> HttpResponse:
-    page, fields = get_object_or_404(Page, slug=slug), cleaned(TextForm, request.POST)
-    section = [heading.strip() for heading in fields["section"].split(SECTION_MARK.strip()) if heading.strip()]
-    return proposed(request, editing.add_claim(page, fields["text"], actor=request.actor, section=section[:5]), page)
+    page = get_object_or_404(Page, slug=slug)
+    headings = [heading for heading in request.POST.get("section", "").split(SECTION_MARK.strip()) if heading.strip()]
+    fields = checked(AdditionSerializer, {"text": request.POST.get("text", ""), "section": headings})
+    return proposed(request, editing.add_claim(page, actor=request.actor, **fields), page)
 
 
 @form_view(Role.EDITOR)
 def rename_page(request: MemberRequest, slug: str) -> HttpResponse:
-    page, title = get_object_or_404(Page, slug=slug), cleaned(TitleForm, request.POST)["title"]
+    page, title = get_object_or_404(Page, slug=slug), checked(TitleSerializer, request.POST)["title"]
     return proposed(request, editing.rename_page(page, title, actor=request.actor), page)
 
 
@@ -74,7 +83,10 @@ def merge_page(request: MemberRequest, slug: str) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def split_page(request: MemberRequest, slug: str) -> HttpResponse:
-    page, fields = get_object_or_404(Page, slug=slug), cleaned(SplitForm, request.POST)
+    page = get_object_or_404(Page, slug=slug)
+    if "claims" not in request.POST:
+        raise Refusal("Tick at least one claim.")
+    fields = checked(SplitSerializer, request.POST)
     moving = [get_object_or_404(Claim, anchor=anchor) for anchor in dict.fromkeys(fields["claims"])]
     return proposed(request, editing.split_page(page, fields["title"], moving, actor=request.actor), page)
 
@@ -93,7 +105,7 @@ def undo_event(request: MemberRequest, sequence: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def correct_claim(request: MemberRequest, anchor: str) -> HttpResponse:
-    claim, text = get_object_or_404(Claim, anchor=anchor), cleaned(TextForm, request.POST)["text"]
+    claim, text = get_object_or_404(Claim, anchor=anchor), checked(TextSerializer, request.POST)["text"]
     candidate = editing.correct_claim(claim, text, actor=request.actor)
     return proposed(request, candidate, candidate.changeset.page)
 
@@ -112,7 +124,7 @@ def remove_claim(request: MemberRequest, anchor: str) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def resolve_dispute(request: MemberRequest, anchor: str) -> HttpResponse:
-    claim, fields = get_object_or_404(Claim, anchor=anchor), cleaned(SettlementForm, request.POST)
+    claim, fields = get_object_or_404(Claim, anchor=anchor), checked(SettlementSerializer, request.POST)
     other = get_object_or_404(Claim, anchor=fields["other"])
     candidate = editing.resolve_dispute(claim, other, Resolution(fields["resolution"]), actor=request.actor)
     return proposed(request, candidate, reverse("claim", args=[request.tenant.slug, anchor]))
@@ -136,5 +148,5 @@ def proposed(request: MemberRequest, candidate: Candidate, result: Page | str | 
 
 
 def _destination(request: MemberRequest) -> Page:
-    name = cleaned(DestinationForm, request.POST)["page"]
+    name = checked(DestinationSerializer, request.POST)["page"]
     return pages_called([name])[name]

@@ -7,12 +7,14 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from curation.api.policy import RuleSerializer
 from curation.models import Policy, Preset
 from curation.policy import trials
 from curation.policy.rulings import RULED_KINDS, current_policy, page_titles
 from curation.review import actions
 from curation.rules import Rule
-from curation.views.forms import PolicyForm, RuleForm, cleaned
+from curation.views.forms import PolicyForm
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -39,24 +41,26 @@ def policy(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.ADMIN)
 def set_policy(request: MemberRequest) -> HttpResponse:
-    fields = cleaned(PolicyForm, request.POST)
+    unticked = {"second_editor": False, "raw_answers": False, "promote_after": 0}
+    fields = unticked | checked(PolicyForm, request.POST)
     step, _, place = fields["step"].partition("-")
-    rules = _rearranged(_rules(request.POST, fields["rule_count"] or 0), step, int(place or 0))
+    rules = _rearranged([_rule(request.POST, at) for at in range(fields["rule_count"])], step, int(place or 0))
     protected = pages_called([line.strip() for line in fields["protected"].splitlines() if line.strip()])
     parts = {
+        "preset": fields.get("preset"),
         "rules": rules,
         "protected_pages": [page.slug for page in protected.values()],
         "second_editor": fields["second_editor"],
     }
     if step != "save":
-        draft = actions.drafted_policy(Preset(fields["preset"]), **parts)
+        draft = actions.drafted_policy(**parts)
         response = _screen(request, draft, fields | {"is_draft": True} | (_trial(draft) if step == "try" else {}))
         response["HX-Push-Url"] = "false"
         return response
     if fields["version"] != _version():
         raise Refusal("Someone has changed the policy since you opened it. Reload to see theirs first.")
-    actions.set_policy(Preset(fields["preset"]), actor=request.actor, **parts)
-    raw, wanted = raw_policy(), (fields["raw_answers"], fields["promote_after"] or 0)
+    actions.set_policy(actor=request.actor, **parts)
+    raw, wanted = raw_policy(), (fields["raw_answers"], fields["promote_after"])
     if (raw.enabled, raw.promote_after) != wanted:
         actions.set_raw_policy(actor=request.actor, enabled=wanted[0], promote_after=wanted[1])
     messages.success(request, "The policy is saved. Whatever waits in the queue is being put to it.")
@@ -83,11 +87,17 @@ def _screen(request: MemberRequest, policy: Policy, fields: dict[str, Any]) -> H
     return render(request, "curation/policy.html", fields | context)
 
 
-def _rules(sent: QueryDict, count: int) -> list[Rule]:
-    rows = [cleaned(RuleForm, sent, prefix=f"rule-{at}") for at in range(count)]
-    slugs = {name: page.slug for name, page in pages_called([row["page"] for row in rows if row["page"]]).items()}
-    conditions = [{**row, "publishes": row["verdict"] == "publish", "page": slugs.get(row["page"])} for row in rows]
-    return [Rule.from_json({name: value for name, value in row.items() if name != "verdict"}) for row in conditions]
+def _rule(sent: QueryDict, at: int) -> Rule:
+    """The fields of each rule are named `rule-N-…`, and its page goes by any of its names."""
+    prefix = f"rule-{at}-"
+    given: dict[str, Any] = {
+        name.removeprefix(prefix): sent[name] for name in sent if name.startswith(prefix) and sent[name]
+    }
+    given |= {"publishes": given.get("verdict") == "publish", "kinds": sent.getlist(f"{prefix}kinds")}
+    rule = checked(RuleSerializer, given)
+    if name := rule["page"]:
+        rule["page"] = pages_called([name])[name].slug
+    return Rule.from_json(rule)
 
 
 def _rearranged(rules: list[Rule], step: str, place: int) -> list[Rule]:

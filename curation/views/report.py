@@ -9,10 +9,11 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from curation.api.insight import PeriodSerializer
 from curation.reports import auditors, spreadsheets
-from curation.views.forms import ReportForm, cleaned
 from sources.models import Source
 from tenants import auditing
+from tenants.api.base import checked
 from tenants.batches import batched
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
@@ -57,8 +58,9 @@ def _choices(chosen: Source | None) -> list[tuple[int, str]]:
 
 
 def _scope(request: MemberRequest) -> dict[str, Any]:
-    fields = cleaned(ReportForm, request.GET)
-    return fields | {"source": fields["source"] and get_object_or_404(Source, pk=fields["source"])}
+    fields = checked(PeriodSerializer, request.GET)
+    source = get_object_or_404(Source, pk=fields["source"]) if "source" in fields else None
+    return fields | {"source": source}
 
 
 def _rows(entry: auditors.Entry) -> Iterator[list[Any]]:

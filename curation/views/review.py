@@ -13,7 +13,8 @@ from curation.policy.rulings import current_policy, may_approve
 from curation.reports import cards
 from curation.reports.queries import Item, items_of, tally
 from curation.review.bulk import Selection
-from curation.views.forms import SelectionForm, cleaned
+from curation.views.forms import QueueFilterForm
+from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.views.parameters import paginate
@@ -29,7 +30,7 @@ ITEMS_SHOWN = 25
 @member_view(Role.EDITOR)
 @require_safe
 def queue(request: MemberRequest) -> HttpResponse:
-    selection = Selection(**cleaned(SelectionForm, request.GET))
+    selection = Selection(**checked(QueueFilterForm, request.GET))
     waiting = selection.waiting()
     by_risk = waiting.values_list("changeset").annotate(risk=Min("rank")).order_by("risk", "changeset")
     listed = paginate(request, by_risk, CHANGESETS_SHOWN)

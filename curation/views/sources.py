@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer
 from curation.models import Candidate, Changeset, Status
 from curation.policy.rulings import person
 from curation.reports import effects, overview, queries
@@ -17,12 +18,13 @@ from curation.reports.coverage import coverage_of
 from curation.review import actions, editing
 from curation.review.queue import IMPORT_GAP
 from curation.views.editing import proposed
-from curation.views.forms import AssignmentForm, EffectiveDateForm, SourceFilterForm, StandingForm, cleaned
+from curation.views.forms import SourceFilterForm, StandingForm
 from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.readers.formats import FORMATS
 from tenants import auditing, days
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, member_view
@@ -40,7 +42,7 @@ PAGES_SHOWN = 30
 def source_list(request: MemberRequest) -> HttpResponse:
     # Asked first: a job that ends while the list is read must still cause one more refresh.
     active_jobs = queries.status()["active_jobs"]
-    filters, views = cleaned(SourceFilterForm, request.GET), _views(request)
+    filters, views = checked(SourceFilterForm, request.GET), _views(request)
     found = views[filters["show"]].filter(name__icontains=filters["name"])
     sources = paginate(request, found.order_by("-latest"))
     latest = Revision.objects.in_bulk([source.latest for source in sources])
@@ -160,25 +162,25 @@ def promote(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def assign(request: MemberRequest, pk: int) -> HttpResponse:
-    actions.assign_source(
-        get_object_or_404(Source, pk=pk), actor=request.actor, **cleaned(AssignmentForm, request.POST)
-    )
+    source, fields = get_object_or_404(Source, pk=pk), checked(AssignmentSerializer, request.POST)
+    actions.assign_source(source, actor=request.actor, owner=fields.get("owner", ""), review_on=fields.get("review_on"))
     messages.success(request, "Saved.")
     return redirect("source", request.tenant.slug, pk)
 
 
 @form_view(Role.EDITOR)
 def configure(request: MemberRequest, pk: int) -> HttpResponse:
-    source, fields = get_object_or_404(Source, pk=pk), cleaned(StandingForm, request.POST)
+    source, fields = get_object_or_404(Source, pk=pk), checked(StandingForm, request.POST)
     amends = Source.objects.filter(name=fields["amends"]).first()
     if fields["amends"] and not amends:
         raise Refusal(f"There is no source called '{fields['amends']}'. Give its whole name, folders included.")
-    if (fields["authority"], amends) == (source.authority, source.amends):
+    authority = fields.get("authority", source.authority)
+    if (authority, amends) == (source.authority, source.amends):
         raise Refusal("That is how the source stands already.")
     candidate = editing.configure_source(
         source,
         actor=request.actor,
-        authority=None if fields["authority"] == source.authority else fields["authority"],
+        authority=None if authority == source.authority else authority,
         amends=None if amends == source.amends else amends,
         amends_none=bool(source.amends and not amends),
     )
@@ -187,6 +189,6 @@ def configure(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def redate(request: MemberRequest, pk: int) -> HttpResponse:
-    found, day = get_object_or_404(Revision, pk=pk), cleaned(EffectiveDateForm, request.POST)["effective_on"]
+    found, day = get_object_or_404(Revision, pk=pk), checked(EffectiveDateSerializer, request.POST)["effective_on"]
     candidate = editing.redate_revision(found, day, actor=request.actor)
     return proposed(request, candidate, reverse("revision", args=[request.tenant.slug, pk]))

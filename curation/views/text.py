@@ -7,10 +7,11 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from curation.views.forms import RangeForm, cleaned
+from curation.views.forms import RangeForm
 from sources.downloads import as_attachment
 from sources.models import Revision
 from tenants import auditing
+from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 
@@ -20,9 +21,9 @@ PART_BYTES = 100_000
 @member_view(Role.EDITOR)
 @require_safe
 def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
-    revision, fields = get_object_or_404(Revision.objects.defer(None), pk=pk), cleaned(RangeForm, request.GET)
+    revision, fields = get_object_or_404(Revision.objects.defer(None), pk=pk), checked(RangeForm, request.GET)
     text = revision.text.encode()
-    start, end = fields["start"] or 0, fields["end"] or 0
+    start, end = fields["start"], fields["end"]
     part = Paginator(range(len(text)), PART_BYTES).get_page(request.GET.get("page") or start // PART_BYTES + 1)
     first = (part.number - 1) * PART_BYTES
     last = first + PART_BYTES

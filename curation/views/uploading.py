@@ -13,12 +13,13 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from curation.connectors import namesakes
-from curation.views.forms import PasteForm, UploadForm, cleaned
+from curation.views.forms import PasteForm, UploadForm
 from sources import actions
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
 from sources.models import Source, Status
 from tenants.actors import Actor
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest
@@ -38,7 +39,7 @@ class Receipt:
 
 @form_view(Role.EDITOR)
 def upload(request: MemberRequest) -> HttpResponse:
-    fields, files = cleaned(UploadForm, request.POST), request.FILES.getlist("files")
+    fields, files = checked(UploadForm, request.POST), request.FILES.getlist("files")
     if not files:
         raise Refusal("Choose at least one file.")
     if fields["name"] and len(files) > 1:
@@ -50,7 +51,9 @@ def upload(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def paste(request: MemberRequest) -> HttpResponse:
-    fields = cleaned(PasteForm, request.POST)
+    fields = checked(PasteForm, request.POST)
+    if not fields["name"]:
+        raise Refusal("Give the text a name.")
     name = fields["name"] if PurePosixPath(fields["name"]).suffix.lower() in TEXT_SUFFIXES else f"{fields['name']}.md"
     text = io.BytesIO(fields["text"].replace("\r\n", "\n").encode())
     return _answer(request, _store([(name, text)], fields, request.actor))
@@ -58,7 +61,7 @@ def paste(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def revise(request: MemberRequest, pk: int) -> HttpResponse:
-    source, fields = get_object_or_404(Source, pk=pk), cleaned(UploadForm, request.POST)
+    source, fields = get_object_or_404(Source, pk=pk), checked(UploadForm, request.POST)
     if len(files := request.FILES.getlist("files")) != 1:
         raise Refusal("Choose one file.")
     fields |= {"existing": "revision", "search_only": not source.latest_revision().compile}
@@ -71,7 +74,7 @@ def revise(request: MemberRequest, pk: int) -> HttpResponse:
 
 def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Actor) -> Receipt:
     began, receipt = timezone.now(), Receipt()
-    options = {"actor": actor, "effective_on": fields["effective_on"], "compile": not fields["search_only"]}
+    options = {"actor": actor, "effective_on": fields.get("effective_on"), "compile": not fields["search_only"]}
     taken: set[int] = set()  # sources. A second file for one of them would withdraw all that the first says
     # In order of name, since each takes its name's lock and two uploads must not wait for each other.
     for at, (name, file) in sorted(enumerate(files), key=lambda numbered: numbered[1][0]):

@@ -100,15 +100,16 @@ def _messages(problem: Any) -> list[str]:
     return [text for part in (problem.values() if isinstance(problem, dict) else problem) for text in _messages(part)]
 
 
-def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> Mapping[str, Any]:
-    checked = serializer(data=data)
-    checked.is_valid(raise_exception=True)
-    return checked.validated_data
+def validated(serializer: type[serializers.Serializer[Any]], data: Any, **context: Any) -> dict[str, Any]:
+    """The fields of a request to the API."""
+    given = serializer(data=data, context=context)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
 
 
-def checked(serializer: type[serializers.Serializer[Any]], form: Any) -> Mapping[str, Any]:
-    """The fields of a form or a command, by the same rules as the API's."""
+def checked(serializer: type[serializers.Serializer[Any]], data: Any, **context: Any) -> dict[str, Any]:
+    """The fields of a form or a command, by the same rules as the API's. Wrong ones are refused in a sentence."""
     try:
-        return validated(serializer, form)
+        return validated(serializer, data, **context)
     except exceptions.ValidationError as error:
         raise Refusal(causes(error)) from error

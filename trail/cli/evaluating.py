@@ -17,6 +17,7 @@ from sources.document import Unreadable
 from sources.language.frames import tokenise
 from sources.readers.decoding import decode
 from tenants.actors import Actor
+from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.llm import ledger
 from tenants.llm.models import Purpose, Usage
@@ -24,8 +25,8 @@ from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from trail.cli.output import say
 from wiki.answers.asking import ask
+from wiki.api.serializers import QuestionSerializer
 from wiki.models import Answer
-from wiki.search.question import MAX_QUESTION_LENGTH
 
 MAX_FILE_BYTES = 10_000_000
 MARKS = regex.compile(r"\[\d+\]")
@@ -103,17 +104,19 @@ def _rows(text: str) -> Iterator[Any]:
 
 def _case(row: Any, where: str) -> Case:
     fields = {str(name).strip().lower(): value for name, value in row.items()} if isinstance(row, dict) else {}
-    question, expected = str(fields.get("question") or "").strip(), fields.get("answer", fields.get("answers", ...))
-    if not 0 < len(question) <= MAX_QUESTION_LENGTH or expected is ...:
-        raise Refusal(f"{where} needs a `question` of at most {MAX_QUESTION_LENGTH} characters, and an `answer`.")
+    expected = fields.get("answer", fields.get("answers", ...))
+    if expected is ...:
+        raise Refusal(f"{where} needs a `question` and an `answer`.")
     if "none" in fields:
         raise Refusal(f"{where} has more cells than the header. Put quotes around a cell that holds a comma.")
+    day = str(fields.get("valid_on") or "").strip() or None
     try:
-        day = date.fromisoformat(str(fields["valid_on"]).strip()) if fields.get("valid_on") else None
-    except ValueError:
-        raise Refusal(f"{where}: `valid_on` must be a date such as 2025-03-15.") from None
+        asked = checked(QuestionSerializer, {"question": fields.get("question"), "valid_on": day})
+    except Refusal as refusal:
+        raise Refusal(f"{where}: {refusal}") from None
     answers = expected if isinstance(expected, list) else str("" if expected is None else expected).split("|")
-    return Case(question, [str(a).strip() for a in answers if str(a).strip()], str(fields.get("source") or ""), day)
+    right = [text for answer in answers if (text := str(answer).strip())]
+    return Case(asked["question"], right, str(fields.get("source") or ""), asked["valid_on"])
 
 
 def _score(case: Case, tenant: Tenant, built_in: bool) -> Score:

@@ -53,10 +53,14 @@ class ClocksSerializer(serializers.Serializer):
         required=False,
         allow_null=True,
         ends_day=True,
+        error_messages={"invalid": "Give a date, or a date and time, such as 2025-03-31T14:30."},
         help_text="What the wiki said at this time. A bare date is the end of that day in the tenant's time zone.",
     )
     valid_on = serializers.DateField(
-        required=False, allow_null=True, help_text="What applied on this day. By default that of `as_of`, or today."
+        required=False,
+        allow_null=True,
+        error_messages={"invalid": "Give a date, such as 2025-03-31."},
+        help_text="What applied on this day. By default that of `as_of`, or today.",
     )
 
 

@@ -15,7 +15,6 @@ from sources.language.terms import stem, terms, words
 from sources.language.thesaurus import thesaurus
 from sources.language.values import find_values
 from sources.vectors import question_vector, usable_model
-from tenants.errors import Refusal
 
 MAX_QUESTION_LENGTH = 2000
 MAX_TERMS = 60
@@ -34,10 +33,6 @@ class Question:
 
     @classmethod
     def of(cls, text: str) -> "Question":
-        if not text.strip() or len(text) > MAX_QUESTION_LENGTH:
-            raise Refusal(f"A question must have 1 to {MAX_QUESTION_LENGTH} characters.")
-        if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text):
-            raise Refusal("A question cannot hold NUL characters or broken Unicode.")
         foreign_words = _foreign_function_words(text)
         content = _content_terms(text, foreign_words)
         is_english = _is_mostly_latin(text) and not foreign_words

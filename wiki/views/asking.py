@@ -9,11 +9,13 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from wiki.answers import asking
 from wiki.answers.written.queries import computation_behind
 from wiki.answers.written.writing import model_for
+from wiki.api.serializers import QuestionSerializer
 from wiki.clocks import Moment
 from wiki.history import lineage
 from wiki.models import Answer
@@ -73,7 +75,8 @@ def ask(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.READER)
 def put_question(request: MemberRequest) -> HttpResponse:
-    clocks, question = Clocks.of(request), request.POST.get("question", "").strip()
+    clocks = Clocks.of(request)
+    question = checked(QuestionSerializer, request.POST)["question"]
     reply = asking.ask(
         request.tenant.pk,
         question,

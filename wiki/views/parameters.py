@@ -10,15 +10,11 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from tenants import days
-from tenants.errors import Refusal
+from tenants.api.base import checked
 from wiki.api.serializers import ClocksSerializer
 from wiki.clocks import Moment
 from wiki.search.question import MAX_QUESTION_LENGTH
 
-EXPECTED = {
-    "as_of": "as_of must be a date, or a date and time, such as 2025-03-31T14:30.",
-    "valid_on": "valid_on must be a date, such as 2025-03-31.",
-}
 KEPT = ("q", "question")
 
 
@@ -33,12 +29,9 @@ class Clocks:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Clocks":
-        fields = {name: value for name in EXPECTED if (value := request.GET.get(name))}
-        given = ClocksSerializer(data=fields, context={"is_on_a_screen": True})
-        if not given.is_valid():
-            raise Refusal(" ".join(EXPECTED[name] for name in given.errors))
+        given = checked(ClocksSerializer, request.GET, is_on_a_screen=True)
         kept = {name: text for name in KEPT if (text := typed(request, name))}
-        return cls(**given.validated_data, path=quote(request.path), kept=kept)
+        return cls(**given, path=quote(request.path), kept=kept)
 
     @classmethod
     def showing(cls, moment: Moment) -> "Clocks":
