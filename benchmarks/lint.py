@@ -16,8 +16,8 @@ def measure(tenant_id: int, folder: Path, *, show: bool) -> None:
     from curation.models import Candidate, Finding
     from tenants.models import Tenant
     from tenants.scope import tenant_scope
-    from trail.cli.ingesting import ingest
-    from trail.cli.linting import run_lint
+    from trail.cli.ingest import ingest_paths
+    from trail.cli.lint import run_lint
     from wiki.models import Event
 
     def rows() -> dict[str, set[int]]:
@@ -26,7 +26,7 @@ def measure(tenant_id: int, folder: Path, *, show: bool) -> None:
             return {name: set(table.values_list("pk", flat=True)) for name, table in tables.items()}
 
     tenant = Tenant.objects.get(pk=tenant_id)
-    ingest(tenant, [folder])
+    ingest_paths(tenant, [folder])
     for run in ("First", "Second"):
         before, began, cpu = rows(), time.perf_counter(), time.process_time()
         run_lint(tenant)

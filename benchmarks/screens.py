@@ -46,11 +46,11 @@ def load(folders: list[Path]) -> None:
     from tenants.actions import create_tenant
     from tenants.actors import COMMAND_LINE
     from tenants.scope import tenant_scope
-    from trail.cli.ingesting import ingest
+    from trail.cli.ingest import ingest_paths
 
     tenant = create_tenant(TENANT, owner="owner@example.org").tenant
     for folder in folders:
-        ingest(tenant, [folder])
+        ingest_paths(tenant, [folder])
     with tenant_scope(tenant.pk):
         lists = -(-(PENDING - status()["pending_candidates"]) // len(GOODS))
     for edition in (1, 2):

@@ -34,3 +34,8 @@ class Busy(Outage):
 
     def __init__(self) -> None:
         super().__init__("This organisation has too many requests under way at once. Try again shortly.")
+
+
+def cause_of(error: Exception) -> str:
+    """What to tell a person. An `OSError` is given without its number and its path."""
+    return str(error.strerror if isinstance(error, OSError) else error)

@@ -8,8 +8,6 @@ from sources.readers.formats import FORMATS, identify
 from sources.readers.options import Options
 from sources.readers.sizes import check_size, check_text
 
-__all__ = ["EXTENSIONS", "read", "read_with"]
-
 EXTENSIONS = frozenset(extension for format_ in FORMATS for extension in format_.extensions)
 _MOST_NOTES = 30
 

@@ -4,7 +4,9 @@ import pytest
 
 from tenants.errors import Refusal
 from tests.llm.clinic import GUIDE
-from trail.cli import estimating, evaluating
+from trail.cli.estimate import print_estimate
+from trail.cli.evaluate import print_scores
+from trail.evaluation import cases_in
 
 QUESTIONS = """Question;Answer;Source
 How many beds has the ward?;forty-two beds|42;guide.md
@@ -16,7 +18,7 @@ Who wrote Hamlet?;;
 
 def scored(team, tmp_path, capsys, **options):
     (tmp_path / "questions.csv").write_bytes(QUESTIONS.replace("\n", "\r\n").encode("utf-8-sig"))
-    evaluating.evaluate(team.tenant, tmp_path / "questions.csv", as_json=True, **options)
+    print_scores(team.tenant, tmp_path / "questions.csv", as_json=True, **options)
     return json.loads(capsys.readouterr().out)
 
 
@@ -46,14 +48,14 @@ def test_eval_scores_accuracy_citations_and_tokens_and_leaves_no_answers(team, m
 def test_a_faulty_file_of_questions_is_refused_with_its_cause(tmp_path, content, cause):
     (tmp_path / "q").write_text(content)
     with pytest.raises(Refusal, match=cause):
-        evaluating.cases_in(tmp_path / "q")
+        cases_in(tmp_path / "q")
 
 
 def test_an_estimate_reads_the_files_and_sends_nothing(team, model, tmp_path, capsys):
     team.call("patch", "model/", monthly_budget=1000)
     (tmp_path / "long.md").write_text(GUIDE * 100)
     (tmp_path / "blank.txt").write_text("")
-    estimating.estimate(team.tenant, [tmp_path])
+    print_estimate(team.tenant, [tmp_path])
     printed = capsys.readouterr()
     assert "for 1 file" in printed.out and "would pause" in printed.out and "blank.txt" in printed.err
     assert model.calls == [] and team.all("sources/") == []

@@ -1,11 +1,12 @@
 from datetime import timedelta
 
+from click.testing import CliRunner
 from django.db.models import F
 
 from tenants.actors import COMMAND_LINE
 from tenants.models import RequestCount
 from tenants.quotas import set_quotas
-from trail.cli import tenancy
+from trail.cli import main
 from trail.runtime.storage import stored_files
 
 
@@ -28,10 +29,10 @@ def test_too_many_requests_are_told_how_long_to_wait(new_team):
     assert team.send("get", "me/").status_code == 200
 
 
-def test_the_operator_sets_and_lifts_quotas_one_by_one(team, capsys):
-    tenancy.quota(team.slug, {"sources": 5, "storage": 2000})
-    tenancy.quota(team.slug, {"sources": None})
-    assert capsys.readouterr().out.splitlines()[4:6] == [
+def test_the_operator_sets_and_lifts_quotas_one_by_one(team):
+    CliRunner().invoke(main, ["tenant", "quota", team.slug, "--sources", "5", "--storage", "2000"])
+    result = CliRunner().invoke(main, ["tenant", "quota", team.slug, "--sources", "none"])
+    assert result.stdout.splitlines()[:2] == [
         "storage\t0.0 of 2,000 MB of files",
         "sources\t0 of unlimited sources",
     ]

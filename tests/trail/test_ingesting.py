@@ -5,7 +5,7 @@ import pytest
 
 from sources.models import Revision
 from tenants.errors import Refusal
-from trail.cli.ingesting import ingest
+from trail.cli.ingest import ingest_paths
 
 
 def write(folder, name, text="The lab opens at 9 am."):
@@ -17,7 +17,7 @@ def write(folder, name, text="The lab opens at 9 am."):
 def test_a_file_is_named_by_its_path_in_the_folder_and_litter_is_left_out(team, tmp_path):
     for name in ("site/lab.txt", ".git/config", "Thumbs.db", "~$draft.docx"):
         write(tmp_path, name)
-    assert ingest(team.tenant, [tmp_path])
+    assert ingest_paths(team.tenant, [tmp_path])
     assert [source["name"] for source in team.all("sources/")] == ["site/lab.txt"]
 
 
@@ -28,7 +28,7 @@ def test_each_bad_file_fails_alone_with_its_cause(team, tmp_path, capsys):
     write(tmp_path, os.fsdecode(b"caf\xe9.txt"))
     (tmp_path / "dead.md").symlink_to("gone.md")
     (tmp_path / "again").symlink_to(tmp_path)
-    assert not ingest(team.tenant, [tmp_path])
+    assert not ingest_paths(team.tenant, [tmp_path])
     printed = capsys.readouterr()
     assert [line for line in printed.err.splitlines() if line.startswith("Failed")] == [
         "Failed: again: A link to a folder is not followed. Name that folder itself.",
@@ -42,13 +42,15 @@ def test_each_bad_file_fails_alone_with_its_cause(team, tmp_path, capsys):
 
 def test_two_files_of_one_name_are_refused_before_either_is_stored(team, tmp_path):
     with pytest.raises(Refusal, match=r"would both be the source 'lab\.txt'"):
-        ingest(team.tenant, [write(tmp_path, "north/lab.txt"), write(tmp_path, "south/lab.txt")])
+        ingest_paths(team.tenant, [write(tmp_path, "north/lab.txt"), write(tmp_path, "south/lab.txt")])
     assert team.all("sources/") == []
 
 
 def test_names_that_differ_only_in_their_spelling_are_one_name(team, tmp_path):
     with pytest.raises(Refusal, match="would both be the source"):
-        ingest(team.tenant, [write(tmp_path, "a/caf\u00e9.txt"), write(tmp_path, "b/cafe\u0301.txt")], revise=True)
+        ingest_paths(
+            team.tenant, [write(tmp_path, "a/caf\u00e9.txt"), write(tmp_path, "b/cafe\u0301.txt")], revise=True
+        )
 
 
 LEAVE, INVOICES = "Staff get 25 days of leave.", "Invoices are paid within 30 days."
@@ -60,39 +62,39 @@ def folder(parent, name, rule, title=""):
 
 def test_a_namesake_in_another_folder_is_refused_or_kept_apart(team, tmp_path, capsys):
     hr, finance = folder(tmp_path, "hr", LEAVE), folder(tmp_path, "finance", INVOICES)
-    assert ingest(team.tenant, [hr]) and not ingest(team.tenant, [finance])
+    assert ingest_paths(team.tenant, [hr]) and not ingest_paths(team.tenant, [finance])
     assert f"policy.md: A source of this name came from {hr}/policy.md" in capsys.readouterr().err
-    assert not ingest(team.tenant, [finance / "policy.md"]) and team.quotes() == [LEAVE]
-    assert ingest(team.tenant, [finance], into="finance")
-    assert ingest(team.tenant, [folder(tmp_path, "hr", "Leave is unpaid.", title="Absence") / "policy.md"])
+    assert not ingest_paths(team.tenant, [finance / "policy.md"]) and team.quotes() == [LEAVE]
+    assert ingest_paths(team.tenant, [finance], into="finance")
+    assert ingest_paths(team.tenant, [folder(tmp_path, "hr", "Leave is unpaid.", title="Absence") / "policy.md"])
     assert team.quotes() == [INVOICES, "Leave is unpaid."]
 
 
 def test_an_edition_in_another_folder_revises_when_it_is_said_to_and_the_old_folder_no_longer_does(team, tmp_path):
     old, new = folder(tmp_path, "2024", LEAVE, "Leave"), folder(tmp_path, "2025", LEAVE.replace("25", "28"), "Leave")
-    assert ingest(team.tenant, [old]) and not ingest(team.tenant, [new])
-    assert ingest(team.tenant, [new], revise=True) and not ingest(team.tenant, [old])
+    assert ingest_paths(team.tenant, [old]) and not ingest_paths(team.tenant, [new])
+    assert ingest_paths(team.tenant, [new], revise=True) and not ingest_paths(team.tenant, [old])
     assert team.quotes() == ["Staff get 28 days of leave."]
 
 
 def test_a_folder_that_has_moved_is_followed_but_a_copy_is_not(team, tmp_path):
     first, copy = folder(tmp_path, "hr", LEAVE, "Our"), folder(tmp_path, "finance", LEAVE, "Our")
-    assert ingest(team.tenant, [first]) and ingest(team.tenant, [copy])
-    assert not ingest(team.tenant, [folder(tmp_path, "finance", INVOICES, "Our")])
-    assert ingest(team.tenant, [first.rename(tmp_path / "people")])
-    assert ingest(team.tenant, [folder(tmp_path, "people", "Leave is unpaid.")])
+    assert ingest_paths(team.tenant, [first]) and ingest_paths(team.tenant, [copy])
+    assert not ingest_paths(team.tenant, [folder(tmp_path, "finance", INVOICES, "Our")])
+    assert ingest_paths(team.tenant, [first.rename(tmp_path / "people")])
+    assert ingest_paths(team.tenant, [folder(tmp_path, "people", "Leave is unpaid.")])
     assert team.quotes() == ["Leave is unpaid."]
 
 
 def test_an_upload_is_not_revised_by_a_file_of_its_name(team, tmp_path):
     team.upload("policy.md", f"# hr policy\n\n{LEAVE}\n")
-    assert not ingest(team.tenant, [folder(tmp_path, "hr", INVOICES)]) and team.quotes() == [LEAVE]
+    assert not ingest_paths(team.tenant, [folder(tmp_path, "hr", INVOICES)]) and team.quotes() == [LEAVE]
 
 
 @pytest.mark.parametrize(("title", "rule"), [("hr", "Leave is unpaid."), ("Leave", "Staff get 28 days of leave.")])
 def test_a_source_whose_folder_was_never_recorded_is_revised_only_by_what_resembles_it(team, tmp_path, title, rule):
-    ingest(team.tenant, [folder(tmp_path, "hr", LEAVE)])
+    ingest_paths(team.tenant, [folder(tmp_path, "hr", LEAVE)])
     with team.scope():
         Revision.objects.update(ingested_from="")
-    assert not ingest(team.tenant, [folder(tmp_path, "finance", INVOICES)])
-    assert ingest(team.tenant, [folder(tmp_path, "hr", rule, title)]) and team.quotes() == [rule]
+    assert not ingest_paths(team.tenant, [folder(tmp_path, "finance", INVOICES)])
+    assert ingest_paths(team.tenant, [folder(tmp_path, "hr", rule, title)]) and team.quotes() == [rule]

@@ -5,7 +5,7 @@ import os
 import pytest
 from click.testing import CliRunner
 
-from trail.cli.commands import serve
+from trail.cli import serve
 from trail.runtime import account_options
 from trail.runtime.folders import SetupError
 

@@ -2,7 +2,7 @@ import pytest
 
 from tenants.errors import Refusal
 from tests.trail.test_ingesting import write
-from trail.cli.syncing import sync
+from trail.cli.sync import sync_folder
 
 LAB = "# Lab\n\nThe lab opens at 9 am.\n\nCoats are worn.\n\nFood is banned.\n\nDoors stay shut."
 
@@ -18,25 +18,25 @@ def anchors(team):
 def test_a_rename_keeps_the_source_and_its_anchors_even_with_an_edit(team, tmp_path):
     write(tmp_path, "lab.md", LAB)
     write(tmp_path, "guide.md", "# Guide\n\nRead [the rules](safety.md) first.")
-    assert sync(team.tenant, tmp_path)
+    assert sync_folder(team.tenant, tmp_path)
     before, kept = names(team), anchors(team)
     (tmp_path / "lab.md").rename(tmp_path / "safety.md")
-    assert sync(team.tenant, tmp_path)
+    assert sync_folder(team.tenant, tmp_path)
     assert names(team)["safety.md"] == before["lab.md"] and anchors(team) == kept
     assert "lab" in team.page("Guide")["links"]
     (tmp_path / "safety.md").unlink()
     write(tmp_path, "site/rules.md", LAB + "\n\nGoggles are free.")
-    assert sync(team.tenant, tmp_path)
+    assert sync_folder(team.tenant, tmp_path)
     assert names(team) == {"site/rules.md": before["lab.md"], "guide.md": before["guide.md"]} and anchors(team) > kept
 
 
 def test_a_rejected_row_stays_rejected_after_a_rename(team, tmp_path):
     team.policy("manual")
     write(tmp_path, "fees.csv", "Item,Cost\nLock,30\nHinge,12\n")
-    sync(team.tenant, tmp_path)
+    sync_folder(team.tenant, tmp_path)
     team.decide(team.pending()[0], "reject", only=[0])
     (tmp_path / "fees.csv").rename(tmp_path / "prices.csv")
-    sync(team.tenant, tmp_path)
+    sync_folder(team.tenant, tmp_path)
     team.policy("automatic")
     team.decide_all("approve")
     assert team.quotes() == ["Hinge | 12"]
@@ -46,27 +46,27 @@ def test_a_removal_is_proposed_once_and_withdrawn_when_the_file_is_back(team, tm
     team.policy("balanced")
     write(tmp_path, "gym.txt", "The gym is free.")
     write(tmp_path, "lab.txt")
-    sync(team.tenant, tmp_path)
+    sync_folder(team.tenant, tmp_path)
     for is_back in (True, False):
         (tmp_path / "lab.txt").unlink()
-        sync(team.tenant, tmp_path)
+        sync_folder(team.tenant, tmp_path)
         assert [candidate["kind"] for candidate in team.pending()] == ["retract"]
         write(tmp_path, "lab.txt") if is_back else team.decide_all("reject")
-        sync(team.tenant, tmp_path)
+        sync_folder(team.tenant, tmp_path)
         assert team.pending() == [] and len(team.quotes()) == 2
 
 
 def test_an_empty_folder_retracts_nothing_unless_told_to(team, tmp_path):
     file = write(tmp_path, "lab.txt")
-    sync(team.tenant, tmp_path)
+    sync_folder(team.tenant, tmp_path)
     file.write_text("")
-    assert sync(team.tenant, tmp_path)
+    assert sync_folder(team.tenant, tmp_path)
     file.unlink()
     with pytest.raises(Refusal, match="Check that it is mounted"):
-        sync(team.tenant, tmp_path)
-    sync(team.tenant, tmp_path, allow_removals=True, dry_run=True)
+        sync_folder(team.tenant, tmp_path)
+    sync_folder(team.tenant, tmp_path, allow_removals=True, dry_run=True)
     assert len(team.quotes()) == 1
-    sync(team.tenant, tmp_path, allow_removals=True)
+    sync_folder(team.tenant, tmp_path, allow_removals=True)
     assert team.quotes() == []
 
 
@@ -75,12 +75,12 @@ def test_sources_from_elsewhere_and_editors_decisions_are_left_alone(team, tmp_p
     team.upload("gym.txt", "The gym is free.")
     for name, text in {"gym.txt": "The gym is shut.", "a.txt": "Ants bite.", "b.txt": "Bees sting."}.items():
         write(tmp_path, name, text)
-    assert not sync(team.tenant, tmp_path)
+    assert not sync_folder(team.tenant, tmp_path)
     team.retract({"id": names(team)["a.txt"]})
     team.post(f"sources/{names(team)['b.txt']}/erase/", confirm="b.txt")
-    sync(team.tenant, tmp_path)
+    sync_folder(team.tenant, tmp_path)
     assert team.quotes() == ["The gym is free.", "The memo stands."]
-    assert sync(team.tenant, tmp_path, adopt=True)
+    assert sync_folder(team.tenant, tmp_path, adopt=True)
     assert team.quotes() == ["The gym is shut.", "The memo stands."]
 
 
@@ -95,7 +95,7 @@ def test_a_vault_keeps_its_titles_aliases_and_links(team, tmp_path):
     }
     for name, text in notes.items():
         write(tmp_path, name, text)
-    assert sync(team.tenant, tmp_path)
+    assert sync_folder(team.tenant, tmp_path)
     assert team.titles() == ["Leave v1.2", "Memo", "Start"]
     assert team.quotes() == ["Read this now.", "Tell your lead.", notes["Memo.md"], "Tip: Ask early."]
     assert set(team.page("Leave v1.2")["backlinks"]) == {"memo", "start"}

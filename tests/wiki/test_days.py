@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from django.utils import timezone
 
-from trail.cli import reading
+from trail.cli.ask import print_answer
 from wiki.history.lineage import overtaken_answers
 
 PARKING = "# Parking\n\nStaff parking costs ${} a day.\n"
@@ -98,7 +98,7 @@ def test_a_bare_date_is_the_whole_of_the_tenants_day_everywhere(honolulu, clock,
     assert "$4" in honolulu.ask(COST, as_of="2031-02-28")["answer"]
     screen = honolulu.browser().get(f"/t/{honolulu.slug}/pages/parking/", {"as_of": "2031-02-28"}).text
     assert ("$4" in screen, "<b>28 Feb 2031</b>" in screen) == (True, True)
-    reading.ask(honolulu.tenant, COST, as_of="2031-02-28", as_json=True)
+    print_answer(honolulu.tenant, COST, as_of="2031-02-28", as_json=True)
     assert "$4" in json.loads(capsys.readouterr().out)["answer"]
     vault = ZipFile(BytesIO(b"".join(honolulu.send("get", "vault/", as_of="2031-02-28"))))
     assert "## 2031-02-28\n\n- 19:00 HST" in vault.read("log.md").decode()

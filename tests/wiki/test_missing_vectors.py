@@ -6,7 +6,7 @@ from curation.rebuild.tasks import start_due_rebuilds
 from sources import vectors
 from sources.language import embeddings as model_files
 from sources.models import Embedding
-from trail.cli.verifying import verify
+from trail.cli.verify import print_verdict
 from wiki.store.reindexing import count_missing_vectors, queue_if_due, take_a_turn
 
 PARKING = "# Parking\n\nStaff parking costs $4 a day.\n\nThe pharmacy opens at nine.\n"
@@ -56,12 +56,12 @@ def test_verify_counts_them_and_the_schedule_fills_them_a_batch_at_a_time(
     monkeypatch.setattr(vectors, "BATCH", 1)
     upload_without_model("parking.md", PARKING)
     upload_without_model("roof.md", "The roof is locked at night.", compile=False)
-    assert verify(team.tenant) and "Missing: 3 vectors." in capsys.readouterr().out
+    assert print_verdict(team.tenant) and "Missing: 3 vectors." in capsys.readouterr().out
     start_due_rebuilds()
     start_due_rebuilds()
     assert team.get("status/")["active_jobs"] == 1
     team.work()
-    assert verify(team.tenant) and "Missing" not in capsys.readouterr().out
+    assert print_verdict(team.tenant) and "Missing" not in capsys.readouterr().out
     assert "pharmacy" in team.get("search/", q=BY_MEANING)["results"][0]["text"]
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tenants.errors import Refusal
 from tests.web.visitor import Visitor
-from trail.cli.vaults import export
+from trail.cli.vault import export_vault
 from wiki.pages.parsing import parse_page
 from wiki.vault import dialect
 from wiki.vault.names import Names
@@ -71,13 +71,13 @@ def test_a_past_vault_says_what_was_said_then(team, tmp_path):
     then = timezone.now().isoformat()
     team.upload("gym.md", "# Gym\n\nThe gym opens at 8 am.")
     team.upload("pool.md", "# Pool\n\nThe pool is heated.")
-    export(team.tenant, tmp_path / "then", as_of=then)
+    export_vault(team.tenant, tmp_path / "then", as_of=then)
     past = {str(path.relative_to(tmp_path / "then")): path.read_text() for path in tmp_path.rglob("*.md")}
     check_links(past)
     assert past == unpacked(team.send("get", "vault/", as_of=then))
     assert "7 am" in past["pages/Gym.md"] and not re.search("8 am|Pool", "".join(past.values()))
     with pytest.raises(Refusal, match="already exists"):
-        export(team.tenant, tmp_path / "then")
+        export_vault(team.tenant, tmp_path / "then")
 
 
 def test_the_screen_offers_it_and_a_claim_in_question_is_marked(team):

@@ -1,35 +1,35 @@
 """The `trail` command.
 
-A module in `commands/` declares options, and imports Django only inside `with started():`, so `--help` is instant.
+A command's module imports Django only inside its functions, so that `--help` is instant and makes no home.
 """
-
-from pkgutil import resolve_name
 
 import click
 
+from trail.cli import ask, backup, estimate, evaluate, ingest, lint, mcp, serve, sync, tenant, transfer, vault, verify
+
 COMMANDS = [
-    "ask:ask",
-    "backup:backup",
-    "backup:restore",
-    "ingest:ingest",
-    "leaving:export",
-    "leaving:import_tenant",
-    "lint:lint",
-    "mcp:mcp",
-    "model:estimate",
-    "model:evaluate",
-    "serve:demo",
-    "serve:serve",
-    "serve:web",
-    "serve:worker",
-    "sync:sync",
-    "tenant:tenant",
-    "vault:vault",
-    "verify:verify",
+    ask.ask,
+    backup.backup,
+    backup.restore,
+    estimate.estimate,
+    evaluate.evaluate,
+    ingest.ingest,
+    lint.lint,
+    mcp.mcp,
+    serve.demo,
+    serve.serve,
+    serve.web,
+    serve.worker,
+    sync.sync,
+    tenant.tenant_group,
+    transfer.export,
+    transfer.import_tenant,
+    vault.vault,
+    verify.verify,
 ]
 
 
-@click.group(commands=[resolve_name(f"trail.cli.commands.{command}") for command in COMMANDS])
+@click.group(commands=COMMANDS)
 @click.version_option(package_name="trail")
 def main() -> None:
     """Compile documents into a cited, interlinked wiki."""

@@ -4,12 +4,11 @@ import logging
 import os
 import select
 import signal
-import socket
 import subprocess
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -19,7 +18,7 @@ from django.db import DatabaseError, InterfaceError, connection
 from trail.runtime import child, postgres
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
-from trail.runtime.web import WebServer, prepared
+from trail.runtime.web import WebServer
 from trail.runtime.workers import LOST_A_MEMBER
 
 GRACE_SECONDS = 5  # a job that is killed after this runs again once its lease ends
@@ -75,24 +74,21 @@ class Services:
 
 
 @contextmanager
-def running(
-    host: str, listener: socket.socket | None, *, workers: bool = True, server: WebServer | None = None
-) -> Iterator[Services]:
-    """With no listener, the workers alone. `server` is one that is loading already."""
+def running(web: WebServer | None, *, workers: bool = True) -> Iterator[Services]:
+    """Start a web server that is already loading, the workers, or both."""
     services = Services("", {})
-    with prepared(host, listener) if listener and not server else nullcontext(server) as web:
-        if web:
-            services.url, services.starters["web server"] = web.url, web.start
-        if workers:
-            services.starters[WORKERS] = partial(child.spawn, ["trail.runtime.workers"])
-        try:
-            with uninterrupted():
-                for name, start in services.starters.items():
-                    services.processes[name] = start()
-            yield services
-        finally:
-            with uninterrupted():
-                _stop(services.processes)
+    if web:
+        services.url, services.starters["web server"] = web.url, web.start
+    if workers:
+        services.starters[WORKERS] = partial(child.spawn, ["trail.runtime.workers"])
+    try:
+        with uninterrupted():
+            for name, start in services.starters.items():
+                services.processes[name] = start()
+        yield services
+    finally:
+        with uninterrupted():
+            _stop(services.processes)
 
 
 def _stop(processes: dict[str, subprocess.Popen[bytes]]) -> None:

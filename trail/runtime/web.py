@@ -50,7 +50,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
+def _prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
     port = listener.getsockname()[1]
     # Not in /tmp, which may be cleaned while Trail runs. The name lets a restart clear what a killed server left.
     metrics = home() / "metrics" / f"{socket.gethostname()}-{quote(host, safe='')}-{port}"
@@ -70,7 +70,7 @@ def prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
 def loading(host: str, listener: socket.socket) -> Iterator[WebServer]:
     downloads.share_embedding_model()
     import_module("trail.settings")  # so that a bad one is explained here, and not by the child's traceback
-    with prepared(host, listener) as server:
+    with _prepared(host, listener) as server:
         try:
             with uninterrupted():
                 server.waiting = server.load()

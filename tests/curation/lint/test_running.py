@@ -8,7 +8,7 @@ from curation.lint import running
 from curation.models import Candidate
 from tenants.models import Job, Tenant
 from tests.web.visitor import Visitor
-from trail.cli import linting
+from trail.cli.lint import print_findings, run_lint
 from trail.runtime import schedules
 from wiki.models import Event
 
@@ -92,6 +92,7 @@ def test_the_schedules_are_installed_once(database):
 def test_the_button_and_the_command_run_it(team, twins, capsys):
     visitor = Visitor(team)
     assert "Lint is queued" in visitor.open("findings/").press("Run lint").text
-    linting.lint(team.tenant, as_json=True)
+    run_lint(team.tenant)
+    print_findings(team.tenant, as_json=True)
     assert [finding["kind"] for finding in json.loads(capsys.readouterr().out)] == ["duplicate"]
     assert "Merge Color printing into Colour Printing" in visitor.open("findings/").follow("Review the fix").text

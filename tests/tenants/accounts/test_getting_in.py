@@ -6,6 +6,7 @@ from datetime import timedelta
 import lxml.html
 import pytest
 from allauth.mfa.models import Authenticator
+from click.testing import CliRunner
 from django.test import Client
 from django.utils import timezone
 
@@ -23,7 +24,7 @@ from tests.tenants.accounts.steps import (
     sign_up,
     with_password,
 )
-from trail.cli import tenancy
+from trail.cli import main
 
 
 def test_signing_up_makes_a_tenant_once_the_address_is_verified(email, mailoutbox, settings):
@@ -108,7 +109,7 @@ def test_a_second_factor_guards_passwords_and_links_until_the_operator_resets_it
     )
     assert landing(client.post("/accounts/2fa/authenticate/", code(secret, 1), follow=True)) == f"/t/{team.slug}/"
 
-    tenancy.reset_second_factor(team.slug, None)
+    CliRunner().invoke(main, ["tenant", "link", team.slug, "--reset-second-factor"], catch_exceptions=False)
     assert landing(sign_in(Client(), user.email)) == f"/t/{team.slug}/"
 
 

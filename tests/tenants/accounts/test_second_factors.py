@@ -6,6 +6,7 @@ import pytest
 from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from click.testing import CliRunner
 from django.apps import apps
 from django.db import transaction
 from django.test import Client
@@ -13,7 +14,7 @@ from django.test import Client
 from tenants import actions
 from tenants.accounts.second_factors import SecondFactorAdapter, locked_out
 from tests.tenants.accounts.steps import code, landing, sign_in, with_password
-from trail.cli import tenancy
+from trail.cli import main
 
 SECRET = generate_totp_secret()
 SEED, FIRST_CODES = "5eed" * 20, ["91193544", "68468927"]
@@ -66,7 +67,7 @@ def test_under_another_key_every_way_in_is_shut_until_the_operator_resets_it(tea
         assert refused.status_code == 403 and "--reset-second-factor" in refused.text
     assert landing(client.post(ASKING, code(SECRET), follow=True)) == "/sign-in/"
 
-    tenancy.reset_second_factor(team.slug, None)
+    CliRunner().invoke(main, ["tenant", "link", team.slug, "--reset-second-factor"], catch_exceptions=False)
     assert user.email not in locked_out()
     assert landing(sign_in(client, user.email)) == f"/t/{team.slug}/"
 

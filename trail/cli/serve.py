@@ -1,13 +1,17 @@
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import click
 
-from trail.cli.common import address_options, explained, started
+from trail.cli.common import address_options, explained, say, started
+from trail.cli.demo import show_demo
 from trail.runtime import account_options, environment
 from trail.runtime.signals import interrupt_on_endings
 from trail.runtime.web import WebServer, listen, loading
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -22,9 +26,15 @@ def _starting(host: str, port: int) -> Iterator[WebServer]:
 
 def _serve(host: str, port: int, *, with_demo: bool) -> None:
     with suppress(KeyboardInterrupt), _starting(host, port) as server:
-        from trail.cli import serving
+        from tenants import jobs
+        from trail.runtime.services import running
 
-        serving.serve(host, server.listener, with_demo=with_demo, server=server)
+        _prepare_work()
+        with running(server) as services:
+            if with_demo:
+                show_demo(services)
+            say(f"Serving on {services.url}. Ctrl-C stops everything.")
+            services.wait(jobs.tend)
 
 
 @click.command()
@@ -47,9 +57,11 @@ def web(host: str, port: int) -> None:
     """Run the web server alone, as one of any number."""
     _as_one_of_many()
     with suppress(KeyboardInterrupt), _starting(host, port) as server:
-        from trail.cli import serving
+        from trail.runtime.services import running
 
-        serving.serve_web(host, server.listener, server=server)
+        with running(server, workers=False) as services:
+            log.info("Serving on %s", services.url)
+            services.wait()
 
 
 @click.command()
@@ -57,9 +69,26 @@ def worker() -> None:
     """Run the workers alone, as one set of any number."""
     _as_one_of_many()
     with suppress(KeyboardInterrupt), started(embeddings=True):
-        from trail.cli import serving
+        from tenants import jobs
+        from trail.runtime.services import running
 
-        serving.work()
+        _prepare_work()
+        with running(None) as services:
+            log.info("Working")
+            services.wait(jobs.tend)
+
+
+def _prepare_work() -> None:
+    from curation.rebuild.tasks import start_due_rebuilds
+    from sources.readers.sandbox import confinement
+    from tenants import jobs
+    from trail.runtime import schedules
+
+    jobs.schedule_sweep()
+    schedules.install()
+    start_due_rebuilds()
+    if warning := confinement.warning():
+        log.warning(warning)
 
 
 def _as_one_of_many() -> None:

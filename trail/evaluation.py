@@ -5,10 +5,9 @@ import io
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import regex
@@ -23,7 +22,6 @@ from tenants.llm import ledger
 from tenants.llm.models import Purpose, Usage
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
-from trail.cli.output import say
 from wiki.answers.asking import ask
 from wiki.api.serializers import QuestionSerializer
 from wiki.models import Answer
@@ -50,32 +48,6 @@ class Score:
     seconds: float
     written_by: str
     note: str
-
-
-def evaluate(tenant: Tenant, path: Path, *, built_in: bool, as_json: bool) -> None:
-    scores = []
-    for case in cases_in(path):
-        scores.append(score := _score(case, tenant, built_in))
-        if not as_json:
-            say(f"{'right' if score.is_right else 'WRONG'}  {case.question}")
-            if not score.is_right:
-                say(f"       expected: {' | '.join(case.answers) or 'no answer'}\n       given:    {score.answer}")
-    cited = [score.is_cited for score in scores if score.is_cited is not None]
-    totals: dict[str, Any] = {
-        "questions": len(scores),
-        "accuracy": sum(score.is_right for score in scores) / len(scores),
-        "citations": sum(cited) / len(cited) if cited else None,
-        "written": sum(bool(score.written_by) for score in scores),
-        "tokens": sum(score.tokens for score in scores),
-        "median_seconds": round(median(score.seconds for score in scores), 3),
-    }
-    if as_json:
-        say(json.dumps(totals | {"results": [*map(asdict, scores)]}, indent=2))
-        return
-    say(f"\nAccuracy   {totals['accuracy']:.0%} of {len(scores)}; a model wrote {totals['written']} of the answers")
-    say(f"Citations  {sum(cited)} of {len(cited)} quote the expected answer")
-    say(f"Tokens     {totals['tokens']:,}, with none for a reply that was cached")
-    say(f"Time       {totals['median_seconds']:.2f} s a question (median)")
 
 
 def cases_in(path: Path) -> list[Case]:
@@ -119,11 +91,11 @@ def _case(row: Any, where: str) -> Case:
     return Case(asked["question"], right, str(fields.get("source") or ""), asked["valid_on"])
 
 
-def _score(case: Case, tenant: Tenant, built_in: bool) -> Score:
+def score_case(case: Case, tenant: Tenant, *, with_model: bool) -> Score:
     with tenant_scope(tenant.pk):
         spending = Usage.objects.filter(question=case.question, purpose__in=[Purpose.QUERY, Purpose.ANSWER])
         spent_before, began = ledger.total(spending), time.monotonic()
-    reply = ask(tenant.pk, case.question, actor=Actor("trail eval"), valid_on=case.valid_on, with_model=not built_in)
+    reply = ask(tenant.pk, case.question, actor=Actor("trail eval"), valid_on=case.valid_on, with_model=with_model)
     seconds, answer = time.monotonic() - began, reply.answer
     with tenant_scope(tenant.pk):
         tokens = ledger.total(spending) - spent_before

@@ -1,13 +1,17 @@
-"""Whether a file is the next edition of the source that has its name, or another document that only shares the name."""
+"""Takes in a local file, unless it is another document that only shares its name with a source."""
 
+import io
 import os
+from datetime import date
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from curation.models import SyncedFile, WebAddress
+from sources.actions import clean_name, lock_name, upload
 from sources.digests import sha256
 from sources.document import Unreadable
 from sources.language.terms import words
+from sources.limits import MAX_FILE_BYTES
 from sources.models import Revision, Source, Status
 from sources.readers import sandbox
 from sources.titles import title_of
@@ -18,16 +22,34 @@ WORDS_COMPARED = 2000
 SAME_DOCUMENT = 0.6  # the share of its words, in their order, that an edition with another title keeps
 
 
-def origin_of(path: Path) -> str:
+def ingest_file(name: str, path: Path, *, effective_on: date | None, revise: bool) -> Revision:
+    """With `revise`, the file is the next edition of the source that has its name, wherever that came from."""
+    if path.is_symlink() and path.is_dir():
+        raise Refusal("A link to a folder is not followed. Name that folder itself.")
+    if name != name.encode(errors="replace").decode():
+        raise Refusal("The file's name is not UTF-8. Rename it.")
+    name = clean_name(name)
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    lock_name(name)
+    source = Source.objects.filter(name=name).first()
+    is_its_origin = revise or not source or _take_over(source, path, content)
+    revision = upload(name, io.BytesIO(content), actor=COMMAND_LINE, effective_on=effective_on)
+    if is_its_origin:
+        Revision.objects.filter(pk=revision.pk).update(ingested_from=_origin_of(path))
+    return revision
+
+
+def _origin_of(path: Path) -> str:
     """Links stay as they were named, so that one which is pointed at each new edition remains one place."""
     return os.fsencode(os.path.abspath(path)).decode(errors="backslashreplace")  # noqa: PTH100
 
 
-def take_over(source: Source, path: Path, content: bytes) -> bool:
+def _take_over(source: Source, path: Path, content: bytes) -> bool:
     """True when the source comes from this file from now on, and False for a mere copy. Anything else is refused."""
     revisions = source.revisions.order_by("number")
     latest, known = source.latest_revision(), revisions.exclude(ingested_from="").last()
-    if known and _is_one_file(known.ingested_from, origin_of(path)):
+    if known and _is_one_file(known.ingested_from, _origin_of(path)):
         return True
     if not revisions.exclude(status=Status.FAILED).exists():  # it has never said anything
         return True

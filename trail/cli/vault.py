@@ -1,20 +1,37 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from tenants import auditing
-from tenants.actors import COMMAND_LINE
-from tenants.api.base import checked
+import click
+
+from sources.language.english.numbers import counted
 from tenants.errors import Refusal
-from tenants.models import Tenant
-from tenants.scope import tenant_scope
-from trail.cli.output import counted, say
-from wiki.api.serializers import ClocksSerializer, moment_of
-from wiki.clocks import Moment
-from wiki.vault.exporting import vault_files, write_archive
+from trail.cli.common import say, tenant_option, working_in
+
+if TYPE_CHECKING:
+    from tenants.models import Tenant
+    from wiki.clocks import Moment
 
 
-def export(tenant: Tenant, path: Path, *, as_of: str | None = None, valid_on: str | None = None) -> None:
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@tenant_option
+@click.option("--as-of", metavar="TIME", help="The wiki as it stood at this ISO time, or at the end of this day.")
+@click.option("--valid-on", metavar="DATE", help="What applied on this day.")
+def vault(path: Path, slug: str, as_of: str | None, valid_on: str | None) -> None:
+    """Export the wiki as an Obsidian vault, to a new folder or a .zip file."""
+    with working_in(slug) as tenant:
+        export_vault(tenant, path, as_of=as_of, valid_on=valid_on)
+
+
+def export_vault(tenant: "Tenant", path: Path, *, as_of: str | None = None, valid_on: str | None = None) -> None:
     """The vault appears whole or not at all, and replaces nothing."""
+    from tenants import auditing
+    from tenants.actors import COMMAND_LINE
+    from tenants.api.base import checked
+    from tenants.scope import tenant_scope
+    from wiki.api.serializers import ClocksSerializer, moment_of
+
     with tenant_scope(tenant.pk):
         moment = moment_of(checked(ClocksSerializer, {"as_of": as_of, "valid_on": valid_on}))
     try:
@@ -33,7 +50,9 @@ def export(tenant: Tenant, path: Path, *, as_of: str | None = None, valid_on: st
     say(f"Wrote {counted(count, 'note')} to {path}.")
 
 
-def _write(moment: Moment, path: Path) -> int:
+def _write(moment: "Moment", path: Path) -> int:
+    from wiki.vault.exporting import vault_files, write_archive
+
     if path.suffix.lower() == ".zip":
         with path.open("wb") as file:
             return write_archive(moment, file)

@@ -1,18 +1,35 @@
 import os
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from sources.models import Revision
-from tenants.models import Tenant
-from tenants.scope import tenant_scope
-from trail.cli.output import counted, say
-from wiki.models import Event, Evidence
-from wiki.store.reindexing import count_missing_vectors
-from wiki.verify import problems
+import click
+
+from sources.language.english.numbers import counted
+from trail.cli.common import say, tenant_option, working_in
+
+if TYPE_CHECKING:
+    from tenants.models import Tenant
 
 MAX_PROBLEMS = 100
 
 
-def verify(tenant: Tenant) -> bool:
+@click.command()
+@tenant_option
+def verify(slug: str) -> None:
+    """Check every citation, the event chain and the index."""
+    with working_in(slug) as tenant:
+        if not print_verdict(tenant):
+            raise SystemExit(1)
+
+
+def print_verdict(tenant: "Tenant") -> bool:
+    """Returns whether the tenant is sound."""
+    from sources.models import Revision
+    from tenants.scope import tenant_scope
+    from wiki.models import Event, Evidence
+    from wiki.store.reindexing import count_missing_vectors
+    from wiki.verify import problems
+
     with tenant_scope(tenant.pk, snapshot=True):
         found = list(islice(problems(), MAX_PROBLEMS))
         checked = {"revision": Revision.objects, "citation": Evidence.objects, "event": Event.objects}
