@@ -25,7 +25,7 @@ _PAUSE = 3  # seconds
 _LONG_TURN = 600  # characters, after which the next full stop ends a paragraph
 
 
-class _Line(NamedTuple):
+class _CaptionLine(NamedTuple):
     start: int
     end: int
     text: str
@@ -42,11 +42,11 @@ def read(data: bytes, options: Options) -> Document:
     return Document(tuple(sorted((*turns, *sounds), key=lambda block: block.marks[0].number)), "second")
 
 
-def _is_sound(line: _Line) -> bool:
+def _is_sound(line: _CaptionLine) -> bool:
     return bool(_SOUND.fullmatch(line.text))
 
 
-def _lines(source: str) -> Iterator[_Line]:
+def _lines(source: str) -> Iterator[_CaptionLine]:
     cues = list(_CUE.finditer(source))
     before = ""
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
@@ -60,7 +60,7 @@ def _lines(source: str) -> Iterator[_Line]:
             voice = clean(decode_entities(match[1])) if (match := _VOICE.search(raw)) else voice
             # Rolling captions repeat the line before.
             if (line := clean(decode_entities(_MARKUP.sub("", raw)))) and not (first and voice + line == before):
-                yield _Line(start, end, line, voice)
+                yield _CaptionLine(start, end, line, voice)
                 before, first = voice + line, False
 
 
@@ -68,13 +68,13 @@ def _seconds(hours: str | None, minutes: str, seconds: str) -> int:
     return int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds)
 
 
-def _turns(lines: list[_Line]) -> Iterator[Block | None]:
+def _turns(lines: list[_CaptionLine]) -> Iterator[Block | None]:
     openings = [_OPENING.match(line.text) for line in lines]
     names = Counter(opening["name"] for opening in openings if opening)
     # Where captions leave out full stops, only a capital shows that a sentence begins.
     punctuated = 5 * sum(ends_sentence(line.text) for line in lines) > len(lines)
     speaker, length = "", 0
-    turn: list[_Line] = []
+    turn: list[_CaptionLine] = []
     for line, opening in zip(lines, openings, strict=True):
         assert opening is not None  # all of the pattern is optional
         name = opening["name"] or ""
@@ -97,7 +97,7 @@ def _turns(lines: list[_Line]) -> Iterator[Block | None]:
     yield _paragraph(speaker, turn)
 
 
-def _paragraph(speaker: str, turn: list[_Line]) -> Block | None:
+def _paragraph(speaker: str, turn: list[_CaptionLine]) -> Block | None:
     spans = unwrap([Span(line.text, line.start)] for line in turn if line.text)
     label = [Span(f"{speaker}: ", turn[0].start)] if speaker and spans else []
     return make_block(Kind.PARAGRAPH, [*label, *spans])

@@ -11,7 +11,7 @@ from sources.document import Document, Unreadable
 from sources.limits import MAX_FILE_BYTES
 from sources.readers.decoding import decode, unfence
 from sources.readers.grid.blocks import Grids
-from sources.readers.grid.layout import Row
+from sources.readers.grid.layout import GridRow
 from sources.readers.options import Options
 from sources.readers.spans import clean
 
@@ -65,10 +65,10 @@ def _separator(text: str) -> str:
     return best if fit(best)[0] else ","
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str) -> Iterator[GridRow]:
     # A quote that never closes would take the rest of the file as one cell; this line shows whether one did.
     for number, record in enumerate(_records(f"{text}\n\0", separator), 1):
         if record and record[-1].endswith("\n\0"):
             raise Unreadable(f'A quotation mark (") opens in row {number} and never closes. Close or remove it.')
         cells = (clean(match[1] if (match := _AS_TEXT.fullmatch(cell)) else cell) for cell in record)
-        yield Row(number, {column: cell for column, cell in enumerate(cells) if cell})
+        yield GridRow(number, {column: cell for column, cell in enumerate(cells) if cell})

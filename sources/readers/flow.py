@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sources.document import Block, Kind
 from sources.readers import tables
 from sources.readers.definitions import join_definitions
-from sources.readers.prose import BULLETS, Line, Writer, could_be_heading, drop_prefix, is_bold, list_marker
+from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, drop_prefix, is_bold, list_marker
 from sources.readers.spans import Anchor, Span, code_block, make_block, plain, unwrap
 from sources.readers.tree import BLOCKS, HEADINGS, LISTS, SKIP, WRAP, Element, Text
 
@@ -39,7 +39,7 @@ def flatten(root: Element) -> tuple[Block, ...]:
 
 class _Flow:
     def __init__(self) -> None:
-        self.writer = Writer()
+        self.writer = BlockWriter()
         self.lines: list[Line] = [[]]
         self.asides: list[Block] = []  # met inside a block, and written after it
         self.lists: list[_List] = []

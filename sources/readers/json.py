@@ -13,7 +13,7 @@ from sources.readers import text
 from sources.readers.decoding import decode, unfence
 from sources.readers.grid.blocks import Grids
 from sources.readers.grid.columns import Exact
-from sources.readers.grid.layout import Row, Table
+from sources.readers.grid.layout import GridRow, GridTable
 from sources.readers.options import Options
 from sources.readers.parts import Parts
 from sources.readers.spans import clean
@@ -37,7 +37,7 @@ def read(data: bytes, options: Options) -> Document:
             raise Unreadable(f"The file is not valid JSON. Line {error.lineno}: {error.msg}.") from error
     for value in values.values():
         _check_depth(value, 1)
-    writer = _Writer(options.locale)
+    writer = _JsonWriter(options.locale)
     speller = writer.grids.speller
     speller.all_cells = _strings(values)
     if len(values) == 1:
@@ -116,7 +116,7 @@ def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
         yield from _fields(value, name) if isinstance(value, dict) else [(name, value)]
 
 
-class _Writer:
+class _JsonWriter:
     def __init__(self, locale: str) -> None:
         self.grids, self.parts = Grids(locale), Parts()
 
@@ -151,11 +151,13 @@ class _Writer:
 
     def items(self, items: dict[int, Any], path: str, unit: Unit, level: int) -> None:
         if all(isinstance(item, list) and all(_cell(cell) is not None for cell in item) for item in items.values()):
-            grid = (Row(at, {c: cell for c, v in enumerate(item) if (cell := _cell(v))}) for at, item in items.items())
+            grid = (
+                GridRow(at, {c: cell for c, v in enumerate(item) if (cell := _cell(v))}) for at, item in items.items()
+            )
             self.parts.add(path, unit, self.grids.blocks([self.grids.count(r) for r in grid if r.cells], level + 1))
             return
         columns: dict[str, int] = {}
-        rows: list[Row] = []
+        rows: list[GridRow] = []
         rest: list[tuple[Any, str, str]] = []
         for number, item in items.items():
             fields = list(_fields(item)) if isinstance(item, dict) else [("", item)]
@@ -165,7 +167,7 @@ class _Writer:
                     column = columns.setdefault(name, len(columns))
                     cells[column] = f"{cells[column]}, {cell}" if column in cells else cell
             if cells:
-                rows.append(self.grids.count(Row(number, cells)))
+                rows.append(self.grids.count(GridRow(number, cells)))
             label = next(iter(cells.values()), f"Item {number}")[:100]
             where = f"{path}, {unit} {number}".lstrip(", ")
             rest += (
@@ -175,7 +177,7 @@ class _Writer:
             )
         if rows:
             names = {column: name for name, column in columns.items() if name}
-            header = self.grids.count(Row(rows[0].number, names)) if names else None
-            self.parts.add(path, unit, self.grids.table(Table(header=header, rows=rows)))
+            header = self.grids.count(GridRow(rows[0].number, names)) if names else None
+            self.parts.add(path, unit, self.grids.table(GridTable(header=header, rows=rows)))
         for value, name, where in rest:
             self.value(value, name, where, level + 1)

@@ -87,7 +87,7 @@ def drop_prefix(spans: Sequence[Span], length: int) -> list[Span]:
     return kept
 
 
-class Writer:
+class BlockWriter:
     """Collects a document's blocks, and remembers the heading that bold paragraphs fall under."""
 
     def __init__(self) -> None:

@@ -12,14 +12,14 @@ _LONGEST_VALUE = 1500  # a longer cell in a table without a header is a page's c
 _LONGEST_REPEAT = 300
 
 
-class Row(NamedTuple):
+class HtmlRow(NamedTuple):
     cells: list[Element]
     in_head: bool
 
 
-class Table(NamedTuple):
+class HtmlTable(NamedTuple):
     element: Element
-    rows: list[Row]
+    rows: list[HtmlRow]
     outside: Element  # the caption, and whatever else is in no cell
 
 
@@ -34,15 +34,15 @@ class _Cell:
 _Grid = list[list[_Cell | None]]
 
 
-def parse(element: Element) -> Table:
-    table = Table(element, [], Element("div", element.number))
+def parse(element: Element) -> HtmlTable:
+    table = HtmlTable(element, [], Element("div", element.number))
 
     def collect(parent: Element, in_head: bool) -> None:
         cells: list[Element] = []
         for node in parent.children:
             if isinstance(node, Element) and node.tag in CELLS:
                 if not cells:
-                    table.rows.append(Row(cells, in_head))
+                    table.rows.append(HtmlRow(cells, in_head))
                 cells.append(node)
             elif isinstance(node, Element) and node.tag in {"tr", "form", *ROW_GROUPS}:
                 collect(node, in_head or node.tag == "thead")
@@ -53,7 +53,7 @@ def parse(element: Element) -> Table:
     return table
 
 
-def to_blocks(table: Table, read_cell: Callable[[Element], list[Block]], level: int) -> list[Block] | None:
+def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], level: int) -> list[Block] | None:
     """None for a table that only lays out a page."""
     if _is_layout(table) or (places := _place(table.rows)) is None:
         return None
@@ -106,7 +106,7 @@ def join(blocks: Sequence[Block | None], separator: str | None = None) -> Block 
     return Block(Kind.PARAGRAPH, "".join(pieces), links=links, marks=tuple(marks))
 
 
-def _is_layout(table: Table) -> bool:
+def _is_layout(table: HtmlTable) -> bool:
     if table.element.attributes.get("role") in ("presentation", "none") or not table.rows:
         return True
     cells = [cell for row in table.rows for cell in row.cells]
@@ -119,7 +119,7 @@ def _is_layout(table: Table) -> bool:
     )
 
 
-def _place(rows: list[Row]) -> list[list[Element | None]] | None:
+def _place(rows: list[HtmlRow]) -> list[list[Element | None]] | None:
     """Puts each cell in every position that it spans. None if that would dwarf the table itself."""
     budget = 10_000 + 20 * sum(len(row.cells) for row in rows)
     grid: list[dict[int, Element]] = [{} for _ in rows]

@@ -17,7 +17,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,8};?|#[xX][\da-fA-F]{1,8};?|[a-zA-Z][a-zA-Z\d]{
 _COMPLETE_ENTITY = re.compile(r"&#?\w{1,31};")
 
 
-class Token(NamedTuple):
+class HtmlToken(NamedTuple):
     kind: Literal["text", "open", "empty", "close", "comment"]
     value: str  # a tag's name, or the text
     offset: int  # in lines from the start
@@ -28,7 +28,7 @@ def decode_entities(text: str) -> str:
     return _ENTITY.sub(lambda match: unescape(match[0]), text)
 
 
-def tokenize(source: str, is_markup: Callable[[str, dict[str, str]], bool] | None = None) -> Iterator[Token]:
+def tokenize(source: str, is_markup: Callable[[str, dict[str, str]], bool] | None = None) -> Iterator[HtmlToken]:
     """Tags that `is_markup` turns down stay in the text. Scripts and styles are left out."""
     start = position = line = 0
     while match := _TAG.search(source, position):
@@ -38,29 +38,29 @@ def tokenize(source: str, is_markup: Callable[[str, dict[str, str]], bool] | Non
         if name and is_markup and not is_markup(name, attributes):
             continue
         if match.start() > start:
-            yield Token("text", source[start : match.start()], line, {})
+            yield HtmlToken("text", source[start : match.start()], line, {})
         line += source.count("\n", start, match.start())
         if match["comment"]:
             end = source.find("-->", position - 2)
             end = len(source) if end < 0 else end
-            yield Token("comment", source[position:end], line, {})
+            yield HtmlToken("comment", source[position:end], line, {})
             position = end + 3
         elif match["slash"]:
-            yield Token("close", name, line, {})
+            yield HtmlToken("close", name, line, {})
         elif (name and match["rest"].endswith(('"/', "'/", " /"))) or match["rest"] == "/":
-            yield Token("empty", name, line, attributes)
+            yield HtmlToken("empty", name, line, attributes)
         elif name in _RAW_ENDS:
             closing = _RAW_ENDS[name].search(source, position)
             position = closing.end() if closing else len(source)
         elif name:
-            yield Token("open", name, line, attributes)
+            yield HtmlToken("open", name, line, attributes)
         line += source.count("\n", match.start(), position)
         start = position
     if start < len(source):
-        yield Token("text", source[start:], line, {})
+        yield HtmlToken("text", source[start:], line, {})
 
 
-def feed(builder: TreeBuilder, token: Token, number: int) -> None:
+def feed(builder: TreeBuilder, token: HtmlToken, number: int) -> None:
     """Adds a token that starts on line `number`."""
     if token.kind == "text":
         for offset, line in enumerate(re.split(r"(?<=\n)", token.value)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sources.document import Block, Document
 from sources.readers.decoding import decode
 from sources.readers.options import Options
-from sources.readers.prose import Marker, Writer, could_be_heading, ends_sentence, is_labelled, list_marker
+from sources.readers.prose import BlockWriter, Marker, could_be_heading, ends_sentence, is_labelled, list_marker
 from sources.readers.spans import Span, scrub
 
 _HASH_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
@@ -18,7 +18,7 @@ _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     text: str
     number: int
     indent: int
@@ -28,8 +28,8 @@ class _Line(NamedTuple):
 
 
 @dataclass
-class _Group:
-    lines: list[_Line]
+class _TextGroup:
+    lines: list[_TextLine]
     marker: Marker | None = None
     heading: int = 0
     after_gap: bool = False
@@ -41,7 +41,7 @@ def read(data: bytes, options: Options) -> Document:
 
 def to_blocks(source: str) -> tuple[Block, ...]:
     groups = [group for run in _runs(source) for group in _groups(run)]
-    writer = Writer()
+    writer = BlockWriter()
     indents: list[int] = []  # of the open lists
     for index, group in enumerate(groups):
         first = group.lines[0]
@@ -62,21 +62,21 @@ def to_blocks(source: str) -> tuple[Block, ...]:
     return tuple(writer.blocks)
 
 
-def _runs(source: str) -> Iterator[list[_Line]]:
+def _runs(source: str) -> Iterator[list[_TextLine]]:
     """The stretches between blank lines."""
-    run: list[_Line] = []
+    run: list[_TextLine] = []
     for number, raw in enumerate([*scrub(source).split("\n"), ""], 1):
         if text := " ".join(raw.split()):
-            run.append(_Line(text, number, len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))))
+            run.append(_TextLine(text, number, len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))))
         elif run:
             yield run
             run = []
 
 
-def _groups(run: list[_Line]) -> list[_Group]:
+def _groups(run: list[_TextLine]) -> list[_TextGroup]:
     width = max(line.indent + len(line.text) for line in run)
-    groups: list[_Group] = []
-    current: _Group | None = None
+    groups: list[_TextGroup] = []
+    current: _TextGroup | None = None
     for line in run:
         marker = list_marker(line.text)
         if _RULE.fullmatch(line.text):
@@ -86,17 +86,17 @@ def _groups(run: list[_Line]) -> list[_Group]:
         elif hashes := _HASH_HEADING.match(line.text):
             title = line.text[hashes.end() :]
             title = title.rstrip("#") if title.rstrip("#").endswith(" ") else title
-            groups.append(_Group([line._replace(text=title)], heading=len(hashes[1])))
+            groups.append(_TextGroup([line._replace(text=title)], heading=len(hashes[1])))
             current = None
         elif current and _continues(current, line, marker, width):
             current.lines.append(line)
         else:
-            current = _Group([line], marker, after_gap=line is run[0])
+            current = _TextGroup([line], marker, after_gap=line is run[0])
             groups.append(current)
     return groups
 
 
-def _continues(group: _Group, line: _Line, marker: Marker | None, width: int) -> bool:
+def _continues(group: _TextGroup, line: _TextLine, marker: Marker | None, width: int) -> bool:
     last = group.lines[-1]
     # A wrapped line ends because the next word would not have fitted, give or take a ragged margin.
     reach = last.indent + len(last.text) + 1 + len(line.text.split(" ", 1)[0])
@@ -115,7 +115,7 @@ def _continues(group: _Group, line: _Line, marker: Marker | None, width: int) ->
     return width < _NARROWEST_WRAP and reach > 0.8 * width and not ends_sentence(last.text) and width > 24
 
 
-def _evident_heading(groups: list[_Group], index: int) -> int:
+def _evident_heading(groups: list[_TextGroup], index: int) -> int:
     """The level of a short line that stands alone above some text; otherwise 0."""
     group = groups[index]
     text = group.lines[0].text

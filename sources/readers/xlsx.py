@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 from sources.document import Block, Document, Kind, Mark, damaged_as
 from sources.readers.grid.blocks import Grids
 from sources.readers.grid.columns import Exact
-from sources.readers.grid.layout import Row
+from sources.readers.grid.layout import GridRow
 from sources.readers.grid.values import is_value
 from sources.readers.options import Options
 from sources.readers.parts import Parts
@@ -54,7 +54,7 @@ def read(data: bytes, options: Options) -> Document:
     return Document(tuple(parts.blocks), "row", notes=notes, parts=tuple(parts.parts), doubts=doubts)
 
 
-def _read_sheet(sheet: Any, zipped: Zipped, grids: Grids) -> list[Row]:
+def _read_sheet(sheet: Any, zipped: Zipped, grids: Grids) -> list[GridRow]:
     xml = zipped.get(sheet._worksheet_path) or b""
     merged = [reference.decode() for reference in _MERGED.findall(xml)]
     if b"</f>" in xml and _UNCALCULATED.search(xml):
@@ -70,15 +70,15 @@ def _read_sheet(sheet: Any, zipped: Zipped, grids: Grids) -> list[Row]:
         if top in rows and (label := rows[top].cells.get(left)) and (not is_value(label) or label[4:5] == "-"):
             for number in range(top + 1, min(bottom, top + len(rows)) + 1):
                 if number in rows:
-                    rows[number] = Row(number, dict(sorted({left: label, **rows[number].cells}.items())))
+                    rows[number] = GridRow(number, dict(sorted({left: label, **rows[number].cells}.items())))
     return list(rows.values())
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[GridRow]:
     sheet.reset_dimensions()  # programs often declare the wrong size
     for number, cells in enumerate(sheet.iter_rows(), 1):
         if filled := {cell.column: text for cell in cells if cell.value is not None and (text := _text(cell))}:
-            yield Row(number, filled)
+            yield GridRow(number, filled)
 
 
 def _text(cell: Any) -> str:

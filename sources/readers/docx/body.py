@@ -2,9 +2,9 @@
 
 import re
 
-from sources.readers.docx.package import Package, Part, integer, is_on, value
+from sources.readers.docx.package import Package, PackagePart, integer, is_on, value
 from sources.readers.docx.runs import Runs, contents, is_placeholder
-from sources.readers.docx.styles import Item, Numbering, Styles
+from sources.readers.docx.styles import ListPlace, Numbering, Styles
 from sources.readers.prose import list_marker
 from sources.readers.spans import clean
 from sources.readers.tree import SKIP, Element, Text
@@ -15,7 +15,7 @@ _CODE_STYLES = frozenset({"code", "source code", "html preformatted", "macro"})
 _DEEPEST = 12
 
 
-class Converter:
+class DocxConverter:
     def __init__(self, package: Package) -> None:
         self.package = package
         self.styles = Styles(package)
@@ -42,7 +42,7 @@ class Converter:
         elements = (self.aside(part.root, part, f"page {kind}") for part in self.package.related(kind))
         into.children.extend({element.text(): element for element in elements}.values())
 
-    def aside(self, node: Xml, part: Part, reason: str = "") -> Element:
+    def aside(self, node: Xml, part: PackagePart, reason: str = "") -> Element:
         element = Element(SKIP if reason else "div", max(1, self.count), {"reason": reason})
         self.depth += 1
         if self.depth < _DEEPEST:
@@ -52,7 +52,7 @@ class Converter:
         self.depth -= 1
         return Element("div", element.number, children=[element])
 
-    def blocks(self, node: Xml, part: Part, into: Element) -> None:
+    def blocks(self, node: Xml, part: PackagePart, into: Element) -> None:
         carried: list[Element | Text] = []
         for child in contents(node):
             if child.tag == "p":
@@ -66,7 +66,9 @@ class Converter:
                 self.blocks(child, part, into)
         into.children.append(Element("p", self.count, children=carried))
 
-    def paragraph(self, node: Xml, part: Part, into: Element, carried: list[Element | Text]) -> list[Element | Text]:
+    def paragraph(
+        self, node: Xml, part: PackagePart, into: Element, carried: list[Element | Text]
+    ) -> list[Element | Text]:
         """Returns the text that runs on into the next paragraph, when a tracked change deleted this one's end."""
         self.count += not self.depth
         style = value(node, "pPr/pStyle")
@@ -103,7 +105,7 @@ class Converter:
                 element = Element("ul", element.number, children=[element])
         return element
 
-    def table(self, node: Xml, part: Part) -> Element:
+    def table(self, node: Xml, part: PackagePart) -> Element:
         rows: list[Element] = []
         above: dict[int, Element] = {}
         for source in _members(node, "tr"):
@@ -160,7 +162,7 @@ def _visible_text(element: Element) -> str:
     return clean(walk(element))
 
 
-def _take_typed_marker(element: Element) -> Item | None:
+def _take_typed_marker(element: Element) -> ListPlace | None:
     """Removes a "1." or "-" that the author typed instead of using a list."""
     leading: list[Text] = []
     for child in element.children:
@@ -172,4 +174,4 @@ def _take_typed_marker(element: Element) -> Item | None:
     if element.contains("br") or not (marker := list_marker(f"{text}x")):
         return None
     element.children[: len(leading)] = [Text(text[marker.length :], element.number)]
-    return Item(1, marker.ordinal)
+    return ListPlace(1, marker.ordinal)

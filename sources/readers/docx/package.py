@@ -8,14 +8,14 @@ from sources.readers.xml import Xml, parse_xml
 from sources.readers.zipped import Zipped
 
 
-class Relation(NamedTuple):
+class Relationship(NamedTuple):
     kind: str
     target: str
 
 
-class Part(NamedTuple):
+class PackagePart(NamedTuple):
     root: Xml
-    relations: dict[str, Relation]
+    relations: dict[str, Relationship]
 
 
 class Package:
@@ -27,15 +27,15 @@ class Package:
             raise Unreadable("The file is damaged, or is not the Word file that its name promises.")
         self.document = document
 
-    def related(self, kind: str) -> list[Part]:
+    def related(self, kind: str) -> list[PackagePart]:
         paths = dict.fromkeys(relation.target for relation in self.document.relations.values() if relation.kind == kind)
         return [part for path in paths if (part := self._part(path))]
 
-    def _part(self, path: str) -> Part | None:
+    def _part(self, path: str) -> PackagePart | None:
         root = self._parse(path)
-        return None if root is None else Part(root, self._relations(path))
+        return None if root is None else PackagePart(root, self._relations(path))
 
-    def _relations(self, path: str) -> dict[str, Relation]:
+    def _relations(self, path: str) -> dict[str, Relationship]:
         folder, name = posixpath.split(path)
         root = self._parse(posixpath.join(folder, "_rels", f"{name}.rels"))
         relations = {}
@@ -43,7 +43,7 @@ class Package:
             kind, target = node.get("Type", "").rpartition("/")[2], node.get("Target", "")
             if kind != "hyperlink":
                 target = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
-            relations[node.get("Id", "")] = Relation(kind, target)
+            relations[node.get("Id", "")] = Relationship(kind, target)
         return relations
 
     def _parse(self, path: str) -> Xml | None:

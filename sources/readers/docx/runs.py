@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from sources.readers.docx.package import Part, is_on, value
+from sources.readers.docx.package import PackagePart, is_on, value
 from sources.readers.docx.styles import Styles
 from sources.readers.tree import SKIP, Element, Text, skipped
 from sources.readers.xml import Xml
@@ -28,7 +28,7 @@ def is_placeholder(node: Xml) -> bool:
 @dataclass
 class Runs:
     styles: Styles
-    part: Part
+    part: PackagePart
     style: str | None
     number: int
     boxes: list[Xml] = field(default_factory=list)

@@ -12,7 +12,7 @@ _LIST_STYLE = re.compile(r"list (?:bullet|number|continue) ([2-9])")
 _LONGEST_CHAIN = 20
 
 
-class Item(NamedTuple):
+class ListPlace(NamedTuple):
     level: int
     ordinal: int | None
 
@@ -65,7 +65,7 @@ class Numbering:
         self._counters: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
         self._started: set[tuple[str, int]] = set()
 
-    def count(self, paragraph: Xml) -> Item | None:
+    def count(self, paragraph: Xml) -> ListPlace | None:
         identifier = self._styles.of_paragraph(paragraph, "numPr/numId")
         if not identifier or identifier == "0":
             return None
@@ -88,7 +88,7 @@ class Numbering:
         if (identifier, depth) not in self._started:
             self._started.add((identifier, depth))
             counters[depth] = integer(value(instance, f"{override}/startOverride"), counters[depth])
-        return Item(level, None if setting("numFmt") in (None, "bullet", "none") else counters[depth])
+        return ListPlace(level, None if setting("numFmt") in (None, "bullet", "none") else counters[depth])
 
     def styled_level(self, paragraph: Xml) -> int:
         """A style such as List Bullet 2 is a list of its own that only looks nested."""

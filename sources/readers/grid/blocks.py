@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark, Unreadable
 from sources.limits import MAX_CELLS, MAX_COLUMNS
-from sources.readers.grid.layout import Row, Table, find_tables
+from sources.readers.grid.layout import GridRow, GridTable, find_tables
 from sources.readers.grid.values import Speller
 from sources.readers.prose import could_be_heading, is_labelled
 from sources.readers.sizes import check_grid, too_many_cells
@@ -18,7 +18,7 @@ class Grids:
         self.notes = self.speller.notes
         self._rows = self._filled = self._cells = 0
 
-    def count(self, row: Row) -> Row:
+    def count(self, row: GridRow) -> GridRow:
         """Call this as each row is met, so that a file past a limit is refused before it is all read."""
         self._rows += 1
         self._filled += len(row.cells)
@@ -27,7 +27,7 @@ class Grids:
             raise Unreadable(f"A row has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
         return row
 
-    def blocks(self, rows: Sequence[Row], level: int = 1) -> Iterator[Block]:
+    def blocks(self, rows: Sequence[GridRow], level: int = 1) -> Iterator[Block]:
         """`level` is that of a table's title."""
         for table in find_tables(rows):
             for at, row in enumerate(table.above):
@@ -35,7 +35,7 @@ class Grids:
             yield from self.table(table)
             yield from (_remark(row, 0) for row in table.below)
 
-    def table(self, table: Table) -> Iterator[Block]:
+    def table(self, table: GridTable) -> Iterator[Block]:
         header = table.header
         used = sorted({column for row in (*table.rows, *filter(None, [header])) for column in row.cells})
         self._cells += len(used) * len(table.rows)
@@ -57,7 +57,7 @@ def _row(kind: Kind, number: int, cells: tuple[str, ...], columns: tuple[str, ..
     return Block(kind, CELL_SEPARATOR.join(cells), cells=cells, columns=columns, marks=(Mark(0, number),))
 
 
-def _remark(row: Row, level: int) -> Block:
+def _remark(row: GridRow, level: int) -> Block:
     """With a `level`, a lone short cell is a title."""
     cells = [str(cell) for cell in dict.fromkeys(row.cells.values())]
     text = f"{cells[0].removesuffix(':')}: {cells[1]}" if len(cells) == 2 else "; ".join(cells)

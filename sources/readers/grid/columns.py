@@ -21,7 +21,7 @@ class Exact(str):
     __slots__ = ()
 
 
-class Column(NamedTuple):
+class GridColumn(NamedTuple):
     name: str
     cells: list[str]
     kind: str  # DATES, NUMBERS or ""
@@ -37,20 +37,20 @@ class Column(NamedTuple):
         return {int(both[0] is None) for both in self.readings.values() if None in both}
 
 
-class Choice(NamedTuple):
+class ChosenCustom(NamedTuple):
     custom: int | None  # None when nothing settles it
     needs_locale: bool = False  # the file alone leaves it open, so another locale could give another reading
 
 
-def survey(name: str, cells: list[str]) -> Column:
+def survey(name: str, cells: list[str]) -> GridColumn:
     written = [cell for cell in cells if not isinstance(cell, Exact) and any(map(str.isdecimal, cell[:50]))]
     distinct = dict.fromkeys(written)
     if distinct and not names_identifiers(name) and not any(map(_is_list, distinct)):
         for kind, read in ((DATES, read_day), (NUMBERS, read_number)):
             readings: dict[str, Readings] = {cell: both for cell in distinct if (both := read(cell))}
             if 2 * sum(cell in readings for cell in written) >= len(written):
-                return Column(name, cells, kind, readings)
-    return Column(name, cells, "", {})
+                return GridColumn(name, cells, kind, readings)
+    return GridColumn(name, cells, "", {})
 
 
 def _is_list(cell: str) -> bool:
@@ -58,7 +58,9 @@ def _is_list(cell: str) -> bool:
     return bool(_LIST.fullmatch(cell)) and not read_number(cell)
 
 
-def choose(columns: Sequence[Column], shown_in_file: Callable[[str], int | None], locale: str) -> list[Choice]:
+def choose(
+    columns: Sequence[GridColumn], shown_in_file: Callable[[str], int | None], locale: str
+) -> list[ChosenCustom]:
     """A cell that reads two ways follows its column, else its table, else its file, else the locale."""
     # A first column of 1.1, 1.2 and 2.1 numbers the rows, and says nothing of the decimal mark.
     telling = columns[1:] if columns and all(map(_OUTLINE.fullmatch, columns[0].readings)) else columns
@@ -67,10 +69,10 @@ def choose(columns: Sequence[Column], shown_in_file: Callable[[str], int | None]
         for kind in (DATES, NUMBERS)
     }
 
-    def choice(column: Column) -> Choice:
+    def choice(column: GridColumn) -> ChosenCustom:
         doubtful, proofs, kind = column.doubtful, column.proofs, column.kind
         if len(proofs) == 1 or not doubtful:
-            return Choice(min(proofs, default=customs.AMERICAN))
+            return ChosenCustom(min(proofs, default=customs.AMERICAN))
         # A column that keeps both customs shows that its file keeps neither.
         shown = None if proofs else by_table[kind]
         if shown is None and kind == NUMBERS:
@@ -78,11 +80,11 @@ def choose(columns: Sequence[Column], shown_in_file: Callable[[str], int | None]
         if shown is None and not proofs:
             shown = shown_in_file(kind)
         if shown is not None:
-            return Choice(shown)
+            return ChosenCustom(shown)
         custom = customs.of_locale(kind, locale)
         if custom is None and kind == NUMBERS and not proofs:
             has_whole = any(both[0] == both[1] and cell != "0" for cell, both in column.readings.items())
             custom = customs.shown_by_zeros(doubtful, beside_whole_numbers=has_whole)
-        return Choice(custom, needs_locale=True)
+        return ChosenCustom(custom, needs_locale=True)
 
     return [choice(column) for column in columns]

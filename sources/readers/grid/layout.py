@@ -17,20 +17,20 @@ _NO_UNIT = ("", "-", "–", "—")
 _BRACKETED = re.compile(r"[(\[](.{1,20})[)\]]")
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     number: int
     cells: dict[int, str]  # the filled ones, by column
 
 
 @dataclass
-class Table:
-    above: list[Row] = field(default_factory=list)  # titles and remarks
-    header: Row | None = None
-    rows: list[Row] = field(default_factory=list)
-    below: list[Row] = field(default_factory=list)
+class GridTable:
+    above: list[GridRow] = field(default_factory=list)  # titles and remarks
+    header: GridRow | None = None
+    rows: list[GridRow] = field(default_factory=list)
+    below: list[GridRow] = field(default_factory=list)
 
 
-def find_tables(rows: Sequence[Row]) -> Iterator[Table]:
+def find_tables(rows: Sequence[GridRow]) -> Iterator[GridTable]:
     """`rows` leaves out the empty ones, which show as gaps in the numbers."""
     for side in _sides(rows):
         start = 0
@@ -42,13 +42,15 @@ def find_tables(rows: Sequence[Row]) -> Iterator[Table]:
             yield table
 
 
-def _sides(rows: Sequence[Row]) -> list[Sequence[Row]]:
+def _sides(rows: Sequence[GridRow]) -> list[Sequence[GridRow]]:
     """Parts tables that stand side by side: an empty column lies between them, and their rows differ."""
     used = sorted({column for row in rows for column in row.cells})
     for at in range(2, len(used) - 1):
         if used[at] - used[at - 1] > 1:
-            left = [Row(n, part) for n, cells in rows if (part := {c: v for c, v in cells.items() if c < used[at]})]
-            right = [Row(n, part) for n, cells in rows if (part := {c: v for c, v in cells.items() if c >= used[at]})]
+            left = [GridRow(n, part) for n, cells in rows if (part := {c: v for c, v in cells.items() if c < used[at]})]
+            right = [
+                GridRow(n, part) for n, cells in rows if (part := {c: v for c, v in cells.items() if c >= used[at]})
+            ]
             extents = [[row.number for row in side if len(row.cells) > 1] for side in (left, right)]
             if all(extents) and (extents[0][0] != extents[1][0] or abs(extents[0][-1] - extents[1][-1]) > 1):
                 return [left, right]
@@ -56,13 +58,13 @@ def _sides(rows: Sequence[Row]) -> list[Sequence[Row]]:
     return [rows]
 
 
-def _open(rows: Sequence[Row], start: int) -> tuple[Table, int]:
+def _open(rows: Sequence[GridRow], start: int) -> tuple[GridTable, int]:
     """The table that begins here, without its rows, and where those begin."""
     for at in range(start, min(len(rows), start + _MOST_LINES_ABOVE)):
         row, below = rows[at], _run(rows, at + 1)
         if _is_preamble(rows, at):
             continue
-        table = Table(list(rows[start:at]))
+        table = GridTable(list(rows[start:at]))
         if len(below) > 1 and _is_subheader(row, below[0], below[1:]):
             table.header, at = _stack(row, below[0], table), at + 1
         elif _is_header(row, below):
@@ -74,16 +76,16 @@ def _open(rows: Sequence[Row], start: int) -> tuple[Table, int]:
         if at + 2 < len(rows) and (named := _with_units(table.header, rows[at + 1], _run(rows, at + 2))):
             table.header, at = named, at + 1
         return table, at + 1
-    return Table(), start
+    return GridTable(), start
 
 
-def _run(rows: Sequence[Row], start: int) -> Sequence[Row]:
+def _run(rows: Sequence[GridRow], start: int) -> Sequence[GridRow]:
     """The first few rows from here on, up to an empty one."""
     run = rows[start : start + _SAMPLE]
     return run[: next((at for at in range(2, len(run)) if run[at].number > run[at - 1].number + 1), len(run))]
 
 
-def _is_preamble(rows: Sequence[Row], at: int) -> bool:
+def _is_preamble(rows: Sequence[GridRow], at: int) -> bool:
     """Whether a row is a title, or a detail such as "Exported by: Maria"."""
     cells = list(rows[at].cells.values())
     ahead = rows[at + 1 : at + 1 + _SAMPLE]
@@ -104,12 +106,12 @@ def _is_preamble(rows: Sequence[Row], at: int) -> bool:
     return False
 
 
-def _lists_numbers(rows: Sequence[Row]) -> bool:
+def _lists_numbers(rows: Sequence[GridRow]) -> bool:
     """Details of an export hold names and dates. Several numbers make a table of their own."""
     return sum(is_value(cell) and not read_day(cell) for row in rows for cell in row.cells.values()) > 1
 
 
-def _typed(rows: Sequence[Row]) -> set[int]:
+def _typed(rows: Sequence[GridRow]) -> set[int]:
     """The columns that hold mostly numbers or dates."""
     balance: dict[int, int] = {}
     for row in rows:
@@ -118,7 +120,7 @@ def _typed(rows: Sequence[Row]) -> set[int]:
     return {column for column, lead in balance.items() if lead > 0}
 
 
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
+def _is_header(row: GridRow, below: Sequence[GridRow]) -> bool:
     if 2 * sum(len(cell) > _LONGEST_NAME for cell in row.cells.values()) >= len(row.cells):  # a survey has some
         return False
     values = {column: cell for column, cell in row.cells.items() if is_value(cell)}
@@ -137,7 +139,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
-def _is_subheader(top: Row, row: Row, below: Sequence[Row]) -> bool:
+def _is_subheader(top: GridRow, row: GridRow, below: Sequence[GridRow]) -> bool:
     """Whether `top` only names groups of the columns that `row` names."""
     if row.number > top.number + 1 or not _is_header(row, below) or not _is_header(top, below):
         return False
@@ -148,11 +150,11 @@ def _is_subheader(top: Row, row: Row, below: Sequence[Row]) -> bool:
     return spans and (over_values or (sparse and not typed)) and not _with_units(top, row, below)
 
 
-def _needs_groups(top: Row, row: Row) -> bool:
+def _needs_groups(top: GridRow, row: GridRow) -> bool:
     return top.number + 1 == row.number and len(set(row.cells.values())) < len(row.cells)
 
 
-def _stack(top: Row, row: Row, table: Table) -> Row:
+def _stack(top: GridRow, row: GridRow, table: GridTable) -> GridRow:
     """One header from two. Names that are whole and distinct stay as they are, with their groups as a remark."""
     if len(set(row.cells.values())) == len(row.cells) and top.cells.keys() <= row.cells.keys():
         table.above.append(top)
@@ -161,12 +163,14 @@ def _stack(top: Row, row: Row, table: Table) -> Row:
     for column in sorted(top.cells | row.cells):
         group = top.cells.get(column, group)
         names[column] = " ".join(dict.fromkeys(filter(None, (group, row.cells.get(column)))))
-    return Row(top.number, names)
+    return GridRow(top.number, names)
 
 
-def _with_units(header: Row, row: Row, below: Sequence[Row]) -> Row | None:
+def _with_units(header: GridRow, row: GridRow, below: Sequence[GridRow]) -> GridRow | None:
     """The header with the units that stand in the row under it, if that is what the row holds."""
-    row = Row(row.number, {column: cell for column, cell in row.cells.items() if cell.strip("[]()") not in _NO_UNIT})
+    row = GridRow(
+        row.number, {column: cell for column, cell in row.cells.items() if cell.strip("[]()") not in _NO_UNIT}
+    )
     bare = {column: m[1] if (m := _BRACKETED.fullmatch(cell)) else cell for column, cell in row.cells.items()}
     typed = _typed(below)
     measures = [column for column in bare if column in typed]
@@ -177,10 +181,10 @@ def _with_units(header: Row, row: Row, below: Sequence[Row]) -> Row | None:
     ]
     if 2 * len(known) < len(measures) or (len(bare) > len(measures) and len(known) < 2):
         return None
-    return Row(header.number, {c: f"{name} ({bare[c]})" if c in bare else name for c, name in header.cells.items()})
+    return GridRow(header.number, {c: f"{name} ({bare[c]})" if c in bare else name for c, name in header.cells.items()})
 
 
-def _end(rows: Sequence[Row], first: int, table: Table) -> int:
+def _end(rows: Sequence[GridRow], first: int, table: GridTable) -> int:
     """Where the next table begins. An empty row alone ends nothing: people leave them between groups of rows."""
     for at in range(first + 1, len(rows)):
         if rows[at].number == rows[at - 1].number + 1:
@@ -204,7 +208,7 @@ def _end(rows: Sequence[Row], first: int, table: Table) -> int:
     return len(rows)
 
 
-def _take_remarks(table: Table) -> None:
+def _take_remarks(table: GridTable) -> None:
     """Lone cells that follow the last gap are footnotes, not rows."""
     rows = table.rows
     lone = next((at + 1 for at in reversed(range(len(rows))) if len(rows[at].cells) > 1), 0)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sources.document import Doubt
 from sources.readers.grid import customs
-from sources.readers.grid.columns import Choice, Column, Exact, choose, survey
+from sources.readers.grid.columns import ChosenCustom, Exact, GridColumn, choose, survey
 from sources.readers.grid.days import from_serial, read_day
 from sources.readers.grid.numbers import read_number
 from sources.readers.grid.words import names_dates, names_identifiers
@@ -42,7 +42,7 @@ class Speller:
         text = "\n".join(cell for cell in self.all_cells if not isinstance(cell, Exact))
         return {kind: customs.shown_in(kind, text) for kind in (customs.DATES, customs.NUMBERS)}
 
-    def _respelled(self, column: Column, choice: Choice) -> list[str]:
+    def _respelled(self, column: GridColumn, choice: ChosenCustom) -> list[str]:
         custom = choice.custom or 0
         left = set(column.doubtful if choice.custom is None else ())
         plain = {c: both[custom] or both[not custom] or c for c, both in column.readings.items() if c not in left}
@@ -55,7 +55,7 @@ class Speller:
         respelled = [cell if isinstance(cell, Exact) else plain.get(cell, cell) for cell in column.cells]
         return _tidy(column.name, respelled, self.notes)
 
-    def _note(self, column: Column, custom: int | None) -> None:
+    def _note(self, column: GridColumn, custom: int | None) -> None:
         doubtful = column.doubtful
         example, both = doubtful[0], column.readings[doubtful[0]]
         if custom is None:

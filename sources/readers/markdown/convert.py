@@ -22,13 +22,13 @@ _DEEPEST_REPARSE = 8
 
 
 def to_tree(source: str) -> Element:
-    converter = _Converter(source)
+    converter = _MarkdownConverter(source)
     converter.blocks(_PARSER, converter.hidden.text, 0)
     converter.finish()
     return converter.builder.root
 
 
-class _Converter:
+class _MarkdownConverter:
     def __init__(self, source: str) -> None:
         self.hidden = Placeholders(source)
         self.closed = {name.lower() for name in _CLOSING_TAG.findall(source)}

@@ -8,7 +8,7 @@ from sources.readers import tesseract
 from sources.readers.options import Options
 from sources.readers.pdf.extract import extract
 from sources.readers.pdf.furniture import find_furniture
-from sources.readers.pdf.model import Line, Page
+from sources.readers.pdf.model import PdfLine, PdfPage
 from sources.readers.pdf.structure import to_blocks
 
 
@@ -41,7 +41,7 @@ def read(data: bytes, options: Options) -> Document:
     return Document(to_blocks(pages, furniture), "page", title=title, notes=tuple(notes))
 
 
-def _is_bare(page: Page, furniture: dict[Line, str]) -> bool:
+def _is_bare(page: PdfPage, furniture: dict[PdfLine, str]) -> bool:
     """A scan often carries a stamped page number and nothing else."""
     return all(line in furniture for line in page.lines)
 

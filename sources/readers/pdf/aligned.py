@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from sources.readers.grid.values import is_value
-from sources.readers.pdf.model import Cell, Line, Rule, as_rows, text_of
+from sources.readers.pdf.model import Cell, DrawnLine, PdfLine, as_rows, text_of
 from sources.readers.pdf.paragraphs import is_contents_entry, is_legible, split_at_gaps
 
 _TALLEST_CELL = 14  # in multiples of the type's size, as all these are
@@ -13,11 +13,11 @@ _WIDEST_LEADING = 1.5
 _NARROWEST_PROSE = 12
 
 _Extent = tuple[float, float]
-_Level = dict[int, Line]  # what stands on one baseline, by column
+_Level = dict[int, PdfLine]  # what stands on one baseline, by column
 
 
-def take_aligned_text(lines: list[Line], rules: list[Rule]) -> list[Line]:
-    result: list[Line] = []
+def take_aligned_text(lines: list[PdfLine], rules: list[DrawnLine]) -> list[PdfLine]:
+    result: list[PdfLine] = []
     at = 0
     while at < len(lines):
         stretch = _Stretch(lines, at)
@@ -30,9 +30,9 @@ def take_aligned_text(lines: list[Line], rules: list[Rule]) -> list[Line]:
 class _Stretch:
     """The lines from `start` on, in the file's order, for as long as they keep clear of the gaps between columns."""
 
-    def __init__(self, lines: list[Line], start: int) -> None:
+    def __init__(self, lines: list[PdfLine], start: int) -> None:
         self.columns: list[_Extent] = []
-        self.pieces: list[Line] = []
+        self.pieces: list[PdfLine] = []
         self.end = start
         if not _opens_row(lines, start):
             return
@@ -60,7 +60,7 @@ class _Stretch:
                 self.end, kept = index + 1, len(self.pieces)
         self.pieces = self.pieces[:kept] if self.end > start else []
 
-    def _split(self, line: Line) -> list[Line]:
+    def _split(self, line: PdfLine) -> list[PdfLine]:
         """Also at a narrow gap, where the next word starts just where a column does."""
         pieces = []
         for words in split_at_gaps(line):
@@ -70,10 +70,10 @@ class _Stretch:
                 if words[at].left - words[at - 1].right > 0.5 * line.size
                 and any(abs(words[at].left - left) < 1 for left, _ in self.columns)
             ]
-            pieces += [Line(line.page, words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
+            pieces += [PdfLine(line.page, words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
         return pieces
 
-    def _fit(self, pieces: list[Line]) -> bool:
+    def _fit(self, pieces: list[PdfLine]) -> bool:
         columns = list(self.columns)
         for piece in pieces:
             met = [column for column in columns if column[0] < piece.right and piece.left < column[1]]
@@ -86,7 +86,7 @@ class _Stretch:
         self.columns = sorted(columns)
         return True
 
-    def arrange(self, rules: list[Rule]) -> list[Line]:
+    def arrange(self, rules: list[DrawnLine]) -> list[PdfLine]:
         lefts = [left for left, _ in self.columns]
         levels: list[_Level] = []
         for piece in sorted(self.pieces, key=lambda piece: -piece.baseline):
@@ -95,7 +95,7 @@ class _Stretch:
             column = bisect_right(lefts, piece.left) - 1
             if beside := levels[-1].get(column):
                 words = [*beside.words, piece.words[0]._replace(text=f" {piece.words[0].text}"), *piece.words[1:]]
-                piece = Line(piece.page, words)
+                piece = PdfLine(piece.page, words)
             levels[-1][column] = piece
         stacks = [[level[column] for level in levels if column in level] for column in range(len(lefts))]
         if all(map(_is_prose, stacks)) and not _begin_together(levels):
@@ -113,7 +113,7 @@ class _Stretch:
         return as_rows(rows, ruled=False) if len(entries) > 1 else []
 
 
-def _opens_row(lines: list[Line], at: int) -> bool:
+def _opens_row(lines: list[PdfLine], at: int) -> bool:
     """Whether a line has several cells, or starts a cell that another stands beside."""
     first = lines[at]
     if len(split_at_gaps(first)) > 1:
@@ -130,7 +130,7 @@ def _baseline(level: _Level) -> float:
     return next(iter(level.values())).baseline
 
 
-def _is_prose(stack: list[Line]) -> bool:
+def _is_prose(stack: list[PdfLine]) -> bool:
     wide = sum(line.right - line.left > _NARROWEST_PROSE * line.size for line in stack)
     return len(stack) > 2 and 2 * wide > len(stack) and 3 * sum(line.text[0].islower() for line in stack) >= len(stack)
 

@@ -18,7 +18,7 @@ from sources.readers import tesseract
 from sources.readers.pdf import ocr
 from sources.readers.pdf.aligned import take_aligned_text
 from sources.readers.pdf.fields import filled_fields
-from sources.readers.pdf.model import Line, Page, Word, turn
+from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, turn
 from sources.readers.pdf.order import in_reading_order
 from sources.readers.pdf.ruled import take_ruled_tables
 from sources.readers.pdf.rules import find_rules
@@ -40,12 +40,12 @@ _MOST_LINKS = 500
 _LONGEST_STAMP = 20  # words
 
 
-class _Link(NamedTuple):
+class _LinkArea(NamedTuple):
     box: Any
     anchor: Anchor
 
 
-def extract(data: bytes, locale: str) -> tuple[str, list[Page]]:
+def extract(data: bytes, locale: str) -> tuple[str, list[PdfPage]]:
     with _LOCK:
         try:
             document = pdfium.PdfDocument(data)
@@ -67,17 +67,17 @@ def extract(data: bytes, locale: str) -> tuple[str, list[Page]]:
             return _title(document), pages
 
 
-def _is_scan(page: Page) -> bool:
+def _is_scan(page: PdfPage) -> bool:
     """A scan often carries a stamp or a page number as text."""
     return page.pictured and sum(len(line.words) for line in page.lines) <= _LONGEST_STAMP
 
 
-def _recognised(document: Any, page: Page, locale: str) -> Page:
+def _recognised(document: Any, page: PdfPage, locale: str) -> PdfPage:
     with suppress(pdfium.PdfiumError), closing(document[page.number - 1]) as source:
         lines, height = ocr.recognise(source, page.number, locale)
         if sum(len(line.words) for line in lines) > 2 * sum(len(line.words) for line in page.lines):
             lines = take_aligned_text(lines, [])
-            return Page(page.number, 0, height, lines, pictured=True, fields=page.fields, recognised=True)
+            return PdfPage(page.number, 0, height, lines, pictured=True, fields=page.fields, recognised=True)
     return page
 
 
@@ -97,7 +97,7 @@ def _title(document: Any) -> str:
     return "" if _NO_TITLE.search(title) else title
 
 
-def _page(document: Any, index: int) -> Page:
+def _page(document: Any, index: int) -> PdfPage:
     try:
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
             characters = _characters(text.raw)
@@ -112,9 +112,9 @@ def _page(document: Any, index: int) -> Page:
             lines = in_reading_order(take_aligned_text(lines, rules.across))
             sideways = _lines([word for word, own in words if own != angle], index + 1)
             lacks_letters, fields = bool(_UNMAPPED.search(characters)), filled_fields(document, page)
-            return Page(index + 1, low, high, lines + sideways, sideways, pictured, lacks_letters, fields)
+            return PdfPage(index + 1, low, high, lines + sideways, sideways, pictured, lacks_letters, fields)
     except pdfium.PdfiumError:
-        return Page(index + 1, damaged=True)
+        return PdfPage(index + 1, damaged=True)
 
 
 def _characters(text: Any) -> str:
@@ -124,7 +124,7 @@ def _characters(text: Any) -> str:
     return _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], characters)
 
 
-def _words(text: Any, characters: str, links: list[_Link]) -> Iterator[tuple[Word, int]]:
+def _words(text: Any, characters: str, links: list[_LinkArea]) -> Iterator[tuple[PdfWord, int]]:
     """Each word, with the quarter turns of its baseline."""
     matrix, first, last = raw.FS_MATRIX(), raw.FS_RECTF(), raw.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
@@ -151,7 +151,7 @@ def _words(text: Any, characters: str, links: list[_Link]) -> Iterator[tuple[Wor
         bold = _is_bold(text, start, font) and _is_bold(text, start + (end - start) // 2, font)
         space = " " if " " in characters[previous:start] or characters[start - 1] in "\t\xa0" else ""
         baseline = turn(x.value, y.value, angle)[1]
-        yield Word(space + value, min(edges), max(edges), baseline, max(1, round(size * 2) / 2), bold, anchor), angle
+        yield PdfWord(space + value, min(edges), max(edges), baseline, max(1, round(size * 2) / 2), bold, anchor), angle
         previous = end
 
 
@@ -165,8 +165,8 @@ def _is_bold(text: Any, index: int, font: Any) -> bool:
     return bool(_BOLD_FONT.search(font.value))
 
 
-def _links(document: Any, page: Any) -> list[_Link]:
-    links: list[_Link] = []
+def _links(document: Any, page: Any) -> list[_LinkArea]:
+    links: list[_LinkArea] = []
     position, link = ctypes.c_int(0), raw.FPDF_LINK()
     while len(links) < _MOST_LINKS and raw.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
         action, box = raw.FPDFLink_GetAction(link), raw.FS_RECTF()
@@ -177,13 +177,13 @@ def _links(document: Any, page: Any) -> list[_Link]:
             target = buffer.value.decode(errors="replace")
             # A link that wraps is stored once for each of its lines.
             same = links and links[-1].anchor.target == target
-            links.append(_Link(box, links[-1].anchor if same else Anchor(target)))
+            links.append(_LinkArea(box, links[-1].anchor if same else Anchor(target)))
     return links
 
 
-def _lines(words: list[Word], page: int) -> list[Line]:
+def _lines(words: list[PdfWord], page: int) -> list[PdfLine]:
     """By position: PDFium's own line ends also fall around every superscript."""
-    rows: list[list[Word]] = []
+    rows: list[list[PdfWord]] = []
     largest = None
     for word in words:
         if largest and abs(word.baseline - largest.baseline) < 0.6 * max(word.size, largest.size):
@@ -198,4 +198,4 @@ def _lines(words: list[Word], page: int) -> list[Line]:
         else:
             rows.append([word._replace(text=word.text.lstrip())])
             largest = word
-    return [Line(page, row) for row in rows]
+    return [PdfLine(page, row) for row in rows]

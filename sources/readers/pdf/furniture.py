@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from sources.readers.pdf.model import Line, Page, usual_size
+from sources.readers.pdf.model import PdfLine, PdfPage, usual_size
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]{0,3}(?:(?i:page|p\.|seite|página|pagina) ?)?(?:\d{1,3}|[ivx]{1,5})"
@@ -15,13 +15,13 @@ _MARGIN = 0.13  # of the page's height
 _MOST_LINES = 4
 
 
-def find_furniture(pages: list[Page]) -> dict[Line, str]:
+def find_furniture(pages: list[PdfPage]) -> dict[PdfLine, str]:
     """Each such line, with the reason to skip it."""
     body = usual_size(word for page in pages for line in page.lines for word in line.words)
     found = {line: "rotated text" for page in pages for line in page.sideways}
     for reason, top in (("page header", True), ("page footer", False)):
         candidates = {line: distance for page in pages for line, distance in _in_margin(page, top)}
-        repeats: defaultdict[tuple[str, int], list[Line]] = defaultdict(list)
+        repeats: defaultdict[tuple[str, int], list[PdfLine]] = defaultdict(list)
         for line in candidates:
             for key in _keys(line, body):
                 repeats[key].append(line)
@@ -39,7 +39,7 @@ def find_furniture(pages: list[Page]) -> dict[Line, str]:
     return found
 
 
-def _in_margin(page: Page, top: bool) -> Iterator[tuple[Line, float]]:
+def _in_margin(page: PdfPage, top: bool) -> Iterator[tuple[PdfLine, float]]:
     """The lines near an edge that a gap parts from the body, with their distance from that edge."""
     upright = page.lines[: len(page.lines) - len(page.sideways)]
     placed = [(line, page.top - line.baseline if top else line.baseline - page.bottom) for line in upright]
@@ -59,7 +59,7 @@ def _in_margin(page: Page, top: bool) -> Iterator[tuple[Line, float]]:
     yield from placed[:count]
 
 
-def _carries_number(line: Line, body: float) -> bool:
+def _carries_number(line: PdfLine, body: float) -> bool:
     """A small line with the page's own number set apart at one end."""
     words = line.words
     if len(words) < 2 or line.size >= body:
@@ -68,7 +68,7 @@ def _carries_number(line: Line, body: float) -> bool:
     return any(word.text.strip() == str(line.page) and gap > 2 * line.size for word, gap in ends)
 
 
-def _keys(line: Line, body: float) -> Iterator[tuple[str, int]]:
+def _keys(line: PdfLine, body: float) -> Iterator[tuple[str, int]]:
     """Equal for lines that are the same, or differ only in a number that counts the pages."""
     text = line.text[:300]
     yield text, 0

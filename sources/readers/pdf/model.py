@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sources.readers.spans import Anchor
 
 
-class Word(NamedTuple):
+class PdfWord(NamedTuple):
     text: str  # with the space before it, if there is one
     left: float
     right: float
@@ -19,23 +19,23 @@ class Word(NamedTuple):
     anchor: Anchor | None = None
 
 
-class Rule(NamedTuple):
+class DrawnLine(NamedTuple):
     at: float
     start: float
     end: float
 
 
 class Rules(NamedTuple):
-    across: list[Rule]
-    down: list[Rule]
+    across: list[DrawnLine]
+    down: list[DrawnLine]
 
 
 @dataclass(eq=False)
-class Line:
+class PdfLine:
     page: int
-    words: list[Word]
+    words: list[PdfWord]
     cells: list["Cell"] = field(default_factory=list)  # when it stands for a whole row of a table
-    table: "Table | None" = None
+    table: "PdfTable | None" = None
 
     @cached_property
     def text(self) -> str:
@@ -62,21 +62,21 @@ class Line:
         return all(word.bold for word in self.words)
 
 
-Cell = list[Line]
+Cell = list[PdfLine]
 
 
 @dataclass(eq=False)
-class Table:
+class PdfTable:
     rows: list[list[Cell]]
     ruled: bool
 
 
-def as_rows(rows: list[list[Cell]], *, ruled: bool) -> list[Line]:
-    table, lines = Table(rows, ruled), []
+def as_rows(rows: list[list[Cell]], *, ruled: bool) -> list[PdfLine]:
+    table, lines = PdfTable(rows, ruled), []
     for row in rows:
         pieces = list(dict.fromkeys(line for cell in row for line in cell))
         words = [w if at else w._replace(text=f" {w.text.strip()}") for p in pieces for at, w in enumerate(p.words)]
-        lines += [Line(pieces[0].page, words, row, table)] if pieces else []
+        lines += [PdfLine(pieces[0].page, words, row, table)] if pieces else []
     return lines
 
 
@@ -89,12 +89,12 @@ def turn(x: float, y: float, quarters: int) -> tuple[float, float]:
 
 
 @dataclass
-class Page:
+class PdfPage:
     number: int
     bottom: float = 0
     top: float = 0
-    lines: list[Line] = field(default_factory=list)
-    sideways: list[Line] = field(default_factory=list)  # those of the lines that run across the rest
+    lines: list[PdfLine] = field(default_factory=list)
+    sideways: list[PdfLine] = field(default_factory=list)  # those of the lines that run across the rest
     pictured: bool = False
     lacks_letters: bool = False  # a font does not say which letters some of its shapes are
     fields: list[str] = field(default_factory=list)  # of a form, as filled in
@@ -102,7 +102,7 @@ class Page:
     damaged: bool = False
 
 
-def usual_size(words: Iterable[Word]) -> float:
+def usual_size(words: Iterable[PdfWord]) -> float:
     sizes: Counter[float] = Counter()
     for word in words:
         sizes[word.size] += len(word.text)

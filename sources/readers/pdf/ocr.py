@@ -9,7 +9,7 @@ from itertools import groupby
 from statistics import fmean, median, median_low
 from typing import Any, NamedTuple
 
-from sources.readers.pdf.model import Line, Word
+from sources.readers.pdf.model import PdfLine, PdfWord
 from sources.readers.spans import clean
 
 _LANGUAGES = dict(
@@ -23,7 +23,7 @@ _SECONDS_A_PAGE = 90
 _LEAST_CONFIDENCE = 60  # of 100; below it, the words are noise from a photograph or a page on its side
 
 
-class _Found(NamedTuple):
+class _OcrWord(NamedTuple):
     line: tuple[str, ...]
     left: int
     top: int
@@ -33,7 +33,7 @@ class _Found(NamedTuple):
     text: str
 
 
-def recognise(page: Any, number: int, locale: str) -> tuple[list[Line], float]:
+def recognise(page: Any, number: int, locale: str) -> tuple[list[PdfLine], float]:
     """The page's lines, none if it cannot be read, and its height once upright."""
     width, height = page.get_size()
     scale = min(_PIXELS_A_POINT, math.sqrt(_MOST_PIXELS / max(1, width * height)))
@@ -50,10 +50,10 @@ def recognise(page: Any, number: int, locale: str) -> tuple[list[Line], float]:
         points = max(1, round((size if size > 1.4 * body else body) / scale * 1.1))
         baseline = height - median_low(word.top + word.height for word in row) / scale
         words = [
-            Word(" " * bool(at) + word.text, word.left / scale, (word.left + word.width) / scale, baseline, points)
+            PdfWord(" " * bool(at) + word.text, word.left / scale, (word.left + word.width) / scale, baseline, points)
             for at, word in enumerate(row)
         ]
-        lines.append(Line(number, words))
+        lines.append(PdfLine(number, words))
     return lines, height
 
 
@@ -65,12 +65,12 @@ def _render(page: Any, scale: float, rotation: int) -> bytes:
         return f"P5 {bitmap.width} {bitmap.height} 255\n".encode() + b"".join(rows)
 
 
-def _find_words(image: bytes, locale: str) -> list[_Found]:
+def _find_words(image: bytes, locale: str) -> list[_OcrWord]:
     wanted = (_LANGUAGES.get(locale[:2].lower()), "eng")
     languages = "+".join(language for language in wanted if language and language in _installed())
     table = [row.split("\t") for row in _tesseract(image, "-l", languages or "eng", "tsv").split("\n")[1:]]
     found = [
-        _Found(tuple(row[2:5]), int(row[6]), int(row[7]), int(row[8]), int(row[9]), float(row[10]), clean(row[11]))
+        _OcrWord(tuple(row[2:5]), int(row[6]), int(row[7]), int(row[8]), int(row[9]), float(row[10]), clean(row[11]))
         for row in table
         if len(row) == 12 and clean(row[11])
     ]

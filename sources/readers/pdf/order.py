@@ -3,12 +3,12 @@
 from itertools import pairwise
 from unicodedata import bidirectional
 
-from sources.readers.pdf.model import Line
+from sources.readers.pdf.model import PdfLine
 
 _SHORTEST_COLUMN = 3  # lines
 
 
-def in_reading_order(lines: list[Line]) -> list[Line]:
+def in_reading_order(lines: list[PdfLine]) -> list[PdfLine]:
     if not any(after.baseline - before.baseline > 4 * before.size for before, after in pairwise(lines)):
         return _left_to_right(lines)
     downwards = sorted(lines, key=lambda line: -round(line.baseline))
@@ -19,17 +19,17 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     return _left_to_right(lines) if side_by_side > len(lines) // 10 else downwards
 
 
-def _left_to_right(lines: list[Line]) -> list[Line]:
+def _left_to_right(lines: list[PdfLine]) -> list[PdfLine]:
     """Moves a column before any that was stored earlier and stands to its right."""
     if any(bidirectional(line.text[0]) in ("R", "AL") for line in lines):
         return lines
-    runs: list[list[Line]] = []
+    runs: list[list[PdfLine]] = []
     for line in lines:
         last = runs[-1][-1] if runs else None
         if not last or line.baseline > last.baseline or line.left > last.right or line.right < last.left:
             runs.append([])
         runs[-1].append(line)
-    ordered: list[list[Line]] = []
+    ordered: list[list[PdfLine]] = []
     for run in runs:
         at = len(ordered)
         while at and _stands_left(run, ordered[at - 1]):
@@ -38,7 +38,7 @@ def _left_to_right(lines: list[Line]) -> list[Line]:
     return [line for run in ordered for line in run]
 
 
-def _stands_left(run: list[Line], other: list[Line]) -> bool:
+def _stands_left(run: list[PdfLine], other: list[PdfLine]) -> bool:
     if min(len(run), len(other)) < _SHORTEST_COLUMN:
         return False
     beside = run[0].baseline > other[-1].baseline and other[0].baseline > run[-1].baseline

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from sources.readers.pdf.model import Cell, Line, Word, usual_size
+from sources.readers.pdf.model import Cell, PdfLine, PdfWord, usual_size
 from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker
 
 _LEADER = re.compile(r"(?:\. ?){5}\s?\w{1,4}$")
@@ -17,17 +17,17 @@ _NARROWEST_COLUMN = 12  # in multiples of the type's size
 
 
 @dataclass
-class Group:
-    lines: list[Line]
+class LineGroup:
+    lines: list[PdfLine]
     marker: Marker | None = None
     cells: list[Cell] = field(default_factory=list)  # of a table's row
     in_contents: bool = False
 
 
-def group_lines(lines: list[Line]) -> list[Group]:
-    measures = _Measures(lines)
+def group_lines(lines: list[PdfLine]) -> list[LineGroup]:
+    measures = _Spacing(lines)
     split = [[line.words] if line.cells else split_at_gaps(line) for line in lines]
-    groups: list[Group] = []
+    groups: list[LineGroup] = []
     for index, line in enumerate(lines):
         cells = split[index]
         # One wide gap may be justified text; a table has them on neighbouring lines, or very wide.
@@ -37,23 +37,23 @@ def group_lines(lines: list[Line]) -> list[Group]:
         )
         marker = _marker(line)
         if line.cells:
-            groups.append(Group([line], cells=line.cells))
+            groups.append(LineGroup([line], cells=line.cells))
         elif is_contents_entry(line):
-            groups.append(Group([line], in_contents=True))
+            groups.append(LineGroup([line], in_contents=True))
         elif tabular:
-            groups.append(Group([line], cells=[[Line(line.page, words)] for words in cells]))
+            groups.append(LineGroup([line], cells=[[PdfLine(line.page, words)] for words in cells]))
         elif groups and _continues(groups[-1], line, marker, measures):
             groups[-1].lines.append(line)
         else:
-            groups.append(Group([line], marker))
+            groups.append(LineGroup([line], marker))
     return groups
 
 
-def is_contents_entry(line: Line) -> bool:
+def is_contents_entry(line: PdfLine) -> bool:
     return bool(_LEADER.search(line.text[-20:]))
 
 
-def is_legible(pieces: list[Line]) -> bool:
+def is_legible(pieces: list[PdfLine]) -> bool:
     """Whether these could be a table's cells. The parts of a formula and the labels of a figure are also aligned."""
     worded = sum(bool(_WORD.search(piece.text)) for piece in pieces)
     return worded > 1 and 5 * sum(bool(_WORD.search(p.text) or _PLAIN.fullmatch(p.text)) for p in pieces) > 4 * len(
@@ -61,10 +61,10 @@ def is_legible(pieces: list[Line]) -> bool:
     )
 
 
-class _Measures:
+class _Spacing:
     """The line spacing and the right margins that the document's wrapped text reveals."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[PdfLine]) -> None:
         self.body = usual_size(word for line in lines for word in line.words)
         spacings: defaultdict[float, Counter[float]] = defaultdict(Counter)
         self._margins: defaultdict[tuple[int, int], float] = defaultdict(float)
@@ -81,7 +81,7 @@ class _Measures:
     def widest_spacing(self, size: float) -> float:
         return 1.15 * self._spacing[size] + 0.5 if size in self._spacing else 1.55 * size
 
-    def is_full(self, line: Line, following: Line, slack: float) -> bool:
+    def is_full(self, line: PdfLine, following: PdfLine, slack: float) -> bool:
         """Whether the next line's first word had no room on this one."""
         page, column = self._column(line)
         margin = max(self._margins.get((page, column + step), 0) for step in (-1, 0, 1))
@@ -90,11 +90,11 @@ class _Measures:
         return margin - line.left > _NARROWEST_COLUMN * line.size and line.right + needed > margin
 
     @staticmethod
-    def _column(line: Line) -> tuple[int, int]:
+    def _column(line: PdfLine) -> tuple[int, int]:
         return line.page, int(line.left // 40)
 
 
-def _marker(line: Line) -> Marker | None:
+def _marker(line: PdfLine) -> Marker | None:
     first = line.words[0]
     # Word's second-level bullet is the letter o, and a symbol font's bullet may map to anything.
     odd_bullet = first.text in ("o", "§", "\ufffd") or (len(first.text) == 1 and "\ue000" <= first.text <= "\uf8ff")
@@ -103,7 +103,7 @@ def _marker(line: Line) -> Marker | None:
     return list_marker(line.text)
 
 
-def split_at_gaps(line: Line) -> list[list[Word]]:
+def split_at_gaps(line: PdfLine) -> list[list[PdfWord]]:
     cells = [[line.words[0]]]
     for before, word in pairwise(line.words):
         if word.left - before.right > 1.5 * line.size:
@@ -117,7 +117,7 @@ def split_at_gaps(line: Line) -> list[list[Word]]:
     return cells
 
 
-def _continues(group: Group, line: Line, marker: Marker | None, measures: _Measures) -> bool:
+def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures: _Spacing) -> bool:
     last = group.lines[-1]
     if group.cells or group.in_contents or abs(last.size - line.size) > 0.08 * line.size:
         return False

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sources.document import CELL_SEPARATOR, Block, Kind
 from sources.readers.grid.values import is_value
-from sources.readers.pdf.model import Cell, Line, Table, text_of
+from sources.readers.pdf.model import Cell, PdfLine, PdfTable, text_of
 from sources.readers.spans import Span, make_block
 from sources.readers.tables import join
 
@@ -16,13 +16,13 @@ class Rows:
     def __init__(self, read_cell: Callable[[Cell], list[Span]]) -> None:
         self.read_cell = read_cell
         self.columns: tuple[str, ...] = ()
-        self._last: Line | None = None
+        self._last: PdfLine | None = None
 
     def interrupt(self) -> None:
         """Other text has come between."""
         self.columns, self._last = (), None
 
-    def block(self, line: Line, cells: list[Cell]) -> Block | None:
+    def block(self, line: PdfLine, cells: list[Cell]) -> Block | None:
         last, self._last = self._last, line
         is_header = False
         if line.table and (not last or last.table is not line.table):
@@ -45,7 +45,7 @@ class Rows:
         return replace(row, kind=Kind.ROW, cells=texts, columns=columns)
 
 
-def _has_header(table: Table, *, surely: bool) -> bool:
+def _has_header(table: PdfTable, *, surely: bool) -> bool:
     first, *body = table.rows
     names = [text_of(cell) for cell in first]
     if not all(names[1:]) or any(len(name) > _LONGEST_NAME or name.endswith(":") for name in names):

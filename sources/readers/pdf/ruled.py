@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sources.readers.grid.values import is_value
-from sources.readers.pdf.model import Cell, Line, Rule, Rules, Word, as_rows, text_of
+from sources.readers.pdf.model import Cell, DrawnLine, PdfLine, PdfWord, Rules, as_rows, text_of
 from sources.readers.pdf.paragraphs import is_legible, split_at_gaps
 
 _REACH = 4  # by which a rule may fall short of another and still meet it
@@ -13,7 +13,7 @@ _LONGEST_CELL = 1500  # longer text in a box is a page's layout, not a value
 _MOST_RULES = 400
 
 
-def take_ruled_tables(lines: list[Line], rules: Rules) -> list[Line]:
+def take_ruled_tables(lines: list[PdfLine], rules: Rules) -> list[PdfLine]:
     """Replaces the lines of each table by one line a row, where the first of them stood."""
     if len(rules.across) + len(rules.down) > _MOST_RULES:
         return lines
@@ -28,7 +28,7 @@ def take_ruled_tables(lines: list[Line], rules: Rules) -> list[Line]:
             if line not in inside:
                 result.append(line)
             elif rest := [word for word in line.words if not grid.holds(word)]:
-                result.append(Line(line.page, rest))
+                result.append(PdfLine(line.page, rest))
         lines = result
     return lines
 
@@ -46,22 +46,22 @@ def _frames(rules: Rules) -> Iterator[Rules]:
             yield Rules(sorted(across), downs)
 
 
-def _meet(across: Rule, down: Rule) -> bool:
+def _meet(across: DrawnLine, down: DrawnLine) -> bool:
     return _covers(across, down.at, _REACH) and _covers(down, across.at, _REACH)
 
 
-def _covers(rule: Rule, position: float, reach: float = 0) -> bool:
+def _covers(rule: DrawnLine, position: float, reach: float = 0) -> bool:
     return rule.start - reach <= position <= rule.end + reach
 
 
-def _borders(rules: list[Rule], crossing: list[Rule]) -> list[float]:
+def _borders(rules: list[DrawnLine], crossing: list[DrawnLine]) -> list[float]:
     """With the table's outer edges, which are often left undrawn."""
     borders = sorted({rule.at for rule in rules})
     low, high = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
     return [low] * (low < borders[0] - _REACH) + borders + [high] * (high > borders[-1] + _REACH)
 
 
-def _middle(word: Word) -> tuple[float, float]:
+def _middle(word: PdfWord) -> tuple[float, float]:
     return (word.left + word.right) / 2, word.baseline + 0.3 * word.size
 
 
@@ -80,21 +80,21 @@ class _Grid:
                 else:
                     self.owners[row, column] = row, column
 
-    def holds(self, word: Word) -> bool:
+    def holds(self, word: PdfWord) -> bool:
         x, y = _middle(word)
         return self.xs[0] < x < self.xs[-1] and self.ys[0] < y < self.ys[-1]
 
-    def rows(self, inside: dict[Line, list[Word]]) -> list[list[Cell]]:
+    def rows(self, inside: dict[PdfLine, list[PdfWord]]) -> list[list[Cell]]:
         """None of them, if this is a figure or a page's frame."""
         cells: dict[tuple[int, int], Cell] = {}
         for line, words in inside.items():
-            pieces: dict[tuple[int, int], list[Word]] = {}
+            pieces: dict[tuple[int, int], list[PdfWord]] = {}
             for word in words:
                 x, y = _middle(word)
                 place = len(self.ys) - 1 - bisect_right(self.ys, y), bisect_right(self.xs, x) - 1
                 pieces.setdefault(self.owners[place], []).append(word)
             for owner, piece in pieces.items():
-                cells.setdefault(owner, []).append(Line(line.page, piece))
+                cells.setdefault(owner, []).append(PdfLine(line.page, piece))
         if 3 * len(cells) < len(set(self.owners.values())) or not all(map(_is_one_value, cells.values())):
             return []
         if not is_legible([line for cell in cells.values() for line in cell]):

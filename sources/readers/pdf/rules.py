@@ -9,7 +9,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from sources.readers.pdf.model import Rule, Rules, turn
+from sources.readers.pdf.model import DrawnLine, Rules, turn
 
 _THIN = 2.5
 _MOST_PATHS = 6000  # more make a drawing
@@ -25,9 +25,9 @@ def find_rules(page: Any, quarters: int) -> Rules:
         for start, end in _strokes(path):
             (x0, y0), (x1, y1) = turn(*start, quarters), turn(*end, quarters)
             if abs(y1 - y0) <= _THIN < abs(x1 - x0):
-                across.append(Rule((y0 + y1) / 2, min(x0, x1), max(x0, x1)))
+                across.append(DrawnLine((y0 + y1) / 2, min(x0, x1), max(x0, x1)))
             elif abs(x1 - x0) <= _THIN < abs(y1 - y0):
-                down.append(Rule((x0 + x1) / 2, min(y0, y1), max(y0, y1)))
+                down.append(DrawnLine((x0 + x1) / 2, min(y0, y1), max(y0, y1)))
     return Rules(_joined(across), _joined(down))
 
 
@@ -64,14 +64,14 @@ def _outlines(path: Any) -> list[list[_Point]]:
     return outlines
 
 
-def _joined(pieces: list[Rule]) -> list[Rule]:
+def _joined(pieces: list[DrawnLine]) -> list[DrawnLine]:
     """Makes one rule of those that each cell draws for itself."""
-    levels: defaultdict[float, list[Rule]] = defaultdict(list)
+    levels: defaultdict[float, list[DrawnLine]] = defaultdict(list)
     level = None
     for piece in sorted(pieces):
         level = piece.at if level is None or piece.at - level > _THIN + 1 else level
         levels[level].append(piece)
-    rules: list[Rule] = []
+    rules: list[DrawnLine] = []
     for at, group in levels.items():
         for index, piece in enumerate(sorted(group, key=lambda piece: piece.start)):
             if index and piece.start <= rules[-1].end + _THIN + 1:

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 from sources.document import Block
 from sources.readers.pdf.hyphens import Hyphens
-from sources.readers.pdf.model import Line, Page, Word, usual_size
-from sources.readers.pdf.paragraphs import Group, group_lines
+from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, usual_size
+from sources.readers.pdf.paragraphs import LineGroup, group_lines
 from sources.readers.pdf.rows import Rows
-from sources.readers.prose import Writer, could_be_heading, drop_prefix
+from sources.readers.prose import BlockWriter, could_be_heading, drop_prefix
 from sources.readers.spans import Span, unwrap
 
 _DOTS = re.compile(r"(?:\. ?){4,}")
 
 
-def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...]:
+def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str]) -> tuple[Block, ...]:
     lines = [line for page in pages for line in page.lines if line not in furniture]
     groups = group_lines(lines)
     hyphens = Hyphens(piece.text for line in lines for cell in line.cells or [[line]] for piece in cell)
@@ -27,7 +27,7 @@ def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...
     sizes = sorted({group.lines[0].size for group in groups if _is_heading(group, body)}, reverse=True)
     waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
     fields = deque(Span(text, page.number) for page in pages for text in page.fields)
-    writer = Writer()
+    writer = BlockWriter()
     indents: list[float] = []  # of the open lists
     rows = Rows(lambda cell: _join(cell, hyphens) if cell else [])
 
@@ -63,24 +63,24 @@ def to_blocks(pages: list[Page], furniture: dict[Line, str]) -> tuple[Block, ...
     return tuple(writer.blocks)
 
 
-def _is_heading(group: Group, body: float) -> bool:
+def _is_heading(group: LineGroup, body: float) -> bool:
     if group.cells or group.in_contents or len(group.lines) > 3 or group.lines[0].size < 1.12 * body:
         return False
     text = " ".join(line.text for line in group.lines)
     return len(text) <= 160 and not text.endswith((".", ",", ";")) and sum(map(str.isalpha, text)) > 1
 
 
-def _is_numbered_heading(groups: list[Group], index: int) -> bool:
+def _is_numbered_heading(groups: list[LineGroup], index: int) -> bool:
     line, marker = groups[index].lines[0], groups[index].marker
     alone = not any(group.marker for group in groups[index + 1 : index + 2])
     return bool(marker and marker.ordinal) and alone and line.bold and could_be_heading(line.text)
 
 
-def _spans(words: list[Word], page: int) -> list[Span]:
+def _spans(words: list[PdfWord], page: int) -> list[Span]:
     return [Span(word.text, page, word.bold, word.anchor) for word in words]
 
 
-def _join(lines: list[Line], hyphens: Hyphens) -> list[Span]:
+def _join(lines: list[PdfLine], hyphens: Hyphens) -> list[Span]:
     stretches = [_spans(lines[0].words, lines[0].page)]
     for before, line in pairwise(lines):
         spans = _spans(line.words, line.page)

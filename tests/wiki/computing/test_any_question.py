@@ -10,7 +10,7 @@ from wiki.answers.computed.aggregates import aggregate
 from wiki.answers.computed.parsing import prose, tabular
 from wiki.answers.computed.parsing.tags import NotUnderstood, Words
 from wiki.answers.computed.query import Query
-from wiki.answers.computed.tables import Place, Row, Table
+from wiki.answers.computed.tables import ClaimTable, Place, TableRow
 
 TODAY = date(2025, 6, 1)
 OPENINGS = "how many,which,what is the,list,who,when did,how many days between,did,how much,what is".split(",")
@@ -26,8 +26,8 @@ CELLS = [
 
 def test_no_question_breaks_the_parser_or_the_operations():
     place, chance, computed = Place("orders.csv", "Orders", ()), random.Random(7), 0
-    rows = [Row(at, cells, place) for at, cells in enumerate(CELLS)]
-    table = Table(["Order", "Region", "Cost", "Date", "Paid", "Notes", ""], rows)
+    rows = [TableRow(at, cells, place) for at, cells in enumerate(CELLS)]
+    table = ClaimTable(["Order", "Region", "Cost", "Date", "Paid", "Notes", ""], rows)
     for _ in range(4000):
         parts = (chance.choice(NOUNS if chance.random() < 0.6 else [*PHRASES]) for _ in range(chance.randint(1, 5)))
         question = " ".join([chance.choice(OPENINGS), *parts])

@@ -10,34 +10,34 @@ from typing import Any, NamedTuple
 
 from sources.language.english.numbers import counted
 from tenants.errors import Refusal
-from wiki.answers.computed.cells import Unit, as_json, shown
+from wiki.answers.computed.cells import MeasuringUnit, as_json, shown
 from wiki.answers.computed.days import period_of
 from wiki.answers.computed.filtering import readable, select
-from wiki.answers.computed.query import Operation, Query
+from wiki.answers.computed.query import Calculation, Query
 from wiki.answers.computed.results import Input, Result, listed
-from wiki.answers.computed.tables import Row, Table, commonest_unit
+from wiki.answers.computed.tables import ClaimTable, TableRow, commonest_unit
 from wiki.answers.computed.vocabulary import plain
 
-_REDUCERS: dict[Operation, Callable[[list[Any]], Any]] = {
-    Operation.SUM: lambda numbers: sum(numbers, Decimal(0)),
-    Operation.MEAN: lambda numbers: sum(numbers) / len(numbers),
-    Operation.MEDIAN: median,
-    Operation.MINIMUM: min,
-    Operation.MAXIMUM: max,
+_REDUCERS: dict[Calculation, Callable[[list[Any]], Any]] = {
+    Calculation.SUM: lambda numbers: sum(numbers, Decimal(0)),
+    Calculation.MEAN: lambda numbers: sum(numbers) / len(numbers),
+    Calculation.MEDIAN: median,
+    Calculation.MINIMUM: min,
+    Calculation.MAXIMUM: max,
 }
-_ARITHMETIC = (Operation.SUM, Operation.MEAN, Operation.MEDIAN)
+_ARITHMETIC = (Calculation.SUM, Calculation.MEAN, Calculation.MEDIAN)
 
 
 class Figure(NamedTuple):
     value: Any
     text: str
-    rows: list[Row]  # the deciding ones first
+    rows: list[TableRow]  # the deciding ones first
 
 
-def aggregate(query: Query, table: Table, today: date) -> Result:
+def aggregate(query: Query, table: ClaimTable, today: date) -> Result:
     result = _Aggregation(query, table, today).run()
     if len(once := _without_copies(table)) < len(table.rows):
-        other = _Aggregation(query, Table([column.name for column in table.columns], once), today).run()
+        other = _Aggregation(query, ClaimTable([column.name for column in table.columns], once), today).run()
         if other.value != result.value:
             copies = counted(len(table.rows) - len(once), "row")
             text = f"There is no single result: another source repeats {copies}, with the same {table.label.name}."
@@ -46,7 +46,7 @@ def aggregate(query: Query, table: Table, today: date) -> Result:
     return result
 
 
-def _without_copies(table: Table) -> list[Row]:
+def _without_copies(table: ClaimTable) -> list[TableRow]:
     """Equal rows are separate facts, unless they have one identifier and stand in different sources."""
     if len({place.source for place in table.places}) == 1:
         return table.rows
@@ -58,13 +58,13 @@ def _without_copies(table: Table) -> list[Row]:
 
 
 class _Aggregation:
-    def __init__(self, query: Query, table: Table, today: date) -> None:
+    def __init__(self, query: Query, table: ClaimTable, today: date) -> None:
         self.query, self.table, self.today = query, table, today
         self.label = table.column(query.label) if query.label else table.label
         self.column = table.column(query.column) if query.column else self.label
         self.notes: list[str] = []
-        self.is_measured = query.operation in _REDUCERS or (query.operation == Operation.LIST and bool(query.rank))
-        self.unit = Unit()
+        self.is_measured = query.operation in _REDUCERS or (query.operation == Calculation.LIST and bool(query.rank))
+        self.unit = MeasuringUnit()
 
     def run(self) -> Result:
         query, table = self.query, self.table
@@ -94,19 +94,19 @@ class _Aggregation:
     def _title(self) -> str:
         query, name = self.query, self.column.name
         title = {
-            Operation.COUNT: "number of rows",
-            Operation.COUNT_DISTINCT: f"number of different values of {name}",
-            Operation.SHARE: "share of rows",
-            Operation.SUM: f"sum of {name}",
-            Operation.LIST: f"{self.label.name} with the {query.rank} {name}" if query.rank else name,
-            Operation.DISTINCT: f"values of {name}",
-            Operation.CURRENT: f"{name} on {self.today}",
+            Calculation.COUNT: "number of rows",
+            Calculation.COUNT_DISTINCT: f"number of different values of {name}",
+            Calculation.SHARE: "share of rows",
+            Calculation.SUM: f"sum of {name}",
+            Calculation.LIST: f"{self.label.name} with the {query.rank} {name}" if query.rank else name,
+            Calculation.DISTINCT: f"values of {name}",
+            Calculation.CURRENT: f"{name} on {self.today}",
         }.get(query.operation, f"{query.operation} {name}")
         if group := query.period or query.group_by:
             title = f"{group} with the {query.rank} {title}" if query.rank else f"{title} by {group}"
         return title[:1].upper() + title[1:]
 
-    def _by_unit(self, rows: list[Row]) -> Figure:
+    def _by_unit(self, rows: list[TableRow]) -> Figure:
         amounts = [amount for row in rows if (amount := self.column.amount(row))]
         used = {amount.unit for amount in amounts}
         if len({unit.base for unit in used} - {""}) > 1:
@@ -121,35 +121,35 @@ class _Aggregation:
         self.unit = commonest_unit(amounts)
         if len({unit.factor for unit in used if unit.base}) > 1:
             self.notes.append(f"Amounts were converted to {self.unit.name}.")
-        if self.unit.base and Unit() in used:
+        if self.unit.base and MeasuringUnit() in used:
             self.notes.append(f"Amounts with no unit were taken to be in {self.unit.name}.")
         return self._figure(rows)
 
-    def _each_group_has_one(self, parts: Iterable[list[Row]]) -> bool:
+    def _each_group_has_one(self, parts: Iterable[list[TableRow]]) -> bool:
         names = [plain(name) for part in parts for name in self._groups(part)]
         return len(names) == len(set(names))
 
-    def _figure(self, rows: list[Row]) -> Figure:
+    def _figure(self, rows: list[TableRow]) -> Figure:
         query = self.query
         if query.group_by:
             return self._grouped(rows)
-        if query.operation == Operation.CURRENT:
+        if query.operation == Calculation.CURRENT:
             return self._current(rows)
-        if query.operation == Operation.LIST and query.rank:
+        if query.operation == Calculation.LIST and query.rank:
             return self._ranked([(row.cells[self.label.at], self._measure(row), [row]) for row in rows])
-        if query.operation in (Operation.LIST, Operation.DISTINCT):
+        if query.operation in (Calculation.LIST, Calculation.DISTINCT):
             names = [row.cells[self.column.at] for row in rows] if query.operation == "list" else self._distinct(rows)
             return Figure(names, listed(names), rows)
         measure = self._reduce(rows)
         text = self._shown(measure)
-        if query.operation in (Operation.MINIMUM, Operation.MAXIMUM):
+        if query.operation in (Calculation.MINIMUM, Calculation.MAXIMUM):
             rows = sorted(rows, key=lambda row: self._measure(row) != measure)
             text += f" ({rows[0].cells[self.label.at]})"
-        elif query.operation == Operation.COUNT and query.label and len(names := self._distinct(rows)) < len(rows):
+        elif query.operation == Calculation.COUNT and query.label and len(names := self._distinct(rows)) < len(rows):
             self.notes.append(f"They have {counted(len(names), 'different value')} of {self.label.name}.")
         return Figure(_json(measure), text, rows)
 
-    def _measure(self, row: Row) -> Any:
+    def _measure(self, row: TableRow) -> Any:
         if self.column.type == "date":
             return self.column.date(row)
         return (amount := self.column.amount(row)) and amount.to(self.unit)
@@ -157,26 +157,26 @@ class _Aggregation:
     def _shown(self, measure: Any) -> str:
         return shown(measure, self.unit) if isinstance(measure, Decimal) else measure.iso
 
-    def _reduce(self, rows: list[Row]) -> Any:
+    def _reduce(self, rows: list[TableRow]) -> Any:
         operation = self.query.operation
-        if operation == Operation.COUNT:
+        if operation == Calculation.COUNT:
             return Decimal(len(rows))
-        if operation == Operation.COUNT_DISTINCT:
+        if operation == Calculation.COUNT_DISTINCT:
             return Decimal(len(self._distinct(rows)))
-        if operation == Operation.SHARE:
-            self.unit = Unit("%")
+        if operation == Calculation.SHARE:
+            self.unit = MeasuringUnit("%")
             return round(Decimal(100 * len(rows)) / (len(self.table.rows) or 1), 2)
-        if not rows and (operation != Operation.SUM or self.notes):
+        if not rows and (operation != Calculation.SUM or self.notes):
             raise Refusal(f"No row with a usable {self.column.name} passes the filters.")
         return _REDUCERS[operation]([self._measure(row) for row in rows])
 
-    def _distinct(self, rows: Sequence[Row]) -> list[str]:
+    def _distinct(self, rows: Sequence[TableRow]) -> list[str]:
         spellings: dict[str, str] = {}
         for cell in dict.fromkeys([row.cells[self.column.at] for row in rows]):
             spellings.setdefault(plain(cell), cell)
         return list(spellings.values())
 
-    def _groups(self, rows: list[Row]) -> dict[str, list[Row]]:
+    def _groups(self, rows: list[TableRow]) -> dict[str, list[TableRow]]:
         by, period = self.table.column(self.query.group_by), self.query.period
         if period and by.type != "date":
             raise Refusal(f"{by.name} does not hold dates, so it cannot be grouped by {period}.")
@@ -190,7 +190,7 @@ class _Aggregation:
             groups[spellings.setdefault(plain(name), name)].append(row)
         return dict(sorted(groups.items())) if by.type == "date" else groups
 
-    def _grouped(self, rows: list[Row]) -> Figure:
+    def _grouped(self, rows: list[TableRow]) -> Figure:
         groups = [(name, self._reduce(found), found) for name, found in self._groups(rows).items()]
         if self.query.rank:
             return self._ranked(groups)
@@ -198,7 +198,7 @@ class _Aggregation:
         text = listed([f"{name}: {self._shown(measure)}" for name, measure, _ in groups], "; ")
         return Figure(values, text, [row for *_, found in groups for row in found])
 
-    def _ranked(self, entries: list[tuple[str, Any, list[Row]]]) -> Figure:
+    def _ranked(self, entries: list[tuple[str, Any, list[TableRow]]]) -> Figure:
         if not entries:
             raise Refusal("No row passes the filters.")
         entries.sort(key=lambda entry: entry[1], reverse=self.query.rank == "highest")
@@ -211,7 +211,7 @@ class _Aggregation:
         is_one = len(set(names)) == 1 and self.query.limit <= 1
         return Figure(names[0] if is_one else names, text, [row for *_, found in entries for row in found])
 
-    def _current(self, rows: list[Row]) -> Figure:
+    def _current(self, rows: list[TableRow]) -> Figure:
         by = self.table.column(self.query.dated_by)
         if by.type != "date":
             raise Refusal(f"{by.name} does not hold dates.")

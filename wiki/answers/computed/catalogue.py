@@ -12,7 +12,7 @@ from tenants import sql
 from tenants.errors import Refusal
 from wiki.answers.computed.query import Query
 from wiki.answers.computed.spellings import Files
-from wiki.answers.computed.tables import Place, Row, Table
+from wiki.answers.computed.tables import ClaimTable, Place, TableRow
 from wiki.answers.computed.totals import split_totals
 from wiki.answers.computed.vocabulary import content_words, indexed_forms, plain
 from wiki.clocks import Moment, in_force
@@ -43,7 +43,7 @@ def headers_with(words: Collection[str]) -> dict[Header, set[str]]:
     return {header: found[header] for header in sorted(found) if header}
 
 
-def load(header: Header, moment: Moment) -> Table:
+def load(header: Header, moment: Moment) -> ClaimTable:
     """Columns are the same whatever their case, spacing and order."""
     spellings = Q(pk__in=[])
     for columns in _rows(moment).values_list("wording__layout__columns", flat=True).distinct():
@@ -67,17 +67,17 @@ def load(header: Header, moment: Moment) -> Table:
             files.settle_rows(revision, starts[revisions.index(revision)], columns, own)
         place, width = Place(source, title, tuple(section)), len(names)
         in_order = {claim: found for _, claim, found in sorted(zip(starts, claims, cells, strict=True))}
-        part = [Row(claim, found + [""] * (width - len(found)), place) for claim, found in in_order.items()]
+        part = [TableRow(claim, found + [""] * (width - len(found)), place) for claim, found in in_order.items()]
         if columns != names and len(set(header)) == width:
             order = [[*map(plain, columns)].index(plain(name)) for name in names]
             part = [row._replace(cells=[row.cells[at] for at in order]) for row in part]
         ordinary, summing = split_totals(part)
         rows += ordinary
         totals += summing
-    return Table(names, rows, totals)
+    return ClaimTable(names, rows, totals)
 
 
-def table_for(query: Query, moment: Moment) -> Table:
+def table_for(query: Query, moment: Moment) -> ClaimTable:
     places = _rows(moment).values_list(*_PLACE).distinct()
     named = {_key(columns): columns for *place, columns in places if columns and Place(*place).is_called(query.table)}
     if not named:
@@ -105,7 +105,7 @@ def describe_tables(question: str, moment: Moment) -> list[dict[str, Any]]:
     return described
 
 
-def shared_name(table: Table) -> str:
+def shared_name(table: ClaimTable) -> str:
     """The words of a table's name that hold for all of its parts."""
     words = dict.fromkeys(content_words(table.places[0].name))
     return " ".join(word for word in words if all(place.is_called(word) for place in table.places))

@@ -8,7 +8,7 @@ from sources.language.dates import find_dates
 from sources.language.english import units
 from sources.language.english.computing import BLANKS
 from sources.language.quantities import find_quantities
-from wiki.answers.computed.days import Span
+from wiki.answers.computed.days import DaySpan
 
 _PLAIN_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,12})?")
 _QUARTER = re.compile(r"Q([1-4])[ /-]?(?:of )?(\d{4})|(\d{4})[ /-]?Q([1-4])", re.IGNORECASE)
@@ -18,17 +18,17 @@ _THREE_DECIMALS = re.compile(r"(?<![\d.,])\d{1,3}\.\d{3}(?![\d.,])")
 _ONE = Decimal(1)
 
 
-class Unit(NamedTuple):
+class MeasuringUnit(NamedTuple):
     base: str = ""  # amounts can be added when they share it
     factor: Decimal = _ONE
     name: str = ""
 
 
-class Amount(NamedTuple):
+class Measurement(NamedTuple):
     number: Decimal
-    unit: Unit = Unit()
+    unit: MeasuringUnit = MeasuringUnit()
 
-    def to(self, unit: Unit) -> Decimal:
+    def to(self, unit: MeasuringUnit) -> Decimal:
         if not self.unit.base or self.unit.factor == unit.factor:
             return self.number
         return self.number * self.unit.factor / unit.factor
@@ -38,19 +38,19 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in BLANKS
 
 
-def read_unit(written: str) -> Unit | None:
+def read_unit(written: str) -> MeasuringUnit | None:
     found = units.SYMBOLS.get(written) or units.NAMES.get(written.lower())
     if not found and written.upper() in units.CURRENCIES:
         found = written.upper(), _ONE
     if not found:
         return None
-    return Unit(*found, found[0] if found[0] in units.CURRENCIES and found[1] == 1 else written)
+    return MeasuringUnit(*found, found[0] if found[0] in units.CURRENCIES and found[1] == 1 else written)
 
 
-def read_amount(cell: str) -> Amount | None:
+def read_amount(cell: str) -> Measurement | None:
     """None unless the whole cell is one amount: "10-20" and "about 40" are not."""
     if _PLAIN_NUMBER.fullmatch(cell):
-        return Amount(Decimal(cell))
+        return Measurement(Decimal(cell))
     if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
         inside = read_amount(cell.strip("()"))
         return inside and inside._replace(number=-inside.number)
@@ -60,35 +60,35 @@ def read_amount(cell: str) -> Amount | None:
         return None
     total, base = Decimal(found[0].value), found[0].unit
     if not base:
-        return Amount(total)
+        return Measurement(total)
     written = _AFTER_THE_NUMBER.fullmatch(cell)
     unit = read_unit(written[1] if written else cell.split()[-1])
     if not unit or unit.base != base or base in units.CURRENCIES:
-        unit = Unit(base, _ONE, base)
-    return Amount(total / unit.factor, unit)
+        unit = MeasuringUnit(base, _ONE, base)
+    return Measurement(total / unit.factor, unit)
 
 
-def read_settled(cell: str) -> Amount | None:
+def read_settled(cell: str) -> Measurement | None:
     """As `read_amount`, of a cell in which a point is known to be the decimal mark, even in "1.234 €"."""
     return read_amount(cell if _PLAIN_NUMBER.fullmatch(cell) else _THREE_DECIMALS.sub(r"\g<0>0", cell))
 
 
-def read_date(cell: str, day_first: bool | None = None) -> Span | None:
-    if span := Span.of(cell):
+def read_date(cell: str, day_first: bool | None = None) -> DaySpan | None:
+    if span := DaySpan.of(cell):
         return span
     if quarter := _QUARTER.fullmatch(cell):
-        return Span.of(f"{quarter[2] or quarter[3]}-Q{quarter[1] or quarter[4]}")
+        return DaySpan.of(f"{quarter[2] or quarter[3]}-Q{quarter[1] or quarter[4]}")
     found = find_dates(cell, day_first=day_first) if len(cell) < 60 else []
     if len(found) != 1 or found[0].start or found[0].unit or not _TIME_OF_DAY.fullmatch(cell, found[0].end):
         return None
-    return Span.of(found[0].value)
+    return DaySpan.of(found[0].value)
 
 
 def as_json(number: Decimal) -> int | float:
     return int(number) if number == number.to_integral_value() else float(number)
 
 
-def shown(number: Decimal, unit: Unit) -> str:
+def shown(number: Decimal, unit: MeasuringUnit) -> str:
     whole = number == number.to_integral_value()
     is_money = unit.base in units.CURRENCIES
     digits = f"{number:,.0f}" if whole else f"{number:,.2f}" if is_money else f"{number:,.6f}".rstrip("0").rstrip(".")

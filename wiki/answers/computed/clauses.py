@@ -12,7 +12,7 @@ from sources.language.english.words import AUXILIARIES, PREPOSITIONS, SUBJECT_PR
 from sources.language.terms import find_words, fold, words
 from sources.language.value import word_before
 from sources.language.values import find_values
-from wiki.answers.computed.days import NUMBER, UNIT, Span, add, find_relative, read_length
+from wiki.answers.computed.days import NUMBER, UNIT, DaySpan, add, find_relative, read_length
 from wiki.answers.computed.vocabulary import content_words, is_content, kin, root, roots
 
 _BREAK = re.compile(english.CLAUSE_BREAK)
@@ -21,7 +21,7 @@ _NEAR_ENOUGH = 120  # days from its source's date, within which a date with no y
 
 
 class Dated(NamedTuple):
-    span: Span | None  # None when the date cannot be resolved
+    span: DaySpan | None  # None when the date cannot be resolved
     subject: str
     is_exact: bool  # the sentence does not narrow what was asked: "the boiler", not "the spare boiler"
 
@@ -29,7 +29,7 @@ class Dated(NamedTuple):
 class _When(NamedTuple):
     start: int
     end: int
-    span: Span | None
+    span: DaySpan | None
 
 
 def event_words(phrase: str) -> list[str]:
@@ -71,7 +71,7 @@ def row_dates(wanted: list[str], names: list[str], cells: list[str], title: str)
     context = roots(words(" ".join([title, *named, *(n for n, c in zip(names, cells, strict=False) if c in named)])))
     dated = [(n, found[0]) for n, cell in zip(names, cells, strict=False) if len(found := find_dates(cell)) == 1]
     return [
-        Dated(Span.of(value.value), named[0], True)
+        Dated(DaySpan.of(value.value), named[0], True)
         for name, value in dated
         if named and all(kin(word) & (context | roots(words(name))) for word in wanted)
     ]
@@ -84,18 +84,21 @@ def _whens(text: str, origin: date | None) -> list[_When]:
     for value in find_values(text):
         if value.kind != "date":
             continue
-        start, span = value.start, None if value.unit else Span.of(value.value) or _near(value.value, origin)
+        start, span = value.start, None if value.unit else DaySpan.of(value.value) or _near(value.value, origin)
         if span and span.is_day and (offset := _OFFSET.search(text, max(0, start - 50), start)):
             amount, unit = read_length(offset[1])
-            start, span = offset.start(), Span.day(add(span.first, amount if offset[2] == "after" else -amount, unit))
+            start, span = (
+                offset.start(),
+                DaySpan.day(add(span.first, amount if offset[2] == "after" else -amount, unit)),
+            )
         whens.append(_When(start, value.end, span))
     return whens + [_When(*relative) for relative in find_relative(text, origin, is_past=is_past)]
 
 
-def _near(without_year: str, origin: date | None) -> Span | None:
+def _near(without_year: str, origin: date | None) -> DaySpan | None:
     if not origin or not without_year.startswith("--"):
         return None
-    spans = (Span.of(f"{origin.year + step:04}{without_year[1:]}") for step in (-1, 0, 1))
+    spans = (DaySpan.of(f"{origin.year + step:04}{without_year[1:]}") for step in (-1, 0, 1))
     return next((span for span in spans if span and abs((span.first - origin).days) <= _NEAR_ENOUGH), None)
 
 

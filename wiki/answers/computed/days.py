@@ -23,7 +23,7 @@ _RELATIVE = re.compile(
 _PERIOD = re.compile(r"(\d{4})(?:-(?:Q([1-4])|(\d\d)(?:-(\d\d))?))?")
 
 
-class Span(NamedTuple):
+class DaySpan(NamedTuple):
     """A day, month, quarter or year."""
 
     first: date
@@ -31,7 +31,7 @@ class Span(NamedTuple):
     iso: str
 
     @classmethod
-    def of(cls, iso: str) -> "Span | None":
+    def of(cls, iso: str) -> "DaySpan | None":
         if not (match := _PERIOD.fullmatch(iso)):
             return None
         year, quarter, month, day = (int(part) if part else None for part in match.groups())
@@ -43,7 +43,7 @@ class Span(NamedTuple):
             return None
 
     @classmethod
-    def day(cls, day: date) -> "Span":
+    def day(cls, day: date) -> "DaySpan":
         return cls(day, day, day.isoformat())
 
     @property
@@ -54,7 +54,7 @@ class Span(NamedTuple):
 class Relative(NamedTuple):
     start: int
     end: int
-    span: Span | None  # None when there is no day to count from
+    span: DaySpan | None  # None when there is no day to count from
 
 
 def find_relative(text: str, origin: date | None, *, is_past: bool = False) -> list[Relative]:
@@ -63,18 +63,18 @@ def find_relative(text: str, origin: date | None, *, is_past: bool = False) -> l
     return [Relative(*match.span(), _resolve(match, origin) if origin else None) for match in matches]
 
 
-def _resolve(match: re.Match[str], origin: date) -> Span | None:
+def _resolve(match: re.Match[str], origin: date) -> DaySpan | None:
     if match["near"]:
-        return Span.day(add(origin, NEAR_DAYS[match["near"].lower()], "days"))
+        return DaySpan.day(add(origin, NEAR_DAYS[match["near"].lower()], "days"))
     if written := match["ago"] or match["ahead"] or match["hence"]:
         amount, unit = read_length(written)
-        return Span.day(add(origin, -amount if match["ago"] else amount, unit))
+        return DaySpan.day(add(origin, -amount if match["ago"] else amount, unit))
     step = {"last": -1, "this": 0, "next": 1}[match["side"].lower()]
     if period := (match["period"] or "").lower():
         months = {"month": 1, "quarter": 3, "year": 12}[period]
-        return Span.of(period_of(add(origin, step * months, "months"), period))
+        return DaySpan.of(period_of(add(origin, step * months, "months"), period))
     ahead = WEEKDAY_NAMES.index(match["weekday"].lower()) - origin.weekday()
-    return Span.day(add(origin, step * ((step * ahead) % 7 or 7) if step else ahead, "days"))
+    return DaySpan.day(add(origin, step * ((step * ahead) % 7 or 7) if step else ahead, "days"))
 
 
 def read_length(written: str) -> tuple[int, str]:

@@ -8,11 +8,11 @@ from wiki.answers.computed.aggregates import aggregate
 from wiki.answers.computed.catalogue import table_for
 from wiki.answers.computed.guesses import Guesses, Unresolved, agreed
 from wiki.answers.computed.mentions import mentions
-from wiki.answers.computed.query import Operation, Query
+from wiki.answers.computed.query import Calculation, Query
 from wiki.answers.computed.results import MAX_ROWS, Computation, Input, Result
 from wiki.answers.computed.spellings import OpenCell, guessed_cells
 from wiki.answers.computed.stated import stated
-from wiki.answers.computed.tables import Table
+from wiki.answers.computed.tables import ClaimTable
 from wiki.answers.computed.timing import time
 from wiki.clocks import Moment
 from wiki.models import Claim, Hold, Relation
@@ -21,7 +21,7 @@ UNREVIEWED = "Changes that are waiting for review could alter this."
 
 
 def execute(
-    query: Query, moment: Moment, *, unreviewed_changes: bool = False, table: Table | None = None
+    query: Query, moment: Moment, *, unreviewed_changes: bool = False, table: ClaimTable | None = None
 ) -> Computation:
     """Refuses a query that has no sure result. `table` saves loading the query's table again."""
     moment = replace(moment, valid_on=query.on or moment.valid_on)
@@ -49,18 +49,18 @@ def execute(
     )
 
 
-def _work_out(query: Query, moment: Moment, table: Table | None, guesses: Guesses) -> Result:
+def _work_out(query: Query, moment: Moment, table: ClaimTable | None, guesses: Guesses) -> Result:
     if table:
         result = aggregate(query, _under(guesses, table, query), moment.valid_on)
         if Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=result.considered).exists():
             raise Refusal("A row of the table is disputed.")
         return result
-    if query.operation in (Operation.COUNT_MENTIONS, Operation.LIST_MENTIONS):
+    if query.operation in (Calculation.COUNT_MENTIONS, Calculation.LIST_MENTIONS):
         return mentions(query, moment)
-    return (stated if query.operation == Operation.STATED else time)(query, moment, guesses)
+    return (stated if query.operation == Calculation.STATED else time)(query, moment, guesses)
 
 
-def _under(guesses: Guesses, table: Table, query: Query) -> Table:
+def _under(guesses: Guesses, table: ClaimTable, query: Query) -> ClaimTable:
     """The table under one reading of the open cells in the columns that a query uses."""
     names = (query.column, query.group_by, query.dated_by, *(found.column for found in query.filters))
     used = {table.column(name).at for name in names if name}
@@ -70,4 +70,4 @@ def _under(guesses: Guesses, table: Table, query: Query) -> Table:
     rows = [
         row._replace(cells=guessed_cells(row.cells, used, guesses, row.claim, row.cells[label])) for row in table.rows
     ]
-    return Table([column.name for column in table.columns], rows, table.totals)
+    return ClaimTable([column.name for column in table.columns], rows, table.totals)

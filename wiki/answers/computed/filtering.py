@@ -9,7 +9,7 @@ from sources.language.english.numbers import counted
 from tenants.errors import Refusal
 from wiki.answers.computed.cells import is_blank, read_amount, read_date
 from wiki.answers.computed.query import Filter
-from wiki.answers.computed.tables import Column, Row, Table, commonest_unit
+from wiki.answers.computed.tables import ClaimTable, TableColumn, TableRow, commonest_unit
 from wiki.answers.computed.vocabulary import plain
 
 _COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
@@ -18,7 +18,7 @@ _MONTH_OF_ANY_YEAR = re.compile(r"--\d\d")
 Bounds = tuple[Any, Any]  # the least and the greatest that a value covers: a month covers many days
 
 
-def select(table: Table, filters: Sequence[Filter], notes: list[str]) -> list[Row]:
+def select(table: ClaimTable, filters: Sequence[Filter], notes: list[str]) -> list[TableRow]:
     """Rows that a filter cannot judge are left out, and `notes` says so."""
     rows = table.rows
     # Words first: they may narrow a table of several currencies to one.
@@ -33,9 +33,9 @@ def select(table: Table, filters: Sequence[Filter], notes: list[str]) -> list[Ro
     return rows
 
 
-def readable(rows: list[Row], column: Column, notes: list[str]) -> list[Row]:
+def readable(rows: list[TableRow], column: TableColumn, notes: list[str]) -> list[TableRow]:
     """The rows that have a value of the column's type."""
-    readers: dict[str, Callable[[Row], Any]] = {"number": column.amount, "date": column.date}
+    readers: dict[str, Callable[[TableRow], Any]] = {"number": column.amount, "date": column.date}
     read = readers.get(column.type, lambda row: not is_blank(row.cells[column.at]))
     kept = [row for row in rows if read(row)]
     if len(kept) < len(rows):
@@ -45,7 +45,7 @@ def readable(rows: list[Row], column: Column, notes: list[str]) -> list[Row]:
     return kept
 
 
-def _match(rows: list[Row], column: Column, wanted: Filter, notes: list[str]) -> list[Row]:
+def _match(rows: list[TableRow], column: TableColumn, wanted: Filter, notes: list[str]) -> list[TableRow]:
     values = set(map(plain, wanted.values))
     cells = {row.cells[column.at] for row in rows}
     if wanted.test == "contains":
@@ -60,7 +60,7 @@ def _match(rows: list[Row], column: Column, wanted: Filter, notes: list[str]) ->
     return kept
 
 
-def _compare(rows: list[Row], column: Column, wanted: Filter) -> list[Row]:
+def _compare(rows: list[TableRow], column: TableColumn, wanted: Filter) -> list[TableRow]:
     found, limits = (_amounts if column.type == "number" else _dates)(rows, column, wanted.values)
     verdicts = {}
     for bounds in set(found):
@@ -79,7 +79,7 @@ def _passes(value: Any, test: str, limits: list[Bounds]) -> bool:
     return any(low <= value <= high for low, high in limits) == (test == "is")
 
 
-def _amounts(rows: list[Row], column: Column, values: Sequence[str]) -> tuple[list[Bounds], list[Bounds]]:
+def _amounts(rows: list[TableRow], column: TableColumn, values: Sequence[str]) -> tuple[list[Bounds], list[Bounds]]:
     limits = [amount for value in values if (amount := read_amount(value.strip()))]
     if len(limits) < len(values):
         raise Refusal(f"{column.name} holds numbers, and “{', '.join(values)}” is not one.")
@@ -92,7 +92,7 @@ def _amounts(rows: list[Row], column: Column, values: Sequence[str]) -> tuple[li
     return [(n := amount.to(unit), n) for amount in amounts], [(n := limit.to(unit), n) for limit in limits]
 
 
-def _dates(rows: list[Row], column: Column, values: Sequence[str]) -> tuple[list[Bounds], list[Bounds]]:
+def _dates(rows: list[TableRow], column: TableColumn, values: Sequence[str]) -> tuple[list[Bounds], list[Bounds]]:
     spans = [span for row in rows if (span := column.date(row))]
     if any(map(_MONTH_OF_ANY_YEAR.fullmatch, values)):
         years = {span.first.year for span in spans} or {2000}

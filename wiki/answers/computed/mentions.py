@@ -5,7 +5,7 @@ from collections import defaultdict
 from sources.language.english.numbers import counted
 from sources.language.terms import singular, terms, words
 from tenants.errors import Refusal
-from wiki.answers.computed.query import Operation, Query
+from wiki.answers.computed.query import Calculation, Query
 from wiki.answers.computed.results import Input, Result, listed
 from wiki.clocks import Moment, in_force
 from wiki.models import Posting
@@ -23,7 +23,7 @@ def mentions(query: Query, moment: Moment) -> Result:
     what = (" or " if query.match == "any" else " and ").join(f"“{phrase}”" for phrase in query.phrases)
     text = f"{counted(len(names), among[:-1])} mention{'s' * (len(names) == 1)} {what}"
     text += f": {listed(names)}." if names and among != "claims" else "."
-    return Result(len(names) if query.operation == Operation.COUNT_MENTIONS else names, text, inputs)
+    return Result(len(names) if query.operation == Calculation.COUNT_MENTIONS else names, text, inputs)
 
 
 def _mentioning(phrase: str, among: str, moment: Moment) -> dict[str, list[Input]]:

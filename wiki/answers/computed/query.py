@@ -14,7 +14,7 @@ MAX_ITEMS = 20
 MAX_NUMBER = 100_000
 
 
-class Operation(StrEnum):
+class Calculation(StrEnum):
     COUNT = "count"
     COUNT_DISTINCT = "count_distinct"
     SHARE = "share"
@@ -54,36 +54,36 @@ _ROWS = "table label filters"
 _GROUPS = f"{_ROWS} group_by period rank limit"
 # The fields that an operation needs, and those that it may have besides `on`.
 _FIELDS = {
-    Operation.COUNT: ("", _GROUPS),
-    Operation.COUNT_DISTINCT: ("column", _GROUPS),
-    Operation.SHARE: ("filters", _ROWS),
-    Operation.SUM: ("column", _GROUPS),
-    Operation.MEAN: ("column", _GROUPS),
-    Operation.MEDIAN: ("column", _GROUPS),
-    Operation.MINIMUM: ("column", _GROUPS),
-    Operation.MAXIMUM: ("column", _GROUPS),
-    Operation.LIST: ("", f"{_ROWS} column rank limit"),
-    Operation.DISTINCT: ("column", _ROWS),
-    Operation.CURRENT: ("column dated_by", _ROWS),
-    Operation.COUNT_MENTIONS: ("phrases", "among match"),
-    Operation.LIST_MENTIONS: ("phrases", "among match"),
-    Operation.WHEN: ("phrases", "occurrence"),
-    Operation.FIRST: ("phrases", "event"),
-    Operation.LAST: ("phrases", "event"),
-    Operation.ORDER: ("phrases", "event"),
-    Operation.IS_BEFORE: ("phrases", "event"),
-    Operation.INTERVAL: ("phrases", "event unit"),
-    Operation.ELAPSED: ("phrases", "event unit"),
-    Operation.ADD: ("phrases amount", "unit"),
-    Operation.STATED: ("phrases", ""),
+    Calculation.COUNT: ("", _GROUPS),
+    Calculation.COUNT_DISTINCT: ("column", _GROUPS),
+    Calculation.SHARE: ("filters", _ROWS),
+    Calculation.SUM: ("column", _GROUPS),
+    Calculation.MEAN: ("column", _GROUPS),
+    Calculation.MEDIAN: ("column", _GROUPS),
+    Calculation.MINIMUM: ("column", _GROUPS),
+    Calculation.MAXIMUM: ("column", _GROUPS),
+    Calculation.LIST: ("", f"{_ROWS} column rank limit"),
+    Calculation.DISTINCT: ("column", _ROWS),
+    Calculation.CURRENT: ("column dated_by", _ROWS),
+    Calculation.COUNT_MENTIONS: ("phrases", "among match"),
+    Calculation.LIST_MENTIONS: ("phrases", "among match"),
+    Calculation.WHEN: ("phrases", "occurrence"),
+    Calculation.FIRST: ("phrases", "event"),
+    Calculation.LAST: ("phrases", "event"),
+    Calculation.ORDER: ("phrases", "event"),
+    Calculation.IS_BEFORE: ("phrases", "event"),
+    Calculation.INTERVAL: ("phrases", "event unit"),
+    Calculation.ELAPSED: ("phrases", "event unit"),
+    Calculation.ADD: ("phrases amount", "unit"),
+    Calculation.STATED: ("phrases", ""),
 }
 _PHRASES = {
-    Operation.WHEN: 1,
-    Operation.ADD: 1,
-    Operation.STATED: 1,
-    Operation.IS_BEFORE: 2,
-    Operation.INTERVAL: 2,
-    Operation.ELAPSED: 2,
+    Calculation.WHEN: 1,
+    Calculation.ADD: 1,
+    Calculation.STATED: 1,
+    Calculation.IS_BEFORE: 2,
+    Calculation.INTERVAL: 2,
+    Calculation.ELAPSED: 2,
 }
 
 
@@ -109,7 +109,7 @@ class Filter:
 
 @dataclass(frozen=True)
 class Query:
-    operation: Operation
+    operation: Calculation
     table: str = ""  # words of its title, headings or file name
     column: str = ""
     label: str = ""  # the column that names a row
@@ -139,7 +139,7 @@ class Query:
             _check_choice(name, getattr(self, name), CHOICES[name])
         if len(self.phrases) != (wanted := _PHRASES.get(self.operation, len(self.phrases))):
             raise Refusal(f"“{self.operation}” takes exactly {wanted} of `phrases`.")
-        ranked_by = "column" if self.operation == Operation.LIST else "group_by"
+        ranked_by = "column" if self.operation == Calculation.LIST else "group_by"
         for name, other in (("period", "group_by"), ("limit", "rank"), ("rank", ranked_by)):
             if name in given and other not in given:
                 raise Refusal(f"`{name}` needs `{other}`.")
@@ -163,7 +163,7 @@ class Query:
     @classmethod
     def from_json(cls, written: Any) -> "Query":
         given = _object("A query", written, SCHEMA["properties"])
-        _check_choice("operation", given.get("operation"), tuple(Operation))
+        _check_choice("operation", given.get("operation"), tuple(Calculation))
         read: dict[str, Any] = {}
         for name, value in given.items():
             if name == "filters":
@@ -172,7 +172,7 @@ class Query:
                 read[name] = tuple(_text(name, phrase) for phrase in _list(name, value))
             else:
                 read[name] = {"limit": _integer, "amount": _integer, "on": _date}.get(name, _text)(name, value)
-        return cls(Operation(read.pop("operation")), **read)
+        return cls(Calculation(read.pop("operation")), **read)
 
 
 def _filter(written: Any) -> Filter:
@@ -237,7 +237,7 @@ SCHEMA: dict[str, Any] = {
     "properties": {field.name: _TEXT for field in fields(Query)}
     | {name: _TEXT | {"enum": list(choices)} for name, choices in CHOICES.items()}
     | {
-        "operation": _TEXT | {"enum": [operation.value for operation in Operation]},
+        "operation": _TEXT | {"enum": [operation.value for operation in Calculation]},
         "filters": {"type": "array", "items": _FILTER},
         "phrases": _TEXTS,
         "limit": {"type": "integer"},

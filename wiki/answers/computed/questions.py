@@ -16,7 +16,7 @@ from wiki.answers.computed.executor import execute
 from wiki.answers.computed.guesses import Guesses, Unresolved, agreed
 from wiki.answers.computed.parsing import prose, tabular
 from wiki.answers.computed.parsing.tags import NotUnderstood, Words
-from wiki.answers.computed.query import MAX_TEXT, Operation
+from wiki.answers.computed.query import MAX_TEXT, Calculation
 from wiki.answers.computed.results import Computation
 from wiki.answers.computed.spellings import settle_question
 from wiki.answers.computed.vocabulary import roots
@@ -64,7 +64,7 @@ def _of_prose(question: str, moment: Moment, unreviewed: bool) -> Computation | 
                 is_sure = bool(found.claims) or all(map(prose.is_a_plain_name, query.phrases))
             else:
                 # A claim that gives only a year or a month says it better itself.
-                is_sure = query.operation != Operation.WHEN or (bool(found.claims) and len(found.value or "-") != 4)
+                is_sure = query.operation != Calculation.WHEN or (bool(found.claims) and len(found.value or "-") != 4)
             if is_sure:
                 return found
     return None

@@ -11,8 +11,8 @@ from sources.language.values import find_values
 from sources.readers.grid.customs import DATES, NUMBERS
 from tenants.errors import Refusal
 from wiki.answers.computed import matching
-from wiki.answers.computed.cells import Amount, as_json, read_settled
-from wiki.answers.computed.days import Span
+from wiki.answers.computed.cells import Measurement, as_json, read_settled
+from wiki.answers.computed.days import DaySpan
 from wiki.answers.computed.guesses import Guesses
 from wiki.answers.computed.query import Query
 from wiki.answers.computed.results import Input, Result
@@ -23,11 +23,11 @@ from wiki.models import Evidence
 from wiki.pages import claims
 
 
-class _Stated(NamedTuple):
+class _StatedAmount(NamedTuple):
     row: Evidence
     written: str
-    amount: Amount
-    since: Span | None
+    amount: Measurement
+    since: DaySpan | None
 
 
 def stated(query: Query, moment: Moment, guesses: Guesses) -> Result:
@@ -66,14 +66,14 @@ def _settled(row: Evidence, files: Files, guesses: Guesses) -> str:
     return text
 
 
-def _read(row: Evidence, text: str, wanted: list[str], day: date) -> _Stated | None:
+def _read(row: Evidence, text: str, wanted: list[str], day: date) -> _StatedAmount | None:
     """None of a claim with no amount. One with an amount that is hedged or narrowed stops the computation."""
     values = find_values(text)
     amounts = [value for value in values if value.kind in ("number", "quantity", "money")]
     if not amounts or not roots(wanted) <= roots(words(text)):
         return None
     said = words(text.replace("May", ""))  # the month, which is no hedge
-    dates = [Span.of(value.value) for value in values if value.kind == "date"]
+    dates = [DaySpan.of(value.value) for value in values if value.kind == "date"]
     is_change = not english.CHANGES.isdisjoint(said) and "by" not in said and len(dates) == 1 and bool(dates[0])
     before = text[: amounts[0].start]
     for value in values:
@@ -87,12 +87,12 @@ def _read(row: Evidence, text: str, wanted: list[str], day: date) -> _Stated | N
     amount = read_settled(written := text[amounts[0].start : amounts[0].end])
     if len(amounts) > 1 or extra or is_hedged or is_dated or not amount:
         raise Refusal(f"A claim says more than a plain amount: {text[:200]}")
-    return _Stated(row, written, amount, dates[0] if is_change else None)
+    return _StatedAmount(row, written, amount, dates[0] if is_change else None)
 
 
 def _leaves_out(day: date, text: str, value: Value) -> bool:
     """A claim's own "from" and "until" narrow its days when it is compiled, but not if the date has two readings."""
-    if value.kind != "date" or not (span := Span.of(value.value)):
+    if value.kind != "date" or not (span := DaySpan.of(value.value)):
         return False
     word = word_before(text, value.start)
     return (word == "from" and day < span.first) or (word == "until" and span.last < day)

@@ -13,8 +13,16 @@ from sources.language.english import computing as english
 from sources.language.english.units import CURRENCIES
 from sources.language.terms import singular, words
 from tenants.errors import Refusal
-from wiki.answers.computed.cells import Amount, Unit, is_blank, read_amount, read_date, read_settled, read_unit
-from wiki.answers.computed.days import Span
+from wiki.answers.computed.cells import (
+    Measurement,
+    MeasuringUnit,
+    is_blank,
+    read_amount,
+    read_date,
+    read_settled,
+    read_unit,
+)
+from wiki.answers.computed.days import DaySpan
 from wiki.answers.computed.vocabulary import content_words, plain, roots
 
 SAMPLE = 200  # different cells that decide a column's type
@@ -50,20 +58,20 @@ class Place:
         return roots([*nearest, *by_file])
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     claim: int
     cells: Sequence[str]
     place: Place
 
 
-class Column:
-    def __init__(self, table: "Table", at: int, name: str) -> None:
+class TableColumn:
+    def __init__(self, table: "ClaimTable", at: int, name: str) -> None:
         self.table, self.at, self.name = table, at, name
         self.words = words(_BRACKETED.sub("", name)) or words(name)
         stated = (read_unit(part.strip()) for part in [*_BRACKETED.findall(name), *name.replace("_", " ").split()[-1:]])
-        self.unit = next(filter(None, stated), Unit())
-        self._amounts: dict[str, Amount | None] = {}
-        self._dates: dict[str, Span | None] = {}
+        self.unit = next(filter(None, stated), MeasuringUnit())
+        self._amounts: dict[str, Measurement | None] = {}
+        self._dates: dict[str, DaySpan | None] = {}
 
     def is_named(self, names: Iterable[str]) -> bool:
         return not roots(self.words).isdisjoint(roots(names))
@@ -93,23 +101,23 @@ class Column:
         first = next(filter(None, map(self.amount, islice(self.table.rows, SAMPLE))), None)
         return self.type == "number" and (self.is_named(english.MONEY) or bool(first and first.unit.base in CURRENCIES))
 
-    def amount(self, row: Row) -> Amount | None:
+    def amount(self, row: TableRow) -> Measurement | None:
         cell = row.cells[self.at]
         if cell not in self._amounts:
             found = read_settled(cell)
-            self._amounts[cell] = Amount(found.number, self.unit) if found and not found.unit.base else found
+            self._amounts[cell] = Measurement(found.number, self.unit) if found and not found.unit.base else found
         found = self._amounts[cell]
         if found and not found.unit.base and self._units and not is_blank(name := row.cells[self._units.at]):
-            return Amount(found.number, read_unit(name) or Unit(plain(name), name=name))
+            return Measurement(found.number, read_unit(name) or MeasuringUnit(plain(name), name=name))
         return found
 
-    def date(self, row: Row) -> Span | None:
+    def date(self, row: TableRow) -> DaySpan | None:
         if (cell := row.cells[self.at]) not in self._dates:
             self._dates[cell] = read_date(cell)
         return self._dates[cell]
 
     @cached_property
-    def _units(self) -> "Column | None":
+    def _units(self) -> "TableColumn | None":
         """The column that gives this one's currency or unit."""
         for other in self.table.columns:
             if other.words[:1] in (["currency"], ["ccy"]) and not self.is_named(english.COUNTED_COLUMNS):
@@ -121,17 +129,17 @@ class Column:
         return None
 
 
-class Table:
-    def __init__(self, names: Sequence[str], rows: list[Row], totals: Sequence[Row] = ()) -> None:
+class ClaimTable:
+    def __init__(self, names: Sequence[str], rows: list[TableRow], totals: Sequence[TableRow] = ()) -> None:
         self.rows, self.totals = rows, totals
-        self.columns = [Column(self, at, name) for at, name in enumerate(names)]
+        self.columns = [TableColumn(self, at, name) for at, name in enumerate(names)]
 
     @cached_property
     def places(self) -> list[Place]:
         return list(dict.fromkeys([row.place for row in self.rows]))
 
     @cached_property
-    def label(self) -> Column:
+    def label(self) -> TableColumn:
         """The column that names a row."""
         texts = [column for column in self.columns if column.type == "text" and column.cells]
         first = self.columns[0]
@@ -142,23 +150,23 @@ class Table:
         named = (column for column in texts if counts_rows and column.is_named(("name", "title")))
         return next(named, texts[0] if texts else first)
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> TableColumn:
         found = [column for column in self.columns if plain(column.name) == plain(name)]
         if len(found) != 1:
             names = ", ".join(column.name for column in self.columns)
             raise Refusal(f"The table has {len(found) or 'no'} columns called “{name}”. Its columns are: {names}.")
         return found[0]
 
-    def of_type(self, kind: str) -> list[Column]:
+    def of_type(self, kind: str) -> list[TableColumn]:
         return [column for column in self.columns if column.type == kind]
 
-    def within(self, name: str) -> "Table":
+    def within(self, name: str) -> "ClaimTable":
         """The part that stands under a title, heading or file name with these words."""
         places = {place for place in self.places if place.is_called(name)}
         if len(places) == len(self.places):
             return self
         rows, totals = ([row for row in found if row.place in places] for found in (self.rows, self.totals))
-        return Table([column.name for column in self.columns], rows, totals)
+        return ClaimTable([column.name for column in self.columns], rows, totals)
 
 
 def _things_listed(name: str) -> list[str]:
@@ -167,9 +175,9 @@ def _things_listed(name: str) -> list[str]:
     return [word for word in said if word.isalpha() and (is_a_list or is_plural(word))]
 
 
-def commonest_unit(amounts: Iterable[Amount]) -> Unit:
+def commonest_unit(amounts: Iterable[Measurement]) -> MeasuringUnit:
     used = Counter(amount.unit for amount in amounts if amount.unit.base)
-    return used.most_common(1)[0][0] if used else Unit()
+    return used.most_common(1)[0][0] if used else MeasuringUnit()
 
 
 def is_plural(word: str) -> bool:

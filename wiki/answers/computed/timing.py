@@ -18,9 +18,9 @@ from tenants.errors import Refusal
 from wiki.answers.computed import days, matching
 from wiki.answers.computed.cells import read_date
 from wiki.answers.computed.clauses import Dated, dates_of, event_words, row_dates
-from wiki.answers.computed.days import Span
+from wiki.answers.computed.days import DaySpan
 from wiki.answers.computed.guesses import Guesses
-from wiki.answers.computed.query import Operation, Query
+from wiki.answers.computed.query import Calculation, Query
 from wiki.answers.computed.results import Input, Result, listed
 from wiki.answers.computed.spellings import Files
 from wiki.clocks import Moment
@@ -32,12 +32,12 @@ MAX_OUTCOMES = 64
 
 class Occurrence(NamedTuple):
     name: str
-    span: Span
+    span: DaySpan
     evidence: tuple[Evidence, ...] = ()  # none for a date that the query gives itself
 
 
 def time(query: Query, moment: Moment, guesses: Guesses) -> Result:
-    is_ordering = query.operation in (Operation.FIRST, Operation.LAST, Operation.ORDER)
+    is_ordering = query.operation in (Calculation.FIRST, Calculation.LAST, Calculation.ORDER)
     if is_ordering and len(query.phrases) == 1:
         choices = _each_of_a_kind(query, moment, guesses)
     else:
@@ -106,7 +106,7 @@ def _possible(phrase: str, query: Query, moment: Moment, guesses: Guesses) -> li
 def _settle(name: str, found: list[tuple[Evidence, Dated]], occurrence: str, moment: Moment) -> list[Occurrence]:
     if not found:
         raise Refusal(f"No claim plainly gives a date for “{name}”.")
-    by_span: dict[Span, list[Evidence]] = {}
+    by_span: dict[DaySpan, list[Evidence]] = {}
     for row, dated in found:
         if not dated.span:
             raise Refusal(f"The date of “{name}” is unresolved: it counts from a day that its source does not give.")
@@ -140,24 +140,24 @@ def _each_of_a_kind(query: Query, moment: Moment, guesses: Guesses) -> list[list
 
 def _work_out(query: Query, chosen: Sequence[Occurrence]) -> tuple[str, Any]:
     one, unit = chosen[0], query.unit or "days"
-    if query.operation == Operation.WHEN:
+    if query.operation == Calculation.WHEN:
         return f"{one.span.iso}.", one.span.iso
-    if query.operation == Operation.ADD:
+    if query.operation == Calculation.ADD:
         day = days.add(_day(one), query.amount, unit).isoformat()
         side = "after" if query.amount > 0 else "before"
         return f"{day}: {counted(abs(query.amount), unit[:-1])} {side} {one.span.iso}.", day
-    ordered = sorted(chosen, key=lambda found: found.span, reverse=query.operation == Operation.LAST)
-    if query.operation in (Operation.INTERVAL, Operation.ELAPSED):
-        if query.operation == Operation.ELAPSED and ordered[0] is not one:
+    ordered = sorted(chosen, key=lambda found: found.span, reverse=query.operation == Calculation.LAST)
+    if query.operation in (Calculation.INTERVAL, Calculation.ELAPSED):
+        if query.operation == Calculation.ELAPSED and ordered[0] is not one:
             raise Refusal(f"“{one.name}” is the later of the two.")
         return _interval(ordered[0], ordered[1], unit)
-    for a, b in pairwise(ordered if query.operation == Operation.ORDER else ordered[:2]):
+    for a, b in pairwise(ordered if query.operation == Calculation.ORDER else ordered[:2]):
         if a.span.first <= b.span.last and b.span.first <= a.span.last:
             raise Refusal(f"The dates of “{a.name}” and “{b.name}” do not show which came first.")
     dated = listed([f"{found.name} ({found.span.iso})" for found in ordered])
-    if query.operation == Operation.ORDER:
+    if query.operation == Calculation.ORDER:
         return f"In order: {dated}.", [found.name for found in ordered]
-    value = ("yes" if ordered[0] is one else "no") if query.operation == Operation.IS_BEFORE else ordered[0].name
+    value = ("yes" if ordered[0] is one else "no") if query.operation == Calculation.IS_BEFORE else ordered[0].name
     return (
         f"{value[:1].upper()}{value[1:]}. {'Latest' if query.operation == 'last' else 'Earliest'} first: {dated}.",
         value,

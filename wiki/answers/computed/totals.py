@@ -6,24 +6,24 @@ from decimal import Decimal
 
 from sources.language.english.computing import SURELY_A_TOTAL, TOTAL
 from wiki.answers.computed.cells import is_blank, read_settled
-from wiki.answers.computed.tables import Row
+from wiki.answers.computed.tables import TableRow
 
 _HINT = re.compile(r"total|sum|overall|average|\ball\b")
 _MAYBE = re.compile(rf"(?:{TOTAL}|all)\b.*|.*\b(?:{TOTAL}):?")
 _SURELY = re.compile(SURELY_A_TOTAL)
 
 
-def split_totals(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+def split_totals(rows: Sequence[TableRow]) -> tuple[list[TableRow], list[TableRow]]:
     """The ordinary rows and the totals, of rows that stand together and in order."""
-    kept: list[Row] = []
-    totals: list[Row] = []
+    kept: list[TableRow] = []
+    totals: list[TableRow] = []
     for row in rows:
         is_suspect = not row.cells[0] or _HINT.search(" ".join(row.cells).lower())
         (totals if is_suspect and _is_total(row, kept, is_last=row is rows[-1]) else kept).append(row)
     return kept, totals
 
 
-def _is_total(row: Row, above: Sequence[Row], *, is_last: bool) -> bool:
+def _is_total(row: TableRow, above: Sequence[TableRow], *, is_last: bool) -> bool:
     texts = [cell.lower().strip("*_ ") for cell in row.cells if not is_blank(cell) and not read_settled(cell)]
     if not texts:
         return is_last and len(above) > 1 and _adds_up(row, above, at_least=len(above))
@@ -40,7 +40,7 @@ def _is_total(row: Row, above: Sequence[Row], *, is_last: bool) -> bool:
     return (says_total or is_last) and _adds_up(row, above, at_least=1 if names_the_row_above else 2)
 
 
-def _adds_up(row: Row, above: Sequence[Row], *, at_least: int) -> bool:
+def _adds_up(row: TableRow, above: Sequence[TableRow], *, at_least: int) -> bool:
     """Whether one of its figures is the sum of a run of the rows just above it."""
     for at, cell in enumerate(row.cells):
         if not (stated := read_settled(cell)) or not stated.number:

@@ -23,7 +23,7 @@ JOINT = regex.compile(r"; (?:and )?|,? and ")
 CAPITALS = regex.compile(r"(?<=[\p{L}\d] )\p{Lu}\b|\b\p{Lu}{2}\b")
 
 
-class Item(NamedTuple):
+class Meaning(NamedTuple):
     """A word that carries meaning, or a value in its canonical form."""
 
     text: str
@@ -31,31 +31,31 @@ class Item(NamedTuple):
     unit: str = ""
 
 
-Items = tuple[Item, ...]
+Meanings = tuple[Meaning, ...]
 
 
-class Form(NamedTuple):
-    items: Items
+class SentenceForm(NamedTuple):
+    items: Meanings
     clauses: range
 
 
 @dataclass(frozen=True)
 class Clauses:
     count: int
-    forms: list[Form]  # the longest first
-    label: frozenset[Item]  # what the title and headings supply. It must be there, but may stand anywhere
+    forms: list[SentenceForm]  # the longest first
+    label: frozenset[Meaning]  # what the title and headings supply. It must be there, but may stand anywhere
 
 
-def items_of(text: str) -> Items:
+def items_of(text: str) -> Meanings:
     return _items(_tokens(text))
 
 
-def is_negation(item: Item) -> bool:
+def is_negation(item: Meaning) -> bool:
     return item.text in logic.NEGATIONS or item.text in logic.PROHIBITIONS
 
 
-def clauses_of(text: str, context: Collection[Item]) -> Clauses:
-    label: set[Item] = set()
+def clauses_of(text: str, context: Collection[Meaning]) -> Clauses:
+    label: set[Meaning] = set()
     while True:
         opening, colon, rest = text.partition(": ")
         if not colon or not all(item in context for item in items_of(opening)):
@@ -64,7 +64,9 @@ def clauses_of(text: str, context: Collection[Item]) -> Clauses:
         text = rest
     parts = _parts(text) if _is_divisible(text) else [text]
     if not 1 < len(parts) <= MAX_CLAUSES:
-        return Clauses(1, [Form(items_of(form), range(1)) for form in (text, *_turned_round(text))], frozenset(label))
+        return Clauses(
+            1, [SentenceForm(items_of(form), range(1)) for form in (text, *_turned_round(text))], frozenset(label)
+        )
     return Clauses(len(parts), sorted(_forms(parts), key=lambda form: -len(form.items)), frozenset(label))
 
 
@@ -75,13 +77,13 @@ def _tokens(text: str) -> tuple[Token, ...]:
     return tokenise(CAPITALS.sub(marked, text))
 
 
-def _items(tokens: Collection[Token]) -> Items:
-    items: list[Item] = []
+def _items(tokens: Collection[Token]) -> Meanings:
+    items: list[Meaning] = []
     for token in tokens:
         if token.is_value:
-            items.append(Item(token.text, "number" if token.kind == "reference" else token.kind, token.unit))
+            items.append(Meaning(token.text, "number" if token.kind == "reference" else token.kind, token.unit))
         elif token.text not in english.GRAMMATICAL:
-            items += map(Item, english.SPELLED_OUT.get(token.text, (singular(token.text),)))
+            items += map(Meaning, english.SPELLED_OUT.get(token.text, (singular(token.text),)))
     return tuple(items)
 
 
@@ -143,17 +145,17 @@ def _may_be_a_verb(tokens: tuple[Token, ...], at: int) -> bool:
     return singular(word) in VERBS or word in logic.IRREGULAR_PAST or (before_a_value and word != singular(word))
 
 
-def _forms(parts: list[str]) -> Iterator[Form]:
+def _forms(parts: list[str]) -> Iterator[SentenceForm]:
     """Each run of a sentence's parts, after what it needs of the first."""
     for start, part in enumerate(parts):
         for lead in _subjects(parts[0], part) if start else [()]:
             for end in range(start + 1, len(parts) + 1):
-                yield Form(
+                yield SentenceForm(
                     lead + tuple(item for part in parts[start:end] for item in items_of(part)), range(start, end)
                 )
 
 
-def _subjects(opening: str, part: str) -> list[Items]:
+def _subjects(opening: str, part: str) -> list[Meanings]:
     before, tokens = _tokens(opening), _tokens(part)
     if _verb_at(tokens, 0):  # it has a subject of its own, but "In winter, A and B" holds for B too
         return [items_of(opening.rpartition(", ")[0])]

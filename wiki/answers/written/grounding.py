@@ -14,7 +14,7 @@ from sources.language.english.grounding import POINTING
 from sources.language.frames import tokenise
 from sources.language.names import find_names
 from sources.language.terms import singular, words
-from wiki.answers.written.clauses import CONDITION, Clauses, Item, Items, clauses_of, is_negation, items_of
+from wiki.answers.written.clauses import CONDITION, Clauses, Meaning, Meanings, clauses_of, is_negation, items_of
 
 PUNCTUATION = frozenset(" .,;:'’()-")
 MAX_CHARACTERS = 2500
@@ -67,7 +67,7 @@ class Basis:
         used = self._used(text)
         return (0, 0) if isinstance(used, Flaw) else min(used)
 
-    def _antecedents(self, before: str) -> Iterable[Items]:
+    def _antecedents(self, before: str) -> Iterable[Meanings]:
         """The names in the text before that "it" or "the clinic" could stand for."""
         points_back = any(POINTING.intersection(words(text)) for text in self.texts)
         for name in (items_of(name.text) for name in find_names(before)):
@@ -82,7 +82,7 @@ class Basis:
             return self._diagnosis(text, items)
         return used if all(self._clauses[at].label <= set(items) for at, _ in used) else Flaw.NAME
 
-    def _tiling(self, items: Items) -> Used | None:
+    def _tiling(self, items: Meanings) -> Used | None:
         free = {
             at + offset
             for phrase in self._phrases
@@ -91,7 +91,7 @@ class Basis:
             for offset in range(len(phrase))
         }
 
-        def end_of(form: Items, at: int) -> int | None:
+        def end_of(form: Meanings, at: int) -> int | None:
             for wanted in form:
                 while at in free and items[at] != wanted:
                     at += 1
@@ -113,7 +113,7 @@ class Basis:
 
         return rest_from(0)
 
-    def _diagnosis(self, text: str, items: Items) -> Flaw:
+    def _diagnosis(self, text: str, items: Meanings) -> Flaw:
         """The gravest difference, for the report."""
         new = set(items) - self._said.union(*self._phrases)
         lost = self._said - set(items)
@@ -121,12 +121,12 @@ class Basis:
             return Flaw.VALUE
         if any(map(is_negation, new | lost)):
             return Flaw.NEGATION
-        if any(token.kind == "name" and Item(singular(token.text)) in new for token in tokenise(text)):
+        if any(token.kind == "name" and Meaning(singular(token.text)) in new for token in tokenise(text)):
             return Flaw.NAME
         if any(map(CONDITION.search, self.texts)) and lost:
             return Flaw.CONDITION
         return Flaw.VALUE if any(item.kind for item in lost) and not new else Flaw.WORDING
 
 
-def _changes_sense(item: Item) -> bool:
+def _changes_sense(item: Meaning) -> bool:
     return is_negation(item) or any(item.text in found for found in (logic.CONDITIONS, logic.OBLIGATIONS, logic.BOUNDS))

@@ -18,17 +18,17 @@ DECORATION = regex.compile(rf"^(?:[-*•] )?(?:{VERDICT})?|\*\*", regex.I)
 MAX_REPLY = 6000  # characters. The rest is not read
 
 
-class Line(NamedTuple):
+class CheckedSentence(NamedTuple):
     text: str
     cites: tuple[int, ...]  # positions among the claims that the model was shown
 
 
 @dataclass
 class Checked:
-    sentences: list[Line] = field(default_factory=list)
+    sentences: list[CheckedSentence] = field(default_factory=list)
     removed: int = 0
 
-    def take(self, passage: list[str], wordings: Sequence[Wording]) -> list[Line]:
+    def take(self, passage: list[str], wordings: Sequence[Wording]) -> list[CheckedSentence]:
         """Add what is sound of a passage, and return that. A claim of several sentences must be repeated whole."""
         numbers = [int(n) for found in CITATIONS.findall(passage[-1]) for n in regex.findall(r"\d+", found)]
         texts = [DECORATION.sub("", CITATIONS.sub("", sentence)).strip() for sentence in passage]
@@ -72,7 +72,7 @@ def basis_of(wordings: Sequence[Wording]) -> Basis:
     return Basis([w.text for w in wordings], [heading for w in wordings for heading in (w.title, *w.section)])
 
 
-def _supported(text: str, numbers: list[int], wordings: Sequence[Wording]) -> Line | None:
+def _supported(text: str, numbers: list[int], wordings: Sequence[Wording]) -> CheckedSentence | None:
     """Where the model gives no number, code looks for the claim. A number that it invented voids the sentence."""
     if not all(1 <= number <= len(wordings) for number in numbers):
         return None
@@ -85,5 +85,7 @@ def _supported(text: str, numbers: list[int], wordings: Sequence[Wording]) -> Li
         is_mixed = len({(wordings[at].title, *wordings[at].section) for at in tried}) > 1
         basis = Basis([wordings[at].text for at in cites]) if len(cites) > 1 else basis_of([wordings[cites[0]]])
         if not is_mixed or not isinstance(basis.support(text), Flaw):
-            return Line(text if regex.search(r"\p{Sentence_Terminal}\W*$", text) else f"{text}.", tuple(cites))
+            return CheckedSentence(
+                text if regex.search(r"\p{Sentence_Terminal}\W*$", text) else f"{text}.", tuple(cites)
+            )
     return None

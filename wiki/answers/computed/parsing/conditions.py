@@ -7,7 +7,7 @@ from sources.language.english import computing as english
 from wiki.answers.computed.cells import read_amount
 from wiki.answers.computed.parsing.tags import NotUnderstood, Tag
 from wiki.answers.computed.query import Filter
-from wiki.answers.computed.tables import Column, Table, is_plural
+from wiki.answers.computed.tables import ClaimTable, TableColumn, is_plural
 from wiki.answers.computed.vocabulary import kin, roots
 
 _LETTERS = {"cell": "c", "value": "v", "test": "t", "bound": "b", "not": "!", "blank": "_", "and": "&", "or": "|"}
@@ -19,12 +19,12 @@ def letters(tags: Sequence[Tag]) -> str:
     return "".join(_TYPES[tag.column.type] if tag.column else _LETTERS.get(tag.role, ".") for tag in tags)
 
 
-def is_own_date(column: Column) -> bool:
+def is_own_date(column: TableColumn) -> bool:
     """True of "Date" and of an invoice's "Invoice date", but not of its "Due date"."""
     return {*column.words} - {"on", "at"} <= english.OWN_DATES | {*column.table.label.words}
 
 
-def implied_column(table: Table, word: str) -> Column:
+def implied_column(table: ClaimTable, word: str) -> TableColumn:
     """The column that "cheapest" or "before" speaks of, if only one can be meant."""
     found = table.of_type("date" if word == "date" else "number")
     if word == "date" and len(found) > 1:
@@ -39,10 +39,10 @@ def implied_column(table: Table, word: str) -> Column:
 
 
 class Conditions:
-    def __init__(self, tags: list[Tag], table: Table) -> None:
+    def __init__(self, tags: list[Tag], table: ClaimTable) -> None:
         self.rest, self.table = list(tags), table
         self.filters: list[Filter] = []
-        self._last_compared: Column | None = None
+        self._last_compared: TableColumn | None = None
         while self._take_cells() or self._take_comparison() or self._take_presence():
             pass
         equalities = [found.column for found in self.filters if found.test == "is"]
@@ -51,7 +51,7 @@ class Conditions:
         if self.filters:
             self.rest = [tag for tag in self.rest if tag.role != "and"]
 
-    def _column_at(self, at: int) -> Column | None:
+    def _column_at(self, at: int) -> TableColumn | None:
         return self.rest[at].column if 0 <= at < len(self.rest) else None
 
     def _take(self, start: int, end: int, found: Filter) -> bool:
@@ -151,7 +151,7 @@ class Conditions:
             written[0] = written[-1][:4] + written[0][1:]  # "between March and May 2025"
         return self._take(start, end, Filter(column.name, _OPPOSITES[test] if negated else test, tuple(written)))
 
-    def _unnamed(self, kind: str, test: Tag, value: Tag) -> Column:
+    def _unnamed(self, kind: str, test: Tag, value: Tag) -> TableColumn:
         if kind == "date":
             named = {tag.column for tag in self.rest if tag.column and tag.column.type == "date"}
             return named.pop() if len(named) == 1 else implied_column(self.table, "date")

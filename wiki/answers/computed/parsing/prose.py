@@ -7,7 +7,7 @@ from sources.language.english.words import STOP_WORDS
 from sources.language.terms import words
 from wiki.answers.computed.cells import read_date
 from wiki.answers.computed.days import NUMBER, UNIT, read_length, read_unit
-from wiki.answers.computed.query import Operation, Query
+from wiki.answers.computed.query import Calculation, Query
 
 _BE = r"(?:is|are|was|were|did|does|do|will|has|have|had)"
 _AMONG = r"(?P<among>sources?|documents?|docs|files?|pages?|claims?|statements?)"
@@ -41,7 +41,7 @@ def _mentions(question: str) -> Iterator[Query]:
     ) or _match(rf"{_OPENING}{_THE} {_AMONG} (?:is|are) (?P<what>.+) (?:mentioned|named|referred to)(?: in)?", question)
     if not match:
         return
-    operation = Operation.COUNT_MENTIONS if match["count"] else Operation.LIST_MENTIONS
+    operation = Calculation.COUNT_MENTIONS if match["count"] else Calculation.LIST_MENTIONS
     among = {"pag": "pages", "cla": "claims", "sta": "claims"}.get(match["among"][:3].lower(), "sources")
     what = re.sub(r"^(?:the|an?|both|either) ", "", match["what"])
     if not what.startswith(('"', "“")):
@@ -69,7 +69,7 @@ def _additions(question: str) -> Iterator[Query]:
     if match := _match(pattern, question):
         amount, unit = read_length(match["length"])
         sign = 1 if match[2].lower() in ("after", "from") else -1
-        yield Query(Operation.ADD, phrases=(match[3],), amount=sign * amount, unit=unit)
+        yield Query(Calculation.ADD, phrases=(match[3],), amount=sign * amount, unit=unit)
 
 
 def _intervals(question: str) -> Iterator[Query]:
@@ -79,7 +79,7 @@ def _intervals(question: str) -> Iterator[Query]:
     pairs: list[tuple[str, str]] = []
     if found := _match(rf"(?:between|separated?|apart {_BE}) (.+)", rest):
         for pair in _splits(found[1], "and"):
-            yield from (Query(Operation.INTERVAL, phrases=whole, unit=unit) for whole in _completed(*pair))
+            yield from (Query(Calculation.INTERVAL, phrases=whole, unit=unit) for whole in _completed(*pair))
     elif found := _match(r"from (.+)", rest):
         pairs = _splits(found[1], "to|until")
     elif found := _match(rf"(after|before) (.+?) {_BE} (.+)", rest):
@@ -94,7 +94,7 @@ def _intervals(question: str) -> Iterator[Query]:
     elif found := _match(rf"{_HOW_LONG} did (?P<what>.+) (?:last|take|run)", question):
         pairs = [(f"{found['what']} start", f"{found['what']} end")]
     for pair in pairs:
-        yield from (Query(Operation.ELAPSED, phrases=whole, unit=unit) for whole in _completed(*pair))
+        yield from (Query(Calculation.ELAPSED, phrases=whole, unit=unit) for whole in _completed(*pair))
 
 
 def _splits(text: str, joint: str) -> list[tuple[str, str]]:
@@ -128,21 +128,21 @@ def _orders(question: str) -> Iterator[Query]:
         or _match(rf"which of {names} (?P<event>(?:{_BE} )?\w+) {_RANK}", question)
     )
     if match:
-        operation = Operation.FIRST if match["early"] else Operation.LAST
+        operation = Calculation.FIRST if match["early"] else Calculation.LAST
         event = re.sub(r"\b(?:came|comes|happened|occurred|took place|event|was|is|were)\b", "", match["event"]).strip()
         yield Query(operation, phrases=_names(match["names"]), event=event)
     elif match := _match(rf"which (\w+) (?:{_BE} )?(\w+) {_RANK}", question):
-        yield Query(Operation.FIRST if match["early"] else Operation.LAST, phrases=(match[1],), event=match[2])
+        yield Query(Calculation.FIRST if match["early"] else Calculation.LAST, phrases=(match[1],), event=match[2])
     elif match := _match(rf"in (?:what|which) order {_BE} (.+) (\w+)", question) or _match(
         r"(?:list|put|sort|order) (.+?) (?:in (?:the )?order of|by) (\w+)(?: date)?", question
     ):
-        yield Query(Operation.ORDER, phrases=_names(match[1]), event=match[2])
+        yield Query(Calculation.ORDER, phrases=_names(match[1]), event=match[2])
     elif match := _match(rf"{_BE} (.+) before or after (.+)", question):
-        yield from (Query(Operation.FIRST, phrases=pair) for pair in _completed(match[1], match[2]))
+        yield from (Query(Calculation.FIRST, phrases=pair) for pair in _completed(match[1], match[2]))
     elif match := _match(rf"{_BE} (.+) (before|(?<! or )after|earlier than|later than) (?!or )(.+)", question):
         for a, b in _completed(match[1], match[3]):
             is_before = match[2].lower() in ("before", "earlier than")
-            yield Query(Operation.IS_BEFORE, phrases=(a, b) if is_before else (b, a))
+            yield Query(Calculation.IS_BEFORE, phrases=(a, b) if is_before else (b, a))
 
 
 def _names(written: str) -> tuple[str, ...]:
@@ -154,15 +154,15 @@ def _whens(question: str) -> Iterator[Query]:
     if match := _match(rf"(?:{_WHEN} {_BE}|what (?:is|was) the date of) (.+)", question):
         which = re.search(r"\b(?:(first)|last|latest|most recent(?:ly)?)\b(?: time)? ?", match[1])
         phrase = match[1].replace(which[0], "") if which else match[1]
-        yield Query(Operation.WHEN, phrases=(phrase,), occurrence=(which[1] or "last") if which else "")
+        yield Query(Calculation.WHEN, phrases=(phrase,), occurrence=(which[1] or "last") if which else "")
 
 
 def _amounts(question: str) -> Iterator[Query]:
     if not (match := _match(r"(?:what|how much) (?:is|was|will be) (.+)", question)):
         return
     if now := _match(r"(?:the|our) current (.+)|(.+) (?:now|today|currently)", match[1]):
-        yield Query(Operation.STATED, phrases=(now[1] or now[2],))
+        yield Query(Calculation.STATED, phrases=(now[1] or now[2],))
     elif then := _match(r"(.+?)(?: in force)? (?:on|as of|as at) (.+)", match[1]):
         day = read_date(then[2])
         if day and day.is_day:
-            yield Query(Operation.STATED, phrases=(then[1],), on=day.first)
+            yield Query(Calculation.STATED, phrases=(then[1],), on=day.first)

@@ -10,8 +10,8 @@ from sources.language.english.logic import PAST_TENSE
 from wiki.answers.computed.cells import read_amount
 from wiki.answers.computed.parsing.conditions import Conditions, implied_column, is_own_date
 from wiki.answers.computed.parsing.tags import NotUnderstood, Tag, Words
-from wiki.answers.computed.query import Filter, Operation, Query
-from wiki.answers.computed.tables import Column, Table, is_plural
+from wiki.answers.computed.query import Calculation, Filter, Query
+from wiki.answers.computed.tables import ClaimTable, TableColumn, is_plural
 from wiki.answers.computed.vocabulary import root
 
 # A shape is written with a letter for each tag. Columns are t (text), n (number) and d (date); r is the rows' noun.
@@ -50,17 +50,17 @@ def asks_of_a_table(words: Words) -> bool:
     return tags[0].role == "which" and (names_many or any(tag.role == "value" and tag.meaning for tag in tags))
 
 
-def readings(words: Words, tags: list[Tag], table: Table) -> list[Query]:
+def readings(words: Words, tags: list[Tag], table: ClaimTable) -> list[Query]:
     """Every query that the question could be. It is answered only if they agree."""
-    return _Reading(words, tags, table).queries()
+    return _Interpretation(words, tags, table).queries()
 
 
-class _Reading:
-    def __init__(self, words: Words, tags: list[Tag], table: Table) -> None:
+class _Interpretation:
+    def __init__(self, words: Words, tags: list[Tag], table: ClaimTable) -> None:
         self.words, self.table = words, table
         conditions = Conditions(tags, table)
         name = " ".join(tag.meaning for tag in tags if tag.role == "place")
-        self.base = Query(Operation.COUNT, name, label=table.label.name, filters=tuple(conditions.filters))
+        self.base = Query(Calculation.COUNT, name, label=table.label.name, filters=tuple(conditions.filters))
         self.tags = [tag for tag in conditions.rest if tag.role != "gap"]
         self.grouping: dict[str, Any] = {}
         if not any(tag.role in ("column", "place", "cell", "row") for tag in tags):
@@ -76,7 +76,7 @@ class _Reading:
             return "r" if self._names_the_rows(tag.column) else tag.column.type[0]
         return _LETTERS.get(tag.role, "?")
 
-    def _names_the_rows(self, column: Column) -> bool:
+    def _names_the_rows(self, column: TableColumn) -> bool:
         is_in_the_title = column.words and all(root(column.words[0]) in place.roots for place in self.table.places)
         if column is not self.table.label or column.type == "date":
             return False
@@ -90,11 +90,11 @@ class _Reading:
     def _is(self, pattern: str, *, rows: bool = False) -> bool:
         return bool(re.fullmatch(pattern, self.shape if rows else self.shape.replace("r", "")))
 
-    def _query(self, operation: Operation, column: Column | None = None, **more: Any) -> Query:
-        gives_rows = operation in (Operation.LIST, Operation.DISTINCT) and not {"t", "W"} & {*self.shape}
+    def _query(self, operation: Calculation, column: TableColumn | None = None, **more: Any) -> Query:
+        gives_rows = operation in (Calculation.LIST, Calculation.DISTINCT) and not {"t", "W"} & {*self.shape}
         if (
             gives_rows
-            or operation in (Operation.COUNT, Operation.SHARE)
+            or operation in (Calculation.COUNT, Calculation.SHARE)
             or (column is self.table.label and "t" not in self.shape)
         ):
             self._check_that_its_name_is_of_the_rows()
@@ -127,23 +127,23 @@ class _Reading:
         column = self._tag("tnd").column
         if self._is(r"[QL]?S?HS?") and "r" in self.shape:
             self._check_that_rows_are_meant()
-            return [self._query(Operation.COUNT)]
+            return [self._query(Calculation.COUNT)]
         if self._is(r"[QL]?S?H(?:Dr|D?t|Dn|Dd)r*S?", rows=True):
-            return [self._query(Operation.COUNT_DISTINCT, column or self.table.label)]
+            return [self._query(Calculation.COUNT_DISTINCT, column or self.table.label)]
         if self._is(r"[QL]?S?Hd") and "rd" in self.shape and column and column.words[0].endswith("ed"):
-            return [self._query(Operation.COUNT, filters=(*self.base.filters, Filter(column.name, "not_blank")))]
+            return [self._query(Calculation.COUNT, filters=(*self.base.filters, Filter(column.name, "not_blank")))]
         if self._is(r"[QL]?S?Hd") and column and is_plural(self._tag("d").text) and self.grouping:
-            return [self._query(Operation.COUNT)]
+            return [self._query(Calculation.COUNT)]
         if self._is(r"[QLM]?(?:SH?n?S?|H?n?S)|HnS|Hn?Sn?") and (column or "H" not in self.shape):
-            return [self._query(Operation.SUM, column or implied_column(self.table, "cost"))]
+            return [self._query(Calculation.SUM, column or implied_column(self.table, "cost"))]
         if column and self._is(r"Q?Hn|Mn|Qn") and self._means_a_sum(column):
-            return [self._query(Operation.SUM, column)]
+            return [self._query(Calculation.SUM, column)]
         if self._is(r"[QLM]?(?:AH?n?|H?n?A)") and (column or "H" not in self.shape):
-            return [self._query(Operation(self._tag("A").meaning), column or implied_column(self.table, "cost"))]
+            return [self._query(Calculation(self._tag("A").meaning), column or implied_column(self.table, "cost"))]
         if self.grouping:
             raise NotUnderstood(self.shape)
         if self._is(r"QPr+", rows=True) and len(self.base.filters) == 1:
-            return [self._query(Operation.SHARE)]
+            return [self._query(Calculation.SHARE)]
         if column and self._is(r"[QM]C?n|[QW]C?t") and (current := self._current(column)):
             return [current]
         return self._lists(column)
@@ -166,7 +166,7 @@ class _Reading:
             if not all(said & place.listed for place in self.table.within(self.base.table).places):
                 raise NotUnderstood(nouns[0].text)
 
-    def _means_a_sum(self, column: Column) -> bool:
+    def _means_a_sum(self, column: TableColumn) -> bool:
         """True of "how many units were sold". "How many days do staff have" asks what one row says."""
         said = set(self.words.folded)
         if "Q" in self.shape and "H" not in self.shape:
@@ -180,38 +180,40 @@ class _Reading:
         is_a_count = "H" in self.shape and not column.unit.base
         return bool(said & PAST_TENSE) or (is_a_count and bool("there" in said or self.base.filters or self.grouping))
 
-    def _current(self, column: Column) -> Query | None:
+    def _current(self, column: TableColumn) -> Query | None:
         dates = self.table.of_type("date")
         if len(dates) != 1:
             return None
         by, filters = dates[0], self.base.filters
         takes_effect = by.is_named(english.EFFECTIVE_DATES)
         if "C" in self.shape and (takes_effect or by.words == ["date"]):
-            return self._query(Operation.CURRENT, column, dated_by=by.name)
+            return self._query(Calculation.CURRENT, column, dated_by=by.name)
         days = [f for f in filters if f.column == by.name and f.test == "is" and len(f.values[0]) == len("2025-03-15")]
         if takes_effect and len(days) == 1 and len(days[0].values) == 1:
             rest, on = tuple(f for f in filters if f not in days), date.fromisoformat(days[0].values[0])
-            return self._query(Operation.CURRENT, column, dated_by=by.name, filters=rest, on=on)
+            return self._query(Calculation.CURRENT, column, dated_by=by.name, filters=rest, on=on)
         return None
 
-    def _lists(self, column: Column | None) -> list[Query]:
+    def _lists(self, column: TableColumn | None) -> list[Query]:
         noun = self._tag("t") if column else self._tag("r")
         is_asked_for = "L" in self.shape or (is_plural(noun.text) and not {"a", "an"} & {*noun.after})
         if self._is(r"[QL]L?D?r*tr*", rows=True) and is_asked_for:
-            return [self._query(Operation.DISTINCT, column)]
+            return [self._query(Calculation.DISTINCT, column)]
         # "What are the fees?" asks for more than the names of the rows.
         names_a_row = any(found.column == self.table.label.name and found.test == "is" for found in self.base.filters)
         is_chosen = ("L" in self.shape or bool(self.base.filters)) and not names_a_row
         if self._is(r"[QL]L?D?r+", rows=True) and is_chosen and (is_asked_for or not noun.after):
             return [
-                self._query(Operation.DISTINCT, self.table.label) if "D" in self.shape else self._query(Operation.LIST)
+                self._query(Calculation.DISTINCT, self.table.label)
+                if "D" in self.shape
+                else self._query(Calculation.LIST)
             ]
         if self.shape == "W" and is_chosen and self._people is self.table.label:
-            return [self._query(Operation.LIST)]
+            return [self._query(Calculation.LIST)]
         raise NotUnderstood(self.shape)
 
     @property
-    def _people(self) -> Column:
+    def _people(self) -> TableColumn:
         found = [column for column in self.table.of_type("text") if column.is_named(english.ROLES)]
         if not found or (len(found) > 1 and self.table.label not in found):
             raise NotUnderstood("who")
@@ -231,9 +233,9 @@ class _Reading:
             column = self._people if "W" in shape else by.column or implied_column(self.table, "date")
             ranking |= {"group_by": column.name, "period": by.meaning}
             if not grouped or not grouped["how"]:
-                return [self._query(Operation.COUNT, **ranking)]
+                return [self._query(Calculation.COUNT, **ranking)]
             measure = self._tag("n").column or implied_column(self.table, "cost")
-            return [self._query(Operation(self._tag("A").meaning or "sum"), measure, **ranking)]
+            return [self._query(Calculation(self._tag("A").meaning or "sum"), measure, **ranking)]
         column, rank = self._measure(extreme)
         ranking["rank"] = rank
         # "The highest amount of the contracts" is an amount, and "the highest value contract" is a contract.
@@ -241,7 +243,7 @@ class _Reading:
         is_a_row = follows and not self.tags[follows.end() - 1].after
         can_be_when = "T" not in shape or column.type == "date"
         if not is_a_row and (self._is(r"[QM]?Xr*H?[nd]r*|Tr*(?:Xr*d?|dr*X)r*", rows=True)) and can_be_when:
-            return [self._query(Operation.MAXIMUM if rank == "highest" else Operation.MINIMUM, column)]
+            return [self._query(Calculation.MAXIMUM if rank == "highest" else Calculation.MINIMUM, column)]
         if self.grouping or not self._is(r"[QWL]?k?t?(?:Xk?t?H?[nd]?|[nd]X)") or shape.count("t") > 1:
             raise NotUnderstood(shape)
         named = self._people if "W" in shape else self._tag("t").column or self.table.label
@@ -249,13 +251,13 @@ class _Reading:
             raise NotUnderstood(shape)
         if is_plural(self._tag("rt").text) and re.match(r"[QL]?X[rt]", shape) and not limit:
             raise NotUnderstood("how many of the top")
-        queries = [self._query(Operation.LIST, column, label=named.name, **ranking)]
+        queries = [self._query(Calculation.LIST, column, label=named.name, **ranking)]
         # Of a region with many rows, "highest sales" may mean its best row or its total.
         if column.type == "number" and not self._names_the_rows(named) and not re.match(r"Qt[^X]*X.*r", shape):
-            queries.append(self._query(Operation.SUM, column, group_by=named.name, **ranking))
+            queries.append(self._query(Calculation.SUM, column, group_by=named.name, **ranking))
         return queries
 
-    def _measure(self, extreme: Tag) -> tuple[Column, str]:
+    def _measure(self, extreme: Tag) -> tuple[TableColumn, str]:
         rank, named, implied = _RANKS[extreme.meaning], self._tag("nd").column, extreme.implied
         dates = self.table.of_type("date")
         if implied == "age" and not any(column.is_named(["age"]) for column in self.table.columns):

@@ -13,7 +13,7 @@ from sources.language.english.words import STOP_WORDS
 from sources.language.terms import WORD, fold, singular, words
 from sources.language.values import find_values
 from wiki.answers.computed.days import find_relative
-from wiki.answers.computed.tables import Column, Table, is_plural
+from wiki.answers.computed.tables import ClaimTable, TableColumn, is_plural
 from wiki.answers.computed.vocabulary import kin, plain, root, roots
 
 _TOKEN = regex.compile(rf"{WORD.pattern}|[<>=≤≥≠!%*/^]", regex.V1)
@@ -32,9 +32,9 @@ class Tag:
     implied: str = ""
     text: str = ""
     after: tuple[str, ...] = ()  # the fillers before it
-    column: Column | None = None
+    column: TableColumn | None = None
     is_kin: bool = False  # the question has another word for the column
-    cells: dict[Column, str] = field(default_factory=dict)
+    cells: dict[TableColumn, str] = field(default_factory=dict)
 
 
 Match = tuple[int, Tag]  # with the number of words that it takes
@@ -75,7 +75,7 @@ class Words:
         """The words that only a table can explain."""
         return {tag.meaning for tag in self.tags if tag.role == "word"}
 
-    def against(self, table: Table) -> list[Tag]:
+    def against(self, table: ClaimTable) -> list[Tag]:
         cells = self._cells(table)
         tags: list[Tag] = []
         at, fillers = 0, list[str]()
@@ -95,7 +95,7 @@ class Words:
             at += length
         return tags
 
-    def _columns(self, at: int, table: Table) -> Iterator[Match]:
+    def _columns(self, at: int, table: ClaimTable) -> Iterator[Match]:
         found = defaultdict(list)
         for column in table.columns:
             core = column.words[:-1] if column.words[-1:] and column.words[-1] in english.COLUMN_SUFFIXES else []
@@ -107,7 +107,7 @@ class Words:
         if found and (len(best := found[min(found)]) == 1 or table.label in best):
             yield -min(found)[0], Tag("column", column=best[0] if len(best) == 1 else table.label)
 
-    def _loose(self, at: int, table: Table) -> Iterator[Match]:
+    def _loose(self, at: int, table: ClaimTable) -> Iterator[Match]:
         """A word of the table's name, part of a column's name, or a word that is kin to one."""
         word = self.folded[at]
         if word in STOP_WORDS and not self.tokens[at][0].isupper():
@@ -130,12 +130,12 @@ class Words:
         if is_plural(word) and table.label.words[:1] == [singular(word)]:
             yield 1, Tag("row")
 
-    def _cells(self, table: Table) -> dict[int, list[Match]]:
+    def _cells(self, table: ClaimTable) -> dict[int, list[Match]]:
         said = [_bare(word) for word in self.folded]
         # A cheap test first, since a table may have 50,000 different cells.
         openings = tuple({form for word in self.folded for form in (word, _bare(word))})
         present, question = {*said}, plain(self.question)
-        found: dict[tuple[int, int], dict[Column, set[str]]] = defaultdict(lambda: defaultdict(set))
+        found: dict[tuple[int, int], dict[TableColumn, set[str]]] = defaultdict(lambda: defaultdict(set))
         for column in table.of_type("text") + table.of_type("yes/no"):
             for cell in column.cells:
                 lower = cell.lower()
@@ -152,7 +152,7 @@ class Words:
             matches[at].append((length, Tag("cell", cells={c: self._one(cells) for c, cells in columns.items()})))
         return matches
 
-    def _could_be(self, cell: str, at: int, length: int, column: Column) -> bool:
+    def _could_be(self, cell: str, at: int, length: int, column: TableColumn) -> bool:
         """A cell such as "A", "No" or "First" must be written as a name, or stand beside its column."""
         phrase = " ".join(self.folded[at : at + length])
         if phrase not in english.PHRASES and phrase not in STOP_WORDS:
