@@ -65,13 +65,6 @@ def own_date(document: Document, text: str, locale: str) -> Stated | None:
     return None
 
 
-def stated_date(document: Document) -> tuple[date, str] | None:
-    stated = own_date(document, "", "")
-    return (
-        (stated.readings[0], stated.origin) if stated and len(stated.readings) == 1 and stated.origin != MADE else None
-    )
-
-
 def _labelled(document: Document) -> Iterator[tuple[str, str]]:
     """Text that may begin with the document's date, the surest first."""
     yield from (("front matter", value) for value in values_of(FRONT_MATTER_KEYS, document.front_matter))

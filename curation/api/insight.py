@@ -9,11 +9,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.serializers import MAX_ID, CandidateSerializer
+from curation.api.serializers import CandidateSerializer
 from curation.models import Candidate
 from curation.reports import auditors, overview, timeline
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
+from tenants.sql import MAX_ID
 from tenants.models import Role
 from wiki.api.serializers import ClocksSerializer
 from wiki.api.views import ClaimViewSet, PageViewSet, WikiViewSet

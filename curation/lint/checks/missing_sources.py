@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import regex
 
 from curation.lint.reading import Addresses, StatedLink, stated_links
-from curation.lint.report import Found, counted, listed
+from curation.lint.report import Found, listed
+from sources.language.english.numbers import counted
 from curation.models import WebAddress
 from sources.language.names import link_key
 from wiki.clocks import Moment
