@@ -65,7 +65,6 @@ def trimmed() -> float:
 
 
 def empty_bounded_caches() -> None:
-    gc.unfreeze()  # what was made at start-up is otherwise not listed
     for each in gc.get_objects():
         if type(each) is functools._lru_cache_wrapper and each.cache_info().maxsize:
             each.cache_clear()

@@ -13,8 +13,6 @@ import pytest
 from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 
-from trail.runtime import garbage
-
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -37,8 +35,7 @@ def pytest_configure(config):
     os.environ["PGOPTIONS"] = "-c synchronous_commit=off"  # tests commit all the time, and need not wait for the disk
     if OUTSIDE_SERVER:
         os.environ["DATABASE_URL"] = urlsplit(OUTSIDE_SERVER)._replace(path=f"/{SCRATCH_DATABASE}").geturl()
-    with garbage.loading():
-        django.setup()
+    django.setup()
     django_settings.WHITENOISE_AUTOREFRESH = True  # or each test client would first list all the static files
 
 

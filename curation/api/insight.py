@@ -14,8 +14,8 @@ from curation.models import Candidate
 from curation.reports import auditors, overview, timeline
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
-from tenants.sql import MAX_ID
 from tenants.models import Role
+from tenants.sql import MAX_ID
 from wiki.api.serializers import ClocksSerializer
 from wiki.api.views import ClaimViewSet, PageViewSet, WikiViewSet
 from wiki.history import differences, lineage

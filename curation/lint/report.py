@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from curation.models import Kind
 from curation.operations import Operation
-from sources.language.english.numbers import counted
 
 MAX_LISTED = 3
 

@@ -8,7 +8,6 @@ from sources.language.dates import find_dates, find_times, find_weekdays, is_yea
 from sources.language.quantities import find_quantities
 from sources.language.value import WORD_END, WORD_START, Value
 
-
 _ADDRESS = re.compile(
     r"(?<![a-z0-9])(?P<url>(?:https?://|www\.)(?:[^\s<>\"`()\[\]|\u3000-\u303f\uff00-\uffef]|\([^\s()]{0,80}\))++)"
     r"|(?<![a-z0-9_.+%-])[a-z0-9_.+%-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)++",

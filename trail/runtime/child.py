@@ -10,7 +10,6 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from trail.runtime.garbage import collect_seldom
 from trail.runtime.signals import repeat_lost_interrupts
 
 HELD = "TRAIL_HELD"  # in the environment of a child that is to wait for `release`
@@ -38,7 +37,6 @@ def end_with_parent() -> None:
 def main() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     repeat_lost_interrupts()
-    collect_seldom()
     del sys.argv[0]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 

@@ -5,7 +5,6 @@ import os
 from tenants.turns import THREADS
 from trail.runtime import child
 from trail.runtime.environment import count
-from trail.runtime.garbage import collect_between_requests
 
 workers = count("TRAIL_WEB_PROCESSES", 2)
 threads = THREADS  # most only wait for their turn
@@ -22,7 +21,3 @@ def on_starting(server: object) -> None:
     """The application has loaded, and the database may still be migrating."""
     if child.HELD in os.environ:
         child.released.wait()
-
-
-def post_request(worker: object, request: object, environ: object, response: object) -> None:
-    collect_between_requests()

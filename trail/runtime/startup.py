@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import django
 from django.db import connections
 
-from trail.runtime import downloads, garbage, postgres, schema
+from trail.runtime import downloads, postgres, schema
 
 
 @contextmanager
@@ -31,8 +31,7 @@ def _finish_upgrade() -> None:
 
 def _set_up_django(embeddings: bool) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
-    with garbage.loading():
-        django.setup()
+    django.setup()
     if embeddings:
         from django.conf import settings
 

@@ -9,8 +9,6 @@ from multiprocessing.process import BaseProcess
 
 import django
 
-from trail.runtime import garbage
-
 LOST_A_MEMBER = 75  # an exit code
 WATCH_SECONDS = 0.5
 
@@ -22,8 +20,7 @@ def _end_if_killed(*members: BaseProcess) -> None:
 
 
 def main() -> None:
-    with garbage.loading():
-        django.setup()
+    django.setup()
     from django_q.cluster import Sentinel
 
     class Overseer(Sentinel):

@@ -7,8 +7,8 @@ import regex
 
 from curation.lint.reading import Addresses, StatedLink, stated_links
 from curation.lint.report import Found, listed
-from sources.language.english.numbers import counted
 from curation.models import WebAddress
+from sources.language.english.numbers import counted
 from sources.language.names import link_key
 from wiki.clocks import Moment
 

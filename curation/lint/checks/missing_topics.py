@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from curation.compiler.topics import Usage, is_worth_a_title
 from curation.lint.reading import recent_answers
 from curation.lint.report import Fix, Found
-from sources.language.english.numbers import counted
 from curation.models import Kind
 from curation.operations import Action, Operation
 from curation.topics.proposing import already_asked, is_a_proper_word, new_topics, usages_of
+from sources.language.english.numbers import counted
 from sources.language.names import Form, possible_names
 from sources.language.terms import words
 from wiki.clocks import Moment

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from curation.lint.reading import RECENT_DAYS, current_revision, recent_answers, revisions_by_source
 from curation.lint.report import Found
-from sources.language.english.numbers import counted
 from curation.models import Candidate, Status, WebAddress
+from sources.language.english.numbers import counted
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from sources.queries import READY
