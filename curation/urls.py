@@ -82,5 +82,4 @@ urlpatterns = [
     path("model/test/", model.test, name="test-model"),
     path("model/recompile/", model.recompile, name="recompile"),
     path("model/usage/", model.usage, name="model-usage"),
-    path("answers/<int:pk>/write/", model.write_answer, name="write-answer"),
 ]

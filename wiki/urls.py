@@ -17,6 +17,7 @@ urlpatterns = [
     path("ask/", asking.ask, name="ask"),
     path("answers/", asking.put_question, name="put-question"),
     path("answers/<int:pk>/", asking.answer, name="answer"),
+    path("answers/<int:pk>/write/", asking.write_answer, name="write-answer"),
     path("vault/", vault, name="vault"),
     path("graph/", graph.whole, name="graph"),
     path("graph/data/", graph.data, name="graph-data"),

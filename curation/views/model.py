@@ -1,33 +1,24 @@
-"""The admin's screens for the model and its cost, and the stream of a written answer."""
+"""The admin's screens for the model and its cost."""
 
-import json
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Generator, Mapping
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
-from django.db import connection
 from django.http import HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from curation.api.model_serializers import SettingsSerializer
 from curation.llm import recompiling, reports
-from tenants import deadlines, turns
 from tenants.api.base import checked
-from tenants.errors import Busy
 from tenants.llm import actions, ledger
 from tenants.llm.models import Purpose
 from tenants.llm.setup import compile_model
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
-from wiki.answers.asking import continue_asking
-from wiki.answers.written.writing import model_for
-from wiki.models import Answer
 from wiki.views.posting import form_view
+from wiki.views.streaming import bounded
 
 TEXT_FIELDS = ("base_url", "compile_model", "answer_model", "purpose", "page_types", "glossary")
 TRY_AGAIN = "Trail is too busy to test the connection now. Try again."
@@ -60,7 +51,7 @@ def test(request: MemberRequest) -> Any:
         context = {"trials": found, "all_work": all(trial.works for trial in found), "is_of_saved": planned.is_of_saved}
         yield render_to_string("llm/trials.html", context)
 
-    return StreamingHttpResponse(_bounded(request, trials(), otherwise=TRY_AGAIN))
+    return StreamingHttpResponse(bounded(request, trials(), otherwise=TRY_AGAIN))
 
 
 def _typed(request: MemberRequest) -> Mapping[str, Any]:
@@ -92,34 +83,3 @@ def usage(request: MemberRequest) -> HttpResponse:
         "Calls that failed": summary["by_fault"],
     }
     return render(request, "llm/usage.html", summary | {"tables": tables})
-
-
-@member_view(Role.READER)
-@require_POST
-def write_answer(request: MemberRequest, pk: int) -> Any:
-    """One line of JSON for each sentence that has passed the checks. They are made after the transaction has ended."""
-    answer = get_object_or_404(Answer, pk=pk)
-    if answer.asked_by != request.actor.name:
-        raise PermissionDenied("This is somebody else's question.")
-    writer = model_for(answer)
-
-    def lines() -> Generator[str, None, None]:
-        if writer:
-            with closing(continue_asking(answer, writer)) as sentences:
-                yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
-
-    body = _bounded(request, lines(), otherwise="")  # The built-in answer then stands.
-    return StreamingHttpResponse(body, content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
-
-
-def _bounded(request: MemberRequest, body: Generator[str, None, None], *, otherwise: str) -> Iterator[str]:
-    """A streamed body is made after its request's turn and deadline have ended, so it takes its own."""
-    try:
-        with turns.request(), deadlines.within(settings.REQUEST_SECONDS), closing(body):
-            turns.take(request.tenant.pk)
-            for piece in body:
-                connection.close()  # or a slow reader would keep it from the pool
-                with deadlines.stopped_clock():
-                    yield piece
-    except (Busy, deadlines.TimeIsUp):
-        yield otherwise

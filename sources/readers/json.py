@@ -95,7 +95,7 @@ def _check_depth(value: Any, depth: int) -> None:
 
 
 def _cell(value: Any) -> str | None:
-    """None for what does not fit in a cell."""
+    """A value as the text of a cell, or None if it does not fit in one."""
     if isinstance(value, Exact):
         return value
     if value is None or isinstance(value, bool):
@@ -110,7 +110,7 @@ def _cell(value: Any) -> str | None:
 
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """With those of nested objects, as "address city"."""
+    """The fields of an object, and those of the objects inside it under names such as "address city"."""
     for key, value in record.items():
         name = clean(f"{prefix} {key}")
         yield from _fields(value, name) if isinstance(value, dict) else [(name, value)]

@@ -13,7 +13,7 @@ class Parts:
         self._next = 0
 
     def add(self, name: str, unit: Unit, blocks: Iterable[Block], inner: Iterable[Part] = ()) -> None:
-        """`inner` are the parts that these blocks already have."""
+        """Add blocks as one part of the file. `inner` are the parts that they already have."""
         base = self._next
         self.parts.append(Part(base, name, unit))
         self.parts += (Part(base + part.base, ", ".join(filter(None, (name, part.name))), part.unit) for part in inner)

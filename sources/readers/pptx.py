@@ -129,7 +129,7 @@ class _Slide:
         return Element("table", self.number, children=rows)
 
     def chart(self, chart: Xml) -> Iterator[Element]:
-        """As its title, and a table of the values that it draws."""
+        """Turn a chart into its title and a table of the values that it draws."""
         if (title := chart.find("chart/title")) is not None:
             yield Element("p", self.number, children=[Text(_plain(title), self.number)])
         series = list(chart.iter("ser"))

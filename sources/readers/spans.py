@@ -62,7 +62,7 @@ def unwrap(lines: Iterable[Sequence[Span]]) -> list[Span]:
 def make_block(
     kind: Kind, spans: Sequence[Span], *, level: int = 0, ordinal: int | None = None, reason: str = ""
 ) -> Block | None:
-    """None when the spans hold nothing to read."""
+    """Join spans into a block. There is none if they hold nothing to read."""
     pieces: list[str] = []
     marks: list[Mark] = []
     length, spaced = 0, False

@@ -54,7 +54,7 @@ def parse(element: Element) -> HtmlTable:
 
 
 def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], level: int) -> list[Block] | None:
-    """None for a table that only lays out a page."""
+    """Turn a table into blocks. A table that only lays out a page gives None."""
     if _is_layout(table) or (places := _place(table.rows)) is None:
         return None
     cells: dict[Element, _Cell] = {}

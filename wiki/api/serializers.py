@@ -10,7 +10,7 @@ from rest_framework import serializers
 
 from tenants import days
 from tenants.sql import MAX_ID
-from wiki.answers.computed.serializers import ComputationSerializer
+from wiki.answers.computed.query import SCHEMA
 from wiki.clocks import Moment
 from wiki.history.lineage import changes_since
 from wiki.models import Answer, Event
@@ -162,6 +162,34 @@ class StepSerializer(serializers.Serializer):
     page = serializers.CharField()
     anchor = serializers.CharField(help_text="The claim there whose link was followed.")
     led_to = serializers.CharField()
+
+
+@extend_schema_field(SCHEMA)
+class QueryField(serializers.JSONField):
+    """`Query` checks its own fields."""
+
+
+class QueryRequestSerializer(ClocksSerializer):
+    query = QueryField()
+
+
+class InputSerializer(serializers.Serializer):
+    anchor = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    value = serializers.JSONField(allow_null=True)
+
+
+class ComputationSerializer(serializers.Serializer):
+    value = serializers.JSONField(allow_null=True, help_text="A number, an ISO date, a name or a list.")
+    text = serializers.CharField()
+    query = serializers.JSONField(help_text="`POST query/` runs it again.")
+    inputs = serializers.IntegerField(help_text="How many claims went into it.")
+    rows = InputSerializer(many=True, help_text="The first 200 inputs, the deciding ones first.")
+    valid_on = serializers.DateField(help_text="The day on which the inputs are in force.")
+    unreviewed = serializers.BooleanField(help_text="Changes that await review could alter the result.")
+    outcomes = serializers.ListField(
+        child=serializers.JSONField(), help_text="Each possible value, when an input is disputed."
+    )
 
 
 class ReplySerializer(serializers.Serializer):

@@ -1,6 +1,5 @@
 from rest_framework.routers import SimpleRouter
 
-from wiki.answers.computed.api import QueryViewSet
 from wiki.api import views
 from wiki.vault.routes import VaultViewSet
 
@@ -9,7 +8,7 @@ router.register("pages", views.PageViewSet, "api-page")
 router.register("claims", views.ClaimViewSet, "api-claim")
 router.register("events", views.EventViewSet, "api-event")
 router.register("answers", views.AnswerViewSet, "api-answer")
-router.register("query", QueryViewSet, "api-query")
+router.register("query", views.QueryViewSet, "api-query")
 router.register("", VaultViewSet, "api-vault")
 router.register("", views.WholeWikiViewSet, "api-wiki")
 urlpatterns = router.urls

@@ -14,6 +14,8 @@ from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 from wiki.answers.asking import ask
+from wiki.answers.computed.executor import execute
+from wiki.answers.computed.query import Query
 from wiki.api import serializers
 from wiki.api.serializers import ClaimSerializer, ClocksSerializer, moment_of
 from wiki.clocks import Moment, in_force
@@ -128,10 +130,8 @@ class EventViewSet(WikiViewSet):
     @extend_schema(parameters=[serializers.DiffFilterSerializer], responses=serializers.DiffSerializer)
     @action(detail=True)
     def diff(self, request: Request, pk: str) -> Response:
-        event, since = (
-            get_object_or_404(Event, pk=pk),
-            validated(serializers.DiffFilterSerializer, request.query_params),
-        )
+        event = get_object_or_404(Event, pk=pk)
+        since = validated(serializers.DiffFilterSerializer, request.query_params)
         before = get_object_or_404(Event, pk=since["since"]) if since else event.previous
         return Response(serializers.DiffSerializer(PageDiff(state_after(before), state_after(event))).data)
 
@@ -145,6 +145,18 @@ class AnswerViewSet(TenantViewSet):
     def overtaken(self, request: Request) -> Response:
         """Past answers that rested on a claim which has since changed, and who was given them."""
         return self.paginated(lineage.overtaken_answers(), serializers.OvertakenAnswerSerializer)
+
+
+class QueryViewSet(TenantViewSet):
+    role = Role.READER
+
+    @extend_schema(request=serializers.QueryRequestSerializer, responses={200: serializers.ComputationSerializer})
+    def create(self, request: Request) -> Response:
+        """Compute over all the claims in force. Nothing is stored."""
+        fields = validated(serializers.QueryRequestSerializer, request.data)
+        query, moment = Query.from_json(fields["query"]), moment_of(fields)
+        computation = execute(query, moment, unreviewed_changes=claims.additions_wait(moment))
+        return Response(serializers.ComputationSerializer(computation).data)
 
 
 class WholeWikiViewSet(WikiViewSet):

@@ -1,10 +1,13 @@
 """Search, which stores nothing, and asking, which keeps a record of who was told what."""
 
+import json
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -26,6 +29,7 @@ from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.views.citing import cited
 from wiki.views.parameters import Clocks, paginate, typed
 from wiki.views.posting import form_view
+from wiki.views.streaming import bounded
 
 SUGGESTED = 5
 PAGES_FOUND = 12
@@ -99,6 +103,23 @@ def put_question(request: MemberRequest) -> HttpResponse:
     # Reloading then reads the answer's record, and does not ask again.
     response["HX-Push-Url"] = reverse("answer", args=[request.tenant.slug, reply.answer.pk])
     return response
+
+
+@form_view(Role.READER)
+def write_answer(request: MemberRequest, pk: int) -> StreamingHttpResponse:
+    """One line of JSON for each sentence that has passed the checks. They are made after the transaction has ended."""
+    found = get_object_or_404(Answer, pk=pk)
+    if found.asked_by != request.actor.name:
+        raise PermissionDenied("This is somebody else's question.")
+    writer = model_for(found)
+
+    def lines() -> Generator[str, None, None]:
+        if writer:
+            with closing(asking.continue_asking(found, writer)) as sentences:
+                yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
+
+    body = bounded(request, lines(), otherwise="")  # The built-in answer then stands.
+    return StreamingHttpResponse(body, content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
 @member_view(Role.READER)

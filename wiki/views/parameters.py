@@ -35,7 +35,7 @@ class Clocks:
 
     @classmethod
     def showing(cls, moment: Moment) -> "Clocks":
-        """With `valid_on` set only where it would not follow by itself."""
+        """The clocks that show a moment. `valid_on` is set only where it would not follow from `as_of`."""
         return cls(moment.as_of, None if moment == Moment.at(moment.as_of) else moment.valid_on)
 
     @property

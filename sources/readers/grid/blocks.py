@@ -28,7 +28,7 @@ class Grids:
         return row
 
     def blocks(self, rows: Sequence[GridRow], level: int = 1) -> Iterator[Block]:
-        """`level` is that of a table's title."""
+        """Turn a grid into blocks. The title of a table becomes a heading of this `level`."""
         for table in find_tables(rows):
             for at, row in enumerate(table.above):
                 yield _remark(row, 0 if at else level)
@@ -58,7 +58,7 @@ def _row(kind: Kind, number: int, cells: tuple[str, ...], columns: tuple[str, ..
 
 
 def _remark(row: GridRow, level: int) -> Block:
-    """With a `level`, a lone short cell is a title."""
+    """Make a block of a row outside any table. If a `level` is given, a lone short cell is a title of that level."""
     cells = [str(cell) for cell in dict.fromkeys(row.cells.values())]
     text = f"{cells[0].removesuffix(':')}: {cells[1]}" if len(cells) == 2 else "; ".join(cells)
     text = text.removeprefix("# ")

@@ -54,7 +54,7 @@ def survey(name: str, cells: list[str]) -> GridColumn:
 
 
 def _is_list(cell: str) -> bool:
-    """Beside "1,2,3", "1,2" is a list too."""
+    """Whether the cells are lists and not numbers: beside "1,2,3", "1,2" is a list too."""
     return bool(_LIST.fullmatch(cell)) and not read_number(cell)
 
 

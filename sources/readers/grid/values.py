@@ -31,7 +31,7 @@ class Speller:
         self.doubts: list[Doubt] = []
 
     def respell(self, names: Sequence[str], cells: Sequence[list[str]]) -> list[list[str]]:
-        """Takes and returns columns."""
+        """Rewrite the dates and numbers of some columns so that each has one reading."""
         named = enumerate(zip(names, cells, strict=True), 1)
         columns = [survey(name or str(at), column) for at, (name, column) in named]
         choices = choose(columns, lambda kind: self._shown[kind], self.locale)

@@ -16,7 +16,7 @@ _MOST_LINES = 4
 
 
 def find_furniture(pages: list[PdfPage]) -> dict[PdfLine, str]:
-    """Each such line, with the reason to skip it."""
+    """Find the running headers, footers and page numbers, each with the reason to skip it."""
     body = usual_size(word for page in pages for line in page.lines for word in line.words)
     found = {line: "rotated text" for page in pages for line in page.sideways}
     for reason, top in (("page header", True), ("page footer", False)):

@@ -58,7 +58,7 @@ def recognise(page: Any, number: int, locale: str) -> tuple[list[PdfLine], float
 
 
 def _render(page: Any, scale: float, rotation: int) -> bytes:
-    """As a PGM image."""
+    """Draw the page as a PGM image."""
     with closing(page.render(scale=scale, rotation=rotation, grayscale=True)) as bitmap:
         pixels = bytes(bitmap.buffer)
         rows = (pixels[row * bitmap.stride : row * bitmap.stride + bitmap.width] for row in range(bitmap.height))

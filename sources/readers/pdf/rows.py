@@ -19,7 +19,7 @@ class Rows:
         self._last: PdfLine | None = None
 
     def interrupt(self) -> None:
-        """Other text has come between."""
+        """Note that other text has come between the rows."""
         self.columns, self._last = (), None
 
     def block(self, line: PdfLine, cells: list[Cell]) -> Block | None:

@@ -55,7 +55,7 @@ def _covers(rule: DrawnLine, position: float, reach: float = 0) -> bool:
 
 
 def _borders(rules: list[DrawnLine], crossing: list[DrawnLine]) -> list[float]:
-    """With the table's outer edges, which are often left undrawn."""
+    """The positions of the rules, and of the table's outer edges, which are often left undrawn."""
     borders = sorted({rule.at for rule in rules})
     low, high = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
     return [low] * (low < borders[0] - _REACH) + borders + [high] * (high > borders[-1] + _REACH)
@@ -85,7 +85,7 @@ class _Grid:
         return self.xs[0] < x < self.xs[-1] and self.ys[0] < y < self.ys[-1]
 
     def rows(self, inside: dict[PdfLine, list[PdfWord]]) -> list[list[Cell]]:
-        """None of them, if this is a figure or a page's frame."""
+        """The rows inside the rules. A figure or a page's frame has none."""
         cells: dict[tuple[int, int], Cell] = {}
         for line, words in inside.items():
             pieces: dict[tuple[int, int], list[PdfWord]] = {}

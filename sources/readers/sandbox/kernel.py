@@ -75,7 +75,7 @@ _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
 
 
 def landlock_version() -> int:
-    """0 where there is none."""
+    """The version of Landlock that the kernel offers, or 0 if it has none."""
     with suppress(OSError):
         return _call("syscall", _CREATE_RULESET, 0, 0, _ASK_VERSION) if sys.platform == "linux" else 0
     return 0

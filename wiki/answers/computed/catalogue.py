@@ -44,7 +44,7 @@ def headers_with(words: Collection[str]) -> dict[Header, set[str]]:
 
 
 def load(header: Header, moment: Moment) -> ClaimTable:
-    """Columns are the same whatever their case, spacing and order."""
+    """Load the rows in force of every table with this header, whatever the case, spacing and order of its columns."""
     spellings = Q(pk__in=[])
     for columns in _rows(moment).values_list("wording__layout__columns", flat=True).distinct():
         if _key(columns) == header:

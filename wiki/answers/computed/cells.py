@@ -48,7 +48,7 @@ def read_unit(written: str) -> MeasuringUnit | None:
 
 
 def read_amount(cell: str) -> Measurement | None:
-    """None unless the whole cell is one amount: "10-20" and "about 40" are not."""
+    """Read a cell that is one amount and nothing else. "10-20" and "about 40" give None."""
     if _PLAIN_NUMBER.fullmatch(cell):
         return Measurement(Decimal(cell))
     if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
@@ -69,7 +69,7 @@ def read_amount(cell: str) -> Measurement | None:
 
 
 def read_settled(cell: str) -> Measurement | None:
-    """As `read_amount`, of a cell in which a point is known to be the decimal mark, even in "1.234 €"."""
+    """Like `read_amount`, for a cell in which a point is known to be the decimal mark, even in "1.234 €"."""
     return read_amount(cell if _PLAIN_NUMBER.fullmatch(cell) else _THREE_DECIMALS.sub(r"\g<0>0", cell))
 
 

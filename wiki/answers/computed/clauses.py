@@ -40,7 +40,10 @@ def event_words(phrase: str) -> list[str]:
 def dates_of(
     wanted: list[str], text: str, origin: date | None, *, title: str = "", any_name: bool = False
 ) -> list[Dated]:
-    """`origin` is the day that "yesterday" counts from. With `any_name`, "project" stands for "Project Alder"."""
+    """Find the dates that a text gives for an event.
+
+    "Yesterday" counts from `origin`. With `any_name`, "project" may stand for "Project Alder".
+    """
     whens = _whens(text, origin)
     masked = text
     for when in whens:

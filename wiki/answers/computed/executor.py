@@ -23,13 +23,13 @@ UNREVIEWED = "Changes that are waiting for review could alter this."
 def execute(
     query: Query, moment: Moment, *, unreviewed_changes: bool = False, table: ClaimTable | None = None
 ) -> Computation:
-    """Refuses a query that has no sure result. `table` saves loading the query's table again."""
+    """Run a query, or refuse it if it has no sure result. A caller that has loaded its table may pass it in."""
     moment = replace(moment, valid_on=query.on or moment.valid_on)
     table = None if query.phrases else table or table_for(query, moment)
     try:
         result = agreed(partial(_work_out, query, moment, table))
     except Unresolved as doubt:
-        result = Result(None, f"{doubt}{' [1]' * bool(doubt.inputs)}", doubt.inputs)
+        result = Result(None, f"{doubt} [1]" if doubt.inputs else str(doubt), doubt.inputs)
     inputs: dict[int, Input] = {}
     for found in result.inputs:
         inputs.setdefault(found.claim, found)
@@ -57,11 +57,13 @@ def _work_out(query: Query, moment: Moment, table: ClaimTable | None, guesses: G
         return result
     if query.operation in (Calculation.COUNT_MENTIONS, Calculation.LIST_MENTIONS):
         return mentions(query, moment)
-    return (stated if query.operation == Calculation.STATED else time)(query, moment, guesses)
+    if query.operation == Calculation.STATED:
+        return stated(query, moment, guesses)
+    return time(query, moment, guesses)
 
 
 def _under(guesses: Guesses, table: ClaimTable, query: Query) -> ClaimTable:
-    """The table under one reading of the open cells in the columns that a query uses."""
+    """The table as these guesses read it: each open cell in a column that the query uses gets one meaning."""
     names = (query.column, query.group_by, query.dated_by, *(found.column for found in query.filters))
     used = {table.column(name).at for name in names if name}
     if not any(isinstance(row.cells[at], OpenCell) for at in used for row in table.rows):

@@ -15,7 +15,7 @@ CHOOSE_A_LOCALE = "An admin can settle it by choosing the organisation's locale 
 
 
 class TwoWays(NamedTuple):
-    """A date or a number that nothing settles."""
+    """A date or a number that can be read in two ways, such as 03/04/2025, where nothing settles which."""
 
     where: str  # a file keeps one custom for each kind, so all of a kind in one place are guessed together
     kind: str
@@ -30,7 +30,7 @@ class TwoWays(NamedTuple):
 
 @dataclass
 class Guesses:
-    """One way to read them all. It notes those that were met."""
+    """One choice of reading for every doubtful value. It notes the values that a computation has met."""
 
     customs: dict[tuple[str, str], int] = field(default_factory=dict)
     met: dict[tuple[str, str], TwoWays] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class Unresolved(Exception):
 
 
 def agreed(work: Callable[[Guesses], Outcome], gist: Callable[[Outcome], Any] = lambda outcome: outcome) -> Outcome:
-    """What `work` gives, or the refusal that it raises, if the gist of it is the same under every reading."""
+    """Run `work` under every set of guesses. If the outcomes differ in their gist, raise `Unresolved`."""
 
     def attempt(guesses: Guesses) -> Outcome | Refusal:
         try:

@@ -18,9 +18,11 @@ def with_words(wanted: Collection[str], moment: Moment) -> QuerySet[Evidence]:
     found: set[int] | None = None
     for word in sorted(set(wanted), key=len, reverse=True):  # long words tend to be rare
         postings = Posting.objects.filter(term__any=indexed_forms(word))
-        postings = postings if found is None or len(found) > MAX_READ else postings.filter(wording__any=found)
+        if found is not None and len(found) <= MAX_READ:
+            postings = postings.filter(wording__any=found)
         having = set(postings.values_list("wording", flat=True))
-        if not (found := having if found is None else found & having):
+        found = having if found is None else found & having
+        if not found:
             break
     return in_force(moment).filter(wording__any=found)
 

@@ -21,7 +21,8 @@ def mentions(query: Query, moment: Moment) -> Result:
     each = [[item for one in found for item in one.get(name, ())] for name in names]
     inputs = [*(items[0] for items in each), *(item for items in each for item in items[1:])]
     what = (" or " if query.match == "any" else " and ").join(f"“{phrase}”" for phrase in query.phrases)
-    text = f"{counted(len(names), among[:-1])} mention{'s' * (len(names) == 1)} {what}"
+    verb = "mentions" if len(names) == 1 else "mention"
+    text = f"{counted(len(names), among.removesuffix('s'))} {verb} {what}"
     text += f": {listed(names)}." if names and among != "claims" else "."
     return Result(len(names) if query.operation == Calculation.COUNT_MENTIONS else names, text, inputs)
 

@@ -102,7 +102,7 @@ def _of_tables(question: str, moment: Moment, unreviewed: bool) -> Computation |
 
 
 def _prose_states_it(wanted: set[str], moment: Moment) -> bool:
-    """True of "we have 250 employees": a table of five of them must not be counted instead."""
+    """Whether a sentence gives the count. Beside "we have 250 employees", a table of five must not be counted."""
     sentences = (
         matching.with_words(wanted, moment).exclude(wording__shape="row").values_list("wording__text", flat=True)
     )

@@ -83,7 +83,7 @@ class Files:
         ]
 
     def _meant_by_sheet(self, revision: int, names: list[str], rows: Sequence[list[str]]) -> list[dict[str, str]]:
-        """Its reader has settled all that the file could, so only the locale is left to ask."""
+        """What each column's cells mean. The reader has settled all that the file could, so only the locale is left."""
         file, found = self.revisions[revision], []
         for at, name in enumerate(names):
             doubts, meant = [doubt for doubt in file.doubts if doubt[1] == name], {}

@@ -49,7 +49,8 @@ def stated(query: Query, moment: Moment, guesses: Guesses) -> Result:
         raise Refusal(f"The wiki states no one amount for “{phrase}” on {moment.valid_on}.")
     values = [as_json(amount.number) for amount in amounts]
     written = " or ".join(dict.fromkeys(one.written for one in found))
-    lines = [f"On {moment.valid_on}: {written}{' (disputed)' * is_disputed}."]
+    warning = " (disputed)" if is_disputed else ""
+    lines = [f"On {moment.valid_on}: {written}{warning}."]
     lines += [f"{one.row.wording.text} [{mark}]" for mark, one in enumerate(inputs.values(), 1)]
     used = [Input(claim, one.row.wording.text, one.written) for claim, one in inputs.items()]
     return Result(None if is_disputed else values[0], "\n".join(lines), used, values if is_disputed else [])
@@ -67,7 +68,7 @@ def _settled(row: Evidence, files: Files, guesses: Guesses) -> str:
 
 
 def _read(row: Evidence, text: str, wanted: list[str], day: date) -> _StatedAmount | None:
-    """None of a claim with no amount. One with an amount that is hedged or narrowed stops the computation."""
+    """The amount that a claim states, if any. An amount that is hedged or narrowed stops the computation."""
     values = find_values(text)
     amounts = [value for value in values if value.kind in ("number", "quantity", "money")]
     if not amounts or not roots(wanted) <= roots(words(text)):
@@ -91,7 +92,10 @@ def _read(row: Evidence, text: str, wanted: list[str], day: date) -> _StatedAmou
 
 
 def _leaves_out(day: date, text: str, value: Value) -> bool:
-    """A claim's own "from" and "until" narrow its days when it is compiled, but not if the date has two readings."""
+    """Whether a "from" or an "until" in a claim excludes the day.
+
+    Compiling usually narrows the claim's days by these, but cannot if the date has two readings.
+    """
     if value.kind != "date" or not (span := DaySpan.of(value.value)):
         return False
     word = word_before(text, value.start)

@@ -126,7 +126,7 @@ def _settle(name: str, found: list[tuple[Evidence, Dated]], occurrence: str, mom
 
 
 def _each_of_a_kind(query: Query, moment: Moment, guesses: Guesses) -> list[list[Occurrence]]:
-    """Every project that launched, say. One that cannot be dated leaves the order unknown."""
+    """Date every event of a kind, such as each project's launch. One with no date leaves the order unknown."""
     by_name: dict[str, list[tuple[Evidence, Dated]]] = {}
     for row, dates in _readings(query.phrases[0], query.event, moment, guesses, any_name=True):
         if not dates or any(dated.subject.islower() or not dated.subject for dated in dates):

@@ -19,7 +19,10 @@ def split_totals(rows: Sequence[TableRow]) -> tuple[list[TableRow], list[TableRo
     totals: list[TableRow] = []
     for row in rows:
         is_suspect = not row.cells[0] or _HINT.search(" ".join(row.cells).lower())
-        (totals if is_suspect and _is_total(row, kept, is_last=row is rows[-1]) else kept).append(row)
+        if is_suspect and _is_total(row, kept, is_last=row is rows[-1]):
+            totals.append(row)
+        else:
+            kept.append(row)
     return kept, totals
 
 

@@ -40,5 +40,5 @@ def is_content(word: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Without case or spacing."""
+    """The text without its case or spacing."""
     return "".join(text.casefold().split())

@@ -88,7 +88,7 @@ def _items(tokens: Collection[Token]) -> Meanings:
 
 
 def _is_divisible(text: str) -> bool:
-    """Sentences that make one claim were joined because one leans on another."""
+    """Whether a claim may be restated in parts. Its sentences may have been joined because one leans on another."""
     found = set(words(text))
     binds = found & (english.BINDING | logic.NEGATIONS | logic.PROHIBITIONS) or CONDITION.search(text)
     is_simple = len(split_sentences(text)) == 1 and ": " not in text and "(" not in text
@@ -146,7 +146,7 @@ def _may_be_a_verb(tokens: tuple[Token, ...], at: int) -> bool:
 
 
 def _forms(parts: list[str]) -> Iterator[SentenceForm]:
-    """Each run of a sentence's parts, after what it needs of the first."""
+    """The ways to say part of a sentence: each run of its parts, after whatever that run needs of the first."""
     for start, part in enumerate(parts):
         for lead in _subjects(parts[0], part) if start else [()]:
             for end in range(start + 1, len(parts) + 1):

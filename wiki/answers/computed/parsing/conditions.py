@@ -20,7 +20,7 @@ def letters(tags: Sequence[Tag]) -> str:
 
 
 def is_own_date(column: TableColumn) -> bool:
-    """True of "Date" and of an invoice's "Invoice date", but not of its "Due date"."""
+    """Whether a column dates the row itself, as an invoice's "Date" or "Invoice date" does, but not its "Due date"."""
     return {*column.words} - {"on", "at"} <= english.OWN_DATES | {*column.table.label.words}
 
 
@@ -168,7 +168,7 @@ class Conditions:
         return at > 0 and self.rest[at - 1].role in ("sum", "average", "extreme", "count", "how much", "current")
 
     def _is_a_limit(self, at: int) -> bool:
-        """True of the 3 in "top 3" and in "which 3 contracts"."""
+        """Whether a number says how many rows are wanted, as in "top 3" and "which 3 contracts"."""
         roles = [tag.role for tag in self.rest]
         if not at or "extreme" not in roles or self.rest[at].meaning or roles[at - 1] == "test":
             return False

@@ -38,7 +38,7 @@ _RANKS = {"high": "highest", "low": "lowest"}
 
 
 def asks_of_a_table(words: Words) -> bool:
-    """Decided from the words alone, so that most questions cost no query."""
+    """Whether a question could be about a table. Its words alone decide, so that most questions cost no query."""
     tags = [tag for tag in words.tags if tag.role != "filler"]
     if not tags or words.unknown & english.ASKS_FOR_PROSE:
         return False
@@ -149,7 +149,7 @@ class _Interpretation:
         return self._lists(column)
 
     def _check_that_rows_are_meant(self) -> None:
-        """One row of "Widget | 40" is not one widget."""
+        """Refuse to count rows that hold a quantity: one row of "Widget | 40" is not one widget."""
         noun, label = self._tag("r"), self.table.label
         if noun.column or noun.text in ("rows", "entries", "records"):
             return
@@ -159,7 +159,7 @@ class _Interpretation:
             raise NotUnderstood(noun.text)
 
     def _check_that_its_name_is_of_the_rows(self) -> None:
-        """The opening hours of two clinics are not six clinics."""
+        """Refuse to count rows as what the table is named for: the opening hours of two clinics are not six clinics."""
         nouns = [tag for tag in self.tags if self._letter(tag) == "r"]
         if nouns and all(tag.role == "place" for tag in nouns):
             said = {root(tag.meaning) for tag in nouns}
@@ -167,7 +167,7 @@ class _Interpretation:
                 raise NotUnderstood(nouns[0].text)
 
     def _means_a_sum(self, column: TableColumn) -> bool:
-        """True of "how many units were sold". "How many days do staff have" asks what one row says."""
+        """Whether "how many" asks for a sum, as in "how many units were sold" but not "how many days do staff have"."""
         said = set(self.words.folded)
         if "Q" in self.shape and "H" not in self.shape:
             return "total" in column.words and "total" in said

@@ -108,7 +108,7 @@ class Words:
             yield -min(found)[0], Tag("column", column=best[0] if len(best) == 1 else table.label)
 
     def _loose(self, at: int, table: ClaimTable) -> Iterator[Match]:
-        """A word of the table's name, part of a column's name, or a word that is kin to one."""
+        """Tag a word that is in the table's name, is part of a column's name, or is kin to such a word."""
         word = self.folded[at]
         if word in STOP_WORDS and not self.tokens[at][0].isupper():
             return
@@ -162,7 +162,7 @@ class Words:
         return is_beside or (at > 0 and self.tokens[at][0][0].isupper())
 
     def _one(self, cells: set[str]) -> str:
-        """Blood groups "A+" and "A-" are the same in words, so their signs decide."""
+        """Pick the one cell that is meant. Blood groups "A+" and "A-" are the same in words, so their signs decide."""
         written = [cell for cell in cells if plain(cell) in plain(self.question)]
         if len({plain(cell) for cell in cells}) > 1 and (not written or all(cell.isalpha() for cell in cells)):
             raise NotUnderstood(min(cells))
