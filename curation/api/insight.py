@@ -14,6 +14,7 @@ from curation.models import Candidate
 from curation.reports import auditors, overview, timeline
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
+from tenants.api.serializers import DayField
 from tenants.models import Role
 from tenants.sql import MAX_ID
 from wiki.api.serializers import ClocksSerializer
@@ -138,8 +139,8 @@ class ClaimHistoryViewSet(WikiViewSet):
 
 class PeriodSerializer(serializers.Serializer):
     source = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)  # type: ignore[assignment]
-    since = serializers.DateField(required=False)
-    until = serializers.DateField(required=False)
+    since = DayField(required=False)
+    until = DayField(required=False)
 
 
 class QuoteSerializer(serializers.Serializer):

@@ -10,6 +10,7 @@ from curation.reports.effects import Retraction
 from curation.reports.queries import ShownSource, tally
 from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
+from tenants.api.serializers import DayField
 from tenants.sql import MAX_ID
 from wiki.api.serializers import CitationSerializer
 from wiki.models import Claim, Evidence
@@ -25,7 +26,7 @@ class NamedUploadSerializer(serializers.Serializer):
         max_length=MAX_NAME_LENGTH,
         help_text="By default the file's. A known name makes a revision.",
     )
-    effective_on = serializers.DateField(required=False, allow_null=True)
+    effective_on = DayField(required=False, allow_null=True)
 
 
 class UploadSerializer(NamedUploadSerializer):
@@ -265,7 +266,7 @@ class SourceSettingsSerializer(serializers.Serializer):
 
 class AssignmentSerializer(serializers.Serializer):
     owner = serializers.CharField(required=False, allow_blank=True, max_length=300)
-    review_on = serializers.DateField(required=False, allow_null=True)
+    review_on = DayField(required=False, allow_null=True)
 
 
 class RetractionSerializer(serializers.Serializer):
@@ -282,4 +283,4 @@ class RetractionSerializer(serializers.Serializer):
 
 
 class EffectiveDateSerializer(serializers.Serializer):
-    effective_on = serializers.DateField()
+    effective_on = DayField()

@@ -41,12 +41,12 @@ def policy(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.ADMIN)
 def set_policy(request: MemberRequest) -> HttpResponse:
-    unticked = {"second_editor": False, "raw_answers": False, "promote_after": 0}
+    unticked: dict[str, Any] = {"second_editor": False, "raw_answers": False, "promote_after": 0}
     fields = unticked | checked(PolicyForm, request.POST)
     step, _, place = fields["step"].partition("-")
     rules = _rearranged([_rule(request.POST, at) for at in range(fields["rule_count"])], step, int(place or 0))
     protected = pages_called([line.strip() for line in fields["protected"].splitlines() if line.strip()])
-    parts = {
+    parts: dict[str, Any] = {
         "preset": fields.get("preset"),
         "rules": rules,
         "protected_pages": [page.slug for page in protected.values()],

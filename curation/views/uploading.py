@@ -74,7 +74,11 @@ def revise(request: MemberRequest, pk: int) -> HttpResponse:
 
 def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Actor) -> Receipt:
     began, receipt = timezone.now(), Receipt()
-    options = {"actor": actor, "effective_on": fields.get("effective_on"), "compile": not fields["search_only"]}
+    options: dict[str, Any] = {
+        "actor": actor,
+        "effective_on": fields.get("effective_on"),
+        "compile": not fields["search_only"],
+    }
     taken: set[int] = set()  # sources. A second file for one of them would withdraw all that the first says
     # In order of name, since each takes its name's lock and two uploads must not wait for each other.
     for at, (name, file) in sorted(enumerate(files), key=lambda numbered: numbered[1][0]):

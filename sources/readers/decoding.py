@@ -30,8 +30,8 @@ def decode(data: bytes, declared: str = "") -> str:
 
 def encoding_of(data: bytes, declared: str = "") -> str:
     """`declared` is the file's own claim. UTF-8 overrules it, as editors save a file anew and leave the claim."""
-    if encoding := _marked_encoding(data[:_SAMPLE]):
-        return encoding
+    if marked := _marked_encoding(data[:_SAMPLE]):
+        return marked
     is_iso_2022 = declared.lower().startswith("iso-2022") and data.isascii()  # which is valid UTF-8 as well
     if _is_utf8(data) and not is_iso_2022:
         return "utf-8"

@@ -6,6 +6,10 @@ from tenants.actions import MAX_EMAIL_LENGTH
 from tenants.models import Role
 
 
+class DayField(serializers.DateField):
+    default_error_messages = {"invalid": "Enter a date such as 2025-03-31."}
+
+
 class TenantSerializer(serializers.Serializer):
     slug = serializers.CharField(read_only=True)
     name = serializers.CharField(required=False, max_length=200)

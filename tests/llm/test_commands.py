@@ -42,7 +42,7 @@ def test_eval_scores_accuracy_citations_and_tokens_and_leaves_no_answers(team, m
         ("question\nWhy?", "question 1 needs"),
         ("question,answer\nWhy, then?,So", "more cells"),
         ('{"question": "Why?", "answer": "So"}\n{"question"', "cannot be read"),
-        ('[{"question": "Why?", "answer": 3, "valid_on": "soon"}]', "Give a date"),
+        ('[{"question": "Why?", "answer": 3, "valid_on": "soon"}]', "Enter a date"),
     ],
 )
 def test_a_faulty_file_of_questions_is_refused_with_its_cause(tmp_path, content, cause):

@@ -102,8 +102,8 @@ def test_a_page_says_so_when_it_has_nothing_for_a_date(owner, two_editions):
 @pytest.mark.parametrize("path", ["pages/", "pages/leave/", "ask/", "search/", "graph/"])
 def test_a_bad_date_is_explained(owner, path):
     screen = owner.open(path, valid_on="2024-02-30")
-    assert (screen.status, screen.texts("error")) == (400, ["valid_on: Give a date, such as 2025-03-31."])
-    assert "as_of: Give a date" in owner.open(path, as_of="yesterday").text
+    assert (screen.status, screen.texts("error")) == (400, ["valid_on: Enter a date such as 2025-03-31."])
+    assert "as_of: Enter a date" in owner.open(path, as_of="yesterday").text
 
 
 def test_the_log_leads_from_the_newest_event_back_to_the_first(owner, two_editions):

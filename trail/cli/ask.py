@@ -46,7 +46,7 @@ def print_answer(
             say(json.dumps(ReplySerializer(reply).data, indent=2, cls=JSONEncoder))
             return
         say(reply.answer.text)
-        quoted = reply.cited[:MAX_QUOTED] if reply.computation else [*reply.passages, *reply.cited]
+        quoted = reply.cited[:MAX_QUOTED] if reply.computation else reply.passages or reply.cited
         for mark, claim in enumerate(quoted, 1):
             for citation in claim.citations:
                 place = Revision.objects.get(pk=citation.revision).locate(citation.start)

@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from tenants import days
+from tenants.api.serializers import DayField
 from tenants.sql import MAX_ID
 from wiki.answers.computed.query import SCHEMA
 from wiki.clocks import Moment
@@ -53,13 +54,12 @@ class ClocksSerializer(serializers.Serializer):
         required=False,
         allow_null=True,
         ends_day=True,
-        error_messages={"invalid": "Give a date, or a date and time, such as 2025-03-31T14:30."},
+        error_messages={"invalid": "Enter a date, or a date and time, such as 2025-03-31T14:30."},
         help_text="What the wiki said at this time. A bare date is the end of that day in the tenant's time zone.",
     )
-    valid_on = serializers.DateField(
+    valid_on = DayField(
         required=False,
         allow_null=True,
-        error_messages={"invalid": "Give a date, such as 2025-03-31."},
         help_text="What applied on this day. By default that of `as_of`, or today.",
     )
 
