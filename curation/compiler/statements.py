@@ -112,7 +112,7 @@ class Statement:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Statement":
-        typed = {
+        typed: dict[str, Any] = {
             "section": _shared(*stored["section"]),
             "cells": tuple(stored["cells"]),
             "columns": _shared(*stored["columns"]),
