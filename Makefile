@@ -1,8 +1,10 @@
 PYTHON ?= python3
 PORT ?= 8000
 UV := .tools/bin/uv
+# The summary names what was skipped and why, such as the tests that need Chromium or PgBouncer.
+PYTEST := .venv/bin/pytest -rfEs --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run setup test drill test-model lint python-version
+.PHONY: run setup test test-slow drill test-model lint python-version
 
 run: setup
 	@exec .venv/bin/trail demo --port $(PORT)
@@ -11,9 +13,12 @@ setup: python-version $(UV)
 	@$(UV) sync --locked --quiet --python $(PYTHON)
 	@.venv/bin/python -m compileall -q trail curation wiki sources tenants
 
-# The summary names what was skipped and why, such as the tests that need Chromium or PgBouncer.
 test: setup
-	.venv/bin/pytest -rfEs --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder -m "not drill"
+	$(PYTEST) -m "not slow and not drill"
+
+# The tests that start servers, PgBouncer or a browser, and more random histories.
+test-slow: setup
+	$(PYTEST) -m slow
 
 # Kills Trail's processes during an import, and checks that nothing is lost. See docs/benchmarks.md.
 drill: setup

@@ -39,8 +39,12 @@ def pytest_configure(config):
     django_settings.WHITENOISE_AUTOREFRESH = True  # or each test client would first list all the static files
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files go first, or one worker would be left with them at the end."""
+    for item in items:
+        if item.path.parent.name in ("browser", "served"):
+            item.add_marker("slow")
+    # The longest files go first, or one worker would be left with them at the end.
     longest = ("test_end_to_end.py", "test_promises.py", "test_pooler.py", "test_released_data.py")
     items.sort(key=lambda item: item.path.name not in longest)
 

@@ -5,11 +5,11 @@ import random
 import re
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import rule, run_state_machine_as_test
 
-from tests.curation.test_promises import Wiki
+from tests.curation.histories.playing import play
 from tests.llm.fake import Says
 from tests.team import Team
 from wiki.answers.written.grounding import Basis
@@ -95,14 +95,14 @@ def test_no_reply_publishes_a_claim_without_its_evidence_or_loses_a_sentence(dat
     compile_with()
 
 
-class WikiWithAModel(Wiki):
-    @rule(enabled=st.booleans())
-    def switch_the_model(self, enabled):
-        self.team.call("patch", "model/", enabled=enabled)
+def switch_the_model(history, chance):
+    assert history.request("patch", "model/", enabled=chance.random() < 0.5)
 
 
-def test_any_history_keeps_the_promises_with_a_model_that_never_says_the_same_twice(database, model):
-    chance = random.Random(6)
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(3))
+def test_any_history_keeps_the_promises_with_a_model_that_never_says_the_same_twice(new_team, model, number):
+    chance = random.Random(number)
 
     def wayward(call):
         def worded(text):
@@ -111,4 +111,4 @@ def test_any_history_keeps_the_promises_with_a_model_that_never_says_the_same_tw
         return json.dumps([{"n": found["n"], "text": worded(found["text"])} for found in call.data["sentences"]])
 
     model.script["extract"] = wayward
-    run_state_machine_as_test(WikiWithAModel, settings=settings(max_examples=3, stateful_step_count=12))
+    play(new_team, number, further_step=switch_the_model)

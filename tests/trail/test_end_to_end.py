@@ -22,6 +22,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from trail.runtime.downloads import postgres_binaries
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(bool(os.environ.get("DATABASE_URL")), reason="these run the private PostgreSQL"),
     pytest.mark.skipif(not Path("/proc/self").exists(), reason="these find processes in /proc"),
 ]

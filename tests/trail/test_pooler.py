@@ -19,6 +19,8 @@ import pytest
 from tests.databases import outside_database
 from tests.trail.test_end_to_end import Installation, wait_until
 
+pytestmark = pytest.mark.slow
+
 PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
 NO_PGBOUNCER = "PgBouncer is not installed, so Trail is not tried behind a pooler"
 SESSIONS = 3  # far fewer than Trail's connections, so that they change hands all the time

@@ -84,6 +84,7 @@ def sign_in(url, owner, code):
         return page.url.path
 
 
+@pytest.mark.slow
 def test_a_backup_opens_whole(database, release, expected, tmp_path):
     owner = expected["owner"]
     with outside_database(vector_schema="extensions") as outside:

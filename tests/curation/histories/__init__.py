@@ -2,4 +2,4 @@
 
 import pytest
 
-pytest.register_assert_rewrite(f"{__name__}.clean", f"{__name__}.history", f"{__name__}.steps")
+pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in ("clean", "history", "playing", "steps")))

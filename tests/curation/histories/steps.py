@@ -148,9 +148,9 @@ def rename_page(history, random):
 
 
 def merge_pages(history, random):
-    if pair := some(random, slugs(history), 2):
-        if propose(history, random, "post", f"pages/{pair[0]}/merge/", page=pair[1]):
-            assert history.team.send("get", f"pages/{pair[0]}/").status_code == 302
+    pair = some(random, slugs(history), 2)
+    if pair and propose(history, random, "post", f"pages/{pair[0]}/merge/", page=pair[1]):
+        assert history.team.send("get", f"pages/{pair[0]}/").status_code == 302
 
 
 def split_page(history, random):
