@@ -27,7 +27,7 @@ def upload_edition(tenant: int, folder: Path) -> None:
 def report(tenant: int, old: Path, new: Path) -> None:
     from curation.findings import open_findings
     from curation.models import Candidate, Policy, Preset, Status
-    from curation.operations import Action
+    from curation.operations import Replace, rivals_of
     from tenants.scope import tenant_scope
 
     for preset, folder in ((Preset.AUTOMATIC, old), (Preset.BALANCED, new)):
@@ -41,11 +41,11 @@ def report(tenant: int, old: Path, new: Path) -> None:
     for candidate in waiting:
         operations = candidate.operations
         changes_a_value[candidate.changeset_id].append(
-            any(op.action == Action.REPLACE or op.rivals for op in operations)
+            any(isinstance(op, Replace) or rivals_of(op) for op in operations)
         )
     late = sum(shown != sorted(shown, reverse=True) for shown in changes_a_value.values())
     print(f"{len(waiting)} decisions in {len(changes_a_value)} changesets:", dict(Counter(c.kind for c in waiting)))
-    print("Operations:", dict(Counter(op.action.value for c in waiting for op in c.operations)))
+    print("Operations:", dict(Counter(op.action for c in waiting for op in c.operations)))
     print(f"{late} changesets show a changed value after something else. Findings: {dict(findings)}")
 
 

@@ -45,7 +45,7 @@ def _decide(request: HttpRequest, chosen: QuerySet[Candidate], decide: Callable[
     for pk in ids:
         try:
             with transaction.atomic():
-                decide(pk, actor=Actor.operator(request.user.get_username()))
+                decide(pk, actor=Actor.operator(request.user))
         except Refusal as refusal:
             refusals.append(f"Candidate {pk}: {refusal}")
     messages.info(request, f"{done} {len(ids) - len(refusals)} of {len(ids)}.")

@@ -7,13 +7,14 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
 from curation.compiler.statements import Statement
 from curation.models import DECIDED, Finding
-from curation.operations import Operation
+from curation.operations import Replace
 from curation.planning import matching
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
 from sources.queries import READY
 from tenants import jobs
+from tenants.actors import Actor
 from wiki import clocks
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Posting, Relation, Wording
@@ -23,7 +24,7 @@ from wiki.store.change import Change
 SHORTLIST = 200
 OWN_DATES = (Revision.DateOrigin.TEXT, Revision.DateOrigin.FRONT_MATTER)
 OF_COMPILING = (Finding.Kind.OLD_VALUE, Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.UNCHANGED_DATE)
-LINT = "Trail's lint"  # as the proposer of a fix
+LINT = Actor("Trail's lint", is_trail=True)  # as the proposer of a fix
 LINT_JOB = "curation.lint.running.run"
 FIX_WAITS = "Lint only suggests: an editor decides, whatever the policy."
 
@@ -54,7 +55,7 @@ def forget_lint() -> None:
         jobs.enqueue(LINT_JOB, 0, lane="lint", priority=-2)
 
 
-def echoes_of(claim: int | None, new: Frame, source: int | None) -> list[Evidence]:
+def echoes_of(claim: int, new: Frame, source: int | None) -> list[Evidence]:
     """Evidence in other sources for a value that `claim` has and `new` lacks."""
     wording = Wording.objects.filter(claim=claim).order_by("id").last()
     if not wording or not (lost := lost_values(wording.frame, new)):
@@ -66,7 +67,7 @@ def echoes_of(claim: int | None, new: Frame, source: int | None) -> list[Evidenc
     return [row for row in loaded if still_states(row.wording.frame, lost, wording.frame)]
 
 
-def raise_old_values(operation: Operation, statement: Statement, new_claim: int, revision: Revision) -> None:
+def raise_old_values(operation: Replace, statement: Statement, new_claim: int, revision: Revision) -> None:
     disputed = {rival.claim for rival in operation.rivals}  # an editor has seen those side by side
     for row in echoes_of(operation.claim, statement.frame, revision.source_id):
         if row.claim_id not in disputed:

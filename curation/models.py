@@ -1,4 +1,4 @@
-from datetime import datetime
+from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -10,7 +10,8 @@ from curation.operations import Operation
 from curation.rules import Rule
 from sources.limits import MAX_NAME_LENGTH
 from sources.models import Revision, Source
-from tenants.models import WITHIN_TENANT, TenantOwned
+from tenants.actors import ACCOUNT, Actor
+from tenants.models import WITHIN_TENANT, TenantOwned, User
 from wiki.models import Answer, Claim, Page
 
 MAX_URL_LENGTH = 2000
@@ -79,7 +80,18 @@ class Changeset(TenantOwned):
         **WITHIN_TENANT,
     )
     proposed_by = models.CharField(max_length=300)
+    proposer = models.ForeignKey(User, **ACCOUNT)
+    by_trail = models.BooleanField(default=False, help_text="Trail itself proposed it, or its lint or its model did.")
     created_at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def by(cls, actor: Actor, **fields: Any) -> "Changeset":
+        """A new one, unsaved."""
+        return cls(proposed_by=actor.name, proposer_id=actor.user_id, by_trail=actor.is_trail, **fields)
+
+    @property
+    def author(self) -> Actor:
+        return Actor(self.proposed_by, self.proposer_id, is_trail=self.by_trail)
 
 
 class Kind(models.TextChoices):
@@ -128,6 +140,7 @@ class Candidate(TenantOwned):
     resolution = models.CharField(max_length=10, choices=Resolution, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     decided_by = models.CharField(max_length=300, blank=True)
+    decider = models.ForeignKey(User, **ACCOUNT)
     decided_at = models.DateTimeField(null=True, blank=True)
     reviewed = models.BooleanField(default=False, help_text="A person decided it, and not the policy.")
     applied = models.PositiveIntegerField(default=0, help_text="How many of its operations have been applied.")
@@ -143,21 +156,6 @@ class Candidate(TenantOwned):
     def operations(self) -> list[Operation]:
         return [Operation.from_json(stored) for stored in self.payload]
 
-    def note_verdict(
-        self,
-        status: Status,
-        at: datetime,
-        *,
-        by: str,
-        reason: str,
-        reviewed: bool = False,
-        resolution: Resolution = Resolution.DISPUTE,
-    ) -> None:
-        """Nothing is saved or applied."""
-        self.status, self.reason, self.reviewed, self.decided_by, self.decided_at = status, reason, reviewed, by, at
-        if status == Status.APPROVED and self.kind == Kind.CONTRADICTION:
-            self.resolution = resolution
-
 
 class BulkDecision(TenantOwned):
     """An editor's verdict on many changesets, for as long as jobs are carrying it out."""
@@ -167,6 +165,7 @@ class BulkDecision(TenantOwned):
     newest = models.BigIntegerField(help_text="The last candidate that was waiting when the verdict was given.")
     approving = models.BooleanField()
     by = models.CharField(max_length=300)
+    decider = models.ForeignKey(User, **ACCOUNT)
     reason = models.TextField(blank=True)
     decided = models.PositiveIntegerField(default=0)
 
@@ -271,6 +270,7 @@ class WebAddress(TenantOwned):
     every_hours = models.PositiveIntegerField()
     compile = models.BooleanField(default=True)
     added_by = models.CharField(max_length=300)
+    adder = models.ForeignKey(User, **ACCOUNT)
     checked_at = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True, help_text="Why the latest fetch gave nothing.")
     failing_since = models.DateTimeField(null=True, blank=True)

@@ -1,39 +1,42 @@
-"""A candidate's payload: operations on claims and on names, and never the text of a page."""
+"""What a candidate would do: operations on claims and on names, and never the text of a page.
 
-from dataclasses import dataclass, fields
-from enum import StrEnum
-from typing import Any, NamedTuple
+A `claim`, `page`, `candidate`, `answer` or `revision` is that row's id. A `statement` is a position among the
+statements of the changeset's revision. A new field that holds an id must be listed in `trail.transfer.tables`.
+"""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+
+from pydantic import TypeAdapter
 
 from curation.compiler.precedence import Outcome
 
-
-class Action(StrEnum):
-    ADD = "add"  # publish `statement`
-    REAFFIRM = "reaffirm"  # `statement` is new evidence for the unchanged `claim`
-    REWORD = "reword"  # `statement` says what `claim` said, in other words
-    REPLACE = "replace"  # `statement` changes the value of `claim`
-    WITHDRAW = "withdraw"  # the revision no longer states `claim`
-    CORRECT = "correct"  # an editor's `statement` takes the place of `claim`, in every source
-    REMOVE = "remove"  # `claim` leaves, in every source
-    MOVE = "move"  # `claim` goes to `page`, or to a new page called `title`
-    RESOLVE = "resolve"  # the candidate's resolution settles the published dispute of `claim` with `rivals`
-    RETRACT = "retract"  # the whole source leaves
-    CONFIGURE = "configure"  # the source gets another `authority`, or `amends` another source
-    REDATE = "redate"  # `revision` applies from `day`
-    RENAME = "rename"  # `page` is called `title`
-    MERGE = "merge"  # `page` becomes part of `into`
-    FILE = "file"  # `answer` becomes a page called `title`
-    REVERT = "revert"  # undo `candidate`, or only what it did to `page`
-    ERASE = "erase"  # the source's text leaves every table, and the files named in `keys` leave the storage
-    CONCEAL = "conceal"  # the query of a followed address leaves the source's name, which becomes `title`
-    LEAD = "lead"  # the draft whose key is in `keys` becomes the lead of `page`
-    JUDGE = "judge"  # a model found that the two `rivals`, the earlier first, conflict
-    REPEAT = "repeat"  # of the two wordings whose digests are in `keys`, the first only repeats the second
-    RESTORE = "restore"  # `page` is put back as it stood at the time in `day`; `candidate` made its latest event
-    TOPIC = "topic"  # `keys` name `page`, or a new page called `title`
+# Each class by its `action`, under which it is stored and which the API shows.
+OPERATIONS: dict[str, type["Operation"]] = {}
 
 
-KEEPS_ANCHOR = (Action.REAFFIRM, Action.REWORD)
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    action: ClassVar[str]
+
+    def __init_subclass__(cls, action: str = "") -> None:
+        if action:
+            cls.action = action
+            OPERATIONS[action] = cls
+
+    def to_json(self) -> dict[str, Any]:
+        return {"action": self.action, **_adapter(self.action).dump_python(self, mode="json", exclude_defaults=True)}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Operation":
+        return _adapter(stored["action"]).validate_python(stored)
+
+
+@cache
+def _adapter(action: str) -> TypeAdapter[Operation]:
+    return TypeAdapter(OPERATIONS[action])
 
 
 class Rival(NamedTuple):
@@ -44,40 +47,218 @@ class Rival(NamedTuple):
     about: str
 
 
-@dataclass(frozen=True)
-class Operation:
-    action: Action
-    statement: int | None = None  # its position among those of the changeset's revision
-    claim: int | None = None
-    changes: tuple[str, ...] = ()  # what is at stake: value, negation, obligation, condition, name
+@dataclass(frozen=True, kw_only=True)
+class OnClaim(Operation):
+    """Changes a published claim."""
+
+    claim: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contested(Operation):
+    """May be in conflict with published claims."""
+
     rivals: tuple[Rival, ...] = ()
-    more_rivals: bool = False  # than it lists. Readers are already warned of those, or do not see them
+
+
+@dataclass(frozen=True, kw_only=True)
+class Publish(Contested):
+    """Publishes one of a revision's statements."""
+
+    statement: int
+    changes: tuple[str, ...] = ()  # What is at stake: value, negation, obligation, condition or name.
+    more_rivals: bool = False  # There are more than it lists, of which readers are warned already.
+
+
+# What a revision does.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Add(Publish, action="add"):
+    """The statement is new."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reaffirm(Publish, OnClaim, action="reaffirm"):
+    """The statement is new evidence for a claim that has not changed."""
+
+    verbatim: bool = False  # An editor has refused a model's wording of it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reword(Publish, OnClaim, action="reword"):
+    """The statement says what the claim said, in other words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replace(Publish, OnClaim, action="replace"):
+    """The statement changes the claim's value."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correct(Publish, OnClaim, action="correct"):
+    """An editor's statement takes the claim's place, in every source."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdraw(OnClaim, action="withdraw"):
+    """The revision no longer states the claim."""
+
+
+# What is done to claims and pages.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remove(OnClaim, action="remove"):
+    """The claim leaves, in every source."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(OnClaim, action="move"):
+    """The claim goes to a page, or to a new one with this title."""
+
     page: int | None = None
     title: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resolve(Contested, OnClaim, action="resolve"):
+    """The candidate's resolution settles the published dispute between the claim and its one rival."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Operation, action="topic"):
+    """The keys become names of a page, or of a new one with this title."""
+
+    title: str
     keys: tuple[str, ...] = ()
-    into: int | None = None
-    candidate: int | None = None
-    answer: int | None = None
-    revision: int | None = None
-    day: str = ""
+    page: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rename(Operation, action="rename"):
+    page: int
+    title: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merge(Operation, action="merge"):
+    page: int
+    into: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class File(Operation, action="file"):
+    """An answer becomes a page."""
+
+    answer: int
+    title: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revert(Operation, action="revert"):
+    """Undoes a candidate, or only what it did to one page."""
+
+    candidate: int
+    page: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restore(Operation, action="restore"):
+    """The page's own claims go back to what they were at a time."""
+
+    page: int
+    at: datetime
+
+
+# What is done to the changeset's source as a whole.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retract(Operation, action="retract"):
+    """It leaves the wiki, and its past stays."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configure(Operation, action="configure"):
+    """It gets another authority, or amends another source. What is not given stays as it is."""
+
     authority: int | None = None
     amends: int | None = None
-    verbatim: bool = False  # an editor refused a model's wording of `statement`
-
-    def __hash__(self) -> int:
-        return hash((self.statement, self.claim, self.page, self.keys))
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Operation":
-        typed: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list | tuple) else value for name, value in stored.items()
-        }
-        rivals = tuple(Rival(claim, Outcome(outcome), about) for claim, outcome, about in stored.get("rivals", ()))
-        typed.update(action=Action(stored["action"]), rivals=rivals)
-        return cls(**typed)
+    amends_none: bool = False
 
 
-_DEFAULTS = {field.name: field.default for field in fields(Operation)}
+@dataclass(frozen=True, kw_only=True)
+class Redate(Operation, action="redate"):
+    """One of its revisions applies from another day."""
+
+    revision: int
+    day: date
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erase(Operation, action="erase"):
+    """Its text leaves every table. This also stands in for the operations of candidates that were about it."""
+
+    checksums: tuple[str, ...] = ()  # Of the files that have yet to leave the storage.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conceal(Operation, action="conceal"):
+    """The sources of some revisions get new names, and the old ones leave no trace."""
+
+    names: tuple[tuple[int, str], ...]
+
+
+# What a language model proposes about published claims.
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetLead(Operation, action="lead"):
+    page: int
+    draft: str  # Its key.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judge(Contested, action="judge"):
+    """Its two rivals, of which the earlier is first, conflict with each other."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarkRepeat(Operation, action="repeat"):
+    """One wording only repeats another. Both are given by their digests."""
+
+    wording: str
+    original: str
+
+
+KEEPS_ANCHOR = (Reaffirm, Reword)
+ON_THE_WHOLE_SOURCE = (Retract, Configure, Redate)
+
+
+def rivals_of(operation: Operation) -> tuple[Rival, ...]:
+    return operation.rivals if isinstance(operation, Contested) else ()
+
+
+def claims_of(operation: Operation) -> list[int]:
+    """The published claims that it names: its own, and then its rivals."""
+    own = [operation.claim] if isinstance(operation, OnClaim) else []
+    return own + [rival.claim for rival in rivals_of(operation)]
+
+
+def pages_of(operation: Operation) -> list[int]:
+    """The existing pages that it names."""
+    if isinstance(operation, Merge):
+        return [operation.page, operation.into]
+    if isinstance(operation, Move | Topic | Rename | Revert | Restore | SetLead) and operation.page:
+        return [operation.page]
+    return []
+
+
+def title_of(operation: Operation) -> str:
+    """The title that it gives a page, if any."""
+    return operation.title if isinstance(operation, Move | Topic | Rename | File) else ""
+
+
+def is_disputed(operation: Operation) -> bool:
+    return any(rival.outcome == Outcome.DISPUTED for rival in rivals_of(operation))

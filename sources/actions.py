@@ -17,7 +17,7 @@ from sources.usage import require_room
 from tenants import auditing, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
-from tenants.models import Job
+from tenants.models import Job, User
 from tenants.scope import current_tenant_id, lock
 
 TYPED_TEXT_FOLDER = "(editors)"
@@ -72,6 +72,7 @@ def add_reading(revision: Revision, *, actor: Actor, **fields: Any) -> Revision:
         number=_next_number(revision.source),
         original_id=revision.upload_id,
         uploaded_by=actor.name,
+        uploader_id=actor.user_id,
         **{"version": derivation.VERSION} | kept | fields,
     )
 
@@ -129,7 +130,8 @@ def _step(name: str, revision: Revision, **fields: Any) -> Job:
 def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:
     """Make what an editor typed a source of its own, in their name. It is plain text, so no reader is needed."""
     lock("typed text")
-    folder = clean_name(f"{TYPED_TEXT_FOLDER}/{actor.user.email if actor.user else actor.name}")
+    typist = User.objects.get(pk=actor.user_id).email if actor.user_id else actor.name
+    folder = clean_name(f"{TYPED_TEXT_FOLDER}/{typist}")
     # Not a count, since erasure takes sources out of the folder.
     earlier = Source.objects.filter(name__startswith=f"{folder}/").values_list("name", flat=True)
     numbers = (int(stem) for name in earlier if (stem := PurePosixPath(name).stem).isdecimal())
@@ -170,5 +172,6 @@ def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **f
         size=len(content),
         version=derivation.VERSION,
         uploaded_by=actor.name,
+        uploader_id=actor.user_id,
         **fields,
     )

@@ -9,7 +9,6 @@ from sources.actions import upload
 from sources.document import Document
 from sources.models import Revision, Source, Status
 from tenants import jobs
-from tenants.actors import Actor
 from tenants.errors import Outage, Refusal
 from tenants.scope import tenant_scope
 
@@ -20,7 +19,7 @@ def upload_members(archive: Revision, document: Document) -> list[str]:
     """Returns notes on the files that were refused. A retry is harmless: an unchanged file makes no revision."""
     if archive.original_id and archive.text_sha256:
         return []  # A rebuild has read it. Its files may have been revised or erased since they were taken out.
-    notes, actor = [], Actor(archive.uploaded_by)
+    notes, actor = [], archive.sender
     for path, content in document.members:
         if content is None:
             continue

@@ -14,7 +14,8 @@ from sources.document import Block, Kind, Link, place
 from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants import days
-from tenants.models import WITHIN_TENANT, TenantOwned
+from tenants.actors import ACCOUNT, Actor
+from tenants.models import WITHIN_TENANT, TenantOwned, User
 from tenants.triggers import IS_ERASING, Guard
 
 ERASED_FOLDER = "(erased)"
@@ -94,6 +95,7 @@ class Revision(TenantOwned):
     compile = models.BooleanField(default=True)
     given_date = models.DateField(null=True, blank=True, help_text="The effective date given with the upload.")
     uploaded_by = models.CharField(max_length=300)
+    uploader = models.ForeignKey(User, **ACCOUNT)
     uploaded_at = models.DateTimeField(default=timezone.now)
     ingested_from = models.TextField(
         blank=True, default="", db_default="", help_text="The file that `trail ingest` read."
@@ -141,6 +143,10 @@ class Revision(TenantOwned):
         """The day before which it does not apply, even as its source's only revision."""
         has_a_start = self.effective_origin not in ("", self.DateOrigin.MADE)
         return self.effective_on or (self.undated_from if has_a_start else None)
+
+    @property
+    def sender(self) -> Actor:
+        return Actor(self.uploaded_by, self.uploader_id)
 
     def locate(self, offset: int) -> str:
         """Where a byte of the text stands in the original: "page 3", "sheet Fees, row 40"."""

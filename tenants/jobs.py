@@ -48,6 +48,17 @@ def enqueue(
     )
 
 
+def enqueue_once(name: str, *, lane: str, priority: int) -> None:
+    """For a job that finds its own work. None is queued if one waits that would run as soon."""
+    if not queued(name).filter(priority__gte=priority).exists():
+        enqueue(name, 0, lane=lane, priority=priority)
+
+
+def queued(name: str) -> QuerySet[Job]:
+    """The current tenant's jobs of this name that have yet to start."""
+    return Job.objects.filter(tenant=current_tenant_id() or 0, name=name, status=Job.Status.QUEUED)
+
+
 def enqueue_all(unsaved: Sequence[Job]) -> None:
     """The function of a job that has a `size` must take any number of jobs, and finish them all."""
     if not (tenant_id := current_tenant_id()):

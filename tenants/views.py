@@ -70,7 +70,7 @@ def _admit(request: MemberRequest, membership: Membership, needed: Role) -> None
     if not role.includes(needed):
         raise PermissionDenied(f"This needs the {needed} role.")
     request.tenant, request.membership = membership.tenant, membership
-    request.actor = Actor(membership.user.email, membership.user, role == Role.READER)
+    request.actor = Actor.person(membership.user, is_reader=role == Role.READER)
     request.is_editor, request.is_admin = role.includes(Role.EDITOR), role.includes(Role.ADMIN)
 
 

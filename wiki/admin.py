@@ -69,7 +69,7 @@ class ScopedAdmin(ReadOnlyAdmin):
         """Not what was searched for, which an erasure could not find again."""
         row = request.resolver_match and request.resolver_match.kwargs.get("object_id", "")
         details = f"row {row}" if row and row.isdecimal() else "the list"
-        operator, table = Actor.operator(request.user.get_username()), str(self.opts.verbose_name_plural)
+        operator, table = Actor.operator(request.user), str(self.opts.verbose_name_plural)
         auditing.record(operator, auditing.Kind.OPERATOR, "read", table, details=f"{details}, in the Django admin")
 
 

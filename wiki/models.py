@@ -1,6 +1,6 @@
 """The wiki. A trigger refuses every write to these tables but those of an apply.
 
-Holds, answers, the search index and what serves raw answers are outside it, and so is adding a draft: they
+Holds, links, answers, the search index and what serves raw answers are outside it, and so is adding a draft: they
 publish nothing.
 """
 
@@ -17,10 +17,8 @@ from sources.language.frames import Frame
 from sources.models import Revision, Source
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
-from tenants.triggers import CURRENT_CANDIDATE
-from wiki.triggers import never_rewritten, one_door
+from wiki.triggers import never_rewritten, one_door, only_when_owed
 
-OWES_EVENTS = f"EXISTS (SELECT FROM wiki_unlogged WHERE candidate = {CURRENT_CANDIDATE})"
 # Every column of a wording but the two that belong to the search index.
 REWORDING = pgtrigger.UpdateOf(
     *"id tenant_id claim_id digest fingerprint text quote title section shape layout stored_frame".split()
@@ -72,6 +70,18 @@ class Page(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "slug"], name="one_page_a_slug")]
+        triggers = [one_door()]
+
+
+class FormerTitle(TenantOwned):
+    """What a page was called until a time."""
+
+    page = models.ForeignKey(Page, related_name="former_titles", **WITHIN_TENANT)
+    title = models.TextField()
+    closed_at = models.DateTimeField()
+    closed_by = models.BigIntegerField(help_text="A candidate's id.")
+
+    class Meta:
         triggers = [one_door()]
 
 
@@ -226,12 +236,11 @@ class FrameKey(TenantPart):
 
 
 class Link(Recorded):
+    """Written with the events, from the pages as they were rendered."""
+
     page = models.ForeignKey(Page, related_name="links", **WITHIN_TENANT)
     target = models.ForeignKey(Page, related_name="backlinks", **WITHIN_TENANT)
     weight = models.FloatField()
-
-    class Meta:
-        triggers = [one_door(or_when=f"TG_OP IN ('INSERT', 'UPDATE') AND {OWES_EVENTS}")]
 
 
 class Filing(Recorded, Traced):
@@ -297,20 +306,34 @@ class Event(TenantOwned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "sequence"], name="one_event_a_number")]
         indexes = [models.Index(fields=["tenant", "candidate"], name="event_candidate")]
-        triggers = [one_door(or_when=f"TG_OP = 'INSERT' AND {OWES_EVENTS}"), never_rewritten()]
+        triggers = [
+            only_when_owed(),
+            one_door(pgtrigger.Update | pgtrigger.Delete | pgtrigger.Truncate),
+            never_rewritten(),
+        ]
 
 
 class Unlogged(TenantOwned):
-    """A candidate may have given a page a mention or a link since its last event. Readers see that already."""
+    """An apply may have changed this page, and the log has yet to say so. Readers see the change already."""
+
+    class Weight(models.IntegerChoices):
+        """When several candidates change a page at one time, its event is named for the weightiest."""
+
+        MENTION = 0  # The page has only gained a claim of another page, or a link.
+        ADDITION = 1
+        CHANGE = 2
+        DECISION = 3  # A person approved it.
 
     page = models.ForeignKey(Page, related_name="+", db_index=False, **WITHIN_TENANT)
-    candidate = models.BigIntegerField(db_index=True)
+    candidate = models.BigIntegerField()
     actor = models.CharField(max_length=300)
+    weight = models.SmallIntegerField(choices=Weight, default=Weight.MENTION)
     changed_at = models.DateTimeField()
+    valid_on = models.DateField(default=days.today, help_text="The tenant's day then.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "page", "candidate"], name="unlogged_once")]
-        triggers = [one_door(or_when=f"TG_OP IN ('INSERT', 'DELETE') AND {OWES_EVENTS}")]
+        indexes = [models.Index(fields=["tenant", "page"], name="unlogged_page")]
+        triggers = [one_door(pgtrigger.Insert | pgtrigger.Update | pgtrigger.Truncate)]
 
 
 class Hold(Bitemporal):

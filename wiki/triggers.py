@@ -1,4 +1,4 @@
-"""The two rules that the database holds the wiki's tables to."""
+"""The rules that the database holds the wiki's tables to."""
 
 import pgtrigger
 
@@ -7,15 +7,25 @@ from tenants.triggers import IS_DELETING_TENANT, IS_ERASING, IS_IMPORTING, KIND_
 ANY_WRITE = pgtrigger.Insert | pgtrigger.Update | pgtrigger.Delete | pgtrigger.Truncate
 
 
-def one_door(operation: pgtrigger.Operation = ANY_WRITE, *, or_when: str = "") -> Guard:
+def one_door(operation: pgtrigger.Operation = ANY_WRITE) -> Guard:
     """Only an apply writes the table, except while a whole tenant is imported or deleted."""
-    exceptions = [f"{KIND_BEING_APPLIED} IS NOT NULL", IS_IMPORTING, IS_DELETING_TENANT]
     return Guard(
         name="one_door",
         operation=operation,
         level=pgtrigger.Statement,
         refusal="Only an approved candidate writes the wiki",
-        unless=[*exceptions, or_when] if or_when else exceptions,
+        unless=[f"{KIND_BEING_APPLIED} IS NOT NULL", IS_IMPORTING, IS_DELETING_TENANT],
+    )
+
+
+def only_when_owed() -> Guard:
+    """An event is written only for a page that an apply has touched, and in the name of its candidate."""
+    is_owed = "EXISTS (SELECT FROM wiki_unlogged WHERE (page_id, candidate) = (NEW.page_id, NEW.candidate))"
+    return Guard(
+        name="only_when_owed",
+        operation=pgtrigger.Insert,
+        refusal="Only an approved candidate writes the wiki",
+        unless=[is_owed, IS_IMPORTING],
     )
 
 

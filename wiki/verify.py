@@ -13,7 +13,7 @@ from sources.models import Revision
 from tenants.days import in_any_zone
 from wiki.clocks import Moment, in_force
 from wiki.history.chain import ERASURES, chain_digest, payload_digest, redacted_digests
-from wiki.models import Event, Evidence, Posting, Wording
+from wiki.models import Event, Evidence, Posting, Unlogged, Wording
 from wiki.pages.parsing import parse_page
 from wiki.store.indexing import terms_of
 
@@ -70,7 +70,8 @@ def pages() -> Iterator[str]:
     """Each page's last event shows the claims that are at home on it. This also finds a log cut short."""
     today = Moment.at().valid_on
     is_newest = ~Exists(Event.objects.filter(page=OuterRef("page"), pk__gt=OuterRef("pk")))
-    for events in _batches(Event.objects.filter(is_newest).select_related("page"), PAGES):
+    is_logged = ~Exists(Unlogged.objects.filter(page=OuterRef("page")))
+    for events in _batches(Event.objects.filter(is_newest, is_logged).select_related("page"), PAGES):
         # A date may have passed since an event, and brought claims into force without an apply.
         days = {today, *(event.valid_on for event in events)}
         own = {day: _anchors_at_home([event.page_id for event in events], day) for day in days}
@@ -78,7 +79,7 @@ def pages() -> Iterator[str]:
             due = own[today][event.page_id] & own[event.valid_on][event.page_id]
             for anchor in sorted(due - set(parse_page(event.markdown).anchors)):
                 yield f"{anchor}: it is in force, but the last event of page '{event.page.slug}' does not show it"
-    unlogged = Evidence.objects.filter(~Exists(Event.objects.filter(page=OuterRef("page"))), closed_at=None)
+    unlogged = Evidence.objects.filter(~Exists(Event.objects.filter(page=OuterRef("page"))), is_logged, closed_at=None)
     for row in unlogged.select_related("page").distinct("page"):
         # The tenant may have been in another time zone then.
         if all(in_force(Moment(row.recorded_at, day)).filter(pk=row.pk) for day in in_any_zone(row.recorded_at)):

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.serializers import CandidateSerializer
+from curation.erasure.actions import erase_source
+from curation.erasure.leftovers import leftovers_of
 from curation.models import Candidate
-from curation.review.erasing import erase_source
-from curation.review.leftovers import leftovers_of
 from sources.limits import MAX_NAME_LENGTH
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated

@@ -56,8 +56,8 @@ class PolicySerializer(serializers.Serializer):
 
 class TriedCandidateSerializer(serializers.Serializer):
     candidate = CandidateSerializer()
-    publishes = serializers.BooleanField(source="ruling.publishes")
-    reason = serializers.CharField(source="ruling.reason")
+    publishes = serializers.BooleanField()
+    reason = serializers.CharField()
     differs = serializers.BooleanField(help_text="From what the policy of the time did.")
 
 

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from curation.api.model_serializers import ReportSerializer
 from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status
-from curation.operations import Action
+from curation.operations import OPERATIONS
 from curation.reports.effects import Retraction
 from curation.reports.queries import ShownSource, tally
 from sources import models as sources
@@ -156,9 +156,9 @@ class RivalSerializer(serializers.Serializer):
 
 class ItemSerializer(serializers.Serializer):
     position = serializers.IntegerField()
-    action = serializers.ChoiceField(list(Action), source="operation.action")
-    changes = serializers.ListField(source="operation.changes", child=serializers.CharField())
-    title = serializers.CharField(source="operation.title")
+    action = serializers.ChoiceField(list(OPERATIONS), source="operation.action")
+    changes = serializers.ListField(child=serializers.CharField())
+    title = serializers.CharField()
     new = StatementSerializer(allow_null=True)
     written = serializers.ListField(child=serializers.CharField(), help_text="A lead, or a repeat and its original.")
     old = PublishedSerializer(allow_null=True)

@@ -5,21 +5,35 @@ A revision's candidates are not checked here. They are planned again whenever th
 
 from collections.abc import Sequence
 
-from curation.apply import restoring, written
+from curation.apply import restoring
 from curation.apply.edits import current_page
 from curation.apply.undo import reversal_of
 from curation.models import Candidate, Changeset
 from curation.models import Status as CandidateStatus
-from curation.operations import Action, Operation
+from curation.operations import (
+    Configure,
+    File,
+    Judge,
+    Merge,
+    Move,
+    Operation,
+    Redate,
+    Remove,
+    Rename,
+    Resolve,
+    Restore,
+    Retract,
+    Revert,
+)
 from curation.planning.revisions import still_stated
 from sources.language.terms import name_key
 from sources.models import Revision, Source, Status
 from sources.queries import READY
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, in_force, live_pages
-from wiki.models import Alias, Answer, Page
+from wiki.models import Answer, Page
 from wiki.pages.claims import disputes
-from wiki.store.pages import page_named
+from wiki.store.pages import alias_for
 
 
 def objection_to(candidate: Candidate) -> str:
@@ -44,61 +58,66 @@ def objection_to_correction(changeset: Changeset) -> str:
 def check(operations: Sequence[Operation], changeset: Changeset) -> None:
     """Raise the reason why these cannot be applied. The changeset need not be saved."""
     for operation in operations:
-        match operation.action:
-            case Action.REMOVE:
-                _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
-            case Action.MOVE:
-                _check_move(operation, changeset)
-            case Action.RESOLVE:
-                pair = operation.rivals[0].claim, operation.claim
-                if pair not in disputes([pair[0]], Moment.at()):
-                    raise Outdated("These two claims are not in dispute.")
-                _check_in_force([pair[0]], "These two claims are not in dispute.")
-            case Action.MERGE:
-                if _existing_page(operation.page) == _existing_page(operation.into):
-                    raise Outdated("These are one page already.")
-            case Action.RENAME:
-                page, other = _existing_page(operation.page), page_named(name_key(operation.title), is_title=True)
-                if other and other != page:
-                    raise Outdated(f"Another page is called '{other.title}'. Merge the two instead.")
-            case Action.FILE:
-                cited = Answer.objects.get(pk=operation.answer or 0).claims
-                _check_in_force(cited, "The answer rests on a claim that is no longer in force. Ask again.")
-            case Action.RETRACT:
-                _check_source(changeset.source_id)
-            case Action.CONFIGURE:
-                _check_source(changeset.source_id)
-                if operation.amends:
-                    _check_amendment(changeset.source_id, operation.amends)
-            case Action.REDATE:
-                if (status := Revision.objects.get(pk=operation.revision or 0).status) not in READY:
-                    raise Refusal(f"This revision is {status}, so it has no effective date to set.")
-            case Action.REVERT:
-                if not reversal_of(operation).has_effect:
-                    raise Outdated("This has been undone since.")
-            case Action.RESTORE:
-                restoring.check(operation)
-            case Action.JUDGE:
-                written.check(operation)
+        _check_one(operation, changeset)
 
 
-def _check_in_force(claims: Sequence[int | None], cause: str) -> None:
+def _check_one(operation: Operation, changeset: Changeset) -> None:
+    match operation:
+        case Remove():
+            _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
+        case Move():
+            _check_move(operation, changeset)
+        case Resolve():
+            (rival,) = operation.rivals
+            if (rival.claim, operation.claim) not in disputes([rival.claim], Moment.at()):
+                raise Outdated("These two claims are not in dispute.")
+            _check_in_force([rival.claim], "These two claims are not in dispute.")
+        case Merge():
+            if _existing_page(operation.page) == _existing_page(operation.into):
+                raise Outdated("These are one page already.")
+        case Rename():
+            page, taken = _existing_page(operation.page), alias_for(name_key(operation.title))
+            if taken and taken.is_title and taken.page != page:
+                raise Outdated(f"Another page is called '{taken.page.title}'. Merge the two instead.")
+        case File():
+            cited = Answer.objects.get(pk=operation.answer).claims
+            _check_in_force(cited, "The answer rests on a claim that is no longer in force. Ask again.")
+        case Retract():
+            _check_source(changeset.source_id)
+        case Configure():
+            _check_source(changeset.source_id)
+            if operation.amends:
+                _check_amendment(changeset.source_id, operation.amends)
+        case Redate():
+            if (status := Revision.objects.get(pk=operation.revision).status) not in READY:
+                raise Refusal(f"This revision is {status}, so it has no effective date to set.")
+        case Revert():
+            if not reversal_of(operation).has_effect:
+                raise Outdated("This has been undone since.")
+        case Restore():
+            restoring.check(operation, changeset.created_at)
+        case Judge():
+            if not all(still_stated(rival.claim) for rival in operation.rivals):
+                raise Outdated("One of the claims has changed or left the wiki since.")
+
+
+def _check_in_force(claims: Sequence[int], cause: str) -> None:
     if set(claims) - set(in_force(Moment.at()).filter(claim__any=claims).values_list("claim", flat=True)):
         raise Outdated(cause)
 
 
-def _check_move(operation: Operation, changeset: Changeset) -> None:
+def _check_move(operation: Move, changeset: Changeset) -> None:
     _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
     if operation.page:
         _existing_page(operation.page)
         return
-    taken = Alias.objects.filter(key=name_key(operation.title), closed_at=None).select_related("page").first()
+    taken = alias_for(name_key(operation.title))
     # The part of a split that was approved first has made the page that the rest goes to.
     if taken and not Candidate.objects.filter(pk=taken.opened_by, changeset=changeset.pk or 0).exists():
         raise Refusal(f"That name belongs to the page '{taken.page.title}'. Move the claims there instead.")
 
 
-def _existing_page(pk: int | None) -> Page:
+def _existing_page(pk: int) -> Page:
     """The page, or the one that it has been merged into. It may hold only claims of other days."""
     page = current_page(pk)
     if not (page.evidence.filter(closed_at=None).exists() or live_pages(Moment.at()).contains(page)):

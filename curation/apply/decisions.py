@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from curation.compiler.precedence import Outcome
 from curation.models import Candidate, Decision, Resolution
-from curation.operations import Action, Rival
+from curation.operations import Publish, Replace, Reword, Rival, Topic, Withdraw
 from curation.planning.desk import Desk
 from curation.planning.excerpts import forget_excerpts
 
@@ -16,12 +16,12 @@ def remember_rejection(candidate: Candidate, desk: Desk) -> None:
     statements = desk.statements(revision) if revision else ()
     made = []
     for operation in candidate.operations:
-        if operation.statement is not None:
+        if isinstance(operation, Publish):
             fingerprint = statements[operation.statement].fingerprint
             made.append(Decision(verdict=Verdict.REJECTED, source_id=source, key=fingerprint))
-        if operation.action in (Action.REWORD, Action.REPLACE, Action.WITHDRAW):
+        if isinstance(operation, Reword | Replace | Withdraw):
             made.append(Decision(verdict=Verdict.KEPT, source_id=source, claim_id=operation.claim))
-        if operation.action == Action.TOPIC:
+        if isinstance(operation, Topic):
             made += [Decision(verdict=Verdict.NO_TOPIC, key=key) for key in operation.keys]
     for decision in made:
         decision.candidate = candidate

@@ -1,6 +1,6 @@
 """Find or make the page that each of a revision's claims is at home on."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 
 import regex
 
@@ -8,6 +8,7 @@ from curation.compiler.assembly import MAX_OWN_CLAIMS
 from curation.compiler.setting import TRAILING_BRACKETS
 from curation.compiler.statements import Statement
 from curation.models import Decision
+from curation.planning.editions import Edition
 from sources.language.names import is_acronym, is_generic, link_key
 from sources.language.terms import name_key
 from sources.models import Revision
@@ -24,27 +25,24 @@ PLACE_AND_REGION = regex.compile(r"(\p{Lu}[^,]+), \p{Lu}[\w.]*(?: \p{Lu}\w+)?") 
 
 
 def homes_for(
-    revision: Revision, statements: dict[int, Statement], change: Change, *, page: Page | None
+    edition: Edition, statements: Mapping[int, Statement], moved: Mapping[int, int], change: Change
 ) -> dict[int, int]:
-    """A page's id for each claim's id. `page` is the one that an editor wrote them for."""
-    if page or not statements:
-        return dict.fromkeys(statements, (successor(page, Moment.at()) or page).pk) if page else {}
-    prepare([revision], change)
-    return own_homes(revision, statements, change) | chosen_homes(statements)
-
-
-def prepare(revisions: Iterable[Revision], change: Change) -> None:
-    names = (key for r in revisions for key in (name_key(r.title), *_addresses(r), *_nicknames(r)))
-    pages.look_up(names, change)
-
-
-def own_homes(revision: Revision, statements: dict[int, Statement], change: Change) -> dict[int, int]:
+    """A page's id for each claim's id. `moved` has the homes that editors have chosen."""
+    revision = edition.revision
+    if not statements:
+        return {}
+    if typed_on := edition.changeset.page:
+        return dict.fromkeys(statements, (successor(typed_on, Moment.at()) or typed_on).pk)
     main = _page_titled(revision.title, revision, change)
     _add_other_names(main, revision, change)
     titles = {statement.page for statement in statements.values()} - {revision.title}
-    pages.look_up(map(name_key, titles), change)
     page_of = {title: _page_titled(title, revision, change, parent=main).pk for title in sorted(titles)}
-    return {claim: page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+    return {claim: moved.get(claim) or page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+
+
+def keys_of(revision: Revision) -> list[str]:
+    """Those that will name its page."""
+    return [name_key(revision.title), *_nicknames(revision)]
 
 
 def chosen_homes(claims: Collection[int]) -> dict[int, int]:
@@ -55,7 +53,7 @@ def chosen_homes(claims: Collection[int]) -> dict[int, int]:
 
 def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:
     key = name_key(title)
-    alias = pages.alias_for(key, change)
+    alias = pages.alias_for(key)
     if not alias or not alias.is_title:  # a title outranks another page's nickname
         return pages.create_page(title, change, parent=parent)
     page = alias.page
@@ -72,7 +70,7 @@ def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page
 
 def _add_other_names(page: Page, revision: Revision, change: Change) -> None:
     for key in _addresses(revision):
-        current = pages.alias_for(key, change)
+        current = pages.alias_for(key)
         if not current or current.page_id != page.pk:
             # The address follows its source to a new title, but is not taken from another source.
             retitled = bool(current and current.page.evidence.filter(source=revision.source_id).exists())

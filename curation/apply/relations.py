@@ -21,9 +21,9 @@ from wiki.models import Relation
 from wiki.store.change import Change
 
 
-def resolve(change: Change) -> None:
-    if touched := change.claims - change.unopposed:
-        _store(_Derivation().of(touched), change)
+def derive(change: Change) -> None:
+    if change.claims:
+        _store(_Derivation().of(set(change.claims)), change)
 
 
 def _store(network: Network, change: Change) -> None:
@@ -79,8 +79,8 @@ class _Derivation:
         for claim in claims:
             pairs = [(side, other) for side in self.published.of_claim(claim) for other in self.published.alike(side)]
             self.alike[claim] = {}
-            for side, other in sorted(pairs, key=lambda pair: -(pair[1].claim or 0)):
-                self.alike[claim].setdefault(other.claim or 0, []).append((side, other))
+            for side, other in sorted(pairs, key=lambda pair: -pair[1].claim):
+                self.alike[claim].setdefault(other.claim, []).append((side, other))
         near = {other for claim in claims for other in self.alike[claim]}
         self.network.read(claims | near)
         self.decided |= matching.pair_decisions(claims) if near else {}
@@ -114,7 +114,7 @@ class _Derivation:
 
     def _would_be(self, side: Side, other: Side, *, is_judged: bool = False) -> Iterator[Edge]:
         """The relations between two statements, if they conflict."""
-        ours, theirs = side.claim or 0, other.claim or 0
+        ours, theirs = side.claim, other.claim
         decision = self.decided.get(frozenset((ours, theirs)))
         if decision and decision.verdict == Decision.Verdict.COMPATIBLE:
             return

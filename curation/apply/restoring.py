@@ -8,25 +8,25 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from curation.compiler.periods import without
-from curation.models import Candidate, Decision
-from curation.operations import Operation
+from curation.models import Decision
+from curation.operations import Restore
 from curation.planning.desk import Desk
 from sources.dating import Period
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
-from wiki.models import Event, Evidence, Wording
+from wiki.models import Evidence, Wording
 from wiki.store import evidence
 from wiki.store.change import Change
-from wiki.store.evidence import Row
+from wiki.store.evidence import Citing
 
 Verdict = Decision.Verdict
 
 
 class Differences(NamedTuple):
-    closing: dict[int, Row]
-    remaining: list[Row]  # of the closing rows, the days for which they did stand then
-    returning: list[Row]
+    closing: dict[int, Citing]
+    remaining: list[Citing]  # of the closing rows, the days for which they did stand then
+    returning: list[Citing]
 
 
 def differences(page: int, at: datetime) -> Differences:
@@ -47,24 +47,19 @@ def differences(page: int, at: datetime) -> Differences:
     )
 
 
-def last_change(page: int | None) -> int | None:
-    """The candidate behind a page's latest event."""
-    return Event.objects.filter(page=page or 0).order_by("sequence").values_list("candidate", flat=True).last()
-
-
-def check(operation: Operation) -> None:
-    if last_change(operation.page) != operation.candidate:
+def check(operation: Restore, proposed_at: datetime) -> None:
+    changed_since = Q(recorded_at__gt=proposed_at) | Q(closed_at__gt=proposed_at)
+    if Evidence.objects.filter(changed_since, page=operation.page).exists():
         raise Outdated("The page has changed since. Compare it again before you restore it.")
-    if not any(differences(operation.page or 0, datetime.fromisoformat(operation.day))):
+    if not any(differences(operation.page, operation.at)):
         raise Refusal(
             "There is nothing to restore: this page's own claims are as they were then, or their source is retracted."
         )
 
 
-def restore(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    """The step that the door takes. It is remembered, so that the sources do not propose their changes again."""
-    (operation,) = operations
-    closing, remaining, reopening = differences(operation.page or 0, datetime.fromisoformat(operation.day))
+def restore(operation: Restore, change: Change, desk: Desk) -> None:
+    """It is remembered, so that the sources do not propose their changes again."""
+    closing, remaining, reopening = differences(operation.page, operation.at)
     evidence.close(closing, change)
     evidence.add([*remaining, *reopening], change)
 
@@ -74,7 +69,9 @@ def restore(candidate: Candidate, operations: list[Operation], change: Change, d
     refusals = Decision.objects.filter(verdict=Verdict.REJECTED, key__in={key for _, key in back})
     ended = [decision.pk for decision in refusals if (decision.source_id, decision.key) in back]
     homes = {row.claim: row.page for row in reopening}
-    Decision.objects.filter(Q(pk__in=ended) | Q(verdict=Verdict.MOVED, claim__in=homes)).update(lapsed_by=candidate.pk)
+    Decision.objects.filter(Q(pk__in=ended) | Q(verdict=Verdict.MOVED, claim__in=homes)).update(
+        lapsed_by=change.candidate
+    )
     kept = {(row.source, row.claim) for row in reopening}
     moved = {row.claim for row in closing.values() if homes.get(row.claim, row.page) != row.page}
     made = [
@@ -83,12 +80,12 @@ def restore(candidate: Candidate, operations: list[Operation], change: Change, d
         *(Decision(verdict=Verdict.MOVED, claim_id=claim, page_id=homes[claim]) for claim in moved),
     ]
     for decision in made:
-        decision.candidate = candidate
+        decision.candidate_id = change.candidate
     Decision.objects.bulk_create(made, batch_size=1000)
     desk.reopened.update(source for source, _ in gone | back)
 
 
-def _days_lacking(rows: Mapping[int, Row], others: Mapping[int, Row]) -> dict[int, list[Period]]:
+def _days_lacking(rows: Mapping[int, Citing], others: Mapping[int, Citing]) -> dict[int, list[Period]]:
     """For each row, the days on which none of the others has its wording on its page."""
     covered = defaultdict(list)
     for other in others.values():

@@ -1,48 +1,45 @@
 """Apply what is done to a source as a whole: retraction, authority, amendment and dates."""
 
-from datetime import date
-
 from curation.compiler.periods import joined
 from curation.models import Candidate
-from curation.operations import Operation
+from curation.operations import Configure, Redate
 from curation.planning.desk import Desk
-from curation.planning.rivals import stated_on
+from curation.planning.editions import stated_on
 from sources.archives import retract_members
 from sources.models import Revision, Source, Status
 from sources.queries import timeline
-from tenants.actors import Actor
 from wiki.models import Evidence
 from wiki.store import evidence
 from wiki.store.change import Change
 
 
-def retract(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    source = Source.objects.get(changesets=candidate.changeset)
+def source_of(candidate: Candidate) -> Source:
+    return Source.objects.get(changesets=candidate.changeset_id)
+
+
+def retract(source: Source, change: Change, desk: Desk) -> None:
     evidence.close(_published(source), change)
     source.revisions.update(status=Status.RETRACTED)
     desk.unsettled.add(source.pk)
     retract_members(source)
 
 
-def configure(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    source = Source.objects.get(changesets=candidate.changeset)
-    for operation in operations:
-        if operation.authority is not None:
-            source.authority = operation.authority
-        if operation.amends is not None:
-            source.amends_id = operation.amends or None
-    Actor(candidate.changeset.proposed_by).signs(source).save()
+def configure(operation: Configure, candidate: Candidate, change: Change, desk: Desk) -> None:
+    source = source_of(candidate)
+    if operation.authority is not None:
+        source.authority = operation.authority
+    if operation.amends or operation.amends_none:
+        source.amends_id = operation.amends
+    candidate.changeset.author.signs(source).save()
     evidence.touch(_published(source).values(), change)
     desk.unsettled.add(source.pk)
 
 
-def redate(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
+def redate(operation: Redate, source: Source, change: Change, desk: Desk) -> None:
     """Whatever was published for a revision's days, kept claims included, is published for its new days."""
-    source = Source.objects.get(changesets=candidate.changeset)
     before = timeline(source.revisions.all())
-    for operation in operations:
-        dated = source.revisions.filter(pk=operation.revision or 0)
-        dated.update(effective_on=date.fromisoformat(operation.day), effective_origin=Revision.DateOrigin.EDITOR)
+    dated = source.revisions.filter(pk=operation.revision)
+    dated.update(effective_on=operation.day, effective_origin=Revision.DateOrigin.EDITOR)
     revisions = source.revisions.in_bulk()
     after, published = timeline(revisions.values()), _published(source)
     statements = {
@@ -61,5 +58,5 @@ def redate(candidate: Candidate, operations: list[Operation], change: Change, de
     desk.reopened.add(source.pk)
 
 
-def _published(source: Source) -> dict[int, evidence.Row]:
+def _published(source: Source) -> dict[int, evidence.Citing]:
     return evidence.load(Evidence.objects.filter(source=source, closed_at=None))

@@ -7,42 +7,42 @@ from django.db.models import Q
 
 from curation.apply import written
 from curation.models import Candidate, Decision, Kind, Status
-from curation.operations import Action, Operation
+from curation.operations import Conceal, Configure, Erase, File, MarkRepeat, Redate, Rename, Retract, Revert, SetLead
 from curation.planning.desk import Desk
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, page_names
-from wiki.models import Alias, Event, Evidence, Filing, Mention, Page, Relation
+from wiki.models import Alias, Evidence, Filing, FormerTitle, Mention, Relation
 from wiki.store import evidence, pages
 from wiki.store.change import Change
-from wiki.store.evidence import Row
+from wiki.store.evidence import Citing
 
-ALWAYS_FELT = (Action.RETRACT, Action.REVERT, Action.FILE, Action.LEAD, Action.REPEAT)
-SET_AGAIN = (Action.CONFIGURE, Action.REDATE)
+ALWAYS_FELT = (Retract, Revert, File, SetLead, MarkRepeat)
+SET_AGAIN = (Configure, Redate)
 
 
 @dataclass(frozen=True)
 class Reversal:
     undone: Candidate
-    closing: dict[int, Row]
-    reopening: list[Row]
+    closing: dict[int, Citing]
+    reopening: list[Citing]
     named: list[Alias]
     unnamed: list[Alias]
     claims: set[int] | None  # when only some of the candidate's are meant
 
     @property
     def has_effect(self) -> bool:
-        renames = any(operation.action == Action.RENAME for operation in self.undone.operations)
+        renames = any(isinstance(operation, Rename) for operation in self.undone.operations)
         decided = self.claims is None and Decision.objects.filter(candidate=self.undone).exists()
-        retracts = self.undone.operations[0].action in ALWAYS_FELT
+        retracts = isinstance(self.undone.operations[0], ALWAYS_FELT)
         return bool(self.closing or self.reopening or self.named or self.unnamed or renames or decided or retracts)
 
 
-def reversal_of(operation: Operation) -> Reversal:
+def reversal_of(operation: Revert) -> Reversal:
     """What undoing takes. It is refused if anything has been built on the candidate since."""
-    undone = Candidate.objects.select_related("changeset").get(pk=operation.candidate or 0)
-    if any(operation.action == Action.ERASE for operation in undone.operations):
+    undone = Candidate.objects.select_related("changeset").get(pk=operation.candidate)
+    if any(isinstance(each, Erase | Conceal) for each in undone.operations):
         raise Refusal("This was about a source that has been erased, and an erasure cannot be undone.")
     if undone.status == Status.REJECTED:
         return Reversal(undone, {}, [], [], [], None)
@@ -50,12 +50,12 @@ def reversal_of(operation: Operation) -> Reversal:
         raise Outdated("This is still being published. Undo it when that has finished.")
     if not undone.applied_at:
         raise Refusal("Only a candidate that has been applied or rejected can be undone.")
-    if undone.kind == Kind.REAFFIRM or any(op.action in SET_AGAIN for op in undone.operations):
+    if undone.kind == Kind.REAFFIRM or any(isinstance(op, SET_AGAIN) for op in undone.operations):
         raise Refusal("This changed no claim's content, so there is nothing to undo. Set the value again instead.")
     opened, closed = (evidence.load(Evidence.objects.filter(**{by: undone.pk})) for by in ("opened_by", "closed_by"))
-    claims = (
-        _claims_on(operation.page, [*opened.values(), *closed.values()]) if _is_divisible(undone, operation) else None
-    )
+    claims = None
+    if operation.page and undone.changeset.revision_id and not undone.changeset.page_id:
+        claims = _claims_on(operation.page, [*opened.values(), *closed.values()])
     made, ended = ([r for r in rows.values() if claims is None or r.claim in claims] for rows in (opened, closed))
 
     touched = {(row.source, row.claim) for row in (*made, *ended)}
@@ -82,28 +82,23 @@ def reversal_of(operation: Operation) -> Reversal:
     return Reversal(undone, closing, ended, named, list(aliases.filter(closed_by=undone.pk)), claims)
 
 
-def revert(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    for operation in operations:
-        reversal = reversal_of(operation)
-        evidence.close(reversal.closing, change)
-        evidence.add(reversal.reopening, change)
-        _restore_names(reversal, change)
-        _restore_filings(reversal.undone, change)
-        written.undo(reversal.undone, change)
-        _restore_decisions(reversal, candidate, change, desk)
-        if retraction := _retraction_behind(reversal.undone):
-            _restore_revisions(*retraction)
-        desk.reopened.update(row.source for row in (*reversal.closing.values(), *reversal.reopening))
-        desk.reopened.update(filter(None, [reversal.undone.changeset.source_id]))
+def revert(operation: Revert, change: Change, desk: Desk) -> None:
+    reversal = reversal_of(operation)
+    evidence.close(reversal.closing, change)
+    evidence.add(reversal.reopening, change)
+    _restore_names(reversal, change)
+    _restore_filings(reversal.undone, change)
+    written.undo(reversal.undone, change)
+    _restore_decisions(reversal, change, desk)
+    if retraction := _retraction_behind(reversal.undone):
+        _restore_revisions(*retraction)
+    desk.reopened.update(row.source for row in (*reversal.closing.values(), *reversal.reopening))
+    desk.reopened.update(filter(None, [reversal.undone.changeset.source_id]))
 
 
-def _is_divisible(undone: Candidate, operation: Operation) -> bool:
-    return bool(operation.page and undone.changeset.revision_id and not undone.changeset.page_id)
-
-
-def _claims_on(page: int | None, rows: list[Row]) -> set[int]:
+def _claims_on(page: int, rows: list[Citing]) -> set[int]:
     """Those of the claims that a page shows, with the claims that they replaced or were replaced by."""
-    keys = page_names(Moment.at()).filter(page=page or 0).values("key")
+    keys = page_names(Moment.at()).filter(page=page).values("key")
     mentioning = Mention.objects.filter(wording__in={row.wording for row in rows}, key__in=keys)
     gathered = set(mentioning.values_list("wording", flat=True))
     claims = {row.claim for row in rows if row.page == page or row.wording in gathered}
@@ -114,14 +109,14 @@ def _claims_on(page: int | None, rows: list[Row]) -> set[int]:
 def _retraction_behind(undone: Candidate) -> tuple[Candidate, bool] | None:
     """The retraction of a source that this undoes (True) or, being the undo of an undo, does again (False)."""
     first = undone.operations[0]
-    if first.action == Action.RETRACT and undone.status == Status.APPROVED:
+    if isinstance(first, Retract) and undone.status == Status.APPROVED:
         return undone, True
-    if first.action == Action.REVERT and (behind := _retraction_behind(Candidate.objects.get(pk=first.candidate or 0))):
+    if isinstance(first, Revert) and (behind := _retraction_behind(Candidate.objects.get(pk=first.candidate))):
         return behind[0], not behind[1]
     return None
 
 
-def _check_sources(undone: Candidate, reopening: list[Row]) -> None:
+def _check_sources(undone: Candidate, reopening: list[Citing]) -> None:
     if retraction := _retraction_behind(undone):
         uploads = Revision.objects.filter(source=retraction[0].changeset.source_id)
         if uploads.filter(uploaded_at__gt=retraction[0].applied_at).exists():
@@ -160,12 +155,12 @@ def _restore_names(reversal: Reversal, change: Change) -> None:
         pages.drop_alias(alias, change)
     for alias in reversal.unnamed:
         pages.add_alias(alias.page, alias.key, change, take_over=True, is_title=alias.is_title)
-    events = Event.objects.filter(candidate=reversal.undone.pk, previous__isnull=False).select_related(
-        "previous", "page"
-    )
-    for event in events if not reversal.undone.changeset.revision_id else ():
-        if event.previous and event.previous.title != event.title == event.page.title:
-            pages.retitle(Page.objects.get(pk=event.page_id), event.previous.title, change)
+    if reversal.undone.changeset.revision_id:
+        return
+    for former in FormerTitle.objects.filter(closed_by=reversal.undone.pk).select_related("page"):
+        later = former.page.former_titles.filter(pk__gt=former.pk).order_by("id").first()
+        if not later or later.title == former.page.title:  # The page still has the title that it was given then.
+            pages.retitle(former.page, former.title, change)
 
 
 def _restore_filings(undone: Candidate, change: Change) -> None:
@@ -175,7 +170,7 @@ def _restore_filings(undone: Candidate, change: Change) -> None:
         pages.refile(filing.page, filing, change)
 
 
-def _restore_decisions(reversal: Reversal, candidate: Candidate, change: Change, desk: Desk) -> None:
+def _restore_decisions(reversal: Reversal, change: Change, desk: Desk) -> None:
     undone, verdicts = reversal.undone, Decision.Verdict
     made, ended = Decision.objects.filter(candidate=undone), Decision.ever.filter(lapsed_by=undone.pk)
     if reversal.claims is not None:
@@ -183,7 +178,7 @@ def _restore_decisions(reversal: Reversal, candidate: Candidate, change: Change,
     for decision in (*made, *ended):
         change.claims.update(filter(None, [decision.claim_id]))
         desk.reopened.update(filter(None, [decision.source_id]))
-    made.update(lapsed_by=candidate.pk)
+    made.update(lapsed_by=change.candidate)
     again = [
         {name: getattr(d, name) for name in ("verdict", "source_id", "key", "claim_id", "other_id", "page_id")}
         for d in ended
@@ -198,4 +193,6 @@ def _restore_decisions(reversal: Reversal, candidate: Candidate, change: Change,
         again += [{"verdict": verdicts.KEPT, "source_id": revision.source_id, "claim_id": claim} for claim in kept]
     if undone.kind == Kind.TOPIC:
         again += [{"verdict": verdicts.NO_TOPIC, "key": alias.key} for alias in reversal.named]
-    Decision.objects.bulk_create((Decision(candidate=candidate, **fields) for fields in again), batch_size=1000)
+    Decision.objects.bulk_create(
+        (Decision(candidate_id=change.candidate, **fields) for fields in again), batch_size=1000
+    )

@@ -19,7 +19,6 @@ from wiki.store import indexing
 class Stored(NamedTuple):
     claim: int
     wording: int
-    is_new: bool = False  # of the claim
 
 
 def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = ()) -> list[Stored]:
@@ -49,7 +48,7 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
         created.append((wording, statement.names))
     Wording.objects.bulk_create([wording for wording, _ in created], batch_size=500)
     indexing.index(created, coming_keys)
-    stored |= {w.digest: Stored(w.claim_id, w.pk, w.fingerprint not in known) for w, _ in created}
+    stored |= {w.digest: Stored(w.claim_id, w.pk) for w, _ in created}
     return [stored[key] for key in digests]
 
 

@@ -39,7 +39,7 @@ def follow(
     name = clean_name(name) if name else ""
     lock("web addresses")
     address = WebAddress.objects.select_for_update().filter(url=url).first()
-    address = address or WebAddress(url=url, added_by=actor.name)
+    address = address or WebAddress(url=url, added_by=actor.name, adder_id=actor.user_id)
     if not address.pk and WebAddress.objects.count() >= MAX_ADDRESSES:
         raise Refusal(f"Trail follows at most {MAX_ADDRESSES:,} addresses for one organisation.")
     if name and address.source and name not in (address.name, address.source.name):

@@ -114,7 +114,7 @@ def _take(address: WebAddress, edition: Edition, is_lost: bool) -> None:
         existing = None if address.source else Source.objects.filter(name=edition.name).first()
         if existing and WebAddress.objects.filter(source=existing).exists():
             raise Refusal(f"{existing.name} follows another address. Add this one again, with a name of its own.")
-        actor = Actor(f"{address.added_by.partition(' (')[0]} (by URL)")
+        actor = Actor(f"{address.adder.email if address.adder else address.added_by} (by URL)", address.adder_id)
         name = address.source.name if address.source else edition.name
         address.source = upload(name, io.BytesIO(edition.content), actor=actor, compile=_compiles(address)).source
     address.last_good, address.validators = edition.outline._asdict(), edition.validators

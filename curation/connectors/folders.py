@@ -11,8 +11,8 @@ from django.db.models.fields.files import FieldFile
 from curation.connectors.renaming import rename_source
 from curation.models import Candidate, Kind, Status, SyncedFile
 from curation.planning.desk import Desk
-from curation.review import queue
 from curation.review.actions import propose_retraction
+from curation.review.verdicts import conclude, obsolete
 from sources.actions import upload
 from sources.limits import MAX_FILE_BYTES
 from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
@@ -163,5 +163,5 @@ def _synced(folder: str, name: str) -> SyncedFile:
 def _withdraw_retraction(source: Source) -> None:
     desk = Desk.take()
     waiting = Candidate.objects.filter(status=Status.PENDING, kind=Kind.RETRACT, changeset__revision=None)
-    for candidate in waiting.filter(changeset__source=source, changeset__proposed_by=SYNC.name):
-        queue.conclude(candidate, Status.OBSOLETE, desk, by=SYNC.name, reason="The file is back in its folder.")
+    own = waiting.filter(changeset__source=source, changeset__proposed_by=SYNC.name)
+    conclude(((candidate, obsolete("The file is back in its folder.", by=SYNC)) for candidate in own), desk)

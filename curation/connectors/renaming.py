@@ -3,7 +3,7 @@
 from django.db.models import F, Func, Value
 
 from curation.models import Decision, Kind
-from curation.operations import Action, Operation
+from curation.operations import Topic
 from curation.planning.desk import Desk
 from curation.planning.extracts import extract_of
 from curation.review.actions import propose
@@ -58,7 +58,7 @@ def _lead_links_to(source: Source, desk: Desk, actor: Actor) -> None:
     """Links to the old name go on working. Those to the new one start to."""
     first = in_force(Moment.at()).filter(source=source).select_related("page").order_by("start").first()
     if first and (key := link_key(source.name)) and not page_named(key):
-        operation = Operation(Action.TOPIC, page=first.page_id, title=first.page.title, keys=(key,))
+        operation = Topic(page=first.page_id, title=first.page.title, keys=(key,))
         propose(
             Kind.TOPIC, [operation], f"Lead links to {source.name} to {first.page.title}", desk, actor, source=source
         )

@@ -7,15 +7,18 @@ from urllib.parse import urlsplit
 import regex
 
 from curation.models import Changeset, Kind, Status, WebAddress
-from curation.operations import Action, Operation
+from curation.operations import Conceal
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.review import queue
+from curation.review.verdicts import Verdict, conclude
 from sources import addresses
 from sources.actions import clean_name
 from sources.models import Revision, Source
 from tenants import jobs
+from tenants.actors import TRAIL
 from tenants.models import Job
+from wiki.history.events import take_the_log
 
 JOB = "curation.connectors.upgrading.conceal"  # a migration queues it for each tenant
 # All that is known of an address which is no longer followed.
@@ -36,16 +39,17 @@ def conceal(job: Job) -> None:
 def conceal_queries() -> None:
     """It is an erasure of a few words, so no policy and no editor decides it."""
     desk = Desk.take()
-    if operations := list(_renamings()):
-        title = "Take the queries of web addresses out of their sources' names"
-        changeset = Changeset.objects.create(title=title, proposed_by="Trail", created_at=desk.at)
-        candidate = draft(changeset, Kind.ERASE, operations)
+    take_the_log()
+    if names := tuple(_renamings()):
+        changeset = Changeset.by(TRAIL, title="Take the queries of web addresses out of their sources' names")
+        changeset.save()
+        candidate = draft(changeset, Kind.ERASE, [Conceal(names=names)])
         candidate.save()
-        queue.conclude(candidate, Status.APPROVED, desk, by="Trail", reason="A query may hold a token.")
+        conclude([(candidate, Verdict(Status.APPROVED, TRAIL, "A query may hold a token."))], desk)
         queue.settle(desk)
 
 
-def _renamings() -> Iterator[Operation]:
+def _renamings() -> Iterator[tuple[int, str]]:
     urls = dict(WebAddress.objects.values_list("source", "url"))
     fetched = Revision.objects.filter(uploaded_by__endswith=" (by URL)").select_related("source")
     archives: list[str] = []
@@ -56,7 +60,7 @@ def _renamings() -> Iterator[Operation]:
         if revision.unit == "entry":
             archives.append(f"{source.name}/")
         if name := _mended(source, urls.get(source.pk, "")):
-            yield Operation(Action.CONCEAL, revision=revision.pk, title=name)
+            yield revision.pk, name
 
 
 def _mended(source: Source, url: str) -> str:

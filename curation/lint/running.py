@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from curation.apply.catching_up import queue_logging
 from curation.apply.checks import check
 from curation.findings import FIX_WAITS, LINT, LINT_JOB
 from curation.lint.checks import (
@@ -29,7 +28,7 @@ from curation.lint.report import Fix, Found
 from curation.models import DECIDED, Candidate, Changeset, Finding, Kind, Status
 from curation.planning.candidates import draft
 from curation.planning.desk import TURN_SECONDS, Desk
-from curation.review import queue
+from curation.review.verdicts import conclude, obsolete, queue_logging
 from sources.digests import digest
 from tenants import jobs
 from tenants.errors import Refusal
@@ -146,7 +145,7 @@ def _update(finding: Finding, found: Found, desk: Desk) -> None:
 
 
 def _propose(fix: Fix, desk: Desk) -> Candidate | None:
-    changeset = Changeset(title=fix.title, proposed_by=LINT, created_at=desk.at)
+    changeset = Changeset.by(LINT, title=fix.title, created_at=desk.at)
     try:
         check([fix.operation], changeset)
     except Refusal:  # the wiki has moved on since the snapshot
@@ -160,4 +159,4 @@ def _propose(fix: Fix, desk: Desk) -> Candidate | None:
 
 def _withdraw_fix(finding: Finding, desk: Desk) -> None:
     if finding.candidate and finding.candidate.status == Status.PENDING:
-        queue.conclude(finding.candidate, Status.OBSOLETE, desk, by=LINT, reason="Lint no longer suggests it.")
+        conclude([(finding.candidate, obsolete("Lint no longer suggests it.", by=LINT))], desk)

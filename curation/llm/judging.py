@@ -9,11 +9,12 @@ from curation.annotations.models import Compared, Judgement
 from curation.compiler.precedence import Outcome
 from curation.llm.pairs import Pair, Said, shortlist, stated
 from curation.models import Changeset, Kind
-from curation.operations import Action, Operation, Rival
+from curation.operations import Judge, MarkRepeat, Operation, Rival
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.planning.revisions import still_stated
-from curation.review import queue
+from curation.review.submitting import submit
+from tenants.actors import Actor
 from tenants.batches import batched
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault
@@ -76,7 +77,7 @@ def propose(judged: Judged, model: Model, desk: Desk) -> None:
         if verdict in CONFLICTS:
             rivals = (Rival(said.row.claim_id, Outcome.DISPUTED, "meaning") for said in (pair.earlier, pair.later))
             title = f"The model finds that one claim {verdict} another"
-            _submit(Kind.CONTRADICTION, [Operation(Action.JUDGE, rivals=tuple(rivals))], title, model, desk)
+            _submit(Kind.CONTRADICTION, [Judge(rivals=tuple(rivals))], title, model, desk)
     repeats = [
         # By age, so that no ring of repeats can hide all of its members.
         sorted((pair.earlier.row.wording, pair.later.row.wording), key=lambda wording: -wording.pk)
@@ -84,15 +85,16 @@ def propose(judged: Judged, model: Model, desk: Desk) -> None:
         if verdict == Verdict.SAME
     ]
     if repeats:
-        operations = [Operation(Action.REPEAT, keys=(newer.digest, older.digest)) for newer, older in repeats]
+        operations = [MarkRepeat(wording=newer.digest, original=older.digest) for newer, older in repeats]
         _submit(Kind.MERGE, operations, "The model finds that claims repeat others", model, desk)
 
 
-def _submit(kind: Kind, operations: list[Operation], title: str, model: Model, desk: Desk) -> None:
-    changeset = Changeset.objects.create(title=title, proposed_by=f"model {model.name}", created_at=desk.at)
+def _submit(kind: Kind, operations: Sequence[Operation], title: str, model: Model, desk: Desk) -> None:
+    changeset = Changeset.by(Actor.model(model.name), title=title, created_at=desk.at)
+    changeset.save()
     candidate = draft(changeset, kind, operations)
     candidate.confidence = CONFIDENCE
-    queue.submit([candidate], desk)
+    submit([candidate], desk)
 
 
 def _request(batch: Sequence[Pair]) -> Request[list[str]]:

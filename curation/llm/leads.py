@@ -8,12 +8,14 @@ from django.conf import settings
 from curation.annotations.models import Progress
 from curation.llm.sentences import guidance
 from curation.models import Candidate, Changeset, Kind, Status
-from curation.operations import Action, Operation
+from curation.operations import SetLead
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
-from curation.review import queue
+from curation.review.submitting import submit
+from curation.review.verdicts import conclude, obsolete
 from sources.digests import digest
 from sources.models import Source
+from tenants.actors import Actor
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose
@@ -74,8 +76,8 @@ def write_some(model: Model) -> Written:
 def propose(written: Written, model: Model, desk: Desk) -> None:
     if written.through:
         Progress.objects.update(led_through=written.through)
-    for candidate in Candidate.objects.filter(pk__in=written.overtaken, status=Status.PENDING):
-        queue.conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason="A claim under it has changed since.")
+    overtaken = Candidate.objects.filter(pk__in=written.overtaken, status=Status.PENDING)
+    conclude(((candidate, obsolete("A claim under it has changed since.")) for candidate in overtaken), desk)
     shown = showing.show_all([brief.page for brief, _ in written.leads], Moment.at()) if written.leads else {}
     sound = []
     for brief, checked in written.leads:
@@ -92,17 +94,18 @@ def propose(written: Written, model: Model, desk: Desk) -> None:
     if not sound:
         return
     title = f"Leads for {len(sound)} page{'s' * (len(sound) > 1)}"
-    changeset = Changeset.objects.create(title=title, proposed_by=f"model {model.name}", created_at=desk.at)
+    changeset = Changeset.by(Actor.model(model.name), title=title, created_at=desk.at)
+    changeset.save()
     for lead, share_supported in sound:
-        candidate = draft(changeset, Kind.LEAD, [Operation(Action.LEAD, page=lead.page_id, keys=(lead.key,))])
+        candidate = draft(changeset, Kind.LEAD, [SetLead(page=lead.page_id, draft=lead.key)])
         candidate.summary, candidate.confidence = f"A lead for {lead.page.title}", round(share_supported, 2)
-        queue.submit([candidate], desk)
+        submit([candidate], desk)
 
 
 def _briefs(page_ids: set[int]) -> tuple[list[Brief], list[int]]:
     """For the pages that need a lead, and the ids of the waiting candidates that no longer give them one."""
     waiting = Candidate.objects.filter(kind=Kind.LEAD, status=Status.PENDING, payload__0__page__in=page_ids)
-    proposed = {candidate.operations[0].keys[0]: candidate.pk for candidate in waiting}
+    proposed = {candidate.payload[0]["draft"]: candidate.pk for candidate in waiting}
     drafts = {found.page_id: found for found in Draft.objects.filter(key__in=proposed)}
     briefs, overtaken = [], []
     for pk, shown in showing.show_all(list(Page.objects.filter(pk__in=page_ids).order_by("id")), Moment.at()).items():

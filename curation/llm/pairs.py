@@ -58,7 +58,7 @@ class Pair:
     later: Said
 
     @property
-    def claims(self) -> frozenset[int | None]:
+    def claims(self) -> frozenset[int]:
         return frozenset((self.earlier.row.claim_id, self.later.row.claim_id))
 
     @property

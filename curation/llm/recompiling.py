@@ -99,7 +99,7 @@ def take_in(standing: Annotation, fresh: Annotation) -> None:
     fresh.revision = _add_reading(revision, fresh.model)
     fresh.save()
     compilation = Compilation(revision=fresh.revision, extractions=original.extractions, amends=original.amends)
-    queue.take_in(compilation, extract_of(fresh.revision), desk)
+    queue.take_in([(compilation, extract_of(fresh.revision))], desk)
 
 
 def _current(revisions: list[Revision]) -> list[Revision]:
@@ -112,7 +112,7 @@ def _add_reading(revision: Revision, model: str) -> Revision:
     remarks = {"notes": [*revision.notes, note], "doubts": revision.doubts}
     # It keeps the stored text and its statements, and so is as old as they are.
     again = add_reading(
-        revision, actor=Actor(f"model {model}"), status=Status.COMPILING, version=revision.version, **remarks
+        revision, actor=Actor.model(model), status=Status.COMPILING, version=revision.version, **remarks
     )
     Text.of_revision(revision).store(again)
     return Revision.objects.select_related("source").get(pk=again.pk)

@@ -10,7 +10,7 @@ from django.db.models.functions import Length
 from curation.annotations.models import Annotation
 from curation.compiler.statements import Extract
 from curation.llm import recompiling
-from curation.operations import Action, Operation
+from curation.operations import MarkRepeat, Operation, SetLead
 from sources.models import Revision
 from tenants.llm import ledger, pausing, setup
 from tenants.llm.models import Endpoint, Usage
@@ -86,12 +86,13 @@ def described() -> Any:
 
 def proposed_texts(operation: Operation) -> list[str]:
     """What an editor must read to decide on a lead or a repeat."""
-    if operation.action == Action.LEAD:
-        drafts = Draft.objects.filter(key__in=operation.keys)
+    if isinstance(operation, SetLead):
+        drafts = Draft.objects.filter(key=operation.draft)
         return [" ".join(sentence["text"] for sentence in draft.sentences) for draft in drafts]
-    if operation.action == Action.REPEAT:
-        texts = dict(Wording.objects.filter(digest__in=operation.keys).values_list("digest", "text"))
-        return [texts[key] for key in operation.keys if key in texts]
+    if isinstance(operation, MarkRepeat):
+        digests = operation.wording, operation.original
+        texts = dict(Wording.objects.filter(digest__in=digests).values_list("digest", "text"))
+        return [texts[key] for key in digests if key in texts]
     return []
 
 

@@ -5,37 +5,36 @@ from collections.abc import Hashable, Sequence
 from statistics import fmean
 
 from curation.compiler.conflicts import changed_values
-from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Shape, Statement
 from curation.models import Candidate, Changeset, Kind
-from curation.operations import Action, Operation
+from curation.operations import Add, Operation, Publish, Reaffirm, Replace, Reword, Withdraw, is_disputed
 from sources.language.frames import Frame
 from wiki.models import Wording
 
 KINDS = {
-    Action.ADD: Kind.ADD,
-    Action.REAFFIRM: Kind.REAFFIRM,
-    Action.REWORD: Kind.SUPERSEDE,
-    Action.REPLACE: Kind.SUPERSEDE,
-    Action.WITHDRAW: Kind.RETRACT,
+    Add.action: Kind.ADD,
+    Reaffirm.action: Kind.REAFFIRM,
+    Reword.action: Kind.SUPERSEDE,
+    Withdraw.action: Kind.RETRACT,
 }
 # What a count of operations is called, in the order of a changeset's summary.
 WORDS = {
-    Action.REPLACE: "changed",
-    Action.REWORD: "reworded",
-    Action.WITHDRAW: "withdrawn",
-    Action.ADD: "new",
-    Action.REAFFIRM: "unchanged",
+    Replace.action: "changed",
+    Reword.action: "reworded",
+    Withdraw.action: "withdrawn",
+    Add.action: "new",
+    Reaffirm.action: "unchanged",
 }
 
 
 def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequence[Statement]) -> list[Candidate]:
     """Unsaved, in the order of review."""
-    if changeset.page_id and plan:  # an editor's text stands or falls as one
-        disputed = any(rival.outcome == Outcome.DISPUTED for operation in plan for rival in operation.rivals)
-        return [draft(changeset, Kind.CONTRADICTION if disputed else Kind.EDIT, plan, statements)]
-    replaced = Wording.objects.filter(claim__in={op.claim for op in plan if op.action == Action.REPLACE})
-    old = {wording.claim_id: wording for wording in replaced.order_by("id")}
+    if changeset.page_id:  # An editor's text stands or falls as one.
+        return [draft(changeset, Kind.CONTRADICTION if any(map(is_disputed, plan)) else Kind.EDIT, plan, statements)]
+    replaced = {operation.claim for operation in plan if isinstance(operation, Replace)}
+    old = (
+        {each.claim_id: each for each in Wording.objects.filter(claim__any=replaced).order_by("id")} if replaced else {}
+    )
     groups: dict[tuple[Kind, Hashable], list[Operation]] = defaultdict(list)
     for operation in plan:
         groups[_group(operation, statements, old)].append(operation)
@@ -44,29 +43,33 @@ def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequ
 
 
 def draft(
-    changeset: Changeset,
-    kind: Kind,
-    operations: list[Operation],
-    statements: Sequence[Statement] = (),
+    changeset: Changeset, kind: Kind, operations: Sequence[Operation], statements: Sequence[Statement] = ()
 ) -> Candidate:
-    stated = [statements[op.statement] for op in operations if op.statement is not None]
-    only_wording = all(op.action == Action.REWORD and not op.rivals for op in operations)
+    stated = [statements[operation.statement] for operation in operations if isinstance(operation, Publish)]
+    is_of_an_upload = changeset.revision_id and not changeset.page_id
     return Candidate(
         changeset=changeset,
         kind=kind,
         payload=[operation.to_json() for operation in operations],
-        summary=_summary(operations, stated) if changeset.revision_id and not changeset.page_id else changeset.title,
+        summary=_summary(operations, stated) if is_of_an_upload else changeset.title,
         confidence=round(fmean(statement.confidence for statement in stated), 2) if stated else 1.0,
-        rank=2 * Kind.values.index(Kind.RETRACT if only_wording else kind) + only_wording,
+        rank=_rank(kind, operations),
     )
 
 
+def _rank(kind: Kind, operations: Sequence[Operation]) -> int:
+    """Kinds are reviewed in their order, but mere rewordings come after withdrawals."""
+    if all(isinstance(operation, Reword) and not operation.rivals for operation in operations):
+        return 2 * Kind.values.index(Kind.RETRACT) + 1
+    return 2 * Kind.values.index(kind)
+
+
 def _group(operation: Operation, statements: Sequence[Statement], old: dict[int, Wording]) -> tuple[Kind, Hashable]:
-    if operation.rivals:
-        disputed = any(rival.outcome == Outcome.DISPUTED for rival in operation.rivals)
-        return Kind.CONTRADICTION if disputed else Kind.SUPERSEDE, statements[operation.statement or 0].fingerprint
-    if operation.action == Action.REPLACE:
-        return Kind.SUPERSEDE, _substitution(old[operation.claim or 0], statements[operation.statement or 0])
+    if isinstance(operation, Publish) and operation.rivals:
+        kind = Kind.CONTRADICTION if is_disputed(operation) else Kind.SUPERSEDE
+        return kind, statements[operation.statement].fingerprint
+    if isinstance(operation, Replace):
+        return Kind.SUPERSEDE, _substitution(old[operation.claim], statements[operation.statement])
     return KINDS[operation.action], operation.action
 
 
@@ -75,21 +78,23 @@ def _substitution(old: Wording, new: Statement) -> Hashable:
     if new.shape == Shape.ROW and new.columns:
         return new.section, new.columns
     if not changed_values(Frame.of(old.quote), Frame.of(new.quote)):
-        return new.section, new.text.removesuffix(new.quote).partition(": ")[0]
+        lead_in = new.text.removesuffix(new.quote).partition(": ")[0]
+        return new.section, lead_in
     for before, after in ((old.frame.values, new.frame.values), (old.frame.tokens, new.frame.tokens)):
-        if (lost := frozenset(before) - frozenset(after)) and (gained := frozenset(after) - frozenset(before)):
+        lost, gained = frozenset(before) - frozenset(after), frozenset(after) - frozenset(before)
+        if lost and gained:
             return lost, gained
     return new.fingerprint
 
 
-def _summary(operations: list[Operation], stated: list[Statement]) -> str:
+def _summary(operations: Sequence[Operation], stated: list[Statement]) -> str:
     first, count = operations[0], len(operations)
-    if not first.rivals and first.action != Action.REPLACE:
-        return f"{count} {WORDS[first.action]} claim{'s' * (count != 1)}"
-    if first.rivals:
-        what = "Contradicts" if any(rival.outcome == Outcome.DISPUTED for rival in first.rivals) else "Supersedes"
-        what += " another source"
-    else:
+    if isinstance(first, Publish) and first.rivals:
+        what = "Contradicts another source" if is_disputed(first) else "Supersedes another source"
+    elif isinstance(first, Replace):
         *others, last = first.changes
         what = f"Changed {', '.join(others)} and {last}" if others else f"Changed {last}"
-    return f"{what}{f' in {count} claims' * (count > 1)}: {stated[0].text}"
+    else:
+        return f"{count} {WORDS[first.action]} {'claim' if count == 1 else 'claims'}"
+    where = f" in {count} claims" if count > 1 else ""
+    return f"{what}{where}: {stated[0].text}"

@@ -1,6 +1,7 @@
 """The tenant's one lock. Whoever plans, decides or applies does so at the desk, and so in turn."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -11,7 +12,7 @@ from curation.planning.extracts import extract_of
 from curation.planning.published import Published
 from sources.models import Revision
 from tenants.scope import lock
-from wiki.models import Event
+from wiki.models import Event, Unlogged
 
 # Work that can be cut hands the lock and its worker over after this long.
 TURN_SECONDS = 2
@@ -33,8 +34,14 @@ class Desk:
         """Wait for the lock, and hold it until the transaction ends."""
         lock("wiki")
         now = timezone.now()
-        last = Event.objects.order_by("sequence").values_list("created_at", flat=True).last()
-        return cls(max(now, last + timedelta(microseconds=1)) if last else now)  # hosts' clocks differ
+        # In this order, since a job turns the one into the other meanwhile.
+        unlogged = Unlogged.objects.order_by("id").values_list("changed_at", flat=True).last()
+        last = unlogged or Event.objects.order_by("sequence").values_list("created_at", flat=True).last()
+        return cls(max(now, last + timedelta(microseconds=1)) if last else now)  # Hosts' clocks differ.
+
+    def mark_settled(self, sources: Collection[int]) -> None:
+        for due in (self.reopened, self.unsettled, self.overtaken):
+            due.difference_update(sources)
 
     @property
     def is_overdue(self) -> bool:

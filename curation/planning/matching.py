@@ -20,15 +20,16 @@ PAIR_VERDICTS = (Decision.Verdict.PREVAILS, Decision.Verdict.COMPATIBLE, Decisio
 # Each clause that a template leaves open conflicts with its like in every other copy, so the pairs grow as the square
 # of the copies. Past this many rivals, a claim names only those that would otherwise go unmarked.
 MOST_RIVALS = 5
+NO_CLAIM = 0  # No row has this id.
 
 
 class Side:
     """One statement, with all that supports it."""
 
     def __init__(
-        self, claim: int | None, fingerprint: str, frame: Frame, supports: Sequence[Support] = (), part: str = ""
+        self, claim: int, fingerprint: str, frame: Frame, supports: Sequence[Support] = (), part: str = ""
     ) -> None:
-        self.claim = claim  # none until it is published
+        self.claim = claim  # NO_CLAIM until it is published
         self.fingerprint = fingerprint
         self.frame = frame
         self.part = part  # its own text, if it is one of several claims in the sentence that `frame` is of

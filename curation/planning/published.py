@@ -22,7 +22,7 @@ from wiki.models import Evidence, FrameKey, Wording
 SUPPORT = ("revision", "valid_from", "valid_to", "stated_on")
 SENTENCE = KeyTextTransform("sentence", "layout")
 
-Identity = tuple[int | None, str]  # a claim, and the fingerprint of its wording
+Identity = tuple[int, str]  # a claim, and the fingerprint of its wording
 FEW = 5  # for so few statements, it pays to look at the claims' words before reading their evidence
 
 
@@ -40,7 +40,7 @@ class Published:
 
     def __init__(self) -> None:
         self._sides: dict[Identity, Side] = {}
-        self._by_claim: dict[int | None, list[Side]] = defaultdict(list)
+        self._by_claim: dict[int, list[Side]] = defaultdict(list)
         self._by_fingerprint: dict[str, Side] = {}
         self._forms: dict[tuple[object, ...], _Form] = {}
         self._by_key: dict[int, set[_Form]] = defaultdict(set)
@@ -49,7 +49,7 @@ class Published:
         self._wordings: set[int] = set()
         self._sought: set[tuple[object, ...]] = set()
 
-    def of_claim(self, claim: int | None) -> list[Side]:
+    def of_claim(self, claim: int) -> list[Side]:
         return self._by_claim.get(claim, [])
 
     def stating(self, fingerprint: str) -> Side | None:
@@ -99,10 +99,10 @@ class Published:
         if claims:
             self._read(near.filter(claim__any=claims))
 
-    def add(self, claim: int, side: Side) -> None:
-        """Count a statement as published, as it is about to be."""
-        known = self._sides.get((claim, side.fingerprint)) or Side(claim, side.fingerprint, side.frame)
-        self._put((claim, side.fingerprint), known, side.supports)
+    def expect(self, side: Side) -> None:
+        """Count a statement as published, as it is about to be. Its claim has no id yet, so it is given a stand-in."""
+        known = self.stating(side.fingerprint) or Side(-1 - len(self._sides), side.fingerprint, side.frame)
+        self._put((known.claim, side.fingerprint), known, side.supports)
 
     def _is_only_of(self, key: int, source: int | None) -> bool:
         return bool(source) and self._sources_by_key[key] == {source}

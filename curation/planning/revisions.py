@@ -4,109 +4,173 @@ A plan is made from the present state alone. Planning again after any change is 
 incremental history ends where a clean compile would.
 """
 
-from collections.abc import Sequence
-
-from django.db.models import QuerySet
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
 
 from curation.compiler.conflicts import changed_values
 from curation.compiler.pairing import Sentence, pair
 from curation.compiler.statements import Statement
-from curation.models import Candidate, Changeset, Decision, Status
-from curation.operations import Action, Operation
+from curation.models import Candidate, Decision, Status
+from curation.operations import Add, Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Reword, Withdraw
+from curation.planning import rivals
 from curation.planning.desk import Desk
+from curation.planning.editions import Edition
 from curation.planning.parts import SENTENCE
-from curation.planning.rivals import with_rivals
 from sources.dating import Period
-from sources.models import Revision
 from wiki import clocks
 from wiki.models import Evidence, Wording
 
-
-def plan(changeset: Changeset, revision: Revision, window: Period, desk: Desk) -> list[Operation]:
-    statements = desk.statements(revision)
-    published = Evidence.objects.filter(source=revision.source_id, closed_at=None)
-    published = published.filter(valid_from__lt=window.end, valid_to__gt=window.start)
-    # Of the claims in one sentence, the oldest stands for them all.
-    rows = list(published.order_by("start", "-claim").values_list("revision", "start", "claim", "wording", SENTENCE))
-    done = {start for row_revision, start, *_ in rows if row_revision == revision.pk}
-    earlier = {fingerprint: (claim, wording) for r, _, claim, wording, fingerprint in rows if r != revision.pk}
-    decisions = list(Decision.objects.filter(source=revision.source_id))
-    rejected = {decision.key for decision in decisions if decision.verdict == Decision.Verdict.REJECTED}
-    kept = {decision.claim_id for decision in decisions if decision.verdict == Decision.Verdict.KEPT}
-    underway = _still_applying(revision)
-    done |= {statements[op.statement].start for op in underway if op.statement is not None}
-
-    reworded = _reworded(statements, published.exclude(revision=revision), rejected)
-    operations, new = [], []
-    for at, statement in enumerate(statements):
-        if statement.start in done or not window & statement.period:
-            continue
-        if statement.fingerprint in earlier:
-            is_refused = at in reworded and not rejected.isdisjoint((statement.fingerprint, statement.wording_key))
-            action = Action.REWORD if at in reworded and not is_refused else Action.REAFFIRM
-            operations.append(Operation(action, at, earlier[statement.fingerprint][0], verbatim=is_refused))
-        elif not statement.is_among(rejected):
-            new.append(at)
-    accounted_for = {op.claim for op in (*operations, *underway)}
-    dropped_ids = {claim: wording for claim, wording in earlier.values() if claim not in accounted_for}
-    dropped = list(Wording.objects.filter(pk__in=dropped_ids.values()).order_by("id"))
-    edits = _edits(dropped, statements, new, revision.title)
-    additions = [_addition(at, statements[at], is_edition=revision.number > 1) for at in new if at not in edits]
-    if changeset.corrects_id and additions and additions[0].statement == 0 and still_stated(changeset.corrects_id):
-        additions[0] = Operation(Action.CORRECT, 0, changeset.corrects_id)
-    arriving = with_rivals([*edits.values(), *additions], revision, window, desk)
-    stays = kept | {edit.claim for edit in edits.values()}
-    withdrawals = [Operation(Action.WITHDRAW, claim=old.claim_id) for old in dropped if old.claim_id not in stays]
-    return [*operations, *arriving, *withdrawals]
+Edit = Reaffirm | Reword | Replace
 
 
-def still_stated(claim: int | None) -> bool:
+class Standing(NamedTuple):
+    """A row of a source's evidence that is still open."""
+
+    revision: int
+    start: int
+    claim: int
+    wording: int
+    sentence: str  # Its fingerprint.
+    valid_from: date
+    valid_to: date
+
+
+@dataclass
+class SourceState:
+    """What a source has published, and what editors have decided of it."""
+
+    evidence: list[Standing] = field(default_factory=list)
+    rejected: set[str] = field(default_factory=set)  # Fingerprints that it may not publish.
+    kept: set[int | None] = field(default_factory=set)  # Claims that stay though it has dropped them.
+    underway: dict[int | None, list[Operation]] = field(default_factory=dict)  # Approved and unapplied, by revision.
+
+
+def plan(editions: Sequence[Edition], desk: Desk) -> Iterator[list[Operation]]:
+    """One plan for each edition, made when it is asked for. An apply outdates those that have not been made yet."""
+    states = _states_of({edition.revision.source_id for edition in editions})
+    # The published claims that are like their new statements are read for all of them at once.
+    known = {source: {row.sentence for row in state.evidence} for source, state in states.items()}
+    desk.published.read_near(
+        rivals.side_of(statement, edition)
+        for edition in editions
+        if edition.window
+        for statement in desk.statements(edition.revision)
+        if statement.fingerprint not in known[edition.revision.source_id]
+    )
+    for edition in editions:
+        yield _plan(edition, states[edition.revision.source_id], desk) if edition.window else []
+
+
+def still_stated(claim: int) -> bool:
     return clocks.still_stated().filter(claim=claim).exists()
 
 
-def _reworded(statements: Sequence[Statement], earlier: QuerySet[Evidence], rejected: set[str]) -> set[int]:
-    """The statements that a model has put in words which are not the published ones. Those need review."""
-    worded = {at: s for at, s in enumerate(statements) if s.parts and s.parts[0].text != s.text}
-    published = set(earlier.values_list(SENTENCE, "wording__text")) if worded else set()
+def _states_of(sources: set[int]) -> dict[int, SourceState]:
+    states = {source: SourceState() for source in sources}
+    # Of the claims in one sentence, the oldest comes last, and so stands for them all.
+    evidence = Evidence.objects.filter(source__any=sources, closed_at=None).order_by("start", "-claim")
+    columns = ("revision", "start", "claim", "wording", SENTENCE, "valid_from", "valid_to")
+    for source, *row in evidence.values_list("source", *columns):
+        states[source].evidence.append(Standing(*row))
+    decisions = Decision.objects.filter(source__any=sources)
+    for source, verdict, key, claim in decisions.values_list("source", "verdict", "key", "claim"):
+        if verdict == Decision.Verdict.REJECTED:
+            states[source].rejected.add(key)
+        elif verdict == Decision.Verdict.KEPT:
+            states[source].kept.add(claim)
+    approved = Candidate.objects.filter(changeset__source__any=sources, status=Status.APPROVED, applied_at=None)
+    for candidate in approved.select_related("changeset"):
+        changeset = candidate.changeset
+        underway = states[changeset.source_id or 0].underway.setdefault(changeset.revision_id, [])
+        underway += candidate.operations[candidate.applied :]
+    return states
+
+
+def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
+    revision, statements = edition.revision, desk.statements(edition.revision)
+    rows = [row for row in state.evidence if Period(row.valid_from, row.valid_to) & edition.window]
+    earlier = {row.sentence: row for row in rows if row.revision != revision.pk}
+    underway = state.underway.get(revision.pk, [])
+    done = {row.start for row in rows if row.revision == revision.pk}
+    done |= {statements[op.statement].start for op in underway if isinstance(op, Publish)}
+    to_do = {at: s for at, s in enumerate(statements) if s.start not in done and edition.days_of(s)}
+
+    stated_again = {at: s for at, s in to_do.items() if s.fingerprint in earlier}
+    unchanged = _unchanged(stated_again, earlier, state.rejected)
+    new = {at: s for at, s in to_do.items() if at not in stated_again and not s.is_among(state.rejected)}
+    accounted_for = {op.claim for op in (*unchanged, *underway) if isinstance(op, OnClaim)}
+    dropped_ids = {row.claim: row.wording for row in earlier.values() if row.claim not in accounted_for}
+    dropped = list(Wording.objects.filter(pk__any=dropped_ids.values()).order_by("id")) if dropped_ids else []
+
+    edits = _edits(dropped, new, revision.title)
+    edited = {edit.statement for edit in edits}
+    additions = [_addition(at, statement, edition) for at, statement in new.items() if at not in edited]
+    stays = state.kept | {edit.claim for edit in edits}
+    withdrawals = [Withdraw(claim=old.claim_id) for old in dropped if old.claim_id not in stays]
+    return [*unchanged, *rivals.with_rivals([*edits, *additions], edition, desk), *withdrawals]
+
+
+def _unchanged(statements: dict[int, Statement], earlier: dict[str, Standing], rejected: set[str]) -> list[Edit]:
+    """For sentences that are published already. Only a model's new wording of one needs review."""
+    reworded = _reworded_by_a_model(statements, earlier, rejected)
+    operations: list[Edit] = []
+    for at, statement in statements.items():
+        claim = earlier[statement.fingerprint].claim
+        if at in reworded and rejected.isdisjoint((statement.fingerprint, statement.wording_key)):
+            operations.append(Reword(statement=at, claim=claim))
+        else:
+            operations.append(Reaffirm(statement=at, claim=claim, verbatim=at in reworded))
+    return operations
+
+
+def _reworded_by_a_model(
+    statements: dict[int, Statement], earlier: dict[str, Standing], rejected: set[str]
+) -> set[int]:
+    worded = {at: s for at, s in statements.items() if s.parts and s.parts[0].text != s.text}
+    if not worded:
+        return set()
+    texts = defaultdict(set)
+    evidence = Evidence.objects.filter(revision__any={row.revision for row in earlier.values()}, closed_at=None)
+    for sentence, text in evidence.values_list(SENTENCE, "wording__text"):
+        texts[sentence].add(text)
     return {
         at
         for at, statement in worded.items()
         for claim in statement.claims
-        if (statement.fingerprint, claim.text) not in published
+        if claim.text not in texts[statement.fingerprint]
         and (len(statement.parts) == 1 or claim.fingerprint not in rejected)
     }
 
 
-def _still_applying(revision: Revision) -> list[Operation]:
-    approved = Candidate.objects.filter(changeset__revision=revision, status=Status.APPROVED, applied_at=None)
-    return [operation for candidate in approved for operation in candidate.operations[candidate.applied :]]
-
-
-def _edits(dropped: list[Wording], statements: Sequence[Statement], new: list[int], title: str) -> dict[int, Operation]:
+def _edits(dropped: list[Wording], new: dict[int, Statement], title: str) -> list[Edit]:
+    """For the new statements that are edits of dropped claims."""
+    if not dropped:
+        return []
+    positions = list(new)
     old_sentences = [Sentence(old.quote, tuple(old.section), old.frame) for old in dropped]
-    new_sentences = [Sentence(statements[at].quote, statements[at].section, statements[at].frame) for at in new]
-    edits = {}
-    for new_at, old_at in sorted(pair(old_sentences, new_sentences).items()) if dropped else ():
-        changes = tuple(changed_values(old_sentences[old_at].frame, new_sentences[new_at].frame))
-        old, statement = dropped[old_at], statements[new[new_at]]
-        # The same words in the same place, where only the subject that the compiler supplies has changed.
-        is_unchanged = (old.frame.tokens, tuple(old.section), old.title) == (
-            statement.frame.tokens,
-            statement.section,
-            title,
-        )
-        action = (
-            Action.REPLACE
-            if changes
-            else Action.REAFFIRM
-            if is_unchanged and old.quote == statement.quote and not statement.parts
-            else Action.REWORD
-        )
-        edits[new[new_at]] = Operation(action, new[new_at], dropped[old_at].claim_id, changes)
-    return edits
+    new_sentences = [Sentence(statement.quote, statement.section, statement.frame) for statement in new.values()]
+    pairs = sorted(pair(old_sentences, new_sentences).items())
+    return [_edit(dropped[old_at], positions[new_at], new[positions[new_at]], title) for new_at, old_at in pairs]
 
 
-def _addition(at: int, statement: Statement, *, is_edition: bool) -> Operation:
+def _edit(old: Wording, at: int, statement: Statement, title: str) -> Edit:
+    if changes := tuple(changed_values(old.frame, statement.frame)):
+        return Replace(statement=at, claim=old.claim_id, changes=changes)
+    # Then only the subject that the compiler supplies has changed.
+    has_the_same_words = old.quote == statement.quote and old.frame.tokens == statement.frame.tokens
+    has_the_same_place = tuple(old.section) == statement.section and old.title == title
+    if has_the_same_words and has_the_same_place and not statement.parts:
+        return Reaffirm(statement=at, claim=old.claim_id)
+    return Reword(statement=at, claim=old.claim_id)
+
+
+def _addition(at: int, statement: Statement, edition: Edition) -> Add | Correct:
+    corrected = edition.changeset.corrects_id
+    if at == 0 and corrected and still_stated(corrected):
+        return Correct(statement=0, claim=corrected)
     frame = statement.frame
     binds = "must" in frame.obligations or ("may" in frame.obligations and frame.negations)
-    return Operation(Action.ADD, at, changes=("obligation",) if is_edition and binds else ())
+    return Add(statement=at, changes=("obligation",) if edition.revision.number > 1 and binds else ())

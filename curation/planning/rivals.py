@@ -6,74 +6,61 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from curation.compiler.precedence import Origin, Outcome, Support, outcomes
+from curation.compiler.precedence import Outcome, Support, outcomes
 from curation.compiler.statements import Statement
-from curation.operations import KEEPS_ANCHOR, Action, Operation, Rival
+from curation.operations import KEEPS_ANCHOR, Correct, Publish, Rival
 from curation.planning import matching
 from curation.planning.desk import Desk
-from curation.planning.matching import MOST_RIVALS, Side
-from sources.dating import Period
-from sources.models import Revision
+from curation.planning.editions import Edition
+from curation.planning.matching import MOST_RIVALS, NO_CLAIM, Side
 from tenants import days
 from wiki.clocks import Moment
 from wiki.models import Relation, Wording
 
-UNSAVED = 2**62  # from here up, ids stand for claims that are about to be made
 
-
-def with_rivals(operations: list[Operation], revision: Revision, window: Period, desk: Desk) -> list[Operation]:
-    return noting(_read(operations, revision, window, desk), operations, revision, desk) if operations else []
-
-
-def every_rival(operation: Operation, revision: Revision, window: Period, desk: Desk) -> list[Rival]:
-    """Those that an operation lists, and those that it only says there are."""
-    contest = _Contest(sides := _read([operation], revision, window, desk), [operation], revision, desk)
-    found = ((other, outcome, matching.about(sides[0], other)) for other, outcome in contest.outcomes(sides[0]))
-    return [Rival(other.claim or 0, outcome, about) for other, outcome, about in found if about]
-
-
-def sides_in(operations: list[Operation], revision: Revision, origin: Origin, window: Period, desk: Desk) -> list[Side]:
-    """One for each distinct statement that the operations would publish."""
-    statements, sides = desk.statements(revision), dict[str, Side]()
-    for operation in operations:
-        statement = statements[operation.statement or 0]
-        support = Support(origin, window & statement.period, stated_on(statement, revision))
-        claim = operation.claim if operation.action in KEEPS_ANCHOR else None
-        sides.setdefault(statement.fingerprint, Side(claim, statement.fingerprint, statement.frame, [support]))
-    return list(sides.values())
-
-
-def noting(ours: Sequence[Side], operations: list[Operation], revision: Revision, desk: Desk) -> list[Operation]:
+def with_rivals(operations: Sequence[Publish], edition: Edition, desk: Desk) -> list[Publish]:
     """Note on each operation those of its conflicts that are new, and that it does not lose."""
-    contest, statements = _Contest(ours, operations, revision, desk), desk.statements(revision)
+    contest, statements = _Contest(operations, edition, desk), desk.statements(edition.revision)
     found = {side.fingerprint: contest.listed(side) for side in contest.near}
     noted = []
     for operation in operations:
-        rivals, more = found.get(statements[operation.statement or 0].fingerprint, ((), False))
-        noted.append(replace(operation, rivals=rivals, more_rivals=more) if rivals else operation)
+        rivals, has_more = found.get(statements[operation.statement].fingerprint, ((), False))
+        noted.append(replace(operation, rivals=rivals, more_rivals=has_more) if rivals else operation)
     return noted
 
 
-def stated_on(statement: Statement, revision: Revision) -> date | None:
-    """A sentence's own "from" dates it more exactly than its document's effective date does."""
-    return statement.period.start if statement.period.start > date.min else revision.effective_on
+def every_rival(operation: Publish, edition: Edition, desk: Desk) -> list[Rival]:
+    """Those that an operation lists, and those that it only says there are."""
+    contest = _Contest([operation], edition, desk)
+    return [
+        Rival(other.claim, outcome, about)
+        for side in contest.near
+        for other, outcome in contest.outcomes(side)
+        if (about := matching.about(side, other))
+    ]
 
 
-def _read(operations: list[Operation], revision: Revision, window: Period, desk: Desk) -> list[Side]:
-    ours = sides_in(operations, revision, matching.origins([revision.pk])[revision.pk], window, desk)
-    desk.published.read_near(ours)
-    return ours
+def side_of(statement: Statement, edition: Edition, claim: int = NO_CLAIM) -> Side:
+    support = Support(edition.origin, edition.days_of(statement), edition.stated_on(statement))
+    return Side(claim, statement.fingerprint, statement.frame, [support])
 
 
 class _Contest:
     """Some of a revision's statements, against what other sources have published."""
 
-    def __init__(self, ours: Sequence[Side], operations: list[Operation], revision: Revision, desk: Desk) -> None:
-        self.desk, self.source, self.today = desk, revision.source_id, days.today(desk.at)
-        self.statements = {statement.fingerprint: statement for statement in desk.statements(revision)}
-        corrected = {operation.claim for operation in operations if operation.action == Action.CORRECT}
+    def __init__(self, operations: Sequence[Publish], edition: Edition, desk: Desk) -> None:
+        self.desk, self.source, self.today = desk, edition.source, days.today(desk.at)
+        statements = desk.statements(edition.revision)
+        self.statements = {statement.fingerprint: statement for statement in statements}
+        ours: dict[str, Side] = {}
+        for operation in operations:
+            statement = statements[operation.statement]
+            claim = operation.claim if isinstance(operation, KEEPS_ANCHOR) else NO_CLAIM
+            ours.setdefault(statement.fingerprint, side_of(statement, edition, claim))
+        desk.published.read_near(ours.values())
+        corrected = {operation.claim for operation in operations if isinstance(operation, Correct)}
         self.near: dict[Side, list[Side]] = {}
-        for side in ours:
+        for side in ours.values():
             alike = desk.published.alike(side)
             if others := [o for o in alike if o.fingerprint not in self.statements and o.claim not in corrected]:
                 self.near[side] = others
@@ -81,13 +68,13 @@ class _Contest:
     def listed(self, side: Side) -> tuple[tuple[Rival, ...], bool]:
         """Its first rivals and any that readers are not yet warned of, and whether there are more."""
         rivals, counts, overflowing = set(), Counter[Outcome](), set[Outcome]()
-        passed_over: set[int | None] = set()
+        passed_over: set[int] = set()
         for other, outcome in self.outcomes(side, passed_over):
             is_left_out = counts[outcome] >= MOST_RIVALS and other.claim in self._marked
             if (is_left_out and outcome in overflowing) or not (about := matching.about(side, other)):
                 continue
             if not is_left_out:
-                rivals.add(Rival(other.claim or 0, outcome, about))
+                rivals.add(Rival(other.claim, outcome, about))
                 counts[outcome] += 1
                 continue
             overflowing.add(outcome)
@@ -95,7 +82,7 @@ class _Contest:
                 passed_over.update(self._marked)
         return tuple(sorted(rivals)), bool(overflowing)
 
-    def outcomes(self, side: Side, passed_over: Collection[int | None] = ()) -> Iterator[tuple[Side, Outcome]]:
+    def outcomes(self, side: Side, passed_over: Collection[int] = ()) -> Iterator[tuple[Side, Outcome]]:
         """How it would newly fare against each claim like it, if the two conflict."""
         published = self.desk.published.stating(side.fingerprint)
         allies = published.apart_from(self.source).supports if published else []
@@ -145,6 +132,5 @@ class _Contest:
 
     @cached_property
     def _marked(self) -> set[int]:
-        claims = {other.claim or 0 for others in self.near.values() for other in others}
-        unsaved = {claim for claim in claims if claim >= UNSAVED}
-        return unsaved | matching.marks(claims - unsaved, Moment(None, self.today)).keys()
+        claims = {other.claim for others in self.near.values() for other in others}
+        return set(matching.marks(claims, Moment(None, self.today)))

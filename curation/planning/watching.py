@@ -6,17 +6,18 @@ alone would have each apply plan every one of them again.
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Q
 
-from curation.compiler.precedence import Origin, Outcome
-from curation.compiler.statements import Statement
+from curation.compiler.precedence import Origin
 from curation.models import Candidate, Status, Watch
-from curation.operations import Operation
+from curation.operations import Operation, Publish, is_disputed
 from curation.planning import matching
+from curation.planning.desk import Desk
+from curation.planning.editions import Edition
 from sources.language.frames import Frame
 from tenants import days
 from wiki.clocks import Moment
@@ -52,24 +53,28 @@ class _Stated(NamedTuple):
         return self.start <= other.start and other.end <= self.end and (is_as_late or self.stated_on == other.stated_on)
 
 
-def watched_by(pending: Iterable[tuple[Operation, Statement]], origin: Origin) -> Iterator[Watched]:
-    for operation, statement in pending:
+def watched_by(held: Iterable[Operation], edition: Edition, desk: Desk) -> Iterator[Watched]:
+    origin, statements = edition.origin, desk.statements(edition.revision)
+    waiting = [operation for operation in held if isinstance(operation, Publish)]
+    for operation in waiting:
+        statement = statements[operation.statement]
         subject = () if origin.is_amendment else statement.frame.subject
-        is_disputed = any(rival.outcome == Outcome.DISPUTED for rival in operation.rivals)
-        form = ANY_RIVAL if not operation.more_rivals else UNMARKED_RIVAL if is_disputed else RIVAL_IN_FORCE
+        form = ANY_RIVAL
+        if operation.more_rivals:
+            form = UNMARKED_RIVAL if is_disputed(operation) else RIVAL_IN_FORCE
+            yield _key("statement", statement.fingerprint), ()  # Another source may publish the very statement.
         yield from ((key ^ form, subject) for key in statement.frame.keys)
-        if operation.more_rivals:  # another source may publish the very statement
-            yield _key("statement", statement.fingerprint), ()
-    yield from ((_key("title", title), ()) for title in (origin.title_key, origin.amends_title_key) if title)
+    if waiting:
+        yield from ((_key("title", title), ()) for title in (origin.title_key, origin.amends_title_key) if title)
 
 
-def watch(source: int, wanted: set[Watched]) -> None:
-    """Replace what a source watches."""
-    rows = Watch.objects.filter(source=source).values_list("key", "subject", "pk")
-    known = {(key, tuple(subject)): pk for key, subject, pk in rows}
-    if gone := [pk for watched, pk in known.items() if watched not in wanted]:
-        Watch.objects.filter(pk__any=gone).delete()
-    new = (Watch(source_id=source, key=key, subject=list(subject)) for key, subject in wanted - known.keys())
+def watch(wanted: Mapping[int, set[Watched]]) -> None:
+    """Replace what some sources watch."""
+    rows = Watch.objects.filter(source__any=wanted).values_list("source", "key", "subject", "pk")
+    known = {(source, (key, tuple(subject))): pk for source, key, subject, pk in rows}
+    pairs = {(source, watched) for source, own in wanted.items() for watched in own}
+    Watch.objects.filter(pk__any=[known[pair] for pair in known.keys() - pairs]).delete()
+    new = (Watch(source_id=source, key=key, subject=list(subject)) for source, (key, subject) in pairs - known.keys())
     Watch.objects.bulk_create(new, batch_size=2000)
 
 

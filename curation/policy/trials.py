@@ -1,6 +1,5 @@
 """Compare policies: a draft with what really happened, and each version with the one before it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,27 +8,24 @@ from typing import Any, NamedTuple
 from django.db.models import Prefetch, QuerySet
 
 from curation.models import Candidate, Changeset, Kind, Policy, Status
-from curation.policy.rulings import Judge, Ruling, page_titles
+from curation.policy.rulings import Ruling, page_titles, rule_on
 
 RECENT = 200
 
 
-class Tried(NamedTuple):
-    candidate: Candidate
-    ruling: Ruling
+def differs(ruling: Ruling) -> bool:
+    """From what really happened to its candidate."""
+    was_published = ruling.candidate.status == Status.APPROVED and not ruling.candidate.reviewed
+    return ruling.publishes != was_published
 
-    @property
-    def differs(self) -> bool:
-        return self.ruling.publishes != (self.candidate.status == Status.APPROVED and not self.candidate.reviewed)
 
-    @property
-    def overrules_an_editor(self) -> bool:
-        return self.ruling.publishes and self.candidate.status == Status.REJECTED
+def overrules_an_editor(ruling: Ruling) -> bool:
+    return ruling.publishes and ruling.candidate.status == Status.REJECTED
 
 
 @dataclass(frozen=True)
 class Trial:
-    recent: list[Tried]  # newest first
+    recent: list[Ruling]  # newest first
     released: int  # of all that wait, not only the recent ones
 
 
@@ -37,21 +33,15 @@ def try_out(policy: Policy) -> Trial:
     ruled = Candidate.objects.exclude(status=Status.OBSOLETE).exclude(kind=Kind.REAFFIRM)
     latest = dict(ruled.order_by("-id").values_list("id", "changeset")[:RECENT])
     # Whole changesets, since what is held beside a candidate bears on it.
-    recent = [tried for tried in _tried(policy, ruled.filter(changeset__in=latest.values())) if tried[0].pk in latest]
-    released = sum(tried.ruling.publishes for tried in _tried(policy, ruled.filter(status=Status.PENDING)))
-    return Trial(sorted(recent, key=lambda tried: -tried.candidate.pk), released)
+    rulings = _rulings(policy, ruled.filter(changeset__in=latest.values()))
+    recent = [ruling for ruling in rulings if ruling.candidate.pk in latest]
+    released = sum(ruling.publishes for ruling in _rulings(policy, ruled.filter(status=Status.PENDING)))
+    return Trial(sorted(recent, key=lambda ruling: -ruling.candidate.pk), released)
 
 
-def _tried(policy: Policy, found: QuerySet[Candidate]) -> Iterator[Tried]:
+def _rulings(policy: Policy, found: QuerySet[Candidate]) -> list[Ruling]:
     changesets = Changeset.objects.select_related("source", "revision").defer("revision__text", "revision__marks")
-    candidates = list(found.prefetch_related(Prefetch("changeset", changesets)).order_by("rank", "id"))
-    judge = Judge(policy, candidates)
-    held: dict[int, set[str]] = defaultdict(set)
-    for candidate in candidates:
-        ruling = judge.ruling(candidate, held[candidate.changeset_id])
-        if not ruling.publishes:
-            held[candidate.changeset_id].add(candidate.kind)
-        yield Tried(candidate, ruling)
+    return rule_on(list(found.prefetch_related(Prefetch("changeset", changesets)).order_by("rank", "id")), policy)
 
 
 class PolicyChange(NamedTuple):

@@ -21,7 +21,7 @@ from sources.tasks import read_file
 from sources.texts import Text
 from sources.titles import title_of
 from tenants import jobs
-from tenants.actors import Actor
+from tenants.actors import TRAIL
 from tenants.llm.setup import compile_model
 from tenants.scope import tenant_scope
 from wiki.models import Evidence
@@ -65,11 +65,11 @@ def take_in(revision: Revision, rereading: Rereading) -> None:
         standing.update(version=derivation.VERSION, **rereading.remarks)
         return
     standing.update(version=derivation.VERSION)
-    again = actions.add_reading(revision, actor=Actor("Trail"), status=Status.COMPILING, **rereading.remarks)
+    again = actions.add_reading(revision, actor=TRAIL, status=Status.COMPILING, **rereading.remarks)
     rereading.text.store(again)
     if page:
         title = f"{revision.source.name}, read again"
-        Changeset.objects.create(revision=again, source=again.source, page_id=page, title=title, proposed_by="Trail")
+        Changeset.by(TRAIL, revision=again, source=again.source, page_id=page, title=title).save()
     step = actions.compiling_step(again, rereading.text, priority=COMPILING_PRIORITY, has_model=bool(compile_model()))
     jobs.enqueue_all([step])
 

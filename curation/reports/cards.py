@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from curation.models import Candidate, Changeset
-from curation.operations import Action
+from curation.operations import Publish, Reaffirm, Resolve
 from curation.reports.effects import pages_affected
 from curation.reports.queries import Item
 from sources.models import Revision
@@ -51,7 +51,11 @@ def lay_out(
     changeset: Changeset, candidates: Sequence[Candidate], items: Mapping[int, Sequence[Item]], shown: slice
 ) -> list[Card]:
     """`shown` says which of each candidate's items are laid out."""
-    pages = pages_affected(changeset, items)
+    every = [item for found in items.values() for item in found]
+    statements = {
+        item.operation.statement: item.new for item in every if item.new and isinstance(item.operation, Publish)
+    }
+    pages = pages_affected(candidates, statements)
     places = {id(item): _place(item, changeset) for found in items.values() for item in found[shown]}
     revisions = (
         Revision.objects.defer(None)
@@ -84,11 +88,11 @@ def _place(item: Item, changeset: Changeset) -> tuple[int, int, int] | None:
 
 def _compared(item: Item, surroundings: Surroundings | None) -> ShownItem:
     against = [(rival.evidence, "Published", rival.about) for rival in item.rivals]
-    if item.operation.action == Action.RESOLVE and item.old:  # the claim stands where a new one would
+    if isinstance(item.operation, Resolve) and item.old:  # the claim stands where a new one would
         new = item.old.wording.text
     else:
         new = " ".join(item.new.texts) if item.new else ""
-        if item.old and item.operation.action != Action.REAFFIRM:
+        if item.old and not isinstance(item.operation, Reaffirm):
             against.insert(0, (item.old, item.old_label, ""))
     diffs = [word_diff(row.wording.quote if row.wording.is_part else row.wording.text, new) for row, _, _ in against]
     published = [

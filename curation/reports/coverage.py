@@ -7,6 +7,7 @@ from typing import NamedTuple
 from curation.compiler.statements import Extract
 from curation.llm.reports import Report, report_of
 from curation.models import Candidate, Compilation, Decision, Status
+from curation.operations import Publish
 from curation.planning.extracts import extract_of
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
@@ -53,7 +54,7 @@ def _spans(revision: Revision, extract: Extract) -> list[tuple[int, int, str, st
     published = set(Evidence.objects.filter(revision=revision, closed_at=None).values_list("start", flat=True))
     unfinished = Candidate.objects.filter(changeset__revision=revision, applied_at=None)
     waiting = unfinished.filter(status__in=[Status.PENDING, Status.APPROVED])
-    pending = {operation.statement for candidate in waiting for operation in candidate.operations}
+    pending = {op.statement for candidate in waiting for op in candidate.operations if isinstance(op, Publish)}
     refusals = Decision.objects.filter(source=revision.source_id, verdict=Decision.Verdict.REJECTED)
     rejected = set(refusals.values_list("key", flat=True))
     spans = [(a.start, a.end, "supporting" if a.supports else "skipped", a.reason) for a in extract.asides]

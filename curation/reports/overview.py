@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from curation.findings import open_findings
 from curation.models import Candidate, Changeset, Kind, Status
-from curation.policy.rulings import current_policy, person
+from curation.policy.rulings import current_policy
 from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
@@ -111,17 +111,16 @@ class Waiting:
 
 
 def waiting_for(actor: Actor) -> Waiting:
-    name = person(actor.name)
     changesets = Changeset.objects.filter(candidates__status=Status.PENDING)
     if current_policy().second_editor:
-        changesets = changesets.exclude(Q(proposed_by=name) | Q(proposed_by__startswith=f"{name} ("))
+        changesets = changesets.exclude(proposer=actor.user_id)
     changesets = changesets.annotate(risk=Min("candidates__rank"), count=Count("candidates"))
-    mine = Exists(Source.objects.filter(pk=OuterRef("source"), owner__iexact=name))
+    mine = Exists(Source.objects.filter(pk=OuterRef("source"), owner__iexact=actor.name))
     due = due_for_review(sources_with_status())
     return Waiting(
         list(changesets.annotate(is_mine=mine).order_by("-is_mine", "risk", "id")[:5]),
         changesets.count(),
-        list(due.annotate(is_mine=Q(owner__iexact=name)).order_by("-is_mine", "review_on")[:5]),
+        list(due.annotate(is_mine=Q(owner__iexact=actor.name)).order_by("-is_mine", "review_on")[:5]),
         due.count(),
         failed(sources_with_status()).count(),
         open_findings().count(),

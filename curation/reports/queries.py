@@ -13,7 +13,7 @@ from curation.compiler.statements import Statement
 from curation.findings import echoes_of
 from curation.llm.reports import proposed_texts
 from curation.models import Candidate, Changeset, Status
-from curation.operations import Action, Operation
+from curation.operations import OnClaim, Operation, Publish, Remove, Replace, Withdraw, rivals_of, title_of
 from curation.planning.candidates import WORDS
 from curation.planning.extracts import extract_of
 from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
@@ -21,8 +21,9 @@ from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE
 from tenants.models import Job
 from tenants.scope import current_tenant_id
-from wiki.clocks import Moment, in_force, page_names
-from wiki.models import Evidence, Mention
+from wiki.clocks import Moment, in_force
+from wiki.history.touching import pages_showing
+from wiki.models import Evidence, Page
 from wiki.pages.claims import with_citations
 
 
@@ -61,19 +62,17 @@ def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
 
 
 def _pages_touched(source_ids: list[int], moment: Moment) -> dict[int, list[tuple[str, str]]]:
-    rows = in_force(moment).filter(source__in=source_ids).order_by("page")
-    found = list(rows.values_list("source", "wording", "page__slug", "page__title"))
-    touched: dict[int, dict[tuple[str, str], None]] = defaultdict(dict)
-    for source, _, slug, title in found:
-        touched[source][slug, title] = None
-    source_of = {wording: source for source, wording, *_ in found}
-    mentions = list(Mention.objects.filter(wording__any=source_of).order_by("key").values_list("wording", "key"))
-    names = page_names(moment).filter(key__any={key for _, key in mentions})
-    page_of = {key: (slug, title) for key, slug, title in names.values_list("key", "page__slug", "page__title")}
-    for wording, key in mentions:
-        if key in page_of:
-            touched[source_of[wording]][page_of[key]] = None
-    return {source: list(touched[source]) for source in source_ids}
+    wordings = defaultdict(set)
+    for source, wording in in_force(moment).filter(source__any=source_ids).values_list("source", "wording"):
+        wordings[source].add(wording)
+    showing = pages_showing(wordings)
+    pages = Page.objects.filter(pk__any={page for touched in showing.values() for page in touched.pages})
+    names = {pk: (slug, title) for pk, slug, title in pages.values_list("pk", "slug", "title")}
+    return {
+        source: [names[pk] for pk in sorted(showing[source].own)]
+        + sorted(names[pk] for pk in showing[source].others - showing[source].own)
+        for source in source_ids
+    }
 
 
 def tally(changeset: Changeset) -> str:
@@ -102,12 +101,20 @@ class Item:
 
     @property
     def old_label(self) -> str:
-        leaves = self.operation.action in (Action.WITHDRAW, Action.REMOVE)
+        leaves = isinstance(self.operation, Withdraw | Remove)
         return "Before" if self.new else "Withdrawn" if leaves else "Published"
 
     @property
     def changes_a_value(self) -> bool:
-        return self.operation.action == Action.REPLACE
+        return isinstance(self.operation, Replace)
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        return self.operation.changes if isinstance(self.operation, Publish) else ()
+
+    @property
+    def title(self) -> str:
+        return title_of(self.operation)
 
     @cached_property
     def written(self) -> list[str]:
@@ -116,7 +123,7 @@ class Item:
     @cached_property
     def echoes(self) -> list[Evidence]:
         """Where other sources still state the value that this changes."""
-        if not (self.new and self.changes_a_value):
+        if not (self.new and isinstance(self.operation, Replace)):
             return []
         return echoes_of(self.operation.claim, self.new.frame, self.source)
 
@@ -134,17 +141,19 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
     )
     if all(decided := [candidate.decided_at for candidate in candidates]):
         earlier = earlier.filter(recorded_at__lte=max(filter(None, decided)))
-    own = _latest(earlier.filter(source=changeset.source_id), {op.claim for op in everything})
-    rivals = {rival.claim for op in everything for rival in op.rivals}
-    others = _latest(earlier, ({op.claim for op in everything} - own.keys()) | rivals)
+    changed = {operation.claim for operation in everything if isinstance(operation, OnClaim)}
+    rivals = {rival.claim for operation in everything for rival in rivals_of(operation)}
+    own = _latest(earlier.filter(source=changeset.source_id), changed)
+    others = _latest(earlier, (changed - own.keys()) | rivals)
+    latest = others | own
     return {
         pk: [
             Item(
                 position,
                 op,
-                None if op.statement is None else statements[op.statement],
-                own.get(op.claim or 0) or others.get(op.claim or 0),
-                [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in op.rivals],
+                statements[op.statement] if isinstance(op, Publish) else None,
+                latest.get(op.claim) if isinstance(op, OnClaim) else None,
+                [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in rivals_of(op)],
                 changeset.source_id,
             )
             for position, op in enumerate(found)
@@ -153,7 +162,7 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
     }
 
 
-def _latest(evidence: QuerySet[Evidence], claim_ids: Collection[int | None]) -> dict[int, Evidence]:
+def _latest(evidence: QuerySet[Evidence], claim_ids: Collection[int]) -> dict[int, Evidence]:
     """For each claim, evidence that still stands if there is any, and otherwise the last that did."""
     rows = with_citations(evidence.filter(claim__any=claim_ids))
     ranked = sorted(rows, key=lambda row: (row.closed_at is None, row.valid_to == date.max, row.pk))

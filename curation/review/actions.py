@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from typing import Any
 
-from curation.apply import decisions
 from curation.apply.checks import check, objection_to
 from curation.models import Candidate, Changeset, Finding, Kind, Policy, Preset, Resolution, Status
-from curation.operations import Action, Operation
+from curation.operations import Operation, Retract
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.policy.rulings import current_policy, may_approve, page_titles
 from curation.review import bulk, queue
+from curation.review.submitting import submit
+from curation.review.verdicts import Verdict, conclude, obsolete
 from curation.rules import MAX_RULES, Rule
 from sources.actions import upload
 from sources.models import Revision, Source
@@ -38,8 +39,7 @@ def approve(
     desk = desk or Desk.take()
     candidate = _pending(candidate_id, only, desk, approving=True)
     _check_approver(candidate.changeset, actor)
-    queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, reason=reason, resolution=resolution)
-    queue.settle_after(candidate.changeset, desk)
+    _decide([candidate], Verdict(Status.APPROVED, actor, reason, reviewed=True, resolution=resolution), desk)
     return candidate
 
 
@@ -53,9 +53,7 @@ def approve_own(candidate: Candidate, *, actor: Actor, reason: str = "") -> Cand
 def reject(candidate_id: int, *, actor: Actor, only: Collection[int] | None = None, reason: str = "") -> Candidate:
     desk = Desk.take()
     candidate = _pending(candidate_id, only, desk, approving=False)
-    queue.conclude(candidate, Status.REJECTED, desk, by=actor.name, reviewed=True, reason=reason)
-    decisions.remember_rejection(candidate, desk)
-    queue.settle_after(candidate.changeset, desk)
+    _decide([candidate], Verdict(Status.REJECTED, actor, reason, reviewed=True), desk)
     return candidate
 
 
@@ -79,9 +77,8 @@ def decide_changeset(
         for candidate in waiting:
             _check_still_holds(candidate, desk)
     status = Status.APPROVED if approving else Status.REJECTED
-    decided = queue.decide_together(waiting, status, desk, by=actor.name, reason=reason)
-    queue.settle_after(changeset, desk)
-    return decided
+    _decide(waiting, Verdict(status, actor, reason, reviewed=True), desk)
+    return sum(candidate.status == status for candidate in waiting)
 
 
 def propose_retraction(source: Source, *, actor: Actor) -> Candidate:
@@ -91,18 +88,18 @@ def propose_retraction(source: Source, *, actor: Actor) -> Candidate:
     waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source=source)
     if proposed := waiting.filter(kind=Kind.RETRACT, changeset__revision=None).first():
         return proposed
-    return propose(Kind.RETRACT, [Operation(Action.RETRACT)], f"Retract {source.name}", desk, actor, source=source)
+    return propose(Kind.RETRACT, [Retract()], f"Retract {source.name}", desk, actor, source=source)
 
 
 def propose(
-    kind: Kind, operations: list[Operation], summary: str, desk: Desk, actor: Actor, *, source: Source | None = None
+    kind: Kind, operations: Sequence[Operation], summary: str, desk: Desk, actor: Actor, *, source: Source | None = None
 ) -> Candidate:
     """Put a changeset of one candidate to the policy."""
-    changeset = Changeset(title=summary, source=source, proposed_by=actor.name, created_at=desk.at)
+    changeset = Changeset.by(actor, title=summary, source=source, created_at=desk.at)
     check(operations, changeset)
     changeset.save()
     candidate = draft(changeset, kind, operations)
-    queue.submit([candidate], desk)
+    submit([candidate], desk)
     queue.settle(desk)
     return candidate
 
@@ -135,7 +132,7 @@ def promote(source: Source) -> None:
 
 def retry(source: Source, *, actor: Actor) -> Revision:
     """Read the stored file of a failed upload again."""
-    latest = source.revisions.latest("number")
+    latest = source.latest_revision()
     if latest.status != SourceStatus.FAILED:
         raise Outdated(f"The latest upload of {source.name} has not failed.")
     with latest.file.open() as file:
@@ -199,6 +196,12 @@ def _check_rules(rules: Sequence[Rule]) -> None:
                 raise Refusal(f"Rule {number} can never match: {least:g} is more than {most:g}.")
 
 
+def _decide(candidates: Sequence[Candidate], verdict: Verdict, desk: Desk) -> None:
+    """For candidates of one changeset."""
+    conclude(((candidate, verdict) for candidate in candidates), desk)
+    queue.settle_after(candidates[0].changeset, desk)
+
+
 def _check_approver(changeset: Changeset, actor: Actor) -> None:
     if not may_approve(changeset, actor, current_policy()):
         raise Refusal("You proposed this, and the policy wants another editor to approve it.")
@@ -228,7 +231,7 @@ def _check_still_holds(candidate: Candidate, desk: Desk) -> None:
         row = Candidate.objects.filter(pk=candidate.pk, status=Status.PENDING)
         # A row that the refused request has written is skipped, since its own transaction holds it.
         if stored := row.select_for_update(no_key=True, skip_locked=True).first():
-            queue.conclude(stored, Status.OBSOLETE, desk, by="Trail", reason=cause)
+            conclude([(stored, obsolete(cause))], desk)
 
     _even_if_refused(candidate.tenant_id, retire)
     raise Outdated(f"This candidate is obsolete. {cause}")
@@ -250,13 +253,12 @@ def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk, *, app
         raise Refusal(f"Choose at least one of the candidate's items, which are numbered 0 to {len(operations) - 1}.")
     revision = candidate.changeset.revision
     statements = desk.statements(revision) if revision else ()
-    chosen, rest = (
-        draft(candidate.changeset, Kind(candidate.kind), part, statements)
-        for part in ([op for at, op in enumerate(operations) if (at in only) == wanted] for wanted in (True, False))
-    )
+    kind = Kind(candidate.kind)
+    chosen = draft(candidate.changeset, kind, [op for at, op in enumerate(operations) if at in only], statements)
+    rest = draft(candidate.changeset, kind, [op for at, op in enumerate(operations) if at not in only], statements)
     # The rest is a new candidate, so that nobody can decide it by the positions that they saw before.
-    queue.conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason="Part of it was decided; the rest still waits.")
+    conclude([(candidate, obsolete("Part of it was decided; the rest still waits."))], desk)
     chosen.save()
     if not revision:  # a revision's rest comes from planning it again
-        queue.submit([rest], desk)
+        submit([rest], desk)
     return chosen

@@ -6,9 +6,12 @@ from datetime import timedelta
 from django.db.models import Max, QuerySet
 
 from curation.models import BulkDecision, Candidate, Changeset, Status
+from curation.operations import Publish
 from curation.planning.desk import Desk
 from curation.policy.rulings import current_policy, may_approve
 from curation.review import queue
+from curation.review.submitting import submit
+from curation.review.verdicts import Verdict, conclude
 from tenants import jobs
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
@@ -44,7 +47,13 @@ def decide_selection(
     if not allowed:
         raise Refusal("You proposed all of these, and the policy wants another editor to approve them.")
     bulk = BulkDecision.objects.create(
-        changesets=allowed, kind=selection.kind, newest=last, approving=approving, by=actor.name, reason=reason
+        changesets=allowed,
+        kind=selection.kind,
+        newest=last,
+        approving=approving,
+        by=actor.name,
+        decider_id=actor.user_id,
+        reason=reason,
     )
     _advance(bulk, desk)
     return bulk
@@ -58,12 +67,14 @@ def continue_deciding(job: Job) -> None:
 
 def _advance(bulk: BulkDecision, desk: Desk) -> None:
     goal, status = bulk.decided + STEP, Status.APPROVED if bulk.approving else Status.REJECTED
+    verdict = Verdict(status, Actor(bulk.by, bulk.decider_id), bulk.reason, reviewed=True)
     while bulk.changesets and bulk.decided < goal:
         changeset = Changeset.objects.get(pk=bulk.changesets.pop(0))
         queue.catch_up(changeset, desk)
         waiting = Selection(bulk.kind).waiting().filter(changeset=changeset).order_by("rank", "id")
         seen = [candidate for candidate in waiting if _was_seen(candidate, bulk.newest)]
-        bulk.decided += queue.decide_together(seen, status, desk, by=bulk.by, reason=bulk.reason)
+        conclude(((candidate, verdict) for candidate in seen), desk)
+        bulk.decided += sum(candidate.status == status for candidate in seen)
         queue.settle_after(changeset, desk)
         desk.at += timedelta(microseconds=1)  # each changeset gets a time of its own, as when decided one by one
         if desk.is_overdue:
@@ -86,8 +97,9 @@ def _was_seen(candidate: Candidate, newest: int) -> bool:
     return conflicts <= {conflict for earlier in shown for conflict in _conflicts(earlier)}
 
 
-def _conflicts(candidate: Candidate) -> set[tuple[int | None, str]]:
-    return {(operation.statement, rival.outcome) for operation in candidate.operations for rival in operation.rivals}
+def _conflicts(candidate: Candidate) -> set[tuple[int, str]]:
+    stating = (operation for operation in candidate.operations if isinstance(operation, Publish))
+    return {(operation.statement, rival.outcome) for operation in stating for rival in operation.rivals}
 
 
 def queue_deciding(bulk_id: int) -> None:
@@ -106,6 +118,6 @@ def reconsider(job: Job) -> None:
         waiting = Changeset.objects.filter(candidates__status=Status.PENDING, pk__gt=job.target)
         if changeset := waiting.order_by("id").first():
             if not changeset.revision_id:
-                queue.submit(list(changeset.candidates.filter(status=Status.PENDING).order_by("id")), desk)
+                submit(list(changeset.candidates.filter(status=Status.PENDING).order_by("id")), desk)
             queue.settle_after(changeset, desk)
             reconsider_later(changeset.pk)

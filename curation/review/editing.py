@@ -3,18 +3,32 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from curation.apply import restoring
 from curation.apply.checks import check
 from curation.apply.undo import reversal_of
 from curation.compiler.precedence import Outcome
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
-from curation.operations import Action, Operation, Rival
+from curation.operations import (
+    Configure,
+    File,
+    Merge,
+    Move,
+    Publish,
+    Redate,
+    Remove,
+    Rename,
+    Resolve,
+    Restore,
+    Revert,
+    Rival,
+    rivals_of,
+)
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.planning.extracts import compile_chunks
 from curation.policy.rulings import current_policy, may_approve
 from curation.review import queue
 from curation.review.actions import approve, propose
+from curation.review.verdicts import Verdict, conclude
 from sources.actions import record_typed_text
 from sources.language.terms import words
 from sources.limits import MAX_TITLE_LENGTH
@@ -43,7 +57,7 @@ def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Act
     desk = Desk.take()
     approved = approve(candidate_id, actor=actor, only=[position], reason=reason, desk=desk)
     (operation,), revision = approved.operations, approved.changeset.revision
-    if not revision or operation.statement is None or operation.rivals:
+    if not revision or not isinstance(operation, Publish) or operation.rivals:
         raise Refusal("Only a new or changed claim that conflicts with no other can be corrected first.")
     start = desk.statements(revision)[operation.statement].start
     row = Evidence.objects.filter(opened_by=approved.pk, revision=revision, start=start).last()
@@ -51,7 +65,7 @@ def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Act
         raise Refusal("This claim is of an edition that no longer applies, so there is nothing to correct.")
     summary = f"Correct a claim on {row.page.title}"
     correction = _propose_text(text, row.page, row.wording.section, row.claim, summary, actor, desk, row.stated_on)
-    if any(operation.rivals for operation in correction.operations):
+    if any(map(rivals_of, correction.operations)):
         raise Refusal("Your wording conflicts with another source. Approve the claim, then propose the correction.")
     if correction.status == Status.PENDING:
         return approve(correction.pk, actor=actor, reason=reason, desk=desk)
@@ -60,19 +74,19 @@ def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Act
 
 def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
     summary = f"Remove: {_in_force(claim).text}"
-    return propose(Kind.EDIT, [Operation(Action.REMOVE, claim=claim.pk)], summary, Desk.take(), actor)
+    return propose(Kind.EDIT, [Remove(claim=claim.pk)], summary, Desk.take(), actor)
 
 
 def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
     summary = f"Move to {page.title}: {_in_force(claim).text}"
-    return propose(Kind.EDIT, [Operation(Action.MOVE, claim=claim.pk, page=page.pk)], summary, Desk.take(), actor)
+    return propose(Kind.EDIT, [Move(claim=claim.pk, page=page.pk)], summary, Desk.take(), actor)
 
 
 def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor: Actor) -> Candidate:
     """Settle a published dispute. `keep` keeps `claim`; `replace` puts `other` in its place."""
     desk = Desk.take()
-    operation = Operation(Action.RESOLVE, claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
-    changeset = Changeset(proposed_by=actor.name)
+    operation = Resolve(claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
+    changeset = Changeset.by(actor)
     check([operation], changeset)
     changeset.title = f"Resolve: {_in_force(claim).text}"
     changeset.save()
@@ -84,18 +98,18 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
         return candidate
     candidate.save()
     # Choosing a resolution is the review itself.
-    queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, resolution=resolution)
+    conclude([(candidate, Verdict(Status.APPROVED, actor, reviewed=True, resolution=resolution))], desk)
     queue.settle(desk)
     return candidate
 
 
 def rename_page(page: Page, title: str, *, actor: Actor) -> Candidate:
-    operation = Operation(Action.RENAME, page=page.pk, title=_clean_title(title))
+    operation = Rename(page=page.pk, title=_clean_title(title))
     return propose(Kind.EDIT, [operation], f"Rename {page.title} to {operation.title}", Desk.take(), actor)
 
 
 def merge_pages(page: Page, into: Page, *, actor: Actor) -> Candidate:
-    operation = Operation(Action.MERGE, page=page.pk, into=into.pk)
+    operation = Merge(page=page.pk, into=into.pk)
     return propose(Kind.MERGE, [operation], f"Merge {page.title} into {into.title}", Desk.take(), actor)
 
 
@@ -104,7 +118,7 @@ def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor)
         if all(row.page_id != page.pk for row in _in_force(claim).evidence):
             raise Refusal(f"{claim.anchor} is not at home on {page.title}.")
     title = _clean_title(title)
-    operations = [Operation(Action.MOVE, claim=claim.pk, title=title) for claim in claims]
+    operations = [Move(claim=claim.pk, title=title) for claim in claims]
     return propose(Kind.EDIT, operations, f"Split {title} from {page.title}", Desk.take(), actor)
 
 
@@ -112,7 +126,7 @@ def file_answer(answer: Answer, *, actor: Actor) -> Candidate:
     if not answer.claims:
         raise Refusal("Only an answer that rests on published claims can become a page.")
     title = _clean_title(answer.question)[:MAX_TITLE_LENGTH]
-    operation = Operation(Action.FILE, answer=answer.pk, title=title[0].upper() + title[1:])
+    operation = File(answer=answer.pk, title=title[0].upper() + title[1:])
     return propose(Kind.ANSWER, [operation], f"{operation.title} {answer.text}", Desk.take(), actor)
 
 
@@ -130,44 +144,44 @@ def configure_source(
     ]
     if not parts:
         raise Refusal("Give the source's authority, or what it amends.")
-    operation = Operation(
-        Action.CONFIGURE, authority=authority, amends=amends.pk if amends else 0 if amends_none else None
-    )
+    operation = Configure(authority=authority, amends=amends.pk if amends else None, amends_none=amends_none)
     return propose(Kind.EDIT, [operation], f"{source.name} {' and '.join(parts)}", Desk.take(), actor, source=source)
 
 
 def redate_revision(revision: Revision, day: date, *, actor: Actor) -> Candidate:
-    operation = Operation(Action.REDATE, revision=revision.pk, day=day.isoformat())
+    operation = Redate(revision=revision.pk, day=day)
     summary = f"Revision {revision.number} of {revision.source.name} applies from {day}"
     return propose(Kind.EDIT, [operation], summary, Desk.take(), actor, source=revision.source)
 
 
 def undo_event(event: Event, *, actor: Actor) -> Candidate:
-    """Undo what the event's candidate did to the claims that this page shows."""
-    operation = Operation(Action.REVERT, candidate=event.candidate, page=event.page_id)
-    return _propose_undo([operation], f"Undo event {event.sequence} of {event.title}", actor)
+    """Undo what the event's changeset then did to the claims that this page shows."""
+    beside = Candidate.objects.filter(changeset__candidates=event.candidate, applied_at=event.created_at)
+    undone = {event.candidate, *beside.exclude(kind=Kind.REAFFIRM).values_list("pk", flat=True)}
+    operations = [Revert(candidate=pk, page=event.page_id) for pk in sorted(undone, reverse=True)]
+    return _propose_undo(operations, f"Undo event {event.sequence} of {event.title}", actor)
 
 
 def undo_candidate(candidate: Candidate, *, actor: Actor) -> Candidate:
     """Undo an approval, or a rejection: what was rejected is then proposed again."""
-    return _propose_undo([Operation(Action.REVERT, candidate=candidate.pk)], f"Undo: {candidate.summary}", actor)
+    return _propose_undo([Revert(candidate=candidate.pk)], f"Undo: {candidate.summary}", actor)
 
 
 def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
     approved = changeset.candidates.filter(status=Status.APPROVED).exclude(kind=Kind.REAFFIRM)
     latest_first = approved.order_by("-applied_at", "-id").values_list("pk", flat=True)
-    operations = [Operation(Action.REVERT, candidate=pk) for pk in latest_first]
+    operations = [Revert(candidate=pk) for pk in latest_first]
     return _propose_undo(operations, f"Undo {changeset.title}", actor)
 
 
 def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
     """Put the page's own claims back as they stood at a time. Those that it gathers belong to other pages."""
     desk = Desk.take()
-    operation = Operation(Action.RESTORE, page=page.pk, day=at.isoformat(), candidate=restoring.last_change(page.pk))
+    operation = Restore(page=page.pk, at=at)
     return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
 
 
-def _propose_undo(operations: list[Operation], summary: str, actor: Actor) -> Candidate:
+def _propose_undo(operations: list[Revert], summary: str, actor: Actor) -> Candidate:
     desk = Desk.take()
     effective = [operation for operation in operations if reversal_of(operation).has_effect]
     if not effective:
@@ -192,10 +206,11 @@ def _propose_text(
     compilation, extract = compile_chunks(revision)
     if not extract.statements:
         raise Refusal("There is no statement in that text.")
-    changeset = Changeset.objects.create(
-        title=summary, source=revision.source, revision=revision, page=page, corrects=corrects, proposed_by=actor.name
+    changeset = Changeset.by(
+        actor, title=summary, source=revision.source, revision=revision, page=page, corrects=corrects
     )
-    queue.take_in(compilation, extract, desk or Desk.take())
+    changeset.save()
+    queue.take_in([(compilation, extract)], desk or Desk.take())
     if not (candidate := changeset.candidates.last()):
         raise Refusal("That text applies on no day.")
     return candidate

@@ -1,74 +1,66 @@
 """Keep the queue true: propose what is missing, retire what events overtook, and let the policy decide the rest."""
 
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 
-from django.db.models import Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from curation import findings
-from curation.apply import decisions
 from curation.apply.checks import objection_to, objection_to_correction
-from curation.apply.door import apply, apply_as_one, queue_applying
-from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Extract
-from curation.models import Candidate, Changeset, Compilation, Kind, Replan, Resolution, Status
-from curation.operations import Action
-from curation.planning import matching, watching
+from curation.models import Candidate, Changeset, Compilation, Kind, Replan, Status
+from curation.operations import Operation
+from curation.planning import watching
 from curation.planning.candidates import candidates_for
 from curation.planning.desk import Desk
+from curation.planning.editions import Edition, editions_of
 from curation.planning.excerpts import index_excerpts
-from curation.planning.parts import siblings_of
 from curation.planning.revisions import plan
-from curation.policy import rulings
-from sources.dating import Period
+from curation.planning.waves import Wave
+from curation.policy.rulings import Ruling, current_policy, rule_on
+from curation.review import submitting
+from curation.review.imports import open_changesets
+from curation.review.verdicts import Verdict, conclude, obsolete
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
-from sources.queries import timeline
+from sources.queries import READY
 from tenants import jobs
-from tenants.models import Job
-from tenants.scope import current_tenant_id
-from wiki.models import Evidence, Hold
 
-IMPORT_GAP = timedelta(minutes=1)
-MOST_PLANNED_AT_ONCE = 5  # of the other sources that a change overtakes. If there are more, a job plans them
-PROPOSED_AFRESH = "The wiki changed, so it was proposed afresh."
-# A source from a template contradicts its like in a dozen clauses. Past a few, they are applied as one.
-MOST_APPLIED_APART, MOST_APPLIED_AS_ONE = 3, 50
-VERDICT = ["status", "reason", "reviewed", "decided_by", "decided_at", "resolution"]
 PLANNING_JOB = "curation.tasks.plan_again"
+MOST_PLANNED_AT_ONCE = 5  # Of the other sources that a change overtakes. If there are more, a job plans them.
 
 
-def take_in(compilation: Compilation, extract: Extract, desk: Desk) -> None:
-    """Put a compiled revision on its source's timeline, and propose what it changes."""
-    revision = compilation.revision
-    ready = RevisionStatus.COMPILED if revision.compile else RevisionStatus.SEARCH_ONLY
-    if not Revision.objects.filter(pk=revision.pk, status=RevisionStatus.COMPILING).update(status=ready):
-        return  # retracted meanwhile
-    compilation.save()
-    desk.extracts[revision.pk] = extract
-    if not revision.compile:
-        index_excerpts(revision, extract.statements)
-    # A retraction that was proposed before this upload must not take the upload with it.
-    retractions = Candidate.objects.filter(status=Status.PENDING, kind=Kind.RETRACT, changeset__revision=None)
-    for candidate in retractions.filter(changeset__source=revision.source_id, created_at__lt=revision.uploaded_at):
-        conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason="A new revision of the source was uploaded.")
-    findings.raise_unchanged_date(revision)
-    settle_source(revision.source_id, desk, also=[revision.pk])
+def take_in(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
+    """Put compiled revisions on their sources' timelines, and propose what they change, in the order given."""
+    revisions = _make_ready(compiled, desk)
+    with_changesets = set(Changeset.objects.filter(revision__in=revisions).values_list("revision", flat=True))
+    open_changesets([revision for revision in revisions if revision.pk not in with_changesets])
+    _retire_earlier_retractions(revisions, desk)
+    for revision in revisions:
+        findings.raise_unchanged_date(revision)
+    replan([revision.source_id for revision in revisions], desk)
     settle(desk)
 
 
 def settle(desk: Desk) -> None:
-    """Plan again what an apply has unsettled, until none unsettles another. What would take long is left to a job."""
+    """Plan again what applies have unsettled, until none unsettles another. What would take long is left to a job."""
     _retire_overtaken_edits(desk)
     while desk.reopened or desk.unsettled or desk.overtaken:
-        if desk.reopened or (desk.unsettled and not desk.is_overdue):
-            settle_source(min(desk.reopened or desk.unsettled), desk)
+        if desk.reopened:
+            replan([min(desk.reopened)], desk)
+        elif desk.unsettled and not desk.is_overdue:
+            replan(sorted(desk.unsettled), desk)
         elif len(desk.overtaken) <= MOST_PLANNED_AT_ONCE and not desk.is_overdue:
-            settle_source(min(desk.overtaken), desk)
+            replan(sorted(desk.overtaken), desk)
         else:
-            _put_off(desk.unsettled | desk.overtaken)
-            desk.unsettled.clear()
-            desk.overtaken.clear()
+            _put_off(desk.unsettled | desk.overtaken, desk)
+
+
+def settle_after(changeset: Changeset, desk: Desk) -> None:
+    """Call this when some of a changeset has been decided."""
+    if changeset.source_id:
+        replan([changeset.source_id], desk, also=changeset)
+    settle(desk)
 
 
 def catch_up(changeset: Changeset, desk: Desk) -> bool:
@@ -76,206 +68,134 @@ def catch_up(changeset: Changeset, desk: Desk) -> bool:
     source = changeset.source_id
     if not source or not (source in desk.overtaken or Replan.objects.filter(source=source).exists()):
         return False
-    settle_source(source, desk)
+    replan([source], desk)
     return True
 
 
+def replan(sources: Sequence[int], desk: Desk, *, also: Changeset | None = None) -> None:
+    """Plan the open revisions of some sources, and submit the plans. The first is always done, whatever the time."""
+    editions = _open_editions(sources, desk, also)
+    desk.mark_settled(sources)
+    Replan.objects.filter(source__any=sources).delete()
+    watched: dict[int, set[watching.Watched]] = {source: set() for source in sources}
+    watching.watch({source: set() for source in watched.keys() - {each.source for each in editions}})
+    while editions:
+        taken = _submit_a_wave(editions, watched, desk)
+        last, editions = editions[taken - 1], editions[taken:]
+        if editions and editions[0].source != last.source and desk.is_overdue:
+            _put_off({edition.source for edition in editions}, desk)
+            return
+
+
 def queue_planning() -> None:
-    """After whatever is being imported or decided, so that a source is planned again once for all of it."""
-    queued = Job.objects.filter(tenant=current_tenant_id() or 0, name=PLANNING_JOB, status=Job.Status.QUEUED)
-    if not queued.exists():
-        jobs.enqueue(PLANNING_JOB, 0, lane="apply", priority=-1)
+    """Sources that have been planned before wait for whatever is being imported, and are then planned once."""
+    has_new = Replan.objects.filter(source__in=_never_planned().values("source")).exists()
+    jobs.enqueue_once(PLANNING_JOB, lane="apply", priority=2 if has_new else -1)
 
 
-def _put_off(sources: set[int]) -> None:
-    waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source__any=sources)
-    due = set(waiting.values_list("changeset__source", flat=True).distinct())
+def _make_ready(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> list[Revision]:
+    """Returns the revisions that have not been retracted meanwhile."""
+    ids = [compilation.revision_id for compilation, _ in compiled]
+    compiling = Revision.objects.filter(pk__any=ids, status=RevisionStatus.COMPILING)
+    wanted = set(compiling.values_list("pk", flat=True))
+    compiling.filter(compile=True).update(status=RevisionStatus.COMPILED)
+    compiling.update(status=RevisionStatus.SEARCH_ONLY)
+    compiled = [(compilation, extract) for compilation, extract in compiled if compilation.revision_id in wanted]
+    Compilation.objects.bulk_create(compilation for compilation, _ in compiled)
+    for compilation, extract in compiled:
+        desk.extracts[compilation.revision_id] = extract
+        if not compilation.revision.compile:
+            index_excerpts(compilation.revision, extract.statements)
+    return [compilation.revision for compilation, _ in compiled]
+
+
+def _open_editions(sources: Sequence[int], desk: Desk, also: Changeset | None) -> list[Edition]:
+    """Those that have candidates waiting or have never had any, and all of a source that has been reopened."""
+    waits = Exists(Candidate.objects.filter(changeset=OuterRef("pk"), status=Status.PENDING))
+    is_new = ~Exists(Candidate.objects.filter(changeset=OuterRef("pk")))
+    is_ready = Q(revision__status__in=READY)
+    is_open = waits | (is_ready & (is_new | Q(source__any=desk.reopened))) | Q(pk=also.pk if also else None)
+    changesets = Changeset.objects.filter(is_open, source__any=sources, revision__isnull=False)
+    place = {source: at for at, source in enumerate(sources)}
+    return sorted(editions_of(list(changesets)), key=lambda edition: (place[edition.source], edition.revision.number))
+
+
+def _submit_a_wave(editions: Sequence[Edition], watched: dict[int, set[watching.Watched]], desk: Desk) -> int:
+    """Plan and submit the first editions, as many as do not depend on one another. Returns how many those were."""
+    waiting = defaultdict(list)
+    for candidate in Candidate.objects.filter(
+        changeset__in=[each.changeset for each in editions], status=Status.PENDING
+    ):
+        waiting[candidate.changeset_id].append(candidate)
+    wave, policy = Wave(desk), current_policy()
+    rulings: list[Ruling] = []
+    retired: list[tuple[Candidate, Verdict]] = []
+    for edition, operations in zip(editions, plan(editions, desk), strict=False):
+        if not wave.admits(edition, operations):
+            break
+        candidates, outdated = _brought_up_to_date(waiting[edition.changeset.pk], edition, operations, desk)
+        own = rule_on(candidates, policy)
+        wave.add(edition, published=[op for each in own if each.publishes for op in each.candidate.operations])
+        held = [op for each in own if not each.publishes for op in each.candidate.operations]
+        watched[edition.source].update(watching.watched_by(held, edition, desk))
+        rulings += own
+        retired += outdated
+        if wave.is_closed or desk.is_overdue:
+            break
+    sources = {edition.source for edition in wave.editions}
+    watching.watch({source: watched[source] for source in sources})
+    conclude(retired, desk)
+    submitting.follow(rulings, desk, windows={edition.changeset.pk: edition.window for edition in wave.editions})
+    if len(sources) == 1:  # What a source publishes cannot overtake what it holds back.
+        desk.overtaken -= sources
+    return len(wave.editions)
+
+
+def _brought_up_to_date(
+    waiting: list[Candidate], edition: Edition, operations: list[Operation], desk: Desk
+) -> tuple[list[Candidate], list[tuple[Candidate, Verdict]]]:
+    """The candidates of a plan, of which any that waits already is kept, and the verdicts on the others that wait."""
+    changeset = edition.changeset
+    cause = objection_to_correction(changeset) if edition.window else "Its revision no longer applies."
+    drafts = (
+        candidates_for(changeset, operations, desk.statements(edition.revision)) if operations and not cause else []
+    )
+    unmatched = {(candidate.kind, tuple(candidate.operations)): candidate for candidate in waiting}
+    candidates = [unmatched.pop((each.kind, tuple(each.operations)), each) for each in drafts]
+    for candidate in candidates:
+        candidate.changeset = changeset
+    # Unchanged claims go first, so that an event is named for a candidate that changed something.
+    candidates.sort(key=lambda candidate: candidate.kind != Kind.REAFFIRM)
+    verdict = obsolete(cause or "The wiki changed, so it was proposed afresh.")
+    return candidates, [(candidate, verdict) for candidate in unmatched.values()]
+
+
+def _put_off(sources: Collection[int], desk: Desk) -> None:
+    waiting = Changeset.objects.filter(Q(candidates__status=Status.PENDING) | Q(pk__in=_never_planned()))
+    due = set(waiting.filter(source__any=sources).values_list("source", flat=True))
     due -= set(Replan.objects.values_list("source", flat=True))
     Replan.objects.bulk_create((Replan(source_id=source) for source in sorted(due)), batch_size=2000)
+    desk.mark_settled(sources)
     queue_planning()
 
 
-def settle_after(changeset: Changeset, desk: Desk) -> None:
-    """Call this when some of a changeset has been decided."""
-    if changeset.source_id:
-        settle_source(changeset.source_id, desk, also=[changeset.revision_id])
-    settle(desk)
+def _never_planned() -> QuerySet[Changeset]:
+    """Those of revisions that have no candidate. A few were planned, and came to nothing."""
+    return Changeset.objects.filter(~Exists(Candidate.objects.filter(changeset=OuterRef("pk"))), revision__isnull=False)
 
 
-def settle_source(source: int, desk: Desk, *, also: Iterable[int | None] = ()) -> None:
-    """Plan those revisions of a source that have pending candidates, and `also` some others."""
-    waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source=source)
-    wanted = {*waiting.values_list("changeset__revision", flat=True), *also}
-    everything = list(Revision.objects.filter(source=source).select_related("source").order_by("number"))
-    windows = timeline(everything)
-    watched: set[watching.Watched] = set()
-    if source in desk.reopened:
-        desk.reopened.discard(source)
-        wanted.update(windows)
-    for revision in (revision for revision in everything if revision.pk in wanted):
-        held = _replan(revision, windows.get(revision.pk), desk)
-        operations = [op for candidate in held for op in candidate.operations if op.statement is not None]
-        if pending := [(op, desk.statements(revision)[op.statement or 0]) for op in operations]:
-            watched.update(watching.watched_by(pending, matching.origins([revision.pk])[revision.pk]))
-    watching.watch(source, watched)
-    Replan.objects.filter(source=source).delete()
-    desk.unsettled.discard(source)
-    desk.overtaken.discard(source)
-
-
-def submit(candidates: list[Candidate], desk: Desk, *, window: Period = Period()) -> list[Candidate]:
-    """Put one changeset's candidates to the policy, in order. Returns those that it holds."""
-    judge = rulings.Judge(rulings.current_policy(), candidates)
-    held: list[Candidate] = []
-    unsaved: list[Candidate] = []
-    has_published = False
-    for candidate in candidates:
-        ruling = judge.ruling(candidate, {other.kind for other in held})
-        is_new, has_new_reason = candidate.pk is None, ruling.reason != candidate.reason
-        candidate.reason = ruling.reason
-        if is_new and not ruling.publishes:
-            unsaved.append(candidate)
-        elif is_new or has_new_reason:
-            _hold(unsaved, window, desk)  # first, so that ids follow the order of review
-            unsaved = []
-            candidate.save()
-        if ruling.publishes:
-            conclude(candidate, Status.APPROVED, desk, by=ruling.by, reason=ruling.reason, may_wait=has_published)
-            has_published = True
-        else:
-            held.append(candidate)
-    _hold(unsaved, window, desk)
-    return held
-
-
-def conclude(
-    candidate: Candidate,
-    status: Status,
-    desk: Desk,
-    *,
-    by: str,
-    reviewed: bool = False,
-    reason: str = "",
-    resolution: Resolution = Resolution.DISPUTE,
-    may_wait: bool = False,
-) -> None:
-    """Take a candidate out of the queue, whether a person, the policy or events decided it.
-
-    An approval of what no longer holds makes it obsolete instead. One that `may_wait` is applied by a job if the desk
-    is overdue, and its holds stand until then.
-    """
-    if status == Status.APPROVED and (cause := objection_to(candidate)):
-        status, by, reviewed, reason = Status.OBSOLETE, "Trail", False, cause
-    candidate.note_verdict(status, desk.at, by=by, reviewed=reviewed, reason=reason, resolution=resolution)
-    candidate.save(update_fields=VERDICT)
-    if status != Status.APPROVED:
-        Hold.objects.filter(candidate=candidate.pk, closed_at=None).update(closed_at=desk.at)
-    elif may_wait and candidate.changeset.revision_id and desk.is_overdue:
-        queue_applying(candidate)
-    else:
-        apply(candidate, desk)
-
-
-def decide_together(candidates: Sequence[Candidate], status: Status, desk: Desk, *, by: str, reason: str) -> int:
-    """An editor's one verdict on some of a changeset, in the order of review. Returns how many it was good for."""
-    rest = list(candidates)
-    flood = [each for each in rest if status == Status.APPROVED and _only_adds_a_dispute(each)][:MOST_APPLIED_AS_ONE]
-    if len(flood) > MOST_APPLIED_APART:
-        for candidate in flood:
-            candidate.note_verdict(status, desk.at, by=by, reviewed=True, reason=reason)
-        Candidate.objects.bulk_update(flood, VERDICT)
-        apply_as_one(flood, desk)
-        rest = [candidate for candidate in rest if candidate not in flood]
-    for candidate in rest:
-        conclude(candidate, status, desk, by=by, reviewed=True, reason=reason, may_wait=candidate != candidates[0])
-        if status == Status.REJECTED:
-            decisions.remember_rejection(candidate, desk)
-    return sum(candidate.status == status for candidate in candidates)
-
-
-def _only_adds_a_dispute(candidate: Candidate) -> bool:
-    return candidate.kind == Kind.CONTRADICTION and all(op.action == Action.ADD for op in candidate.operations)
+def _retire_earlier_retractions(revisions: Sequence[Revision], desk: Desk) -> None:
+    """A retraction that was proposed before an upload must not take the upload with it."""
+    uploaded_at = {revision.source_id: revision.uploaded_at for revision in revisions}
+    retractions = Candidate.objects.filter(status=Status.PENDING, kind=Kind.RETRACT, changeset__revision=None)
+    own = retractions.filter(changeset__source__any=uploaded_at).annotate(source=F("changeset__source"))
+    verdict = obsolete("A new revision of the source was uploaded.")
+    conclude(((each, verdict) for each in own if each.created_at < uploaded_at[each.source]), desk)
 
 
 def _retire_overtaken_edits(desk: Desk) -> None:
     """No plan stands behind what editors propose, so each is checked on its own."""
     waiting = Candidate.objects.filter(status=Status.PENDING).select_related("changeset")
     edits = Q(changeset__revision=None) & ~Q(kind__in=[Kind.TOPIC, Kind.LEAD])
-    for candidate in waiting.filter(edits | ~Q(changeset__corrects=None)):
-        if cause := objection_to(candidate):
-            conclude(candidate, Status.OBSOLETE, desk, by="Trail", reason=cause)
-
-
-def changeset_for(revision: Revision) -> Changeset:
-    """Unsaved, and in no import yet."""
-    title = f"{revision.source.name}, revision {revision.number}"
-    return Changeset(revision=revision, source=revision.source, title=title, proposed_by=revision.uploaded_by)
-
-
-def join_imports(changesets: Sequence[Changeset]) -> None:
-    """Give unsaved changesets their imports. Any but the first must be of first revisions, in the order of upload."""
-    last: Changeset | None = None
-    for changeset in changesets:
-        assert changeset.revision
-        follows = last and last.revision and changeset.revision.uploaded_at - last.revision.uploaded_at <= IMPORT_GAP
-        is_same_run = follows and last and last.proposed_by == changeset.proposed_by
-        changeset.batch_id = last.batch_id if last and is_same_run else _import_of(changeset.revision)
-        last = changeset
-
-
-def _replan(revision: Revision, window: Period | None, desk: Desk) -> list[Candidate]:
-    if not (changeset := Changeset.objects.filter(revision=revision).first()):
-        join_imports([changeset := changeset_for(revision)])
-        changeset.save()
-    changeset.revision = revision
-    cause = objection_to_correction(changeset) if window else "Its revision no longer applies."
-    operations = plan(changeset, revision, window, desk) if window and not cause else []
-    drafts = candidates_for(changeset, operations, desk.statements(revision)) if operations else []
-    standing = {(c.kind, tuple(c.operations)): c for c in changeset.candidates.filter(status=Status.PENDING)}
-    candidates = [standing.pop((d.kind, tuple(d.operations)), d) if standing else d for d in drafts]
-    for overtaken in standing.values():
-        conclude(overtaken, Status.OBSOLETE, desk, by="Trail", reason=cause or PROPOSED_AFRESH)
-    # Unchanged claims go first: the pages that the others write then show them under their new evidence.
-    candidates.sort(key=lambda candidate: candidate.kind != Kind.REAFFIRM)
-    return submit(candidates, desk, window=window or Period())
-
-
-def _import_of(revision: Revision) -> int:
-    """An import is one person's run of uploads, with no pause in it and no source twice."""
-    earlier = Revision.objects.filter(uploaded_by=revision.uploaded_by, pk__lt=revision.pk).order_by("-pk")
-    first, began = revision.pk, revision.uploaded_at
-    for pk, uploaded_at, batch in earlier.values_list("pk", "uploaded_at", "changeset__batch")[:100]:
-        if began - uploaded_at > IMPORT_GAP:
-            break
-        if batch:
-            return first if Changeset.objects.filter(batch=batch, source=revision.source_id).exists() else batch
-        first, began = pk, uploaded_at
-    return first
-
-
-def _hold(unsaved: list[Candidate], window: Period, desk: Desk) -> None:
-    """Save candidates that wait, and flag the claims that they question."""
-    days = {"valid_from": window.start, "valid_to": window.end}
-    holds = (
-        Hold(claim_id=claim, candidate=candidate.pk, flag=flag, recorded_at=desk.at, **days)
-        for candidate in Candidate.objects.bulk_create(unsaved, batch_size=1000)
-        for claim, flag in _flags(candidate)
-    )
-    Hold.objects.bulk_create(holds, batch_size=1000)
-
-
-def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
-    flags: set[tuple[int | None, str]] = set()
-    for operation in candidate.operations:
-        if operation.action == Action.RETRACT:
-            open_rows = Evidence.objects.filter(source=candidate.changeset.source_id, closed_at=None)
-            flags.update((claim, Hold.Flag.STALE) for claim in open_rows.values_list("claim", flat=True))
-        elif operation.claim and operation.action != Action.MOVE:
-            flags.add((operation.claim, Hold.Flag.STALE))
-        if operation.statement is not None and not operation.claim:
-            flags.add((None, Hold.Flag.INCOMPLETE))
-        for rival in operation.rivals:
-            flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
-    own = {operation.claim for operation in candidate.operations if operation.claim}
-    flags.update((claim, Hold.Flag.STALE) for claim in siblings_of(own, candidate.changeset.source_id))
-    return flags
+    objections = ((each, objection_to(each)) for each in waiting.filter(edits | ~Q(changeset__corrects=None)))
+    conclude(((candidate, obsolete(cause)) for candidate, cause in objections if cause), desk)

@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from curation.models import Kind
-from curation.operations import Action, Operation
+from curation.operations import Configure
 from curation.planning import matching
 from curation.planning.desk import Desk
 from curation.review import editing
@@ -13,11 +13,10 @@ from sources.document import Document
 from sources.models import Revision, Source
 from sources.queries import READY
 from tenants import days, jobs
-from tenants.actors import Actor
+from tenants.actors import TRAIL
 from tenants.models import Job
 from wiki.models import Evidence, Relation
 
-TRAIL = Actor("Trail")
 OPENING_CHUNKS = 15
 
 
@@ -42,7 +41,7 @@ def reopen_conflicts(job: Job) -> None:
         if later := [source for source in _decided_by_dates_of_making() if source > job.target]:
             source = Source.objects.get(pk=min(later))
             summary = f"Compare {source.name} with other sources again: its date says only when it was written"
-            propose(Kind.EDIT, [Operation(Action.CONFIGURE)], summary, desk, TRAIL, source=source)
+            propose(Kind.EDIT, [Configure()], summary, desk, TRAIL, source=source)
             jobs.enqueue(job.name, source.pk, lane=job.lane)
 
 

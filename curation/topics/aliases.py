@@ -7,7 +7,7 @@ from dataclasses import replace
 import regex
 
 from curation.compiler.topics import Usage, initials
-from curation.operations import Action, Operation
+from curation.operations import Topic
 from sources.language.english.topics import UNITS_OF_PEOPLE
 from sources.language.names import Form, is_acronym, is_generic
 from sources.language.terms import name_key, terms, words
@@ -15,7 +15,7 @@ from wiki.models import Alias
 from wiki.store.indexing import keys_opening_with, wordings_with_each
 
 Named = dict[str, tuple[int, str]]  # by key, a page's id and title
-Topics = dict[str, Operation]  # by each of their keys
+Topics = dict[str, Topic]  # by each of their keys
 
 
 def folded(topics: Topics, usages: dict[str, Usage]) -> Topics:
@@ -38,8 +38,8 @@ def _unplaced(topics: Topics) -> list[str]:
 
 def _fold_short_forms(topics: Topics, usages: dict[str, Usage], titles: Named) -> None:
     """A name that opens just one page's title, and is mostly used inside it, is short for that page: "PIV card"."""
-    longer: dict[str, list[Operation]] = defaultdict(list)
-    for topic in (*topics.values(), *(Operation(Action.TOPIC, page=pk, title=title) for pk, title in titles.values())):
+    longer: dict[str, list[Topic]] = defaultdict(list)
+    for topic in (*topics.values(), *(Topic(page=pk, title=title) for pk, title in titles.values())):
         if topic not in (found := longer[" ".join(words(topic.title)[:-1])]):
             found.append(topic)
     sole = {
@@ -74,9 +74,7 @@ def _fold_variants(topics: Topics, usages: dict[str, Usage]) -> None:
     for key, plainer_keys in variants.items():
         for plainer in plainer_keys:
             if plainer in existing:
-                topics[key] = Operation(
-                    Action.TOPIC, page=existing[plainer][0], title=existing[plainer][1], keys=(key,)
-                )
+                topics[key] = Topic(page=existing[plainer][0], title=existing[plainer][1], keys=(key,))
             elif plainer in topics and plainer != key:
                 topics[key] = replace(topics[plainer], keys=(key,))
 

@@ -17,7 +17,7 @@ from curation.compiler.topics import (
 )
 from curation.findings import LINT
 from curation.models import Candidate, Decision, Kind, Status
-from curation.operations import Action, Operation
+from curation.operations import Topic
 from curation.topics.aliases import Named, folded, pages_by_key
 from sources.language.names import Form, is_acronym
 from sources.language.terms import name_key, terms
@@ -33,7 +33,7 @@ KEYS_AT_ONCE = 200
 WORDINGS_AT_ONCE = 5000
 
 
-def new_topics(*, since: int) -> list[Operation]:
+def new_topics(*, since: int) -> list[Topic]:
     """Looks only at what the claims published by candidates from `since` on mention."""
     least = fewest_sources(Source.objects.count())
     keys, abbreviations = _worth_a_look(_recent_wordings(since), least)
@@ -46,26 +46,24 @@ def new_topics(*, since: int) -> list[Operation]:
     usages |= usages_of(long_forms - named.keys() - asked)
 
     common = {key for key, usage in usages.items() if is_common(usage) and len(usage.sources) >= least}
-    topics: dict[str, Operation] = {}  # by each of its keys
+    topics: dict[str, Topic] = {}  # by each of its keys
     for usage in usages.values():
         if long := max(sorted(usage.short_for), key=usage.short_for.__getitem__, default=None):
             if long in named:
-                topics[usage.key] = Operation(
-                    Action.TOPIC, page=named[long][0], title=named[long][1], keys=(usage.key,)
-                )
+                topics[usage.key] = Topic(page=named[long][0], title=named[long][1], keys=(usage.key,))
             elif long in usages and common & {usage.key, long}:
-                spelled_out = Operation(Action.TOPIC, title=usages[long].title, keys=(long, usage.key))
+                spelled_out = Topic(title=usages[long].title, keys=(long, usage.key))
                 topics |= dict.fromkeys(spelled_out.keys, spelled_out)
     for short, long in sorted(abbreviations | _implied(usages, named)):
         if long in usages and short in named and name_key(named[short][1]) == short:
-            topics.setdefault(long, Operation(Action.TOPIC, page=named[short][0], title=named[short][1], keys=(long,)))
+            topics.setdefault(long, Topic(page=named[short][0], title=named[short][1], keys=(long,)))
 
     rest = [usage for usage in usages.values() if usage.key not in topics and usage.key in common]
     rest = [usage for usage in rest if is_worth_a_title(usage)]
     for some in batched(rest, KEYS_AT_ONCE):
         for usage, quotes in zip(some, _quotes_using(some), strict=True):
             if stands_alone(usage, quotes):
-                topics[usage.key] = Operation(Action.TOPIC, title=usage.title, keys=(usage.key,))
+                topics[usage.key] = Topic(title=usage.title, keys=(usage.key,))
     return sorted(set(folded(topics, usages).values()), key=lambda operation: (operation.title, operation.keys))
 
 
@@ -137,9 +135,10 @@ def _by_initials(usages: dict[str, Usage]) -> dict[str, list[Usage]]:
 def already_asked() -> set[str]:
     """What lint proposes always waits, so it must not hold up a topic that the policy would publish."""
     unapplied = Candidate.objects.filter(kind=Kind.TOPIC, status__in=[Status.PENDING, Status.APPROVED], applied_at=None)
-    waiting = unapplied.exclude(changeset__proposed_by=LINT)
+    waiting = unapplied.exclude(changeset__proposed_by=LINT.name)
     refused = Decision.objects.filter(verdict=Decision.Verdict.NO_TOPIC).values_list("key", flat=True)
-    return {*refused, *(key for candidate in waiting for operation in candidate.operations for key in operation.keys)}
+    topics = (operation for candidate in waiting for operation in candidate.operations if isinstance(operation, Topic))
+    return {*refused, *(key for topic in topics for key in topic.keys)}
 
 
 def usages_of(keys: set[str]) -> dict[str, Usage]:

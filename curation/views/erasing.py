@@ -3,8 +3,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from curation.api.erasing import ErasureSerializer
-from curation.review.erasing import erase_source
-from curation.review.leftovers import leftovers_of
+from curation.erasure.actions import erase_source
+from curation.erasure.leftovers import leftovers_of
 from sources.models import Source
 from tenants.api.base import checked
 from tenants.models import Role

@@ -112,13 +112,13 @@ def _rearranged(rules: list[Rule], step: str, place: int) -> list[Rule]:
 
 def _trial(draft: Policy) -> dict[str, Any]:
     trial = trials.try_out(draft)
-    differing = sorted((one for one in trial.recent if one.differs), key=lambda one: not one.overrules_an_editor)
+    differing = sorted(filter(trials.differs, trial.recent), key=trials.overrules_an_editor, reverse=True)
     return {
         "trial": trial,
         "differing": differing[:DIFFERENCES_SHOWN],
-        "published": sum(one.ruling.publishes for one in trial.recent),
+        "published": sum(ruling.publishes for ruling in trial.recent),
         "differing_count": len(differing),
-        "overruled": sum(one.overrules_an_editor for one in differing),
+        "overruled": sum(map(trials.overrules_an_editor, differing)),
     }
 
 

@@ -12,11 +12,10 @@ from django.views.decorators.http import require_safe
 
 from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer
 from curation.models import Candidate, Changeset, Status
-from curation.policy.rulings import person
 from curation.reports import effects, overview, queries
 from curation.reports.coverage import coverage_of
 from curation.review import actions, editing
-from curation.review.queue import IMPORT_GAP
+from curation.review.imports import IMPORT_GAP
 from curation.views.editing import proposed
 from curation.views.forms import SourceFilterForm, StandingForm
 from sources.limits import MAX_FILE_BYTES
@@ -70,7 +69,7 @@ def _views(request: MemberRequest) -> dict[str, QuerySet[Any]]:
         "waiting": sources.filter(pk__in=pending.values("source")),
         "failed": overview.failed(sources),
         "due": overview.due_for_review(sources),
-        "mine": sources.filter(owner__iexact=person(request.actor.name)),
+        "mine": sources.filter(owner__iexact=request.actor.name),
     }
 
 

@@ -48,9 +48,7 @@ class TenantViewSet(viewsets.GenericViewSet):
         needed = self.action_roles.get(self.action, self.role)
         if not self.granted.includes(needed):
             raise exceptions.PermissionDenied(f"This needs a key with the {needed} role.")
-        self.actor = Actor(
-            f"{key.membership.user.email} (key {key.prefix})", key.membership.user, self.granted == Role.READER
-        )
+        self.actor = Actor.holder(key, is_reader=self.granted == Role.READER)
         turns.take(key.tenant_id)
         self._scope.enter_context(tenant_scope(key.tenant_id))
 

@@ -235,7 +235,7 @@ def test_only_changed_chunks_are_extracted_again(team):
 
 
 def test_a_large_candidate_applies_in_batches(new_team, monkeypatch):
-    monkeypatch.setattr(door, "BATCH", 4)
+    monkeypatch.setattr(door, "MOST_WORK", 4)
     team = new_team("manual")
     team.upload("wards.md", "# Wards\n\n" + "\n\n".join(f"Ward W{n} is open." for n in range(10)))
     team.send("post", f"candidates/{team.pending()[0]['id']}/approve/")

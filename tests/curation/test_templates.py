@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tenants import jobs
-from tests.curation.test_newcomers import import_
+from tests.curation.test_imports import import_
 from wiki.models import Event, Relation
 
 CONTRACT = """# Services agreement {n}

@@ -9,7 +9,7 @@ from django.db import connection
 from curation.annotations.models import Annotation, Compared, Judgement, Outcome, Progress, Reading
 from curation.compiler.statements import Part
 from curation.models import Kind, SyncedFile, WebAddress
-from curation.operations import Action, Operation
+from curation.operations import MarkRepeat, SetLead
 from curation.planning.desk import Desk
 from curation.review.actions import approve_own, propose
 from tenants import actions
@@ -67,6 +67,7 @@ def live_in(team):
     team.post(f"answers/{team.ask('When does the Records Office open?')['id']}/file/")
     removal = team.post(f"claims/{team.claim('is kept by')['anchor']}/remove/")
     team.post(f"candidates/{removal['id']}/undo/")
+    team.post("pages/records-office/rename/", title="The Records Office")
     team.post("pages/records-office/add/", text="Letters are answered within 5 days.")
     team.call("patch", f"sources/{handbook['id']}/", amends=notes["id"])  # a row that refers to a later one
     team.upload("memo.md", "# Memo\n\nRemember that lockers need a deposit of $20 from new staff.")
@@ -101,9 +102,9 @@ def _as_if_a_model_had_worked(source, said):
     Progress.objects.create(led_through=1)
     cited = [{"text": f"In short, {said.name} did it.", "anchors": [row.claim.anchor]}]
     Draft.objects.create(page=row.page, key="lead", sentences=cited, wordings=[row.wording.digest])
-    repeat = Operation(Action.REPEAT, keys=(row.wording.digest, "other"))
+    repeat = MarkRepeat(wording=row.wording.digest, original="other")
     for kind, operation in (
-        (Kind.LEAD, Operation(Action.LEAD, page=row.page_id, keys=("lead",))),
+        (Kind.LEAD, SetLead(page=row.page_id, draft="lead")),
         (Kind.MERGE, repeat),
     ):
         approve_own(propose(kind, [operation], "By a model", Desk.take(), COMMAND_LINE), actor=COMMAND_LINE)

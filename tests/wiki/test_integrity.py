@@ -15,7 +15,17 @@ from tenants.sql import rows
 from wiki.models import Draft, Page
 from wiki.verify import problems
 
-UNGUARDED = {"Hold", "Answer", "RawPolicy", "HistoricalRawPolicy", "Excerpt", "ExcerptPosting", "Draft"}
+UNGUARDED = {
+    "Hold",
+    "Answer",
+    "RawPolicy",
+    "HistoricalRawPolicy",
+    "Excerpt",
+    "ExcerptPosting",
+    "Draft",
+    "Link",
+    "Unlogged",
+}
 UNGUARDED |= {"Posting", "FrameKey"}  # the search index
 GUARDED = [model for model in apps.get_app_config("wiki").get_models() if model.__name__ not in UNGUARDED]
 

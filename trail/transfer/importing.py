@@ -22,12 +22,11 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import FileField
 
-from curation.apply.catching_up import queue_logging
-from curation.apply.door import queue_applying
 from curation.models import BulkDecision, Candidate, Replan
 from curation.models import Status as CandidateStatus
 from curation.review.bulk import queue_deciding
 from curation.review.queue import queue_planning
+from curation.review.verdicts import queue_applying, queue_logging
 from sources.actions import queue_reading
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
@@ -41,7 +40,6 @@ from tenants.scope import local_setting, tenant_scope
 from trail.transfer import deleting, older_exports, tables
 from trail.transfer.exporting import FORMAT, MANIFEST, own_migrations
 from trail.transfer.tables import Table
-from wiki.models import Unlogged
 from wiki.verify import problems
 
 BATCH_BYTES = 4 * 2**20
@@ -275,10 +273,9 @@ def _resume_work() -> None:
     for revision in Revision.objects.filter(status__in=UNFINISHED).order_by("id"):
         Revision.objects.filter(pk=revision.pk).update(status=Status.QUEUED)
         queue_reading(revision)
-    for candidate in Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).only("pk"):
-        queue_applying(candidate)
-    if Unlogged.objects.exists():
-        queue_logging()
+    if Candidate.objects.filter(status=CandidateStatus.APPROVED, applied_at=None).exists():
+        queue_applying()
+    queue_logging()
     if Replan.objects.exists():
         queue_planning()
     for pk in BulkDecision.objects.exclude(changesets=[]).values_list("pk", flat=True):

@@ -16,10 +16,16 @@ def _utc_day_of(column: str) -> Callable[[dict[str, Any]], Any]:
 DERIVED = {
     "sources.Revision.undated_from": _utc_day_of("uploaded_at"),
     "wiki.Event.valid_on": _utc_day_of("created_at"),
+    "wiki.Unlogged.valid_on": _utc_day_of("changed_at"),
     "wiki.Answer.asked_on": _utc_day_of("created_at"),
 }
 # Migrations whose `mend` changes rows.
-MENDING = ("wiki.0012_earlier_readings", "curation.0011_conceal_queries")
+MENDING = (
+    "wiki.0012_earlier_readings",
+    "curation.0011_conceal_queries",
+    "wiki.0015_logging_later",
+    "curation.0013_operations_and_actors",
+)
 
 
 def finish(migrations: Collection[str]) -> None:

@@ -37,6 +37,7 @@ EMBEDDED_IDS = {
         "*.candidate": CANDIDATE,
         "*.answer": "wiki.Answer",
         "*.revision": "sources.Revision",
+        "*.names.*.0": "sources.Revision",
         "*.amends": "sources.Source",
     },
 }

@@ -1,137 +1,160 @@
-"""End an apply: render each page that it touched, and log those that came out different."""
+"""The log of pages. An apply only notes the pages that it touched, and a job then writes their events.
 
-from collections.abc import Collection
-from datetime import datetime, timedelta
+The two clocks let a page be rendered as any past moment left it, so the job needs no hurry and not the wiki's lock.
+"""
 
-from django.db.models import Max, QuerySet
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import NamedTuple
 
-from tenants import bulk, days
+from django.db.models import Max
+
+from tenants import days
 from tenants.batches import batched
-from tenants.sql import rows
-from wiki.clocks import ADDRESS, Moment
-from wiki.history import backlog, chain
-from wiki.history.touching import pages_naming, pages_touched
-from wiki.models import Alias, Event, Link, Page, Unlogged
-from wiki.pages import showing
+from tenants.scope import lock
+from wiki.clocks import Moment
+from wiki.history import chain, touching
+from wiki.models import Alias, Event, Evidence, Link, Page, Unlogged
+from wiki.pages.showing import ShownPage, show_all
 from wiki.store.change import Change
 
 BATCH = 100  # pages rendered at a time
-REWEIGH = """
-UPDATE wiki_link SET weight = new.weight FROM unnest(%s::bigint[], %s::float8[]) AS new (id, weight)
-WHERE wiki_link.id = new.id
-"""
+Weight = Unlogged.Weight
 
 
-def record(change: Change) -> None:
-    moment, done = Moment(None, days.today(change.at)), set[int]()
-    touched = _with_parents(pages_touched(change, moment, put_off=backlog.take))
-    while touched:
-        write_owed(touched, change)
-        found, turned = list(Page.objects.filter(pk__any=touched).order_by("id")), []
-        for batch in batched(found, BATCH):
-            turned += _log(showing.show_all(batch, moment), change)
-        done |= touched
-        # A page that enters or leaves the wiki turns its name into a link, or back into text, on other pages.
-        touched = _linking(turned, _keys(turned) - change.keys, moment, but=done)
+class Author(NamedTuple):
+    """A candidate that is being applied."""
+
+    actor: str
+    weight: Weight
+    only_adds: bool
 
 
-def write_owed(page_ids: Collection[int], change: Change) -> None:
-    """Log what was put off as it stood just before an apply, whose own events then hold only what it did."""
-    owed = Unlogged.objects.filter(page__any=page_ids, changed_at__lt=change.at)
-    just_before = change.at - timedelta(microseconds=1)
-    moment = Moment(just_before, days.today(change.at))
-    while waiting := first_waiting(owed):
-        catch_up(waiting, owed_pages(waiting, moment), moment, just_before)
+def take_the_log() -> None:
+    """Wait until nobody else writes events, and keep it so until the transaction ends."""
+    lock("log")
 
 
-def first_waiting(owed: QuerySet[Unlogged], *, from_the_back: bool = False) -> list[Unlogged]:
-    """The rows of a batch of pages."""
-    in_order = owed.order_by("-page" if from_the_back else "page")
-    return list(owed.filter(page__in=in_order.values("page").distinct()[:BATCH]))
+def note_touched(change: Change, authors: Mapping[int, Author]) -> bool:
+    """End an apply by noting the pages that its candidates may have changed. False if there are none."""
+    touched = touching.touched_by(authors.keys(), change.at)
+    # What follows from all of the candidates together goes to the weightiest.
+    chief = max(authors, key=lambda candidate: (authors[candidate].weight, candidate))
+    reshown = Evidence.objects.filter(claim__any=change.reshown).values_list("wording", flat=True)
+    touched[chief].own |= change.rewritten | touching.pages_showing({chief: set(reshown)})[chief].pages
+    everything = set[int]().union(*(each.pages for each in touched.values()))
+    touched[chief].others |= touching.pages_relinked(everything, change.at)
+    rows = []
+    for candidate, each in touched.items():
+        author = authors[candidate]
+        for page in sorted(each.pages):
+            weight = Weight.MENTION if author.only_adds and page not in each.own else author.weight
+            rows.append(unlogged(page, candidate, author.actor, weight, change.at))
+    return bool(Unlogged.objects.bulk_create(rows, batch_size=2000))
 
 
-def owed_pages(waiting: Collection[Unlogged], moment: Moment) -> dict[int, showing.ShownPage]:
-    return showing.show_all(list(Page.objects.filter(pk__any={row.page_id for row in waiting}).order_by("id")), moment)
-
-
-def catch_up(waiting: Collection[Unlogged], shown: dict[int, showing.ShownPage], moment: Moment, at: datetime) -> None:
-    """Write the events that these rows stand for, from their pages as they are at that moment."""
-    actors, authors = {row.candidate: row.actor for row in waiting}, backlog.authors(shown.values(), waiting)
-    change = Change(max(actors), actors[max(actors)], False, at, actors=actors, authors=authors)
-    if turned := _log(shown, change):
-        # What names a page that a mention has brought into the wiki was put off with it. A link to its address was not.
-        addresses = {key for key in _keys(turned) if key.startswith(ADDRESS)}
-        others = _with_parents(set(turned)) | _linking(turned, addresses, moment, but=set())
-        backlog.add(((page, authors[turned[-1]]) for page in sorted(others - shown.keys())), change)
-    Unlogged.objects.filter(pk__any=[row.pk for row in waiting]).delete()
-
-
-def _with_parents(page_ids: set[int]) -> set[int]:
-    return page_ids | set(Page.objects.filter(pk__any=page_ids).exclude(parent=None).values_list("parent", flat=True))
-
-
-def _keys(page_ids: Collection[int]) -> set[str]:
-    return set(Alias.objects.filter(page__any=page_ids, closed_at=None).values_list("key", flat=True))
-
-
-def _linking(page_ids: Collection[int], keys: set[str], moment: Moment, *, but: set[int]) -> set[int]:
-    """The parts of some pages, and the pages on which one of some keys stands."""
-    parts = Page.objects.filter(parent__any=page_ids).values_list("pk", flat=True)
-    return pages_naming(keys, moment, but=but) | (set(parts) - but)
-
-
-def _log(shown: dict[int, showing.ShownPage], change: Change) -> list[int]:
-    """Returns the pages that have entered or left the wiki."""
-    head, latest, events, turned = chain.head(), _latest_events(shown), [], []
-    for pk, page in shown.items():
-        previous = latest.get(pk)
-        before = previous.markdown if previous else ""
-        turned += [pk] * (bool(page.markdown) != bool(before))
-        if page.markdown != before:
-            events.append(head := chain.seal(_event(page, previous, change), head))
-    Event.objects.bulk_create(events, batch_size=500)
-    _relink(shown, change)
-    return turned
-
-
-def _event(page: showing.ShownPage, previous: Event | None, change: Change) -> Event:
-    candidate = _author(page, change)
-    return Event(
-        page=page.page,
-        previous=previous,
-        candidate=candidate,
-        actor=change.actors.get(candidate, change.actor),
-        created_at=change.at,
-        valid_on=days.today(change.at),
-        title=page.title,
-        markdown=page.markdown,
+def unlogged(page: int, candidate: int, actor: str, weight: Weight, at: datetime) -> Unlogged:
+    return Unlogged(
+        page_id=page, candidate=candidate, actor=actor, weight=weight, changed_at=at, valid_on=days.today(at)
     )
 
 
-def _author(page: showing.ShownPage, change: Change) -> int:
-    """Of candidates applied as one: the last to add to a page, or else the last to make a page that it links to."""
-    if own := change.authors.get(page.page.pk):
-        return own
-    gathered = change.actors.keys() & {entry.evidence.opened_by for entry in page.entries}
-    linked = {change.authors[target.id] for target in page.links if target.id in change.authors}
-    return max(gathered or linked or {change.candidate})
+def write_due(seconds: float) -> None:
+    """Write the events that are owed, oldest first, until the time is up."""
+    take_the_log()
+    deadline = time.monotonic() + seconds
+    for at, due in groupby(_due(), key=lambda pair: pair[0]):
+        for pages in batched((page for _, page in due), BATCH):
+            _write(list(Unlogged.objects.filter(page__any=pages, changed_at__lte=at)), at)
+            if time.monotonic() > deadline:
+                return
 
 
-def _latest_events(page_ids: Collection[int]) -> dict[int, Event]:
-    newest = Event.objects.filter(page__any=page_ids).values("page").annotate(newest=Max("id"))
-    return {event.page_id: event for event in Event.objects.filter(pk__any=[row["newest"] for row in newest])}
+def append(events: Sequence[Event]) -> None:
+    """Chain events onto the log. Each needs a row of `Unlogged`, and no two may be of one page."""
+    latest = _latest_ids([event.page_id for event in events])
+    head = chain.head()
+    for event in events:
+        event.previous_id = latest.get(event.page_id)
+        head = chain.seal(event, head)
+    Event.objects.bulk_create(events)
 
 
-def _relink(shown: dict[int, showing.ShownPage], change: Change) -> None:
+def _due() -> list[tuple[datetime, int]]:
+    """The moments at which to render each page, in order.
+
+    While a page only gains mentions or links, just the last of those moments counts. An import would otherwise log
+    every topic again for each of its batches.
+    """
+    moments = Unlogged.objects.values_list("page", "changed_at").annotate(Max("weight")).order_by("page", "changed_at")
+    due: list[tuple[datetime, int]] = []
+    last = None
+    for page, at, weight in moments:
+        if weight == Weight.MENTION and last == (page, Weight.MENTION):
+            due.pop()
+        due.append((at, page))
+        last = page, weight
+    return sorted(due)
+
+
+def _write(rows: list[Unlogged], at: datetime) -> None:
+    """Log those of the rows' pages that read differently at this time than in their last events."""
+    day = max(rows, key=lambda row: row.changed_at).valid_on
+    shown = show_all(list(Page.objects.filter(pk__any={row.page_id for row in rows}).order_by("id")), Moment(at, day))
+    logged = dict(Event.objects.filter(pk__any=_latest_ids(shown).values()).values_list("page", "markdown"))
+    changed = {pk: page for pk, page in shown.items() if page.markdown != logged.get(pk, "")}
+    authors = _authors(changed, rows)
+    append(
+        [
+            Event(
+                page=page.page,
+                candidate=authors[pk].candidate,
+                actor=authors[pk].actor,
+                created_at=at,
+                valid_on=day,
+                title=page.title,
+                markdown=page.markdown,
+            )
+            for pk, page in changed.items()
+        ]
+    )
+    _relink(shown, at)
+    Unlogged.objects.filter(pk__any=[row.pk for row in rows]).delete()
+
+
+def _authors(shown: Mapping[int, ShownPage], rows: Iterable[Unlogged]) -> dict[int, Unlogged]:
+    """By page, the row that its event is named for: the weightiest, and of those the last whose work it shows."""
+    linked = {target.id for page in shown.values() for target in page.links}
+    named_by = defaultdict(set)
+    for pk, candidate in Alias.objects.filter(page__any=linked).values_list("page", "opened_by"):
+        named_by[pk].add(candidate)
+    seen = {}
+    for pk, page in shown.items():
+        seen[pk] = {entry.evidence.opened_by for entry in page.entries}
+        seen[pk].update(*(named_by[target.id] for target in page.links))
+    of_shown = (row for row in rows if row.page_id in shown)
+    ranked = sorted(of_shown, key=lambda row: (row.weight, row.candidate in seen[row.page_id], row.candidate))
+    return {row.page_id: row for row in ranked}
+
+
+def _latest_ids(pages: Collection[int]) -> dict[int, int]:
+    return dict(Event.objects.filter(page__any=pages).values_list("page").annotate(Max("id")))
+
+
+def _relink(shown: Mapping[int, ShownPage], at: datetime) -> None:
     wanted = {(pk, target.id): weight for pk, page in shown.items() for target, weight in page.links.items()}
-    gone, reweighed = [], {}
-    standing = Link.objects.filter(page__any=shown, closed_at=None)
-    for pk, page, target, weight in standing.values_list("pk", "page", "target", "weight"):
-        if (new_weight := wanted.pop((page, target), None)) is None:
-            gone.append(pk)
-        elif new_weight != weight:
-            reweighed[pk] = new_weight
-    Link.objects.filter(pk__any=gone).update(closed_at=change.at)
-    if reweighed:
-        rows(REWEIGH, [list(reweighed), list(reweighed.values())])
-    bulk.insert(Link, ("page", "target", "weight"), [(*pair, w) for pair, w in wanted.items()], recorded_at=change.at)
+    gone, reweighed = [], []
+    for link in Link.objects.filter(page__any=shown, closed_at=None):
+        weight = wanted.pop((link.page_id, link.target_id), None)
+        if weight is None:
+            gone.append(link.pk)
+        elif weight != link.weight:
+            link.weight = weight
+            reweighed.append(link)
+    Link.objects.filter(pk__any=gone).update(closed_at=at)
+    Link.objects.bulk_update(reweighed, ["weight"], batch_size=500)
+    new = [Link(page_id=page, target_id=target, weight=w, recorded_at=at) for (page, target), w in wanted.items()]
+    Link.objects.bulk_create(new)

@@ -8,7 +8,7 @@ from tenants import days
 from tenants.batches import batched
 from wiki.clocks import Moment
 from wiki.history import chain
-from wiki.history.events import BATCH
+from wiki.history.events import BATCH, Weight, append, unlogged
 from wiki.models import Event, Page
 from wiki.pages import showing
 from wiki.pages.parsing import parse_page
@@ -34,7 +34,7 @@ def _shows_any(markdown: str, anchors: set[str], slugs: set[str]) -> bool:
     return bool(anchors.intersection(tree.anchors) or slugs & tree.linked_slugs)
 
 
-def redact(event_ids: list[int], change: Change, *, cause: str = "A source was erased.") -> None:
+def redact(event_ids: list[int], change: Change, *, actor: str, cause: str) -> None:
     """The events keep their digests. A new event records what each now holds, so that none can change unnoticed."""
     by_moment: dict[Moment, list[Event]] = defaultdict(list)
     for event in Event.objects.filter(pk__in=event_ids).select_related("page").defer("markdown").order_by("sequence"):
@@ -47,22 +47,25 @@ def redact(event_ids: list[int], change: Change, *, cause: str = "A source was e
                 event.markdown = shown[event.page_id].markdown
                 Event.objects.filter(pk=event.pk).update(markdown=event.markdown)
                 lines.append(chain.redaction_line(event))
-                change.pages.add(event.page_id)
+                change.rewritten.add(event.page_id)
                 del event.markdown  # a large source stands in more pages than should be held at once
-    _record(lines, change, cause)
+    _record(lines, change, actor, cause)
 
 
-def _record(lines: list[str], change: Change, cause: str) -> None:
+def _record(lines: list[str], change: Change, actor: str, cause: str) -> None:
+    """It is written at once, or the log would not verify until a job had run."""
     page, _ = Page.objects.get_or_create(slug=chain.ERASURES, defaults={"title": "Erasures", "created_at": change.at})
     told = "These events were redacted, and now have these digests:" if lines else "No event showed its text."
     event = Event(
         page=page,
-        previous=page.events.order_by("sequence").last(),
         candidate=change.candidate,
-        actor=change.actor,
+        actor=actor,
         created_at=change.at,
         valid_on=days.today(change.at),
         title=page.title,
         markdown="\n".join(["# Erasures", "", f"{cause} {told}", "", *lines, ""]),
     )
-    chain.seal(event, chain.head()).save()
+    owed = unlogged(page.pk, change.candidate, actor, Weight.DECISION, change.at)
+    owed.save()
+    append([event])
+    owed.delete()

@@ -1,75 +1,124 @@
-"""Find the pages that an apply may have changed."""
+"""Which pages some claims stand on, and which pages a candidate has touched.
+
+The answers may hold pages that read no differently. Rendering them is what tells.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
 
 from django.db.models import Q
 
-from wiki.clocks import ADDRESS, Moment, in_force
-from wiki.models import Alias, Evidence, Filing, Mention
-from wiki.pages import gathering
-from wiki.store.change import Change
+from tenants import days
+from wiki.clocks import Moment, page_names
+from wiki.models import Alias, Evidence, Filing, FormerTitle, Lead, Mention, Page
+from wiki.pages.listing import live_targets
+
+Cause = TypeVar("Cause", bound=Hashable)
 
 
-class Showing(NamedTuple):
-    claims: dict[int, set[int]]  # by page, those of some claims that it may show
-    crowded: set[int]  # the pages among those that have no room for all that mentions them
+@dataclass
+class Touched:
+    own: set[int] = field(default_factory=set)  # Pages whose own claims, names, answer or lead are concerned.
+    others: set[int] = field(default_factory=set)  # Pages that only gather, cite or link to something that is.
+
+    @property
+    def pages(self) -> set[int]:
+        return self.own | self.others
 
 
-def pages_touched(
-    change: Change, moment: Moment, *, put_off: Callable[[set[int], Showing, Change], bool] | None = None
-) -> set[int]:
-    """`put_off` is offered those that can only have gained mentions or links. If it takes them, they are left out."""
-    changed, added = (set[int](), change.wordings) if change.only_adds else (change.wordings, set[int]())
-    # By wording: a page shows its own source's words, so it need not change when another source shares the claim.
-    altered = _showing(Q(wording__any=changed) | Q(claim__any=change.reshown)).claims.keys() | change.pages
-    gaining = _showing(Q(wording__any=added) | _naming(change.keys))
-    if change.only_adds and put_off and put_off((gaining.claims.keys() | change.named) - altered, gaining, change):
-        return altered
-    return altered | change.named | _with_room(gaining, moment, but=altered | change.named)
+def pages_showing(wordings: Mapping[Cause, Collection[int]]) -> defaultdict[Cause, Touched]:
+    """For each group of wordings, the pages that they are at home on, and the pages that gather or cite them."""
+    wanted = set[int]().union(*wordings.values())
+    places = set(Evidence.objects.filter(wording__any=wanted, closed_at=None).values_list("wording", "page"))
+    homes, others = _grouped(places), _gathering(wanted)
+    touched = defaultdict[Cause, Touched](Touched)
+    for cause, group in wordings.items():
+        for wording in group:
+            touched[cause].own |= homes[wording]
+            touched[cause].others |= others[wording]
+    return touched
 
 
-def pages_naming(keys: Collection[str], moment: Moment, *, but: set[int]) -> set[int]:
-    """Those on which one of these names stands."""
-    return _with_room(_showing(_naming(keys)), moment, but=but)
+def own_pages_of(candidates: Collection[int], *, at: datetime | None = None) -> defaultdict[int, set[int]]:
+    """By applied candidate, the pages whose own rows it added or closed, at one time or at any."""
+    tables = (Evidence, Alias, Filing, Lead)
+    rows = [row for table in tables for row in _written(table, "page", candidates, at)]
+    return _grouped([*rows, *_retitled(candidates, at)])
 
 
-def _with_room(showing: Showing, moment: Moment, *, but: set[int]) -> set[int]:
-    """Most claims that mention a popular page are not shown on it, so it need not be rendered again for them."""
-    own: dict[int, set[int]] = {page: set() for page in showing.crowded - but}
-    for page, claim in in_force(moment).filter(page__any=own).values_list("page", "claim"):
-        own[page].add(claim)
-    for page, cited in Filing.objects.filter(closed_at=None, page__any=own).values_list("page", "claims"):
-        own[page].update(cited)
-    shown = {page for page, found in gathering.gather(own, moment).items() if found.decisive & showing.claims[page]}
-    return (showing.claims.keys() - showing.crowded | shown) - but
+def touched_by(candidates: Collection[int], at: datetime) -> defaultdict[int, Touched]:
+    """By candidate, all the pages that what it wrote at this time may have changed."""
+    touched = defaultdict[int, Touched](Touched)
+    for candidate, pages in own_pages_of(candidates, at=at).items():
+        touched[candidate].own = pages
+    wordings = _grouped(_written(Evidence, "wording", candidates, at))
+    keys = _grouped(_written(Alias, "key", candidates, at))
+    # Other pages show a page's title above the claims that they gather from it.
+    renamed = _grouped(_retitled(candidates, at))
+    for candidate, pages in renamed.items():
+        wordings[candidate].update(Evidence.objects.filter(page__any=pages).values_list("wording", flat=True))
+    mentioning = wordings_mentioning(keys)
+    groups = {pk: wordings[pk] | mentioning[pk] for pk in candidates}
+    for candidate, showing in pages_showing(groups).items():
+        touched[candidate].others = showing.pages
+    for candidate, pages in renamed.items():
+        touched[candidate].others |= _family_of(pages)
+    return touched
 
 
-def _naming(keys: Collection[str]) -> Q:
-    wordings = Mention.objects.filter(key__any=keys).values_list("wording", flat=True)
-    return Q(wording__any=set(wordings), closed_at=None)
+def pages_relinked(pages: Collection[int], at: datetime) -> set[int]:
+    """The pages on which a name becomes a link, or text again, since one of these has entered or left the wiki."""
+    today = days.today(at)
+    before = live_targets(pages, Moment(at - timedelta(microseconds=1), today))
+    after = live_targets(pages, Moment(None, today))
+    turned = before.keys() ^ after.keys()
+    # The names that have only now been given are touched as such.
+    keys = Alias.objects.filter(page__any=turned, closed_at=None, recorded_at__lt=at).values_list("key", flat=True)
+    return pages_showing(wordings_mentioning({"turned": set(keys)}))["turned"].pages | _family_of(turned)
 
 
-def _showing(evidence: Q) -> Showing:
-    """The homes of some evidence, and the pages that gather or cite it."""
-    found = set(Evidence.objects.filter(evidence).values_list("page", "wording", "claim"))
-    if not found:
-        return Showing({}, set())
-    claim_of, mentioning, claims = {wording: claim for _, wording, claim in found}, defaultdict(set), defaultdict(set)
-    for page, _, claim in found:
-        claims[page].add(claim)
-    every_claim = set(claim_of.values())
-    for page, cited in Filing.objects.filter(closed_at=None).values_list("page", "claims"):
-        if among := every_claim.intersection(cited):
-            claims[page] |= among
-    certain = set(claims)
-    for wording, key in Mention.objects.filter(wording__any=claim_of).values_list("wording", "key"):
-        if not key.startswith(ADDRESS):
-            mentioning[key].add(claim_of[wording])
-    page_of = dict(Alias.objects.filter(closed_at=None, key__any=mentioning).values_list("key", "page"))
-    popular = gathering.mentioned_more_than(gathering.MAX_GATHERED, page_of)
-    for key, page in page_of.items():
-        claims[page] |= mentioning[key]
-    certain.update(page for key, page in page_of.items() if key not in popular)
-    return Showing(dict(claims), claims.keys() - certain)
+def wordings_mentioning(keys: Mapping[Cause, Collection[str]]) -> defaultdict[Cause, set[int]]:
+    mentions = Mention.objects.filter(key__any=set[str]().union(*keys.values()))
+    by_key = _grouped(mentions.values_list("key", "wording"))
+    return _grouped((cause, wording) for cause, group in keys.items() for key in group for wording in by_key[key])
+
+
+def _gathering(wordings: Collection[int]) -> defaultdict[int, set[int]]:
+    """By wording, the pages that it mentions, and those that keep an answer which cites its claim."""
+    mentions = list(Mention.objects.filter(wording__any=wordings).values_list("wording", "key"))
+    names = page_names(Moment.at()).filter(key__any={key for _, key in mentions})
+    page_of = dict(names.values_list("key", "page"))
+    pages = _grouped((wording, page_of[key]) for wording, key in mentions if key in page_of)
+    filings = Filing.objects.filter(closed_at=None).values_list("page", "claims") if wordings else []
+    citing = _grouped((claim, page) for page, claims in filings for claim in claims)
+    for wording, claim in Evidence.objects.filter(claim__any=citing).values_list("wording", "claim").distinct():
+        pages[wording] |= citing[claim]
+    return pages
+
+
+def _family_of(pages: Collection[int]) -> set[int]:
+    """The parts of a long source list one another."""
+    related = Page.objects.filter(Q(pk__any=pages) | Q(parent__any=pages)).exclude(parent=None)
+    return {page for pair in related.values_list("pk", "parent") for page in pair}
+
+
+def _written(table: Any, column: str, candidates: Collection[int], at: datetime | None) -> list[tuple[int, Any]]:
+    """A column of the rows that some candidates added or closed, each with its candidate."""
+    opened = table.objects.filter(opened_by__any=candidates, **({"recorded_at": at} if at else {}))
+    closed = table.objects.filter(closed_by__any=candidates, **({"closed_at": at} if at else {}))
+    return list(opened.values_list("opened_by", column).union(closed.values_list("closed_by", column)))
+
+
+def _retitled(candidates: Collection[int], at: datetime | None) -> list[tuple[int, int]]:
+    titles = FormerTitle.objects.filter(closed_by__any=candidates, **({"closed_at": at} if at else {}))
+    return list(titles.values_list("closed_by", "page"))
+
+
+def _grouped(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[Any, set[Any]]:
+    groups = defaultdict(set)
+    for key, value in pairs:
+        groups[key].add(value)
+    return groups

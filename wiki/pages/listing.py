@@ -7,7 +7,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from wiki.clocks import Moment, has_own_claims, live_pages
-from wiki.models import Event, Page
+from wiki.models import FormerTitle, Page
 
 
 class Target(NamedTuple):
@@ -34,5 +34,5 @@ def live_targets(page_ids: Collection[int], moment: Moment) -> dict[int, Target]
 def title_at(moment: Moment) -> F | Coalesce:
     if not moment.as_of:
         return F("title")
-    events = Event.objects.filter(page=OuterRef("pk"), created_at__lte=moment.as_of).order_by("-sequence")
-    return Coalesce(Subquery(events.values("title")[:1]), "title")
+    ended_since = FormerTitle.objects.filter(page=OuterRef("pk"), closed_at__gt=moment.as_of).order_by("id")
+    return Coalesce(Subquery(ended_since.values("title")[:1]), "title")

@@ -1,28 +1,24 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from wiki.models import Alias
-
 
 @dataclass
 class Change:
-    """One apply in progress: who it is by, and what it has touched so far."""
+    """One apply in progress. Its rows say what it did, so this holds only what must be derived again afterwards."""
 
-    candidate: int
-    actor: str
-    reviewed: bool
     at: datetime
-    pages: set[int] = field(default_factory=set)
-    named: set[int] = field(default_factory=set)  # pages that have gained a name
-    claims: set[int] = field(default_factory=set)  # whose evidence or relations changed
-    wordings: set[int] = field(default_factory=set)  # whose evidence changed
-    reshown: set[int] = field(default_factory=set)  # claims that may be shown differently, whatever their evidence
-    keys: set[str] = field(default_factory=set)  # that name another page than before
-    new_keys: set[str] = field(default_factory=set)  # that named no page before
-    aliases: dict[str, Alias | None] = field(default_factory=dict)  # those that it has looked up, by key
-    # When several candidates are applied as one:
-    actors: dict[int, str] = field(default_factory=dict)  # by candidate
-    authors: dict[int, int] = field(default_factory=dict)  # by page, the last candidate to give it claims of its own
-    unopposed: set[int] = field(default_factory=set)  # new claims that are known to conflict with none
-    only_adds: bool = False  # evidence or names, so that nothing but the relations can take a claim off a page
-    put_off: bool = False  # some pages' events, for a job to write
+    candidate: int  # The one whose operations are being carried out.
+    claims: set[int] = field(default_factory=set)  # Their relations must be derived again.
+    wordings: set[int] = field(default_factory=set)  # Their sources support them differently than before.
+    reshown: set[int] = field(default_factory=set)  # Claims that are shown differently, whatever their evidence.
+    rewritten: set[int] = field(default_factory=set)  # Pages that an erasure has changed, of which it leaves no row.
+    new_keys: set[str] = field(default_factory=set)  # They named no page before, so earlier claims may mention them.
+
+    @property
+    def opening(self) -> dict[str, object]:
+        """The columns of a row that this adds."""
+        return {"recorded_at": self.at, "opened_by": self.candidate}
+
+    @property
+    def closing(self) -> dict[str, object]:
+        return {"closed_at": self.at, "closed_by": self.candidate}

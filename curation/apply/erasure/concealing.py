@@ -11,10 +11,10 @@ import regex
 from django.db.models import Q, QuerySet
 
 from curation.annotations.models import Annotation, Reading
-from curation.apply.erasure.records import rename_in_policy
+from curation.apply.erasure.erasing import rename_in_policy
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Changeset, Compilation, Decision, Extraction, Finding, WebAddress
-from curation.operations import Operation
+from curation.operations import Conceal
 from curation.planning.desk import Desk
 from curation.planning.excerpts import index_excerpts
 from curation.planning.extracts import compile_all, extract_of
@@ -33,6 +33,7 @@ from wiki.models import (
     Excerpt,
     ExcerptPosting,
     Filing,
+    FormerTitle,
     FrameKey,
     Mention,
     Page,
@@ -49,8 +50,8 @@ HARMLESS_TITLE = regex.compile(r".{0,7}|\p{Lu}[\p{Ll} ]*")
 Rewrite = Callable[[Any], Any]
 
 
-def conceal(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    names = {Revision.objects.get(pk=op.revision or 0).source.name: op.title for op in operations}
+def conceal(operation: Conceal, candidate: Candidate, change: Change, desk: Desk) -> None:
+    names = {Revision.objects.get(pk=revision).source.name: name for revision, name in operation.names}
     titles = _titles(names)
     rewrite = _replacing(names | titles)
     renamed = [source for source in Source.objects.all() if rewrite(source.name) != source.name]
@@ -82,7 +83,7 @@ def conceal(candidate: Candidate, operations: list[Operation], change: Change, d
     fingerprints = {old: new.fingerprint for old, new in successors.items() if old != new.fingerprint}
     _sweep_records(_replacing(keys | slugs | names | titles | fingerprints))
     if showing:
-        redacting.redact(showing, change, cause=CAUSE)
+        redacting.redact(showing, change, actor=candidate.decided_by, cause=CAUSE)
 
 
 def _titles(names: Mapping[str, str]) -> dict[str, str]:
@@ -163,7 +164,7 @@ def _reword(
 
 def _pages_titled(rewrite: Rewrite) -> list[Page]:
     """Now or in the past, since a page keeps its slug when it is renamed."""
-    titles = {*Page.objects.values_list("pk", "title"), *Event.objects.values_list("page", "title").distinct()}
+    titles = {*Page.objects.values_list("pk", "title"), *FormerTitle.objects.values_list("page", "title")}
     return list(Page.objects.filter(pk__in={pk for pk, title in titles if rewrite(title) != title}).order_by("id"))
 
 
@@ -174,6 +175,7 @@ def _rename_pages(titled: Sequence[Page], rewrite: Rewrite) -> dict[str, str]:
         slugs[page.slug] = slug = pages.free_slug(title := rewrite(page.title))
         Page.objects.filter(pk=page.pk).update(slug=slug, title=title)
         _sweep(Event.objects.filter(page=page), "title", rewrite)
+        _sweep(FormerTitle.objects.filter(page=page), "title", rewrite)
         rename_in_policy(page.slug, slug)
     return slugs
 

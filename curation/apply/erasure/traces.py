@@ -9,7 +9,7 @@ from django.db.models import Q
 from curation.models import Candidate
 from curation.planning.extracts import extract_of
 from sources.language.terms import name_key
-from sources.models import Source
+from sources.models import ERASED_FOLDER, Source
 from sources.vectors import vector_key
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, Answer, Excerpt, Filing, Mention, Page, Wording
@@ -54,9 +54,12 @@ def traces_of(source: Source) -> Traces:
     names = {name.key: name.text for _, statement in stated for name in statement.names}
     names |= dict(Mention.objects.filter(wording__in=wordings).values_list("key", "text"))
     names |= {name_key(title): title for title in (*(r.title for r in revisions), *(page.title for page in filed))}
-    candidates = Candidate.objects.filter(changeset__source=source).values("pk")
-    given = set(Alias.objects.filter(opened_by__in=candidates).values_list("key", flat=True))
-    keys = _used_by_no_other((names.keys() | given) - {""}, source, wordings)
+    # An earlier erasure has left the names that this source shared.
+    gone = Q(changeset__source=source) | Q(changeset__source__name__startswith=f"{ERASED_FOLDER}/")
+    given = set(
+        Alias.objects.filter(opened_by__in=Candidate.objects.filter(gone).values("pk")).values_list("key", flat=True)
+    )
+    keys = _used_by_no_other((names.keys() | given) - {""}, gone, wordings)
 
     titled = Alias.objects.filter(key__in=keys, is_title=True).values("page")
     vector_keys = {row[3] for row in rows} | {
@@ -75,11 +78,11 @@ def traces_of(source: Source) -> Traces:
     )
 
 
-def _used_by_no_other(keys: set[str], source: Source, wordings: set[int]) -> set[str]:
+def _used_by_no_other(keys: set[str], gone: Q, wordings: set[int]) -> set[str]:
     """A name that another source also uses is that source's text too. Its link to this one's address is not."""
     names = [key for key in keys if not key.startswith(ADDRESS)]
     mentioned = Mention.objects.filter(key__in=names).exclude(wording__in=wordings).values_list("key", flat=True)
     titles = Wording.objects.exclude(pk__in=wordings).values_list("title", flat=True).distinct()
-    others = Candidate.objects.filter(changeset__revision__isnull=False).exclude(changeset__source=source)
+    others = Candidate.objects.filter(changeset__revision__isnull=False).exclude(gone)
     given = Alias.objects.filter(key__in=keys, opened_by__in=others.values("pk")).values_list("key", flat=True)
     return keys - {*mentioned, *map(name_key, titles), *given}

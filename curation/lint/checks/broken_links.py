@@ -11,7 +11,7 @@ import regex
 from curation.lint.reading import Addresses, StatedLink, current_revisions, stated_links
 from curation.lint.report import Fix, Found, listed, quoted
 from curation.models import Kind
-from curation.operations import Action, Operation
+from curation.operations import Topic
 from sources.language.terms import words
 from sources.models import Revision
 from wiki.clocks import Moment
@@ -41,7 +41,7 @@ def _to_no_source(links: list[StatedLink], addresses: Addresses) -> Iterator[Fou
             yield Found((), summary, source=gone.source_id, page=first.page, claim=first.claim)
         elif page := addresses.page_called(key):
             summary = f"No source has the address {first.path}, linked from {names}. It may mean the page {page.title}."
-            operation = Operation(Action.TOPIC, page=page.pk, title=page.title, keys=(key,))
+            operation = Topic(page=page.pk, title=page.title, keys=(key,))
             fix = None if key in taken else Fix(Kind.TOPIC, operation, f"Lead links to {first.path} to {page.title}")
             yield Found((key,), summary, page=first.page, other_page=page.pk, claim=first.claim, fix=fix)
 

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from curation.lint.report import Fix, Found
 from curation.lint.spelling import numbers_in, spelling_key, without_legal_form
 from curation.models import Kind
-from curation.operations import Action, Operation
+from curation.operations import Merge
 from sources.language.terms import name_key, words
 from wiki.clocks import Moment, in_force, live_pages
 from wiki.models import Mention, Page
@@ -32,7 +32,7 @@ def check(moment: Moment) -> Iterator[Found]:
         page, into = (pages[pk] for pk in sorted(pair, key=lambda pk: (len(quotes.get(pk, ())), -pk)))
         if (key := tuple(sorted((page.slug, into.slug)))) not in seen:
             seen.add(key)
-            merge = Operation(Action.MERGE, page=page.pk, into=into.pk)
+            merge = Merge(page=page.pk, into=into.pk)
             fix = Fix(Kind.MERGE, merge, f"Merge {page.title} into {into.title}")
             summary = f"“{page.title}” and “{into.title}” may be one page: {reason}."
             yield Found(key, summary, page=page.pk, other_page=into.pk, fix=fix)

@@ -7,7 +7,7 @@ from curation.compiler.topics import Usage, is_worth_a_title
 from curation.lint.reading import recent_answers
 from curation.lint.report import Fix, Found
 from curation.models import Kind
-from curation.operations import Action, Operation
+from curation.operations import Topic
 from curation.topics.proposing import already_asked, is_a_proper_word, new_topics, usages_of
 from sources.language.english.numbers import counted
 from sources.language.names import Form, possible_names
@@ -27,7 +27,7 @@ def check(moment: Moment) -> Iterator[Found]:
     usages = usages_of(common.keys() | (asked.keys() - taken))
     for key, usage in sorted(usages.items(), key=lambda item: (-len(item[1].claims), item[0])):
         if key in common or _deserves_a_page(usage):
-            operation = common.get(key) or Operation(Action.TOPIC, title=usage.title, keys=(key,))
+            operation = common.get(key) or Topic(title=usage.title, keys=(key,))
             demand = f" and in {asked[key]:,} recent questions" if key in asked else ""
             summary = (
                 f"“{operation.title}” is mentioned in {counted(len(usage.claims), 'claim')} of "

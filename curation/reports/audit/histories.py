@@ -45,7 +45,7 @@ def _describe(row: Any) -> Description:
     details = _differences(row) if action == "changed" else _contents(row)
     if model is Invitation and action == "removed":
         action = "accepted" if row.actor == subject else "withdrawn"
-    elif model is Membership and action == "removed" and row.actor.partition(" (")[0] == subject:
+    elif model is Membership and action == "removed" and row.history_user_id == row.user_id:
         action = "left"
     elif model is ApiKey:
         if action == "changed" and row.revoked_at:

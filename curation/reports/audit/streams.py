@@ -3,7 +3,6 @@
 from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from curation.findings import LINT
 from curation.models import Candidate, Changeset, Kind
 from curation.reports.audit.entry import Description, Stream, joined
 from sources.models import ERASED_FOLDER, Revision, Source
@@ -48,8 +47,7 @@ def _describe_upload(revision: Revision) -> Description:
 def _proposals() -> Stream:
     """Edits, retractions and undos. One that the policy publishes has no decision to name its author."""
     is_upload = Q(revision__isnull=False, page=None)
-    is_automatic = Q(proposed_by__in=["Trail", LINT]) | Q(proposed_by__startswith="model ")
-    rows = Changeset.objects.exclude(is_upload | is_automatic).exclude(candidates__kind=Kind.ERASE)
+    rows = Changeset.objects.exclude(is_upload | Q(by_trail=True)).exclude(candidates__kind=Kind.ERASE)
     return Stream("proposal", rows, "created_at", "proposed_by", _describe_proposal)
 
 

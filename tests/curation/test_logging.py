@@ -1,16 +1,18 @@
-"""Pages that an import only gives mentions or links are logged after it, once each."""
+"""A job logs pages as each apply left them. What an import only mentions or links is logged once, after it."""
 
 import pytest
 from django.db import IntegrityError
 
 from curation import tasks
-from curation.apply.catching_up import BACK, FRONT, LOGGING_JOB, queue_logging
+from curation.apply import door
+from curation.review.verdicts import LOGGING_JOB
 from tenants import jobs
 from tenants.models import Job
-from tenants.scope import local_setting, on_another_connection
-from tests.curation.test_newcomers import check_the_log_is_current, import_, wiki_of
+from tenants.scope import on_another_connection
+from tests.curation.test_imports import check_the_log_is_current, import_, wiki_of
 from tests.trail.test_leaving import exported, imported
-from wiki.models import Claim, Page, Unlogged
+from wiki.history import events
+from wiki.models import Event, Unlogged
 
 VOYAGENT = "# Voyagent\n\nVoyagent is our travel system."
 TRIPS = {f"{n}.md": f"# Memo M{n}\n\nTrip T{n} is booked in Voyagent." for n in range(6)}
@@ -21,8 +23,7 @@ SIGHTINGS = {
 
 
 @pytest.fixture(autouse=True)
-def every_page_is_put_off(monkeypatch):
-    monkeypatch.setattr("wiki.history.backlog.MOST_AT_ONCE", 0)
+def small_batches(monkeypatch):
     monkeypatch.setattr("tenants.claiming.BATCH_BYTES", 100)  # two of these files
 
 
@@ -59,11 +60,10 @@ def test_an_editors_event_holds_only_what_the_editor_did(team):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)
     removal = team.send("post", f"claims/{team.claim('Trip T2')['anchor']}/remove/").json()
+    team.work()
     _, imported_, edited = team.all("pages/voyagent/events/")
     assert [event["markdown"].count("is booked in") for event in (imported_, edited)] == [6, 5]
     assert imported_["candidate"] < edited["candidate"] == removal["id"]
-    team.work()
-    assert len(team.all("pages/voyagent/events/")) == 3
     check_the_log_is_current(team)
 
 
@@ -79,7 +79,7 @@ def test_text_that_is_erased_meanwhile_reaches_no_event(team):
 def test_topics_in_several_batches_give_the_wiki_of_one(new_team, monkeypatch):
     whole, in_batches = new_team(), new_team()
     import_(whole, SIGHTINGS)
-    monkeypatch.setattr("curation.apply.door.TOPICS_BATCH", 1)
+    monkeypatch.setitem(door.WORK_OF, "topic", door.MOST_WORK)
     monkeypatch.setattr("wiki.history.events.BATCH", 3)
     import_(in_batches, SIGHTINGS)
     assert {"Ostrava Mutual", "Pellam Court"} <= wiki_of(in_batches).keys()
@@ -88,62 +88,63 @@ def test_topics_in_several_batches_give_the_wiki_of_one(new_team, monkeypatch):
     check_the_log_is_current(in_batches)
 
 
-def overtake_the_rendering(monkeypatch, work):
-    render = tasks.render_some
-
-    def overtaken(end):
-        monkeypatch.setattr(tasks, "render_some", render)
-        rendered = render(end)
-        assert rendered.pages
-        on_another_connection(work)
-        return rendered
-
-    monkeypatch.setattr(tasks, "render_some", overtaken)
-
-
-def test_a_page_is_rendered_again_if_it_gains_a_mention_before_the_lock_is_taken(team, monkeypatch):
-    def import_another():
-        team.submit("6.md", "# Memo M6\n\nTrip T6 is booked in Voyagent.")
-        assert jobs.run_next(team.tenant.pk)
-        assert jobs.run_next(team.tenant.pk)
-
+def test_each_state_is_logged_as_it_was_however_late(team):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)
-    overtake_the_rendering(monkeypatch, import_another)
+    team.send("post", "pages/voyagent/rename/", title="Travel desk")
+    for trip in ("Trip T2", "Trip T3"):
+        team.send("post", f"claims/{team.claim(trip)['anchor']}/remove/")
     team.work()
-    assert [event["markdown"].count("is booked in") for event in team.all("pages/voyagent/events/")] == [0, 7]
-    check_the_log_is_current(team)
+    logged = team.all("pages/voyagent/events/")
+    assert [event["markdown"].count("is booked in") for event in logged] == [0, 6, 6, 5, 4]
+    assert [event["title"] for event in logged] == ["Voyagent"] * 2 + ["Travel desk"] * 3
+    times = [event["created_at"] for event in team.all("feed/")]
+    assert times == sorted(times)
 
 
-def test_a_claim_that_is_removed_after_the_rendering_does_not_come_back_in_the_log(team, monkeypatch):
+def test_an_edit_does_not_wait_for_the_log_job_nor_the_job_for_an_edit(team, monkeypatch):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)
-    anchor = team.claim("Trip T2")["anchor"]
-    overtake_the_rendering(monkeypatch, lambda: team.send("post", f"claims/{anchor}/remove/"))
+    anchor, show_all = team.claim("Trip T2")["anchor"], events.show_all
+
+    def overtaken(pages, moment):
+        monkeypatch.setattr(events, "show_all", show_all)
+        on_another_connection(lambda: team.send("post", f"claims/{anchor}/remove/"))
+        return show_all(pages, moment)
+
+    monkeypatch.setattr(events, "show_all", overtaken)
     team.work()
     assert [event["markdown"].count("is booked in") for event in team.all("pages/voyagent/events/")] == [0, 6, 5]
     check_the_log_is_current(team)
 
 
-def test_two_workers_that_render_the_same_page_log_it_once(team, monkeypatch):
-    def log_from_the_back():
-        with team.scope():
-            queue_logging(BACK)
-        assert jobs.run_next(team.tenant.pk)
-
+def test_a_removal_is_logged_before_the_rest_of_an_import_is_compiled(team):
     team.upload("voyagent.md", VOYAGENT)
-    import_unlogged(team, TRIPS)
-    overtake_the_rendering(monkeypatch, log_from_the_back)
-    team.work()
-    assert len(team.all("pages/voyagent/events/")) == 2
-    check_the_log_is_current(team)
+    for name, text in TRIPS.items():
+        team.submit(name, text)
+    team.send("post", f"claims/{team.claim('travel system')['anchor']}/remove/")
+    jobs.run_next(team.tenant.pk)
+    assert team.all("pages/voyagent/events/")[-1]["markdown"] == ""
 
 
-def test_a_long_backlog_is_worked_from_both_ends(team, monkeypatch):
-    monkeypatch.setattr("wiki.history.events.BATCH", 1)
-    import_(team, SIGHTINGS)
-    assert set(team.tenant.jobs.filter(name=LOGGING_JOB).values_list("target", flat=True)) == {FRONT, BACK}
-    check_the_log_is_current(team)
+def test_an_edition_is_one_event_which_is_undone_as_a_whole(team):
+    first = "# Fees\n\nParking costs $4 a day.\n\nThe gym is free.\n\nBadges are blue."
+    team.upload("fees.md", first)
+    before = team.quotes()
+    team.upload("fees.md", "# Fees\n\nParking costs $5 a day.\n\nBadges are blue.\n\nLockers need a deposit.")
+    _, edition = team.all("pages/fees/events/")
+    assert team.get(f"candidates/{edition['candidate']}/")["kind"] != "reaffirm"
+    team.post(f"events/{edition['id']}/undo/")
+    assert team.quotes() == before
+
+
+def test_an_event_names_the_editor_though_the_policy_published_more_at_the_same_time(new_team):
+    team = new_team("balanced")
+    team.upload("fees.md", "# Fees\n\nParking costs $4 a day.")
+    team.upload("fees.md", "# Fees\n\nParking costs $5 a day.\n\nThe gym is free.")
+    team.decide(team.pending(kind="supersede")[0], "approve")
+    _, edition = team.all("pages/fees/events/")
+    assert "The gym is free" in edition["markdown"] and edition["actor"].startswith(team.owner.user.email)
 
 
 def test_topics_are_found_again_if_their_sources_leave_meanwhile(team, monkeypatch):
@@ -184,17 +185,9 @@ def test_an_edit_that_meets_a_page_which_is_coming_back_leaves_no_link_behind(te
     check_the_log_is_current(team)
 
 
-def test_an_edit_of_a_new_topic_does_not_log_the_pages_that_name_it(team):
-    import_unlogged(team, SIGHTINGS)
-    assert team.send("post", "pages/pellam-court/add/", text="It sits on Mondays.").status_code < 300
-    assert [len(team.all(f"pages/{slug}/events/")) for slug in ("pellam-court", "report-r0")] == [2, 1]
-    team.work()
-    check_the_log_is_current(team)
-
-
 def test_renaming_a_topic_that_has_no_event_yet_can_be_undone(team):
     import_unlogged(team, SIGHTINGS)
-    renaming = team.post("pages/pellam-court/rename/", title="Pellam Crown Court")
+    renaming = team.send("post", "pages/pellam-court/rename/", title="Pellam Crown Court").json()
     team.post(f"candidates/{renaming['id']}/undo/")
     assert team.get("pages/pellam-court/")["title"] == "Pellam Court"
     check_the_log_is_current(team)
@@ -208,7 +201,7 @@ def test_the_event_of_a_full_page_names_a_source_that_it_shows(team, monkeypatch
 
 
 def test_topics_that_are_half_applied_are_neither_proposed_again_nor_undone(team, monkeypatch):
-    monkeypatch.setattr("curation.apply.door.TOPICS_BATCH", 1)
+    monkeypatch.setitem(door.WORK_OF, "topic", door.MOST_WORK)
     team.policy("manual")
     import_(team, SIGHTINGS)
     team.post("candidates/decide/", verdict="approve", kind="add")
@@ -241,12 +234,13 @@ def test_an_export_carries_the_backlog_along(team, tmp_path):
     check_the_log_is_current(copy)
 
 
-def test_a_candidate_with_a_backlog_can_write_nothing_but_the_log(team):
-    team.upload("voyagent.md", VOYAGENT)
+def test_an_event_can_be_written_only_for_a_page_and_a_candidate_that_are_owed_one(team):
+    team.upload("gym.md", "# Gym\n\nThe gym opens at 6.")
     import_unlogged(team, TRIPS)
     with team.scope():
-        candidate = str(Unlogged.objects.first().candidate)
-    for write in (lambda: Page.objects.update(title="Changed"), lambda: Claim.objects.create(anchor="claim-1")):
-        refused = pytest.raises(IntegrityError, match="Only an approved candidate")
-        with refused, team.scope(), local_setting("trail.candidate", candidate):
-            write()
+        owed, logged = Unlogged.objects.first(), Event.objects.get()
+    for page, candidate in ((owed.page_id, logged.candidate), (logged.page_id, owed.candidate)):
+        forged = Event(page_id=page, candidate=candidate, created_at=owed.changed_at, valid_on=owed.valid_on)
+        forged.tenant = team.tenant
+        with pytest.raises(IntegrityError, match="Only an approved candidate"), team.scope():
+            events.append([forged])

@@ -14,27 +14,27 @@ from curation.models import (
     Decision,
     Finding,
     Kind,
-    Policy,
     Status,
     Watch,
     WebAddress,
 )
-from curation.operations import Action, Operation
+from curation.operations import Erase, File, Operation, Revert, Topic, claims_of, pages_of, rivals_of, title_of
 from curation.planning.desk import Desk
+from curation.review.verdicts import conclude, obsolete
 from sources.addresses import without_query
 from tenants.llm.models import Usage
 from tenants.models import AuditEntry
-from wiki.models import Answer, Filing, Hold
+from wiki.models import Answer
 
 
-def clear_queue(traces: Traces, erasure: Candidate, desk: Desk) -> None:
+def clear_queue(traces: Traces, desk: Desk) -> None:
     source = traces.source
-    own = Candidate.objects.filter(changeset__source=source).exclude(pk=erasure.pk)
+    own = Candidate.objects.filter(changeset__source=source)
     _retire(own, desk)
     own.filter(reviewed=True).exclude(reason="").update(reason=ERASED)
     # Their operations name statements by position, and there are none any more.
-    own.update(payload=[Operation(Action.ERASE).to_json()], summary=ERASED)
-    Changeset.objects.filter(source=source).exclude(pk=erasure.changeset_id).update(title=ERASED)
+    own.update(payload=[Erase().to_json()], summary=ERASED)
+    Changeset.objects.filter(source=source).update(title=ERASED)
     Watch.objects.filter(source=source).delete()
     Decision.ever.filter(Q(source=source) | Q(verdict=Decision.Verdict.NO_TOPIC, key__in=traces.keys)).delete()
 
@@ -73,29 +73,28 @@ def _clear_other(candidate: Candidate, traces: Traces, cleared: set[int], desk: 
 
 def _concerns(operation: Operation, traces: Traces, cleared: set[int]) -> bool:
     return (
-        any(claim in traces.claims for claim in (operation.claim, *(rival.claim for rival in operation.rivals)))
-        or operation.answer in traces.answers
-        or operation.candidate in cleared
-        or any(page.pk in (operation.page, operation.into) for page in traces.pages)
-        or not traces.keys.isdisjoint(operation.keys)
-        or traces.is_its_name(operation.title)
+        any(claim in traces.claims for claim in claims_of(operation))
+        or any(page.pk in pages_of(operation) for page in traces.pages)
+        or traces.is_its_name(title_of(operation))
+        or (isinstance(operation, File) and operation.answer in traces.answers)
+        or (isinstance(operation, Revert) and operation.candidate in cleared)
+        or (isinstance(operation, Topic) and not traces.keys.isdisjoint(operation.keys))
     )
 
 
 def _cleared(operation: Operation, traces: Traces) -> Operation:
-    is_its_title = operation.answer in traces.answers or traces.is_its_name(operation.title)
-    return replace(
-        operation,
-        title=ERASED if is_its_title else operation.title,
-        keys=tuple(key for key in operation.keys if key not in traces.keys),
-        rivals=tuple(rival._replace(about="") if rival.claim in traces.claims else rival for rival in operation.rivals),
-    )
+    without: dict[str, Any] = {}
+    if traces.is_its_name(title_of(operation)) or (isinstance(operation, File) and operation.answer in traces.answers):
+        without["title"] = ERASED
+    if isinstance(operation, Topic):
+        without["keys"] = tuple(key for key in operation.keys if key not in traces.keys)
+    if rivals := rivals_of(operation):
+        without["rivals"] = tuple(each._replace(about="") if each.claim in traces.claims else each for each in rivals)
+    return replace(operation, **without)
 
 
 def _retire(candidates: QuerySet[Candidate], desk: Desk) -> None:
-    waiting = candidates.filter(status=Status.PENDING)
-    Hold.objects.filter(candidate__in=waiting.values("pk"), closed_at=None).update(closed_at=desk.at)
-    waiting.update(status=Status.OBSOLETE, reason="A source was erased.", decided_by="Trail", decided_at=desk.at)
+    conclude(((each, obsolete("A source was erased.")) for each in candidates.filter(status=Status.PENDING)), desk)
 
 
 def clear_answers(traces: Traces) -> None:
@@ -104,7 +103,6 @@ def clear_answers(traces: Traces) -> None:
     Usage.objects.filter(question__in=answers.values("question")).update(question=ERASED)
     _sweep(Usage.objects.all(), traces, "question")
     answers.update(question=ERASED, text=ERASED, value=None)
-    Filing.objects.filter(claims__overlap=list(traces.claims)).update(result="")
     _sweep(Answer.objects.exclude(pk__in=traces.answers), traces, "question")
 
 
@@ -123,17 +121,6 @@ def clear_addresses(traces: Traces) -> None:
     shown.update(entries.filter(source=traces.source.pk).values_list("subject", flat=True))
     entries.filter(subject__in=shown).update(subject=ERASED)
     addresses.delete()
-
-
-def rename_in_policy(old: str, new: str) -> None:
-    """A page stays protected under its new slug. The old one held an erased name, so the history loses it too."""
-    naming = Q(protected_pages__contains=[old]) | Q(rules__contains=[{"page": old}])
-    for versions in (Policy.objects, Policy.history):
-        for version in versions.filter(naming):
-            versions.filter(pk=version.pk).update(
-                protected_pages=[new if page == old else page for page in version.protected_pages],
-                rules=[rule | {"page": new} if rule.get("page") == old else rule for rule in version.rules],
-            )
 
 
 def _sweep(rows: QuerySet[Any], traces: Traces, field: str) -> None:

@@ -10,15 +10,13 @@ from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db.models import CharField, JSONField, Model, TextField
+from django.db.models import CharField, JSONField, Model, Q, TextField
 
 from curation.annotations.forgetting import forget_source
-from curation.apply.erasure import records
 from curation.apply.erasure.traces import ERASED, Traces, traces_of
-from curation.apply.sources import retract
+from curation.apply.sources import retract, source_of
 from curation.compiler.statements import Shape
-from curation.models import Candidate, Compilation, Extraction
-from curation.operations import Operation
+from curation.models import Candidate, Compilation, Extraction, Policy
 from curation.planning.desk import Desk
 from curation.planning.extracts import extraction_keys
 from sources.actions import stored_name
@@ -27,29 +25,26 @@ from sources.language.frames import Frame
 from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source, Status
 from tenants import jobs
 from wiki.history import redacting
-from wiki.models import Alias, Event, Evidence, Excerpt, ExcerptPosting, Page, Wording
+from wiki.models import Alias, Evidence, Excerpt, ExcerptPosting, Filing, Page, Wording
 from wiki.store import indexing
 from wiki.store.change import Change
 
-FILES_JOB = "curation.review.erasing.delete_files"
+FILES_JOB = "curation.erasure.actions.delete_files"
 EMPTY_LAYOUT = {"lead": "", "level": 0, "cells": [], "columns": [], "links": []}
 
 
-def erase(candidate: Candidate, operations: list[Operation], change: Change, desk: Desk) -> None:
-    source = Source.objects.get(changesets=candidate.changeset)
+def erase(candidate: Candidate, change: Change, desk: Desk) -> None:
+    source = source_of(candidate)
     traces = traces_of(source)
     showing = redacting.events_showing(set(traces.claims.values()), traces.pages)
     forget_source(source)
-    records.clear_queue(traces, candidate, desk)
-    records.clear_answers(traces)
-    records.clear_findings(traces)
-    records.clear_addresses(traces)
+    Filing.objects.filter(claims__overlap=list(traces.claims)).update(result="")
     _empty_wordings(traces)
     _forget_names(traces, change)
     _empty_caches(traces)
     _empty_source(source)
-    retract(candidate, operations, change, desk)  # only now, or an archive would take its other files along
-    redacting.redact(showing, change)
+    retract(source, change, desk)  # only now, or an archive would take its other files along
+    redacting.redact(showing, change, actor=candidate.decided_by, cause="A source was erased.")
     # The storage cannot roll back, so the files go only once this has committed.
     jobs.enqueue(FILES_JOB, candidate.pk, lane="erase", priority=3)
 
@@ -70,15 +65,26 @@ def _empty_wordings(traces: Traces) -> None:
 
 def _forget_names(traces: Traces, change: Change) -> None:
     Alias.objects.filter(key__in=traces.keys).delete()
-    change.keys.update(traces.keys)
     for page in traces.pages:
         title = ERASED if traces.is_its_name(page.title) else page.title
         slug = f"erased-{secrets.token_hex(4)}"
         Page.objects.filter(pk=page.pk).update(slug=slug, title=title)
-        records.rename_in_policy(page.slug, slug)
-        earlier = set(page.events.values_list("title", flat=True))
-        Event.objects.filter(page=page, title__in=filter(traces.is_its_name, earlier)).update(title=ERASED)
-        change.pages.add(page.pk)
+        rename_in_policy(page.slug, slug)
+        for titled in (page.events, page.former_titles):
+            its_names = filter(traces.is_its_name, set(titled.values_list("title", flat=True)))
+            titled.filter(title__in=its_names).update(title=ERASED)
+        change.rewritten.add(page.pk)
+
+
+def rename_in_policy(old: str, new: str) -> None:
+    """A page stays protected under its new slug. The old one held an erased name, so the history loses it too."""
+    naming = Q(protected_pages__contains=[old]) | Q(rules__contains=[{"page": old}])
+    for versions in (Policy.objects, Policy.history):
+        for version in versions.filter(naming):
+            versions.filter(pk=version.pk).update(
+                protected_pages=[new if page == old else page for page in version.protected_pages],
+                rules=[rule | {"page": new} if rule.get("page") == old else rule for rule in version.rules],
+            )
 
 
 def _empty_caches(traces: Traces) -> None:

@@ -1,16 +1,17 @@
-"""Erase a source for good, as the law may require. Retracting one keeps its past; this does not."""
-
 from contextlib import suppress
 from pathlib import PurePosixPath
 
 from django.core.files.storage import default_storage
 
+from curation.apply.erasure.traces import traces_of
+from curation.erasure import records
+from curation.erasure.leftovers import leftovers_of
 from curation.models import Candidate, Changeset, Kind, Status
-from curation.operations import Action, Operation
+from curation.operations import Erase
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.review import queue
-from curation.review.leftovers import leftovers_of
+from curation.review.verdicts import Verdict, conclude
 from sources.actions import clean_name, lane_of, lock_name, stored_name
 from sources.models import UNFINISHED, Revision, Source
 from tenants import auditing
@@ -19,12 +20,14 @@ from tenants.errors import Outdated, Refusal
 from tenants.jobs import finishing
 from tenants.models import Job, Tenant
 from tenants.scope import tenant_scope
+from wiki.history.events import take_the_log
 
 
 def erase_source(source: Source, *, confirm: str, actor: Actor, reason: str = "") -> Candidate:
     """For admins. Naming the source is the review itself, so no policy and no editor ever decides an erasure."""
     lock_name(source.name)
     desk = Desk.take()
+    take_the_log()
     source.refresh_from_db()
     if source.is_erased:
         raise Outdated("This source has already been erased.")
@@ -49,11 +52,18 @@ def _holding_its_text(source: Source) -> list[Source]:
 
 
 def _erase(source: Source, desk: Desk, actor: Actor, reason: str) -> Candidate:
+    traces = traces_of(source)
+    records.clear_queue(traces, desk)
+    records.clear_answers(traces)
+    records.clear_findings(traces)
+    records.clear_addresses(traces)
+    changeset = Changeset.by(actor, title="Erase a source", source=source)
+    changeset.save()
     checksums = tuple(sorted(set(source.revisions.values_list("sha256", flat=True))))
-    changeset = Changeset.objects.create(title="Erase a source", source=source, proposed_by=actor.name)
-    candidate = draft(changeset, Kind.ERASE, [Operation(Action.ERASE, keys=checksums)])
+    candidate = draft(changeset, Kind.ERASE, [Erase(checksums=checksums)])
     candidate.save()
-    queue.conclude(candidate, Status.APPROVED, desk, by=actor.name, reviewed=True, reason=reason)
+    conclude([(candidate, Verdict(Status.APPROVED, actor, reason, reviewed=True))], desk)
+    auditing.record(actor, auditing.Kind.ERASURE, "made", source=source.pk, details=f"candidate {candidate.pk}")
     return candidate
 
 
@@ -71,7 +81,7 @@ def _require_at_rest(sources: list[Source]) -> None:
 def delete_files(job: Job) -> None:
     """By checksum, which also finds the copies that refused uploads left. Another source's own copy stays."""
     with tenant_scope(job.tenant_id):
-        checksums = Candidate.objects.get(pk=job.target).operations[0].keys
+        checksums = Candidate.objects.get(pk=job.target).payload[0].get("checksums", [])
     for checksum in checksums:
         folder, names = str(PurePosixPath(stored_name(job.tenant_id, checksum)).parent), set[str]()
         with suppress(FileNotFoundError):
@@ -81,4 +91,4 @@ def delete_files(job: Job) -> None:
         for name in names:
             default_storage.delete(name)
     with finishing(job):
-        Candidate.objects.filter(pk=job.target).update(payload=[Operation(Action.ERASE).to_json()])
+        Candidate.objects.filter(pk=job.target).update(payload=[Erase().to_json()])

@@ -1,0 +1,57 @@
+"""Put candidates to the policy. It publishes some, and the rest wait and flag the claims that they question."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from curation.compiler.precedence import Outcome
+from curation.models import Candidate, Status
+from curation.operations import Move, OnClaim, Publish, Retract, rivals_of
+from curation.planning.desk import Desk
+from curation.planning.parts import siblings_of
+from curation.policy.rulings import Ruling, current_policy, rule_on
+from curation.review.verdicts import Verdict, conclude
+from sources.dating import Period
+from wiki.models import Evidence, Hold
+
+
+def submit(candidates: Sequence[Candidate], desk: Desk) -> None:
+    """For candidates that are not a revision's. Those are submitted when they are planned."""
+    follow(rule_on(candidates, current_policy()), desk, windows={})
+
+
+def follow(rulings: Sequence[Ruling], desk: Desk, *, windows: Mapping[int, Period]) -> None:
+    """Do as the policy has ruled. `windows` has the days that each revision's changeset is about."""
+    new = [ruling for ruling in rulings if ruling.candidate.pk is None]
+    for ruling in rulings:
+        candidate = ruling.candidate
+        if candidate.pk and candidate.reason != ruling.reason:
+            Candidate.objects.filter(pk=candidate.pk).update(reason=ruling.reason)
+        candidate.reason = ruling.reason
+    Candidate.objects.bulk_create([ruling.candidate for ruling in new], batch_size=1000)
+    held = [ruling.candidate for ruling in new if not ruling.publishes]
+    holds = (hold for each in held for hold in _holds(each, windows.get(each.changeset_id, Period()), desk))
+    Hold.objects.bulk_create(holds, batch_size=1000)
+    conclude(
+        ((r.candidate, Verdict(Status.APPROVED, r.published_by, r.reason)) for r in rulings if r.published_by), desk
+    )
+
+
+def _holds(candidate: Candidate, window: Period, desk: Desk) -> Iterator[Hold]:
+    days = {"valid_from": window.start, "valid_to": window.end}
+    for claim, flag in _flags(candidate):
+        yield Hold(claim_id=claim, candidate=candidate.pk, flag=flag, recorded_at=desk.at, **days)
+
+
+def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
+    source = candidate.changeset.source_id
+    stale: set[int] = set()
+    flags: set[tuple[int | None, str]] = set()
+    for operation in candidate.operations:
+        if isinstance(operation, Retract):
+            stale.update(Evidence.objects.filter(source=source, closed_at=None).values_list("claim", flat=True))
+        elif isinstance(operation, OnClaim) and not isinstance(operation, Move):
+            stale.add(operation.claim)
+        elif isinstance(operation, Publish):
+            flags.add((None, Hold.Flag.INCOMPLETE))
+        for rival in rivals_of(operation):
+            flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
+    return flags | {(claim, Hold.Flag.STALE) for claim in stale | siblings_of(stale, source)}

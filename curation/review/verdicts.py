@@ -1,0 +1,109 @@
+"""The one way out of the queue, whether a person, the policy or events decided."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from curation.annotations.progress import follow_up
+from curation.apply import decisions, door
+from curation.apply.checks import objection_to
+from curation.models import Candidate, Kind, Resolution, Status
+from curation.operations import Configure
+from curation.planning import watching
+from curation.planning.desk import Desk
+from curation.planning.published import Published
+from tenants import jobs
+from tenants.actors import TRAIL, Actor
+from tenants.llm.setup import compile_model
+from wiki.models import Hold, Unlogged
+
+APPLYING_JOB = "curation.tasks.continue_applying"
+LOGGING_JOB = "curation.tasks.log_pages"
+TOPICS_JOB = "curation.tasks.gather_topics"
+
+
+class Verdict(NamedTuple):
+    status: Status
+    by: Actor
+    reason: str = ""
+    reviewed: bool = False  # A person gave it.
+    resolution: Resolution = Resolution.DISPUTE  # Of a contradiction.
+
+
+def obsolete(reason: str, *, by: Actor = TRAIL) -> Verdict:
+    return Verdict(Status.OBSOLETE, by, reason)
+
+
+def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
+    """Give saved candidates their verdicts, and publish those that are approved.
+
+    The approval of a proposal that no longer holds makes it obsolete instead.
+    """
+    checked = [(candidate, _checked(candidate, verdict)) for candidate, verdict in verdicts]
+    _record(checked, desk)
+    dropped = [candidate for candidate, _ in checked if candidate.status != Status.APPROVED]
+    Hold.objects.filter(candidate__any=[each.pk for each in dropped], closed_at=None).update(closed_at=desk.at)
+    for candidate in dropped:
+        if candidate.status == Status.REJECTED:
+            decisions.remember_rejection(candidate, desk)
+    if approved := [candidate for candidate, _ in checked if candidate.status == Status.APPROVED]:
+        publish(approved, desk)
+
+
+def publish(approved: Sequence[Candidate], desk: Desk) -> None:
+    """Apply as much as one turn allows, and set going all that follows from a change to the wiki."""
+    change = door.apply(approved, desk)
+    desk.published = Published()
+    reweighs_a_source = any(candidate.payload[0]["action"] == Configure.action for candidate in approved)
+    desk.overtaken |= watching.overtaken_by(change, changes_a_source=reweighs_a_source)
+    if not all(candidate.applied_at for candidate in approved):
+        queue_applying()
+    if compile_model():
+        follow_up(with_later_pages=True)
+    queue_logging()
+    if change.wordings:
+        _queue_topics(since=min(candidate.pk for candidate in approved))
+
+
+def queue_applying() -> None:
+    jobs.enqueue_once(APPLYING_JOB, lane="apply", priority=2)
+
+
+def queue_logging() -> None:
+    """What an import adds is logged when it has ended, so that a page gets one event for it. The rest is urgent."""
+    if Unlogged.objects.exists():
+        is_urgent = Unlogged.objects.filter(weight__gte=Unlogged.Weight.CHANGE).exists()
+        jobs.enqueue_once(LOGGING_JOB, lane="log", priority=2 if is_urgent else -2)
+
+
+def _queue_topics(*, since: int) -> None:
+    """One job for a whole import, run after it, so that topics are judged on all of it."""
+    if not jobs.queued(TOPICS_JOB).filter(target__lte=since).exists():
+        jobs.enqueue(TOPICS_JOB, since, lane="topics", priority=-1)
+
+
+def _checked(candidate: Candidate, verdict: Verdict) -> Verdict:
+    if verdict.status == Status.APPROVED and (cause := objection_to(candidate)):
+        return obsolete(cause)
+    return verdict
+
+
+def _record(verdicts: Sequence[tuple[Candidate, Verdict]], desk: Desk) -> None:
+    alike = defaultdict(list)
+    for candidate, verdict in verdicts:
+        is_resolved = verdict.status == Status.APPROVED and candidate.kind == Kind.CONTRADICTION
+        alike[verdict, is_resolved].append(candidate)
+    for (verdict, is_resolved), candidates in alike.items():
+        columns = {
+            "status": verdict.status,
+            "reason": verdict.reason,
+            "reviewed": verdict.reviewed,
+            "resolution": verdict.resolution if is_resolved else "",
+            "decided_by": verdict.by.name,
+            "decider_id": verdict.by.user_id,
+            "decided_at": desk.at,
+        }
+        Candidate.objects.filter(pk__any=[candidate.pk for candidate in candidates]).update(**columns)
+        for candidate in candidates:
+            for name, value in columns.items():
+                setattr(candidate, name, value)
