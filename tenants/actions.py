@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import zoneinfo
 from datetime import datetime
+from functools import cache
 from itertools import count
 
 from django.conf import settings
@@ -93,6 +94,11 @@ def configure_tenant(tenant: Tenant, *, actor: Actor, name: str = "", locale: st
             jobs.enqueue("curation.review.redating.resolve_dates", 0, lane="dates")
 
 
+@cache
+def time_zone_names() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"Factory", "localtime"})
+
+
 def localise(tenant: Tenant, *, time_zone: str, locale: str) -> None:
     """Check and set whichever of the two is given, without saving."""
     tenant.time_zone, tenant.locale = (
@@ -102,7 +108,7 @@ def localise(tenant: Tenant, *, time_zone: str, locale: str) -> None:
 
 
 def clean_time_zone(given: str) -> str:
-    if given not in zoneinfo.available_timezones():
+    if given not in time_zone_names():
         raise Refusal(f"'{given}' is not a time zone. Give one such as Europe/Berlin or UTC.")
     return given
 

@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db import transaction
 from django.http import HttpRequest
@@ -38,7 +39,8 @@ def invite(
     invitation.role, invitation.invited_by = role, inviter.user.email
     invitation.digest, invitation.expires_at = actions.key_digest(token), timezone.now() + LIFE
     actor.signs(invitation).save()
-    link = request.build_absolute_uri(reverse("invitation", args=[tenant.slug, token]))
+    # The sender may have come through a tunnel, under an address that nobody else can open.
+    link = request.build_absolute_uri(settings.PUBLIC_URL + reverse("invitation", args=[tenant.slug, token]))
     text = render_to_string("tenants/invitation.txt", {"invitation": invitation, "tenant": tenant, "link": link})
     mail.send(EmailMessage(f"Join {tenant.name} on Trail", text, to=[email]))
     return invitation

@@ -13,6 +13,7 @@ from tenants import secrets
 KEPT = "refused form"
 SECRET_NAME = re.compile("password|key|secret|token", re.IGNORECASE)
 UNFIT_FOR_HTML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+WRITTEN = ("text", "title", "reason")  # the fields that hold a person's own words
 NEVER_FILLED = ("hidden", "password", "file", "submit")
 
 Fields = dict[str, list[str]]
@@ -40,16 +41,28 @@ def _filled(html: str, action: str, fields: Fields) -> str:
     page = lxml.html.document_fromstring(html)
     forms = [form for form in page.forms if form.method == "POST" and _path_of(form) == action]
     unchanged = [form for form in forms if _is_as_it_was_sent(form, fields)]
-    if not unchanged and len(forms) != 1:
-        return html
-    form = (unchanged or forms)[0]
+    if unchanged or len(forms) == 1:
+        _fill_form((unchanged or forms)[0], fields, with_choices=bool(unchanged))
+    else:
+        _show_instead(page, fields)
+    return str(lxml.html.tostring(page, encoding="unicode", doctype="<!doctype html>"))
+
+
+def _show_instead(page: Any, fields: Fields) -> None:
+    """The form has gone, as when someone else decided first. Its words may still be wanted."""
+    for text in (value for name in WRITTEN for value in fields.get(name, []) if value.strip()):
+        notice = page.makeelement("p", {"class": "notice typed"})
+        notice.text = f"You had typed: {UNFIT_FOR_HTML.sub('', text)}"
+        page.get_element_by_id("messages").append(notice)
+
+
+def _fill_form(form: Any, fields: Fields, *, with_choices: bool) -> None:
     for field in form.inputs:
         if field.name and not SECRET_NAME.search(field.name) and field.get("type") not in NEVER_FILLED:
             # A choice was made among what the form offered then, so it is not carried over to something newer.
-            _fill(field, fields.get(field.name), with_choices=bool(unchanged))
+            _fill(field, fields.get(field.name), with_choices=with_choices)
     for folded in form.iterancestors("details"):
         folded.set("open", "")
-    return str(lxml.html.tostring(page, encoding="unicode", doctype="<!doctype html>"))
 
 
 def _path_of(form: Any) -> str:

@@ -1,6 +1,5 @@
 """Screens that span the apps, and the answers to requests that go wrong before they reach one."""
 
-from zoneinfo import available_timezones
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -8,6 +7,7 @@ from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
+from tenants.actions import time_zone_names
 from tenants.models import Role
 from tenants.views import MemberRequest, member_view
 from trail.usage import usage
@@ -19,7 +19,7 @@ SIGN_IN_PAUSE = 300  # the longest that django-allauth's limits hold anyone back
 @member_view(Role.READER)
 @require_safe
 def organisation(request: MemberRequest) -> HttpResponse:
-    context = {"usage": usage(request.tenant), "time_zones": sorted(available_timezones())} if request.is_admin else {}
+    context = {"usage": usage(request.tenant), "time_zones": time_zone_names()} if request.is_admin else {}
     return render(request, "tenants/settings.html", context)
 
 

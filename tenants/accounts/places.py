@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cache
 from zoneinfo import available_timezones
 
-from tenants.actions import clean_locale
+from tenants.actions import clean_locale, time_zone_names
 from tenants.errors import Refusal
 
 Choices = list[tuple[str, str]]
@@ -12,8 +12,7 @@ Choices = list[tuple[str, str]]
 
 @cache
 def time_zones() -> Choices:
-    names = sorted(available_timezones() - {"Factory", "localtime"})
-    return [("", "Choose one"), *((name, name.replace("_", " ")) for name in names)]
+    return [("", "Choose one"), *((name, name.replace("_", " ")) for name in time_zone_names())]
 
 
 @cache

@@ -62,7 +62,7 @@ def plan_test(*, actor: Actor, key: str | None = None, **changes: Any) -> Connec
     models = {model.name: model for model in (compile_model(tested), answer_model(tested)) if model}
     if not models:
         raise Refusal(why_no_model(tested))
-    auditing.record(actor, auditing.Kind.MODEL, "tested", tested.base_url.partition("?")[0])
+    auditing.record(actor, auditing.Kind.MODEL, "test requested", tested.base_url.partition("?")[0])
     return ConnectionTest(saved, tested, list(models.values()), _loses_key(saved, tested, key))
 
 

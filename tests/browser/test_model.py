@@ -48,7 +48,7 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
     expect(page.get_by_text("The model is paused")).to_have_count(0)
     assert "sk-secret" not in page.content()
     assert_accessible(page)
-    page.get_by_role("button", name="Recompile 1 source").click()
+    page.get_by_role("button", name="Recompile 1 revision").click()
     expect(page.get_by_text("The model has started")).to_be_visible()
     team.work()
     for kind, shown in (("supersede", "worded by a model"), ("lead", "Written by a model")):

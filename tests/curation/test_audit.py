@@ -6,7 +6,7 @@ from django.test import Client
 
 from tenants import actions
 from tenants.models import Role, User
-from tests.tenants.accounts.steps import invite, sign_up
+from tests.tenants.accounts.steps import invite, sign_in, sign_up, with_password
 from tests.web.visitor import Visitor
 
 LEAVE = "# Leave\n\nStaff get 25 days of leave a year."
@@ -97,6 +97,18 @@ def test_an_invitation_is_accepted_or_withdrawn_and_never_just_removed(team, mai
     client.post(invite(team, mailoutbox, email), follow=True)
     sign_up(client, email)
     assert [action for _, action in said(team, kind="invitation")] == ["accepted", "created", "withdrawn", "created"]
+
+
+def test_a_sign_in_is_in_the_log_with_how_it_was_made(team):
+    sign_in(Client(), with_password(team.owner.user).email)
+    (entry,) = team.all("audit/", kind="account")
+    assert (entry["action"], entry["details"]) == ("signed in", "with a password")
+
+
+def test_an_invitation_links_to_the_public_address_however_its_sender_came(team, mailoutbox, settings):
+    settings.PUBLIC_URL = "https://wiki.example.org"
+    team.post("invitations/", email="new@example.org", role="reader")
+    assert "https://wiki.example.org/" in mailoutbox[-1].body
 
 
 def test_the_operators_reading_of_a_tenant_is_in_its_log(team):

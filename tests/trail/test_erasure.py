@@ -161,7 +161,20 @@ def test_an_erasure_lists_the_sources_that_may_still_hold_its_text(team):
     left = erase(team, source)["left"]
     assert ["correction" in each["reason"] for each in left] == [True, False] and left[1]["name"] == "copy.md"
     assert screen.texts("leftovers") == screen.visitor.open(screen.url).texts("leftovers") != []
-    assert {entry["subject"] for entry in team.all("audit/", kind="erasure")} == {each["name"] for each in left}
+    *others, made = team.all("audit/", kind="erasure")
+    assert made["action"] == "made" and {entry["subject"] for entry in others} == {each["name"] for each in left}
+
+
+@pytest.mark.parametrize("second", ["a correction", "a source with the same title"])
+def test_a_name_that_two_sources_shared_goes_with_the_second_of_them(team, tmp_path, second):
+    team.upload("case.md", "# Zebulon Hartwick grievance\n\nThe hearing is in room 4.")
+    if second == "a correction":
+        team.post(f"claims/{team.claim('room 4')['anchor']}/correct/", text="The hearing is in room 5.")
+    else:
+        team.upload("more.md", "# Zebulon Hartwick grievance\n\nThe panel has three members.")
+    for source in team.all("sources/"):
+        erase(team, source)
+    assert where_found(["hartwick"], team, tmp_path) == set()
 
 
 @pytest.mark.parametrize(("erased", "left"), [("box.zip", []), ("box.zip/parking.md", ["The gym opens at 6."])])

@@ -36,6 +36,16 @@ def test_a_refused_form_keeps_what_was_typed_once(team, owner):
     assert "Larkfield" not in str([field.value for field in owner.open("settings/").root.iter("input")])
 
 
+def test_what_was_typed_is_shown_if_its_form_has_gone(team, owner):
+    team.policy("manual")
+    team.upload("gym.md", "# Gym\n\nThe gym opens at 6.")
+    (candidate,) = team.pending()
+    form = owner.open(f"candidates/{candidate['id']}/").follow("Correct first")
+    team.decide(candidate, "approve")
+    late = form.press("Approve in these words", text="The gym opens at <7>.")
+    assert "already approved" in late.text and late.texts("typed") == ["You had typed: The gym opens at <7>."]
+
+
 def test_opening_the_address_of_a_form_explains_itself(owner):
     screen = owner.open("settings/save/")
     assert screen.status == 405 and "Nothing was changed" in screen.text

@@ -22,7 +22,8 @@ USE_I18N = False
 _url, _public_hosts = environment.public_url(), environment.public_hosts()
 _is_behind_https = bool(_public_hosts) and not (_url and _url.scheme == "http")
 ALLOWED_HOSTS = [*environment.LOOPBACK, *_public_hosts]
-CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if _url else []
+PUBLIC_URL = f"{_url.scheme}://{_url.netloc}" if _url else ""
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 # A public name needs HTTPS, unless TRAIL_URL says otherwise. With none, only this machine's own names are answered.
 SECURE_SSL_REDIRECT = _is_behind_https or not _public_hosts
 SECURE_REDIRECT_EXEMPT = [] if _public_hosts else [""]
