@@ -34,7 +34,7 @@ def run() -> list[str]:
     from curation.models import Candidate, Kind, Preset
     from curation.reports.coverage import coverage_of
     from curation.reports.queries import status
-    from curation.review.actions import set_policy
+    from curation.review.policies import set_policy
     from sources.actions import upload
     from tenants import jobs
     from tenants.actions import create_tenant

@@ -10,7 +10,8 @@ from curation.models import Status as CandidateStatus
 from curation.planning.desk import TURN_SECONDS, Desk
 from curation.planning.extracts import compile_all, extract_of
 from curation.review import queue, verdicts
-from curation.review.actions import promote, propose, propose_retraction
+from curation.review.actions import propose, propose_retraction
+from curation.review.upkeep import promote
 from curation.topics.proposing import new_topics, reshaping_decisions
 from sources.models import Revision, Source, Status
 from tenants.actors import TRAIL

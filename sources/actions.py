@@ -18,7 +18,7 @@ from tenants import auditing, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job, User
-from tenants.scope import current_tenant_id, lock
+from tenants.scope import lock, tenant_in_scope
 
 TYPED_TEXT_FOLDER = "(editors)"
 READ_JOB = "sources.tasks.read_revision"
@@ -163,7 +163,7 @@ def _new_source(name: str, actor: Actor) -> Source:
 def _new_revision(source: Source, number: int, content: bytes, actor: Actor, **fields: Any) -> Revision:
     require_room(len(content), is_new_source=number == 1)
     checksum = sha256(content)
-    stored = default_storage.save(stored_name(current_tenant_id() or 0, checksum), ContentFile(content))
+    stored = default_storage.save(stored_name(tenant_in_scope(), checksum), ContentFile(content))
     return Revision.objects.create(
         source=source,
         number=number,

@@ -81,14 +81,14 @@ def values_of(keys: Sequence[str], front_matter: Sequence[Sequence[str]]) -> lis
     return [value for wanted in keys for key, value in front_matter if regex.sub(r"[\W_]", "", key) == wanted]
 
 
-class Edition(NamedTuple):
+class DatedUpload(NamedTuple):
     id: int  # ascending in upload order
     starts_on: date | None  # None if it gives no day on which it takes effect
     undated_from: date  # where it then stands among the others
     says_when_made: bool = False
 
 
-def periods(editions: Iterable[Edition]) -> dict[int, Period]:
+def periods(editions: Iterable[DatedUpload]) -> dict[int, Period]:
     """Each edition applies until the next one does. One that a later upload of the same date replaces gets no days."""
     if not (uploads := sorted(editions)):
         return {}

@@ -58,7 +58,7 @@ class Mark(NamedTuple):
     number: int
 
 
-class Part(NamedTuple):
+class Division(NamedTuple):
     """A sheet, chapter or attachment. Its marks count on from `base`."""
 
     base: int
@@ -101,7 +101,7 @@ class Document:
     title: str = ""  # as the file declares it: front matter, <title>, a Title style
     front_matter: tuple[tuple[str, str], ...] = ()  # lower-case key and value; a list repeats its key
     notes: tuple[str, ...] = ()  # what the uploader should know, such as pages that need OCR
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Division, ...] = ()
     members: tuple[Member, ...] = ()
     named_by_file: bool = False  # its headings are not its title
     doubts: tuple[Doubt, ...] = ()

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from datetime import date
 
-from sources.dating import MADE, Edition, Period, periods
+from sources.dating import MADE, DatedUpload, Period, periods
 from sources.models import Revision, Status
 
 READY = (Status.COMPILED, Status.SEARCH_ONLY)
@@ -16,7 +16,7 @@ def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
     ready = sorted((revision for revision in revisions if revision.status in READY), key=lambda revision: revision.pk)
     last_readings = {revision.upload_id: revision for revision in ready}
     windows = periods(
-        Edition(upload, last.starts_on, last.undated_from, says_when_made=last.effective_origin == MADE)
+        DatedUpload(upload, last.starts_on, last.undated_from, says_when_made=last.effective_origin == MADE)
         for upload, last in last_readings.items()
     )
     replaced = {each.pk: Period(date.min, date.min) for each in ready if each != last_readings[each.upload_id]}

@@ -19,7 +19,7 @@ from tenants import deadlines, interrupts, memory
 from tenants.claiming import Crew, claim_batch, due, lease
 from tenants.errors import Outage
 from tenants.models import Job
-from tenants.scope import current_tenant_id, lock, tenant_scope
+from tenants.scope import lock, tenant_in_scope, tenant_scope
 from tenants.sql import is_outage
 
 KEPT = timedelta(days=30)  # a finished job
@@ -54,15 +54,19 @@ def enqueue_once(name: str, *, lane: str, priority: int) -> None:
         enqueue(name, 0, lane=lane, priority=priority)
 
 
+def own() -> QuerySet[Job]:
+    """The current tenant's jobs."""
+    return Job.objects.filter(tenant=tenant_in_scope())
+
+
 def queued(name: str) -> QuerySet[Job]:
     """The current tenant's jobs of this name that have yet to start."""
-    return Job.objects.filter(tenant=current_tenant_id() or 0, name=name, status=Job.Status.QUEUED)
+    return own().filter(name=name, status=Job.Status.QUEUED)
 
 
 def enqueue_all(unsaved: Sequence[Job]) -> None:
     """The function of a job that has a `size` must take any number of jobs, and finish them all."""
-    if not (tenant_id := current_tenant_id()):
-        raise RuntimeError("A job can be queued only inside a tenant's scope.")
+    tenant_id = tenant_in_scope()
     for job in unsaved:
         job.tenant_id = tenant_id
     if Job.objects.bulk_create(unsaved):

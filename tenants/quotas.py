@@ -11,7 +11,7 @@ from tenants.actors import Actor
 from tenants.errors import OverQuota
 from tenants.llm import pausing
 from tenants.models import Tenant
-from tenants.scope import current_tenant_id, tenant_scope
+from tenants.scope import tenant_in_scope, tenant_scope
 
 
 class Quota(StrEnum):
@@ -39,7 +39,7 @@ RETURNING count, extract(epoch FROM minute + interval '1 minute' - now())
 
 def limit(quota: Quota) -> int | None:
     """The current tenant's, in the quota's unit. None when it has none."""
-    return Tenant.objects.get(pk=current_tenant_id() or 0).quotas.get(quota)
+    return Tenant.objects.get(pk=tenant_in_scope()).quotas.get(quota)
 
 
 def require(quota: Quota, total: Callable[[], float]) -> None:
@@ -48,7 +48,7 @@ def require(quota: Quota, total: Callable[[], float]) -> None:
 
 
 def require_all(totals: Mapping[Quota, Callable[[], float]]) -> None:
-    limits = Tenant.objects.get(pk=current_tenant_id() or 0).quotas
+    limits = Tenant.objects.get(pk=tenant_in_scope()).quotas
     for quota, total in totals.items():
         if (most := limits.get(quota)) is not None and total() > most:
             raise OverQuota(

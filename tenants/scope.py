@@ -19,6 +19,13 @@ def current_tenant_id() -> int | None:
     return _tenant.get()
 
 
+def tenant_in_scope() -> int:
+    """For the control tables, which the database does not filter by tenant."""
+    if not (tenant_id := _tenant.get()):
+        raise RuntimeError("This can be done only inside a tenant's scope.")
+    return tenant_id
+
+
 @contextmanager
 def tenant_scope(tenant_id: int, *, snapshot: bool = False) -> Iterator[None]:
     """With `snapshot`, every query sees the same state, whatever commits meanwhile."""

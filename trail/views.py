@@ -1,6 +1,5 @@
 """Screens that span the apps, and the answers to requests that go wrong before they reach one."""
 
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views import defaults

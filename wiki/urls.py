@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
-from wiki.vault.routes import vault
 from wiki.views import asking, graph, reading
+from wiki.views.vault import vault
 
 PAGE = r"^pages/(?P<slug>[^/\x00]+)/"
 

@@ -10,7 +10,7 @@ from tenants.models import WITHIN_TENANT, TenantOwned
 from wiki.models import Claim, Wording
 
 
-class Outcome(NamedTuple):
+class Restatement(NamedTuple):
     """What a model made of a sentence. Without parts it stays verbatim, and `fallback` says why."""
 
     parts: tuple[Part, ...] = ()
@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
         return {"parts": [vars(part) for part in self.parts], "fallback": self.fallback}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Outcome":
+    def from_json(cls, stored: dict[str, Any]) -> "Restatement":
         return cls(tuple(map(Part.from_json, stored["parts"])), stored["fallback"])
 
 
@@ -55,8 +55,8 @@ class Annotation(TenantOwned):
         indexes = [models.Index(fields=["tenant"], condition=~models.Q(due=""), name="annotation_due")]
 
     @property
-    def outcomes(self) -> dict[str, Outcome]:
-        return {fingerprint: Outcome.from_json(stored) for fingerprint, stored in self.stored_outcomes.items()}
+    def outcomes(self) -> dict[str, Restatement]:
+        return {fingerprint: Restatement.from_json(stored) for fingerprint, stored in self.stored_outcomes.items()}
 
     @property
     def fallbacks(self) -> dict[str, int]:

@@ -14,7 +14,7 @@ from curation.api.serializers import CandidateSerializer
 from curation.models import Policy, Preset
 from curation.policy import trials
 from curation.policy.rulings import RULED_KINDS, current_policy
-from curation.review import actions
+from curation.review import policies
 from curation.rules import MAX_RULES, Rule
 from tenants.api.base import TenantViewSet, validated
 from tenants.api.defaults import Pagination
@@ -85,7 +85,7 @@ class PolicyViewSet(TenantViewSet):
     @action(detail=False)
     def policy(self, request: Request) -> Response:
         policy, raw = current_policy(), raw_policy()
-        shown = {part: getattr(policy, part) for part in actions.POLICY_PARTS}
+        shown = {part: getattr(policy, part) for part in policies.POLICY_PARTS}
         return Response({**shown, "raw_answers": raw.enabled, "promote_after": raw.promote_after})
 
     @extend_schema(request=PolicySerializer, responses=PolicySerializer)
@@ -95,9 +95,9 @@ class PolicyViewSet(TenantViewSet):
         if not (fields := validated(PolicySerializer, request.data)):
             raise Refusal(f"Give at least one of {', '.join(PolicySerializer().fields)}.")
         if parts := _parts(fields):
-            actions.set_policy(actor=self.actor, **parts)
+            policies.set_policy(actor=self.actor, **parts)
         if fields.keys() - parts.keys():
-            actions.set_raw_policy(
+            policies.set_raw_policy(
                 actor=self.actor, enabled=fields.get("raw_answers"), promote_after=fields.get("promote_after")
             )
         return self.policy(request)
@@ -106,7 +106,7 @@ class PolicyViewSet(TenantViewSet):
     @action(detail=False, methods=["post"], url_path="policy/dry-run")
     def dry_run(self, request: Request) -> Response:
         """What the policy, with these fields changed, would have done to recent candidates. Nothing is saved."""
-        draft = actions.drafted_policy(**_parts(validated(PolicySerializer, request.data)))
+        draft = policies.drafted_policy(**_parts(validated(PolicySerializer, request.data)))
         return Response(TrialSerializer(trials.try_out(draft)).data)
 
     @extend_schema(responses=PolicyChangeSerializer(many=True))
@@ -119,7 +119,7 @@ class PolicyViewSet(TenantViewSet):
 
 def _parts(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The fields as `drafted_policy` takes them."""
-    parts = {name: fields[name] for name in actions.POLICY_PARTS if name in fields}
+    parts = {name: fields[name] for name in policies.POLICY_PARTS if name in fields}
     if "rules" in parts:
         parts["rules"] = [Rule.from_json(rule) for rule in parts["rules"]]
     return parts

@@ -15,7 +15,7 @@ from curation.connectors import namesakes
 from curation.reports import effects, overview
 from curation.reports.coverage import coverage_of
 from curation.reports.queries import show_sources
-from curation.review import actions, editing
+from curation.review import actions, editing, upkeep
 from sources.actions import upload
 from sources.downloads import as_attachment
 from sources.models import Revision, Source
@@ -82,7 +82,7 @@ class SourceViewSet(TenantViewSet):
     @action(detail=True, methods=["post"])
     def promote(self, request: Request, pk: str) -> Response:
         """Compile a search-only source."""
-        actions.promote(source := get_object_or_404(Source, pk=pk))
+        upkeep.promote(source := get_object_or_404(Source, pk=pk))
         auditing.record(self.actor, auditing.Kind.SOURCE, "promoted", source=source.pk)
         return Response(SourceSerializer(show_sources([source])[0]).data)
 
@@ -90,7 +90,7 @@ class SourceViewSet(TenantViewSet):
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, pk: str) -> Response:
         """Read the stored file of a failed upload again."""
-        actions.retry(source := get_object_or_404(Source, pk=pk), actor=self.actor)
+        upkeep.retry(source := get_object_or_404(Source, pk=pk), actor=self.actor)
         return Response(SourceSerializer(show_sources([source])[0]).data, status=202)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses=SourceSerializer)
@@ -99,7 +99,7 @@ class SourceViewSet(TenantViewSet):
         """Set who answers for the source, or the day by which it should be read again. This needs no review."""
         source, fields = get_object_or_404(Source, pk=pk), validated(serializers.AssignmentSerializer, request.data)
         owner, review_on = fields.get("owner", source.owner), fields.get("review_on", source.review_on)
-        actions.assign_source(source, actor=self.actor, owner=owner, review_on=review_on)
+        upkeep.assign_source(source, actor=self.actor, owner=owner, review_on=review_on)
         return Response(SourceSerializer(show_sources([source])[0]).data)
 
     @extend_schema(responses=serializers.RetractionSerializer)

@@ -11,12 +11,12 @@ COUNTING = ("number", "ordinal")  # "floor 3" is "the third floor"
 MIN_SHARED = 2
 
 
-class Stated(NamedTuple):
+class StatedValue(NamedTuple):
     value: tuple[str, str, str]
     label: str  # for a bare number, a word beside it that says what it counts
 
 
-def lost_values(old: Frame, new: Frame) -> set[Stated]:
+def lost_values(old: Frame, new: Frame) -> set[StatedValue]:
     remaining = {found.value for found in _stated(new)}
     # An address that is dropped from one sentence still works. One that is replaced may not.
     readdressed = any(kind == "contact" for kind, *_ in remaining - {found.value for found in _stated(old)})
@@ -24,7 +24,7 @@ def lost_values(old: Frame, new: Frame) -> set[Stated]:
     return {found for found in lost if readdressed or found.value[0] != "contact"}
 
 
-def still_states(other: Frame, lost: set[Stated], old: Frame) -> bool:
+def still_states(other: Frame, lost: set[StatedValue], old: Frame) -> bool:
     """Whether a sentence has one of the lost values, and enough else in common to mean the same by it."""
     if old.scope and other.scope and old.scope.isdisjoint(other.scope):  # depot K1's stock is not depot K2's
         return False
@@ -36,12 +36,12 @@ def still_states(other: Frame, lost: set[Stated], old: Frame) -> bool:
     return False
 
 
-def _stated(frame: Frame) -> Iterator[Stated]:
+def _stated(frame: Frame) -> Iterator[StatedValue]:
     for at, token in enumerate(frame.tokens):
         if token.kind in COUNTING:
             beside = (
                 word for word in frame.tokens[max(0, at - 1) : at + 2] if word.is_content and word.text not in GENERIC
             )
-            yield from (Stated(("number", token.text, ""), stem(word.text)) for word in beside)
+            yield from (StatedValue(("number", token.text, ""), stem(word.text)) for word in beside)
         elif token.is_value and token.kind != "reference":
-            yield Stated((token.kind, token.text, token.unit), "")
+            yield StatedValue((token.kind, token.text, token.unit), "")

@@ -14,7 +14,7 @@ COMMON = 40  # a term in more sentences than this finds no pairs, which keeps lo
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Pairable:
     quote: str
     section: tuple[str, ...]
     frame: Frame
@@ -28,7 +28,7 @@ class Sentence:
         return frozenset(self.frame.attribute)
 
 
-def pair(old: Sequence[Sentence], new: Sequence[Sentence]) -> dict[int, int]:
+def pair(old: Sequence[Pairable], new: Sequence[Pairable]) -> dict[int, int]:
     """For each new sentence that is an edit, the position of the old one. The likest pairs are taken first."""
     holding = defaultdict(list)
     for at, sentence in enumerate(old):
@@ -50,7 +50,7 @@ def pair(old: Sequence[Sentence], new: Sequence[Sentence]) -> dict[int, int]:
     return pairs
 
 
-def _likeness(a: Sentence, b: Sentence) -> float:
+def _likeness(a: Pairable, b: Pairable) -> float:
     in_place = a.section[-1:] == b.section[-1:]
     likeness = 1.0 if a.quote == b.quote else _overlap(a.terms, b.terms)
     if a.context and a.context == b.context:  # only the values differ, however many of the words they are

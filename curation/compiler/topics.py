@@ -21,7 +21,7 @@ NEXT_WORD = regex.compile(r" (?:and (?=\p{Lu}))?(\p{L}+)")
 
 
 @dataclass
-class Usage:
+class NameUsage:
     """How one key is used across the wiki."""
 
     key: str
@@ -69,7 +69,7 @@ def fewest_sources(in_the_wiki: int) -> int:
     return int(3 * math.sqrt(in_the_wiki / SMALL_WIKI)) if in_the_wiki > SMALL_WIKI else 1
 
 
-def is_common(usage: Usage) -> bool:
+def is_common(usage: NameUsage) -> bool:
     sources, said = len(usage.sources), len(usage.said_in)
     if said < FEWEST_CLAIMS:  # such as a heading that some documents merely share
         return False
@@ -90,7 +90,7 @@ def initials(key: str) -> str:
     return "".join(word[0] for word in key.split() if word not in STOP_WORDS)
 
 
-def stands_alone(usage: Usage, quotes: Collection[str]) -> bool:
+def stands_alone(usage: NameUsage, quotes: Collection[str]) -> bool:
     """Whether the sources use it as the name of a thing. `quotes` are some that hold its words."""
     if len(usage.heading_in) >= 3:
         return True
@@ -107,7 +107,7 @@ def stands_alone(usage: Usage, quotes: Collection[str]) -> bool:
     return 2 * small < min(usage.named, len(quotes) or usage.named)
 
 
-def _words_after(usage: Usage, quote: str) -> Iterator[str]:
+def _words_after(usage: NameUsage, quote: str) -> Iterator[str]:
     """For each use, the word that follows it without a pause, or nothing."""
     folded, size = words(quote), usage.key.count(" ") + 1
     starts = (at for at in range(len(folded) - size + 1) if folded[at][:1] == usage.key[0])
@@ -118,14 +118,14 @@ def _words_after(usage: Usage, quote: str) -> Iterator[str]:
         yield following[1] if following else ""
 
 
-def _tells_little(usage: Usage) -> bool:
+def _tells_little(usage: NameUsage) -> bool:
     """True of an acronym that nothing spells out, and of "the hiring process". Only frequent use earns those a page."""
     if usage.is_one_word:
         return usage.title.isalpha() and len(usage.key) <= 4 and is_acronym(usage.title) and not usage.short_for
     return usage.forms[Form.PHRASE] > 0 and not usage.forms[Form.DEFINED] and usage.key.rpartition(" ")[2] in GENERIC
 
 
-def is_worth_a_title(usage: Usage) -> bool:
+def is_worth_a_title(usage: NameUsage) -> bool:
     parts = usage.key.split()
     if is_generic(usage.title) and not (is_acronym(usage.title) and usage.short_for):
         return False

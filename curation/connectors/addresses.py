@@ -14,7 +14,7 @@ from tenants import auditing, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job, Tenant
-from tenants.scope import current_tenant_id, lock, tenant_scope
+from tenants.scope import lock, tenant_scope
 
 JOB = "curation.connectors.fetching.fetch"
 DEFAULT_HOURS = 24
@@ -76,7 +76,7 @@ def fetch_soon(address: WebAddress, *, accept: bool = False) -> None:
 
 
 def being_fetched(*statuses: str) -> set[int]:
-    active = Job.objects.filter(tenant=current_tenant_id() or 0, status__in=statuses or jobs.ACTIVE, lane="fetch")
+    active = jobs.own().filter(status__in=statuses or jobs.ACTIVE, lane="fetch")
     return set(active.values_list("target", flat=True))
 
 

@@ -50,7 +50,7 @@ class InDoubt(Refusal):
 
 
 @dataclass(frozen=True)
-class Edition:
+class Download:
     name: str
     content: bytes
     outline: Outline
@@ -86,7 +86,7 @@ def fetch(job: Job) -> None:
         current.save()
 
 
-def _download(address: WebAddress, is_lost: bool) -> Edition | None:
+def _download(address: WebAddress, is_lost: bool) -> Download | None:
     """None when the server says that nothing has changed."""
     validators = {} if is_lost else address.validators
     fetched = outbound.fetch(address.url, max_bytes=MAX_FILE_BYTES, seconds=SECONDS, headers=validators)
@@ -106,10 +106,10 @@ def _download(address: WebAddress, is_lost: bool) -> Edition | None:
     is_known = address.accept_next or (good and good.digest == new.digest)
     if not is_known and (reason := doubt(new, good, asked=address.url, reached=fetched.url)):
         raise InDoubt(f"This looks like an error or sign-in page: {reason}.")
-    return Edition(name, content, new, _validators(fetched))
+    return Download(name, content, new, _validators(fetched))
 
 
-def _take(address: WebAddress, edition: Edition, is_lost: bool) -> None:
+def _take(address: WebAddress, edition: Download, is_lost: bool) -> None:
     if is_lost or edition.outline.digest != address.last_good.get("digest"):
         existing = None if address.source else Source.objects.filter(name=edition.name).first()
         if existing and WebAddress.objects.filter(source=existing).exists():

@@ -29,7 +29,7 @@ FEW = 3
 
 
 @dataclass(frozen=True)
-class File:
+class FolderFile:
     path: Path
     sha256: str
 
@@ -55,7 +55,9 @@ class Plan:
         )
 
 
-def plan(folder: str, files: Mapping[str, File], *, unreadable: Collection[str] = (), adopt: bool = False) -> Plan:
+def plan(
+    folder: str, files: Mapping[str, FolderFile], *, unreadable: Collection[str] = (), adopt: bool = False
+) -> Plan:
     """What is at or under an `unreadable` name is not taken to be gone."""
     rows = list(SyncedFile.objects.filter(folder=folder).select_related("source"))
     erased = {row.sha256 for row in rows if row.source.is_erased}
@@ -87,7 +89,7 @@ def plan(folder: str, files: Mapping[str, File], *, unreadable: Collection[str] 
     return found
 
 
-def _renames(gone: Mapping[str, SyncedFile], new: Mapping[str, File]) -> dict[str, str]:
+def _renames(gone: Mapping[str, SyncedFile], new: Mapping[str, FolderFile]) -> dict[str, str]:
     """A file with the same bytes, or else with mostly the same lines. Another extension means another reader."""
     copies = defaultdict(list)
     for name, file in new.items():
@@ -125,7 +127,7 @@ def _lines(file: Path | FieldFile) -> set[int]:
     return set()
 
 
-def take(folder: str, name: str, file: File) -> Revision:
+def take(folder: str, name: str, file: FolderFile) -> Revision:
     """Upload a new or changed file, with the options of its source's latest upload."""
     row = SyncedFile.objects.filter(source__name=name).first()
     latest = Revision.objects.filter(source__name=name).order_by(*NEWEST_UPLOAD_FIRST).first()
@@ -139,7 +141,7 @@ def take(folder: str, name: str, file: File) -> Revision:
     return revision
 
 
-def move(folder: str, old: str, name: str, file: File) -> Revision | None:
+def move(folder: str, old: str, name: str, file: FolderFile) -> Revision | None:
     """Returns a revision if the file was edited too, or had been taken for removed."""
     row = _synced(folder, old)
     rename_source(row.source, name, actor=SYNC)

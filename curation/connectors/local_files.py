@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from curation.connectors.folders import File
+from curation.connectors.folders import FolderFile
 from sources.actions import clean_name
 from sources.limits import is_litter
 from sources.readers import EXTENSIONS
@@ -18,7 +18,7 @@ from tenants.errors import Refusal, cause_of
 
 @dataclass
 class Listing:
-    files: dict[str, File] = field(default_factory=dict)
+    files: dict[str, FolderFile] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)  # causes, by name
     empty: list[str] = field(default_factory=list)  # a new note, or a file in the middle of being written
     unsupported: int = 0
@@ -77,7 +77,7 @@ def list_folder(folder: Path, into: str) -> Listing:
                 listing.empty.append(name)
             elif templates not in path.parents:
                 with path.open("rb") as file:
-                    listing.files[name] = File(path, hashlib.file_digest(file, "sha256").hexdigest())
+                    listing.files[name] = FolderFile(path, hashlib.file_digest(file, "sha256").hexdigest())
         except (OSError, Refusal) as error:
             listing.failures[name] = cause_of(error)
     return listing

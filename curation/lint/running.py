@@ -33,7 +33,7 @@ from sources.digests import digest
 from tenants import jobs
 from tenants.errors import Refusal
 from tenants.models import Job, Tenant
-from tenants.scope import current_tenant_id, lock, tenant_scope
+from tenants.scope import lock, tenant_scope
 from wiki.clocks import Moment
 from wiki.models import Unlogged
 
@@ -59,7 +59,7 @@ CHECKS: dict[Finding.Kind, Callable[[Moment], Iterable[Found]]] = {
 
 
 def runs() -> QuerySet[Job]:
-    return Job.objects.filter(tenant=current_tenant_id() or 0, name=LINT_JOB).order_by("id")
+    return jobs.own().filter(name=LINT_JOB).order_by("id")
 
 
 def request_run() -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from curation.annotations.models import Outcome
+from curation.annotations.models import Restatement
 from sources.language.english.topics import GROUPS
 from sources.language.names import is_acronym, is_generic
 from sources.language.terms import name_key, terms
@@ -32,7 +32,7 @@ MAX_LOOKED_AT = 200
 MAX_SHOWN = 200  # characters of a claim or a title
 
 
-class Item(NamedTuple):
+class Unplaced(NamedTuple):
     subject: str
     claim: str
     pages: tuple[str, ...]
@@ -40,19 +40,19 @@ class Item(NamedTuple):
 
 # Each request also holds these, with the choices that are right. A model that misses one is not believed.
 CONTROLS = {
-    Item("staff canteen", "The staff canteen serves lunch.", ("Staff parking", "Canteen", "Staff survey")): 1,
-    Item("fire drill", "A fire drill is held each spring.", ("Fire insurance", "Drill hire")): None,
+    Unplaced("staff canteen", "The staff canteen serves lunch.", ("Staff parking", "Canteen", "Staff survey")): 1,
+    Unplaced("fire drill", "A fire drill is held each spring.", ("Fire insurance", "Drill hire")): None,
 }
 
 
-def with_pages(outcomes: dict[str, Outcome], revision: Revision, model: Model) -> dict[str, Outcome]:
+def with_pages(outcomes: dict[str, Restatement], revision: Revision, model: Model) -> dict[str, Restatement]:
     claims = {part.subject: part.text for outcome in outcomes.values() for part in outcome.parts if part.names}
     with tenant_scope(revision.tenant_id):
         shortlists = _shortlists(list(claims), revision.title)
         titles = {title for pages in shortlists.values() for title in pages}
         titled = Evidence.objects.filter(page__title__in=titles).values_list("source__name", flat=True).distinct()
         quotes = (revision.source.name, *titled)
-    items = [Item(subject, claims[subject], pages) for subject, pages in shortlists.items() if pages]
+    items = [Unplaced(subject, claims[subject], pages) for subject, pages in shortlists.items() if pages]
     batches = list(batched(items, BATCH))
     chosen: dict[str, str] = {}
     for _, result in calling.work_through(model, batches, lambda batch: _request(batch, quotes)):
@@ -89,7 +89,7 @@ def _likeness(subject: str, title: str) -> float:
     return max(len(shared) / len(ours | theirs), 0.1 * is_acronym(subject))
 
 
-def _request(batch: Sequence[Item], quotes: tuple[str, ...]) -> Request[dict[str, str]]:
+def _request(batch: Sequence[Unplaced], quotes: tuple[str, ...]) -> Request[dict[str, str]]:
     first, last = CONTROLS
     items = [first, *batch, last]
 

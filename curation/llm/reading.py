@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from django.conf import settings
 from django.db.models import Q
 
-from curation.annotations.models import Annotation, Outcome, Reading
+from curation.annotations.models import Annotation, Reading, Restatement
 from curation.compiler.statements import Extract
 from curation.llm import placing
 from curation.llm.sentences import Sentence, batches_of, reader_of, request_for, sentences_of
@@ -40,7 +40,7 @@ def annotate(revision: Revision, extract: Extract) -> Annotation | None:
         if not model and not earlier:
             return None
         stated = Evidence.objects.filter(source=revision.source_id, closed_at=None).values_list(SENTENCE, flat=True)
-        kept = dict.fromkeys(stated, Outcome(fallback=NOT_READ)) | (earlier.outcomes if earlier else {})
+        kept = dict.fromkeys(stated, Restatement(fallback=NOT_READ)) | (earlier.outcomes if earlier else {})
     annotation = _annotation(revision, sentences_of(extract, revision.title), kept, model)
     if earlier and annotation.reader != earlier.reader:
         annotation.reader = ""
@@ -57,7 +57,9 @@ def annotate_again(standing: Annotation, extract: Extract, model: Model) -> Anno
         decided = decided_among(sentences, revision.source_id)
     is_all = standing.due == Annotation.Due.ALL
     kept = {} if is_all else {key: outcome for key, outcome in before.items() if outcome.fallback != PUT_OFF}
-    kept |= {key: before[key] if before.get(key, Outcome()).parts else Outcome(fallback=DECIDED) for key in decided}
+    kept |= {
+        key: before[key] if before.get(key, Restatement()).parts else Restatement(fallback=DECIDED) for key in decided
+    }
     annotation = _annotation(revision, sentences, kept, model)
     if not is_all and standing.reader != annotation.reader:
         annotation.reader = ""
@@ -84,13 +86,13 @@ def forget_failures() -> None:
 
 
 def _annotation(
-    revision: Revision, sentences: list[Sentence], kept: Mapping[str, Outcome], model: Model | None
+    revision: Revision, sentences: list[Sentence], kept: Mapping[str, Restatement], model: Model | None
 ) -> Annotation:
     outcomes = _still_sound(sentences, kept)
     is_whole = all(outcome.fallback != NOT_READ for outcome in outcomes.values())
     if model:
         outcomes |= _read([s for s in sentences if s.fingerprint not in outcomes], revision, model)
-    unread = Outcome(fallback=PUT_OFF if model else NOT_READ)
+    unread = Restatement(fallback=PUT_OFF if model else NOT_READ)
     outcomes = {sentence.fingerprint: outcomes.get(sentence.fingerprint, unread) for sentence in sentences}
     worded = ((s, part) for s in sentences for part in outcomes[s.fingerprint].parts)
     texts = (searchable_text(s.title, found.section, part.text) for s, part in worded for found, _ in s.places)
@@ -105,13 +107,13 @@ def _annotation(
     )
 
 
-def _still_sound(sentences: Collection[Sentence], outcomes: Mapping[str, Outcome]) -> dict[str, Outcome]:
+def _still_sound(sentences: Collection[Sentence], outcomes: Mapping[str, Restatement]) -> dict[str, Restatement]:
     """Checked again, since the heading or the sentence from which a claim took a name may have changed."""
     found = ((sentence, outcomes.get(sentence.fingerprint)) for sentence in sentences)
     return {s.fingerprint: outcome for s, outcome in found if outcome and not s.flaw_in(outcome.parts)}
 
 
-def _read(sentences: list[Sentence], revision: Revision, model: Model) -> dict[str, Outcome]:
+def _read(sentences: list[Sentence], revision: Revision, model: Model) -> dict[str, Restatement]:
     """What a pause keeps the model from reading is left out."""
     reader, deadline = reader_of(model), time.monotonic() + SHIFT_SECONDS
     outcomes = _stored(sentences, revision, reader)
@@ -138,22 +140,22 @@ def _read(sentences: list[Sentence], revision: Revision, model: Model) -> dict[s
     return outcomes
 
 
-def _stored(sentences: list[Sentence], revision: Revision, reader: str) -> dict[str, Outcome]:
+def _stored(sentences: list[Sentence], revision: Revision, reader: str) -> dict[str, Restatement]:
     """Another source's reading serves too, so that one sentence is split in one way everywhere."""
     with tenant_scope(revision.tenant_id):
         rows = Reading.objects.filter(reader=reader, fingerprint__in=[sentence.fingerprint for sentence in sentences])
         found = list(rows.order_by("-id").values_list("source", "fingerprint", "outcome"))
-    own = {key: Outcome.from_json(stored) for source, key, stored in found if source == revision.source_id}
-    others = {key: Outcome.from_json(stored) for _, key, stored in found if stored["parts"] and key not in own}
+    own = {key: Restatement.from_json(stored) for source, key, stored in found if source == revision.source_id}
+    others = {key: Restatement.from_json(stored) for _, key, stored in found if stored["parts"] and key not in own}
     return _still_sound(sentences, others | own)
 
 
-def _ask(batches: Sequence[Sequence[Sentence]], revision: Revision, model: Model) -> dict[str, Outcome]:
+def _ask(batches: Sequence[Sequence[Sentence]], revision: Revision, model: Model) -> dict[str, Restatement]:
     source = revision.source.name
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, Restatement] = {}
     for batch, result in calling.work_through(model, batches, lambda some: request_for(some, source, model.endpoint)):
         if not isinstance(result, Fault):
             outcomes |= {sentence.fingerprint: outcome for sentence, outcome in zip(batch, result, strict=True)}
         elif not result.stops_work:
-            outcomes |= {sentence.fingerprint: Outcome(fallback=result.cause.value) for sentence in batch}
+            outcomes |= {sentence.fingerprint: Restatement(fallback=result.cause.value) for sentence in batch}
     return placing.with_pages(outcomes, revision, model)

@@ -25,8 +25,6 @@ from tenants import auditing, days, jobs
 from tenants.actors import Actor
 from tenants.llm.faults import TOO_LARGE, USELESS
 from tenants.llm.setup import Model, required_model
-from tenants.models import Job
-from tenants.scope import current_tenant_id
 
 RECOMPILE_JOB = "curation.llm.tasks.recompile_revision"
 QUEUED_AT_ONCE = 20  # so that a model that fails again leaves few jobs with nothing to do
@@ -64,7 +62,7 @@ def recompile(*, actor: Actor) -> int:
 
 def queue_what_is_due() -> bool:
     """True when it queued any."""
-    active = Job.objects.filter(tenant=current_tenant_id() or 0, name=RECOMPILE_JOB, status__in=jobs.ACTIVE)
+    active = jobs.own().filter(name=RECOMPILE_JOB, status__in=jobs.ACTIVE)
     due = Annotation.objects.exclude(due="").exclude(revision__in=active.values("target")).defer("stored_outcomes")
     ready = [found.revision for found in islice(filter(is_ready, due.order_by("revision")), QUEUED_AT_ONCE)]
     for revision in ready:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from curation.annotations.models import Outcome
+from curation.annotations.models import Restatement
 from curation.compiler.statements import Extract, Part, Statement
 from sources.digests import digest
 from sources.language.terms import terms, words
@@ -68,13 +68,13 @@ class Sentence:
             return Flaw.WORDING
         return next(filter(None, (basis.flaw_in(texts) for basis in self._bases)), None)
 
-    def outcome_of(self, parts: Sequence[Part]) -> Outcome:
+    def outcome_of(self, parts: Sequence[Part]) -> Restatement:
         parts = list({part.text: part for part in parts}.values())
         if flaw := self.flaw_in(parts):
-            return Outcome(fallback=flaw.value)
+            return Restatement(fallback=flaw.value)
         if len(parts) > 1:
             parts.sort(key=lambda part: self._bases[0].first_clause(part.text))
-        return Outcome(tuple(parts), "" if parts else SKIPPED)
+        return Restatement(tuple(parts), "" if parts else SKIPPED)
 
 
 def sentences_of(extract: Extract, title: str) -> list[Sentence]:
@@ -95,7 +95,7 @@ def reader_of(model: Model) -> str:
     return digest(model.base_url, model.name, PROMPT.text, endpoint.purpose, endpoint.page_types, endpoint.glossary)
 
 
-def request_for(batch: Sequence[Sentence], source: str, endpoint: Endpoint) -> Request[list[Outcome]]:
+def request_for(batch: Sequence[Sentence], source: str, endpoint: Endpoint) -> Request[list[Restatement]]:
     listed, shown = [], ""
     for number, sentence in enumerate(batch, 1):
         statement, before = sentence.places[0]
@@ -118,7 +118,7 @@ def guidance(endpoint: Endpoint, texts: Sequence[str]) -> dict[str, Any]:
     return {"wiki": {name: value for name, value in said.items() if value}} if any(said.values()) else {}
 
 
-def _outcomes(reply: str, batch: Sequence[Sentence]) -> list[Outcome]:
+def _outcomes(reply: str, batch: Sequence[Sentence]) -> list[Restatement]:
     found = defaultdict(list)
     for claim in records_in(reply, "claims"):
         if (at := handle_in(claim, "n", len(batch))) is not None and text_in(claim, "text"):

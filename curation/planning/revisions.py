@@ -11,7 +11,7 @@ from datetime import date
 from typing import NamedTuple
 
 from curation.compiler.conflicts import changed_values
-from curation.compiler.pairing import Sentence, pair
+from curation.compiler.pairing import Pairable, pair
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Status
 from curation.operations import Add, Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Reword, Withdraw
@@ -150,8 +150,8 @@ def _edits(dropped: list[Wording], new: dict[int, Statement], title: str) -> lis
     if not dropped:
         return []
     positions = list(new)
-    old_sentences = [Sentence(old.quote, tuple(old.section), old.frame) for old in dropped]
-    new_sentences = [Sentence(statement.quote, statement.section, statement.frame) for statement in new.values()]
+    old_sentences = [Pairable(old.quote, tuple(old.section), old.frame) for old in dropped]
+    new_sentences = [Pairable(statement.quote, statement.section, statement.frame) for statement in new.values()]
     pairs = sorted(pair(old_sentences, new_sentences).items())
     return [_edit(dropped[old_at], positions[new_at], new[positions[new_at]], title) for new_at, old_at in pairs]
 

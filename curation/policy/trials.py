@@ -24,19 +24,19 @@ def overrules_an_editor(ruling: Ruling) -> bool:
 
 
 @dataclass(frozen=True)
-class Trial:
+class DryRun:
     recent: list[Ruling]  # newest first
     released: int  # of all that wait, not only the recent ones
 
 
-def try_out(policy: Policy) -> Trial:
+def try_out(policy: Policy) -> DryRun:
     ruled = Candidate.objects.exclude(status=Status.OBSOLETE).exclude(kind=Kind.REAFFIRM)
     latest = dict(ruled.order_by("-id").values_list("id", "changeset")[:RECENT])
     # Whole changesets, since what is held beside a candidate bears on it.
     rulings = _rulings(policy, ruled.filter(changeset__in=latest.values()))
     recent = [ruling for ruling in rulings if ruling.candidate.pk in latest]
     released = sum(ruling.publishes for ruling in _rulings(policy, ruled.filter(status=Status.PENDING)))
-    return Trial(sorted(recent, key=lambda ruling: -ruling.candidate.pk), released)
+    return DryRun(sorted(recent, key=lambda ruling: -ruling.candidate.pk), released)
 
 
 def _rulings(policy: Policy, found: QuerySet[Candidate]) -> list[Ruling]:

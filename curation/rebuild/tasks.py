@@ -6,7 +6,7 @@ from sources.models import Revision, Status
 from sources.queries import READY
 from tenants import jobs
 from tenants.models import Job, Tenant
-from tenants.scope import current_tenant_id, tenant_scope
+from tenants.scope import tenant_scope
 from wiki.store import reindexing
 
 READING_JOB = "curation.rebuild.tasks.read_again"
@@ -22,7 +22,7 @@ def start_due_rebuilds() -> None:
 
 def queue_what_is_due() -> None:
     reindexing.queue_if_due()
-    if not Job.objects.filter(tenant=current_tenant_id() or 0, name=READING_JOB, status__in=jobs.ACTIVE).exists():
+    if not jobs.own().filter(name=READING_JOB, status__in=jobs.ACTIVE).exists():
         _queue_next(after=0)
 
 

@@ -14,7 +14,7 @@ from sources.models import Status as RevisionStatus
 from wiki.models import Evidence
 
 
-class Part(NamedTuple):
+class Stretch(NamedTuple):
     start: int
     end: int
     fate: str  # published, pending, supporting or skipped
@@ -25,7 +25,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Coverage:
-    parts: list[Part]
+    parts: list[Stretch]
     model: Report | None = None
 
     @property
@@ -34,7 +34,7 @@ class Coverage:
         return {fate: found[fate] for fate in ("published", "pending", "supporting", "skipped")}
 
     @property
-    def skipped(self) -> list[Part]:
+    def skipped(self) -> list[Stretch]:
         return [part for part in self.parts if part.fate == "skipped"]
 
 
@@ -46,7 +46,7 @@ def coverage_of(revision: Revision) -> Coverage:
     else:
         extract = extract_of(revision)
         spans, report = _spans(revision, extract), report_of(revision, extract)
-    parts = (Part(*span, text[span[0] : span[1]].decode(), revision.locate(span[0])) for span in sorted(spans))
+    parts = (Stretch(*span, text[span[0] : span[1]].decode(), revision.locate(span[0])) for span in sorted(spans))
     return Coverage(list(parts), report)
 
 

@@ -20,7 +20,7 @@ from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
 from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE
 from tenants.models import Job
-from tenants.scope import current_tenant_id
+from tenants.scope import tenant_in_scope
 from wiki.clocks import Moment, in_force
 from wiki.history.touching import pages_showing
 from wiki.models import Evidence, Page
@@ -28,7 +28,7 @@ from wiki.pages.claims import with_citations
 
 
 def status() -> dict[str, int]:
-    jobs = Job.objects.filter(tenant=current_tenant_id() or 0, status__in=[*ACTIVE, Job.Status.FAILED]).aggregate(
+    jobs = Job.objects.filter(tenant=tenant_in_scope(), status__in=[*ACTIVE, Job.Status.FAILED]).aggregate(
         active_jobs=Count("pk", filter=Q(status__in=ACTIVE)),
         failed_jobs=Count("pk", filter=Q(status=Job.Status.FAILED)),
     )

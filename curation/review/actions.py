@@ -1,29 +1,22 @@
-"""What people and programs do to the queue. Each runs inside the tenant's scope."""
+"""Propose, approve and reject. Each runs inside the tenant's scope."""
 
 from collections.abc import Callable, Collection, Sequence
-from datetime import date
-from typing import Any
 
 from curation.apply.checks import check, objection_to
-from curation.models import Candidate, Changeset, Finding, Kind, Policy, Preset, Resolution, Status
+from curation.models import Candidate, Changeset, Finding, Kind, Resolution, Status
 from curation.operations import Operation, Retract
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
-from curation.policy.rulings import current_policy, may_approve, page_titles
-from curation.review import bulk, queue
+from curation.policy.rulings import current_policy, may_approve
+from curation.review import queue
 from curation.review.submitting import submit
 from curation.review.verdicts import Verdict, conclude, obsolete
-from curation.rules import MAX_RULES, Rule
-from sources.actions import upload
-from sources.models import Revision, Source
+from sources.models import Source
 from sources.models import Status as SourceStatus
 from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
-from tenants.scope import lock, on_another_connection, tenant_scope
-from wiki.search.raw import raw_policy
-
-POLICY_PARTS = ("preset", "rules", "protected_pages", "second_editor")
+from tenants.scope import on_another_connection, tenant_scope
 
 
 def approve(
@@ -119,81 +112,6 @@ def dismiss(finding: Finding, *, actor: Actor) -> Finding:
     if finding.candidate and finding.candidate.status == Status.PENDING:
         reject(finding.candidate.pk, actor=actor, reason="Its finding was dismissed.")
     return finding
-
-
-def promote(source: Source) -> None:
-    """Compile a search-only source. Its claims then go through the queue like any others."""
-    desk = Desk.take()
-    if not source.revisions.filter(status=SourceStatus.SEARCH_ONLY).update(status=SourceStatus.COMPILED, compile=True):
-        raise Outdated(f"{source.name} has no search-only revision.")
-    desk.reopened.add(source.pk)
-    queue.settle(desk)
-
-
-def retry(source: Source, *, actor: Actor) -> Revision:
-    """Read the stored file of a failed upload again."""
-    latest = source.latest_revision()
-    if latest.status != SourceStatus.FAILED:
-        raise Outdated(f"The latest upload of {source.name} has not failed.")
-    with latest.file.open() as file:
-        return upload(source.name, file, actor=actor, effective_on=latest.given_date, compile=latest.compile)
-
-
-def assign_source(source: Source, *, actor: Actor, owner: str, review_on: date | None) -> None:
-    """Say who answers for a source, and by when. That changes no claim, so it needs no review."""
-    source.owner, source.review_on = owner, review_on
-    actor.signs(source).save(update_fields=["owner", "review_on"])
-
-
-def set_raw_policy(*, actor: Actor, enabled: bool | None = None, promote_after: int | None = None) -> None:
-    lock("policy")
-    policy = raw_policy()
-    policy.enabled = policy.enabled if enabled is None else enabled
-    policy.promote_after = policy.promote_after if promote_after is None else promote_after
-    actor.signs(policy).save()
-
-
-def set_policy(preset: Preset | None = None, *, actor: Actor, **changes: Any) -> Policy:
-    """Change the parts that are given (see `drafted_policy`). A job then puts all that waits to the new policy."""
-    lock("policy")
-    before, policy = current_policy(), drafted_policy(preset, **changes)
-    if policy.pk and all(getattr(before, part) == getattr(policy, part) for part in POLICY_PARTS):
-        return before
-    policy.changed_by = actor.name
-    actor.signs(policy).save()
-    bulk.reconsider_later()
-    return policy
-
-
-def drafted_policy(
-    preset: Preset | None = None,
-    *,
-    rules: Sequence[Rule] | None = None,
-    protected_pages: Collection[str] | None = None,
-    second_editor: bool | None = None,
-) -> Policy:
-    """The policy with some parts changed, unsaved."""
-    policy = current_policy()
-    policy.preset = preset or policy.preset
-    if rules is not None:
-        _check_rules(rules)
-        policy.rules = [rule.to_json() for rule in rules]
-    if protected_pages is not None:
-        policy.protected_pages = sorted(set(protected_pages))
-    if second_editor is not None:
-        policy.second_editor = second_editor
-    if unknown := policy.named_pages - page_titles([policy]).keys():
-        raise Refusal(f"There is no page with the slug '{min(unknown)}'.")
-    return policy
-
-
-def _check_rules(rules: Sequence[Rule]) -> None:
-    if len(rules) > MAX_RULES:
-        raise Refusal(f"A policy may have at most {MAX_RULES} rules.")
-    for number, rule in enumerate(rules, 1):
-        for least, most in ((rule.min_confidence, rule.max_confidence), (rule.min_authority, rule.max_authority)):
-            if least is not None and most is not None and least > most:
-                raise Refusal(f"Rule {number} can never match: {least:g} is more than {most:g}.")
 
 
 def _decide(candidates: Sequence[Candidate], verdict: Verdict, desk: Desk) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import regex
 
-from curation.compiler.topics import Usage, initials
+from curation.compiler.topics import NameUsage, initials
 from curation.operations import Topic
 from sources.language.english.topics import UNITS_OF_PEOPLE
 from sources.language.names import Form, is_acronym, is_generic
@@ -18,7 +18,7 @@ Named = dict[str, tuple[int, str]]  # by key, a page's id and title
 Topics = dict[str, Topic]  # by each of their keys
 
 
-def folded(topics: Topics, usages: dict[str, Usage]) -> Topics:
+def folded(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
     opening_alike = keys_opening_with({key.partition(" ")[0] for key in topics})
     titles = pages_by_key(opening_alike, is_title=True)
     _fold_short_forms(topics, usages, titles)
@@ -36,7 +36,7 @@ def _unplaced(topics: Topics) -> list[str]:
     return sorted(key for key, topic in topics.items() if topic.keys == (key,) and not topic.page)
 
 
-def _fold_short_forms(topics: Topics, usages: dict[str, Usage], titles: Named) -> None:
+def _fold_short_forms(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> None:
     """A name that opens just one page's title, and is mostly used inside it, is short for that page: "PIV card"."""
     longer: dict[str, list[Topic]] = defaultdict(list)
     for topic in (*topics.values(), *(Topic(page=pk, title=title) for pk, title in titles.values())):
@@ -67,7 +67,7 @@ def _fold_clipped_names(topics: Topics, titles: Named) -> None:
                 topics[key] = replace(topic, page=titles[whole][0], title=titles[whole][1])
 
 
-def _fold_variants(topics: Topics, usages: dict[str, Usage]) -> None:
+def _fold_variants(topics: Topics, usages: dict[str, NameUsage]) -> None:
     """Fold spellings: "HRLinks" is the page "HR Links", and "GSA travel card" is the page "Travel card"."""
     variants = {key: _plainer_keys(usages[key]) for key in _unplaced(topics)}
     existing = pages_by_key({plainer for keys in variants.values() for plainer in keys})
@@ -79,7 +79,7 @@ def _fold_variants(topics: Topics, usages: dict[str, Usage]) -> None:
                 topics[key] = replace(topics[plainer], keys=(key,))
 
 
-def _plainer_keys(usage: Usage) -> list[str]:
+def _plainer_keys(usage: NameUsage) -> list[str]:
     title, parts = usage.title, usage.key.split()
     first, _, rest = title.partition(" ")
     spaced = regex.sub(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})", " ", title)

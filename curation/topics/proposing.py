@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from curation.compiler.topics import (
     FEWEST_CLAIMS,
-    Usage,
+    NameUsage,
     fewest_sources,
     initials,
     is_common,
@@ -102,7 +102,7 @@ def reshaping_decisions() -> int:
     return Candidate.objects.filter(status__in=[Status.APPROVED, Status.REJECTED]).exclude(kind__in=adding).count()
 
 
-def _spell_out(usages: dict[str, Usage]) -> None:
+def _spell_out(usages: dict[str, NameUsage]) -> None:
     """An acronym that no text defines stands for the one name with its letters in the sources that use it."""
     bare = [u for u in usages.values() if u.is_one_word and not u.short_for and len(u.key) > 2 and is_acronym(u.title)]
     bare = [usage for usage in bare if is_common(usage)]
@@ -118,13 +118,13 @@ def _spell_out(usages: dict[str, Usage]) -> None:
         usage.short_for.update(fitting if len(fitting) == 1 else ())
 
 
-def _implied(usages: dict[str, Usage], named: Named) -> set[tuple[str, str]]:
+def _implied(usages: dict[str, NameUsage], named: Named) -> set[tuple[str, str]]:
     """The same for an acronym that has its page already, where the name is common too."""
     alone = (found[0] for found in _by_initials(usages).values() if len(found) == 1 and is_common(found[0]))
     return {(short, long.key) for long in alone if (short := initials(long.key)) in named and named[short][1].isupper()}
 
 
-def _by_initials(usages: dict[str, Usage]) -> dict[str, list[Usage]]:
+def _by_initials(usages: dict[str, NameUsage]) -> dict[str, list[NameUsage]]:
     found = defaultdict(list)
     for usage in usages.values():
         if usage.named and _has_initials(usage.key):
@@ -141,28 +141,28 @@ def already_asked() -> set[str]:
     return {*refused, *(key for topic in topics for key in topic.keys)}
 
 
-def usages_of(keys: set[str]) -> dict[str, Usage]:
+def usages_of(keys: set[str]) -> dict[str, NameUsage]:
     return {key: usage for some in batched(sorted(keys), KEYS_AT_ONCE) for key, usage in _usages_of(some).items()}
 
 
-def _usages_of(keys: list[str]) -> dict[str, Usage]:
+def _usages_of(keys: list[str]) -> dict[str, NameUsage]:
     mentions = list(Mention.objects.filter(key__any=keys).values_list("wording", "key", "text", "form", "short_for"))
     current = Evidence.objects.filter(wording__any={row[0] for row in mentions}, closed_at=None, valid_to=date.max)
     supported = {
         wording: (claim, source) for wording, claim, source in current.values_list("wording", "claim", "source")
     }
-    usages: dict[str, Usage] = {}
+    usages: dict[str, NameUsage] = {}
     for wording, key, *mention in mentions:
         if wording in supported:
-            usages.setdefault(key, Usage(key)).note(*supported[wording], *mention)
+            usages.setdefault(key, NameUsage(key)).note(*supported[wording], *mention)
     return usages
 
 
-def is_a_proper_word(usage: Usage) -> bool:
+def is_a_proper_word(usage: NameUsage) -> bool:
     return not usage.is_one_word or stands_alone(usage, _quotes_using([usage])[0])
 
 
-def _quotes_using(usages: list[Usage]) -> list[list[str]]:
+def _quotes_using(usages: list[NameUsage]) -> list[list[str]]:
     found = [ids[:SAMPLE] for ids in wordings_with_each([terms(usage.key) for usage in usages])]
     quotes = dict(Wording.objects.filter(pk__any={pk for ids in found for pk in ids}).values_list("pk", "quote"))
     return [[quotes[pk] for pk in ids] for ids in found]

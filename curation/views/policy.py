@@ -11,7 +11,7 @@ from curation.api.policy import RuleSerializer
 from curation.models import Policy, Preset
 from curation.policy import trials
 from curation.policy.rulings import RULED_KINDS, current_policy, page_titles
-from curation.review import actions
+from curation.review import policies
 from curation.rules import Rule
 from curation.views.forms import PolicyForm
 from tenants.api.base import checked
@@ -53,16 +53,16 @@ def set_policy(request: MemberRequest) -> HttpResponse:
         "second_editor": fields["second_editor"],
     }
     if step != "save":
-        draft = actions.drafted_policy(**parts)
+        draft = policies.drafted_policy(**parts)
         response = _screen(request, draft, fields | {"is_draft": True} | (_trial(draft) if step == "try" else {}))
         response["HX-Push-Url"] = "false"
         return response
     if fields["version"] != _version():
         raise Refusal("Someone has changed the policy since you opened it. Reload to see theirs first.")
-    actions.set_policy(actor=request.actor, **parts)
+    policies.set_policy(actor=request.actor, **parts)
     raw, wanted = raw_policy(), (fields["raw_answers"], fields["promote_after"])
     if (raw.enabled, raw.promote_after) != wanted:
-        actions.set_raw_policy(actor=request.actor, enabled=wanted[0], promote_after=wanted[1])
+        policies.set_raw_policy(actor=request.actor, enabled=wanted[0], promote_after=wanted[1])
     messages.success(request, "The policy is saved. Whatever waits in the queue is being put to it.")
     return redirect("policy", request.tenant.slug)
 

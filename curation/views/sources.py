@@ -14,7 +14,7 @@ from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializ
 from curation.models import Candidate, Changeset, Status
 from curation.reports import effects, overview, queries
 from curation.reports.coverage import coverage_of
-from curation.review import actions, editing
+from curation.review import actions, editing, upkeep
 from curation.review.imports import IMPORT_GAP
 from curation.views.editing import proposed
 from curation.views.forms import SourceFilterForm, StandingForm
@@ -146,14 +146,14 @@ def retract(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def retry(request: MemberRequest, pk: int) -> HttpResponse:
-    actions.retry(source := get_object_or_404(Source, pk=pk), actor=request.actor)
+    upkeep.retry(source := get_object_or_404(Source, pk=pk), actor=request.actor)
     messages.success(request, f"Reading {source.name} again.")
     return back(request)
 
 
 @form_view(Role.ADMIN)
 def promote(request: MemberRequest, pk: int) -> HttpResponse:
-    actions.promote(get_object_or_404(Source, pk=pk))
+    upkeep.promote(get_object_or_404(Source, pk=pk))
     auditing.record(request.actor, auditing.Kind.SOURCE, "promoted", source=pk)
     messages.success(request, "Compiled. Its claims have gone to the policy.")
     return redirect("source", request.tenant.slug, pk)
@@ -162,7 +162,7 @@ def promote(request: MemberRequest, pk: int) -> HttpResponse:
 @form_view(Role.EDITOR)
 def assign(request: MemberRequest, pk: int) -> HttpResponse:
     source, fields = get_object_or_404(Source, pk=pk), checked(AssignmentSerializer, request.POST)
-    actions.assign_source(source, actor=request.actor, owner=fields.get("owner", ""), review_on=fields.get("review_on"))
+    upkeep.assign_source(source, actor=request.actor, owner=fields.get("owner", ""), review_on=fields.get("review_on"))
     messages.success(request, "Saved.")
     return redirect("source", request.tenant.slug, pk)
 

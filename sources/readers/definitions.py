@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from sources.readers.tree import Element, Text
+from sources.readers.tree import Element, TextNode
 
 
 def join_definitions(element: Element) -> Element:
-    nodes: list[Element | Text] = []
+    nodes: list[Element | TextNode] = []
     for node in element.children:
         nodes.extend(node.children if isinstance(node, Element) and node.tag == "div" else [node])
     joined = Element("div", element.number)
-    label: list[Element | Text] = []
+    label: list[Element | TextNode] = []
     term = None
     for node in filter(_matters, nodes):
         if isinstance(node, Element) and node.tag == "dt":
@@ -23,23 +23,23 @@ def join_definitions(element: Element) -> Element:
     return joined
 
 
-def _matters(node: Element | Text) -> bool:
+def _matters(node: Element | TextNode) -> bool:
     return isinstance(node, Element) or bool(node.text.strip())
 
 
-def _label(term: Element) -> list[Element | Text]:
+def _label(term: Element) -> list[Element | TextNode]:
     name = term.text().strip()
     if not name or len(name) > 300:
         return []
     children = list(term.children)
     while not _matters(children[-1]):
         children.pop()
-    if isinstance(last := children[-1], Text):
+    if isinstance(last := children[-1], TextNode):
         children[-1] = last._replace(text=last.text.rstrip())
-    return [*children, Text(" " if name.endswith((":", "?")) else ": ", term.number)]
+    return [*children, TextNode(" " if name.endswith((":", "?")) else ": ", term.number)]
 
 
-def _run_in(definition: Element) -> list[Element | Text]:
+def _run_in(definition: Element) -> list[Element | TextNode]:
     """Lets the first paragraph continue the term's line."""
     first = next(filter(_matters, definition.children), None)
     if isinstance(first, Element) and first.tag == "p":

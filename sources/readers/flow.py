@@ -8,7 +8,7 @@ from sources.readers import tables
 from sources.readers.definitions import join_definitions
 from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, drop_prefix, is_bold, list_marker
 from sources.readers.spans import Anchor, Span, code_block, make_block, plain, unwrap
-from sources.readers.tree import BLOCKS, HEADINGS, LISTS, SKIP, WRAP, Element, Text
+from sources.readers.tree import BLOCKS, HEADINGS, LISTS, SKIP, WRAP, Element, TextNode
 
 _BOLD_STYLE = re.compile(r"font-weight\s*+:\s*+(\w+)", re.I)
 _STRUCK_STYLE = re.compile(r"line-through", re.I)
@@ -126,7 +126,7 @@ class _Flow:
         for node in element.descendants():
             if not pieces or pieces[-1].endswith("\n"):
                 numbers[-1] = node.number
-            if isinstance(node, Text):
+            if isinstance(node, TextNode):
                 pieces.append(node.text)
                 numbers.extend([node.number] * node.text.count("\n"))
             elif node.tag == "br" or (node.tag in BLOCKS and pieces and not pieces[-1].endswith("\n")):

@@ -9,7 +9,7 @@ from sources.readers.flow import flatten
 from sources.readers.options import Options
 from sources.readers.spans import clean
 from sources.readers.tags import feed, tokenize
-from sources.readers.tree import BLOCKS, SKIP, Element, Text, TreeBuilder
+from sources.readers.tree import BLOCKS, SKIP, Element, TextNode, TreeBuilder
 
 _CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
 _HIDDEN = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.I)
@@ -88,16 +88,16 @@ def _holds(element: Element, wanted: Callable[[Element], bool]) -> bool:
     return any(isinstance(node, Element) and wanted(node) for node in (element, *element.descendants()))
 
 
-def _content_length(node: Element | Text) -> int:
-    if isinstance(node, Text):
+def _content_length(node: Element | TextNode) -> int:
+    if isinstance(node, TextNode):
         return len(node.text.strip())
     return 0 if node.tag == SKIP else sum(map(_content_length, node.children))
 
 
 def _mark_furniture(parent: Element, titles: list[str], *, in_content: bool) -> None:
-    children: list[Element | Text] = []
+    children: list[Element | TextNode] = []
     for node in parent.children:
-        if isinstance(node, Text):
+        if isinstance(node, TextNode):
             children.append(node)
         elif node.tag == "title" and not node.contains(*BLOCKS):
             titles.append(clean(node.text()))
@@ -136,7 +136,7 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
 
 def _take_titles(element: Element) -> list[Element]:
     titles = [node for node in element.children if isinstance(node, Element) and node.tag == "h1"]
-    element.children = [node for node in element.children if isinstance(node, Text) or node.tag != "h1"]
+    element.children = [node for node in element.children if isinstance(node, TextNode) or node.tag != "h1"]
     return titles + [title for node in element.children if isinstance(node, Element) for title in _take_titles(node)]
 
 

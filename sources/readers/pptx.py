@@ -11,7 +11,7 @@ from sources.limits import MAX_PAGES
 from sources.readers.flow import flatten
 from sources.readers.options import Options
 from sources.readers.spans import clean
-from sources.readers.tree import SKIP, Element, Text, skipped
+from sources.readers.tree import SKIP, Element, TextNode, skipped
 from sources.readers.xml import Xml, parse_xml
 
 _FURNITURE = {"ftr": "page footer", "dt": "page footer", "hdr": "page header", "sldNum": "page number"}
@@ -47,8 +47,8 @@ class _Slide:
         self.is_only_pictures = not has_text and not self.title and xml.find(".//pic") is not None
         # Without a heading, a slide's text would fall under that of the slide before.
         name = self.title or (f"Slide {number}" if has_text and number > 1 else "")
-        heading = Element("h2" if number > 1 else "h1", number, children=[Text(name, number)])
-        content: list[Element | Text] = [Element("div", number, children=[element]) for element in (heading, *body)]
+        heading = Element("h2" if number > 1 else "h1", number, children=[TextNode(name, number)])
+        content: list[Element | TextNode] = [Element("div", number, children=[element]) for element in (heading, *body)]
         if xml.get("show") in ("0", "false"):
             content = [Element(SKIP, number, {"reason": "hidden"}, content)]
         self.element = Element("div", number, children=content)
@@ -96,11 +96,11 @@ class _Slide:
                 element = Element("ul" if numbering is None else "ol", self.number, children=[listed])
             yield element
 
-    def runs(self, paragraph: Xml) -> Iterator[Element | Text]:
+    def runs(self, paragraph: Xml) -> Iterator[Element | TextNode]:
         for node in paragraph.iter("t", "br"):
             run = node.getparent()
             style = None if run is None or node.tag == "br" else run.find("rPr")
-            piece: Element | Text = Element("br") if node.tag == "br" else Text(node.text or "", self.number)
+            piece: Element | TextNode = Element("br") if node.tag == "br" else TextNode(node.text or "", self.number)
             if style is not None:
                 if style.get("strike", "noStrike") != "noStrike":
                     piece = Element("del", self.number, children=[piece])
@@ -113,9 +113,9 @@ class _Slide:
 
     def table(self, table: Xml) -> Element:
         has_header = table.xpath("string(tblPr/@firstRow)") in ("1", "true")
-        rows: list[Element | Text] = []
+        rows: list[Element | TextNode] = []
         for row in table.iterfind("tr"):
-            cells: list[Element | Text] = [
+            cells: list[Element | TextNode] = [
                 Element(
                     "th" if has_header and not rows else "td",
                     self.number,
@@ -131,14 +131,14 @@ class _Slide:
     def chart(self, chart: Xml) -> Iterator[Element]:
         """Turn a chart into its title and a table of the values that it draws."""
         if (title := chart.find("chart/title")) is not None:
-            yield Element("p", self.number, children=[Text(_plain(title), self.number)])
+            yield Element("p", self.number, children=[TextNode(_plain(title), self.number)])
         series = list(chart.iter("ser"))
         names = [node.xpath("string(tx//v)") for node in series]
         values = [_points(node, "val|yVal") for node in series]
         labels = {index: label for node in series for index, label in _points(node, "cat|xVal").items()}
         body = [[labels.get(at, ""), *(points.get(at, "") for points in values)] for at in sorted(set().union(*values))]
-        rows: list[Element | Text] = [
-            Element("tr", children=[Element("td" if at else "th", children=[Text(c, self.number)]) for c in cells])
+        rows: list[Element | TextNode] = [
+            Element("tr", children=[Element("td" if at else "th", children=[TextNode(c, self.number)]) for c in cells])
             for at, cells in enumerate([["", *names], *body])
         ]
         if body:

@@ -14,7 +14,7 @@ from sources.readers.decoding import decode
 from sources.readers.flow import flatten
 from sources.readers.options import Options
 from sources.readers.spans import clean
-from sources.readers.tree import WRAP, Element, Text, skipped
+from sources.readers.tree import WRAP, Element, TextNode, skipped
 
 # Docutils' own handling of these reads no file, given the settings below, and keeps nothing for the next document.
 _STANDARD = frozenset("table list-table csv-table replace unicode image figure rubric topic sidebar".split())
@@ -119,11 +119,11 @@ def _convert(node: Any, line: int, depth: int) -> Element:
     }
     for child in node.children:
         if isinstance(child, nodes.Text) and element.tag == "pre":
-            element.children += (Text(part, line + at) for at, part in enumerate(child.astext().splitlines(True)))
+            element.children += (TextNode(part, line + at) for at, part in enumerate(child.astext().splitlines(True)))
         elif isinstance(child, nodes.Text):
             for at, part in enumerate(child.astext().split("\n")):
                 line += bool(at)
-                element.children += [*[Element(WRAP)] * bool(at), Text(part, line)]
+                element.children += [*[Element(WRAP)] * bool(at), TextNode(part, line)]
         else:
             element.children.append(_convert(child, line, depth + (tag == "section")))
             line += child.astext().count("\n") * isinstance(child, nodes.Inline)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from html import unescape
 from typing import Literal, NamedTuple
 
-from sources.readers.tree import Text, TreeBuilder, skipped
+from sources.readers.tree import TextNode, TreeBuilder, skipped
 
 _TAG = re.compile(
     r"""<(?P<slash>/?)(?P<name>[a-zA-Z][^\s/<>]*+)(?P<rest>(?:=\s*+"[^"]{0,20000}+"|=\s*+'[^']{0,20000}+'|[^<>])*+)>"""
@@ -64,7 +64,7 @@ def feed(builder: TreeBuilder, token: HtmlToken, number: int) -> None:
     """Adds a token that starts on line `number`."""
     if token.kind == "text":
         for offset, line in enumerate(re.split(r"(?<=\n)", token.value)):
-            builder.add(Text(decode_entities(line), number + offset))
+            builder.add(TextNode(decode_entities(line), number + offset))
     elif token.kind == "comment":
         builder.add(skipped(strip_tags(token.value.replace("<!--", " ")), number, "comment"))
     elif token.kind == "close" and token.value != "br":

@@ -38,7 +38,7 @@ _IMPLIED_ENDS: dict[str, tuple[frozenset[str], frozenset[str]]] = {
 }
 
 
-class Text(NamedTuple):
+class TextNode(NamedTuple):
     text: str
     number: int
 
@@ -48,9 +48,9 @@ class Element:
     tag: str
     number: int = 1
     attributes: dict[str, str] = field(default_factory=dict)
-    children: list["Element | Text"] = field(default_factory=list)
+    children: list["Element | TextNode"] = field(default_factory=list)
 
-    def descendants(self) -> Iterator["Element | Text"]:
+    def descendants(self) -> Iterator["Element | TextNode"]:
         pending = self.children[::-1]
         while pending:
             yield (node := pending.pop())
@@ -61,7 +61,7 @@ class Element:
         return any(isinstance(node, Element) and node.tag in tags for node in self.descendants())
 
     def text(self) -> str:
-        return "".join(node.text for node in self.descendants() if isinstance(node, Text))
+        return "".join(node.text for node in self.descendants() if isinstance(node, TextNode))
 
     def integer(self, attribute: str, default: int) -> int:
         value = self.attributes.get(attribute, "").strip()
@@ -69,7 +69,7 @@ class Element:
 
 
 def skipped(text: str, number: int, reason: str) -> Element:
-    return Element(SKIP, number, {"reason": reason}, [Text(text, number)])
+    return Element(SKIP, number, {"reason": reason}, [TextNode(text, number)])
 
 
 class TreeBuilder:
@@ -80,7 +80,7 @@ class TreeBuilder:
         self.stack = [self.root]
         self._flattened: list[str] = []
 
-    def add(self, node: Element | Text) -> None:
+    def add(self, node: Element | TextNode) -> None:
         self.stack[-1].children.append(node)
 
     def inside(self, *tags: str) -> bool:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cache
-from zoneinfo import available_timezones
 
 from tenants.actions import clean_locale, time_zone_names
 from tenants.errors import Refusal

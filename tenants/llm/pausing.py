@@ -44,7 +44,7 @@ def resume() -> None:
 
 
 def queue_catch_up() -> None:
-    if not Job.objects.filter(tenant=current_tenant_id() or 0, lane=LANE, status=Job.Status.QUEUED).exists():
+    if not jobs.own().filter(lane=LANE, status=Job.Status.QUEUED).exists():
         jobs.enqueue(CATCH_UP_JOB, 0, lane=LANE, priority=-2, calls_out=True)
 
 

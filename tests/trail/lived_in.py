@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from django.db import connection
 
-from curation.annotations.models import Annotation, Compared, Judgement, Outcome, Progress, Reading
+from curation.annotations.models import Annotation, Compared, Judgement, Progress, Reading, Restatement
 from curation.compiler.statements import Part
 from curation.models import Kind, SyncedFile, WebAddress
 from curation.operations import MarkRepeat, SetLead
@@ -94,7 +94,7 @@ def _as_if_a_model_had_worked(source, said):
     Reply.objects.create(key="key", text=f"{said.name} left it unlocked.", sources=[source])
     spent = {"model": "small", "is_operators": True, "prompt_tokens": 9, "reply_tokens": 1, "is_estimate": False}
     row = Evidence.objects.filter(source__name=source, closed_at=None, wording__text__contains=said.name).first()
-    outcome = Outcome((Part(row.wording.text),)).to_json()
+    outcome = Restatement((Part(row.wording.text),)).to_json()
     Reading.objects.create(source=row.source, reader="reader", fingerprint="print", outcome=outcome)
     Annotation.objects.create(revision=row.revision, stored_outcomes={"print": outcome})
     Compared.objects.create(wording=row.wording)

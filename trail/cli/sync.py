@@ -11,7 +11,7 @@ from trail.cli.common import into_option, say, tenant_option, working_in
 from trail.cli.ingest import wait_for_jobs
 
 if TYPE_CHECKING:
-    from curation.connectors.folders import File, Plan
+    from curation.connectors.folders import Plan
     from curation.connectors.local_files import Listing
     from sources.models import Revision
     from tenants.models import Tenant
@@ -78,7 +78,7 @@ def sync_folder(
     return not failures
 
 
-def _steps(folder: str, plan: "Plan", files: dict[str, "File"]) -> list[SyncStep]:
+def _steps(folder: str, plan: "Plan", files: dict[str, "FolderFile"]) -> list[SyncStep]:
     from curation.connectors.folders import move, remove, take
 
     steps = []

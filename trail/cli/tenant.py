@@ -50,7 +50,7 @@ def create_tenant(slug: str, owner: str, name: str, policy: str, time_zone: str,
         from django.db import transaction
 
         from curation.models import Preset
-        from curation.review.actions import set_policy
+        from curation.review.policies import set_policy
         from tenants import actions
         from tenants.actors import COMMAND_LINE
         from tenants.models import Role

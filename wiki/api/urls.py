@@ -1,7 +1,7 @@
 from rest_framework.routers import SimpleRouter
 
 from wiki.api import views
-from wiki.vault.routes import VaultViewSet
+from wiki.api.vault import VaultViewSet
 
 router = SimpleRouter()
 router.register("pages", views.PageViewSet, "api-page")

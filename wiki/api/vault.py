@@ -1,22 +1,15 @@
 """The vault needs an editor, since a source's whole text is not reviewed."""
 
 from django.http import FileResponse
-from django.views.decorators.http import require_safe
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 
-from tenants import auditing, deadlines
-from tenants.actors import Actor
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
 from wiki.api.serializers import ClocksSerializer, moment_of
-from wiki.clocks import Moment
 from wiki.vault.exporting import download
-from wiki.views.parameters import Clocks
-
 
 
 class VaultViewSet(TenantViewSet):

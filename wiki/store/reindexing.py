@@ -12,7 +12,7 @@ from sources import derivation, vectors
 from sources.models import Embedding
 from tenants import jobs
 from tenants.models import Job
-from tenants.scope import current_tenant_id, lock, tenant_scope
+from tenants.scope import lock, tenant_scope
 from wiki.models import Excerpt, ExcerptPosting, FrameKey, Posting, Wording
 from wiki.store import indexing
 
@@ -49,7 +49,7 @@ def queue_if_due() -> None:
 
 
 def queue() -> None:
-    if not Job.objects.filter(tenant=current_tenant_id() or 0, name=JOB, status=Job.Status.QUEUED).exists():
+    if not jobs.own().filter(name=JOB, status=Job.Status.QUEUED).exists():
         jobs.enqueue(JOB, 0, lane=LANE, priority=-1)
 
 

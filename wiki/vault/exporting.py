@@ -14,7 +14,8 @@ from django.http import FileResponse
 from django.utils import timezone
 
 from sources.models import Revision
-from tenants import days, deadlines
+from tenants import auditing, days, deadlines
+from tenants.actors import Actor
 from tenants.batches import batched
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Claim, Event, Evidence, Mention
@@ -45,11 +46,12 @@ def write_archive(moment: Moment, file: IO[bytes]) -> int:
         return len(archive.filelist)
 
 
-def download(moment: Moment, slug: str) -> FileResponse:
+def download(moment: Moment, slug: str, *, actor: Actor) -> FileResponse:
     """It is written before the response begins, because the tenant's scope ends with the view."""
     deadlines.allow(DOWNLOAD_SECONDS)
     file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 (the response closes it)
     write_archive(moment, file)
+    auditing.record_export(actor, "the vault")
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{slug}-{moment.valid_on}.zip")
 

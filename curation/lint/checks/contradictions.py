@@ -30,7 +30,7 @@ BATCH = 2000  # pairs whose claims are loaded at a time
 WHAT = {"value": "a value", "negation": "whether it is so", "obligation": "whether it is required", "name": "a name"}
 
 
-class Stated(NamedTuple):
+class Assertion(NamedTuple):
     claim: int
     anchor: str
     source: int
@@ -73,10 +73,10 @@ def _comparable(moment: Moment) -> QuerySet[Evidence]:
     return rows.order_by("claim", "id").distinct("claim")
 
 
-def _stated(claims: set[int], moment: Moment) -> dict[int, Stated]:
+def _stated(claims: set[int], moment: Moment) -> dict[int, Assertion]:
     columns = ("claim", "claim__anchor", "source", "source__name", "wording__section", "wording__layout__lead", "block")
     rows = _comparable(moment).filter(claim__any=claims).values_list(*columns, "wording__text", "wording__stored_frame")
-    return {row[0]: Stated._make((*row[:-1], Frame.from_json(row[-1]))) for row in rows}
+    return {row[0]: Assertion._make((*row[:-1], Frame.from_json(row[-1]))) for row in rows}
 
 
 def _words(frame: Frame) -> set[str]:
@@ -110,7 +110,7 @@ def _alike(moment: Moment) -> Iterator[tuple[int, int]]:
                 yield first, second
 
 
-def _about(a: Stated, b: Stated) -> str:
+def _about(a: Assertion, b: Assertion) -> str:
     if a.source == b.source:
         # Neighbours in a paragraph, a list or parallel sections are cases of one rule, which the layout tells apart.
         are_cases = a.block == b.block or a.lead or b.lead or (a.section != b.section and _are_parallel(a, b))
@@ -123,10 +123,10 @@ def _about(a: Stated, b: Stated) -> str:
     return conflict(a.frame, b.frame, same_topic=True) if is_specific else ""
 
 
-def _are_parallel(a: Stated, b: Stated) -> bool:
+def _are_parallel(a: Assertion, b: Assertion) -> bool:
     """Headings such as "Day shift" and "Night shift", or one heading under two others."""
     return not set(" ".join(a.section[-1:]).casefold().split()).isdisjoint(" ".join(b.section[-1:]).casefold().split())
 
 
-def _names(claim: Stated) -> set[str]:
+def _names(claim: Assertion) -> set[str]:
     return {token.text for token in claim.frame.tokens if token.kind == "name"}

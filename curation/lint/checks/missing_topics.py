@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from curation.compiler.topics import Usage, is_worth_a_title
+from curation.compiler.topics import NameUsage, is_worth_a_title
 from curation.lint.reading import recent_answers
 from curation.lint.report import Fix, Found
 from curation.models import Kind
@@ -45,6 +45,6 @@ def _asked_about() -> dict[str, int]:
     return {key: count for key, count in counts.items() if count >= MIN_QUESTIONS}
 
 
-def _deserves_a_page(usage: Usage) -> bool:
+def _deserves_a_page(usage: NameUsage) -> bool:
     is_marked = 2 * (usage.named + usage.forms[Form.PHRASE]) >= len(usage.said_in) >= MIN_CLAIMS
     return is_marked and not usage.short_for and is_worth_a_title(usage) and is_a_proper_word(usage)

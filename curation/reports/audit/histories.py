@@ -14,7 +14,7 @@ from sources.models import Source
 from tenants import days
 from tenants.llm.models import Endpoint
 from tenants.models import ApiKey, Invitation, Membership, Tenant, User
-from tenants.scope import current_tenant_id
+from tenants.scope import tenant_in_scope
 
 ACTIONS = {"+": "created", "~": "changed", "-": "removed"}
 # The entry says these in another place.
@@ -32,7 +32,7 @@ def history_streams() -> list[Stream]:
 def _stream(history: Any) -> Stream:
     model = history.instance_type
     # Those of the control tables are outside row-level security.
-    rows = history.objects.filter(**{"id" if model is Tenant else "tenant": current_tenant_id() or 0})
+    rows = history.objects.filter(**{"id" if model is Tenant else "tenant": tenant_in_scope()})
     if model is Source:
         rows = rows.exclude(history_type="+")  # its first upload says more
     actor = Coalesce("history_change_reason", "history_user__email", Value(""), output_field=TextField())

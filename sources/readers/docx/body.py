@@ -7,7 +7,7 @@ from sources.readers.docx.runs import Runs, contents, is_placeholder
 from sources.readers.docx.styles import ListPlace, Numbering, Styles
 from sources.readers.prose import list_marker
 from sources.readers.spans import clean
-from sources.readers.tree import SKIP, Element, Text
+from sources.readers.tree import SKIP, Element, TextNode
 from sources.readers.xml import Xml
 
 _CONTENTS_STYLE = re.compile(r"toc ?\d")
@@ -48,12 +48,12 @@ class DocxConverter:
         if self.depth < _DEEPEST:
             self.blocks(node, part, element)
         else:
-            element.children.extend(Text(f"{text.text or ''} ", element.number) for text in node.iter("t"))
+            element.children.extend(TextNode(f"{text.text or ''} ", element.number) for text in node.iter("t"))
         self.depth -= 1
         return Element("div", element.number, children=[element])
 
     def blocks(self, node: Xml, part: PackagePart, into: Element) -> None:
-        carried: list[Element | Text] = []
+        carried: list[Element | TextNode] = []
         for child in contents(node):
             if child.tag == "p":
                 carried = self.paragraph(child, part, into, carried)
@@ -67,8 +67,8 @@ class DocxConverter:
         into.children.append(Element("p", self.count, children=carried))
 
     def paragraph(
-        self, node: Xml, part: PackagePart, into: Element, carried: list[Element | Text]
-    ) -> list[Element | Text]:
+        self, node: Xml, part: PackagePart, into: Element, carried: list[Element | TextNode]
+    ) -> list[Element | TextNode]:
         """Returns the text that runs on into the next paragraph, when a tracked change deleted this one's end."""
         self.count += not self.depth
         style = value(node, "pPr/pStyle")
@@ -154,8 +154,8 @@ def _members(node: Xml, tag: str) -> list[Xml]:
 
 
 def _visible_text(element: Element) -> str:
-    def walk(node: Element | Text) -> str:
-        if isinstance(node, Text):
+    def walk(node: Element | TextNode) -> str:
+        if isinstance(node, TextNode):
             return node.text
         return "" if node.tag in (SKIP, "del") else " " * (node.tag == "br") + "".join(map(walk, node.children))
 
@@ -164,14 +164,14 @@ def _visible_text(element: Element) -> str:
 
 def _take_typed_marker(element: Element) -> ListPlace | None:
     """Removes a "1." or "-" that the author typed instead of using a list."""
-    leading: list[Text] = []
+    leading: list[TextNode] = []
     for child in element.children:
-        if not isinstance(child, Text):
+        if not isinstance(child, TextNode):
             break
         leading.append(child)
     text = "".join(child.text for child in leading)
     # The letter stands for whatever follows in another style.
     if element.contains("br") or not (marker := list_marker(f"{text}x")):
         return None
-    element.children[: len(leading)] = [Text(text[marker.length :], element.number)]
+    element.children[: len(leading)] = [TextNode(text[marker.length :], element.number)]
     return ListPlace(1, marker.ordinal)

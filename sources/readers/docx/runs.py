@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sources.readers.docx.package import PackagePart, is_on, value
 from sources.readers.docx.styles import Styles
-from sources.readers.tree import SKIP, Element, Text, skipped
+from sources.readers.tree import SKIP, Element, TextNode, skipped
 from sources.readers.xml import Xml
 
 _HYPERLINK_FIELD = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"?([^"]++)')
@@ -57,10 +57,10 @@ class Runs:
             elif child.tag == "docPr":
                 into.children.append(skipped(child.get("descr") or child.get("title", ""), self.number, "image"))
             elif child.tag == "den":
-                into.children.append(Text("/", self.number))
+                into.children.append(TextNode("/", self.number))
                 self.read(child, into)
             elif text := _text(child):
-                into.children.append(Text(text, self.number))
+                into.children.append(TextNode(text, self.number))
             else:
                 self.read(child, into)
 

@@ -11,7 +11,7 @@ from sources.readers import tags
 from sources.readers.markdown.dialect import Parser, is_html
 from sources.readers.markdown.placeholders import Placeholders
 from sources.readers.markdown.repair import repair
-from sources.readers.tree import BLOCKS, WRAP, Element, Text, TreeBuilder, skipped
+from sources.readers.tree import BLOCKS, WRAP, Element, TextNode, TreeBuilder, skipped
 
 _PARSER = Parser(html_blocks=True)
 _INSIDE_HTML = Parser(html_blocks=False)
@@ -79,7 +79,7 @@ class _MarkdownConverter:
 
     def code(self, text: str, number: int) -> None:
         lines = self.hidden.as_written(text).split("\n")
-        children: list[Element | Text] = [Text(f"{line}\n", number + index) for index, line in enumerate(lines)]
+        children: list[Element | TextNode] = [TextNode(f"{line}\n", number + index) for index, line in enumerate(lines)]
         self.builder.add(Element("pre", number, children=children))
 
     def definition(self, meta: dict[str, Any], number: int) -> None:
@@ -115,7 +115,7 @@ class _MarkdownConverter:
                 alt = "".join(child.content or " " * child.type.endswith("break") for child in token.children or [])
                 self.builder.add(skipped(self.hidden.as_text(alt), number, "image"))
             elif token.type == "code_inline":
-                self.builder.add(Text(self.hidden.as_written(token.content), number))
+                self.builder.add(TextNode(self.hidden.as_written(token.content), number))
             else:
                 self.text(token.content, number)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from sources.readers.formats import FORMATS
 from sources.readers.markdown.templates import Rendering, render
-from sources.readers.tree import Element, Text, skipped
+from sources.readers.tree import Element, TextNode, skipped
 
 # Noncharacters, which no text may contain.
 _START, _END = "\ufdd0", "\ufdd1"
@@ -71,17 +71,17 @@ class Placeholders:
     def as_text(self, text: str) -> str:
         return _PLACEHOLDER.sub(lambda match: self._piece(match[1])[1].text, text)
 
-    def as_nodes(self, text: str, number: int) -> Iterator[Element | Text]:
+    def as_nodes(self, text: str, number: int) -> Iterator[Element | TextNode]:
         for index, part in enumerate(_PLACEHOLDER.split(text)):
             rendering = self._piece(part)[1] if index % 2 else Rendering(part)
             if rendering.skipped:
                 yield skipped(rendering.text, number, rendering.skipped)
             elif rendering.ends_block:
-                yield Element("p", number, children=[Text(rendering.text, number)])
+                yield Element("p", number, children=[TextNode(rendering.text, number)])
             elif rendering.linked:
-                yield Element("a", number, {"href": rendering.target}, [Text(rendering.text, number)])
+                yield Element("a", number, {"href": rendering.target}, [TextNode(rendering.text, number)])
             elif rendering.text:
-                yield Text(rendering.text, number)
+                yield TextNode(rendering.text, number)
 
     def _piece(self, index: str) -> tuple[str, Rendering]:
         known = len(index) < 10 and int(index) < len(self._pieces)

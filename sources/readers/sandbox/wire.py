@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sources.document import Block, Document, Doubt, Kind, Link, Mark, Member, Part
+from sources.document import Block, Division, Document, Doubt, Kind, Link, Mark, Member
 from sources.limits import MAX_READING_BYTES
 
 Message = tuple[dict[str, Any], list[bytes]]
@@ -75,7 +75,7 @@ def to_document(fields: dict[str, Any], contents: list[bytes]) -> Document:
         fields["title"],
         tuple((key, value) for key, value in fields["front_matter"]),
         tuple(fields["notes"]),
-        tuple(Part(*part) for part in fields["parts"]),
+        tuple(Division(*part) for part in fields["parts"]),
         tuple(Member(name, next(files) if readable else None) for name, readable in fields["members"]),
         fields["named_by_file"],
         tuple(Doubt(kind, column, tuple(cells)) for kind, column, cells in fields["doubts"]),
