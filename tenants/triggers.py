@@ -52,4 +52,4 @@ class Guard(pgtrigger.Trigger):
     def compile(self, model: Any) -> compiler.Trigger:
         parts = super().compile(model).sql.kwargs
         del parts["ignore_func_name"]
-        return compiler.Trigger(name=self.name, sql=GuardSql(**parts))  # type: ignore[arg-type]
+        return compiler.Trigger(name=self.name, sql=GuardSql(**parts))

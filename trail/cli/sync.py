@@ -11,7 +11,7 @@ from trail.cli.common import into_option, say, tenant_option, working_in
 from trail.cli.ingest import wait_for_jobs
 
 if TYPE_CHECKING:
-    from curation.connectors.folders import Plan
+    from curation.connectors.folders import FolderFile, Plan
     from curation.connectors.local_files import Listing
     from sources.models import Revision
     from tenants.models import Tenant
