@@ -34,7 +34,8 @@ def home(request: MemberRequest) -> HttpResponse:
 @member_view(Role.READER)
 @require_safe
 def flagged(request: MemberRequest) -> HttpResponse:
-    flag, moment = "stale" if request.GET.get("flag") == "stale" else "disputed", Moment.at()
+    flag = "stale" if request.GET.get("flag") == "stale" else "disputed"
+    moment = Moment.at()
     ids = paginate(request, sorted(overview.flagged_claims(moment)[flag]))
     context = {"flag": flag, "ids": ids, "claims": cited(claims.show(list(ids), moment))}
     return render(request, "curation/flagged.html", context)
@@ -47,5 +48,9 @@ def _chart(growth: list[tuple[date, int]]) -> dict[str, Any] | None:
     today = Moment.at().valid_on
     first = min(growth[0][0] - timedelta(days=1), today - SHORTEST_SPAN)
     days = (today - first).days + 1
-    steps = (f"H{WIDTH * (day - first).days / days:.1f}V{HEIGHT * (1 - count / most):.1f}" for day, count in growth)
+    steps = []
+    for day, count in growth:
+        x = WIDTH * (day - first).days / days
+        y = HEIGHT * (1 - count / most)
+        steps.append(f"H{x:.1f}V{y:.1f}")
     return {"line": f"M0 {HEIGHT}{''.join(steps)}H{WIDTH}", "first": first, "now": growth[-1][1]}

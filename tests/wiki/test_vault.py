@@ -11,7 +11,7 @@ from tests.web.visitor import Visitor
 from trail.cli.vault import export_vault
 from wiki.pages.parsing import parse_page
 from wiki.vault import dialect
-from wiki.vault.names import Names
+from wiki.vault.names import NoteNames
 
 FEES = """---
 aliases: [Price list]
@@ -105,7 +105,7 @@ def test_the_screen_offers_it_and_a_claim_in_question_is_marked(team):
     ],
 )
 def test_a_file_name_is_safe_everywhere(title, name):
-    assert Names("index").claim(title) == name
+    assert NoteNames("index").reserve(title) == name
 
 
 def test_a_sources_words_stay_words():

@@ -8,7 +8,7 @@ from django.db.models import Count
 from sources.models import Revision, Status
 from sources.queries import TIMELINE_FIELDS, timeline
 from tenants.sql import rows
-from wiki.clocks import Moment, in_force
+from wiki.clocks import Moment, claims_in_force
 from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording
 from wiki.pages.claims import Citation
 from wiki.search.question import Question, rarity_of
@@ -98,5 +98,5 @@ def _searchable(moment: Moment) -> list[int]:
 def _out_of_force(fingerprints: set[str], moment: Moment) -> set[str]:
     """What the wiki has superseded or withdrawn does not come back by way of an unreviewed copy."""
     known = dict(Wording.objects.filter(fingerprint__in=fingerprints).values_list("fingerprint", "claim"))
-    standing = set(in_force(moment).filter(claim__in=known.values()).values_list("claim", flat=True))
+    standing = claims_in_force(known.values(), moment)
     return {fingerprint for fingerprint, claim in known.items() if claim not in standing}

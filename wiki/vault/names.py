@@ -9,16 +9,17 @@ FORBIDDEN = regex.compile(r"""[<>:"/\\|?*#^\[\]`$%\p{C}]""")
 DEVICE = regex.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *\.|$)", regex.I)
 # Obsidian would take such a link for one to an attachment, or drop the ending.
 EXTENSION = regex.compile(r"\.(?=[A-Za-z]\w{0,5}$)")
-MAX_BYTES = 120  # which leaves room for the vault's own path within Windows' 260 characters
+MAX_BYTES = 120  # This leaves room for the vault's own path within Windows' 260 characters.
 
 
-class Names:
-    """Unique in the whole vault, whatever the case, so that a link needs no folder."""
+class NoteNames:
+    """Each name is unique in the whole vault, whatever its case, so that a link needs no folder."""
 
     def __init__(self, *reserved: str) -> None:
         self._taken = {_folded(name) for name in reserved}
 
-    def claim(self, title: str) -> str:
+    def reserve(self, title: str) -> str:
+        """Return a name that no other note has, as near to this title as a file's name can be."""
         name = " ".join(FORBIDDEN.sub(" ", unicodedata.normalize("NFC", title).replace("#", "♯")).split())
         name = name.encode()[:MAX_BYTES].decode(errors="ignore").strip(". ") or "Untitled"
         name = EXTENSION.sub(" ", name)

@@ -51,12 +51,13 @@ def data(request: MemberRequest) -> HttpResponse:
 
 
 def drawn(local: graph.Graph) -> dict[str, Any]:
-    """The first page in the middle, and the others around it."""
+    """Put the first page in the middle, and the others around it."""
     dots = [Dot(node, 0, 0, 0, 0) for node in local.nodes[:1]]
     for at, node in enumerate(local.nodes[1:]):
         angle = math.tau * at / (len(local.nodes) - 1)
         x, y = round(RADIUS_ACROSS * math.sin(angle)), round(-RADIUS_DOWN * math.cos(angle))
-        outwards = round(math.copysign(LABEL_SHIFT, x)) if 0 < abs(x) < RADIUS_ACROSS / 2 else 0  # or two would meet
+        # Near the top and the bottom, labels move outwards, or two of them would meet.
+        outwards = round(math.copysign(LABEL_SHIFT, x)) if 0 < abs(x) < RADIUS_ACROSS / 2 else 0
         dots.append(Dot(node, x, y, x + outwards, y - 9 if y < 0 else y + 17))
     pairs = sorted({(min(link), max(link)) for link in local.links})
     return {"others": dots[1:], "lines": [(dots[a], dots[b], a == 0) for a, b in pairs]}

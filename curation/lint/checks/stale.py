@@ -14,7 +14,7 @@ from sources.language.english.numbers import counted
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from sources.queries import READY
-from wiki.clocks import Moment, in_force
+from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Filing, Hold
 
 LONG_WAIT = timedelta(days=7)
@@ -62,7 +62,7 @@ def _unreachable_addresses() -> Iterator[Found]:
 def _overtaken_answers(moment: Moment) -> Iterator[Found]:
     filings = list(Filing.objects.filter(closed_at=None).select_related("page").order_by("id"))
     cited = {claim for filing in filings for claim in filing.claims}
-    standing = set(in_force(moment).filter(claim__in=cited).values_list("claim", flat=True))
+    standing = claims_in_force(cited, moment)
     for filing in filings:
         if gone := set(filing.claims) - standing:
             summary = (
