@@ -27,7 +27,7 @@ class Quote(NamedTuple):
     effective_on: date | None
 
 
-class Change(NamedTuple):
+class QuoteChange(NamedTuple):
     old: Quote | None
     new: Quote | None
 
@@ -37,10 +37,10 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportEntry:
     candidate: Candidate
     revision: Revision | None  # that proposed it
-    changes: list[Change]
+    changes: list[QuoteChange]
     unlisted: int  # quotes of a first edition that are only counted
 
     @property
@@ -67,7 +67,7 @@ def decisions(
     return found.select_related("changeset").defer("payload").order_by("decided_at", "id")
 
 
-def entries(candidates: Sequence[Candidate], *, with_first_editions: bool = True) -> list[Entry]:
+def entries(candidates: Sequence[Candidate], *, with_first_editions: bool = True) -> list[ReportEntry]:
     revisions = Revision.objects.select_related("source").in_bulk({c.changeset.revision_id or 0 for c in candidates})
     revision_of = {c.pk: revisions.get(c.changeset.revision_id or 0) for c in candidates}
     first = {c.pk for c in candidates if c.kind == Kind.ADD and (r := revision_of[c.pk]) and r.number == 1}
@@ -80,13 +80,13 @@ def entries(candidates: Sequence[Candidate], *, with_first_editions: bool = True
         Relation.objects.filter(claim__in=[0, *arrived], kind=Relation.Kind.REVISES).values_list("claim", "other")
     )
     return [
-        Entry(c, revision_of[c.pk], list(_paired(closed[c.pk], opened[c.pk], revised)), counts.get(c.pk, 0))
+        ReportEntry(c, revision_of[c.pk], list(_paired(closed[c.pk], opened[c.pk], revised)), counts.get(c.pk, 0))
         for c in candidates
     ]
 
 
-Place = tuple[int, int, int]  # a claim, a revision and an offset
-Quotes = dict[Place, tuple[Quote, date]]  # each with the day on which it ends
+QuotePlace = tuple[int, int, int]  # a claim, a revision and an offset
+Quotes = dict[QuotePlace, tuple[Quote, date]]  # each with the day on which it ends
 
 
 def _quotes(column: str, candidate_ids: list[int]) -> defaultdict[int, Quotes]:
@@ -99,7 +99,7 @@ def _quotes(column: str, candidate_ids: list[int]) -> defaultdict[int, Quotes]:
     return found
 
 
-def _paired(closed: Quotes, opened: Quotes, revised: set[tuple[int, int]]) -> Iterator[Change]:
+def _paired(closed: Quotes, opened: Quotes, revised: set[tuple[int, int]]) -> Iterator[QuoteChange]:
     # Ending a quote on a day closes its row and adds one for the days before. That one is no new quote.
     old = _once((at, quote) for at, (quote, end) in closed.items() if at not in opened or opened[at][1] < end)
     new = _once((at, quote) for at, (quote, end) in opened.items() if at not in closed or closed[at][1] < end)
@@ -109,10 +109,10 @@ def _paired(closed: Quotes, opened: Quotes, revised: set[tuple[int, int]]) -> It
     place_of = {at[0]: at for at in old}
     for (claim, _, _), quote in new.items():
         earlier = next((place_of.pop(pk) for pk in (claim, *sorted(related[claim])) if pk in place_of), None)
-        yield Change(old.pop(earlier) if earlier else None, quote)
-    yield from (Change(quote, None) for quote in old.values())
+        yield QuoteChange(old.pop(earlier) if earlier else None, quote)
+    yield from (QuoteChange(quote, None) for quote in old.values())
 
 
-def _once(quotes: Iterable[tuple[Place, Quote]]) -> dict[Place, Quote]:
+def _once(quotes: Iterable[tuple[QuotePlace, Quote]]) -> dict[QuotePlace, Quote]:
     """Words that stand in several editions of a source are listed under the last."""
     return dict({(quote.anchor, quote.text, quote.source): (at, quote) for at, quote in quotes}.values())

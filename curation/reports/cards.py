@@ -7,7 +7,7 @@ from typing import NamedTuple
 from curation.models import Candidate, Changeset
 from curation.operations import Publish, Reaffirm, Resolve
 from curation.reports.effects import pages_affected
-from curation.reports.queries import Item
+from curation.reports.queries import ReviewItem
 from sources.models import Revision
 from wiki.history.word_diffs import Run, word_diff
 from wiki.models import Evidence, Page
@@ -23,7 +23,7 @@ class Surroundings(NamedTuple):
     location: str
 
 
-class Published(NamedTuple):
+class ComparedClaim(NamedTuple):
     evidence: Evidence
     label: str
     runs: list[Run]
@@ -32,8 +32,8 @@ class Published(NamedTuple):
 
 @dataclass(frozen=True)
 class ShownItem:
-    item: Item
-    published: list[Published]
+    item: ReviewItem
+    published: list[ComparedClaim]
     runs: list[Run]  # of the new text
     surroundings: Surroundings | None
 
@@ -48,7 +48,7 @@ class Card:
 
 
 def lay_out(
-    changeset: Changeset, candidates: Sequence[Candidate], items: Mapping[int, Sequence[Item]], shown: slice
+    changeset: Changeset, candidates: Sequence[Candidate], items: Mapping[int, Sequence[ReviewItem]], shown: slice
 ) -> list[Card]:
     """`shown` says which of each candidate's items are laid out."""
     every = [item for found in items.values() for item in found]
@@ -64,7 +64,7 @@ def lay_out(
     )
     texts = {pk: revision.text.encode() for pk, revision in revisions.items()}
 
-    def show(item: Item) -> ShownItem:
+    def show(item: ReviewItem) -> ShownItem:
         place = places[id(item)]
         return _compared(item, _surroundings(revisions[place[0]], texts[place[0]], *place[1:]) if place else None)
 
@@ -80,13 +80,13 @@ def lay_out(
     ]
 
 
-def _place(item: Item, changeset: Changeset) -> tuple[int, int, int] | None:
+def _place(item: ReviewItem, changeset: Changeset) -> tuple[int, int, int] | None:
     if item.new and changeset.revision_id:
         return changeset.revision_id, item.new.start, item.new.end
     return (item.old.revision_id, item.old.start, item.old.end) if item.old else None
 
 
-def _compared(item: Item, surroundings: Surroundings | None) -> ShownItem:
+def _compared(item: ReviewItem, surroundings: Surroundings | None) -> ShownItem:
     against = [(rival.evidence, "Published", rival.about) for rival in item.rivals]
     if isinstance(item.operation, Resolve) and item.old:  # the claim stands where a new one would
         new = item.old.wording.text
@@ -96,7 +96,7 @@ def _compared(item: Item, surroundings: Surroundings | None) -> ShownItem:
             against.insert(0, (item.old, item.old_label, ""))
     diffs = [word_diff(row.wording.quote if row.wording.is_part else row.wording.text, new) for row, _, _ in against]
     published = [
-        Published(row, label, diff.old, about) for (row, label, about), diff in zip(against, diffs, strict=True)
+        ComparedClaim(row, label, diff.old, about) for (row, label, about), diff in zip(against, diffs, strict=True)
     ]
     return ShownItem(item, published, diffs[0].new if diffs else [Run(new, False)], surroundings)
 

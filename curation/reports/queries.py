@@ -89,7 +89,7 @@ class ShownRival(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Item:
+class ReviewItem:
     """One operation of a candidate, with the texts that an editor needs to judge it."""
 
     position: int
@@ -128,7 +128,7 @@ class Item:
         return echoes_of(self.operation.claim, self.new.frame, self.source)
 
 
-def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
+def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
     """By candidate. The candidates must be of one changeset."""
     if not candidates:
         return {}
@@ -148,7 +148,7 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[Item]]:
     latest = others | own
     return {
         pk: [
-            Item(
+            ReviewItem(
                 position,
                 op,
                 statements[op.statement] if isinstance(op, Publish) else None,

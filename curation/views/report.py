@@ -63,7 +63,7 @@ def _scope(request: MemberRequest) -> dict[str, Any]:
     return fields | {"source": source}
 
 
-def _rows(entry: auditors.Entry) -> Iterator[list[Any]]:
+def _rows(entry: auditors.ReportEntry) -> Iterator[list[Any]]:
     found = entry.candidate
     decision = f"{found.status}: {found.resolution}" if found.resolution else found.status
     decided_at = timezone.localtime(found.decided_at)

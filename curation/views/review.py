@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from curation.models import DECIDED, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
 from curation.policy.rulings import current_policy, may_approve
 from curation.reports import cards
-from curation.reports.queries import Item, items_of, tally
+from curation.reports.queries import ReviewItem, items_of, tally
 from curation.review.bulk import Selection
 from curation.views.forms import QueueFilterForm
 from tenants.api.base import checked
@@ -136,7 +136,7 @@ def echoes(request: MemberRequest, pk: int, position: int) -> HttpResponse:
     return render(request, "curation/echoes.html", {"echoes": _items(pk, position)[1][position].echoes})
 
 
-def _items(pk: int, position: int) -> tuple[Candidate, list[Item]]:
+def _items(pk: int, position: int) -> tuple[Candidate, list[ReviewItem]]:
     found = get_object_or_404(Candidate, pk=pk)
     if position >= len(found.payload):
         raise Http404

@@ -8,19 +8,19 @@ from wiki.pages.html import to_html
 from wiki.pages.markdown import to_markdown
 from wiki.pages.parsing import parse_page
 from wiki.pages.tree import (
-    ClaimTable,
     ClaimText,
     Code,
     Emphasis,
     ItemList,
     ListItem,
     PageLink,
+    PageRow,
+    PageTable,
     PageTree,
     Paragraph,
     Prose,
     Reference,
     Section,
-    TableRow,
     UnlinkedName,
     WebLink,
     in_sections,
@@ -58,8 +58,8 @@ lists = st.recursive(
     lambda inner: lists_of(st.tuples(inner) | st.tuples(paragraphs) | st.tuples(paragraphs, inner, paragraphs)),
     max_leaves=3,
 )
-rows = st.builds(TableRow, several(phrases | st.just(())), anchors, st.booleans())
-tables = st.builds(ClaimTable, st.tuples(*[texts | st.just("")] * 3), several(rows))
+rows = st.builds(PageRow, several(phrases | st.just(())), anchors, st.booleans())
+tables = st.builds(PageTable, st.tuples(*[texts | st.just("")] * 3), several(rows))
 headings = st.builds(Section, st.integers(1, 6), st.tuples(texts | page_links))
 # Two lists in a row are one list in Markdown, so a heading comes before each.
 parts = st.tuples(headings, lists, paragraphs) | st.tuples(headings, lists, tables) | st.tuples(paragraphs, tables)

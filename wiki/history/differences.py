@@ -16,14 +16,14 @@ from wiki.pages.markdown import MarkdownWriter
 from wiki.pages.parsing import parse_page
 from wiki.pages.tree import (
     DISPUTED,
-    ClaimTable,
     ClaimText,
     ItemList,
     PageBlock,
+    PageRow,
+    PageTable,
     PageTree,
     Paragraph,
     Section,
-    TableRow,
     plain_text,
 )
 
@@ -150,7 +150,7 @@ def _lines(blocks: Iterable[PageBlock], section: str = "") -> Iterator[PageLine]
                     number = "" if item.ordinal is None else f"{item.ordinal}. "
                     yield from _sentence_lines(item.opening, section, number)
                     yield from _lines(item.blocks, section)
-            case ClaimTable():
+            case PageTable():
                 if any(block.columns):
                     yield PageLine(section, " | ".join(block.columns))
                 yield from (_claim_line(section, " | ".join(map(plain_text, row.cells)), row) for row in block.rows)
@@ -164,7 +164,7 @@ def _sentence_lines(paragraph: Paragraph, section: str, number: str = "") -> Ite
         yield _claim_line(section, text, sentence) if isinstance(sentence, ClaimText) else PageLine(section, text)
 
 
-def _claim_line(section: str, text: str, claim: ClaimText | TableRow) -> PageLine:
+def _claim_line(section: str, text: str, claim: ClaimText | PageRow) -> PageLine:
     return PageLine(section, f"{text} {DISPUTED}" if claim.is_disputed else text, claim.anchor)
 
 

@@ -30,7 +30,6 @@ WHERE EXISTS (SELECT FROM wiki_mention WHERE key = wanted COLLATE "C" OFFSET %s)
 class Gathered(NamedTuple):
     evidence: list[int]
     is_capped: bool
-    decisive: set[int]  # The claims that were read to make the choice. No other can change it by arriving.
 
 
 class _Mentioning(NamedTuple):
@@ -51,7 +50,7 @@ def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Ga
     undecided = defaultdict(list)
     for key, page in page_names(moment).filter(page__any=shown).values_list("key", "page"):
         undecided[page].append(key)
-    chosen = {page: Gathered([], False, set()) for page in shown if page not in undecided}
+    chosen = {page: Gathered([], is_capped=False) for page in shown if page not in undecided}
     # The index also holds mentions that are out of force, so some pages need a deeper look than the first.
     depth = MAX_GATHERED + MAX_GATHERED // 3
     while undecided:
@@ -99,14 +98,13 @@ def _choose(found: list[_Mentioning], shown: Collection[int]) -> Gathered:
         if row.claim not in shown:
             distinct.setdefault(row.claim, row)
     if len(distinct) <= MAX_GATHERED and len(found) < SHORTLIST:
-        return Gathered([row.evidence for row in distinct.values()], False, set(distinct))
+        return Gathered([row.evidence for row in distinct.values()], is_capped=False)
     taken: Counter[int] = Counter()
-    chosen, read = [], set()
+    chosen = []
     for row in distinct.values():
-        read.add(row.claim)
         taken[row.home] += 1
         if taken[row.home] <= MAX_GATHERED_FROM_ONE_PAGE:
             chosen.append(row.evidence)
         if len(chosen) == MAX_GATHERED:
             break
-    return Gathered(chosen, True, read)
+    return Gathered(chosen, is_capped=True)

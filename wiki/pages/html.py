@@ -10,7 +10,6 @@ from django.utils.text import slugify
 
 from wiki.pages.tree import (
     DISPUTED,
-    ClaimTable,
     ClaimText,
     Code,
     Emphasis,
@@ -19,14 +18,15 @@ from wiki.pages.tree import (
     ListItem,
     PageBlock,
     PageLink,
+    PageRow,
+    PageSentence,
+    PageTable,
     PageTree,
     Paragraph,
     Phrase,
     Prose,
     Reference,
     Section,
-    Sentence,
-    TableRow,
     UnlinkedName,
     WebLink,
     plain_text,
@@ -77,7 +77,7 @@ class _HtmlWriter:
             case ItemList():
                 runs = groupby(block.items, key=lambda item: item.ordinal is None)
                 return "".join(self.items(list(run), "ul" if are_bullets else "ol") for are_bullets, run in runs)
-            case ClaimTable():
+            case PageTable():
                 return self.table(block)
             case _:
                 assert_never(block)
@@ -102,12 +102,12 @@ class _HtmlWriter:
             written.append(f"<li{number}>{opening}\n{self.blocks(item.blocks)}</li>\n")
         return f"<{tag}>\n{''.join(written)}</{tag}>\n"
 
-    def table(self, table: ClaimTable) -> str:
+    def table(self, table: PageTable) -> str:
         header = "".join(f"<th>{escape(column)}</th>\n" for column in table.columns)
         body = "".join(self.row(row, len(table.columns)) for row in table.rows)
         return f"<table>\n<thead>\n<tr>\n{header}</tr>\n</thead>\n<tbody>\n{body}</tbody>\n</table>\n"
 
-    def row(self, row: TableRow, width: int) -> str:
+    def row(self, row: PageRow, width: int) -> str:
         cells = [self.phrase(cell) for cell in row.cells]
         cells[-1] += self.marks(row)
         cells += [""] * (width - len(cells))
@@ -116,7 +116,7 @@ class _HtmlWriter:
     def paragraph(self, paragraph: Paragraph) -> str:
         return " ".join(map(self.sentence, paragraph.sentences))
 
-    def sentence(self, sentence: Sentence) -> str:
+    def sentence(self, sentence: PageSentence) -> str:
         match sentence:
             case ClaimText():
                 home = f" ({self.inline(sentence.home)})" if sentence.home else ""
@@ -126,7 +126,7 @@ class _HtmlWriter:
             case _:
                 assert_never(sentence)
 
-    def marks(self, claim: ClaimText | TableRow) -> str:
+    def marks(self, claim: ClaimText | PageRow) -> str:
         flags = self.flags.get(claim.anchor, ())
         # Where a badge says that the claim is disputed, a note would say it twice.
         note = f" <em>{DISPUTED}</em>" if claim.is_disputed and "disputed" not in flags else ""

@@ -11,7 +11,6 @@ from wiki.models import Evidence, Wording
 from wiki.pages.definitions import plainest_definition
 from wiki.pages.listing import Target
 from wiki.pages.tree import (
-    ClaimTable,
     ClaimText,
     Code,
     Emphasis,
@@ -19,14 +18,15 @@ from wiki.pages.tree import (
     ListItem,
     PageBlock,
     PageLink,
+    PageRow,
+    PageSentence,
+    PageTable,
     PageTree,
     Paragraph,
     Phrase,
     Prose,
     Reference,
     Section,
-    Sentence,
-    TableRow,
     UnlinkedName,
     WebLink,
     bullets,
@@ -199,9 +199,9 @@ class _PageLayout:
         rows = []
         for entry in entries:
             cells = tuple(self._phrase(entry, cell) for cell in entry.wording.layout["cells"])
-            rows.append(TableRow(cells, self._anchor(entry), entry.disputed))
+            rows.append(PageRow(cells, self._anchor(entry), entry.disputed))
         unnamed = max(len(row.cells) for row in rows) - len(columns)
-        self.blocks.append(ClaimTable(columns + ("",) * unnamed, tuple(rows)))
+        self.blocks.append(PageTable(columns + ("",) * unnamed, tuple(rows)))
 
     def _quoted(self, entry: PageEntry) -> ClaimText:
         wording = entry.wording
@@ -210,7 +210,7 @@ class _PageLayout:
             return ClaimText((Code("\n".join(lines)),), self._anchor(entry), entry.disputed)
         return self._claim(entry, wording.text if wording.is_part else wording.quote)
 
-    def _gathered(self, entry: PageEntry, *headings: str, names_home: bool = False) -> tuple[Sentence, ...]:
+    def _gathered(self, entry: PageEntry, *headings: str, names_home: bool = False) -> tuple[PageSentence, ...]:
         """The claim as it reads alone, less the context that the headings above it already give."""
         text = entry.wording.text
         for heading in (entry.home.title, *headings, self.page.title):
@@ -221,7 +221,7 @@ class _PageLayout:
         claim, step = self._claim(entry, text, names_home=names_home), entry.evidence.ordinal
         return (claim,) if step is None else (Prose((f"(Step {step})",)), claim)
 
-    def _definition(self, entry: PageEntry) -> tuple[Sentence, ...]:
+    def _definition(self, entry: PageEntry) -> tuple[PageSentence, ...]:
         cells = entry.wording.layout["cells"]
         if cells and cells[0] in self._own_names(entry):
             return (self._claim(entry, _row_as_sentences(entry.wording), names_home=True),)

@@ -12,7 +12,6 @@ import regex
 
 from wiki.pages.tree import (
     DISPUTED,
-    ClaimTable,
     ClaimText,
     Code,
     Emphasis,
@@ -21,14 +20,15 @@ from wiki.pages.tree import (
     ListItem,
     PageBlock,
     PageLink,
+    PageRow,
+    PageSentence,
+    PageTable,
     PageTree,
     Paragraph,
     Phrase,
     Prose,
     Reference,
     Section,
-    Sentence,
-    TableRow,
     UnlinkedName,
     WebLink,
 )
@@ -65,7 +65,7 @@ class MarkdownWriter:
                 return self.paragraph(block, depth=0)
             case ItemList():
                 return self.items(block.items, depth=0)
-            case ClaimTable():
+            case PageTable():
                 return self.table(block)
             case _:
                 assert_never(block)
@@ -83,7 +83,7 @@ class MarkdownWriter:
                     lines += ["", INDENT * (depth + 1) + self.paragraph(block, depth + 1)]
         return "\n".join(lines)
 
-    def table(self, table: ClaimTable) -> str:
+    def table(self, table: PageTable) -> str:
         width = len(table.columns)
         rows = [[self.phrase((column,)) for column in table.columns], ["---"] * width]
         for row in table.rows:
@@ -96,7 +96,7 @@ class MarkdownWriter:
     def paragraph(self, paragraph: Paragraph, depth: int) -> str:
         return " ".join(map(self.sentence, paragraph.sentences))
 
-    def sentence(self, sentence: Sentence) -> str:
+    def sentence(self, sentence: PageSentence) -> str:
         match sentence:
             case ClaimText():
                 return self.claim(sentence)
@@ -108,10 +108,10 @@ class MarkdownWriter:
     def claim(self, claim: ClaimText) -> str:
         return self.phrase(claim.phrase) + self.marks(claim) + self.home(claim)
 
-    def marks(self, claim: ClaimText | TableRow) -> str:
+    def marks(self, claim: ClaimText | PageRow) -> str:
         return self.dispute(claim) + (f" {{#{claim.anchor}}}" if claim.anchor else "")
 
-    def dispute(self, claim: ClaimText | TableRow) -> str:
+    def dispute(self, claim: ClaimText | PageRow) -> str:
         return f" *{DISPUTED}*" if claim.is_disputed else ""
 
     def home(self, claim: ClaimText) -> str:

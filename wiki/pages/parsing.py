@@ -17,7 +17,6 @@ from markdown_it.token import Token
 
 from wiki.pages.tree import (
     DISPUTED,
-    ClaimTable,
     ClaimText,
     Code,
     Emphasis,
@@ -25,14 +24,15 @@ from wiki.pages.tree import (
     ListItem,
     PageBlock,
     PageLink,
+    PageRow,
+    PageSentence,
+    PageTable,
     PageTree,
     Paragraph,
     Phrase,
     Prose,
     Reference,
     Section,
-    Sentence,
-    TableRow,
     WebLink,
     in_lists,
     in_sections,
@@ -76,30 +76,30 @@ def _indented(token: Token) -> tuple[int, Paragraph | ListItem]:
     return token.meta["indentation"], node
 
 
-def _table(tokens: Sequence[Token]) -> ClaimTable:
-    rows: list[list[Sentence]] = []
+def _table(tokens: Sequence[Token]) -> PageTable:
+    rows: list[list[PageSentence]] = []
     for token in tokens:
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "inline":
             rows[-1].append(_sentences(token)[0])
     header, *body = rows
-    return ClaimTable(tuple(plain_text(cell.phrase) for cell in header), tuple(map(_row, body)))
+    return PageTable(tuple(plain_text(cell.phrase) for cell in header), tuple(map(_row, body)))
 
 
-def _row(cells: Sequence[Sentence]) -> TableRow:
+def _row(cells: Sequence[PageSentence]) -> PageRow:
     """A row ends with the cell that holds its marks. Any cells after that one only fill the table's width."""
     phrases = []
     for cell in cells:
         phrases.append(cell.phrase)
         if isinstance(cell, ClaimText):
-            return TableRow(tuple(phrases), cell.anchor, cell.is_disputed)
-    return TableRow(tuple(phrases), "")
+            return PageRow(tuple(phrases), cell.anchor, cell.is_disputed)
+    return PageRow(tuple(phrases), "")
 
 
-def _sentences(token: Token) -> list[Sentence]:
+def _sentences(token: Token) -> list[PageSentence]:
     """Divide a run of text after each claim's marks, and after the references of each written sentence."""
-    sentences: list[Sentence] = []
+    sentences: list[PageSentence] = []
     pending: list[Inline] = []
     for piece in _pieces(token.children or ()):
         if isinstance(piece, Inline):
@@ -122,7 +122,7 @@ def _sentences(token: Token) -> list[Sentence]:
     return sentences
 
 
-def _pieces(tokens: Sequence[Token]) -> Iterator[Inline | Sentence]:
+def _pieces(tokens: Sequence[Token]) -> Iterator[Inline | PageSentence]:
     """Yield the inline nodes. A mark that ends a sentence comes as a sentence that has no words yet."""
     remaining = iter(tokens)
     for token in remaining:

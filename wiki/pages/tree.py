@@ -68,12 +68,12 @@ class Prose:
     references: tuple[Reference, ...] = ()
 
 
-Sentence = ClaimText | Prose
+PageSentence = ClaimText | Prose
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    sentences: tuple[Sentence, ...]
+    sentences: tuple[PageSentence, ...]
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class ItemList:
 
 
 @dataclass(frozen=True)
-class TableRow:
+class PageRow:
     """A claim that is laid out in cells. It may have fewer of them than its table has columns."""
 
     cells: tuple[Phrase, ...]
@@ -98,9 +98,9 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class ClaimTable:
+class PageTable:
     columns: tuple[str, ...]
-    rows: tuple[TableRow, ...]
+    rows: tuple[PageRow, ...]
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Section:
     blocks: tuple["PageBlock", ...] = ()
 
 
-PageBlock = Section | Paragraph | ItemList | ClaimTable
+PageBlock = Section | Paragraph | ItemList | PageTable
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ class PageTree:
     @property
     def anchors(self) -> list[str]:
         """The anchors of the claims that the page shows, in their order."""
-        claims = (node for node in walk(self.blocks) if isinstance(node, ClaimText | TableRow))
+        claims = (node for node in walk(self.blocks) if isinstance(node, ClaimText | PageRow))
         return [claim.anchor for claim in claims if claim.anchor]
 
     @property
@@ -130,7 +130,7 @@ class PageTree:
         return {node.slug for node in walk(self.blocks) if isinstance(node, PageLink)}
 
 
-PageNode = PageBlock | ListItem | TableRow | Sentence | Inline
+PageNode = PageBlock | ListItem | PageRow | PageSentence | Inline
 
 
 def walk(nodes: Iterable[PageNode]) -> Iterator[PageNode]:
@@ -153,9 +153,9 @@ def _children(node: PageNode) -> Iterable[PageNode]:
             return node.opening, *node.blocks
         case ItemList():
             return node.items
-        case TableRow():
+        case PageRow():
             return (inline for cell in node.cells for inline in cell)
-        case ClaimTable():
+        case PageTable():
             return node.rows
         case Section():
             return *node.heading, *node.blocks
@@ -204,5 +204,5 @@ def in_lists(indented: Iterable[tuple[int, Paragraph | ListItem]]) -> tuple[Para
     return tuple(ItemList(tuple(block)) if isinstance(block, list) else block for block in blocks)
 
 
-def bullets(items: Iterable[Iterable[Sentence]]) -> ItemList:
+def bullets(items: Iterable[Iterable[PageSentence]]) -> ItemList:
     return ItemList(tuple(ListItem(Paragraph(tuple(sentences))) for sentences in items))

@@ -7,7 +7,7 @@ import regex
 import yaml
 
 from wiki.pages.markdown import INDENT, MarkdownWriter
-from wiki.pages.tree import ClaimText, PageLink, PageTree, Paragraph, Reference, TableRow
+from wiki.pages.tree import ClaimText, PageLink, PageRow, PageTree, Paragraph, Reference
 
 # What is markup in Obsidian alone: tags, block ids, mathematics, comments and highlights.
 OWN_MARKUP = regex.compile(r"#(?![\s#])|[$^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=")
@@ -55,7 +55,7 @@ class _NoteWriter(MarkdownWriter):
         block_id = f"{self.footnote(claim.anchor)} ^{claim.anchor}" if claim.anchor else ""
         return self.phrase(claim.phrase) + self.dispute(claim) + self.home(claim) + block_id
 
-    def marks(self, claim: ClaimText | TableRow) -> str:
+    def marks(self, claim: ClaimText | PageRow) -> str:
         return self.dispute(claim) + (self.footnote(claim.anchor) if claim.anchor else "")
 
     def reference(self, reference: Reference) -> str:
