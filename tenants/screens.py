@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
 from rest_framework import serializers
 
 from tenants import actions, days, invitations
@@ -20,7 +20,7 @@ from tenants.api.serializers import InvitationSerializer, KeySerializer, MemberS
 from tenants.models import ApiKey, Invitation, Membership, Role
 from tenants.scope import lock
 from tenants.sql import MAX_ID
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, member_view, screen_view
 
 asks_first = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -51,8 +51,7 @@ def configure(request: MemberRequest) -> HttpResponse:
     return redirect("settings", request.tenant.slug)
 
 
-@member_view(Role.ADMIN)
-@require_safe
+@screen_view(Role.ADMIN)
 def members(request: MemberRequest) -> HttpResponse:
     context = {
         "members": request.tenant.memberships.select_related("user").order_by("user__email"),
@@ -146,8 +145,7 @@ def _keys_screen(request: MemberRequest, secret: str = "") -> HttpResponse:
     return render(request, "tenants/keys.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def keys(request: MemberRequest) -> HttpResponse:
     return _keys_screen(request)
 

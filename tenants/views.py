@@ -1,4 +1,4 @@
-"""The decorator that opens a tenant's scope for a page."""
+"""The decorators that open a tenant's scope for a page."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.middleware import HtmxDetails
 
 from tenants import refilling, turns
@@ -63,6 +64,16 @@ def member_view(needed: Role, *, serves_closed_tenants: bool = False) -> Callabl
         return scoped
 
     return decorate
+
+
+def screen_view(needed: Role) -> Callable[[View], View]:
+    """A member's view that only shows something."""
+    return lambda view: member_view(needed)(require_safe(view))
+
+
+def form_view(needed: Role) -> Callable[[View], View]:
+    """A member's view that only takes a form."""
+    return lambda view: member_view(needed)(require_POST(view))
 
 
 def _admit(request: MemberRequest, membership: Membership, needed: Role) -> None:

@@ -8,15 +8,14 @@ from django.views.decorators.http import require_safe
 
 from tenants.actions import time_zone_names
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from trail.usage import usage
 
 FOR_PROGRAMS = ("/api/", "/mcp")
 SIGN_IN_PAUSE = 300  # the longest that django-allauth's limits hold anyone back
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def organisation(request: MemberRequest) -> HttpResponse:
     context = {"usage": usage(request.tenant), "time_zones": time_zone_names()} if request.is_admin else {}
     return render(request, "tenants/settings.html", context)

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_safe
 
 from curation.api.addresses import FollowSerializer
 from curation.connectors import addresses
@@ -12,13 +11,11 @@ from curation.models import WebAddress
 from sources.addresses import without_query
 from tenants.api.base import checked
 from tenants.models import Role
-from tenants.views import MemberRequest, back, member_view
+from tenants.views import MemberRequest, back, form_view, screen_view
 from wiki.views.parameters import paginate
-from wiki.views.posting import form_view
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def followed(request: MemberRequest) -> HttpResponse:
     fetching = addresses.being_fetched()  # asked first: a fetch that ends meanwhile must cause one more refresh
     rows = WebAddress.objects.select_related("source").order_by(F("failing_since").asc(nulls_last=True), "-id")

@@ -14,8 +14,7 @@ from curation.views.forms import CandidateForm, QueueFilterForm
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest, back
-from wiki.views.posting import form_view
+from tenants.views import MemberRequest, back, form_view
 
 
 @form_view(Role.EDITOR)

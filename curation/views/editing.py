@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from curation.api.editing import (
     AdditionSerializer,
@@ -21,21 +20,19 @@ from sources.limits import MAX_TYPED_LENGTH
 from tenants.api.base import checked
 from tenants.errors import Outdated, Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, form_view, screen_view
 from wiki.clocks import Moment, in_force
+from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Page
-from wiki.pages import claims
 from wiki.search.lookup import pages_called
 from wiki.views.citing import cited
 from wiki.views.parameters import paginate
-from wiki.views.posting import form_view
 
 SECTION_MARK = " › "
 CLAIMS_SHOWN = 200
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
     own = in_force(Moment.at()).filter(page=page).order_by("source", "start")
@@ -50,14 +47,13 @@ def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
     return render(request, "curation/edit_page.html", context)
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def edit_claim(request: MemberRequest, anchor: str) -> HttpResponse:
-    claim, now = get_object_or_404(Claim, anchor=anchor), Moment.at()
-    if not (shown := claims.show([claim.pk], now)):
+    lineage = lineage_of(get_object_or_404(Claim, anchor=anchor), Moment.at())
+    if not (lineage and lineage.in_force):
         raise Outdated("This claim is not in force, so it cannot be changed.")
-    rivals = claims.show([rival for _, rival in claims.disputes([claim.pk], now)], now)
-    context = {"cited": cited(shown)[0], "rivals": cited(rivals), "max_length": MAX_TYPED_LENGTH}
+    claim, *rivals = cited([lineage.claim, *lineage.rivals])
+    context = {"cited": claim, "rivals": rivals, "max_length": MAX_TYPED_LENGTH}
     return render(request, "curation/edit_claim.html", context)
 
 

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db.models import Case, Count, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
 
 from curation.findings import open_findings, with_subjects
 from curation.lint.running import request_run, runs
@@ -12,17 +11,15 @@ from curation.models import Finding
 from curation.review import actions
 from tenants import auditing
 from tenants.models import Role
-from tenants.views import MemberRequest, back, member_view
+from tenants.views import MemberRequest, back, form_view, screen_view
 from wiki.history import lineage
 from wiki.views.parameters import paginate, typed
-from wiki.views.posting import form_view
 
 SHOWN = 25
 BY_KIND = Case(*(When(kind=kind, then=place) for place, kind in enumerate(Finding.Kind.values)))
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def findings(request: MemberRequest) -> HttpResponse:
     run = runs().last()  # asked first: a run that ends while the list is read must cause one more refresh
     kind, counts = typed(request, "kind"), dict(open_findings().values_list("kind").annotate(Count("pk")))
@@ -51,8 +48,7 @@ def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
     return back(request)
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def overtaken(request: MemberRequest) -> HttpResponse:
     answers = paginate(request, lineage.overtaken_answers().order_by("-id"), SHOWN)
     changes = lineage.changes_since(list(answers))

@@ -4,11 +4,10 @@ from datetime import date, timedelta
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
 
 from curation.reports import timeline
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from wiki.clocks import Moment
 from wiki.history.differences import PageDiff, state_after, state_of
 from wiki.models import Event, Page
@@ -20,15 +19,13 @@ DAYS_SHOWN = 20
 DIFFERENCES_SHOWN = 100
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def log(request: MemberRequest) -> HttpResponse:
     events = paginate(request, timeline.events())
     return render(request, "curation/log.html", {"events": events, "steps": timeline.explained(list(events))})
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def page_history(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
     events = paginate(request, timeline.events(page), EVENTS_SHOWN)
@@ -42,8 +39,7 @@ def page_history(request: MemberRequest, slug: str) -> HttpResponse:
     return render(request, "curation/history.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def compare(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
     before, after = (state_of(page, typed(request, name)) for name in ("before", "after"))
@@ -52,8 +48,7 @@ def compare(request: MemberRequest, slug: str) -> HttpResponse:
     return render(request, "curation/compare.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def event(request: MemberRequest, sequence: int) -> HttpResponse:
     found = get_object_or_404(Event.objects.select_related("page", "previous"), sequence=sequence)
     state = state_after(found)

@@ -5,11 +5,10 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from curation.reports import overview
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from wiki.clocks import Moment
 from wiki.pages import claims
 from wiki.views.citing import cited
@@ -19,8 +18,7 @@ SHORTEST_SPAN = timedelta(days=14)
 WIDTH, HEIGHT = 300, 80
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def home(request: MemberRequest) -> HttpResponse:
     context = {
         "health": overview.health(),
@@ -31,8 +29,7 @@ def home(request: MemberRequest) -> HttpResponse:
     return render(request, "curation/home.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def flagged(request: MemberRequest) -> HttpResponse:
     flag = "stale" if request.GET.get("flag") == "stale" else "disputed"
     moment = Moment.at()

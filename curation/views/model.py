@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_safe
 
 from curation.api.model_serializers import SettingsSerializer
 from curation.llm import recompiling, reports
@@ -16,16 +15,14 @@ from tenants.llm import actions, ledger
 from tenants.llm.models import Purpose
 from tenants.llm.setup import compile_model
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
-from wiki.views.posting import form_view
+from tenants.views import MemberRequest, form_view, screen_view
 from wiki.views.streaming import bounded
 
 TEXT_FIELDS = ("base_url", "compile_model", "answer_model", "purpose", "page_types", "glossary")
 TRY_AGAIN = "Trail is too busy to test the connection now. Try again."
 
 
-@member_view(Role.ADMIN)
-@require_safe
+@screen_view(Role.ADMIN)
 def model(request: MemberRequest) -> HttpResponse:
     return render(request, "llm/model.html", {"endpoint": reports.described()})
 
@@ -71,8 +68,7 @@ def recompile(request: MemberRequest) -> HttpResponse:
     return redirect("model", request.tenant.slug)
 
 
-@member_view(Role.ADMIN)
-@require_safe
+@screen_view(Role.ADMIN)
 def usage(request: MemberRequest) -> HttpResponse:
     summary = ledger.summary(compile_model())
     by_purpose = [line._replace(name=Purpose(line.name).label) for line in summary["by_purpose"]]

@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
 
 from curation.api.policy import RuleSerializer
 from curation.models import Policy, Preset
@@ -17,11 +16,10 @@ from curation.views.forms import PolicyForm
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, form_view, screen_view
 from wiki.search.lookup import pages_called
 from wiki.search.raw import raw_policy
 from wiki.views.parameters import paginate
-from wiki.views.posting import form_view
 
 DIFFERENCES_SHOWN = 50
 PRESETS = {
@@ -31,8 +29,7 @@ PRESETS = {
 }
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def policy(request: MemberRequest) -> HttpResponse:
     raw = raw_policy()
     fields = {"raw_answers": raw.enabled, "promote_after": raw.promote_after, "version": _version()}
@@ -67,8 +64,7 @@ def set_policy(request: MemberRequest) -> HttpResponse:
     return redirect("policy", request.tenant.slug)
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def history(request: MemberRequest) -> HttpResponse:
     versions = paginate(request, trials.versions())
     context = {"versions": versions, "changes": trials.changes_in(list(versions))}

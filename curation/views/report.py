@@ -7,7 +7,6 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
-from django.views.decorators.http import require_safe
 
 from curation.api.insight import PeriodSerializer
 from curation.reports import auditors, spreadsheets
@@ -16,7 +15,7 @@ from tenants import auditing
 from tenants.api.base import checked
 from tenants.batches import batched
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from wiki.views.parameters import paginate
 
 SHOWN = 50
@@ -27,8 +26,7 @@ ABOUT = ("decided_at", "change", "kind", "decision", "decided_by", "reason", "pr
 OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on")
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def screen(request: MemberRequest) -> HttpResponse:
     scope = _scope(request)
     listed = paginate(request, auditors.decisions(**scope), MOST_PRINTED if "whole" in request.GET else SHOWN)
@@ -41,8 +39,7 @@ def screen(request: MemberRequest) -> HttpResponse:
     return render(request, "curation/report.html", scope | context)
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def spreadsheet(request: MemberRequest) -> HttpResponse:
     candidates = list(auditors.decisions(**_scope(request)))
     header = [*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)]
@@ -68,6 +65,6 @@ def _rows(entry: auditors.ReportEntry) -> Iterator[list[Any]]:
     decision = f"{found.status}: {found.resolution}" if found.resolution else found.status
     decided_at = timezone.localtime(found.decided_at)
     about = [decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
-    for change in entry.changes or [auditors.Change(None, None)]:
+    for change in entry.changes or [auditors.QuoteChange(None, None)]:
         sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
         yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]

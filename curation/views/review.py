@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
 
 from curation.models import DECIDED, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
 from curation.policy.rulings import current_policy, may_approve
@@ -16,7 +15,7 @@ from curation.review.bulk import Selection
 from curation.views.forms import QueueFilterForm
 from tenants.api.base import checked
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from wiki.views.parameters import paginate
 
 CHANGESETS_SHOWN = 25
@@ -27,8 +26,7 @@ ITEMS_PREVIEWED = 5
 ITEMS_SHOWN = 25
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def queue(request: MemberRequest) -> HttpResponse:
     selection = Selection(**checked(QueueFilterForm, request.GET))
     waiting = selection.waiting()
@@ -73,8 +71,7 @@ def _rows(changeset_ids: list[int], waiting: QuerySet[Candidate]) -> list[dict[s
     ]
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def decided(request: MemberRequest) -> HttpResponse:
     found = Candidate.objects.filter(status__in=DECIDED).exclude(kind=Kind.REAFFIRM)
     if not (everything := "all" in request.GET):
@@ -83,8 +80,7 @@ def decided(request: MemberRequest) -> HttpResponse:
     return render(request, "curation/decided.html", {"candidates": paginate(request, found), "everything": everything})
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Changeset.objects.select_related("source"), pk=pk)
     is_decided = Q(status__in=DECIDED) & ~Q(kind=Kind.REAFFIRM)
@@ -108,8 +104,7 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "curation/changeset.html", context | _about(found, request))
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def candidate(request: MemberRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Candidate, pk=pk)
     items = items_of([found])
@@ -119,8 +114,7 @@ def candidate(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "curation/candidate.html", context | _about(found.changeset, request))
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def item(request: MemberRequest, pk: int, position: int) -> HttpResponse:
     """One item, with the form that corrects it."""
     found, items = _items(pk, position)
@@ -129,8 +123,7 @@ def item(request: MemberRequest, pk: int, position: int) -> HttpResponse:
     return render(request, "curation/correct.html", context | _about(found.changeset, request))
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def echoes(request: MemberRequest, pk: int, position: int) -> HttpResponse:
     """Each item takes a search of its own, so a card fetches these as it comes into view."""
     return render(request, "curation/echoes.html", {"echoes": _items(pk, position)[1][position].echoes})

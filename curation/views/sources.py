@@ -8,7 +8,6 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer
 from curation.models import Candidate, Changeset, Status
@@ -26,18 +25,16 @@ from tenants import auditing, days
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest, back, member_view
+from tenants.views import MemberRequest, back, form_view, screen_view
 from wiki.clocks import Moment
 from wiki.pages import claims
 from wiki.views.parameters import paginate
-from wiki.views.posting import form_view
 
 REVISIONS_SHOWN = 15
 PAGES_SHOWN = 30
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def source_list(request: MemberRequest) -> HttpResponse:
     # Asked first: a job that ends while the list is read must still cause one more refresh.
     active_jobs = queries.status()["active_jobs"]
@@ -81,8 +78,7 @@ def _progress() -> dict[str, int] | None:
     return recent.aggregate(total=Count("pk"), done=Count("pk", filter=~Q(status__in=UNFINISHED)))
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def source(request: MemberRequest, pk: int) -> HttpResponse:
     (shown,) = queries.show_sources([get_object_or_404(Source.objects.select_related("amends"), pk=pk)])
     revisions = paginate(request, shown.revisions[::-1], REVISIONS_SHOWN)
@@ -108,8 +104,7 @@ def _with_diffs(revisions: Sequence[Revision]) -> list[tuple[Any, ...]]:
     return [(revision, *diffs.get(revision.pk, (None, ""))) for revision in revisions]
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def revision(request: MemberRequest, pk: int) -> HttpResponse:
     ((found, changeset, tally),) = _with_diffs([get_object_or_404(Revision.objects.defer(None), pk=pk)])
     coverage = coverage_of(found)
@@ -124,8 +119,7 @@ def revision(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "curation/revision.html", context)
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def retraction(request: MemberRequest, pk: int) -> HttpResponse:
     effect = effects.of_retracting(source := get_object_or_404(Source, pk=pk))
     leaving = paginate(request, effect.leaving)

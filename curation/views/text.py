@@ -5,7 +5,6 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
-from django.views.decorators.http import require_safe
 
 from curation.views.forms import RangeForm
 from sources.downloads import as_attachment
@@ -13,13 +12,12 @@ from sources.models import Revision
 from tenants import auditing
 from tenants.api.base import checked
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 
 PART_BYTES = 100_000
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
     revision, fields = get_object_or_404(Revision.objects.defer(None), pk=pk), checked(RangeForm, request.GET)
     text = revision.text.encode()
@@ -42,8 +40,7 @@ def revision_text(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "curation/text.html", context)
 
 
-@member_view(Role.EDITOR)
-@require_safe
+@screen_view(Role.EDITOR)
 def original(request: MemberRequest, pk: int) -> FileResponse:
     revision = get_object_or_404(Revision, pk=pk)
     details = f"revision {revision.number}"

@@ -22,8 +22,7 @@ from tenants.actors import Actor
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
-from tenants.views import MemberRequest
-from wiki.views.posting import form_view
+from tenants.views import MemberRequest, form_view
 
 MAX_REFUSALS_SHOWN = 5  # messages travel in a cookie
 TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm", ".csv", ".tsv")

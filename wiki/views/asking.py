@@ -10,11 +10,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from tenants.api.base import checked
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, form_view, screen_view
 from wiki.answers import asking
 from wiki.answers.written.queries import computation_behind
 from wiki.answers.written.writing import model_for
@@ -28,7 +27,6 @@ from wiki.search.hits import Hit
 from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.views.citing import cited
 from wiki.views.parameters import Clocks, paginate, typed
-from wiki.views.posting import form_view
 from wiki.views.streaming import bounded
 
 SUGGESTED = 5
@@ -39,8 +37,7 @@ OWN_QUESTIONS = 8
 EVIDENCE_SHOWN = 6
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def search(request: MemberRequest) -> HttpResponse:
     clocks, text = Clocks.of(request), typed(request, "q")
     found = paginate(request, _hits(text, clocks), CLAIMS_SHOWN)
@@ -50,8 +47,7 @@ def search(request: MemberRequest) -> HttpResponse:
     return render(request, "wiki/search.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def suggest(request: MemberRequest) -> HttpResponse:
     """What drops from the search box as one types."""
     clocks, text = Clocks.of(request), typed(request, "q")
@@ -61,8 +57,7 @@ def suggest(request: MemberRequest) -> HttpResponse:
     return render(request, "wiki/suggestions.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def titles(request: MemberRequest) -> HttpResponse:
     """The options of a field that names a page."""
     field = next((name for name in request.GET if name.endswith("page")), "")
@@ -70,8 +65,7 @@ def titles(request: MemberRequest) -> HttpResponse:
     return render(request, "wiki/titles.html", {"pages": pages})
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def ask(request: MemberRequest) -> HttpResponse:
     own = Answer.objects.filter(asked_by=request.actor.name).order_by("-id")[:OWN_QUESTIONS]
     return _ask_screen(request, Clocks.of(request), typed(request, "question"), {"own": own})
@@ -122,8 +116,7 @@ def write_answer(request: MemberRequest, pk: int) -> StreamingHttpResponse:
     return StreamingHttpResponse(body, content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def answer(request: MemberRequest, pk: int) -> HttpResponse:
     """An answer as it was given, and what has changed since."""
     found = get_object_or_404(Answer, pk=pk)

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_safe
 
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from wiki.pages import graph
 from wiki.views.parameters import Clocks, paginate, typed
 
@@ -27,8 +26,7 @@ class Dot(NamedTuple):
     label_y: int
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def whole(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
     found = graph.whole(clocks.moment)
@@ -43,8 +41,7 @@ def whole(request: MemberRequest) -> HttpResponse:
 
 
 @gzip_page
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def data(request: MemberRequest) -> HttpResponse:
     found = graph.whole(Clocks.of(request).moment)
     return JsonResponse({"nodes": [node._asdict() for node in found.nodes], "links": found.links})

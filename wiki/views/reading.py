@@ -5,11 +5,10 @@ from django.db.models.functions import Lower
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from tenants.models import Role
-from tenants.views import MemberRequest, member_view
+from tenants.views import MemberRequest, screen_view
 from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
 from wiki.pages import claims, gathering, graph, listing, showing
@@ -22,8 +21,7 @@ RECENT_EVENTS = 4
 LISTED_BESIDE = 12
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
     listed = listing.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
@@ -31,8 +29,7 @@ def index(request: MemberRequest) -> HttpResponse:
     return render(request, "wiki/index.html", {"clocks": clocks, "pages": paginate(request, rows, INDEX_SIZE)})
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def page(request: MemberRequest, slug: str) -> HttpResponse:
     clocks = Clocks.of(request)
     shown = showing.show(get_object_or_404(Page, slug=slug), clocks.moment)
@@ -53,8 +50,7 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
     return render(request, "wiki/page.html", context, status=200 if shown.is_live else 404)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def mentions(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, mentioned = Clocks.of(request), get_object_or_404(Page, slug=slug)
     every = gathering.mentions_of(mentioned, clocks.moment).values_list("claim", flat=True)
@@ -63,8 +59,7 @@ def mentions(request: MemberRequest, slug: str) -> HttpResponse:
     return render(request, "wiki/mentions.html", context)
 
 
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, linked = Clocks.of(request), get_object_or_404(Page, slug=slug)
     linking = paginate(request, graph.backlinks(linked, clocks.moment), INDEX_SIZE)
@@ -72,8 +67,7 @@ def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
 
 
 @vary_on_headers("HX-Request", "HX-Boosted")
-@member_view(Role.READER)
-@require_safe
+@screen_view(Role.READER)
 def claim(request: MemberRequest, anchor: str) -> HttpResponse:
     """A claim's evidence, as a page of its own or as the inside of a citation's pop-up."""
     clocks, found = Clocks.of(request), get_object_or_404(Claim, anchor=anchor)
