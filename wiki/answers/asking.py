@@ -9,6 +9,7 @@ from tenants.llm.setup import Model
 from tenants.scope import tenant_scope
 from wiki.answers.choosing import choose
 from wiki.answers.computed.questions import compute
+from wiki.answers.named_days import choose_for_named_day
 from wiki.answers.replies import AnswerSentence, AskReply, built_in_reply
 from wiki.answers.written.writing import Writing, model_for
 from wiki.clocks import Moment
@@ -43,7 +44,9 @@ def ask(
         computation = compute(question, moment, unreviewed_changes=claims.additions_wait(moment))
         found = find(asked, moment, with_raw_text=not computation and not actor.is_reader)
         choice = choose(found, computation, moment)
-        reply = built_in_reply(found, choice, moment, limit=limit, budget=budget)
+        if not valid_on and (for_that_day := choose_for_named_day(question, choice, moment)):
+            found, choice, moment = for_that_day
+        reply = built_in_reply(question, found, choice, moment, limit=limit, budget=budget)
         # It is recorded before a model sees it, so that it stands if the model fails, and an erasure can find it.
         _record(reply.answer, actor)
         model = model_for(reply.answer) if with_model else None

@@ -9,8 +9,10 @@ import regex
 
 from sources.language.english.asking import WANTS_A_QUOTATION
 from sources.language.terms import words
+from sources.models import Revision
 from wiki.answers.choosing import Choice
 from wiki.answers.computed.results import Computation
+from wiki.answers.named_days import remark_on_day
 from wiki.clocks import Moment
 from wiki.models import Answer
 from wiki.pages import claims
@@ -62,7 +64,9 @@ class AskReply:
         return [*self.passages, *self.cited, *self.others]
 
 
-def built_in_reply(found: SearchResult, choice: Choice, moment: Moment, *, limit: int, budget: int | None) -> AskReply:
+def built_in_reply(
+    question: str, found: SearchResult, choice: Choice, moment: Moment, *, limit: int, budget: int | None
+) -> AskReply:
     """The reply that needs no model. Its answer is not yet saved."""
     computation = choice.computation
     if computation:
@@ -71,8 +75,7 @@ def built_in_reply(found: SearchResult, choice: Choice, moment: Moment, *, limit
     if budget is not None:
         others = _within(others, budget - sum(len(words(claim.text)) for claim in cited))
     answer = Answer(
-        question=found.question.text,
-        text=_text(found.question.text, choice, cited),
+        question=question,
         mode=choice.mode,
         value=computation.value if computation else None,
         claims=choice.claims,
@@ -80,6 +83,7 @@ def built_in_reply(found: SearchResult, choice: Choice, moment: Moment, *, limit
         as_of=moment.as_of,
         valid_on=moment.valid_on,
     )
+    answer.text = _text(answer, choice, cited)
     return AskReply(answer, cited, others, choice.passages, _trail(found.ranked, [*cited, *others]), computation)
 
 
@@ -87,12 +91,20 @@ def wants_a_quotation(question: str) -> bool:
     return bool(regex.search(WANTS_A_QUOTATION, question, regex.I))
 
 
-def with_sources(lines: Sequence[str], cited: Sequence[ShownClaim]) -> str:
-    """The lines of an answer, and below them the document that each mark stands for."""
+def whole_text(answer: Answer, lines: list[str], cited: Sequence[ShownClaim]) -> str:
+    """An answer's lines, any remark on the day that it is for, and the document that each mark stands for."""
+    if remark := remark_on_day(answer):
+        lines = [*lines, remark]
     rows = [claim.best for claim in cited]
-    sources = [
-        _source_line(mark, row.wording.title, row.wording.section, row.stated_on) for mark, row in enumerate(rows, 1)
-    ]
+    editions = dict(
+        Revision.objects.filter(pk__any=[row.revision_id for row in rows]).values_list("pk", "effective_on")
+    )
+    sources = []
+    for mark, row in enumerate(rows, 1):
+        edition = editions[row.revision_id]
+        source = _source_line(mark, row.wording.title, row.wording.section, edition)
+        has_own_start = row.stated_on and row.stated_on != edition
+        sources.append(f"{source}, from {row.stated_on}" if has_own_start else source)
     return "\n".join([*lines, "", *sources])
 
 
@@ -116,21 +128,21 @@ def _within(shown: list[ShownClaim], words_left: int) -> list[ShownClaim]:
     return shown
 
 
-def _text(question: str, choice: Choice, cited: list[ShownClaim]) -> str:
+def _text(answer: Answer, choice: Choice, cited: list[ShownClaim]) -> str:
     if choice.computation:
         return choice.computation.text
     if choice.passages:
         return _raw_text(choice.passages)
     if not cited:
         return DECLINED
-    lines, is_quoting = [], wants_a_quotation(question)
+    lines, is_quoting = [], wants_a_quotation(answer.question)
     for mark, claim in enumerate(cited, 1):
         step = "" if claim.best.ordinal is None else f"{claim.best.ordinal}. "
         said = f"“{claim.best.wording.quote}”" if is_quoting else claim.text
         lines.append(AnswerSentence(step + said, [mark], claim.flags).line)
     if not choice.is_sure:
         lines.append(UNSURE)
-    return with_sources(lines, cited)
+    return whole_text(answer, lines, cited)
 
 
 def _raw_text(passages: list[RawPassage]) -> str:

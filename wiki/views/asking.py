@@ -15,6 +15,7 @@ from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, form_view, screen_view
 from wiki.answers import asking
+from wiki.answers.named_days import remark_on_day
 from wiki.answers.written.queries import computation_behind
 from wiki.answers.written.writing import model_for
 from wiki.api.serializers import QuestionSerializer
@@ -87,6 +88,7 @@ def put_question(request: MemberRequest) -> HttpResponse:
     shown = cited([*reply.cited, *reply.others])
     context = {
         "answer": reply.answer,
+        "remark": remark_on_day(reply.answer),
         "reply": reply,
         "writer": model_for(reply.answer),
         "computation": reply.computation,
@@ -127,6 +129,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     clocks = Clocks(found.as_of, None if was_for_its_day else found.valid_on)
     context = {
         "answer": found,
+        "remark": remark_on_day(found, as_of=then.as_of),
         "is_record": True,
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
         "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),

@@ -14,3 +14,7 @@ WANTED_KINDS = {
 }
 WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"
 WANTS_A_QUESTION = r"\b(?:ask(?:s|ed)?|questions?|questionnaire|checklist)\b"
+
+# The word before a date shows whether a question asks about that time, or about all that is on one side of it.
+BEFORE_A_BOUND = frozenset("before after since until till by than".split())
+BEFORE_A_PERIOD = frozenset("in during for from".split())

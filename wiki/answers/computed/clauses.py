@@ -12,12 +12,11 @@ from sources.language.english.words import AUXILIARIES, PREPOSITIONS, SUBJECT_PR
 from sources.language.terms import find_words, fold, words
 from sources.language.value import word_before
 from sources.language.values import find_values
-from wiki.answers.computed.days import NUMBER, UNIT, DaySpan, add, find_relative, read_length
+from wiki.answers.computed.days import NUMBER, UNIT, DaySpan, add, find_relative, nearest_to, read_length
 from wiki.answers.computed.vocabulary import content_words, is_content, kin, root, roots
 
 _BREAK = re.compile(english.CLAUSE_BREAK)
 _OFFSET = re.compile(rf"\b({NUMBER} {UNIT}) (after|before) $", re.IGNORECASE | re.ASCII)
-_NEAR_ENOUGH = 120  # days from its source's date, within which a date with no year is beyond doubt
 
 
 class Dated(NamedTuple):
@@ -87,7 +86,7 @@ def _whens(text: str, origin: date | None) -> list[_When]:
     for value in find_values(text):
         if value.kind != "date":
             continue
-        start, span = value.start, None if value.unit else DaySpan.of(value.value) or _near(value.value, origin)
+        start, span = value.start, None if value.unit else DaySpan.of(value.value) or nearest_to(origin, value.value)
         if span and span.is_day and (offset := _OFFSET.search(text, max(0, start - 50), start)):
             amount, unit = read_length(offset[1])
             start, span = (
@@ -96,13 +95,6 @@ def _whens(text: str, origin: date | None) -> list[_When]:
             )
         whens.append(_When(start, value.end, span))
     return whens + [_When(*relative) for relative in find_relative(text, origin, is_past=is_past)]
-
-
-def _near(without_year: str, origin: date | None) -> DaySpan | None:
-    if not origin or not without_year.startswith("--"):
-        return None
-    spans = (DaySpan.of(f"{origin.year + step:04}{without_year[1:]}") for step in (-1, 0, 1))
-    return next((span for span in spans if span and abs((span.first - origin).days) <= _NEAR_ENOUGH), None)
 
 
 def _is_verb(word: str) -> bool:

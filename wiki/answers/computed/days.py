@@ -20,6 +20,7 @@ _RELATIVE = re.compile(
     rf"|(?<!the )(?P<side>last|next|this) (?:(?P<weekday>{any_of(WEEKDAY_NAMES)})|(?P<period>month|quarter|year)))\b",
     re.IGNORECASE | re.ASCII,
 )
+_NEAR_ENOUGH = 120  # days, within which the year of a date that gives none is beyond doubt
 _PERIOD = re.compile(r"(\d{4})(?:-(?:Q([1-4])|(\d\d)(?:-(\d\d))?))?")
 
 
@@ -75,6 +76,14 @@ def _resolve(match: re.Match[str], origin: date) -> DaySpan | None:
         return DaySpan.of(period_of(add(origin, step * months, "months"), period))
     ahead = WEEKDAY_NAMES.index(match["weekday"].lower()) - origin.weekday()
     return DaySpan.day(add(origin, step * ((step * ahead) % 7 or 7) if step else ahead, "days"))
+
+
+def nearest_to(origin: date | None, without_year: str) -> DaySpan | None:
+    """Give a date such as "--12-31" the year that puts it close to `origin`, if one does."""
+    if not origin or not without_year.startswith("--"):
+        return None
+    spans = (DaySpan.of(f"{origin.year + step:04}{without_year[1:]}") for step in (-1, 0, 1))
+    return next((span for span in spans if span and abs((span.first - origin).days) <= _NEAR_ENOUGH), None)
 
 
 def read_length(written: str) -> tuple[int, str]:

@@ -20,7 +20,7 @@ from tenants.llm.waiting import Patience
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from wiki.answers.computed.results import Computation
-from wiki.answers.replies import AnswerSentence, AskReply, wants_a_quotation, with_sources
+from wiki.answers.replies import AnswerSentence, AskReply, wants_a_quotation, whole_text
 from wiki.answers.written import queries
 from wiki.answers.written.prose import Checked, basis_of, check, listed, passages
 from wiki.answers.written.trust import ANSWER, declines, is_discerning
@@ -175,8 +175,8 @@ class Writing:
             self.cited = claims.show(computation.claims[:DEFAULT_LIMIT], self.moment)
         elif self.sentences:
             answer.mode, answer.written_by = Answer.Mode.COMPILED, self.model.name
-            answer.text = with_sources([sentence.line for sentence in self.sentences], self.cited)
             answer.claims = [claim.best.claim_id for claim in self.cited]
+            answer.text = whole_text(answer, [sentence.line for sentence in self.sentences], self.cited)
         if answer.note:
             answer.text += f"\n\n({answer.note})"
         answer.save(update_fields=["mode", "value", "valid_on", "claims", "text", "written_by", "query", "note"])
