@@ -50,8 +50,9 @@ def test_a_day_with_the_same_answer_changes_nothing(team, pears):
 def test_a_day_that_was_given_wins_and_one_with_no_answer_is_owned_up_to(team, pears):
     given = team.ask("How much does a crate of pears cost tomorrow?", valid_on=in_days(0))["answer"]
     assert "$10" in given and f"It is not known to apply on {in_days(1)}." in given
-    early = team.ask(f"How much did a crate of pears cost on {written(in_days(-500))}?")["answer"]
-    assert "$10" in early and f"It is not known to apply on {in_days(-500)}." in early
+    year = in_days(-500).year
+    early = team.ask(f"How much did a crate of pears cost in {year}?")["answer"]
+    assert "$10" in early and f"It is not known to apply on {year}-01-01." in early
 
 
 def test_a_claims_own_dates_count_and_are_not_called_an_edition(team):

@@ -46,8 +46,8 @@ def print_answer(
             say(json.dumps(ReplySerializer(reply).data, indent=2, cls=JSONEncoder))
             return
         say(reply.answer.text)
-        quoted = reply.cited[:MAX_QUOTED] if reply.computation else reply.passages or reply.cited
-        for mark, claim in enumerate(quoted, 1):
+        quoted = min(len(reply.cited), MAX_QUOTED) if reply.computation else len(reply.passages or reply.cited)
+        for mark, claim in enumerate(reply.evidence[:quoted], 1):
             for citation in claim.citations:
                 place = Revision.objects.get(pk=citation.revision).locate(citation.start)
                 say(f'\n[{mark}] {citation.source}, {place}\n    "{citation.quote}"')
