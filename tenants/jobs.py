@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
-from tenants import deadlines, interrupts, memory
+from tenants import deadlines, interrupts
 from tenants.claiming import Crew, claim_batch, due, lease
 from tenants.errors import Outage
 from tenants.models import Job
@@ -29,7 +29,6 @@ MAX_STARTS = 10  # for a job whose workers die, which is seldom its own fault
 STOPPED = "WorkerStopped"
 SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
 WAITING_TASKS = 100
-LONG_SECONDS = 2  # a job that took this long leaves garbage that is worth a collection
 ACTIVE = (Job.Status.QUEUED, Job.Status.RUNNING)
 
 log = logging.getLogger(__name__)
@@ -149,8 +148,6 @@ def run_next(tenant_id: int | None = None, *, crew: Crew | None = None) -> bool:
     except (Exception, deadlines.TimeIsUp) as error:
         log.exception("Job %s (%s) failed on attempt %s", job.pk, job.name, job.attempts, extra=about)
         _after_failure(batch, error)
-    if time.monotonic() - began > LONG_SECONDS:
-        memory.give_back()
     return True
 
 
