@@ -29,4 +29,4 @@ def require_room(size: int, *, is_new_source: bool) -> None:
         lock("quota")
         return source_count()
 
-    quotas.require_all({Quota.STORAGE: storage} | ({Quota.SOURCES: sources} if is_new_source else {}))
+    quotas.require({Quota.STORAGE: storage} | ({Quota.SOURCES: sources} if is_new_source else {}))

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cache
 from itertools import count
 
+from babel import Locale, UnknownLocaleError
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
@@ -101,21 +102,13 @@ def time_zone_names() -> list[str]:
 
 def localise(tenant: Tenant, *, time_zone: str, locale: str) -> None:
     """Check and set whichever of the two is given, without saving."""
-    tenant.time_zone, tenant.locale = (
-        clean_time_zone(time_zone) if time_zone else tenant.time_zone,
-        clean_locale(locale) if locale else tenant.locale,
-    )
-
-
-def clean_time_zone(given: str) -> str:
-    if given not in time_zone_names():
-        raise Refusal(f"'{given}' is not a time zone. Give one such as Europe/Berlin or UTC.")
-    return given
+    if time_zone and time_zone not in time_zone_names():
+        raise Refusal(f"'{time_zone}' is not a time zone. Give one such as Europe/Berlin or UTC.")
+    tenant.locale = clean_locale(locale) if locale else tenant.locale
+    tenant.time_zone = time_zone or tenant.time_zone
 
 
 def clean_locale(given: str) -> str:
-    from babel import Locale, UnknownLocaleError
-
     try:
         locale = Locale.parse(given.replace("-", "_"))
     except (ValueError, UnknownLocaleError):

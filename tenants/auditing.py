@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.account.authentication import get_authentication_records
 from django.http import HttpRequest
 
 from tenants.actors import Actor
@@ -42,8 +43,6 @@ def record_for_account(user: User, actor: Actor, kind: Kind, action: str, detail
 
 
 def record_sign_in(request: HttpRequest, user: User, **signal: Any) -> None:
-    from allauth.account.authentication import get_authentication_records
-
     methods = dict.fromkeys(step["method"] for step in get_authentication_records(request, user))
     ways = " and ".join(WAYS_IN.get(method, method) for method in methods)
     record_for_account(user, Actor.person(user), Kind.ACCOUNT, "signed in", f"with {ways}" if ways else "")

@@ -12,14 +12,14 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
-from django_q.models import OrmQ, Schedule
+from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from tenants import deadlines, interrupts
 from tenants.claiming import Crew, claim_batch, due, lease
 from tenants.errors import Outage
 from tenants.models import Job
-from tenants.scope import lock, tenant_in_scope, tenant_scope
+from tenants.scope import tenant_in_scope, tenant_scope
 from tenants.sql import is_outage
 
 KEPT = timedelta(days=30)  # a finished job
@@ -89,19 +89,6 @@ def work() -> None:
                     return
         except Exception:  # django-q2 would log and store its message, which may quote a document
             log.exception("A worker could not reach the queue")
-
-
-@transaction.atomic
-def schedule_sweep() -> None:
-    """Look for work now and every minute, so that neither a lost task nor a dead worker strands a job."""
-    lock("schedule the sweep")  # names are not unique, and servers may start together
-    Schedule.objects.update_or_create(
-        name="sweep", defaults={"func": "tenants.jobs.work", "schedule_type": Schedule.MINUTES, "minutes": 1}
-    )
-    Schedule.objects.update_or_create(
-        name="forget", defaults={"func": "tenants.jobs.forget_finished", "schedule_type": Schedule.DAILY}
-    )
-    wake()
 
 
 def forget_finished() -> None:

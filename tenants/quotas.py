@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from tenants.actors import Actor
 from tenants.errors import OverQuota
 from tenants.llm import pausing
 from tenants.models import Tenant
 from tenants.scope import tenant_in_scope, tenant_scope
+from tenants.sql import rows
 
 
 class Quota(StrEnum):
@@ -42,12 +43,8 @@ def limit(quota: Quota) -> int | None:
     return Tenant.objects.get(pk=tenant_in_scope()).quotas.get(quota)
 
 
-def require(quota: Quota, total: Callable[[], float]) -> None:
-    """Refuse if `total`, the use with what is wanted now, passes the limit. It is called only if there is one."""
-    require_all({quota: total})
-
-
-def require_all(totals: Mapping[Quota, Callable[[], float]]) -> None:
+def require(totals: Mapping[Quota, Callable[[], float]]) -> None:
+    """Refuse if a total, the use with what is wanted now, passes its limit. It is called only if there is one."""
     limits = Tenant.objects.get(pk=tenant_in_scope()).quotas
     for quota, total in totals.items():
         if (most := limits.get(quota)) is not None and total() > most:
@@ -60,9 +57,8 @@ def count_request(tenant: Tenant) -> int:
     """The seconds to wait, or 0 if the request may go on. Call it outside a transaction, whose end others await."""
     if (most := tenant.quotas.get(Quota.REQUESTS)) is None:
         return 0
-    with tenant_scope(tenant.pk), connection.cursor() as cursor:
-        cursor.execute(COUNT_REQUEST, [tenant.pk])
-        count, seconds = cursor.fetchall()[0]
+    with tenant_scope(tenant.pk):
+        ((count, seconds),) = rows(COUNT_REQUEST, [tenant.pk])
     return math.ceil(seconds) if count > most else 0
 
 

@@ -5,6 +5,7 @@ import re
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+import lxml.html
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
@@ -36,8 +37,6 @@ def refill(request: HttpRequest, response: HttpResponseBase) -> None:
 
 
 def _filled(html: str, action: str, fields: Fields) -> str:
-    import lxml.html  # slow to import, and seldom needed
-
     page = lxml.html.document_fromstring(html)
     forms = [form for form in page.forms if form.method == "POST" and _path_of(form) == action]
     unchanged = [form for form in forms if _is_as_it_was_sent(form, fields)]

@@ -1,12 +1,9 @@
 """Secrets that Trail must read again, encrypted under a key that comes from SECRET_KEY."""
 
 from base64 import urlsafe_b64encode
-from typing import TYPE_CHECKING
 
+from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
-
-if TYPE_CHECKING:
-    from cryptography.fernet import Fernet
 
 
 class UnreadableSecret(Exception):
@@ -19,15 +16,11 @@ def encrypt(text: str, *, purpose: str, owner: object = "") -> str:
 
 
 def decrypt(secret: str, *, purpose: str, owner: object = "") -> str:
-    from cryptography.fernet import InvalidToken
-
     try:
         return _cipher(purpose, owner).decrypt(secret.encode()).decode()
     except InvalidToken:
         raise UnreadableSecret from None
 
 
-def _cipher(purpose: str, owner: object) -> "Fernet":
-    from cryptography.fernet import Fernet
-
+def _cipher(purpose: str, owner: object) -> Fernet:
     return Fernet(urlsafe_b64encode(salted_hmac(purpose, str(owner), algorithm="sha256").digest()))

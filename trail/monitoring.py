@@ -3,18 +3,19 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 
+from tenants.sql import rows
+from trail.metrics import count_request, exposition
+from trail.middleware import Handler
 from trail.runtime.logs import route_of
 from trail.runtime.schema import all_applied
 
-Handler = Callable[[HttpRequest], HttpResponse]
 METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 
 log = logging.getLogger(__name__)
@@ -22,8 +23,7 @@ log = logging.getLogger(__name__)
 
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        rows("SELECT 1", [])
     except DatabaseError:
         return JsonResponse({"detail": "The database does not answer."}, status=503)
     return JsonResponse({"status": "ok"})
@@ -31,9 +31,8 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def readiness(request: HttpRequest) -> HttpResponse:
     try:
-        with connection.cursor() as cursor:
-            if not all_applied(cursor):
-                return JsonResponse({"detail": "The database lacks this version's migrations."}, status=503)
+        if not all_applied():
+            return JsonResponse({"detail": "The database lacks this version's migrations."}, status=503)
     except DatabaseError:
         return JsonResponse({"detail": "The database does not answer."}, status=503)
     try:
@@ -52,8 +51,6 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}"):
         detail = "Send TRAIL_METRICS_TOKEN as 'Authorization: Bearer TOKEN'."
         return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
-    from trail.metrics import exposition
-
     return HttpResponse(exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")
 
 
@@ -75,8 +72,6 @@ def observe(get_response: Handler) -> Handler:
         about = {"method": method, "route": route, "status": response.status_code, "ms": round(1000 * seconds)}
         log.info("Answered", extra={**about, "request_id": request_id, "tenant": tenant and tenant.pk})
         if settings.METRICS_TOKEN:
-            from trail.metrics import count_request
-
             count_request(method, route, response.status_code, seconds)
         return response
 

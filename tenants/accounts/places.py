@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import cache
 
+from babel import Locale, localedata
+
 from tenants.actions import clean_locale, time_zone_names
 from tenants.errors import Refusal
 
@@ -17,8 +19,6 @@ def time_zones() -> Choices:
 @cache
 def locales() -> Choices:
     """A language with its country, since the language alone does not settle what 03/04/2025 means."""
-    from babel import Locale, localedata
-
     english, named = Locale("en"), {}
     for identifier in localedata.locale_identifiers():
         language, territory = identifier.partition("_")[0], identifier.rpartition("_")[2]

@@ -5,10 +5,9 @@ from typing import IO, Any
 
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework import exceptions
+from rest_framework import exceptions, parsers
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.pagination import Cursor, CursorPagination
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 
 from tenants import auditing
@@ -81,9 +80,19 @@ class Pagination(CursorPagination):
         return cursor
 
 
-class JsonParser(JSONParser):
+class JsonParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         try:
             return super().parse(stream, media_type, parser_context)
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+class FormParser(parsers.FormParser):
+    """JSON that is labelled as a form, as `curl -d` does, would be read as one odd field and none of those meant."""
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        form = super().parse(stream, media_type, parser_context)
+        if any(name.lstrip().startswith(("{", "[")) for name in form):
+            raise exceptions.ParseError("The body is JSON. Send it with 'Content-Type: application/json'.")
+        return form

@@ -147,7 +147,7 @@ def _require(model: Model, tokens: int, past_budget: bool) -> None:
         raise Fault(Cause.BUDGET, f"Too little is left of this month's budget of {budget:,} tokens.")
     try:
         if model.is_operators:
-            quotas.require(quotas.Quota.TOKENS, lambda: used_this_month(operators=True) + tokens)
+            quotas.require({quotas.Quota.TOKENS: lambda: used_this_month(operators=True) + tokens})
     except OverQuota as refusal:
         raise Fault(Cause.BUDGET, str(refusal)) from None
 

@@ -9,7 +9,7 @@ from trail.cli.common import address_options, explained, say, started
 from trail.cli.demo import show_demo
 from trail.runtime import account_options, environment
 from trail.runtime.signals import interrupt_on_endings
-from trail.runtime.web import WebServer, listen, loading
+from trail.runtime.web import WebServer, listen, prepared
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ def _starting(host: str, port: int) -> Iterator[WebServer]:
     # The port is taken first, so that a busy one is reported before anything is downloaded or migrated.
     with explained(), listen(host, port) as listener:
         account_options.require_choices(listener.getsockname()[0])
-        with loading(host, listener) as server, started():
+        with started(embeddings=True), prepared(host, listener) as server:
             yield server
 
 
@@ -81,10 +81,8 @@ def worker() -> None:
 def _prepare_work() -> None:
     from curation.rebuild.tasks import start_due_rebuilds
     from sources.readers.sandbox import confinement
-    from tenants import jobs
     from trail.runtime import schedules
 
-    jobs.schedule_sweep()
     schedules.install()
     start_due_rebuilds()
     if warning := confinement.warning():

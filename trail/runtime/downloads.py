@@ -18,8 +18,6 @@ from trail.runtime.folders import SetupError, cache, locked
 POSTGRES_VERSION = 18  # a data folder opens only with the major version that made it
 RETRY_SECONDS = 60
 
-_retrying: threading.Thread | None = None
-
 
 class WrongChecksum(Exception):
     """What was downloaded is not the file that Trail was built for."""
@@ -57,13 +55,10 @@ def share_embedding_model() -> Path | None:
 
     If it cannot be downloaded now, they are told where it will be, and this process goes on trying.
     """
-    global _retrying
-    if _retrying:
-        return _cached_model()
     model = embedding_model()
     if not model and _can_wait_for_model():
-        model, _retrying = _cached_model(), threading.Thread(target=_keep_trying, daemon=True)
-        _retrying.start()
+        model = _cached_model()
+        threading.Thread(target=_keep_trying, daemon=True).start()
     os.environ["TRAIL_EMBEDDING_MODEL"] = str(model or "off")
     return model
 

@@ -5,6 +5,8 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+import dj_database_url
+
 from trail.runtime.folders import SetupError
 
 CONNECT_SECONDS = 10
@@ -26,8 +28,6 @@ def networks(variable: str) -> list[IPv4Network | IPv6Network]:
 
 
 def database_settings(url: str) -> dict[str, Any]:
-    import dj_database_url
-
     try:
         database = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
     except ValueError:

@@ -1,9 +1,6 @@
 """Gunicorn's settings."""
 
-import os
-
 from tenants.turns import THREADS
-from trail.runtime import child
 from trail.runtime.environment import count
 
 workers = count("TRAIL_WEB_PROCESSES", 2)
@@ -15,9 +12,3 @@ keepalive = 75  # longer than clients and proxies keep a connection, or one coul
 graceful_timeout = 3
 loglevel = "warning"
 control_socket_disable = True
-
-
-def on_starting(server: object) -> None:
-    """The application has loaded, and the database may still be migrating."""
-    if child.HELD in os.environ:
-        child.released.wait()

@@ -9,7 +9,7 @@ import psycopg
 from django.apps import apps
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
-from django.db.backends.utils import CursorWrapper
+from django.db.migrations.recorder import MigrationRecorder
 
 from tenants.isolation import as_owner, restricted_role_is_ready
 from tenants.sql import rows
@@ -40,7 +40,8 @@ def bring_up_to_date() -> None:
             connect()
             check_abilities()
             _refuse_later_schema()
-            if not _is_up_to_date():
+            # The grants follow the migrations, so a start that was cut short may have left only them undone.
+            if not (all_applied() and restricted_role_is_ready()):
                 with _migrating_alone():
                     call_command("migrate", verbosity=0, skip_checks=True)
         _check_wall()
@@ -54,12 +55,6 @@ def unprepared(error: DatabaseError) -> SetupError:
         "The user in DATABASE_URL must own the database and have CREATEROLE, "
         "and a superuser must have run CREATE EXTENSION vector in it."
     )
-
-
-def _is_up_to_date() -> bool:
-    with connection.cursor() as cursor:
-        # The grants follow the migrations, so a start that was cut short may have left only them undone.
-        return all_applied(cursor) and restricted_role_is_ready()
 
 
 @contextmanager
@@ -85,8 +80,7 @@ def _check_wall() -> None:
 
 
 def _refuse_later_schema() -> None:
-    with connection.cursor() as cursor:
-        later = sorted((app, name) for app, name in _applied(cursor) - _known() if app in OWN_APPS)
+    later = sorted((app, name) for app, name in _applied() - _known() if app in OWN_APPS)
     if later:
         raise SetupError(
             f"A later version of Trail has migrated this database ({'.'.join(later[0])}). "
@@ -94,25 +88,18 @@ def _refuse_later_schema() -> None:
         )
 
 
-def all_applied(cursor: CursorWrapper) -> bool:
-    return _known() <= _applied(cursor)
+def all_applied() -> bool:
+    return _known() <= _applied()
 
 
-def _applied(cursor: CursorWrapper) -> set[tuple[str, str]]:
-    cursor.execute("SELECT to_regclass('django_migrations')")
-    if not cursor.fetchall()[0][0]:
-        return set()
-    cursor.execute("SELECT app, name FROM django_migrations")
-    return set(cursor.fetchall())
+def _applied() -> set[tuple[str, str]]:
+    return set(MigrationRecorder(connection).applied_migrations())
 
 
 def _known() -> set[tuple[str, str]]:
     """By the files' names, because Django's own plan imports every migration."""
-    return {(app.label, file.stem) for app in apps.get_app_configs() for file in _migration_files(app.path)}
-
-
-def _migration_files(app_folder: str) -> list[Path]:
-    return list(Path(app_folder, "migrations").glob("[!_~.]*.py"))
+    configs = apps.get_app_configs()
+    return {(app.label, file.stem) for app in configs for file in Path(app.path).glob("migrations/[!_~.]*.py")}
 
 
 def check_abilities() -> None:

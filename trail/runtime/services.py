@@ -75,7 +75,7 @@ class Services:
 
 @contextmanager
 def running(web: WebServer | None, *, workers: bool = True) -> Iterator[Services]:
-    """Start a web server that is already loading, the workers, or both."""
+    """Start the web server, the workers, or both."""
     services = Services("", {})
     if web:
         services.url, services.starters["web server"] = web.url, web.start

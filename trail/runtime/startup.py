@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
+from django.conf import settings
 from django.db import connections
 
 from trail.runtime import downloads, postgres, schema
@@ -12,7 +13,10 @@ from trail.runtime import downloads, postgres, schema
 
 @contextmanager
 def started(*, embeddings: bool = False, migrate: bool = True) -> Iterator[None]:
-    _set_up_django(embeddings)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
+    django.setup()
+    if embeddings:
+        settings.EMBEDDING_MODEL = downloads.share_embedding_model()
     with postgres.database():
         try:
             if migrate:
@@ -27,12 +31,3 @@ def _finish_upgrade() -> None:
     from curation.connectors.upgrading import finish_upgrade  # it needs Django's models, which are now loaded
 
     finish_upgrade()
-
-
-def _set_up_django(embeddings: bool) -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
-    django.setup()
-    if embeddings:
-        from django.conf import settings
-
-        settings.EMBEDDING_MODEL = downloads.share_embedding_model()

@@ -1,4 +1,4 @@
-"""Start the web server. This imports no Django, so that it can load while the command that starts it is loading too."""
+"""Start the web server."""
 
 import os
 import shutil
@@ -7,12 +7,10 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from urllib.parse import quote
 
-from trail.runtime import child, downloads, environment
+from trail.runtime import child, environment
 from trail.runtime.folders import SetupError, home
-from trail.runtime.signals import uninterrupted
 
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
@@ -22,21 +20,14 @@ class WebServer:
     url: str
     listener: socket.socket  # stays open here, so that requests wait while the server is started again
     metrics: str  # the folder where its processes add up their counts
-    waiting: subprocess.Popen[bytes] | None = None
 
-    def load(self) -> subprocess.Popen[bytes]:
-        """It answers nothing until it is released."""
+    def start(self) -> subprocess.Popen[bytes]:
         options = [f"--bind=fd://{self.listener.fileno()}", "--config=python:trail.runtime.gunicorn"]
-        variables = os.environ | {"PROMETHEUS_MULTIPROC_DIR": self.metrics, child.HELD: "1"}
+        variables = os.environ | {"PROMETHEUS_MULTIPROC_DIR": self.metrics}
         # Gunicorn puts the folder that it starts in on the import path, where "wiki" could be the user's own.
         return child.spawn(
             ["gunicorn", "trail.wsgi", *options], cwd="/", pass_fds=[self.listener.fileno()], env=variables
         )
-
-    def start(self) -> subprocess.Popen[bytes]:
-        process, self.waiting = self.waiting or self.load(), None
-        child.release(process)
-        return process
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -50,7 +41,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def _prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
+def prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
     port = listener.getsockname()[1]
     # Not in /tmp, which may be cleaned while Trail runs. The name lets a restart clear what a killed server left.
     metrics = home() / "metrics" / f"{socket.gethostname()}-{quote(host, safe='')}-{port}"
@@ -60,25 +51,9 @@ def _prepared(host: str, listener: socket.socket) -> Iterator[WebServer]:
     except OSError as error:
         raise SetupError(f"Cannot write {metrics}: {error.strerror}.") from error
     try:
-        with listener:
-            yield WebServer(_announce(host, port), listener, str(metrics))
+        yield WebServer(_announce(host, port), listener, str(metrics))
     finally:
         shutil.rmtree(metrics, ignore_errors=True)
-
-
-@contextmanager
-def loading(host: str, listener: socket.socket) -> Iterator[WebServer]:
-    downloads.share_embedding_model()
-    import_module("trail.settings")  # so that a bad one is explained here, and not by the child's traceback
-    with _prepared(host, listener) as server:
-        try:
-            with uninterrupted():
-                server.waiting = server.load()
-            yield server
-        finally:
-            if server.waiting:
-                server.waiting.kill()
-                server.waiting.communicate()
 
 
 def _announce(host: str, port: int) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 from trail.runtime import environment, folders, logs, postgres
 from trail.settings.accounts import *  # noqa: F403
 from trail.settings.accounts import SOCIALACCOUNT_PROVIDERS
-from trail.settings.language_model import *  # noqa: F403
 
 PACKAGE = Path(__file__).parent.parent
 
@@ -125,6 +124,14 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 _embedding_model = os.environ.get("TRAIL_EMBEDDING_MODEL") or "off"
 EMBEDDING_MODEL = None if _embedding_model == "off" else Path(_embedding_model)
 
+# The operator's language model serves tenants that have no endpoint of their own.
+COMPILE_MODEL = os.environ.get("TRAIL_MODEL", "")
+ANSWER_MODEL = os.environ.get("TRAIL_ANSWER_MODEL", "")
+MODEL_BASE_URL = os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+MODEL_KEY = os.environ.get("OPENAI_API_KEY", "")
+MODEL_CONCURRENCY = environment.count("TRAIL_MODEL_CONCURRENCY", 4)
+MODEL_TIMEOUT: float = environment.count("TRAIL_MODEL_TIMEOUT", 120)
+
 ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")
 
 REQUEST_SECONDS = 60
@@ -152,7 +159,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
         "tenants.api.defaults.JsonParser",
-        "tenants.api.parsers.FormParser",
+        "tenants.api.defaults.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
     "DATETIME_FORMAT": None,  # the renderer then writes times in UTC, and not in the tenant's zone

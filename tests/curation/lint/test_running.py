@@ -85,7 +85,8 @@ def test_the_schedules_are_installed_once(database):
     schedules.install()
     schedules.install()
     installed = Schedule.objects.filter(name__in=schedules.TASKS)
-    assert sorted(installed.values_list("name", "func")) == sorted(schedules.TASKS.items())
+    found = installed.values_list("name", "func", "minutes")
+    assert sorted((name, (task, minutes)) for name, task, minutes in found) == sorted(schedules.TASKS.items())
     installed.delete()
 
 
