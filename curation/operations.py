@@ -6,12 +6,10 @@ statements of the changeset's revision. A new field that holds an id must be lis
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
-from pydantic import TypeAdapter
-
 from curation.compiler.precedence import Outcome
+from sources.serialising import adapter
 
 # Each class by its `action`, under which it is stored and which the API shows.
 OPERATIONS: dict[str, type["Operation"]] = {}
@@ -27,16 +25,11 @@ class Operation:
             OPERATIONS[action] = cls
 
     def to_json(self) -> dict[str, Any]:
-        return {"action": self.action, **_adapter(self.action).dump_python(self, mode="json", exclude_defaults=True)}
+        return {"action": self.action, **adapter(type(self)).dump_python(self, mode="json", exclude_defaults=True)}
 
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Operation":
-        return _adapter(stored["action"]).validate_python(stored)
-
-
-@cache
-def _adapter(action: str) -> TypeAdapter[Operation]:
-    return TypeAdapter(OPERATIONS[action])
+        return adapter(OPERATIONS[stored["action"]]).validate_python(stored)
 
 
 class Rival(NamedTuple):

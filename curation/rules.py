@@ -1,14 +1,15 @@
 """A rule of the policy: which candidates it is about, and whether they are published or held."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+
+from sources.serialising import Serialisable
 
 MAX_RULES = 50
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Serialisable):
     """A condition that is left empty holds for every candidate."""
 
     publishes: bool
@@ -38,14 +39,6 @@ class Rule:
             f"on {titles.get(self.page, self.page)}" if self.page else "",
         ]
         return " ".join(filter(None, parts)) + "."
-
-    def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "kinds": list(self.kinds)}
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Rule":
-        typed: dict[str, Any] = {**stored, "kinds": tuple(stored.get("kinds", ()))}
-        return cls(**typed)
 
 
 def _within(value: float, least: float | None, most: float | None) -> bool:

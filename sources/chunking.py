@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sources.document import Block, Document, Kind, Mark
+from sources.serialising import Serialisable
 
 BLOCK_SEPARATOR = "\n\n"
 BLOCKS_PER_CHUNK = 16  # on average, within a long section
 
 
 @dataclass(frozen=True)
-class Passage:
+class Passage(Serialisable):
     """Neighbouring blocks under the same headings. It holds no position, so it is equal wherever it moves."""
 
     headings: tuple[str, ...]

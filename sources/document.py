@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
+from sources.serialising import Serialisable
+
 CELL_SEPARATOR = " | "
 
 # What marks count. A part that is cited by its name alone has none.
@@ -23,6 +25,10 @@ class Unreadable(Exception):
         return str(self).removesuffix(self.advice)
 
 
+def damaged(format_name: str) -> Unreadable:
+    return Unreadable(f"The file is damaged, or is not the {format_name} file that its name promises.")
+
+
 @contextmanager
 def damaged_as(format_name: str) -> Iterator[None]:
     """For calls to a library that has no one error for a broken file."""
@@ -33,7 +39,7 @@ def damaged_as(format_name: str) -> Iterator[None]:
     except RecursionError as error:
         raise Unreadable("The file's structure is nested too deeply to be read.") from error
     except Exception as error:
-        raise Unreadable(f"The file is damaged, or is not the {format_name} file that its name promises.") from error
+        raise damaged(format_name) from error
 
 
 class Kind(StrEnum):
@@ -95,7 +101,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Document:
+class Document(Serialisable):
     blocks: tuple[Block, ...]
     unit: Unit
     title: str = ""  # as the file declares it: front matter, <title>, a Title style

@@ -10,7 +10,7 @@ from pgvector.django import BitField, HalfVectorField, HnswIndex
 from simple_history.models import HistoricalRecords
 
 from sources.chunking import Passage
-from sources.document import Block, Kind, Link, place
+from sources.document import place
 from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants import days
@@ -169,20 +169,7 @@ class Chunk(TenantOwned):
 
     @property
     def passage(self) -> Passage:
-        blocks = (
-            Block(
-                Kind(block["kind"]),
-                block["text"],
-                level=block["level"],
-                ordinal=block["ordinal"],
-                cells=tuple(block["cells"]),
-                columns=tuple(block["columns"]),
-                links=tuple(Link(*link) for link in block["links"]),
-                reason=block["reason"],
-            )
-            for block in self.blocks
-        )
-        return Passage(tuple(self.headings), tuple(blocks))
+        return Passage.from_json({"headings": self.headings, "blocks": self.blocks})
 
 
 class Embedding(TenantOwned):

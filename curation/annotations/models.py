@@ -1,27 +1,21 @@
 from collections import Counter
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
 
 from django.db import models
 
 from curation.compiler.statements import Extract, Part
 from sources.models import Revision, Source
+from sources.serialising import Serialisable
 from tenants.models import WITHIN_TENANT, TenantOwned
 from wiki.models import Claim, Wording
 
 
-class Restatement(NamedTuple):
+@dataclass(frozen=True)
+class Restatement(Serialisable):
     """What a model made of a sentence. Without parts it stays verbatim, and `fallback` says why."""
 
     parts: tuple[Part, ...] = ()
     fallback: str = ""
-
-    def to_json(self) -> dict[str, Any]:
-        return {"parts": [vars(part) for part in self.parts], "fallback": self.fallback}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Restatement":
-        return cls(tuple(map(Part.from_json, stored["parts"])), stored["fallback"])
 
 
 class Reading(TenantOwned):

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import date
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, PlainSerializer, PlainValidator
 
 from sources.dating import Period
 from sources.digests import digest
@@ -13,6 +14,10 @@ from sources.document import Link
 from sources.language.frames import Frame
 from sources.language.names import Form, Name, is_capitalised, is_generic
 from sources.language.terms import name_key, words
+from sources.serialising import Serialisable
+
+# The rows of a long sheet repeat what is marked with this, and one copy of each saves tens of megabytes.
+SHARED = AfterValidator(lru_cache(maxsize=1000, typed=True)(lambda value: value))
 
 
 class Shape(StrEnum):
@@ -20,11 +25,6 @@ class Shape(StrEnum):
     ITEM = "item"
     ROW = "row"
     CODE = "code"
-
-
-# Many times quicker than calling the enumerations.
-_FORMS = {form.value: form for form in Form}
-_SHAPES = {shape.value: shape for shape in Shape}
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,6 @@ class Part:
     scope: str = ""
     dates: tuple[str, ...] = ()
     topic: str = ""  # the title of the page that the model took its subject to be
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Part":
-        return replace(cls(**stored), dates=tuple(stored["dates"]))
 
     @property
     def names(self) -> list[Name]:
@@ -60,18 +56,18 @@ class Statement:
     start: int
     end: int
     block: int  # where its paragraph, item or row starts
-    section: tuple[str, ...]
+    section: Annotated[tuple[str, ...], SHARED]
     shape: Shape
     fingerprint: str  # equal for statements that are one claim
-    frame: Frame
-    names: tuple[Name, ...]
+    frame: Annotated[Frame, PlainValidator(Frame.from_json), PlainSerializer(Frame.to_json)]
+    names: tuple[Annotated[Name, SHARED], ...]
     confidence: float
-    period: Period = Period()  # its own "from" and "until"
+    period: Annotated[Period, SHARED] = Period()  # its own "from" and "until"
     lead: str = ""  # the lead-in that stands before its list
     level: int = 0
     ordinal: int | None = None
     cells: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()
+    columns: Annotated[tuple[str, ...], SHARED] = ()
     links: tuple[Link, ...] = ()
     page: str = ""  # the title of its home page
     # A model may word it anew, or as several claims. Its quote, frame and period stay those that code found, and
@@ -106,41 +102,6 @@ class Statement:
         names = {name.key: name for name in (*part.names, *said)}
         return replace(self, text=part.text, fingerprint=fingerprint, names=tuple(names.values()), parts=(part,))
 
-    def to_json(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "parts"}
-        return {**own, "frame": self.frame.to_json(), "period": [day.isoformat() for day in self.period]}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Statement":
-        typed: dict[str, Any] = {
-            "section": _shared(*stored["section"]),
-            "cells": tuple(stored["cells"]),
-            "columns": _shared(*stored["columns"]),
-            "shape": _SHAPES[stored["shape"]],
-            "frame": Frame.from_json(stored["frame"]),
-            "names": tuple([_name(*name) for name in stored["names"]]),
-            "period": _period(*stored["period"]),
-            "links": tuple([Link(*link) for link in stored["links"]]),
-            "parts": (),
-        }
-        return cls(**stored | typed)
-
-
-# The rows of a long sheet repeat these, and one copy of each saves tens of megabytes.
-@lru_cache(maxsize=100)
-def _shared(*texts: str) -> tuple[str, ...]:
-    return texts
-
-
-@lru_cache(maxsize=1000)
-def _name(key: str, text: str, form: str, short_for: str) -> Name:
-    return Name(key, text, _FORMS[form], short_for)
-
-
-@lru_cache(maxsize=100)
-def _period(start: str, end: str) -> Period:
-    return Period(date.fromisoformat(start), date.fromisoformat(end))
-
 
 class Aside(NamedTuple):
     """Text that is no claim: it either supports some (a heading, a lead-in) or is skipped."""
@@ -152,13 +113,6 @@ class Aside(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Extract:
+class Extract(Serialisable):
     statements: tuple[Statement, ...]
     asides: tuple[Aside, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        return {"statements": [statement.to_json() for statement in self.statements], "asides": self.asides}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Extract":
-        return cls(tuple(map(Statement.from_json, stored["statements"])), tuple(Aside(*a) for a in stored["asides"]))

@@ -58,7 +58,7 @@ def with_pages(outcomes: dict[str, Restatement], revision: Revision, model: Mode
     for _, result in calling.work_through(model, batches, lambda batch: _request(batch, quotes)):
         chosen |= {} if isinstance(result, Fault) else result
     return {
-        key: outcome._replace(parts=tuple(replace(part, topic=chosen.get(part.subject, "")) for part in outcome.parts))
+        key: replace(outcome, parts=tuple(replace(part, topic=chosen.get(part.subject, "")) for part in outcome.parts))
         for key, outcome in outcomes.items()
     }
 

@@ -23,22 +23,18 @@ _PHONE = re.compile(
     r"|[2-9]\d\d-0\d{3}"
     rf"){WORD_END}(?![-.]\d)"
 )
-_DIGIT = re.compile(r"\d")
 _RANGE_MARKS = ("-", "–", "/")
 
 
-def find_values(text: str, *, day_first: bool | None = None) -> list[Value]:
-    """The values in `text`, in order and without overlaps.
-
-    `day_first` says how to read 03/04/2025; None leaves it as written, with the unit "ambiguous".
-    """
+def find_values(text: str) -> list[Value]:
+    """The values in `text`, in order and without overlaps. 03/04/2025 stays as written, as "ambiguous"."""
     found: list[Value] = []
     # From the most distinctive forms to the least: each finder sees only what the earlier ones left.
     rest = _take(text, _find_addresses(text), found)
     rest = _take(rest, _find_phones(rest), found)
     times, weekdays = list(find_times(rest)), list(find_weekdays(rest))
     rest = _take(_take(rest, times, found), weekdays, found)
-    rest = _take(rest, find_dates(rest, day_first=day_first), found)
+    rest = _take(rest, find_dates(rest), found)
     found += _with_years(text, find_quantities(rest))
     return sorted(found, key=lambda value: value.start)
 
@@ -55,8 +51,6 @@ def _take(text: str, values: Iterable[Value], found: list[Value]) -> str:
 
 
 def _find_addresses(text: str) -> Iterator[Value]:
-    if "@" not in text and "://" not in text and "www." not in text.lower():
-        return
     for match in _ADDRESS.finditer(text):
         written = match[0].rstrip(".,;:!?'’”*_")
         parts = _URL_PARTS.fullmatch(written) if match["url"] else None
@@ -67,8 +61,6 @@ def _find_addresses(text: str) -> Iterator[Value]:
 
 
 def _find_phones(text: str) -> Iterator[Value]:
-    if not _DIGIT.search(text):
-        return
     for match in _PHONE.finditer(text):
         number = re.sub(r"\(0\)|[^\d+]", "", match[0])
         # North American numbers are written with and without their country code.

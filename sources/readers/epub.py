@@ -3,15 +3,13 @@
 import posixpath
 from urllib.parse import unquote
 
-from sources.document import Document, Unreadable
+from sources.document import Document, Unreadable, damaged
 from sources.readers import html
 from sources.readers.options import Options
 from sources.readers.parts import Parts
 from sources.readers.spans import clean
 from sources.readers.xml import Xml, parse_xml
 from sources.readers.zipped import Zipped
-
-_DAMAGED = "The file is damaged, or is not the EPUB file that its name promises."
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -38,5 +36,5 @@ def read(data: bytes, options: Options) -> Document:
 
 def _xml(zipped: Zipped, path: str) -> Xml:
     if (data := zipped.get(path)) is None:
-        raise Unreadable(_DAMAGED)
+        raise damaged("EPUB")
     return parse_xml(data)

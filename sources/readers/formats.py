@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from sources.document import Unreadable
+from sources.document import Unreadable, damaged
 from sources.readers.decoding import decode, is_text
 from sources.readers.zipped import Zipped
 
@@ -74,7 +74,7 @@ def identify(name: str, data: bytes) -> Format:
     if extension and not named:
         raise _unsupported(f"{extension} files are not supported")
     if named and named in _BINARY:
-        raise Unreadable(f"The file is damaged, or is not the {named.name} file that its name promises.")
+        raise damaged(named.name)
     if not is_text(data):
         raise _unsupported("The file holds binary data, not text")
     if _CAPTIONS_START.match(opening):

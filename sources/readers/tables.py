@@ -75,7 +75,7 @@ def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], lev
     result: list[Block | None] = []
     for index, line in enumerate(grid):
         if head and index == head[0]:
-            result.append(_row(Kind.HEADER, names, (), level))
+            result.append(make_row(Kind.HEADER, names, (), level))
         elif index not in head:
             result.append(_body_row(line, index, columns if head and index > head[0] else (), level))
         result.extend(asides[index])
@@ -196,14 +196,14 @@ def _body_row(line: Sequence[_Cell | None], index: int, columns: tuple[str, ...]
         if content and repeated and (len(content.text) > _LONGEST_REPEAT or _same_name(columns, column, spanned)):
             content = None
         values.append(content)
-    return _row(Kind.ROW, values, columns, level)
+    return make_row(Kind.ROW, values, columns, level)
 
 
 def _same_name(columns: tuple[str, ...], column: int, spanned: bool) -> bool:
     return spanned and columns[column] == columns[column - 1]
 
 
-def _row(kind: Kind, values: Sequence[Block | None], columns: tuple[str, ...], level: int) -> Block | None:
+def make_row(kind: Kind, values: Sequence[Block | None], columns: tuple[str, ...], level: int) -> Block | None:
     joined = join(values, CELL_SEPARATOR)
     cells = tuple(value.text if value else "" for value in values)
     return replace(joined, kind=kind, level=level, cells=cells, columns=columns) if joined else None

@@ -1,10 +1,7 @@
 """A ZIP container, opened with limits. Archives, Office files and books are all such."""
 
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
-from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from sources.document import Unreadable
@@ -25,22 +22,17 @@ class Zipped:
         self.size = sum(entry.file_size for entry in self.members)
         check_unpacked(len(self.members), self.size)
 
-    @contextmanager
-    def open(self, entry: ZipInfo) -> Iterator[IO[bytes]]:
+    def read(self, entry: ZipInfo) -> bytes:
         if entry.flag_bits & _ENCRYPTED:
             raise Unreadable("The file is protected by a password. Save a copy without one and upload that.")
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack without a bound
             raise Unreadable("The file is packed by an unusual method. Pack it again with Deflate.")
         try:
             with self._zip.open(entry) as stream:
-                yield stream
+                # Reading only the declared size keeps an entry that lies about it from unpacking further.
+                return stream.read(entry.file_size)
         except _ERRORS as error:
             raise Unreadable("The file is damaged: a part of it cannot be unpacked.") from error
-
-    def read(self, entry: ZipInfo) -> bytes:
-        # Reading only the declared size keeps an entry that lies about it from unpacking further.
-        with self.open(entry) as stream:
-            return stream.read(entry.file_size)
 
     def get(self, path: str) -> bytes | None:
         entry = self.entries.get(path.lower())

@@ -177,7 +177,7 @@ def _reserve(ranges: dict[str, range]) -> dict[str, int]:
 class Loader:
     def __init__(self, archive: ZipFile, tenant: Tenant, ranges: dict[str, range], shifts: dict[str, int]) -> None:
         self.archive, self.tenant, self.ranges, self.shifts = archive, tenant, ranges, shifts
-        self.person, self.stored = cache(self._person), cache(self._stored)
+        self.user_with, self.stored = cache(actions.user_with), cache(self._stored)
         self.referenced = tables.referenced_models()
 
     def load(self, table: Table) -> int:
@@ -225,15 +225,12 @@ class Loader:
                 derive = older_exports.DERIVED.get(f"{tables.tracked(table)._meta.label}.{field.name}")
                 row[field.column] = derive(row) if derive else _default_of(field)
             elif field.related_model is User and row[field.column]:
-                row[field.column] = self.person(row[field.column])
+                row[field.column] = self.user_with(row[field.column]).pk
             elif isinstance(field, FileField) and row[field.name]:
                 row[field.name] = self.stored(row[field.name])
         for column, paths in references.items():
             for path, label in paths.items():
                 row[column] = _shifted(row[column], path.split(".") if path else [], self.shifts.get(label, 0))
-
-    def _person(self, email: str) -> int:
-        return actions.user_with(email).pk
 
     def _stored(self, name: str) -> str:
         if not (allowed := FILE_NAME.fullmatch(name)):

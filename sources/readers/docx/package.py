@@ -3,7 +3,7 @@
 import posixpath
 from typing import NamedTuple
 
-from sources.document import Unreadable
+from sources.document import damaged
 from sources.readers.xml import Xml, parse_xml
 from sources.readers.zipped import Zipped
 
@@ -24,7 +24,7 @@ class Package:
         main = (relation.target for relation in self._relations("").values() if relation.kind == "officeDocument")
         document = self._part(next(main, "word/document.xml"))
         if document is None or document.root.find("body") is None:
-            raise Unreadable("The file is damaged, or is not the Word file that its name promises.")
+            raise damaged("Word")
         self.document = document
 
     def related(self, kind: str) -> list[PackagePart]:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sources.readers.grid import customs
-from sources.readers.grid.customs import DATES, NUMBERS
+from sources.readers.grid.customs import DATES, NUMBERS, Readings
 from sources.readers.grid.days import read_day
 from sources.readers.grid.numbers import read_number
 from sources.readers.grid.words import names_identifiers
 
-Readings = tuple[str | None, str | None]  # by custom
 _LIST = re.compile(r"\d+(?:,\d+){2,}")
 _OUTLINE = re.compile(r"\d\d?(?:\.[1-9]\d?)?")
 

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_decimal_symbol
 
 DATES, NUMBERS = "dates", "numbers"
 # A custom is the index of one of a cell's two readings: as the United States would read it, or as Germany would.
 AMERICAN, CONTINENTAL = 0, 1
+Readings = tuple[str | None, str | None]  # None stands where a custom makes no sense of the cell
 
 _DATE = re.compile(r"(?<![\w/.-])(\d\d?)(?:/(\d\d?)/(?:[12]\d)?\d\d|-(\d\d?)-[12]\d{3})(?![\w/-])")
 # Only what cannot be the number of a clause, a version or a list of pages.
@@ -21,13 +24,7 @@ _EURO_AFTER_POINT = re.compile(r"\d\.\d{3} ?€")
 _THREE_DIGITS = re.compile(r"\d([.,])(\d{3})")
 
 
-@lru_cache(maxsize=64)
 def of_locale(kind: str, locale: str) -> int | None:
-    if not locale:
-        return None
-    from babel import Locale, UnknownLocaleError
-    from babel.numbers import get_decimal_symbol
-
     try:
         customs = Locale.parse(locale.replace("-", "_"))
     except (UnknownLocaleError, ValueError):

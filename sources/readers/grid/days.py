@@ -3,9 +3,9 @@
 import re
 from datetime import date, timedelta
 from functools import lru_cache
-from typing import NamedTuple
 
 from sources.language.dates import find_dates
+from sources.readers.grid.customs import Readings
 
 _TIME = r"(?:(?:T|,? )(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?))?"
 _YEAR_FIRST = re.compile(rf"(?P<year>[12]\d{{3}})(?P<mark>[-/.])(?P<one>\d\d?)(?P=mark)(?P<other>\d\d?){_TIME}")
@@ -16,34 +16,26 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SERIAL_DAYS = range(18_264, 73_051)  # 1950 to 2099
 
 
-class Day(NamedTuple):
-    """The cell as an ISO date under each order; None where that order makes no sense of it."""
-
-    month_first: str | None
-    day_first: str | None
-
-
 @lru_cache(maxsize=4096)
-def read_day(cell: str) -> Day | None:
+def read_day(cell: str) -> Readings | None:
+    """The cell as an ISO date, with the month first and with the day first."""
     if not 6 <= len(cell) <= 50:
         return None
     if match := _YEAR_FIRST.fullmatch(cell):
-        written = _iso(match, "one", "other")
-        day = Day(written, written)
+        month_first = day_first = _iso(match, "one", "other")
     elif match := _YEAR_LAST.fullmatch(cell):
         dotted = match["mark"][0] == "."
         if dotted and len(match["year"]) == 2 and len(match["one"] + match["other"]) < 4:
             return None  # a version, such as 1.2.10
-        day = Day(_iso(match, "one", "other"), _iso(match, "other", "one"))
+        month_first, day_first = _iso(match, "one", "other"), _iso(match, "other", "one")
         # No country that writes dates with dots puts the month first.
-        day = Day(day.day_first, day.day_first) if dotted and day.day_first else day
+        month_first = day_first if dotted and day_first else month_first
     elif (match := _IN_WORDS.fullmatch(cell)) and (found := find_dates(match["date"])):
         whole = (found[0].start, found[0].end, len(found[0].value)) == (0, len(match["date"]), len("2025-03-04"))
-        written = _with_time(found[0].value, match) if whole else None
-        day = Day(written, written)
+        month_first = day_first = _with_time(found[0].value, match) if whole else None
     else:
         return None
-    return day if any(day) else None
+    return (month_first, day_first) if month_first or day_first else None
 
 
 def from_serial(cell: str) -> str | None:

@@ -2,11 +2,11 @@
 
 import re
 from decimal import Decimal
-from typing import NamedTuple
 
 import regex
 
 from sources.language.english.units import CURRENCY_SIGNS
+from sources.readers.grid.customs import Readings
 
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％−–’", "0123456789.,-+%--'")
 _CURRENCY = "|".join([*map(regex.escape, sorted(CURRENCY_SIGNS, key=len, reverse=True)), r"\p{Sc}"])
@@ -23,22 +23,16 @@ _SPELLINGS = {
 _IP_ADDRESS = re.compile(r"(?:[12]\d\d\.){3}[12]\d\d")
 
 
-class Number(NamedTuple):
-    """The cell in plain form under each decimal mark; None where that mark makes no sense of it."""
-
-    with_point: str | None
-    with_comma: str | None
-
-
-def read_number(cell: str) -> Number | None:
+def read_number(cell: str) -> Readings | None:
+    """The cell in plain form, with a point for its decimal mark and with a comma."""
     if len(cell) > 70:
         return None
     if cell.isascii() and cell.isdecimal():
-        return Number(cell, cell)
+        return cell, cell
     match = _CELL.fullmatch(cell.translate(_FULL_WIDTH))
     if not match or bool(match["open"]) != bool(match["close"]) or _is_identifier(match):
         return None
-    number = Number(_plain(match, "."), _plain(match, ","))
+    number = _plain(match, "."), _plain(match, ",")
     return number if any(number) else None
 
 

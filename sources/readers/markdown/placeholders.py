@@ -7,7 +7,7 @@ rendered, in a link's address, or in code, where it stays as written.
 import re
 from collections.abc import Iterator
 
-from sources.readers.formats import FORMATS
+from sources.readers import EXTENSIONS
 from sources.readers.markdown.templates import Rendering, render
 from sources.readers.tree import Element, TextNode, skipped
 
@@ -30,7 +30,6 @@ _SYNTAX = re.compile(
     re.M,
 )
 _MEDIA = re.compile(r"\.(?:avif|bmp|gif|jpe?g|png|svg|webp|flac|m4a|mp[34]|ogg|wav|mkv|mov|webm|canvas|base)$", re.I)
-_EXTENSIONS = tuple(extension for format_ in FORMATS for extension in format_.extensions)
 _CLOSER = re.compile(r"\{%-?\s*+end_?(\w+)|\{\{[<%]\s*+/\s*+([\w-]+)")
 _RAW = re.compile(r"\{%-?\s*+(end)?raw\b")
 _HIGHLIGHT = re.compile(r"^([ \t]*+)\{%-?\s*+(?:end)?highlight\b[^{}\n]*+\}[ \t]*+$", re.M)
@@ -107,6 +106,6 @@ def _wiki_link(target: str, label: str | None, *, is_embed: bool) -> Rendering:
     if is_embed and _MEDIA.search(name):
         return Rendering(label or target, skipped="image")
     shown = [name.removesuffix(".md"), "" if section.startswith("^") else section]
-    if "." in name and not _MEDIA.search(name) and not name.lower().endswith(_EXTENSIONS):
+    if "." in name and not _MEDIA.search(name) and not name.lower().endswith(tuple(EXTENSIONS)):
         path += ".md"  # the ending of "Login.gov" is no extension
     return Rendering(label or " > ".join(filter(None, shown)) or target, path + mark + section, linked=True)

@@ -1,13 +1,12 @@
 """Gives a table's rows their columns' names, which carry over from page to page."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from sources.document import CELL_SEPARATOR, Block, Kind
+from sources.document import Block, Kind
 from sources.readers.grid.values import is_value
 from sources.readers.pdf.model import Cell, PdfLine, PdfTable, text_of
 from sources.readers.spans import Span, make_block
-from sources.readers.tables import join
+from sources.readers.tables import make_row
 
 _LONGEST_NAME = 80
 
@@ -36,13 +35,11 @@ class Rows:
         if len(distinct) == 1 and (not columns or sum(map(bool, cells)) > 1):
             return make_block(Kind.PARAGRAPH, self.read_cell(distinct[0]))
         values = [make_block(Kind.ROW, self.read_cell(cell)) for cell in (cells if is_header or columns else distinct)]
-        texts = tuple(value.text if value else "" for value in values)
-        if not (row := join(values, CELL_SEPARATOR)):
-            return None
-        if is_header:
-            self.columns = texts
-            return replace(row, kind=Kind.HEADER, cells=texts)
-        return replace(row, kind=Kind.ROW, cells=texts, columns=columns)
+        if not is_header:
+            return make_row(Kind.ROW, values, columns, 0)
+        if header := make_row(Kind.HEADER, values, (), 0):
+            self.columns = header.cells
+        return header
 
 
 def _has_header(table: PdfTable, *, surely: bool) -> bool:

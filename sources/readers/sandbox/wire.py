@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sources.document import Block, Division, Document, Doubt, Kind, Link, Mark, Member
+from sources.document import Document
 from sources.limits import MAX_READING_BYTES
 
 Message = tuple[dict[str, Any], list[bytes]]
@@ -34,49 +34,16 @@ def receive(read: Callable[[int], bytes]) -> Message:
 
 def from_document(document: Document) -> Message:
     headers: dict[tuple[str, ...], int] = {}  # sent once a table, not once a row
-    blocks = [
-        (
-            b.kind,
-            b.text,
-            b.level,
-            b.ordinal,
-            b.cells,
-            headers.setdefault(b.columns, len(headers)),
-            b.links,
-            b.marks,
-            b.reason,
-        )
-        for b in document.blocks
-    ]
+    blocks = [vars(block) | {"columns": headers.setdefault(block.columns, len(headers))} for block in document.blocks]
     members = [(member.name, member.content is not None) for member in document.members]
     contents = [member.content for member in document.members if member.content is not None]
     return vars(document) | {"blocks": blocks, "headers": list(headers), "members": members}, contents
 
 
 def to_document(fields: dict[str, Any], contents: list[bytes]) -> Document:
-    headers, files = [tuple(header) for header in fields["headers"]], iter(contents)
-    blocks = tuple(
-        Block(
-            Kind(kind),
-            text,
-            level,
-            ordinal,
-            tuple(cells),
-            headers[header],
-            tuple(Link(*link) for link in links),
-            tuple(Mark(*mark) for mark in marks),
-            reason,
-        )
-        for kind, text, level, ordinal, cells, header, links, marks, reason in fields["blocks"]
-    )
-    return Document(
-        blocks,
-        fields["unit"],
-        fields["title"],
-        tuple((key, value) for key, value in fields["front_matter"]),
-        tuple(fields["notes"]),
-        tuple(Division(*part) for part in fields["parts"]),
-        tuple(Member(name, next(files) if readable else None) for name, readable in fields["members"]),
-        fields["named_by_file"],
-        tuple(Doubt(kind, column, tuple(cells)) for kind, column, cells in fields["doubts"]),
-    )
+    """Every value is checked against its type, since a file may have subverted the reader."""
+    for block in fields["blocks"]:
+        block["columns"] = fields["headers"][block["columns"]]
+    files = iter(contents)
+    members = [(name, next(files) if is_readable else None) for name, is_readable in fields["members"]]
+    return Document.from_json(fields | {"members": members})

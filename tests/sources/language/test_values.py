@@ -61,11 +61,10 @@ def test_a_long_run_of_digits_is_an_identifier():
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(
     st.text() | st.builds(str.join, st.sampled_from(["", " "]), st.lists(st.sampled_from(PIECES), min_size=4)),
-    st.sampled_from([None, True, False]),
 )
-def test_values_never_overlap_or_leave_the_text(text, day_first):
+def test_values_never_overlap_or_leave_the_text(text):
     position = 0
-    for value in find_values(text, day_first=day_first):
+    for value in find_values(text):
         assert position <= value.start < value.end <= len(text)
         assert text[value.start : value.end] == text[value.start : value.end].strip()
         assert value.value
