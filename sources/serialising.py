@@ -1,7 +1,8 @@
 """Dataclasses as JSON, by the types of their fields."""
 
-from functools import cache
 from typing import Any, Self
+
+_adapters: dict[type, Any] = {}
 
 
 class Serialisable:
@@ -13,8 +14,9 @@ class Serialisable:
         return adapter(cls).validate_python(stored)
 
 
-@cache
 def adapter(kind: type) -> Any:
-    from pydantic import TypeAdapter  # It would double the time that a reader's process takes to start.
+    from pydantic import TypeAdapter  # A reader's process starts often, and never needs it.
 
-    return TypeAdapter(kind)
+    if kind not in _adapters:
+        _adapters[kind] = TypeAdapter(kind)
+    return _adapters[kind]

@@ -9,7 +9,7 @@ import pytest
 from sources import limits
 from sources.document import Unreadable
 from sources.readers import read
-from sources.readers.sandbox import Sandbox
+from sources.readers.sandbox import Sandbox, wire
 from tests.sources.readers.helpers import texts, zipped
 
 NOTE = ("a.md", b"---\ntitle: T\n---\n# Fees\n\n1. See [this](b.md).\n\n| A | B |\n|-|-|\n| 1 | 2 |\n")
@@ -97,3 +97,10 @@ sandbox.read("a.html", b"<p><b>x</b>" * 4_000_000)
 def test_a_file_past_a_limit_is_told_which(name, make, cause):
     with pytest.raises(Unreadable, match=cause):
         read(name, make())
+
+
+def test_a_reply_with_a_value_of_the_wrong_type_is_not_taken_for_a_document():
+    fields, contents = wire.from_document(read("a.txt", b"Staff get 25 days."))
+    fields["blocks"][0]["text"] = ["not", "text"]
+    with pytest.raises(ValueError, match="text"):
+        wire.to_document(fields, contents)
