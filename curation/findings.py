@@ -2,13 +2,14 @@
 
 from datetime import date
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from curation.compiler.echoes import MIN_SHARED, lost_values, still_states
+from curation.compiler.echoes import lost_values, still_states
 from curation.compiler.statements import Statement
 from curation.models import DECIDED, Finding
 from curation.operations import Replace
 from curation.planning import matching
+from curation.planning.related import claims_like
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
@@ -17,7 +18,7 @@ from tenants import jobs
 from tenants.actors import Actor
 from wiki import clocks
 from wiki.clocks import Moment, in_force
-from wiki.models import Evidence, Posting, Relation, Wording
+from wiki.models import Evidence, Relation, Wording
 from wiki.pages.claims import with_citations
 from wiki.store.change import Change
 
@@ -60,11 +61,8 @@ def echoes_of(claim: int, new: Frame, source: int | None) -> list[Evidence]:
     wording = Wording.objects.filter(claim=claim).order_by("id").last()
     if not wording or not (lost := lost_values(wording.frame, new)):
         return []
-    postings = Posting.objects.filter(term__in={*wording.frame.attribute}).values("wording").annotate(found=Count("*"))
-    alike = postings.filter(found__gte=MIN_SHARED).order_by("-found", "wording").values_list("wording", flat=True)
-    rows = in_force(Moment.at()).filter(wording__in=list(alike[:SHORTLIST])).exclude(source=source)
-    loaded = with_citations(rows).defer(None).order_by("id")
-    return [row for row in loaded if still_states(row.wording.frame, lost, wording.frame)]
+    alike = claims_like(set(wording.frame.attribute), in_force(Moment.at()), besides=source, most=SHORTLIST)
+    return [row for row in alike if still_states(row.wording.frame, lost, wording.frame)]
 
 
 def raise_old_values(operation: Replace, statement: Statement, new_claim: int, revision: Revision) -> None:

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from curation.api.serializers import CandidateSerializer
 from curation.models import Policy, Preset
 from curation.policy import trials
-from curation.policy.rulings import RULED_KINDS, current_policy
+from curation.policy.rulings import RULED_KINDS, Ruling, current_policy
 from curation.review import policies
 from curation.rules import MAX_RULES, Rule
 from tenants.api.base import TenantViewSet, validated
@@ -58,7 +58,10 @@ class TriedCandidateSerializer(serializers.Serializer):
     candidate = CandidateSerializer()
     publishes = serializers.BooleanField()
     reason = serializers.CharField()
-    differs = serializers.BooleanField(help_text="From what the policy of the time did.")
+    differs = serializers.SerializerMethodField(help_text="From what the policy of the time did.")
+
+    def get_differs(self, ruling: Ruling) -> bool:
+        return trials.differs(ruling)
 
 
 class TrialSerializer(serializers.Serializer):

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
@@ -32,7 +31,7 @@ def _verdict(serializer: type[Serializer[Any]], request: Request) -> Mapping[str
 
 class CandidateViewSet(TenantViewSet):
     role = Role.EDITOR
-    queryset = Candidate.objects.none()
+    queryset = Candidate.objects.all()
 
     @extend_schema(parameters=[serializers.CandidateFilterSerializer], responses=CandidateSerializer(many=True))
     def list(self, request: Request) -> Response:
@@ -42,7 +41,7 @@ class CandidateViewSet(TenantViewSet):
     @extend_schema(responses=serializers.WholeCandidateSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
         """A candidate with its items: the new text, the old, and the claims that it conflicts with."""
-        candidate = get_object_or_404(Candidate, pk=pk)
+        candidate = self.get_object()
         context = {"items": queries.items_of([candidate])}
         return Response(serializers.WholeCandidateSerializer(candidate, context=context).data)
 
@@ -51,7 +50,7 @@ class CandidateViewSet(TenantViewSet):
     def approve(self, request: Request, pk: str) -> Response:
         """409 when it has already been decided, or events have overtaken it."""
         fields = _verdict(serializers.ApprovalSerializer, request)
-        approved = actions.approve(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
+        approved = actions.approve(self.get_object().pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(approved).data)
 
     @extend_schema(request=serializers.CorrectedApprovalSerializer, responses=CandidateSerializer)
@@ -59,21 +58,21 @@ class CandidateViewSet(TenantViewSet):
     def correct(self, request: Request, pk: str) -> Response:
         """Approve one item in your own words. Answers with the correction."""
         fields = _verdict(serializers.CorrectedApprovalSerializer, request)
-        correction = editing.approve_corrected(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
+        correction = editing.approve_corrected(self.get_object().pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(correction).data)
 
     @extend_schema(request=serializers.RejectionSerializer, responses=CandidateSerializer)
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, pk: str) -> Response:
         fields = _verdict(serializers.RejectionSerializer, request)
-        rejected = actions.reject(get_object_or_404(Candidate, pk=pk).pk, actor=self.actor, **fields)
+        rejected = actions.reject(self.get_object().pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(rejected).data)
 
     @extend_schema(request=None, responses={202: CandidateSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
         """Propose to undo an approval, or a rejection."""
-        return proposed(editing.undo_candidate(get_object_or_404(Candidate, pk=pk), actor=self.actor))
+        return proposed(editing.undo_candidate(self.get_object(), actor=self.actor))
 
     @extend_schema(request=serializers.BulkVerdictSerializer, responses={202: serializers.BulkDecisionSerializer})
     @action(detail=False, methods=["post"])
@@ -88,7 +87,7 @@ class CandidateViewSet(TenantViewSet):
 
 class ChangesetViewSet(TenantViewSet):
     role = Role.EDITOR
-    queryset = Changeset.objects.none()
+    queryset = Changeset.objects.all()
 
     @extend_schema(parameters=[serializers.ChangesetFilterSerializer], responses=ChangesetSerializer(many=True))
     def list(self, request: Request) -> Response:
@@ -97,37 +96,35 @@ class ChangesetViewSet(TenantViewSet):
 
     @extend_schema(responses=ChangesetSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(ChangesetSerializer(get_object_or_404(Changeset, pk=pk)).data)
+        return Response(ChangesetSerializer(self.get_object()).data)
 
     @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: str) -> Response:
         """Approve all that waits in it. Contradictions are published as disputes."""
-        return self._decide(request, pk, approving=True)
+        return self._decide(request, approving=True)
 
     @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, pk: str) -> Response:
-        return self._decide(request, pk, approving=False)
+        return self._decide(request, approving=False)
 
     @extend_schema(request=None, responses={202: CandidateSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
         """Propose to undo all of it that was applied."""
-        return proposed(editing.undo_changeset(get_object_or_404(Changeset, pk=pk), actor=self.actor))
+        return proposed(editing.undo_changeset(self.get_object(), actor=self.actor))
 
-    def _decide(self, request: Request, pk: str, *, approving: bool) -> Response:
-        changeset, fields = (
-            get_object_or_404(Changeset, pk=pk),
-            _verdict(serializers.WholeDecisionSerializer, request),
-        )
+    def _decide(self, request: Request, *, approving: bool) -> Response:
+        changeset = self.get_object()
+        fields = _verdict(serializers.WholeDecisionSerializer, request)
         actions.decide_changeset(changeset, actor=self.actor, approving=approving, **fields)
         return Response(ChangesetSerializer(changeset).data)
 
 
 class FindingViewSet(TenantViewSet):
     role = Role.EDITOR
-    queryset = Finding.objects.none()
+    queryset = Finding.objects.all()
 
     @extend_schema(parameters=[serializers.FindingFilterSerializer], responses=serializers.FindingSerializer(many=True))
     def list(self, request: Request) -> Response:
@@ -138,7 +135,7 @@ class FindingViewSet(TenantViewSet):
     @extend_schema(request=None, responses=serializers.FindingSerializer)
     @action(detail=True, methods=["post"])
     def dismiss(self, request: Request, pk: str) -> Response:
-        finding = actions.dismiss(get_object_or_404(Finding, pk=pk), actor=self.actor)
+        finding = actions.dismiss(self.get_object(), actor=self.actor)
         return Response(serializers.FindingSerializer(finding).data)
 
 

@@ -25,10 +25,15 @@ from tenants.errors import Refusal
 from tenants.models import Role
 
 
+def _shown(source: Source, status: int = 200) -> Response:
+    (shown,) = show_sources([source])
+    return Response(SourceSerializer(shown).data, status=status)
+
+
 class SourceViewSet(TenantViewSet):
     role = Role.EDITOR
     action_roles = {"promote": Role.ADMIN}
-    queryset = Source.objects.none()
+    queryset = Source.objects.all()
 
     @extend_schema(parameters=[serializers.SourceFilterSerializer], responses=SourceSerializer(many=True))
     def list(self, request: Request) -> Response:
@@ -52,91 +57,81 @@ class SourceViewSet(TenantViewSet):
             effective_on=fields.get("effective_on"),
             compile=fields["compile"],
         )
-        return Response(SourceSerializer(show_sources([revision.source])[0]).data, status=202)
+        return _shown(revision.source, status=202)
 
     @extend_schema(responses=SourceSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(SourceSerializer(show_sources([get_object_or_404(Source, pk=pk)])[0]).data)
+        return _shown(self.get_object())
 
     @extend_schema(responses={202: serializers.CandidateSerializer})
     def destroy(self, request: Request, pk: str) -> Response:
         """Propose the source's retraction. Its past stays readable."""
-        return proposed(actions.propose_retraction(get_object_or_404(Source, pk=pk), actor=self.actor))
+        return proposed(actions.propose_retraction(self.get_object(), actor=self.actor))
 
     @extend_schema(request=serializers.SourceSettingsSerializer, responses={202: serializers.CandidateSerializer})
     def partial_update(self, request: Request, pk: str) -> Response:
         """Propose the source's authority, or what it amends."""
-        source, fields = get_object_or_404(Source, pk=pk), validated(serializers.SourceSettingsSerializer, request.data)
+        source, fields = self.get_object(), validated(serializers.SourceSettingsSerializer, request.data)
         amends = get_object_or_404(Source, pk=fields["amends"]) if fields.get("amends") else None
-        return proposed(
-            editing.configure_source(
-                source,
-                actor=self.actor,
-                authority=fields.get("authority"),
-                amends=amends,
-                amends_none="amends" in fields and not amends,
-            )
-        )
+        settings = {"authority": fields.get("authority"), "amends_none": "amends" in fields and not amends}
+        return proposed(editing.configure_source(source, actor=self.actor, amends=amends, **settings))
 
     @extend_schema(request=None, responses=SourceSerializer)
     @action(detail=True, methods=["post"])
     def promote(self, request: Request, pk: str) -> Response:
         """Compile a search-only source."""
-        upkeep.promote(source := get_object_or_404(Source, pk=pk))
+        upkeep.promote(source := self.get_object())
         auditing.record(self.actor, auditing.Kind.SOURCE, "promoted", source=source.pk)
-        return Response(SourceSerializer(show_sources([source])[0]).data)
+        return _shown(source)
 
     @extend_schema(request=None, responses={202: SourceSerializer})
     @action(detail=True, methods=["post"])
     def retry(self, request: Request, pk: str) -> Response:
         """Read the stored file of a failed upload again."""
-        upkeep.retry(source := get_object_or_404(Source, pk=pk), actor=self.actor)
-        return Response(SourceSerializer(show_sources([source])[0]).data, status=202)
+        upkeep.retry(source := self.get_object(), actor=self.actor)
+        return _shown(source, status=202)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses=SourceSerializer)
     @action(detail=True, methods=["post"])
     def assign(self, request: Request, pk: str) -> Response:
         """Set who answers for the source, or the day by which it should be read again. This needs no review."""
-        source, fields = get_object_or_404(Source, pk=pk), validated(serializers.AssignmentSerializer, request.data)
+        source, fields = self.get_object(), validated(serializers.AssignmentSerializer, request.data)
         owner, review_on = fields.get("owner", source.owner), fields.get("review_on", source.review_on)
         upkeep.assign_source(source, actor=self.actor, owner=owner, review_on=review_on)
-        return Response(SourceSerializer(show_sources([source])[0]).data)
+        return _shown(source)
 
     @extend_schema(responses=serializers.RetractionSerializer)
     @action(detail=True)
     def retraction(self, request: Request, pk: str) -> Response:
         """What retracting the source would do to the claims in force. Nothing is proposed."""
-        return Response(serializers.RetractionSerializer(effects.of_retracting(get_object_or_404(Source, pk=pk))).data)
+        return Response(serializers.RetractionSerializer(effects.of_retracting(self.get_object())).data)
 
 
 class RevisionViewSet(TenantViewSet):
     role = Role.EDITOR  # a revision holds text that nobody has reviewed
-    queryset = Revision.objects.none()
+    queryset = Revision.objects.all()
 
     @extend_schema(responses=serializers.RevisionSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(serializers.RevisionSerializer(get_object_or_404(Revision, pk=pk)).data)
+        return Response(serializers.RevisionSerializer(self.get_object()).data)
 
     @extend_schema(request=serializers.EffectiveDateSerializer, responses={202: serializers.CandidateSerializer})
     def partial_update(self, request: Request, pk: str) -> Response:
         """Propose the day from which the revision applies."""
-        revision, fields = (
-            get_object_or_404(Revision, pk=pk),
-            validated(serializers.EffectiveDateSerializer, request.data),
-        )
-        return proposed(editing.redate_revision(revision, fields["effective_on"], actor=self.actor))
+        day = validated(serializers.EffectiveDateSerializer, request.data)["effective_on"]
+        return proposed(editing.redate_revision(self.get_object(), day, actor=self.actor))
 
     @extend_schema(responses={(200, "text/plain"): str})
     @action(detail=True)
     def text(self, request: Request, pk: str) -> HttpResponse:
         """The UTF-8 text whose bytes the offsets count."""
-        return HttpResponse(get_object_or_404(Revision, pk=pk).text, content_type="text/plain; charset=utf-8")
+        return HttpResponse(self.get_object().text, content_type="text/plain; charset=utf-8")
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     @action(detail=True)
     def original(self, request: Request, pk: str) -> FileResponse:
         """The file as it was uploaded."""
-        revision = get_object_or_404(Revision, pk=pk)
+        revision = self.get_object()
         which = f"revision {revision.number}"
         auditing.record_export(self.actor, "an original file", source=revision.source_id, details=which)
         return as_attachment(revision)
@@ -146,10 +141,10 @@ class RevisionViewSet(TenantViewSet):
     def location(self, request: Request, pk: str) -> Response:
         """Where an offset stands in the original file."""
         offset = validated(serializers.OffsetSerializer, request.query_params)["offset"]
-        return Response({"location": get_object_or_404(Revision, pk=pk).locate(offset)})
+        return Response({"location": self.get_object().locate(offset)})
 
     @extend_schema(responses=serializers.CoverageSerializer)
     @action(detail=True)
     def coverage(self, request: Request, pk: str) -> Response:
         """What became of each sentence and row."""
-        return Response(serializers.CoverageSerializer(coverage_of(get_object_or_404(Revision, pk=pk))).data)
+        return Response(serializers.CoverageSerializer(coverage_of(self.get_object())).data)

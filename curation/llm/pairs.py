@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from curation.annotations.models import Judgement
 from curation.compiler.conflicts import changed_values
 from curation.planning import matching
+from curation.planning.related import claims_like
 from sources.language.english.topics import GROUPS
 from sources.language.frames import Frame
 from sources.language.terms import name_key, singular, terms
 from wiki import clocks
-from wiki.models import Evidence, Posting, Relation
+from wiki.models import Evidence, Relation
 from wiki.pages.claims import with_citations
 
 MIN_SHARED = 2
@@ -77,7 +78,7 @@ def stated() -> QuerySet[Evidence]:
 
 def shortlist(rows: Sequence[Evidence]) -> list[Pair]:
     pairs = {pair.claims: pair for row in rows for pair in _pairs_with(Said(row))}
-    claims = {claim for pair in pairs for claim in pair if claim}
+    claims = {claim for pair in pairs for claim in pair}
     either = Q(claim__in=claims) | Q(other__in=claims)
     known = (Judgement.objects.filter(either), Relation.objects.filter(either, closed_at=None))
     settled = {frozenset(pair) for table in known for pair in table.values_list("claim", "other")}
@@ -86,11 +87,8 @@ def shortlist(rows: Sequence[Evidence]) -> list[Pair]:
 
 
 def _pairs_with(ours: Said) -> Iterator[Pair]:
-    own = Evidence.objects.filter(source=ours.row.source_id).values("wording")
-    postings = Posting.objects.filter(term__in=ours.words).exclude(wording__in=own).values("wording")
-    alike = postings.annotate(found=Count("*")).filter(found__gte=MIN_SHARED).order_by("-found", "-wording")
-    rows = stated().filter(wording__in=list(alike.values_list("wording", flat=True)[:MAX_LOOKED_AT]))
-    scored = [(_likeness(ours, other), other) for other in map(Said, rows.order_by("id"))]
+    rows = claims_like(ours.words, stated(), besides=ours.row.source_id, most=MAX_LOOKED_AT)
+    scored = [(_likeness(ours, other), other) for other in map(Said, rows)]
     for likeness, other in sorted(scored, key=lambda found: -found[0])[:MAX_PAIRS]:
         if likeness >= MIN_LIKENESS:
             yield Pair(*sorted((ours, other), key=lambda said: (said.row.valid_from, said.row.wording_id)))
