@@ -48,7 +48,7 @@ def enqueue(
 
 
 def enqueue_once(name: str, *, lane: str, priority: int) -> None:
-    """For a job that finds its own work. None is queued if one waits that would run as soon."""
+    """For a job that finds its own work, under a lock that the caller holds. One that waits already will do."""
     if not queued(name).filter(priority__gte=priority).exists():
         enqueue(name, 0, lane=lane, priority=priority)
 

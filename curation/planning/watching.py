@@ -54,10 +54,10 @@ class _Stated(NamedTuple):
 
 
 def watched_by(held: Iterable[Operation], edition: Edition, desk: Desk) -> Iterator[Watched]:
-    origin, statements = edition.origin, desk.statements(edition.revision)
+    origin = edition.origin
     waiting = [operation for operation in held if isinstance(operation, Publish)]
     for operation in waiting:
-        statement = statements[operation.statement]
+        statement = desk.statements(edition.revision)[operation.statement]
         subject = () if origin.is_amendment else statement.frame.subject
         form = ANY_RIVAL
         if operation.more_rivals:

@@ -73,7 +73,8 @@ def queue_logging() -> None:
     """What an import adds is logged when it has ended, so that a page gets one event for it. The rest is urgent."""
     if Unlogged.objects.exists():
         is_urgent = Unlogged.objects.filter(weight__gte=Unlogged.Weight.CHANGE).exists()
-        jobs.enqueue_once(LOGGING_JOB, lane="log", priority=2 if is_urgent else -2)
+        # One that is queued already would not do. It needs no lock, so it could run and end before this commits.
+        jobs.enqueue(LOGGING_JOB, 0, lane="log", priority=2 if is_urgent else -2)
 
 
 def _queue_topics(*, since: int) -> None:

@@ -5,14 +5,16 @@ from django.db import IntegrityError
 
 from curation import tasks
 from curation.apply import door
+from curation.review import editing
 from curation.review.verdicts import LOGGING_JOB
 from tenants import jobs
+from tenants.actors import COMMAND_LINE
 from tenants.models import Job
 from tenants.scope import on_another_connection
 from tests.curation.test_imports import check_the_log_is_current, import_, wiki_of
 from tests.trail.test_leaving import exported, imported
 from wiki.history import events
-from wiki.models import Event, Unlogged
+from wiki.models import Claim, Event, Unlogged
 
 VOYAGENT = "# Voyagent\n\nVoyagent is our travel system."
 TRIPS = {f"{n}.md": f"# Memo M{n}\n\nTrip T{n} is booked in Voyagent." for n in range(6)}
@@ -52,7 +54,7 @@ def test_readers_do_not_wait_for_the_log(team):
     team.upload("voyagent.md", VOYAGENT)
     import_unlogged(team, TRIPS)
     assert team.page("Voyagent")["markdown"].count("is booked in Voyagent") == 6
-    assert team.get("status/")["active_jobs"] == 1
+    assert team.get("status/")["active_jobs"]
     team.check_sound()
 
 
@@ -115,6 +117,16 @@ def test_an_edit_does_not_wait_for_the_log_job_nor_the_job_for_an_edit(team, mon
     monkeypatch.setattr(events, "show_all", overtaken)
     team.work()
     assert [event["markdown"].count("is booked in") for event in team.all("pages/voyagent/events/")] == [0, 6, 5]
+    check_the_log_is_current(team)
+
+
+def test_a_change_is_logged_though_the_job_that_was_waiting_ends_before_it_commits(team):
+    team.upload("voyagent.md", VOYAGENT)
+    team.send("post", "pages/voyagent/rename/", title="Travel desk")
+    with team.scope():
+        editing.remove_claim(Claim.objects.earliest("id"), actor=COMMAND_LINE)
+        on_another_connection(lambda: jobs.run_next(team.tenant.pk))
+    team.work()
     check_the_log_is_current(team)
 
 

@@ -94,5 +94,5 @@ def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, m
 
 
 def test_a_prompt_changes_only_with_its_version():
-    files = [path for app in ("tenants", "wiki", "curation") for path in (ROOT / app).glob("*/prompts/*.txt")]
+    files = [path for app in ("tenants", "wiki", "curation") for path in (ROOT / app).rglob("prompts/*.txt")]
     assert {path.name: hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in files} == VERSIONS

@@ -32,6 +32,7 @@ def test_an_operator_sees_one_tenants_queue_and_decides_it_through_the_door(team
     screen = client.post(QUEUE, {"action": "approve", "_selected_action": [leave["id"], shed["id"]]}, follow=True)
     assert "Approved 1 of 2." in screen.text
     assert "already rejected" in screen.text
+    team.work()
     assert (team.titles(), team.all("events/")[0]["actor"]) == (["Leave"], f"{client.user.email} (operator)")
 
 

@@ -68,6 +68,7 @@ def test_a_retraction_waits_for_approval(team, owner):
     proposal.press("Approve")
     assert team.titles() == []
     assert "Retract this source" not in owner.open(f"sources/{source['id']}/").text
+    team.work()
     assert rows(owner.open("log/"))[0].startswith("Leave removed")
 
 
