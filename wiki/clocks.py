@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.lookups import IsNull
 from django.utils import timezone
 
@@ -67,14 +68,20 @@ def live_pages(moment: Moment) -> QuerySet[Page]:
 
 
 def has_own_claims(moment: Moment) -> IsNull:
-    # With a plain EXISTS, PostgreSQL expects an early find and scans the table, to its end for each page that has none.
-    # Asking for the last row in a range of pages makes it use the index.
+    # The page is given as a range, because PostgreSQL would drop the order of a column that has only one value.
     own = in_force(moment).filter(page__gte=OuterRef("pk"), page__lte=OuterRef("pk"))
-    return IsNull(Subquery(own.order_by("-page_id").values("page")[:1]), False)
+    return has_a_first(own.order_by("-page_id"))
 
 
-def _is_mentioned(moment: Moment) -> Exists:
+def has_a_first(rows: QuerySet[Any]) -> IsNull:
+    """An EXISTS that is answered for each outer row from an index, and stops at the first find.
+
+    For a plain EXISTS, PostgreSQL may read the whole table instead, even if few outer rows need an answer.
+    """
+    return IsNull(Subquery(rows.values(found=Value(1))[:1]), False)
+
+
+def _is_mentioned(moment: Moment) -> IsNull:
     said = Mention.objects.filter(Exists(in_force(moment).filter(wording=OuterRef("wording"))), key=OuterRef("key"))
-    # Asking for the first of a name's mentions keeps PostgreSQL from reading every mention in the wiki.
-    names = page_names(moment).alias(first=Subquery(said.order_by("-salience", "wording").values("wording")[:1]))
-    return Exists(names.filter(first__isnull=False, page=OuterRef("pk")))
+    names = page_names(moment).filter(has_a_first(said.order_by("-salience", "wording")), page=OuterRef("pk"))
+    return has_a_first(names)

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from curation.findings import open_findings
@@ -15,11 +15,12 @@ from curation.policy.rulings import current_policy
 from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
-from wiki.clocks import Moment, in_force, live_pages
-from wiki.models import Event, Evidence, Hold, Link, Relation
+from wiki.clocks import Moment, in_force
+from wiki.models import Event, Evidence, Hold, Relation
+from wiki.pages import graph
 
 RECENT = 8
-LOOKED_BACK = 500  # events at a time
+LOOKED_BACK = 500  # This many events are read at a time.
 PAGES_NAMED = 3
 
 
@@ -35,19 +36,20 @@ class Health:
 
 def health() -> Health:
     moment = Moment.at()
-    pages = set(live_pages(moment).values_list("pk", flat=True))
-    links = Link.objects.filter(moment.recorded, page__any=pages).exclude(page=F("target"))
-    orphans = pages.difference(links.values_list("target", flat=True).distinct())
+    pages, orphans = graph.count_pages_and_orphans(moment)
     counts = in_force(moment).aggregate(claims=Count("claim", distinct=True), sources=Count("source", distinct=True))
     flagged = {flag: len(ids) for flag, ids in flagged_claims(moment).items()}
-    return Health(len(pages), **counts, **flagged, orphans=len(orphans))
+    return Health(pages, **counts, **flagged, orphans=orphans)
 
 
 def flagged_claims(moment: Moment) -> dict[str, set[int]]:
     """The claims in force that are stale, and those that are disputed."""
-    stands, rival_stands = (Exists(in_force(moment).filter(claim=OuterRef(side))) for side in ("claim", "other"))
-    disputes = Relation.objects.filter(moment.holds, stands, rival_stands, kind=Relation.Kind.DISPUTES)
-    flagged = {"stale": set[int](), "disputed": set(disputes.values_list("claim", flat=True))}
+    stands = Exists(in_force(moment).filter(claim=OuterRef("claim")))
+    disputes = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES)
+    # A dispute is stored in both directions, so one side is enough to find every party that has left force.
+    gone = set(disputes.filter(~stands).values_list("claim", flat=True))
+    open_disputes = disputes.exclude(claim__any=gone).exclude(other__any=gone)
+    flagged = {"stale": set[int](), "disputed": set(open_disputes.values_list("claim", flat=True).distinct())}
     for claim, flag in Hold.objects.filter(moment.holds, stands).values_list("claim", "flag"):
         flagged[flag].add(claim)
     return flagged
@@ -56,18 +58,20 @@ def flagged_claims(moment: Moment) -> dict[str, set[int]]:
 def growth() -> list[tuple[date, int]]:
     """For each day of change, how many quotes with no end date the wiki held at its close."""
     steps: Counter[date] = Counter()
-    for column, sign in (("recorded_at", 1), ("closed_at", -1)):
-        rows = Evidence.objects.filter(valid_to=date.max).exclude(**{column: None})
-        for at, count in (
-            rows.values_list(column).annotate(count=Count("*")).order_by()
-        ):  # one apply's rows share a time
-            steps[timezone.localdate(at)] += sign * count
-    return list(zip(sorted(steps), accumulate(steps[day] for day in sorted(steps)), strict=True))
+    # The rows of one apply share a time, so the groups are few.
+    spans = Evidence.objects.filter(valid_to=date.max).values_list("recorded_at", "closed_at").annotate(Count("pk"))
+    zone = timezone.get_current_timezone()
+    for recorded_at, closed_at, count in spans:
+        steps[recorded_at.astimezone(zone).date()] += count
+        if closed_at:
+            steps[closed_at.astimezone(zone).date()] -= count
+    days = sorted(steps)
+    return list(zip(days, accumulate(steps[day] for day in days), strict=True))
 
 
 class RecentChange(NamedTuple):
     candidate: Candidate
-    events: list[Event]  # the first few
+    events: list[Event]  # Only the first few.
     more: int
 
 
@@ -85,7 +89,7 @@ def recent_changes() -> list[RecentChange]:
 
 
 def sources_with_status() -> QuerySet[Source]:
-    """Each with the id and the `status` of its `latest` upload."""
+    """Each source has the id of its `latest` upload, and that upload's `status`."""
     newest = Revision.objects.filter(source=OuterRef("pk")).order_by(*NEWEST_UPLOAD_FIRST)[:1]
     return Source.objects.annotate(latest=Subquery(newest.values("pk")), status=Subquery(newest.values("status")))
 
@@ -102,9 +106,9 @@ def due_for_review(sources: QuerySet[Source]) -> QuerySet[Source]:
 
 @dataclass(frozen=True)
 class Waiting:
-    changesets: list[Changeset]  # the first few that this person may approve, of their own sources first
+    changesets: list[Changeset]  # The first few that this person may approve, those of their own sources first.
     changeset_count: int
-    due: list[Source]  # likewise
+    due: list[Source]  # The first few, their own first.
     due_count: int
     failed: int
     findings: int

@@ -213,3 +213,15 @@ def test_computed_rows_are_a_timeline_only_if_all_are_dates(team, values, layout
     request.tenant = team.tenant
     html = render_to_string("wiki/_computation.html", {"computation": {"rows": rows, "inputs": 2}}, request)
     assert text_of(lxml.html.fromstring(html).find_class(layout)[0]) == shown
+
+
+def test_the_front_page_counts_only_the_pages_and_disputes_that_still_stand(team):
+    team.upload("depot.md", "# Harbour Depot\n\nAlder Road Clinic has 14 parking spaces for staff.")
+    stock = "# Stock\n\nRope is stored at the Harbour Depot. Alder Road Clinic has 18 parking spaces for staff."
+    source = team.upload("stock.md", stock)
+    assert team.get("overview/")["health"]["disputed"] == 2
+    team.retract(source)
+    health, nodes = team.get("overview/")["health"], team.get("graph/")["nodes"]
+    orphans = [node for node in nodes if not node["backlinks"]]
+    assert (health["pages"], health["orphans"], health["disputed"]) == (len(nodes), len(orphans), 0)
+    assert team.get("overview/")["growth"][-1]["quotes"] == 1

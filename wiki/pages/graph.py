@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, OuterRef, Q
 
-from wiki.clocks import Moment
+from wiki.clocks import Moment, has_a_first, live_pages
 from wiki.models import Link, Page
 from wiki.pages.listing import Target, listed, live_targets
 
@@ -48,6 +48,15 @@ def first_backlinks(page: Page, moment: Moment, limit: int) -> tuple[list[Target
     live = _by_slug(shortlist, moment)
     is_a_hub = len(shortlist) == 3 * limit
     return live[:limit], links.count() if is_a_hub else len(live)
+
+
+def count_pages_and_orphans(moment: Moment) -> tuple[int, int]:
+    """Count the nodes and the orphans of the whole graph, without loading its links."""
+    live = set(live_pages(moment).values_list("pk", flat=True))
+    others = set(Page.objects.values_list("pk", flat=True)) - live
+    links = Link.objects.filter(moment.recorded, target=OuterRef("pk")).exclude(page=F("target"))
+    unlinked = Page.objects.exclude(has_a_first(links.exclude(page__any=others)))
+    return len(live), len(live.intersection(unlinked.values_list("pk", flat=True)))
 
 
 def whole(moment: Moment) -> Graph:
