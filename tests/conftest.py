@@ -67,8 +67,10 @@ def scratch_database():
 def database(django_db_blocker):
     from tenants.isolation import as_owner
     from tenants.sql import rows
+    from trail.runtime.downloads import embedding_model
     from trail.runtime.startup import started
 
+    django_settings.EMBEDDING_MODEL = embedding_model()
     with django_db_blocker.unblock(), scratch_database(), started():
         if not OUTSIDE_SERVER:
             with as_owner():  # it would analyse a hundred small tables every few seconds
@@ -77,9 +79,16 @@ def database(django_db_blocker):
         yield
 
 
-@pytest.fixture(autouse=True)
-def words_alone(settings):
-    """Search runs without the embedding model, unless a test asks for `embeddings`."""
+@pytest.fixture
+def embeddings(database):
+    """For a test that means nothing without the embedding model. Other tests use it whenever it can be had."""
+    if not django_settings.EMBEDDING_MODEL:
+        pytest.skip("the embedding model is not available")
+
+
+@pytest.fixture
+def words_alone(database, settings):
+    """Trail runs as it does where there is no embedding model."""
     settings.EMBEDDING_MODEL = None
 
 
@@ -89,13 +98,15 @@ def no_wait_after_errors(monkeypatch):
     monkeypatch.setattr("tenants.jobs.WAITS_AFTER_ERRORS", (0, 0))
 
 
-@pytest.fixture
-def embeddings(settings, words_alone):
-    from trail.runtime.downloads import embedding_model
+@pytest.fixture(scope="session", autouse=True)
+def one_reader_for_all_tenants():
+    """Trail starts a new process to read each tenant's files, which would take longer than most tests do."""
+    from sources.readers import sandbox
 
-    settings.EMBEDDING_MODEL = embedding_model()
-    if not settings.EMBEDDING_MODEL:
-        pytest.skip("the embedding model is not available")
+    read = sandbox.read
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sandbox, "read", lambda *arguments, tenant=None: read(*arguments))
+        yield
 
 
 @pytest.fixture

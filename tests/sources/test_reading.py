@@ -2,6 +2,7 @@
 
 from openpyxl import Workbook
 
+from sources.readers import sandbox
 from tenants.models import Tenant
 from tests.sources.readers.helpers import saved, zipped
 
@@ -58,3 +59,14 @@ def test_an_archive_that_unpacks_past_the_limit_fails_alone(team):
     source = team.upload("big.zip", bytes(data))
     assert (source["status"], "300 MB" in source["error"]) == ("failed", True)
     assert team.upload("leave.md", LEAVE)["status"] == "compiled"
+
+
+def test_each_tenants_uploads_are_read_by_a_process_of_their_own(new_team, monkeypatch):
+    reader, processes = sandbox.Sandbox(), []
+    monkeypatch.setattr(sandbox, "read", reader.read)
+    for team in (new_team(), new_team()):
+        for name, text in (("leave.md", LEAVE), ("pay.md", PAY)):
+            team.upload(name, text)
+            processes.append(reader.process)
+    reader.stop()
+    assert processes[0] is processes[1] is not processes[2] is processes[3]
