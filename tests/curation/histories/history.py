@@ -52,7 +52,7 @@ class History:
         assert (status["active_jobs"], status["failed_jobs"]) == (0, 0)
         now = pages(self.team)
         self.check_the_log_only_grows()
-        assert pages_in(self.events) == now
+        check_same_pages(pages_in(self.events), now)
         claims = self.team.claims()
         check_pages_fit_together(now, claims)
         self.check_nothing_rejected_is_proposed_again()
@@ -76,7 +76,7 @@ class History:
 
     def check_the_past_is_unchanged(self, random):
         for time, pages_then, claims_then in random.sample(self.seen, min(3, len(self.seen))):
-            assert pages(self.team, as_of=time.isoformat()) == pages_then
+            check_same_pages(pages_then, pages(self.team, as_of=time.isoformat()))
             assert _without_flags(self.team.claims(as_of=time.isoformat())) == _without_flags(claims_then)
 
     def check_events_hold_pages_as_they_stood(self, random):
@@ -85,11 +85,16 @@ class History:
         for time in random.sample(times, min(3, len(times))):
             until = datetime.fromisoformat(time)
             earlier = [event for event in self.events if datetime.fromisoformat(event["created_at"]) <= until]
-            assert pages_in(earlier) == pages(self.team, as_of=time)
+            check_same_pages(pages_in(earlier), pages(self.team, as_of=time))
 
     def check_another_day_fits_together(self, random):
         day = random.choice(DAYS_BETWEEN)
         check_pages_fit_together(pages(self.team, valid_on=day), self.team.claims(valid_on=day))
+
+
+def check_same_pages(recorded, read):
+    for slug in sorted(recorded.keys() | read.keys()):
+        assert recorded.get(slug) == read.get(slug), f"{slug} was\n{recorded.get(slug)}\nand reads\n{read.get(slug)}"
 
 
 def check_pages_fit_together(pages, claims):

@@ -133,11 +133,12 @@ def move_claim(history, random):
 
 
 def settle_dispute(history, random):
-    for claim in some(random, [claim for claim in claims(history) if "disputed" in claim["flags"]]):
-        disputing = history.team.get(f"claims/{claim['anchor']}/")["disputes"]
-        other = random.choice([other["anchor"] for other in claims(history) if other["anchor"] in disputing])
-        fields = {"other": other, "resolution": random.choice(RESOLUTIONS)}
-        propose(history, random, "post", f"claims/{claim['anchor']}/resolve/", **fields)
+    flagged = [claim["anchor"] for claim in claims(history) if "disputed" in claim["flags"]]
+    for anchor in some(random, flagged):
+        disputing = history.team.get(f"claims/{anchor}/")["disputes"]  # none, if its rival is still in the queue
+        for other in some(random, [other for other in flagged if other in disputing]):
+            resolution = random.choice(RESOLUTIONS)
+            propose(history, random, "post", f"claims/{anchor}/resolve/", other=other, resolution=resolution)
 
 
 def rename_page(history, random):
