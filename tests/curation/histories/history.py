@@ -15,13 +15,16 @@ def citations(team, **clocks):
     }
 
 
-def pages(team, **clocks):
-    """The title and the text of every listed page, by slug."""
-    whole = [team.get(f"pages/{page['slug']}/", **clocks) for page in team.all("pages/", **clocks)]
-    return {page["slug"]: (page["title"], page["markdown"]) for page in whole}
+def read_pages(team, **clocks):
+    return [team.get(f"pages/{page['slug']}/", **clocks) for page in team.all("pages/", **clocks)]
 
 
-def pages_in(events):
+def texts_of(pages):
+    """The title and the text of each page, by slug."""
+    return {page["slug"]: (page["title"], page["markdown"]) for page in pages}
+
+
+def texts_in(events):
     """The wiki as a program that follows the feed has it."""
     latest = {event["page"]: (event["title"], event["markdown"]) for event in events if event["page"] != "~erasures"}
     return {slug: (title, markdown) for slug, (title, markdown) in latest.items() if markdown}
@@ -50,9 +53,11 @@ class History:
         self.team.work()
         status = self.team.get("status/")
         assert (status["active_jobs"], status["failed_jobs"]) == (0, 0)
-        now = pages(self.team)
+        pages = read_pages(self.team)
+        check_backlinks(pages)
+        now = texts_of(pages)
         self.check_the_log_only_grows()
-        check_same_pages(pages_in(self.events), now)
+        check_same_pages(texts_in(self.events), now)
         claims = self.team.claims()
         check_pages_fit_together(now, claims)
         self.check_nothing_rejected_is_proposed_again()
@@ -76,20 +81,26 @@ class History:
 
     def check_the_past_is_unchanged(self, random):
         for time, pages_then, claims_then in random.sample(self.seen, min(3, len(self.seen))):
-            check_same_pages(pages_then, pages(self.team, as_of=time.isoformat()))
+            check_same_pages(pages_then, texts_of(read_pages(self.team, as_of=time.isoformat())))
             assert _without_flags(self.team.claims(as_of=time.isoformat())) == _without_flags(claims_then)
 
     def check_events_hold_pages_as_they_stood(self, random):
         """This reaches the moments between two changes that no job ran between."""
-        times = sorted({event["created_at"] for event in self.events})
-        for time in random.sample(times, min(3, len(times))):
-            until = datetime.fromisoformat(time)
-            earlier = [event for event in self.events if datetime.fromisoformat(event["created_at"]) <= until]
-            check_same_pages(pages_in(earlier), pages(self.team, as_of=time))
+        last_at_each_time = {(event["page"], event["created_at"]): event for event in self.events}
+        events = list(last_at_each_time.values())
+        for event in random.sample(events, min(10, len(events))):
+            reply = self.team.send("get", f"pages/{event['page']}/", as_of=event["created_at"])
+            read = texts_of([reply.json()]) if reply.status_code == 200 else {}
+            check_same_pages(texts_in([event]), read)
 
     def check_another_day_fits_together(self, random):
         day = random.choice(DAYS_BETWEEN)
-        check_pages_fit_together(pages(self.team, valid_on=day), self.team.claims(valid_on=day))
+        check_pages_fit_together(texts_of(read_pages(self.team, valid_on=day)), self.team.claims(valid_on=day))
+
+
+def check_backlinks(pages):
+    links = {(page["slug"], target) for page in pages for target in page["links"]}
+    assert {(origin, page["slug"]) for page in pages for origin in page["backlinks"]} == links
 
 
 def check_same_pages(recorded, read):
@@ -97,14 +108,14 @@ def check_same_pages(recorded, read):
         assert recorded.get(slug) == read.get(slug), f"{slug} was\n{recorded.get(slug)}\nand reads\n{read.get(slug)}"
 
 
-def check_pages_fit_together(pages, claims):
+def check_pages_fit_together(texts, claims):
     """Links lead to pages, no two pages share a title, and the pages show just the claims that are in force."""
-    text = "\n".join(markdown for _, markdown in pages.values())
-    assert set(re.findall(r"\[\[([^|\\]+)", text)) <= pages.keys()
-    assert len({title for title, _ in pages.values()}) == len(pages)
+    text = "\n".join(markdown for _, markdown in texts.values())
+    assert set(re.findall(r"\[\[([^|\\]+)", text)) <= texts.keys()
+    assert len({title for title, _ in texts.values()}) == len(texts)
     assert set(re.findall(r"claim-[0-9a-f]{12}", text)) == {claim["anchor"] for claim in claims}
     for claim in claims:
-        _, home = pages[claim["page"]]
+        _, home = texts[claim["page"]]
         assert claim["anchor"] in home
 
 
