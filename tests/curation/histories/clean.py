@@ -77,10 +77,10 @@ class CleanCompile:
         for source in sources:
             if source["name"] in TITLES:
                 self._copy_file(source)
+        for source in sources:
+            self._configure(source)  # once more, for one that amends a source which came after it
         for winner, loser, resolution in self.decisions.resolved:
             self._resolve(winner, loser, resolution)
-        for source in sources:
-            self._configure(source)
         print("left out:", self.left_out, "decisions:", vars(self.decisions))
         for clocks in [{}, *({"valid_on": day} for day in DAYS_BETWEEN)]:
             lived, clean = self._comparable(self.lived, clocks), self._comparable(self.clean, clocks)
@@ -116,6 +116,7 @@ class CleanCompile:
         for edition, text in zip(editions, texts, strict=True):
             dated = {"effective_on": edition["effective_on"]} if edition["effective_on"] else {}
             self.copies[source["id"]] = self.clean.upload(source["name"], text, **dated)["id"]
+            self._configure(source)  # before its claims are published, where the history did it afterwards
             self._review(source["id"])
 
     def _text(self, edition):
@@ -147,8 +148,8 @@ class CleanCompile:
         copy = self.clean.get(f"sources/{self.copies[source['id']]}/")
         wanted = {"authority": source["authority"], "amends": self.copies.get(source["amends"])}
         if changes := {name: value for name, value in wanted.items() if copy[name] != value}:
-            self.clean.call("patch", f"sources/{copy['id']}/", **changes)
-            self._review(source["id"])
+            proposal = self.clean.call("patch", f"sources/{copy['id']}/", **changes)
+            self.clean.decide(proposal, "approve")
 
     def _leave_out_what_came_twice(self, source, texts):
         """A sentence that came, went and came back may have been kept on one of those occasions only."""
