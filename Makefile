@@ -16,7 +16,7 @@ setup: python-version $(UV)
 test: setup
 	$(PYTEST) -m "not slow and not drill"
 
-# The tests that start servers, PgBouncer or a browser, and more random histories.
+# The tests that start servers, PgBouncer or a browser, and the longer runs of random or large cases.
 test-slow: setup
 	$(PYTEST) -m slow
 

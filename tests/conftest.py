@@ -1,5 +1,6 @@
 """Tests share one real PostgreSQL and commit for real. Each gets a tenant of its own, so none needs cleaning up."""
 
+import gc
 import os
 import secrets
 import shutil
@@ -47,6 +48,12 @@ def pytest_collection_modifyitems(items):
     # The longest files go first, or one worker would be left with them at the end.
     longest = ("test_end_to_end.py", "test_promises.py", "test_pooler.py", "test_released_data.py")
     items.sort(key=lambda item: item.path.name not in longest)
+
+
+def pytest_collection_finish():
+    """All that is loaded by now stays to the end, so the collector need not search it again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @contextmanager

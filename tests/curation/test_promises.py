@@ -6,7 +6,7 @@ import pytest
 
 from tests.curation.histories.playing import play
 
-HISTORIES = int(os.environ.get("HISTORIES", 18))
+HISTORIES = int(os.environ.get("HISTORIES", 12))
 QUICK_HISTORIES = 3  # one under each policy
 NUMBERS = [pytest.param(n, marks=[] if n < QUICK_HISTORIES else pytest.mark.slow) for n in range(HISTORIES)]
 

@@ -74,6 +74,7 @@ def test_no_garbling_of_a_sentence_passes_the_checks(at, texts):
         assert set(gist(SENTENCES[at]).split()) == set(gist(" ".join(texts)).split())
 
 
+@pytest.mark.slow
 def test_no_reply_publishes_a_claim_without_its_evidence_or_loses_a_sentence(database, model):
     @settings(max_examples=20)
     @given(reply=replies, finish=st.sampled_from(["stop", "stop", "stop", "length", None]))

@@ -3,6 +3,7 @@ from itertools import islice, product
 from pathlib import Path
 from string import ascii_lowercase
 
+import pytest
 from django.db import connection
 
 from curation.models import Candidate
@@ -79,6 +80,7 @@ def copies(row, changes):
     return model.objects.bulk_create((model(**fields | changed) for changed in changes), batch_size=2000)
 
 
+@pytest.mark.slow
 def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, model):
     model.subjects = {"The travel card has a limit of £900.": "travel card"}
     sizes = []

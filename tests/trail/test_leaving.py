@@ -42,7 +42,7 @@ HOLD_NO_IDS = {
     "assisted.Progress": "led_through",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
-NOT_LIVED_IN = {"curation.BulkDecision", "curation.Replan", "sources.Embedding", "wiki.Unlogged"}
+NOT_LIVED_IN = {"curation.BulkDecision", "curation.Replan", "wiki.Unlogged"}
 
 
 def exported(team, path):
@@ -92,11 +92,12 @@ def test_every_column_that_could_hold_an_id_is_accounted_for():
     assert unsure == {f"{label}.{name}" for label, names in HOLD_NO_IDS.items() for name in names.split()}
 
 
-def test_an_import_shows_the_same_wiki_and_goes_on_as_the_original_does(team, tmp_path):
+def test_an_import_shows_the_same_wiki_and_goes_on_as_the_original_does(team, tmp_path, settings):
     live_in(team)
     with team.scope():
         before = row_counts(team.tenant.pk)
-    assert {label for label, count in before.items() if not count} == NOT_LIVED_IN
+    no_vectors = set() if settings.EMBEDDING_MODEL else {"sources.Embedding"}
+    assert {label for label, count in before.items() if not count} == NOT_LIVED_IN | no_vectors
     first = imported(exported(team, tmp_path / "first.zip"))
     copy = imported(exported(first, tmp_path / "second.zip"))  # so that the ids move twice
     assert seen(copy) == seen(team)

@@ -56,7 +56,8 @@ def queries(client, address):
     return len(made)
 
 
-def test_every_list_has_a_fixed_query_count_and_comes_in_pages(new_team, monkeypatch):
+def test_every_list_has_a_fixed_query_count_and_comes_in_pages(words_alone, new_team, monkeypatch):
+    """By words alone, since only some searches go on to look by meaning, which takes five queries more."""
     counts = []
     for size in (2, 4):
         team = new_team()

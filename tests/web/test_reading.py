@@ -158,6 +158,10 @@ def test_search_finishes_the_last_word_and_keeps_to_the_date(owner, two_editions
     past = owner.open("search/", q="days of leave", valid_on="2023-06-01")
     assert ("25 days" in past.text, "28 days" in past.text) == (True, False)
     assert "28 days" in past.follow("Back to now").text
+    assert owner.open("search/", q="%_\0zeppelin").status == 200
+
+
+def test_a_search_by_words_alone_may_find_nothing(words_alone, owner, two_editions):
     assert "Nothing matches" in owner.open("search/", q="%_\0zeppelin").text
 
 

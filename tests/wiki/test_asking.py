@@ -11,10 +11,16 @@ FLOOD = "# Archive\n\nThe 1998 flood closed the depot for eleven weeks.\n"
 HOW_LONG = "How long did the flood close the depot?"
 
 
+@pytest.fixture(params=["embeddings", "words_alone"])
+def with_and_without_the_model(request):
+    request.getfixturevalue(request.param)
+
+
 def served(reply):
     return " ".join([reply["answer"], *(claim["text"] for claim in reply["evidence"])])
 
 
+@pytest.mark.usefixtures("with_and_without_the_model")
 def test_an_answer_cites_its_bytes_and_names_document_section_and_edition(team):
     team.upload("leave.md", LEAVE.replace("Staff", "Ærø staff"), effective_on="2024-01-01")
     reply = team.ask(HOW_MUCH)
@@ -27,6 +33,7 @@ def test_an_answer_cites_its_bytes_and_names_document_section_and_edition(team):
     assert team.get(f"revisions/{citation['revision']}/location/", offset=citation["start"]) == {"location": "line 5"}
 
 
+@pytest.mark.usefixtures("with_and_without_the_model")
 def test_an_uncovered_question_is_declined_with_the_nearest_claims(team):
     team.upload("leave.md", LEAVE)
     reply = team.ask("Which ethanol supplier do staff use?")
@@ -41,6 +48,7 @@ def test_meaning_finds_a_claim_that_shares_no_word(team, embeddings):
     assert "automobiles" in team.get("search/", q="car parking for doctors")["results"][0]["text"]
 
 
+@pytest.mark.usefixtures("with_and_without_the_model")
 def test_unspaced_text_is_searched(team):
     team.upload("a.md", "# 规定\n\n合同必须在三十天内归档。办公室每周五打扫。\n")
     assert team.ask("合同多久归档？")["evidence"][0]["citations"][0]["quote"] == "合同必须在三十天内归档。"

@@ -13,3 +13,9 @@ def quick_and_unthrottled(database, settings):
 @pytest.fixture
 def email():
     return f"{secrets.token_hex(4)}@example.org"
+
+
+@pytest.fixture(autouse=True)
+def quick_hashing(monkeypatch):
+    """Hashing a password is slow on purpose."""
+    monkeypatch.setattr("django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations", 1000)
