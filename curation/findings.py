@@ -100,6 +100,8 @@ def raise_ignored_amendments(change: Change) -> None:
 
 def raise_unchanged_date(revision: Revision) -> None:
     """Real policies keep one "effective" line through years of edits, so only an editor can say when one applies."""
+    if revision.original_id:
+        return  # Whatever is doubtful about its date was raised when it was uploaded.
     if revision.effective_origin == Revision.DateOrigin.UNRESOLVED:
         summary = (
             f"The effective date of revision {revision.number} of {revision.source.name} can be read in two ways. "

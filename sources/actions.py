@@ -12,7 +12,7 @@ from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
 from sources.models import ERASED_FOLDER, Revision, Source, Status
-from sources.texts import Text
+from sources.texts import RevisionText
 from sources.usage import require_room
 from tenants import auditing, jobs
 from tenants.actors import Actor
@@ -106,7 +106,7 @@ def clean_name(name: str) -> str:
     return cleaned
 
 
-def compiling_step(revision: Revision, text: Text, *, priority: int, has_model: bool) -> Job:
+def compiling_step(revision: Revision, text: RevisionText, *, priority: int, has_model: bool) -> Job:
     """The job that compiles a revision, unsaved."""
     # With a model, one source is work enough for a job, so it has no size to be batched by.
     size = 0 if has_model else len(text.whole)
@@ -140,7 +140,7 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
     headings = [Block(Kind.HEADING, heading, level) for level, heading in enumerate(section, 1)]
     paragraph = Block(Kind.PARAGRAPH, " ".join(unicodedata.normalize("NFC", text).split()), marks=(Mark(0, 1),))
     document = Document((*headings, paragraph), "line")
-    typed = Text.of_document(document, title)
+    typed = RevisionText.of_document(document, title)
     typed.store(revision, **reading.settle(revision, document, typed.whole))
     return Revision.objects.select_related("source").get(pk=revision.pk)
 

@@ -37,7 +37,7 @@ class Period(NamedTuple):
         return [part for part in (self & Period(end=other.start), self & Period(start=other.end)) if part]
 
 
-class Stated(NamedTuple):
+class StatedDate(NamedTuple):
     """A date that a document gives itself."""
 
     origin: str  # "front matter" or "text" for its effective date, or MADE
@@ -53,15 +53,17 @@ class Stated(NamedTuple):
         return self.readings[-1]
 
 
-def own_date(document: Document, text: str, locale: str) -> Stated | None:
+def own_date(document: Document, text: str, locale: str) -> StatedDate | None:
     for origin, written in _labelled(document):
         both = [day for day_first in (False, True) if (day := parse_date(written, day_first=day_first))]
         if plain := parse_date(written):
-            return Stated(origin, [plain], needs_locale=False)
+            return StatedDate(origin, [plain], needs_locale=False)
         if both:
-            shown = customs.shown_in(customs.DATES, "\n".join([*(value for _, value in document.front_matter), text]))
-            custom = customs.of_locale(customs.DATES, locale) if shown is None else shown
-            return Stated(origin, sorted(both) if custom is None else [both[custom]], needs_locale=shown is None)
+            everything = "\n".join([*(value for _, value in document.front_matter), text])
+            shown = customs.shown_in(customs.DATES, everything)
+            day_first = customs.of_locale(customs.DATES, locale) if shown is None else shown
+            readings = sorted(both) if day_first is None else [both[day_first]]
+            return StatedDate(origin, readings, needs_locale=shown is None)
     return None
 
 
@@ -88,18 +90,20 @@ class DatedUpload(NamedTuple):
     says_when_made: bool = False
 
 
-def periods(editions: Iterable[DatedUpload]) -> dict[int, Period]:
-    """Each edition applies until the next one does. One that a later upload of the same date replaces gets no days."""
-    if not (uploads := sorted(editions)):
+def periods(uploads: Iterable[DatedUpload]) -> dict[int, Period]:
+    """Each upload applies until the next one does. One that a later upload of the same date replaces gets no days."""
+    if not (in_order := sorted(uploads)):
         return {}
-    first = uploads[0]
-    starts = sorted(
-        (e.starts_on or (date.min if e is first and not e.says_when_made else e.undated_from), e.id) for e in uploads
-    )
-    if not first.starts_on:  # so the source has always applied, in its earliest edition
-        starts = [(date.min if start == starts[0][0] else start, edition) for start, edition in starts]
+    first = in_order[0]
+    start_of = {upload.id: upload.starts_on or upload.undated_from for upload in in_order}
+    if not first.starts_on and not first.says_when_made:
+        start_of[first.id] = date.min
+    starts = sorted((start, pk) for pk, start in start_of.items())
+    if not first.starts_on:  # The source has then always applied, in its earliest edition.
+        earliest = starts[0][0]
+        starts = [(date.min if start == earliest else start, pk) for start, pk in starts]
     ends = [*(start for start, _ in starts[1:]), date.max]
-    return {edition: Period(start, end) for (start, edition), end in zip(starts, ends, strict=True)}
+    return {pk: Period(start, end) for (start, pk), end in zip(starts, ends, strict=True)}
 
 
 def first_period(starts_on: date | None) -> Period:

@@ -138,6 +138,10 @@ class Revision(TenantOwned):
         """This is the same for all readings of one upload."""
         return self.original_id or self.pk
 
+    def readings(self) -> models.QuerySet["Revision"]:
+        """All the readings of its upload, this one included."""
+        return Revision.objects.filter(models.Q(pk=self.upload_id) | models.Q(original=self.upload_id))
+
     @property
     def starts_on(self) -> date | None:
         """The day before which it does not apply, even as its source's only revision."""

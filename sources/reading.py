@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from sources.dating import MADE, Stated, own_date
+from sources.dating import MADE, StatedDate, own_date
 from sources.document import Document, Doubt
 from sources.models import NEWEST_UPLOAD_FIRST, UNRECORDED, Revision
 from sources.readers import tesseract
@@ -22,7 +22,7 @@ def locale_of(revision: Revision) -> str:
     return FORMER_DEFAULT if revision.locale == UNRECORDED else revision.locale
 
 
-def remarks(document: Document, stated: Stated | None) -> dict[str, Any]:
+def remarks(document: Document, stated: StatedDate | None) -> dict[str, Any]:
     """A revision's notes and doubts: those of its reader, and those about the date that it states."""
     notes, doubts = list(document.notes), list(document.doubts)
     if stated and stated.needs_locale:
@@ -53,7 +53,7 @@ def settle(revision: Revision, document: Document, text: str) -> dict[str, Any]:
     return columns
 
 
-def _dates_from(stated: Stated, uploaded_on: date) -> dict[str, Any]:
+def _dates_from(stated: StatedDate, uploaded_on: date) -> dict[str, Any]:
     latest_by_now = min(stated.latest, uploaded_on)
     if stated.origin == MADE:  # Nothing is written after it is uploaded.
         return {"effective_on": None, "effective_origin": Origin.MADE, "undated_from": latest_by_now}

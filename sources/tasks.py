@@ -8,7 +8,7 @@ from sources.archives import retract_members, upload_members
 from sources.document import Document, Unreadable
 from sources.models import UNFINISHED, Revision, Status
 from sources.readers import sandbox
-from sources.texts import Text
+from sources.texts import RevisionText
 from sources.titles import title_of
 from tenants.jobs import enqueue_all, finishing
 from tenants.llm.setup import compile_model
@@ -29,7 +29,7 @@ def read_revision(job: Job, *others: Job) -> None:
             unreadable[revision.pk] = str(cause)
             continue
         document = replace(document, notes=(*document.notes, *upload_members(revision, document)))
-        read.append((revision, document, Text.of_document(document, title_of(document, name))))
+        read.append((revision, document, RevisionText.of_document(document, title_of(document, name))))
     with finishing(job, *others):
         for pk, refusal in unreadable.items():
             _fail(pk, refusal)
@@ -42,7 +42,7 @@ def read_file(revision: Revision, name: str, locale: str) -> Document:
         return sandbox.read(name, file.read(), locale, tenant=revision.tenant_id)
 
 
-def _store(read: list[tuple[Revision, Document, Text]]) -> None:
+def _store(read: list[tuple[Revision, Document, RevisionText]]) -> None:
     for revision, document, text in read:
         if not revision.text_sha256:  # A retry after a failed compile keeps the text that was read.
             text.store(revision, **reading.settle(revision, document, text.whole))

@@ -13,19 +13,19 @@ COLUMNS = ("text", "title", "front_matter", "unit", "marks", "parts")
 
 
 @dataclass(frozen=True)
-class Text:
+class RevisionText:
     columns: dict[str, Any]
     passages: list[tuple[int, Passage]]  # Each comes with the byte at which it starts.
 
     @classmethod
-    def of_document(cls, document: Document, title: str) -> "Text":
+    def of_document(cls, document: Document, title: str) -> "RevisionText":
         layout = lay_out(document)
         lists = {"front_matter": document.front_matter, "marks": layout.marks, "parts": document.parts}
         as_stored = json.loads(json.dumps(lists))
         return cls({"text": layout.text, "title": title, "unit": document.unit, **as_stored}, list(layout.passages))
 
     @classmethod
-    def of_revision(cls, revision: Revision) -> "Text":
+    def of_revision(cls, revision: Revision) -> "RevisionText":
         columns = Revision.objects.values(*COLUMNS).get(pk=revision.pk)
         return cls(dict(columns), [(chunk.start, chunk.passage) for chunk in revision.chunks.order_by("start")])
 

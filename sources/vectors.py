@@ -62,7 +62,8 @@ def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
 
 
 def store(vectors: Mapping[str, list[float]]) -> None:
-    keys, count = sorted(vectors), rough_count(Embedding)  # one order for all writers, so that none deadlock
+    keys = sorted(vectors)  # All writers use one order, so that none deadlock.
+    count = rough_count(Embedding)
     rows(STORE, [current_tenant_id(), count >= SCANNED, keys, [_literal(vectors[key]) for key in keys]])
     if count >= 2 * SCANNED:  # searches use the graph now, so the first vectors move in, a few at a time
         rows(JOIN_GRAPH, [len(keys)])
@@ -81,7 +82,7 @@ def nearest(vector: str, limit: int) -> list[str]:
 
 
 def question_vector(question: str) -> str | None:
-    """A vector as PostgreSQL reads it."""
+    """The question's vector as PostgreSQL reads it, or None if there is no model."""
     return _literal(model.embed([question])[0]) if (model := usable_model()) else None
 
 

@@ -26,6 +26,13 @@ def derive(change: Change) -> None:
         _store(_Derivation().of(set(change.claims)), change)
 
 
+def would_change(claims: set[int]) -> bool:
+    """Whether deriving the relations of these claims again would change one. Nothing is written."""
+    network = _Derivation().of(claims)
+    # A pair is left to its later claim, so that it is not put to editors twice.
+    return any(max(edge.claim, edge.other) in claims for edge in network.edges() ^ network.stored.keys())
+
+
 def _store(network: Network, change: Change) -> None:
     wanted = network.edges()
     gone, coming = network.stored.keys() - wanted, wanted - network.stored.keys()

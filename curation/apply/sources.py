@@ -38,8 +38,8 @@ def configure(operation: Configure, candidate: Candidate, change: Change, desk: 
 def redate(operation: Redate, source: Source, change: Change, desk: Desk) -> None:
     """Whatever was published for a revision's days, kept claims included, is published for its new days."""
     before = timeline(source.revisions.all())
-    dated = source.revisions.filter(pk=operation.revision)
-    dated.update(effective_on=operation.day, effective_origin=Revision.DateOrigin.EDITOR)
+    readings = source.revisions.get(pk=operation.revision).readings()
+    readings.update(effective_on=operation.day, effective_origin=Revision.DateOrigin.EDITOR)
     revisions = source.revisions.in_bulk()
     after, published = timeline(revisions.values()), _published(source)
     statements = {

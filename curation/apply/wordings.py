@@ -1,6 +1,7 @@
 """Find or make the claim and the wording of each statement that is published."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from curation.planning import parts
 from curation.planning.parts import Arrival
 from sources import derivation
 from sources.digests import digest
-from sources.models import Revision, Source
+from sources.models import Revision
 from sources.vectors import vector_key
 from wiki.models import Claim, Evidence, Wording
 from wiki.store import indexing
@@ -21,10 +22,20 @@ class Stored(NamedTuple):
     wording: int
 
 
+class Saying(NamedTuple):
+    """How a source words a claim."""
+
+    source: int
+    sentence: str  # Its fingerprint.
+    text: str
+    title: str
+    section: list[str]
+
+
 def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = ()) -> list[Stored]:
     """Each claim's wording: the stored one if there is one, otherwise a new one, indexed."""
     contents = [_content(arrival, revision) for arrival, revision in arriving]
-    digests, stored = _stored([revision.source for _, revision in arriving], contents)
+    digests, stored = _stored(arriving, contents)
     content_of = dict(zip(digests, contents, strict=True))
     fresh = {key: found for key, found in zip(digests, arriving, strict=True) if key not in stored}
     known = _known_claims(fresh.values())
@@ -52,17 +63,29 @@ def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[
     return [stored[key] for key in digests]
 
 
-def _stored(sources: list[Source], contents: list[dict[str, Any]]) -> tuple[list[str], dict[str, Stored]]:
+def _stored(
+    arriving: Sequence[tuple[Arrival, Revision]], contents: list[dict[str, Any]]
+) -> tuple[list[str], dict[str, Stored]]:
     """The digest of each wording, and those that exist. No two sources share one, so that each can be erased alone."""
-    digests = [digest(source.name, content) for source, content in zip(sources, contents, strict=True)]
+    digests = [digest(revision.source.name, content) for (_, revision), content in zip(arriving, contents, strict=True)]
     owner = Subquery(Evidence.objects.filter(wording=OuterRef("pk")).values("source")[:1])
     while True:
         rows = Wording.objects.filter(digest__any=set(digests)).values_list("digest", "claim", "pk", owner)
+        stored = {key: Stored(claim, pk) for key, claim, pk, _ in rows}
         owners = {key: source for key, *_, source in rows}
+        analyses = indexing.analyses_of([each.wording for each in stored.values()])
         # A source that has been renamed keeps the digests of its old name, which another source may have now.
-        if not (taken := [at for at, key in enumerate(digests) if owners.get(key) not in (None, sources[at].pk)]):
-            return digests, {key: Stored(claim, pk) for key, claim, pk, _ in rows}
-        for at in taken:
+        # A wording is never rewritten, so one in which an earlier compiler found something else is passed over too.
+        unfit = [
+            at
+            for at, (key, (arrival, revision)) in enumerate(zip(digests, arriving, strict=True))
+            if key in stored
+            if owners[key] not in (None, revision.source_id)
+            or not analyses[stored[key].wording].matches(arrival.statement.frame, arrival.statement.names)
+        ]
+        if not unfit:
+            return digests, stored
+        for at in unfit:
             digests[at] = digest(digests[at])
 
 
@@ -71,17 +94,27 @@ def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, i
     known = Wording.objects.filter(fingerprint__any={arrival.statement.fingerprint for arrival, _ in arriving})
     claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
     inherited = Evidence.objects.filter(claim__any={a.heir_to for a, _ in arriving if a.heir_to}, closed_at=None)
-    said: dict[int, set[tuple[int, str]]] = {}
-    for claim, source, sentence in inherited.values_list("claim", "source", parts.SENTENCE):
-        said.setdefault(claim, set()).add((source, sentence))
+    columns = ("source", parts.SENTENCE, "wording__text", "wording__title", "wording__section")
+    said = defaultdict(list)
+    for claim, *row in inherited.values_list("claim", *columns):
+        said[claim].append(Saying(*row))
     for arrival, revision in arriving:
-        # One source's rewording must not put words in the mouth of another that shares the claim.
-        by_others = {
-            sentence for source, sentence in said.get(arrival.heir_to or 0, ()) if source != revision.source_id
-        }
-        if arrival.heir_to and by_others <= {arrival.layout.get("sentence")}:
+        if arrival.heir_to and _may_inherit(arrival, revision, said[arrival.heir_to]):
             claim_of.setdefault(arrival.statement.fingerprint, arrival.heir_to)
     return claim_of
+
+
+def _may_inherit(arrival: Arrival, revision: Revision, said: list[Saying]) -> bool:
+    """One source's rewording must not put words in the mouth of another that shares the claim."""
+    statement = arrival.statement
+    same_place = (revision.source_id, statement.text, revision.title, list(statement.section))
+    # If it says just what it said, only the compiler has changed, and will change alike for others with those words.
+    former = {each.sentence for each in said if (each.source, each.text, each.title, each.section) == same_place}
+    return all(
+        each.sentence == arrival.layout.get("sentence") or (each.sentence in former and each.text == statement.text)
+        for each in said
+        if each.source != revision.source_id
+    )
 
 
 def _content(arrival: Arrival, revision: Revision) -> dict[str, Any]:

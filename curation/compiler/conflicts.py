@@ -106,6 +106,7 @@ def _limits(frame: Frame) -> set[str]:
 
 
 def _verb_position(frame: Frame) -> int:
+    """A guess at where the subject ends. Failing any sign of a verb, the subject is taken to be two words."""
     for at, token in enumerate(frame.tokens):
         follows_a_subject = at == 1 or frame.tokens[at - 1].kind == "name"
         is_a_verb = token.text in AUXILIARIES or token.text.endswith("ed") or token.text in logic.IRREGULAR_PAST
@@ -118,33 +119,34 @@ def _scoping_values(frame: Frame) -> set[Token]:
     """Values that say which case is meant, like "in 2022" and "Room 12" before the verb."""
     scoping, verb = set(), _verb_position(frame)
     periods = [value for value in frame.values if value.kind in ("date", "weekday")]
+    has_other_values = len(periods) < len(_stated(frame))
     for at, token in enumerate(frame.tokens):
         before = frame.tokens[at - 1] if at else Token("")
         if not token.is_value or token.kind == "reference":
             continue
         labels = before.is_content or before.text in logic.SCOPE_PREPOSITIONS or token.kind in ("ordinal", "date")
-        dates_another_value = (
-            token in periods and len(periods) < len(_stated(frame)) and before.text in ("in", "for", "on")
-        )
+        dates_another_value = token in periods and has_other_values and before.text in ("in", "for", "on")
         if (at < verb and labels) or dates_another_value:
             scoping.add(token)
     return scoping
 
 
 def _differ_in_scope(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> bool:
+    """Whether they speak of different cases, groups, years or conditions, so that both can be true."""
     if _has_own_case(a, shared) and _has_own_case(b, shared):
         return True
     if any(singular(token.text) in GROUPS for frame in (a, b) for token, _ in _unshared(frame, shared)):
         return True
     # Two sources can disagree about what someone said, but what someone said disputes no fact.
-    reported = {not logic.REPORTING.isdisjoint(frame.plain_words) for frame in (a, b)}
-    if len(reported) > 1:
+    is_reported = not logic.REPORTING.isdisjoint(a.plain_words)
+    is_other_reported = not logic.REPORTING.isdisjoint(b.plain_words)
+    if is_reported != is_other_reported:
         return True
     differing = _scoping_values(a) ^ _scoping_values(b)
     if not logic.ONCE_ONLY.isdisjoint(a.plain_words) and all(value.kind == "date" for value in a.values):
         differing = set()
     if not is_specific:
-        return True in reported or bool(differing) or _limits(a) != _limits(b)
+        return is_reported or bool(differing) or _limits(a) != _limits(b)
     # However alike two sentences are, an amount for one year says nothing of another year's.
     years = {value for value in differing if value.kind == "date" and len(value.text) == 4}
     amounts = [[value for value in _stated(frame) if value.kind != "date"] for frame in (a, b)]
@@ -166,6 +168,7 @@ def _has_own_case(frame: Frame, shared: set[str]) -> bool:
 
 
 def _same_attribute(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> bool:
+    """Whether the words that only one of them has are too few to make it about something else."""
     extra_a, extra_b = (_unshared(frame, shared) for frame in (a, b))
     if is_specific:
         return len(extra_a) + len(extra_b) <= OWN_WORDS * len(shared)
@@ -185,7 +188,8 @@ def _unshared(frame: Frame, shared: set[str]) -> list[tuple[Token, bool]]:
 
 
 def _values_differ(a: Frame, b: Frame, is_specific: bool) -> bool:
-    only_a, only_b = Counter(_stated(a)) - Counter(_stated(b)), Counter(_stated(b)) - Counter(_stated(a))
+    values_a, values_b = Counter(_stated(a)), Counter(_stated(b))
+    only_a, only_b = values_a - values_b, values_b - values_a
     kinds = {x.kind for x in only_a for y in only_b if _are_rivals(x, y)}
     is_past = any(word in logic.PAST_TENSE or word.endswith("ed") for word in a.plain_words)
     is_event = is_past and not AUXILIARIES.intersection(a.plain_words) - logic.PAST_TENSE
@@ -197,6 +201,7 @@ def _values_differ(a: Frame, b: Frame, is_specific: bool) -> bool:
 
 
 def _are_rivals(x: Token, y: Token) -> bool:
+    """Whether two unequal values measure the same thing, and cannot be one value in two spellings."""
     if x.kind != y.kind:
         return False
     if x.kind == "date":  # "March 2019" agrees with "4 March 2019"
@@ -226,12 +231,15 @@ def _hold_one_role(a: Frame, b: Frame) -> bool:
     if ("is", "the") not in pairwise(token.text for token in a.tokens[1:6]):  # far cheaper to learn than the edits
         return False
     edits = _edits(a, b)
-    if len(edits) != 1 or edits[0][0] or not all(1 <= len(side) <= 4 for side in edits[0][1:]):
+    if len(edits) != 1:
         return False
-    are_names = all(token.kind == "name" for side in edits[0][1:] for token in side[1:])
-    rest = a.tokens[len(edits[0][1]) :]
-    role = [token.text for token in rest[:2]] == ["is", "the"] and "same" not in a.plain_words
-    return are_names and role and all(side[0].is_content for side in edits[0][1:])
+    start, *holders = edits[0]
+    if start or not all(1 <= len(holder) <= 4 for holder in holders):
+        return False
+    # The first word of a sentence is never marked as a name.
+    are_names = all(first.is_content and all(token.kind == "name" for token in rest) for first, *rest in holders)
+    following = [token.text for token in a.tokens[len(holders[0]) :]]
+    return are_names and following[:2] == ["is", "the"] and "same" not in a.plain_words
 
 
 def _kinds_differ(a: Frame, b: Frame) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sources.language.english.topics import GENERIC
-from sources.language.frames import Frame
+from sources.language.frames import Frame, Token
 from sources.language.terms import stem
 
 COUNTING = ("number", "ordinal")  # "floor 3" is "the third floor"
@@ -12,26 +12,29 @@ MIN_SHARED = 2
 
 
 class StatedValue(NamedTuple):
-    value: tuple[str, str, str]
+    value: Token
     label: str  # for a bare number, a word beside it that says what it counts
 
 
 def lost_values(old: Frame, new: Frame) -> set[StatedValue]:
     remaining = {found.value for found in _stated(new)}
     # An address that is dropped from one sentence still works. One that is replaced may not.
-    readdressed = any(kind == "contact" for kind, *_ in remaining - {found.value for found in _stated(old)})
+    gained = remaining - {found.value for found in _stated(old)}
+    readdressed = any(value.kind == "contact" for value in gained)
     lost = (found for found in _stated(old) if found.value not in remaining)
-    return {found for found in lost if readdressed or found.value[0] != "contact"}
+    return {found for found in lost if readdressed or found.value.kind != "contact"}
 
 
 def still_states(other: Frame, lost: set[StatedValue], old: Frame) -> bool:
     """Whether a sentence has one of the lost values, and enough else in common to mean the same by it."""
     if old.scope and other.scope and old.scope.isdisjoint(other.scope):  # depot K1's stock is not depot K2's
         return False
-    shared = {*other.attribute} & {*old.attribute}
+    old_words = set(old.attribute)
+    shared = old_words.intersection(other.attribute)
     for found in lost.intersection(_stated(other)):
-        needed = max(MIN_SHARED, len({*old.attribute}) // 3 if found.label else 2 * len({*old.attribute}) // 3)
-        if found.value[0] == "contact" or len(shared - {found.label}) >= needed:
+        thirds = 1 if found.label else 2  # A label already says what the number counts.
+        needed = max(MIN_SHARED, thirds * len(old_words) // 3)
+        if found.value.kind == "contact" or len(shared - {found.label}) >= needed:
             return True
     return False
 
@@ -39,9 +42,8 @@ def still_states(other: Frame, lost: set[StatedValue], old: Frame) -> bool:
 def _stated(frame: Frame) -> Iterator[StatedValue]:
     for at, token in enumerate(frame.tokens):
         if token.kind in COUNTING:
-            beside = (
-                word for word in frame.tokens[max(0, at - 1) : at + 2] if word.is_content and word.text not in GENERIC
-            )
-            yield from (StatedValue(("number", token.text, ""), stem(word.text)) for word in beside)
+            neighbours = frame.tokens[max(0, at - 1) : at + 2]
+            beside = (word for word in neighbours if word.is_content and word.text not in GENERIC)
+            yield from (StatedValue(Token(token.text, "number"), stem(word.text)) for word in beside)
         elif token.is_value and token.kind != "reference":
-            yield StatedValue((token.kind, token.text, token.unit), "")
+            yield StatedValue(token, "")

@@ -19,9 +19,11 @@ from sources.language.names import Form, Name, find_names, is_generic, is_signpo
 from sources.language.terms import fold, name_key, terms, words
 
 MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
+MAX_BARE_WORDS = 12  # with its lead-ins, a longer fragment needs no heading to be understood
 MAX_LABEL_WORDS = 25
 MAX_GREETING_WORDS = 6
 MAX_MENU_LABEL_WORDS = 4  # "Jump to a section:"
+NEXT_BLOCK_ONLY = -1  # the level of a lead-in that introduces no list
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
 FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # not that of "D.C."
 # What numbers a heading or a clause: "3.", "2.1", "(b)". Renumbering changes no claim.
@@ -54,7 +56,8 @@ class _Extractor:
         self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
         self.heading = next((h for h in reversed(headings) if not is_signpost(h)), setting.title)
         self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
-        self.titled_contents, self.under_contents = _heads_contents(setting.title), any(map(_heads_contents, headings))
+        self.titled_contents = _heads_contents(setting.title)
+        self.under_contents = any(map(_heads_contents, headings))
         self.statements: list[Statement] = []
         self.asides: list[Aside] = []
         self.leads: list[_Lead] = []
@@ -63,10 +66,7 @@ class _Extractor:
         self.block, self.offset = passage.blocks[0], 0
 
     def run(self) -> Extract:
-        reasons, introduction = [], ""
-        for block in self.blocks:
-            introduction = introduction if block.level else block.text
-            reasons.append(self._reason_to_skip(block, introduction if block.level else ""))
+        reasons = self._reasons_to_skip()
         kept = [at for at, reason in enumerate(reasons) if not reason]
         # What introduces a menu does not introduce whatever comes after the menu.
         following = {at: self.blocks[later] for at, later in pairwise(kept) if "navigation" not in reasons[at:later]}
@@ -77,6 +77,16 @@ class _Extractor:
             else:
                 self._read_block(following.get(at))
         return Extract(tuple(self.statements), tuple(self.asides))
+
+    def _reasons_to_skip(self) -> list[str]:
+        reasons, introduction = [], ""
+        for block in self.blocks:
+            if block.level:
+                reasons.append(self._reason_to_skip(block, introduction))
+            else:
+                reasons.append(self._reason_to_skip(block, ""))
+                introduction = block.text
+        return reasons
 
     def _reason_to_skip(self, block: Block, introduction: str) -> str:
         """`introduction` is the text before the list that the block is in."""
@@ -97,14 +107,15 @@ class _Extractor:
     def _read_block(self, following: Block | None) -> None:
         block = self.block
         if block.kind in (Kind.HEADING, Kind.HEADER):
-            self._set_aside(0, len(block.text), "heading" if block.kind == Kind.HEADING else "table header", True)
+            reason = "heading" if block.kind == Kind.HEADING else "table header"
+            self._set_aside(0, len(block.text), reason, supports=True)
             return
         if block.kind == Kind.ROW:
             self._state(Unit(0, len(block.text), _row_text(block)), Shape.ROW)
         elif block.kind == Kind.CODE:
             for start, end in units.pieces_of(block.text, 0, len(block.text)):
                 self._state(Unit(start, end, " ".join(block.text[start:end].split())), Shape.CODE)
-            self.leads = [lead for lead in self.leads if lead.level >= 0]
+            self._drop_spent_leads()
         else:
             self._read_prose(following)
 
@@ -121,15 +132,18 @@ class _Extractor:
             else:
                 self._state(unit, Shape.ITEM if is_item else Shape.SENTENCE)
                 self.subject_in_focus = not is_item and units.keeps_focus(unit.text, self._subject)
-        # Level -1 marks a lead-in to the next block alone, which this one was, unless it is a lead-in itself.
-        self.leads = [lead for lead in self.leads if lead.level >= 0 or not end]
+        if end:  # Otherwise the whole block is one more lead-in.
+            self._drop_spent_leads()
         if following and end < len(block.text):
-            self._set_aside(end, len(block.text), "lead-in", True)
-            self.leads.append(_Lead(last, 0 if following.kind == Kind.ITEM else -1, shown=False))
+            self._set_aside(end, len(block.text), "lead-in", supports=True)
+            self.leads.append(_Lead(last, 0 if following.kind == Kind.ITEM else NEXT_BLOCK_ONLY, shown=False))
         elif is_item:
             label = last if leads_on else block.text[: sentences[0][1]]
             if leads_on or len(words(label)) <= MAX_LABEL_WORDS:
                 self.leads.append(_Lead(label, block.level, shown=True))
+
+    def _drop_spent_leads(self) -> None:
+        self.leads = [lead for lead in self.leads if lead.level != NEXT_BLOCK_ONLY]
 
     @property
     def _subject(self) -> str:
@@ -139,7 +153,8 @@ class _Extractor:
         if not text:
             return []
         label = LABEL.match(text)
-        label = None if label and fold(label[1]) in english.REMARK_LABELS else label
+        if label and fold(label[1]) in english.REMARK_LABELS:
+            label = None
         is_item = self.block.kind == Kind.ITEM
         is_step = is_item and self.block.ordinal is not None and len(text) <= units.MAX_CHARACTERS
         if is_step or ((is_item or label) and len(words(text)) <= MAX_WHOLE_WORDS):
@@ -156,27 +171,31 @@ class _Extractor:
         )
 
     def _state(self, unit: Unit, shape: Shape) -> None:
-        block, quote = self.block, self.block.text[unit.start : unit.end]
+        block = self.block
+        quote = block.text[unit.start : unit.end]
         # A lead-in binds a whole list, but only the opening of a paragraph.
-        leads = [lead for lead in self.leads if shape != Shape.ROW and (block.level or not unit.start)]
-        is_speech = bool((label := LABEL.match(block.text)) and label[1] in self.setting.speakers)
+        is_led = shape != Shape.ROW and (block.level or not unit.start)
+        leads = self.leads if is_led else []
+        label = LABEL.match(block.text)
+        is_speech = bool(label and label[1] in self.setting.speakers)
         is_example = unit.example or self.is_example or any(units.EXAMPLE.match(lead.text) for lead in leads)
-        is_complete = shape == Shape.SENTENCE and bool(SENTENCE_END.search(quote))
-        continues_an_item = block.level > 0 and block.kind == Kind.PARAGRAPH
-        body = _joined(
-            [*(lead.text for lead in leads if not continues_an_item or (not unit.start and lead.shown)), unit.text]
-        )
+        is_step = block.ordinal is not None or shape in (Shape.ROW, Shape.CODE)
+        has_a_stop = bool(SENTENCE_END.search(quote))
+        is_bare = is_step or unit.dangling or not has_a_stop
+
+        body = self._with_leads(unit, leads)
         if is_example and not units.EXAMPLE.match(body):
             body = f"For example: {body}"
-        is_step = block.ordinal is not None or shape in (Shape.ROW, Shape.CODE)
-        is_bare = is_step or unit.dangling or not SENTENCE_END.search(quote)
-        supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not (leads and len(words(body)) > 12))
+        is_explained_by_leads = bool(leads) and len(words(body)) > MAX_BARE_WORDS
+        supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not is_explained_by_leads)
         text = _joined([", ".join(supplied), body]) if supplied else body
+
         comparable = not (is_step or is_speech or is_example or quote.endswith("?"))
         period, asserted = own_period(NUMBERING.sub("", body))
         frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable)
+        # Words that make sense only in their document are not the same claim in a document of another title.
+        local_to = name_key(self.setting.title) if is_bare or is_speech else ""
         tokens = [(token.text, token.unit) for token in frame.tokens]
-        is_local = is_bare or is_speech
         links = tuple(link for link in block.links if link.label in quote)
         start, end = self._bytes(unit.start, unit.end)
         statement = Statement(
@@ -187,10 +206,10 @@ class _Extractor:
             block=self.offset,
             section=self.section,
             shape=shape,
-            fingerprint=digest(frame.subject, tokens, str(period), name_key(self.setting.title) if is_local else ""),
+            fingerprint=digest(frame.subject, tokens, str(period), local_to),
             frame=frame,
             names=self._names(unit.text, links),
-            confidence=_confidence(quote, stands_alone=not unit.dangling, whole=is_complete or shape != Shape.SENTENCE),
+            confidence=_confidence(quote, stands_alone=not unit.dangling, whole=has_a_stop or shape != Shape.SENTENCE),
             period=period,
             lead=_joined([lead.text for lead in leads if not lead.shown]),
             level=block.level,
@@ -200,6 +219,12 @@ class _Extractor:
             links=links,
         )
         self.statements.append(statement)
+
+    def _with_leads(self, unit: Unit, leads: list[_Lead]) -> str:
+        continues_an_item = self.block.level > 0 and self.block.kind == Kind.PARAGRAPH
+        if continues_an_item:
+            leads = [lead for lead in leads if lead.shown and not unit.start]
+        return _joined([*(lead.text for lead in leads), unit.text])
 
     def _supplied(self, body: str, *, is_bare: bool) -> list[str]:
         """What the title and headings must add before a statement reads correctly alone."""
@@ -222,7 +247,7 @@ class _Extractor:
                 names.setdefault(key, Name(key, link.label, Form.LINK))
         return tuple(names.values())
 
-    def _set_aside(self, start: int, end: int, reason: str, supports: bool = False) -> None:
+    def _set_aside(self, start: int, end: int, reason: str, *, supports: bool = False) -> None:
         self.asides.append(Aside(*self._bytes(start, end), reason, supports))
 
     def _bytes(self, start: int, end: int) -> tuple[int, int]:
@@ -235,9 +260,8 @@ def _leads_into(sentence: str, block: Block, following: Block) -> bool:
     if following.kind in (Kind.HEADING, Kind.HEADER, Kind.ROW) or following.level < block.level:
         return False
     if following.kind != Kind.ITEM:
-        return sentence.endswith((":", "：")) or (
-            sentence.endswith("?") and sentence == block.text and ":" not in sentence
-        )
+        is_a_lone_question = sentence.endswith("?") and sentence == block.text and ":" not in sentence
+        return sentence.endswith((":", "：")) or is_a_lone_question
     if following.level == block.level:
         return False
     return not SENTENCE_END.search(sentence) or sentence.endswith("?") or bool(INTRODUCES_A_LIST.search(sentence))

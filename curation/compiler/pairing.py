@@ -10,6 +10,7 @@ from sources.language.terms import terms
 
 MIN_LIKENESS = 0.5
 MIN_LIKENESS_IN_PLACE = 0.34  # under the same heading
+SHORTLIST = 10
 COMMON = 40  # a term in more sentences than this finds no pairs, which keeps long tables linear
 
 
@@ -31,23 +32,32 @@ class Pairable:
 def pair(old: Sequence[Pairable], new: Sequence[Pairable]) -> dict[int, int]:
     """For each new sentence that is an edit, the position of the old one. The likest pairs are taken first."""
     holding = defaultdict(list)
-    for at, sentence in enumerate(old):
+    for old_at, sentence in enumerate(old):
         for term in (*sentence.terms, sentence.quote):
-            holding[term].append(at)
+            holding[term].append(old_at)
     scored = []
-    for at, sentence in enumerate(new):
-        lists = [holding[term] for term in (*sentence.terms, sentence.quote) if term in holding]
-        rare = [found for found in lists if len(found) <= COMMON] or [found[:COMMON] for found in lists[:1]]
-        for earlier, _ in Counter(position for found in rare for position in found).most_common(10):
-            if likeness := _likeness(old[earlier], sentence):
-                scored.append((-likeness, abs(earlier - at), at, earlier))
+    for new_at, sentence in enumerate(new):
+        for old_at in _shortlist(sentence, holding):
+            if likeness := _likeness(old[old_at], sentence):
+                scored.append((-likeness, abs(old_at - new_at), new_at, old_at))
     pairs: dict[int, int] = {}
     taken = set()
-    for _, _, at, earlier in sorted(scored):
-        if at not in pairs and earlier not in taken:
-            pairs[at] = earlier
-            taken.add(earlier)
+    for _, _, new_at, old_at in sorted(scored):
+        if new_at not in pairs and old_at not in taken:
+            pairs[new_at] = old_at
+            taken.add(old_at)
     return pairs
+
+
+def _shortlist(sentence: Pairable, holding: dict[str, list[int]]) -> list[int]:
+    """The positions of the old sentences that share the most rare terms with a new one."""
+    # Sorted, so that ties are broken alike in every process.
+    by_term = [holding[term] for term in (*sorted(sentence.terms), sentence.quote) if term in holding]
+    rare = [positions for positions in by_term if len(positions) <= COMMON]
+    if by_term and not rare:
+        rare = [by_term[0][:COMMON]]
+    shared = Counter(position for positions in rare for position in positions)
+    return [position for position, _ in shared.most_common(SHORTLIST)]
 
 
 def _likeness(a: Pairable, b: Pairable) -> float:

@@ -36,9 +36,8 @@ class Origin:
         return self.source != other.source and (self.amends_source == other.source or by_title)
 
     def shares_subject(self, other: "Origin") -> bool:
-        amend_one_source = (self.amends_source or self.amends_title_key or None) == (
-            other.amends_source or other.amends_title_key
-        )
+        amended = self.amends_source or self.amends_title_key
+        amend_one_source = bool(amended) and amended == (other.amends_source or other.amends_title_key)
         return self.amends(other) or other.amends(self) or amend_one_source
 
 
@@ -68,7 +67,8 @@ def outcomes(
     our_days = defaultdict(list)
     for support in ours:
         our_days[support.origin.source].append(support.period)
-    agreed = joined(filter(None, (days & s.period for s in theirs for days in our_days.get(s.origin.source, ()))))
+    overlaps = (days & support.period for support in theirs for days in our_days.get(support.origin.source, ()))
+    agreed = joined(filter(None, overlaps))
     sides = _strongest(ours, theirs, since, agreed), _strongest(theirs, ours, since, agreed)
     found: list[tuple[Period, Outcome]] = []
     for period, us, them in _stretches(*sides):
@@ -80,14 +80,15 @@ def outcomes(
 
 
 def telling_apart(others: Sequence[Support]) -> Callable[[Origin], Hashable]:
-    """A function that is equal for two origins if they amend, and are amended by, the same of these others."""
+    """Returns a key for origins. Two have the same key if they amend, and are amended by, the same `others`."""
     sources = {other.origin.amends_source for other in others}
     titles = {other.origin.amends_title_key for other in others}
 
     def kind_of(origin: Origin) -> Hashable:
         is_named = origin.title_key in titles or origin.title_key == origin.amends_title_key
-        amended = origin.source if origin.source in sources else None, origin.title_key if is_named else None
-        return origin.amends_source, origin.amends_title_key, amended
+        amended_source = origin.source if origin.source in sources else None
+        amended_title = origin.title_key if is_named else None
+        return origin.amends_source, origin.amends_title_key, amended_source, amended_title
 
     return kind_of
 
@@ -96,7 +97,8 @@ def _strongest(
     supports: Sequence[Support], others: Sequence[Support], since: date, left_out: list[Period]
 ) -> list[tuple[Period, Support]]:
     """The days on which each support counts. Of those that differ only in their dates, the latest speaks for all."""
-    kind_of, kinds = telling_apart(others), defaultdict(list)
+    kind_of = telling_apart(others)
+    kinds = defaultdict(list)
     for support in supports:
         kinds[kind_of(support.origin), support.origin.authority, support.stated_on is None].append(support)
     counting = []
@@ -127,7 +129,9 @@ def _stretches(*sides: list[tuple[Period, Support]]) -> Iterator[tuple[Period, l
 
 def _outcome(us: list[Support], them: list[Support]) -> Outcome:
     wins, loses = _prevails(us, them), _prevails(them, us)
-    return Outcome.DISPUTED if wins == loses else Outcome.WINS if wins else Outcome.LOSES
+    if wins == loses:
+        return Outcome.DISPUTED
+    return Outcome.WINS if wins else Outcome.LOSES
 
 
 def _prevails(side: list[Support], others: list[Support]) -> bool:

@@ -81,9 +81,11 @@ def is_common(usage: NameUsage) -> bool:
     if is_a_name:
         well_marked = usage.heading_in or usage.forms[Form.DEFINED] or not usage.is_one_word
         return sources >= 3 or (sources == 2 and said >= 5) or bool(well_marked and said >= OFTEN)
-    return not usage.is_one_word and (
-        (sources >= 3 and said >= 4) or (sources == 2 and (bool(usage.heading_in) or said >= 8))
-    )
+    if usage.is_one_word:
+        return False
+    if sources == 2:
+        return bool(usage.heading_in) or said >= 8
+    return sources >= 3 and said >= 4
 
 
 def initials(key: str) -> str:
@@ -102,8 +104,10 @@ def stands_alone(usage: NameUsage, quotes: Collection[str]) -> bool:
     if sum(word[0].isupper() or not usage.is_one_word for word in going_on) > 0.7 * len(following):
         return False
     # One capitalised word is a name only if the sources seldom write it small, as they do "Leave" and "Travel".
+    if not usage.is_one_word:
+        return True
     tokens = (token.strip(".,;:!?()\"'“”‘’") for quote in quotes for token in quote.split())
-    small = sum(token.islower() and singular(token) == usage.key for token in tokens) if usage.is_one_word else -1
+    small = sum(token.islower() and singular(token) == usage.key for token in tokens)
     return 2 * small < min(usage.named, len(quotes) or usage.named)
 
 
@@ -134,8 +138,7 @@ def is_worth_a_title(usage: NameUsage) -> bool:
     if usage.is_one_word:
         return singular(parts[0]) not in DOCUMENT_KINDS and (len(parts[0]) > 2 or bool(usage.short_for))
     is_a_name = usage.named > usage.forms[Form.PHRASE]
-    opens_badly = parts[0] in STOP_WORDS | (frozenset() if is_a_name else DESCRIBING) and not is_acronym(
-        usage.title[:2]
-    )
+    poor_openings = STOP_WORDS if is_a_name else STOP_WORDS | DESCRIBING
+    opens_badly = parts[0] in poor_openings and not is_acronym(usage.title[:2])
     is_an_instruction = parts[0] in VERBS and not usage.forms[Form.PHRASE]
     return not opens_badly and not is_an_instruction and parts[-1] not in (STOP_WORDS | POINTERS) - {"d", "s"}

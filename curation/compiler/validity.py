@@ -1,4 +1,4 @@
-"""A sentence's own "from" and "until"."""
+"""Find the "from" and "until" with which a sentence limits its own days."""
 
 from datetime import date, timedelta
 
@@ -21,7 +21,8 @@ def own_period(sentence: str) -> tuple[Period, str]:
     X, so only a date that qualifies the whole of a present rule counts: one that opens it, or closes a stated value.
     """
     found = set(words(sentence)) if CUE.search(sentence) else set()
-    if not found or found & PAST_TENSE or (not found & AUXILIARIES and any(word.endswith("ed") for word in found)):
+    has_a_past_verb = not found & AUXILIARIES and any(word.endswith("ed") for word in found)
+    if not found or found & PAST_TENSE or has_a_past_verb:
         return Period(), sentence
     values = find_values(sentence)
     states_a_value = any(value.kind != "date" for value in values)
@@ -29,7 +30,8 @@ def own_period(sentence: str) -> tuple[Period, str]:
     for value in reversed(values):
         if value.kind != "date" or not regex.fullmatch(r"\d{4}-\d\d-\d\d", value.value):
             continue
-        day, before, after = date.fromisoformat(value.value), rule[: value.start], rule[value.end :]
+        day = date.fromisoformat(value.value)
+        before, after = rule[: value.start], rule[value.end :]
         closes = states_a_value and not words(after)
         opening = regex.search(effect.APPLIES_FROM_LAST if closes else effect.APPLIES_FROM, before, regex.I)
         ending = regex.search(effect.APPLIES_UNTIL, before, regex.I)

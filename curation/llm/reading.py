@@ -12,6 +12,7 @@ from curation.llm import placing
 from curation.llm.sentences import Sentence, batches_of, reader_of, request_for, sentences_of
 from curation.models import Decision
 from curation.planning.parts import SENTENCE
+from curation.planning.successors import predecessors, successions
 from sources.models import Revision, Status
 from sources.vectors import embed_missing
 from tenants.batches import batched
@@ -36,11 +37,16 @@ def annotate(revision: Revision, extract: Extract) -> Annotation | None:
         return None
     with tenant_scope(revision.tenant_id):
         model = compile_model()
-        earlier = Annotation.objects.filter(revision__source=revision.source_id).order_by("revision__number").last()
+        annotations = Annotation.objects.filter(revision__source=revision.source_id).order_by("revision__number")
+        earlier = annotations.filter(revision__in=revision.readings()).last() or annotations.last()
         if not model and not earlier:
             return None
         stated = Evidence.objects.filter(source=revision.source_id, closed_at=None).values_list(SENTENCE, flat=True)
         kept = dict.fromkeys(stated, Restatement(fallback=NOT_READ)) | (earlier.outcomes if earlier else {})
+        for predecessor in predecessors(revision)[:1]:
+            for old, new in successions(predecessor, revision, extract.statements):
+                if old.fingerprint in kept and old.quote == new.quote:
+                    kept.setdefault(new.fingerprint, kept[old.fingerprint])
     annotation = _annotation(revision, sentences_of(extract, revision.title), kept, model)
     if earlier and annotation.reader != earlier.reader:
         annotation.reader = ""

@@ -20,7 +20,7 @@ from curation.review import queue
 from sources.actions import add_reading, lane_of, lock_name
 from sources.models import Revision, Status
 from sources.queries import timeline
-from sources.texts import Text
+from sources.texts import RevisionText
 from tenants import auditing, days, jobs
 from tenants.actors import Actor
 from tenants.llm.faults import TOO_LARGE, USELESS
@@ -112,5 +112,5 @@ def _add_reading(revision: Revision, model: str) -> Revision:
     again = add_reading(
         revision, actor=Actor.model(model), status=Status.COMPILING, version=revision.version, **remarks
     )
-    Text.of_revision(revision).store(again)
+    RevisionText.of_revision(revision).store(again)
     return Revision.objects.select_related("source").get(pk=again.pk)

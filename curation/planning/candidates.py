@@ -29,7 +29,8 @@ WORDS = {
 
 def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequence[Statement]) -> list[Candidate]:
     """Unsaved, in the order of review."""
-    if changeset.page_id:  # An editor's text stands or falls as one.
+    only_reaffirms = all(isinstance(operation, Reaffirm) for operation in plan)
+    if changeset.page_id and not only_reaffirms:  # An editor's text stands or falls as one.
         return [draft(changeset, Kind.CONTRADICTION if any(map(is_disputed, plan)) else Kind.EDIT, plan, statements)]
     replaced = {operation.claim for operation in plan if isinstance(operation, Replace)}
     old = (

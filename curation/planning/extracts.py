@@ -18,7 +18,7 @@ from sources import derivation
 from sources.chunking import Passage
 from sources.digests import digest
 from sources.models import Chunk, Revision
-from sources.texts import Text
+from sources.texts import RevisionText
 from sources.vectors import embed_missing
 from tenants.batches import batched
 from tenants.scope import tenant_scope
@@ -49,7 +49,7 @@ def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extrac
     return compiled
 
 
-def compile_afresh(text: Text, source_name: str) -> tuple[Extract, str]:
+def compile_afresh(text: RevisionText, source_name: str) -> tuple[Extract, str]:
     """What today's compiler makes of a text, and the title of the source that it amends. Nothing is stored."""
     title = text.columns["title"]
     setting = setting_of(title, [passage for _, passage in text.passages])

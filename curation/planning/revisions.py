@@ -98,6 +98,7 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     done |= {statements[op.statement].start for op in underway if isinstance(op, Publish)}
     to_do = {at: s for at, s in enumerate(statements) if s.start not in done and edition.days_of(s)}
 
+    earlier |= _under_new_fingerprints(statements, earlier, revision.title)
     stated_again = {at: s for at, s in to_do.items() if s.fingerprint in earlier}
     unchanged = _unchanged(stated_again, earlier, state.rejected)
     new = {at: s for at, s in to_do.items() if at not in stated_again and not s.is_among(state.rejected)}
@@ -111,6 +112,27 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     stays = state.kept | {edit.claim for edit in edits}
     withdrawals = [Withdraw(claim=old.claim_id) for old in dropped if old.claim_id not in stays]
     return [*unchanged, *rivals.with_rivals([*edits, *additions], edition, desk), *withdrawals]
+
+
+def _under_new_fingerprints(
+    statements: Sequence[Statement], earlier: dict[str, Standing], title: str
+) -> dict[str, Standing]:
+    """The published sentences that stand as they did, but to which a newer compiler gives another fingerprint."""
+    fingerprints = {statement.fingerprint for statement in statements}
+    gone = {row.wording: row for sentence, row in earlier.items() if sentence not in fingerprints}
+    if not gone:
+        return {}
+    by_words = defaultdict(list)
+    wordings = Wording.objects.filter(pk__any=gone, title=title).values_list("pk", "quote", "section", "text")
+    for pk, quote, section, text in sorted(wordings, key=lambda wording: gone[wording[0]].start):
+        by_words[quote, tuple(section), text].append(gone[pk])
+    found = {}
+    for statement in statements:
+        for text in (statement.text, *statement.texts):
+            rows = by_words.get((statement.quote, statement.section, text))
+            if rows and statement.fingerprint not in earlier and statement.fingerprint not in found:
+                found[statement.fingerprint] = rows.pop(0)
+    return found
 
 
 def _unchanged(statements: dict[int, Statement], earlier: dict[str, Standing], rejected: set[str]) -> list[Edit]:
@@ -140,7 +162,7 @@ def _reworded_by_a_model(
         at
         for at, statement in worded.items()
         for claim in statement.claims
-        if claim.text not in texts[statement.fingerprint]
+        if claim.text not in texts[earlier[statement.fingerprint].sentence]
         and (len(statement.parts) == 1 or claim.fingerprint not in rejected)
     }
 

@@ -7,17 +7,23 @@ from django.db.models import Q
 
 from curation.models import Candidate, Status
 from sources import derivation
+from sources.language.english.numbers import counted
 from sources.models import UNFINISHED, Revision
 from sources.models import Status as RevisionStatus
 from sources.queries import READY, TIMELINE_FIELDS, timeline
 from sources.readers import tesseract
 from wiki.store import reindexing
 
-LOOKED_AT_TOGETHER = 100
+LOOKED_AT_TOGETHER = 200
 
 
-def counts() -> dict[str, int]:
-    return {"texts_to_index": reindexing.count_outdated(), "revisions_to_read": sum(1 for _ in revisions())}
+def in_words() -> str:
+    """Such as "40 texts to index and 2 revisions to read again". It is empty if nothing is due."""
+    texts, files = reindexing.count_outdated(), sum(1 for _ in revisions())
+    parts = [f"{counted(texts, 'text')} to index"] if texts else []
+    if files:
+        parts.append(f"{counted(files, 'revision')} to read again")
+    return " and ".join(parts)
 
 
 def revisions(*, after: int = 0) -> Iterator[int]:
@@ -37,8 +43,8 @@ def is_free(revision: Revision) -> bool:
     candidates = Candidate.objects.filter(about_it, changeset__source=revision.source_id, applied_at=None)
     if candidates.filter(status__in=[Status.PENDING, Status.APPROVED]).exists():
         return False
-    is_underway = Revision.objects.filter(source=revision.source_id, original=revision.upload_id, status__in=UNFINISHED)
-    return not is_underway.exists() and revision.pk in _mattering({revision.source_id})
+    is_underway = revision.readings().filter(status__in=UNFINISHED).exists()
+    return not is_underway and revision.pk in _mattering({revision.source_id})
 
 
 def _mattering(sources: set[int]) -> set[int]:

@@ -18,7 +18,7 @@ from sources.document import Unreadable
 from sources.models import Revision, Status
 from sources.readers import tesseract
 from sources.tasks import read_file
-from sources.texts import Text
+from sources.texts import RevisionText
 from sources.titles import title_of
 from tenants import jobs
 from tenants.actors import TRAIL
@@ -32,7 +32,7 @@ COMPILING_PRIORITY = -2  # It comes after all that people are waiting for, and b
 
 @dataclass(frozen=True)
 class Rereading:
-    text: Text
+    text: RevisionText
     remarks: dict[str, Any]  # Its notes and doubts.
     differs: bool
 
@@ -40,7 +40,7 @@ class Rereading:
 def read_again(revision: Revision) -> Rereading:
     """This is slow and writes nothing, so call it outside a transaction."""
     with tenant_scope(revision.tenant_id):
-        stored, name = Text.of_revision(revision), _name_when_uploaded(revision)
+        stored, name = RevisionText.of_revision(revision), _name_when_uploaded(revision)
         is_typed = bool(_page_typed_for(revision))
     text, remarks = stored, {"notes": revision.notes, "doubts": revision.doubts}
     try:
@@ -78,20 +78,20 @@ def with_failure(notes: list[str], cause: str) -> list[str]:
     return [*(note for note in notes if not note.startswith(NOT_READ_AGAIN)), f"{NOT_READ_AGAIN}. {cause}"]
 
 
-def _read(revision: Revision, name: str) -> tuple[Text, dict[str, Any]]:
+def _read(revision: Revision, name: str) -> tuple[RevisionText, dict[str, Any]]:
     locale = reading.locale_of(revision)
     document = read_file(revision, name, locale)
     own_notes = [note for note in revision.notes if not note.startswith(NOT_READ_AGAIN)]
     if tesseract.was_missing(document.notes) and not tesseract.was_missing(own_notes):
         raise Unreadable(tesseract.MISSING)  # Otherwise all that OCR once read would be withdrawn.
-    text = Text.of_document(document, title_of(document, name))
+    text = RevisionText.of_document(document, title_of(document, name))
     remarks = reading.remarks(document, None if revision.given_date else own_date(document, text.whole, locale))
     if document.members:  # They are sources of their own, and the notes say which were refused on uploading.
         remarks["notes"] = list(dict.fromkeys([*remarks["notes"], *own_notes]))
     return text, remarks
 
 
-def _compiles_differently(revision: Revision, text: Text) -> bool:
+def _compiles_differently(revision: Revision, text: RevisionText) -> bool:
     extract, amends = extracts.compile_afresh(text, revision.source.name)
     with tenant_scope(revision.tenant_id):
         if (extract, amends) != (extracts.verbatim_extract_of(revision), revision.compilation.amends):

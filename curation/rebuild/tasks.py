@@ -1,16 +1,27 @@
 """The jobs of a rebuild. They share a lane and the lowest priorities, so a rebuild takes one idle worker at most."""
 
+from contextlib import suppress
+
+from curation.apply import relations
+from curation.models import Kind
+from curation.operations import Configure
+from curation.planning.desk import Desk
 from curation.rebuild import due, rereading
+from curation.review.actions import propose
 from sources import actions, derivation
-from sources.models import Revision, Status
+from sources.models import Revision, Source, Status
 from sources.queries import READY
 from tenants import jobs
+from tenants.actors import TRAIL
+from tenants.errors import Outdated
 from tenants.models import Job, Tenant
 from tenants.scope import tenant_scope
+from wiki.models import Evidence
 from wiki.store import reindexing
 
 READING_JOB = "curation.rebuild.tasks.read_again"
-READING_PRIORITY = -3
+COMPARING_JOB = "curation.rebuild.tasks.compare_again"
+READING_PRIORITY = jobs.UNNOTICED
 
 
 def start_due_rebuilds() -> None:
@@ -24,6 +35,10 @@ def queue_what_is_due() -> None:
     reindexing.queue_if_due()
     if not jobs.own().filter(name=READING_JOB, status__in=jobs.ACTIVE).exists():
         _queue_next(after=0)
+
+
+def is_underway() -> bool:
+    return jobs.own().filter(lane=reindexing.LANE, status__in=jobs.ACTIVE).exists()
 
 
 def force() -> None:
@@ -41,9 +56,23 @@ def read_again(job: Job) -> None:
     with jobs.finishing(job):
         if result:
             rereading.take_in(revision, result)
+            _queue_comparing(revision.source_id)
         elif revision.status == Status.FAILED:
             actions.retry_if_failed(revision, priority=rereading.COMPILING_PRIORITY)
         _queue_next(after=revision.pk)
+
+
+def compare_again(job: Job) -> None:
+    """The rules for conflicts may have changed, though no claim has. If that matters to a source, propose it."""
+    with tenant_scope(job.tenant_id, snapshot=True):
+        evidence = Evidence.objects.filter(source=job.target, closed_at=None)
+        would_change = relations.would_change(set(evidence.values_list("claim", flat=True)))
+    with jobs.finishing(job), suppress(Outdated):  # It may have been retracted meanwhile.
+        if would_change:
+            desk = Desk.take()
+            source = Source.objects.get(pk=job.target)
+            summary = f"Compare {source.name} with other sources again: Trail now judges conflicts differently"
+            propose(Kind.EDIT, [Configure()], summary, desk, TRAIL, source=source)
 
 
 def pass_over(revision_id: int, error: str) -> None:
@@ -52,6 +81,12 @@ def pass_over(revision_id: int, error: str) -> None:
     notes = rereading.with_failure(revision.notes, f"The error was {error}.")
     Revision.objects.filter(pk=revision_id, status__in=READY).update(version=derivation.VERSION, notes=notes)
     _queue_next(after=revision_id)
+
+
+def _queue_comparing(source: int) -> None:
+    """It runs once all files have been read again, so that it compares frames of one version."""
+    if not jobs.queued(COMPARING_JOB).filter(target=source).exists():
+        jobs.enqueue(COMPARING_JOB, source, lane=reindexing.LANE, priority=READING_PRIORITY - 1)
 
 
 def _queue_next(*, after: int) -> None:

@@ -18,7 +18,7 @@ from curation.planning.candidates import WORDS
 from curation.planning.extracts import extract_of
 from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
 from sources.queries import revision_in_force
-from tenants.jobs import ACTIVE
+from tenants.jobs import ACTIVE, UNNOTICED
 from tenants.models import Job
 from tenants.scope import tenant_in_scope
 from wiki.clocks import Moment, in_force
@@ -29,7 +29,7 @@ from wiki.pages.claims import with_citations
 
 def status() -> dict[str, int]:
     jobs = Job.objects.filter(tenant=tenant_in_scope(), status__in=[*ACTIVE, Job.Status.FAILED]).aggregate(
-        active_jobs=Count("pk", filter=Q(status__in=ACTIVE)),
+        active_jobs=Count("pk", filter=Q(status__in=ACTIVE, priority__gt=UNNOTICED)),
         failed_jobs=Count("pk", filter=Q(status=Job.Status.FAILED)),
     )
     return {**jobs, "pending_candidates": Candidate.objects.filter(status=Status.PENDING).count()}

@@ -16,6 +16,7 @@ from curation.planning.desk import Desk
 from curation.planning.editions import Edition, editions_of
 from curation.planning.excerpts import index_excerpts
 from curation.planning.revisions import plan
+from curation.planning.successors import carry_rejections
 from curation.planning.waves import Wave
 from curation.policy.rulings import Ruling, current_policy, rule_on
 from curation.review import submitting
@@ -104,6 +105,8 @@ def _make_ready(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> 
     Compilation.objects.bulk_create(compilation for compilation, _ in compiled)
     for compilation, extract in compiled:
         desk.extracts[compilation.revision_id] = extract
+        if compilation.revision.number > 1:
+            carry_rejections(compilation.revision, extract.statements)
         if not compilation.revision.compile:
             index_excerpts(compilation.revision, extract.statements)
     return [compilation.revision for compilation, _ in compiled]

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer
 from curation.models import Candidate, Changeset, Status
+from curation.rebuild import due
 from curation.reports import effects, overview, queries
 from curation.reports.coverage import coverage_of
 from curation.review import actions, editing, upkeep
@@ -45,12 +46,14 @@ def source_list(request: MemberRequest) -> HttpResponse:
     pending = Candidate.objects.filter(status=Status.PENDING, changeset__source__in=[s.pk for s in sources])
     waiting = pending.values_list("changeset__source").annotate(count=Count("pk"), first=Min("changeset"))
     to_review = {source: {"count": count, "changeset": first} for source, count, first in waiting}
+    shows_rebuild = Role(request.membership.role).includes(Role.ADMIN) and not request.htmx
     context = {
         "filters": filters,
         "counts": {name or "all": rows.count() for name, rows in views.items()},
         "sources": sources,
         "rows": [(source, latest[source.latest], to_review.get(source.pk)) for source in sources],
         "active_jobs": active_jobs,
+        "to_rebuild": due.in_words() if shows_rebuild else "",
         "progress": _progress() if active_jobs else None,
         "formats": [format_.name for format_ in FORMATS],
         "max_file_bytes": MAX_FILE_BYTES,

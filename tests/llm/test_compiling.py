@@ -4,8 +4,11 @@ import threading
 
 import pytest
 
+from curation.compiler import extraction
 from curation.llm import reading
+from sources import derivation
 from tenants.models import Job
+from tests.curation.test_rebuilding import rebuild
 from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
 
 
@@ -109,6 +112,20 @@ def test_a_model_turned_on_later_recompiles_on_request_and_keeps_anchors_and_dec
     assert texts(team) == sorted([*SPLIT, PARKING])
     assert anchors < {claim["anchor"] for claim in team.claims()}
     assert team.get("model/")["recompile"]["revisions"] == 0
+
+
+def test_a_rebuild_keeps_what_the_model_read_and_does_not_pay_for_it_again(team, taught, monkeypatch):
+    team.upload("guide.md", GUIDE)
+    team.post(f"claims/{team.claim('9am')['anchor']}/remove/")
+    team.policy("manual")
+    before, calls = {claim["text"]: claim["anchor"] for claim in team.claims()}, len(taught.calls)
+    digest = extraction.digest
+    monkeypatch.setattr(extraction, "digest", lambda *parts: digest("newer", *parts))
+    monkeypatch.setattr(derivation, "VERSION", derivation.VERSION + 1)
+    rebuild(team)
+    assert team.get("sources/")["results"][0]["revisions"][-1]["number"] == 2
+    assert {claim["text"]: claim["anchor"] for claim in team.claims()} == before
+    assert (team.pending(), len(taught.calls)) == ([], calls)
 
 
 def test_rejecting_a_models_wording_keeps_the_sentence_under_its_sources_control(team, taught):

@@ -110,4 +110,7 @@ def test_a_backup_opens_whole(database, release, expected, tmp_path):
                 lambda: owner["recovery_code"],
             ):
                 assert sign_in(url, owner, code).startswith("/t/larkfield/")
-        assert trail.run("verify", "--tenant", "larkfield").returncode == 0
+        rebuilt = trail.run("rebuild", "--tenant", "larkfield")
+        assert rebuilt.stdout == "Rebuilt. Waiting for review: 0 candidates.\n", rebuilt.stderr
+        verified = trail.run("verify", "--tenant", "larkfield")
+        assert (verified.returncode, "Due" in verified.stdout) == (0, False)

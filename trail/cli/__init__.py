@@ -5,7 +5,22 @@ A command's module imports Django only inside its functions, so that `--help` is
 
 import click
 
-from trail.cli import ask, backup, estimate, evaluate, ingest, lint, mcp, serve, sync, tenant, transfer, vault, verify
+from trail.cli import (
+    ask,
+    backup,
+    estimate,
+    evaluate,
+    ingest,
+    lint,
+    mcp,
+    rebuild,
+    serve,
+    sync,
+    tenant,
+    transfer,
+    vault,
+    verify,
+)
 
 COMMANDS = [
     ask.ask,
@@ -16,6 +31,7 @@ COMMANDS = [
     ingest.ingest,
     lint.lint,
     mcp.mcp,
+    rebuild.rebuild,
     serve.demo,
     serve.serve,
     serve.web,

@@ -24,6 +24,7 @@ def verify(slug: str) -> None:
 
 def print_verdict(tenant: "Tenant") -> bool:
     """Returns whether the tenant is sound."""
+    from curation.rebuild import due
     from sources.models import Revision
     from tenants.scope import tenant_scope
     from wiki.models import Event, Evidence
@@ -34,11 +35,14 @@ def print_verdict(tenant: "Tenant") -> bool:
         found = list(islice(problems(), MAX_PROBLEMS))
         checked = {"revision": Revision.objects, "citation": Evidence.objects, "event": Event.objects}
         counts = ", ".join(counted(rows.count(), noun) for noun, rows in checked.items())
-        # Not a problem of the record: nothing is lost, and they come back by themselves.
+        # These are not problems of the record: nothing is lost, and they mend by themselves.
+        to_rebuild = due.in_words()
         missing = 0 if os.environ.get("TRAIL_EMBEDDING_MODEL") == "off" else count_missing_vectors()
     for problem in found:
         say(problem, err=True)
     say(f"Not sound: {counted(len(found), 'problem')} shown." if found else f"Sound: {counts}.")
+    if to_rebuild:
+        say(f"Due to be rebuilt: {to_rebuild}. Workers do that by themselves.")
     if missing:
         say(
             f"Missing: {counted(missing, 'vector')}. Trail fills them in once it has the embedding model, "

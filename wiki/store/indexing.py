@@ -3,7 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from sources.language.frames import Frame
 from sources.language.names import Form, KnownNames, Name
 from sources.language.terms import key_of_words, terms, words
 from tenants.bulk import insert
@@ -34,6 +36,29 @@ SELECT key FROM unnest(%s::text[]) AS word, LATERAL (
     SELECT key FROM wiki_alias WHERE key >= word COLLATE "C" AND key < (word || '!') COLLATE "C" OFFSET 0
 ) AS opening
 """
+
+
+class Analysis(NamedTuple):
+    """What the compiler found in a stored wording."""
+
+    frame: Frame
+    names: set[Name]
+
+    def matches(self, frame: Frame, extracted: Collection[Name]) -> bool:
+        """A name of the form KNOWN may also have been stored later, when it came to name a page."""
+        others = self.names.difference(extracted)
+        return frame == self.frame and self.names.issuperset(extracted) and all(n.form == Form.KNOWN for n in others)
+
+
+def analyses_of(wordings: Collection[int]) -> dict[int, Analysis]:
+    if not wordings:
+        return {}
+    frames = Wording.objects.filter(pk__any=wordings).values_list("pk", "stored_frame")
+    analyses = {pk: Analysis(Frame.from_json(stored), set()) for pk, stored in frames}
+    mentions = Mention.objects.filter(wording__any=wordings).values_list("wording", "key", "text", "form", "short_for")
+    for pk, key, text, form, short_for in mentions:
+        analyses[pk].names.add(Name(key, text, Form(form), short_for))
+    return analyses
 
 
 def searchable_text(title: str, section: Sequence[str], text: str) -> str:
@@ -69,7 +94,7 @@ def wordings_with_each(groups: Sequence[Collection[str]]) -> list[list[int]]:
 
 
 def keys_opening_with(first_words: Collection[str]) -> list[str]:
-    """Of all the aliases that there have ever been."""
+    """The keys that start with one of these words, among all the aliases that there have ever been."""
     return [key for (key,) in rows(KEYS_OPENING_WITH, [list(first_words)])]
 
 
@@ -113,14 +138,13 @@ def find_earlier_mentions(keys: Collection[str]) -> None:
     lacking = {(pk, key) for key, ids in zip(ordered, found, strict=True) for pk in ids} - stored
     earlier = Wording.objects.filter(pk__any={pk for pk, _ in lacking}).only("quote", "shape", "layout").order_by("id")
     known = KnownNames(keys)
-    _store(
-        [
-            (wording, Name(key, text, Form.KNOWN))
-            for wording in earlier
-            for key, text in known.within(wording.quote).items()
-            if (wording.pk, key) in lacking
-        ]
-    )
+    mentions = [
+        (wording, Name(key, text, Form.KNOWN))
+        for wording in earlier
+        for key, text in known.within(wording.quote).items()
+        if (wording.pk, key) in lacking
+    ]
+    _store(mentions)
 
 
 def _store(mentions: Sequence[tuple[Wording, Name]]) -> None:
@@ -135,9 +159,8 @@ def mention(wording: Wording, name: Name) -> Mention:
 def salience(wording: Wording, name: Name) -> int:
     """How far a claim is about a name that it mentions."""
     position = wording.quote.find(name.text)
-    return (
-        3 * (0 <= position <= len("The "))
-        + 2 * (name.form in (Form.DEFINED, Form.HEADING))
-        + (0 <= position < 60)
-        + 2 * (wording.shape == "sentence" and not wording.layout["lead"])
-    )
+    is_its_subject = 0 <= position <= len("The ")
+    comes_early = 0 <= position < 60
+    is_singled_out = name.form in (Form.DEFINED, Form.HEADING)
+    is_a_whole_sentence = wording.shape == "sentence" and not wording.layout["lead"]
+    return 3 * is_its_subject + 2 * is_singled_out + 2 * is_a_whole_sentence + comes_early

@@ -49,8 +49,7 @@ def queue_if_due() -> None:
 
 
 def queue() -> None:
-    if not jobs.own().filter(name=JOB, status=Job.Status.QUEUED).exists():
-        jobs.enqueue(JOB, 0, lane=LANE, priority=-1)
+    jobs.enqueue_once(JOB, lane=LANE, priority=-1)
 
 
 def reindex(job: Job) -> None:

@@ -1,0 +1,100 @@
+"""Follow a sentence from one reading of its source to the next, when a newer Trail gives it another fingerprint."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from django.db.models import Q
+
+from curation.compiler.pairing import Pairable, pair
+from curation.compiler.statements import Statement
+from curation.models import Decision
+from curation.planning.excerpts import forget_excerpts
+from curation.planning.extracts import extract_of
+from sources import derivation
+from sources.models import Revision
+
+FEWEST_WORDS = 3  # A shorter statement may stand within another by chance.
+Succession = tuple[Statement, Statement]  # A statement, and one that it has become.
+
+
+def carry_rejections(revision: Revision, statements: Sequence[Statement]) -> None:
+    """What an editor has rejected of a source stays rejected under its new fingerprint. Undoing ends both."""
+    rejections = defaultdict(list)
+    for decision in Decision.ever.filter(source=revision.source_id, verdict=Decision.Verdict.REJECTED):
+        rejections[decision.key].append(decision)
+    if not rejections:
+        return
+    renamed = {
+        (old_key, new_key)
+        for earlier in predecessors(revision)
+        for old, new in successions(earlier, revision, statements)
+        for old_key, new_key in zip(_keys(old), _keys(replace(new, parts=old.parts)), strict=True)
+        if old_key in rejections
+    }
+    carried = []
+    for old_key, new_key in sorted(renamed):
+        for old in list(rejections[old_key]):
+            if all(known.candidate_id != old.candidate_id for known in rejections[new_key]):
+                same = {name: getattr(old, name) for name in ("verdict", "source_id", "candidate_id", "lapsed_by")}
+                carried.append(Decision(key=new_key, **same))
+                rejections[new_key].append(carried[-1])
+    Decision.ever.bulk_create(carried, batch_size=1000)
+    forget_excerpts([decision.key for decision in carried if not decision.lapsed_by])
+
+
+def predecessors(revision: Revision) -> list[Revision]:
+    """The source's revisions whose fingerprints may be of another make than this one's, the nearest first."""
+    compiled = Revision.objects.filter(source=revision.source_id, compilation__isnull=False).exclude(pk=revision.pk)
+    found = compiled.filter(Q(pk__in=revision.readings()) | Q(version__lt=derivation.VERSION)).select_related("source")
+    return sorted(found, key=lambda each: (each.upload_id == revision.upload_id, each.pk), reverse=True)
+
+
+def successions(earlier: Revision, revision: Revision, statements: Sequence[Statement]) -> Iterator[Succession]:
+    """What became of those of an earlier revision's statements whose fingerprints this one does not have."""
+    before = extract_of(earlier).statements
+    lasting = {each.fingerprint for each in before} & {each.fingerprint for each in statements}
+    gone = defaultdict(list)
+    for old in before:
+        if old.fingerprint not in lasting:
+            gone[old.quote, old.section].append(old)
+    unexplained = []
+    for new in statements:
+        if new.fingerprint in lasting:
+            continue
+        if same_words := gone.get((new.quote, new.section)):
+            yield same_words.pop(0), new
+        else:
+            unexplained.append(new)
+    # In another upload, a like sentence is an edit that deserves a review. In the same file, it is the same sentence.
+    if earlier.upload_id == revision.upload_id:
+        yield from _read_differently([old for rest in gone.values() for old in rest], unexplained)
+
+
+def _read_differently(before: list[Statement], after: list[Statement]) -> Iterator[Succession]:
+    def sentences(statements: list[Statement]) -> list[Pairable]:
+        return [Pairable(each.quote, each.section, each.frame) for each in statements]
+
+    for new_at, old_at in pair(sentences(before), sentences(after)).items():
+        yield before[old_at], after[new_at]
+    # A sentence may also have been cut into several, or joined to its neighbours.
+    yield from ((whole, piece) for piece, whole in _pieces(after, before))
+    yield from _pieces(before, after)
+
+
+def _pieces(pieces: list[Statement], wholes: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
+    """Each statement whose words stand within those of one of `wholes`, with that one."""
+    by_word = defaultdict(list)
+    for whole in wholes:
+        for word in set(whole.quote.split()):
+            by_word[word].append(whole)
+    for piece in (each for each in pieces if len(each.quote.split()) >= FEWEST_WORDS):
+        possible = min((by_word[word] for word in piece.quote.split()), key=len)
+        yield from (
+            (piece, whole) for whole in possible if piece.section == whole.section and piece.quote in whole.quote
+        )
+
+
+def _keys(statement: Statement) -> list[str]:
+    """All the keys under which a decision can name it."""
+    return [statement.fingerprint, statement.wording_key, *(claim.fingerprint for claim in statement.claims)]
