@@ -127,6 +127,9 @@ def _write_evidence(
         evidence.add(rows, change)
     # A claim that an editor kept is the source's own again, or has been replaced after all.
     kept = Decision.objects.filter(verdict=Decision.Verdict.KEPT, source=edition.revision.source_id)
+    if edition.revision.original_id:  # What it has always stated may be kept in a later edition, which dropped it.
+        own = set(edition.revision.readings().values_list("pk", flat=True))
+        old_claims = {row.claim for row in old.values() if row.revision not in own}
     kept.filter(claim__any=old_claims).update(lapsed_by=candidate.pk)
 
 

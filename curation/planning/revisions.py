@@ -110,8 +110,19 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     edited = {edit.statement for edit in edits}
     additions = [_addition(at, statement, edition) for at, statement in new.items() if at not in edited]
     stays = state.kept | {edit.claim for edit in edits}
+    if revision.original_id and dropped:
+        stays |= _once_kept(rows, edition)
     withdrawals = [Withdraw(claim=old.claim_id) for old in dropped if old.claim_id not in stays]
     return [*unchanged, *rivals.with_rivals([*edits, *additions], edition, desk), *withdrawals]
+
+
+def _once_kept(rows: Sequence[Standing], edition: Edition) -> set[int]:
+    """The claims that an editor kept for this edition's days, though a later edition has ended that decision."""
+    own = set(edition.revision.readings().values_list("pk", flat=True))
+    of_editions = Candidate.objects.filter(changeset__source=edition.source, changeset__revision__isnull=False)
+    ended = Decision.ever.filter(verdict=Decision.Verdict.KEPT, lapsed_by__in=of_editions.values("pk"))
+    claims = set(ended.values_list("claim", flat=True))
+    return {row.claim for row in rows if row.revision not in own and row.claim in claims}
 
 
 def _under_new_fingerprints(

@@ -152,6 +152,18 @@ def test_new_fingerprints_keep_anchors_and_decisions_and_ask_nobody(team, upgrad
     assert len(team.claim("stew")["citations"]) == 2
 
 
+def test_a_claim_that_was_kept_in_a_past_edition_stays_in_it(team, upgrade, new_fingerprints):
+    team.upload("leave.md", LEAVE + "\nBikes stay in the yard.", effective_on="2020-01-01")
+    team.policy("manual")
+    team.upload("leave.md", LEAVE, effective_on="2021-01-01")
+    team.decide_all("reject")
+    team.policy("automatic")
+    team.upload("leave.md", LEAVE + "\nBikes stay in the yard.", effective_on="2022-01-01")
+    new_fingerprints()
+    upgrade(team)
+    assert team.claim("Bikes", valid_on="2021-06-01")["anchor"] == team.claim("Bikes")["anchor"]
+
+
 def test_a_rejection_holds_for_an_upload_that_overtakes_the_rebuild_and_can_be_undone(team, upgrade, new_fingerprints):
     team.upload("leave.md", LEAVE)
     removal = team.post(f"claims/{team.claim('Dogs')['anchor']}/remove/")
