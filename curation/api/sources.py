@@ -1,5 +1,7 @@
 """Routes for sources and revisions. They live here because they show pages, and propose retractions."""
 
+from typing import Any
+
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -73,7 +75,10 @@ class SourceViewSet(TenantViewSet):
         """Propose the source's authority, or what it amends."""
         source, fields = self.get_object(), validated(serializers.SourceSettingsSerializer, request.data)
         amends = get_object_or_404(Source, pk=fields["amends"]) if fields.get("amends") else None
-        settings = {"authority": fields.get("authority"), "amends_none": "amends" in fields and not amends}
+        settings: dict[str, Any] = {
+            "authority": fields.get("authority"),
+            "amends_none": "amends" in fields and not amends,
+        }
         return proposed(editing.configure_source(source, actor=self.actor, amends=amends, **settings))
 
     @extend_schema(request=None, responses=SourceSerializer)

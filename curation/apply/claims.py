@@ -125,12 +125,10 @@ def _write_evidence(
     else:
         evidence.close(old, change, during=edition.window)
         evidence.add(rows, change)
-    # A claim that an editor kept is the source's own again, or has been replaced after all.
-    kept = Decision.objects.filter(verdict=Decision.Verdict.KEPT, source=edition.revision.source_id)
-    if edition.revision.original_id:  # What it has always stated may be kept in a later edition, which dropped it.
-        own = set(edition.revision.readings().values_list("pk", flat=True))
-        old_claims = {row.claim for row in old.values() if row.revision not in own}
-    kept.filter(claim__any=old_claims).update(lapsed_by=candidate.pk)
+    # A claim that an editor kept is the source's own again or has been replaced, unless a later edition still needs it.
+    carried_on = _earlier(edition).filter(claim__any=old_claims, valid_to__gt=edition.window.end)
+    kept = Decision.objects.filter(verdict=Decision.Verdict.KEPT, source=edition.source, claim__any=old_claims)
+    kept.exclude(claim__in=carried_on.values("claim")).update(lapsed_by=candidate.pk)
 
 
 def _citing(statement: Statement, stored: Stored, home: int, edition: Edition, candidate: Candidate) -> Citing:

@@ -242,3 +242,15 @@ def test_a_large_candidate_applies_in_batches(new_team, monkeypatch):
     assert len(team.claims()) == 4 and not team.pending()
     team.work()
     assert len(team.claims()) == 10
+
+
+def test_a_claim_that_an_editor_kept_outlasts_an_edition_that_is_dated_before_the_one_that_dropped_it(team):
+    both = "# Site\n\nThe gym is free.\n\nBadges are blue."
+    team.upload("site.md", both, effective_on="2020-01-01")
+    team.policy("balanced")
+    dropping = team.upload("site.md", "# Site\n\nBadges are blue.", effective_on="2024-01-01")
+    team.decide_all("reject")
+    team.policy("automatic")
+    team.upload("site.md", f"{both}\n\nLockers are red.", effective_on="2022-01-01")
+    team.call("patch", f"revisions/{dropping['revision']}/", effective_on="2024-02-01")
+    assert team.quotes() == ["Badges are blue.", "The gym is free."]
