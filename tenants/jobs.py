@@ -29,7 +29,7 @@ MAX_STARTS = 10  # for a job whose workers die, which is seldom its own fault
 STOPPED = "WorkerStopped"
 SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
 WAITING_TASKS = 100
-UNNOTICED = -3  # Jobs of this priority or a lower one are upkeep, which nobody waits for.
+UNNOTICED = -4  # Jobs of this priority or a lower one are upkeep, which nobody waits for.
 ACTIVE = (Job.Status.QUEUED, Job.Status.RUNNING)
 
 log = logging.getLogger(__name__)

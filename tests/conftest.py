@@ -43,7 +43,8 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.parent.name in ("browser", "served"):
+        starts_a_stand_in = not {"endpoint", "site"}.isdisjoint(item.fixturenames)  # for a model, or a web site
+        if starts_a_stand_in or item.path.parent.name in ("browser", "served"):
             item.add_marker("slow")
     # The longest files go first, or one worker would be left with them at the end.
     longest = ("test_end_to_end.py", "test_promises.py", "test_pooler.py", "test_released_data.py")

@@ -322,7 +322,8 @@ class Unlogged(TenantOwned):
         MENTION = 0  # The page has only gained a claim of another page, or a link.
         ADDITION = 1
         CHANGE = 2
-        DECISION = 3  # A person approved it.
+        APPROVED_ADDITION = 3  # By a person, and not by the policy.
+        APPROVED_CHANGE = 4
 
     page = models.ForeignKey(Page, related_name="+", db_index=False, **WITHIN_TENANT)
     candidate = models.BigIntegerField()

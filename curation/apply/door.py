@@ -109,5 +109,7 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
 def _author(candidate: Candidate, portion: list[Operation]) -> Author:
     only_adds = all(isinstance(each, Add | Reaffirm | Topic) and not operations.rivals_of(each) for each in portion)
     if candidate.reviewed:
-        return Author(candidate.decided_by, Weight.DECISION, only_adds)
+        return Author(
+            candidate.decided_by, Weight.APPROVED_ADDITION if only_adds else Weight.APPROVED_CHANGE, only_adds
+        )
     return Author(candidate.decided_by, Weight.ADDITION if only_adds else Weight.CHANGE, only_adds)

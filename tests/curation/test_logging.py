@@ -150,6 +150,17 @@ def test_an_edition_is_one_event_which_is_undone_as_a_whole(team):
     assert team.quotes() == before
 
 
+@pytest.mark.parametrize("preset", ["automatic", "manual"])
+def test_an_editions_event_is_named_for_its_gravest_change(team, preset):
+    team.upload("fees.md", "# Fees\n\nParking costs $4 a day.\n\nThe gym is free.\n\nStaff wear badges at work.")
+    team.policy(preset)
+    team.upload("fees.md", "# Fees\n\nParking costs $5 a day.\n\nAt work, staff wear badges.\n\nLockers are red.")
+    for changeset in {candidate["changeset"] for candidate in team.pending()}:
+        team.post(f"changesets/{changeset}/approve/")
+    edition = team.all("pages/fees/events/")[-1]
+    assert team.get(f"candidates/{edition['candidate']}/")["summary"].startswith("Changed value")
+
+
 def test_an_event_names_the_editor_though_the_policy_published_more_at_the_same_time(new_team):
     team = new_team("balanced")
     team.upload("fees.md", "# Fees\n\nParking costs $4 a day.")

@@ -68,3 +68,11 @@ def test_a_date_that_is_the_subject_is_answered_from_a_later_report(team):
     team.upload("depot.md", "# Depot\n\nThe depot flooded on 3 March 2024.\n", effective_on="2024-04-01")
     answer = team.ask("What happened at the depot on 3 March 2024?")["answer"]
     assert answer.startswith("The depot flooded") and "applies on" not in answer
+
+
+def test_a_dispute_that_begins_on_the_named_day_is_shown(team):
+    team.upload("crane.md", "# Crane\n\nThe crane lifts 5 tonnes.")
+    team.upload("later.md", "# Crane\n\nThe crane lifts 8 tonnes.", effective_on=in_days(30))
+    assert "disputed" not in team.ask("How much does the crane lift?")["answer"]
+    answer = team.ask(f"How much does the crane lift on {in_days(35)}?")["answer"]
+    assert "5 tonnes" in answer and "8 tonnes" in answer and "disputed" in answer

@@ -1,7 +1,7 @@
 """A question may name the day that it asks about: "What does parking cost tomorrow?"
 
 A date may just as well be its subject: "What happened on 3 March?" Words cannot tell the two apart, so the wiki does.
-The named day is used only if it has an answer of its own, from a claim that is not in force today.
+The named day is used only if it has an answer of its own, from claims that stand differently today.
 """
 
 from dataclasses import replace
@@ -39,7 +39,7 @@ def choose_for_named_day(question: str, choice: Choice, moment: Moment) -> tuple
         return None
     found = find(Question.of(named.rest), then)
     other = choose(found, None, then)
-    return None if _all_in_force(other.claims, moment) else (found, other, then)
+    return None if _stand_alike(other.claims, then, moment) else (found, other, then)
 
 
 def remark_on_day(answer: Answer, *, as_of: datetime | None = None) -> str:
@@ -59,8 +59,8 @@ def remark_on_day(answer: Answer, *, as_of: datetime | None = None) -> str:
 
 
 def _needs_another_answer(claim_ids: list[int], span: DaySpan, moment: Moment) -> bool:
-    """Whether some of these claims are not in force then. A later report that gives the very date needs none."""
-    if _all_in_force(claim_ids, replace(moment, valid_on=span.first)):
+    """Whether some of these claims stand differently then. A later report that gives the very date needs none."""
+    if _stand_alike(claim_ids, moment, replace(moment, valid_on=span.first)):
         return False
     best = claims.show(claim_ids[:1], moment)
     dates = [value.value for claim in best for value in find_values(claim.text) if value.kind == "date"]
@@ -68,8 +68,11 @@ def _needs_another_answer(claim_ids: list[int], span: DaySpan, moment: Moment) -
     return not is_report
 
 
-def _all_in_force(claim_ids: list[int], moment: Moment) -> bool:
-    return claims_in_force(claim_ids, moment) == set(claim_ids)
+def _stand_alike(claim_ids: list[int], moment: Moment, other: Moment) -> bool:
+    """Whether claims that are in force at one moment are so at the other too, and in the same disputes."""
+    if claims_in_force(claim_ids, other) != set(claim_ids):
+        return False
+    return set(claims.disputes(claim_ids, moment)) == set(claims.disputes(claim_ids, other))
 
 
 def _day_named(question: str, today: date) -> NamedDay | None:

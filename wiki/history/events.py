@@ -126,7 +126,7 @@ def _write(rows: list[Unlogged], at: datetime) -> None:
 
 
 def _authors(shown: Mapping[int, ShownPage], rows: Iterable[Unlogged]) -> dict[int, Unlogged]:
-    """By page, the row that its event is named for: the weightiest, and of those the last whose work it shows."""
+    """By page, the row that its event is named for: the weightiest, and of those one whose work it shows."""
     linked = {target.id for page in shown.values() for target in page.links}
     named_by = defaultdict(set)
     for pk, candidate in Alias.objects.filter(page__any=linked).values_list("page", "opened_by"):
@@ -135,9 +135,13 @@ def _authors(shown: Mapping[int, ShownPage], rows: Iterable[Unlogged]) -> dict[i
     for pk, page in shown.items():
         seen[pk] = {entry.evidence.opened_by for entry in page.entries}
         seen[pk].update(*(named_by[target.id] for target in page.links))
-    of_shown = (row for row in rows if row.page_id in shown)
-    ranked = sorted(of_shown, key=lambda row: (row.weight, row.candidate in seen[row.page_id], row.candidate))
-    return {row.page_id: row for row in ranked}
+
+    def precedence(row: Unlogged) -> tuple[int, bool, int]:
+        # Changes are numbered in the order of review, the gravest first. Of additions, the last has made the page.
+        is_a_change = row.weight in (Weight.CHANGE, Weight.APPROVED_CHANGE)
+        return row.weight, row.candidate in seen[row.page_id], -row.candidate if is_a_change else row.candidate
+
+    return {row.page_id: row for row in sorted((row for row in rows if row.page_id in shown), key=precedence)}
 
 
 def _latest_ids(pages: Collection[int]) -> dict[int, int]:

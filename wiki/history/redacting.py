@@ -65,7 +65,7 @@ def _record(lines: list[str], change: Change, actor: str, cause: str) -> None:
         title=page.title,
         markdown="\n".join(["# Erasures", "", f"{cause} {told}", "", *lines, ""]),
     )
-    owed = unlogged(page.pk, change.candidate, actor, Weight.DECISION, change.at)
+    owed = unlogged(page.pk, change.candidate, actor, Weight.APPROVED_CHANGE, change.at)
     owed.save()
     append([event])
     owed.delete()

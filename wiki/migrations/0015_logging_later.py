@@ -66,7 +66,14 @@ class Migration(migrations.Migration):
             model_name="unlogged",
             name="weight",
             field=models.SmallIntegerField(
-                choices=[(0, "Mention"), (1, "Addition"), (2, "Change"), (3, "Decision")], default=0
+                choices=[
+                    (0, "Mention"),
+                    (1, "Addition"),
+                    (2, "Change"),
+                    (3, "Approved Addition"),
+                    (4, "Approved Change"),
+                ],
+                default=0,
             ),
         ),
         migrations.AlterField(
