@@ -10,7 +10,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
 from wiki.clocks import Moment
 from wiki.history.differences import PageDiff, state_after, state_of
-from wiki.models import Event, Page
+from wiki.models import Event, Page, Unlogged
 from wiki.views.citing import page_html
 from wiki.views.parameters import Clocks, paginate, typed
 
@@ -22,7 +22,8 @@ DIFFERENCES_SHOWN = 100
 @screen_view(Role.READER)
 def log(request: MemberRequest) -> HttpResponse:
     events = paginate(request, timeline.events())
-    return render(request, "curation/log.html", {"events": events, "steps": timeline.explained(list(events))})
+    context = {"events": events, "steps": timeline.explained(list(events)), "is_behind": Unlogged.objects.exists()}
+    return render(request, "curation/log.html", context)
 
 
 @screen_view(Role.READER)
@@ -34,6 +35,7 @@ def page_history(request: MemberRequest, slug: str) -> HttpResponse:
         "page": page,
         "events": events,
         "steps": timeline.explained(list(events)),
+        "is_behind": Unlogged.objects.filter(page=page).exists(),
         "days": [(day, day - timedelta(days=1)) for day in days],
     }
     return render(request, "curation/history.html", context)

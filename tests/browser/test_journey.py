@@ -66,6 +66,7 @@ def test_upload_review_page_citation_revise_time_travel_and_ask(team, member, tm
     press(page, "Approve")
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
 
+    team.work()
     page.goto("pages/leave/history/")
     expect(page.get_by_text("Agreed in December.")).to_be_visible()
     assert_accessible(page)

@@ -13,6 +13,7 @@ from tenants.models import Job
 from tenants.scope import on_another_connection
 from tests.curation.test_imports import check_the_log_is_current, import_, wiki_of
 from tests.trail.test_leaving import exported, imported
+from tests.web.visitor import Visitor
 from wiki.history import events
 from wiki.models import Claim, Event, Unlogged
 
@@ -56,6 +57,10 @@ def test_readers_do_not_wait_for_the_log(team):
     assert team.page("Voyagent")["markdown"].count("is booked in Voyagent") == 6
     assert team.get("status/")["active_jobs"]
     team.check_sound()
+    reader, screens = Visitor(team, "reader"), ("log/", "pages/voyagent/history/")
+    assert all("still being logged" in reader.open(path).text for path in screens)
+    team.work()
+    assert not any("still being logged" in reader.open(path).text for path in screens)
 
 
 def test_an_editors_event_holds_only_what_the_editor_did(team):

@@ -91,5 +91,5 @@ def test_an_agent_can_do_no_more_than_its_key(server, team, way):
             results = [await client.call_tool(*call) for call in calls]
         return [result.content[0].text for result in results if result.is_error]
 
-    causes = ["needs a key with the editor role", "neither a slug nor an anchor", "valid_on: Date has wrong format"]
+    causes = ["needs a key with the editor role", "neither a slug nor an anchor", "valid_on: Enter a date"]
     assert [cause in error for cause, error in zip(causes, asyncio.run(errors()), strict=True)] == [True] * 3
