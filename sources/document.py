@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from sources.serialising import Serialisable
 
 CELL_SEPARATOR = " | "
+HIDDEN = "hidden"  # The reason of a skipped block that its author hid.
 
 # What marks count. A part that is cited by its name alone has none.
 Unit = Literal["line", "page", "paragraph", "row", "slide", "second", "item", "entry", ""]
@@ -98,6 +99,7 @@ class Block:
     links: tuple[Link, ...] = ()
     marks: tuple[Mark, ...] = ()  # offsets count characters of `text`
     reason: str = ""  # why a SKIPPED block is skipped
+    merged: tuple[int, ...] = ()  # the places in `cells`, from 0, that only repeat a cell merged over rows or columns
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,7 @@ class Document(Serialisable):
     members: tuple[Member, ...] = ()
     named_by_file: bool = False  # its headings are not its title
     doubts: tuple[Doubt, ...] = ()
+    holds: tuple[str, ...] = ()  # notes on what could not be interpreted, each of which holds the source for review
 
 
 def place(number: int, unit: str, parts: Sequence[Sequence[Any]]) -> str:

@@ -12,9 +12,9 @@ EXTENSIONS = frozenset(extension for format_ in FORMATS for extension in format_
 _MOST_NOTES = 30
 
 
-def read(name: str, data: bytes, locale: str = "") -> Document:
+def read(name: str, data: bytes, locale: str = "", *, with_hidden: bool = False) -> Document:
     """Raises Unreadable, with a cause fit to show the uploader, for a file that yields nothing."""
-    return read_with(name, data, Options(locale))
+    return read_with(name, data, Options(locale, with_hidden=with_hidden))
 
 
 def read_with(name: str, data: bytes, options: Options) -> Document:
@@ -22,8 +22,9 @@ def read_with(name: str, data: bytes, options: Options) -> Document:
     check_size(format_, data)
     document: Document = import_module(f"{__name__}.{format_.module}").read(data, options)
     if not (document.blocks or document.title or document.front_matter):
-        raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.notes]))
+        raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.holds, *document.notes]))
     check_text(sum(len(block.text.encode()) + 2 for block in document.blocks))
-    notes = tuple(dict.fromkeys(document.notes))
+    holds = tuple(dict.fromkeys(document.holds))[:_MOST_NOTES]
+    notes = tuple(dict.fromkeys((*holds, *document.notes)))
     more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
-    return replace(document, notes=notes[:_MOST_NOTES] + more)
+    return replace(document, notes=notes[:_MOST_NOTES] + more, holds=holds)

@@ -36,7 +36,7 @@ def read(data: bytes, options: Options) -> Document:
     for leaf in leaves:
         name = clean(leaf.get_filename() or "")
         if leaf.get_content_type() in ("text/plain", "text/html") and not name and not leaf.is_attachment():
-            parts.add("message", "line", _body(leaf, keep_quotes=bool(_FORWARDED.match(subject))))
+            parts.add("message", "line", _body(leaf, options, keep_quotes=bool(_FORWARDED.match(subject))))
         elif leaf.get_content_maintype() != "image" or leaf.is_attachment():  # the others are logos, mostly
             name = name or f"attachment{mimetypes.guess_extension(leaf.get_content_type()) or ''}"
             _attach(name, _content(leaf), options.inside(), parts, notes, doubts)
@@ -87,7 +87,7 @@ def _content(part: EmailMessage) -> bytes:
     return cast(bytes, part.get_payload(decode=True) or b"")
 
 
-def _body(part: EmailMessage, *, keep_quotes: bool) -> tuple[Block, ...]:
+def _body(part: EmailMessage, options: Options, *, keep_quotes: bool) -> tuple[Block, ...]:
     """What a reply quotes is set aside: it is often just what the reply corrects."""
     source = decode(_content(part), part.get_content_charset() or "")
     if part.get_content_subtype() == "html":
@@ -95,12 +95,14 @@ def _body(part: EmailMessage, *, keep_quotes: bool) -> tuple[Block, ...]:
         for node in [] if keep_quotes else root.descendants():
             if isinstance(node, Element) and node.tag == "blockquote" and _cites(node):
                 node.children = [Element(SKIP, node.number, {"reason": _QUOTED}, node.children)]
-        return flatten(root)
+        return flatten(root, options)
     lines = source.split("\n")
     if keep_quotes:
-        return text.to_blocks(_QUOTE_MARKS.sub("", source))
-    own = text.to_blocks("\n".join("" if line.startswith(">") else line for line in lines))
-    quoted = text.to_blocks("\n".join(_QUOTE_MARKS.sub("", line) if line.startswith(">") else "" for line in lines))
+        return text.to_blocks(_QUOTE_MARKS.sub("", source), options)
+    own = text.to_blocks("\n".join("" if line.startswith(">") else line for line in lines), options)
+    quoted = text.to_blocks(
+        "\n".join(_QUOTE_MARKS.sub("", line) if line.startswith(">") else "" for line in lines), options
+    )
     aside = (replace(block, kind=Kind.SKIPPED, reason=_QUOTED) for block in quoted)
     return tuple(sorted((*own, *aside), key=lambda block: block.marks[0].number))
 

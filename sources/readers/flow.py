@@ -4,19 +4,17 @@ import re
 from dataclasses import dataclass, replace
 
 from sources.document import Block, Kind
-from sources.readers import tables
+from sources.readers import looks, tables
 from sources.readers.definitions import join_definitions
+from sources.readers.options import Options
 from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, drop_prefix, is_bold, list_marker
-from sources.readers.spans import Anchor, Span, code_block, make_block, plain, unwrap
+from sources.readers.spans import Anchor, Look, Span, code_block, make_block, plain, unwrap
 from sources.readers.tree import BLOCKS, HEADINGS, LISTS, SKIP, WRAP, Element, TextNode
 
 _BOLD_STYLE = re.compile(r"font-weight\s*+:\s*+(\w+)", re.I)
 _STRUCK_STYLE = re.compile(r"line-through", re.I)
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|[*†‡]")
-_SCRIPTS = {
-    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
-    "sub": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
-}
+_LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class _Context:
     anchor: Anchor | None = None
     level: int = 0  # of list nesting
     heading: int = 0
+    look: Look = Look.PLAIN
 
 
 @dataclass
@@ -33,13 +32,14 @@ class _List:
     step: int = 1
 
 
-def flatten(root: Element) -> tuple[Block, ...]:
-    return tuple(_Flow().run(root, _Context()))
+def flatten(root: Element, options: Options) -> tuple[Block, ...]:
+    return tuple(_Flow(options).run(root, _Context()))
 
 
 class _Flow:
-    def __init__(self) -> None:
-        self.writer = BlockWriter()
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.writer = BlockWriter(options)
         self.lines: list[Line] = [[]]
         self.asides: list[Block] = []  # met inside a block, and written after it
         self.lists: list[_List] = []
@@ -52,28 +52,30 @@ class _Flow:
         return self.writer.blocks
 
     def apart(self, element: Element, context: _Context) -> list[Block]:
-        return _Flow().run(element, replace(context, level=0, heading=0))
+        return _Flow(self.options).run(element, replace(context, level=0, heading=0))
 
     def children(self, element: Element, context: _Context) -> None:
         for node in element.children:
             if isinstance(node, Element):
                 self.element(node, context)
             elif node.text and (self.lines[-1] or node.text.strip()):
-                self.lines[-1].append(Span(node.text, node.number, context.bold, context.anchor))
+                self.lines[-1].append(Span(node.text, node.number, context.bold, context.anchor, context.look))
 
     def element(self, element: Element, context: _Context) -> None:
         tag = element.tag
         if tag == SKIP:
             self.set_aside(element, element.attributes["reason"])
-        elif tag in ("del", "s", "strike") or _STRUCK_STYLE.search(element.attributes.get("style", "")):
-            self.set_aside(element, "struck out")
+        elif reason := looks.reason_to_skip(_look(element), self.options):
+            if tag in BLOCKS and not context.heading:
+                self.flush(context)
+            self.set_aside(element, reason)
         elif tag == "img":
             alt = Span(element.attributes.get("alt", ""), element.number)
             self.asides.extend(filter(None, [make_block(Kind.SKIPPED, [alt], reason="image")]))
         elif tag in ("br", WRAP):
             self.line_break(tag == "br", context)
-        elif tag in _SCRIPTS:
-            self.script(element, context)
+        elif tag == "sup" and element.contains("a") and _FOOTNOTE_MARK.fullmatch(element.text().strip()):
+            return  # It only leads to its note, and renumbering the notes must change no claim.
         elif tag not in BLOCKS:
             self.children(element, _styled(element, context))
         elif context.heading:
@@ -143,17 +145,6 @@ class _Flow:
             self.run(table.outside, context)
             self.writer.blocks.extend(blocks)
 
-    def script(self, element: Element, context: _Context) -> None:
-        """Keeps 10² from reading as 102, and a footnote's mark from joining the word before it."""
-        text = element.text().strip()
-        if element.tag == "sup" and element.contains("a") and _FOOTNOTE_MARK.fullmatch(text):
-            return
-        if text.lstrip("+-−").isdecimal():
-            raised = text.translate(_SCRIPTS[element.tag])
-            self.lines[-1].append(Span(raised, element.number, context.bold, context.anchor))
-        else:
-            self.children(element, context)
-
     def set_aside(self, element: Element, reason: str) -> None:
         if joined := tables.join(self.apart(element, _Context())):
             self.asides.append(replace(joined, kind=Kind.SKIPPED, reason=reason))
@@ -194,7 +185,15 @@ class _Flow:
             self.writer.item(group, level + 1, None)
 
 
+def _look(element: Element) -> Look:
+    if _STRUCK_STYLE.search(element.attributes.get("style", "")):
+        return element.look | Look.STRUCK
+    return element.look | _LOOKS[element.tag] if element.tag in _LOOKS else element.look
+
+
 def _styled(element: Element, context: _Context) -> _Context:
+    if look := _look(element):
+        context = replace(context, look=context.look | look)
     if element.tag == "a" and (target := element.attributes.get("href")):
         context = replace(context, anchor=Anchor(target))
     if weight := _BOLD_STYLE.search(element.attributes.get("style", "")):

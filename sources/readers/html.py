@@ -48,7 +48,7 @@ _PERMALINKS = ("", "#", "¶", "§", "🔗")
 def read(data: bytes, options: Options) -> Document:
     declared = _CHARSET.search(data[:4096])
     root, title = parse(unfence(decode(data, declared[1].decode() if declared else "")))
-    return Document(flatten(root), "line", title=title)
+    return Document(flatten(root, options), "line", title=title)
 
 
 def parse(source: str) -> tuple[Element, str]:

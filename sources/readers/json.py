@@ -37,7 +37,7 @@ def read(data: bytes, options: Options) -> Document:
             raise Unreadable(f"The file is not valid JSON. Line {error.lineno}: {error.msg}.") from error
     for value in values.values():
         _check_depth(value, 1)
-    writer = _JsonWriter(options.locale)
+    writer = _JsonWriter(options)
     speller = writer.grids.speller
     speller.all_cells = _strings(values)
     if len(values) == 1:
@@ -117,8 +117,8 @@ def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
 
 
 class _JsonWriter:
-    def __init__(self, locale: str) -> None:
-        self.grids, self.parts = Grids(locale), Parts()
+    def __init__(self, options: Options) -> None:
+        self.options, self.grids, self.parts = options, Grids(options.locale), Parts()
 
     def value(self, value: Any, name: str, path: str, level: int) -> None:
         """`name` heads the value at this `level`, and `path` is how citations find it."""
@@ -129,7 +129,7 @@ class _JsonWriter:
         elif isinstance(value, list):
             self.items(dict(enumerate(value, 1)), path, "item", level)
         else:
-            blocks = text.to_blocks(value if isinstance(value, str) else _cell(value) or "")
+            blocks = text.to_blocks(value if isinstance(value, str) else _cell(value) or "", self.options)
             self.parts.add(path, "line", (replace(b, level=b.level + level * (b.kind == Kind.HEADING)) for b in blocks))
 
     def section(self, record: dict[str, Any], path: str, level: int) -> None:

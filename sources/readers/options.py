@@ -10,6 +10,7 @@ from sources.limits import MAX_NESTING
 class Options:
     locale: str = ""  # settles what 03/04/2025 and 1.234 mean, where the file does not
     depth: int = 0  # how many archives and messages the file is inside
+    with_hidden: bool = False  # an editor has asked for what the author hid
 
     def inside(self) -> "Options":
         """The options for a file within this one."""

@@ -10,7 +10,7 @@ from sources.document import Document, Unreadable, damaged_as
 from sources.limits import MAX_PAGES
 from sources.readers.flow import flatten
 from sources.readers.options import Options
-from sources.readers.spans import clean
+from sources.readers.spans import Look, clean
 from sources.readers.tree import SKIP, Element, TextNode, skipped
 from sources.readers.xml import Xml, parse_xml
 
@@ -29,7 +29,7 @@ def read(data: bytes, options: Options) -> Document:
     blank = [str(slide.number) for slide in read_slides if slide.is_only_pictures]
     notes = [f"Text in pictures is not read without OCR, and these slides hold nothing else: {', '.join(blank)}."]
     title = read_slides[0].title if read_slides else ""
-    return Document(flatten(root), "slide", title=title, notes=tuple(notes * bool(blank)))
+    return Document(flatten(root, options), "slide", title=title, notes=tuple(notes * bool(blank)))
 
 
 class _Slide:
@@ -50,7 +50,7 @@ class _Slide:
         heading = Element("h2" if number > 1 else "h1", number, children=[TextNode(name, number)])
         content: list[Element | TextNode] = [Element("div", number, children=[element]) for element in (heading, *body)]
         if xml.get("show") in ("0", "false"):
-            content = [Element(SKIP, number, {"reason": "hidden"}, content)]
+            content = [Element("div", number, children=content, look=Look.HIDDEN)]
         self.element = Element("div", number, children=content)
 
     def shapes(self, shapes: Iterable[Xml]) -> Iterator[Element]:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import regex
 
 from sources.document import Block, Kind
+from sources.readers.looks import see
+from sources.readers.options import Options
 from sources.readers.spans import Span, make_block, plain, unwrap
 
 Line = list[Span]
@@ -90,7 +92,8 @@ def drop_prefix(spans: Sequence[Span], length: int) -> list[Span]:
 class BlockWriter:
     """Collects a document's blocks, and remembers the heading that bold paragraphs fall under."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: Options) -> None:
+        self.options = options
         self.blocks: list[Block] = []
         self.heading_level = 0
 
@@ -99,22 +102,28 @@ class BlockWriter:
             self.blocks.append(block)
 
     def heading(self, spans: Sequence[Span], level: int) -> None:
+        spans, asides = see(spans, self.options)
         if block := make_block(Kind.HEADING, spans, level=level):
             self.blocks.append(block)
             self.heading_level = level
+        self.blocks.extend(asides)
 
     def skip(self, spans: Sequence[Span], reason: str) -> None:
         self.add(make_block(Kind.SKIPPED, spans, reason=reason))
 
     def paragraph(self, spans: Sequence[Span], level: int = 0) -> None:
+        spans, asides = see(spans, self.options)
         if not level and is_bold(spans) and could_be_heading(plain(spans)):
             self.add(make_block(Kind.HEADING, spans, level=self.heading_level + 1))
         else:
             self.add(make_block(Kind.PARAGRAPH, spans, level=level))
+        self.blocks.extend(asides)
 
     def item(self, lines: Sequence[Line], level: int, ordinal: int | None) -> None:
         first, *rest = split_statements(lines)
-        self.add(make_block(Kind.ITEM, unwrap(first), level=level, ordinal=ordinal))
+        spans, asides = see(unwrap(first), self.options)
+        self.add(make_block(Kind.ITEM, spans, level=level, ordinal=ordinal))
+        self.blocks.extend(asides)
         for group in rest:
             self.paragraph(unwrap(group), level)
 

@@ -94,7 +94,7 @@ def read(data: bytes, options: Options) -> Document:
         root = Element("div", children=[_convert(node, 1, 0) for node in document.children])
     opening = [node for node in document.children[:2] if isinstance(node, nodes.field_list)]
     front = tuple((clean(f.children[0].astext()).lower(), clean(f.children[1].astext())) for n in opening for f in n)
-    return Document(flatten(root), "line", front_matter=front)
+    return Document(flatten(root, options), "line", front_matter=front)
 
 
 def _convert(node: Any, line: int, depth: int) -> Element:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Flag, auto
 from itertools import groupby
 from typing import NamedTuple
 
@@ -29,11 +30,25 @@ class Anchor:
     target: str
 
 
+class Look(Flag):
+    """How text appears in its file. `looks` decides what each means."""
+
+    PLAIN = 0
+    RAISED = auto()
+    LOWERED = auto()
+    STRUCK = auto()
+    HIDDEN = auto()  # Someone who opens the file does not see it.
+    QUOTED = auto()  # It is the history under a reply.
+    SIDEBAR = auto()
+    WATERMARK = auto()
+
+
 class Span(NamedTuple):
     text: str
     number: int
     bold: bool = False
     anchor: Anchor | None = None
+    look: Look = Look.PLAIN
 
 
 def scrub(text: str) -> str:

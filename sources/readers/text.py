@@ -36,12 +36,12 @@ class _TextGroup:
 
 
 def read(data: bytes, options: Options) -> Document:
-    return Document(to_blocks(decode(data)), "line")
+    return Document(to_blocks(decode(data), options), "line")
 
 
-def to_blocks(source: str) -> tuple[Block, ...]:
+def to_blocks(source: str, options: Options) -> tuple[Block, ...]:
     groups = [group for run in _runs(source) for group in _groups(run)]
-    writer = BlockWriter()
+    writer = BlockWriter(options)
     indents: list[int] = []  # of the open lists
     for index, group in enumerate(groups):
         first = group.lines[0]

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sources.readers.spans import Look
+
 HEADINGS = {f"h{level}": level for level in range(1, 10)}
 LISTS = frozenset({"ul", "ol", "menu", "dir"})
 CELLS = frozenset({"td", "th"})
@@ -49,6 +51,7 @@ class Element:
     number: int = 1
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element | TextNode"] = field(default_factory=list)
+    look: Look = Look.PLAIN  # of all that it holds
 
     def descendants(self) -> Iterator["Element | TextNode"]:
         pending = self.children[::-1]

@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -20,9 +19,10 @@ from sources.readers.grid.blocks import Grids
 from sources.readers.grid.columns import Exact
 from sources.readers.grid.layout import GridRow
 from sources.readers.grid.values import is_value
+from sources.readers.looks import see_blocks
 from sources.readers.options import Options
 from sources.readers.parts import Parts
-from sources.readers.spans import clean
+from sources.readers.spans import Look, clean
 from sources.readers.zipped import Zipped
 
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil(?:le)?|hoja|foglio|planilha|blad|ark|лист|工作表)? ?\d{0,3}", re.I)
@@ -48,7 +48,7 @@ def read(data: bytes, options: Options) -> Document:
         blocks = [*heading, *grids.blocks(rows, level=1 + titled)]
         if rows and sheet.sheet_state != "visible":
             grids.notes.append(f"The sheet “{name}” is hidden, and was not compiled.")
-            blocks = [replace(block, kind=Kind.SKIPPED, reason="hidden") for block in blocks]
+            blocks = see_blocks(blocks, Look.HIDDEN, options)
         parts.add(name if name.lower().startswith("sheet") else f"sheet {name}", "row", blocks)
     notes, doubts = tuple(grids.notes), tuple(grids.speller.doubts)
     return Document(tuple(parts.blocks), "row", notes=notes, parts=tuple(parts.parts), doubts=doubts)

@@ -9,6 +9,6 @@ from sources.readers.options import Options
 
 def read(data: bytes, options: Options) -> Document:
     converter = DocxConverter(Package(data))
-    blocks = flatten(converter.convert())
+    blocks = flatten(converter.convert(), options)
     notes = ("Tracked changes were read as if accepted.",) if converter.has_tracked_changes else ()
     return Document(blocks, "paragraph", title=converter.title, notes=notes)

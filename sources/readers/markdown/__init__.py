@@ -15,7 +15,7 @@ _WIKI_LINK = re.compile(r"(?<![\w\]`])\[\[[^\W\d][^\[\]`\n]*+\]\](?!\()")
 def read(data: bytes, options: Options) -> Document:
     front, body = split_front_matter(decode(data))
     title = next((value for key, value in front if key == "title"), "")
-    blocks = flatten(to_tree(body))
+    blocks = flatten(to_tree(body), options)
     # In a vault the file's name is the title, and a note's first heading is most often that of a section.
     is_a_note = any(key == "aliases" for key, _ in front) or bool(_WIKI_LINK.search(body))
     opening = next((block for block in blocks if block.kind != Kind.SKIPPED), None)

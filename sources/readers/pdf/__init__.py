@@ -38,7 +38,7 @@ def read(data: bytes, options: Options) -> Document:
         notes.append(f"Some words on {_name_pages(lacking)} lack letters that the file's fonts do not identify.")
     if damaged:
         notes.append(f"The file is damaged on {_name_pages(damaged)}, which could not be read.")
-    return Document(to_blocks(pages, furniture), "page", title=title, notes=tuple(notes))
+    return Document(to_blocks(pages, furniture, options), "page", title=title, notes=tuple(notes))
 
 
 def _is_bare(page: PdfPage, furniture: dict[PdfLine, str]) -> bool:

@@ -5,6 +5,7 @@ from collections import deque
 from itertools import pairwise
 
 from sources.document import Block
+from sources.readers.options import Options
 from sources.readers.pdf.hyphens import Hyphens
 from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, usual_size
 from sources.readers.pdf.paragraphs import LineGroup, group_lines
@@ -15,7 +16,7 @@ from sources.readers.spans import Span, unwrap
 _DOTS = re.compile(r"(?:\. ?){4,}")
 
 
-def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str]) -> tuple[Block, ...]:
+def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str], options: Options) -> tuple[Block, ...]:
     lines = [line for page in pages for line in page.lines if line not in furniture]
     groups = group_lines(lines)
     hyphens = Hyphens(piece.text for line in lines for cell in line.cells or [[line]] for piece in cell)
@@ -27,7 +28,7 @@ def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str]) -> tuple[Bloc
     sizes = sorted({group.lines[0].size for group in groups if _is_heading(group, body)}, reverse=True)
     waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
     fields = deque(Span(text, page.number) for page in pages for text in page.fields)
-    writer = BlockWriter()
+    writer = BlockWriter(options)
     indents: list[float] = []  # of the open lists
     rows = Rows(lambda cell: _join(cell, hyphens) if cell else [])
 
