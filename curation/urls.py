@@ -48,6 +48,7 @@ urlpatterns = [
     path("sources/<int:pk>/", sources.source, name="source"),
     path("sources/<int:pk>/revise/", uploading.revise, name="revise"),
     path("sources/<int:pk>/retry/", sources.retry, name="retry"),
+    path("sources/<int:pk>/hidden/", sources.hidden_parts, name="hidden-parts"),
     path("sources/<int:pk>/promote/", sources.promote, name="promote"),
     path("sources/<int:pk>/assign/", sources.assign, name="assign"),
     path("sources/<int:pk>/configure/", sources.configure, name="configure"),

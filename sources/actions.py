@@ -24,7 +24,7 @@ TYPED_TEXT_FOLDER = "(editors)"
 READ_JOB = "sources.tasks.read_revision"
 COMPILE_JOB = "curation.tasks.compile_revision"
 KEPT_BY_A_READING = (
-    *("file", "sha256", "size", "compile", "ingested_from", "locale"),
+    *("file", "sha256", "size", "compile", "ingested_from", "locale", "with_hidden", "holds"),
     *("given_date", "stated_on", "effective_on", "effective_origin", "undated_from"),
 )
 
@@ -45,7 +45,11 @@ def upload(
         return _upload_again(latest, actor)
     source = source or _new_source(name, actor)
     number = _next_number(source) if latest else 1
-    revision = _new_revision(source, number, content, actor, compile=compile, given_date=effective_on)
+    # What is only searched meets no editor before it answers, so it never includes hidden text.
+    with_hidden = bool(latest and latest.with_hidden and compile)
+    revision = _new_revision(
+        source, number, content, actor, compile=compile, given_date=effective_on, with_hidden=with_hidden
+    )
     queue_reading(revision)
     return revision
 

@@ -22,6 +22,11 @@ class Passage(Serialisable):
     def text(self) -> str:
         return BLOCK_SEPARATOR.join(block.text for block in self.blocks)
 
+    @property
+    def read_text(self) -> str:
+        """Without the skipped blocks, which may be hidden, and must have no part in any claim."""
+        return BLOCK_SEPARATOR.join(block.text for block in self.blocks if block.kind != Kind.SKIPPED)
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -112,6 +112,8 @@ class Revision(TenantOwned):
     marks = models.JSONField(default=list, help_text="Pairs of an offset and the unit that starts there.")
     parts = models.JSONField(default=list, help_text="Sheets, chapters and attachments: base, name and unit.")
     notes = models.JSONField(default=list)
+    holds = models.JSONField(default=list, db_default=[], help_text="Those of its notes that hold it for review.")
+    with_hidden = models.BooleanField(default=False, db_default=False, help_text="What its author hid is read too.")
     doubts = models.JSONField(default=list, help_text="What the file alone leaves open: kind, column and cells.")
     locale = models.CharField(max_length=10, blank=True, default=UNRECORDED, help_text="That it was read with.")
     stated_on = models.DateField(null=True, blank=True, help_text="The date that the file gives itself.")

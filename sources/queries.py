@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from sources.dating import MADE, DatedUpload, Period, periods
+from sources.document import HIDDEN
 from sources.models import Revision, Status
 
 READY = (Status.COMPILED, Status.SEARCH_ONLY)
@@ -21,6 +22,10 @@ def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
     )
     replaced = {each.pk: Period(date.min, date.min) for each in ready if each != last_readings[each.upload_id]}
     return replaced | {last_readings[upload].pk: window for upload, window in windows.items()}
+
+
+def leaves_out_hidden_text(revision: Revision) -> bool:
+    return revision.chunks.filter(blocks__contains=[{"reason": HIDDEN}]).exists()
 
 
 def revision_in_force(revisions: Iterable[Revision], day: date) -> int | None:

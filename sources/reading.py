@@ -23,7 +23,7 @@ def locale_of(revision: Revision) -> str:
 
 
 def remarks(document: Document, stated: StatedDate | None) -> dict[str, Any]:
-    """A revision's notes and doubts: those of its reader, and those about the date that it states."""
+    """A revision's notes, holds and doubts: those of its reader, and those about the date that it states."""
     notes, doubts = list(document.notes), list(document.doubts)
     if stated and stated.needs_locale:
         doubts.append(Doubt(customs.DATES, ""))
@@ -31,7 +31,7 @@ def remarks(document: Document, stated: StatedDate | None) -> dict[str, Any]:
         notes.append(
             f"With no locale, the effective date in the file can be read as {stated.earliest} or as {stated.latest}."
         )
-    return {"notes": notes, "doubts": doubts}
+    return {"notes": notes, "holds": list(document.holds), "doubts": doubts}
 
 
 def settle(revision: Revision, document: Document, text: str) -> dict[str, Any]:

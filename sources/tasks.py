@@ -39,7 +39,7 @@ def read_revision(job: Job, *others: Job) -> None:
 def read_file(revision: Revision, name: str, locale: str) -> Document:
     """The name chooses the reader. This is slow, so call it outside a transaction."""
     with revision.file.open() as file:
-        return sandbox.read(name, file.read(), locale, tenant=revision.tenant_id)
+        return sandbox.read(name, file.read(), locale, tenant=revision.tenant_id, with_hidden=revision.with_hidden)
 
 
 def _store(read: list[tuple[Revision, Document, RevisionText]]) -> None:

@@ -113,7 +113,7 @@ def one_reader_for_all_tenants():
 
     read = sandbox.read
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sandbox, "read", lambda *arguments, tenant=None: read(*arguments))
+        patch.setattr(sandbox, "read", lambda *arguments, tenant=None, **options: read(*arguments, **options))
         yield
 
 

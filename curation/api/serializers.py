@@ -47,6 +47,7 @@ class ChangesetFilterSerializer(serializers.Serializer):
 
 class RevisionSerializer(serializers.ModelSerializer):
     notes = serializers.ListField(child=serializers.CharField())
+    holds = serializers.ListField(child=serializers.CharField(), help_text="The notes that hold it for review.")
 
     class Meta:
         model = sources.Revision
@@ -57,6 +58,8 @@ class RevisionSerializer(serializers.ModelSerializer):
             "status",
             "error",
             "notes",
+            "holds",
+            "with_hidden",
             "title",
             "sha256",
             "size",
@@ -262,6 +265,10 @@ class FindingSerializer(serializers.ModelSerializer):
 class SourceSettingsSerializer(serializers.Serializer):
     authority = serializers.IntegerField(required=False, min_value=-100, max_value=100)
     amends = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=MAX_ID)
+
+
+class HiddenPartsSerializer(serializers.Serializer):
+    include = serializers.BooleanField(help_text="Whether what the author hid is read too.")
 
 
 class AssignmentSerializer(serializers.Serializer):

@@ -96,6 +96,14 @@ class SourceViewSet(TenantViewSet):
         upkeep.retry(source := self.get_object(), actor=self.actor)
         return _shown(source, status=202)
 
+    @extend_schema(request=serializers.HiddenPartsSerializer, responses={202: SourceSerializer})
+    @action(detail=True, methods=["post"])
+    def hidden(self, request: Request, pk: str) -> Response:
+        """Read the source again, with or without what its author hid. What that adds waits for an editor."""
+        source, fields = self.get_object(), validated(serializers.HiddenPartsSerializer, request.data)
+        upkeep.read_hidden_parts(source, actor=self.actor, include=fields["include"])
+        return _shown(source, status=202)
+
     @extend_schema(request=serializers.AssignmentSerializer, responses=SourceSerializer)
     @action(detail=True, methods=["post"])
     def assign(self, request: Request, pk: str) -> Response:

@@ -31,7 +31,7 @@ class Setting:
 
 def setting_of(title: str, passages: Sequence[Passage]) -> Setting:
     prose = [block.text for passage in passages for block in passage.blocks if block.kind in PROSE]
-    amends = _amended_title(title, " ".join(passage.text for passage in passages[:OPENING_PASSAGES]))
+    amends = _amended_title(title, " ".join(passage.read_text for passage in passages[:OPENING_PASSAGES]))
     return Setting(title, _subject(amends or title, prose), amends, _speakers(prose))
 
 

@@ -9,12 +9,15 @@ from curation import findings
 from curation.models import Candidate, Changeset, Kind, Policy, Preset
 from curation.operations import Publish
 from curation.planning.reach import pages_touched
+from sources.models import Revision
 from tenants.actors import Actor
 from wiki.models import Page
 
 CONFIDENT = 0.6
 RULED_KINDS = [kind for kind in Kind.values if kind != Kind.REAFFIRM]
 ADDITIONS = (Kind.ADD, Kind.TOPIC)
+READ_WITH_HIDDEN = "It includes what its author hid, so an editor reads it first."
+DOUBTS_SHOWN = 3
 
 
 class Ruling(NamedTuple):
@@ -54,8 +57,17 @@ def rule_on(candidates: Sequence[Candidate], policy: Policy) -> list[Ruling]:
     return rulings
 
 
+def _doubt_about(revision: Revision | None) -> str:
+    """Why no policy may publish what was read from this file."""
+    if revision is None:
+        return ""
+    reasons = [READ_WITH_HIDDEN, *revision.holds] if revision.with_hidden else revision.holds
+    more = ["The source's screen has more notes."] if len(reasons) > DOUBTS_SHOWN else []
+    return " ".join([*reasons[:DOUBTS_SHOWN], *more])
+
+
 class _Judge:
-    """Protected pages come first, then the first rule that matches, then the preset."""
+    """Doubts about the reading come first, then protected pages, then the first rule that matches, then the preset."""
 
     def __init__(self, policy: Policy, candidates: Sequence[Candidate]) -> None:
         self.policy, self.candidates, self.rules = policy, candidates, policy.ordered_rules
@@ -66,6 +78,8 @@ class _Judge:
             return self._by_preset(candidate, "It changes no claim.")
         if candidate.changeset.proposed_by == findings.LINT.name:
             return Ruling(candidate, findings.FIX_WAITS)
+        if doubt := _doubt_about(candidate.changeset.revision):
+            return Ruling(candidate, doubt)
         pages = self._pages[id(candidate)] if self.policy.named_pages else set()
         if protected := pages.intersection(self.policy.protected_pages):
             return Ruling(candidate, f"The page {self._titles[min(protected)]} is protected.")

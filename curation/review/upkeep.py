@@ -4,9 +4,11 @@ from datetime import date
 
 from curation.planning.desk import Desk
 from curation.review import queue
-from sources.actions import upload
+from sources.actions import add_reading, lock_name, queue_reading, upload
 from sources.models import Revision, Source
 from sources.models import Status as SourceStatus
+from sources.queries import leaves_out_hidden_text
+from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated
 
@@ -27,6 +29,23 @@ def retry(source: Source, *, actor: Actor) -> Revision:
         raise Outdated(f"The latest upload of {source.name} has not failed.")
     with latest.file.open() as file:
         return upload(source.name, file, actor=actor, effective_on=latest.given_date, compile=latest.compile)
+
+
+def read_hidden_parts(source: Source, *, actor: Actor, include: bool) -> Revision:
+    """Read the latest upload again, with or without what its author hid. Later uploads are read in the same way."""
+    lock_name(source.name)
+    latest = source.latest_revision()
+    if latest.status != SourceStatus.COMPILED:
+        raise Outdated(f"The latest upload of {source.name} is {latest.get_status_display().lower()}, not compiled.")
+    if latest.with_hidden == include:
+        raise Outdated(f"{source.name} is already read {'with' if include else 'without'} its hidden parts.")
+    if include and not leaves_out_hidden_text(latest):
+        raise Outdated(f"{source.name} has no hidden parts.")
+    again = add_reading(latest, actor=actor, with_hidden=include)
+    queue_reading(again)
+    what = "included hidden parts" if include else "left out hidden parts"
+    auditing.record(actor, auditing.Kind.SOURCE, what, source=source.pk, details=f"revision {again.number}")
+    return again
 
 
 def assign_source(source: Source, *, actor: Actor, owner: str, review_on: date | None) -> None:

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer
+from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer, HiddenPartsSerializer
 from curation.models import Candidate, Changeset, Status
 from curation.rebuild import due
 from curation.reports import effects, overview, queries
@@ -21,6 +21,7 @@ from curation.views.forms import SourceFilterForm, StandingForm
 from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
+from sources.queries import leaves_out_hidden_text
 from sources.readers.formats import FORMATS
 from tenants import auditing, days
 from tenants.api.base import checked
@@ -95,6 +96,7 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": days.today(),
         "coverage": coverage_of(shown.latest),
+        "has_hidden_text": leaves_out_hidden_text(shown.latest),
         "is_busy": shown.latest.status in UNFINISHED,
         "is_retracted": all(r.status == RevisionStatus.RETRACTED for r in shown.revisions),
     }
@@ -146,6 +148,14 @@ def retry(request: MemberRequest, pk: int) -> HttpResponse:
     upkeep.retry(source := get_object_or_404(Source, pk=pk), actor=request.actor)
     messages.success(request, f"Reading {source.name} again.")
     return back(request)
+
+
+@form_view(Role.EDITOR)
+def hidden_parts(request: MemberRequest, pk: int) -> HttpResponse:
+    source, include = get_object_or_404(Source, pk=pk), checked(HiddenPartsSerializer, request.POST)["include"]
+    upkeep.read_hidden_parts(source, actor=request.actor, include=include)
+    messages.success(request, f"Reading {source.name} again, {'with' if include else 'without'} its hidden parts.")
+    return redirect("source", request.tenant.slug, pk)
 
 
 @form_view(Role.ADMIN)

@@ -7,7 +7,7 @@ from sources.document import Document
 from sources.readers.decoding import decode, unfence
 from sources.readers.flow import flatten
 from sources.readers.options import Options
-from sources.readers.spans import clean
+from sources.readers.spans import Look, clean
 from sources.readers.tags import feed, tokenize
 from sources.readers.tree import BLOCKS, SKIP, Element, TextNode, TreeBuilder
 
@@ -101,7 +101,10 @@ def _mark_furniture(parent: Element, titles: list[str], *, in_content: bool) -> 
             children.append(node)
         elif node.tag == "title" and not node.contains(*BLOCKS):
             titles.append(clean(node.text()))
-        elif reason := _reason(node, parent, in_content):
+        elif (reason := _reason(node, parent, in_content)) == "hidden":
+            node.look |= Look.HIDDEN
+            children.append(node)
+        elif reason:
             # A page's header often holds the document's own title.
             children.extend(_take_titles(node) if reason == "page header" else [])
             skip = Element(SKIP, node.number, {"reason": reason}, node.children)

@@ -24,7 +24,7 @@ HOLD_NO_IDS = {
     "tenants.Tenant": "quotas",
     "llm.Endpoint": "monthly_budget",
     "llm.Reply": "sources",
-    "sources.Revision": "doubts front_matter marks notes parts",
+    "sources.Revision": "doubts front_matter holds marks notes parts",
     "sources.Chunk": "headings blocks",
     "wiki.Wording": "section layout stored_frame",
     "wiki.FrameKey": "key",

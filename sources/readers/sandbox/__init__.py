@@ -37,13 +37,15 @@ class Sandbox:
         self._lock = threading.Lock()
         self._deadline = 0.0
 
-    def read(self, name: str, data: bytes, locale: str = "", *, tenant: int | None = None) -> Document:
+    def read(
+        self, name: str, data: bytes, locale: str = "", *, tenant: int | None = None, with_hidden: bool = False
+    ) -> Document:
         with self._lock:
             if tenant != self._tenant:  # a reader that one tenant's file has subverted must see no other's
                 self.stop()
                 self._tenant = tenant
             try:
-                reply, contents = self._exchange({"name": name, "locale": locale}, data)
+                reply, contents = self._exchange({"name": name, "locale": locale, "with_hidden": with_hidden}, data)
             except (EOFError, BrokenPipeError, TimeoutError) as error:
                 raise self._explain(self.stop(), error) from None
             except BaseException:  # such as a worker's being stopped: the next file must not get this one's reply
@@ -66,7 +68,7 @@ class Sandbox:
                     os.killpg(process.pid, signal.SIGKILL)
         return process.returncode
 
-    def _exchange(self, request: dict[str, str], data: bytes) -> wire.Message:
+    def _exchange(self, request: dict[str, str | bool], data: bytes) -> wire.Message:
         if self.process is None or self._owner != os.getpid() or self.process.poll() is not None:
             self._start()
         self._deadline = time.monotonic() + self.seconds

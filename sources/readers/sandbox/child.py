@@ -38,7 +38,8 @@ def _answer(replies: BinaryIO, memory: int) -> None:
     request, [data] = wire.receive(sys.stdin.buffer.read)
     began = time.process_time()
     try:
-        document, contents = wire.from_document(read(request["name"], data, request["locale"]))
+        reading = read(request["name"], data, request["locale"], with_hidden=request["with_hidden"])
+        document, contents = wire.from_document(reading)
         wire.send(replies.write, {"document": document, "spent": _is_spent(began, contents)}, contents)
     except Unreadable as cause:
         refusal = str(cause)
