@@ -226,7 +226,7 @@ class Posting(TenantPart):
 
 
 class FrameKey(TenantPart):
-    """Wordings that share a key are alike enough to be compared for a conflict."""
+    """Wordings that share a key are alike enough to be compared for a conflict, or have the same words."""
 
     wording = models.ForeignKey(Wording, related_name="frame_keys", **WITHIN_TENANT)
     key = models.BigIntegerField()

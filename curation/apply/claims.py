@@ -11,7 +11,7 @@ from curation.apply import decisions, homes, wordings
 from curation.apply.wordings import Stored
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Kind, Resolution
-from curation.operations import Correct, OnClaim, Operation, Publish, Replace, Rival
+from curation.operations import Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Rival
 from curation.planning import parts
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition, editions_of
@@ -52,6 +52,9 @@ def publish(portions: Sequence[tuple[Candidate, list[Operation]]], change: Chang
     _check_quotes(arriving)
     coming_keys = {key for each in publications for key in homes.keys_of(each.edition.revision)}
     stored = wordings.store(arriving, coming_keys)
+    for (arrival, _), each in zip(arriving, stored, strict=True):
+        if isinstance(arrival.operation, Reaffirm) and arrival.heir_to and arrival.heir_to != each.claim:
+            decisions.share(arrival.heir_to, each.claim)
     moved = homes.chosen_homes({each.claim for each in stored})
     in_turn = iter(stored)
     for publication in publications:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Q
+
 from curation.compiler.precedence import Outcome
 from curation.models import Candidate, Decision, Resolution
 from curation.operations import Publish, Replace, Reword, Rival, Topic, Withdraw
@@ -41,3 +43,13 @@ def remember_resolution(candidate: Candidate, claim: int, rivals: Iterable[Rival
     Decision.objects.bulk_create(
         Decision(verdict=verdict, candidate=candidate, claim_id=a, other_id=b) for a, b in pairs
     )
+
+
+def share(old: int, new: int) -> None:
+    """When a newer compiler makes two claims of one, what editors decided of it holds for both."""
+    if Decision.objects.filter(Q(claim=new) | Q(other=new)).exists():
+        return
+    for each in Decision.objects.filter(Q(claim=old) | Q(other=old)).exclude(verdict=Verdict.KEPT).order_by("id"):
+        each.pk = None
+        each.claim_id, each.other_id = (new if claim == old else claim for claim in (each.claim_id, each.other_id))
+        each.save()

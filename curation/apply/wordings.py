@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
+from curation.compiler.fingerprints import spelled_text, targets
+from curation.operations import Reaffirm
 from curation.planning import parts
 from curation.planning.parts import Arrival
 from sources import derivation
@@ -30,6 +32,13 @@ class Saying(NamedTuple):
     text: str
     title: str
     section: list[str]
+    quote: str
+    shape: str
+    links: list[list[str]]
+
+    @property
+    def spelled(self) -> tuple[str, ...]:
+        return spelled_text(self.text, self.quote, self.shape), *targets(self.links)
 
 
 def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = ()) -> list[Stored]:
@@ -94,9 +103,9 @@ def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, i
     known = Wording.objects.filter(fingerprint__any={arrival.statement.fingerprint for arrival, _ in arriving})
     claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
     inherited = Evidence.objects.filter(claim__any={a.heir_to for a, _ in arriving if a.heir_to}, closed_at=None)
-    columns = ("source", parts.SENTENCE, "wording__text", "wording__title", "wording__section")
+    worded = (f"wording__{name}" for name in ("text", "title", "section", "quote", "shape", "layout__links"))
     said = defaultdict(list)
-    for claim, *row in inherited.values_list("claim", *columns):
+    for claim, *row in inherited.values_list("claim", "source", parts.SENTENCE, *worded):
         said[claim].append(Saying(*row))
     for arrival, revision in arriving:
         if arrival.heir_to and _may_inherit(arrival, revision, said[arrival.heir_to]):
@@ -107,13 +116,17 @@ def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, i
 def _may_inherit(arrival: Arrival, revision: Revision, said: list[Saying]) -> bool:
     """One source's rewording must not put words in the mouth of another that shares the claim."""
     statement = arrival.statement
-    same_place = (revision.source_id, statement.text, revision.title, list(statement.section))
+    others = [each for each in said if each.source != revision.source_id]
+    if all(each.sentence == arrival.layout.get("sentence") for each in others):
+        return True
     # If it says just what it said, only the compiler has changed, and will change alike for others with those words.
-    former = {each.sentence for each in said if (each.source, each.text, each.title, each.section) == same_place}
+    spelled = (spelled_text(statement.text, statement.quote, statement.shape), *targets(statement.links))
+    is_read_again = revision.original_id and isinstance(arrival.operation, Reaffirm)
+    place = (revision.source_id, revision.title, list(statement.section))
+    own = (each for each in said if (each.source, each.title, each.section) == place)
+    former = {(each.sentence, each.spelled) for each in own if is_read_again or each.spelled == spelled}
     return all(
-        each.sentence == arrival.layout.get("sentence") or (each.sentence in former and each.text == statement.text)
-        for each in said
-        if each.source != revision.source_id
+        each.sentence == arrival.layout.get("sentence") or (each.sentence, each.spelled) in former for each in others
     )
 
 

@@ -6,17 +6,18 @@ from itertools import pairwise
 import regex
 
 from curation.compiler import units
+from curation.compiler.fingerprints import fingerprint
 from curation.compiler.setting import LABEL, Setting, narrows_scope, section_of
 from curation.compiler.statements import Aside, Extract, Shape, Statement
 from curation.compiler.units import Unit
 from curation.compiler.validity import own_period
 from sources.chunking import Passage, block_starts
-from sources.digests import digest
 from sources.document import Block, Kind, Link
 from sources.language.english import words as english
 from sources.language.frames import Frame
 from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
 from sources.language.terms import fold, name_key, terms, words
+from sources.language.typography import without_numbering
 
 MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
 MAX_BARE_WORDS = 12  # with its lead-ins, a longer fragment needs no heading to be understood
@@ -26,10 +27,6 @@ MAX_MENU_LABEL_WORDS = 4  # "Jump to a section:"
 NEXT_BLOCK_ONLY = -1  # the level of a lead-in that introduces no list
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
 FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # not that of "D.C."
-# What numbers a heading or a clause: "3.", "2.1", "(b)". Renumbering changes no claim.
-NUMBERING = regex.compile(
-    r"^(?:\d{1,2}(?:\.\d{1,2})+\.?(?= \p{Lu})|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|(?:\d{1,2}|[A-Za-z])\.) (?=\S)"
-)
 INTRODUCES_A_LIST = regex.compile(r"\b(?:following|as follows|below|these)\b", regex.I)
 ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
 
@@ -52,7 +49,7 @@ class _Extractor:
     def __init__(self, passage: Passage, setting: Setting) -> None:
         self.blocks, self.setting = passage.blocks, setting
         self.section = section_of(passage, setting)
-        headings = [NUMBERING.sub("", heading) for heading in self.section]
+        headings = [without_numbering(heading, is_heading=True) for heading in self.section]
         self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
         self.heading = next((h for h in reversed(headings) if not is_signpost(h)), setting.title)
         self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
@@ -191,11 +188,10 @@ class _Extractor:
         text = _joined([", ".join(supplied), body]) if supplied else body
 
         comparable = not (is_step or is_speech or is_example or quote.endswith("?"))
-        period, asserted = own_period(NUMBERING.sub("", body))
+        period, asserted = own_period(without_numbering(body))
         frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable)
         # Words that make sense only in their document are not the same claim in a document of another title.
         local_to = name_key(self.setting.title) if is_bare or is_speech else ""
-        tokens = [(token.text, token.unit) for token in frame.tokens]
         links = tuple(link for link in block.links if link.label in quote)
         start, end = self._bytes(unit.start, unit.end)
         statement = Statement(
@@ -206,7 +202,7 @@ class _Extractor:
             block=self.offset,
             section=self.section,
             shape=shape,
-            fingerprint=digest(frame.subject, tokens, str(period), local_to),
+            fingerprint=fingerprint(body, quote, shape, links, supplied, local_to),
             frame=frame,
             names=self._names(unit.text, links),
             confidence=_confidence(quote, stands_alone=not unit.dangling, whole=has_a_stop or shape != Shape.SENTENCE),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from curation.compiler.statements import Statement
-from curation.models import Decision
 from sources import derivation
 from sources.models import Revision
 from sources.vectors import vector_key
@@ -11,11 +10,7 @@ from wiki.models import Excerpt, ExcerptPosting
 from wiki.store import indexing
 
 
-def index_excerpts(revision: Revision, statements: Sequence[Statement]) -> None:
-    fingerprints = {statement.fingerprint for statement in statements}
-    rejections = Decision.objects.filter(verdict=Decision.Verdict.REJECTED, key__any=fingerprints)
-    rejected = set(rejections.values_list("key", flat=True))
-    wanted = [statement for statement in statements if statement.fingerprint not in rejected]
+def index_excerpts(revision: Revision, wanted: Sequence[Statement]) -> None:
     texts = [indexing.searchable_text(revision.title, statement.section, statement.text) for statement in wanted]
     excerpts = [
         Excerpt(

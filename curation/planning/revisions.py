@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from curation.compiler.conflicts import changed_values
-from curation.compiler.pairing import Pairable, pair
+from curation.compiler.fingerprints import spelled_quote, targets
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Status
 from curation.operations import Add, Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Reword, Withdraw
 from curation.planning import rivals
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
+from curation.planning.edits import edits_of
 from curation.planning.parts import SENTENCE
 from sources.dating import Period
 from wiki import clocks
@@ -36,6 +36,7 @@ class Standing(NamedTuple):
     sentence: str  # Its fingerprint.
     valid_from: date
     valid_to: date
+    quote: str
 
 
 @dataclass
@@ -72,7 +73,7 @@ def _states_of(sources: set[int]) -> dict[int, SourceState]:
     states = {source: SourceState() for source in sources}
     # Of the claims in one sentence, the oldest comes last, and so stands for them all.
     evidence = Evidence.objects.filter(source__any=sources, closed_at=None).order_by("start", "-claim")
-    columns = ("revision", "start", "claim", "wording", SENTENCE, "valid_from", "valid_to")
+    columns = ("revision", "start", "claim", "wording", SENTENCE, "valid_from", "valid_to", "wording__quote")
     for source, *row in evidence.values_list("source", *columns):
         states[source].evidence.append(Standing(*row))
     decisions = Decision.objects.filter(source__any=sources)
@@ -99,14 +100,14 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     to_do = {at: s for at, s in enumerate(statements) if s.start not in done and edition.days_of(s)}
 
     earlier |= _under_new_fingerprints(statements, earlier, revision.title)
-    stated_again = {at: s for at, s in to_do.items() if s.fingerprint in earlier}
+    stated_again = _stated_again(to_do, earlier, rows)
     unchanged = _unchanged(stated_again, earlier, state.rejected)
     new = {at: s for at, s in to_do.items() if at not in stated_again and not s.is_among(state.rejected)}
     accounted_for = {op.claim for op in (*unchanged, *underway) if isinstance(op, OnClaim)}
     dropped_ids = {row.claim: row.wording for row in earlier.values() if row.claim not in accounted_for}
     dropped = list(Wording.objects.filter(pk__any=dropped_ids.values()).order_by("id")) if dropped_ids else []
 
-    edits = _edits(dropped, new, revision.title)
+    edits = edits_of(dropped, new, revision.title)
     edited = {edit.statement for edit in edits}
     additions = [_addition(at, statement, edition) for at, statement in new.items() if at not in edited]
     stays = state.kept | {edit.claim for edit in edits}
@@ -125,6 +126,21 @@ def _once_kept(rows: Sequence[Standing], edition: Edition) -> set[int]:
     return {row.claim for row in rows if row.revision not in own and row.claim in claims}
 
 
+def _stated_again(
+    statements: dict[int, Statement], earlier: dict[str, Standing], rows: Sequence[Standing]
+) -> dict[int, Statement]:
+    """A fingerprint alone does not show it, since "He" and "She" both give way to the name that they stand for."""
+    quotes = defaultdict(set)
+    for sentence, row in (*earlier.items(), *((row.sentence, row) for row in rows if row.sentence in earlier)):
+        quotes[sentence].add(row.quote)
+    return {
+        at: s
+        for at, s in statements.items()
+        if s.quote in (said := quotes.get(s.fingerprint, ()))
+        or any(spelled_quote(quote, s.shape) == spelled_quote(s.quote, s.shape) for quote in said)
+    }
+
+
 def _under_new_fingerprints(
     statements: Sequence[Statement], earlier: dict[str, Standing], title: str
 ) -> dict[str, Standing]:
@@ -134,13 +150,13 @@ def _under_new_fingerprints(
     if not gone:
         return {}
     by_words = defaultdict(list)
-    wordings = Wording.objects.filter(pk__any=gone, title=title).values_list("pk", "quote", "section", "text")
-    for pk, quote, section, text in sorted(wordings, key=lambda wording: gone[wording[0]].start):
-        by_words[quote, tuple(section), text].append(gone[pk])
+    wordings = Wording.objects.filter(pk__any=gone, title=title).values_list("pk", "section", "text", "layout__links")
+    for pk, section, text, links in sorted(wordings, key=lambda wording: gone[wording[0]].start):
+        by_words[gone[pk].quote, tuple(section), text, *targets(links)].append(gone[pk])
     found = {}
     for statement in statements:
         for text in (statement.text, *statement.texts):
-            rows = by_words.get((statement.quote, statement.section, text))
+            rows = by_words.get((statement.quote, statement.section, text, *targets(statement.links)))
             if rows and statement.fingerprint not in earlier and statement.fingerprint not in found:
                 found[statement.fingerprint] = rows.pop(0)
     return found
@@ -176,28 +192,6 @@ def _reworded_by_a_model(
         if claim.text not in texts[earlier[statement.fingerprint].sentence]
         and (len(statement.parts) == 1 or claim.fingerprint not in rejected)
     }
-
-
-def _edits(dropped: list[Wording], new: dict[int, Statement], title: str) -> list[Edit]:
-    """For the new statements that are edits of dropped claims."""
-    if not dropped:
-        return []
-    positions = list(new)
-    old_sentences = [Pairable(old.quote, tuple(old.section), old.frame) for old in dropped]
-    new_sentences = [Pairable(statement.quote, statement.section, statement.frame) for statement in new.values()]
-    pairs = sorted(pair(old_sentences, new_sentences).items())
-    return [_edit(dropped[old_at], positions[new_at], new[positions[new_at]], title) for new_at, old_at in pairs]
-
-
-def _edit(old: Wording, at: int, statement: Statement, title: str) -> Edit:
-    if changes := tuple(changed_values(old.frame, statement.frame)):
-        return Replace(statement=at, claim=old.claim_id, changes=changes)
-    # Then only the subject that the compiler supplies has changed.
-    has_the_same_words = old.quote == statement.quote and old.frame.tokens == statement.frame.tokens
-    has_the_same_place = tuple(old.section) == statement.section and old.title == title
-    if has_the_same_words and has_the_same_place and not statement.parts:
-        return Reaffirm(statement=at, claim=old.claim_id)
-    return Reword(statement=at, claim=old.claim_id)
 
 
 def _addition(at: int, statement: Statement, edition: Edition) -> Add | Correct:

@@ -1,11 +1,13 @@
 """Follow a sentence from one reading of its source to the next, when a newer Trail gives it another fingerprint."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from django.db.models import Q
 
+from curation.compiler.fingerprints import spelled_quote, spelled_text, targets
 from curation.compiler.pairing import Pairable, pair
 from curation.compiler.statements import Statement
 from curation.models import Decision
@@ -20,6 +22,30 @@ Succession = tuple[Statement, Statement]  # A statement, and one that it has bec
 
 def carry_rejections(revision: Revision, statements: Sequence[Statement]) -> None:
     """What an editor has rejected of a source stays rejected under its new fingerprint. Undoing ends both."""
+    _carry(revision, _from_predecessors(revision, statements))
+
+
+def renew_rejections(revision: Revision, statements: Sequence[Statement]) -> None:
+    """Carry them to what today's compiler makes of a stored text, whether or not its file is ever read again."""
+    _carry(revision, successions(revision, revision, statements))
+
+
+def rejected_anywhere(revision: Revision, statements: Sequence[Statement]) -> set[str]:
+    """The fingerprints of the statements that an editor has rejected in any source, as they are now or once were."""
+    rejections = Decision.objects.filter(verdict=Decision.Verdict.REJECTED)
+    keys = [(statement.fingerprint, statement.fingerprint) for statement in statements]
+    if revision.number > 1 and rejections.exists():
+        keys += [(old.fingerprint, new.fingerprint) for old, new in _from_predecessors(revision, statements)]
+    rejected = set(rejections.filter(key__any={key for key, _ in keys}).values_list("key", flat=True))
+    return {fingerprint for key, fingerprint in keys if key in rejected}
+
+
+def _from_predecessors(revision: Revision, statements: Sequence[Statement]) -> Iterator[Succession]:
+    for earlier in predecessors(revision):
+        yield from successions(earlier, revision, statements)
+
+
+def _carry(revision: Revision, successive: Iterable[Succession]) -> None:
     rejections = defaultdict(list)
     for decision in Decision.ever.filter(source=revision.source_id, verdict=Decision.Verdict.REJECTED):
         rejections[decision.key].append(decision)
@@ -27,8 +53,7 @@ def carry_rejections(revision: Revision, statements: Sequence[Statement]) -> Non
         return
     renamed = {
         (old_key, new_key)
-        for earlier in predecessors(revision)
-        for old, new in successions(earlier, revision, statements)
+        for old, new in successive
         for old_key, new_key in zip(_keys(old), _keys(replace(new, parts=old.parts)), strict=True)
         if old_key in rejections
     }
@@ -54,21 +79,36 @@ def successions(earlier: Revision, revision: Revision, statements: Sequence[Stat
     """What became of those of an earlier revision's statements whose fingerprints this one does not have."""
     before = extract_of(earlier).statements
     lasting = {each.fingerprint for each in before} & {each.fingerprint for each in statements}
-    gone = defaultdict(list)
-    for old in before:
-        if old.fingerprint not in lasting:
-            gone[old.quote, old.section].append(old)
-    unexplained = []
-    for new in statements:
-        if new.fingerprint in lasting:
-            continue
-        if same_words := gone.get((new.quote, new.section)):
-            yield same_words.pop(0), new
-        else:
-            unexplained.append(new)
+    gone = [old for old in before if old.fingerprint not in lasting]
+    unexplained = [new for new in statements if new.fingerprint not in lasting]
+    is_the_same_file = earlier.upload_id == revision.upload_id
+    for key in (_place, _words) if is_the_same_file else (_place, _whole_text):
+        alike = defaultdict(list)
+        for old in reversed(gone):
+            alike[key(old)].append(old)
+        rest = []
+        for new in unexplained:
+            if same := alike.get(key(new)):
+                yield same.pop(), new
+            else:
+                rest.append(new)
+        gone, unexplained = sorted(chain(*alike.values()), key=lambda old: old.start), rest
     # In another upload, a like sentence is an edit that deserves a review. In the same file, it is the same sentence.
-    if earlier.upload_id == revision.upload_id:
-        yield from _read_differently([old for rest in gone.values() for old in rest], unexplained)
+    if is_the_same_file:
+        yield from _read_differently(gone, unexplained)
+
+
+def _words(statement: Statement) -> Hashable:
+    return spelled_quote(statement.quote, statement.shape)
+
+
+def _place(statement: Statement) -> Hashable:
+    return _words(statement), statement.section, *targets(statement.links)
+
+
+def _whole_text(statement: Statement) -> Hashable:
+    """It finds a sentence that has moved to another section, or whose heading was renumbered."""
+    return spelled_text(statement.text, statement.quote, statement.shape), *targets(statement.links)
 
 
 def _read_differently(before: list[Statement], after: list[Statement]) -> Iterator[Succession]:

@@ -3,14 +3,17 @@
 from contextlib import suppress
 
 from curation.apply import relations
-from curation.models import Kind
+from curation.models import Decision, Kind
 from curation.operations import Configure
+from curation.planning import successors
 from curation.planning.desk import Desk
+from curation.planning.extracts import compile_afresh
 from curation.rebuild import due, rereading
 from curation.review.actions import propose
 from sources import actions, derivation
 from sources.models import Revision, Source, Status
 from sources.queries import READY
+from sources.texts import RevisionText
 from tenants import jobs
 from tenants.actors import TRAIL
 from tenants.errors import Outdated
@@ -21,6 +24,7 @@ from wiki.store import reindexing
 
 READING_JOB = "curation.rebuild.tasks.read_again"
 COMPARING_JOB = "curation.rebuild.tasks.compare_again"
+RENEWING_JOB = "curation.rebuild.tasks.renew_rejections"
 READING_PRIORITY = jobs.UNNOTICED
 
 
@@ -32,9 +36,12 @@ def start_due_rebuilds() -> None:
 
 
 def queue_what_is_due() -> None:
+    was_underway = is_underway()
     reindexing.queue_if_due()
     if not jobs.own().filter(name=READING_JOB, status__in=jobs.ACTIVE).exists():
         _queue_next(after=0)
+    if not was_underway and is_underway():
+        _queue_renewing()
 
 
 def is_underway() -> bool:
@@ -62,6 +69,18 @@ def read_again(job: Job) -> None:
         _queue_next(after=revision.pk)
 
 
+def renew_rejections(job: Job) -> None:
+    """A retracted or overtaken revision is never read again, but copies of what was rejected of it must stay out."""
+    with tenant_scope(job.tenant_id):
+        revision = Revision.objects.select_related("source").get(pk=job.target)
+        text = None if revision.source.is_erased else RevisionText.of_revision(revision)
+    statements = compile_afresh(text, revision.source.name)[0].statements if text else ()
+    with jobs.finishing(job):
+        Desk.take()
+        if not Source.objects.get(pk=revision.source_id).is_erased:
+            successors.renew_rejections(revision, statements)
+
+
 def compare_again(job: Job) -> None:
     """The rules for conflicts may have changed, though no claim has. If that matters to a source, propose it."""
     with tenant_scope(job.tenant_id, snapshot=True):
@@ -81,6 +100,14 @@ def pass_over(revision_id: int, error: str) -> None:
     notes = rereading.with_failure(revision.notes, f"The error was {error}.")
     Revision.objects.filter(pk=revision_id, status__in=READY).update(version=derivation.VERSION, notes=notes)
     _queue_next(after=revision_id)
+
+
+def _queue_renewing() -> None:
+    """These run before any file is read again."""
+    rejecting = Decision.ever.filter(verdict=Decision.Verdict.REJECTED).values("source")
+    outdated = Revision.objects.filter(source__in=rejecting, version__lt=derivation.VERSION, compilation__isnull=False)
+    ids = outdated.order_by("pk").values_list("pk", flat=True)
+    jobs.enqueue_all([Job(name=RENEWING_JOB, target=pk, lane=reindexing.LANE, priority=-1) for pk in ids])
 
 
 def _queue_comparing(source: int) -> None:

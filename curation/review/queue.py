@@ -16,7 +16,7 @@ from curation.planning.desk import Desk
 from curation.planning.editions import Edition, editions_of
 from curation.planning.excerpts import index_excerpts
 from curation.planning.revisions import plan
-from curation.planning.successors import carry_rejections
+from curation.planning.successors import carry_rejections, rejected_anywhere
 from curation.planning.waves import Wave
 from curation.policy.rulings import Ruling, current_policy, rule_on
 from curation.review import submitting
@@ -108,7 +108,8 @@ def _make_ready(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> 
         if compilation.revision.number > 1:
             carry_rejections(compilation.revision, extract.statements)
         if not compilation.revision.compile:
-            index_excerpts(compilation.revision, extract.statements)
+            rejected = rejected_anywhere(compilation.revision, extract.statements)
+            index_excerpts(compilation.revision, [s for s in extract.statements if s.fingerprint not in rejected])
     return [compilation.revision for compilation, _ in compiled]
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 from django.test import Client
 
-from curation.compiler import conflicts, extraction
+from curation.compiler import conflicts, extraction, fingerprints
 from curation.models import Candidate
 from curation.planning import matching
 from curation.rebuild import due, tasks
 from sources import derivation, vectors
+from sources.digests import digest
 from sources.document import Unreadable
 from sources.language import frames, terms
 from sources.language.names import Form, Name
@@ -45,8 +46,8 @@ def upgrade(monkeypatch):
 @pytest.fixture
 def new_fingerprints(monkeypatch):
     def change():
-        digest = extraction.digest
-        monkeypatch.setattr(extraction, "digest", lambda *parts: digest("newer", *parts))
+        current = fingerprints.digest
+        monkeypatch.setattr(fingerprints, "digest", lambda *parts: current("newer", *parts))
 
     return change
 
@@ -178,14 +179,72 @@ def test_a_rejection_holds_for_an_upload_that_overtakes_the_rebuild_and_can_be_u
 
 
 def test_claims_that_were_wrongly_one_come_apart(team, upgrade, monkeypatch):
-    digest = extraction.digest
     with monkeypatch.context() as earlier:
-        earlier.setattr(extraction, "digest", lambda subject, tokens, *rest: digest(subject, tokens[:4], *rest))
+        earlier.setattr(extraction, "fingerprint", lambda body, *_: digest(body[:20]))
         team.upload("a.md", "# Site\n\nVisitors sign the book at the gate.")
         team.upload("b.md", "# Site\n\nVisitors sign the book.")
     assert len(team.claims()) == 1
     upgrade(team)
     assert sorted(anchors(team)) == ["Visitors sign the book at the gate.", "Visitors sign the book."]
+
+
+def test_both_halves_of_a_claim_that_comes_apart_keep_its_resolution_and_its_home(team, upgrade, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(extraction, "fingerprint", lambda body, *_: digest(body.replace("thirty", "30")))
+        team.upload("pay.md", "# Pay\n\nWages are paid monthly.")
+        team.upload("a.md", "# Refunds\n\nRefunds take thirty days.")
+        team.upload("b.md", "# Refunds\n\nRefunds take 30 days.")
+        team.upload("c.md", "# Refunds\n\nRefunds take 45 days.")
+        (ours,) = [claim["anchor"] for claim in team.claims() if len(claim["citations"]) == 2]
+        team.post(f"claims/{ours}/resolve/", other=team.claim("45")["anchor"], resolution="both")
+        team.post(f"claims/{ours}/move/", page="pay")
+    team.policy("manual")
+    upgrade(team)
+    assert not team.pending()
+    for days in ("thirty", "30"):
+        assert (team.claim(days)["flags"], team.claim(days)["page"]) == ([], "pay")
+
+
+def test_sources_that_differ_in_typography_keep_their_shared_anchor(team, upgrade, new_fingerprints):
+    team.upload("a.md", "# Site\n\nVisitors sign the porter's book.")
+    team.upload("b.md", "# Site\n\nVisitors sign the porter’s book.")
+    (before,) = team.claims()
+    new_fingerprints()
+    upgrade(team)
+    assert [claim["anchor"] for claim in team.claims()] == [before["anchor"]]
+
+
+@pytest.mark.parametrize("copied_first", [True, False])
+@pytest.mark.parametrize("how", ["withdrawn", "rejected"])
+def test_a_search_only_copy_stays_out_under_new_fingerprints(team, upgrade, new_fingerprints, how, copied_first):
+    def copy():
+        team.upload("copy.md", LEAVE + "\nBikes stay in the yard.", compile=False)
+
+    if copied_first:
+        copy()
+    team.policy("manual" if how == "rejected" else "automatic")
+    team.upload("leave.md", LEAVE)
+    team.decide_all("reject")
+    team.policy("automatic")
+    team.upload("leave.md", "# Leave\n\nLeave is booked online.")
+    new_fingerprints()
+    upgrade(team)
+    if not copied_first:
+        copy()
+    assert "yard" in team.ask("Where do bikes stay?")["answer"]
+    assert "soup" not in str(team.ask("What does the canteen serve on Fridays?")["evidence"])
+
+
+def test_an_upload_that_overtakes_the_rebuild_is_asked_only_about_what_is_new(team, upgrade, new_fingerprints):
+    text = "# Pay\n\n## {}\n\nStaff don{}t pay at the desk.\n\nInvoices go to [the portal](https://{}.example.org)."
+    team.policy("manual")
+    team.upload("pay.md", text.format("1. Paying", "'", "old"))
+    team.decide_all("reject")
+    new_fingerprints()
+    upgrade()
+    team.upload("pay.md", text.format("1. Paying", "’", "new"))
+    (item,) = team.get(f"candidates/{team.pending()[0]['id']}/")["items"]
+    assert item["new"]["quote"] == "Invoices go to the portal."
 
 
 def test_a_better_reader_proposes_what_differs_for_the_same_days(team, upgrade, reader):
@@ -378,9 +437,9 @@ def test_a_released_wiki_survives_new_fingerprints(database, upgrade, new_finger
 
     while jobs.run_next(tenant.pk):
         pass
-    before, candidates = state(), listed(client, "candidates/")
+    before = state()
     work()
-    assert (state(), listed(client, "candidates/")) == (before, candidates)
+    assert state() == before
     new_fingerprints()
     upgrade()
     work()

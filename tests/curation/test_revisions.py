@@ -62,9 +62,9 @@ def test_rewording_keeps_the_anchor(team):
     assert team.claim("kept in a dry cupboard")["anchor"] == anchor
 
 
-def test_markup_order_numbering_and_spelling_of_values_are_no_change(new_team):
+def test_markup_order_and_numbering_are_no_change(new_team):
     team = new_team("balanced")
-    team.upload("a.md", "# Dosing\n\nRefunds take thirty days.\n\n1. Wash your hands.\n2. Open the box.\n")
+    team.upload("a.md", "# Dosing\n\nRefunds take 30 days.\n\n1. Wash your hands.\n2. Open the box.\n")
     anchors = {claim["anchor"] for claim in team.claims()}
     team.upload(
         "a.md", "Dosing\r\n===\r\n\r\n3) Wash **your**\r\n   hands.\r\n4) Open the box.\r\n\r\nRefunds take 30 days."

@@ -1,17 +1,21 @@
 """Finds sentences of search-only sources, which answer as unreviewed text when the wiki cannot."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
+from sources.language.terms import name_key, words
+from sources.language.typography import spelling
 from sources.models import Revision, Status
 from sources.queries import TIMELINE_FIELDS, timeline
 from tenants.sql import rows
 from wiki.clocks import Moment, claims_in_force
-from wiki.models import Excerpt, ExcerptPosting, RawPolicy, Wording
+from wiki.models import Excerpt, ExcerptPosting, FrameKey, RawPolicy, Wording
 from wiki.pages.claims import Citation
 from wiki.search.question import Question, rarity_of
+from wiki.store.indexing import quote_key
 from wiki.store.reindexing import MissingVectors
 
 FETCH = 50
@@ -73,8 +77,8 @@ def raw_passages(question: Question, moment: Moment) -> list[RawPassage]:
         .select_related("revision__source")
         .defer("revision__text", "revision__marks")
     )
-    withdrawn = _out_of_force({excerpt.fingerprint for excerpt in excerpts}, moment)
-    found = (RawPassage(e, share[e.pk], meaning[e.pk]) for e in excerpts if e.fingerprint not in withdrawn)
+    withdrawn = _out_of_force(excerpts, moment)
+    found = (RawPassage(e, share[e.pk], meaning[e.pk]) for e in excerpts if e.pk not in withdrawn)
     return sorted(found, key=lambda passage: (-passage.share - passage.meaning, passage.excerpt.pk))
 
 
@@ -95,8 +99,29 @@ def _searchable(moment: Moment) -> list[int]:
     return searchable
 
 
-def _out_of_force(fingerprints: set[str], moment: Moment) -> set[str]:
-    """What the wiki has superseded or withdrawn does not come back by way of an unreviewed copy."""
-    known = dict(Wording.objects.filter(fingerprint__in=fingerprints).values_list("fingerprint", "claim"))
-    standing = claims_in_force(known.values(), moment)
-    return {fingerprint for fingerprint, claim in known.items() if claim not in standing}
+def _out_of_force(excerpts: list[Excerpt], moment: Moment) -> set[int]:
+    """What the wiki has superseded or withdrawn does not come back by way of an unreviewed copy.
+
+    A withdrawn wording keeps the fingerprint of the compiler that made it, so a copy is also known by its words.
+    """
+    keys = {excerpt.pk: quote_key(excerpt.quote) for excerpt in excerpts}
+    fingerprints = {excerpt.fingerprint for excerpt in excerpts}
+    alike = list(FrameKey.objects.filter(key__any=set(keys.values())).values_list("wording", flat=True))
+    known = Wording.objects.filter(Q(fingerprint__any=fingerprints) | Q(pk__any=alike))
+    claims: dict[Hashable, set[int]] = defaultdict(set)
+    for claim, fingerprint, quote, text, title in known.values_list("claim", "fingerprint", "quote", "text", "title"):
+        for name in (fingerprint, *_names(quote_key(quote), text, title)):
+            claims[name].add(claim)
+    standing = claims_in_force(set[int]().union(*claims.values()), moment)
+    withdrawn = set()
+    for excerpt in excerpts:
+        names = (excerpt.fingerprint, *_names(keys[excerpt.pk], excerpt.text, excerpt.revision.title))
+        copied = next(filter(None, map(claims.get, names)), None)
+        if copied and copied.isdisjoint(standing):
+            withdrawn.add(excerpt.pk)
+    return withdrawn
+
+
+def _names(key: int, text: str, title: str) -> list[Hashable]:
+    """The surest comes first. A newer compiler may add other words to the same quote of the same document."""
+    return [(key, spelling(text)), (key, tuple(words(text))), (key, None, name_key(title))]

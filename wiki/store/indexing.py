@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from sources.digests import digest
 from sources.language.frames import Frame
 from sources.language.names import Form, KnownNames, Name
 from sources.language.terms import key_of_words, terms, words
+from sources.language.typography import without_numbering
 from tenants.bulk import insert
 from tenants.sql import rows
 from wiki.models import ExcerptPosting, FrameKey, Mention, Posting, Wording
@@ -117,8 +119,13 @@ def index(wordings: Sequence[tuple[Wording, Sequence[Name]]], coming_keys: Colle
 def index_for_search(wordings: Sequence[Wording]) -> None:
     postings = [(wording.pk, term, weight) for wording in wordings for term, weight in terms_of(wording).items()]
     insert(Posting, ("wording", "term", "weight"), postings)
-    keys = [(wording.pk, key) for wording in wordings for key in wording.frame.keys]
+    keys = [(wording.pk, key) for wording in wordings for key in (*wording.frame.keys, quote_key(wording.quote))]
     insert(FrameKey, ("wording", "key"), keys)
+
+
+def quote_key(quote: str) -> int:
+    """It finds the wordings that have a quote's words, whichever version of Trail gave them their fingerprints."""
+    return int(digest(words(without_numbering(quote)))[:15], 16)
 
 
 def index_excerpts(texts: Mapping[int, str]) -> None:
