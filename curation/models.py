@@ -15,6 +15,7 @@ from tenants.models import WITHIN_TENANT, TenantOwned, User
 from wiki.models import Answer, Claim, Page
 
 MAX_URL_LENGTH = 2000
+AN_UNDO: dict[str, Any] = {"null": True, "blank": True, "related_name": "+", **WITHIN_TENANT}
 
 
 class Preset(models.TextChoices):
@@ -145,6 +146,12 @@ class Candidate(TenantOwned):
     reviewed = models.BooleanField(default=False, help_text="A person decided it, and not the policy.")
     applied = models.PositiveIntegerField(default=0, help_text="How many of its operations have been applied.")
     applied_at = models.DateTimeField(null=True, blank=True, help_text="Once set, it opens the door no more.")
+    # Its status stays as it was decided. If the undo is itself undone, these are empty again.
+    undone_by = models.ForeignKey("self", help_text="The undo that took its verdict back.", **AN_UNDO)
+    partly_undone_by = models.ForeignKey("self", help_text="The latest undo of it on one page only.", **AN_UNDO)
+    overwrote = models.JSONField(
+        default=dict, db_default={}, help_text="Settings of a source or a revision, before it and after it."
+    )
 
     class Meta:
         indexes = [
@@ -203,6 +210,7 @@ class Decision(TenantOwned):
         COMPATIBLE = "compatible"  # `claim` and `other`
         DISPUTED = "disputed"  # `claim` and `other`
         MOVED = "moved"  # `claim` is at home on `page`
+        UNDONE = "undone"  # only an editor may let `source` publish the fingerprint in `key`, or withdraw `claim`
 
     verdict = models.CharField(max_length=10, choices=Verdict)
     candidate = models.ForeignKey(Candidate, related_name="decisions", **WITHIN_TENANT)

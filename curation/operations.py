@@ -118,6 +118,8 @@ class Move(OnClaim, action="move"):
 class Resolve(Contested, OnClaim, action="resolve"):
     """The candidate's resolution settles the published dispute between the claim and its one rival."""
 
+    resolution: str = ""  # The one that its proposer chose. An approval that names none takes it.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Topic(Operation, action="topic"):
@@ -154,6 +156,11 @@ class Revert(Operation, action="revert"):
 
     candidate: int
     page: int | None = None
+    along: tuple[int, ...] = ()  # Candidates that were decided in the same moment, and are taken back with it.
+
+    @property
+    def candidates(self) -> tuple[int, ...]:
+        return self.candidate, *self.along
 
 
 @dataclass(frozen=True, kw_only=True)

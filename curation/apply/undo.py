@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from curation.apply import written
+from curation.apply import standing, written
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Conceal, Configure, Erase, File, MarkRepeat, Redate, Rename, Retract, Revert, SetLead
 from curation.planning.desk import Desk
@@ -92,6 +92,7 @@ def revert(operation: Revert, change: Change, desk: Desk) -> None:
     _restore_decisions(reversal, change, desk)
     if retraction := _retraction_behind(reversal.undone):
         _restore_revisions(*retraction)
+    list(standing.mark(operation))
     desk.reopened.update(row.source for row in (*reversal.closing.values(), *reversal.reopening))
     desk.reopened.update(filter(None, [reversal.undone.changeset.source_id]))
 

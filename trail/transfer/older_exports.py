@@ -25,6 +25,7 @@ MENDING = (
     "curation.0011_conceal_queries",
     "wiki.0015_logging_later",
     "curation.0013_operations_and_actors",
+    "curation.0014_undone",
 )
 
 
