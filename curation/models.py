@@ -211,6 +211,7 @@ class Decision(TenantOwned):
         DISPUTED = "disputed"  # `claim` and `other`
         MOVED = "moved"  # `claim` is at home on `page`
         UNDONE = "undone"  # only an editor may let `source` publish the fingerprint in `key`, or withdraw `claim`
+        CORRECTED = "corrected"  # what an editor typed in `source`, opening with `claim`, has the place of `other`
 
     verdict = models.CharField(max_length=10, choices=Verdict)
     candidate = models.ForeignKey(Candidate, related_name="decisions", **WITHIN_TENANT)

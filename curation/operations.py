@@ -232,6 +232,7 @@ class MarkRepeat(Operation, action="repeat"):
     original: str
 
 
+Edit = Reaffirm | Reword | Replace
 KEEPS_ANCHOR = (Reaffirm, Reword)
 ON_THE_WHOLE_SOURCE = (Retract, Configure, Redate)
 

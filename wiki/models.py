@@ -23,7 +23,9 @@ from wiki.triggers import never_rewritten, one_door, only_when_owed
 REWORDING = pgtrigger.UpdateOf(
     *"id tenant_id claim_id digest fingerprint text quote title section shape layout stored_frame".split()
 )
-FIXED_EVIDENCE = "claim_id wording_id page_id source_id revision_id start end valid_from valid_to recorded_at".split()
+FIXED_EVIDENCE = (
+    "claim_id wording_id page_id source_id revision_id start end valid_from valid_to recorded_at stands_for_id".split()
+)
 
 
 class Recorded(TenantOwned):
@@ -167,9 +169,21 @@ class Evidence(TenantPart, Bitemporal, Traced):
     ordinal = models.IntegerField(null=True, blank=True, help_text="Its number in a procedure.")
     stated_on = models.DateField(null=True, blank=True, help_text="The effective date that its source gives it.")
     reviewed = models.BooleanField(help_text="A person approved it, and not the policy.")
+    stands_for = models.ForeignKey(
+        "self",
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="Of a correction: the row whose place, page and days it has.",
+        **WITHIN_TENANT,
+    )
 
     class Meta:
         indexes = [
+            models.Index(
+                fields=["tenant", "stands_for"], condition=~models.Q(stands_for=None), name="evidence_place_of"
+            ),
             models.Index(fields=["revision", "start"], name="evidence_place"),
             models.Index(fields=["tenant", "opened_by"], name="evidence_opened_by"),
             models.Index(fields=["closed_by"], condition=~models.Q(closed_by=None), name="evidence_closed_by"),
@@ -179,6 +193,11 @@ class Evidence(TenantPart, Bitemporal, Traced):
             never_rewritten("only_closed", pgtrigger.Delete | pgtrigger.UpdateOf(*FIXED_EVIDENCE)),
             never_rewritten("closed_once", pgtrigger.Update, pgtrigger.Q(old__closed_at__isnull=False)),
         ]
+
+    @property
+    def place(self) -> "Evidence":
+        """The row that says where in a document this one stands."""
+        return self.stands_for or self
 
 
 class Relation(Bitemporal):

@@ -9,7 +9,6 @@ from curation.apply import restoring
 from curation.apply.edits import current_page
 from curation.apply.undo import reversal_of
 from curation.models import Candidate, Changeset
-from curation.models import Status as CandidateStatus
 from curation.operations import (
     Configure,
     File,
@@ -25,13 +24,14 @@ from curation.operations import (
     Retract,
     Revert,
 )
+from curation.planning import corrections
 from curation.planning.revisions import still_stated
 from sources.language.terms import name_key
 from sources.models import Revision, Source, Status
 from sources.queries import READY
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, in_force, live_pages
-from wiki.models import Answer, Page
+from wiki.models import Answer, Evidence, Page
 from wiki.pages.claims import disputes
 from wiki.store.pages import alias_for
 
@@ -49,10 +49,9 @@ def objection_to(candidate: Candidate) -> str:
 
 def objection_to_correction(changeset: Changeset) -> str:
     """A correction lapses when its claim goes by some other way than the correction itself."""
-    if not changeset.corrects_id or still_stated(changeset.corrects_id):
+    if not changeset.corrects_id or corrections.correcting(changeset.corrects_id) or corrections.is_made(changeset):
         return ""
-    is_made = changeset.candidates.filter(status=CandidateStatus.APPROVED).exists()
-    return "" if is_made else "The claim that it corrects has changed or left the wiki since."
+    return "The claim that it corrects has changed or left the wiki since."
 
 
 def check(operations: Sequence[Operation], changeset: Changeset) -> None:
@@ -91,6 +90,8 @@ def _check_one(operation: Operation, changeset: Changeset) -> None:
         case Redate():
             if (status := Revision.objects.get(pk=operation.revision).status) not in READY:
                 raise Refusal(f"This revision is {status}, so it has no effective date to set.")
+            if Evidence.objects.filter(revision=operation.revision, stands_for__isnull=False).exists():
+                raise Refusal("A correction has the days of what it corrects. Set the date of that source instead.")
         case Revert():
             if not reversal_of(operation).has_effect:
                 raise Outdated("This has been undone since.")

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from curation import findings
-from curation.apply import decisions, homes, wordings
+from curation.apply import corrections, decisions, homes, wordings
 from curation.apply.wordings import Stored
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Kind, Resolution
 from curation.operations import Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Rival
 from curation.planning import parts
+from curation.planning.corrections import corrections_of
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition, editions_of
 from curation.planning.parts import Arrival
@@ -66,7 +67,7 @@ def publish(portions: Sequence[tuple[Candidate, list[Operation]]], change: Chang
 
 def remove(claims: Collection[int], change: Change, desk: Desk) -> None:
     """Take claims out, and keep the sources that state them from bringing them back."""
-    supporting = Evidence.objects.filter(claim__any=claims, closed_at=None)
+    supporting = Evidence.objects.filter(claim__any=corrections.before_removing(claims, change), closed_at=None)
     for source, fingerprint in set(supporting.values_list("source", "wording__fingerprint")):
         refusal = {"verdict": Decision.Verdict.REJECTED, "source_id": source, "key": fingerprint}
         Decision.objects.create(candidate_id=change.candidate, **refusal)
@@ -117,11 +118,16 @@ def _write_evidence(
     statements = {stored.claim: arrival.statement for arrival, stored in published}
     home_of = homes.homes_for(edition, statements, moved, change)
     rows = [_citing(a.statement, stored, home_of[stored.claim], edition, candidate) for a, stored in published]
+    if corrected := [operation.claim for operation in publication.leaving if isinstance(operation, Correct)]:
+        corrections.publish(rows, corrected[0], change)
+        return
     if not publication.leaving:
         evidence.add(rows, change)
         return
     old_claims = set[int]().union(*publication.leaving.values())
-    remove([op.claim for op in publication.leaving if isinstance(op, Correct)], change, desk)
+    if candidate.resolution != Resolution.REPLACE:
+        for arrival, stored in published:
+            corrections.stay_beside(stored.claim, arrival.operation, change)
     old = evidence.load(_earlier(edition).filter(edition.overlapping, claim__any=old_claims))
     if candidate.kind == Kind.REAFFIRM:
         evidence.carry_over(old, rows, change, during=edition.window)
@@ -168,6 +174,9 @@ def _record_succession(publication: Publication, published: Iterable[tuple[Arriv
             before = publication.leaving[operation]
             successors = after - before or after
             lineage |= {(new, old) for new in successors for old in before - after}
+            if publication.candidate.resolution in ("", Resolution.REPLACE) and isinstance(operation, Replace):
+                ended = corrections_of(before).get(operation.claim, ())
+                lineage |= {(new, old) for new in successors for old in ended if old not in after}
             if isinstance(operation, Replace):
                 findings.raise_old_values(
                     operation, statements[operation], min(successors), publication.edition.revision

@@ -1,12 +1,14 @@
 """The one door into the wiki. The database's trigger refuses any write that does not come through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from curation import findings, operations
-from curation.apply import claims, edits, relations, restoring, sources, undo, written
+from curation.apply import claims, corrections, edits, relations, restoring, sources, undo, written
 from curation.apply.erasure import concealing, erasing
 from curation.models import Candidate
 from curation.operations import Add, Operation, Reaffirm, Topic
+from curation.planning.corrections import places_of
 from curation.planning.desk import Desk
 from tenants.scope import local_setting
 from wiki.history import events
@@ -37,6 +39,7 @@ def apply(candidates: Sequence[Candidate], desk: Desk) -> Change:
                 change.candidate = candidate.pk
                 for operation in portion:
                     _carry_out(operation, candidate, change, desk)
+        corrections.follow(change)
         indexing.find_earlier_mentions(change.new_keys)
         relations.derive(change)
         findings.raise_ignored_amendments(change)
@@ -71,7 +74,8 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
         case operations.Remove():
             claims.remove([operation.claim], change, desk)
         case operations.Move():
-            edits.move(operation, change)
+            for claim in sorted({operation.claim, *places_of(operation.claim)}):
+                edits.move(replace(operation, claim=claim), change)
         case operations.Resolve():
             edits.resolve(operation, candidate, change)
         case operations.Topic():

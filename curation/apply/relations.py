@@ -5,20 +5,26 @@ which claims are in force, or marked as disputed, on some day. So those two thin
 sources came, and the rows grow in step with the claims.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from django.db.models import Q
 
 from curation.apply.network import DISPUTES, SUPERSEDES, Edge, Network
+from curation.compiler.periods import joined
 from curation.compiler.precedence import Outcome, outcomes
 from curation.models import Decision
 from curation.planning import matching
+from curation.planning.corrections import stand_ins
 from curation.planning.matching import MOST_RIVALS, Side
 from curation.planning.published import Published
+from sources.dating import Period
 from tenants import bulk, days
 from wiki.clocks import Moment
 from wiki.models import Relation
 from wiki.store.change import Change
+
+Stretches = list[tuple[Period, Outcome]]
 
 
 def derive(change: Change) -> None:
@@ -60,13 +66,16 @@ class _Derivation:
 
     def of(self, touched: set[int]) -> Network:
         self._read(touched)
-        judged = self._judged(touched)
+        judged, beside = self._judged(touched), self._beside_corrections(touched)
         standing = {(claim, other) for claim in touched for other in self.network.rivals(claim)}
         seeking = set(touched)
-        for claim, other in sorted({pair for pair in standing | judged if pair[0] < pair[1] or pair[1] not in touched}):
+        pairs = standing | judged | {pair for pair in beside if pair[0] in touched}
+        for claim, other in sorted({pair for pair in pairs if pair[0] < pair[1] or pair[1] not in touched}):
             edges = self._edges(claim, other)
             if (claim, other) in judged and not self._conflicting(claim, other):
                 edges = self._judged_edges(claim, other)
+            if (claim, other) in beside:
+                edges = set(self._edges_on(beside[claim, other], claim, other, by_rule=False))
             if self.network.between(claim, other) - edges:
                 seeking.add(other)  # a rival that was left out may be needed now
             self._put(claim, other, edges)
@@ -119,16 +128,18 @@ class _Derivation:
     def _edges(self, claim: int, other: int) -> set[Edge]:
         return {edge for pair in self._conflicting(claim, other) for edge in self._would_be(*pair)}
 
-    def _would_be(self, side: Side, other: Side, *, is_judged: bool = False) -> Iterator[Edge]:
+    def _would_be(self, side: Side, other: Side, *, by_rule: bool = True) -> Iterator[Edge]:
         """The relations between two statements, if they conflict."""
-        ours, theirs = side.claim, other.claim
+        return self._edges_on(outcomes(side.supports, other.supports), side.claim, other.claim, by_rule=by_rule)
+
+    def _edges_on(self, stretches: Stretches, ours: int, theirs: int, *, by_rule: bool) -> Iterator[Edge]:
         decision = self.decided.get(frozenset((ours, theirs)))
         if decision and decision.verdict == Decision.Verdict.COMPATIBLE:
             return
-        for period, outcome in outcomes(side.supports, other.supports):
+        for period, outcome in stretches:
             if decision and decision.verdict == Decision.Verdict.PREVAILS:
                 outcome = Outcome.WINS if decision.claim_id == ours else Outcome.LOSES
-            elif is_judged:  # only an editor may put a claim out of force on a model's word
+            elif not by_rule:  # Only an editor may settle a conflict that no rule has found.
                 outcome = Outcome.DISPUTED
             kind = DISPUTES if outcome == Outcome.DISPUTED else SUPERSEDES
             if outcome != Outcome.LOSES:
@@ -146,6 +157,18 @@ class _Derivation:
             self.decided |= matching.pair_decisions(claims)
         return {pair for pair in pairs if pair[0] in touched}
 
+    def _beside_corrections(self, touched: Collection[int]) -> dict[tuple[int, int], Stretches]:
+        """A correction conflicts with each claim whose place it has, whatever their words. Pairs come both ways."""
+        periods = defaultdict(list)
+        for each in stand_ins(touched):
+            if each.claim != each.place:
+                periods[each.claim, each.place].append(each.period)
+                periods[each.place, each.claim].append(each.period)
+        if claims := {claim for claim, _ in periods}:
+            self.network.read(claims)
+            self.decided |= matching.pair_decisions(claims)
+        return {pair: [(period, Outcome.DISPUTED) for period in joined(found)] for pair, found in periods.items()}
+
     def _judged_edges(self, claim: int, other: int) -> set[Edge]:
         pairs = ((a, b) for a in self.published.of_claim(claim) for b in self.published.of_claim(other))
-        return {edge for pair in pairs for edge in self._would_be(*pair, is_judged=True)}
+        return {edge for pair in pairs for edge in self._would_be(*pair, by_rule=False)}

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from curation.apply import corrections
 from curation.compiler.periods import without
-from curation.models import Decision
+from curation.models import Candidate, Decision, Status
 from curation.operations import Restore
 from curation.planning.desk import Desk
 from sources.dating import Period
@@ -27,13 +28,15 @@ class Differences(NamedTuple):
     closing: dict[int, Citing]
     remaining: list[Citing]  # of the closing rows, the days for which they did stand then
     returning: list[Citing]
+    lapsing: list[Decision]  # These two are about corrections, whose evidence follows from them.
+    reviving: list[Decision]
 
 
 def differences(page: int, at: datetime) -> Differences:
     """Only the days that differ: an edition that still says the same keeps its evidence. Retracted text stays out."""
     recorded_then, recorded_now = Moment.at(at).recorded, Q(closed_at=None)
     pairs = set(Evidence.objects.filter(recorded_then | recorded_now, page=page).values_list("source", "claim"))
-    rows = Evidence.objects.filter(claim__in={claim for _, claim in pairs})
+    rows = Evidence.objects.filter(claim__in={claim for _, claim in pairs}, stands_for=None)
     rows = rows.exclude(revision__status=RevisionStatus.RETRACTED)
     then, now = (
         {pk: row for pk, row in evidence.load(rows.filter(recorded)).items() if (row.source, row.claim) in pairs}
@@ -44,7 +47,23 @@ def differences(page: int, at: datetime) -> Differences:
         {pk: now[pk] for pk in extra},
         [now[pk].for_days(rest) for pk, days in extra.items() for rest in without(now[pk].period, days)],
         [then[pk].for_days(period) for pk, days in _days_lacking(then, now).items() for period in days],
+        *_decided_of_corrections({source for source, _ in pairs}, at),
     )
+
+
+def _decided_of_corrections(sources: set[int], at: datetime) -> tuple[list[Decision], list[Decision]]:
+    """The decisions on corrections among these sources that stand now and did not then, and the other way round."""
+    typed = Decision.ever.filter(verdict=Verdict.CORRECTED, source__any=sources).values("source")
+    decisions = Decision.ever.filter(source__in=typed, candidate__status=Status.APPROVED)
+    earlier = Candidate.objects.filter(applied_at__lte=at).values("pk")
+    then, now = (
+        {(each.source_id, each.key, each.other_id): each for each in found}
+        for found in (
+            decisions.filter(candidate__in=earlier).exclude(lapsed_by__in=earlier),
+            decisions.filter(lapsed_by=None),
+        )
+    )
+    return [now[key] for key in now if key not in then], [then[key] for key in then if key not in now]
 
 
 def check(operation: Restore, proposed_at: datetime) -> None:
@@ -59,7 +78,8 @@ def check(operation: Restore, proposed_at: datetime) -> None:
 
 def restore(operation: Restore, change: Change, desk: Desk) -> None:
     """It is remembered, so that the sources do not propose their changes again."""
-    closing, remaining, reopening = differences(operation.page, operation.at)
+    closing, remaining, reopening, lapsing, reviving = differences(operation.page, operation.at)
+    corrections.rewind(lapsing, reviving, change)
     evidence.close(closing, change)
     evidence.add([*remaining, *reopening], change)
 

@@ -51,7 +51,7 @@ def redate(operation: Redate, source: Source, change: Change, desk: Desk) -> Non
     for row in published.values():
         statement = statements[row.revision, row.start]
         days = (after[pk] & statement.period for pk, window in before.items() if window & row.period)
-        dated_row = row._replace(stated_on=stated_on(statement, revisions[row.revision]))
+        dated_row = row._replace(stated_on=stated_on(statement, revisions[row.revision].effective_on))
         moved += [dated_row.for_days(period) for period in joined(filter(None, days))]
     evidence.close(published, change)
     evidence.add(list(dict.fromkeys(moved)), change)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from curation.apply import standing, written
+from curation.apply import corrections, standing, written
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import Conceal, Configure, Erase, File, MarkRepeat, Redate, Rename, Retract, Revert, SetLead
 from curation.planning.desk import Desk
@@ -20,6 +20,8 @@ from wiki.store.evidence import Citing
 
 ALWAYS_FELT = (Retract, Revert, File, SetLead, MarkRepeat)
 SET_AGAIN = (Configure, Redate)
+# A correction's rows follow those of the claim that it corrects, so they are never put back by hand.
+STATED = Evidence.objects.filter(stands_for=None)
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,14 @@ def reversal_of(operation: Revert) -> Reversal:
         raise Refusal("Only a candidate that has been applied or rejected can be undone.")
     if undone.kind == Kind.REAFFIRM or any(isinstance(op, SET_AGAIN) for op in undone.operations):
         raise Refusal("This changed no claim's content, so there is nothing to undo. Set the value again instead.")
-    opened, closed = (evidence.load(Evidence.objects.filter(**{by: undone.pk})) for by in ("opened_by", "closed_by"))
+    opened, closed = (evidence.load(STATED.filter(**{by: undone.pk})) for by in ("opened_by", "closed_by"))
     claims = None
     if operation.page and undone.changeset.revision_id and not undone.changeset.page_id:
         claims = _claims_on(operation.page, [*opened.values(), *closed.values()])
     made, ended = ([r for r in rows.values() if claims is None or r.claim in claims] for rows in (opened, closed))
 
     touched = {(row.source, row.claim) for row in (*made, *ended)}
-    related = Evidence.objects.filter(claim__in={claim for _, claim in touched})
+    related = STATED.filter(claim__in={claim for _, claim in touched})
     then, now = (
         {pk: row for pk, row in evidence.load(rows).items() if (row.source, row.claim) in touched}
         for rows in (
@@ -70,6 +72,7 @@ def reversal_of(operation: Revert) -> Reversal:
     if Counter(then.values()) != Counter(now.values()) or not set(made) <= set(now.values()):
         raise Outdated("These claims have changed since. Undo the later changes first, or correct the claims.")
     _check_sources(undone, ended)
+    corrections.check_undoing(undone)
     # A source's names stay, since they only say where its claims belong.
     aliases = Alias.objects.none() if undone.changeset.revision_id else Alias.objects.all()
     if operation.page and undone.kind == Kind.TOPIC:

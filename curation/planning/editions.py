@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from django.db.models import Q
@@ -14,6 +14,7 @@ from curation.planning.matching import origins
 from sources.dating import Period
 from sources.models import Revision
 from sources.queries import timeline
+from wiki.models import Evidence
 
 NO_DAYS = Period(date.min, date.min)
 
@@ -24,6 +25,7 @@ class Edition:
     revision: Revision
     origin: Origin
     window: Period  # It is empty if the revision is retracted, or later ones cover all its days.
+    effective_on: date | None
 
     @property
     def source(self) -> int:
@@ -38,7 +40,7 @@ class Edition:
         return self.window & statement.period
 
     def stated_on(self, statement: Statement) -> date | None:
-        return stated_on(statement, self.revision)
+        return stated_on(statement, self.effective_on)
 
 
 def editions_of(changesets: Collection[Changeset]) -> list[Edition]:
@@ -54,12 +56,23 @@ def editions_of(changesets: Collection[Changeset]) -> list[Edition]:
     for revision in revisions:
         if changeset := wanted.get(revision.pk):
             changeset.revision, changeset.source = revision, revision.source
-            editions[changeset] = Edition(
-                changeset, revision, origin_of[revision.pk], windows.get(revision.pk, NO_DAYS)
-            )
-    return [editions[changeset] for changeset in changesets]
+            window = windows.get(revision.pk, NO_DAYS)
+            editions[changeset] = Edition(changeset, revision, origin_of[revision.pk], window, revision.effective_on)
+    return [_in_its_place(editions[changeset]) for changeset in changesets]
 
 
-def stated_on(statement: Statement, revision: Revision) -> date | None:
+def _in_its_place(edition: Edition) -> Edition:
+    """A correction is planned with the origin and the days of the claim that it corrects."""
+    if not (edition.changeset.corrects_id and edition.window):
+        return edition
+    rows = Evidence.objects.filter(claim=edition.changeset.corrects_id, closed_at=None).select_related("stands_for")
+    if not (places := [row.place for row in rows.order_by("valid_to", "id")]):
+        return edition
+    last, days = places[-1], Period(min(place.valid_from for place in places), places[-1].valid_to)
+    origin = origins([last.revision_id])[last.revision_id]
+    return replace(edition, origin=origin, window=days, effective_on=last.stated_on)
+
+
+def stated_on(statement: Statement, effective_on: date | None) -> date | None:
     """A sentence's own "from" dates it more exactly than its document's effective date does."""
-    return statement.period.start if statement.period.start > date.min else revision.effective_on
+    return statement.period.start if statement.period.start > date.min else effective_on

@@ -4,22 +4,25 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 
 from curation.compiler.conflicts import Vocabulary
 from curation.compiler.precedence import Origin, Support
+from curation.planning.corrections import corrected_claims
 from curation.planning.matching import Side, origins
 from sources.dating import Period
 from sources.language.frames import Frame
 from sources.models import Revision
 from wiki.models import Evidence, FrameKey, Wording
 
-SUPPORT = ("revision", "valid_from", "valid_to", "stated_on")
+# A correction meets other claims as the source that it corrects would.
+ORIGIN = Coalesce("stands_for__revision", "revision")
+SUPPORT = (ORIGIN, "valid_from", "valid_to", "stated_on")
 SENTENCE = KeyTextTransform("sentence", "layout")
 
 Identity = tuple[int, str]  # a claim, and the fingerprint of its wording
@@ -67,7 +70,10 @@ class Published:
             for other in form.sides
             if side.may_meet(other)
         ]
-        return sorted(near, key=lambda other: (other.claim, other.fingerprint))
+        if near and side.claim in self._corrected:
+            return []
+        shown = (other for other in near if other.claim not in self._corrected)
+        return sorted(shown, key=lambda other: (other.claim, other.fingerprint))
 
     def read_claims(self, claims: Collection[int]) -> None:
         self._read(Evidence.objects.filter(claim__any=claims))
@@ -89,7 +95,8 @@ class Published:
         if not any(side.amends for side in sides):
             words = sorted({word for side in sides for word in side.vocabulary.words})
             amending = Revision.objects.filter(~Q(source__amends=None) | Q(compilation__amends__gt=""))
-            wanted = wanted.filter(Q(wording__stored_frame__subject__contained_by=words) | Q(revision__in=amending))
+            may_amend = Q(revision__in=amending) | Q(stands_for__isnull=False)
+            wanted = wanted.filter(Q(wording__stored_frame__subject__contained_by=words) | may_amend)
         if len(sides) > FEW:
             claims = set(wanted.values_list("claim", flat=True).distinct())
         else:
@@ -103,6 +110,10 @@ class Published:
         """Count a statement as published, as it is about to be. Its claim has no id yet, so it is given a stand-in."""
         known = self.stating(side.fingerprint) or Side(-1 - len(self._sides), side.fingerprint, side.frame)
         self._put((known.claim, side.fingerprint), known, side.supports)
+
+    @cached_property
+    def _corrected(self) -> set[int]:
+        return corrected_claims()
 
     def _is_only_of(self, key: int, source: int | None) -> bool:
         return bool(source) and self._sources_by_key[key] == {source}

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from curation.compiler.fingerprints import spelled_quote, targets
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Status
-from curation.operations import Add, Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Reword, Withdraw
-from curation.planning import rivals
+from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Replace, Reword, Withdraw
+from curation.planning import corrections, rivals
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
 from curation.planning.edits import edits_of
@@ -22,8 +22,6 @@ from curation.planning.parts import SENTENCE
 from sources.dating import Period
 from wiki import clocks
 from wiki.models import Evidence, Wording
-
-Edit = Reaffirm | Reword | Replace
 
 
 class Standing(NamedTuple):
@@ -91,6 +89,8 @@ def _states_of(sources: set[int]) -> dict[int, SourceState]:
 
 
 def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
+    if corrected := edition.changeset.corrects_id:
+        return _plan_correction(corrected, edition, state, desk)
     revision, statements = edition.revision, desk.statements(edition.revision)
     rows = [row for row in state.evidence if Period(row.valid_from, row.valid_to) & edition.window]
     earlier = {row.sentence: row for row in rows if row.revision != revision.pk}
@@ -107,7 +107,7 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     dropped_ids = {row.claim: row.wording for row in earlier.values() if row.claim not in accounted_for}
     dropped = list(Wording.objects.filter(pk__any=dropped_ids.values()).order_by("id")) if dropped_ids else []
 
-    edits = edits_of(dropped, new, revision.title)
+    edits = corrections.against_corrections(edits_of(dropped, new, revision.title), dropped, new)
     edited = {edit.statement for edit in edits}
     additions = [_addition(at, statement, edition) for at, statement in new.items() if at not in edited]
     stays = state.kept | {edit.claim for edit in edits}
@@ -115,6 +115,16 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
         stays |= _once_kept(rows, edition)
     withdrawals = [Withdraw(claim=old.claim_id) for old in dropped if old.claim_id not in stays]
     return [*unchanged, *rivals.with_rivals([*edits, *additions], edition, desk), *withdrawals]
+
+
+def _plan_correction(corrected: int, edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
+    """Once it is made, its evidence follows that of the claim which it corrects, and is never planned."""
+    statements = desk.statements(edition.revision)
+    is_rejected = any(statement.is_among(state.rejected) for statement in statements)
+    if is_rejected or corrections.is_made(edition.changeset) or not (first := corrections.correcting(corrected)):
+        return []
+    rest = [Add(statement=at) for at in range(1, len(statements))]
+    return [*rivals.with_rivals([first, *rest], edition, desk)]
 
 
 def _once_kept(rows: Sequence[Standing], edition: Edition) -> set[int]:
@@ -194,10 +204,7 @@ def _reworded_by_a_model(
     }
 
 
-def _addition(at: int, statement: Statement, edition: Edition) -> Add | Correct:
-    corrected = edition.changeset.corrects_id
-    if at == 0 and corrected and still_stated(corrected):
-        return Correct(statement=0, claim=corrected)
+def _addition(at: int, statement: Statement, edition: Edition) -> Add:
     frame = statement.frame
     binds = "must" in frame.obligations or ("may" in frame.obligations and frame.negations)
     return Add(statement=at, changes=("obligation",) if edition.revision.number > 1 and binds else ())

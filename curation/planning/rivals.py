@@ -25,6 +25,7 @@ def with_rivals(operations: Sequence[Publish], edition: Edition, desk: Desk) -> 
     noted = []
     for operation in operations:
         rivals, has_more = found.get(statements[operation.statement].fingerprint, ((), False))
+        rivals = (*operation.rivals, *rivals)
         noted.append(replace(operation, rivals=rivals, more_rivals=has_more) if rivals else operation)
     return noted
 
@@ -32,11 +33,11 @@ def with_rivals(operations: Sequence[Publish], edition: Edition, desk: Desk) -> 
 def every_rival(operation: Publish, edition: Edition, desk: Desk) -> list[Rival]:
     """Those that an operation lists, and those that it only says there are."""
     contest = _Contest([operation], edition, desk)
-    return [
+    return [*operation.rivals] + [
         Rival(other.claim, outcome, about)
         for side in contest.near
         for other, outcome in contest.outcomes(side)
-        if (about := matching.about(side, other))
+        if (about := matching.about(side, other)) and Rival(other.claim, outcome, about) not in operation.rivals
     ]
 
 

@@ -58,10 +58,11 @@ def take_in(revision: Revision, rereading: Rereading) -> None:
     if revision.source.is_erased or not due.is_free(revision):
         return
     page = _page_typed_for(revision)
-    # What an editor typed and never got published is not to be proposed a second time.
+    # What an editor typed and never got published is not to be proposed a second time, and nor is a correction.
     is_unpublished = page and not Evidence.objects.filter(revision=revision, closed_at=None).exists()
     standing = Revision.objects.filter(pk=revision.pk)
-    if is_unpublished or not rereading.differs:
+    is_a_correction = page and Changeset.objects.filter(revision=revision).exclude(corrects=None).exists()
+    if is_unpublished or is_a_correction or not rereading.differs:
         standing.update(version=derivation.VERSION, **rereading.remarks)
         return
     standing.update(version=derivation.VERSION)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from curation.compiler.precedence import Outcome
 from curation.models import Candidate, Status
 from curation.operations import Move, OnClaim, Publish, Retract, rivals_of
+from curation.planning.corrections import corrections_of
 from curation.planning.desk import Desk
 from curation.planning.parts import siblings_of
 from curation.policy.rulings import Ruling, current_policy, rule_on
@@ -54,4 +55,7 @@ def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
             flags.add((None, Hold.Flag.INCOMPLETE))
         for rival in rivals_of(operation):
             flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
-    return flags | {(claim, Hold.Flag.STALE) for claim in stale | siblings_of(stale, source)}
+    stale |= siblings_of(stale, source)
+    disputed = {claim for claim, flag in flags if flag == Hold.Flag.DISPUTED}
+    stale |= set[int]().union(*corrections_of(stale).values()) - disputed
+    return flags | {(claim, Hold.Flag.STALE) for claim in stale}

@@ -53,7 +53,8 @@ class ShownClaim:
 
     @property
     def citations(self) -> list[Citation]:
-        return [Citation.of(row) for row in self.evidence]
+        # A correction has a row for each place in which it stands, and all of those cite the same bytes.
+        return list({(row.revision_id, row.start): Citation.of(row) for row in self.evidence}.values())
 
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from wiki.models import Evidence, Wording
 from wiki.pages.definitions import plainest_definition
 from wiki.pages.listing import Target
+from wiki.pages.places import Place, Position
 from wiki.pages.tree import (
     ClaimText,
     Code,
@@ -48,10 +49,16 @@ class PageEntry:
     home: Target
     names: list[tuple[str, Target | None]]  # Words of the claim, and the pages that they name.
     disputed: bool
+    place: Place
 
     @property
     def wording(self) -> Wording:
         return self.evidence.wording
+
+    @property
+    def form(self) -> Wording:
+        """The wording whose shape and layout it has. A correction has those of what it corrects."""
+        return self.evidence.place.wording
 
 
 class FiledAnswer(NamedTuple):
@@ -178,16 +185,16 @@ class _PageLayout:
     def _add_prose(self, entries: list[PageEntry]) -> None:
         indented: list[tuple[int, Paragraph | ListItem]] = []
         lead_in, depth = "", 0
-        for _, run in groupby(entries, key=lambda entry: (entry.evidence.source_id, entry.evidence.block)):
+        for _, run in groupby(entries, key=lambda entry: entry.place.position.paragraph):
             block = list(run)
-            first, stated = block[0], block[0].wording.layout
+            first, stated = block[0], block[0].form.layout
             if stated["lead"] and (stated["lead"] != lead_in or not stated["level"]):
                 indented.append((0, _remark(stated["lead"])))
                 depth = 0
             lead_in = stated["lead"]
             paragraph = Paragraph(tuple(self._quoted(entry) for entry in block))
             # A list cannot start two levels deep, as it would if its parent were withdrawn.
-            if first.wording.shape == "item":
+            if first.form.shape == "item":
                 depth = min(stated["level"], depth + 1)
                 indented.append((depth - 1, ListItem(paragraph, first.evidence.ordinal)))
             else:
@@ -198,7 +205,7 @@ class _PageLayout:
     def _add_table(self, columns: tuple[str, ...], entries: list[PageEntry]) -> None:
         rows = []
         for entry in entries:
-            cells = tuple(self._phrase(entry, cell) for cell in entry.wording.layout["cells"])
+            cells = tuple(self._phrase(entry, cell) for cell in entry.wording.layout["cells"] or [entry.wording.quote])
             rows.append(PageRow(cells, self._anchor(entry), entry.disputed))
         unnamed = max(len(row.cells) for row in rows) - len(columns)
         self.blocks.append(PageTable(columns + ("",) * unnamed, tuple(rows)))
@@ -278,17 +285,17 @@ def _by_section(entries: Iterable[PageEntry], depth: int | None = None) -> dict[
     """Group entries under their first `depth` headings, in the sources' order. Those under no heading come first."""
     sections = defaultdict(list)
     for entry in sorted(entries, key=_position):
-        sections[tuple(entry.wording.section[:depth])].append(entry)
+        sections[entry.place.section[:depth]].append(entry)
     return dict(sorted(sections.items(), key=lambda section: bool(section[0])))
 
 
-def _position(entry: PageEntry) -> tuple[int, int, int, int, int]:
+def _position(entry: PageEntry) -> tuple[Position, int, int, int]:
     row = entry.evidence
-    return row.source_id, row.block, row.start, row.revision_id, row.wording.layout.get("part", 0)
+    return entry.place.position, row.revision_id, row.start, row.wording.layout.get("part", 0)
 
 
 def _table_of(entry: PageEntry) -> tuple[bool, tuple[str, ...]]:
-    return entry.wording.shape == "row", tuple(entry.wording.layout["columns"])
+    return entry.form.shape == "row", tuple(entry.wording.layout["columns"] or entry.form.layout["columns"])
 
 
 def _row_as_sentences(wording: Wording) -> str:

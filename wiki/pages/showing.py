@@ -18,6 +18,7 @@ from wiki.pages.gathering import MAX_GATHERED, gather
 from wiki.pages.layout import FiledAnswer, PageEntry, lay_out_page
 from wiki.pages.listing import Target, live_targets
 from wiki.pages.markdown import to_markdown
+from wiki.pages.places import places_on_pages
 from wiki.pages.tree import PageTree
 
 LONG_NAME_WORDS = 3
@@ -84,6 +85,7 @@ class _Contents:
         self.capped = self._add_gathered_claims()
 
         everything = [row for rows in self.evidence.values() for row in rows]
+        self.places = places_on_pages(self.evidence, moment)
         self.names = _names_in({row.wording_id for row in everything}, moment)
         self.disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
         self.families = _families(pages)
@@ -151,7 +153,8 @@ class _Contents:
             target = self.targets.get(page) if page else None
             if target or is_long:
                 names.append((text, target))
-        return PageEntry(row, self.targets.get(row.page_id, here), names, row.claim_id in self.disputed)
+        home = self.targets.get(row.page_id, here)
+        return PageEntry(row, home, names, row.claim_id in self.disputed, self.places[row.pk])
 
 
 def _with_wordings(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:

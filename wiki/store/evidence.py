@@ -28,6 +28,7 @@ class Citing(NamedTuple):
     reviewed: bool
     valid_from: date
     valid_to: date
+    stands_for: int | None = None
 
     @property
     def period(self) -> Period:

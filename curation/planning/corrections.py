@@ -1,0 +1,103 @@
+"""Which corrections stand in whose place.
+
+A corrected claim keeps its evidence, since its source still says it, and later editions are compared with it as ever.
+Its correction has a row of evidence beside each of its rows, and supersedes it.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from curation.compiler.conflicts import changed_values
+from curation.compiler.precedence import Outcome
+from curation.compiler.statements import Statement
+from curation.models import Changeset, Decision, Status
+from curation.operations import Correct, Edit, Replace, Reword, Rival
+from curation.planning import matching
+from sources.dating import Period
+from wiki.clocks import still_stated
+from wiki.models import Evidence, Wording
+
+
+class StandIn(NamedTuple):
+    """A correction, on some of the days of a claim whose place it has."""
+
+    claim: int
+    place: int
+    source: int  # The editor's text.
+    period: Period
+    prevails: bool  # Otherwise the place is of a later edition, which disputes it or is true as well.
+
+
+def stand_ins(claims: Collection[int] | None = None) -> list[StandIn]:
+    """Those in which one of these claims is on either side, or all."""
+    rows = Evidence.objects.filter(closed_at=None, stands_for__isnull=False)
+    if claims is not None:
+        rows = rows.filter(Q(claim__any=claims) | Q(stands_for__claim__any=claims)) if claims else rows.none()
+    columns = ("claim", "stands_for__claim", "source", "stands_for__valid_from", "stands_for__valid_to")
+    found = list(rows.order_by("id").values_list(*columns))
+    decided = matching.pair_decisions({claim for claim, *_ in found}) if found else {}
+    winners = {pair: each.claim_id for pair, each in decided.items() if each.verdict == Decision.Verdict.PREVAILS}
+    return [
+        StandIn(claim, place, source, Period(start, end), winners.get(frozenset((claim, place))) == claim)
+        for claim, place, source, start, end in found
+    ]
+
+
+def corrected_claims() -> set[int]:
+    """No reader sees these, so they conflict with nothing."""
+    return {each.place for each in stand_ins() if each.prevails}
+
+
+def corrections_of(claims: Collection[int]) -> dict[int, list[int]]:
+    """For those of these claims whose place has corrections, the claims of those."""
+    found: dict[int, dict[int, None]] = defaultdict(dict)
+    for each in stand_ins(claims):
+        if each.place in claims and each.claim != each.place:
+            found[each.place][each.claim] = None
+    return {place: list(corrections) for place, corrections in found.items()}
+
+
+def places_of(claim: int) -> set[int]:
+    return {each.place for each in stand_ins([claim]) if each.claim == claim}
+
+
+def correcting(claim: int) -> Correct | None:
+    """The operation that corrects a claim now. If another editor has come first, it meets that one's correction."""
+    earlier = [each.claim for each in stand_ins([claim]) if each.place == claim and each.prevails]
+    if earlier:
+        return Correct(statement=0, claim=earlier[0], rivals=(Rival(earlier[0], Outcome.WINS, "wording"),))
+    return Correct(statement=0, claim=claim) if still_stated().filter(claim=claim).exists() else None
+
+
+def is_made(correction: Changeset) -> bool:
+    return correction.candidates.filter(status=Status.APPROVED).exists()
+
+
+def against_corrections(edits: Sequence[Edit], statements: Sequence[Statement]) -> list[Edit]:
+    """An edition that changes a corrected claim in any way disputes the correction, unless it adopts its words."""
+    changing = [edit for edit in edits if isinstance(edit, Reword | Replace)]
+    if not (corrections := corrections_of({edit.claim for edit in changing})):
+        return list(edits)
+    wanted = {claim for claims in corrections.values() for claim in claims}
+    typed = Wording.objects.filter(claim__any=wanted, evidence__stands_for__isnull=False, evidence__closed_at=None)
+    wordings = {wording.claim_id: wording for wording in typed}
+    return [
+        _against(edit, statements[edit.statement], (wordings[claim] for claim in corrections[edit.claim]))
+        if isinstance(edit, Reword | Replace) and edit.claim in corrections
+        else edit
+        for edit in edits
+    ]
+
+
+def _against(edit: Reword | Replace, statement: Statement, corrections: Iterable[Wording]) -> Replace:
+    rivals = [
+        Rival(each.claim_id, Outcome.DISPUTED, next(iter(changed_values(each.frame, statement.frame)), "wording"))
+        for each in corrections
+        if each.fingerprint != statement.fingerprint and each.quote != statement.quote
+    ]
+    # Not a rewording, which would keep the anchor of the corrected claim and so stay hidden behind the correction.
+    changes = edit.changes or ("wording",)
+    return Replace(statement=edit.statement, claim=edit.claim, changes=changes, rivals=tuple(rivals))
