@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from curation.api.serializers import CandidateSerializer
 from curation.models import Candidate, Resolution
-from curation.review import editing
+from curation.review import editing, typed_text
 from sources.limits import MAX_TITLE_LENGTH, MAX_TYPED_LENGTH
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
@@ -65,7 +65,7 @@ class PageEditViewSet(TenantViewSet):
     def add(self, request: Request, slug: str) -> Response:
         """The text becomes a source of its own, in the editor's name."""
         fields = validated(AdditionSerializer, request.data)
-        return proposed(editing.add_claim(self.get_object(), actor=self.actor, **fields))
+        return proposed(typed_text.add_claim(self.get_object(), actor=self.actor, **fields))
 
     @proposal(TitleSerializer)
     def rename(self, request: Request, slug: str) -> Response:
@@ -94,7 +94,7 @@ class ClaimEditViewSet(TenantViewSet):
     @proposal(TextSerializer)
     def correct(self, request: Request, anchor: str) -> Response:
         text = validated(TextSerializer, request.data)["text"]
-        return proposed(editing.correct_claim(self.get_object(), text, actor=self.actor))
+        return proposed(typed_text.correct_claim(self.get_object(), text, actor=self.actor))
 
     @proposal(None)
     def remove(self, request: Request, anchor: str) -> Response:

@@ -16,7 +16,7 @@ from curation.api.serializers import CandidateSerializer, ChangesetSerializer
 from curation.findings import open_findings, with_subjects
 from curation.models import Candidate, Changeset, Finding
 from curation.reports import queries
-from curation.review import actions, bulk, editing
+from curation.review import actions, bulk, editing, typed_text
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 
@@ -58,7 +58,7 @@ class CandidateViewSet(TenantViewSet):
     def correct(self, request: Request, pk: str) -> Response:
         """Approve one item in your own words. Answers with the correction."""
         fields = _verdict(serializers.CorrectedApprovalSerializer, request)
-        correction = editing.approve_corrected(self.get_object().pk, actor=self.actor, **fields)
+        correction = typed_text.approve_corrected(self.get_object().pk, actor=self.actor, **fields)
         return Response(CandidateSerializer(correction).data)
 
     @extend_schema(request=serializers.RejectionSerializer, responses=CandidateSerializer)

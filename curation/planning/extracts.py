@@ -10,6 +10,7 @@ from django.db.models.functions import Cast
 
 from curation.annotations.models import Annotation
 from curation.compiler.assembly import assemble
+from curation.compiler.correcting import extract_in_place
 from curation.compiler.extraction import extract
 from curation.compiler.setting import Setting, setting_of
 from curation.compiler.statements import Extract
@@ -22,6 +23,7 @@ from sources.texts import RevisionText
 from sources.vectors import embed_missing
 from tenants.batches import batched
 from tenants.scope import tenant_scope
+from wiki.models import Evidence
 from wiki.store.indexing import searchable_text
 
 AT_ONCE = 100  # chunks, stored or loaded. The JSON of a long sheet's would take hundreds of megabytes
@@ -47,6 +49,20 @@ def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extrac
     )
     embed_missing(tenant, texts)
     return compiled
+
+
+def compile_correction(revision: Revision, place: Evidence) -> tuple[Compilation, Extract]:
+    """As `compile_chunks`, for text that an editor has typed in the place of some evidence."""
+    chunks = list(Chunk.objects.filter(revision=place.revision_id).order_by("start"))
+    setting = setting_of(place.revision.title, [chunk.passage for chunk in chunks])
+    chunk = next(chunk for chunk in reversed(chunks) if chunk.start <= place.block)
+    stored = extract_in_place(revision.text, chunk.passage, place.block - chunk.start, setting).to_json()
+    key = digest(stored)
+    Extraction.objects.bulk_create([Extraction(key=key, extract=stored)], ignore_conflicts=True)
+    compilation = Compilation(tenant_id=revision.tenant_id, revision=revision, extractions=[(0, key)])
+    whole = next(_assembled([compilation]))
+    embed_missing(revision.tenant_id, (searchable_text(revision.title, s.section, s.text) for s in whole.statements))
+    return compilation, whole
 
 
 def compile_afresh(text: RevisionText, source_name: str) -> tuple[Extract, str]:

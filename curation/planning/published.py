@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast, Coalesce
+from django.db.models.functions import Cast
 
 from curation.compiler.conflicts import Vocabulary
 from curation.compiler.precedence import Origin, Support
@@ -19,9 +19,10 @@ from sources.dating import Period
 from sources.language.frames import Frame
 from sources.models import Revision
 from wiki.models import Evidence, FrameKey, Wording
+from wiki.pages.places import of_its_place
 
 # A correction meets other claims as the source that it corrects would.
-ORIGIN = Coalesce("stands_for__revision", "revision")
+ORIGIN = of_its_place("revision")
 SUPPORT = (ORIGIN, "valid_from", "valid_to", "stated_on")
 SENTENCE = KeyTextTransform("sentence", "layout")
 

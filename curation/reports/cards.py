@@ -87,7 +87,12 @@ def _place(item: ReviewItem, changeset: Changeset) -> tuple[int, int, int] | Non
 
 
 def _compared(item: ReviewItem, surroundings: Surroundings | None) -> ShownItem:
-    against = [(rival.evidence, "Published", rival.about) for rival in item.rivals]
+    against = [
+        (row, "Corrected to" if row.stands_for_id else "Published", about)
+        for row, _, about in item.rivals
+        if not item.old or row.claim_id != item.old.claim_id
+    ]
+    against += [(row, "Its correction leaves too", "") for row in item.corrections]
     if isinstance(item.operation, Resolve) and item.old:  # the claim stands where a new one would
         new = item.old.wording.text
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from curation.compiler.statements import Statement
 from curation.models import Candidate
@@ -24,7 +24,8 @@ class Retraction:
 
 def of_retracting(source: Source) -> Retraction:
     moment = Moment.at()
-    own, others = in_force(moment).filter(source=source), in_force(moment).exclude(source=source)
+    is_own = Q(source=source) | Q(stands_for__source=source)  # A correction leaves with what it corrects.
+    own, others = in_force(moment).filter(is_own), in_force(moment).exclude(is_own)
     rows = own.annotate(is_shared=Exists(others.filter(claim=OuterRef("claim")))).order_by("start")
     shared = dict(rows.values_list("claim", "is_shared"))
     leaving = [claim for claim, is_shared in shared.items() if not is_shared]

@@ -15,6 +15,7 @@ from curation.llm.reports import proposed_texts
 from curation.models import Candidate, Changeset, Status
 from curation.operations import OnClaim, Operation, Publish, Remove, Replace, Withdraw, rivals_of, title_of
 from curation.planning.candidates import WORDS
+from curation.planning.corrections import corrections_of
 from curation.planning.extracts import extract_of
 from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
 from sources.queries import revision_in_force
@@ -98,6 +99,7 @@ class ReviewItem:
     old: Evidence | None
     rivals: list[ShownRival]
     source: int | None
+    corrections: Sequence[Evidence] = ()  # Of a claim that is withdrawn. They leave with it.
 
     @property
     def old_label(self) -> str:
@@ -144,7 +146,8 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
     changed = {operation.claim for operation in everything if isinstance(operation, OnClaim)}
     rivals = {rival.claim for operation in everything for rival in rivals_of(operation)}
     own = _latest(earlier.filter(source=changeset.source_id), changed)
-    others = _latest(earlier, (changed - own.keys()) | rivals)
+    leaving = corrections_of({op.claim for op in everything if isinstance(op, Withdraw)})
+    others = _latest(earlier, (changed - own.keys()).union(rivals, *leaving.values()))
     latest = others | own
     return {
         pk: [
@@ -155,6 +158,9 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
                 latest.get(op.claim) if isinstance(op, OnClaim) else None,
                 [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in rivals_of(op)],
                 changeset.source_id,
+                [others[claim] for claim in leaving.get(op.claim, ()) if claim in others]
+                if isinstance(op, Withdraw)
+                else [],
             )
             for position, op in enumerate(found)
         ]

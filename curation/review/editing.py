@@ -12,7 +12,6 @@ from curation.operations import (
     File,
     Merge,
     Move,
-    Publish,
     Redate,
     Remove,
     Rename,
@@ -20,16 +19,14 @@ from curation.operations import (
     Restore,
     Revert,
     Rival,
-    rivals_of,
 )
 from curation.planning.candidates import draft
+from curation.planning.corrections import corrections_of
 from curation.planning.desk import Desk
-from curation.planning.extracts import compile_chunks
 from curation.policy.rulings import current_policy, may_approve
 from curation.review import queue
-from curation.review.actions import approve, propose
+from curation.review.actions import propose
 from curation.review.verdicts import Verdict, conclude
-from sources.actions import record_typed_text
 from sources.language.terms import words
 from sources.limits import MAX_TITLE_LENGTH
 from sources.models import Revision, Source
@@ -37,48 +34,17 @@ from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
-from wiki.models import Answer, Claim, Event, Evidence, Page
+from wiki.models import Answer, Claim, Event, Page
 from wiki.pages.claims import ShownClaim, show
 
 
-def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = ()) -> Candidate:
-    return _propose_text(text, page, section, None, f"Add to {page.title}", actor)
-
-
-def correct_claim(claim: Claim, text: str, *, actor: Actor) -> Candidate:
-    best = _in_force(claim).best
-    return _propose_text(text, best.page, best.wording.section, claim, f"Correct a claim on {best.page.title}", actor)
-
-
-def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Actor, reason: str = "") -> Candidate:
-    """Approve one item in an editor's words. Both steps have one time, so the wiki never says the source's."""
-    if current_policy().second_editor:
-        raise Refusal("The policy lets nobody approve their own words. Reject the claim, and add yours to its page.")
-    desk = Desk.take()
-    approved = approve(candidate_id, actor=actor, only=[position], reason=reason, desk=desk)
-    (operation,), revision = approved.operations, approved.changeset.revision
-    if not revision or not isinstance(operation, Publish) or operation.rivals:
-        raise Refusal("Only a new or changed claim that conflicts with no other can be corrected first.")
-    start = desk.statements(revision)[operation.statement].start
-    row = Evidence.objects.filter(opened_by=approved.pk, revision=revision, start=start).last()
-    if not row or row.valid_to <= days.today(desk.at):
-        raise Refusal("This claim is of an edition that no longer applies, so there is nothing to correct.")
-    summary = f"Correct a claim on {row.page.title}"
-    correction = _propose_text(text, row.page, row.wording.section, row.claim, summary, actor, desk, row.stated_on)
-    if any(map(rivals_of, correction.operations)):
-        raise Refusal("Your wording conflicts with another source. Approve the claim, then propose the correction.")
-    if correction.status == Status.PENDING:
-        return approve(correction.pk, actor=actor, reason=reason, desk=desk)
-    return correction
-
-
 def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
-    summary = f"Remove: {_in_force(claim).text}"
+    summary = f"Remove: {claim_in_force(claim).text}"
     return propose(Kind.EDIT, [Remove(claim=claim.pk)], summary, Desk.take(), actor)
 
 
 def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
-    summary = f"Move to {page.title}: {_in_force(claim).text}"
+    summary = f"Move to {page.title}: {claim_in_force(claim).text}"
     return propose(Kind.EDIT, [Move(claim=claim.pk, page=page.pk)], summary, Desk.take(), actor)
 
 
@@ -88,12 +54,12 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
     operation = Resolve(claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
     changeset = Changeset.by(actor)
     check([operation], changeset)
-    changeset.title = f"Resolve: {_in_force(claim).text}"
+    changeset.title = f"Resolve: {claim_in_force(claim).text}"
     changeset.save()
     candidate = draft(changeset, Kind.CONTRADICTION, [operation])
     if not may_approve(changeset, actor, current_policy()):
         candidate.reason = f"Another editor must settle it. The proposal is: {Resolution(resolution).label.lower()}."
-        candidate.summary = f"Resolve ({Resolution(resolution).label.lower()}): {_in_force(claim).text}"
+        candidate.summary = f"Resolve ({Resolution(resolution).label.lower()}): {claim_in_force(claim).text}"
         candidate.save()
         return candidate
     candidate.save()
@@ -115,7 +81,7 @@ def merge_pages(page: Page, into: Page, *, actor: Actor) -> Candidate:
 
 def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor) -> Candidate:
     for claim in claims:
-        if all(row.page_id != page.pk for row in _in_force(claim).evidence):
+        if all(row.page_id != page.pk for row in claim_in_force(claim).evidence):
             raise Refusal(f"{claim.anchor} is not at home on {page.title}.")
     title = _clean_title(title)
     operations = [Move(claim=claim.pk, title=title) for claim in claims]
@@ -189,36 +155,11 @@ def _propose_undo(operations: list[Revert], summary: str, actor: Actor) -> Candi
     return propose(Kind.REVERT, effective, summary, desk, actor)
 
 
-def _propose_text(
-    text: str,
-    page: Page,
-    section: Sequence[str],
-    corrects: Claim | None,
-    summary: str,
-    actor: Actor,
-    desk: Desk | None = None,
-    effective_on: date | None = None,
-) -> Candidate:
-    revision = record_typed_text(text, title=page.title, section=section, actor=actor)
-    if effective_on:
-        revision.effective_on, revision.effective_origin = effective_on, Revision.DateOrigin.EDITOR
-        revision.save(update_fields=["effective_on", "effective_origin"])
-    compilation, extract = compile_chunks(revision)
-    if not extract.statements:
-        raise Refusal("There is no statement in that text.")
-    changeset = Changeset.by(
-        actor, title=summary, source=revision.source, revision=revision, page=page, corrects=corrects
-    )
-    changeset.save()
-    queue.take_in([(compilation, extract)], desk or Desk.take())
-    if not (candidate := changeset.candidates.last()):
-        raise Refusal("That text applies on no day.")
-    return candidate
-
-
-def _in_force(claim: Claim) -> ShownClaim:
+def claim_in_force(claim: Claim) -> ShownClaim:
     if shown := show([claim.pk], Moment.at()):
         return shown[0]
+    if corrections := show(corrections_of([claim.pk]).get(claim.pk, []), Moment.at()):
+        raise Outdated(f"This claim has been corrected meanwhile, to: {corrections[0].text}")
     raise Outdated(f"{claim.anchor} is not in force.")
 
 

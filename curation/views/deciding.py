@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from curation.api.serializers import CorrectedApprovalSerializer, WholeVerdictSerializer
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
-from curation.review import actions, bulk, editing
+from curation.review import actions, bulk, editing, typed_text
 from curation.views.forms import CandidateForm, QueueFilterForm
 from tenants.api.base import checked
 from tenants.errors import Refusal
@@ -44,7 +44,7 @@ def correct_item(request: MemberRequest, pk: int, position: int) -> HttpResponse
         get_object_or_404(Candidate, pk=pk).changeset,
         checked(CorrectedApprovalSerializer, request.POST),
     )
-    editing.approve_corrected(pk, position, fields["text"], actor=request.actor, reason=fields["reason"])
+    typed_text.approve_corrected(pk, position, fields["text"], actor=request.actor, reason=fields["reason"])
     _tell(request, f"Approved in your words: {Truncator(fields['text']).chars(100)}")
     return _onward(request, changeset)
 

@@ -15,7 +15,7 @@ from curation.api.editing import (
 )
 from curation.models import Candidate, Resolution, Status
 from curation.policy.rulings import current_policy
-from curation.review import editing
+from curation.review import editing, typed_text
 from sources.limits import MAX_TYPED_LENGTH
 from tenants.api.base import checked
 from tenants.errors import Outdated, Refusal
@@ -62,7 +62,7 @@ def add_claim(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
     headings = [heading for heading in request.POST.get("section", "").split(SECTION_MARK.strip()) if heading.strip()]
     fields = checked(AdditionSerializer, {"text": request.POST.get("text", ""), "section": headings})
-    return proposed(request, editing.add_claim(page, actor=request.actor, **fields), page)
+    return proposed(request, typed_text.add_claim(page, actor=request.actor, **fields), page)
 
 
 @form_view(Role.EDITOR)
@@ -102,7 +102,7 @@ def undo_event(request: MemberRequest, sequence: int) -> HttpResponse:
 @form_view(Role.EDITOR)
 def correct_claim(request: MemberRequest, anchor: str) -> HttpResponse:
     claim, text = get_object_or_404(Claim, anchor=anchor), checked(TextSerializer, request.POST)["text"]
-    candidate = editing.correct_claim(claim, text, actor=request.actor)
+    candidate = typed_text.correct_claim(claim, text, actor=request.actor)
     return proposed(request, candidate, candidate.changeset.page)
 
 

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.curation.histories import steps
 from tests.curation.histories.playing import play
 
 HISTORIES = int(os.environ.get("HISTORIES", 12))
@@ -14,3 +15,9 @@ NUMBERS = [pytest.param(n, marks=[] if n < QUICK_HISTORIES else pytest.mark.slow
 @pytest.mark.parametrize("number", NUMBERS)
 def test_any_history_keeps_the_promises(new_team, number):
     play(new_team, number)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(HISTORIES // 3))
+def test_any_history_with_many_corrections_keeps_the_promises(new_team, number):
+    play(new_team, number, further_step=steps.correct_claim)

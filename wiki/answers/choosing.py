@@ -10,6 +10,7 @@ from wiki.answers.computed.results import Computation
 from wiki.clocks import Moment, in_force
 from wiki.models import Answer, Evidence
 from wiki.pages import claims
+from wiki.pages.places import of_its_place
 from wiki.search.question import Question
 from wiki.search.ranking import Ranked
 from wiki.search.raw import RawPassage
@@ -110,15 +111,17 @@ def _procedure(evidence_id: int, moment: Moment) -> list[int]:
     step = Evidence.objects.select_related("wording").filter(pk=evidence_id, ordinal__isnull=False).first()
     if not step:
         return []
-    siblings = in_force(moment).filter(
-        source=step.source_id,
-        wording__section=step.wording.section,
+    placed = in_force(moment).alias(origin=of_its_place("source"), section=of_its_place("wording__section"))
+    siblings = placed.filter(
+        page=step.page_id,
+        origin=step.place.source_id,
+        section=step.place.wording.section,
         wording__layout__level=step.wording.layout["level"],
         ordinal__isnull=False,
     )
     # A section may hold several numbered lists. A new one starts wherever the numbers stop rising.
     procedures: list[list[tuple[int, int]]] = []
-    for claim, ordinal in siblings.order_by("start").values_list("claim", "ordinal"):
+    for claim, ordinal in siblings.order_by(of_its_place("start")).values_list("claim", "ordinal"):
         if not procedures or (ordinal or 0) <= procedures[-1][-1][1]:
             procedures.append([])
         procedures[-1].append((claim, ordinal or 0))

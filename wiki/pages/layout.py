@@ -205,7 +205,7 @@ class _PageLayout:
     def _add_table(self, columns: tuple[str, ...], entries: list[PageEntry]) -> None:
         rows = []
         for entry in entries:
-            cells = tuple(self._phrase(entry, cell) for cell in entry.wording.layout["cells"] or [entry.wording.quote])
+            cells = tuple(self._phrase(entry, cell) for cell in entry.wording.layout["cells"])
             rows.append(PageRow(cells, self._anchor(entry), entry.disputed))
         unnamed = max(len(row.cells) for row in rows) - len(columns)
         self.blocks.append(PageTable(columns + ("",) * unnamed, tuple(rows)))
@@ -295,7 +295,7 @@ def _position(entry: PageEntry) -> tuple[Position, int, int, int]:
 
 
 def _table_of(entry: PageEntry) -> tuple[bool, tuple[str, ...]]:
-    return entry.form.shape == "row", tuple(entry.wording.layout["columns"] or entry.form.layout["columns"])
+    return entry.wording.shape == "row", tuple(entry.wording.layout["columns"])
 
 
 def _row_as_sentences(wording: Wording) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import prefetch_related_objects
+from django.db.models.functions import Coalesce
 
 from wiki.clocks import Moment
 from wiki.models import Evidence, Relation
@@ -36,6 +37,11 @@ class Neighbour(NamedTuple):
     block: int
     start: int
     section: list[str]
+
+
+def of_its_place(column: str) -> Coalesce:
+    """A column of `Evidence.place`, for a query on evidence."""
+    return Coalesce(f"stands_for__{column}", column)
 
 
 def places_on_pages(evidence: Mapping[int, Sequence[Evidence]], moment: Moment) -> dict[int, Place]:

@@ -17,6 +17,7 @@ from wiki.answers.computed.totals import split_totals
 from wiki.answers.computed.vocabulary import content_words, indexed_forms, plain
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Wording
+from wiki.pages.places import of_its_place
 
 MAX_DESCRIBED = 3
 MAX_DESCRIBED_COLUMNS = 30
@@ -30,7 +31,7 @@ HEADERS_BY_TERMS = """
 SELECT layout ->> 'columns', term FROM wiki_posting JOIN wiki_wording ON wiki_wording.id = wording_id
 WHERE term = ANY(%s::text[]) AND shape = 'row' GROUP BY 1, 2
 """
-_PLACE = ("source__name", "wording__title", "wording__section", "wording__layout__columns")
+_PLACE = (*map(of_its_place, ("source__name", "wording__title", "wording__section")), "wording__layout__columns")
 
 
 def headers_with(words: Collection[str]) -> dict[Header, set[str]]:
@@ -53,8 +54,10 @@ def load(header: Header, moment: Moment) -> ClaimTable:
         _rows(moment)
         .filter(spellings)
         .values_list(*_PLACE)
-        .annotate(starts=ArrayAgg("start"), claims=ArrayAgg("claim"), cells=JSONBAgg("wording__layout__cells"))
-        .annotate(revisions=ArrayAgg("revision"))
+        .annotate(
+            starts=ArrayAgg(of_its_place("start")), claims=ArrayAgg("claim"), cells=JSONBAgg("wording__layout__cells")
+        )
+        .annotate(revisions=ArrayAgg(of_its_place("revision")))
     )
     names: list[str] = []
     rows, totals = [], []

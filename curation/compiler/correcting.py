@@ -1,0 +1,51 @@
+"""Read an editor's correction as if the source had said it, under the same headings, lead-ins and column names."""
+
+from dataclasses import replace
+
+import regex
+
+from curation.compiler.extraction import extract
+from curation.compiler.setting import Setting
+from curation.compiler.statements import Extract
+from sources.chunking import Passage, block_starts
+from sources.document import CELL_SEPARATOR, Block, Kind
+
+
+def extract_in_place(typed: str, passage: Passage, start: int, setting: Setting) -> Extract:
+    """The statements that `typed` makes in place of the block at byte `start`. Offsets count from its own start."""
+    at = list(block_starts(passage.blocks)).index(start)
+    block = passage.blocks[at]
+    corrected = replace(passage, blocks=(*passage.blocks[:at], _saying(typed, block)))
+    statements = (
+        replace(each, start=each.start - start, end=each.end - start, block=0, columns=block.columns)
+        for each in extract(corrected, setting).statements
+        if each.start >= start
+    )
+    return Extract(tuple(statements), ())
+
+
+def own_words(typed: str, *, text: str, quote: str, columns: list[str]) -> str:
+    """What an editor typed, less the context that Trail had put around the source's words in `text`."""
+    if cells := _named_cells(typed, columns):
+        return CELL_SEPARATOR.join(cells)
+    context = text.removesuffix(quote) if text.endswith(quote) else ""
+    return typed.removeprefix(context) or typed
+
+
+def _saying(typed: str, block: Block) -> Block:
+    if block.kind != Kind.ROW:
+        return replace(block, text=typed, marks=())
+    cells = tuple(cell.strip() for cell in typed.split(CELL_SEPARATOR.strip()))
+    if len(cells) == len(block.cells):
+        return replace(block, text=typed, cells=cells, marks=())
+    return replace(block, text=typed, cells=(typed,), columns=(), marks=())
+
+
+def _named_cells(typed: str, columns: list[str]) -> list[str]:
+    """The cells of a row that is written as claims show it: "City: Denver; Meals: $60"."""
+    if not all(columns) or len(set(columns)) != len(columns):
+        return []
+    names = [column.rstrip(":.") for column in columns]
+    pieces = regex.split(r"(?:^|[;:] )(\L<names>)(?::|(?<=\?)) ", typed, names=names) if names else []
+    found = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+    return [found.get(name, "") for name in names] if len(found) > 1 else []
