@@ -5,7 +5,7 @@ Its correction has a row of evidence beside each of its rows, and supersedes it.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -76,16 +76,18 @@ def is_made(correction: Changeset) -> bool:
     return correction.candidates.filter(status=Status.APPROVED).exists()
 
 
-def against_corrections(edits: Sequence[Edit], statements: Sequence[Statement]) -> list[Edit]:
-    """An edition that changes a corrected claim in any way disputes the correction, unless it adopts its words."""
-    changing = [edit for edit in edits if isinstance(edit, Reword | Replace)]
+def against_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: Mapping[int, Statement]) -> list[Edit]:
+    """An edition that changes a corrected claim disputes the correction, unless it adopts its words."""
+    quotes = {wording.claim_id: wording.quote for wording in dropped}
+    # A new title or heading rewords a claim too, and that is no concern of its correction.
+    changing = [edit for edit in edits if isinstance(edit, Replace) or new[edit.statement].quote != quotes[edit.claim]]
     if not (corrections := corrections_of({edit.claim for edit in changing})):
         return list(edits)
     wanted = {claim for claims in corrections.values() for claim in claims}
     typed = Wording.objects.filter(claim__any=wanted, evidence__stands_for__isnull=False, evidence__closed_at=None)
     wordings = {wording.claim_id: wording for wording in typed}
     return [
-        _against(edit, statements[edit.statement], (wordings[claim] for claim in corrections[edit.claim]))
+        _against(edit, new[edit.statement], (wordings[claim] for claim in corrections[edit.claim]))
         if isinstance(edit, Reword | Replace) and edit.claim in corrections
         else edit
         for edit in edits

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from curation.compiler.fingerprints import spelled_quote, targets
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Status
-from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Replace, Reword, Withdraw
+from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Reword, Withdraw
 from curation.planning import corrections, rivals
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition

@@ -149,6 +149,7 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
     leaving = corrections_of({op.claim for op in everything if isinstance(op, Withdraw)})
     others = _latest(earlier, (changed - own.keys()).union(rivals, *leaving.values()))
     latest = others | own
+    corrections = {claim: [others[each] for each in found if each in others] for claim, found in leaving.items()}
     return {
         pk: [
             ReviewItem(
@@ -158,9 +159,7 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
                 latest.get(op.claim) if isinstance(op, OnClaim) else None,
                 [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in rivals_of(op)],
                 changeset.source_id,
-                [others[claim] for claim in leaving.get(op.claim, ()) if claim in others]
-                if isinstance(op, Withdraw)
-                else [],
+                corrections.get(op.claim, ()) if isinstance(op, Withdraw) else (),
             )
             for position, op in enumerate(found)
         ]

@@ -7,7 +7,7 @@ such a decision is left out of the comparison, and everything else must be equal
 from collections import defaultdict
 from itertools import groupby
 
-from curation.models import Decision
+from curation.models import Changeset, Decision
 from curation.planning.extracts import extract_of
 from sources.models import Revision
 from tests.curation.histories.documents import DAYS_BETWEEN, TITLES, subject_of
@@ -26,6 +26,7 @@ class Decisions:
         self.kept = defaultdict(set)
         self.ever_kept = defaultdict(set)
         self.resolved = []
+        self.corrections = {}  # by the source of each, what it says and the quotes whose places it has had
         self.rejected_too_late = set()  # another edition had published these already
         with team.scope():
             for decision in Decision.ever.order_by("id"):
@@ -35,7 +36,9 @@ class Decisions:
         source, quotes = decision.source_id, _quotes_of(decision.claim_id)
         if decision.verdict == "kept":
             self.ever_kept[source] |= quotes
-        if decision.lapsed_by:
+        if decision.verdict == "corrected":
+            self.corrections.setdefault(source, (quotes, []))[1].append(_quotes_of(decision.other_id))
+        if decision.lapsed_by or (decision.candidate.changeset.corrects_id and not decision.candidate.resolution):
             return
         if decision.verdict == "kept":
             self.kept[source] |= quotes
@@ -73,12 +76,18 @@ class CleanCompile:
 
     def check(self):
         sources = [source for source in reversed(self.lived.all("sources/")) if _editions(source)]
-        self._copy_typed_text([source for source in sources if source["name"] not in TITLES])
+        corrections = self._corrections()
+        self._copy_typed_text(
+            [each for each in sources if each["name"] not in TITLES and each["id"] not in corrections]
+        )
         for source in sources:
             if source["name"] in TITLES:
                 self._copy_file(source)
         for source in sources:
-            self._configure(source)  # once more, for one that amends a source which came after it
+            if source["id"] not in corrections:
+                self._configure(source)  # once more, for one that amends a source which came after it
+        for source, (quotes, places) in self.decisions.corrections.items():
+            self._correct(source, quotes, places)
         for winner, loser, resolution in self.decisions.resolved:
             self._resolve(winner, loser, resolution)
         print("left out:", self.left_out, "decisions:", vars(self.decisions))
@@ -133,6 +142,23 @@ class CleanCompile:
             # Rejecting a change keeps the old claim, but rejecting the same words as an addition kept nothing.
             kept_here = {item["old"]["quote"] for item in refused if item["old"]}
             self.left_out |= set(map(subject_of, kept_here - self.decisions.kept[source]))
+
+    def _corrections(self):
+        with self.lived.scope():
+            return set(Changeset.objects.exclude(corrects=None).values_list("source", flat=True))
+
+    def _correct(self, source, quotes, places):
+        """Only a claim that is in force today can be corrected, and only an edition can dispute a correction."""
+        with self.lived.scope():
+            stands = Evidence.objects.filter(source=source, closed_at=None).exists()
+            is_resolved = Changeset.objects.filter(source=source, candidates__resolution__gt="").exists()
+        anchors = _anchors_quoting(places[0], self.clean.claims())
+        if stands and len(places) == len(anchors) == 1 and not is_resolved:
+            reply = self.clean.send("post", f"claims/{anchors[0]}/correct/", text=min(quotes))
+            if reply.status_code == 202:
+                self.clean.decide_all("approve")
+                return
+        self.left_out |= {subject_of(quote) for found in (quotes, *places) for quote in found}
 
     def _resolve(self, winner, loser, resolution):
         """Only a pair that is in dispute today can be resolved."""

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 
+from tests.curation.histories.corrections import check_corrections
 from tests.curation.histories.documents import DAYS_BETWEEN
 
 
@@ -61,6 +62,7 @@ class History:
         claims = self.team.claims()
         check_pages_fit_together(now, claims)
         self.check_nothing_rejected_is_proposed_again()
+        check_corrections(self.team)
         self.seen.append((datetime.now(UTC), now, claims))
 
     def check_the_log_only_grows(self):
