@@ -73,7 +73,7 @@ def correcting(claim: int) -> Correct | None:
 
 
 def is_made(correction: Changeset) -> bool:
-    return correction.candidates.filter(status=Status.APPROVED).exists()
+    return correction.candidates.filter(status=Status.APPROVED, undone_by=None).exists()
 
 
 def against_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: Mapping[int, Statement]) -> list[Edit]:
