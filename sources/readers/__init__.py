@@ -4,9 +4,10 @@ from dataclasses import replace
 from importlib import import_module
 
 from sources.document import Document, Unreadable
-from sources.readers.formats import FORMATS, identify
+from sources.readers.formats import DOCX, FORMATS, PPTX, XLSX, identify
 from sources.readers.options import Options
 from sources.readers.sizes import check_size, check_text
+from sources.readers.strict import as_transitional
 
 EXTENSIONS = frozenset(extension for format_ in FORMATS for extension in format_.extensions)
 _MOST_NOTES = 30
@@ -20,6 +21,8 @@ def read(name: str, data: bytes, locale: str = "", *, with_hidden: bool = False)
 def read_with(name: str, data: bytes, options: Options) -> Document:
     format_ = identify(name, data)
     check_size(format_, data)
+    if format_ in (DOCX, PPTX, XLSX):
+        data = as_transitional(data)
     document: Document = import_module(f"{__name__}.{format_.module}").read(data, options)
     if not (document.blocks or document.title or document.front_matter):
         raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.holds, *document.notes]))

@@ -87,7 +87,9 @@ class _Flow:
 
     def block(self, element: Element, context: _Context) -> None:
         tag = element.tag
-        if tag == "pre":
+        if element.blocks:
+            self.writer.blocks.extend(element.blocks)
+        elif tag == "pre":
             self.code(element, context)
         elif tag == "table":
             self.table(element, context)

@@ -54,6 +54,14 @@ def box(ticked: bool) -> str:
     return "☑" if ticked else "☐"
 
 
+def exponent(text: str) -> str:
+    return _script(text, _RAISED, "^")
+
+
+def index(text: str) -> str:
+    return _script(text, _LOWERED, "_")
+
+
 def reason_to_skip(look: Look, options: Options) -> str:
     """Why text that looks like this makes no claim. It is empty if the text does make one."""
     if not look:
@@ -102,31 +110,39 @@ def _in_words(spans: Iterable[Span]) -> list[Span]:
 
 def _with_scripts(spans: Iterable[Span]) -> Iterator[Span]:
     before = ""
-    for shift, group in groupby(spans, lambda span: span.look & (Look.RAISED | Look.LOWERED)):
+    runs = [(shift, list(run)) for shift, run in groupby(spans, lambda span: span.look & (Look.RAISED | Look.LOWERED))]
+    for at, (shift, group) in enumerate(runs, 1):
         run = [span._replace(look=Look.PLAIN) for span in group]
+        following = runs[at][1][0].text if at < len(runs) else ""
         text = "".join(span.text for span in run)
         if shift and (script := text.strip()):
+            if Look.RAISED in shift and script in ("o", "O") and following[:1] in ("C", "F") and not before.isalpha():
+                text, script = text.replace(script, "°"), "°"  # People type a degree sign in this way.
             written = _raised(script, before) if Look.RAISED in shift else _lowered(script, before)
             run = [run[0]._replace(text=text.replace(script, written, 1))]
         yield from run
         before = text[-1:] or before
 
 
+def _script(text: str, figures: dict[int, int], sign: str) -> str:
+    if not text or _FIGURES.fullmatch(text):
+        return text.translate(figures)
+    return f"{sign}{text}" if re.fullmatch(r"[-−]?[\w.]+", text) else f"{sign}({text})"
+
+
 def _raised(text: str, before: str) -> str:
     if _FIGURES.fullmatch(text):
-        return text.translate(_RAISED)
+        return exponent(text)
     is_attached = before.isalnum() or before in (")", "%")
     if not is_attached or not any(map(str.isalnum, text)) or text.casefold() in english.RAISED_ENDINGS:
         return text
     if len(text) > _LONGEST_SCRIPT or text.startswith("["):
         return f" {text}"
-    return f"^{text}" if re.fullmatch(r"[-−]?[\w.]+", text) else f"^({text})"
+    return exponent(text)
 
 
 def _lowered(text: str, before: str) -> str:
-    if _FIGURES.fullmatch(text):
-        return text.translate(_LOWERED)
-    return f"_{text}" if before.isdigit() and text[0].isalnum() else text
+    return index(text) if _FIGURES.fullmatch(text) or (before.isdigit() and text[0].isalnum()) else text
 
 
 def _with_signs_in_words(spans: list[Span]) -> list[Span]:

@@ -43,6 +43,9 @@ class Look(Flag):
     WATERMARK = auto()
 
 
+UNMEANT = Look.STRUCK | Look.HIDDEN | Look.QUOTED | Look.WATERMARK  # Such text is not what the document says.
+
+
 class Span(NamedTuple):
     text: str
     number: int

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sources.document import Block
 from sources.readers.spans import Look
 
 HEADINGS = {f"h{level}": level for level in range(1, 10)}
@@ -52,6 +53,7 @@ class Element:
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element | TextNode"] = field(default_factory=list)
     look: Look = Look.PLAIN  # of all that it holds
+    blocks: tuple[Block, ...] = ()  # of another file that stands in this place, and has been read already
 
     def descendants(self) -> Iterator["Element | TextNode"]:
         pending = self.children[::-1]
@@ -69,6 +71,15 @@ class Element:
     def integer(self, attribute: str, default: int) -> int:
         value = self.attributes.get(attribute, "").strip()
         return int(value) if value.isdecimal() and len(value) < 10 else default
+
+
+def text_as_read(node: Element | TextNode, left_out: Look) -> str:
+    """Without what is skipped, or has one of these looks."""
+    if isinstance(node, TextNode):
+        return node.text
+    if node.tag == SKIP or node.look & left_out:
+        return ""
+    return " " * (node.tag == "br") + "".join(text_as_read(child, left_out) for child in node.children)
 
 
 def skipped(text: str, number: int, reason: str) -> Element:

@@ -2,12 +2,16 @@
 
 import re
 
+from sources.readers.docx.forms import draw_boxes, is_placeholder
+from sources.readers.docx.inserts import diagram, inserted_file
 from sources.readers.docx.package import Package, PackagePart, integer, is_on, value
-from sources.readers.docx.runs import Runs, contents, is_placeholder
+from sources.readers.docx.remarks import Remarks
+from sources.readers.docx.runs import Runs, contents
 from sources.readers.docx.styles import ListPlace, Numbering, Styles
+from sources.readers.options import Options
 from sources.readers.prose import list_marker
-from sources.readers.spans import clean
-from sources.readers.tree import SKIP, Element, TextNode
+from sources.readers.spans import UNMEANT, Look, clean
+from sources.readers.tree import SKIP, Element, TextNode, text_as_read
 from sources.readers.xml import Xml
 
 _CONTENTS_STYLE = re.compile(r"toc ?\d")
@@ -16,8 +20,8 @@ _DEEPEST = 12
 
 
 class DocxConverter:
-    def __init__(self, package: Package) -> None:
-        self.package = package
+    def __init__(self, package: Package, options: Options) -> None:
+        self.package, self.options, self.remarks = package, options, Remarks(package)
         self.styles = Styles(package)
         self.numbering = Numbering(package, self.styles)
         self.notes = {
@@ -26,13 +30,13 @@ class DocxConverter:
             for part in package.related(f"{kind}s")
             for node in part.root.iter(kind)
         }
-        self.has_tracked_changes = next(package.document.root.iter("ins", "del", "moveTo"), None) is not None
         self.title = ""
         self.count = 0
         self.depth = 0  # inside notes, text boxes and page furniture, which take the number of their paragraph
 
     def convert(self) -> Element:
         root = Element("div")
+        draw_boxes(self.package.document.root)
         self.furniture("header", root)
         self.blocks(self.package.document.root, self.package.document, root)
         self.furniture("footer", root)
@@ -41,16 +45,21 @@ class DocxConverter:
     def furniture(self, kind: str, into: Element) -> None:
         elements = (self.aside(part.root, part, f"page {kind}") for part in self.package.related(kind))
         into.children.extend({element.text(): element for element in elements}.values())
+        marks = (mark.get("string", "") for part in self.package.related(kind) for mark in part.root.iter("textpath"))
+        for mark in dict.fromkeys(marks):
+            into.children.append(Element("p", children=[TextNode(mark, max(1, self.count))], look=Look.WATERMARK))
 
-    def aside(self, node: Xml, part: PackagePart, reason: str = "") -> Element:
+    def aside(self, node: Xml, part: PackagePart, reason: str = "", look: Look = Look.PLAIN) -> Element:
         element = Element(SKIP if reason else "div", max(1, self.count), {"reason": reason})
         self.depth += 1
-        if self.depth < _DEEPEST:
+        if node.tag == "relIds":
+            element.children.append(diagram(self.package, part, node, element.number))
+        elif self.depth < _DEEPEST:
             self.blocks(node, part, element)
         else:
             element.children.extend(TextNode(f"{text.text or ''} ", element.number) for text in node.iter("t"))
         self.depth -= 1
-        return Element("div", element.number, children=[element])
+        return Element("div", element.number, children=[element], look=look)
 
     def blocks(self, node: Xml, part: PackagePart, into: Element) -> None:
         carried: list[Element | TextNode] = []
@@ -59,6 +68,10 @@ class DocxConverter:
                 carried = self.paragraph(child, part, into, carried)
             elif child.tag == "tbl":
                 into.children.append(self.table(child, part))
+            elif child.tag == "altChunk":
+                self.count += not self.depth
+                file = self.package.target(part, child.get("id", ""))
+                into.children.append(inserted_file(*file, max(1, self.count), self.options, self.remarks))
             elif is_placeholder(child):
                 self.count += not self.depth
                 into.children.append(self.aside(child, part, "placeholder"))
@@ -73,15 +86,15 @@ class DocxConverter:
         self.count += not self.depth
         style = value(node, "pPr/pStyle")
         element = Element("p", max(1, self.count), children=carried)
-        runs = Runs(self.styles, part, style, element.number)
+        runs = Runs(self.styles, part, style, element.number, self.remarks)
         runs.read(node, element)
         runs_on = node.find("pPr/rPr/del") is not None or node.find("pPr/rPr/moveFrom") is not None
         if not runs_on:
             into.children.append(self.shaped(element, node, self.styles.name(style)))
-        into.children.extend(self.aside(box, part) for box in runs.boxes)
-        for kind, identifier in runs.references:
+        into.children.extend(self.aside(box, part, look=look) for box, look in runs.boxes)
+        for kind, identifier, look in runs.references:
             if note := self.notes.pop((kind, identifier), None):
-                into.children.append(self.aside(*note, reason="comment" if kind == "comment" else ""))
+                into.children.append(self.aside(*note, reason="comment" if kind == "comment" else "", look=look))
         return element.children if runs_on else []
 
     def shaped(self, element: Element, node: Xml, style: str) -> Element:
@@ -91,7 +104,7 @@ class DocxConverter:
             element.children = [skip]
         elif style == "title":
             element.tag = "h1"
-            self.title = self.title or ("" if self.depth else _visible_text(element))
+            self.title = self.title or ("" if self.depth else clean(text_as_read(element, UNMEANT)))
         elif (level := self.styles.heading_level(node)) and len(element.text()) <= 200:
             element.tag = f"h{level}"
         elif style in _CODE_STYLES:
@@ -151,15 +164,6 @@ def _has_digit(text: str) -> bool:
 def _members(node: Xml, tag: str) -> list[Xml]:
     """Rows and cells may be wrapped in content controls."""
     return [member for child in node for member in ([child] if child.tag == tag else _members(child, tag))]
-
-
-def _visible_text(element: Element) -> str:
-    def walk(node: Element | TextNode) -> str:
-        if isinstance(node, TextNode):
-            return node.text
-        return "" if node.tag in (SKIP, "del") else " " * (node.tag == "br") + "".join(map(walk, node.children))
-
-    return clean(walk(element))
 
 
 def _take_typed_marker(element: Element) -> ListPlace | None:

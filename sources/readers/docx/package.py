@@ -31,6 +31,11 @@ class Package:
         paths = dict.fromkeys(relation.target for relation in self.document.relations.values() if relation.kind == kind)
         return [part for path in paths if (part := self._part(path))]
 
+    def target(self, part: PackagePart, identifier: str) -> tuple[str, bytes]:
+        """The path and the content of a file that a part refers to. Each is given once, and is then empty."""
+        relation = part.relations.pop(identifier, None)
+        return (relation.target, self._zipped.get(relation.target) or b"") if relation else ("", b"")
+
     def _part(self, path: str) -> PackagePart | None:
         root = self._parse(path)
         return None if root is None else PackagePart(root, self._relations(path))
@@ -51,10 +56,10 @@ class Package:
         return None if data is None else parse_xml(data)
 
 
-def value(node: Xml | None, path: str) -> str | None:
+def value(node: Xml | None, path: str, attribute: str = "val") -> str | None:
     """The `val` of the element at `path`: "" if it has none, and None if there is no such element."""
     found = None if node is None else node.find(path)
-    return None if found is None else found.get("val", "")
+    return None if found is None else found.get(attribute, "" if attribute == "val" else None)
 
 
 def integer(text: str | None, default: int) -> int:

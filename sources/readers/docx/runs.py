@@ -3,26 +3,28 @@
 import re
 from dataclasses import dataclass, field
 
-from sources.readers.docx.package import PackagePart, is_on, value
+from sources.language.english.looks import NOT_FILLED_IN
+from sources.readers import symbols
+from sources.readers.docx import equations
+from sources.readers.docx.appearance import Appearance
+from sources.readers.docx.forms import is_placeholder, shown_by_field
+from sources.readers.docx.package import PackagePart
+from sources.readers.docx.remarks import Remarks
 from sources.readers.docx.styles import Styles
+from sources.readers.spans import UNMEANT, Look
 from sources.readers.tree import SKIP, Element, TextNode, skipped
 from sources.readers.xml import Xml
 
 _HYPERLINK_FIELD = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"?([^"]++)')
+_SYMBOL_FIELD = re.compile(r'\s*+SYMBOL\s++(0x[\da-f]{1,4}|\d{1,5})\b(?:.*?\\f\s*+"([^"]*+)")?', re.I)
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
-_SYMBOLS = {"F0B7": "•", "F0B0": "°", "F0B1": "±", "F0A3": "≤", "F0B3": "≥", "F0B4": "×", "F06D": "µ"}
-_WINGDINGS = {"F0FC": "✓", "F0FB": "✗", "F0FE": "☑", "F0A8": "☐", "F0E0": "→"}
 _REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
-_NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "del", "moveFrom", "rt"})
+_NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "del", "moveFrom", "rt", "ffData"})
 
 
 def contents(node: Xml) -> list[Xml]:
     """A node's children. Alternatives hold the same content once for each version of Word."""
     return node[:1] if node.tag == "AlternateContent" else list(node)
-
-
-def is_placeholder(node: Xml) -> bool:
-    return node.tag == "sdt" and is_on(value(node, "sdtPr/showingPlcHdr"))
 
 
 @dataclass
@@ -31,10 +33,15 @@ class Runs:
     part: PackagePart
     style: str | None
     number: int
-    boxes: list[Xml] = field(default_factory=list)
-    references: list[tuple[str, str]] = field(default_factory=list)  # kind and id
+    remarks: Remarks
+    # What is written after the paragraph is as hidden or as struck as the run that it hangs from.
+    boxes: list[tuple[Xml, Look]] = field(default_factory=list)  # text boxes, and the references of diagrams
+    references: list[tuple[str, str, Look]] = field(default_factory=list)  # with kind and id
     _instruction: str = ""
     _link: Element | None = None  # a field's link is a stretch of runs, not their parent
+    _is_field_read: bool = False  # the field in hand has been read from its data, so its text would repeat it
+    _appearance: Appearance | None = None
+    _look: Look = Look.PLAIN
 
     def read(self, node: Xml, into: Element) -> None:
         for child in contents(node):
@@ -42,54 +49,83 @@ class Runs:
                 continue
             if child.tag == "r":
                 run = self._formatted(child, self._link or into)
-                self.read(child, run)
-                self._follow_field(child, into)
+                if not self._is_field_read:
+                    self.read(child, run)
+                self._follow_field(child, run, into)
+            elif child.tag == "fldSimple" and (sign := _sign_of_field(child.get("instr", ""))):
+                self._write(sign, into)
             elif child.tag in ("hyperlink", "fldSimple"):
                 self.read(child, self._add(into, "a", href=self._target(child)))
             elif is_placeholder(child):
-                self.read(child, self._add(into, SKIP, reason="placeholder"))
-            elif child.tag == "txbxContent":
-                self.boxes.append(child)
+                self._placeholder(child, into)
+            elif child.tag in ("txbxContent", "relIds"):
+                self.boxes.append((child, self._look & UNMEANT))
             elif child.tag in _REFERENCES:
-                self.references.append((_REFERENCES[str(child.tag)], child.get("id", "")))
+                self.references.append((_REFERENCES[str(child.tag)], child.get("id", ""), self._look & UNMEANT))
             elif child.tag in ("br", "cr"):
                 self._add(into, "br")
             elif child.tag == "docPr":
                 into.children.append(skipped(child.get("descr") or child.get("title", ""), self.number, "image"))
-            elif child.tag == "den":
-                into.children.append(TextNode("/", self.number))
-                self.read(child, into)
-            elif text := _text(child):
-                into.children.append(TextNode(text, self.number))
+            elif child.tag == "oMath":
+                equation = equations.linear(child, lambda run: self._text_in_equation(run, into))
+                self._write(f"{equation} " if node.tag == "oMathPara" else equation, into)
+            elif text := self._text(child):
+                self._write(text, into)
             else:
+                if not self._look & UNMEANT:
+                    self.remarks.meet(child)
                 self.read(child, into)
 
     def _add(self, parent: Element, tag: str, **attributes: str) -> Element:
         parent.children.append(element := Element(tag, self.number, attributes))
         return element
 
+    def _write(self, text: str, into: Element) -> None:
+        into.children.append(TextNode(text, self.number))
+
     def _formatted(self, run: Xml, into: Element) -> Element:
-        own = {node.tag: node.get("val", "") for node in run.iterfind("rPr/*")}
-
-        def setting(name: str) -> str | None:
-            inherited = (self.styles.inherited(style, f"rPr/{name}") for style in (own.get("rStyle"), self.style))
-            return own[name] if name in own else next((found for found in inherited if found is not None), None)
-
-        if is_on(setting("vanish")):
-            return self._add(into, SKIP, reason="hidden")
-        if is_on(setting("strike")) or is_on(setting("dstrike")):
+        self._appearance = appearance = Appearance(run, self.style, self.styles)
+        self._look = appearance.look
+        if appearance.is_white_on_white and run.findtext("t", "").strip():
+            self._look |= self.remarks.look_of_white_text()
+        if self._look:
+            # Word cuts text into runs at random, and what is set aside should stay in one piece.
             last = into.children[-1] if into.children else None
-            return last if isinstance(last, Element) and last.tag == "del" else self._add(into, "del")
-        into = self._add(into, "b") if is_on(setting("b")) else into
-        script = {"superscript": "sup", "subscript": "sub"}.get(setting("vertAlign") or "")
-        return self._add(into, script) if script else into
+            into = last if isinstance(last, Element) and last.look == self._look else self._add(into, "span")
+            into.look = self._look
+        return self._add(into, "b") if appearance.is_bold else into
 
-    def _follow_field(self, run: Xml, into: Element) -> None:
+    def _text(self, node: Xml) -> str:
+        if node.tag == "sym":
+            return _sign(f"0x{node.get('char', '')}", node.get("font", ""))
+        if node.tag == "t":
+            return self._appearance.as_shown(node.text or "") if self._appearance else node.text or ""
+        return _CHARACTERS.get(str(node.tag), "")
+
+    def _text_in_equation(self, run: Xml, into: Element) -> str:
+        self._appearance = Appearance(run, self.style, self.styles)
+        text = "".join(map(self._text, run))
+        if look := self._appearance.look & UNMEANT:
+            into.children.append(Element("span", self.number, children=[TextNode(text, self.number)], look=look))
+        return "" if look else text
+
+    def _placeholder(self, control: Xml, into: Element) -> None:
+        """Without a word in its place, "Risk:" would introduce the next paragraph."""
+        if into.children:
+            self._write(NOT_FILLED_IN, into)
+        self.read(control, self._add(into, SKIP, reason="placeholder"))
+
+    def _follow_field(self, run: Xml, formatted: Element, into: Element) -> None:
         for node in run.iterchildren("instrText", "fldChar"):
             if node.tag == "instrText":
                 self._instruction = (self._instruction + (node.text or ""))[:4000]
                 continue
-            target = _field_target(self._instruction) if node.get("fldCharType") == "separate" else ""
+            stage = node.get("fldCharType")
+            shown = shown_by_field(node) if stage == "begin" else _sign_of_field(self._instruction)
+            if shown is not None:
+                self._write(shown or NOT_FILLED_IN, formatted)
+            self._is_field_read = stage != "end" and (self._is_field_read or shown is not None)
+            target = _field_target(self._instruction) if stage == "separate" else ""
             self._link = self._add(into, "a", href=target) if target else None
             self._instruction = ""
 
@@ -104,8 +140,13 @@ def _field_target(instruction: str) -> str:
     return ("#" if match[1] else "") + match[2].strip() if match else ""
 
 
-def _text(node: Xml) -> str:
-    if node.tag == "sym":
-        table = _WINGDINGS if node.get("font", "").startswith("Wingdings") else _SYMBOLS
-        return table.get(node.get("char", "").upper(), " ")
-    return node.text or "" if node.tag == "t" else _CHARACTERS.get(str(node.tag), "")
+def _sign_of_field(instruction: str) -> str | None:
+    match = _SYMBOL_FIELD.match(instruction)
+    return _sign(match[1].lower(), match[2] or "") if match else None
+
+
+def _sign(code: str, font: str) -> str:
+    try:
+        return symbols.as_shown(chr(int(code, 16 if code.startswith("0x") else 10)), font)
+    except (ValueError, OverflowError):
+        return symbols.UNKNOWN

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from sources.readers.docx.package import Package, integer, value
+from sources.readers.docx.package import Package, integer, is_on, value
 from sources.readers.xml import Xml
 
 _HEADING = re.compile(r"heading ?([1-9])")
@@ -22,16 +22,18 @@ class Styles:
         self._styles = {
             style.get("styleId"): style for part in package.related("styles") for style in part.root.iter("style")
         }
-        self._inherited: dict[tuple[str | None, str], str | None] = {}
+        self._inherited: dict[tuple[str | None, str, str], str | None] = {}
+        defaults = (name for name, style in self._styles.items() if is_on(style.get("default")))
+        self.default = next((name for name in defaults if self._styles[name].get("type") == "paragraph"), None)
 
     def name(self, style: str | None) -> str:
         return (value(self._styles.get(style), "name") or style or "").lower()
 
-    def inherited(self, style: str | None, path: str) -> str | None:
-        if (style, path) not in self._inherited:
-            values = (value(node, path) for node in self._chain(style))
-            self._inherited[style, path] = next((found for found in values if found is not None), None)
-        return self._inherited[style, path]
+    def inherited(self, style: str | None, path: str, attribute: str = "val") -> str | None:
+        if (style, path, attribute) not in self._inherited:
+            values = (value(node, path, attribute) for node in self._chain(style))
+            self._inherited[style, path, attribute] = next((found for found in values if found is not None), None)
+        return self._inherited[style, path, attribute]
 
     def of_paragraph(self, paragraph: Xml, path: str) -> str | None:
         own = value(paragraph, f"pPr/{path}")
@@ -45,6 +47,9 @@ class Styles:
 
     def marks_first_row(self, style: str | None) -> bool:
         return any(node.find("tblStylePr[@type='firstRow']") is not None for node in self._chain(style))
+
+    def shades_cells(self, style: str | None) -> bool:
+        return any(node.find(".//shd") is not None for node in self._chain(style))
 
     def _chain(self, style: str | None) -> list[Xml]:
         chain: list[Xml] = []
