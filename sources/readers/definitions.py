@@ -8,7 +8,7 @@ from sources.readers.tree import Element, TextNode
 def join_definitions(element: Element) -> Element:
     nodes: list[Element | TextNode] = []
     for node in element.children:
-        nodes.extend(node.children if isinstance(node, Element) and node.tag == "div" else [node])
+        nodes.extend(node.children if isinstance(node, Element) and node.tag == "div" and not node.look else [node])
     joined = Element("div", element.number)
     label: list[Element | TextNode] = []
     term = None
@@ -29,7 +29,7 @@ def _matters(node: Element | TextNode) -> bool:
 
 def _label(term: Element) -> list[Element | TextNode]:
     name = term.text().strip()
-    if not name or len(name) > 300:
+    if not name or len(name) > 300 or term.look:
         return []
     children = list(term.children)
     while not _matters(children[-1]):
@@ -42,6 +42,6 @@ def _label(term: Element) -> list[Element | TextNode]:
 def _run_in(definition: Element) -> list[Element | TextNode]:
     """Lets the first paragraph continue the term's line."""
     first = next(filter(_matters, definition.children), None)
-    if isinstance(first, Element) and first.tag == "p":
+    if isinstance(first, Element) and first.tag == "p" and not first.look:
         return [*first.children, Element("p"), *(node for node in definition.children if node is not first)]
     return definition.children

@@ -91,7 +91,7 @@ def _body(part: EmailMessage, options: Options, *, keep_quotes: bool) -> tuple[B
     """What a reply quotes is set aside: it is often just what the reply corrects."""
     source = decode(_content(part), part.get_content_charset() or "")
     if part.get_content_subtype() == "html":
-        root, _ = html.parse(source)
+        root = html.parse(source, options).root
         for node in [] if keep_quotes else root.descendants():
             if isinstance(node, Element) and node.tag == "blockquote" and _cites(node):
                 node.children = [Element(SKIP, node.number, {"reason": _QUOTED}, node.children)]

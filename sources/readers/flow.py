@@ -1,6 +1,7 @@
 """Flattens a tree into blocks."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sources.document import Block, Kind
@@ -9,10 +10,8 @@ from sources.readers.definitions import join_definitions
 from sources.readers.options import Options
 from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, drop_prefix, is_bold, list_marker
 from sources.readers.spans import Anchor, Look, Span, code_block, make_block, plain, unwrap
-from sources.readers.tree import BLOCKS, HEADINGS, LISTS, SKIP, WRAP, Element, TextNode
+from sources.readers.tree import BLOCKS, HEADINGS, LISTS, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
 
-_BOLD_STYLE = re.compile(r"font-weight\s*+:\s*+(\w+)", re.I)
-_STRUCK_STYLE = re.compile(r"line-through", re.I)
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|[*†‡]")
 _LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
 
@@ -33,7 +32,19 @@ class _List:
 
 
 def flatten(root: Element, options: Options) -> tuple[Block, ...]:
-    return tuple(_Flow(options).run(root, _Context()))
+    flow = _Flow(options)
+    return tuple(_with_resumed_headings(flow.run(root, _Context()), flow.resumed))
+
+
+def _with_resumed_headings(blocks: list[Block], resumed: dict[int, Block]) -> Iterator[Block]:
+    heading = None
+    for at, block in enumerate(blocks):
+        heading = resumed.get(at, heading)
+        if heading and block.kind is not Kind.SKIPPED:
+            if block.kind is not Kind.HEADING:
+                yield replace(heading, marks=block.marks[:1], links=())
+            heading = None
+        yield block
 
 
 class _Flow:
@@ -45,6 +56,8 @@ class _Flow:
         self.lists: list[_List] = []
         self.item_open = False  # the next text starts a list item
         self.ordinal: int | None = None
+        self.outer_heading: Block | None = None
+        self.resumed: dict[int, Block] = {}  # by the number of blocks before the place where each applies again
 
     def run(self, element: Element, context: _Context) -> list[Block]:
         self.children(element, context)
@@ -69,12 +82,16 @@ class _Flow:
             if tag in BLOCKS and not context.heading:
                 self.flush(context)
             self.set_aside(element, reason)
+            if self.lines[-1] and looks.leaves_a_gap(element.text(), _look(element)):
+                self.lines[-1].append(Span(" ", element.number))
+        elif tag == PANEL:
+            self.panel(element, context)
         elif tag == "img":
             alt = Span(element.attributes.get("alt", ""), element.number)
             self.asides.extend(filter(None, [make_block(Kind.SKIPPED, [alt], reason="image")]))
         elif tag in ("br", WRAP):
             self.line_break(tag == "br", context)
-        elif tag == "sup" and element.contains("a") and _FOOTNOTE_MARK.fullmatch(element.text().strip()):
+        elif _is_a_notes_mark(element, context):
             return  # It only leads to its note, and renumbering the notes must change no claim.
         elif tag not in BLOCKS:
             self.children(element, _styled(element, context))
@@ -127,7 +144,7 @@ class _Flow:
     def code(self, element: Element, context: _Context) -> None:
         pieces: list[str] = []
         numbers = [element.number]
-        for node in element.descendants():
+        for node in self.shown_in(element):
             if not pieces or pieces[-1].endswith("\n"):
                 numbers[-1] = node.number
             if isinstance(node, TextNode):
@@ -138,14 +155,50 @@ class _Flow:
                 numbers.append(node.number)
         self.writer.add(code_block("".join(pieces), numbers, context.level))
 
+    def shown_in(self, element: Element) -> Iterator[Element | TextNode]:
+        """Its descendants, less those that are set aside."""
+        for node in element.children:
+            if isinstance(node, TextNode):
+                yield node
+            elif (
+                reason := node.attributes["reason"]
+                if node.tag == SKIP
+                else looks.reason_to_skip(_look(node), self.options)
+            ):
+                self.set_aside(node, reason)
+            else:
+                yield node
+                yield from self.shown_in(node)
+
     def table(self, element: Element, context: _Context) -> None:
+        _pass_looks_to_cells(element)
         table = tables.parse(element)
-        blocks = tables.to_blocks(table, lambda cell: self.apart(cell, context), context.level)
+        blocks = tables.to_blocks(table, lambda cell: self.cell(cell, context), context.level)
         if blocks is None:
             self.run(element, context)
         else:
             self.run(table.outside, context)
             self.writer.blocks.extend(blocks)
+
+    def cell(self, element: Element, context: _Context) -> list[Block]:
+        return self.apart(Element("div", element.number, children=[element]), context)
+
+    def panel(self, element: Element, context: _Context) -> None:
+        """Its label is its heading. What follows is not about that, so the heading before is taken up again."""
+        self.flush(context)
+        label, outer = [Span(element.attributes["label"], element.number)], self.outer_heading
+        if context.level or context.heading:
+            self.lines = [label]
+            self.flush(context)
+            self.run(element, context)
+            return
+        level = self.writer.heading_level
+        self.writer.heading(label, level + 1)
+        self.outer_heading = self.writer.blocks[-1]
+        self.run(element, context)
+        self.writer.heading_level, self.outer_heading = level, outer
+        if outer:
+            self.resumed[len(self.writer.blocks)] = outer
 
     def set_aside(self, element: Element, reason: str) -> None:
         if joined := tables.join(self.apart(element, _Context())):
@@ -164,6 +217,7 @@ class _Flow:
         self.lines = [[]]
         if lines and context.heading:
             self.writer.heading(unwrap(lines), context.heading)
+            self.outer_heading = next((b for b in reversed(self.writer.blocks) if b.kind is Kind.HEADING), None)
             self.item_open = False
         elif lines and self.item_open:
             self.writer.item(lines, max(1, context.level), self.ordinal)
@@ -188,9 +242,23 @@ class _Flow:
 
 
 def _look(element: Element) -> Look:
-    if _STRUCK_STYLE.search(element.attributes.get("style", "")):
-        return element.look | Look.STRUCK
     return element.look | _LOOKS[element.tag] if element.tag in _LOOKS else element.look
+
+
+def _is_a_notes_mark(element: Element, context: _Context) -> bool:
+    if Look.RAISED not in _look(element) or not _FOOTNOTE_MARK.fullmatch(element.text().strip()):
+        return False
+    return element.tag == "a" or element.contains("a") or bool(context.anchor and context.anchor.target[0] == "#")
+
+
+def _pass_looks_to_cells(part: Element) -> None:
+    """A table is read cell by cell, so each must have the looks of its row."""
+    for child in part.children:
+        if isinstance(child, Element):
+            if part.tag != "table":
+                child.look |= part.look
+            if child.tag in ("tr", "form", *ROW_GROUPS):
+                _pass_looks_to_cells(child)
 
 
 def _styled(element: Element, context: _Context) -> _Context:
@@ -198,6 +266,6 @@ def _styled(element: Element, context: _Context) -> _Context:
         context = replace(context, look=context.look | look)
     if element.tag == "a" and (target := element.attributes.get("href")):
         context = replace(context, anchor=Anchor(target))
-    if weight := _BOLD_STYLE.search(element.attributes.get("style", "")):
-        return replace(context, bold=weight[1].lower() in ("bold", "bolder", "600", "700", "800", "900"))
+    if element.bold is not None:
+        return replace(context, bold=element.bold)
     return replace(context, bold=True) if element.tag in ("b", "strong") else context

@@ -42,6 +42,8 @@ _SIGN = re.compile(f"[{_EMPTY_BOXES}{_FULL_BOXES}{_TICKS}{_CROSSES}][\ufe0e\ufe0
 _RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 _LOWERED = str.maketrans("0123456789+-−–()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎")
 _FIGURES = re.compile(r"[0-9+\-−–(), ]+")
+_ONE_TERM = re.compile(r"[\d.,]++|[^\W\d]++|\([^()]*+\)")
+_TYPED_BOX = re.compile(r"^\[([ xX✓✔])\](?=\s|$)")
 _LONGEST_SCRIPT = 12  # Longer text is small print, and no exponent.
 
 
@@ -62,6 +64,19 @@ def index(text: str) -> str:
     return _script(text, _LOWERED, "_")
 
 
+def fraction(above: str, below: str) -> str:
+    return "/".join(term if _ONE_TERM.fullmatch(term) else f"({term})" for term in (above.strip(), below.strip()))
+
+
+def opens_with_box(text: str) -> bool:
+    return text.startswith(tuple(_EMPTY_BOXES + _FULL_BOXES))
+
+
+def with_typed_box(text: str) -> str:
+    """Plain text and Markdown open a task with "[ ]" or "[x]"."""
+    return _TYPED_BOX.sub(lambda typed: box(typed[1] != " "), text)
+
+
 def reason_to_skip(look: Look, options: Options) -> str:
     """Why text that looks like this makes no claim. It is empty if the text does make one."""
     if not look:
@@ -69,6 +84,11 @@ def reason_to_skip(look: Look, options: Options) -> str:
     if options.with_hidden:
         look &= ~Look.HIDDEN
     return next((reason for each, reason in _REASONS.items() if each in look), "")
+
+
+def leaves_a_gap(text: str, look: Look) -> bool:
+    """Whether the words on each side of text that is set aside were parted only by its own spaces."""
+    return Look.STRUCK in look and text[:1].isspace() and text[-1:].isspace()
 
 
 def see(spans: Sequence[Span], options: Options) -> Seen:
@@ -81,7 +101,10 @@ def see(spans: Sequence[Span], options: Options) -> Seen:
         spans, lambda s: (reason_to_skip(s.look, options), Look.SIDEBAR in s.look)
     ):
         if reason:
-            asides.append(make_block(Kind.SKIPPED, _in_words(group), reason=reason))
+            run = list(group)
+            asides.append(make_block(Kind.SKIPPED, _in_words(run), reason=reason))
+            if leaves_a_gap("".join(span.text for span in run), run[0].look):
+                kept.append(Span(" ", run[0].number))
         elif is_sidebar:
             asides.append(make_block(Kind.PARAGRAPH, _in_words(group)))
         else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 
 from sources.document import Block, Kind
-from sources.readers.looks import see
+from sources.readers.looks import opens_with_box, see
 from sources.readers.options import Options
 from sources.readers.spans import Span, make_block, plain, unwrap
 
@@ -74,7 +74,7 @@ def split_statements(lines: Sequence[Line]) -> list[list[Line]]:
     for index in range(1, len(lines)):
         before = texts[index - 1]
         finished = labelled[index - 1] or ends_sentence(before) or len(before) < _SHORT_LINE
-        if several and labelled[index] and finished:
+        if (several and labelled[index] and finished) or opens_with_box(texts[index]):
             groups.append([])
         groups[-1].append(lines[index])
     return groups

@@ -1,5 +1,6 @@
 """Fonts that draw other signs in the places of letters. In Symbol, "m" shows as µ, so 50 µg is stored as "50 mg"."""
 
+import re
 from collections.abc import Iterable
 
 from sources.document import Block, Kind
@@ -7,6 +8,8 @@ from sources.readers.spans import UNMEANT
 from sources.readers.tree import Element, text_as_read
 
 UNKNOWN = "\ufffd"
+UNKNOWN_SIGNS = f"Trail cannot tell what some signs show. Look for {UNKNOWN} or an empty square in the claims."
+_NOT_SHOWN = re.compile(f"[{UNKNOWN}\uf020-\uf0ff]")
 _PRIVATE = range(0xF020, 0xF100)  # Office stores a sign either as its code in the font, or at that place in this range.
 # People who type these in the Symbol font mean them, whatever it draws.
 _MEANT_AS_TYPED = "µ×÷"
@@ -54,17 +57,17 @@ def as_shown(text: str, font: str) -> str:
     return "".join(_shown(character, signs) for character in text)
 
 
-def doubts_about(root: Element, blocks: Iterable[Block]) -> tuple[str, ...]:
-    """Why the signs in a tree, which has given these blocks, must hold it for review."""
+def doubts_about_signs(blocks: Iterable[Block]) -> tuple[str, ...]:
+    """A hold, if a sign in what is read is unknown, or is from a font that is."""
     texts = (block.text for block in blocks if block.kind is not Kind.SKIPPED)
-    found = {character for text in texts if not text.isascii() for character in text}
-    doubts = []
-    if UNKNOWN in found or any(ord(character) in _PRIVATE for character in found):
-        doubts.append(f"Trail cannot tell what some signs show. Look for {UNKNOWN} or an empty square in the claims.")
+    return (UNKNOWN_SIGNS,) if any(map(_NOT_SHOWN.search, texts)) else ()
+
+
+def doubts_about_boxes(root: Element) -> tuple[str, ...]:
     written = text_as_read(root, UNMEANT)
     if "☑" in written and "☒" in written:
-        doubts.append("Some boxes have a tick and others a cross. Both were read as ticked, but a cross may mean no.")
-    return tuple(doubts)
+        return ("Some boxes have a tick and others a cross. Both were read as ticked, but a cross may mean no.",)
+    return ()
 
 
 def _shown(character: str, signs: dict[int, str]) -> str:

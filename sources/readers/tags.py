@@ -13,6 +13,7 @@ _TAG = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
 _RAW_ENDS = {name: re.compile(rf"</{name}\s*+>", re.I) for name in ("script", "style")}
+_DATA_SECTION = re.compile(r"<!\[CDATA\[|\]\]>")
 _ENTITY = re.compile(r"&(?:#\d{1,8};?|#[xX][\da-fA-F]{1,8};?|[a-zA-Z][a-zA-Z\d]{1,31};?)")
 _COMPLETE_ENTITY = re.compile(r"&#?\w{1,31};")
 
@@ -29,7 +30,10 @@ def decode_entities(text: str) -> str:
 
 
 def tokenize(source: str, is_markup: Callable[[str, dict[str, str]], bool] | None = None) -> Iterator[HtmlToken]:
-    """Tags that `is_markup` turns down stay in the text. Scripts and styles are left out."""
+    """Tags that `is_markup` turns down stay in the text.
+
+    Scripts are left out, and a style has its "rules" as an attribute.
+    """
     start = position = line = 0
     while match := _TAG.search(source, position):
         position = match.end()
@@ -51,6 +55,9 @@ def tokenize(source: str, is_markup: Callable[[str, dict[str, str]], bool] | Non
             yield HtmlToken("empty", name, line, attributes)
         elif name in _RAW_ENDS:
             closing = _RAW_ENDS[name].search(source, position)
+            if name == "style":
+                rules = source[position : closing.start() if closing else len(source)]
+                yield HtmlToken("empty", name, line, attributes | {"rules": _DATA_SECTION.sub("", rules)})
             position = closing.end() if closing else len(source)
         elif name:
             yield HtmlToken("open", name, line, attributes)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sources.document import Block, Document
 from sources.readers.decoding import decode
+from sources.readers.looks import with_typed_box
 from sources.readers.options import Options
 from sources.readers.prose import BlockWriter, Marker, could_be_heading, ends_sentence, is_labelled, list_marker
 from sources.readers.spans import Span, scrub
@@ -24,7 +25,7 @@ class _TextLine(NamedTuple):
     indent: int
 
     def spans(self, start: int = 0) -> list[Span]:
-        return [Span(self.text[start:], self.number)]
+        return [Span(with_typed_box(self.text[start:]), self.number)]
 
 
 @dataclass

@@ -17,9 +17,10 @@ BLOCKS = frozenset(
     "footer form header hgroup hr html legend li main nav p pre section summary table tr".split()
 ).union(HEADINGS, LISTS, CELLS, ROW_GROUPS)
 
-# Two elements of Trail's own, named so that no HTML tag can be mistaken for them.
+# Elements of Trail's own, named so that no HTML tag can be mistaken for them.
 WRAP = "#wrap"  # a line end that the author may or may not have meant
 SKIP = "#skip"  # text that is not content; has a "reason" attribute
+PANEL = "#panel"  # a tab, or a part of an accordion; has a "label" attribute
 
 # Keeps recursion over the tree safe. Deeper elements lose their meaning, but not their text.
 MAX_DEPTH = 120
@@ -53,6 +54,7 @@ class Element:
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element | TextNode"] = field(default_factory=list)
     look: Look = Look.PLAIN  # of all that it holds
+    bold: bool | None = None  # where a style says so
     blocks: tuple[Block, ...] = ()  # of another file that stands in this place, and has been read already
 
     def descendants(self) -> Iterator["Element | TextNode"]:
@@ -61,6 +63,9 @@ class Element:
             yield (node := pending.pop())
             if isinstance(node, Element):
                 pending.extend(reversed(node.children))
+
+    def elements(self) -> Iterator["Element"]:
+        return (node for node in self.descendants() if isinstance(node, Element))
 
     def contains(self, *tags: str) -> bool:
         return any(isinstance(node, Element) and node.tag in tags for node in self.descendants())

@@ -12,5 +12,5 @@ def read(data: bytes, options: Options) -> Document:
     converter = DocxConverter(Package(data), options)
     root, remarks = converter.convert(), converter.remarks
     blocks = flatten(root, options)
-    holds = (*remarks.holds, *symbols.doubts_about(root, blocks))
+    holds = (*remarks.holds, *symbols.doubts_about_signs(blocks), *symbols.doubts_about_boxes(root))
     return Document(blocks, "paragraph", title=converter.title, notes=tuple(remarks.notes), holds=holds)

@@ -1,13 +1,10 @@
 """Word's equations, written on one line: 10⁴, (a + b)/2, √(x)."""
 
-import re
 from collections.abc import Callable
 
 from sources.readers.docx.package import is_on, value
-from sources.readers.looks import exponent, index
+from sources.readers.looks import exponent, fraction, index
 from sources.readers.xml import Xml
-
-_ONE_TERM = re.compile(r"[\d.,]++|[^\W\d]++|\([^()]*+\)")
 
 
 def linear(equation: Xml, text_of_run: Callable[[Xml], str]) -> str:
@@ -50,7 +47,7 @@ class _Equation:
             case "f" if setting("type", "") == "noBar":
                 return f"{part('num')}; {part('den')}"
             case "f":
-                return f"{_grouped(part('num'))}/{_grouped(part('den'))}"
+                return fraction(part("num"), part("den"))
             case "rad":
                 degree = "" if is_on(setting("degHide", "0")) else exponent(part("deg"))
                 return f"{' ' * bool(degree)}{degree}√({part('e')})"
@@ -67,7 +64,7 @@ class _Equation:
             case "acc":
                 return part("e") + setting("chr", "\u0302")
             case "bar":
-                return _grouped(part("e")) + ("\u0305" if setting("pos", "") == "top" else "\u0332")
+                return part("e") + ("\u0305" if setting("pos", "") == "top" else "\u0332")
             case "eqArr":
                 return rows(node, "; ").replace("&", "")
             case "m":
@@ -77,7 +74,3 @@ class _Equation:
             case "del" | "moveFrom":
                 return ""
         return self.whole(node)
-
-
-def _grouped(term: str) -> str:
-    return term if _ONE_TERM.fullmatch(term) else f"({term})"

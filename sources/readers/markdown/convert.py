@@ -8,6 +8,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from sources.readers import tags
+from sources.readers.looks import with_typed_box
 from sources.readers.markdown.dialect import Parser, is_html
 from sources.readers.markdown.placeholders import Placeholders
 from sources.readers.markdown.repair import repair
@@ -17,7 +18,6 @@ _PARSER = Parser(html_blocks=True)
 _INSIDE_HTML = Parser(html_blocks=False)
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][^\s/<>]*+)\s*+>")
 _BLOCK_SYNTAX = re.compile(r"^[ \t]*+(?:#{1,6} |[-*+] |\d{1,3}\. |```|\||> )", re.M)
-_TASK_BOX = re.compile(r"\[[ xX]\]\s+")
 _DEEPEST_REPARSE = 8
 
 
@@ -58,8 +58,8 @@ class _MarkdownConverter:
                 self.builder.close_element(opened.pop())
             elif token.type == "inline":
                 children = token.children or []
-                if len(opened) > 1 and opened[-2].tag == "li" and children and _TASK_BOX.match(token.content):
-                    children[0].content = _TASK_BOX.sub("", children[0].content, count=1)
+                if children and children[0].type == "text" and not token.content.startswith("\\"):
+                    children[0].content = with_typed_box(children[0].content)
                 self.inline(children, token.content, line)
             elif token.type == "html_block":
                 self.html(token.content, line, block=True)

@@ -17,7 +17,7 @@ def markdown(source):
         ('Press <kbd>Enter</kbd><br>now <span class="x">please</span>.', "Press Enter now please."),
         ('[Go](/x){:target="_blank"} on.\n{: .note}', "Go on."),
         ("## Leave {#leave}", "Leave"),
-        ("- [x] Done", "Done"),
+        ("- [x] Done", "Ticked: Done"),
         ("> [!WARNING]\n> Mind the gap.", "Warning: Mind the gap."),
         ("Keep it secret.** Use 2**8 or 2 ** 8.", "Keep it secret. Use 2**8 or 2 ** 8."),
         ("It covers 10<sup>2</sup> m.", "It covers 10² m."),

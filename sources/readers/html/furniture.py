@@ -1,27 +1,16 @@
-"""Web pages: their content, with the site's furniture set aside."""
+"""What surrounds a page's content: menus, banners, footers and the like."""
 
 import re
 from collections.abc import Callable
 
-from sources.document import Document
-from sources.readers.decoding import decode, unfence
-from sources.readers.flow import flatten
-from sources.readers.options import Options
-from sources.readers.spans import Look, clean
-from sources.readers.tags import feed, tokenize
-from sources.readers.tree import BLOCKS, SKIP, Element, TextNode, TreeBuilder
+from sources.readers.spans import UNMEANT, clean
+from sources.readers.tree import BLOCKS, SKIP, Element, TextNode
 
-_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
-_HIDDEN = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden", re.I)
 _BY_TAG = {
     "nav": "navigation",
     "aside": "sidebar",
     "button": "form control",
-    "select": "form control",
-    "textarea": "form control",
     "svg": "image",
-    "template": "hidden",
-    "noscript": "hidden",
     "iframe": "embedded content",
 }
 _OUTSIDE_CONTENT = {"header": "page header", "footer": "page footer"}
@@ -45,21 +34,12 @@ _NOTE = re.compile(r"note\b|admonition|callout|warning|caution")  # asides that 
 _PERMALINKS = ("", "#", "¶", "§", "🔗")
 
 
-def read(data: bytes, options: Options) -> Document:
-    declared = _CHARSET.search(data[:4096])
-    root, title = parse(unfence(decode(data, declared[1].decode() if declared else "")))
-    return Document(flatten(root, options), "line", title=title)
-
-
-def parse(source: str) -> tuple[Element, str]:
-    """The page with its furniture marked, and its title."""
-    builder = TreeBuilder()
-    for token in tokenize(source):
-        feed(builder, token, token.offset + 1)
+def set_aside(root: Element) -> str:
+    """Mark a page's furniture as skipped. Returns its title."""
     titles: list[str] = []
-    _mark_furniture(builder.root, titles, in_content=False)
-    _mark_outside_main(builder.root)
-    return builder.root, titles[0] if titles else ""
+    _mark_furniture(root, titles, in_content=False)
+    _mark_outside_main(root)
+    return titles[0] if titles else ""
 
 
 def _mark_outside_main(root: Element) -> None:
@@ -91,7 +71,7 @@ def _holds(element: Element, wanted: Callable[[Element], bool]) -> bool:
 def _content_length(node: Element | TextNode) -> int:
     if isinstance(node, TextNode):
         return len(node.text.strip())
-    return 0 if node.tag == SKIP else sum(map(_content_length, node.children))
+    return 0 if node.tag == SKIP or node.look & UNMEANT else sum(map(_content_length, node.children))
 
 
 def _mark_furniture(parent: Element, titles: list[str], *, in_content: bool) -> None:
@@ -101,10 +81,7 @@ def _mark_furniture(parent: Element, titles: list[str], *, in_content: bool) -> 
             children.append(node)
         elif node.tag == "title" and not node.contains(*BLOCKS):
             titles.append(clean(node.text()))
-        elif (reason := _reason(node, parent, in_content)) == "hidden":
-            node.look |= Look.HIDDEN
-            children.append(node)
-        elif reason:
+        elif reason := _reason(node, parent, in_content):
             # A page's header often holds the document's own title.
             children.extend(_take_titles(node) if reason == "page header" else [])
             skip = Element(SKIP, node.number, {"reason": reason}, node.children)
@@ -119,8 +96,6 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
     attributes = element.attributes
     if element.tag in ("html", "body", "main", "article"):
         return None
-    if "hidden" in attributes or _HIDDEN.search(attributes.get("style", "")):
-        return "hidden"
     if element.tag == "aside" and _NOTE.search(" ".join(attributes.get(name, "") for name in _PURPOSES)):
         return None
     if element.tag == "button" and parent.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"):
@@ -138,6 +113,8 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
 
 
 def _take_titles(element: Element) -> list[Element]:
+    if element.look & UNMEANT:
+        return []
     titles = [node for node in element.children if isinstance(node, Element) and node.tag == "h1"]
     element.children = [node for node in element.children if isinstance(node, TextNode) or node.tag != "h1"]
     return titles + [title for node in element.children if isinstance(node, Element) for title in _take_titles(node)]

@@ -1,0 +1,47 @@
+"""Web pages: their content as a browser shows it, with the site's furniture set aside."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sources.document import Document
+from sources.readers.decoding import decode, unfence
+from sources.readers.flow import flatten
+from sources.readers.html import controls, exports, furniture, mathematics, panels, styles
+from sources.readers.options import Options
+from sources.readers.symbols import doubts_about_boxes
+from sources.readers.tags import feed, tokenize
+from sources.readers.tree import Element, TreeBuilder
+
+_CHARSET = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
+
+
+class WebPage(NamedTuple):
+    root: Element
+    title: str
+    holds: tuple[str, ...]
+
+
+def read(data: bytes, options: Options, linked_sheet: Callable[[str], str] | None = None) -> Document:
+    """`linked_sheet` gives the stylesheet at an address, where the page comes with its files."""
+    declared = _CHARSET.search(data[:4096])
+    page = parse(unfence(decode(data, declared[1].decode() if declared else "")), options, linked_sheet)
+    return Document(flatten(page.root, options), "line", title=page.title, holds=page.holds)
+
+
+def parse(source: str, options: Options, linked_sheet: Callable[[str], str] | None = None) -> WebPage:
+    builder = TreeBuilder()
+    for token in tokenize(source):
+        feed(builder, token, token.offset + 1)
+    holds = show(builder.root, options, linked_sheet)
+    return WebPage(builder.root, furniture.set_aside(builder.root), holds)
+
+
+def show(root: Element, options: Options, linked_sheet: Callable[[str], str] | None = None) -> tuple[str, ...]:
+    """Make a tree say what a browser would show. Returns the holds for what could not be interpreted."""
+    holds = styles.apply(root, options, linked_sheet)
+    panels.open_all(root)
+    exports.restore_structure(root)
+    mathematics.write_in_line(root)
+    holds += controls.write_as_text(root)
+    return (*holds, *doubts_about_boxes(root))

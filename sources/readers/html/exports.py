@@ -1,0 +1,46 @@
+"""Word processors save a nested list as flat paragraphs, and comments as text. This puts their structure back."""
+
+import re
+
+from sources.readers.prose import BULLETS
+from sources.readers.tree import LISTS, SKIP, Element
+
+_GOOGLE_LIST = re.compile(r"\blst-kix_\S+-(\d)\b")
+_EDITOR_INDENT = re.compile(r"\bql-indent-(\d)\b")
+_WORD_LIST = re.compile(r"mso-list:\s*+l\d++\s++level(\d)")
+_WORD_MARKER = re.compile(r"mso-list:\s*+ignore", re.I)
+_COMMENT_LINK = re.compile(r"#(?:cmnt|_msocom_)\d+")
+_COMMENT_BACKLINK = re.compile(r"#(?:cmnt_ref|_msoanchor_)\d+")
+
+
+def restore_structure(root: Element) -> None:
+    for element in list(root.elements()):
+        classes = element.attributes.get("class", "")
+        if element.tag in LISTS and (depth := _GOOGLE_LIST.search(classes)):
+            for item in element.children:
+                if isinstance(item, Element):
+                    item.attributes.setdefault("aria-level", str(int(depth[1]) + 1))
+        elif element.tag == "li" and (depth := _EDITOR_INDENT.search(classes)):
+            element.attributes.setdefault("aria-level", str(int(depth[1]) + 1))
+        elif element.tag == "p" and (level := _WORD_LIST.search(element.attributes.get("style", ""))):
+            _make_item(element, level[1])
+        elif element.tag == "a" and _COMMENT_LINK.fullmatch(element.attributes.get("href", "")):
+            element.children = []
+        elif element.tag == "div" and _is_a_comment(element):
+            element.children = [Element(SKIP, element.number, {"reason": "comment"}, element.children)]
+
+
+def _make_item(paragraph: Element, level: str) -> None:
+    """A numbered paragraph keeps its number as text."""
+    markers = (each for each in paragraph.elements() if _WORD_MARKER.search(each.attributes.get("style", "")))
+    if (marker := next(markers, None)) and marker.text().strip() in (*BULLETS, "o", "-", "–"):
+        marker.children = []
+        paragraph.tag = "ul"
+        paragraph.children = [Element("li", paragraph.number, {"aria-level": level}, paragraph.children)]
+
+
+def _is_a_comment(division: Element) -> bool:
+    """Its first paragraph links back to the place that it is about."""
+    first = next((child for child in division.children if isinstance(child, Element) and child.tag == "p"), None)
+    links = () if first is None else (each.attributes.get("href", "") for each in first.elements())
+    return any(map(_COMMENT_BACKLINK.fullmatch, links))
