@@ -71,5 +71,5 @@ def _is_border(before: Block, block: Block) -> bool:
     if block.kind == Kind.HEADING:
         return True
     # Borders follow content, not counts, so an edit moves no border but its own. None parts a lead-in from its list.
-    can_open = block.kind in (Kind.PARAGRAPH, Kind.ROW) and not block.level and not before.text.endswith(":")
+    can_open = block.kind in (Kind.PARAGRAPH, Kind.ROW, Kind.CODE) and not block.level and not before.text.endswith(":")
     return can_open and zlib.crc32(block.text.encode()) % BLOCKS_PER_CHUNK == 0

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from sources.document import Block, Document
 from sources.readers.decoding import decode
+from sources.readers.logs import entries_of
 from sources.readers.looks import with_typed_box
 from sources.readers.options import Options
 from sources.readers.prose import BlockWriter, Marker, could_be_heading, ends_sentence, is_labelled, list_marker
-from sources.readers.spans import Span, scrub
+from sources.readers.spans import Span, code_block, scrub
 
 _HASH_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
 _RULE = re.compile(r"([-=_*~])(?: ?\1){2,}+")
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2}){0,4})\.? ")
+_STAMP = re.compile(r"(?=\S*\d\S*\d)\S{5,40}+(?= )")  # a date, a time or a reference that opens a record
 _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
 
@@ -34,6 +36,7 @@ class _TextGroup:
     marker: Marker | None = None
     heading: int = 0
     after_gap: bool = False
+    is_logged: bool = False
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -46,7 +49,10 @@ def to_blocks(source: str, options: Options) -> tuple[Block, ...]:
     indents: list[int] = []  # of the open lists
     for index, group in enumerate(groups):
         first = group.lines[0]
-        if level := group.heading or _evident_heading(groups, index):
+        if group.is_logged:  # As code, an entry is one claim, and conflicts with no other entry.
+            entry = "\n".join(line.text for line in group.lines)
+            writer.add(code_block(entry, [line.number for line in group.lines], 0))
+        elif level := group.heading or _evident_heading(groups, index):
             writer.heading(first.spans(), level)
             indents.clear()
         elif group.marker:
@@ -75,6 +81,10 @@ def _runs(source: str) -> Iterator[list[_TextLine]]:
 
 
 def _groups(run: list[_TextLine]) -> list[_TextGroup]:
+    for skipped in (0, 1):  # A log may have a line of introduction, or of column names.
+        if entries := entries_of([line.text for line in run[skipped:]]):
+            logged = (_TextGroup([run[skipped + at] for at in entry], is_logged=True) for entry in entries)
+            return [_TextGroup(run[:1], after_gap=True)] * skipped + list(logged)
     width = max(line.indent + len(line.text) for line in run)
     groups: list[_TextGroup] = []
     current: _TextGroup | None = None
@@ -104,6 +114,8 @@ def _continues(group: _TextGroup, line: _TextLine, marker: Marker | None, width:
     full = _NARROWEST_WRAP <= width <= _WIDEST_WRAP and reach > 0.8 * width
     if marker:
         return not group.marker and (marker.ordinal or 0) > 1 and full and not ends_sentence(last.text)
+    if (stamp := _STAMP.match(line.text)) and _shape(stamp[0]) == _shape(group.lines[0].text[: stamp.end()]):
+        return False
     if group.marker:
         return line.indent > group.lines[0].indent or line.text[0].islower() or (full and not ends_sentence(last.text))
     if len(group.lines) == 1 and last.text.isupper() and not line.text.isupper() and could_be_heading(last.text):
@@ -114,6 +126,10 @@ def _continues(group: _TextGroup, line: _TextLine, marker: Marker | None, width:
         return True
     # Narrow text gives no margin to judge by, so only punctuation can end its lines.
     return width < _NARROWEST_WRAP and reach > 0.8 * width and not ends_sentence(last.text) and width > 24
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d", "0", text)
 
 
 def _evident_heading(groups: list[_TextGroup], index: int) -> int:

@@ -65,3 +65,24 @@ def test_a_stray_windows_byte_does_not_spoil_utf8():
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_any_line_end_counts_one_line(end):
     assert origin(parse("a.txt", f"One.{end}{end}Two."), "Two") == 3
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "2026-03-09 10:{minute:02}:07,113 INFO worker-3 finished job {n} for the billing queue in 41 ms",
+        "Mar  9 10:{minute:02}:07 gate sshd[{n}]: accepted a key for deploy from the office network",
+        '192.0.2.7 - - [09/Mar/2026:10:{minute:02}:07 +0000] "GET /orders/{n} HTTP/1.1" 200 512',
+        "[WARN] the queue holds {n} jobs, which is more than the workers can finish in a minute",
+        "09/03/2026 door {n} was opened by a badge that belongs to the cleaning contractor",
+    ],
+)
+def test_each_line_of_a_log_stands_alone(form):
+    lines = [form.format(minute=n % 60, n=n) for n in range(500)]
+    assert texts(parse("a.txt", "\n".join(lines))) == [" ".join(line.split()) for line in lines]
+
+
+def test_a_trace_stays_with_its_entry_in_a_log():
+    entry = "10:00:0{n} ERROR job failed\n  at run(job.py)\n  at main(app.py)"
+    document = parse("a.txt", "The worker's log:\n" + "\n".join(entry.format(n=n) for n in range(4)))
+    assert [(block.kind, block.text.count("\n")) for block in document.blocks] == [("paragraph", 0), *[("code", 2)] * 4]

@@ -1,28 +1,32 @@
 """Email messages, with their attachments as further parts."""
 
 import mimetypes
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
+from functools import partial
 from typing import cast
 
 from sources.document import CELL_SEPARATOR, Block, Document, Doubt, Kind, Mark, Unreadable, damaged_as
-from sources.readers import html, read_with, text
+from sources.readers import read_with
 from sources.readers.decoding import decode
-from sources.readers.flow import flatten
+from sources.readers.email import bodies
+from sources.readers.email.history import find_history
 from sources.readers.options import Options
 from sources.readers.parts import Parts
 from sources.readers.spans import clean
-from sources.readers.tree import SKIP, Element
 
-_FORWARDED = re.compile(r"(?:fwd?|wg|tr|rv)\s?:", re.I)
-_QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.M)
-_QUOTED = "quoted from an earlier message"
 _FIRST = (Mark(0, 1),)
+
+
+@dataclass
+class _Remarks:
+    notes: list[str] = field(default_factory=list)
+    holds: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -31,17 +35,25 @@ def read(data: bytes, options: Options) -> Document:
     with damaged_as("email"):
         message = cast(EmailMessage, message_from_bytes(data.lstrip(), policy=policy.default))
         leaves = list(_leaves(message))
-    subject, parts, notes, doubts = _header(message, "Subject"), Parts(), list[str](), list[Doubt]()
+    subject, parts, remarks = _header(message, "Subject"), Parts(), _Remarks()
     parts.add("headers", "", _envelope(message, subject))
     for leaf in leaves:
         name = clean(leaf.get_filename() or "")
         if leaf.get_content_type() in ("text/plain", "text/html") and not name and not leaf.is_attachment():
-            parts.add("message", "line", _body(leaf, options, keep_quotes=bool(_FORWARDED.match(subject))))
+            body = _body(leaf, message, options)
+            parts.add("message", "line", body.blocks)
+            remarks.holds += body.holds
         elif leaf.get_content_maintype() != "image" or leaf.is_attachment():  # the others are logos, mostly
             name = name or f"attachment{mimetypes.guess_extension(leaf.get_content_type()) or ''}"
-            _attach(name, _content(leaf), options.inside(), parts, notes, doubts)
+            _attach(name, _content(leaf), options.inside(), parts, remarks)
     return Document(
-        tuple(parts.blocks), "line", subject, notes=tuple(notes), parts=tuple(parts.parts), doubts=tuple(doubts)
+        tuple(parts.blocks),
+        "line",
+        subject,
+        notes=tuple(remarks.notes),
+        parts=tuple(parts.parts),
+        doubts=tuple(remarks.doubts),
+        holds=tuple(remarks.holds),
     )
 
 
@@ -87,42 +99,26 @@ def _content(part: EmailMessage) -> bytes:
     return cast(bytes, part.get_payload(decode=True) or b"")
 
 
-def _body(part: EmailMessage, options: Options, *, keep_quotes: bool) -> tuple[Block, ...]:
-    """What a reply quotes is set aside: it is often just what the reply corrects."""
-    source = decode(_content(part), part.get_content_charset() or "")
-    if part.get_content_subtype() == "html":
-        root = html.parse(source, options).root
-        for node in [] if keep_quotes else root.descendants():
-            if isinstance(node, Element) and node.tag == "blockquote" and _cites(node):
-                node.children = [Element(SKIP, node.number, {"reason": _QUOTED}, node.children)]
-        return flatten(root, options)
-    lines = source.split("\n")
-    if keep_quotes:
-        return text.to_blocks(_QUOTE_MARKS.sub("", source), options)
-    own = text.to_blocks("\n".join("" if line.startswith(">") else line for line in lines), options)
-    quoted = text.to_blocks(
-        "\n".join(_QUOTE_MARKS.sub("", line) if line.startswith(">") else "" for line in lines), options
-    )
-    aside = (replace(block, kind=Kind.SKIPPED, reason=_QUOTED) for block in quoted)
-    return tuple(sorted((*own, *aside), key=lambda block: block.marks[0].number))
+def _body(part: EmailMessage, message: EmailMessage, options: Options) -> Document:
+    answers_another = bool(_header(message, "In-Reply-To") or _header(message, "References"))
+    finder = partial(find_history, subject=_header(message, "Subject"), answers_another=answers_another)
+    read_body = bodies.read_html if part.get_content_subtype() == "html" else bodies.read_plain
+    return read_body(decode(_content(part), part.get_content_charset() or ""), finder, options)
 
 
-def _cites(quote: Element) -> bool:
-    return quote.attributes.get("type") == "cite" or "gmail_quote" in quote.attributes.get("class", "")
-
-
-def _attach(name: str, content: bytes, options: Options, parts: Parts, notes: list[str], doubts: list[Doubt]) -> None:
+def _attach(name: str, content: bytes, options: Options, parts: Parts, remarks: _Remarks) -> None:
     try:
         document = read_with(name, content, options)
     except Unreadable as cause:
-        notes.append(f"The attachment {name} was left out: {cause.brief}")
+        remarks.notes.append(f"The attachment {name} was left out: {cause.brief}")
         return
-    notes += (f"In {name}: {note}" for note in document.notes)
-    doubts += document.doubts
+    remarks.holds += (f"In {name}: {hold}" for hold in document.holds)
+    remarks.notes += (f"In {name}: {note}" for note in document.notes)
+    remarks.doubts += document.doubts
     if document.members:
         for member in document.members:
             if member.content is not None:
-                _attach(f"{name}/{member.name}", member.content, options.inside(), parts, notes, doubts)
+                _attach(f"{name}/{member.name}", member.content, options.inside(), parts, remarks)
         return
     heading = Block(Kind.HEADING, name, 2, marks=next((block.marks[:1] for block in document.blocks), _FIRST))
     blocks = (replace(b, level=b.level + 2) if b.kind == Kind.HEADING else b for b in document.blocks)
