@@ -171,6 +171,13 @@ class Restore(Operation, action="restore"):
     at: datetime
 
 
+@dataclass(frozen=True, kw_only=True)
+class PlaceCorrection(Operation, action="place"):
+    """A correction that an earlier version made gets the place and the days of what it corrected."""
+
+    candidate: int
+
+
 # What is done to the changeset's source as a whole.
 
 

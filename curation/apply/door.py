@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from curation import findings, operations
-from curation.apply import claims, corrections, edits, relations, restoring, sources, undo, written
+from curation.apply import claims, corrections, edits, older_corrections, relations, restoring, sources, undo, written
 from curation.apply.erasure import concealing, erasing
 from curation.models import Candidate
 from curation.operations import Add, Operation, Reaffirm, Topic
@@ -90,6 +90,8 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
             undo.revert(operation, change, desk)
         case operations.Restore():
             restoring.restore(operation, change, desk)
+        case operations.PlaceCorrection():
+            older_corrections.place(operation, change, desk)
         case operations.Retract():
             sources.retract(sources.source_of(candidate), change, desk)
         case operations.Configure():

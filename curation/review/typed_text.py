@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
+from curation.apply import older_corrections
 from curation.compiler.correcting import own_words
 from curation.compiler.statements import Extract
-from curation.models import Candidate, Changeset, Compilation, Status
-from curation.operations import Publish, rivals_of
+from curation.models import Candidate, Changeset, Compilation, Kind, Status
+from curation.operations import PlaceCorrection, Publish, rivals_of
 from curation.planning.desk import Desk
 from curation.planning.extracts import compile_chunks, compile_correction
 from curation.policy.rulings import current_policy
 from curation.review import queue
-from curation.review.actions import approve
+from curation.review.actions import approve, propose
 from curation.review.editing import claim_in_force
 from sources.actions import record_typed_text
-from tenants import days
-from tenants.actors import Actor
+from tenants import days, jobs
+from tenants.actors import TRAIL, Actor
 from tenants.errors import Refusal
+from tenants.models import Job
 from wiki.models import Claim, Evidence, Page
 
 
@@ -47,6 +49,15 @@ def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Act
     if correction.status == Status.PENDING:
         return approve(correction.pk, actor=actor, reason=reason, desk=desk)
     return correction
+
+
+def place_older_corrections(job: Job) -> None:
+    """An upgrade queues this once."""
+    with jobs.finishing(job):
+        desk = Desk.take()
+        if operations := [PlaceCorrection(candidate=each.pk) for each in older_corrections.without_a_place()]:
+            summary = "Put earlier corrections in the places of what they correct, so that new editions meet them"
+            propose(Kind.EDIT, operations, summary, desk, TRAIL)
 
 
 def _correct(row: Evidence, text: str, actor: Actor, desk: Desk | None = None) -> Candidate:

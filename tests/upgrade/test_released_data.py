@@ -16,6 +16,7 @@ from tenants.scope import tenant_scope
 from tests.databases import outside_database
 from tests.trail.test_end_to_end import Installation, wait_until
 from trail.transfer.importing import import_tenant
+from wiki.models import Evidence
 from wiki.verify import problems
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
@@ -43,7 +44,9 @@ def check_whole(client, expected):
     claims = listed(client, "claims/")
     assert [[c["anchor"], c["text"], [each["quote"] for each in c["citations"]]] for c in claims] == expected["claims"]
     assert [[page["slug"], page["title"]] for page in listed(client, "pages/")] == expected["pages"]
-    assert [[c["kind"], c["status"], c["summary"]] for c in listed(client, "candidates/")] == expected["candidates"]
+    *candidates, placing = listed(client, "candidates/")
+    assert [[c["kind"], c["status"], c["summary"]] for c in candidates] == expected["candidates"]
+    assert placing["status"] == "pending" and placing["summary"].startswith("Put earlier corrections")
     assert [event["markdown"] for event in listed(client, "feed/")] == expected["events"]
 
 
@@ -72,6 +75,8 @@ def test_an_export_opens_whole(database, release, expected):
     check_whole(client, expected)
     check_it_lives_on(client, work)
     with tenant_scope(tenant.pk):
+        (correction,) = Evidence.objects.filter(wording__quote__contains="within 75 days", closed_at=None)
+        assert "within 60 days" in correction.stands_for.wording.quote
         assert list(problems()) == []
 
 

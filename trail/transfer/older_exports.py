@@ -26,6 +26,7 @@ MENDING = (
     "wiki.0015_logging_later",
     "curation.0013_operations_and_actors",
     "curation.0014_undone",
+    "curation.0016_older_corrections",
 )
 
 

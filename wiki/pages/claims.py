@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Evidence, Hold, Relation
 
-BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start")
+BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start", "pk")
 
 
 class Citation(NamedTuple):
@@ -54,7 +54,10 @@ class ShownClaim:
     @property
     def citations(self) -> list[Citation]:
         # A correction has a row for each place in which it stands, and all of those cite the same bytes.
-        return list({(row.revision_id, row.start): Citation.of(row) for row in self.evidence}.values())
+        cited: dict[tuple[int, int], Citation] = {}
+        for row in self.evidence:
+            cited.setdefault((row.revision_id, row.start), Citation.of(row))
+        return list(cited.values())
 
 
 def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int] = ()) -> list[ShownClaim]:
