@@ -10,7 +10,9 @@ _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]{0,3}(?:(?i:page|p\.|seite|página|pagina) ?)?(?:\d{1,3}|[ivx]{1,5})"
     r"(?: ?(?:of|/|von|de|sur|di) ?\d{1,4})?[-–—\]) ]{0,3}"
 )
+_BROWSER_FOOTER = re.compile(r"^(?:https?://|file://|about:)\S+ (?:Page )?\d{1,4}(?:/| of )\d{1,4}$")
 _NUMBER = re.compile(r"\d{1,6}")
+_PRINTER_MARGIN = 36  # points
 _MARGIN = 0.13  # of the page's height
 _MOST_LINES = 4
 
@@ -18,7 +20,7 @@ _MOST_LINES = 4
 def find_furniture(pages: list[PdfPage]) -> dict[PdfLine, str]:
     """Find the running headers, footers and page numbers, each with the reason to skip it."""
     body = usual_size(word for page in pages for line in page.lines for word in line.words)
-    found = {line: "rotated text" for page in pages for line in page.sideways}
+    found = {line: reason for page in pages for line, reason in _added_in_printing(page)}
     for reason, top in (("page header", True), ("page footer", False)):
         candidates = {line: distance for page in pages for line, distance in _in_margin(page, top)}
         repeats: defaultdict[tuple[str, int], list[PdfLine]] = defaultdict(list)
@@ -39,10 +41,18 @@ def find_furniture(pages: list[PdfPage]) -> dict[PdfLine, str]:
     return found
 
 
+def _added_in_printing(page: PdfPage) -> Iterator[tuple[PdfLine, str]]:
+    """A browser puts the address and "1/1" at the foot, and the time and title at the head, even of a single page."""
+    footers = [line for line in page.lines if line.baseline - page.bottom < _PRINTER_MARGIN]
+    if any(_BROWSER_FOOTER.search(line.text) for line in footers):
+        yield from ((line, "page footer") for line in footers)
+        headers = [line for line in page.lines if page.top - line.baseline < _PRINTER_MARGIN]
+        yield from ((line, "page header") for line in headers if line.size == footers[0].size)
+
+
 def _in_margin(page: PdfPage, top: bool) -> Iterator[tuple[PdfLine, float]]:
     """The lines near an edge that a gap parts from the body, with their distance from that edge."""
-    upright = page.lines[: len(page.lines) - len(page.sideways)]
-    placed = [(line, page.top - line.baseline if top else line.baseline - page.bottom) for line in upright]
+    placed = [(line, page.top - line.baseline if top else line.baseline - page.bottom) for line in page.lines]
     placed.sort(key=lambda pair: pair[1])
     height = page.top - page.bottom
     count = 0

@@ -3,10 +3,56 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from sources.readers.spans import Anchor
+from sources.readers.spans import Anchor, Look
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @staticmethod
+    def around(points: Iterable[Point]) -> "Box":
+        xs, ys = zip(*points, strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def middle(self) -> Point:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.bottom <= y <= self.top
+
+    def meets(self, other: "Box") -> bool:
+        is_level = self.bottom <= other.top and other.bottom <= self.top
+        return is_level and self.left <= other.right and other.left <= self.right
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.bottom - by, self.right + by, self.top + by)
+
+    def joined(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def within(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def turned(self, quarters: int) -> "Box":
+        return Box.around([turn(*self[:2], quarters), turn(*self[2:], quarters)]) if quarters else self
 
 
 class PdfWord(NamedTuple):
@@ -17,6 +63,7 @@ class PdfWord(NamedTuple):
     size: float
     bold: bool = False
     anchor: Anchor | None = None
+    look: Look = Look.PLAIN
 
 
 class DrawnLine(NamedTuple):
@@ -75,7 +122,7 @@ def as_rows(rows: list[list[Cell]], *, ruled: bool) -> list[PdfLine]:
     table, lines = PdfTable(rows, ruled), []
     for row in rows:
         pieces = list(dict.fromkeys(line for cell in row for line in cell))
-        words = [w if at else w._replace(text=f" {w.text.strip()}") for p in pieces for at, w in enumerate(p.words)]
+        words = [word for piece in pieces for word in spaced(piece.words)]
         lines += [PdfLine(pieces[0].page, words, row, table)] if pieces else []
     return lines
 
@@ -88,18 +135,45 @@ def turn(x: float, y: float, quarters: int) -> tuple[float, float]:
     return ((x, y), (y, -x), (-x, -y), (-y, x))[quarters]
 
 
+class Remark(Enum):
+    """What the uploader is told of a page."""
+
+    DAMAGED = auto()
+    RECOGNISED = auto()  # Its text comes from OCR.
+    BARELY_RECOGNISED = auto()
+    LACKS_LETTERS = auto()  # A font does not say which letters some of its shapes are.
+    LACKS_SIGNS = auto()  # The same, beside a number.
+    LINE_THROUGH_TEXT = auto()
+    PROPOSED_WORDING = auto()
+    COMMENTED = auto()
+
+
+class Extra(NamedTuple):
+    """Text that stands outside the page's flow, and is written after it."""
+
+    words: list[PdfWord]
+    reason: str = ""  # Why it is skipped, where its look does not say.
+
+
 @dataclass
 class PdfPage:
     number: int
     bottom: float = 0
     top: float = 0
     lines: list[PdfLine] = field(default_factory=list)
-    sideways: list[PdfLine] = field(default_factory=list)  # those of the lines that run across the rest
+    sidebar: list[list[PdfLine]] = field(default_factory=list)  # Each entry is a paragraph.
+    extras: list[Extra] = field(default_factory=list)
     pictured: bool = False
-    lacks_letters: bool = False  # a font does not say which letters some of its shapes are
-    fields: list[str] = field(default_factory=list)  # of a form, as filled in
-    recognised: bool = False  # its text comes from OCR
-    damaged: bool = False
+    remarks: set[Remark] = field(default_factory=set)
+
+
+def unplaced(text: str, look: Look = Look.PLAIN) -> list[PdfWord]:
+    return [PdfWord(text, 0, 0, 0, 1, look=look)]
+
+
+def spaced(words: list[PdfWord]) -> list[PdfWord]:
+    """The words with a space before the first, so that they can follow others."""
+    return [words[0]._replace(text=f" {words[0].text.lstrip()}"), *words[1:]]
 
 
 def usual_size(words: Iterable[PdfWord]) -> float:

@@ -5,14 +5,18 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from sources.readers.looks import opens_with_box
 from sources.readers.pdf.model import Cell, PdfLine, PdfWord, usual_size
 from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker
+from sources.readers.spans import Look
 
 _LEADER = re.compile(r"(?:\. ?){5}\s?\w{1,4}$")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,4}\.?")
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,4}\.?|\(?(?:[ivx]{1,5}|[A-Z])[.)]")
+_SUB_CLAUSE = re.compile(r"\((?:[ivx]{1,5}|[A-Z])\)")
 _WORD = re.compile(r"[^\W\d]{3}|[\u3040-\ud7af]")
-_PLAIN = re.compile(r"[-–−+$€£(\d][-–\d.,:/%*)$€£ ]*[^\W\d]{0,2}|[A-Z][A-Za-z\d/.-]*|[•✓✗x]")
+_PLAIN = re.compile(r"[-–−+$€£(\d][-–\d.,:/%*)$€£ ]*[^\W\d]{0,2}|[A-Z][A-Za-z\d/.-]*|[•✓✔✗✘x☐☑☒–—]|███.*")
+_ODD_BULLETS = frozenset("o§\ufffd❏❐❑❒❍")
 _NARROWEST_COLUMN = 12  # in multiples of the type's size
 
 
@@ -97,8 +101,12 @@ class _Spacing:
 def _marker(line: PdfLine) -> Marker | None:
     first = line.words[0]
     # Word's second-level bullet is the letter o, and a symbol font's bullet may map to anything.
-    odd_bullet = first.text in ("o", "§", "\ufffd") or (len(first.text) == 1 and "\ue000" <= first.text <= "\uf8ff")
-    if odd_bullet and len(line.words) > 1 and line.words[1].left - first.right > 0.6 * line.size:
+    odd_bullet = first.text in _ODD_BULLETS or (len(first.text) == 1 and "\ue000" <= first.text <= "\uf8ff")
+    if (
+        odd_bullet
+        and len(line.words) > 1
+        and line.words[1].left - first.right > (0.6 if first.text in "o§" else 0.1) * line.size
+    ):
         return Marker(1, None)
     return list_marker(line.text)
 
@@ -112,7 +120,13 @@ def split_at_gaps(line: PdfLine) -> list[list[PdfWord]]:
     if len(cells) == 2 and len(cells[0]) == 1:
         label = cells[0][0].text
         opens_clause = len(cells[1]) > 4 and _CLAUSE_NUMBER.fullmatch(label)
-        if _marker(line) or opens_clause or label.endswith(":") or (line.bold and _SECTION_NUMBER.fullmatch(label)):
+        if (
+            _marker(line)
+            or opens_with_box(label)
+            or opens_clause
+            or label.endswith(":")
+            or (line.bold and _SECTION_NUMBER.fullmatch(label))
+        ):
             return [line.words]
     return cells
 
@@ -123,10 +137,13 @@ def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures:
         return False
     drop = last.baseline - line.baseline
     new_column = line.page != last.page or (drop < 0 and line.left > last.right)
-    if not new_column and not 0 < drop <= measures.widest_spacing(line.size):
+    is_title = line.size > 1.12 * measures.body and _are_centred(last, line)
+    if not new_column and not 0 < drop <= (1.9 * line.size if is_title else measures.widest_spacing(line.size)):
         return False
     finished = ends_sentence(last.text)
     lower = line.text[0].islower()
+    if _opens_entry(line, last):
+        return False
     if marker:
         # A number or a dash may also open a line in the middle of a sentence.
         possible = (marker.ordinal or 0) > 1 or line.text[0] in "–·"
@@ -148,6 +165,19 @@ def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures:
         # An indented quotation has a right margin of its own.
         justified = len(group.lines) > 1 and abs(last.right - group.lines[-2].right) < 0.2 * line.size
         return not indented and not left_list and (justified or measures.is_full(last, line, 0))
-    if line.size > 1.3 * measures.body and drop < 1.35 * line.size:
-        return True
+    if is_title or (line.size > 1.3 * measures.body and drop < 1.35 * line.size):
+        return not (is_title and (is_labelled(line.text) or line.text[0].isdigit()))
     return measures.is_full(last, line, 3)
+
+
+def _opens_entry(line: PdfLine, last: PdfLine) -> bool:
+    """Whether a line begins with a box, the mark of a footnote or the number of a clause."""
+    first, *rest = line.words
+    is_clause = bool(rest and _CLAUSE_NUMBER.fullmatch(first.text.strip())) and not rest[0].text.strip()[:1].islower()
+    has_ended = ends_sentence(last.text) or last.text.endswith((";", "; and", "; or"))
+    is_sub_clause = bool(_SUB_CLAUSE.fullmatch(first.text.strip()))
+    return opens_with_box(line.text) or Look.RAISED in first.look or (has_ended and (is_clause or is_sub_clause))
+
+
+def _are_centred(upper: PdfLine, lower: PdfLine) -> bool:
+    return abs(upper.left + upper.right - lower.left - lower.right) < upper.size < 2 * abs(upper.left - lower.left)

@@ -102,13 +102,8 @@ class _Grid:
         used = sorted({column for _, column in cells})
         rows: list[list[Cell]] = []
         for row in sorted({row for row, _ in cells}):
-            owners = [self.owners[row, column] for column in used]
-            found = [cells.get(owner, []) for owner in owners]
-            # A merged label belongs to every place that it covers. An amount would be counted again.
-            starts = [owner == (row, column) for owner, column in zip(owners, used, strict=True)]
-            rows += _unstack(
-                [c if own or not is_value(text_of(c)) else [] for c, own in zip(found, starts, strict=True)]
-            )
+            # A merged cell is the same list in every place that it covers.
+            rows += _unstack([cells.get(self.owners[row, column], []) for column in used])
         return rows if sum(len({id(cell) for cell in row if cell}) > 1 for row in rows) > 1 else []
 
 

@@ -2,92 +2,170 @@
 
 import re
 from collections import deque
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
 
-from sources.document import Block
+from sources.document import Block, Kind
+from sources.readers.looks import reason_to_skip, see
 from sources.readers.options import Options
 from sources.readers.pdf.hyphens import Hyphens
 from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, usual_size
 from sources.readers.pdf.paragraphs import LineGroup, group_lines
 from sources.readers.pdf.rows import Rows
 from sources.readers.prose import BlockWriter, could_be_heading, drop_prefix
-from sources.readers.spans import Span, unwrap
+from sources.readers.spans import UNMEANT, Look, Span, unwrap
 
 _DOTS = re.compile(r"(?:\. ?){4,}")
+# A telephone number, or an address on the internet.
+_CONTACT = re.compile(
+    r"(?:\(\d{2,5}\) ?|\+\d{1,3} |\b0\d{2,4} )\d[\d -]{5}|\b\d{3}[-.]\d{3}[-.]\d{4}\b|\w@\w+\.|www\.|://"
+)
+_TAKEN_OUT = {reason_to_skip(look, Options()) for look in (Look.STRUCK, Look.HIDDEN)} | {"table of contents"}
+_STOPS = frozenset(".,;:!?)")
+_LONGEST_LABEL = 2  # In words. Over nothing, a longer heading says something itself.
 
 
 def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str], options: Options) -> tuple[Block, ...]:
-    lines = [line for page in pages for line in page.lines if line not in furniture]
-    groups = group_lines(lines)
-    hyphens = Hyphens(piece.text for line in lines for cell in line.cells or [[line]] for piece in cell)
-    prose = [line for line in lines if not line.cells]
-    # Tables are often set smaller than the text around them.
-    body = usual_size(
-        word for line in (prose if any(len(line.words) > 8 for line in prose) else lines) for word in line.words
-    )
-    sizes = sorted({group.lines[0].size for group in groups if _is_heading(group, body)}, reverse=True)
-    waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
-    fields = deque(Span(text, page.number) for page in pages for text in page.fields)
-    writer = BlockWriter(options)
-    indents: list[float] = []  # of the open lists
-    rows = Rows(lambda cell: _join(cell, hyphens) if cell else [])
+    return tuple(_without_false_headings(_Writer(pages, furniture, options).write()))
 
-    def set_aside(before: tuple[int, bool]) -> None:
-        while fields and fields[0].number < before[0]:
-            writer.paragraph([fields.popleft()])
-        while waiting and (waiting[0].page, furniture[waiting[0]] != "page header") < before:
-            line = waiting.popleft()
-            writer.skip(_spans(line.words, line.page), furniture[line])
 
-    for index, group in enumerate(groups):
-        first = group.lines[0]
-        set_aside((first.page, True))
-        spans = _join(group.lines, hyphens)
+class _Writer:
+    def __init__(self, pages: list[PdfPage], furniture: dict[PdfLine, str], options: Options) -> None:
+        self.options, self.furniture, self.last_page = options, furniture, pages[-1].number
+        lines = [line for page in pages for line in page.lines if line not in furniture]
+        self.groups = group_lines(lines)
+        self.hyphens = Hyphens(piece.text for line in lines for cell in line.cells or [[line]] for piece in cell)
+        prose = [line for line in lines if not line.cells]
+        # Tables are often set smaller than the text around them.
+        counted = prose if any(len(line.words) > 8 for line in prose) else lines
+        self.body = usual_size(word for line in counted for word in line.words)
+        self.sizes = sorted({group.lines[0].size for group in self.groups if self._is_heading(group)}, reverse=True)
+        self.waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
+        self.extras = deque((page.number, extra) for page in pages for extra in page.extras)
+        self.sidebars = deque(page.sidebar for page in pages if page.sidebar)
+        self.writer = BlockWriter(options)
+        self.indents: list[float] = []  # of the open lists
+        self.rows = Rows(self._join, options)
+
+    def write(self) -> list[Block]:
+        for group, following in zip(self.groups, [*self.groups[1:], None], strict=False):
+            self._set_aside((group.lines[0].page, True))
+            self._write_group(group, following)
+        self._write_sidebars(None)
+        self._set_aside((self.last_page + 1, False))
+        return self.writer.blocks
+
+    def _write_group(self, group: LineGroup, following: LineGroup | None) -> None:
+        first, writer = group.lines[0], self.writer
+        spans = self._join(group.lines)
         slack = 0.5 * first.size
         if not group.marker:
-            indents = [indent for indent in indents if slack < first.left - indent < 5 * first.size]
+            self.indents = [indent for indent in self.indents if slack < first.left - indent < 5 * first.size]
         if not group.cells:
-            rows.interrupt()
+            self.rows.interrupt()
         if group.in_contents:
-            writer.skip([Span(_DOTS.sub(" ", first.text), first.page)], "table of contents")
+            seen = see(spans, self.options)
+            writer.skip([Span(_DOTS.sub(" ", "".join(s.text for s in seen.spans)), first.page)], "table of contents")
+            writer.blocks += seen.asides
         elif group.cells:
-            writer.add(rows.block(first, group.cells))
-        elif _is_heading(group, body):
-            writer.heading(spans, min(sizes.index(first.size) + 1, 6))
-            indents = []
-        elif group.marker and not _is_numbered_heading(groups, index):
-            indents = [indent for indent in indents if slack < first.left - indent < 12 * first.size] + [first.left]
-            writer.item([drop_prefix(spans, group.marker.length)], len(indents), group.marker.ordinal)
+            writer.blocks += self.rows.blocks(first, group.cells)
+        elif self._is_heading(group):
+            self._write_sidebars(first)
+            writer.heading(spans, min(self.sizes.index(first.size) + 1, 6))
+            self.indents = []
+        elif group.marker and not _is_numbered_heading(group, following):
+            open_lists = [indent for indent in self.indents if slack < first.left - indent < 12 * first.size]
+            self.indents = [*open_lists, first.left]
+            writer.item([drop_prefix(spans, group.marker.length)], len(self.indents), group.marker.ordinal)
         else:
-            writer.paragraph(spans, 0 if group.marker else len(indents))
-    set_aside((len(pages) + 1, False))
-    return tuple(writer.blocks)
+            if first.bold and could_be_heading(first.text) and len(group.lines) == 1:
+                self._write_sidebars(first)
+            writer.paragraph(spans, 0 if group.marker else len(self.indents))
+
+    def _write_sidebars(self, heading: PdfLine | None) -> None:
+        """A sidebar is of the whole text, so it goes between the title and the first heading beside it."""
+        if heading and not any(block.kind is Kind.HEADING for block in self.writer.blocks[:50]):
+            return
+        while self.sidebars:
+            top = self.sidebars[0][0][0]
+            is_above = heading and (heading.page, -heading.baseline) < (top.page, -top.baseline - 2 * top.size)
+            if is_above or (heading and self.sizes[:1] == [heading.size] and not self.writer.heading_level):
+                return
+            for entry in self.sidebars.popleft():
+                self.writer.paragraph([span._replace(look=span.look | Look.SIDEBAR) for span in self._join(entry)])
+
+    def _set_aside(self, before: tuple[int, bool]) -> None:
+        while self.extras and self.extras[0][0] < before[0]:
+            number, extra = self.extras.popleft()
+            if extra.reason:
+                self._skip(_spans(extra.words, number), extra.reason)
+            else:
+                self.writer.paragraph([span._replace(bold=False) for span in _spans(extra.words, number)])
+        while self.waiting and (self.waiting[0].page, self.furniture[self.waiting[0]] != "page header") < before:
+            line = self.waiting.popleft()
+            self._skip(_spans(line.words, line.page), self.furniture[line])
+
+    def _skip(self, spans: list[Span], reason: str) -> None:
+        seen = see(spans, self.options)
+        self.writer.skip(seen.spans, reason)
+        self.writer.blocks += seen.asides
+
+    def _is_heading(self, group: LineGroup) -> bool:
+        if group.cells or group.in_contents or len(group.lines) > 3 or group.lines[0].size < 1.12 * self.body:
+            return False
+        text = " ".join(line.text for line in group.lines)
+        return len(text) <= 160 and not text.endswith((".", ",", ";")) and sum(map(str.isalpha, text)) > 1
+
+    def _join(self, lines: list[PdfLine]) -> list[Span]:
+        stretches = [_spans(line.words, line.page) for line in lines[:1]]
+        for before, line in pairwise(lines):
+            spans = _spans(line.words, line.page)
+            spans[0] = spans[0]._replace(text=spans[0].text.lstrip())
+            if (ending := self.hyphens.ending(before.text, line.text)) is None:
+                stretches.append(spans)
+            else:
+                last = stretches[-1].pop()
+                stretches[-1].extend([last._replace(text=last.text[:-1] + ending), *spans])
+        return list(_with_plain_spaces(unwrap(stretches)))
 
 
-def _is_heading(group: LineGroup, body: float) -> bool:
-    if group.cells or group.in_contents or len(group.lines) > 3 or group.lines[0].size < 1.12 * body:
-        return False
-    text = " ".join(line.text for line in group.lines)
-    return len(text) <= 160 and not text.endswith((".", ",", ";")) and sum(map(str.isalpha, text)) > 1
-
-
-def _is_numbered_heading(groups: list[LineGroup], index: int) -> bool:
-    line, marker = groups[index].lines[0], groups[index].marker
-    alone = not any(group.marker for group in groups[index + 1 : index + 2])
-    return bool(marker and marker.ordinal) and alone and line.bold and could_be_heading(line.text)
+def _is_numbered_heading(group: LineGroup, following: LineGroup | None) -> bool:
+    line, alone = group.lines[0], not (following and following.marker)
+    return bool(group.marker and group.marker.ordinal) and alone and line.bold and could_be_heading(line.text)
 
 
 def _spans(words: list[PdfWord], page: int) -> list[Span]:
-    return [Span(word.text, page, word.bold, word.anchor) for word in words]
+    return [Span(word.text, page, word.bold, word.anchor, word.look) for word in words]
 
 
-def _join(lines: list[PdfLine], hyphens: Hyphens) -> list[Span]:
-    stretches = [_spans(lines[0].words, lines[0].page)]
-    for before, line in pairwise(lines):
-        spans = _spans(line.words, line.page)
-        if (ending := hyphens.ending(before.text, line.text)) is None:
-            stretches.append(spans)
-        else:
-            last = stretches[-1].pop()
-            stretches[-1].extend([last._replace(text=last.text[:-1] + ending), *spans])
-    return unwrap(stretches)
+def _with_plain_spaces(spans: list[Span]) -> Iterator[Span]:
+    """The space before struck words stays, or "for ~~14~~28" would close up. It goes if a stop comes after them."""
+    stretches = [list(group) for _, group in groupby(spans, lambda span: span.look & UNMEANT)]
+    for stretch, after in zip(stretches, [*stretches[1:], None], strict=False):
+        first, *rest = stretch
+        if first.look & UNMEANT and first.text[:1] == " " and not (after and after[0].text[:1] in _STOPS):
+            yield first._replace(text=" ", look=Look.PLAIN)
+            first = first._replace(text=first.text[1:])
+        *opening, last = first, *rest
+        yield from opening
+        yield last._replace(look=Look.PLAIN) if last.text.isspace() else last
+
+
+def _without_false_headings(blocks: list[Block]) -> Iterator[Block]:
+    """A heading makes no claim. So large type that gives an address, or that heads nothing, is a paragraph."""
+    read = [at for at, block in enumerate(blocks) if block.kind is not Kind.SKIPPED]
+    following = {at: blocks[later] for at, later in pairwise(read)}
+    is_first = True
+    for at, block in enumerate(blocks):
+        if block.kind is Kind.HEADING:
+            after = following.get(at)
+            was_emptied = any(each.reason in _TAKEN_OUT for each in blocks[at + 1 : at + 2])
+            heads_nothing = not was_emptied and (
+                not after or (after.kind is Kind.HEADING and after.level <= block.level)
+            )
+            says_something = not is_first and len(block.text.split()) > _LONGEST_LABEL
+            if _CONTACT.search(block.text) or (heads_nothing and says_something):
+                block = replace(block, kind=Kind.PARAGRAPH, level=0)
+            is_first = False
+        yield block

@@ -8,10 +8,10 @@ import openpyxl
 import pptx
 import pytest
 
-from sources.readers import read, tesseract
+from sources.readers import read
 from sources.readers.sandbox import Sandbox, confinement, kernel
 from tests.sources.readers.helpers import saved, texts
-from tests.sources.readers.test_pdf import SCANNED, drawn, lines, scan
+from tests.sources.readers.pdfs import SCANNED, drawn, lines, needs_tesseract, scan
 
 pytestmark = pytest.mark.skipif(bool(confinement.warning()), reason="this system cannot confine a reader")
 
@@ -21,7 +21,7 @@ import os, socket, subprocess
 import sources.readers
 from sources.document import Document
 
-def obey(name, data, locale):
+def obey(name, data, locale, with_hidden):
     try:
         return Document((), "line", f"done: {eval(data)}")
     except OSError as error:
@@ -127,6 +127,7 @@ def test_the_libraries_behind_the_formats_find_what_they_need(sandbox):
         assert sandbox.read(name, data, "de-DE") == read(name, data, "de-DE"), name
 
 
-@pytest.mark.skipif(not tesseract.is_available(), reason="Tesseract is not installed")
+@pytest.mark.slow
+@needs_tesseract
 def test_a_confined_reader_runs_tesseract(sandbox):
     assert texts(sandbox.read("a.pdf", drawn(scan(*SCANNED), pagesize=(330, 800)))) == [" ".join(SCANNED)]

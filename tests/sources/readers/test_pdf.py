@@ -1,60 +1,10 @@
-from io import BytesIO
-
-import pypdfium2
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from sources.document import Unreadable
 from sources.limits import MAX_PAGES
-from sources.readers import read, tesseract
 from tests.sources.readers.helpers import headings, items, origin, rows, skips, texts
-
-
-def line(text, y, x=72, size=11, bold=False):
-    def draw(canvas):
-        canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size)
-        canvas.drawString(x, y, text)
-
-    return draw
-
-
-def lines(*strings, y=700, x=72):
-    return [line(text, y - 14 * index, x) for index, text in enumerate(strings)]
-
-
-def drawn(*pages, **options):
-    output = BytesIO()
-    canvas = Canvas(output, **options)
-    for page in pages:
-        for draw in page:
-            draw(canvas)
-        canvas.showPage()
-    canvas.save()
-    return output.getvalue()
-
-
-def pdf(*pages, name="a.pdf", **options):
-    return read(name, drawn(*pages, **options))
-
-
-def scan(*strings, rotation=0):
-    page = pypdfium2.PdfDocument(drawn(lines(*strings, y=170, x=20), pagesize=(330, 200)))[0]
-    image = page.render(scale=3, rotation=rotation).to_pil()
-    return [lambda canvas: canvas.drawImage(ImageReader(image), 0, 0, image.width / 3, image.height / 3)]
-
-
-def typeset(grid, style, widths=(110, 170, 60), **options):
-    """A table as a word processor writes it: cell by cell, between two paragraphs."""
-    head = [Paragraph(f"<b>{name}</b>") for name in grid[0]]
-    table = Table([head, *([Paragraph(cell) for cell in row] for row in grid[1:])], widths, style=style, **options)
-    spaced = ParagraphStyle("spaced", spaceBefore=12, spaceAfter=12)
-    story = [Paragraph("Records are kept for these periods.", spaced), table, Paragraph("Ask if unsure.", spaced)]
-    SimpleDocTemplate(output := BytesIO()).build(story)
-    return read("a.pdf", output.getvalue())
+from tests.sources.readers.pdfs import GRID, SCANNED, TOP, line, lines, needs_tesseract, pdf, scan, typeset
 
 
 def test_a_paragraph_runs_on_across_a_page_and_its_furniture():
@@ -146,7 +96,6 @@ RETENTION = [
     ("Consent forms", "Scanned on the day, and then returned to the Patient Services desk in a sealed folder", "10"),
     ("Minutes of the board and its committees", "", "30"),
 ]
-GRID, TOP = ("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "TOP")
 UNDERLINED = ("LINEBELOW", (0, 0), (-1, -1), 0.5, "black")
 
 
@@ -211,18 +160,11 @@ def test_what_is_filled_in_a_form_is_read():
         canvas.acroForm.checkbox(name="Urgent", x=72, y=300)
 
     document = pdf([*lines("Referral."), form], lines("Send it today."))
-    assert texts(document) == ["Referral.", "Ward: North", "Consent: Yes", "Send it today."]
+    assert texts(document) == ["Referral.", "Ward: North", "Consent: ticked", "Urgent: not ticked", "Send it today."]
 
 
-SCANNED = [
-    "Vaccines are kept between 2 and 8 degrees, and the",
-    "fridge is checked twice a day by the nurse on duty, who",
-    "writes each reading in the log that hangs on its door and",
-    "tells the practice manager about any that is out of range.",
-]
-
-
-@pytest.mark.skipif(not tesseract.is_available(), reason="Tesseract is not installed")
+@pytest.mark.slow
+@needs_tesseract
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_a_scanned_page_is_read_by_ocr(rotation):
     document = pdf(lines("Storage."), scan(*SCANNED, rotation=rotation), pagesize=(330, 800))
