@@ -98,6 +98,11 @@ class Withdraw(OnClaim, action="withdraw"):
     """The revision no longer states the claim."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Retitle(Operation, action="retitle"):
+    """The source's page takes the revision's title, for the revision's days."""
+
+
 # What is done to claims and pages.
 
 

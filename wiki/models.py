@@ -87,6 +87,17 @@ class FormerTitle(TenantOwned):
         triggers = [one_door()]
 
 
+class DatedTitle(Bitemporal, Traced):
+    """What a page is called on the days of an earlier or a later edition of its source."""
+
+    page = models.ForeignKey(Page, related_name="dated_titles", **WITHIN_TENANT)
+    key = models.TextField(help_text="Its alias. A title ends when another page takes that.")
+    title = models.TextField()
+
+    class Meta:
+        triggers = [one_door()]
+
+
 class Alias(Recorded, Traced):
     """Mentions under this key are mentions of this page. A key that starts with "/" is a source's address."""
 

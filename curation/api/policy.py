@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from curation.api.serializers import CandidateSerializer
 from curation.models import Policy, Preset
-from curation.policy import trials
+from curation.policy import pages, trials
 from curation.policy.rulings import RULED_KINDS, Ruling, current_policy
 from curation.review import policies
 from curation.rules import MAX_RULES, Rule
@@ -39,6 +39,11 @@ class SwitchField(serializers.BooleanField):
     default_empty_html = empty
 
 
+class FollowedPageSerializer(serializers.Serializer):
+    slug = serializers.CharField()
+    named = serializers.CharField(help_text="The slug of the page that it has claims from, which the policy names.")
+
+
 class PolicySerializer(serializers.Serializer):
     preset = serializers.ChoiceField(Preset.choices, required=False)
     rules = serializers.ListField(
@@ -46,6 +51,9 @@ class PolicySerializer(serializers.Serializer):
     )
     protected_pages = serializers.ListField(
         child=serializers.CharField(), required=False, max_length=1000, help_text="Slugs. Changes to these always wait."
+    )
+    followed_pages = FollowedPageSerializer(
+        many=True, read_only=True, help_text="Protection and rules follow claims to these."
     )
     second_editor = SwitchField(required=False, help_text="The proposer may not approve.")
     raw_answers = SwitchField(required=False, help_text="Search-only sources may answer, as `raw`.")
@@ -89,6 +97,10 @@ class PolicyViewSet(TenantViewSet):
     def policy(self, request: Request) -> Response:
         policy, raw = current_policy(), raw_policy()
         shown = {part: getattr(policy, part) for part in policies.POLICY_PARTS}
+        shown |= {
+            "protected_pages": pages.protected_now(policy),
+            "followed_pages": FollowedPageSerializer(pages.followed(policy), many=True).data,
+        }
         return Response({**shown, "raw_answers": raw.enabled, "promote_after": raw.promote_after})
 
     @extend_schema(request=PolicySerializer, responses=PolicySerializer)
@@ -96,7 +108,8 @@ class PolicyViewSet(TenantViewSet):
     def set_policy(self, request: Request) -> Response:
         """Set any of the fields. The others stay as they are. A job then puts all that waits to the new policy."""
         if not (fields := validated(PolicySerializer, request.data)):
-            raise Refusal(f"Give at least one of {', '.join(PolicySerializer().fields)}.")
+            names = [name for name, field in PolicySerializer().fields.items() if not field.read_only]
+            raise Refusal(f"Give at least one of {', '.join(names)}.")
         if parts := _parts(fields):
             policies.set_policy(actor=self.actor, **parts)
         if fields.keys() - parts.keys():

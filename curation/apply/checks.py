@@ -33,6 +33,7 @@ from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, in_force, live_pages
 from wiki.models import Answer, Evidence, Page
 from wiki.pages.claims import disputes
+from wiki.pages.listing import title_today
 from wiki.store.pages import alias_for
 
 
@@ -76,6 +77,8 @@ def _check_one(operation: Operation, changeset: Changeset) -> None:
                 raise Outdated("These are one page already.")
         case Rename():
             page, taken = _existing_page(operation.page), alias_for(name_key(operation.title))
+            if operation.title == title_today(page):
+                raise Refusal(f"This page is called '{operation.title}' already, so there is nothing to rename.")
             if taken and taken.is_title and taken.page != page:
                 raise Outdated(f"Another page is called '{taken.page.title}'. Merge the two instead.")
         case File():

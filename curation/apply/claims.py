@@ -1,17 +1,17 @@
 """Carry out revisions' operations: publish their statements, and close what those replace."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from curation import findings
-from curation.apply import corrections, decisions, homes, wordings
+from curation.apply import corrections, decisions, homes, retitling, wordings
 from curation.apply.wordings import Stored
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Kind, Resolution
-from curation.operations import Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Rival
+from curation.operations import Correct, OnClaim, Operation, Publish, Reaffirm, Replace, Retitle, Rival
 from curation.planning import parts
 from curation.planning.corrections import corrections_of
 from curation.planning.desk import Desk
@@ -56,13 +56,16 @@ def publish(portions: Sequence[tuple[Candidate, list[Operation]]], change: Chang
     for (arrival, _), each in zip(arriving, stored, strict=True):
         if isinstance(arrival.operation, Reaffirm) and arrival.heir_to and arrival.heir_to != each.claim:
             decisions.share(arrival.heir_to, each.claim)
-    moved = homes.chosen_homes({each.claim for each in stored})
     in_turn = iter(stored)
     for publication in publications:
         change.candidate = publication.candidate.pk
         published = [(arrival, next(in_turn)) for arrival in publication.arrivals]
-        _write_evidence(publication, published, moved, change, desk)
+        _write_evidence(publication, published, change, desk)
         _record_succession(publication, published, change)
+    for candidate, operations in portions:
+        if Retitle() in operations and (edition := editions[candidate.changeset_id]).window:
+            change.candidate = candidate.pk
+            retitling.retitle(edition, change)
 
 
 def remove(claims: Collection[int], change: Change, desk: Desk) -> None:
@@ -110,13 +113,13 @@ def _check_quotes(arriving: Collection[tuple[Arrival, Revision]]) -> None:
 def _write_evidence(
     publication: Publication,
     published: list[tuple[Arrival, Stored]],
-    moved: Mapping[int, int],
     change: Change,
     desk: Desk,
 ) -> None:
     candidate, edition = publication.candidate, publication.edition
     statements = {stored.claim: arrival.statement for arrival, stored in published}
-    home_of = homes.homes_for(edition, statements, moved, change)
+    predecessors = {stored.claim: a.operation.claim for a, stored in published if isinstance(a.operation, OnClaim)}
+    home_of = homes.homes_for(edition, statements, predecessors, desk.statements(edition.revision), change)
     rows = [_citing(a.statement, stored, home_of[stored.claim], edition, candidate) for a, stored in published]
     if corrected := [operation.claim for operation in publication.leaving if isinstance(operation, Correct)]:
         corrections.publish(rows, corrected[0], change)

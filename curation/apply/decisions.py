@@ -6,9 +6,10 @@ from django.db.models import Q
 
 from curation.compiler.precedence import Outcome
 from curation.models import Candidate, Decision, Resolution
-from curation.operations import Publish, Replace, Reword, Rival, Topic, Withdraw
+from curation.operations import Publish, Replace, Retitle, Reword, Rival, Topic, Withdraw
 from curation.planning.desk import Desk
 from curation.planning.excerpts import forget_excerpts
+from curation.planning.homes import refusal_key
 
 Verdict = Decision.Verdict
 
@@ -23,6 +24,8 @@ def remember_rejection(candidate: Candidate, desk: Desk) -> None:
             made.append(Decision(verdict=Verdict.REJECTED, source_id=source, key=fingerprint))
         if isinstance(operation, Reword | Replace | Withdraw):
             made.append(Decision(verdict=Verdict.KEPT, source_id=source, claim_id=operation.claim))
+        if isinstance(operation, Retitle) and revision:
+            made.append(Decision(verdict=Verdict.REJECTED, source_id=source, key=refusal_key(revision.title)))
         if isinstance(operation, Topic):
             made += [Decision(verdict=Verdict.NO_TOPIC, key=key) for key in operation.keys]
     for decision in made:

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from curation import findings, operations
-from curation.apply import claims, corrections, edits, older_corrections, relations, restoring, sources, undo, written
+from curation.apply import (
+    claims,
+    corrections,
+    edits,
+    older_corrections,
+    protection,
+    relations,
+    restoring,
+    sources,
+    undo,
+    written,
+)
 from curation.apply.erasure import concealing, erasing
 from curation.models import Candidate
 from curation.operations import Add, Operation, Reaffirm, Topic
@@ -40,6 +51,7 @@ def apply(candidates: Sequence[Candidate], desk: Desk) -> Change:
                 for operation in portion:
                     _carry_out(operation, candidate, change, desk)
         corrections.follow(change)
+        protection.follow([each.pk for each, portion in portions if _may_move_claims(portion)], change)
         indexing.find_earlier_mentions(change.new_keys)
         relations.derive(change)
         findings.raise_ignored_amendments(change)
@@ -110,6 +122,11 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
             written.judge(operation, candidate, change)
         case _:
             raise ValueError(f"Only a revision can {operation.action}.")
+
+
+def _may_move_claims(portion: list[Operation]) -> bool:
+    """An undo is left out, since it takes claims back to where the policy had them."""
+    return not all(isinstance(each, Add | Topic | operations.Revert) for each in portion)
 
 
 def _author(candidate: Candidate, portion: list[Operation]) -> Author:

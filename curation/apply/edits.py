@@ -2,13 +2,13 @@
 
 from django.db.models import QuerySet
 
-from curation.apply import decisions
+from curation.apply import decisions, moves
 from curation.models import Candidate, Decision
 from curation.operations import File, Merge, Move, Rename, Resolve, Topic
 from sources.language.terms import name_key
-from wiki.clocks import Moment
+from tenants import days
 from wiki.models import Answer, Evidence, Filing, Page
-from wiki.pages.showing import successor
+from wiki.pages.addresses import current
 from wiki.store import evidence, pages
 from wiki.store.change import Change
 
@@ -17,6 +17,13 @@ def move(operation: Move, change: Change) -> None:
     page = current_page(operation.page) if operation.page else _page_called(operation.title, change)
     _rehouse(Evidence.objects.filter(claim=operation.claim, closed_at=None), page, change)
     _remember_move(operation.claim, page, change)
+    # A future edition may have been approved already, with what is to replace the claim.
+    sources = Evidence.objects.filter(claim=operation.claim, closed_at=None).values("source")
+    coming = Evidence.objects.filter(source__in=sources, closed_at=None, valid_from__gt=days.today(change.at))
+    coming = coming.filter(claim__any=moves.lineage_of([operation.claim]) - {operation.claim})
+    for source, claim in sorted(set(coming.values_list("source", "claim"))):
+        _remember_move(claim, page, change, source=source)
+    _rehouse(coming, page, change)
 
 
 def resolve(operation: Resolve, candidate: Candidate, change: Change) -> None:
@@ -33,20 +40,20 @@ def name_page(operation: Topic, change: Change) -> None:
 def rename(operation: Rename, change: Change) -> None:
     """The slug and the old title stay with the page, so links and later revisions still find it."""
     page = current_page(operation.page)
+    page.dated_titles.filter(closed_at=None).update(**change.closing)  # An editor's title holds on every day.
     pages.retitle(page, operation.title, change)
     pages.add_alias(page, name_key(operation.title), change, take_over=True, is_title=True)
 
 
 def merge(operation: Merge, change: Change) -> None:
-    page, into = current_page(operation.page), current_page(operation.into)
+    absorb(current_page(operation.page), current_page(operation.into), change)
+
+
+def absorb(page: Page, into: Page, change: Change) -> None:
+    """Moves to the page are left as they are. They lead to the other for as long as its title does."""
     for alias in list(page.aliases.filter(closed_at=None)):
         pages.add_alias(into, alias.key, change, take_over=True, is_title=alias.is_title)
     _rehouse(page.evidence.filter(closed_at=None), into, change)
-    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED, page=page)
-    moved = list(moves.values_list("claim", flat=True))
-    moves.update(lapsed_by=change.candidate)
-    for claim in moved:
-        _remember_move(claim, into, change)
 
 
 def file(operation: File, change: Change) -> None:
@@ -58,8 +65,7 @@ def file(operation: File, change: Change) -> None:
 
 def current_page(pk: int) -> Page:
     """The page, or the one that it has been merged into."""
-    page = Page.objects.get(pk=pk)
-    return successor(page, Moment.at()) or page
+    return current(Page.objects.get(pk=pk))
 
 
 def _page_called(title: str, change: Change) -> Page:
@@ -73,5 +79,7 @@ def _rehouse(rows: QuerySet[Evidence], page: Page, change: Change) -> None:
     evidence.add([row._replace(page=page.pk) for row in moving.values()], change)
 
 
-def _remember_move(claim: int, page: Page, change: Change) -> None:
-    Decision.objects.create(verdict=Decision.Verdict.MOVED, candidate_id=change.candidate, claim_id=claim, page=page)
+def _remember_move(claim: int, page: Page, change: Change, *, source: int | None = None) -> None:
+    Decision.objects.create(
+        verdict=Decision.Verdict.MOVED, candidate_id=change.candidate, source_id=source, claim_id=claim, page=page
+    )

@@ -1,21 +1,29 @@
 """Find or make the page that each of a revision's claims is at home on."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 import regex
 
+from curation.apply import moves
 from curation.compiler.assembly import MAX_OWN_CLAIMS
 from curation.compiler.setting import TRAILING_BRACKETS
 from curation.compiler.statements import Statement
-from curation.models import Decision
 from curation.planning.editions import Edition
+from curation.planning.homes import (
+    crowded_title,
+    has_absorbed_another,
+    is_named_by_an_editor,
+    own_page,
+    titles_of,
+    unmoved,
+)
 from sources.language.names import is_acronym, is_generic, link_key
 from sources.language.terms import name_key
 from sources.models import Revision
 from tenants import days
-from wiki.clocks import Moment
 from wiki.models import Evidence, Page
-from wiki.pages.showing import successor
+from wiki.pages.addresses import current
 from wiki.store import pages
 from wiki.store.change import Change
 
@@ -25,19 +33,33 @@ PLACE_AND_REGION = regex.compile(r"(\p{Lu}[^,]+), \p{Lu}[\w.]*(?: \p{Lu}\w+)?") 
 
 
 def homes_for(
-    edition: Edition, statements: Mapping[int, Statement], moved: Mapping[int, int], change: Change
+    edition: Edition,
+    statements: Mapping[int, Statement],
+    predecessors: Mapping[int, int],
+    whole: Sequence[Statement],
+    change: Change,
 ) -> dict[int, int]:
-    """A page's id for each claim's id. `moved` has the homes that editors have chosen."""
+    """A page's id for each claim's id. `predecessors` has the claim that each replaces, and `whole` the edition."""
     revision = edition.revision
     if not statements:
         return {}
     if typed_on := edition.changeset.page:
-        return dict.fromkeys(statements, (successor(typed_on, Moment.at()) or typed_on).pk)
-    main = _page_titled(revision.title, revision, change)
-    _add_other_names(main, revision, change)
-    titles = {statement.page for statement in statements.values()} - {revision.title}
-    page_of = {title: _page_titled(title, revision, change, parent=main).pk for title in sorted(titles)}
-    return {claim: moved.get(claim) or page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+        return dict.fromkeys(statements, current(typed_on).pk)
+    main = own_page(edition) or page_titled(revision.title, revision, change)
+    add_other_names(main, revision, change)
+    homes = moves.chosen_homes(edition, statements, predecessors)
+    if any(statement.page != revision.title for statement in whole):
+        staying = _sections_that_stay(edition, main, whole)
+        homes = {claim: staying[s.section[:1]] for claim, s in statements.items() if s.section[:1] in staying} | homes
+    titles = {statement.page for claim, statement in statements.items() if claim not in homes} - {revision.title}
+    page_of = {title: _part_titled(title, main, revision, change).pk for title in sorted(titles)}
+    return {claim: homes.get(claim) or page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+
+
+def ending_of(title: str, source_titles: Collection[str]) -> str:
+    """What the title of a further page adds to that of its source. It is empty for any other title."""
+    endings = (title.removeprefix(each) for each in source_titles if title.startswith(each))
+    return min((ending for ending in endings if ending.startswith((": ", " (part "))), key=len, default="")
 
 
 def keys_of(revision: Revision) -> list[str]:
@@ -45,13 +67,7 @@ def keys_of(revision: Revision) -> list[str]:
     return [name_key(revision.title), *_nicknames(revision)]
 
 
-def chosen_homes(claims: Collection[int]) -> dict[int, int]:
-    """Where editors have moved any of these."""
-    moves = Decision.objects.filter(verdict=Decision.Verdict.MOVED, claim__any=claims).order_by("id")
-    return dict(moves.values_list("claim", "page"))
-
-
-def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:
+def page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:
     key = name_key(title)
     alias = pages.alias_for(key)
     if not alias or not alias.is_title:  # a title outranks another page's nickname
@@ -62,18 +78,46 @@ def _page_titled(title: str, revision: Revision, change: Change, *, parent: Page
         return page
     others = rows.filter(valid_to__gt=days.today(change.at)).count()
     if others >= MAX_OWN_CLAIMS:  # many sources with one title
-        return _page_titled(f"{title} ({revision.source.name})", revision, change, parent=parent or page)
+        return page_titled(crowded_title(title, revision), revision, change, parent=parent or page)
     if not others and name_key(page.title) == key and page.title != title:
         pages.retitle(page, title, change)  # a topic's page has become a source's
     return page
 
 
-def _add_other_names(page: Page, revision: Revision, change: Change) -> None:
+def _part_titled(title: str, main: Page, revision: Revision, change: Change) -> Page:
+    """A further page of a long source, which it may have made under another of its titles."""
+    ending = title.removeprefix(revision.title)
+    for source_title in titles_of(revision.source_id):
+        page = pages.page_named(name_key(source_title + ending))
+        if page and page.evidence.filter(source=revision.source_id).exists():
+            return page
+    return page_titled(title, revision, change, parent=main)
+
+
+def _sections_that_stay(edition: Edition, main: Page, whole: Sequence[Statement]) -> dict[tuple[str, ...], int]:
+    """A long source is cut into pages anew as it grows, but one that an editor named or merged keeps its sections."""
+    rows = unmoved(Evidence.objects.filter(edition.overlapping, source=edition.source, closed_at=None))
+    homes = defaultdict(set)
+    for heading, page in rows.values_list("wording__section__0", "page").distinct():
+        homes[(heading,) if heading else ()].add(page)
+    in_use = Page.objects.filter(pk__any=set[int]().union(*homes.values()))
+    chosen = {
+        page.pk for page in in_use if has_absorbed_another(page) or (page != main and is_named_by_an_editor(page))
+    }
+    sizes = Counter(statement.section[:1] for statement in whole)
+    return {
+        section: min(found)
+        for section, found in homes.items()
+        if len(found) == 1 and found <= chosen and sizes[section] <= MAX_OWN_CLAIMS
+    }
+
+
+def add_other_names(page: Page, revision: Revision, change: Change) -> None:
     for key in _addresses(revision):
-        current = pages.alias_for(key)
-        if not current or current.page_id != page.pk:
+        alias = pages.alias_for(key)
+        if not alias or alias.page_id != page.pk:
             # The address follows its source to a new title, but is not taken from another source.
-            retitled = bool(current and current.page.evidence.filter(source=revision.source_id).exists())
+            retitled = bool(alias and alias.page.evidence.filter(source=revision.source_id).exists())
             pages.add_alias(page, key, change, take_over=retitled)
     for key in _nicknames(revision):
         pages.add_alias(page, key, change)

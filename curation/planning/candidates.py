@@ -7,12 +7,13 @@ from statistics import fmean
 from curation.compiler.conflicts import changed_values
 from curation.compiler.statements import Shape, Statement
 from curation.models import Candidate, Changeset, Kind
-from curation.operations import Add, Operation, Publish, Reaffirm, Replace, Reword, Withdraw, is_disputed
+from curation.operations import Add, Operation, Publish, Reaffirm, Replace, Retitle, Reword, Withdraw, is_disputed
 from sources.language.frames import Frame
 from wiki.models import Wording
 
 KINDS = {
     Add.action: Kind.ADD,
+    Retitle.action: Kind.ADD,
     Reaffirm.action: Kind.REAFFIRM,
     Reword.action: Kind.SUPERSEDE,
     Withdraw.action: Kind.RETRACT,
@@ -52,7 +53,7 @@ def draft(
         changeset=changeset,
         kind=kind,
         payload=[operation.to_json() for operation in operations],
-        summary=_summary(operations, stated) if is_of_an_upload else changeset.title,
+        summary=_summary(operations, stated, changeset) if is_of_an_upload else changeset.title,
         confidence=round(fmean(statement.confidence for statement in stated), 2) if stated else 1.0,
         rank=_rank(kind, operations),
     )
@@ -88,8 +89,10 @@ def _substitution(old: Wording, new: Statement) -> Hashable:
     return new.fingerprint
 
 
-def _summary(operations: Sequence[Operation], stated: list[Statement]) -> str:
+def _summary(operations: Sequence[Operation], stated: list[Statement], changeset: Changeset) -> str:
     first, count = operations[0], len(operations)
+    if isinstance(first, Retitle) and changeset.revision:
+        return f"New title: {changeset.revision.title}"
     if isinstance(first, Publish) and first.rivals:
         what = "Contradicts another source" if is_disputed(first) else "Supersedes another source"
     elif isinstance(first, Replace):

@@ -5,7 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 
 from curation.compiler.statements import Statement
 from curation.models import Candidate
-from curation.operations import ON_THE_WHOLE_SOURCE, Add, Operation, Publish, Revert, claims_of, pages_of, title_of
+from curation.operations import (
+    ON_THE_WHOLE_SOURCE,
+    Add,
+    Operation,
+    Publish,
+    Retitle,
+    Revert,
+    claims_of,
+    pages_of,
+    title_of,
+)
 from sources.language.terms import name_key
 from wiki.clocks import Moment, page_names
 from wiki.history.touching import Touched, own_pages_of, pages_showing
@@ -49,7 +59,7 @@ def pages_touched(candidates: Sequence[Candidate], statements: Mapping[int, Stat
 
 
 def _is_of_the_whole_source(plan: list[Operation]) -> bool:
-    return any(isinstance(operation, (Add, *ON_THE_WHOLE_SOURCE)) for operation in plan)
+    return any(isinstance(operation, (Add, Retitle, *ON_THE_WHOLE_SOURCE)) for operation in plan)
 
 
 def _titles(candidate: Candidate, plan: list[Operation]) -> set[str]:

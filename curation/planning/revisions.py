@@ -13,8 +13,8 @@ from typing import NamedTuple
 from curation.compiler.fingerprints import spelled_quote, targets
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Status
-from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Reword, Withdraw
-from curation.planning import corrections, rivals
+from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Retitle, Reword, Withdraw
+from curation.planning import corrections, homes, rivals
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
 from curation.planning.edits import edits_of
@@ -59,8 +59,13 @@ def plan(editions: Sequence[Edition], desk: Desk) -> Iterator[list[Operation]]:
         for statement in desk.statements(edition.revision)
         if statement.fingerprint not in known[edition.revision.source_id]
     )
+    retitled = homes.retitled(editions)
     for edition in editions:
-        yield _plan(edition, states[edition.revision.source_id], desk) if edition.window else []
+        state = states[edition.source]
+        operations = _plan(edition, state, desk) if edition.window else []
+        if edition.window and edition.source in retitled and _needs_retitling(edition, state):
+            operations.append(Retitle())
+        yield operations
 
 
 def still_stated(claim: int) -> bool:
@@ -125,6 +130,12 @@ def _plan_correction(corrected: int, edition: Edition, state: SourceState, desk:
         return []
     rest = [Add(statement=at) for at in range(1, len(statements))]
     return [*rivals.with_rivals([first, *rest], edition, desk)]
+
+
+def _needs_retitling(edition: Edition, state: SourceState) -> bool:
+    is_refused = homes.refusal_key(edition.revision.title) in state.rejected
+    is_underway = Retitle() in state.underway.get(edition.revision.pk, [])
+    return not (is_refused or is_underway) and bool(homes.retitling_of(edition, homes.own_page(edition)))
 
 
 def _once_kept(rows: Sequence[Standing], edition: Edition) -> set[int]:

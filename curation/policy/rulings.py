@@ -9,9 +9,13 @@ from curation import findings
 from curation.models import Candidate, Changeset, Kind, Policy, Preset
 from curation.operations import Publish
 from curation.planning.reach import pages_touched
+from curation.policy.pages import Heir, heirs_of
+from curation.rules import Rule
 from sources.models import Revision
 from tenants.actors import Actor
+from wiki.clocks import Moment
 from wiki.models import Page
+from wiki.pages.listing import title_at
 
 CONFIDENT = 0.6
 RULED_KINDS = [kind for kind in Kind.values if kind != Kind.REAFFIRM]
@@ -41,7 +45,7 @@ def may_approve(changeset: Changeset, actor: Actor, policy: Policy) -> bool:
 def page_titles(policies: Collection[Policy]) -> dict[str, str]:
     """Of the pages that these policies name."""
     named = {page for policy in policies for page in policy.named_pages}
-    return dict(Page.objects.filter(slug__in=named).values_list("slug", "title"))
+    return dict(Page.objects.filter(slug__in=named).values_list("slug", title_at(Moment.at())))
 
 
 def rule_on(candidates: Sequence[Candidate], policy: Policy) -> list[Ruling]:
@@ -81,8 +85,10 @@ class _Judge:
         if doubt := _doubt_about(candidate.changeset.revision):
             return Ruling(candidate, doubt)
         pages = self._pages[id(candidate)] if self.policy.named_pages else set()
-        if protected := pages.intersection(self.policy.protected_pages):
+        if protected := self._own_slugs(pages).intersection(self.policy.protected_pages):
             return Ruling(candidate, f"The page {self._titles[min(protected)]} is protected.")
+        if protected := {heir.named for heir in self._heirs if heir.page in pages} & {*self.policy.protected_pages}:
+            return Ruling(candidate, f"Its page has claims of the protected page {self._titles[min(protected)]}.")
         ruling = self._by_rule(candidate, pages) or self._preset_ruling(candidate)
         revision = candidate.changeset.revision
         # A new source has no earlier edition to be mixed with, so one contradiction need not hold all of it back.
@@ -93,13 +99,27 @@ class _Judge:
             return Ruling(candidate, reason)
         return ruling
 
-    def _by_rule(self, candidate: Candidate, pages: set[str]) -> Ruling | None:
+    def _by_rule(self, candidate: Candidate, pages: set[int]) -> Ruling | None:
         for number, rule in enumerate(self.rules, 1):
             source = candidate.changeset.source
-            if rule.matches(candidate.kind, candidate.confidence, source.authority if source else 0, pages):
+            slugs = self._slugs_for(rule, candidate, pages)
+            if rule.matches(candidate.kind, candidate.confidence, source.authority if source else 0, slugs):
                 publisher = Actor(f"policy rule {number}") if rule.publishes else None
                 return Ruling(candidate, f"Rule {number}: {rule.in_words(self._titles)}", publisher)
         return None
+
+    def _slugs_for(self, rule: Rule, candidate: Candidate, pages: set[int]) -> set[str]:
+        """A page counts as the rule's if it has claims of that one. To be published, they must be this source's."""
+        heirs = {
+            heir.page
+            for heir in (self._heirs if rule.page else ())
+            if heir.named == rule.page and heir.page in pages
+            if not rule.publishes or (heir.source and heir.source == candidate.changeset.source_id)
+        }
+        return self._own_slugs(pages - heirs) | ({rule.page} if heirs and rule.page else set())
+
+    def _own_slugs(self, pages: set[int]) -> set[str]:
+        return {slug for page in pages for slug in self._slugs[page]}
 
     def _preset_ruling(self, candidate: Candidate) -> Ruling:
         if self.policy.preset == Preset.MANUAL:
@@ -137,14 +157,18 @@ class _Judge:
         return set(findings.open_findings().filter(revision__in=revisions).values_list("revision", flat=True))
 
     @cached_property
-    def _pages(self) -> dict[int, set[str]]:
-        """The slugs of the pages whose own claims or name each candidate changes. By `id()`, since some are unsaved."""
-        own = [touched.own for touched in pages_touched(self.candidates)]
-        slugs = {}
-        # The parts of a long source count as its main page, and as themselves only where the policy names them.
-        for pk, slug, main in Page.objects.filter(pk__any=set().union(*own)).values_list("pk", "slug", "parent__slug"):
-            slugs[pk] = {main or slug} | ({slug} & self._titles.keys())
-        return {
-            id(candidate): {slug for page in pages for slug in slugs[page]}
-            for candidate, pages in zip(self.candidates, own, strict=True)
-        }
+    def _heirs(self) -> set[Heir]:
+        return heirs_of(self.policy.named_pages)
+
+    @cached_property
+    def _pages(self) -> dict[int, set[int]]:
+        """The pages whose own claims or name each candidate changes. By `id()`, since some are unsaved."""
+        touched = pages_touched(self.candidates)
+        return {id(candidate): each.own for candidate, each in zip(self.candidates, touched, strict=True)}
+
+    @cached_property
+    def _slugs(self) -> dict[int, set[str]]:
+        """The parts of a long source count as its main page, and as themselves only where the policy names them."""
+        pages = Page.objects.filter(pk__any=set[int]().union(*self._pages.values()))
+        rows = pages.values_list("pk", "slug", "parent__slug")
+        return {pk: {main or slug} | ({slug} & self._titles.keys()) for pk, slug, main in rows}

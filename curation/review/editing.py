@@ -35,6 +35,7 @@ from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
 from wiki.models import Answer, Claim, Event, Page
+from wiki.pages.addresses import current
 from wiki.pages.claims import ShownClaim, show
 
 
@@ -70,6 +71,7 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
 
 
 def rename_page(page: Page, title: str, *, actor: Actor) -> Candidate:
+    page = current(page)
     operation = Rename(page=page.pk, title=_clean_title(title))
     return propose(Kind.EDIT, [operation], f"Rename {page.title} to {operation.title}", Desk.take(), actor)
 
@@ -80,6 +82,7 @@ def merge_pages(page: Page, into: Page, *, actor: Actor) -> Candidate:
 
 
 def split_page(page: Page, title: str, claims: Sequence[Claim], *, actor: Actor) -> Candidate:
+    page = current(page)
     for claim in claims:
         if all(row.page_id != page.pk for row in claim_in_force(claim).evidence):
             raise Refusal(f"{claim.anchor} is not at home on {page.title}.")

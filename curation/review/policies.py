@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from curation.models import Policy, Preset
+from curation.policy.pages import protected_from
 from curation.policy.rulings import current_policy, page_titles
 from curation.review import bulk
 from curation.rules import MAX_RULES, Rule
@@ -49,7 +50,7 @@ def drafted_policy(
         _check_rules(rules)
         policy.rules = [rule.to_json() for rule in rules]
     if protected_pages is not None:
-        policy.protected_pages = sorted(set(protected_pages))
+        policy.protected_pages = protected_from(protected_pages, policy)
     if second_editor is not None:
         policy.second_editor = second_editor
     if unknown := policy.named_pages - page_titles([policy]).keys():

@@ -14,6 +14,7 @@ from curation.api.editing import (
     TitleSerializer,
 )
 from curation.models import Candidate, Resolution, Status
+from curation.policy.pages import is_protected
 from curation.policy.rulings import current_policy
 from curation.review import editing, typed_text
 from sources.limits import MAX_TYPED_LENGTH
@@ -24,6 +25,7 @@ from tenants.views import MemberRequest, form_view, screen_view
 from wiki.clocks import Moment, in_force
 from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Page
+from wiki.pages.addresses import destination
 from wiki.search.lookup import pages_called
 from wiki.views.citing import cited
 from wiki.views.parameters import paginate
@@ -35,13 +37,15 @@ CLAIMS_SHOWN = 200
 @screen_view(Role.EDITOR)
 def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
+    if elsewhere := destination(page, Moment.at()):
+        return redirect("edit-page", request.tenant.slug, elsewhere.slug)
     own = in_force(Moment.at()).filter(page=page).order_by("source", "start")
     rows = list(own.values_list("claim__anchor", "wording__text", "wording__section"))
     context = {
         "page": page,
         "own": paginate(request, list({anchor: text for anchor, text, _ in rows}.items()), CLAIMS_SHOWN),
         "sections": dict.fromkeys(SECTION_MARK.join(section) for _, _, section in rows if section),
-        "is_protected": slug in current_policy().protected_pages,
+        "is_protected": is_protected(page, current_policy()),
         "max_length": MAX_TYPED_LENGTH,
     }
     return render(request, "curation/edit_page.html", context)

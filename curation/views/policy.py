@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from curation.api.policy import RuleSerializer
 from curation.models import Policy, Preset
-from curation.policy import trials
+from curation.policy import pages, trials
 from curation.policy.rulings import RULED_KINDS, current_policy, page_titles
 from curation.review import policies
 from curation.rules import Rule
@@ -72,13 +72,15 @@ def history(request: MemberRequest) -> HttpResponse:
 
 
 def _screen(request: MemberRequest, policy: Policy, fields: dict[str, Any]) -> HttpResponse:
-    titles = page_titles([policy])
+    protected = pages.protected_now(policy)
+    titles = page_titles([policy, Policy(protected_pages=protected)])
     context = {
         "policy": policy,
         "presets": PRESETS,
         "kinds": RULED_KINDS,
         "rules": [(rule, titles.get(rule.page or "", "")) for rule in policy.ordered_rules],
-        "protected": "\n".join(titles.get(slug, slug) for slug in policy.protected_pages),
+        "protected": "\n".join(titles.get(slug, slug) for slug in protected),
+        "followed": [(page, titles[page.named]) for page in pages.followed(policy)],
     }
     return render(request, "curation/policy.html", fields | context)
 
@@ -92,7 +94,9 @@ def _rule(sent: QueryDict, at: int) -> Rule:
     given |= {"publishes": given.get("verdict") == "publish", "kinds": sent.getlist(f"{prefix}kinds")}
     rule = checked(RuleSerializer, given)
     if name := rule["page"]:
-        rule["page"] = pages_called([name])[name].slug
+        # A rule stays with a page that has been merged, or it would come to be about all of the other page.
+        named = {title: slug for slug, title in page_titles([current_policy()]).items()}
+        rule["page"] = named.get(name) or pages_called([name])[name].slug
     return Rule.from_json(rule)
 
 

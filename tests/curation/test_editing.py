@@ -87,7 +87,7 @@ def test_a_merge_can_be_undone(team):
 def test_a_split_gives_claims_a_page_of_their_own_for_good(team):
     team.post("pages/harbour-clinic/split/", title="Visits", claims=[team.claim("Visiting hours")["anchor"]])
     team.upload("clinic.md", NEXT_EDITION)
-    assert team.claim("Visiting hours")["page"] == "visits" and team.claim("Flowers")["page"] == "harbour-clinic"
+    assert team.claim("Visiting hours")["page"] == "visits" and team.claim("42 beds")["page"] == "harbour-clinic"
 
 
 def test_undoing_a_changeset_restores_the_page_and_is_not_asked_again(team):

@@ -60,7 +60,9 @@ def live_in(team):
 
     handbook = team.upload("handbook.md", HANDBOOK.format(hour=8))
     private = team.upload(f"cases/{said.file}.md", COMPLAINT.format(count=12, **words))
-    team.upload(private["name"], COMPLAINT.format(count=14, **words))
+    team.upload(private["name"], COMPLAINT.format(count=14, **words), effective_on="2020-01-01")
+    earlier = COMPLAINT.format(count=14, **words).replace("Complaint about", "Note about")
+    team.upload(private["name"], earlier, effective_on="2019-01-01")
     notes = team.upload("notes.txt", f"The {said.note} safe is opened on Fridays.", compile="false")
     assert team.ask(f"When is the {said.note} safe opened?")["mode"] == "raw"
     team.post(f"answers/{team.ask(f'What did {said.name} leave unlocked?')['id']}/file/")

@@ -23,7 +23,7 @@ from wiki.history import lineage
 from wiki.history.differences import PageDiff, state_after
 from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Evidence, Page
-from wiki.pages import claims, gathering, graph, listing, showing
+from wiki.pages import addresses, claims, gathering, graph, listing, showing
 from wiki.pages.index import index_tree
 from wiki.pages.markdown import to_markdown
 from wiki.search.searching import search
@@ -61,9 +61,8 @@ class PageViewSet(WikiViewSet):
     def retrieve(self, request: Request, slug: str) -> Response:
         moment = self.moment
         shown = showing.show(get_object_or_404(Page, slug=slug), moment)
-        if not shown.markdown and (merged_into := showing.successor(shown.page, moment)):
-            address = reverse("api-page-detail", args=[merged_into.slug])
-            return Response(status=302, headers={"Location": f"{address}?{request.GET.urlencode()}".rstrip("?")})
+        if not shown.markdown and (elsewhere := addresses.destination(shown.page, moment)):
+            return _redirect(request, "api-page-detail", elsewhere)
         if not shown.markdown:
             raise Http404("This page has no claims at that time.")
         weights = {target.slug: weight for target, weight in sorted(shown.links.items(), key=lambda link: -link[1])}
@@ -88,8 +87,15 @@ class PageViewSet(WikiViewSet):
     @action(detail=True)
     def mentions(self, request: Request, slug: str) -> Response:
         """All the claims of other pages that mention this one."""
-        moment = self.moment
-        return self.claims_with(gathering.mentions_of(get_object_or_404(Page, slug=slug), moment), moment)
+        moment, page = self.moment, get_object_or_404(Page, slug=slug)
+        if elsewhere := addresses.destination(page, moment):
+            return _redirect(request, "api-page-mentions", elsewhere)
+        return self.claims_with(gathering.mentions_of(page, moment), moment)
+
+
+def _redirect(request: Request, route: str, page: Page) -> Response:
+    address = f"{reverse(route, args=[page.slug])}?{request.GET.urlencode()}"
+    return Response(status=302, headers={"Location": address.rstrip("?")})
 
 
 class ClaimViewSet(WikiViewSet):

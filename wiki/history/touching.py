@@ -13,7 +13,7 @@ from django.db.models import Q
 
 from tenants import days
 from wiki.clocks import Moment, page_names
-from wiki.models import Alias, Evidence, Filing, FormerTitle, Lead, Mention, Page
+from wiki.models import Alias, DatedTitle, Evidence, Filing, FormerTitle, Lead, Mention, Page
 from wiki.pages.listing import live_targets
 
 Cause = TypeVar("Cause", bound=Hashable)
@@ -114,7 +114,7 @@ def _written(table: Any, column: str, candidates: Collection[int], at: datetime 
 
 def _retitled(candidates: Collection[int], at: datetime | None) -> list[tuple[int, int]]:
     titles = FormerTitle.objects.filter(closed_by__any=candidates, **({"closed_at": at} if at else {}))
-    return list(titles.values_list("closed_by", "page"))
+    return [*titles.values_list("closed_by", "page"), *_written(DatedTitle, "page", candidates, at)]
 
 
 def _grouped(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[Any, set[Any]]:

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from wiki.clocks import Moment, has_own_claims, live_pages
-from wiki.models import FormerTitle, Page
+from wiki.models import DatedTitle, FormerTitle, Page
 
 
 class Target(NamedTuple):
@@ -31,8 +31,14 @@ def live_targets(page_ids: Collection[int], moment: Moment) -> dict[int, Target]
     return {row[0]: Target(*row) for row in rows}
 
 
-def title_at(moment: Moment) -> F | Coalesce:
+def title_at(moment: Moment) -> Coalesce:
+    dated = Subquery(DatedTitle.objects.filter(moment.holds, page=OuterRef("pk")).values("title")[:1])
     if not moment.as_of:
-        return F("title")
+        return Coalesce(dated, "title")
     ended_since = FormerTitle.objects.filter(page=OuterRef("pk"), closed_at__gt=moment.as_of).order_by("id")
-    return Coalesce(Subquery(ended_since.values("title")[:1]), "title")
+    return Coalesce(dated, Subquery(ended_since.values("title")[:1]), "title")
+
+
+def title_today(page: Page) -> str:
+    """It differs from `page.title` once a future edition with another title has come into force."""
+    return Page.objects.values_list(title_at(Moment.at()), flat=True).get(pk=page.pk)

@@ -10,7 +10,6 @@ from typing import Any
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from sources.language.names import Form
-from sources.language.terms import name_key
 from wiki.clocks import Moment, in_force
 from wiki.models import Alias, Draft, Evidence, Filing, Lead, Mention, Page, Repeat
 from wiki.pages.claims import BEST_FIRST, by_claim, disputes
@@ -65,13 +64,6 @@ def sources_of(page: Page, moment: Moment) -> QuerySet[Any, Any]:
     """The sources of the page's own claims, oldest first."""
     own = in_force(moment).filter(page=page).values("source", "source__name")
     return own.annotate(effective_on=Max("revision__effective_on")).order_by("source")
-
-
-def successor(page: Page, moment: Moment) -> Page | None:
-    """The page that has taken over this one's title, as it does in a merge."""
-    named = Alias.objects.filter(moment.recorded, key=name_key(page.title)).exclude(page=page)
-    alias = named.select_related("page").first()
-    return alias.page if alias else None
 
 
 class _Contents:

@@ -47,6 +47,8 @@ def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, 
         if has_it_already or not take_over:
             return
         drop_alias(current, change)
+        if current.page_id != page.pk:  # No two pages have one title, on any day.
+            current.page.dated_titles.filter(key=key, closed_at=None).update(**change.closing)
     elif not key.startswith(ADDRESS):
         change.new_keys.add(key)
     Alias.objects.create(key=key, page=page, is_title=is_title, **change.opening)

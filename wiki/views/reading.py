@@ -11,7 +11,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
 from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
-from wiki.pages import claims, gathering, graph, listing, showing
+from wiki.pages import addresses, claims, gathering, graph, listing, showing
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
 from wiki.views.parameters import Clocks, paginate
@@ -33,8 +33,8 @@ def index(request: MemberRequest) -> HttpResponse:
 def page(request: MemberRequest, slug: str) -> HttpResponse:
     clocks = Clocks.of(request)
     shown = showing.show(get_object_or_404(Page, slug=slug), clocks.moment)
-    if not shown.is_live and (merged_into := showing.successor(shown.page, clocks.moment)):
-        return redirect(reverse("page", args=[request.tenant.slug, merged_into.slug]) + clocks.query)
+    if not shown.is_live and (elsewhere := addresses.destination(shown.page, clocks.moment)):
+        return redirect(reverse("page", args=[request.tenant.slug, elsewhere.slug]) + clocks.query)
     linking, backlink_count = graph.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
     context = {
         "clocks": clocks,
@@ -53,6 +53,8 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
 @screen_view(Role.READER)
 def mentions(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, mentioned = Clocks.of(request), get_object_or_404(Page, slug=slug)
+    if elsewhere := addresses.destination(mentioned, clocks.moment):
+        return redirect(reverse("mentions", args=[request.tenant.slug, elsewhere.slug]) + clocks.query)
     every = gathering.mentions_of(mentioned, clocks.moment).values_list("claim", flat=True)
     ids = paginate(request, list(dict.fromkeys(every)))
     context = {"clocks": clocks, "page": mentioned, "ids": ids, "claims": cited(claims.show(list(ids), clocks.moment))}
@@ -62,6 +64,8 @@ def mentions(request: MemberRequest, slug: str) -> HttpResponse:
 @screen_view(Role.READER)
 def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, linked = Clocks.of(request), get_object_or_404(Page, slug=slug)
+    if elsewhere := addresses.destination(linked, clocks.moment):
+        return redirect(reverse("backlinks", args=[request.tenant.slug, elsewhere.slug]) + clocks.query)
     linking = paginate(request, graph.backlinks(linked, clocks.moment), INDEX_SIZE)
     return render(request, "wiki/backlinks.html", {"clocks": clocks, "page": linked, "linking": linking})
 

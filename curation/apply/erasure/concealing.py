@@ -28,6 +28,7 @@ from wiki.history import redacting
 from wiki.models import (
     Alias,
     Answer,
+    DatedTitle,
     Draft,
     Event,
     Excerpt,
@@ -80,6 +81,7 @@ def conceal(operation: Conceal, candidate: Candidate, change: Change, desk: Desk
     slugs = _rename_pages(titled, rewrite)
     keys = {name_key(old): name_key(new) for old, new in (names | titles).items()}
     _sweep(Alias.objects.all(), "key", _replacing(keys))
+    _sweep(DatedTitle.objects.all(), "key", _replacing(keys))
     fingerprints = {old: new.fingerprint for old, new in successors.items() if old != new.fingerprint}
     _sweep_records(_replacing(keys | slugs | names | titles | fingerprints))
     if showing:
@@ -165,6 +167,7 @@ def _reword(
 def _pages_titled(rewrite: Rewrite) -> list[Page]:
     """Now or in the past, since a page keeps its slug when it is renamed."""
     titles = {*Page.objects.values_list("pk", "title"), *FormerTitle.objects.values_list("page", "title")}
+    titles.update(DatedTitle.objects.values_list("page", "title"))
     return list(Page.objects.filter(pk__in={pk for pk, title in titles if rewrite(title) != title}).order_by("id"))
 
 
@@ -176,6 +179,7 @@ def _rename_pages(titled: Sequence[Page], rewrite: Rewrite) -> dict[str, str]:
         Page.objects.filter(pk=page.pk).update(slug=slug, title=title)
         _sweep(Event.objects.filter(page=page), "title", rewrite)
         _sweep(FormerTitle.objects.filter(page=page), "title", rewrite)
+        _sweep(DatedTitle.objects.filter(page=page), "title", rewrite)
         rename_in_policy(page.slug, slug)
     return slugs
 

@@ -16,7 +16,7 @@ from curation.annotations.forgetting import forget_source
 from curation.apply.erasure.traces import ERASED, Traces, traces_of
 from curation.apply.sources import retract, source_of
 from curation.compiler.statements import Shape
-from curation.models import Candidate, Compilation, Extraction, Policy
+from curation.models import Candidate, Compilation, Decision, Extraction, Policy
 from curation.planning.desk import Desk
 from curation.planning.extracts import extraction_keys
 from sources.actions import stored_name
@@ -25,7 +25,7 @@ from sources.language.frames import Frame
 from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source, Status
 from tenants import jobs
 from wiki.history import redacting
-from wiki.models import Alias, Evidence, Excerpt, ExcerptPosting, Filing, Page, Wording
+from wiki.models import Alias, DatedTitle, Evidence, Excerpt, ExcerptPosting, Filing, Page, Wording
 from wiki.store import indexing
 from wiki.store.change import Change
 
@@ -65,6 +65,7 @@ def _empty_wordings(traces: Traces) -> None:
 
 def _forget_names(traces: Traces, change: Change) -> None:
     Alias.objects.filter(key__in=traces.keys).delete()
+    DatedTitle.objects.filter(key__in=traces.keys).delete()
     for page in traces.pages:
         title = ERASED if traces.is_its_name(page.title) else page.title
         slug = f"erased-{secrets.token_hex(4)}"
@@ -78,6 +79,7 @@ def _forget_names(traces: Traces, change: Change) -> None:
 
 def rename_in_policy(old: str, new: str) -> None:
     """A page stays protected under its new slug. The old one held an erased name, so the history loses it too."""
+    Decision.ever.filter(verdict=Decision.Verdict.INHERITS, key=old).update(key=new)
     naming = Q(protected_pages__contains=[old]) | Q(rules__contains=[{"page": old}])
     for versions in (Policy.objects, Policy.history):
         for version in versions.filter(naming):

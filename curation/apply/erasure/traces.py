@@ -12,7 +12,7 @@ from sources.language.terms import name_key
 from sources.models import ERASED_FOLDER, Source
 from sources.vectors import vector_key
 from wiki.clocks import ADDRESS
-from wiki.models import Alias, Answer, Excerpt, Filing, Mention, Page, Wording
+from wiki.models import Alias, Answer, DatedTitle, Excerpt, Filing, Mention, Page, Wording
 from wiki.store.indexing import searchable_text
 
 ERASED = "(erased)"
@@ -61,7 +61,10 @@ def traces_of(source: Source) -> Traces:
     )
     keys = _used_by_no_other((names.keys() | given) - {""}, gone, wordings)
 
-    titled = Alias.objects.filter(key__in=keys, is_title=True).values("page")
+    titled = {
+        *Alias.objects.filter(key__in=keys, is_title=True).values_list("page", flat=True),
+        *DatedTitle.objects.filter(key__in=keys).values_list("page", flat=True),
+    }
     vector_keys = {row[3] for row in rows} | {
         vector_key(searchable_text(r.title, s.section, s.text)) for r, s in stated
     }
