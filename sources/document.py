@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from sources.serialising import Serialisable
 
 CELL_SEPARATOR = " | "
+NOT_CALCULATED = "not calculated"  # What stands in a cell for a formula that has no result to trust.
 HIDDEN = "hidden"  # The reason of a skipped block that its author hid.
 
 # What marks count. A part that is cited by its name alone has none.

@@ -14,7 +14,7 @@ def title_of(document: Document, name: str) -> str:
     blocks = [block for block in document.blocks if block.kind != Kind.SKIPPED]
     headings = [block for block in blocks if block.kind == Kind.HEADING]
     if document.unit in ("item", "row"):  # the name of a key, a sheet or one table of several is no title for all
-        tables = sum(block.kind == Kind.HEADER for block in blocks)
+        tables = sum(block.kind == Kind.HEADER and bool(block.cells) for block in blocks)
         sheets = {part.name.removeprefix("sheet ") for part in document.parts}
         headings = [block for block in headings if block.text not in sheets and tables < 2 and document.unit == "row"]
     for title in (document.title, headings[0].text if headings else ""):

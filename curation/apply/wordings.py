@@ -133,6 +133,7 @@ def _may_inherit(arrival: Arrival, revision: Revision, said: list[Saying]) -> bo
 def _content(arrival: Arrival, revision: Revision) -> dict[str, Any]:
     statement = arrival.statement
     layout = {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")}
+    layout |= {"merged": statement.merged} if statement.merged else {}
     return {
         "fingerprint": statement.fingerprint,
         "text": statement.text,

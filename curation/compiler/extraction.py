@@ -212,6 +212,7 @@ class _Extractor:
             ordinal=block.ordinal,
             cells=block.cells,
             columns=block.columns,
+            merged=block.merged,
             links=links,
         )
         self.statements.append(statement)

@@ -68,6 +68,7 @@ class Statement:
     ordinal: int | None = None
     cells: tuple[str, ...] = ()
     columns: Annotated[tuple[str, ...], SHARED] = ()
+    merged: tuple[int, ...] = ()  # the places in `cells` that repeat the row above
     links: tuple[Link, ...] = ()
     page: str = ""  # the title of its home page
     # A model may word it anew, or as several claims. Its quote, frame and period stay those that code found, and

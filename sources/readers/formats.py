@@ -24,22 +24,23 @@ PDF = Format("PDF", "pdf", (".pdf",))
 DOCX = Format("Word", "docx", (".docx", ".docm", ".dotx"))
 PPTX = Format("PowerPoint", "pptx", (".pptx", ".pptm"))
 XLSX = Format("Excel", "xlsx", (".xlsx", ".xlsm", ".xltx"))
+XLS = Format("Excel 97", "xls", (".xls", ".xlt"))
+ODS = Format("OpenDocument spreadsheet", "ods", (".ods", ".ots"))
 CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"))
 JSON = Format("JSON", "json", (".json", ".jsonl", ".ndjson"))
 EPUB = Format("EPUB", "epub", (".epub",))
 EMAIL = Format("email", "email", (".eml",))
 CAPTIONS = Format("captions", "captions", (".vtt", ".srt"))
 ZIP = Format("ZIP", "archive", (".zip",))
-FORMATS = (MARKDOWN, TEXT, RST, HTML, PDF, DOCX, PPTX, XLSX, CSV, JSON, EPUB, EMAIL, CAPTIONS, ZIP)
+FORMATS = (MARKDOWN, TEXT, RST, HTML, PDF, DOCX, PPTX, XLSX, XLS, ODS, CSV, JSON, EPUB, EMAIL, CAPTIONS, ZIP)
 
-_BINARY = (PDF, DOCX, PPTX, XLSX, EPUB, ZIP)
+_BINARY = (PDF, DOCX, PPTX, XLSX, XLS, ODS, EPUB, ZIP)
 _BY_MEMBER = {"word/document": DOCX, "ppt/presentation.xml": PPTX, "xl/workbook.xml": XLSX}
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _BY_OLE_STREAM = {
     "__properties_version": "an Outlook message (.msg)",
     "WordDocument": "an old Word file (.doc)",
     "PowerPoint Document": "an old PowerPoint file (.ppt)",
-    "Workbook": "an old Excel file (.xls)",
 }
 # "Minutes 3.1" and "Mr. Smith" have a dot but no extension.
 _EXTENSION = re.compile(r"(?<=[^/\\])\.\d?[a-z][a-z\d]{0,7}$")
@@ -62,6 +63,8 @@ def identify(name: str, data: bytes) -> Format:
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zipped(data, named, extension)
     if start.startswith(_OLE):
+        if _holds_a_workbook(data):
+            return XLS
         raise _refuse_compound_file(data)
     if start.startswith(b"{\\rtf"):
         raise _unsupported("This is an RTF file, which is not supported")
@@ -69,7 +72,7 @@ def identify(name: str, data: bytes) -> Format:
     # Many programs export a web page or tab-separated text, and name it as an Office file.
     if _HTML_START.match(opening) and named is not PDF and (named or extension in ("", ".xls", ".doc")):
         return HTML
-    if extension == ".xls" and "\t" in opening:
+    if extension == ".xls" and re.match(r"(?!\s*<).*[\t,;]", opening, re.S):
         return CSV
     if extension and not named:
         raise _unsupported(f"{extension} files are not supported")
@@ -91,6 +94,8 @@ def _zipped(data: bytes, named: Format | None, extension: str) -> Format:
             return format_
     if "meta-inf/container.xml" in paths:
         return EPUB
+    if b"opendocument.spreadsheet" in (Zipped(data).get("mimetype") or b""):
+        return ODS
     if b"application/vnd.oasis.opendocument" in data[:200]:
         raise _unsupported("This is an OpenDocument file, which is not supported")
     if extension and not named:
@@ -98,11 +103,18 @@ def _zipped(data: bytes, named: Format | None, extension: str) -> Format:
     return named if named and named in (DOCX, PPTX, XLSX, EPUB) else ZIP
 
 
+def _holds_a_workbook(data: bytes) -> bool:
+    """A Word file or a message may have a workbook inside it, and is then no workbook itself."""
+    names = ("Workbook\0", "Book\0", "EncryptedPackage", *_BY_OLE_STREAM)
+    return {name for name in names if name.encode("utf-16-le") in data} in ({"Workbook\0"}, {"Book\0"})
+
+
 def _refuse_compound_file(data: bytes) -> Unreadable:
     if "EncryptedPackage".encode("utf-16-le") not in data:
         for stream, kind in _BY_OLE_STREAM.items():
             if stream.encode("utf-16-le") in data:
                 return _unsupported(f"This is {kind}, which is not supported")
+        return damaged("Office")
     return Unreadable("The file is protected by a password. Save a copy without one and upload that.")
 
 

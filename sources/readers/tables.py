@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark
 from sources.readers.prose import BULLETS
+from sources.readers.row_groups import with_groups
 from sources.readers.tree import CELLS, HEADINGS, ROW_GROUPS, Element
 
 _LONGEST_VALUE = 1500  # a longer cell in a table without a header is a page's column, not a value
@@ -79,7 +80,7 @@ def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], lev
         elif index not in head:
             result.append(_body_row(line, index, columns if head and index > head[0] else (), level))
         result.extend(asides[index])
-    return [block for block in result if block]
+    return with_groups([block for block in result if block])
 
 
 def join(blocks: Sequence[Block | None], separator: str | None = None) -> Block | None:
@@ -187,6 +188,7 @@ def _body_row(line: Sequence[_Cell | None], index: int, columns: tuple[str, ...]
     if len(contents) == 2 and not columns and contents[0].text in BULLETS:
         return replace(contents[1], kind=Kind.ITEM, level=level + 1)
     values: list[Block | None] = []
+    merged: list[int] = []
     for column, cell in enumerate(line):
         content = cell.content if cell else None
         spanned = column > 0 and line[column - 1] is cell
@@ -195,8 +197,11 @@ def _body_row(line: Sequence[_Cell | None], index: int, columns: tuple[str, ...]
         repeated = cell and (spanned or cell.row != index)
         if content and repeated and (len(content.text) > _LONGEST_REPEAT or _same_name(columns, column, spanned)):
             content = None
+        if content and cell and cell.row != index:
+            merged.append(len(values))
         values.append(content)
-    return make_row(Kind.ROW, values, columns, level)
+    row = make_row(Kind.ROW, values, columns, level)
+    return row and replace(row, merged=tuple(merged))
 
 
 def _same_name(columns: tuple[str, ...], column: int, spanned: bool) -> bool:

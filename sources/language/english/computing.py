@@ -148,7 +148,7 @@ OWN_DATES = _words(
 EFFECTIVE_DATES = _words("effective from since valid changed")
 OPPOSED_COLUMNS = {"from": _words("to destination recipient arrival"), "to": _words("from origin sender departure")}
 
-BLANKS = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "#n/a", "null", "nan", "tbd", "tbc"})
+BLANKS = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "null", "nan", "tbd", "tbc"})
 YES, NO = _words("yes y true ✓ ✔"), _words("no n false ✗")
 TOTAL = r"(?:(?:grand|overall|running) )?(?:sub[- ]?)?totals?|sum|overall|average"
 SURELY_A_TOTAL = rf"(?:{TOTAL})(?: ?[:(].*| (?:for|of) .*)?|.*\b(?:sub[- ]?total|grand total)\b.*"
@@ -178,3 +178,27 @@ NEAR_DAYS = {
 LISTS = frozenset(
     "list register log inventory directory catalogue catalog roster ledger tracker data export table".split()
 )
+
+# In the name of a file or a sheet, these tell one version of a table from another, and one period from another.
+VERSION_MARK = (
+    r"\b(?:(?:v|ver|version|rev|revision) ?\d+(?: \d\b)*|draft|final|revised|updated|latest|superseded|backup"
+    r"|copy(?: of)?)\b"
+)
+PERIOD_MARK = (
+    r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?|q[1-4]|h[12]|(?:week|wk|w) ?\d\d?|(?:fy ?)?(?:19|20)\d\d(?: ?[01]\d)?|fy ?\d\d)\b"
+)
+# A table with one of these in its name holds every row, of which others may show some.
+WHOLES = _words("all master combined consolidated full")
+# The figures of one period add to those of the next. Levels, which say how things stand, never do.
+FLOWS = _words(
+    "amount cost spend spending expense expenditure sales sold revenue income paid payment charge fee total hours "
+    "units quantity qty visits"
+)
+LEVELS = _words(
+    "balance budget forecast estimate plan salary rate headcount fte stock inventory register snapshot cumulative ytd"
+)
+# Columns that may differ throughout between two versions of a table.
+STATES = _words("status state stage version revision scenario updated modified exported note notes comment comments")
+# The column that holds the labels which stood among a table's rows takes the first of these names that is free.
+GROUP_COLUMNS = ("Group", "Section", "Heading")

@@ -1,20 +1,32 @@
 """Writes a grid's tables as blocks."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark, Unreadable
 from sources.limits import MAX_CELLS, MAX_COLUMNS
 from sources.readers.grid.layout import GridRow, GridTable, find_tables
 from sources.readers.grid.values import Speller
 from sources.readers.prose import could_be_heading, is_labelled
+from sources.readers.row_groups import with_groups
 from sources.readers.sizes import check_grid, too_many_cells
+
+
+class Merges(NamedTuple):
+    """The merged cells of a grid, each by its row's number and its column."""
+
+    from_above: set[tuple[int, int]]  # Those that repeat the row above.
+    widths: dict[tuple[int, int], int]  # Of those that span columns.
+
+
+_UNMERGED = Merges(set(), {})
 
 
 class Grids:
     """Reads the grids of one file, and keeps count of their size."""
 
-    def __init__(self, locale: str) -> None:
-        self.speller = Speller(locale)
+    def __init__(self, locale: str, *, from_1904: bool = False) -> None:
+        self.speller = Speller(locale, from_1904=from_1904)
         self.notes = self.speller.notes
         self._rows = self._filled = self._cells = 0
 
@@ -27,15 +39,15 @@ class Grids:
             raise Unreadable(f"A row has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
         return row
 
-    def blocks(self, rows: Sequence[GridRow], level: int = 1) -> Iterator[Block]:
+    def blocks(self, rows: Sequence[GridRow], level: int = 1, merges: Merges = _UNMERGED) -> Iterator[Block]:
         """Turn a grid into blocks. The title of a table becomes a heading of this `level`."""
         for table in find_tables(rows):
             for at, row in enumerate(table.above):
                 yield _remark(row, 0 if at else level)
-            yield from self.table(table)
+            yield from with_groups(list(self.table(table, merges)))
             yield from (_remark(row, 0) for row in table.below)
 
-    def table(self, table: GridTable) -> Iterator[Block]:
+    def table(self, table: GridTable, merges: Merges = _UNMERGED) -> Iterator[Block]:
         header = table.header
         used = sorted({column for row in (*table.rows, *filter(None, [header])) for column in row.cells})
         self._cells += len(used) * len(table.rows)
@@ -45,16 +57,35 @@ class Grids:
         if header:
             yield _row(Kind.HEADER, header.number, names, ())
         rows = [row for row in table.rows if not header or row.cells != header.cells]
+        rows = [_widened(row, used, merges) for row in rows] if header and merges.widths else rows
         columns = self.speller.respell(names, [[row.cells.get(c, "") for row in rows] for c in used])
         for row, cells in zip(rows, zip(*columns, strict=True), strict=True):
-            if len(used) == 1 and not header:
+            if (len(used) == 1 and not header) or _is_a_banner(row, merges):
                 yield _remark(row, 0)
             else:
-                yield _row(Kind.ROW, row.number, tuple(map(str, cells)), names if header else ())
+                merged = (at for at, column in enumerate(used) if (row.number, column) in merges.from_above)
+                yield _row(Kind.ROW, row.number, tuple(map(str, cells)), names if header else (), tuple(merged))
 
 
-def _row(kind: Kind, number: int, cells: tuple[str, ...], columns: tuple[str, ...]) -> Block:
-    return Block(kind, CELL_SEPARATOR.join(cells), cells=cells, columns=columns, marks=(Mark(0, number),))
+def _is_a_banner(row: GridRow, merges: Merges) -> bool:
+    """Whether a row is one cell, merged over columns."""
+    return len(row.cells) == 1 and (row.number, min(row.cells)) in merges.widths
+
+
+def _widened(row: GridRow, used: Sequence[int], merges: Merges) -> GridRow:
+    """A cell that is merged over columns is stated of each, unless it is the label with which its row begins."""
+    cells = dict(row.cells)
+    for left, text in list(row.cells.items())[1:]:
+        if width := merges.widths.get((row.number, left)):
+            cells |= {column: text for column in used if left < column < left + width}
+    return GridRow(row.number, cells)
+
+
+def _row(
+    kind: Kind, number: int, cells: tuple[str, ...], columns: tuple[str, ...], merged: tuple[int, ...] = ()
+) -> Block:
+    marks = (Mark(0, number),)
+    return Block(kind, CELL_SEPARATOR.join(cells), cells=cells, columns=columns, marks=marks, merged=merged)
 
 
 def _remark(row: GridRow, level: int) -> Block:

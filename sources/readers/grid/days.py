@@ -13,6 +13,7 @@ _YEAR_LAST = re.compile(rf"(?P<one>\d\d?)(?P<mark>[-/]|\. ?)(?P<other>\d\d?)(?P=
 _IN_WORDS = re.compile(rf"(?:[A-Z][a-z]+day, )?(?P<date>(?=.*[^\W\d]).*?\d\d日?){_TIME}")
 _MIDNIGHT = re.compile(r"0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? ?[Aa][Mm]")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
+_MAC_EPOCH = date(1904, 1, 1)
 _SERIAL_DAYS = range(18_264, 73_051)  # 1950 to 2099
 
 
@@ -38,10 +39,10 @@ def read_day(cell: str) -> Readings | None:
     return (month_first, day_first) if month_first or day_first else None
 
 
-def from_serial(cell: str) -> str | None:
+def from_serial(cell: str, *, from_1904: bool = False) -> str | None:
     """The date that a spreadsheet stores as this number."""
     if len(cell) == 5 and cell.isdecimal() and int(cell) in _SERIAL_DAYS:
-        return (_SPREADSHEET_EPOCH + timedelta(int(cell))).isoformat()
+        return ((_MAC_EPOCH if from_1904 else _SPREADSHEET_EPOCH) + timedelta(int(cell))).isoformat()
     return None
 
 

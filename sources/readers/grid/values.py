@@ -11,7 +11,7 @@ from sources.readers.grid.days import from_serial, read_day
 from sources.readers.grid.numbers import read_number
 from sources.readers.grid.words import names_dates, names_identifiers
 
-_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
+SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!|###+)|Err:5\d\d")
 _DOUBTFUL_YEAR = re.compile(r"\d\d?[-/.]\d\d?[-/.][3-6]\d(?!\d)")
 _WHOLE = re.compile(r"-?\d+\.0")
 
@@ -24,8 +24,8 @@ def is_value(cell: str) -> bool:
 class Speller:
     """Respells the columns of one file, and keeps what it has to say of them."""
 
-    def __init__(self, locale: str) -> None:
-        self.locale = locale
+    def __init__(self, locale: str, *, from_1904: bool = False) -> None:
+        self.locale, self.from_1904 = locale, from_1904
         self.all_cells: Iterable[str] = ()  # of the whole file. They are read only if a table leaves a doubt
         self.notes: list[str] = []
         self.doubts: list[Doubt] = []
@@ -53,7 +53,7 @@ class Speller:
                 f"The years in column “{column.name}” lack their century. {short} was read as {plain[short]}."
             )
         respelled = [cell if isinstance(cell, Exact) else plain.get(cell, cell) for cell in column.cells]
-        return _tidy(column.name, respelled, self.notes)
+        return _tidy(column.name, respelled, self.notes, from_1904=self.from_1904)
 
     def _note(self, column: GridColumn, custom: int | None) -> None:
         doubtful = column.doubtful
@@ -69,10 +69,10 @@ class Speller:
         self.doubts.append(Doubt(column.kind, column.name, tuple(doubtful) if is_open else ()))
 
 
-def _tidy(name: str, cells: list[str], notes: list[str]) -> list[str]:
+def _tidy(name: str, cells: list[str], notes: list[str], *, from_1904: bool) -> list[str]:
     """Undoes what exporting does to a whole column."""
     filled = [cell for cell in cells if cell]
-    if errors := [cell for cell in filled if cell[0] == "#" and _SPREADSHEET_ERROR.fullmatch(cell)]:
+    if errors := [cell for cell in filled if cell[0] in "#E" and SPREADSHEET_ERROR.fullmatch(cell)]:
         notes.append(f"Column “{name}” holds a spreadsheet error ({errors[0]}) in {len(errors)} of its cells.")
     if not filled or names_identifiers(name):
         return cells
@@ -80,8 +80,9 @@ def _tidy(name: str, cells: list[str], notes: list[str]) -> list[str]:
         return [cell.lower() for cell in cells]
     if len(filled) > 1 and all(map(_WHOLE.fullmatch, filled)):
         return [cell.removesuffix(".0") for cell in cells]
-    if names_dates(name) and all(map(from_serial, filled)):
-        example = f"{filled[0]} is {from_serial(filled[0])}"
+    serials = [cell for cell in filled if not read_day(cell)] if names_dates(name) else []
+    if serials and all(map(from_serial, serials)):
+        example = f"{serials[0]} is {from_serial(serials[0], from_1904=from_1904)}"
         notes.append(f"The numbers in column “{name}” were read as a spreadsheet's dates: {example}.")
-        return [from_serial(cell) or "" for cell in cells]
+        return [from_serial(cell, from_1904=from_1904) or cell for cell in cells]
     return cells

@@ -37,7 +37,7 @@ FRAGMENTS = [
         pytest.param("a.epub", zipped({"a.txt": "Text."}), "damaged", id="epub"),
         pytest.param("a.jar", zipped({"a.txt": "Text."}), r"\.jar files are not supported", id="jar"),
         ("a.xlsx", OLE + "EncryptedPackage".encode("utf-16-le"), "password"),
-        ("a.xlsx", OLE + "Workbook".encode("utf-16-le"), "old Excel"),
+        ("a.xlsx", OLE + "Workbook\0".encode("utf-16-le"), "damaged.*Excel"),
         ("a.srt", b"No cues.", "no captions"),
         ("a.json", b'{"a": 1,\n"b" 2}', "Line 2"),
         pytest.param("a.json", b"[" * 101 + b"]" * 101, "100 deep", id="deep"),

@@ -136,7 +136,8 @@ def test_a_column_settles_its_numbers_where_it_can(team, extension, cells, total
 def test_the_rest_of_a_file_settles_a_table_whatever_the_locale(team):
     choose(team, "en-US")
     team.upload("orders.md", f"Checked on 25/04/2025, for 12,50 €.\n\n{markdown(ORDERS)}")
-    team.upload("more.xlsx", xlsx(ORDERS, [["Checker", "Day", "Fee"], ["Ann", "25/04/2025", "12,50"]]))
+    more = [ORDERS[0], ["Cedar", *ORDERS[1][1:]], ["Elm", *ORDERS[2][1:]]]
+    team.upload("more.xlsx", xlsx(more, [["Checker", "Day", "Fee"], ["Ann", "25/04/2025", "12,50"]]))
     assert values(team, IN_APRIL, WEIGHT) == [4, 7158]
 
 

@@ -1,7 +1,8 @@
 """The operations on a table's rows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -13,10 +14,11 @@ from tenants.errors import Refusal
 from wiki.answers.computed.cells import MeasuringUnit, as_json, shown
 from wiki.answers.computed.days import period_of
 from wiki.answers.computed.filtering import readable, select
+from wiki.answers.computed.overlaps import Overlap, find_overlap, without_copies, without_views
 from wiki.answers.computed.query import Calculation, Query
-from wiki.answers.computed.results import Input, Result, listed
-from wiki.answers.computed.tables import ClaimTable, TableRow, commonest_unit
-from wiki.answers.computed.vocabulary import plain
+from wiki.answers.computed.results import MAX_NAMES_IN_TEXT, Input, Result, listed
+from wiki.answers.computed.tables import ClaimTable, Place, TableRow, commonest_unit
+from wiki.answers.computed.vocabulary import as_label
 
 _REDUCERS: dict[Calculation, Callable[[list[Any]], Any]] = {
     Calculation.SUM: lambda numbers: sum(numbers, Decimal(0)),
@@ -25,6 +27,7 @@ _REDUCERS: dict[Calculation, Callable[[list[Any]], Any]] = {
     Calculation.MINIMUM: min,
     Calculation.MAXIMUM: max,
 }
+_MERGED = "An amount that is merged over several rows was counted once."
 _ARITHMETIC = (Calculation.SUM, Calculation.MEAN, Calculation.MEDIAN)
 
 
@@ -35,34 +38,50 @@ class Figure(NamedTuple):
 
 
 def aggregate(query: Query, table: ClaimTable, today: date) -> Result:
-    result = _Aggregation(query, table, today).run()
-    if len(once := _without_copies(table)) < len(table.rows):
+    table, views = without_views(table)
+    notes = [f"Left out: {place.full_name}, which only repeats some of these rows." for place in views]
+    result = _Aggregation(query, table, today, notes).run()
+    if overlap := find_overlap(table):
+        return _each_apart(query, table, today, overlap, result)
+    if len(once := without_copies(table)) < len(table.rows):
         other = _Aggregation(query, ClaimTable([column.name for column in table.columns], once), today).run()
         if other.value != result.value:
             copies = counted(len(table.rows) - len(once), "row")
-            text = f"There is no single result: another source repeats {copies}, with the same {table.label.name}."
+            text = f"There is no single result: another table repeats {copies}, with the same {table.label.name}."
             text += f"\nIf each counts once: {other.text}\nIf every copy counts: {result.text}"
             return replace(result, value=None, text=text, outcomes=[other.value, result.value])
     return result
 
 
-def _without_copies(table: ClaimTable) -> list[TableRow]:
-    """Equal rows are separate facts, unless they have one identifier and stand in different sources."""
-    if len({place.source for place in table.places}) == 1:
-        return table.rows
-    at = table.label.at
-    uses = Counter((row.place.source, row.cells[at]) for row in table.rows)
-    if max(uses.values()) > 1 or not all(any(map(str.isdigit, row.cells[at])) for row in table.rows):
-        return table.rows
-    return list({tuple(row.cells): row for row in table.rows}.values())
+def _each_apart(query: Query, table: ClaimTable, today: date, overlap: Overlap, together: Result) -> Result:
+    """One result for each part of a table whose parts must not be taken together."""
+    results: dict[Place, Result] = {}
+    for place in table.places[:MAX_NAMES_IN_TEXT]:
+        with suppress(Refusal):
+            results[place] = _Aggregation(query, table.at([place]), today).run()
+    if not results:
+        raise Refusal(f"{overlap.reason}, and neither gives a result alone.")
+    first, *others = results.values()
+    # Equal sums of two different things are no sum of both.
+    may_agree = overlap.are_versions or query.operation != Calculation.SUM or first.value == together.value
+    if may_agree and len(table.places) <= MAX_NAMES_IN_TEXT and all(other.value == first.value for other in others):
+        text = f"{first.text} {overlap.reason}, and were not added together."
+        return replace(first, text=text, considered=together.considered)
+    inputs = [result.inputs[0] for result in results.values() if result.inputs]
+    reason = f"There is no single result, because {overlap.reason}.{' [1]' * bool(inputs)}"
+    lines = [f"{place.full_name}: {r.text.splitlines()[0].removesuffix(' [1]')}" for place, r in results.items()]
+    text = "\n".join([reason, *lines, "Name the one that you mean."])
+    outcomes = [result.value for result in results.values()]
+    return replace(together, value=None, text=text, inputs=[*inputs, *together.inputs], outcomes=outcomes)
 
 
 class _Aggregation:
-    def __init__(self, query: Query, table: ClaimTable, today: date) -> None:
+    def __init__(self, query: Query, table: ClaimTable, today: date, notes: Sequence[str] = ()) -> None:
         self.query, self.table, self.today = query, table, today
         self.label = table.column(query.label) if query.label else table.label
         self.column = table.column(query.column) if query.column else self.label
         self.notes: list[str] = []
+        self.remarks = list(notes)  # Unlike the notes, these cast no doubt on the result.
         self.is_measured = query.operation in _REDUCERS or (query.operation == Calculation.LIST and bool(query.rank))
         self.unit = MeasuringUnit()
 
@@ -79,9 +98,8 @@ class _Aggregation:
         places = listed(list(dict.fromkeys(place.name for place in table.places)), "; ")
         basis = f"From {len(figure.rows):,} of {counted(len(table.rows), 'row')} in {places}."
         conditions = f" where {' and '.join(map(str, query.filters))}" if query.filters else ""
-        text = (
-            f"{self._title}{conditions}: {figure.text}.{' [1]' * bool(figure.rows)}\n{' '.join([basis, *self.notes])}"
-        )
+        details = " ".join([basis, *self.notes, *self.remarks])
+        text = f"{self._title}{conditions}: {figure.text}.{' [1]' * bool(figure.rows)}\n{details}"
         label, at = self.label.at, self.column.at if query.column else None
         inputs = [Input(row.claim, row.cells[label], None if at is None else row.cells[at]) for row in figure.rows]
         return Result(figure.value, text, inputs, considered=[row.claim for row in table.rows])
@@ -126,7 +144,7 @@ class _Aggregation:
         return self._figure(rows)
 
     def _each_group_has_one(self, parts: Iterable[list[TableRow]]) -> bool:
-        names = [plain(name) for part in parts for name in self._groups(part)]
+        names = [as_label(name) for part in parts for name in self._groups(part)]
         return len(names) == len(set(names))
 
     def _figure(self, rows: list[TableRow]) -> Figure:
@@ -168,12 +186,20 @@ class _Aggregation:
             return round(Decimal(100 * len(rows)) / (len(self.table.rows) or 1), 2)
         if not rows and (operation != Calculation.SUM or self.notes):
             raise Refusal(f"No row with a usable {self.column.name} passes the filters.")
-        return _REDUCERS[operation]([self._measure(row) for row in rows])
+        return _REDUCERS[operation]([self._measure(row) for row in self._once_each(rows)])
+
+    def _once_each(self, rows: list[TableRow]) -> list[TableRow]:
+        """One row for each cell of the column, since a merged cell stands in several."""
+        if not self._adds or not any(row.merged for row in rows):
+            return rows
+        if _MERGED not in self.remarks and any(row.origin(self.column.at) != row.claim for row in rows):
+            self.remarks.append(_MERGED)
+        return list({(row.place, row.origin(self.column.at)): row for row in rows}.values())
 
     def _distinct(self, rows: Sequence[TableRow]) -> list[str]:
         spellings: dict[str, str] = {}
         for cell in dict.fromkeys([row.cells[self.column.at] for row in rows]):
-            spellings.setdefault(plain(cell), cell)
+            spellings.setdefault(as_label(cell), cell)
         return list(spellings.values())
 
     def _groups(self, rows: list[TableRow]) -> dict[str, list[TableRow]]:
@@ -187,11 +213,13 @@ class _Aggregation:
                 name = period_of(span.first, period) if period else span.iso
                 if period and name != period_of(span.last, period):
                     raise Refusal(f"{by.name} is not exact enough to be grouped by {period}.")
-            groups[spellings.setdefault(plain(name), name)].append(row)
+            groups[spellings.setdefault(as_label(name), name)].append(row)
         return dict(sorted(groups.items())) if by.type == "date" else groups
 
     def _grouped(self, rows: list[TableRow]) -> Figure:
         groups = [(name, self._reduce(found), found) for name, found in self._groups(rows).items()]
+        if sum(len(self._once_each(found)) for *_, found in groups) > len(self._once_each(rows)):
+            self.remarks.append("Where groups share it, it stands in each of them.")
         if self.query.rank:
             return self._ranked(groups)
         values = [{"name": name, "value": _json(measure)} for name, measure, _ in groups]
@@ -222,7 +250,7 @@ class _Aggregation:
         since, latest = dated[0]
         rivals = {row.cells[self.column.at] for span, row in dated if span == since}
         texts = [column.at for column in self.table.of_type("text") if column is self.label is not self.column]
-        if len(rivals) > 1 or any(len({plain(row.cells[at]) for row in rows}) > 1 for at in texts):
+        if len(rivals) > 1 or any(len({as_label(row.cells[at]) for row in rows}) > 1 for at in texts):
             raise Refusal(f"Several rows apply on {self.today}. Add a filter.")
         cell = latest.cells[self.column.at]
         amount = self.column.amount(latest) if self.column.type == "number" else None

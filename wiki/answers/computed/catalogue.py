@@ -3,11 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from django.contrib.postgres.aggregates import ArrayAgg, JSONBAgg
 from django.db.models import Q, QuerySet
 
+from sources.document import CELL_SEPARATOR
 from tenants import sql
 from tenants.errors import Refusal
 from wiki.answers.computed.query import Query
@@ -34,6 +36,15 @@ WHERE term = ANY(%s::text[]) AND shape = 'row' GROUP BY 1, 2
 _PLACE = (*map(of_its_place, ("source__name", "wording__title", "wording__section")), "wording__layout__columns")
 
 
+class _StoredRow(NamedTuple):
+    start: int
+    end: int
+    claim: int
+    cells: list[str]
+    merged: list[int] | None
+    revision: int
+
+
 def headers_with(words: Collection[str]) -> dict[Header, set[str]]:
     """The headers of tables that have ever held some of these words, each with those that it held."""
     forms = {word: indexed_forms(word) for word in words}
@@ -54,30 +65,54 @@ def load(header: Header, moment: Moment) -> ClaimTable:
         _rows(moment)
         .filter(spellings)
         .values_list(*_PLACE)
-        .annotate(
-            starts=ArrayAgg(of_its_place("start")), claims=ArrayAgg("claim"), cells=JSONBAgg("wording__layout__cells")
-        )
+        .annotate(starts=ArrayAgg(of_its_place("start")), ends=ArrayAgg(of_its_place("end")), claims=ArrayAgg("claim"))
+        .annotate(cells=JSONBAgg("wording__layout__cells"), merged=JSONBAgg("wording__layout__merged"))
         .annotate(revisions=ArrayAgg(of_its_place("revision")))
     )
     names: list[str] = []
     rows, totals = [], []
     files = Files({revision for *_, revisions in parts for revision in revisions})
-    for *where, columns, starts, claims, cells, revisions in sorted(parts, key=lambda p: (p[0], min(p[4]))):
+    for source, title, section, columns, *fields in sorted(parts, key=lambda p: (p[0], min(p[4]))):
         names = names or columns
-        source, title, section = where
-        for revision in set(revisions):  # while a change waits, its row is still that of an earlier revision
-            own = [found for found, its in zip(cells, revisions, strict=True) if its == revision]
-            files.settle_rows(revision, starts[revisions.index(revision)], columns, own)
-        place, width = Place(source, title, tuple(section)), len(names)
-        in_order = {claim: found for _, claim, found in sorted(zip(starts, claims, cells, strict=True))}
-        part = [TableRow(claim, found + [""] * (width - len(found)), place) for claim, found in in_order.items()]
-        if columns != names and len(set(header)) == width:
+        stored = sorted(map(_StoredRow, *fields), key=lambda row: row.start)
+        # While a change waits, its row is still that of an earlier revision.
+        for revision, start in {row.revision: row.start for row in stored}.items():
+            files.settle_rows(revision, start, columns, [row.cells for row in stored if row.revision == revision])
+        order = None
+        if columns != names and len(set(header)) == len(names):
             order = [[*map(plain, columns)].index(plain(name)) for name in names]
-            part = [row._replace(cells=[row.cells[at] for at in order]) for row in part]
-        ordinary, summing = split_totals(part)
-        rows += ordinary
-        totals += summing
+        runs = _under_each_header(list({row.claim: row for row in stored}.values()), columns, files)
+        for number, run in enumerate(runs, int(len(runs) > 1)):
+            place = Place(source, title, tuple(section), number)
+            ordinary, summing = split_totals(_table_rows(run, place, len(names), order))
+            rows += ordinary
+            totals += summing
     return ClaimTable(names, rows, totals)
+
+
+def _under_each_header(rows: list[_StoredRow], columns: Sequence[str], files: Files) -> list[list[_StoredRow]]:
+    """Part the rows where their header is written again, as on two sheets that have no names."""
+    header = CELL_SEPARATOR.join(columns).encode()
+    runs = [rows[:1]]
+    for above, row in pairwise(rows):
+        has_room = above.revision == row.revision and row.start - above.end > len(header)
+        if has_room and header in files.text(row.revision)[above.end : row.start].split(b"\n"):
+            runs.append([])
+        runs[-1].append(row)
+    return runs
+
+
+def _table_rows(stored: list[_StoredRow], place: Place, width: int, order: list[int] | None) -> list[TableRow]:
+    """`order` gives, for each of the table's columns, its place in these rows."""
+    rows: list[TableRow] = []
+    for row in stored:
+        cells, repeats = row.cells + [""] * (width - len(row.cells)), row.merged or []
+        if order:
+            cells, repeats = [cells[at] for at in order], [order.index(at) for at in repeats if at < width]
+        # The row in which a merged cell begins may have been rejected.
+        merged = {at: rows[-1].origin(at) for at in repeats if rows and rows[-1].cells[at : at + 1] == [cells[at]]}
+        rows.append(TableRow(row.claim, cells, place, merged or None))
+    return rows
 
 
 def table_for(query: Query, moment: Moment) -> ClaimTable:

@@ -4,10 +4,12 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from sources.document import NOT_CALCULATED
 from sources.language.dates import find_dates
 from sources.language.english import units
 from sources.language.english.computing import BLANKS
 from sources.language.quantities import find_quantities
+from sources.readers.grid.values import SPREADSHEET_ERROR
 from wiki.answers.computed.days import DaySpan
 
 _PLAIN_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,12})?")
@@ -36,6 +38,11 @@ class Measurement(NamedTuple):
 
 def is_blank(cell: str) -> bool:
     return cell.lower() in BLANKS
+
+
+def is_untrusted(cell: str) -> bool:
+    """Whether a figure belongs here, and the spreadsheet failed to give it."""
+    return cell == NOT_CALCULATED or bool(SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def read_unit(written: str) -> MeasuringUnit | None:

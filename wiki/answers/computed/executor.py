@@ -6,6 +6,7 @@ from functools import partial
 from tenants.errors import Refusal
 from wiki.answers.computed.aggregates import aggregate
 from wiki.answers.computed.catalogue import table_for
+from wiki.answers.computed.filtering import Untrusted
 from wiki.answers.computed.guesses import Guesses, Unresolved, agreed
 from wiki.answers.computed.mentions import mentions
 from wiki.answers.computed.query import Calculation, Query
@@ -28,7 +29,7 @@ def execute(
     table = None if query.phrases else table or table_for(query, moment)
     try:
         result = agreed(partial(_work_out, query, moment, table))
-    except Unresolved as doubt:
+    except (Unresolved, Untrusted) as doubt:
         result = Result(None, f"{doubt} [1]" if doubt.inputs else str(doubt), doubt.inputs)
     inputs: dict[int, Input] = {}
     for found in result.inputs:

@@ -7,15 +7,29 @@ from typing import Any
 
 from sources.language.english.numbers import counted
 from tenants.errors import Refusal
-from wiki.answers.computed.cells import is_blank, read_amount, read_date
+from wiki.answers.computed.cells import is_blank, is_untrusted, read_amount, read_date
 from wiki.answers.computed.query import Filter
+from wiki.answers.computed.results import Input
 from wiki.answers.computed.tables import ClaimTable, TableColumn, TableRow, commonest_unit
-from wiki.answers.computed.vocabulary import plain
+from wiki.answers.computed.vocabulary import as_label
 
 _COMPARISONS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
 _MONTH_OF_ANY_YEAR = re.compile(r"--\d\d")
 
 Bounds = tuple[Any, Any]  # the least and the greatest that a value covers: a month covers many days
+
+
+class Untrusted(Exception):
+    """A value that the result depends on is a spreadsheet's error, or was never calculated."""
+
+    def __init__(self, rows: Sequence[TableRow], column: TableColumn) -> None:
+        label = column.table.label.at
+        self.inputs = [Input(row.claim, row.cells[label], row.cells[column.at]) for row in rows]
+        super().__init__(
+            f"There is no sure result, because {column.name} is “{rows[0].cells[column.at]}” in "
+            f"{counted(len(rows), 'row')} of {rows[0].place.source}. Open the file in a spreadsheet, "
+            "calculate or mend its formulas, and upload it again."
+        )
 
 
 def select(table: ClaimTable, filters: Sequence[Filter], notes: list[str]) -> list[TableRow]:
@@ -39,6 +53,8 @@ def readable(rows: list[TableRow], column: TableColumn, notes: list[str]) -> lis
     read = readers.get(column.type, lambda row: not is_blank(row.cells[column.at]))
     kept = [row for row in rows if read(row)]
     if len(kept) < len(rows):
+        if untrusted := [row for row in rows if is_untrusted(row.cells[column.at])]:
+            raise Untrusted(untrusted, column)
         found = dict.fromkeys(row.cells[column.at] for row in rows if not read(row))
         examples = ", ".join(f"“{cell[:30]}”" if cell else "blank" for cell in list(found)[:3])
         notes.append(f"Left out: {counted(len(rows) - len(kept), 'row')} with no usable {column.name} ({examples}).")
@@ -46,12 +62,12 @@ def readable(rows: list[TableRow], column: TableColumn, notes: list[str]) -> lis
 
 
 def _match(rows: list[TableRow], column: TableColumn, wanted: Filter, notes: list[str]) -> list[TableRow]:
-    values = set(map(plain, wanted.values))
+    values = set(map(as_label, wanted.values))
     cells = {row.cells[column.at] for row in rows}
     if wanted.test == "contains":
-        passing = {cell for cell in cells if any(value in plain(cell) for value in values)}
+        passing = {cell for cell in cells if any(value in as_label(cell) for value in values)}
     elif wanted.test in ("is", "is_not"):
-        passing = {cell for cell in cells if (plain(cell) in values) == (wanted.test == "is")}
+        passing = {cell for cell in cells if (as_label(cell) in values) == (wanted.test == "is")}
     else:
         raise Refusal(f"{column.name} holds text, so it cannot be tested with “{wanted.test}”.")
     kept = [row for row in rows if row.cells[column.at] in passing]

@@ -45,6 +45,7 @@ class Files:
     def __init__(self, revision_ids: Collection[int]) -> None:
         self.ids = revision_ids
         self.shown = cache(self._shown)
+        self.text = cache(lambda revision: self.revisions[revision].text.encode())
 
     @cached_property
     def revisions(self) -> dict[int, Revision]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -17,6 +17,7 @@ from wiki.answers.computed.cells import (
     Measurement,
     MeasuringUnit,
     is_blank,
+    is_untrusted,
     read_amount,
     read_date,
     read_settled,
@@ -36,10 +37,16 @@ class Place:
     source: str
     title: str
     section: tuple[str, ...]
+    number: int = 0  # from 1, if several tables with these columns stand there
 
     @property
     def name(self) -> str:
         return ", ".join(dict.fromkeys([self.title, *self.section[-1:]]))
+
+    @property
+    def full_name(self) -> str:
+        """Tells it from other places, which may have its title."""
+        return ", ".join([self.source, *self.section[-1:], *([f"table {self.number}"] if self.number else [])])
 
     @cached_property
     def roots(self) -> frozenset[str]:
@@ -62,6 +69,11 @@ class TableRow(NamedTuple):
     claim: int
     cells: Sequence[str]
     place: Place
+    merged: Mapping[int, int] | None = None  # for each cell that repeats a merged one, the claim in which that begins
+
+    def origin(self, at: int) -> int:
+        """Equal for the rows that share one cell in this column."""
+        return self.merged.get(at, self.claim) if self.merged else self.claim
 
 
 class TableColumn:
@@ -83,7 +95,9 @@ class TableColumn:
 
     @cached_property
     def type(self) -> str:
-        sample = self.cells[:SAMPLE]
+        sample = [cell for cell in self.cells[:SAMPLE] if not is_untrusted(cell)]
+        if self.cells and not sample:
+            return "number"
         if {cell.lower() for cell in sample} <= english.YES | english.NO:
             return "yes/no" if sample else "text"
         with_digits = [cell for cell in sample if any(map(str.isdigit, cell))]
@@ -162,7 +176,9 @@ class ClaimTable:
 
     def within(self, name: str) -> "ClaimTable":
         """The part that stands under a title, heading or file name with these words."""
-        places = {place for place in self.places if place.is_called(name)}
+        return self.at({place for place in self.places if place.is_called(name)})
+
+    def at(self, places: Collection[Place]) -> "ClaimTable":
         if len(places) == len(self.places):
             return self
         rows, totals = ([row for row in found if row.place in places] for found in (self.rows, self.totals))

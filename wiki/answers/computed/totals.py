@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from sources.language.english.computing import SURELY_A_TOTAL, TOTAL
-from wiki.answers.computed.cells import is_blank, read_settled
+from wiki.answers.computed.cells import is_blank, is_untrusted, read_settled
 from wiki.answers.computed.tables import TableRow
 
 _HINT = re.compile(r"total|sum|overall|average|\ball\b")
@@ -27,7 +27,8 @@ def split_totals(rows: Sequence[TableRow]) -> tuple[list[TableRow], list[TableRo
 
 
 def _is_total(row: TableRow, above: Sequence[TableRow], *, is_last: bool) -> bool:
-    texts = [cell.lower().strip("*_ ") for cell in row.cells if not is_blank(cell) and not read_settled(cell)]
+    filled = [cell for cell in row.cells if not is_blank(cell) and not is_untrusted(cell)]
+    texts = [cell.lower().strip("*_. ") for cell in filled if not read_settled(cell)]
     if not texts:
         return is_last and len(above) > 1 and _adds_up(row, above, at_least=len(above))
     if _SURELY.fullmatch(texts[0]):

@@ -42,3 +42,8 @@ def is_content(word: str) -> bool:
 def plain(text: str) -> str:
     """The text without its case or spacing."""
     return "".join(text.casefold().split())
+
+
+def as_label(cell: str) -> str:
+    """Equal for cells that name one thing: "North", "north " and "North."."""
+    return plain(cell).rstrip(".,;:") or cell

@@ -127,6 +127,8 @@ class _Interpretation:
         column = self._tag("tnd").column
         if self._is(r"[QL]?S?HS?") and "r" in self.shape:
             self._check_that_rows_are_meant()
+            if self._counts_merged_labels():
+                return [self._query(Calculation.COUNT_DISTINCT, self.table.label)]
             return [self._query(Calculation.COUNT)]
         if self._is(r"[QL]?S?H(?:Dr|D?t|Dn|Dd)r*S?", rows=True):
             return [self._query(Calculation.COUNT_DISTINCT, column or self.table.label)]
@@ -147,6 +149,14 @@ class _Interpretation:
         if column and self._is(r"[QM]C?n|[QW]C?t") and (current := self._current(column)):
             return [current]
         return self._lists(column)
+
+    def _counts_merged_labels(self) -> bool:
+        """Whether the things to count are named by merged cells: one contract over two rows is one contract."""
+        noun, label = self._tag("r"), self.table.label
+        if all(row.origin(label.at) == row.claim for row in self.table.rows):
+            return False
+        are_identifiers = all(any(map(str.isdigit, cell)) for cell in label.cells)
+        return bool(noun.column) or (noun.role == "place" and are_identifiers)
 
     def _check_that_rows_are_meant(self) -> None:
         """Refuse to count rows that hold a quantity: one row of "Widget | 40" is not one widget."""

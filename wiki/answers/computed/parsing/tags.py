@@ -14,7 +14,7 @@ from sources.language.terms import WORD, fold, singular, words
 from sources.language.values import find_values
 from wiki.answers.computed.days import find_relative
 from wiki.answers.computed.tables import ClaimTable, TableColumn, is_plural
-from wiki.answers.computed.vocabulary import kin, plain, root, roots
+from wiki.answers.computed.vocabulary import as_label, kin, plain, root, roots
 
 _TOKEN = regex.compile(rf"{WORD.pattern}|[<>=≤≥≠!%*/^]", regex.V1)
 _QUARTER = re.compile(r"\b(?:Q([1-4])|(first|second|third|fourth) quarter)(?: of)? (\d{4})\b", re.IGNORECASE)
@@ -164,7 +164,7 @@ class Words:
     def _one(self, cells: set[str]) -> str:
         """Pick the one cell that is meant. Blood groups "A+" and "A-" are the same in words, so their signs decide."""
         written = [cell for cell in cells if plain(cell) in plain(self.question)]
-        if len({plain(cell) for cell in cells}) > 1 and (not written or all(cell.isalpha() for cell in cells)):
+        if len({as_label(cell) for cell in cells}) > 1 and (not written or all(cell.isalpha() for cell in cells)):
             raise NotUnderstood(min(cells))
         return max(sorted(written or cells, reverse=True), key=lambda cell: len(plain(cell)))
 

@@ -1,0 +1,164 @@
+"""Turns a workbook into a document: what each sheet shows as tables, and what it hides or strikes as skipped text."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from openpyxl.utils.cell import get_column_letter
+
+from sources.document import CELL_SEPARATOR, NOT_CALCULATED, Block, Document, Kind, Mark
+from sources.readers.grid.blocks import Grids, Merges
+from sources.readers.grid.columns import Exact
+from sources.readers.grid.layout import GridRow
+from sources.readers.looks import see_blocks, see_cell
+from sources.readers.options import Options
+from sources.readers.parts import Parts
+from sources.readers.spans import Look, Span, clean
+from sources.readers.symbols import as_shown, doubts_about_signs
+from sources.readers.workbook.formulas import settle_formulas
+from sources.readers.workbook.number_formats import shown, shows_nothing
+from sources.readers.workbook.sheets import Run, Sheet, SheetCell, Workbook
+
+_UNNAMED = re.compile(r"(?:sheet|tabelle|feuil(?:le)?|hoja|foglio|planilha|blad|ark|лист|工作表)? ?\d{0,3}", re.I)
+_MOST_NAMED = 10  # Of the hidden rows or columns that a note names.
+
+
+def to_document(workbook: Workbook, options: Options) -> Document:
+    grids, parts = Grids(options.locale, from_1904=workbook.from_1904), Parts()
+    for sheet in workbook.sheets:
+        sheet.name = clean(sheet.name)
+    grids.notes += settle_formulas(workbook)
+    views = [_View(sheet, grids, options, from_1904=workbook.from_1904) for sheet in workbook.sheets]
+    grids.speller.all_cells = (cell for view in views for row in view.rows for cell in row.cells.values())
+    holds = []
+    for view in views:
+        name, rows = view.sheet.name, view.rows
+        # Once a sheet has a heading, the next needs one too, or its rows would fall under that one.
+        titled = bool(rows) and (not _UNNAMED.fullmatch(name) or any(b.kind == Kind.HEADING for b in parts.blocks))
+        titled = titled and [*rows[0].cells.values()] != [name]
+        heading = [Block(Kind.HEADING, name or "Sheet", 1, marks=(Mark(0, rows[0].number),))] if titled else []
+        # The notes on a table quote its cells, so those on a hidden sheet are dropped.
+        writer = Grids(options.locale) if view.sheet.is_hidden and not options.with_hidden else grids
+        blocks = [*heading, *view.with_asides(writer.blocks(rows, 1 + titled, view.merges))]
+        if view.sheet.is_hidden:
+            blocks = see_blocks(blocks, Look.HIDDEN, options)
+        if not options.with_hidden:
+            grids.notes += view.notes()
+            holds += view.holds()
+        parts.add(name if name.lower().startswith("sheet") else f"sheet {name}", "row", blocks)
+    return Document(
+        tuple(parts.blocks),
+        "row",
+        notes=tuple(grids.notes),
+        parts=tuple(parts.parts),
+        doubts=tuple(grids.speller.doubts),
+        holds=(*holds, *doubts_about_signs(parts.blocks)),
+    )
+
+
+class _View:
+    """One sheet as a person sees it. It takes the sheet's cells, so that a large one is not held twice."""
+
+    def __init__(self, sheet: Sheet, grids: Grids, options: Options, *, from_1904: bool) -> None:
+        self.sheet, self.options, self.from_1904 = sheet, options, from_1904
+        self.hidden = set() if options.with_hidden else sheet.hidden_columns
+        used = {column for cells in sheet.rows.values() for column in cells}
+        self.left_out = sorted(used & self.hidden)
+        # Columns close up over a hidden one, which would otherwise look like the gap between two tables.
+        visible = (column for column in range(1, max(used | {0}) + len(self.hidden) + 2) if column not in self.hidden)
+        self.place_of = dict(zip(visible, count(1), strict=False))
+        self.asides: dict[int, list[Block]] = {}
+        self.merges = Merges(set(), {})
+        self._move_merged_into_view()
+        texts = {number: self._read_row(number, sheet.rows.pop(number)) for number in sorted(sheet.rows)}
+        texts = {number: cells for number, cells in texts.items() if cells}
+        self._repeat_merged(texts)
+        self.rows = [grids.count(GridRow(number, cells)) for number, cells in texts.items()]
+
+    def _move_merged_into_view(self) -> None:
+        """A merged cell is stored in its first column, and still shows when only that is hidden."""
+        for at, area in enumerate(self.sheet.merged):
+            cells = self.sheet.rows.get(area.top, {})
+            if area.left in self.hidden and area.left in cells:
+                left = next(column for column in count(area.left) if column not in self.hidden)
+                if left <= area.right:
+                    cells[left] = cells.pop(area.left)
+                    self.sheet.merged[at] = area._replace(left=left)
+
+    def _read_row(self, number: int, cells: dict[int, SheetCell]) -> dict[int, str]:
+        texts: dict[int, str] = {}
+        skipped: dict[str, list[str]] = defaultdict(list)
+        for column, cell in sorted(cells.items()):
+            text, asides = self._read_cell(number, cell, Look.HIDDEN if column in self.hidden else Look.PLAIN)
+            if text:
+                texts[self.place_of[column]] = text
+            for aside in asides:
+                skipped[aside.reason].append(aside.text)
+        if skipped:
+            self.asides[number] = [
+                Block(Kind.SKIPPED, CELL_SEPARATOR.join(found), marks=(Mark(0, number),), reason=reason)
+                for reason, found in skipped.items()
+            ]
+        return texts
+
+    def _read_cell(self, number: int, cell: SheetCell, look: Look) -> tuple[str, list[Block]]:
+        value, style = cell
+        if shows_nothing("" if isinstance(value, list) else value, style.number_format):
+            look |= Look.HIDDEN
+        is_exact = not isinstance(value, str | list) or value == NOT_CALCULATED
+        if isinstance(value, list):
+            runs = [Run(as_shown(text, own.font), own) for text, own in value]
+        elif isinstance(value, str):
+            runs = [Run(as_shown(value, style.font), style)]
+        else:
+            runs = [Run(shown(value, style.number_format, from_1904=self.from_1904), style)]
+        if len(runs) == 1 and not look and not runs[0].style.look and runs[0].text.isascii():
+            text, asides = clean(runs[0].text), list[Block]()
+        else:
+            text, asides = see_cell([Span(run.text, number, look=look | run.style.look) for run in runs], self.options)
+        return Exact(text) if is_exact else text, asides
+
+    def _repeat_merged(self, texts: dict[int, dict[int, str]]) -> None:
+        """A cell that is merged over rows is stated of each."""
+        last = max(texts, default=0)
+        for top, left, bottom, right in self.sheet.merged:
+            column = self.place_of.get(left, 0)
+            if not (text := texts.get(top, {}).get(column)):
+                continue
+            width = right - left + 1 - sum(left <= hidden <= right for hidden in self.hidden)
+            for number in range(top, min(bottom, last) + 1):
+                if number in texts and width > 1:
+                    self.merges.widths[number, column] = width
+                if number in texts and number > top:
+                    texts[number] = dict(sorted({**texts[number], column: text}.items()))
+                    self.merges.from_above.add((number, column))
+
+    def with_asides(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """Put what each row leaves out after that row."""
+        waiting = deque(self.asides)
+        for block in blocks:
+            while waiting and waiting[0] < block.marks[0].number:
+                yield from self.asides[waiting.popleft()]
+            yield block
+        yield from (aside for number in waiting for aside in self.asides[number])
+
+    def notes(self) -> list[str]:
+        name = self.sheet.name
+        if self.sheet.is_hidden:
+            return [f"The sheet “{name}” is hidden, and was not compiled."] if self.rows or self.asides else []
+        letters = _named([get_column_letter(column) for column in self.left_out])
+        return [f"The sheet “{name}” has hidden columns ({letters}), which were not compiled."] if letters else []
+
+    def holds(self) -> list[str]:
+        numbers = _named([str(row.number) for row in self.rows if row.number in self.sheet.hidden_rows])
+        if self.sheet.is_hidden or not numbers:
+            return []
+        return [
+            f"The sheet “{self.sheet.name}” has hidden rows ({numbers}). They may only be filtered, so they were read. "
+            "Reject any that should not be published."
+        ]
+
+
+def _named(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else "")

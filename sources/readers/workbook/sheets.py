@@ -1,0 +1,63 @@
+"""A sheet as its file stores it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sources.readers.spans import Look
+from sources.readers.workbook.number_formats import GENERAL, Stored
+
+LAST_COLUMN = 16_384
+Address = tuple[int, int]  # A row and a column, each from 1.
+
+
+class Style(NamedTuple):
+    number_format: str = GENERAL
+    look: Look = Look.PLAIN
+    font: str = ""
+
+
+class Run(NamedTuple):
+    """A piece of a cell's text that has a style of its own."""
+
+    text: str
+    style: Style
+
+
+class SheetCell(NamedTuple):
+    value: Stored | str | list[Run]
+    style: Style
+
+
+class Area(NamedTuple):
+    """Its last row and column are inside it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass
+class Sheet:
+    name: str
+    is_hidden: bool = False
+    rows: dict[int, dict[int, SheetCell]] = field(default_factory=dict)  # The filled cells, by row and column.
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    merged: list[Area] = field(default_factory=list)
+    # The formulas whose saved result is 0 or missing, in A1 notation. One that cannot be read is empty.
+    doubtful_formulas: dict[Address, str] = field(default_factory=dict)
+    has_results: bool = False  # Some other formula has a result, which shows that a program has calculated it.
+
+    def get(self, address: Address) -> SheetCell:
+        return self.rows.get(address[0], {}).get(address[1]) or SheetCell("", Style())
+
+    def put(self, row: int, column: int, cell: SheetCell) -> None:
+        self.rows.setdefault(row, {})[column] = cell
+
+
+class Workbook(NamedTuple):
+    sheets: Sequence[Sheet]
+    from_1904: bool = False  # Its days count from 1904, as those of early Macs did.
+    is_calculated: bool | None = None  # Whether its formulas' results can be trusted, if the file says.
