@@ -9,6 +9,7 @@ from datetime import date, datetime
 from typing import Any, ClassVar, NamedTuple
 
 from curation.compiler.precedence import Outcome
+from curation.compiler.tables import ColumnChange
 from sources.serialising import adapter
 
 # Each class by its `action`, under which it is stored and which the API shows.
@@ -59,8 +60,15 @@ class Publish(Contested):
     """Publishes one of a revision's statements."""
 
     statement: int
-    changes: tuple[str, ...] = ()  # What is at stake: value, negation, obligation, condition or name.
+    changes: tuple[str, ...] = ()  # What is at stake: value, negation, obligation, condition, name or link.
     more_rivals: bool = False  # There are more than it lists, of which readers are warned already.
+    # If it is one instance of a change throughout its revision, and no more than that, one of these says which.
+    columns: tuple[ColumnChange, ...] = ()
+    substitutions: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_repeated(self) -> bool:
+        return bool(self.columns or self.substitutions)
 
 
 # What a revision does.

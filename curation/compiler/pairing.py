@@ -19,6 +19,7 @@ class Pairable:
     quote: str
     section: tuple[str, ...]
     frame: Frame
+    label: str = ""  # What it gives a value to, as in "Status: Draft".
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -31,6 +32,8 @@ class Pairable:
 
 def pair(old: Sequence[Pairable], new: Sequence[Pairable]) -> dict[int, int]:
     """For each new sentence that is an edit, the position of the old one. The likest pairs are taken first."""
+    pairs = _by_label(old, new)
+    taken = set(pairs.values())
     holding = defaultdict(list)
     for old_at, sentence in enumerate(old):
         for term in (*sentence.terms, sentence.quote):
@@ -40,13 +43,23 @@ def pair(old: Sequence[Pairable], new: Sequence[Pairable]) -> dict[int, int]:
         for old_at in _shortlist(sentence, holding):
             if likeness := _likeness(old[old_at], sentence):
                 scored.append((-likeness, abs(old_at - new_at), new_at, old_at))
-    pairs: dict[int, int] = {}
-    taken = set()
     for _, _, new_at, old_at in sorted(scored):
         if new_at not in pairs and old_at not in taken:
             pairs[new_at] = old_at
             taken.add(old_at)
     return pairs
+
+
+def _by_label(old: Sequence[Pairable], new: Sequence[Pairable]) -> dict[int, int]:
+    """A label that stands once in its section names one thing, however little its two values share."""
+
+    def sole(sentences: Sequence[Pairable]) -> dict[tuple[str, ...], int]:
+        labels = {at: (*each.section, each.label) for at, each in enumerate(sentences) if each.label}
+        counts = Counter(labels.values())
+        return {label: at for at, label in labels.items() if counts[label] == 1}
+
+    before = sole(old)
+    return {at: before[label] for label, at in sole(new).items() if label in before}
 
 
 def _shortlist(sentence: Pairable, holding: dict[str, list[int]]) -> list[int]:
@@ -62,13 +75,13 @@ def _shortlist(sentence: Pairable, holding: dict[str, list[int]]) -> list[int]:
 
 def _likeness(a: Pairable, b: Pairable) -> float:
     in_place = a.section[-1:] == b.section[-1:]
-    likeness = 1.0 if a.quote == b.quote else _overlap(a.terms, b.terms)
+    likeness = 1.0 if a.quote == b.quote else overlap(a.terms, b.terms)
     if a.context and a.context == b.context:  # only the values differ, however many of the words they are
         likeness = max(likeness, 0.9)
     if likeness < (MIN_LIKENESS_IN_PLACE if in_place and len(a.terms & b.terms) > 2 else MIN_LIKENESS):
         return 0
-    return likeness + 0.1 * in_place + 0.1 * _overlap(a.context, b.context)
+    return likeness + 0.1 * in_place + 0.1 * overlap(a.context, b.context)
 
 
-def _overlap(a: frozenset[str], b: frozenset[str]) -> float:
+def overlap(a: frozenset[str], b: frozenset[str]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a or b else 0

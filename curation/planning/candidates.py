@@ -1,11 +1,12 @@
 """Group a plan's operations into candidates, so that each is one decision for an editor."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from statistics import fmean
 
 from curation.compiler.conflicts import changed_values
 from curation.compiler.statements import Shape, Statement
+from curation.compiler.tables import ColumnChange
 from curation.models import Candidate, Changeset, Kind
 from curation.operations import Add, Operation, Publish, Reaffirm, Replace, Retitle, Reword, Withdraw, is_disputed
 from sources.language.frames import Frame
@@ -70,12 +71,17 @@ def _group(operation: Operation, statements: Sequence[Statement], old: dict[int,
     if isinstance(operation, Publish) and operation.rivals:
         kind = Kind.CONTRADICTION if is_disputed(operation) else Kind.SUPERSEDE
         return kind, statements[operation.statement].fingerprint
+    if isinstance(operation, Publish) and operation.is_repeated:
+        return Kind.SUPERSEDE, (operation.columns, operation.substitutions)
     if isinstance(operation, Replace):
-        return Kind.SUPERSEDE, _substitution(old[operation.claim], statements[operation.statement])
+        is_of_links = operation.changes == ("link",)
+        return Kind.SUPERSEDE, "links" if is_of_links else _concern(
+            old[operation.claim], statements[operation.statement]
+        )
     return KINDS[operation.action], operation.action
 
 
-def _substitution(old: Wording, new: Statement) -> Hashable:
+def _concern(old: Wording, new: Statement) -> Hashable:
     """Equal for changes that are one decision: of one table, of one lead-in, or of one value wherever it stands."""
     if new.shape == Shape.ROW and new.columns:
         return new.section, new.columns
@@ -89,16 +95,36 @@ def _substitution(old: Wording, new: Statement) -> Hashable:
     return new.fingerprint
 
 
+def column_counts(changes: Iterable[ColumnChange]) -> list[str]:
+    """Such as "1 column added"."""
+    counts = Counter(change.how for change in changes)
+    return [f"{count} {'column' if count == 1 else 'columns'} {how}" for how, count in counts.items()]
+
+
 def _summary(operations: Sequence[Operation], stated: list[Statement], changeset: Changeset) -> str:
     first, count = operations[0], len(operations)
     if isinstance(first, Retitle) and changeset.revision:
         return f"New title: {changeset.revision.title}"
     if isinstance(first, Publish) and first.rivals:
         what = "Contradicts another source" if is_disputed(first) else "Supersedes another source"
-    elif isinstance(first, Replace):
-        *others, last = first.changes
+    elif isinstance(first, Publish) and first.columns:
+        names = dict.fromkeys(f"{each.former} → {each.name}" if each.former else each.name for each in first.columns)
+        return f"{', '.join(column_counts(first.columns))}: {', '.join(names)}"
+    elif changes := list(dict.fromkeys(what for op in operations if isinstance(op, Replace) for what in op.changes)):
+        *others, last = changes
         what = f"Changed {', '.join(others)} and {last}" if others else f"Changed {last}"
+    elif isinstance(first, Publish) and first.substitutions:
+        what = "The same rewording"
     else:
         return f"{count} {WORDS[first.action]} {'claim' if count == 1 else 'claims'}"
     where = f" in {count} claims" if count > 1 else ""
+    if isinstance(first, Publish) and first.substitutions and not first.rivals:
+        return f"{what}{where}: {substituted(first)}"
     return f"{what}{where}: {stated[0].text}"
+
+
+def substituted(operation: Publish) -> str:
+    return "; ".join(
+        f"“{old}” → “{new}”" if old and new else f"“{old}” removed" if old else f"“{new}” added"
+        for old, new in operation.substitutions
+    )

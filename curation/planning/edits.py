@@ -1,29 +1,112 @@
 """Find the new statements that are edits of dropped claims, and say how grave each edit is."""
 
-from curation.compiler.conflicts import changed_values
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from curation.compiler.differences import Substitution, Version, at_stake, in_headings, substitutions
 from curation.compiler.fingerprints import spelled_quote, spelled_text, targets
 from curation.compiler.pairing import Pairable, pair
-from curation.compiler.statements import Statement
-from curation.operations import Reaffirm, Replace, Reword
+from curation.compiler.statements import Shape, Statement
+from curation.compiler.tables import Row, RowEdit, match_rows
+from curation.operations import Edit, Reaffirm, Replace, Reword
 from wiki.models import Wording
 
+FEWEST_REPEATS = 3  # A change that is made fewer times is quicker to read among the others than on a card of its own.
+MOST_SUBSTITUTIONS = 2  # More, in one claim, are a rewriting.
 
-def edits_of(dropped: list[Wording], new: dict[int, Statement], title: str) -> list[Reaffirm | Reword | Replace]:
-    if not dropped:
+
+def edits_of(dropped: list[Wording], new: dict[int, Statement], stated: Sequence[Statement], title: str) -> list[Edit]:
+    """`new` has those of the revision's statements that are not published, by their positions in `stated`."""
+    if not (dropped and new):
         return []
-    positions = list(new)
-    old_sentences = [Pairable(old.quote, tuple(old.section), old.frame) for old in dropped]
-    new_sentences = [Pairable(statement.quote, statement.section, statement.frame) for statement in new.values()]
-    pairs = sorted(pair(old_sentences, new_sentences).items())
-    return [_edit(dropped[old_at], positions[new_at], new[positions[new_at]], title) for new_at, old_at in pairs]
+    before = dict(enumerate(map(_published, dropped)))
+    after = {at: _stated(statement, title) for at, statement in new.items()}
+    rows, homeless = _match_rows(dropped, new, stated)
+    loose = {at: old for at, old in before.items() if old.shape != Shape.ROW or at in homeless}
+    pairs = {at: row.old for at, row in rows.items()} | _pair(loose, {at: after[at] for at in new if at not in rows})
+
+    def edit(at: int, old_at: int) -> Edit:
+        if _is_unchanged(dropped[old_at], new[at], title):
+            return Reaffirm(statement=at, claim=dropped[old_at].claim_id)
+        return _edit(dropped[old_at].claim_id, at, before[old_at], after[at], rows.get(at))
+
+    edits = [edit(at, old_at) for at, old_at in pairs.items()]
+    repeated = _repeated(edits, rows)
+    edits += [edit(at, old_at) for at, old_at in _pair_by_substitution(before, after, pairs, repeated).items()]
+    return [
+        each if each.columns or each.substitutions in repeated else replace(each, substitutions=())
+        for each in sorted(edits, key=lambda each: each.statement)
+    ]
 
 
-def _edit(old: Wording, at: int, statement: Statement, title: str) -> Reaffirm | Reword | Replace:
-    if _is_unchanged(old, statement, title):
-        return Reaffirm(statement=at, claim=old.claim_id)
-    if changes := tuple(changed_values(old.frame, statement.frame)):
-        return Replace(statement=at, claim=old.claim_id, changes=changes)
-    return Reword(statement=at, claim=old.claim_id)
+def _repeated(edits: list[Edit], rows: dict[int, RowEdit]) -> list[tuple[Substitution, ...]]:
+    """The substitutions that run through a revision. In a table's cells, many values change alike by chance."""
+    counts = Counter(edit.substitutions for edit in edits if 0 < len(edit.substitutions) <= MOST_SUBSTITUTIONS)
+    in_cells = Counter(edit.substitutions for edit in edits if edit.statement in rows and rows[edit.statement].cells)
+    return [
+        made
+        for made, count in counts.items()
+        if count >= FEWEST_REPEATS and (count > in_cells[made] or 2 * count > in_cells.total())
+    ]
+
+
+def _pair_by_substitution(
+    before: dict[int, Version],
+    after: dict[int, Version],
+    pairs: dict[int, int],
+    repeated: list[tuple[Substitution, ...]],
+) -> dict[int, int]:
+    """A claim that was little more than a name has nothing left in common with itself once that is replaced."""
+    arriving = {after[at].quote: at for at in after.keys() - pairs.keys()}
+    found = {}
+    for old_at in sorted(before.keys() - pairs.values()):
+        for (gone, come), *_ in repeated:
+            if gone and (quote := before[old_at].quote.replace(gone, come)) in arriving:
+                found[arriving.pop(quote)] = old_at
+                break
+    return found
+
+
+def _published(old: Wording) -> Version:
+    linked = tuple(targets(old.layout["links"]))
+    return Version(old.text, old.quote, old.shape, (old.title, *old.section), old.frame, linked)
+
+
+def _stated(new: Statement, title: str) -> Version:
+    return Version(new.text, new.quote, new.shape, (title, *new.section), new.frame, tuple(targets(new.links)))
+
+
+def _match_rows(
+    dropped: list[Wording], new: dict[int, Statement], stated: Sequence[Statement]
+) -> tuple[dict[int, RowEdit], set[int]]:
+    old_rows = {
+        at: Row(tuple(old.section), tuple(old.layout["columns"]), tuple(old.layout["cells"]))
+        for at, old in enumerate(dropped)
+        if old.shape == Shape.ROW
+    }
+    rows = {
+        at: Row(each.section, each.columns, each.cells) for at, each in enumerate(stated) if each.shape == Shape.ROW
+    }
+    return match_rows(old_rows, rows, set(new))
+
+
+def _pair(old: dict[int, Version], new: dict[int, Version]) -> dict[int, int]:
+    def sentences(versions: dict[int, Version]) -> list[Pairable]:
+        return [Pairable(each.quote, each.headings[1:], each.frame, each.labelled[0]) for each in versions.values()]
+
+    old_positions, new_positions = list(old), list(new)
+    pairs = pair(sentences(old), sentences(new)) if old else {}
+    return {new_positions[new_at]: old_positions[old_at] for new_at, old_at in pairs.items()}
+
+
+def _edit(claim: int, at: int, old: Version, new: Version, row: RowEdit | None) -> Reword | Replace:
+    changes = at_stake(old, new, row)
+    edit = (Replace if changes else Reword)(statement=at, claim=claim, changes=changes)
+    if not (row and row.columns):
+        return replace(edit, substitutions=substitutions(old, new))
+    is_all = not row.cells and set(old.targets) <= set(new.targets)
+    return replace(edit, columns=row.columns, substitutions=in_headings(old, new)) if is_all else edit
 
 
 def _is_unchanged(old: Wording, new: Statement, title: str) -> bool:

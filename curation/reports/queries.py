@@ -10,11 +10,12 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 
 from curation.compiler.statements import Statement
+from curation.compiler.tables import ColumnChange
 from curation.findings import echoes_of
 from curation.llm.reports import proposed_texts
 from curation.models import Candidate, Changeset, Status
 from curation.operations import OnClaim, Operation, Publish, Remove, Replace, Withdraw, rivals_of, title_of
-from curation.planning.candidates import WORDS
+from curation.planning.candidates import WORDS, column_counts
 from curation.planning.corrections import corrections_of
 from curation.planning.extracts import extract_of
 from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
@@ -79,8 +80,11 @@ def _pages_touched(source_ids: list[int], moment: Moment) -> dict[int, list[tupl
 def tally(changeset: Changeset) -> str:
     """A revision as a diff of claims: "3 changed, 1 withdrawn, 8 new, 212 unchanged"."""
     payloads = (c.payload for c in changeset.candidates.all() if c.status != Status.OBSOLETE)
-    counts = Counter(operation["action"] for payload in payloads for operation in payload)
-    return ", ".join(f"{counts[action]} {word}" for action, word in WORDS.items() if counts[action])
+    operations = [operation for payload in payloads for operation in payload]
+    counts = Counter(operation["action"] for operation in operations if "columns" not in operation)
+    columns = dict.fromkeys(ColumnChange(*each) for operation in operations for each in operation.get("columns", ()))
+    claims = (f"{counts[action]} {word}" for action, word in WORDS.items() if counts[action])
+    return ", ".join([*column_counts(columns), *claims])
 
 
 class ShownRival(NamedTuple):

@@ -21,3 +21,9 @@ def test_any_history_keeps_the_promises(new_team, number):
 @pytest.mark.parametrize("number", range(HISTORIES // 3))
 def test_any_history_with_many_corrections_keeps_the_promises(new_team, number):
     play(new_team, number, further_step=steps.correct_claim)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(HISTORIES // 4))
+def test_any_history_with_changes_of_one_character_keeps_the_promises(new_team, number):
+    play(new_team, number, further_step=steps.change_one_character)

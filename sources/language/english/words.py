@@ -100,4 +100,6 @@ NAVIGATION = r"(?:[<«←]+\s*)?(?:next|previous|prev|back|return|jump|skip|go b
 CONTENTS_HEADINGS = frozenset({"contents", "table of contents", "on this page", "in this section", "in this guide"})
 CONTENTS_OF_SOMETHING = r"(?:^|\W)table of contents$|^table of contents\s*[:(–—-]"
 # "Note: ..." is a remark, not something that a person called Note said.
+# A heading of only "#" has no words.
+ROW_NUMBER_HEADINGS = _words("no nr num number n row line item index seq serial id") | {"", "s n", "s no", "sr no"}
 REMARK_LABELS = _words("note notes tip tips warning caution important reminder example examples nb ps q a hint update")

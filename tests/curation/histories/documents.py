@@ -26,6 +26,11 @@ TYPED = [
     "Harbour Clinic has 50 beds.",
     "Visitors report to Harbour Clinic on arrival.",
 ]
+# One character apart from the first. The last differs only in typography.
+TARIFFS = [
+    f"Tariffs are the {rule}."
+    for rule in ("cafe's rate * 2", "cafe's rate / 2", "café's rate * 2", "cafe's rate * 2²", "cafe’s rate * 2")
+]
 NEW_TITLES = ["Parking", "Permits", "Harbour Clinic", "Site notes"]
 DAYS = ["2020-01-01", "2023-01-01", "2099-01-01"]
 DAYS_BETWEEN = ["2019-01-01", "2021-01-01", "2024-01-01", "2100-01-01"]
@@ -37,4 +42,4 @@ def write(name, random):
 
 
 def subject_of(sentence):
-    return next((subject for subject in SUBJECTS if subject in sentence.lower()), sentence)
+    return next((subject for subject in (*SUBJECTS, "tariffs") if subject in sentence.lower()), sentence)

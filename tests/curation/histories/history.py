@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from tests.curation.histories.corrections import check_corrections
 from tests.curation.histories.documents import DAYS_BETWEEN
+from tests.curation.histories.reaffirmations import check_reaffirmations
 
 
 def citations(team, **clocks):
@@ -63,6 +64,7 @@ class History:
         check_pages_fit_together(now, claims)
         self.check_nothing_rejected_is_proposed_again()
         check_corrections(self.team)
+        check_reaffirmations(self.team)
         self.seen.append((datetime.now(UTC), now, claims))
 
     def check_the_log_only_grows(self):

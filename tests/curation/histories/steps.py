@@ -36,6 +36,14 @@ def upload(history, random, count=1):
         assert history.team.submit(name, text, **dated).status_code == 202
 
 
+def change_one_character(history, random):
+    for tariff in random.sample(documents.TARIFFS, 2):
+        text = f"# {TITLES['rule.md']}\n\n{SECRETS['rule.md']}\n\n{tariff}"
+        print(f"  upload rule.md {text!r}")
+        assert history.team.submit("rule.md", text).status_code == 202
+        history.team.work()
+
+
 def import_files(history, random):
     upload(history, random, random.randint(2, len(TITLES)))
 
