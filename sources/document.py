@@ -100,7 +100,7 @@ class Block:
     links: tuple[Link, ...] = ()
     marks: tuple[Mark, ...] = ()  # offsets count characters of `text`
     reason: str = ""  # why a SKIPPED block is skipped
-    merged: tuple[int, ...] = ()  # the places in `cells`, from 0, that only repeat a cell merged over rows or columns
+    merged: tuple[int, ...] = ()  # the places in `cells`, from 0, that only repeat a cell merged from the row above
     label: str = ""  # the number that an item or heading shows: "7.2", "(b)". Only a heading has it in `text` too
     clause: str = ""  # how the numbered part that the block is in is cited: "7.2(b)". `readers.clauses` works it out
 

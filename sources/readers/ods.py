@@ -10,6 +10,7 @@ from typing import Any
 import odfdo
 
 from sources.document import Document, Unreadable, damaged_as
+from sources.readers.grid.values import SPREADSHEET_ERROR
 from sources.readers.options import Options
 from sources.readers.sizes import check_grid
 from sources.readers.spans import Look
@@ -172,8 +173,12 @@ class _Reader:
             runs = [run for paragraph in paragraphs for run in (*self._runs(paragraph, style), Run(" ", style))][:-1]
             return "".join(run.text for run in runs) if all(run.style == style for run in runs) else runs
         value = cell.get_value()
-        if value in (0, 1) and cell.text_recursive.strip() in ("TRUE", "FALSE"):  # It came from Excel as a number.
-            return bool(value)
+        if value in (0, 1):  # An error, or a truth value from Excel, may be stored as one of these.
+            text = cell.text_recursive.strip()
+            if text in ("TRUE", "FALSE"):
+                return bool(value)
+            if SPREADSHEET_ERROR.fullmatch(text):
+                return text
         if kind == "time" and not style.number_format.startswith("[h]") and not value.days:
             return (datetime.min + value).time()
         return value

@@ -13,11 +13,32 @@ _SURELY_A_TOTAL = re.compile(SURELY_A_TOTAL, re.I)
 _MAYBE_A_TOTAL = re.compile(rf"(?:{TOTAL})\b.*|.*\b(?:{TOTAL}):?", re.I)
 
 
+def with_groups_in_each_table(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """Rewrite a whole document, in which a table may repeat its header on each page."""
+    ends: dict[int, int] = {}  # For the header of each table, where its rows end.
+    start = None
+    for at, block in enumerate(blocks):
+        if block.kind is Kind.HEADER and (start is None or block.cells != blocks[start].cells):
+            start = at
+        elif block.kind is Kind.ROW and start is not None and block.columns == blocks[start].cells:
+            ends[start] = at + 1
+        elif block.kind not in (Kind.HEADER, Kind.SKIPPED) and not _is_short_text(block):
+            start = None
+    result = list(blocks)
+    for start, end in ends.items():
+        result[start:end] = with_groups(blocks[start:end])
+    return tuple(result)
+
+
+def _is_short_text(block: Block) -> bool:
+    return block.kind is Kind.PARAGRAPH and _could_be_a_label(block)
+
+
 def with_groups(blocks: Sequence[Block]) -> list[Block]:
     """Rewrite the blocks of one table. A row whose one cell spans the table must come as a paragraph."""
     result = list(blocks)
     first = next((at + 1 for at, block in enumerate(blocks) if block.kind is Kind.HEADER), len(blocks))
-    body = [at for at in range(first, len(blocks)) if blocks[at].kind is not Kind.SKIPPED]
+    body = [at for at in range(first, len(blocks)) if blocks[at].kind not in (Kind.SKIPPED, Kind.HEADER)]
     labels = _labels(blocks, body)
     if not labels:
         return result

@@ -21,11 +21,16 @@ _TIMING = re.compile(r"^(?:\d++|.*-->.*)$", re.M)
 _RUN_OF_TEXT = re.compile(rb"<(?:\w++:)?t(?: [^<>]*+)?>([^<]++)")
 _FILLED_CELL = re.compile(rb"</(?<!></)(?:v|t></is)></c>")
 _FILLED_ROW = re.compile(rb"</(?<!></)(?:v|t></is)></c></row>")
+_FILLED_ODS_ROW = re.compile(rb"</text:p></table:table-cell>(?:<[^<>]*/>)*+</table:table-row>")
 
 
 def check_size(format_: Format, data: bytes) -> None:
     if format_ is formats.XLSX:
         _check_sheets(data)
+    if format_ is formats.ODS:
+        content = Zipped(data).get("content.xml") or b""
+        rows = sum(1 for _ in _FILLED_ODS_ROW.finditer(content))
+        check_grid(rows, content.count(b" office:value-type="))
     is_packed = format_ in (formats.DOCX, formats.PPTX, formats.XLSX, formats.EPUB)
     if format_ in _TEXT_SIZE and (Zipped(data).size if is_packed else len(data)) * _GROWTH > MAX_TEXT_BYTES:
         check_text(_TEXT_SIZE[format_](data))

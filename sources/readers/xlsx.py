@@ -1,6 +1,8 @@
 """Excel workbooks."""
 
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from io import BytesIO
 from typing import Any
@@ -35,7 +37,16 @@ def read(data: bytes, options: Options) -> Document:
         is_calculated = False
     elif "xl/calcchain.xml" in zipped.entries:  # Only a program that calculates writes this.
         is_calculated = True
-    return to_document(Workbook(sheets, book.epoch == MAC_EPOCH, is_calculated), options)
+    document = to_document(Workbook(sheets, book.epoch == MAC_EPOCH, is_calculated), options)
+    return replace(document, notes=(*document.notes, *_notes_on_the_unread(zipped)))
+
+
+def _notes_on_the_unread(zipped: Zipped) -> Iterator[str]:
+    for path, entry in zipped.entries.items():
+        if path.startswith("xl/comments"):
+            yield "The comments on cells were not read."
+        elif path.startswith("xl/drawings/drawing") and b"<a:t>" in zipped.read(entry):
+            yield "The text in boxes and shapes that lie over a sheet was not read."
 
 
 class _Parser(WorkSheetParser):

@@ -61,7 +61,7 @@ class Rows:
             kept = [at for at, cell in enumerate(cells) if not (at and cell and cell is cells[at - 1])]
             cells, above = [cells[at] for at in kept], [above[at] for at in kept if above]
         row = make_row(Kind.ROW, [self._value(cell) for cell in cells], columns, 0)
-        merged = (at for at, cell in enumerate(cells) if cell and any(cell is c for c in (*cells[:at], *above)))
+        merged = (at for at, cell in enumerate(cells) if cell and any(cell is c for c in above))
         return [replace(row, merged=tuple(merged))] if row else []
 
     def _value(self, cell: Cell) -> Block | None:

@@ -64,9 +64,10 @@ class _View:
         self.sheet, self.options, self.from_1904 = sheet, options, from_1904
         self.hidden = set() if options.with_hidden else sheet.hidden_columns
         used = {column for cells in sheet.rows.values() for column in cells}
+        self.last_column = max(used, default=0)
         self.left_out = sorted(used & self.hidden)
         # Columns close up over a hidden one, which would otherwise look like the gap between two tables.
-        visible = (column for column in range(1, max(used | {0}) + len(self.hidden) + 2) if column not in self.hidden)
+        visible = (column for column in range(1, self.last_column + len(self.hidden) + 2) if column not in self.hidden)
         self.place_of = dict(zip(visible, count(1), strict=False))
         self.asides: dict[int, list[Block]] = {}
         self.merges = Merges(set(), {})
@@ -126,7 +127,7 @@ class _View:
             column = self.place_of.get(left, 0)
             if not (text := texts.get(top, {}).get(column)):
                 continue
-            width = right - left + 1 - sum(left <= hidden <= right for hidden in self.hidden)
+            width = sum(each not in self.hidden for each in range(left, min(right, self.last_column) + 1))
             for number in range(top, min(bottom, last) + 1):
                 if number in texts and width > 1:
                     self.merges.widths[number, column] = width

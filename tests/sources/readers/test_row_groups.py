@@ -1,6 +1,7 @@
 import pytest
 
 from tests.sources.readers.helpers import parse, rows
+from tests.sources.readers.pdfs import GRID, typeset
 
 HEADER = "Name,Role,Salary\n"
 GROUPED = [("Alder", "Clerk", "100", "North"), ("Birch", "Clerk", "200", "North"), ("Cedar", "Porter", "400", "South")]
@@ -25,6 +26,13 @@ def markdown(grid):
 def test_a_label_among_rows_becomes_a_cell_of_those_under_it(name, write):
     grid = HEADER + "North,,\nAlder,Clerk,100\nBirch,Clerk,200\nSouth,,\nCedar,Porter,400\n"
     assert cells(name, write(grid)) == GROUPED
+
+
+@pytest.mark.parametrize("spans", [[], [("SPAN", (0, row), (2, row)) for row in (1, 4)]])
+def test_a_label_among_the_rows_of_a_pdf_does_too(spans):
+    north, south = [row[:3] for row in GROUPED[:2]], GROUPED[2][:3]
+    grid = [("Name", "Role", "Salary"), ("North", "", ""), *north, ("South", "", ""), south]
+    assert [found for _, found in rows(typeset(grid, [GRID, *spans]))] == GROUPED
 
 
 def test_a_total_belongs_to_no_group():

@@ -6,6 +6,7 @@ import xlsxwriter
 from openpyxl import Workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import MAC_EPOCH
 
@@ -132,6 +133,12 @@ def test_hidden_rows_hold_the_source():
     document = read("a.xlsx", saved(book))
     (hold,) = document.holds
     assert "hidden rows (3)" in hold and "Birch" not in hold and len(cells(document)) == 2
+
+
+def test_a_note_says_that_comments_were_not_read():
+    book = workbook(Staff=[["Name", "Desk"], ["Alder", "A1"]])
+    book["Staff"]["B2"].comment = Comment("Until May.", "")
+    assert read("a.xlsx", saved(book)).notes == ("The comments on cells were not read.",)
 
 
 def test_arithmetic_that_was_saved_as_zero_is_worked_out():

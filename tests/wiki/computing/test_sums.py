@@ -1,9 +1,11 @@
 """A sum never takes one thing twice, and never takes a value that is not to be trusted."""
 
 from datetime import date
+from io import BytesIO
 
 import docx
 import pytest
+from reportlab.platypus import SimpleDocTemplate, Table
 
 from tests.sources.readers.helpers import saved, zipped
 from tests.sources.readers.test_xlsx import uncalculated, workbook
@@ -29,6 +31,12 @@ def sheet(grid, *merged):
     for area in merged:
         book["Sheet"].merge_cells(area)
     return saved(book)
+
+
+def printed(grid, *style):
+    table = Table(grid, rowHeights=100, repeatRows=1, style=[("GRID", (0, 0), (-1, -1), 1, "black"), *style])
+    SimpleDocTemplate(output := BytesIO()).build([table])
+    return output.getvalue()
 
 
 def budget(support):
@@ -76,6 +84,9 @@ FILES = {
         "A2:B2",
         "A5:B5",
     ),
+    "permits.pdf": printed([["Gate", "Levy"], ["Front", "70"], ["Back", ""], ["Side", "5"]], ("SPAN", (1, 1), (1, 2))),
+    "meals.pdf": printed([["Meal", "Bill"], *[["Lunch", "10"], ["Dinner", "20"]] * 4]),
+    "tents.xlsx": sheet([["Tent", "Deposit"], ["Dome", 30], ["Bell"], ["Ridge", 5], [None, 35]], "B2:B3"),
     "invoices.csv": "Invoice,Area,Due\nA-1,Inland.,100\nA-2,Abroad,250\nA-3,Inland,400\n",
     "parts.xlsx": uncalculated(["Part", "Boxes", "Each", "Mass"], ["Bolt", 4, 30, "=B2*C2"], ["Nut", 8, 100, "=B3*C3"]),
     "tolls.xlsx": uncalculated(["Road", "Toll"], ["Ring", "=VLOOKUP(A2,F:G,2)"], ["Spur", 5]),
@@ -98,6 +109,9 @@ ANSWERS = {
     "How many leases are there?": 2,
     "What is the total grant?": 75,
     "What is the total fare?": 60,
+    "What is the total levy?": 75,
+    "What is the total bill?": 120,
+    "What is the total deposit?": 35,
     "What is the total charge?": 4000,
     "How many staff are there?": 3,
     "What is the total salary in the Coast office?": 300,

@@ -10,6 +10,7 @@ from django.contrib.postgres.aggregates import ArrayAgg, JSONBAgg
 from django.db.models import Q, QuerySet
 
 from sources.document import CELL_SEPARATOR
+from sources.language.english.computing import GROUP_COLUMNS
 from tenants import sql
 from tenants.errors import Refusal
 from wiki.answers.computed.query import Query
@@ -82,22 +83,29 @@ def load(header: Header, moment: Moment) -> ClaimTable:
         if columns != names and len(set(header)) == len(names):
             order = [[*map(plain, columns)].index(plain(name)) for name in names]
         runs = _under_each_header(list({row.claim: row for row in stored}.values()), columns, files)
-        for number, run in enumerate(runs, int(len(runs) > 1)):
-            place = Place(source, title, tuple(section), number)
-            ordinary, summing = split_totals(_table_rows(run, place, len(names), order))
-            rows += ordinary
-            totals += summing
+        places = [Place(source, title, tuple(section), at + (len(runs) > 1)) for at in range(len(runs))]
+        parted = [split_totals(_table_rows(run, at, len(names), order)) for run, at in zip(runs, places, strict=True)]
+        ordinary = [row for kept, _ in parted for row in kept]
+        # A last total may be of all the tables that stand here.
+        ordinary, overall = split_totals(ordinary) if len(runs) > 1 else (ordinary, [])
+        rows += ordinary
+        totals += [*(row for _, summing in parted for row in summing), *overall]
     return ClaimTable(names, rows, totals)
 
 
 def _under_each_header(rows: list[_StoredRow], columns: Sequence[str], files: Files) -> list[list[_StoredRow]]:
     """Part the rows where their header is written again, as on two sheets that have no names."""
-    header = CELL_SEPARATOR.join(columns).encode()
+    written = columns[:-1] if columns[-1] in GROUP_COLUMNS else columns
+    headers = {CELL_SEPARATOR.join(names).encode() for names in (columns, written)}
+    shortest = min(map(len, headers))
     runs = [rows[:1]]
     for above, row in pairwise(rows):
-        has_room = above.revision == row.revision and row.start - above.end > len(header)
-        if has_room and header in files.text(row.revision)[above.end : row.start].split(b"\n"):
-            runs.append([])
+        if above.revision == row.revision and row.start - above.end > shortest:
+            between = files.text(row.revision)[above.end : row.start].split(b"\n")
+            if headers.intersection(filter(None, between)) and not files.turns_a_page(
+                row.revision, above.end, row.start
+            ):
+                runs.append([])
         runs[-1].append(row)
     return runs
 

@@ -55,6 +55,10 @@ class Files:
     def _shown(self, revision: int, kind: str) -> int | None:
         return customs.shown_in(kind, self.revisions[revision].text)
 
+    def turns_a_page(self, revision: int, start: int, end: int) -> bool:
+        file = self.revisions[revision]
+        return file.unit == "page" and file.locate(start) != file.locate(end)
+
     def _is_respelled(self, revision: int, offset: int) -> bool:
         file = self.revisions[revision]
         if file.unit in SHEET_UNITS:

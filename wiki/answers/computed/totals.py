@@ -51,7 +51,8 @@ def _adds_up(row: TableRow, above: Sequence[TableRow], *, at_least: int) -> bool
             continue
         running = Decimal(0)
         for length, other in enumerate(reversed(above), 1):
-            running += amount.number if (amount := read_settled(other.cells[at])) else 0
+            if other.origin(at) == other.claim and (amount := read_settled(other.cells[at])):
+                running += amount.number
             if running == stated.number and length >= at_least:
                 return True
             if abs(running) > 2 * abs(stated.number):
