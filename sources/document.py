@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
@@ -102,7 +102,13 @@ class Block:
     reason: str = ""  # why a SKIPPED block is skipped
     merged: tuple[int, ...] = ()  # the places in `cells`, from 0, that only repeat a cell merged from the row above
     label: str = ""  # the number that an item or heading shows: "7.2", "(b)". Only a heading has it in `text` too
-    clause: str = ""  # how the numbered part that the block is in is cited: "7.2(b)". `readers.clauses` works it out
+    clause: str = ""  # how the numbered part that the block is in is cited: "7.2(b)". `readers.outline` works it out
+
+    def as_heading(self, level: int, label: str) -> "Block":
+        opening = f"{label} " if label else ""
+        marks = tuple(Mark(mark.offset and mark.offset + len(opening), mark.number) for mark in self.marks)
+        heading = replace(self, kind=Kind.HEADING, level=level, ordinal=None, label=label)
+        return replace(heading, text=opening + self.text, marks=marks)
 
 
 @dataclass(frozen=True)

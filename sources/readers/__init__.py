@@ -6,6 +6,7 @@ from importlib import import_module
 from sources.document import Document, Unreadable
 from sources.readers.formats import DOCX, FORMATS, PPTX, XLSX, identify
 from sources.readers.options import Options
+from sources.readers.outline import outlined
 from sources.readers.sizes import check_size, check_text
 from sources.readers.strict import as_transitional
 
@@ -30,4 +31,4 @@ def read_with(name: str, data: bytes, options: Options) -> Document:
     holds = tuple(dict.fromkeys(document.holds))[:_MOST_NOTES]
     notes = tuple(dict.fromkeys((*holds, *document.notes)))
     more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
-    return replace(document, notes=notes[:_MOST_NOTES] + more, holds=holds)
+    return replace(document, blocks=outlined(document.blocks), notes=notes[:_MOST_NOTES] + more, holds=holds)

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sources.document import Block, Kind
+from sources.language.labels import letters, roman
 from sources.readers import looks, tables
 from sources.readers.definitions import join_definitions
 from sources.readers.options import Options
 from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, drop_prefix, is_bold, list_marker
 from sources.readers.spans import Anchor, Look, Span, code_block, make_block, plain, unwrap
-from sources.readers.tree import BLOCKS, HEADINGS, LISTS, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
+from sources.readers.tree import BLOCKS, HEADINGS, LABEL, LISTS, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
 
+_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*+:[^;]*?\b(lower|upper)-(alpha|latin|roman)", re.I)
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|[*†‡]")
 _LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
 
@@ -29,6 +31,7 @@ class _Context:
 class _List:
     next_ordinal: int | None
     step: int = 1
+    first: str = "1"  # which shows how it counts: 1, a, A, i or I
 
 
 def flatten(root: Element, options: Options) -> tuple[Block, ...]:
@@ -56,6 +59,7 @@ class _Flow:
         self.lists: list[_List] = []
         self.item_open = False  # the next text starts a list item
         self.ordinal: int | None = None
+        self.label = ""  # of the open item or heading
         self.outer_heading: Block | None = None
         self.resumed: dict[int, Block] = {}  # by the number of blocks before the place where each applies again
 
@@ -117,6 +121,7 @@ class _Flow:
         elif tag == "dl":
             self.run(join_definitions(element), context)
         elif tag in HEADINGS:
+            self.label = element.attributes.get(LABEL, "")
             self.run(element, replace(context, heading=HEADINGS[tag]))
         else:
             self.run(element, context)
@@ -128,15 +133,17 @@ class _Flow:
             self.lists.append(_List(element.integer("start", count), -1))
         else:
             self.lists.append(_List(element.integer("start", 1) if element.tag == "ol" else None))
+        self.lists[-1].first = _first_number(element) or "1"
         self.run(element, replace(context, level=context.level + 1))
         self.lists.pop()
 
     def item(self, element: Element, context: _Context) -> None:
         owner = self.lists[-1] if self.lists else _List(None)
-        self.ordinal = None
+        self.ordinal, self.label = None, ""
         if owner.next_ordinal is not None:
             self.ordinal = element.integer("value", owner.next_ordinal)
             owner.next_ordinal = self.ordinal + owner.step
+            self.label = element.attributes.get(LABEL) or _label(self.ordinal, _first_number(element) or owner.first)
         self.item_open = True
         self.run(element, replace(context, level=max(1, element.integer("aria-level", context.level))))
         self.item_open = False
@@ -216,11 +223,11 @@ class _Flow:
         lines = [line for line in self.lines if plain(line)]
         self.lines = [[]]
         if lines and context.heading:
-            self.writer.heading(unwrap(lines), context.heading)
+            self.writer.heading(unwrap(lines), context.heading, self.label)
             self.outer_heading = next((b for b in reversed(self.writer.blocks) if b.kind is Kind.HEADING), None)
             self.item_open = False
         elif lines and self.item_open:
-            self.writer.item(lines, max(1, context.level), self.ordinal)
+            self.writer.item(lines, max(1, context.level), self.ordinal, self.label)
             self.item_open = False
         elif lines:
             self.paragraphs(lines, context.level)
@@ -239,6 +246,18 @@ class _Flow:
         self.writer.paragraphs(groups[0], level)
         for group in groups[1:]:
             self.writer.item(group, level + 1, None)
+
+
+def _first_number(element: Element) -> str:
+    if style := _LIST_STYLE.search(element.attributes.get("style", "")):
+        first = "i" if style[2].lower() == "roman" else "a"
+        return first.upper() if style[1].lower() == "upper" else first
+    return element.attributes.get("type", "")
+
+
+def _label(ordinal: int, first: str) -> str:
+    written = {"a": letters, "i": roman}.get(first.lower(), str)(ordinal)
+    return f"{written.upper() if first.isupper() else written}."
 
 
 def _look(element: Element) -> Look:

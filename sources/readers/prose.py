@@ -1,11 +1,13 @@
 """The conventions that authors use in every format: typed bullets, labelled lines, bold headings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import regex
 
 from sources.document import Block, Kind
+from sources.language.labels import typed_label
 from sources.readers.looks import opens_with_box, see
 from sources.readers.options import Options
 from sources.readers.spans import Span, make_block, plain, unwrap
@@ -28,14 +30,25 @@ _SHORT_LINE = 50
 class Marker(NamedTuple):
     length: int
     ordinal: int | None
+    label: str = ""
 
 
 def list_marker(text: str) -> Marker | None:
     if not (match := _MARKER.match(text)):
         return None
     if match["letter"]:
-        return Marker(match.end(), ord(match["letter"]) - ord("a") + 1)
-    return Marker(match.end(), int(match["number"]) if match["number"] else None)
+        return Marker(match.end(), ord(match["letter"]) - ord("a") + 1, match[0].strip())
+    return Marker(match.end(), int(match["number"]), match[0].strip()) if match["number"] else Marker(match.end(), None)
+
+
+def opens_clause(line: str, before: str) -> bool:
+    """Whether a line starts with a clause's number, and not with a reference that happened to be wrapped there."""
+    if not (typed := typed_label(line)) or typed.label.isdecimal():
+        return False
+    if ends_sentence(before) or before.endswith((";", "; and", "; or")):
+        return True
+    # A short clause or title may have no stop.
+    return len(before) < _SHORT_LINE and bool(typed_label(before)) and not before.endswith(",")
 
 
 def is_labelled(text: str) -> bool:
@@ -74,7 +87,11 @@ def split_statements(lines: Sequence[Line]) -> list[list[Line]]:
     for index in range(1, len(lines)):
         before = texts[index - 1]
         finished = labelled[index - 1] or ends_sentence(before) or len(before) < _SHORT_LINE
-        if (several and labelled[index] and finished) or opens_with_box(texts[index]):
+        if (
+            (several and labelled[index] and finished)
+            or opens_with_box(texts[index])
+            or opens_clause(texts[index], before)
+        ):
             groups.append([])
         groups[-1].append(lines[index])
     return groups
@@ -101,10 +118,10 @@ class BlockWriter:
         if block:
             self.blocks.append(block)
 
-    def heading(self, spans: Sequence[Span], level: int) -> None:
+    def heading(self, spans: Sequence[Span], level: int, label: str = "") -> None:
         spans, asides = see(spans, self.options)
         if block := make_block(Kind.HEADING, spans, level=level):
-            self.blocks.append(block)
+            self.blocks.append(block.as_heading(level, label))
             self.heading_level = level
         self.blocks.extend(asides)
 
@@ -119,10 +136,11 @@ class BlockWriter:
             self.add(make_block(Kind.PARAGRAPH, spans, level=level))
         self.blocks.extend(asides)
 
-    def item(self, lines: Sequence[Line], level: int, ordinal: int | None) -> None:
+    def item(self, lines: Sequence[Line], level: int, ordinal: int | None, label: str = "") -> None:
         first, *rest = split_statements(lines)
         spans, asides = see(unwrap(first), self.options)
-        self.add(make_block(Kind.ITEM, spans, level=level, ordinal=ordinal))
+        if block := make_block(Kind.ITEM, spans, level=level, ordinal=ordinal):
+            self.blocks.append(block if ordinal is None else replace(block, label=label or f"{ordinal}."))
         self.blocks.extend(asides)
         for group in rest:
             self.paragraph(unwrap(group), level)

@@ -17,6 +17,7 @@ from sources.readers.spans import clean
 from sources.readers.tree import WRAP, Element, TextNode, skipped
 
 # Docutils' own handling of these reads no file, given the settings below, and keeps nothing for the next document.
+_FIRST_NUMBERS = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
 _STANDARD = frozenset("table list-table csv-table replace unicode image figure rubric topic sidebar".split())
 _CODE = frozenset("code code-block sourcecode parsed-literal math doctest testcode".split())
 _NOT_TEXT = frozenset(
@@ -113,6 +114,7 @@ def _convert(node: Any, line: int, depth: int) -> Element:
         element.tag, line = f"h{min(depth, 9)}", max(1, line - 1)  # docutils gives the line of the underline
     element.attributes = {
         "href": node.get("refuri", ""),
+        "type": _FIRST_NUMBERS.get(node.get("enumtype", ""), ""),
         "start": str(node.get("start", 1)),
         "colspan": str(node.get("morecols", 0) + 1),
         "rowspan": str(node.get("morerows", 0) + 1),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark
+from sources.readers.outline.columns import are_opposed
 from sources.readers.prose import BULLETS
 from sources.readers.row_groups import with_groups
 from sources.readers.tree import CELLS, HEADINGS, ROW_GROUPS, Element
@@ -51,6 +52,8 @@ def parse(element: Element) -> HtmlTable:
                 table.outside.children.append(node)
 
     collect(element, False)
+    if table.rows and are_opposed([cell.text().strip() for cell in table.rows[0].cells]):
+        table.rows[0] = table.rows[0]._replace(in_head=True)  # "Do" and "Don't" name columns, however they are set.
     return table
 
 

@@ -61,7 +61,7 @@ def to_blocks(source: str, options: Options) -> tuple[Block, ...]:
             if not indents or first.indent > indents[-1] + 1:
                 indents.append(first.indent)
             lines = [first.spans(group.marker.length), *(line.spans() for line in group.lines[1:])]
-            writer.item(lines, len(indents), group.marker.ordinal)
+            writer.item(lines, len(indents), group.marker.ordinal, group.marker.label)
         else:
             while indents and first.indent <= indents[-1]:
                 indents.pop()

@@ -20,6 +20,7 @@ BLOCKS = frozenset(
 # Elements of Trail's own, named so that no HTML tag can be mistaken for them.
 WRAP = "#wrap"  # a line end that the author may or may not have meant
 SKIP = "#skip"  # text that is not content; has a "reason" attribute
+LABEL = "#label"  # the attribute of an item or heading that has the number which it shows
 PANEL = "#panel"  # a tab, or a part of an accordion; has a "label" attribute
 
 # Keeps recursion over the tree safe. Deeper elements lose their meaning, but not their text.

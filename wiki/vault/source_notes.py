@@ -87,5 +87,7 @@ def _written(block: Block) -> str:
     if block.kind == Kind.HEADING:
         return f"{'#' * min(block.level or 1, 6)} {text}"
     if block.kind == Kind.ITEM:
+        if block.label not in ("", f"{block.ordinal}."):
+            return f"- {dialect.text(block.label)} {text}"
         return f"{'-' if block.ordinal is None else f'{block.ordinal}.'} {text}"
     return f"**{text}**" if block.kind == Kind.HEADER else text

@@ -4,14 +4,15 @@ import re
 
 from sources.readers.docx.forms import draw_boxes, is_placeholder
 from sources.readers.docx.inserts import diagram, inserted_file
+from sources.readers.docx.numbering import ListPlace, Numbering
 from sources.readers.docx.package import Package, PackagePart, integer, is_on, value
 from sources.readers.docx.remarks import Remarks
 from sources.readers.docx.runs import Runs, contents
-from sources.readers.docx.styles import ListPlace, Numbering, Styles
+from sources.readers.docx.styles import Styles
 from sources.readers.options import Options
 from sources.readers.prose import list_marker
 from sources.readers.spans import UNMEANT, Look, clean
-from sources.readers.tree import SKIP, Element, TextNode, text_as_read
+from sources.readers.tree import LABEL, SKIP, Element, TextNode, text_as_read
 from sources.readers.xml import Xml
 
 _CONTENTS_STYLE = re.compile(r"toc ?\d")
@@ -107,11 +108,12 @@ class DocxConverter:
             self.title = self.title or ("" if self.depth else clean(text_as_read(element, UNMEANT)))
         elif (level := self.styles.heading_level(node)) and len(element.text()) <= 200:
             element.tag = f"h{level}"
+            element.attributes = {LABEL: item.label} if item else {}
         elif style in _CODE_STYLES:
             element.tag = "pre"
         elif item := item or _take_typed_marker(element):
             element.tag = "li"
-            element.attributes = {"aria-level": str(item.level), "value": str(item.ordinal)}
+            element.attributes = {"aria-level": str(item.level), "value": str(item.ordinal), LABEL: item.label}
             return Element("ul" if item.ordinal is None else "ol", element.number, children=[element])
         elif style.startswith("list continue"):
             for _ in range(self.numbering.styled_level(node)):
@@ -178,4 +180,4 @@ def _take_typed_marker(element: Element) -> ListPlace | None:
     if element.contains("br") or not (marker := list_marker(f"{text}x")):
         return None
     element.children[: len(leading)] = [TextNode(text[marker.length :], element.number)]
-    return ListPlace(1, marker.ordinal)
+    return ListPlace(1, marker.ordinal, marker.label)

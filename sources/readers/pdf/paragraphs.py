@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sources.readers.looks import opens_with_box
 from sources.readers.pdf.model import Cell, PdfLine, PdfWord, usual_size
-from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker
+from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker, opens_clause
 from sources.readers.spans import Look
 
 _LEADER = re.compile(r"(?:\. ?){5}\s?\w{1,4}$")
@@ -119,11 +119,11 @@ def split_at_gaps(line: PdfLine) -> list[list[PdfWord]]:
         cells[-1].append(word)
     if len(cells) == 2 and len(cells[0]) == 1:
         label = cells[0][0].text
-        opens_clause = len(cells[1]) > 4 and _CLAUSE_NUMBER.fullmatch(label)
+        is_clause = len(cells[1]) > 4 and _CLAUSE_NUMBER.fullmatch(label)
         if (
             _marker(line)
             or opens_with_box(label)
-            or opens_clause
+            or is_clause
             or label.endswith(":")
             or (line.bold and _SECTION_NUMBER.fullmatch(label))
         ):
@@ -149,7 +149,7 @@ def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures:
         possible = (marker.ordinal or 0) > 1 or line.text[0] in "–·"
         hanging = not group.marker or line.left > group.lines[0].left + 0.5 * line.size
         return possible and hanging and not finished and not line.bold and measures.is_full(last, line, 0)
-    if last.bold != line.bold and not lower:
+    if (last.bold != line.bold and not lower) or opens_clause(line.text, last.text):
         return False
     if new_column:
         return line.page - last.page <= 1 and not finished and (lower or measures.is_full(last, line, 0))

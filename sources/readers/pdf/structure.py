@@ -77,7 +77,8 @@ class _Writer:
         elif group.marker and not _is_numbered_heading(group, following):
             open_lists = [indent for indent in self.indents if slack < first.left - indent < 12 * first.size]
             self.indents = [*open_lists, first.left]
-            writer.item([drop_prefix(spans, group.marker.length)], len(self.indents), group.marker.ordinal)
+            marker = group.marker
+            writer.item([drop_prefix(spans, marker.length)], len(self.indents), marker.ordinal, marker.label)
         else:
             if first.bold and could_be_heading(first.text) and len(group.lines) == 1:
                 self._write_sidebars(first)

@@ -1,0 +1,16 @@
+"""The structure that a reader sees and few files mark: numbered clauses, questions, and columns of dos and don'ts.
+
+It is worked out once, from the blocks of any format, so that a document reads alike however it was saved.
+"""
+
+from collections.abc import Sequence
+
+from sources.document import Block
+from sources.readers.outline.columns import list_opposed_columns
+from sources.readers.outline.nesting import nest_clauses
+from sources.readers.outline.questions import head_answers
+from sources.readers.outline.typed import take_typed_labels
+
+
+def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    return tuple(head_answers(nest_clauses(take_typed_labels(list_opposed_columns(blocks)))))
