@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sources.document import Block, Document, Kind, Mark
+from sources.language.governing import qualifies, restricts
 from sources.serialising import Serialisable
 
 BLOCK_SEPARATOR = "\n\n"
@@ -58,7 +59,7 @@ def block_starts(blocks: Sequence[Block]) -> list[int]:
 
 
 def _passages(blocks: Sequence[Block]) -> Iterator[tuple[int, Passage]]:
-    borders = [at for at in range(len(blocks)) if at == 0 or _is_border(blocks[at - 1], blocks[at])]
+    borders = list(_borders(blocks))
     open_headings: list[Block] = []
     for first, end in zip(borders, [*borders[1:], len(blocks)], strict=True):
         if (opening := blocks[first]).kind == Kind.HEADING:
@@ -67,9 +68,18 @@ def _passages(blocks: Sequence[Block]) -> Iterator[tuple[int, Passage]]:
         yield first, Passage(headings, tuple(replace(block, marks=()) for block in blocks[first:end]))
 
 
+def _borders(blocks: Sequence[Block]) -> Iterator[int]:
+    is_governed = False  # A table stays with a paragraph such as "These are not refunded:".
+    for at, block in enumerate(blocks):
+        if block.kind not in (Kind.HEADER, Kind.ROW, Kind.SKIPPED):
+            is_governed = block.kind == Kind.PARAGRAPH and block.text.endswith(":") and restricts(block.text)
+        if at == 0 or (_is_border(blocks[at - 1], block) and not (is_governed and block.kind == Kind.ROW)):
+            yield at
+
+
 def _is_border(before: Block, block: Block) -> bool:
     if block.kind == Kind.HEADING:
         return True
     # Borders follow content, not counts, so an edit moves no border but its own. None parts a lead-in from its list.
     can_open = block.kind in (Kind.PARAGRAPH, Kind.ROW, Kind.CODE) and not block.level and not before.text.endswith(":")
-    return can_open and zlib.crc32(block.text.encode()) % BLOCKS_PER_CHUNK == 0
+    return can_open and zlib.crc32(block.text.encode()) % BLOCKS_PER_CHUNK == 0 and not qualifies(block.text)

@@ -14,9 +14,8 @@ def title_of(document: Document, name: str) -> str:
     blocks = [block for block in document.blocks if block.kind != Kind.SKIPPED]
     headings = [block for block in blocks if block.kind == Kind.HEADING]
     if len(headings) > 1 and all(block.text.endswith("?") for block in headings[:2]):
-        headings = (
-            headings[:1] if headings[0].level < headings[1].level else []
-        )  # One of a FAQ's questions is no title.
+        # One of a FAQ's questions is no title.
+        headings = headings[:1] if headings[0].level < headings[1].level else []
     if document.unit in ("item", "row"):  # the name of a key, a sheet or one table of several is no title for all
         tables = sum(block.kind == Kind.HEADER and bool(block.cells) for block in blocks)
         sheets = {part.name.removeprefix("sheet ") for part in document.parts}

@@ -14,6 +14,7 @@ from simple_history.models import HistoricalRecords
 
 from sources.dating import Period
 from sources.language.frames import Frame
+from sources.language.labels import named
 from sources.models import Revision, Source
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
@@ -162,6 +163,16 @@ class Wording(TenantOwned):
         return self.layout.get("sentence", self.fingerprint)
 
     @property
+    def context(self) -> tuple[str, ...]:
+        """The headings and lead-ins that govern it, outermost first."""
+        return tuple(self.layout.get("context", ()))
+
+    @property
+    def own_words(self) -> str:
+        """Its text, less what that repeats of its title, headings and lead-ins."""
+        return self.text[self.layout.get("own_from", 0) :]
+
+    @property
     def is_part(self) -> bool:
         return "sentence" in self.layout
 
@@ -178,6 +189,8 @@ class Evidence(TenantPart, Bitemporal, Traced):
     end = models.PositiveIntegerField()
     block = models.PositiveIntegerField(help_text="Where its paragraph, item or row starts.")
     ordinal = models.IntegerField(null=True, blank=True, help_text="Its number in a procedure.")
+    label = models.TextField(blank=True, default="", db_default="", help_text="The number that its item shows: (b).")
+    clause = models.TextField(blank=True, default="", db_default="", help_text="How it is cited: 7.2(b).")
     stated_on = models.DateField(null=True, blank=True, help_text="The effective date that its source gives it.")
     reviewed = models.BooleanField(help_text="A person approved it, and not the policy.")
     stands_for = models.ForeignKey(
@@ -196,6 +209,7 @@ class Evidence(TenantPart, Bitemporal, Traced):
                 fields=["tenant", "stands_for"], condition=~models.Q(stands_for=None), name="evidence_place_of"
             ),
             models.Index(fields=["revision", "start"], name="evidence_place"),
+            models.Index(fields=["tenant", "clause"], condition=~models.Q(clause=""), name="evidence_clause"),
             models.Index(fields=["tenant", "opened_by"], name="evidence_opened_by"),
             models.Index(fields=["closed_by"], condition=~models.Q(closed_by=None), name="evidence_closed_by"),
         ]
@@ -209,6 +223,17 @@ class Evidence(TenantPart, Bitemporal, Traced):
     def place(self) -> "Evidence":
         """The row that says where in a document this one stands."""
         return self.stands_for or self
+
+    @property
+    def number(self) -> str:
+        """What its item shows. An earlier Trail kept only the ordinal."""
+        return self.label or ("" if self.ordinal is None else f"{self.ordinal}.")
+
+    @property
+    def cited_as(self) -> str:
+        """Such as "clause 7.2(b)". It is empty for a step, and where the heading has the number already."""
+        is_headed = any(heading.startswith(self.clause) for heading in self.wording.section[-1:])
+        return named(self.clause) if self.clause and self.ordinal is None and not is_headed else ""
 
 
 class Relation(Bitemporal):

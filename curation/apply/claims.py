@@ -155,6 +155,8 @@ def _citing(statement: Statement, stored: Stored, home: int, edition: Edition, c
         end=statement.end,
         block=statement.block,
         ordinal=statement.ordinal,
+        label=statement.label,
+        clause=statement.clause,
         stated_on=edition.stated_on(statement),
         reviewed=candidate.reviewed,
         valid_from=days.start,

@@ -119,7 +119,12 @@ def _beside(typed: Sequence[Citing], places: Iterable[Evidence]) -> list[Citing]
     quotes = dict(Wording.objects.filter(pk__any={row.wording for row in typed}).values_list("pk", "quote"))
     return [
         row._replace(
-            page=place.page_id, ordinal=place.ordinal, stated_on=place.stated_on, stands_for=place.pk
+            page=place.page_id,
+            ordinal=place.ordinal,
+            label=place.label,
+            clause=place.clause,
+            stated_on=place.stated_on,
+            stands_for=place.pk,
         ).for_days(days)
         for place in places
         for row in typed

@@ -18,6 +18,8 @@ from sources.vectors import vector_key
 from wiki.models import Claim, Evidence, Wording
 from wiki.store import indexing
 
+RARE_LAYOUT = ("merged", "context", "topic", "own_from", "is_exception")  # Left out where they are empty.
+
 
 class Stored(NamedTuple):
     claim: int
@@ -133,7 +135,7 @@ def _may_inherit(arrival: Arrival, revision: Revision, said: list[Saying]) -> bo
 def _content(arrival: Arrival, revision: Revision) -> dict[str, Any]:
     statement = arrival.statement
     layout = {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")}
-    layout |= {"merged": statement.merged} if statement.merged else {}
+    layout |= {name: value for name in RARE_LAYOUT if (value := getattr(statement, name))}
     return {
         "fingerprint": statement.fingerprint,
         "text": statement.text,

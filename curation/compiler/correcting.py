@@ -18,7 +18,7 @@ def extract_in_place(typed: str, passage: Passage, start: int, setting: Setting)
     corrected = replace(passage, blocks=(*passage.blocks[:at], _saying(typed, block)))
     statements = (
         replace(each, start=each.start - start, end=each.end - start, block=0, columns=block.columns)
-        for each in extract(corrected, setting).statements
+        for each in extract(corrected, setting, as_in=passage).statements
         if each.start >= start
     )
     return Extract(tuple(statements), ())

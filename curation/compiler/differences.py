@@ -9,6 +9,7 @@ from functools import cached_property
 import regex
 
 from curation.compiler.conflicts import changed_values
+from curation.compiler.governed import Governed, is_governed_otherwise
 from curation.compiler.pairing import overlap
 from curation.compiler.statements import Shape
 from curation.compiler.tables import RowEdit
@@ -41,6 +42,12 @@ class Version:
     headings: tuple[str, ...]  # The title first.
     frame: Frame
     targets: tuple[str, ...]  # Of its links.
+    own_words: str
+    context: tuple[str, ...]
+
+    @property
+    def governed(self) -> Governed:
+        return Governed(self.text, self.own_words, self.context, self.headings)
 
     @cached_property
     def labelled(self) -> tuple[str, str]:
@@ -57,7 +64,9 @@ class Version:
 
 def at_stake(old: Version, new: Version, row: RowEdit | None = None) -> tuple[str, ...]:
     """What changes beyond the wording. Nothing, for a rewording."""
-    found = _in_a_row(old, new, row) if row else _in_prose(old, new)
+    found = list(_in_a_row(old, new, row) if row else _in_prose(old, new))
+    if not found and is_governed_otherwise(old.governed, new.governed):
+        found.append("context")
     before, after = (set(map(_destination, each.targets)) for each in (old, new))
     is_redirected = before - after and after - before
     return tuple(dict.fromkeys([*found, *(["link"] if is_redirected else [])]))

@@ -1,66 +1,63 @@
 """The built-in extractor: one passage in, verbatim statements out, and a reason for all that is left."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import regex
 
-from curation.compiler import units
+from curation.compiler import context, units
+from curation.compiler.context import NEXT_BLOCK_ONLY, SENTENCE_END, Lead, OpenLeads
 from curation.compiler.fingerprints import fingerprint
+from curation.compiler.procedures import steps_among
 from curation.compiler.setting import LABEL, Setting, narrows_scope, section_of
 from curation.compiler.statements import Aside, Extract, Shape, Statement
 from curation.compiler.units import Unit
 from curation.compiler.validity import own_period
 from sources.chunking import Passage, block_starts
 from sources.document import Block, Kind, Link
+from sources.language import governing
 from sources.language.english import words as english
+from sources.language.english.clauses import OCCASION
 from sources.language.frames import Frame
+from sources.language.governing import led_into
 from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
 from sources.language.terms import fold, name_key, terms, words
-from sources.language.typography import without_numbering
+from sources.language.typography import heading_spelling, without_numbering
 
 MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
 MAX_BARE_WORDS = 12  # with its lead-ins, a longer fragment needs no heading to be understood
-MAX_LABEL_WORDS = 25
+MAX_TITLE_WORDS = 5  # of a title that runs into its clause: "Late payment. Interest is ..."
 MAX_GREETING_WORDS = 6
 MAX_MENU_LABEL_WORDS = 4  # "Jump to a section:"
-NEXT_BLOCK_ONLY = -1  # the level of a lead-in that introduces no list
-SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
-FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # not that of "D.C."
-INTRODUCES_A_LIST = regex.compile(r"\b(?:following|as follows|below|these)\b", regex.I)
 ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
 
 
-def extract(passage: Passage, setting: Setting) -> Extract:
-    """Offsets count from the start of the passage."""
-    return _Extractor(passage, setting).run()
-
-
-@dataclass(frozen=True)
-class _Lead:
-    """Words that the blocks after them complete: "These are not allowed:"."""
-
-    text: str
-    level: int  # it applies to blocks that are deeper than this
-    shown: bool  # it is a claim itself, so a page need not print it again
+def extract(passage: Passage, setting: Setting, *, as_in: Passage | None = None) -> Extract:
+    """Offsets count from the start of the passage. An edited passage has the same steps `as_in` the original."""
+    return _Extractor(passage, setting, as_in or passage).run()
 
 
 class _Extractor:
-    def __init__(self, passage: Passage, setting: Setting) -> None:
+    def __init__(self, passage: Passage, setting: Setting, original: Passage) -> None:
         self.blocks, self.setting = passage.blocks, setting
         self.section = section_of(passage, setting)
-        headings = [without_numbering(heading, is_heading=True) for heading in self.section]
-        self.subjects = [name for name in (setting.subject, *filter(narrows_scope, self.section)) if name]
+        clause = passage.blocks[0].clause
+        self.headings = headings = [context.unnumbered(heading, clause) for heading in self.section]
+        narrowing = [plain for plain, heading in zip(headings, self.section, strict=True) if _narrows(plain, heading)]
+        self.subjects = [name for name in (setting.subject, *narrowing) if name]
         self.heading = next((h for h in reversed(headings) if not is_signpost(h)), setting.title)
         self.is_example = any(units.EXAMPLE.match(h) or "example" in terms(h)[-1:] for h in self.section)
         self.titled_contents = _heads_contents(setting.title)
         self.under_contents = any(map(_heads_contents, headings))
         self.statements: list[Statement] = []
         self.asides: list[Aside] = []
-        self.leads: list[_Lead] = []
-        self.subject_in_focus = passage.blocks[0].kind == Kind.HEADING or not passage.headings
+        self.leads = OpenLeads()
+        self.steps = steps_among(original.blocks, (headings or [setting.title])[-1])
+        self.opens_section = passage.blocks[0].kind == Kind.HEADING
+        self.follows_a_list = False
+        self.subject_in_focus = self.opens_section or not passage.headings
         # The block in hand, and the byte at which it starts.
-        self.block, self.offset = passage.blocks[0], 0
+        self.block, self.offset, self.is_step = passage.blocks[0], 0, False
 
     def run(self) -> Extract:
         reasons = self._reasons_to_skip()
@@ -68,11 +65,12 @@ class _Extractor:
         # What introduces a menu does not introduce whatever comes after the menu.
         following = {at: self.blocks[later] for at, later in pairwise(kept) if "navigation" not in reasons[at:later]}
         for at, offset in enumerate(block_starts(self.blocks)):
-            self.block, self.offset = self.blocks[at], offset
+            self.block, self.offset, self.is_step = self.blocks[at], offset, at in self.steps
             if reasons[at]:
                 self._set_aside(0, len(self.block.text), reasons[at])
             else:
                 self._read_block(following.get(at))
+                self.follows_a_list |= self.block.kind == Kind.ITEM
         return Extract(tuple(self.statements), tuple(self.asides))
 
     def _reasons_to_skip(self) -> list[str]:
@@ -107,22 +105,24 @@ class _Extractor:
             reason = "heading" if block.kind == Kind.HEADING else "table header"
             self._set_aside(0, len(block.text), reason, supports=True)
             return
+        self.leads.enter(block)
         if block.kind == Kind.ROW:
             self._state(Unit(0, len(block.text), _row_text(block)), Shape.ROW)
+            if not following or following.kind != Kind.ROW:
+                self.leads.drop_spent()
         elif block.kind == Kind.CODE:
             for start, end in units.pieces_of(block.text, 0, len(block.text)):
                 self._state(Unit(start, end, " ".join(block.text[start:end].split())), Shape.CODE)
-            self._drop_spent_leads()
+            self.leads.drop_spent()
         else:
             self._read_prose(following)
 
     def _read_prose(self, following: Block | None) -> None:
         block, is_item = self.block, self.block.kind == Kind.ITEM
-        self.leads = [lead for lead in self.leads if lead.level < block.level]
-        sentences = units.sentences_of(block.text)
-        last = block.text[sentences[-1][0] :]
-        leads_on = following is not None and _leads_into(last, block, following)
-        end = sentences[-1][0] if leads_on and not block.level else len(block.text)
+        spans = units.sentences_of(block.text)
+        sentences = [block.text[start:end] for start, end in spans]
+        leads_on = following is not None and context.leads_into(sentences[-1], block, following)
+        end = spans[-1][0] if leads_on and not block.level else len(block.text)
         for unit in self._units(block.text[:end].rstrip()):
             if self._is_greeting(unit):
                 self._set_aside(unit.start, unit.end, "greeting")
@@ -130,17 +130,13 @@ class _Extractor:
                 self._state(unit, Shape.ITEM if is_item else Shape.SENTENCE)
                 self.subject_in_focus = not is_item and units.keeps_focus(unit.text, self._subject)
         if end:  # Otherwise the whole block is one more lead-in.
-            self._drop_spent_leads()
+            self.leads.drop_spent()
         if following and end < len(block.text):
             self._set_aside(end, len(block.text), "lead-in", supports=True)
-            self.leads.append(_Lead(last, 0 if following.kind == Kind.ITEM else NEXT_BLOCK_ONLY, shown=False))
-        elif is_item:
-            label = last if leads_on else block.text[: sentences[0][1]]
-            if leads_on or len(words(label)) <= MAX_LABEL_WORDS:
-                self.leads.append(_Lead(label, block.level, shown=True))
-
-    def _drop_spent_leads(self) -> None:
-        self.leads = [lead for lead in self.leads if lead.level != NEXT_BLOCK_ONLY]
+            self.leads.add(Lead(sentences[-1], 0 if following.kind == Kind.ITEM else NEXT_BLOCK_ONLY, shown=False))
+        elif following:
+            for lead in context.leads_of(block, sentences, following, leads_on=leads_on):
+                self.leads.add(lead)
 
     @property
     def _subject(self) -> str:
@@ -153,12 +149,23 @@ class _Extractor:
         if label and fold(label[1]) in english.REMARK_LABELS:
             label = None
         is_item = self.block.kind == Kind.ITEM
-        is_step = is_item and self.block.ordinal is not None and len(text) <= units.MAX_CHARACTERS
-        if is_step or ((is_item or label) and len(words(text)) <= MAX_WHOLE_WORDS):
+        is_step = self.is_step and len(text) <= units.MAX_CHARACTERS
+        if is_step or ((is_item or label) and len(words(text)) <= MAX_WHOLE_WORDS and not self._has_rules(text)):
             return [Unit(0, len(text), text, units.points_back(text), bool(units.EXAMPLE.match(text)))]
         in_focus = self.subject_in_focus and bool(self.subjects) and not is_item and not label
         found = units.units_of(text, "" if label else self._subject, subject_in_focus=in_focus)
+        if self.block.label and len(found) > 1 and _is_a_title(found[0].text):
+            found[:2] = [replace(found[1], start=0, text=f"{found[0].text} {found[1].text}")]
         return [replace(unit, text=label[0] + unit.text) if label and unit.start else unit for unit in found]
+
+    def _has_rules(self, text: str) -> bool:
+        """Whether a numbered clause is a paragraph of rules, each of which is true without the first."""
+        if not self.block.label or LABEL.match(text):
+            return False
+        first = text[: units.sentences_of(text)[0][1]]
+        completes_a_lead = any(lead.binds for lead in self.leads.over(self.block, is_its_opening=True))
+        is_whole = context.stands_alone(first) or not completes_a_lead
+        return is_whole and not _is_a_title(first) and not context.sets_a_case(first)
 
     def _is_greeting(self, unit: Unit) -> bool:
         if self.block.level or len(words(unit.text)) > MAX_GREETING_WORDS or regex.search(r"\d", unit.text):
@@ -170,24 +177,27 @@ class _Extractor:
     def _state(self, unit: Unit, shape: Shape) -> None:
         block = self.block
         quote = block.text[unit.start : unit.end]
-        # A lead-in binds a whole list, but only the opening of a paragraph.
-        is_led = shape != Shape.ROW and (block.level or not unit.start)
-        leads = self.leads if is_led else []
+        leads = self.leads.over(block, is_its_opening=not unit.start)
+        excepted = self._excepted(unit, leads)
         label = LABEL.match(block.text)
         is_speech = bool(label and label[1] in self.setting.speakers)
         is_example = unit.example or self.is_example or any(units.EXAMPLE.match(lead.text) for lead in leads)
-        is_step = block.ordinal is not None or shape in (Shape.ROW, Shape.CODE)
+        has_a_place = self.is_step or shape in (Shape.ROW, Shape.CODE)
         has_a_stop = bool(SENTENCE_END.search(quote))
-        is_bare = is_step or unit.dangling or not has_a_stop
+        is_bare = has_a_place or (unit.dangling and not excepted) or not has_a_stop
 
-        body = self._with_leads(unit, leads)
-        if is_example and not units.EXAMPLE.match(body):
-            body = f"For example: {body}"
-        is_explained_by_leads = bool(leads) and len(words(body)) > MAX_BARE_WORDS
+        all_leads = excepted or [lead.text for lead in leads]
+        needed = excepted or [lead.text for lead in leads if lead.is_needed_by(unit.text, block)]
+        above = [] if is_speech else self._governing_headings(led_into([*all_leads, unit.text]), all_leads)
+        marks_example = is_example and not units.EXAMPLE.match([*all_leads, unit.text][0])
+        examples = ["For example:"] if marks_example else []
+        body = led_into([*above, *examples, *needed, unit.text])
+        whole = led_into([*map(heading_spelling, above), *examples, *all_leads, unit.text])
+        is_explained_by_leads = bool(leads) and len(words(whole)) > MAX_BARE_WORDS
         supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not is_explained_by_leads)
-        text = _joined([", ".join(supplied), body]) if supplied else body
+        text = led_into([", ".join(supplied), body]) if supplied else body
 
-        comparable = not (is_step or is_speech or is_example or quote.endswith("?"))
+        comparable = not (has_a_place or is_speech or is_example or quote.endswith("?"))
         period, asserted = own_period(without_numbering(body))
         frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable)
         # Words that make sense only in their document are not the same claim in a document of another title.
@@ -202,14 +212,20 @@ class _Extractor:
             block=self.offset,
             section=self.section,
             shape=shape,
-            fingerprint=fingerprint(body, quote, shape, links, supplied, local_to),
+            fingerprint=fingerprint(whole, quote, shape, links, supplied, local_to),
             frame=frame,
             names=self._names(unit.text, links),
             confidence=_confidence(quote, stands_alone=not unit.dangling, whole=has_a_stop or shape != Shape.SENTENCE),
             period=period,
-            lead=_joined([lead.text for lead in leads if not lead.shown]),
+            lead=led_into([lead.text for lead in leads if not lead.shown]),
+            context=(*above, *examples, *all_leads),
+            topic=", ".join(supplied),
+            own_from=len(text) - len(unit.text),
+            is_exception=bool(excepted),
             level=block.level,
-            ordinal=block.ordinal,
+            ordinal=block.ordinal if self.is_step else None,
+            label=block.label,
+            clause=block.clause,
             cells=block.cells,
             columns=block.columns,
             merged=block.merged,
@@ -217,26 +233,43 @@ class _Extractor:
         )
         self.statements.append(statement)
 
-    def _with_leads(self, unit: Unit, leads: list[_Lead]) -> str:
-        continues_an_item = self.block.level > 0 and self.block.kind == Kind.PARAGRAPH
-        if continues_an_item:
-            leads = [lead for lead in leads if lead.shown and not unit.start]
-        return _joined([*(lead.text for lead in leads), unit.text])
+    def _excepted(self, unit: Unit, leads: list[Lead]) -> list[str]:
+        """If a block opens with an exception to the rule before it, that rule. A list's rule is its lead-in."""
+        rule = self.statements[-1] if self.statements else None
+        if not rule or unit.start or self.block.kind == Kind.ROW or not governing.qualifies(unit.text):
+            return []
+        if rule.shape in (Shape.ROW, Shape.CODE) or (self.block.kind == Kind.ITEM and any(x.binds for x in leads)):
+            return []
+        headed = [each for each in rule.context if each not in self.headings and each != self.setting.title]
+        ends_a_list = rule.level > self.block.level and not (rule.label and context.stands_alone(rule.quote))
+        if rule.is_exception or (ends_a_list and headed):
+            return headed if rule.is_exception else headed[: self.block.level + 1]
+        return [*headed, rule.text[rule.own_from :]]
+
+    def _governing_headings(self, body: str, leads: list[str]) -> list[str]:
+        """The title is one of them only for a list, since it often names the theme of all the prose below it."""
+        headings = [self.setting.title, *self.headings] if self.block.kind == Kind.ITEM else self.headings
+        if any(governing.permits(lead) or (governing.forbids(lead) and lead.endswith(":")) for lead in leads):
+            headings = [*filter(governing.opens_with_a_condition, headings)]
+        if _opens_with_a_name(body) and not context.has_own_stance(body):  # It is a fact, and not what to do then.
+            headings = [heading for heading in headings if not regex.match(OCCASION, heading, regex.I)]
+        return context.governing_headings(headings, body, self.block, follows_a_list=self.follows_a_list)
 
     def _supplied(self, body: str, *, is_bare: bool) -> list[str]:
         """What the title and headings must add before a statement reads correctly alone."""
         wanted = [] if _opens_with_a_name(body) and not is_bare else list(self.subjects)
         if units.names_its_document(body):
             wanted = [self.setting.amends or self.setting.title, *self.subjects[bool(self.setting.subject) :]]
-        answers_heading = not self.statements and self.heading.endswith("?")
-        if is_bare or answers_heading:
+        answers_heading = self.opens_section and not self.statements and self.heading.endswith("?")
+        if is_bare or (answers_heading and context.needs_its_question(body, self.heading)):
             wanted.append(self.heading)
         present = set(terms(body))
-        return [name for name in dict.fromkeys(wanted) if name.endswith("?") or not set(terms(name)) <= present]
+        unsaid = (name for name in dict.fromkeys(wanted) if not body.startswith(name))
+        return [name for name in unsaid if name.endswith("?") or not set(terms(name)) <= present]
 
     def _names(self, text: str, links: tuple[Link, ...]) -> tuple[Name, ...]:
         names = {name.key: name for name in find_names(text)}
-        for heading in self.section[-1:]:
+        for heading in self.headings[-1:]:
             if len(words(heading)) <= 4 and not is_generic(heading):
                 names.setdefault(name_key(heading), Name(name_key(heading), heading, Form.HEADING))
         for link in links:
@@ -253,21 +286,13 @@ class _Extractor:
         return first, first + len(text[start:end].encode())
 
 
-def _leads_into(sentence: str, block: Block, following: Block) -> bool:
-    if following.kind in (Kind.HEADING, Kind.HEADER, Kind.ROW) or following.level < block.level:
-        return False
-    if following.kind != Kind.ITEM:
-        is_a_lone_question = sentence.endswith("?") and sentence == block.text and ":" not in sentence
-        return sentence.endswith((":", "：")) or is_a_lone_question
-    if following.level == block.level:
-        return False
-    return not SENTENCE_END.search(sentence) or sentence.endswith("?") or bool(INTRODUCES_A_LIST.search(sentence))
+def _is_a_title(sentence: str) -> bool:
+    return len(words(sentence)) <= MAX_TITLE_WORDS and not governing.has_a_main_verb(sentence)
 
 
-def _joined(parts: list[str]) -> str:
-    """Each part leads into the next."""
-    leading = (part if part.endswith((":", "：", "?", ",")) else FULL_STOP.sub("", part) + ":" for part in parts[:-1])
-    return " ".join([*leading, *parts[-1:]])
+def _narrows(plain: str, heading: str) -> bool:
+    """The capitals of a numbered heading are a style, so it narrows only by naming a group or a year."""
+    return narrows_scope(plain if plain == heading else plain.lower())
 
 
 def _heads_contents(heading: str) -> bool:
@@ -278,9 +303,11 @@ def _heads_contents(heading: str) -> bool:
 def _row_text(row: Block) -> str:
     if row.columns:
         columns = [*row.columns, *[""] * len(row.cells)]
-        return "; ".join(_joined([c, cell]) if c else cell for c, cell in zip(columns, row.cells, strict=False) if cell)
+        return "; ".join(
+            led_into([c, cell]) if c else cell for c, cell in zip(columns, row.cells, strict=False) if cell
+        )
     label, *rest = [cell for cell in row.cells if cell]
-    return _joined([label, "; ".join(rest)]) if rest else label
+    return led_into([label, "; ".join(rest)]) if rest else label
 
 
 def _opens_with_a_name(sentence: str) -> bool:

@@ -64,8 +64,14 @@ class Statement:
     confidence: float
     period: Annotated[Period, SHARED] = Period()  # its own "from" and "until"
     lead: str = ""  # the lead-in that stands before its list
+    context: Annotated[tuple[str, ...], SHARED] = ()  # the headings and lead-ins that govern it, outermost first
+    topic: str = ""  # what the title and the other headings add to `text`
+    own_from: int = 0  # where its own words start in `text`, after its topic and the context that it cannot do without
+    is_exception: bool = False  # to the last of its context
     level: int = 0
-    ordinal: int | None = None
+    ordinal: int | None = None  # only a step of a procedure has one
+    label: str = ""  # the number that its item shows: "(b)"
+    clause: str = ""  # how it is cited: "7.2(b)"
     cells: tuple[str, ...] = ()
     columns: Annotated[tuple[str, ...], SHARED] = ()
     merged: tuple[int, ...] = ()  # the places in `cells` that repeat the row above
@@ -101,7 +107,8 @@ class Statement:
         fingerprint = self.fingerprint if len(self.parts) == 1 else digest(self.fingerprint, words(part.text))
         said = (name for name in self.names if name.form == Form.HEADING or name.text in part.text)
         names = {name.key: name for name in (*part.names, *said)}
-        return replace(self, text=part.text, fingerprint=fingerprint, names=tuple(names.values()), parts=(part,))
+        whole = self if part.text == self.text else replace(self, topic="", own_from=0)
+        return replace(whole, text=part.text, fingerprint=fingerprint, names=tuple(names.values()), parts=(part,))
 
 
 class Aside(NamedTuple):

@@ -6,7 +6,9 @@ from itertools import pairwise
 import regex
 
 from sources.language.english import words as english
+from sources.language.english.clauses import ACTIONS, SEQUENCE_OPENING
 from sources.language.english.topics import VERBS
+from sources.language.governing import has_a_main_verb, opens_with_a_condition, qualifies
 from sources.language.sentences import split_sentences
 from sources.language.terms import name_key, singular, words
 
@@ -18,6 +20,7 @@ EMPTY_IT = regex.compile(english.EMPTY_IT, regex.I)
 OPENING_PRONOUN = regex.compile(r"(It|He|She|Its|His|Her)(?= )")
 # "It is a ward" adds no rival for the next "it"; "it runs a ward" does.
 RIVAL = regex.compile(r"(?<!\b(?:is|was|as)) an? ")
+BEFORE_AN_ORDER = regex.compile(rf"(?:(?:{SEQUENCE_OPENING}|please|\w+ly),? )*", regex.I)
 POINTS_AHEAD = regex.compile(r":$|\b(?:following|below|as follows)\b", regex.I)
 
 
@@ -68,13 +71,28 @@ def keeps_focus(sentence: str, subject: str) -> bool:
 
 def points_back(sentence: str) -> bool:
     first, second, *_ = [*words(sentence[:60]), "", ""]
-    if CONTINUATION.match(sentence):
+    if CONTINUATION.match(sentence) or (sentence[:1].isupper() and qualifies(sentence)):
         return True
     if first in english.SUBJECT_PRONOUNS | english.POSSESSIVE_PRONOUNS:
         return not EMPTY_IT.match(sentence) and not sentence.startswith("IT")
     if first in english.DEMONSTRATIVES:
         return not names_its_document(sentence[:60]) and not POINTS_AHEAD.search(sentence)
     return first in VERBS and second in ("it", "them")
+
+
+def opens_an_order(text: str) -> bool:
+    """True of "Lock the door" and "If it is open, then lock it", and not of "Review of the logs is monthly"."""
+    opening = (words(text[:30]) or [""])[0]
+    if opens_with_a_condition(text) or opening in (*english.PREPOSITIONS, "once"):
+        text = text.partition(", ")[2]
+    text = BEFORE_AN_ORDER.sub("", text, count=1)
+    first, second, *rest = [*words(text[:80]), "", ""]
+    if first in english.STOP_WORDS or (first.endswith(("ing", "ed")) and first not in VERBS):
+        return False
+    if second in english.DETERMINERS or second in ("it", "them", "all"):
+        return first in VERBS or not first.endswith("s") or first.endswith("ss")
+    is_a_noun = second == "of" or has_a_main_verb(" ".join([first, second, *rest[:3]]))
+    return (first in VERBS or first in ACTIONS) and not is_a_noun
 
 
 def names_its_document(sentence: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from curation.compiler.differences import Substitution, Version, at_stake, in_headings, substitutions
 from curation.compiler.fingerprints import spelled_quote, spelled_text, targets
+from curation.compiler.governed import is_governed_otherwise, is_only_held_otherwise
 from curation.compiler.pairing import Pairable, pair
 from curation.compiler.statements import Shape, Statement
 from curation.compiler.tables import Row, RowEdit, match_rows
@@ -70,11 +71,14 @@ def _pair_by_substitution(
 
 def _published(old: Wording) -> Version:
     linked = tuple(targets(old.layout["links"]))
-    return Version(old.text, old.quote, old.shape, (old.title, *old.section), old.frame, linked)
+    return Version(
+        old.text, old.quote, old.shape, (old.title, *old.section), old.frame, linked, old.own_words, old.context
+    )
 
 
 def _stated(new: Statement, title: str) -> Version:
-    return Version(new.text, new.quote, new.shape, (title, *new.section), new.frame, tuple(targets(new.links)))
+    linked, own_words = tuple(targets(new.links)), new.text[new.own_from :]
+    return Version(new.text, new.quote, new.shape, (title, *new.section), new.frame, linked, own_words, new.context)
 
 
 def _match_rows(
@@ -116,6 +120,11 @@ def _is_unchanged(old: Wording, new: Statement, title: str) -> bool:
     if spelled_quote(old.quote, new.shape) != spelled_quote(new.quote, new.shape):
         return False
     if targets(old.layout["links"]) != targets(new.links):
+        return False
+    before, after = _published(old).governed, _stated(new, title).governed
+    if is_only_held_otherwise(before, after):
+        return True
+    if is_governed_otherwise(before, after):
         return False
     shorter, longer = sorted((spelled_text(each.text, each.quote, new.shape) for each in (old, new)), key=len)
     has_another_subject = old.frame.subject != new.frame.subject and old.frame.tokens == new.frame.tokens

@@ -27,6 +27,7 @@ _REFERENCE = regex.compile(
     rf"(?:,? (?i:paragraph|para\.?|item) (?P<within>\d{{1,3}}|{_IN_BRACKETS})(?!\w|\.\d))?"
 )
 _BARE_REFERENCE = regex.compile(rf"(?<![\w.\p{{Sc}}])(?:{_DOTTED}|\d{{1,3}})(?: ?{_IN_BRACKETS})*(?![\w%]|\.\d)")
+_OF_ANOTHER = regex.compile(english.OF_ANOTHER_DOCUMENT)
 _WORD = regex.compile(r"\p{L}{3,}|§")
 
 
@@ -78,6 +79,12 @@ def parts_of(label: str) -> tuple[str, ...]:
     return tuple(part[0].lower().lstrip("0") or "0" for part in _PART.finditer(label))
 
 
+def key_of(label: str) -> tuple[str, ...]:
+    """Equal for "Article VII" and "article 7" too."""
+    first, *rest = parts_of(label) or ("",)
+    return (str(_ROMAN_VALUES.get(first, first)), *rest) if first else ()
+
+
 def counts_of(label: str) -> list[Count]:
     if not (found := list(_PART.finditer(label))):
         return []
@@ -105,6 +112,17 @@ def is_whole(label: str) -> bool:
     return len(parts_of(label)) != 1 or bool(word_of(label))
 
 
+def is_in(clause: str, reference: ClauseReference) -> bool:
+    """Whether a clause is the one referred to, or a part of it. "Part 2, Section 7" is also plain "section 7"."""
+    pieces = clause.split(", ")
+    keys = (key_of(" ".join(pieces[at:])) for at in range(len(pieces)))
+    return any(key[: len(reference.parts)] == reference.parts for key in keys)
+
+
+def named(clause: str) -> str:
+    return clause if word_of(clause) else f"clause {clause}"
+
+
 def typed_label(text: str) -> TypedLabel | None:
     """What may be a label at the start of a text. Only its neighbours can show that it is one."""
     if not (match := _TYPED.match(text)):
@@ -114,13 +132,22 @@ def typed_label(text: str) -> TypedLabel | None:
     return None if is_unit and match["label"][-1].isdigit() else TypedLabel(match["label"], match.end())
 
 
+def own_references(text: str) -> Iterator[ClauseReference]:
+    """Those that are not to another document, as "section 3 of the Act" is."""
+    return (each for each in references_in(text) if not is_of_another_document(text, each))
+
+
+def is_of_another_document(text: str, reference: ClauseReference) -> bool:
+    return bool(_OF_ANOTHER.match(text, reference.end))
+
+
 def references_in(text: str, *, bare: bool = False) -> Iterator[ClauseReference]:
     """Such as "clause 7.2(b)" and "§ 7.2, paragraph 1". With `bare`, also a "7.2(b)" that has no word before it."""
-    named = list(_REFERENCE.finditer(text))
-    for match in named:
+    worded = list(_REFERENCE.finditer(text))
+    for match in worded:
         if not text[match.start("number") - 1].isalpha() or match["number"][0].isdigit():  # "PARTS" is no part S.
-            parts = parts_of(f"{match['number']} {match['within'] or ''}")
+            parts = key_of(f"{match['number']} {match['within'] or ''}")
             yield ClauseReference(*match.span(), parts, match["word"].lower())
-    for match in _BARE_REFERENCE.finditer(text) if bare and not named else ():
-        if len(parts := parts_of(match[0])) > 1:
+    for match in _BARE_REFERENCE.finditer(text) if bare and not worded else ():
+        if len(parts := key_of(match[0])) > 1:
             yield ClauseReference(*match.span(), parts, "")

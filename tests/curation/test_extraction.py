@@ -183,12 +183,3 @@ def test_every_byte_is_quoted_or_accounted_for_exactly_once(markdown):
     assert not text[position:].strip()
     assert all(text[s.start : s.end].decode() == s.quote and s.text for s in found.statements)
     assert Extract.from_json(found.to_json()) == found
-
-
-@given(st.lists(PIECES, max_size=25).map("".join))
-def test_a_lead_in_always_reaches_a_claim(markdown):
-    text, found = compiled(markdown)
-    for aside in found.asides:
-        if aside.reason == "lead-in":
-            lead = text[aside.start : aside.end].decode().rstrip(".")
-            assert any(lead in statement.text for statement in found.statements)

@@ -437,9 +437,14 @@ def test_a_released_wiki_survives_new_fingerprints(database, upgrade, new_finger
 
     while jobs.run_next(tenant.pk):
         pass
-    before = state()
+    released = state()
     work()
-    assert state() == before
+    before = state()
+    # Reading again proposes only the conditions that headings set, which the release left out of claims.
+    assert [anchor for anchor, *_ in before[0]] == [anchor for anchor, *_ in released[0]]
+    proposed = [summary for summary in before[1] if summary not in released[1]]
+    assert len(before[1]) == len(released[1]) + len(proposed)
+    assert proposed and all(summary.startswith(("Changed context", "Changed condition")) for summary in proposed)
     new_fingerprints()
     upgrade()
     work()

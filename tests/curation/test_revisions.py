@@ -81,7 +81,7 @@ def test_renumbered_headings_and_clauses_are_no_change(new_team):
     anchors = {claim["anchor"] for claim in team.claims()}
     team.upload("a.md", text.format(4))
     assert not team.pending() and {claim["anchor"] for claim in team.claims()} == anchors
-    assert "4.1 Keys stay on site." in team.quotes()
+    assert team.claim("Keys stay on site.")["citations"][0]["clause"] == "4.1"
 
 
 def test_one_substitution_in_many_sentences_is_one_decision(new_team):

@@ -81,9 +81,10 @@ def test_a_procedure_comes_whole_and_in_order(team):
     team.upload("site.md", f"# Site\n\n{steps}")
     lines = team.ask("When do I set the alarm?")["answer"].split("\n\n")[0].split("\n")
     assert lines == [
-        "1. Closing: Lock the door. [1]",
-        "2. Closing: Set the alarm. [2]",
-        "3. Closing: Leave by the yard. [3]",
+        "Closing:",
+        "1. Lock the door. [1]",
+        "2. Set the alarm. [2]",
+        "3. Leave by the yard. [3]",
     ]
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import regex
 
 from sources.language.english.asking import WANTS_A_QUESTION
+from wiki.answers.completing import completed
 from wiki.answers.computed.results import Computation
-from wiki.clocks import Moment, in_force
-from wiki.models import Answer, Evidence
+from wiki.clocks import Moment
+from wiki.models import Answer
 from wiki.pages import claims
-from wiki.pages.places import of_its_place
 from wiki.search.question import Question
 from wiki.search.ranking import Ranked
 from wiki.search.raw import RawPassage
@@ -24,7 +24,6 @@ NEARLY_AS_GOOD = 0.85  # the share of the best raw passage's support that earns 
 MAX_CLAIMS = 3
 # The share of the best claim's activation that earns another a place, unless the best has all that was asked.
 WORTH_ADDING, WORTH_ADDING_TO_A_FULL_ANSWER = 0.02, 0.1
-MAX_STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,9 @@ def choose(found: SearchResult, computation: Computation | None, moment: Moment)
     """A computation comes first, then raw text that clearly beats the wiki, then claims. Otherwise Trail declines."""
     if computation:
         return Choice(Answer.Mode.COMPUTED, list(computation.claims), computation=computation)
+    if clause := found.clause:
+        mode = Answer.Mode.COMPILED if clause.claims else Answer.Mode.NONE
+        return Choice(mode, _with_rivals(clause.claims, moment), is_sure=clause.is_sure)
     support = _support_of_best(found.ranked, found.question)
     if passages := _best_passages(found.passages, found.question, against=support):
         return Choice(Answer.Mode.RAW, passages=passages)
@@ -74,9 +76,12 @@ def _best_passages(passages: list[RawPassage], question: Question, *, against: f
 
 
 def _best_claims(found: SearchResult, moment: Moment) -> list[int]:
-    """The best few claims, or the whole of the best one's procedure, and the other side of any dispute."""
-    best = _best_few(found.ranked, found.question)
-    chosen = _procedure(best[0].hit.evidence, moment) or [each.hit.claim for each in best]
+    """The best few claims, with what they cannot be given without."""
+    best = [each.hit.evidence for each in _best_few(found.ranked, found.question)]
+    return _with_rivals(completed(best, found.question, moment), moment)
+
+
+def _with_rivals(chosen: list[int], moment: Moment) -> list[int]:
     rivals = [rival for _, rival in claims.disputes(chosen, moment)]
     return list(dict.fromkeys([*chosen, *rivals]))
 
@@ -104,26 +109,3 @@ def _statements(ranked: list[Ranked], question: Question) -> list[Ranked]:
 def _is_another_case(other: Ranked, best: Ranked) -> bool:
     """Whether a claim is on another page and lacks a word of the question, as one about another office would."""
     return other.hit.page != best.hit.page and other.hit.match.words.keys() < best.hit.match.words.keys()
-
-
-def _procedure(evidence_id: int, moment: Moment) -> list[int]:
-    """The steps that a step belongs with, in order. Empty for any other claim."""
-    step = Evidence.objects.select_related("wording").filter(pk=evidence_id, ordinal__isnull=False).first()
-    if not step:
-        return []
-    placed = in_force(moment).alias(origin=of_its_place("source"), section=of_its_place("wording__section"))
-    siblings = placed.filter(
-        page=step.page_id,
-        origin=step.place.source_id,
-        section=step.place.wording.section,
-        wording__layout__level=step.wording.layout["level"],
-        ordinal__isnull=False,
-    )
-    # A section may hold several numbered lists. A new one starts wherever the numbers stop rising.
-    procedures: list[list[tuple[int, int]]] = []
-    for claim, ordinal in siblings.order_by(of_its_place("start")).values_list("claim", "ordinal"):
-        if not procedures or (ordinal or 0) <= procedures[-1][-1][1]:
-            procedures.append([])
-        procedures[-1].append((claim, ordinal or 0))
-    steps = next((found for found in procedures if (step.claim_id, step.ordinal or 0) in found), [])
-    return [claim for claim, _ in steps] if len(steps) <= MAX_STEPS else []

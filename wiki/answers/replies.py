@@ -17,6 +17,7 @@ from wiki.clocks import Moment
 from wiki.models import Answer
 from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
+from wiki.pages.context import with_context_once
 from wiki.search.ranking import Ranked
 from wiki.search.raw import RawPassage
 from wiki.search.searching import SearchResult
@@ -102,7 +103,7 @@ def whole_text(answer: Answer, lines: list[str], cited: Sequence[ShownClaim]) ->
     sources = []
     for mark, row in enumerate(rows, 1):
         edition = editions[row.revision_id]
-        source = _source_line(mark, row.wording.title, row.wording.section, edition)
+        source = _source_line(mark, row.wording.title, row.wording.section, edition, row.cited_as)
         has_own_start = row.stated_on and row.stated_on != edition
         sources.append(f"{source}, from {row.stated_on}" if has_own_start else source)
     return "\n".join([*lines, "", *sources])
@@ -135,11 +136,12 @@ def _text(answer: Answer, choice: Choice, cited: list[ShownClaim]) -> str:
         return _raw_text(choice.passages)
     if not cited:
         return DECLINED
-    lines, is_quoting = [], wants_a_quotation(answer.question)
-    for mark, claim in enumerate(cited, 1):
-        step = "" if claim.best.ordinal is None else f"{claim.best.ordinal}. "
-        said = f"“{claim.best.wording.quote}”" if is_quoting else claim.text
-        lines.append(AnswerSentence(step + said, [mark], claim.flags).line)
+    lines = []
+    for line in with_context_once([claim.best for claim in cited]):
+        claim = cited[line.row]
+        said = f"“{claim.best.wording.quote}”" if wants_a_quotation(answer.question) else line.text
+        sentence = AnswerSentence(f"{line.number} {said}".lstrip(), [line.row + 1], claim.flags)
+        lines.append(line.text if line.is_context else sentence.line)
     if not choice.is_sure:
         lines.append(UNSURE)
     return whole_text(answer, lines, cited)
@@ -154,8 +156,8 @@ def _raw_text(passages: list[RawPassage]) -> str:
     return "\n".join(["Unreviewed text, from a search-only source:", *lines, "", *sources])
 
 
-def _source_line(mark: int, title: str, section: list[str], edition: date | None) -> str:
-    parts = [title, *section[-1:]]
+def _source_line(mark: int, title: str, section: list[str], edition: date | None, clause: str = "") -> str:
+    parts = [title, *section[-1:], *filter(None, [clause])]
     if edition:
         parts.append(f"edition of {edition}")
     return f"[{mark}] {', '.join(parts)}"

@@ -90,6 +90,7 @@ class CitationSerializer(serializers.Serializer):
     end = serializers.IntegerField()
     quote = serializers.CharField()
     section = serializers.ListField(child=serializers.CharField())
+    clause = serializers.CharField(help_text="The number of the clause that it is in, such as 7.2(b), or empty.")
     effective_on = serializers.DateField(allow_null=True)
 
 
@@ -97,6 +98,11 @@ class ClaimSerializer(serializers.Serializer):
     anchor = serializers.CharField(allow_null=True, help_text="Null for a raw passage, as is `page`.")
     page = serializers.CharField(allow_null=True)
     text = serializers.CharField()
+    context = serializers.ListField(  # type: ignore[assignment]
+        child=serializers.CharField(),
+        default=(),
+        help_text="The headings and lead-ins that govern it, outermost first.",
+    )
     flags = serializers.ListField(child=serializers.ChoiceField(["stale", "disputed", "unreviewed"]))
     supersedes = serializers.ListField(child=serializers.CharField())
     citations = CitationSerializer(many=True)

@@ -146,8 +146,9 @@ def _lines(blocks: Iterable[PageBlock], section: str = "") -> Iterator[PageLine]
                 yield from _sentence_lines(block, section)
             case ItemList():
                 for item in block.items:
-                    # A step's number is part of what it says.
-                    number = "" if item.ordinal is None else f"{item.ordinal}. "
+                    # An item's number is part of what it says.
+                    label = item.label if item.ordinal is None else f"{item.ordinal}."
+                    number = f"{label} " if label else ""
                     yield from _sentence_lines(item.opening, section, number)
                     yield from _lines(item.blocks, section)
             case PageTable():

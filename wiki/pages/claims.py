@@ -22,11 +22,13 @@ class Citation(NamedTuple):
     quote: str
     section: list[str]
     effective_on: date | None
+    clause: str = ""
 
     @classmethod
     def of(cls, row: Evidence) -> "Citation":
         wording = row.wording
-        return cls(row.source.name, row.revision_id, row.start, row.end, wording.quote, wording.section, row.stated_on)
+        place = row.source.name, row.revision_id, row.start, row.end
+        return cls(*place, wording.quote, wording.section, row.stated_on, row.clause)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class ShownClaim:
     @property
     def text(self) -> str:
         return self.best.wording.text
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        return self.best.wording.context
 
     @property
     def page(self) -> str:

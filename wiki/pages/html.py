@@ -10,6 +10,7 @@ from django.utils.text import slugify
 
 from wiki.pages.tree import (
     DISPUTED,
+    ClaimLink,
     ClaimText,
     Code,
     Emphasis,
@@ -99,8 +100,15 @@ class _HtmlWriter:
         for item in items:
             number = "" if item.ordinal is None else f' value="{item.ordinal}"'
             opening = self.block(item.opening) if is_spaced else self.paragraph(item.opening)
+            if item.label:
+                written.append(self.clause(item, opening))
+                continue
             written.append(f"<li{number}>{opening}\n{self.blocks(item.blocks)}</li>\n")
         return f"<{tag}>\n{''.join(written)}</{tag}>\n"
+
+    def clause(self, item: ListItem, opening: str) -> str:
+        words = f"<div>{opening}\n{self.blocks(item.blocks)}</div>"
+        return f'<li class="clause"><span>{escape(item.label)}</span> {words}</li>\n'
 
     def table(self, table: PageTable) -> str:
         header = "".join(f"<th>{escape(column)}</th>\n" for column in table.columns)
@@ -154,6 +162,8 @@ class _HtmlWriter:
                 return escape(inline.text)
             case PageLink():
                 return _link(self.page_url(inline.slug), inline.text)
+            case ClaimLink():
+                return _link(f"#{inline.anchor}", inline.text)
             case WebLink():
                 return _link(inline.address, inline.text)
             case Emphasis():

@@ -7,15 +7,19 @@ from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from sources.language.labels import own_references
 from wiki.models import Evidence, Wording
+from wiki.pages.context import clause_referred_to, with_context_once
 from wiki.pages.definitions import plainest_definition
 from wiki.pages.listing import Target
 from wiki.pages.places import Place, Position
 from wiki.pages.tree import (
+    ClaimLink,
     ClaimText,
     Code,
     Emphasis,
     Inline,
+    ItemList,
     ListItem,
     PageBlock,
     PageLink,
@@ -84,7 +88,7 @@ def lay_out_page(
         else:
             gathered.append(entry)
 
-    layout = _PageLayout(page)
+    layout = _PageLayout(page, own)
     layout.add_heading(1, page.title)
     if answer:
         layout.add_answer(answer, cited)
@@ -104,8 +108,9 @@ def lay_out_page(
 class _PageLayout:
     """A page from top to bottom. It remembers what it has linked and anchored, since neither is done twice."""
 
-    def __init__(self, page: Target) -> None:
+    def __init__(self, page: Target, own: list[PageEntry]) -> None:
         self.page = page
+        self._clauses = [entry.evidence for entry in sorted(own, key=_position) if entry.evidence.clause]
         self.blocks: list[PageBlock] = []  # Until the end, a section is empty and its blocks follow it.
         self.linked: dict[Target, None] = {}
         self._linked_in_section: set[Target] = set()
@@ -122,7 +127,7 @@ class _PageLayout:
         elif answer.result:
             self.blocks.append(_remark(answer.result))
         if entries:
-            self.blocks.append(bullets(self._gathered(entry, names_home=True) for entry in entries))
+            self.blocks += self._gathered_list(entries, names_home=True)
 
     def add_own_claims(self, entries: list[PageEntry]) -> None:
         """Follow the sources' own layout: the same paragraphs, lists and tables, under the same headings."""
@@ -172,7 +177,7 @@ class _PageLayout:
             for section, found in _by_section(by_home[home], depth).items():
                 if section:
                     self.add_heading(level + 1, section[0])
-                self.blocks.append(bullets(self._gathered(entry, *section) for entry in found))
+                self.blocks += self._gathered_list(found, *section)
 
     def add_lead(self, sentences: Sequence[Mapping[str, Any]]) -> None:
         """It stands under the title, but is added last, because it cites claims by their numbers on the page."""
@@ -196,7 +201,7 @@ class _PageLayout:
             # A list cannot start two levels deep, as it would if its parent were withdrawn.
             if first.form.shape == "item":
                 depth = min(stated["level"], depth + 1)
-                indented.append((depth - 1, ListItem(paragraph, first.evidence.ordinal)))
+                indented.append((depth - 1, _numbered(paragraph, first.evidence.number)))
             else:
                 depth = min(stated["level"], depth)
                 indented.append((depth, paragraph))
@@ -217,22 +222,42 @@ class _PageLayout:
             return ClaimText((Code("\n".join(lines)),), self._anchor(entry), entry.disputed)
         return self._claim(entry, wording.text if wording.is_part else wording.quote)
 
-    def _gathered(self, entry: PageEntry, *headings: str, names_home: bool = False) -> tuple[PageSentence, ...]:
-        """The claim as it reads alone, less the context that the headings above it already give."""
-        text = entry.wording.text
-        for heading in (entry.home.title, *headings, self.page.title):
-            if not entry.wording.quote.startswith(heading):
-                text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
+    def _gathered_list(
+        self, entries: list[PageEntry], *headings: str, names_home: bool = False
+    ) -> tuple[Paragraph | ItemList, ...]:
+        items = []
+        for line in with_context_once([entry.evidence for entry in entries]):
+            entry = entries[line.row]
+            if not line.is_context:
+                sentences = self._gathered(entry, line.text, headings, names_home=names_home)
+                items.append((line.depth, ListItem(Paragraph(sentences))))
+            elif words := self._unheaded(entry, f"{line.text} ", headings).strip():
+                items.append((line.depth, ListItem(_remark(words))))
+        return in_lists(items)
+
+    def _gathered(
+        self, entry: PageEntry, text: str, headings: Sequence[str] = (), *, names_home: bool = False
+    ) -> tuple[PageSentence, ...]:
+        text = self._unheaded(entry, text, headings)
         if entry.wording.shape == "row":
             text = text.replace(".; ", ". ")
         claim, step = self._claim(entry, text, names_home=names_home), entry.evidence.ordinal
-        return (claim,) if step is None else (Prose((f"(Step {step})",)), claim)
+        if step is not None:
+            return Prose((f"(Step {step})",)), claim
+        return (claim,)
+
+    def _unheaded(self, entry: PageEntry, text: str, headings: Sequence[str]) -> str:
+        """The text, less what the headings above it already give."""
+        for heading in (entry.home.title, *headings, self.page.title):
+            if not entry.wording.quote.startswith(heading) and heading not in entry.wording.context:
+                text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
+        return text
 
     def _definition(self, entry: PageEntry) -> tuple[PageSentence, ...]:
         cells = entry.wording.layout["cells"]
         if cells and cells[0] in self._own_names(entry):
             return (self._claim(entry, _row_as_sentences(entry.wording), names_home=True),)
-        return self._gathered(entry, names_home=True)
+        return self._gathered(entry, entry.wording.text, names_home=True)
 
     def _claim(self, entry: PageEntry, text: str, *, names_home: bool = False) -> ClaimText:
         phrase = self._phrase(entry, text)
@@ -253,6 +278,10 @@ class _PageLayout:
         for label, address in links:
             if address.lower().startswith(WEB_SCHEMES) and (span := _free_span(text, label, spans)):
                 spans[span] = WebLink(quote(address, safe=":/?#@!$&+,;=%"), label)
+        for reference in own_references(text) if entry.home == self.page else ():
+            span = _free_span(text, text[reference.start : reference.end], spans)
+            if span and (clause := clause_referred_to(reference, entry.evidence, self._clauses)):
+                spans[span] = ClaimLink(clause[0].claim.anchor, text[slice(*span)])
         pieces: list[Inline] = []
         position = 0
         for start, end in sorted(spans):
@@ -275,6 +304,11 @@ class _PageLayout:
 
     def _own_names(self, entry: PageEntry) -> list[str]:
         return [name for name, target in entry.names if target == self.page]
+
+
+def _numbered(paragraph: Paragraph, number: str) -> ListItem:
+    is_plain = number.endswith(".") and number[:-1].removeprefix("-").isdecimal()
+    return ListItem(paragraph, int(number[:-1])) if is_plain else ListItem(paragraph, label=number)
 
 
 def _remark(words: Inline) -> Paragraph:

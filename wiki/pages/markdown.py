@@ -12,6 +12,7 @@ import regex
 
 from wiki.pages.tree import (
     DISPUTED,
+    ClaimLink,
     ClaimText,
     Code,
     Emphasis,
@@ -75,7 +76,8 @@ class MarkdownWriter:
         lines = []
         for item in items:
             marker = "-" if item.ordinal is None else f"{item.ordinal}."
-            lines.append(f"{INDENT * depth}{marker} {self.paragraph(item.opening, depth + 1)}")
+            label = f"**{self.text(item.label)}** " if item.label else ""
+            lines.append(f"{INDENT * depth}{marker} {label}{self.paragraph(item.opening, depth + 1)}")
             for block in item.blocks:
                 if isinstance(block, ItemList):
                     lines.append(self.items(block.items, depth + 1))
@@ -136,6 +138,8 @@ class MarkdownWriter:
                 return self.text(inline.text)
             case PageLink():
                 return self.page_link(inline)
+            case ClaimLink():
+                return self.claim_link(inline)
             case WebLink():
                 return f"[{self.text(inline.text)}]({inline.address})"
             case Emphasis():
@@ -148,6 +152,9 @@ class MarkdownWriter:
 
     def page_link(self, page: PageLink) -> str:
         return f"[[{page.slug}|{self.text(page.text)}]]"
+
+    def claim_link(self, link: ClaimLink) -> str:
+        return f"[[#{link.anchor}|{self.text(link.text)}]]"
 
     def text(self, text: str) -> str:
         return MARKUP.sub(r"\\\g<0>", text) if MAYBE_MARKUP.search(text) else text

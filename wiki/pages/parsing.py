@@ -17,6 +17,7 @@ from markdown_it.token import Token
 
 from wiki.pages.tree import (
     DISPUTED,
+    ClaimLink,
     ClaimText,
     Code,
     Emphasis,
@@ -42,7 +43,7 @@ from wiki.pages.tree import (
 # The syntax that pages add to Markdown. The tokeniser tries these only where a token can start.
 WIKI_LINK = re.compile(r"\[\[([^|\]\s]+)\|((?:\\.|[^\]\\])*)\]\]")
 ANCHOR = re.compile(r"\{#(claim-\w+)\}")
-LIST_MARKER = re.compile(r"(?:-|(-?\d+)\.) ")
+LIST_MARKER = re.compile(r"(?:-|(-?\d+)\.) (?:\*\*((?:\\.|[^*\\])+)\*\* )?")
 
 
 def parse_page(markdown: str) -> PageTree:
@@ -72,7 +73,7 @@ def _heading(tokens: Sequence[Token]) -> Section:
 
 def _indented(token: Token) -> tuple[int, Paragraph | ListItem]:
     paragraph = Paragraph(tuple(_sentences(token)))
-    node = ListItem(paragraph, token.meta["ordinal"]) if token.meta["is_item"] else paragraph
+    node = ListItem(paragraph, token.meta["ordinal"], label=token.meta["label"]) if token.meta["is_item"] else paragraph
     return token.meta["indentation"], node
 
 
@@ -139,6 +140,8 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[Inline | PageSentence]:
                 yield Prose((), (Reference(address[1:], text),))
             case "link_open":
                 yield WebLink(address, text)
+            case "wiki_link" if token.info.startswith("#"):
+                yield ClaimLink(token.info[1:], text)
             case "wiki_link":
                 yield PageLink(token.info, text)
             case "code_inline":
@@ -185,7 +188,8 @@ def _prose_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     token = state.push("inline", "", 0)
     token.content = state.src[marker.end() if marker else state.bMarks[start] : state.eMarks[state.line - 1]].strip()
     ordinal = int(marker[1]) if marker and marker[1] else None
-    token.meta = {"indentation": state.sCount[start], "is_item": bool(marker), "ordinal": ordinal}
+    label = unescapeAll(marker[2] or "") if marker else ""
+    token.meta = {"indentation": state.sCount[start], "is_item": bool(marker), "ordinal": ordinal, "label": label}
     return True
 
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 from django.db.models.functions import Coalesce
 
 from wiki.clocks import Moment
@@ -42,6 +42,12 @@ class Neighbour(NamedTuple):
 def of_its_place(column: str) -> Coalesce:
     """A column of `Evidence.place`, for a query on evidence."""
     return Coalesce(f"stands_for__{column}", column)
+
+
+def in_their_order(evidence: QuerySet[Evidence], limit: int | None = None) -> list[Evidence]:
+    """As their sources have them, and with their wordings."""
+    rows = evidence.select_related("wording", "stands_for").defer("wording__stored_frame")
+    return list(rows.order_by(of_its_place("source"), of_its_place("start"), "start", "pk")[:limit])
 
 
 def places_on_pages(evidence: Mapping[int, Sequence[Evidence]], moment: Moment) -> dict[int, Place]:

@@ -18,6 +18,14 @@ class PageLink:
 
 
 @dataclass(frozen=True)
+class ClaimLink:
+    """Words such as "clause 7.2", which point at a claim on the same page."""
+
+    anchor: str
+    text: str
+
+
+@dataclass(frozen=True)
 class WebLink:
     address: str
     text: str
@@ -40,7 +48,7 @@ class Code:
     text: str  # It may have several lines.
 
 
-Inline = str | PageLink | WebLink | UnlinkedName | Emphasis | Code
+Inline = str | PageLink | ClaimLink | WebLink | UnlinkedName | Emphasis | Code
 Phrase = tuple[Inline, ...]
 
 
@@ -81,6 +89,7 @@ class ListItem:
     opening: Paragraph
     ordinal: int | None = None  # None for a bullet.
     blocks: tuple["Paragraph | ItemList", ...] = ()
+    label: str = ""  # A number that Markdown's lists cannot show, such as "7.2" or "(b)".
 
 
 @dataclass(frozen=True)
@@ -159,7 +168,7 @@ def _children(node: PageNode) -> Iterable[PageNode]:
             return node.rows
         case Section():
             return *node.heading, *node.blocks
-        case str() | PageLink() | WebLink() | UnlinkedName() | Emphasis() | Code():
+        case str() | PageLink() | ClaimLink() | WebLink() | UnlinkedName() | Emphasis() | Code():
             return ()
         case _:
             assert_never(node)
@@ -196,7 +205,7 @@ def in_lists(indented: Iterable[tuple[int, Paragraph | ListItem]]) -> tuple[Para
         if isinstance(node, Paragraph):
             blocks.append(node)
             continue
-        item = ListItem(node.opening, node.ordinal, in_lists(inner))
+        item = replace(node, blocks=in_lists(inner))
         if blocks and isinstance(blocks[-1], list):
             blocks[-1].append(item)
         else:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from wiki.clocks import Moment
 from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
+from wiki.search.clauses import AskedClause, clause_asked_for
 from wiki.search.hits import Hit
 from wiki.search.question import Question
 from wiki.search.ranking import Ranked, best_matches, rank
@@ -26,14 +27,19 @@ class SearchResult:
     question: Question  # as it was searched for, which may have been by its words alone
     ranked: list[Ranked]  # best first, one for each claim
     passages: list[RawPassage]  # best first
+    clause: AskedClause | None = None
 
 
 def find(question: Question, moment: Moment, *, with_raw_text: bool = False) -> SearchResult:
     """All that could answer a question: the claims in force and, if it is wanted, the text of search-only sources."""
 
     def look_for(question: Question) -> SearchResult:
-        ranked = rank(Retrieval(question, moment))
-        return SearchResult(question, ranked, raw_passages(question, moment) if with_raw_text else [])
+        retrieval = Retrieval(question, moment)
+        ranked = rank(retrieval)
+        if clause := clause_asked_for(retrieval):
+            first = [Ranked(hit, direct=1, linked=0, via=None, share=1) for hit in clause.hits]
+            ranked = [*first, *(each for each in ranked if each.hit.claim not in clause.claims)]
+        return SearchResult(question, ranked, raw_passages(question, moment) if with_raw_text else [], clause)
 
     return _falling_back_to_words(look_for, question)
 
@@ -47,7 +53,11 @@ def search_hits(text: str, moment: Moment, *, limit: int) -> list[Hit]:
     breadth = min(max(limit, LEAST_BREADTH), BREADTH)
 
     def look_for(question: Question) -> list[Hit]:
-        return best_matches(Retrieval(question, moment, breadth))[:limit]
+        retrieval = Retrieval(question, moment, breadth)
+        hits = best_matches(retrieval)
+        if clause := clause_asked_for(retrieval):
+            hits = [*clause.hits, *(hit for hit in hits if hit.claim not in clause.claims)]
+        return hits[:limit]
 
     return _falling_back_to_words(look_for, Question.of(text))
 

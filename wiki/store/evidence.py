@@ -29,6 +29,8 @@ class Citing(NamedTuple):
     valid_from: date
     valid_to: date
     stands_for: int | None = None
+    label: str = ""
+    clause: str = ""
 
     @property
     def period(self) -> Period:

@@ -7,7 +7,7 @@ import regex
 import yaml
 
 from wiki.pages.markdown import INDENT, MarkdownWriter
-from wiki.pages.tree import ClaimText, PageLink, PageRow, PageTree, Paragraph, Reference
+from wiki.pages.tree import ClaimLink, ClaimText, PageLink, PageRow, PageTree, Paragraph, Reference
 
 # What is markup in Obsidian alone: tags, block ids, mathematics, comments and highlights.
 OWN_MARKUP = regex.compile(r"#(?![\s#])|[$^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=")
@@ -60,6 +60,9 @@ class _NoteWriter(MarkdownWriter):
 
     def reference(self, reference: Reference) -> str:
         return link(f"#^{reference.anchor}", reference.label)
+
+    def claim_link(self, claim: ClaimLink) -> str:
+        return link(f"#^{claim.anchor}", claim.text)
 
     def page_link(self, page: PageLink) -> str:
         return link(self.notes[page.slug], page.text) if page.slug in self.notes else self.text(page.text)

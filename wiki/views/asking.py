@@ -23,6 +23,7 @@ from wiki.clocks import Moment
 from wiki.history import lineage
 from wiki.models import Answer
 from wiki.pages import claims
+from wiki.pages.context import with_context_once
 from wiki.search import lookup, searching
 from wiki.search.hits import Hit
 from wiki.search.question import MAX_QUESTION_LENGTH
@@ -142,6 +143,8 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
     kept = {"question": question} if question else {}
     clocks = replace(clocks, path=reverse("ask", args=[request.tenant.slug]), kept=kept)
     common = {"clocks": clocks, "question": question, "max_length": MAX_QUESTION_LENGTH}
+    used = [each.claim for each in context.get("used", ())]
+    common["lines"] = [(line, used[line.row]) for line in with_context_once([claim.best for claim in used])]
     return render(request, "wiki/ask.html", common | context)
 
 

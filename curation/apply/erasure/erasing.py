@@ -61,6 +61,8 @@ def _empty_wordings(traces: Traces) -> None:
         Wording.objects.filter(pk=pk).update(digest=secrets.token_hex(16), fingerprint=secrets.token_hex(16))
     indexing.index([(wording, ()) for wording in wordings])
     Evidence.objects.filter(source=traces.source).update(start=0, end=len(ERASED), block=0, ordinal=None)
+    numbered = Evidence.objects.filter(Q(source=traces.source) | Q(stands_for__source=traces.source))
+    numbered.update(label="", clause="")
 
 
 def _forget_names(traces: Traces, change: Change) -> None:

@@ -22,13 +22,18 @@ ANSWER_MARKER = r"(?:(?:A|Answer) ?\d{0,3}:|Answer\.|A\d{1,3}[.)]) +"
 QUESTION_OPENINGS = _words(
     "what when where which who whom whose why how can could do does did is are am was will would should may must have"
 )
-YES_OR_NO = r"(?:yes|no)\W*"
+ONLY_ANSWERS = (
+    r"(?:yes|no|not|only|never|always|sometimes|usually|because|by|for|in|at|on|to|from|within|up to|about|after"
+    r"|before|until|once|when|if|unless)\b"
+)
+JOINS_CONDITIONS = r"[;,] and$|\b(?:all|both|each) of (?:the following|these)\b"
+ASKS_FOR_STEPS = r"\b(?:how (?:to|do|does|can|should|is|are)|steps?|procedure|process|what happens|do (?:if|when))\b"
 
 NEGATION = r"\b(?:not|never|cannot|no|donts?)\b|n['’]ts?\b"
 FORBIDS = (
     rf"{NEGATION}|[❌✗✘🚫⛔]|\b(?:prohibit(?:ed|ions?|s)?|forbid(?:den|s)?|banned|bans|disallowed|unacceptable|avoid"
     r"|refrain|off[- ]limits|unauthori[sz]ed|inappropriate|improper|misuse|misconduct|violations|offen[cs]es"
-    r"|contraindicat\w+|mistakes|myths?|misconceptions|pitfalls|anti-?patterns|(?:bad|poor|unsafe) \w+)\b"
+    r"|contraindicat\w+|mistakes|pitfalls|anti-?patterns|(?:bad|poor|unsafe) \w+)\b"
 )
 EXCEPTS = (
     r"\b(?:except|exceptions?|exempt(?:ions?)?|exclu(?:ded|sions?)|ineligible|out of scope|non-?\w+able|unallowable)\b"
@@ -42,21 +47,48 @@ PERMITS = (
 )
 BOTH_SIDES = r"\bdo['’]?s? *(?:and|&|/|or|vs\.?) *do(?:n['’]?ts?| not)|\b(\w+) (?:and|or|vs\.?) not \1"
 CONDITION = r"(?:only )?(?:if|unless|when(?:ever)?(?! to\b)|in case|in the (?:event|case)|provided that|should you)\b"
-# A paragraph that opens so is part of the rule before it.
+# Beside those above, the words by which a lead-in says to whom, where or when its list applies.
+LIMITS = (
+    r"\b(?:only|appl(?:y|ies|icable) (?:to|in|at|on|for|from|during)|who|whose|where|until|before|after|during|while"
+    r"|(?:one|any|all|either|each|both) of|former|previous|old|proposed|rejected)\b|^(?:for|in|at|on|from|under)\b|\d"
+)
+# A lead-in that has no other words, or only says its purpose besides, tells nothing of what its list applies to.
+PLAIN_LEAD_WORDS = _words(
+    """
+    following follows below these those listed here list item items thing things rule rules requirement requirements
+    policy policies standard standards principle principles measure measures control controls term terms apply applies
+    follow comply observe adhere adopted general set out place staff employee employees everyone personnel company
+    organisation organization must shall
+    """
+)
+OCCASION = r"when you\b"
+PURPOSE = r"(?:In order t|T)o [^,]+, "
+OPENS_WITH_A_CASE = r"(?:For|Where|During|While|In cases?) [^,]{3,120},"
+UNTRUE = r"\b(?:myths?|misconceptions?|false (?:claims|statements))\W*$|^myths? about"
+# A statement with these says for itself whether it allows or forbids, whatever its heading says.
+OWN_STANCE = (
+    r"^(?:do not|don['’]t|never|avoid|no|instead|always)\b"
+    r"|^(?:(?!that |who |which |if |when )[\w'’-]+ ){1,4}(?:must|shall|should|may|cannot|can)\b"
+)
+ASKS_FOR_A_LIST = r"(?:what|which|who|when|where)\b"
+# A paragraph that opens so is an exception to the rule before it. "Unless told otherwise, wait." is a rule itself.
 QUALIFIES = (
-    r"unless |except |provided(?:,| that| always)|save (?:that|where|as) |but only |so long as |as long as "
-    r"|(?:The (?:only |one |sole )?|An )exceptions? |Exceptions?: +\S|This (?:\w+ )?does not apply"
-    r"|These (?:\w+ )?do not apply"
+    r"(?:unless|except|provided|save|but only|so long as|as long as)\b|(?:Unless|Except|But only) [^,]*$"
+    r"|Provided(?:,| that| always)|However, |(?:The (?:only |one |sole )?|An )exceptions? |Exceptions?: +\S"
+    r"|(?:This|That|These) (?:\w+ )?(?:do(?:es)?(?: not|n['’]t) apply|appl(?:y|ies) only|only appl(?:y|ies))"
 )
 INTRODUCES_A_LIST = r"\b(?:following|as follows|below|these|listed here)\b"
 
-MODALS = _words("must shall should may can cannot will")
+NOT_FINITE = _words("be been being having")
 RELATIVE_WORDS = _words("that which who whom whose where")
 NAMES_STEPS = (
-    r"\b(?:steps?|in (?:this|the following) order|in sequence|how (?:to|do i)|instructions|walkthrough"
-    r"|(?:following|this) (?:process|procedure)|(?:process|procedure)(?: is)?(?: as follows| below)?:)"
+    r"\b(?:steps?|in (?:this|the following) order|in sequence|how (?:to|do i)|what (?:you need )?to do"
+    r"|instructions|walkthrough|(?:following|this) (?:process|procedure)"
+    r"|(?:process|procedure)(?::| used to\b|\b.*\b(?:as follows|below)))"
+    r"|^to \w+ [^,]*:$"
 )
-NAMES_A_PROCEDURE = r"\b(?:procedures?|process|workflow|phase|method)\b"
+OFFERS_A_CHOICE = r"\b(?:(?:one|any|either) of|options|ways|examples|includ(?:e|es|ing))\b"
+NAMES_A_PROCEDURE = r"\b(?:procedures?|process|workflow|phase|method)\b|^\w+ing (?:an?|the|your)\b"
 NAMES_RULES = (
     r"\b(?:rules?|polic(?:y|ies)|requirements|principles|standards|obligations|duties|responsibilities|terms"
     r"|conditions|conduct|guidelines|tips|must|shall|agrees?)\b"

@@ -4,15 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-import regex
-
 from sources.document import CELL_SEPARATOR, Block, Kind
-from sources.language.english import clauses as english
+from sources.language.governing import forbids, permits
 from sources.readers.outline.blocks import cut
 
 MOST_NAME_WORDS = 4
-_FORBIDS = regex.compile(english.FORBIDS, regex.I)
-_PERMITS = regex.compile(english.PERMITS, regex.I)
 
 
 def list_opposed_columns(blocks: Sequence[Block]) -> list[Block]:
@@ -39,8 +35,7 @@ def _table(table: list[Block]) -> Iterator[Block]:
 def are_opposed(names: Sequence[str]) -> bool:
     if len(names) != 2 or any(len(name.split()) > MOST_NAME_WORDS for name in names):
         return False
-    permitting = [name for name in names if not _FORBIDS.search(name)]
-    return len(permitting) == 1 and bool(_PERMITS.search(permitting[0]))
+    return any(map(forbids, names)) and any(map(permits, names))
 
 
 def _cell(row: Block, column: int) -> Block:

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import regex
-
 from sources.document import Block, Kind
 from sources.language.english import clauses as english
-from sources.language.labels import Count, counts_of, is_whole, parts_of, word_of
+from sources.language.governing import opens_with_a_condition
+from sources.language.labels import Count, counts_of, is_whole, key_of, parts_of, word_of
 from sources.readers.outline.blocks import sections
 from sources.readers.prose import could_be_heading, ends_sentence
 
 FARTHEST_NEIGHBOUR = 12  # With more blocks between them, two clauses do not show whose those blocks are.
 DEEPEST = 12
-_CONDITION = regex.compile(english.CONDITION, regex.I)
 
 
 @dataclass
@@ -30,7 +28,7 @@ class _OpenClause:
     @property
     def leads_on(self) -> bool:
         text = self.block.text
-        return text.endswith(":") or (bool(_CONDITION.match(text)) and not ends_sentence(text))
+        return text.endswith(":") or (opens_with_a_condition(text) and not ends_sentence(text))
 
 
 def nest_clauses(blocks: Sequence[Block]) -> list[Block]:
@@ -61,7 +59,11 @@ def _cited(label: str, outer: str, *, dots: bool) -> str:
     """Without `dots`, the first paragraph of 7.2 is 7.2(1), since there may be a heading 7.2.1 as well."""
     own = label.rstrip(".:")
     if is_whole(label):
-        return own if "(" in own else own.rstrip(")")
+        own = own if "(" in own else own.rstrip(")")
+        # The sections of each article may start again at 1.
+        repeats_outer = len(parts_of(own)) > 1 and key_of(own)[:1] == key_of(outer)[:1]
+        is_within = word_of(outer) not in ("", word_of(own)) and not repeats_outer
+        return f"{outer}, {own}" if is_within else own
     part = own.strip("()[]")
     is_plain = part == own and not part.islower()
     if not outer:
@@ -93,7 +95,7 @@ class _Section:
         count = self._count(at)
         depth = self._continued(block, count)
         if depth is None:
-            depth = self._depth_of_a_first(block, count)
+            depth = self._depth_of_a_first(at, count)
         before = self.open[depth] if depth < len(self.open) and self.open[depth].count.style == count.style else None
         del self.open[min(depth, DEEPEST) :]
         parent = self.open[-1] if self.open else None
@@ -131,20 +133,23 @@ class _Section:
     def _continued(self, block: Block, count: Count) -> int | None:
         """How many of the open clauses a block is inside, if its number shows that."""
         for depth, each in reversed(list(enumerate(self.open))):
-            if count.within and parts_of(each.clause) == count.within:
+            if count.within and key_of(each.clause.rpartition(", ")[2]) == count.within:
                 return depth + 1
             if count.follows(each.count) and (count.within or each.block.level == block.level):
                 return depth
         return None
 
-    def _depth_of_a_first(self, block: Block, count: Count) -> int:
+    def _depth_of_a_first(self, position: int, count: Count) -> int:
         """For a number that starts a sequence, or jumps in one."""
+        block, ahead = self.blocks[position], self._next_numbered(position)
         depth = sum(each.block.level <= block.level for each in self.open)
         for at, each in reversed(list(enumerate(self.open))):
             is_level = each.block.level == block.level or count.within or count.follows(each.count)
-            if each.count.style == count.style and is_level:
+            carries_on = {count.style, each.count.style} == {"1", "1)"} and count.value == each.count.value + 1
+            if (each.count.style == count.style or carries_on) and is_level:
                 return at
-        if is_whole(block.label):
+        heads_the_next = ahead and parts_of(self.blocks[ahead].label) == (*parts_of(block.label), "1")
+        if is_whole(block.label) or heads_the_next:
             return sum(bool(word_of(each.block.label)) for each in self.open[:depth])
         return depth
 

@@ -9,6 +9,7 @@ import regex
 
 from sources.document import Block, Kind
 from sources.language.english import calendar
+from sources.language.english.words import STOP_WORDS
 from sources.language.labels import Count, TypedLabel, counts_of, parts_of, typed_label, word_of
 from sources.readers.outline.blocks import cut
 
@@ -57,7 +58,8 @@ def _as_clause(heading: Block) -> Block:
     """Contracts set whole clauses in the style of a subheading, to have them numbered."""
     text = heading.text.removeprefix(heading.label).lstrip()
     is_subordinate = len(parts_of(heading.label)) > 1 or heading.label.startswith("(")
-    if is_subordinate and len(text.split()) >= FEWEST_CLAUSE_WORDS and _ENDS_A_CLAUSE.search(text):
+    is_a_title = all(word[0].isupper() for word in text.split() if word.lower() not in STOP_WORDS)
+    if is_subordinate and not is_a_title and len(text.split()) >= FEWEST_CLAUSE_WORDS and _ENDS_A_CLAUSE.search(text):
         paragraph = replace(heading, kind=Kind.PARAGRAPH, level=0)
         return _labelled(paragraph, TypedLabel(heading.label, len(heading.text) - len(text)), 0)
     return heading

@@ -176,6 +176,11 @@ def test_clauses_that_are_laid_out_as_a_table_are_clauses():
     assert [clause for clause, _ in clauses(parse("a.html", f"<table>{cells}</table>"))] == ["3.1", "3.2"]
 
 
+def test_a_long_title_with_a_stop_stays_a_heading():
+    document = parse("a.md", "## 4.1. Fees\n\nNone.\n\n## 4.2. Disclaimer of Warranties; Limits of Liability.\n\nNone.")
+    assert len(headings(document)) == 2
+
+
 def test_a_clause_is_still_cited_by_its_own_line():
     document = parse("a.md", "4.1 Rent is due\non Fridays.\n4.2 Keys are lent.")
     assert [origin(document, words) for words in ("Rent", "on Fridays", "Keys")] == [1, 2, 3]

@@ -146,9 +146,9 @@ def test_columns_are_read_in_order_however_they_are_stored(stored):
 def test_numbered_clauses_with_a_hanging_indent_are_no_table():
     page = [line("1.1", 700), *lines("The supplier delivers the goods to the", "buyer by noon.", x=120)]
     page += [line("1.2", 660), line("The buyer pays within thirty days.", 660, 120)]
-    assert texts(pdf(page)) == [
-        "1.1 The supplier delivers the goods to the buyer by noon.",
-        "1.2 The buyer pays within thirty days.",
+    assert [(block.clause, block.text) for block in pdf(page).blocks] == [
+        ("1.1", "The supplier delivers the goods to the buyer by noon."),
+        ("1.2", "The buyer pays within thirty days."),
     ]
 
 

@@ -1,0 +1,69 @@
+"""Recognise the words by which one piece of a text governs another: prohibitions, conditions and exceptions."""
+
+import regex
+
+from sources.language.english import clauses as english
+from sources.language.english.topics import GROUPS
+from sources.language.english.words import AUXILIARIES, STOP_WORDS
+from sources.language.terms import singular, words
+
+_FORBIDS = regex.compile(english.FORBIDS, regex.I)
+_EXCEPTS = regex.compile(english.EXCEPTS, regex.I)
+_PERMITS = regex.compile(english.PERMITS, regex.I)
+_BOTH_SIDES = regex.compile(english.BOTH_SIDES, regex.I)
+_CONDITION = regex.compile(rf"\b{english.CONDITION}", regex.I)
+_LIMITS = regex.compile(english.LIMITS, regex.I)
+_QUALIFIES = regex.compile(english.QUALIFIES)
+_FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # It is not that of "D.C."
+
+
+def forbids(text: str) -> bool:
+    """It is false of "Dos and don'ts"."""
+    return bool(_FORBIDS.search(text)) and not _BOTH_SIDES.search(text)
+
+
+def permits(text: str) -> bool:
+    return bool(_PERMITS.search(text)) and not _FORBIDS.search(text)
+
+
+def excepts(text: str) -> bool:
+    return bool(_EXCEPTS.search(text))
+
+
+def opens_with_a_condition(text: str) -> bool:
+    return bool(_CONDITION.match(text)) and not text.endswith("?")
+
+
+def restricts(lead_in: str) -> bool:
+    """Whether what it introduces could be false without it."""
+    if forbids(lead_in) or excepts(lead_in) or _CONDITION.search(lead_in) or _LIMITS.search(lead_in):
+        return True
+    return any(singular(word) in GROUPS for word in words(lead_in))
+
+
+def only_introduces(lead_in: str) -> bool:
+    """True of "To keep the site safe, all staff must follow these rules:"."""
+    rest = lead_in[purpose.end() :] if (purpose := regex.match(english.PURPOSE, lead_in)) else lead_in
+    is_plain = all(word in STOP_WORDS or word in english.PLAIN_LEAD_WORDS for word in words(rest))
+    return is_plain and not (forbids(rest) or excepts(rest) or _CONDITION.search(rest) or "only" in words(rest))
+
+
+def qualifies(text: str) -> bool:
+    """Whether it opens with an exception to the rule before it."""
+    return bool(_QUALIFIES.match(text))
+
+
+def has_a_main_verb(text: str) -> bool:
+    """Only auxiliaries are sure to be verbs. One inside "who ..." or "that ..." does not count."""
+    for at, word in enumerate(words(text[:300])):
+        if word in english.RELATIVE_WORDS:
+            return False
+        if at and word in AUXILIARIES - english.NOT_FINITE:
+            return True
+    return False
+
+
+def led_into(parts: list[str]) -> str:
+    """Join them, so that each part leads into the next."""
+    leading = (part if part.endswith((":", "：", "?", ",")) else _FULL_STOP.sub("", part) + ":" for part in parts[:-1])
+    return " ".join([*leading, *parts[-1:]])

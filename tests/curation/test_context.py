@@ -1,0 +1,183 @@
+"""What governs a claim, and which numbered lists are procedures. No database is needed."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from curation.compiler.conflicts import conflict
+from curation.compiler.correcting import extract_in_place, own_words
+from curation.compiler.setting import Setting
+from sources.chunking import block_starts, lay_out
+from sources.language.governing import led_into
+from sources.readers import read
+from tests.curation.test_extraction import PIECES, compiled, statements, texts
+
+
+def stating(words, markdown, title="Operations"):
+    (found,) = [each for each in statements(markdown, title) if words in each.quote]
+    return found
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "## Don't\n\n- Mix bleach with acid.",
+        "## Never\n\n1. Mix bleach with acid.\n2. Eat here.",
+        "## Never\n\nMix bleach with acid.",
+        "**Do not**\n\n- Mix bleach with acid.",
+        "## Things to avoid\n\n### In the lab\n\n- Mix bleach with acid if you are not trained.",
+        "## What should I never do?\n\n- Eat here.\n- Mix bleach with acid.",
+        "## Prohibited\n\n- Cleaning:\n  - Mix bleach with acid.",
+        "The acts below are banned. Ask if unsure.\n\n- Mix bleach with acid.",
+        "| Do | Don't |\n|---|---|\n| Wear gloves. | Mix bleach with acid. |",
+        "These are not allowed:\n\n| Act | Where |\n|---|---|\n"
+        + "".join(f"| Act {n} | Lab |\n" for n in range(60))
+        + "| Mix bleach | Lab |",
+    ],
+)
+def test_what_is_forbidden_stays_forbidden(markdown):
+    found = stating("Mix bleach", markdown)
+    assert found.context and found.context[0].rstrip(".") in found.text
+    assert any(word in found.context[0].lower() for word in ("don't", "never", "not", "avoid", "prohibited", "banned"))
+
+
+def test_a_forbidding_title_governs_its_list():
+    assert texts("- Carry knives.", "Never on site") == ["Never on site: Carry knives."]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "## Dos and don'ts\n\n- Wear gloves.",
+        "## Don't\n\n- Eat here.\n\n## Do\n\n- Wear gloves.",
+        "## Don't\n\n- Eat here.\n\n### Instead\n\n- Wear gloves.",
+        "## Never\n\n- Eat here.\n\nWear gloves if in doubt.",
+        "## Never\n\n- Never wear gloves outside.",
+        "## No dress code\n\nPeople wear gloves and hats as they see fit.",
+        "## Misconduct\n\n- Staff must wear gloves.",
+        "You must not:\n\n- Eat here.\n\n| Kit | Where |\n|---|---|\n| gloves | Lab |",
+    ],
+)
+def test_a_prohibition_reaches_no_further_than_it_is_meant_to(markdown):
+    assert stating("gloves", markdown).context == ()
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "1. If the cost rises:\n\n   The buyer is told. The seller pays.\n\n2. If it falls:\n\n   Nobody is told.",
+        "1. If the cost rises:\n\nThe buyer is told. The seller pays.\n\n2. If it falls:\n\nNobody is told.",
+        "If the cost rises:\n\nThe buyer is told. The seller pays.",
+        "## If the cost rises\n\nThe buyer is told.\n\nThe seller pays.",
+        "- If the cost rises, work stops. Then:\n  - The seller pays.",
+        "1. If the cost rises, the buyer is told. The seller pays.\n2. Fees are fixed.",
+    ],
+)
+def test_a_condition_governs_all_of_its_case(markdown):
+    found = stating("seller pays", markdown)
+    assert "If the cost rises" in found.text and "falls" not in found.text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "rule"),
+    [
+        ("Staff get 25 days.\n\nThis does not apply to interns.", "Staff get 25 days."),
+        ("1. Staff get 25 days.\n2. However, interns get 10.", "Staff get 25 days."),
+        ("Staff may not:\n\n- park here; or\n- cycle here,\n\nunless they are interns.", "Staff may not:"),
+    ],
+)
+def test_an_exception_in_a_block_of_its_own_names_its_rule(markdown, rule):
+    found = stating("interns", markdown)
+    assert found.is_exception and found.context == (rule,)
+
+
+def test_an_exception_in_the_same_paragraph_is_one_claim_with_its_rule():
+    assert len(texts("Staff get 25 days. This does not apply to interns.")) == 1
+    assert len(texts("Staff get 25 days. Unless told otherwise, staff start at nine.")) == 2
+
+
+def test_a_long_lead_in_that_restricts_nothing_stays_beside_the_text():
+    lead = "To keep our systems safe and our customers' records private, the company has adopted these measures:"
+    found = stating("Laptops", f"{lead}\n\n- Laptops are encrypted.")
+    assert (found.text, found.context) == ("Laptops are encrypted.", (lead,))
+    restricting = lead.replace("these measures", "these measures for porters")
+    assert "porters" in stating("Laptops", f"{restricting}\n\n- Laptops are encrypted.").text
+
+
+def test_a_question_is_in_its_answer_only_where_the_answer_needs_it():
+    faq = "Q: How long are records kept?\nA: Records are kept for a year.\n\nQ: Who signs them?\nA: The porter."
+    assert texts(faq) == ["Records are kept for a year.", "Who signs them? The porter."]
+    assert statements(faq)[0].section == ("How long are records kept?",)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "are_steps"),
+    [
+        ("## Closing\n\n1. Lock the door.\n2. If it is dark, switch on the lamp.\n3. Leave.", True),
+        ("## Samples\n\n1. Centrifuge the tube.\n2. Decant the serum.", True),
+        ("Requests use the following process:\n\n1. A clerk files it.\n2. The manager approves it.", True),
+        ("## Procedure\n\n3.1 Open the valve.\n\n3.2 Wait a minute.", True),
+        ("Step 1: The form is signed.\n\nStep 2: The form is filed.", True),
+        ("## Schließen\n\n1. Schließen Sie die Tür ab.\n2. Schalten Sie den Alarm ein.", True),
+        ("## 7.2 Access\n\n1. Access is reviewed yearly.\n2. Generic accounts are not allowed.", False),
+        ("## Access Procedures\n\n1. Staff must wear a badge.\n2. Guests must sign in.", False),
+        ("## House rules\n\n1. Wear a badge.\n2. Lock your screen.", False),
+        ("## Safety\n\n1. Always wear gloves.\n2. Never work alone.", False),
+        ("Report it in one of these ways:\n\n1. Call the desk.\n2. Send an email.", False),
+        ("## Kit\n\n1. Gloves\n2. Goggles", False),
+    ],
+)
+def test_only_a_sequence_of_actions_is_a_procedure(markdown, are_steps):
+    items = [each for each in statements(markdown) if each.label]
+    assert len(items) > 1
+    assert {(each.ordinal is not None, each.frame.comparable) for each in items} == {(are_steps, not are_steps)}
+
+
+def test_a_numbered_clause_conflicts_as_a_sentence_would():
+    clauses = (
+        "## Article 7 Passwords\n\nEveryone must follow these rules:\n\n"
+        "1. Passwords are private. Passwords must be changed every 90 days.\n2. Screens are locked."
+    )
+    clause, (sentence,) = stating("90", clauses), statements("Passwords must be changed every 60 days.")
+    assert clause.clause == "Article 7.1"
+    assert conflict(clause.frame, sentence.frame) == "value"
+
+
+@pytest.mark.parametrize("heading", ["Article {}. Children", "{}. Children", "Section {}: Don't"])
+def test_renumbering_changes_no_fingerprint(heading):
+    def fingerprints(n):
+        text = f"## {heading.format(n)}\n\n{n}.1 Entry is free if:\n\n(a) it rains; or\n\n(b) it snows.\n\n- Toys"
+        return [each.fingerprint for each in statements(text)]
+
+    assert fingerprints(7) == fingerprints(8)
+
+
+def test_a_correction_keeps_the_context_and_the_kind_of_what_it_corrects():
+    def corrected(markdown, words, typed):
+        ((_, passage),) = lay_out(read("a.md", markdown.encode())).passages
+        (start,) = [at for at, b in zip(block_starts(passage.blocks), passage.blocks, strict=True) if words in b.text]
+        (found,) = extract_in_place(typed, passage, start, Setting("Operations")).statements
+        return found
+
+    found = corrected("## Don't\n\n1. Mix bleach.\n2. Eat here.", "bleach", "Mix ammonia.")
+    assert (found.text, found.context, found.ordinal) == ("Don't: Mix ammonia.", ("Don't",), None)
+    assert own_words("Don't: Mix soda.", text=found.text, quote=found.quote, columns=[]) == "Mix soda."
+    assert (
+        corrected("## Closing\n\n1. Lock the door.\n2. Set the alarm.\n3. Go.", "Lock", "Doors are shut.").ordinal == 1
+    )
+    assert corrected("## Don't\n\n- Mix bleach.", "bleach", "Never mix bleach.").text == "Never mix bleach."
+
+
+GOVERNING = st.sampled_from(["\n\n## Don't\n\n", "\n\n1. If it rains:\n\n", "\n\nunless asked.", "\n\n7.1 Go:\n\n(a) "])
+
+
+@given(st.lists(PIECES | GOVERNING, max_size=20).map("".join))
+def test_a_claims_text_is_its_own_words_after_its_topic_and_some_of_its_context(markdown):
+    text, found = compiled(markdown)
+    for each in found.statements:
+        opening = each.text[: each.own_from]
+        needed = [piece for piece in each.context if led_into([piece, ""]) in opening]
+        assert len(opening) <= len(led_into([*filter(None, [each.topic]), *needed, ""]))
+    for aside in found.asides:
+        if aside.reason == "lead-in":
+            assert any(text[aside.start : aside.end].decode() in each.context for each in found.statements)

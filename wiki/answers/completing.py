@@ -1,0 +1,99 @@
+"""Add to an answer's claims what they would mislead without: other steps, items, exceptions and clauses."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+import regex
+
+from sources.language.english.clauses import ASKS_FOR_STEPS, JOINS_CONDITIONS
+from sources.language.labels import own_references
+from sources.language.terms import words
+from wiki.clocks import Moment, in_force
+from wiki.models import Evidence
+from wiki.pages.context import clause_referred_to, governs
+from wiki.pages.places import in_their_order, of_its_place
+from wiki.search.question import Question
+
+MAX_STEPS = 30
+MAX_UNASKED_WORDS = 120  # A longer procedure or list is given only to someone who asks for its steps.
+MAX_REFERRED_WORDS = 60
+NEARBY_BYTES = 20_000
+
+
+def completed(best: list[int], question: Question, moment: Moment) -> list[int]:
+    """The claims of an answer, from the ids of its best evidence."""
+    rows = Evidence.objects.select_related("wording", "stands_for").in_bulk(best)
+    first, *others = [rows[pk] for pk in best]
+    near = _section_of(first, moment)
+    steps = _procedure(first, near)
+    if steps and (_length(steps) <= MAX_UNASKED_WORDS or regex.search(ASKS_FOR_STEPS, question.text, regex.I)):
+        chosen = _with_exceptions(steps, near)
+    else:
+        chosen = _with_exceptions(_with_its_list(first, near), near)
+        for row in others:
+            chosen += _with_exceptions([row], _section_of(row, moment))
+        chosen += _referred_to(first, moment)
+    return list(dict.fromkeys(row.claim_id for row in chosen))
+
+
+def _section_of(row: Evidence, moment: Moment) -> list[Evidence]:
+    """The claims around one in its source. The rows of a table have no need of each other."""
+    if row.wording.shape == "row":
+        return [row]
+    place = {name: of_its_place(column) for name, column in (("origin", "source"), ("section", "wording__section"))}
+    standing = in_force(moment).alias(**place, at=of_its_place("start"))
+    around = (row.place.start - NEARBY_BYTES, row.place.start + NEARBY_BYTES)
+    section = row.place.wording.section
+    return in_their_order(
+        standing.filter(page=row.page_id, origin=row.place.source_id, section=section, at__range=around)
+    )
+
+
+def _procedure(step: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
+    """A section may hold several procedures. A new one starts wherever the numbers stop rising."""
+    procedures: list[list[Evidence]] = []
+    for row in near:
+        if row.ordinal is None or row.wording.layout["level"] != step.wording.layout["level"]:
+            continue
+        last = procedures[-1][-1] if procedures else None
+        if not last or (row.ordinal <= (last.ordinal or 0) and row.place.block != last.place.block):
+            procedures.append([])
+        procedures[-1].append(row)
+    steps = next((found for found in procedures if step in found), [])
+    return steps if len(steps) <= MAX_STEPS else []
+
+
+def _with_its_list(row: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
+    """A lead-in comes with its items, and one of several conditions that must all be met with the others."""
+    context = row.wording.context
+    if row.wording.quote.endswith(":"):
+        found = [row, *takewhile(lambda other: governs(row, other), near[near.index(row) + 1 :])]
+    else:
+        found = [other for other in near if context and other.wording.context[: len(context)] == context]
+        texts = (*context[-1:], *(other.wording.quote for other in found))
+        if not any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts):
+            return [row]
+    return found if row in found and _length(found) <= MAX_UNASKED_WORDS else [row]
+
+
+def _with_exceptions(rows: list[Evidence], near: Sequence[Evidence]) -> list[Evidence]:
+    exceptions = [each for each in near if each.wording.layout.get("is_exception")]
+    return [*rows, *(each for each in exceptions if any(_is_excepted(row, each) for row in rows))]
+
+
+def _is_excepted(row: Evidence, exception: Evidence) -> bool:
+    rule = exception.wording.context
+    return governs(row, exception) or row.wording.context[: len(rule)] == rule
+
+
+def _referred_to(row: Evidence, moment: Moment) -> list[Evidence]:
+    if not (references := list(own_references(row.wording.quote))):
+        return []
+    numbered = in_force(moment).alias(origin=of_its_place("source")).exclude(clause="")
+    clauses = in_their_order(numbered.filter(origin=row.place.source_id))
+    found = [each for reference in references for each in clause_referred_to(reference, row, clauses)]
+    return found if _length(found) <= MAX_REFERRED_WORDS else []
+
+
+def _length(rows: Sequence[Evidence]) -> int:
+    return sum(len(words(row.wording.quote)) for row in rows)
