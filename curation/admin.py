@@ -31,7 +31,7 @@ class CandidateAdmin(ScopedAdmin):
     def has_decide_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("curation.change_candidate")
 
-    @admin.action(description="Approve (contradictions as disputes)", permissions=["decide"])
+    @admin.action(description="Approve (contradictions as proposed, or as disputes)", permissions=["decide"])
     def approve(self, request: HttpRequest, queryset: QuerySet[Candidate]) -> None:
         _decide(request, queryset, actions.approve, "Approved")
 

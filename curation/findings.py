@@ -1,5 +1,6 @@
 """Say which findings are open, and raise those that show while compiling. Lint raises the rest."""
 
+from collections.abc import Collection
 from datetime import date
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -7,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from curation.compiler.echoes import lost_values, still_states
 from curation.compiler.statements import Statement
 from curation.models import DECIDED, Finding
+from curation.models import Status as CandidateStatus
 from curation.operations import Replace
 from curation.planning import matching
 from curation.planning.related import claims_like
@@ -28,6 +30,7 @@ OF_COMPILING = (Finding.Kind.OLD_VALUE, Finding.Kind.IGNORED_AMENDMENT, Finding.
 LINT = Actor("Trail's lint", is_trail=True)  # as the proposer of a fix
 LINT_JOB = "curation.lint.running.run"
 FIX_WAITS = "Lint only suggests: an editor decides, whatever the policy."
+FIX_IS_DECIDED = Q(candidate__status__in=DECIDED, candidate__undone_by=None)
 
 
 def open_findings() -> QuerySet[Finding]:
@@ -39,13 +42,18 @@ def open_findings() -> QuerySet[Finding]:
     # Lint deletes what is mended. Between its runs, a decision on the fix or the loss of a claim closes a finding.
     of_lint = ~Q(kind__in=[*OF_COMPILING, Finding.Kind.CONTRADICTION])
     standing = Finding.objects.filter(of_lint | still_stated("claim") | undated, dismissed_by="")
-    return standing.exclude(candidate__status__in=DECIDED).exclude(
+    return standing.exclude(FIX_IS_DECIDED).exclude(
         ~still_stated("other"), kind__in=[Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.CONTRADICTION]
     )
 
 
+def dismissed_findings() -> QuerySet[Finding]:
+    """Rejecting a finding's fix dismisses it too."""
+    return Finding.objects.filter(~Q(dismissed_by="") | FIX_IS_DECIDED & Q(candidate__status=CandidateStatus.REJECTED))
+
+
 def with_subjects(findings: QuerySet[Finding]) -> QuerySet[Finding]:
-    return findings.select_related("claim", "other", "source", "page", "other_page")
+    return findings.select_related("claim", "other", "source", "page", "other_page", "candidate")
 
 
 def forget_lint() -> None:
@@ -74,6 +82,12 @@ def raise_old_values(operation: Replace, statement: Statement, new_claim: int, r
                 f'It says: "{row.wording.quote}" The change says: "{statement.quote}"'
             )
             _raise(Finding.Kind.OLD_VALUE, row.claim.anchor, summary, claim_id=row.claim_id, other_id=new_claim)
+
+
+def drop_old_values(claims: Collection[int]) -> None:
+    """When the change to one of these claims is undone, the old value is no longer old."""
+    gone = ~Exists(clocks.still_stated().filter(claim=OuterRef("other")))
+    Finding.objects.filter(gone, kind=Finding.Kind.OLD_VALUE, other__any=claims, dismissed_by="").delete()
 
 
 def raise_ignored_amendments(change: Change) -> None:

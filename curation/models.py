@@ -120,6 +120,7 @@ class Status(models.TextChoices):
 
 
 DECIDED = (Status.APPROVED, Status.REJECTED)
+UNDOS = ("undone_by__changeset", "partly_undone_by__changeset")  # Select these to say who undid a candidate.
 
 
 class Resolution(models.TextChoices):
@@ -162,6 +163,17 @@ class Candidate(TenantOwned):
     @property
     def operations(self) -> list[Operation]:
         return [Operation.from_json(stored) for stored in self.payload]
+
+    @property
+    def has_waited(self) -> bool:
+        """False of a decided one that an editor proposed, and that took effect in that very moment."""
+        return self.changeset.by_trail or self.decided_at != self.changeset.created_at
+
+    @property
+    def proposed_resolution(self) -> Resolution | None:
+        """The one that an editor chose for a published dispute, for a second editor to approve."""
+        proposed = self.payload[0].get("resolution")
+        return Resolution(proposed) if proposed else None
 
 
 class BulkDecision(TenantOwned):
@@ -225,6 +237,10 @@ class Decision(TenantOwned):
 
     objects = StandingDecisions()
     ever = models.Manager["Decision"]()
+
+
+# The verdicts whose `key` is a fingerprint, and so must follow a statement that gets another.
+OF_STATEMENTS = (Decision.Verdict.REJECTED, Decision.Verdict.UNDONE)
 
 
 class Finding(TenantOwned):

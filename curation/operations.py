@@ -198,6 +198,8 @@ class PlaceCorrection(Operation, action="place"):
 class Retract(Operation, action="retract"):
     """It leaves the wiki, and its past stays."""
 
+    members: tuple[int, ...] = ()  # The sources that are an archive's files. They leave with it.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Configure(Operation, action="configure"):

@@ -75,6 +75,7 @@ urlpatterns = [
     path("findings/", findings.findings, name="findings"),
     path("findings/lint/", findings.lint, name="lint"),
     path("findings/<int:pk>/dismiss/", findings.dismiss, name="dismiss"),
+    path("findings/<int:pk>/reopen/", findings.reopen, name="reopen"),
     path("policy/", policy.policy, name="policy"),
     path("policy/set/", policy.set_policy, name="set-policy"),
     path("policy/history/", policy.history, name="policy-history"),

@@ -35,12 +35,16 @@ def upload_members(archive: Revision, document: Document) -> list[str]:
     return notes
 
 
-def members_of(archive: Source) -> QuerySet[Source]:
-    """Those that are not retracted."""
+def files_of(archive: Source) -> QuerySet[Source]:
+    """All that it has ever held. None if it is no archive."""
     if not archive.revisions.filter(unit="entry").exists():
         return Source.objects.none()
-    live = Revision.objects.exclude(status=Status.RETRACTED).values("source")
-    return Source.objects.filter(name__startswith=f"{archive.name}/", pk__in=live)
+    return Source.objects.filter(name__startswith=f"{archive.name}/")
+
+
+def members_of(archive: Source) -> QuerySet[Source]:
+    """Those of its files that are not retracted."""
+    return files_of(archive).filter(pk__in=Revision.objects.exclude(status=Status.RETRACTED).values("source"))
 
 
 def retract_members(archive: Source, *, keeping: Collection[str] = ()) -> None:

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from curation.api.serializers import CandidateSerializer
 from curation.models import Candidate, Resolution
-from curation.review import editing, typed_text
+from curation.review import editing, typed_text, undoing
 from sources.limits import MAX_TITLE_LENGTH, MAX_TYPED_LENGTH
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
@@ -120,7 +120,7 @@ class EventEditViewSet(TenantViewSet):
     @proposal(None)
     def undo(self, request: Request, pk: str) -> Response:
         """Undo what this event's candidate did to the claims that its page shows."""
-        return proposed(editing.undo_event(self.get_object(), actor=self.actor))
+        return proposed(undoing.undo_event(self.get_object(), actor=self.actor))
 
     @proposal(None)
     def restore(self, request: Request, pk: str) -> Response:

@@ -119,6 +119,7 @@ class VersionSerializer(serializers.Serializer):
     valid_from = serializers.DateField(allow_null=True)
     valid_to = serializers.DateField(allow_null=True)
     is_withdrawn = serializers.BooleanField()
+    is_undone = serializers.BooleanField(help_text="The decision that published it was taken back.")
     in_force = serializers.BooleanField()
 
 
@@ -134,7 +135,9 @@ class ClaimHistoryViewSet(WikiViewSet):
     @action(detail=True)
     def lineage(self, request: Request, anchor: str) -> Response:
         """Each wording of this claim, and of those that came before and after it, newest first."""
-        return Response(VersionsSerializer({"versions": lineage.versions(self.get_object(), self.moment)}).data)
+        found = timeline.with_undone(lineage.versions(self.get_object(), self.moment))
+        versions = [version._asdict() | {"is_undone": bool(undone)} for version, undone in found]
+        return Response(VersionsSerializer({"versions": versions}).data)
 
 
 class PeriodSerializer(serializers.Serializer):

@@ -13,10 +13,11 @@ from rest_framework.serializers import Serializer
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import CandidateSerializer, ChangesetSerializer
-from curation.findings import open_findings, with_subjects
+from curation.findings import dismissed_findings, open_findings, with_subjects
+from curation.lint import dismissals
 from curation.models import Candidate, Changeset, Finding
 from curation.reports import queries
-from curation.review import actions, bulk, editing, typed_text
+from curation.review import actions, bulk, typed_text, undoing
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 
@@ -71,8 +72,8 @@ class CandidateViewSet(TenantViewSet):
     @extend_schema(request=None, responses={202: CandidateSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
-        """Propose to undo an approval, or a rejection."""
-        return proposed(editing.undo_candidate(self.get_object(), actor=self.actor))
+        """Propose to undo an approval, a resolution or a rejection. It then waits in the queue again."""
+        return proposed(undoing.undo_candidate(self.get_object(), actor=self.actor))
 
     @extend_schema(request=serializers.BulkVerdictSerializer, responses={202: serializers.BulkDecisionSerializer})
     @action(detail=False, methods=["post"])
@@ -101,7 +102,7 @@ class ChangesetViewSet(TenantViewSet):
     @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: str) -> Response:
-        """Approve all that waits in it. Contradictions are published as disputes."""
+        """Approve all that waits in it. A contradiction with no proposed resolution is published as a dispute."""
         return self._decide(request, approving=True)
 
     @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
@@ -112,8 +113,8 @@ class ChangesetViewSet(TenantViewSet):
     @extend_schema(request=None, responses={202: CandidateSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
-        """Propose to undo all of it that was applied."""
-        return proposed(editing.undo_changeset(self.get_object(), actor=self.actor))
+        """Propose to undo all its approvals and rejections."""
+        return proposed(undoing.undo_changeset(self.get_object(), actor=self.actor))
 
     def _decide(self, request: Request, *, approving: bool) -> Response:
         changeset = self.get_object()
@@ -128,14 +129,22 @@ class FindingViewSet(TenantViewSet):
 
     @extend_schema(parameters=[serializers.FindingFilterSerializer], responses=serializers.FindingSerializer(many=True))
     def list(self, request: Request) -> Response:
-        """The open findings."""
-        found = open_findings().filter(**validated(serializers.FindingFilterSerializer, request.query_params))
+        """The open findings, or the dismissed ones."""
+        filters = validated(serializers.FindingFilterSerializer, request.query_params)
+        found = (dismissed_findings() if filters.pop("dismissed") else open_findings()).filter(**filters)
         return self.paginated(with_subjects(found), serializers.FindingSerializer)
 
     @extend_schema(request=None, responses=serializers.FindingSerializer)
     @action(detail=True, methods=["post"])
     def dismiss(self, request: Request, pk: str) -> Response:
-        finding = actions.dismiss(self.get_object(), actor=self.actor)
+        finding = dismissals.dismiss(self.get_object(), actor=self.actor)
+        return Response(serializers.FindingSerializer(finding).data)
+
+    @extend_schema(request=None, responses=serializers.FindingSerializer)
+    @action(detail=True, methods=["post"])
+    def reopen(self, request: Request, pk: str) -> Response:
+        """Undo its dismissal. Its fix, if it has one, waits in the queue again."""
+        finding = dismissals.reopen(self.get_object(), actor=self.actor)
         return Response(serializers.FindingSerializer(finding).data)
 
 

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from curation.api.model_serializers import ReportSerializer
-from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status
+from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status, WebAddress
 from curation.operations import OPERATIONS
 from curation.reports.effects import Retraction
 from curation.reports.queries import ShownSource, tally
@@ -70,6 +70,14 @@ class RevisionSerializer(serializers.ModelSerializer):
         ]
 
 
+class AddressStateSerializer(serializers.ModelSerializer):
+    is_paused = serializers.BooleanField(read_only=True, help_text="Its source is retracted, so it is not fetched.")
+
+    class Meta:
+        model = WebAddress
+        fields = ["id", "every_hours", "checked_at", "error", "failing_since", "is_paused"]
+
+
 class SourceSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="source.pk")
     name = serializers.CharField(source="source.name")
@@ -81,6 +89,7 @@ class SourceSerializer(serializers.Serializer):
     review_on = serializers.DateField(source="source.review_on", allow_null=True)
     revision = serializers.IntegerField(source="in_force", allow_null=True, help_text="The one in force today.")
     revisions = RevisionSerializer(many=True)
+    address = AddressStateSerializer(allow_null=True, help_text="The web address that it follows, if any.")
     pages = serializers.SerializerMethodField()
 
     def get_pages(self, shown: ShownSource) -> list[str]:
@@ -130,6 +139,8 @@ class CandidateSerializer(serializers.ModelSerializer):
             "created_at",
             "decided_by",
             "decided_at",
+            "undone_by",
+            "partly_undone_by",
         ]
 
 
@@ -221,7 +232,7 @@ class CorrectedApprovalSerializer(ReasonSerializer):
 
 class ApprovalSerializer(RejectionSerializer):
     resolution = serializers.ChoiceField(
-        Resolution.choices, default=Resolution.DISPUTE, help_text="Of a contradiction."
+        Resolution.choices, required=False, help_text="Of a contradiction. By default the one proposed, or `dispute`."
     )
 
 
@@ -245,6 +256,7 @@ class StatusSerializer(serializers.Serializer):
 
 class FindingFilterSerializer(serializers.Serializer):
     kind = serializers.CharField(required=False, max_length=20, help_text=", ".join(Finding.Kind.values))
+    dismissed = serializers.BooleanField(default=False, help_text="List those that were dismissed instead.")
 
 
 class FindingSerializer(serializers.ModelSerializer):
@@ -279,6 +291,7 @@ class AssignmentSerializer(serializers.Serializer):
 class RetractionSerializer(serializers.Serializer):
     leaving = serializers.SerializerMethodField(help_text="Anchors of the claims that no other source supports.")
     returning = serializers.SerializerMethodField(help_text="Anchors of the claims that it had superseded.")
+    files = serializers.IntegerField(help_text="Of an archive, how many files are retracted with it.")
     staying = serializers.IntegerField(help_text="How many of its claims another source supports too.")
     emptied = serializers.ListField(child=serializers.CharField(), help_text="Titles of pages left with no own claim.")
 

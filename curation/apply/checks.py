@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from curation.apply import restoring
 from curation.apply.edits import current_page
+from curation.apply.sources import check_no_ring
 from curation.apply.undo import reversal_of
 from curation.models import Candidate, Changeset
 from curation.operations import (
@@ -86,6 +87,8 @@ def _check_one(operation: Operation, changeset: Changeset) -> None:
             _check_in_force(cited, "The answer rests on a claim that is no longer in force. Ask again.")
         case Retract():
             _check_source(changeset.source_id)
+            if Revision.objects.filter(source__any=operation.members, uploaded_at__gt=changeset.created_at).exists():
+                raise Outdated("One of the archive's files has been uploaded again since.")
         case Configure():
             _check_source(changeset.source_id)
             if operation.amends:
@@ -139,9 +142,4 @@ def _check_source(pk: int | None) -> None:
 
 def _check_amendment(source: int | None, amended: int) -> None:
     _check_source(amended)
-    amends = dict(Source.objects.exclude(amends=None).values_list("pk", "amends"))
-    link: int | None = amended
-    while link:
-        if link == source:
-            raise Refusal("A source cannot amend itself, directly or through others.")
-        link = amends.pop(link, None)  # each is followed once, since an older version could store a ring
+    check_no_ring(source, amended)

@@ -1,6 +1,6 @@
 """Remember what editors choose, so that it is never asked again."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Q
 
@@ -10,11 +10,23 @@ from curation.operations import Publish, Replace, Retitle, Reword, Rival, Topic,
 from curation.planning.desk import Desk
 from curation.planning.excerpts import forget_excerpts
 from curation.planning.homes import refusal_key
+from wiki.models import Evidence
 
 Verdict = Decision.Verdict
+SAID = ("verdict", "source_id", "key", "claim_id", "other_id", "page_id")  # The columns that say what was decided.
+
+
+def said(decision: Decision) -> tuple[object, ...]:
+    return tuple(getattr(decision, name) for name in SAID)
 
 
 def remember_rejection(candidate: Candidate, desk: Desk) -> None:
+    made = Decision.objects.bulk_create(refusals(candidate, desk), batch_size=1000)
+    forget_excerpts([decision.key for decision in made if decision.verdict == Verdict.REJECTED])
+
+
+def refusals(candidate: Candidate, desk: Desk) -> list[Decision]:
+    """Unsaved decisions that keep a candidate from being proposed again."""
     source, revision = candidate.changeset.source_id, candidate.changeset.revision
     statements = desk.statements(revision) if revision else ()
     made = []
@@ -30,8 +42,34 @@ def remember_rejection(candidate: Candidate, desk: Desk) -> None:
             made += [Decision(verdict=Verdict.NO_TOPIC, key=key) for key in operation.keys]
     for decision in made:
         decision.candidate = candidate
-    Decision.objects.bulk_create(made, batch_size=1000)
-    forget_excerpts([decision.key for decision in made if decision.verdict == Verdict.REJECTED])
+    return made
+
+
+def awaiting_an_editor(candidate: Candidate, desk: Desk, *, only: Collection[int] | None = None) -> list[Decision]:
+    """Unsaved decisions that keep the policy from publishing a revision's candidate, or `only` some claims of it."""
+    if not (revision := candidate.changeset.revision):
+        return []
+    statements, operations = desk.statements(revision), candidate.operations
+    stated = [statements[each.statement] for each in operations if isinstance(each, Publish)]
+    withdrawn = {each.claim for each in operations if isinstance(each, Withdraw)}
+    if only is not None:
+        rows = Evidence.objects.filter(opened_by=candidate.pk, revision=revision, claim__any=only)
+        starts = set(rows.values_list("start", flat=True))
+        stated, withdrawn = [each for each in stated if each.start in starts], withdrawn.intersection(only)
+    return [
+        *(Decision(verdict=Verdict.UNDONE, source_id=revision.source_id, key=each.fingerprint) for each in stated),
+        *(Decision(verdict=Verdict.UNDONE, source_id=revision.source_id, claim_id=claim) for claim in withdrawn),
+    ]
+
+
+def note_decided_again(candidates: Collection[Candidate], desk: Desk) -> None:
+    """What was undone has now had its editor, so the policy may rule on it again."""
+    sources = {candidate.changeset.source_id for candidate in candidates}
+    waiting = Decision.objects.filter(verdict=Verdict.UNDONE, source__in=sources)
+    if undone := [(decision.pk, said(decision)) for decision in waiting]:
+        for candidate in candidates:
+            decided = set(map(said, awaiting_an_editor(candidate, desk)))
+            waiting.filter(pk__any=[pk for pk, each in undone if each in decided]).update(lapsed_by=candidate.pk)
 
 
 def remember_resolution(candidate: Candidate, claim: int, rivals: Iterable[Rival]) -> None:

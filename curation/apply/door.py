@@ -105,11 +105,11 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
         case operations.PlaceCorrection():
             older_corrections.place(operation, change, desk)
         case operations.Retract():
-            sources.retract(sources.source_of(candidate), change, desk)
+            sources.retract(sources.source_of(candidate), change, desk, members=operation.members)
         case operations.Configure():
             sources.configure(operation, candidate, change, desk)
         case operations.Redate():
-            sources.redate(operation, sources.source_of(candidate), change, desk)
+            sources.redate(operation, candidate, change, desk)
         case operations.Erase():
             erasing.erase(candidate, change, desk)
         case operations.Conceal():

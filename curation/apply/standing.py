@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from django.db.models import Q, QuerySet
 
-from curation.models import DECIDED, Candidate, Kind, Status
+from curation.models import DECIDED, Candidate, Decision, Kind, Status
 from curation.operations import Revert
+from tenants.errors import Outdated
 
 
 def standing() -> QuerySet[Candidate]:
@@ -31,12 +32,23 @@ def enactment_of(candidate: Candidate) -> Candidate:
     return max([candidate, *map(enactment_of, redoing)], key=lambda each: each.pk)
 
 
+def check_redoing(undo: Candidate) -> None:
+    """An undo cannot be taken back once what it returned to the queue has been decided again."""
+    if not (undone := [pk for operation in reverts_in(undo) for pk in operation.candidates]):
+        return
+    awaited = Decision.ever.filter(candidate=undo, verdict=Decision.Verdict.UNDONE).values("lapsed_by")
+    proposals = Candidate.objects.filter(pk__in=undone, changeset__revision=None).values("changeset")
+    later = standing().filter(Q(pk__in=awaited) & ~Q(kind=Kind.REVERT) | Q(changeset__in=proposals, pk__gt=undo.pk))
+    if later.exists():
+        raise Outdated("What this returned to the queue has been decided again since. Undo that first.")
+
+
 def mark(operation: Revert) -> Iterator[Candidate]:
     """Bring up to date the marks on all that an undo bears on. Yields those that fall by it, or stand again."""
     for candidate in Candidate.objects.filter(pk__in=operation.candidates).select_related("changeset").order_by("id"):
         before = (candidate.undone_by_id, candidate.partly_undone_by_id)
-        latest = {bool(each.page): undo for undo, each in undos_of(candidate.pk) if not undo.undone_by_id}
-        candidate.undone_by, candidate.partly_undone_by = latest.get(False), latest.get(True)
+        latest = {bool(each.page): undo.pk for undo, each in undos_of(candidate.pk) if not undo.undone_by_id}
+        candidate.undone_by_id, candidate.partly_undone_by_id = latest.get(False), latest.get(True)
         if (candidate.undone_by_id, candidate.partly_undone_by_id) != before:
             candidate.save(update_fields=["undone_by", "partly_undone_by"])
             yield candidate

@@ -2,7 +2,7 @@
 
 from django.db.models import F, Func, Value
 
-from curation.models import Decision, Kind
+from curation.models import OF_STATEMENTS, Decision, Kind
 from curation.operations import Topic
 from curation.planning.desk import Desk
 from curation.planning.extracts import extract_of
@@ -34,7 +34,7 @@ def rename_source(source: Source, name: str, *, actor: Actor) -> None:
 
 
 def _rename(source: Source, name: str, actor: Actor) -> None:
-    rejections = list(Decision.ever.filter(source=source, verdict=Decision.Verdict.REJECTED))
+    rejections = list(Decision.ever.filter(source=source, verdict__in=OF_STATEMENTS))
     before = _fingerprints(source) if rejections else []
     # Erasure finds these by the source's name.
     Usage.objects.filter(source=source.name).update(source=name)

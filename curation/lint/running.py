@@ -120,7 +120,8 @@ def _record(kind: Finding.Kind, report: list[Found], desk: Desk) -> None:
     room = MAX_OPEN
     for finding in Finding.objects.filter(kind=kind).select_related("candidate"):
         found = wanted.pop((finding.key, finding.source_id), None)
-        if finding.dismissed_by or (finding.candidate and finding.candidate.status in DECIDED):
+        fix = finding.candidate
+        if finding.dismissed_by or (fix and fix.status in DECIDED and not fix.undone_by_id):
             continue  # kept, so that it is never raised again
         if found:
             _update(finding, found, desk)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from curation.compiler.statements import Extract, Statement
+from curation.models import Candidate
 from curation.planning.extracts import extract_of
 from curation.planning.published import Published
 from sources.models import Revision
@@ -26,6 +27,7 @@ class Desk:
     reopened: set[int] = field(default_factory=set)  # sources of which every revision must be planned again
     unsettled: set[int] = field(default_factory=set)  # sources that have changed under their own pending candidates
     overtaken: set[int] = field(default_factory=set)  # sources whose pending candidates may have other rivals now
+    undone: list[Candidate] = field(default_factory=list)  # whose verdicts an undo has taken back, or brought back
     published: Published = field(default_factory=Published)  # what has been read since the last apply
     taken: float = field(default_factory=time.monotonic)
 

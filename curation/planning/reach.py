@@ -11,6 +11,7 @@ from curation.operations import (
     Operation,
     Publish,
     Retitle,
+    Retract,
     Revert,
     claims_of,
     pages_of,
@@ -28,8 +29,9 @@ def pages_touched(candidates: Sequence[Candidate], statements: Mapping[int, Stat
     everything = [operation for plan in plans for operation in plan]
     claims = {claim for operation in everything for claim in claims_of(operation)}
     showing = pages_showing(_standing("claim", claims, "wording"))
-    of_source = _standing("source", {candidate.changeset.source_id for candidate in candidates}, "page")
-    undone = [operation.candidate for operation in everything if isinstance(operation, Revert)]
+    members = {source for operation in everything if isinstance(operation, Retract) for source in operation.members}
+    of_source = _standing("source", members | {candidate.changeset.source_id for candidate in candidates}, "page")
+    undone = [pk for operation in everything if isinstance(operation, Revert) for pk in operation.candidates]
     written = own_pages_of([*undone, *(candidate.pk for candidate in candidates if candidate.applied)])
     titles = [_titles(candidate, plan) for candidate, plan in zip(candidates, plans, strict=True)]
     names = [_names(plan, statements or {}) for plan in plans]
@@ -50,7 +52,9 @@ def pages_touched(candidates: Sequence[Candidate], statements: Mapping[int, Stat
         for operation in plan:
             touched.own.update(pages_of(operation))
             if isinstance(operation, Revert) and not operation.page:
-                touched.own |= written[operation.candidate]
+                touched.own.update(*(written[pk] for pk in operation.candidates))
+            if isinstance(operation, Retract):
+                touched.own.update(*(of_source[source] for source in operation.members))
             for claim in claims_of(operation):
                 touched.own |= showing[claim].own
                 touched.others |= showing[claim].others

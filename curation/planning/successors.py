@@ -10,7 +10,7 @@ from django.db.models import Q
 from curation.compiler.fingerprints import spelled_quote, spelled_text, targets
 from curation.compiler.pairing import Pairable, pair
 from curation.compiler.statements import Statement
-from curation.models import Decision
+from curation.models import OF_STATEMENTS, Decision
 from curation.planning.excerpts import forget_excerpts
 from curation.planning.extracts import extract_of
 from sources import derivation
@@ -47,7 +47,7 @@ def _from_predecessors(revision: Revision, statements: Sequence[Statement]) -> I
 
 def _carry(revision: Revision, successive: Iterable[Succession]) -> None:
     rejections = defaultdict(list)
-    for decision in Decision.ever.filter(source=revision.source_id, verdict=Decision.Verdict.REJECTED):
+    for decision in Decision.ever.filter(source=revision.source_id, verdict__in=OF_STATEMENTS):
         rejections[decision.key].append(decision)
     if not rejections:
         return
@@ -65,7 +65,7 @@ def _carry(revision: Revision, successive: Iterable[Succession]) -> None:
                 carried.append(Decision(key=new_key, **same))
                 rejections[new_key].append(carried[-1])
     Decision.ever.bulk_create(carried, batch_size=1000)
-    forget_excerpts([decision.key for decision in carried if not decision.lapsed_by])
+    forget_excerpts([each.key for each in carried if each.verdict == Decision.Verdict.REJECTED and not each.lapsed_by])
 
 
 def predecessors(revision: Revision) -> list[Revision]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from curation import findings
 from curation.models import Candidate, Changeset, Kind, Policy, Preset
-from curation.operations import Publish
+from curation.operations import Publish, Resolve
 from curation.planning.reach import pages_touched
 from curation.policy.pages import Heir, heirs_of
+from curation.policy.returns import Returns
 from curation.rules import Rule
 from sources.models import Revision
 from tenants.actors import Actor
@@ -75,6 +76,7 @@ class _Judge:
 
     def __init__(self, policy: Policy, candidates: Sequence[Candidate]) -> None:
         self.policy, self.candidates, self.rules = policy, candidates, policy.ordered_rules
+        self.returns = Returns(candidates)
 
     def ruling(self, candidate: Candidate, held_beside: set[str]) -> Ruling:
         """`held_beside` has the kinds of its changeset's other held candidates."""
@@ -84,6 +86,10 @@ class _Judge:
             return Ruling(candidate, findings.FIX_WAITS)
         if doubt := _doubt_about(candidate.changeset.revision):
             return Ruling(candidate, doubt)
+        if reason := self.returns.reason(candidate):
+            return Ruling(candidate, reason)
+        if candidate.payload[0]["action"] == Resolve.action:
+            return Ruling(candidate, candidate.reason)  # Only a person can choose between two claims.
         pages = self._pages[id(candidate)] if self.policy.named_pages else set()
         if protected := self._own_slugs(pages).intersection(self.policy.protected_pages):
             return Ruling(candidate, f"The page {self._titles[min(protected)]} is protected.")

@@ -30,7 +30,7 @@ class DryRun:
 
 
 def try_out(policy: Policy) -> DryRun:
-    ruled = Candidate.objects.exclude(status=Status.OBSOLETE).exclude(kind=Kind.REAFFIRM)
+    ruled = Candidate.objects.filter(undone_by=None).exclude(status=Status.OBSOLETE).exclude(kind=Kind.REAFFIRM)
     latest = dict(ruled.order_by("-id").values_list("id", "changeset")[:RECENT])
     # Whole changesets, since what is held beside a candidate bears on it.
     rulings = _rulings(policy, ruled.filter(changeset__in=latest.values()))

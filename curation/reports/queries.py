@@ -7,18 +7,19 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from curation.compiler.statements import Statement
 from curation.compiler.tables import ColumnChange
 from curation.findings import echoes_of
 from curation.llm.reports import proposed_texts
-from curation.models import Candidate, Changeset, Status
+from curation.models import Candidate, Changeset, Status, WebAddress
 from curation.operations import OnClaim, Operation, Publish, Remove, Replace, Withdraw, rivals_of, title_of
 from curation.planning.candidates import WORDS, column_counts
 from curation.planning.corrections import corrections_of
 from curation.planning.extracts import extract_of
 from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
+from sources.models import Status as RevisionStatus
 from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE, UNNOTICED
 from tenants.models import Job
@@ -43,10 +44,17 @@ class ShownSource:
     revisions: list[Revision]  # oldest first
     in_force: int | None
     pages: list[tuple[str, str]]  # slug and title, its own pages first
+    address: WebAddress | None
 
     @property
     def latest(self) -> Revision:
         return self.revisions[-1]
+
+
+def web_addresses() -> QuerySet[WebAddress]:
+    """Each says whether it `is_paused`, as it is while its source is retracted."""
+    live = Revision.objects.filter(source=OuterRef("source")).exclude(status=RevisionStatus.RETRACTED)
+    return WebAddress.objects.annotate(is_paused=Q(~Exists(live), source__isnull=False))
 
 
 def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
@@ -55,9 +63,14 @@ def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
         revisions[revision.source_id].append(revision)
     moment = Moment.at()
     pages = _pages_touched([source.pk for source in sources], moment)
+    addresses = {address.source_id: address for address in web_addresses().filter(source__in=sources)}
     return [
         ShownSource(
-            source, revisions[source.pk], revision_in_force(revisions[source.pk], moment.valid_on), pages[source.pk]
+            source,
+            revisions[source.pk],
+            revision_in_force(revisions[source.pk], moment.valid_on),
+            pages[source.pk],
+            addresses.get(source.pk),
         )
         for source in sources
     ]
@@ -79,8 +92,10 @@ def _pages_touched(source_ids: list[int], moment: Moment) -> dict[int, list[tupl
 
 def tally(changeset: Changeset) -> str:
     """A revision as a diff of claims: "3 changed, 1 withdrawn, 8 new, 212 unchanged"."""
-    payloads = (c.payload for c in changeset.candidates.all() if c.status != Status.OBSOLETE)
-    operations = [operation for payload in payloads for operation in payload]
+    payloads = (c.payload for c in changeset.candidates.all() if c.status != Status.OBSOLETE and not c.undone_by_id)
+    # An undo of one page brings some operations back, and they count once.
+    listed = (operation for payload in payloads for operation in payload)
+    operations = {(each["action"], each.get("statement"), each.get("claim")): each for each in listed}.values()
     counts = Counter(operation["action"] for operation in operations if "columns" not in operation)
     columns = dict.fromkeys(ColumnChange(*each) for operation in operations for each in operation.get("columns", ()))
     claims = (f"{counts[action]} {word}" for action, word in WORDS.items() if counts[action])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from curation.models import Candidate
+from curation.models import UNDOS, Candidate
+from wiki.history.lineage import ClaimVersion
 from wiki.models import Event, Evidence, Page
 
 
@@ -22,8 +23,17 @@ def events(page: Page | None = None) -> QuerySet[Event]:
 
 
 def explained(some: Sequence[Event]) -> list[Step]:
-    candidates = Candidate.objects.select_related("changeset").defer("payload").in_bulk({e.candidate for e in some})
+    candidates = (
+        Candidate.objects.select_related("changeset", *UNDOS).defer("payload").in_bulk({e.candidate for e in some})
+    )
     return [Step(event, candidates[event.candidate]) for event in some]
+
+
+def with_undone(versions: Sequence[ClaimVersion]) -> list[tuple[ClaimVersion, Candidate | None]]:
+    """Each with the candidate that published it, if it is withdrawn and that one has been undone."""
+    undone = Candidate.objects.exclude(undone_by=None, partly_undone_by=None).select_related(*UNDOS).defer("payload")
+    found = {each.pk: each for each in undone.filter(pk__any=[version.candidate for version in versions])}
+    return [(version, found.get(version.candidate) if version.is_withdrawn else None) for version in versions]
 
 
 def turning_days(page: Page) -> list[date]:

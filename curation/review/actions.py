@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from curation.apply.checks import check, objection_to
-from curation.models import Candidate, Changeset, Finding, Kind, Resolution, Status
+from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from curation.operations import Operation, Retract
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
@@ -11,9 +11,10 @@ from curation.policy.rulings import current_policy, may_approve
 from curation.review import queue
 from curation.review.submitting import submit
 from curation.review.verdicts import Verdict, conclude, obsolete
+from sources.archives import members_of
+from sources.language.english.numbers import counted
 from sources.models import Source
 from sources.models import Status as SourceStatus
-from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.scope import on_another_connection, tenant_scope
@@ -23,7 +24,7 @@ def approve(
     candidate_id: int,
     *,
     actor: Actor,
-    resolution: Resolution = Resolution.DISPUTE,
+    resolution: Resolution | None = None,
     only: Collection[int] | None = None,
     reason: str = "",
     desk: Desk | None = None,
@@ -39,7 +40,9 @@ def approve(
 def approve_own(candidate: Candidate, *, actor: Actor, reason: str = "") -> Candidate:
     """Approve what the actor has just proposed, unless the policy has done so or wants a second editor."""
     if candidate.status == Status.PENDING and may_approve(candidate.changeset, actor, current_policy()):
-        return approve(candidate.pk, actor=actor, reason=reason)
+        desk = Desk.take()
+        desk.at = candidate.changeset.created_at  # One moment for both, since it has never waited.
+        return approve(candidate.pk, actor=actor, reason=reason, desk=desk)
     return candidate
 
 
@@ -53,8 +56,9 @@ def reject(candidate_id: int, *, actor: Actor, only: Collection[int] | None = No
 def decide_changeset(
     changeset: Changeset, *, actor: Actor, approving: bool, reason: str = "", newest: int | None = None
 ) -> int:
-    """Decide all that waits in a changeset, contradictions as disputes. Returns how many candidates that was.
+    """Decide all that waits in a changeset. Returns how many candidates that was.
 
+    A contradiction is resolved as its proposer chose, and otherwise becomes a dispute.
     `newest` is the last candidate that the editor has seen. If a later one waits, nothing is decided.
     """
     desk = Desk.take()
@@ -81,7 +85,9 @@ def propose_retraction(source: Source, *, actor: Actor) -> Candidate:
     waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source=source)
     if proposed := waiting.filter(kind=Kind.RETRACT, changeset__revision=None).first():
         return proposed
-    return propose(Kind.RETRACT, [Retract()], f"Retract {source.name}", desk, actor, source=source)
+    members = tuple(members_of(source).order_by("name").values_list("pk", flat=True))
+    summary = f"Retract {source.name}" + (f" and its {counted(len(members), 'file')}" if members else "")
+    return propose(Kind.RETRACT, [Retract(members=members)], summary, desk, actor, source=source)
 
 
 def propose(
@@ -95,23 +101,6 @@ def propose(
     submit([candidate], desk)
     queue.settle(desk)
     return candidate
-
-
-def dismiss(finding: Finding, *, actor: Actor) -> Finding:
-    """Its fix is rejected with it."""
-    Desk.take()  # or a lint run could be changing it
-    if not Finding.objects.filter(pk=finding.pk).exists():
-        raise Outdated("This finding has just been mended.")
-    finding.refresh_from_db()
-    if not finding.dismissed_by:
-        # Not its summary, which may quote a source that is erased later.
-        subject, details = finding.get_kind_display(), f"finding {finding.pk}"
-        auditing.record(actor, auditing.Kind.FINDING, "dismissed", subject, source=finding.source_id, details=details)
-    finding.dismissed_by = finding.dismissed_by or actor.name
-    finding.save(update_fields=["dismissed_by"])
-    if finding.candidate and finding.candidate.status == Status.PENDING:
-        reject(finding.candidate.pk, actor=actor, reason="Its finding was dismissed.")
-    return finding
 
 
 def _decide(candidates: Sequence[Candidate], verdict: Verdict, desk: Desk) -> None:

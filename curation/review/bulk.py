@@ -32,6 +32,14 @@ class Selection:
         filters = {"kind": self.kind, "changeset__batch": self.batch, "changeset__title__icontains": self.name}
         return Candidate.objects.filter(status=Status.PENDING, **{k: v for k, v in filters.items() if v})
 
+    def approvable(self, actor: Actor) -> QuerySet[Candidate]:
+        """Those that wait, but for any that the policy wants another editor to approve."""
+        waiting, policy = self.waiting(), current_policy()
+        if not policy.second_editor:
+            return waiting
+        changesets = Changeset.objects.filter(pk__in=waiting.values("changeset"))
+        return waiting.exclude(changeset__any=[each.pk for each in changesets if not may_approve(each, actor, policy)])
+
 
 def decide_selection(
     selection: Selection, *, actor: Actor, approving: bool, reason: str = "", newest: int | None = None
@@ -42,8 +50,8 @@ def decide_selection(
         raise Outdated("Nothing of that is waiting any more.")
     if newest is not None and last > newest:
         raise Outdated("The queue has changed since you opened it, so nothing was decided. Look it over again.")
-    changesets, policy = Changeset.objects.filter(pk__in=waiting.values("changeset")).order_by("id"), current_policy()
-    allowed = [changeset.pk for changeset in changesets if not approving or may_approve(changeset, actor, policy)]
+    chosen = selection.approvable(actor) if approving else waiting
+    allowed = sorted(set(chosen.values_list("changeset", flat=True)))
     if not allowed:
         raise Refusal("You proposed all of these, and the policy wants another editor to approve them.")
     bulk = BulkDecision.objects.create(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from curation.apply.checks import check
-from curation.apply.undo import reversal_of
 from curation.compiler.precedence import Outcome
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from curation.operations import (
@@ -17,7 +16,6 @@ from curation.operations import (
     Rename,
     Resolve,
     Restore,
-    Revert,
     Rival,
 )
 from curation.planning.candidates import draft
@@ -34,7 +32,7 @@ from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
-from wiki.models import Answer, Claim, Event, Page
+from wiki.models import Answer, Claim, Page
 from wiki.pages.addresses import current
 from wiki.pages.claims import ShownClaim, show
 
@@ -52,8 +50,8 @@ def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
 def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor: Actor) -> Candidate:
     """Settle a published dispute. `keep` keeps `claim`; `replace` puts `other` in its place."""
     desk = Desk.take()
-    operation = Resolve(claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),))
-    changeset = Changeset.by(actor)
+    operation = Resolve(claim=other.pk, rivals=(Rival(claim.pk, Outcome.DISPUTED, ""),), resolution=resolution)
+    changeset = Changeset.by(actor, created_at=desk.at)
     check([operation], changeset)
     changeset.title = f"Resolve: {claim_in_force(claim).text}"
     changeset.save()
@@ -123,39 +121,11 @@ def redate_revision(revision: Revision, day: date, *, actor: Actor) -> Candidate
     return propose(Kind.EDIT, [operation], summary, Desk.take(), actor, source=revision.source)
 
 
-def undo_event(event: Event, *, actor: Actor) -> Candidate:
-    """Undo what the event's changeset then did to the claims that this page shows."""
-    beside = Candidate.objects.filter(changeset__candidates=event.candidate, applied_at=event.created_at)
-    undone = {event.candidate, *beside.exclude(kind=Kind.REAFFIRM).values_list("pk", flat=True)}
-    operations = [Revert(candidate=pk, page=event.page_id) for pk in sorted(undone, reverse=True)]
-    return _propose_undo(operations, f"Undo event {event.sequence} of {event.title}", actor)
-
-
-def undo_candidate(candidate: Candidate, *, actor: Actor) -> Candidate:
-    """Undo an approval, or a rejection: what was rejected is then proposed again."""
-    return _propose_undo([Revert(candidate=candidate.pk)], f"Undo: {candidate.summary}", actor)
-
-
-def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
-    approved = changeset.candidates.filter(status=Status.APPROVED).exclude(kind=Kind.REAFFIRM)
-    latest_first = approved.order_by("-applied_at", "-id").values_list("pk", flat=True)
-    operations = [Revert(candidate=pk) for pk in latest_first]
-    return _propose_undo(operations, f"Undo {changeset.title}", actor)
-
-
 def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
     """Put the page's own claims back as they stood at a time. Those that it gathers belong to other pages."""
     desk = Desk.take()
     operation = Restore(page=page.pk, at=at)
     return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
-
-
-def _propose_undo(operations: list[Revert], summary: str, actor: Actor) -> Candidate:
-    desk = Desk.take()
-    effective = [operation for operation in operations if reversal_of(operation).has_effect]
-    if not effective:
-        raise Refusal("This changed no claim, name or decision that is left to undo.")
-    return propose(Kind.REVERT, effective, summary, desk, actor)
 
 
 def claim_in_force(claim: Claim) -> ShownClaim:

@@ -19,7 +19,7 @@ from curation.planning.revisions import plan
 from curation.planning.successors import carry_rejections, rejected_anywhere
 from curation.planning.waves import Wave
 from curation.policy.rulings import Ruling, current_policy, rule_on
-from curation.review import submitting
+from curation.review import returning, submitting
 from curation.review.imports import open_changesets
 from curation.review.verdicts import Verdict, conclude, obsolete
 from sources.models import Revision
@@ -45,6 +45,7 @@ def take_in(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None
 
 def settle(desk: Desk) -> None:
     """Plan again what applies have unsettled, until none unsettles another. What would take long is left to a job."""
+    returning.follow_undos(desk)
     _retire_overtaken_edits(desk)
     while desk.reopened or desk.unsettled or desk.overtaken:
         if desk.reopened:

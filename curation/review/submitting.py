@@ -48,7 +48,8 @@ def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
     flags: set[tuple[int | None, str]] = set()
     for operation in candidate.operations:
         if isinstance(operation, Retract):
-            stale.update(Evidence.objects.filter(source=source, closed_at=None).values_list("claim", flat=True))
+            leaving = Evidence.objects.filter(source__any=[source, *operation.members], closed_at=None)
+            stale.update(leaving.values_list("claim", flat=True))
         elif isinstance(operation, OnClaim) and not isinstance(operation, Move):
             stale.add(operation.claim)
         elif isinstance(operation, Publish):

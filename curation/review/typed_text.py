@@ -78,8 +78,10 @@ def _propose(compiled: tuple[Compilation, Extract], changeset: Changeset, desk: 
     if not extract.statements:
         raise Refusal("There is no statement in that text.")
     changeset.revision, changeset.source = compilation.revision, compilation.revision.source
+    desk = desk or Desk.take()
+    changeset.created_at = desk.at
     changeset.save()
-    queue.take_in([compiled], desk or Desk.take())
+    queue.take_in([compiled], desk)
     if not (candidate := changeset.candidates.last()):
         raise Refusal("That text applies on no day.")
     return candidate

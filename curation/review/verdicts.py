@@ -8,7 +8,6 @@ from curation.annotations.progress import follow_up
 from curation.apply import decisions, door
 from curation.apply.checks import objection_to
 from curation.models import Candidate, Kind, Resolution, Status
-from curation.operations import Configure
 from curation.planning import watching
 from curation.planning.desk import Desk
 from curation.planning.published import Published
@@ -27,7 +26,7 @@ class Verdict(NamedTuple):
     by: Actor
     reason: str = ""
     reviewed: bool = False  # A person gave it.
-    resolution: Resolution = Resolution.DISPUTE  # Of a contradiction.
+    resolution: Resolution | None = None  # Of a contradiction. With none, the one proposed, or else a dispute.
 
 
 def obsolete(reason: str, *, by: Actor = TRAIL) -> Verdict:
@@ -41,6 +40,8 @@ def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
     """
     checked = [(candidate, _checked(candidate, verdict)) for candidate, verdict in verdicts]
     _record(checked, desk)
+    if reviewed := [each for each, verdict in checked if verdict.reviewed and each.changeset.revision_id]:
+        decisions.note_decided_again(reviewed, desk)
     dropped = [candidate for candidate, _ in checked if candidate.status != Status.APPROVED]
     Hold.objects.filter(candidate__any=[each.pk for each in dropped], closed_at=None).update(closed_at=desk.at)
     for candidate in dropped:
@@ -54,8 +55,7 @@ def publish(approved: Sequence[Candidate], desk: Desk) -> None:
     """Apply as much as one turn allows, and set going all that follows from a change to the wiki."""
     change = door.apply(approved, desk)
     desk.published = Published()
-    reweighs_a_source = any(candidate.payload[0]["action"] == Configure.action for candidate in approved)
-    desk.overtaken |= watching.overtaken_by(change, changes_a_source=reweighs_a_source)
+    desk.overtaken |= watching.overtaken_by(change, changes_a_source=change.reweighs_a_source)
     if not all(candidate.applied_at for candidate in approved):
         queue_applying()
     if compile_model():
@@ -93,13 +93,14 @@ def _record(verdicts: Sequence[tuple[Candidate, Verdict]], desk: Desk) -> None:
     alike = defaultdict(list)
     for candidate, verdict in verdicts:
         is_resolved = verdict.status == Status.APPROVED and candidate.kind == Kind.CONTRADICTION
-        alike[verdict, is_resolved].append(candidate)
-    for (verdict, is_resolved), candidates in alike.items():
+        resolution = (verdict.resolution or candidate.proposed_resolution or Resolution.DISPUTE) if is_resolved else ""
+        alike[verdict, resolution].append(candidate)
+    for (verdict, resolution), candidates in alike.items():
         columns = {
             "status": verdict.status,
             "reason": verdict.reason,
             "reviewed": verdict.reviewed,
-            "resolution": verdict.resolution if is_resolved else "",
+            "resolution": resolution,
             "decided_by": verdict.by.name,
             "decider_id": verdict.by.user_id,
             "decided_at": desk.at,

@@ -1,14 +1,16 @@
-"""The header is on the wiki's pages too, whose views cannot import the queue."""
+"""What the wiki's screens show of the queue, which their views cannot import."""
 
 from contextlib import nullcontext
 
 from django import template
 
 from curation.models import Candidate, Status
+from curation.reports.timeline import with_undone
 from tenants.models import Tenant
 from tenants.scope import current_tenant_id, tenant_scope
 
 register = template.Library()
+register.filter(with_undone)
 
 
 @register.simple_tag

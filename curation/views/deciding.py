@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from curation.api.serializers import CorrectedApprovalSerializer, WholeVerdictSerializer
+from curation.apply.standing import standing
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
-from curation.review import actions, bulk, editing, typed_text
+from curation.review import actions, bulk, typed_text, undoing
 from curation.views.forms import CandidateForm, QueueFilterForm
 from tenants.api.base import checked
 from tenants.errors import Refusal
@@ -53,13 +54,13 @@ def correct_item(request: MemberRequest, pk: int, position: int) -> HttpResponse
 def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
     changeset, fields = get_object_or_404(Changeset, pk=pk), checked(WholeVerdictSerializer, request.POST)
     approving = fields["verdict"] == "approve"
-    is_untouched = not changeset.candidates.exclude(kind=Kind.REAFFIRM).filter(status=Status.APPROVED).exists()
+    is_untouched = not standing().filter(changeset=changeset).exclude(kind=Kind.REAFFIRM).exists()
     count = actions.decide_changeset(
         changeset, actor=request.actor, approving=approving, reason=fields["reason"], newest=fields.get("newest")
     )
     said = f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)} in {changeset.title}."
     # Undoing a changeset undoes all of it, so it is offered here only if that is just what was done.
-    undo = reverse("undo-changeset", args=[request.tenant.slug, pk]) if approving and is_untouched else ""
+    undo = reverse("undo-changeset", args=[request.tenant.slug, pk]) if is_untouched else ""
     _tell(request, said, undo=undo)
     return _onward(request, changeset)
 
@@ -72,28 +73,31 @@ def decide_selection(request: MemberRequest) -> HttpResponse:
     decision = bulk.decide_selection(selection, actor=request.actor, approving=approving, **fields)
     if not decision.changesets:
         count = decision.decided
-        _tell(request, f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)}.")
+        said = f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)}."
+        left = selection.waiting().count()
+        _tell(request, f"{said} {left} still wait{pluralize(left, 's,')}." if left else said)
     return redirect("review", request.tenant.slug)
 
 
 @form_view(Role.EDITOR)
 def undo_candidate(request: MemberRequest, pk: int) -> HttpResponse:
     undone = get_object_or_404(Candidate, pk=pk)
-    said = "Undone. It now counts as rejected." if undone.status == Status.APPROVED else "The rejection is undone."
-    return _undo(request, editing.undo_candidate(undone, actor=request.actor), said)
+    return _undo(request, undoing.undo_candidate(undone, actor=request.actor), undone.changeset)
 
 
 @form_view(Role.EDITOR)
 def undo_changeset(request: MemberRequest, pk: int) -> HttpResponse:
-    undoing = editing.undo_changeset(get_object_or_404(Changeset, pk=pk), actor=request.actor)
-    return _undo(request, undoing, "Undone. Its changes now count as rejected.")
+    changeset = get_object_or_404(Changeset, pk=pk)
+    return _undo(request, undoing.undo_changeset(changeset, actor=request.actor), changeset)
 
 
-def _undo(request: MemberRequest, undoing: Candidate, said: str) -> HttpResponse:
-    if actions.approve_own(undoing, actor=request.actor).status == Status.PENDING:
+def _undo(request: MemberRequest, undo: Candidate, changeset: Changeset) -> HttpResponse:
+    if actions.approve_own(undo, actor=request.actor).status == Status.PENDING:
         _tell(request, "The undo is proposed. Another editor must approve it.")
+    elif changeset.candidates.filter(status=Status.PENDING, pk__gt=undo.pk).exists():
+        _tell(request, "Undone. It is back in the queue.")
     else:
-        _tell(request, said)
+        _tell(request, "Undone.")
     return back(request)
 
 

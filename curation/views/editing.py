@@ -16,7 +16,7 @@ from curation.api.editing import (
 from curation.models import Candidate, Resolution, Status
 from curation.policy.pages import is_protected
 from curation.policy.rulings import current_policy
-from curation.review import editing, typed_text
+from curation.review import editing, typed_text, undoing
 from sources.limits import MAX_TYPED_LENGTH
 from tenants.api.base import checked
 from tenants.errors import Outdated, Refusal
@@ -100,7 +100,7 @@ def restore_page(request: MemberRequest, sequence: int) -> HttpResponse:
 @form_view(Role.EDITOR)
 def undo_event(request: MemberRequest, sequence: int) -> HttpResponse:
     event = get_object_or_404(Event, sequence=sequence)
-    return proposed(request, editing.undo_event(event, actor=request.actor), event.page)
+    return proposed(request, undoing.undo_event(event, actor=request.actor), event.page)
 
 
 @form_view(Role.EDITOR)

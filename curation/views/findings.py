@@ -5,10 +5,10 @@ from django.db.models import Case, Count, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from curation.findings import open_findings, with_subjects
+from curation.findings import dismissed_findings, open_findings, with_subjects
+from curation.lint import dismissals
 from curation.lint.running import request_run, runs
 from curation.models import Finding
-from curation.review import actions
 from tenants import auditing
 from tenants.models import Role
 from tenants.views import MemberRequest, back, form_view, screen_view
@@ -22,12 +22,14 @@ BY_KIND = Case(*(When(kind=kind, then=place) for place, kind in enumerate(Findin
 @screen_view(Role.EDITOR)
 def findings(request: MemberRequest) -> HttpResponse:
     run = runs().last()  # asked first: a run that ends while the list is read must cause one more refresh
-    kind, counts = typed(request, "kind"), dict(open_findings().values_list("kind").annotate(Count("pk")))
-    found = with_subjects(open_findings().filter(kind=kind) if kind else open_findings())
+    listed = dismissed_findings() if (shows_dismissed := "dismissed" in request.GET) else open_findings()
+    kind, counts = typed(request, "kind"), dict(listed.values_list("kind").annotate(Count("pk")))
+    found = with_subjects(listed.filter(kind=kind) if kind else listed)
     context = {
         "findings": paginate(request, found.order_by(BY_KIND, "id"), SHOWN),
         "kind": kind,
         "run": run,
+        "shows_dismissed": shows_dismissed,
         "kinds": [(value, label, counts[value]) for value, label in Finding.Kind.choices if value in counts],
         "total": sum(counts.values()),
     }
@@ -43,8 +45,16 @@ def lint(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def dismiss(request: MemberRequest, pk: int) -> HttpResponse:
-    actions.dismiss(get_object_or_404(Finding, pk=pk), actor=request.actor)
-    messages.success(request, "Dismissed. It will not be raised again.")
+    dismissals.dismiss(get_object_or_404(Finding, pk=pk), actor=request.actor)
+    messages.success(request, "Dismissed. It will not be raised again, and is listed under Dismissed.")
+    return back(request)
+
+
+@form_view(Role.EDITOR)
+def reopen(request: MemberRequest, pk: int) -> HttpResponse:
+    finding = dismissals.reopen(get_object_or_404(Finding, pk=pk), actor=request.actor)
+    is_waiting = dismissed_findings().contains(finding)
+    messages.success(request, "The undo is proposed. Another editor must approve it." if is_waiting else "Reopened.")
     return back(request)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Min, Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from curation.models import DECIDED, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
+from curation.models import DECIDED, UNDOS, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
 from curation.policy.rulings import current_policy, may_approve
 from curation.reports import cards
 from curation.reports.queries import ReviewItem, items_of, tally
@@ -24,6 +24,7 @@ IMPORTS_SHOWN = 8
 CANDIDATES_SHOWN = 15
 ITEMS_PREVIEWED = 5
 ITEMS_SHOWN = 25
+BECOMES_A_DISPUTE = Q(kind=Kind.CONTRADICTION) & ~Q(payload__0__has_key="resolution")  # When approved with others.
 
 
 @screen_view(Role.EDITOR)
@@ -47,8 +48,9 @@ def queue(request: MemberRequest) -> HttpResponse:
         "kinds": [(kind, counts[kind]) for kind in Kind.values if kind in counts],
         "every_kind": sum(counts.values()),
         "imports": imports.order_by("-changeset__batch")[:IMPORTS_SHOWN],
-        "totals": waiting.aggregate(
-            count=Count("pk"), newest=Max("pk"), contradictions=Count("pk", filter=Q(kind=Kind.CONTRADICTION))
+        "totals": waiting.aggregate(count=Count("pk"), newest=Max("pk")),
+        "approvable": selection.approvable(request.actor).aggregate(
+            count=Count("pk"), contradictions=Count("pk", filter=BECOMES_A_DISPUTE)
         ),
         "underway": BulkDecision.objects.order_by("id"),
     }
@@ -76,7 +78,7 @@ def decided(request: MemberRequest) -> HttpResponse:
     found = Candidate.objects.filter(status__in=DECIDED).exclude(kind=Kind.REAFFIRM)
     if not (everything := "all" in request.GET):
         found = found.filter(reviewed=True)
-    found = found.select_related("changeset").defer("payload").order_by("-decided_at", "-id")
+    found = found.select_related("changeset", *UNDOS).defer("payload").order_by("-decided_at", "-id")
     return render(request, "curation/decided.html", {"candidates": paginate(request, found), "everything": everything})
 
 
@@ -87,13 +89,13 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     counts = found.candidates.aggregate(
         newest=Max("id"),
         waiting=Count("pk", filter=Q(status=Status.PENDING)),
-        contradictions=Count("pk", filter=Q(status=Status.PENDING, kind=Kind.CONTRADICTION)),
+        contradictions=Count("pk", filter=Q(status=Status.PENDING) & BECOMES_A_DISPUTE),
         decided=Count("pk", filter=is_decided),
-        approved=Count("pk", filter=is_decided & Q(status=Status.APPROVED)),
+        standing=Count("pk", filter=is_decided & Q(undone_by=None)),
     )
     shows_decided = "decided" in request.GET or not counts["waiting"]
     chosen = found.candidates.filter(is_decided if shows_decided else Q(status=Status.PENDING))
-    listed = paginate(request, chosen.order_by("rank", "id"), CANDIDATES_SHOWN)
+    listed = paginate(request, chosen.select_related(*UNDOS).order_by("rank", "id"), CANDIDATES_SHOWN)
     context = {
         "tally": tally(found),
         "counts": counts,

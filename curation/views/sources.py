@@ -18,6 +18,7 @@ from curation.review import actions, editing, upkeep
 from curation.review.imports import IMPORT_GAP
 from curation.views.editing import proposed
 from curation.views.forms import SourceFilterForm, StandingForm
+from sources.archives import files_of
 from sources.limits import MAX_FILE_BYTES
 from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
@@ -34,6 +35,7 @@ from wiki.views.parameters import paginate
 
 REVISIONS_SHOWN = 15
 PAGES_SHOWN = 30
+FILES_SHOWN = 50
 
 
 @screen_view(Role.EDITOR)
@@ -86,6 +88,7 @@ def _progress() -> dict[str, int] | None:
 def source(request: MemberRequest, pk: int) -> HttpResponse:
     (shown,) = queries.show_sources([get_object_or_404(Source.objects.select_related("amends"), pk=pk)])
     revisions = paginate(request, shown.revisions[::-1], REVISIONS_SHOWN)
+    files = overview.sources_with_status().filter(pk__in=files_of(shown.source)).order_by("name")
     context = {
         "shown": shown,
         "source": shown.source,
@@ -93,6 +96,8 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "rows": _with_diffs(list(revisions)),
         "pages": shown.pages[:PAGES_SHOWN],
         "more_pages": len(shown.pages[PAGES_SHOWN:]),
+        "files": files[:FILES_SHOWN],
+        "file_count": files.count(),
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": days.today(),
         "coverage": coverage_of(shown.latest),

@@ -48,7 +48,7 @@ def test_each_resolution_is_remembered(new_team, resolution, expected):
     assert standing(team) == expected
     team.retract(second)
     team.decide_all("approve")
-    beds(team, "c.md", 48)
+    team.upload("c.md", "# Wards\n\nHarbour Clinic has 48 beds.\n")
     assert not team.pending() and standing(team) == expected
 
 

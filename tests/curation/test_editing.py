@@ -90,14 +90,14 @@ def test_a_split_gives_claims_a_page_of_their_own_for_good(team):
     assert team.claim("Visiting hours")["page"] == "visits" and team.claim("42 beds")["page"] == "harbour-clinic"
 
 
-def test_undoing_a_changeset_restores_the_page_and_is_not_asked_again(team):
-    before = team.page("Harbour Clinic")["markdown"]
+def test_undoing_a_changeset_restores_the_claims_and_the_policy_does_not_publish_it_again(team):
+    before = team.quotes()
     revised = CLINIC.replace("42", "50").replace("Visiting hours end at 20:00.", "Flowers are welcome.")
     team.upload("clinic.md", revised)
     undone = undo(team, "changesets", team.all("changesets/")[-1])
-    assert undone["kind"] == "revert" and team.page("Harbour Clinic")["markdown"] == before
+    assert undone["kind"] == "revert" and team.quotes() == before
     team.upload("clinic.md", revised + "\n")
-    assert team.page("Harbour Clinic")["markdown"] == before
+    assert team.quotes() == before and team.pending()
 
 
 def test_undoing_an_event_leaves_the_rest_of_its_candidate(team):

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.curation.histories import steps
+from tests.curation.histories import steps, undoing
 from tests.curation.histories.playing import play
 
 HISTORIES = int(os.environ.get("HISTORIES", 12))
@@ -27,3 +27,9 @@ def test_any_history_with_many_corrections_keeps_the_promises(new_team, number):
 @pytest.mark.parametrize("number", range(HISTORIES // 4))
 def test_any_history_with_changes_of_one_character_keeps_the_promises(new_team, number):
     play(new_team, number, further_step=steps.change_one_character)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(HISTORIES // 4))
+def test_undoing_the_latest_decision_restores_the_state_before_it(new_team, number):
+    play(new_team, number, further_step=undoing.decide_and_undo)

@@ -145,7 +145,9 @@ def test_retraction_waits_flags_and_leaves_no_page_or_link(published):
     published.decide_all("approve")
     assert published.titles() == ["Stock"] and published.page("Stock")["links"] == []
     assert published.send("get", "pages/velorin/").status_code == 404
-    assert published.upload("leaflet.md", leaflet())["status"] == "compiled" and published.claim("40 mg")
+    assert published.upload("leaflet.md", leaflet())["status"] == "compiled"
+    published.decide_all("approve")
+    assert published.claim("40 mg")
 
 
 def test_an_upload_overtakes_a_waiting_retraction(published):

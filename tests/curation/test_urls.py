@@ -139,6 +139,20 @@ def test_the_schedule_fetches_what_is_due_and_leaves_a_retraction_alone(team, si
     team.work()
 
 
+def test_a_source_shows_that_its_address_fails_or_rests_and_a_fetch_does_not_undo_a_retraction(team, site):
+    address, owner = follow(team, site.url), Visitor(team)
+    source = f"sources/{address['source']}/"
+    site.status = 503
+    refetch(team, address)
+    assert "failing since" in owner.open(source).text and "503" in team.get(source)["address"]["error"]
+    team.retract({"id": address["source"]})
+    assert "no longer fetched" in owner.open(source).text and team.get(source)["address"]["is_paused"]
+    assert "every 24 hours" not in owner.open(source).follow("See the followed addresses").texts("address")[0]
+    site.status, site.body = 200, page(price=5)
+    refetch(team, address)
+    assert not team.claims() and "had been retracted" in team.pending()[0]["reason"]
+
+
 def test_the_form_takes_a_name_and_the_header_gives_the_encoding(team, site):
     site.body, site.headers = "Цена: 5 руб.".encode("koi8-r"), {"Content_Type": "text/plain; charset=KOI8-R"}
     Visitor(team).open("sources/").press("Follow", url=f"{site.url}/get?id=7", name="prices")

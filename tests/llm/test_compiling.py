@@ -140,6 +140,7 @@ def test_rejecting_a_models_wording_keeps_the_sentence_under_its_sources_control
     team.policy("automatic")
     team.retract(source)
     team.upload("guide.md", GUIDE)
+    team.decide_all("approve")
     assert BEDS in team.quotes()
     team.upload("guide.md", GUIDE.replace(BEDS, ""))
     assert texts(team) == [PARKING]

@@ -25,8 +25,9 @@ def test_a_conflict_that_the_rules_miss_is_put_to_an_editor(new_team, model):
     assert flags(team) == [["disputed"]] * 2
     team.decide(candidate, "approve", resolution="replace")
     assert team.quotes() == [OTHER] and team.quotes(valid_on="2022-01-01") == [RULE]
-    team.post(f"candidates/{candidate['id']}/undo/")
-    team.decide_all("approve")
+    team.decide(team.decide(candidate, "undo"), "approve")
+    assert flags(team) == [["disputed"]] * 2
+    team.decide_all("reject")
     assert flags(team) == [[], []]
 
 

@@ -5,6 +5,7 @@ from openpyxl import Workbook
 from sources.readers import sandbox
 from tenants.models import Tenant
 from tests.sources.readers.helpers import saved, zipped
+from tests.web.visitor import Visitor
 
 LEAVE, PAY = "# Leave\n\nStaff have 25 days of leave.", "# Pay\n\nSalaries are paid monthly."
 
@@ -50,6 +51,23 @@ def test_a_new_archive_revises_keeps_and_retracts_its_files(team):
     assert sources_of(team)["docs.zip/a.txt"]["revision"] == unchanged
     team.retract(archive)
     assert team.quotes() == []
+
+
+def test_an_archive_lists_its_files_and_is_retracted_with_them_as_one_changeset(team):
+    archive = team.upload("docs.zip", zipped({"leave.md": LEAVE, "pay.md": PAY}))
+    anchors = sorted(claim["anchor"] for claim in team.claims())
+    screen = Visitor(team).open(f"sources/{archive['id']}/")
+    assert screen.texts("file") == ["docs.zip/leave.md", "docs.zip/pay.md"]
+    assert "with its 2 files" in screen.follow("Retract this source…").text
+    assert sorted(team.get(f"sources/{archive['id']}/retraction/")["leaving"]) == anchors
+    team.policy("balanced")
+    retraction = team.retract(archive)
+    assert team.pending() == [retraction] and all(claim["flags"] == ["stale"] for claim in team.claims())
+    team.decide(retraction, "approve")
+    assert (team.claims(), team.pending()) == ([], [])
+    team.decide(team.decide(retraction, "undo"), "approve")
+    assert sorted(claim["anchor"] for claim in team.claims()) == anchors
+    assert {source["status"] for source in sources_of(team).values()} == {"compiled"}
 
 
 def test_an_archive_that_unpacks_past_the_limit_fails_alone(team):

@@ -9,7 +9,7 @@ API = {
         GET overview/, GET graph/, GET pages/{slug}/timeline/, GET pages/{slug}/diff/, GET claims/{anchor}/lineage/
     """,
     "editor": """
-        GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/
+        GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/, POST findings/{pk}/reopen/
         GET sources/, POST sources/, GET sources/{pk}/, PATCH sources/{pk}/, DELETE sources/{pk}/
         GET revisions/{pk}/, PATCH revisions/{pk}/, GET revisions/{pk}/text/, GET revisions/{pk}/location/
         GET revisions/{pk}/coverage/
@@ -49,7 +49,7 @@ SCREENS = {
     """,
     "editor": """
         sources, upload, source, retract, revision, revision-text
-        review, changeset, candidate, decide-changeset, decide-candidate, dismiss, file-answer
+        review, changeset, candidate, decide-changeset, decide-candidate, dismiss, reopen, file-answer
         hidden-parts, paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv
         decided, decide-selection, undo-changeset, undo-candidate, item, echoes, correct-item
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event

@@ -56,6 +56,21 @@ def test_a_removal_is_proposed_once_and_withdrawn_when_the_file_is_back(team, tm
         assert team.pending() == [] and len(team.quotes()) == 2
 
 
+def test_a_file_comes_back_by_itself_only_if_no_person_retracted_it(team, tmp_path):
+    write(tmp_path, "gym.txt", "The gym is free.")
+    write(tmp_path, "lab.txt")
+    sync_folder(team.tenant, tmp_path)
+    team.retract({"id": names(team)["gym.txt"]})
+    (tmp_path / "lab.txt").unlink()
+    sync_folder(team.tenant, tmp_path)
+    assert team.quotes() == []
+    write(tmp_path, "gym.txt", "The gym is free. It opens early.")
+    write(tmp_path, "lab.txt")
+    sync_folder(team.tenant, tmp_path)
+    assert team.claims() and not team.claims("gym")
+    assert ["had been retracted" in candidate["reason"] for candidate in team.pending()] == [True]
+
+
 def test_an_empty_folder_retracts_nothing_unless_told_to(team, tmp_path):
     file = write(tmp_path, "lab.txt")
     sync_folder(team.tenant, tmp_path)

@@ -155,8 +155,8 @@ def test_a_rejection_and_an_approval_are_each_undone_from_their_message(team, ow
     first_changeset(owner).press("Reject").press("Undo")
     approved = first_changeset(owner).press("Approve")
     assert team.claims("28 days")
-    assert approved.press("Undo").texts("success") == ["Undone. It now counts as rejected."]
-    assert (team.quotes(), team.pending()) == (["Staff get 25 days of leave a year."], [])
+    assert approved.press("Undo").texts("success") == ["Undone. It is back in the queue."]
+    assert (team.quotes(), len(team.pending())) == (["Staff get 25 days of leave a year."], 1)
 
 
 def test_a_changed_value_leads_to_the_sources_that_still_state_the_old_one_and_then_to_a_finding(team, owner):

@@ -45,6 +45,7 @@ EMBEDDED_IDS = {
         "*.answer": "wiki.Answer",
         "*.revision": "sources.Revision",
         "*.names.*.0": "sources.Revision",
+        "*.members.*": "sources.Source",
         "*.amends": "sources.Source",
     },
 }

@@ -59,6 +59,7 @@ class ClaimVersion(NamedTuple):
     valid_to: date | None
     is_withdrawn: bool  # It applies on no day.
     in_force: bool
+    candidate: int  # The latest that published it.
 
 
 def lineage_of(claim: Claim, moment: Moment) -> Lineage | None:
@@ -106,6 +107,7 @@ def versions(claim: Claim, moment: Moment) -> list[ClaimVersion]:
             valid_to=None if end == date.max else end,
             is_withdrawn=not current,
             in_force=any(row.pk in standing for row in evidence),
+            candidate=max(evidence, key=lambda row: row.pk).opened_by,
         )
         found.append(version)
     return sorted(found, key=lambda version: (version.published_at, version.in_force), reverse=True)[:MAX_VERSIONS]

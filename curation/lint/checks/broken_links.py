@@ -37,8 +37,9 @@ def _to_no_source(links: list[StatedLink], addresses: Addresses) -> Iterator[Fou
     for key, (first, *_) in dead.items():
         names = listed({link.source_name for link in dead[key]})
         if gone := addresses.retracted.get(key):
-            summary = f"{gone.source.name} has been retracted, but is still linked from {names}."
-            yield Found((), summary, source=gone.source_id, page=first.page, claim=first.claim)
+            for name, link in {link.source_name: link for link in reversed(dead[key])}.items():
+                summary = f"{gone.source.name} has been retracted, but is still linked from {name}."
+                yield Found((name,), summary, source=gone.source_id, page=link.page, claim=link.claim)
         elif page := addresses.page_called(key):
             summary = f"No source has the address {first.path}, linked from {names}. It may mean the page {page.title}."
             operation = Topic(page=page.pk, title=page.title, keys=(key,))

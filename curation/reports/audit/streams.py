@@ -3,7 +3,7 @@
 from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from curation.models import Candidate, Changeset, Kind
+from curation.models import UNDOS, Candidate, Changeset, Kind
 from curation.reports.audit.entry import Description, Stream, joined
 from sources.models import ERASED_FOLDER, Revision, Source
 from tenants.models import AuditEntry
@@ -56,11 +56,19 @@ def _describe_proposal(changeset: Changeset) -> Description:
 
 
 def _decisions() -> Stream:
-    rows = Candidate.objects.filter(reviewed=True).select_related("changeset__source").defer("payload")
+    rows = Candidate.objects.filter(reviewed=True).select_related("changeset__source", *UNDOS).defer("payload")
     return Stream("decision", rows, "decided_at", "decided_by", _describe_decision)
 
 
 def _describe_decision(candidate: Candidate) -> Description:
     source = candidate.changeset.source
     about = f"{candidate.kind} candidate {candidate.pk}{f' of {source.name}' if source else ''}"
-    return Description(candidate.status, candidate.summary, joined(about, candidate.resolution, candidate.reason))
+    details = joined(about, candidate.resolution, candidate.reason, _undoing(candidate))
+    return Description(candidate.status, candidate.summary, details)
+
+
+def _undoing(candidate: Candidate) -> str:
+    if not (undo := candidate.undone_by or candidate.partly_undone_by):
+        return ""
+    how = "undone" if candidate.undone_by else "partly undone"
+    return f"{how} by {undo.changeset.proposed_by}, with candidate {undo.pk}"

@@ -2,4 +2,5 @@
 
 import pytest
 
-pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in ("clean", "history", "playing", "steps")))
+ASSERTING = ("clean", "history", "playing", "steps", "undoing")
+pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in ASSERTING))

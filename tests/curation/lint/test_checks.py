@@ -163,7 +163,7 @@ def test_links_that_lead_nowhere(team, lint):
     assert section["summary"] == "guide.md links to a section not there: “refunds” (fees-v2.md#refunds)."
     assert summaries(lint("missing_source")) == [
         "/rota/ is linked from guide.md and memo.md, but was never added.",
-        "guide.md links to 1 document that nobody has added: forms/claim.pdf",
+        "forms/claim.pdf is linked from guide.md, but was never added.",
     ]
     team.post(f"candidates/{misspelled['candidate']}/approve/")
     assert "[[fees|prices]]" in team.page("Guide")["markdown"]

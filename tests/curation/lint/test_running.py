@@ -37,7 +37,35 @@ def test_a_fix_waits_under_any_policy_and_a_second_run_adds_nothing(team, twins,
     assert team.all("findings/") == lint() == []
 
 
-@pytest.mark.parametrize("route", ["findings/{id}/dismiss/", "candidates/{candidate}/reject/"])
+def test_dismissing_one_missing_link_hides_no_other_and_can_be_undone(team, lint):
+    guide = "# Guide\n\nUse [the form](form.pdf)."
+    team.upload("guide.md", guide)
+    (form,) = lint("missing_source")
+    team.post(f"findings/{form['id']}/dismiss/")
+    team.upload("guide.md", f"{guide} Read [the rota](rota.md).")
+    (rota,) = lint("missing_source")
+    assert "rota.md" in rota["summary"] and "form.pdf" not in rota["summary"]
+    dismissed = Visitor(team).open("findings/").follow("Dismissed")
+    assert "form.pdf" in dismissed.text and "rota.md" not in dismissed.text
+    assert "No dismissed findings" in dismissed.press("Reopen").text
+    assert lint("missing_source") == [form, rota]
+
+
+either_dismissal = pytest.mark.parametrize("route", ["findings/{id}/dismiss/", "candidates/{candidate}/reject/"])
+
+
+@either_dismissal
+def test_a_reopened_finding_has_its_fix_in_the_queue_again(team, twins, lint, route):
+    (finding,) = lint()
+    assert team.send("post", f"findings/{finding['id']}/reopen/").status_code == 409
+    team.post(route.format(**finding))
+    assert [each["id"] for each in team.all("findings/", dismissed="true")] == [finding["id"]]
+    team.post(f"findings/{finding['id']}/reopen/")
+    (again,), (fix,) = lint(), team.pending()
+    assert (again["id"], again["candidate"], team.all("findings/", dismissed="true")) == (finding["id"], fix["id"], [])
+
+
+@either_dismissal
 def test_dismissing_a_finding_or_rejecting_its_fix_settles_both_for_good(team, twins, lint, route):
     team.post(route.format(**lint()[0]))
     assert team.all("findings/") == team.pending() == []
