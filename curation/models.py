@@ -258,6 +258,7 @@ class Finding(TenantOwned):
         REVIEW_DUE = "review_due"
         GAP = "gap"
         DUPLICATE = "duplicate"
+        NEXT_REVISION = "next_revision"
         BROKEN_LINK = "broken_link"
         MISSING_SOURCE = "missing_source"
         MISSING_TOPIC = "missing_topic"

@@ -25,14 +25,23 @@ READ_JOB = "sources.tasks.read_revision"
 COMPILE_JOB = "curation.tasks.compile_revision"
 KEPT_BY_A_READING = (
     *("file", "sha256", "size", "compile", "ingested_from", "locale", "with_hidden", "holds"),
-    *("given_date", "stated_on", "effective_on", "effective_origin", "undated_from"),
+    *("given_date", "stated_on", "effective_on", "effective_origin", "undated_from", "stated_version", "draft_mark"),
 )
 
 
 def upload(
-    name: str, file: IO[bytes], *, actor: Actor, effective_on: date | None = None, compile: bool = True
+    name: str,
+    file: IO[bytes],
+    *,
+    actor: Actor,
+    effective_on: date | None = None,
+    compile: bool = True,
+    sent_as: str = "",
 ) -> Revision:
-    """Store a file as the next revision of the source with this name, unless it repeats the latest one."""
+    """Store a file as the next revision of the source with this name, unless it repeats the latest one.
+
+    `sent_as` is the file's own name, which may give its version or call it a draft.
+    """
     name, content = clean_name(name), file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
@@ -47,8 +56,9 @@ def upload(
     number = _next_number(source) if latest else 1
     # What is only searched meets no editor before it answers, so it never includes hidden text.
     with_hidden = bool(latest and latest.with_hidden and compile)
+    marks = reading.marks_in_name(sent_as if latest and sent_as else name)
     revision = _new_revision(
-        source, number, content, actor, compile=compile, given_date=effective_on, with_hidden=with_hidden
+        source, number, content, actor, compile=compile, given_date=effective_on, with_hidden=with_hidden, **marks
     )
     queue_reading(revision)
     return revision

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import regex
 
+from sources.details import OPENING_BLOCKS, details_of
 from sources.document import Document
 from sources.language.dates import parse_date
-from sources.language.english.effect import DOCUMENT_TAKES_EFFECT, EFFECTIVE_LABEL, FRONT_MATTER_KEYS, MADE_KEYS
+from sources.language.english.effect import DOCUMENT_TAKES_EFFECT, FRONT_MATTER_KEYS, MADE_KEYS
 from sources.readers.grid import customs
 
 MADE = "date made"
-OPENING_BLOCKS = 15  # further down, an "effective" date belongs to a clause and not to the document
-LONGEST_LABEL_VALUE = 24
 
 
 class Period(NamedTuple):
@@ -35,6 +34,9 @@ class Period(NamedTuple):
 
     def without(self, other: "Period") -> list["Period"]:
         return [part for part in (self & Period(end=other.start), self & Period(start=other.end)) if part]
+
+
+NO_DAYS = Period(date.min, date.min)
 
 
 class StatedDate(NamedTuple):
@@ -70,13 +72,20 @@ def own_date(document: Document, text: str, locale: str) -> StatedDate | None:
 def _labelled(document: Document) -> Iterator[tuple[str, str]]:
     """Text that may begin with the document's date, the surest first."""
     yield from (("front matter", value) for value in values_of(FRONT_MATTER_KEYS, document.front_matter))
+    yield from (("text", written) for written in _effective_details(document))
     for block in document.blocks[:OPENING_BLOCKS]:
-        label = regex.match(EFFECTIVE_LABEL, block.text, regex.I)
-        if not label or len(block.text) - label.end() > LONGEST_LABEL_VALUE:
-            label = regex.search(DOCUMENT_TAKES_EFFECT, block.text, regex.I)
-        if label:
-            yield "text", block.text[label.end() :]
+        if sentence := regex.search(DOCUMENT_TAKES_EFFECT, block.text, regex.I):
+            yield "text", block.text[sentence.end() :]
     yield from ((MADE, value) for value in values_of(MADE_KEYS, document.front_matter))
+
+
+def _effective_details(document: Document) -> list[str]:
+    return [detail.value for detail in details_of(document) if detail.name == "effective"]
+
+
+def labelled_days(document: Document) -> list[date]:
+    """Each effective date that is labelled as such and can be read in only one way. There should be one at most."""
+    return list(dict.fromkeys(filter(None, map(parse_date, _effective_details(document)))))
 
 
 def values_of(keys: Sequence[str], front_matter: Sequence[Sequence[str]]) -> list[str]:
@@ -88,11 +97,27 @@ class DatedUpload(NamedTuple):
     starts_on: date | None  # None if it gives no day on which it takes effect
     undated_from: date  # where it then stands among the others
     says_when_made: bool = False
+    is_draft: bool = False
 
 
 def periods(uploads: Iterable[DatedUpload]) -> dict[int, Period]:
-    """Each upload applies until the next one does. One that a later upload of the same date replaces gets no days."""
-    if not (in_order := sorted(uploads)):
+    """Each upload applies until the next one does. One that a later upload of the same date replaces gets no days.
+
+    Nor does a draft that would replace an approved upload.
+    """
+    in_order = sorted(uploads)
+    windows = _in_turn(in_order)
+    approved = [upload for upload in in_order if not upload.is_draft]
+    if len(approved) in (0, len(in_order)):
+        return windows
+    approved_from = min(windows[upload.id].start for upload in approved)
+    earlier = (each for each in in_order if each.id < approved[0].id and windows[each.id].start < approved_from)
+    applying = _in_turn(sorted([*earlier, *approved]))
+    return {upload.id: NO_DAYS for upload in in_order if upload.id not in applying} | applying
+
+
+def _in_turn(in_order: Sequence[DatedUpload]) -> dict[int, Period]:
+    if not in_order:
         return {}
     first = in_order[0]
     start_of = {upload.id: upload.starts_on or upload.undated_from for upload in in_order}
@@ -104,8 +129,3 @@ def periods(uploads: Iterable[DatedUpload]) -> dict[int, Period]:
         starts = [(date.min if start == earliest else start, pk) for start, pk in starts]
     ends = [*(start for start, _ in starts[1:]), date.max]
     return {pk: Period(start, end) for (start, pk), end in zip(starts, ends, strict=True)}
-
-
-def first_period(starts_on: date | None) -> Period:
-    """The days on which a source's only revision applies."""
-    return Period(starts_on or date.min)

@@ -64,6 +64,8 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.QUEUED, Status.COMPILING)
+NO_DRAFT = "overruled"  # In place of a draft's mark, when an editor has said that the text is approved.
+IS_DRAFT = ~models.Q(draft_mark__in=["", NO_DRAFT])
 
 
 class RevisionManager(models.Manager["Revision"]):
@@ -119,12 +121,21 @@ class Revision(TenantOwned):
     stated_on = models.DateField(null=True, blank=True, help_text="The date that the file gives itself.")
     effective_on = models.DateField(null=True, blank=True)
     effective_origin = models.CharField(max_length=12, choices=DateOrigin, blank=True)
+    stated_version = models.CharField(
+        max_length=20, blank=True, default="", db_default="", help_text="As the file or its name gives it."
+    )
+    draft_mark = models.CharField(
+        max_length=20, blank=True, default="", db_default="", help_text="Where it is marked as a draft."
+    )
 
     objects = RevisionManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "number"], name="one_revision_a_number")]
-        indexes = [models.Index(fields=["tenant"], condition=models.Q(status="search_only"), name="search_only")]
+        indexes = [
+            models.Index(fields=["tenant"], condition=models.Q(status="search_only"), name="search_only"),
+            models.Index(fields=["tenant"], condition=IS_DRAFT, name="drafts"),
+        ]
         triggers = [
             Guard(
                 name="immutable",
@@ -149,6 +160,10 @@ class Revision(TenantOwned):
         """The day before which it does not apply, even as its source's only revision."""
         has_a_start = self.effective_origin not in ("", self.DateOrigin.MADE)
         return self.effective_on or (self.undated_from if has_a_start else None)
+
+    @property
+    def is_draft(self) -> bool:
+        return self.draft_mark not in ("", NO_DRAFT)
 
     @property
     def sender(self) -> Actor:

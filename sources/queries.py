@@ -1,12 +1,14 @@
 from collections.abc import Iterable
 from datetime import date
 
-from sources.dating import MADE, DatedUpload, Period, periods
+from django.db.models import QuerySet
+
+from sources.dating import MADE, NO_DAYS, DatedUpload, Period, periods
 from sources.document import HIDDEN
-from sources.models import Revision, Status
+from sources.models import IS_DRAFT, Revision, Status
 
 READY = (Status.COMPILED, Status.SEARCH_ONLY)
-TIMELINE_FIELDS = ("status", "original", "effective_on", "effective_origin", "undated_from")
+TIMELINE_FIELDS = ("status", "original", "effective_on", "effective_origin", "undated_from", "draft_mark")
 
 
 def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
@@ -17,11 +19,15 @@ def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
     ready = sorted((revision for revision in revisions if revision.status in READY), key=lambda revision: revision.pk)
     last_readings = {revision.upload_id: revision for revision in ready}
     windows = periods(
-        DatedUpload(upload, last.starts_on, last.undated_from, says_when_made=last.effective_origin == MADE)
+        DatedUpload(upload, last.starts_on, last.undated_from, last.effective_origin == MADE, last.is_draft)
         for upload, last in last_readings.items()
     )
-    replaced = {each.pk: Period(date.min, date.min) for each in ready if each != last_readings[each.upload_id]}
+    replaced = {each.pk: NO_DAYS for each in ready if each != last_readings[each.upload_id]}
     return replaced | {last_readings[upload].pk: window for upload, window in windows.items()}
+
+
+def drafts() -> QuerySet[Revision]:
+    return Revision.objects.filter(IS_DRAFT)
 
 
 def leaves_out_hidden_text(revision: Revision) -> bool:

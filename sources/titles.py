@@ -2,17 +2,22 @@ from pathlib import PurePosixPath
 
 import regex
 
+from sources.details import details_of
 from sources.document import Document, Kind
+from sources.drafts import is_a_mark, without_mark
+from sources.language.english.control import NO_TITLE
 from sources.language.names import is_signpost
 from sources.limits import MAX_TITLE_LENGTH
 
+BLOCKS_BEFORE_A_TITLE = 3  # A heading that comes later gives way to a title in a control table.
+
 
 def title_of(document: Document, name: str) -> str:
-    """The declared title or first heading, unless that is a mere "Overview": then the file's name."""
+    """The declared title, first heading or labelled title. If that is a mere "Overview", the file's name."""
     if document.named_by_file and not is_signpost(note := PurePosixPath(name).stem):
         return note[:MAX_TITLE_LENGTH]
     blocks = [block for block in document.blocks if block.kind != Kind.SKIPPED]
-    headings = [block for block in blocks if block.kind == Kind.HEADING]
+    headings = [block for block in blocks if block.kind == Kind.HEADING and not _is_a_stamp(block.text)]
     if len(headings) > 1 and all(block.text.endswith("?") for block in headings[:2]):
         # One of a FAQ's questions is no title.
         headings = headings[:1] if headings[0].level < headings[1].level else []
@@ -20,10 +25,17 @@ def title_of(document: Document, name: str) -> str:
         tables = sum(block.kind == Kind.HEADER and bool(block.cells) for block in blocks)
         sheets = {part.name.removeprefix("sheet ") for part in document.parts}
         headings = [block for block in headings if block.text not in sheets and tables < 2 and document.unit == "row"]
-    for title in (document.title, headings[0].text if headings else ""):
-        if title and not is_signpost(title):
-            return title[:MAX_TITLE_LENGTH]
-    return title_from_name(name)
+    labelled = [detail.value for detail in details_of(document) if detail.name == "title"]
+    opening = [block.text for block in headings[:1] if block in blocks[:BLOCKS_BEFORE_A_TITLE]]
+    for title in (document.title, *opening, *labelled[:1], *(block.text for block in headings[:1])):
+        if title and not is_signpost(title) and not _is_a_stamp(title):
+            return without_mark(title)[:MAX_TITLE_LENGTH]
+    return without_mark(title_from_name(name))
+
+
+def _is_a_stamp(text: str) -> bool:
+    """True of "DRAFT", "Confidential" and "Document control"."""
+    return is_a_mark(text) or bool(regex.fullmatch(NO_TITLE, text, regex.I))
 
 
 def title_from_name(name: str) -> str:

@@ -60,6 +60,8 @@ class RevisionSerializer(serializers.ModelSerializer):
             "notes",
             "holds",
             "with_hidden",
+            "is_draft",
+            "stated_version",
             "title",
             "sha256",
             "size",

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from curation.api import serializers
 from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
-from curation.connectors import namesakes
+from curation.connectors import namesakes, successions
 from curation.reports import effects, overview
 from curation.reports.coverage import coverage_of
 from curation.reports.queries import show_sources
@@ -58,6 +58,7 @@ class SourceViewSet(TenantViewSet):
             actor=self.actor,
             effective_on=fields.get("effective_on"),
             compile=fields["compile"],
+            sent_as=fields["file"].name,
         )
         return _shown(revision.source, status=202)
 
@@ -103,6 +104,19 @@ class SourceViewSet(TenantViewSet):
         source, fields = self.get_object(), validated(serializers.HiddenPartsSerializer, request.data)
         upkeep.read_hidden_parts(source, actor=self.actor, include=fields["include"])
         return _shown(source, status=202)
+
+    @extend_schema(request=None, responses={202: SourceSerializer})
+    @action(detail=True, methods=["post"])
+    def approved(self, request: Request, pk: str) -> Response:
+        """Say that the latest upload is approved, although it is marked as a draft."""
+        upkeep.approve_draft(source := self.get_object(), actor=self.actor)
+        return _shown(source, status=202)
+
+    @extend_schema(request=None, responses={202: SourceSerializer})
+    @action(detail=True, methods=["post"])
+    def join(self, request: Request, pk: str) -> Response:
+        """Make the source the next revision of the one whose name it follows. That one is returned."""
+        return _shown(successions.join(self.get_object(), actor=self.actor), status=202)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses=SourceSerializer)
     @action(detail=True, methods=["post"])

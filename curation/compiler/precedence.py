@@ -26,6 +26,7 @@ class Origin:
     authority: int
     amends_source: int | None
     amends_title_key: str
+    is_draft: bool = False
 
     @property
     def is_amendment(self) -> bool:
@@ -48,6 +49,8 @@ class Support:
     stated_on: date | None
 
     def beats(self, other: "Support") -> bool:
+        if self.origin.is_draft != other.origin.is_draft:
+            return other.origin.is_draft
         if self.origin.authority < other.origin.authority or other.origin.amends(self.origin):
             return False
         is_later = bool(self.stated_on and other.stated_on and self.stated_on > other.stated_on)
@@ -80,7 +83,9 @@ def outcomes(
 
 
 def telling_apart(others: Sequence[Support]) -> Callable[[Origin], Hashable]:
-    """Returns a key for origins. Two have the same key if they amend, and are amended by, the same `others`."""
+    """Returns a key for origins. Two have the same key if they amend, and are amended by, the same `others`,
+    and if both or neither are drafts.
+    """
     sources = {other.origin.amends_source for other in others}
     titles = {other.origin.amends_title_key for other in others}
 
@@ -88,7 +93,7 @@ def telling_apart(others: Sequence[Support]) -> Callable[[Origin], Hashable]:
         is_named = origin.title_key in titles or origin.title_key == origin.amends_title_key
         amended_source = origin.source if origin.source in sources else None
         amended_title = origin.title_key if is_named else None
-        return origin.amends_source, origin.amends_title_key, amended_source, amended_title
+        return origin.amends_source, origin.amends_title_key, amended_source, amended_title, origin.is_draft
 
     return kind_of
 

@@ -4,8 +4,10 @@ from datetime import datetime
 from itertools import count
 from pathlib import PurePosixPath
 
+from curation.connectors import successions
 from sources.actions import clean_name
 from sources.models import Source
+from sources.versions import FileName
 
 
 def namesake(name: str, *, before: datetime) -> Source | None:
@@ -20,6 +22,12 @@ def namesake(name: str, *, before: datetime) -> Source | None:
         return older.filter(name=inside_its_folder).first()
     ending_so = list(older.filter(name__endswith=f"/{name}")[:2])
     return ending_so[0] if len(ending_so) == 1 else None
+
+
+def earlier_edition(name: str, *, before: datetime) -> Source | None:
+    """The latest source whose name differs only by its version or stage, as `policy_v1.docx` from `policy_v2.docx`."""
+    alike = [source for source in successions.named_alike(clean_name(name)) if source.created_at < before]
+    return max(alike, key=lambda source: (FileName.of(source.name).order, source.pk), default=None)
 
 
 def free_name(name: str) -> str:

@@ -15,6 +15,7 @@ from curation.lint.checks import (
     contradictions,
     coverage,
     duplicates,
+    editions,
     gaps,
     integrity,
     missing_sources,
@@ -45,6 +46,7 @@ ABOUT = ("source", "page", "other_page", "claim", "other", "answer")
 CHECKS: dict[Finding.Kind, Callable[[Moment], Iterable[Found]]] = {
     Finding.Kind.INTEGRITY: integrity.check,
     Finding.Kind.CONTRADICTION: contradictions.check,
+    Finding.Kind.NEXT_REVISION: editions.check,
     Finding.Kind.STALE: stale.check,
     Finding.Kind.REVIEW_DUE: reviews.check,
     Finding.Kind.GAP: gaps.check,

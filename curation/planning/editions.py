@@ -11,12 +11,10 @@ from curation.compiler.precedence import Origin
 from curation.compiler.statements import Statement
 from curation.models import Changeset
 from curation.planning.matching import origins
-from sources.dating import Period
+from sources.dating import NO_DAYS, Period
 from sources.models import Revision
 from sources.queries import timeline
 from wiki.models import Evidence
-
-NO_DAYS = Period(date.min, date.min)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from curation.compiler.precedence import Origin, Support, telling_apart
 from curation.models import Decision
 from sources.language.frames import Frame
 from sources.language.terms import name_key
-from sources.models import Revision
+from sources.models import IS_DRAFT, Revision
 from wiki.clocks import Moment
 from wiki.models import Relation
 
@@ -81,10 +81,10 @@ def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
     if not (wanted := set(revision_ids)):
         return {}
     columns = ("pk", "source", "title", "source__authority", "source__amends", "compilation__amends")
-    rows = Revision.objects.filter(pk__any=wanted).values_list(*columns)
+    rows = Revision.objects.filter(pk__any=wanted).annotate(is_a_draft=IS_DRAFT).values_list(*columns, "is_a_draft")
     return {
-        pk: Origin(source, name_key(title), authority, amends, name_key(amended_title or ""))
-        for pk, source, title, authority, amends, amended_title in rows
+        pk: Origin(source, name_key(title), authority, amends, name_key(amended_title or ""), is_draft)
+        for pk, source, title, authority, amends, amended_title, is_draft in rows
     }
 
 

@@ -49,6 +49,8 @@ class _Stated(NamedTuple):
         a, b = self.origin, other.origin
         if (a.authority, a.amends_source, a.amends_title_key) != (b.authority, b.amends_source, b.amends_title_key):
             return False
+        if a.is_draft != b.is_draft:
+            return False
         is_as_late = self.stated_on >= other.stated_on if self.stated_on and other.stated_on else False
         return self.start <= other.start and other.end <= self.end and (is_as_late or self.stated_on == other.stated_on)
 

@@ -12,7 +12,8 @@ from curation.planning.reach import pages_touched
 from curation.policy.pages import Heir, heirs_of
 from curation.policy.returns import Returns
 from curation.rules import Rule
-from sources.models import Revision
+from sources.models import IS_DRAFT, Revision
+from sources.queries import READY
 from tenants.actors import Actor
 from wiki.clocks import Moment
 from wiki.models import Page
@@ -90,6 +91,8 @@ class _Judge:
             return Ruling(candidate, reason)
         if candidate.payload[0]["action"] == Resolve.action:
             return Ruling(candidate, candidate.reason)  # Only a person can choose between two claims.
+        if approved := self._drafted.get(candidate.changeset.revision_id):
+            return Ruling(candidate, f"It is marked as a draft, and {approved} is an approved text with its title.")
         pages = self._pages[id(candidate)] if self.policy.named_pages else set()
         if protected := self._own_slugs(pages).intersection(self.policy.protected_pages):
             return Ruling(candidate, f"The page {self._titles[min(protected)]} is protected.")
@@ -154,6 +157,17 @@ class _Judge:
     @cached_property
     def _titles(self) -> dict[str, str]:
         return page_titles([self.policy])
+
+    @cached_property
+    def _drafted(self) -> dict[int | None, str]:
+        """For each draft, the name of another source that has an approved revision with the same title."""
+        revisions = {candidate.changeset.revision for candidate in self.candidates}
+        approved = Revision.objects.filter(~IS_DRAFT, status__in=READY).order_by("id")
+        found: dict[int | None, str] = {}
+        for draft in (revision for revision in revisions if revision and revision.is_draft):
+            if other := approved.filter(title__iexact=draft.title).exclude(source=draft.source_id).first():
+                found[draft.pk] = other.source.name
+        return found
 
     @cached_property
     def _misdated(self) -> set[int]:

@@ -5,6 +5,7 @@ any upload, so it keeps anchors and editors' decisions as any upload does.
 """
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from curation.models import Changeset
@@ -12,10 +13,12 @@ from curation.planning import extracts
 from curation.planning.desk import Desk
 from curation.planning.parts import SENTENCE
 from curation.rebuild import due
+from curation.review.editing import redate_revision
 from sources import actions, derivation, reading
-from sources.dating import own_date
+from sources.dating import MADE, own_date
 from sources.document import Unreadable
 from sources.models import Revision, Status
+from sources.queries import timeline
 from sources.readers import tesseract
 from sources.tasks import read_file
 from sources.texts import RevisionText
@@ -33,22 +36,26 @@ COMPILING_PRIORITY = -2  # It comes after all that people are waiting for, and b
 @dataclass(frozen=True)
 class Rereading:
     text: RevisionText
-    remarks: dict[str, Any]  # Its notes and doubts.
+    remarks: dict[str, Any]  # Its notes, doubts and marks.
     differs: bool
+    stated_on: date | None = None  # The effective date that the file states.
 
 
 def read_again(revision: Revision) -> Rereading:
     """This is slow and writes nothing, so call it outside a transaction."""
     with tenant_scope(revision.tenant_id):
         stored, name = RevisionText.of_revision(revision), _name_when_uploaded(revision)
+        is_first = (revision.original or revision).number == 1
         is_typed = bool(_page_typed_for(revision))
-    text, remarks = stored, {"notes": revision.notes, "doubts": revision.doubts}
+    text, stated_on = stored, None
+    remarks = {"notes": revision.notes, "doubts": revision.doubts, "draft_mark": revision.draft_mark}
     try:
         if not is_typed:
-            text, remarks = _read(revision, name)
+            text, remarks, stated_on = _read(revision, name, is_first=is_first)
     except (Unreadable, FileNotFoundError) as cause:
         remarks["notes"] = with_failure(revision.notes, str(cause) if isinstance(cause, Unreadable) else "It is gone.")
-    return Rereading(text, remarks, differs=text.columns != stored.columns or _compiles_differently(revision, text))
+    differs = text.columns != stored.columns or remarks["draft_mark"] != revision.draft_mark
+    return Rereading(text, remarks, differs or _compiles_differently(revision, text), stated_on)
 
 
 def take_in(revision: Revision, rereading: Rereading) -> None:
@@ -57,6 +64,12 @@ def take_in(revision: Revision, rereading: Rereading) -> None:
     revision.refresh_from_db()
     if revision.source.is_erased or not due.is_free(revision):
         return
+    _store(revision, rereading)
+    if rereading.stated_on and revision.effective_origin in ("", MADE):  # The date was missed until now.
+        redate_revision(revision, rereading.stated_on, actor=TRAIL)
+
+
+def _store(revision: Revision, rereading: Rereading) -> None:
     page = _page_typed_for(revision)
     # What an editor typed and never got published is not to be proposed a second time, and nor is a correction.
     is_unpublished = page and not Evidence.objects.filter(revision=revision, closed_at=None).exists()
@@ -66,30 +79,52 @@ def take_in(revision: Revision, rereading: Rereading) -> None:
         standing.update(version=derivation.VERSION, **rereading.remarks)
         return
     standing.update(version=derivation.VERSION)
-    again = actions.add_reading(revision, actor=TRAIL, status=Status.COMPILING, **rereading.remarks)
-    rereading.text.store(again)
+    _compile_again(revision, rereading.text, page, rereading.remarks)
+    for approved in _regaining_days(revision, rereading.remarks["draft_mark"]):
+        _compile_again(approved, RevisionText.of_revision(approved), None, {"version": approved.version})
+
+
+def _compile_again(revision: Revision, text: RevisionText, page: int | None, columns: dict[str, Any]) -> None:
+    again = actions.add_reading(revision, actor=TRAIL, status=Status.COMPILING, **columns)
+    text.store(again)
     if page:
         title = f"{revision.source.name}, read again"
         Changeset.by(TRAIL, revision=again, source=again.source, page_id=page, title=title).save()
-    step = actions.compiling_step(again, rereading.text, priority=COMPILING_PRIORITY, has_model=bool(compile_model()))
-    jobs.enqueue_all([step])
+    jobs.enqueue_all(
+        [actions.compiling_step(again, text, priority=COMPILING_PRIORITY, has_model=bool(compile_model()))]
+    )
+
+
+def _regaining_days(revision: Revision, draft_mark: str) -> list[Revision]:
+    """The revisions that this one had replaced before it was known to be a draft."""
+    if draft_mark == revision.draft_mark:
+        return []
+    revisions = revision.source.revisions.in_bulk()
+    before = timeline(revisions.values())
+    revisions[revision.pk].draft_mark = draft_mark
+    return [revisions[pk] for pk, days in timeline(revisions.values()).items() if days and days != days & before[pk]]
 
 
 def with_failure(notes: list[str], cause: str) -> list[str]:
     return [*(note for note in notes if not note.startswith(NOT_READ_AGAIN)), f"{NOT_READ_AGAIN}. {cause}"]
 
 
-def _read(revision: Revision, name: str) -> tuple[RevisionText, dict[str, Any]]:
+def _read(revision: Revision, name: str, *, is_first: bool) -> tuple[RevisionText, dict[str, Any], date | None]:
     locale = reading.locale_of(revision)
     document = read_file(revision, name, locale)
     own_notes = [note for note in revision.notes if not note.startswith(NOT_READ_AGAIN)]
     if tesseract.was_missing(document.notes) and not tesseract.was_missing(own_notes):
         raise Unreadable(tesseract.MISSING)  # Otherwise all that OCR once read would be withdrawn.
     text = RevisionText.of_document(document, title_of(document, name))
-    remarks = reading.remarks(document, None if revision.given_date else own_date(document, text.whole, locale))
+    stated = None if revision.given_date else own_date(document, text.whole, locale)
+    # Only a source's first file is sure to have been sent under the source's name.
+    by_name = reading.marks_in_name(name if is_first else "")
+    known = {column: getattr(revision, column) or value for column, value in by_name.items()}
+    remarks = reading.remarks(document, stated) | reading.marks(document, **known)
     if document.members:  # They are sources of their own, and the notes say which were refused on uploading.
         remarks["notes"] = list(dict.fromkeys([*remarks["notes"], *own_notes]))
-    return text, remarks
+    is_effective = stated and stated.origin != MADE and len(stated.readings) == 1
+    return text, remarks, stated.earliest if stated and is_effective else None
 
 
 def _compiles_differently(revision: Revision, text: RevisionText) -> bool:

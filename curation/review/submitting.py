@@ -43,7 +43,8 @@ def _holds(candidate: Candidate, window: Period, desk: Desk) -> Iterator[Hold]:
 
 
 def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
-    source = candidate.changeset.source_id
+    source, revision = candidate.changeset.source_id, candidate.changeset.revision
+    is_a_draft = bool(revision and revision.is_draft)
     stale: set[int] = set()
     flags: set[tuple[int | None, str]] = set()
     for operation in candidate.operations:
@@ -52,9 +53,11 @@ def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
             stale.update(leaving.values_list("claim", flat=True))
         elif isinstance(operation, OnClaim) and not isinstance(operation, Move):
             stale.add(operation.claim)
-        elif isinstance(operation, Publish):
+        elif isinstance(operation, Publish) and not is_a_draft:
             flags.add((None, Hold.Flag.INCOMPLETE))
         for rival in rivals_of(operation):
+            if is_a_draft and rival.outcome == Outcome.LOSES:
+                continue  # A draft is no reason to doubt an approved text.
             flags.add((rival.claim, Hold.Flag.DISPUTED if rival.outcome == Outcome.DISPUTED else Hold.Flag.STALE))
     stale |= siblings_of(stale, source)
     disputed = {claim for claim, flag in flags if flag == Hold.Flag.DISPUTED}

@@ -5,9 +5,9 @@ from datetime import date
 from curation.planning.desk import Desk
 from curation.review import queue
 from sources.actions import add_reading, lock_name, queue_reading, upload
-from sources.models import Revision, Source
+from sources.models import NO_DRAFT, Revision, Source
 from sources.models import Status as SourceStatus
-from sources.queries import leaves_out_hidden_text
+from sources.queries import READY, leaves_out_hidden_text
 from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated
@@ -45,6 +45,19 @@ def read_hidden_parts(source: Source, *, actor: Actor, include: bool) -> Revisio
     queue_reading(again)
     what = "included hidden parts" if include else "left out hidden parts"
     auditing.record(actor, auditing.Kind.SOURCE, what, source=source.pk, details=f"revision {again.number}")
+    return again
+
+
+def approve_draft(source: Source, *, actor: Actor) -> Revision:
+    """Say that the latest upload is approved, whatever its marks. What that changes goes through the queue."""
+    lock_name(source.name)
+    latest = source.latest_revision()
+    if latest.status not in READY or not latest.is_draft:
+        raise Outdated(f"The latest upload of {source.name} is not a draft that has been read.")
+    again = add_reading(latest, actor=actor, draft_mark=NO_DRAFT)
+    queue_reading(again)
+    details = f"revision {again.number}"
+    auditing.record(actor, auditing.Kind.SOURCE, "marked a draft as approved", source=source.pk, details=details)
     return again
 
 

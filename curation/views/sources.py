@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer, HiddenPartsSerializer
+from curation.connectors import successions
 from curation.models import Candidate, Changeset, Status
 from curation.rebuild import due
 from curation.reports import effects, overview, queries
@@ -101,6 +102,7 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": days.today(),
         "coverage": coverage_of(shown.latest),
+        "follows": successions.followed_by(shown.source),
         "has_hidden_text": leaves_out_hidden_text(shown.latest),
         "is_busy": shown.latest.status in UNFINISHED,
         "is_retracted": all(r.status == RevisionStatus.RETRACTED for r in shown.revisions),
@@ -161,6 +163,20 @@ def hidden_parts(request: MemberRequest, pk: int) -> HttpResponse:
     upkeep.read_hidden_parts(source, actor=request.actor, include=include)
     messages.success(request, f"Reading {source.name} again, {'with' if include else 'without'} its hidden parts.")
     return redirect("source", request.tenant.slug, pk)
+
+
+@form_view(Role.EDITOR)
+def approve_draft(request: MemberRequest, pk: int) -> HttpResponse:
+    upkeep.approve_draft(source := get_object_or_404(Source, pk=pk), actor=request.actor)
+    messages.success(request, f"Reading {source.name} again, as an approved text.")
+    return redirect("source", request.tenant.slug, pk)
+
+
+@form_view(Role.EDITOR)
+def join(request: MemberRequest, pk: int) -> HttpResponse:
+    earlier = successions.join(source := get_object_or_404(Source, pk=pk), actor=request.actor)
+    messages.success(request, f"{source.name} is now the next revision of this source. Its retraction is proposed.")
+    return redirect("source", request.tenant.slug, earlier.pk)
 
 
 @form_view(Role.ADMIN)

@@ -83,7 +83,8 @@ def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Ac
     for at, (name, file) in sorted(enumerate(files), key=lambda numbered: numbered[1][0]):
         try:
             with transaction.atomic():
-                known = namesakes.namesake(name, before=began)
+                sent_as = getattr(file, "name", name)
+                known = namesakes.namesake(name, before=began) or namesakes.earlier_edition(name, before=began)
                 if known and not fields["existing"] and not _is_sent_again(known, name, file):
                     receipt.questions.append({"file": at, "name": name, "source": known.name})
                     continue
@@ -91,7 +92,7 @@ def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Ac
                     raise Refusal(f"Another of these files is already the next revision of {known.name}.")
                 if known:
                     name = namesakes.free_name(name) if fields["existing"] == "separate" else known.name
-                stored = actions.upload(name, file, **options)
+                stored = actions.upload(name, file, sent_as=sent_as, **options)
         except Refusal as refusal:
             receipt.refusals.append(str(refusal) if name in str(refusal) else f"{name[:80]}: {refusal}")
         else:

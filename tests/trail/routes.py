@@ -22,7 +22,7 @@ API = {
         POST claims/{anchor}/resolve/
         POST events/{pk}/undo/, GET answers/overtaken/, POST answers/{pk}/file/
         POST events/{pk}/restore/, POST candidates/{pk}/correct/, GET report/, GET revisions/{pk}/original/
-        POST sources/{pk}/hidden/
+        POST sources/{pk}/hidden/, POST sources/{pk}/approved/, POST sources/{pk}/join/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
         POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
         GET model/estimate/
@@ -50,7 +50,8 @@ SCREENS = {
     "editor": """
         sources, upload, source, retract, revision, revision-text
         review, changeset, candidate, decide-changeset, decide-candidate, dismiss, reopen, file-answer
-        hidden-parts, paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv
+        hidden-parts, approve-draft, join
+        paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv
         decided, decide-selection, undo-changeset, undo-candidate, item, echoes, correct-item
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute

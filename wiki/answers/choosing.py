@@ -77,7 +77,8 @@ def _best_passages(passages: list[RawPassage], question: Question, *, against: f
 
 def _best_claims(found: SearchResult, moment: Moment) -> list[int]:
     """The best few claims, with what they cannot be given without."""
-    best = [each.hit.evidence for each in _best_few(found.ranked, found.question)]
+    ranked = _approved(found.ranked, found.question, moment)
+    best = [each.hit.evidence for each in _best_few(ranked, found.question)]
     return _with_rivals(completed(best, found.question, moment), moment)
 
 
@@ -97,6 +98,13 @@ def _best_few(ranked: list[Ranked], question: Question) -> list[Ranked]:
     least = worth(best) * (WORTH_ADDING_TO_A_FULL_ANSWER if is_full else WORTH_ADDING)
     added = [each for each in others if each.via or (worth(each) >= least and not _is_another_case(each, best))]
     return [best, *added]
+
+
+def _approved(ranked: list[Ranked], question: Question, moment: Moment) -> list[Ranked]:
+    """Leave out what only drafts say, if the rest will do."""
+    drafted = claims.only_drafted([each.hit.claim for each in ranked], moment)
+    approved = [each for each in ranked if each.hit.claim not in drafted]
+    return approved if _support_of_best(approved, question) >= ENOUGH else ranked
 
 
 def _statements(ranked: list[Ranked], question: Question) -> list[Ranked]:

@@ -24,7 +24,7 @@ from wiki.search.searching import SearchResult
 
 DECLINED = "The wiki does not cover this question."
 UNSURE = "This is the nearest that the wiki comes, and it may not answer the question."
-WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed"}
+WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed", "draft": "from a draft"}
 
 
 class AnswerSentence(NamedTuple):

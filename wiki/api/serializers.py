@@ -103,7 +103,7 @@ class ClaimSerializer(serializers.Serializer):
         default=(),
         help_text="The headings and lead-ins that govern it, outermost first.",
     )
-    flags = serializers.ListField(child=serializers.ChoiceField(["stale", "disputed", "unreviewed"]))
+    flags = serializers.ListField(child=serializers.ChoiceField(["stale", "disputed", "draft", "unreviewed"]))
     supersedes = serializers.ListField(child=serializers.CharField())
     citations = CitationSerializer(many=True)
 

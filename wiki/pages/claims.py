@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from django.db.models import F, QuerySet
 
+from sources.queries import drafts
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Evidence, Hold, Relation
 
+DRAFT = "draft"
 BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start", "pk")
 
 
@@ -107,13 +109,26 @@ def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]
 
 
 def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[str]]:
-    """A claim is flagged by a published rival that disputes it, and by any waiting candidate that questions it."""
+    """A claim is flagged by a published rival that disputes it, and by any waiting candidate that questions it.
+
+    It is also flagged if only drafts state it.
+    """
     found = set(Hold.objects.filter(moment.holds, claim__any=claim_ids).values_list("claim", "flag"))
     found.update((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
+    found.update((claim, DRAFT) for claim in only_drafted(claim_ids, moment))
     flags = defaultdict(list)
     for claim, flag in sorted(found):
         flags[claim].append(flag)
     return flags
+
+
+def only_drafted(claim_ids: Collection[int], moment: Moment) -> set[int]:
+    """Those of these claims that a draft states, and no approved text."""
+    in_drafts = in_force(moment).filter(claim__any=claim_ids, revision__in=drafts())
+    if drafted := set(in_drafts.values_list("claim", flat=True)):
+        approved = in_force(moment).filter(claim__any=drafted).exclude(revision__in=drafts())
+        drafted -= set(approved.values_list("claim", flat=True))
+    return drafted
 
 
 def additions_wait(moment: Moment) -> bool:

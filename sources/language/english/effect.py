@@ -2,7 +2,6 @@
 
 FRONT_MATTER_KEYS = ("effectiveon", "effectivedate", "effective", "effectivefrom", "validfrom")
 MADE_KEYS = ("date",)  # when a note was written, which says nothing of when another source stopped applying
-EFFECTIVE_LABEL = r"\W*(?:effective|valid|in force|in effect)(?:\s+(?:date|from|on|as of))?\s*[:|–—-]?\s*"
 DOCUMENT_TAKES_EFFECT = (
     r"\b(?:this|these)(?:\s+\w+){1,4}?\s+"
     r"(?:(?:is|are|becomes?|shall be|will be)\s+effective|(?:takes?|took)\s+effect"
