@@ -9,6 +9,7 @@ from sources.language.english.control import NO_TITLE
 from sources.language.names import is_signpost
 from sources.limits import MAX_TITLE_LENGTH
 
+SECTION_NUMBER = regex.compile(r"^\d{1,2}(?:\.\d+)*\.? ")
 BLOCKS_BEFORE_A_TITLE = 3  # A heading that comes later gives way to a title in a control table.
 
 
@@ -28,7 +29,7 @@ def title_of(document: Document, name: str) -> str:
     labelled = [detail.value for detail in details_of(document) if detail.name == "title"]
     opening = [block.text for block in headings[:1] if block in blocks[:BLOCKS_BEFORE_A_TITLE]]
     for title in (document.title, *opening, *labelled[:1], *(block.text for block in headings[:1])):
-        if title and not is_signpost(title) and not _is_a_stamp(title):
+        if title and not is_signpost(SECTION_NUMBER.sub("", title)) and not _is_a_stamp(title):
             return without_mark(title)[:MAX_TITLE_LENGTH]
     return without_mark(title_from_name(name))
 

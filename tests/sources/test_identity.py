@@ -185,6 +185,10 @@ def test_other_names_are_other_documents(names):
     assert len({FileName.of(name).document for name in names}) == 2
 
 
+def test_a_numbered_first_section_is_no_title():
+    assert title_of(written(f"# 1. Purpose\n\n{RULE}\n\n# 2. Gifts"), "gift_policy.md") == "Gift policy"
+
+
 def test_a_draft_applies_only_until_an_approved_upload_does():
     def upload(pk, year, *, is_draft=False):
         return DatedUpload(pk, date(year, 1, 1), MAY, is_draft=is_draft)

@@ -46,5 +46,4 @@ NO_TITLE = (
     r"(?:(?:strictly|private (?:and|&)|company) )?confidential|official(?:.sensitive)?|restricted|internal use only"
     r"|(?:document|version|revision|change) (?:control|history|information|details|log)(?: \w+)?|table of contents"
     r"|(?:new )?(?:word )?document ?\d*|(?:powerpoint )?presentation ?\d*|microsoft \w+ - .*|.*\.(?:docx?|pdf|odt|rtf)"
-    r"|\d+(?:\.\d+)*\.? (?:introduction|purpose|scope|background|overview|definitions)"
 )
