@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 
 from curation.annotations.progress import follow_up
+from curation.apply.new_days import note_days_passed
 from curation.llm.reading import Unfinished, annotate
 from curation.models import Candidate, Kind, Replan
 from curation.models import Status as CandidateStatus
@@ -14,13 +15,14 @@ from curation.review.actions import propose, propose_retraction
 from curation.review.upkeep import promote
 from curation.topics.proposing import new_topics, reshaping_decisions
 from sources.models import Revision, Source, Status
+from tenants.actions import NEW_DAY_JOB
 from tenants.actors import TRAIL
 from tenants.errors import Outdated
-from tenants.jobs import enqueue_all, finishing
+from tenants.jobs import enqueue_all, enqueue_once, finishing
 from tenants.llm.setup import compile_model
-from tenants.models import Job
+from tenants.models import Job, Tenant
 from tenants.scope import tenant_scope
-from wiki.history import events
+from wiki.history import events, turns
 from wiki.models import Unlogged
 
 SOURCES_PLANNED_TOGETHER = 50
@@ -104,6 +106,24 @@ def log_pages(job: Job) -> None:
         verdicts.queue_logging()
         if not Unlogged.objects.exists() and compile_model():
             follow_up()
+
+
+def start_due_days() -> None:
+    """The scheduled task, for the tenants in whose wikis something has taken effect or lapsed."""
+    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
+        with tenant_scope(tenant):
+            queue_due_day()
+
+
+def queue_due_day() -> None:
+    if turns.is_due():
+        enqueue_once(NEW_DAY_JOB, lane="day", priority=2)
+
+
+def begin_day(job: Job) -> None:
+    with finishing(job):
+        note_days_passed(Desk.take())
+        verdicts.queue_logging()
 
 
 def gather_topics(job: Job) -> None:

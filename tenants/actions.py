@@ -25,6 +25,7 @@ from tenants.models import ApiKey, Membership, RetiredSlug, Role, Tenant, User
 from tenants.scope import lock, tenant_scope
 
 MAX_OWNED = 10  # or one person could multiply the quotas without end
+NEW_DAY_JOB = "curation.tasks.begin_day"
 MAX_EMAIL_LENGTH = 254
 
 
@@ -91,6 +92,8 @@ def configure_tenant(tenant: Tenant, *, actor: Actor, name: str = "", locale: st
         tenant.name = " ".join(name.split()) or tenant.name
         if (tenant.name, tenant.locale, tenant.time_zone) != before:
             actor.signs(tenant).save(update_fields=["name", "locale", "time_zone"])
+        if tenant.time_zone != before[-1]:
+            jobs.enqueue(NEW_DAY_JOB, 0, lane="day", priority=2)
         if had_no_locale and tenant.locale:
             jobs.enqueue("curation.review.redating.resolve_dates", 0, lane="dates")
 

@@ -118,6 +118,14 @@ def one_reader_for_all_tenants():
 
 
 @pytest.fixture
+def clock(monkeypatch):
+    """Call it with a time, to move Django's clock there."""
+    from tests.clock import movable
+
+    return movable(monkeypatch)
+
+
+@pytest.fixture
 def new_team(database):
     """Makes tenants, each of which must verify as sound when the test ends."""
     from tests.team import Team

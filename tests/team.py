@@ -1,10 +1,12 @@
 """A tenant, driven through the API as a program would drive it."""
 
 import secrets
+from contextlib import contextmanager
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from curation.tasks import queue_due_day
 from tenants import actions, jobs
 from tenants.models import Role
 from tenants.scope import tenant_scope
@@ -23,6 +25,16 @@ class Team:
     def client_with(self, role):
         return Client(headers={"Authorization": f"Bearer {actions.create_key(self.owner, role)}"})
 
+    @contextmanager
+    def acting_as(self, name):
+        """Requests carry the key of another admin, whose address starts with this name."""
+        email = f"{name}@{self.slug}.example.org"
+        member = self.tenant.memberships.filter(user__email=email).first()
+        key = actions.create_key(member or actions.add_member(self.tenant, email, Role.ADMIN), Role.ADMIN)
+        own, self.client = self.client, Client(headers={"Authorization": f"Bearer {key}"})
+        yield
+        self.client = own
+
     def browser(self, role=Role.OWNER):
         """A client that is signed in as a member with this role."""
         email = f"{role}-{secrets.token_hex(3)}@{self.slug}.example.org"
@@ -36,6 +48,12 @@ class Team:
     def work(self):
         while jobs.run_next(self.tenant.pk):
             pass
+
+    def begin_day(self):
+        """What the schedule does soon after midnight."""
+        with self.scope():
+            queue_due_day()
+        self.work()
 
     def check_sound(self):
         if not self.tampered:

@@ -10,7 +10,7 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from tenants import days
-from wiki.models import Alias, Evidence, Filing, Mention, Page, Relation
+from wiki.models import Alias, Evidence, Filing, LoggedDay, Mention, Page, Relation
 
 ADDRESS = "/"  # The key of a link to a source opens with this. Such a link is followed, but it gathers no claims.
 
@@ -39,11 +39,44 @@ class Moment:
         """Selects the rows that the wiki had at that time, and that applied on that day."""
         return self.recorded & Q(valid_from__lte=self.valid_on, valid_to__gt=self.valid_on)
 
+    @property
+    def holds_of_claims(self) -> Q:
+        """The same, for the rows of a claim that a page is made from."""
+        return self.holds
+
+
+@dataclass(frozen=True)
+class Midway(Moment):
+    """A new day, while some claims still stand as on the day before. The log tells approvers apart by it."""
+
+    eve: date
+    waiting: frozenset[int]
+
+    @property
+    def holds_of_claims(self) -> Q:
+        is_waiting = Q(claim__any=self.waiting)
+        return (is_waiting & Moment(self.as_of, self.eve).holds) | (~is_waiting & self.holds)
+
+
+def logged_day(as_of: datetime | None = None) -> date | None:
+    """The day for which the log stood at that time. An earlier Trail kept none."""
+    begun = LoggedDay.objects.filter(began_at__lte=as_of) if as_of else LoggedDay.objects.all()
+    return begun.order_by("began_at", "id").values_list("day", flat=True).last()
+
+
+def turning(moment: Moment, day: date) -> tuple[QuerySet[Evidence], QuerySet[Relation]]:
+    """The evidence and the conflicts that begin or end between a moment's day and another."""
+    first, last = sorted((moment.valid_on, day))
+    between = Q(valid_from__gt=first, valid_from__lte=last) | Q(valid_to__gt=first, valid_to__lte=last)
+    relations = Relation.objects.filter(moment.recorded, between).exclude(kind=Relation.Kind.REVISES)
+    return Evidence.objects.filter(moment.recorded, between), relations
+
 
 def in_force(moment: Moment) -> QuerySet[Evidence]:
     """The evidence that holds, for claims that nothing supersedes."""
-    superseded = Relation.objects.filter(moment.holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
-    return Evidence.objects.filter(moment.holds, ~Exists(superseded))
+    holds = moment.holds_of_claims
+    superseded = Relation.objects.filter(holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
+    return Evidence.objects.filter(holds, ~Exists(superseded))
 
 
 def claims_in_force(claim_ids: Collection[int], moment: Moment) -> set[int]:

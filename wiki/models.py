@@ -4,6 +4,7 @@ Holds, links, answers, the search index and what serves raw answers are outside 
 publish nothing.
 """
 
+from datetime import date
 from functools import cached_property
 
 import pgtrigger
@@ -18,12 +19,13 @@ from sources.language.labels import named
 from sources.models import Revision, Source
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
-from wiki.triggers import never_rewritten, one_door, only_when_owed
+from wiki.triggers import never_rewritten, one_door, only_for_an_approval, only_when_owed
 
 # Every column of a wording but the two that belong to the search index.
 REWORDING = pgtrigger.UpdateOf(
     *"id tenant_id claim_id digest fingerprint text quote title section shape layout stored_frame".split()
 )
+HAS_A_START, HAS_AN_END = models.Q(valid_from__gt=date.min), models.Q(valid_to__lt=date.max)
 FIXED_EVIDENCE = (
     "claim_id wording_id page_id source_id revision_id start end valid_from valid_to recorded_at stands_for_id".split()
 )
@@ -212,6 +214,8 @@ class Evidence(TenantPart, Bitemporal, Traced):
             models.Index(fields=["tenant", "clause"], condition=~models.Q(clause=""), name="evidence_clause"),
             models.Index(fields=["tenant", "opened_by"], name="evidence_opened_by"),
             models.Index(fields=["closed_by"], condition=~models.Q(closed_by=None), name="evidence_closed_by"),
+            models.Index(fields=["tenant", "valid_from"], condition=HAS_A_START, name="evidence_start"),
+            models.Index(fields=["tenant", "valid_to"], condition=HAS_AN_END, name="evidence_end"),
         ]
         triggers = [
             one_door(),
@@ -291,7 +295,7 @@ class FrameKey(TenantPart):
 
 
 class Link(Recorded):
-    """Written with the events, from the pages as they were rendered."""
+    """Written with the events, from the pages as they read on the log's day. `pages.links` has any other day's."""
 
     page = models.ForeignKey(Page, related_name="links", **WITHIN_TENANT)
     target = models.ForeignKey(Page, related_name="backlinks", **WITHIN_TENANT)
@@ -304,6 +308,17 @@ class Filing(Recorded, Traced):
     page = models.ForeignKey(Page, related_name="filings", **WITHIN_TENANT)
     claims = ArrayField(models.BigIntegerField())
     result = models.TextField(blank=True, help_text="What was computed from the claims, and on which day.")
+
+    class Meta:
+        triggers = [one_door()]
+
+
+class Arrival(TenantOwned):
+    """Claims that have come since an answer was filed, and alter its result. It is stale while one is in force."""
+
+    filing = models.ForeignKey(Filing, related_name="arrivals", **WITHIN_TENANT)
+    claims = ArrayField(models.BigIntegerField())
+    recorded_at = models.DateTimeField()
 
     class Meta:
         triggers = [one_door()]
@@ -344,7 +359,7 @@ class Repeat(Recorded, Traced):
 
 
 class Event(TenantOwned):
-    """A page as an apply left it. Append-only, and chained so that a payload can be erased without a break."""
+    """A page as an apply or a new day left it. Append-only, and chained so that a payload can be erased."""
 
     sequence = models.PositiveBigIntegerField()
     page = models.ForeignKey(Page, related_name="events", **WITHIN_TENANT)
@@ -353,6 +368,13 @@ class Event(TenantOwned):
     actor = models.CharField(max_length=300)
     created_at = models.DateTimeField()
     valid_on = models.DateField(help_text="The tenant's day when it was written, for which it shows the page.")
+    by_date = models.BooleanField(
+        default=False, db_default=False, help_text="Its candidate was applied earlier, and took effect or lapsed now."
+    )
+    past_day = models.DateField(
+        null=True, blank=True, help_text="If the page reads as before: the last of the earlier days that were changed."
+    )
+    since = models.DateTimeField(null=True, blank=True, help_text="If it covers several moments, the first.")
     title = models.TextField()
     markdown = models.TextField(blank=True, help_text="Empty when the page has left the wiki.")
     payload_digest = models.CharField(max_length=64)
@@ -360,7 +382,10 @@ class Event(TenantOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "sequence"], name="one_event_a_number")]
-        indexes = [models.Index(fields=["tenant", "candidate"], name="event_candidate")]
+        indexes = [
+            models.Index(fields=["tenant", "candidate"], name="event_candidate"),
+            models.Index(fields=["tenant", "created_at"], condition=~models.Q(since=None), name="event_deferred"),
+        ]
         triggers = [
             only_when_owed(),
             one_door(pgtrigger.Update | pgtrigger.Delete | pgtrigger.Truncate),
@@ -369,7 +394,7 @@ class Event(TenantOwned):
 
 
 class Unlogged(TenantOwned):
-    """An apply may have changed this page, and the log has yet to say so. Readers see the change already."""
+    """An apply or a new day may have changed this page, and the log has yet to say so. Readers see it already."""
 
     class Weight(models.IntegerChoices):
         """When several candidates change a page at one time, its event is named for the weightiest."""
@@ -386,10 +411,28 @@ class Unlogged(TenantOwned):
     weight = models.SmallIntegerField(choices=Weight, default=Weight.MENTION)
     changed_at = models.DateTimeField()
     valid_on = models.DateField(default=days.today, help_text="The tenant's day then.")
+    past_day = models.DateField(null=True, blank=True, help_text="The last day before then that was changed too.")
+    eve = models.DateField(null=True, blank=True, help_text="The day before, if only the day has changed.")
+    claims = ArrayField(
+        models.BigIntegerField(),
+        default=list,
+        db_default=[],
+        help_text="What its candidate brings or takes on that day, if others' approvals change the page then too.",
+    )
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "page"], name="unlogged_page")]
-        triggers = [one_door(pgtrigger.Insert | pgtrigger.Update | pgtrigger.Truncate)]
+        triggers = [only_for_an_approval(), one_door(pgtrigger.Update | pgtrigger.Truncate)]
+
+
+class LoggedDay(TenantOwned):
+    """From this time until the next row's, events and stored links show the pages as they apply on this day."""
+
+    day = models.DateField()
+    began_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "began_at"], name="logged_day_start")]
 
 
 class Hold(Bitemporal):
@@ -417,6 +460,12 @@ class Answer(TenantOwned):
     mode = models.CharField(max_length=10, choices=Mode)
     value = models.JSONField(null=True, blank=True)
     claims = ArrayField(models.BigIntegerField(), help_text="The claims that it rests on.")
+    arrivals = ArrayField(
+        models.BigIntegerField(),
+        default=list,
+        db_default=[],
+        help_text="Claims that have come since, and alter what it computed.",
+    )
     raw_sources = ArrayField(
         models.BigIntegerField(), default=list, help_text="The search-only sources that it quotes."
     )

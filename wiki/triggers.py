@@ -29,6 +29,20 @@ def only_when_owed() -> Guard:
     )
 
 
+def only_for_an_approval() -> Guard:
+    """An event is owed for an apply, or for a new day. Then it must name a candidate and whoever approved that."""
+    is_approved = (
+        "EXISTS (SELECT FROM curation_candidate "
+        "WHERE (id, status, decided_by) = (NEW.candidate, 'approved', NEW.actor))"
+    )
+    return Guard(
+        name="only_for_an_approval",
+        operation=pgtrigger.Insert,
+        refusal="Only an approved candidate writes the wiki",
+        unless=[f"{KIND_BEING_APPLIED} IS NOT NULL", f"NEW.eve IS NOT NULL AND {is_approved}", IS_IMPORTING],
+    )
+
+
 def never_rewritten(
     name: str = "append_only",
     operation: pgtrigger.Operation = pgtrigger.Update | pgtrigger.Delete,

@@ -1,5 +1,6 @@
 """Routes that only read: the overview, the graph, the history of pages and claims, and the auditor's report."""
 
+from datetime import date
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -11,7 +12,7 @@ from rest_framework.response import Response
 
 from curation.api.serializers import CandidateSerializer
 from curation.models import Candidate
-from curation.reports import auditors, overview, timeline
+from curation.reports import auditors, overview, rejections, timeline
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.api.serializers import DayField
@@ -88,12 +89,15 @@ class ExplainedEventSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="event.pk")
     sequence = serializers.IntegerField(source="event.sequence")
     created_at = serializers.DateTimeField(source="event.created_at")
+    by_date = serializers.BooleanField(source="event.by_date", help_text="It took effect or lapsed at this time.")
+    past_day = serializers.DateField(source="event.past_day", allow_null=True, help_text="If it changed only the past.")
     candidate = CandidateSerializer()
 
 
 class PageHistoryViewSet(WikiViewSet):
     queryset = Page.objects.all()
     lookup_field, lookup_value_regex = PageViewSet.lookup_field, PageViewSet.lookup_value_regex
+    action_roles = {"rejections": Role.EDITOR}
 
     @extend_schema(responses=ExplainedEventSerializer(many=True))
     @action(detail=True)
@@ -101,6 +105,12 @@ class PageHistoryViewSet(WikiViewSet):
         """The page's events, oldest first, each with who approved it and why."""
         steps = timeline.explained(self.paginate_queryset(timeline.events(self.get_object())) or ())
         return self.get_paginated_response(ExplainedEventSerializer(steps, many=True).data)
+
+    @extend_schema(responses=CandidateSerializer(many=True))
+    @action(detail=True)
+    def rejections(self, request: Request, slug: str) -> Response:
+        """The changes to this page that were rejected, newest first, each with its reason."""
+        return self.paginated(rejections.of_page(self.get_object()), CandidateSerializer)
 
     @extend_schema(parameters=[PointsSerializer], responses=ComparisonSerializer)
     @action(detail=True)
@@ -145,9 +155,14 @@ class PeriodSerializer(serializers.Serializer):
     since = DayField(required=False)
     until = DayField(required=False)
 
+    def validate(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if fields.get("since", date.min) > fields.get("until", date.max):
+            raise serializers.ValidationError(f"The period starts on {fields['since']}, which is after its end.")
+        return fields
+
 
 class QuoteSerializer(serializers.Serializer):
-    anchor = serializers.CharField()
+    anchor = serializers.CharField(help_text="Empty if the words were never published.")
     text = serializers.CharField()
     section = serializers.ListField(child=serializers.CharField())
     source = serializers.CharField()  # type: ignore[assignment]
@@ -157,8 +172,10 @@ class QuoteSerializer(serializers.Serializer):
 
 
 class QuoteChangeSerializer(serializers.Serializer):
-    old = QuoteSerializer(allow_null=True)
-    new = QuoteSerializer(allow_null=True)
+    old = QuoteSerializer(allow_null=True, help_text="It left force.")
+    new = QuoteSerializer(allow_null=True, help_text="It came into force.")
+    kept = QuoteSerializer(allow_null=True, help_text="It stayed in force.")
+    refused = QuoteSerializer(allow_null=True, help_text="It was proposed, and did not come into force.")
 
 
 class ReportEntrySerializer(serializers.Serializer):
@@ -173,7 +190,7 @@ class ReportViewSet(TenantViewSet):
 
     @extend_schema(parameters=[PeriodSerializer], responses=ReportEntrySerializer(many=True))
     def list(self, request: Request) -> Response:
-        """For an auditor: each decision in a period, with the old and new quotes and their files' hashes."""
+        """For an auditor: each decision in a period, with the quotes on both sides and their files' hashes."""
         fields: dict[str, Any] = validated(PeriodSerializer, request.query_params)
         if "source" in fields:
             fields["source"] = get_object_or_404(Source, pk=fields["source"])

@@ -8,6 +8,7 @@ from curation.apply import (
     claims,
     corrections,
     edits,
+    filed_answers,
     older_corrections,
     protection,
     relations,
@@ -17,6 +18,7 @@ from curation.apply import (
     written,
 )
 from curation.apply.erasure import concealing, erasing
+from curation.apply.new_days import note_days_passed
 from curation.models import Candidate
 from curation.operations import Add, Operation, Reaffirm, Topic
 from curation.planning.corrections import places_of
@@ -38,6 +40,7 @@ Portion = tuple[Candidate, list[Operation]]  # The operations of a candidate tha
 
 def apply(candidates: Sequence[Candidate], desk: Desk) -> Change:
     """Carry out approved candidates in order, as far as one apply goes. Those that it finishes get `applied_at`."""
+    note_days_passed(desk)
     portions = _portions(candidates)
     ids = [candidate.pk for candidate, _ in portions]
     change = Change(desk.at, ids[0])
@@ -54,6 +57,7 @@ def apply(candidates: Sequence[Candidate], desk: Desk) -> Change:
         protection.follow([each.pk for each, portion in portions if _may_move_claims(portion)], change)
         indexing.find_earlier_mentions(change.new_keys)
         relations.derive(change)
+        filed_answers.follow(change)
         findings.raise_ignored_amendments(change)
         events.note_touched(change, {candidate.pk: _author(candidate, portion) for candidate, portion in portions})
     for candidate, portion in portions:

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from curation.apply import decisions, moves
+from curation.apply.filed_answers import result_of
 from curation.models import Candidate, Decision
 from curation.operations import File, Merge, Move, Rename, Resolve, Topic
 from sources.language.terms import name_key
@@ -59,8 +60,7 @@ def absorb(page: Page, into: Page, change: Change) -> None:
 def file(operation: File, change: Change) -> None:
     """Filing a question again brings its page up to date."""
     answer = Answer.objects.get(pk=operation.answer)
-    result = f"{answer.text} Computed on {answer.valid_on}." if answer.mode == Answer.Mode.COMPUTED else ""
-    pages.refile(_page_called(operation.title, change), Filing(claims=answer.claims, result=result), change)
+    pages.refile(_page_called(operation.title, change), Filing(claims=answer.claims, result=result_of(answer)), change)
 
 
 def current_page(pk: int) -> Page:

@@ -19,6 +19,12 @@ from wiki.models import Event, Unlogged
 TURN_SECONDS = 2
 
 
+def last_logged_at() -> datetime | None:
+    # In this order, since a job turns the one into the other meanwhile.
+    unlogged = Unlogged.objects.order_by("id").values_list("changed_at", flat=True).last()
+    return unlogged or Event.objects.order_by("sequence").values_list("created_at", flat=True).last()
+
+
 @dataclass
 class Desk:
     # One time for all that the transaction writes, so that no `as_of` falls inside half an edition.
@@ -35,10 +41,7 @@ class Desk:
     def take(cls) -> "Desk":
         """Wait for the lock, and hold it until the transaction ends."""
         lock("wiki")
-        now = timezone.now()
-        # In this order, since a job turns the one into the other meanwhile.
-        unlogged = Unlogged.objects.order_by("id").values_list("changed_at", flat=True).last()
-        last = unlogged or Event.objects.order_by("sequence").values_list("created_at", flat=True).last()
+        now, last = timezone.now(), last_logged_at()
         return cls(max(now, last + timedelta(microseconds=1)) if last else now)  # Hosts' clocks differ.
 
     def mark_settled(self, sources: Collection[int]) -> None:

@@ -14,6 +14,7 @@ from curation.planning.published import Published
 from tenants import jobs
 from tenants.actors import TRAIL, Actor
 from tenants.llm.setup import compile_model
+from wiki.answers import overtaking
 from wiki.models import Hold, Unlogged
 
 APPLYING_JOB = "curation.tasks.continue_applying"
@@ -63,6 +64,8 @@ def publish(approved: Sequence[Candidate], desk: Desk) -> None:
     queue_logging()
     if change.wordings:
         _queue_topics(since=min(candidate.pk for candidate in approved))
+    if change.claims:
+        overtaking.queue_checking(since=min(candidate.pk for candidate in approved))
 
 
 def queue_applying() -> None:

@@ -61,6 +61,6 @@ def reopen(request: MemberRequest, pk: int) -> HttpResponse:
 @screen_view(Role.EDITOR)
 def overtaken(request: MemberRequest) -> HttpResponse:
     answers = paginate(request, lineage.overtaken_answers().order_by("-id"), SHOWN)
-    changes = lineage.changes_since(list(answers))
-    context = {"answers": answers, "rows": [(answer, changes[answer.pk]) for answer in answers]}
+    changes, arrived = lineage.changes_since(list(answers)), lineage.arrived_since(list(answers))
+    context = {"answers": answers, "rows": [(each, changes[each.pk], arrived[each.pk]) for each in answers]}
     return render(request, "curation/overtaken.html", context)

@@ -1,10 +1,11 @@
 """Events: the whole log, one page's timeline, a page as an event left it, and the difference between two points."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from curation.models import Candidate
 from curation.reports import timeline
 from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
@@ -31,14 +32,24 @@ def page_history(request: MemberRequest, slug: str) -> HttpResponse:
     page = get_object_or_404(Page, slug=slug)
     events = paginate(request, timeline.events(page), EVENTS_SHOWN)
     days: list[date] = timeline.turning_days(page)[:DAYS_SHOWN]
+    steps = timeline.explained(list(events))
+    rejected = timeline.rejections_among(page, list(events), is_last=not events.has_next())
+    entries = [*steps, *((None, candidate) for candidate in rejected)]
     context = {
         "page": page,
         "events": events,
-        "steps": timeline.explained(list(events)),
+        "steps": sorted(entries, key=_time_of, reverse=True),
+        "newest": [step.event.sequence for step in steps[:2]],
+        "coming": timeline.coming(page) if events.number == 1 else [],
         "is_behind": Unlogged.objects.filter(page=page).exists(),
         "days": [(day, day - timedelta(days=1)) for day in days],
     }
     return render(request, "curation/history.html", context)
+
+
+def _time_of(entry: tuple[Event | None, Candidate]) -> datetime:
+    event, candidate = entry
+    return event.created_at if event else candidate.decided_at or candidate.created_at
 
 
 @screen_view(Role.READER)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from curation.api.insight import PeriodSerializer
 from curation.reports import auditors, spreadsheets
+from curation.reports.quotes import QuoteChange
 from sources.models import Source
 from tenants import auditing
 from tenants.api.base import checked
@@ -42,7 +43,7 @@ def screen(request: MemberRequest) -> HttpResponse:
 @screen_view(Role.EDITOR)
 def spreadsheet(request: MemberRequest) -> HttpResponse:
     candidates = list(auditors.decisions(**_scope(request)))
-    header = [*ABOUT, *(f"{side}_{column}" for side in ("old", "new") for column in OF_A_QUOTE)]
+    header = [*ABOUT, *(f"{side}_{column}" for side in QuoteChange._fields for column in OF_A_QUOTE)]
     rows = (row for batch in batched(candidates, BATCH) for entry in auditors.entries(batch) for row in _rows(entry))
     auditing.record_export(request.actor, "the auditor's report")
     return spreadsheets.download("report.csv", spreadsheets.table(chain([header], rows)))
@@ -65,6 +66,6 @@ def _rows(entry: auditors.ReportEntry) -> Iterator[list[Any]]:
     decision = f"{found.status}: {found.resolution}" if found.resolution else found.status
     decided_at = timezone.localtime(found.decided_at)
     about = [decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
-    for change in entry.changes or [auditors.QuoteChange(None, None)]:
+    for change in entry.changes or [QuoteChange()]:
         sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
         yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]

@@ -1,10 +1,12 @@
 """Any history of uploads, edits and decisions must keep the promises. Set HISTORIES to try more of them."""
 
 import os
+from datetime import datetime
 
 import pytest
 
 from tests.curation.histories import steps, undoing
+from tests.curation.histories.documents import DAYS_BETWEEN
 from tests.curation.histories.playing import play
 
 HISTORIES = int(os.environ.get("HISTORIES", 12))
@@ -33,3 +35,16 @@ def test_any_history_with_changes_of_one_character_keeps_the_promises(new_team, 
 @pytest.mark.parametrize("number", range(HISTORIES // 4))
 def test_undoing_the_latest_decision_restores_the_state_before_it(new_team, number):
     play(new_team, number, further_step=undoing.decide_and_undo)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(HISTORIES // 3))
+def test_any_history_in_which_editions_take_effect_keeps_the_promises(new_team, clock, number):
+    days = iter(DAYS_BETWEEN)
+
+    def pass_the_years(*_):
+        if day := next(days, None):
+            clock(datetime.fromisoformat(f"{day}T12:00Z"))
+
+    pass_the_years()
+    play(new_team, number, further_step=pass_the_years, in_one_day=False)

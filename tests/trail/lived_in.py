@@ -67,6 +67,9 @@ def live_in(team):
     assert team.ask(f"When is the {said.note} safe opened?")["mode"] == "raw"
     team.post(f"answers/{team.ask(f'What did {said.name} leave unlocked?')['id']}/file/")
     team.post(f"answers/{team.ask('When does the Records Office open?')['id']}/file/")
+    team.upload("vans.csv", "Van,Depot\nV-1,North\nV-2,South\n")
+    team.post(f"answers/{team.ask('How many vans are in the North?')['id']}/file/")
+    team.upload("vans.csv", "Van,Depot\nV-1,North\nV-2,South\nV-3,North\n")
     removal = team.post(f"claims/{team.claim('is kept by')['anchor']}/remove/")
     team.post(f"candidates/{removal['id']}/undo/")
     team.post("pages/records-office/rename/", title="The Records Office")

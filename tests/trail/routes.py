@@ -22,7 +22,7 @@ API = {
         POST claims/{anchor}/resolve/
         POST events/{pk}/undo/, GET answers/overtaken/, POST answers/{pk}/file/
         POST events/{pk}/restore/, POST candidates/{pk}/correct/, GET report/, GET revisions/{pk}/original/
-        POST sources/{pk}/hidden/, POST sources/{pk}/approved/, POST sources/{pk}/join/
+        POST sources/{pk}/hidden/, POST sources/{pk}/approved/, POST sources/{pk}/join/, GET pages/{slug}/rejections/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
         POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
         GET model/estimate/

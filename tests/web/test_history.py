@@ -98,7 +98,7 @@ def test_the_report_has_old_and_new_quotes_hashes_and_who_approved(team, owner, 
     assert "Nothing was decided" in screen.press("Show", until="2020-01-01").text
 
     pairs = [
-        tuple(quote and quote["text"][:12] for quote in change.values())
+        tuple(quote and quote["text"][:12] for quote in (change["old"], change["new"]))
         for entry in team.all("report/", source=source["id"])[1:]
         for change in entry["changes"]
     ]

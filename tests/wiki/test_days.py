@@ -1,41 +1,19 @@
 """Today is the tenant's day, and a change of zone leaves the past alone."""
 
 import json
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from django.utils import timezone
 
+from tests.clock import EVENING
 from trail.cli.ask import print_answer
 from wiki.history.lineage import overtaken_answers
 
 PARKING = "# Parking\n\nStaff parking costs ${} a day.\n"
 COST = "What does staff parking cost?"
 HONOLULU, KIRITIMATI = "Pacific/Honolulu", "Pacific/Kiritimati"
-EVENING = datetime(2031, 3, 1, 5, 0, tzinfo=UTC)  # 19:00 on 28 February in Honolulu
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """Moves Django's clock to a time, from which it runs on."""
-
-    class Clock(type):
-        shift = timedelta()
-
-        def __instancecheck__(cls, value):
-            return isinstance(value, datetime)
-
-        def now(cls, tz):
-            return datetime.now(tz) + Clock.shift
-
-    def move_to(moment):
-        Clock.shift = moment - datetime.now(UTC)
-
-    monkeypatch.setattr(timezone, "datetime", Clock("datetime", (), {}))
-    move_to(EVENING)
-    return move_to
 
 
 @pytest.fixture

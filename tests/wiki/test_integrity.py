@@ -24,6 +24,7 @@ UNGUARDED = {
     "ExcerptPosting",
     "Draft",
     "Link",
+    "LoggedDay",
     "Unlogged",
 }
 UNGUARDED |= {"Posting", "FrameKey"}  # the search index

@@ -11,6 +11,7 @@ TASKS = {
     "sweep": ("tenants.jobs.work", 1),  # so that neither a lost task nor a dead worker strands a job
     "forget": ("tenants.jobs.forget_finished", 24 * 60),
     # These only queue jobs for the tenants that are due.
+    "days": ("curation.tasks.start_due_days", 5),
     "lint": ("curation.lint.running.start_nightly_runs", 15),
     "fetch": ("curation.connectors.addresses.start_due_fetches", 15),
     "rebuild": ("curation.rebuild.tasks.start_due_rebuilds", 15),

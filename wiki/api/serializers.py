@@ -13,7 +13,7 @@ from tenants.api.serializers import DayField
 from tenants.sql import MAX_ID
 from wiki.answers.computed.query import SCHEMA
 from wiki.clocks import Moment
-from wiki.history.lineage import changes_since
+from wiki.history.lineage import arrived_since, changes_since
 from wiki.models import Answer, Event
 from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.search.searching import DEFAULT_LIMIT, MAX_LIMIT
@@ -132,7 +132,7 @@ class LogEntrySerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Event
-        fields = ["id", "sequence", "page", "title", "previous", "candidate", "actor", "created_at", "chain_digest"]
+        fields = "id sequence page title previous candidate actor created_at by_date past_day chain_digest".split()
 
 
 class EventSerializer(LogEntrySerializer):
@@ -240,11 +240,16 @@ class DiffSerializer(serializers.Serializer):
 class OvertakenAnswerSerializer(serializers.ModelSerializer):
     answer = serializers.CharField(source="text")
     changed = serializers.SerializerMethodField()
+    arrived = serializers.SerializerMethodField(help_text="The first claims that have come since, and alter it.")
 
     class Meta:
         model = Answer
-        fields = ["id", "question", "answer", "asked_by", "created_at", "changed"]
+        fields = ["id", "question", "answer", "asked_by", "created_at", "changed", "arrived"]
 
     @extend_schema_field(LineageSerializer(many=True))
     def get_changed(self, answer: Answer) -> object:
         return LineageSerializer(changes_since([answer])[answer.pk], many=True).data
+
+    @extend_schema_field(ClaimSerializer(many=True))
+    def get_arrived(self, answer: Answer) -> object:
+        return ClaimSerializer(arrived_since([answer])[answer.pk], many=True).data

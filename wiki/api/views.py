@@ -25,6 +25,7 @@ from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Evidence, Page
 from wiki.pages import addresses, claims, gathering, graph, listing, showing
 from wiki.pages.index import index_tree
+from wiki.pages.links import Links
 from wiki.pages.markdown import to_markdown
 from wiki.search.searching import search
 
@@ -72,7 +73,7 @@ class PageViewSet(WikiViewSet):
             "markdown": shown.markdown,
             "links": list(weights),
             "link_weights": weights,
-            "backlinks": [target.slug for target in graph.backlinks(shown.page, moment)],
+            "backlinks": [target.slug for target in graph.backlinks(shown.page, Links(moment))],
         }
         return Response(serializers.WholePageSerializer(page).data)
 

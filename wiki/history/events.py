@@ -5,17 +5,18 @@ The two clocks let a page be rendered as any past moment left it, so the job nee
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Max
 
 from tenants import days
 from tenants.batches import batched
 from tenants.scope import lock
-from wiki.clocks import Moment
+from wiki.clocks import Midway, Moment
 from wiki.history import chain, touching
 from wiki.models import Alias, Event, Evidence, Link, Page, Unlogged
 from wiki.pages.showing import ShownPage, show_all
@@ -46,13 +47,17 @@ def note_touched(change: Change, authors: Mapping[int, Author]) -> bool:
     reshown = Evidence.objects.filter(claim__any=change.reshown).values_list("wording", flat=True)
     touched[chief].own |= change.rewritten | touching.pages_showing({chief: set(reshown)})[chief].pages
     everything = set[int]().union(*(each.pages for each in touched.values()))
-    touched[chief].others |= touching.pages_relinked(everything, change.at)
+    today = days.today(change.at)
+    before, after = Moment(change.at - timedelta(microseconds=1), today), Moment(None, today)
+    touched[chief].others |= touching.pages_relinked({chief: everything}, before, after)[chief]
+    past_days = touching.past_days_changed(authors.keys(), change.at, today)
     rows = []
     for candidate, each in touched.items():
         author = authors[candidate]
         for page in sorted(each.pages):
             weight = Weight.MENTION if author.only_adds and page not in each.own else author.weight
-            rows.append(unlogged(page, candidate, author.actor, weight, change.at))
+            rows.append(row := unlogged(page, candidate, author.actor, weight, change.at))
+            row.past_day = past_days.get((candidate, page))
     return bool(Unlogged.objects.bulk_create(rows, batch_size=2000))
 
 
@@ -86,27 +91,54 @@ def append(events: Sequence[Event]) -> None:
 def _due() -> list[tuple[datetime, int]]:
     """The moments at which to render each page, in order.
 
-    While a page only gains mentions or links, just the last of those moments counts. An import would otherwise log
-    every topic again for each of its batches.
+    While a page only gains mentions or links by one approver, just the last of those moments counts. An import would
+    otherwise log every topic again for each of its batches.
     """
-    moments = Unlogged.objects.values_list("page", "changed_at").annotate(Max("weight")).order_by("page", "changed_at")
+    moments = Unlogged.objects.values_list("page", "changed_at").order_by("page", "changed_at")
     due: list[tuple[datetime, int]] = []
     last = None
-    for page, at, weight in moments:
-        if weight == Weight.MENTION and last == (page, Weight.MENTION):
+    for page, at, weight, actors in moments.annotate(Max("weight"), actors=ArrayAgg("actor", distinct=True)):
+        if weight == Weight.MENTION and last == (page, Weight.MENTION, set(actors)):
             due.pop()
         due.append((at, page))
-        last = page, weight
+        last = page, weight, set(actors)
     return sorted(due)
 
 
 def _write(rows: list[Unlogged], at: datetime) -> None:
     """Log those of the rows' pages that read differently at this time than in their last events."""
-    day = max(rows, key=lambda row: row.changed_at).valid_on
-    shown = show_all(list(Page.objects.filter(pk__any={row.page_id for row in rows}).order_by("id")), Moment(at, day))
+    moment = Moment(at, max(rows, key=lambda row: row.changed_at).valid_on)
+    by_page = defaultdict(list)
+    for row in rows:
+        by_page[row.page_id].append(row)
+    last_rows = [row for owed in by_page.values() for row in _write_all_but_the_last_approver(owed, moment)]
+    _relink(_write_if_changed(last_rows, moment, at), at)
+    Unlogged.objects.filter(pk__any=[row.pk for row in rows]).delete()
+
+
+def _write_all_but_the_last_approver(rows: list[Unlogged], moment: Moment) -> list[Unlogged]:
+    """When the approvals of several people change a page on one day, each gets an event. Returns the rows left."""
+    shares = defaultdict(list)
+    for row in sorted((row for row in rows if row.claims), key=lambda row: row.candidate):
+        shares[row.actor].append(row)
+    waiting = {claim for row in rows for claim in row.claims}
+    *earlier, last = shares.values() or [rows]
+    for share in earlier:
+        waiting.difference_update(*(row.claims for row in share))
+        midway = Midway(moment.as_of, moment.valid_on, share[0].eve or moment.valid_on, frozenset(waiting))
+        _write_if_changed(share, midway, share[0].changed_at)
+    return last
+
+
+def _write_if_changed(rows: list[Unlogged], moment: Moment, at: datetime) -> dict[int, ShownPage]:
+    shown = show_all(list(Page.objects.filter(pk__any={row.page_id for row in rows}).order_by("id")), moment)
     logged = dict(Event.objects.filter(pk__any=_latest_ids(shown).values()).values_list("page", "markdown"))
     changed = {pk: page for pk, page in shown.items() if page.markdown != logged.get(pk, "")}
-    authors = _authors(changed, rows)
+    # An old edition that comes late leaves today's page as it is, and must be in its history all the same.
+    of_the_past = [row for row in rows if row.past_day and row.page_id not in changed]
+    authors = _authors(changed, rows) | _authors(shown, of_the_past)
+    latest_first = sorted(rows, key=lambda row: row.changed_at, reverse=True)
+    deferred_since = {row.page_id: row.changed_at for row in latest_first if row.changed_at < at}
     append(
         [
             Event(
@@ -114,19 +146,24 @@ def _write(rows: list[Unlogged], at: datetime) -> None:
                 candidate=authors[pk].candidate,
                 actor=authors[pk].actor,
                 created_at=at,
-                valid_on=day,
+                valid_on=moment.valid_on,
+                by_date=bool(authors[pk].eve),
+                past_day=None if pk in changed else authors[pk].past_day,
+                since=deferred_since.get(pk),
                 title=page.title,
                 markdown=page.markdown,
             )
-            for pk, page in changed.items()
+            for pk, page in shown.items()
+            if pk in authors
         ]
     )
-    _relink(shown, at)
-    Unlogged.objects.filter(pk__any=[row.pk for row in rows]).delete()
+    return shown
 
 
-def _authors(shown: Mapping[int, ShownPage], rows: Iterable[Unlogged]) -> dict[int, Unlogged]:
+def _authors(shown: Mapping[int, ShownPage], rows: Sequence[Unlogged]) -> dict[int, Unlogged]:
     """By page, the row that its event is named for: the weightiest, and of those one whose work it shows."""
+    if not rows:
+        return {}
     linked = {target.id for page in shown.values() for target in page.links}
     named_by = defaultdict(set)
     for pk, candidate in Alias.objects.filter(page__any=linked).values_list("page", "opened_by"):

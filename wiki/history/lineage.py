@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from tenants.sql import rows
 from wiki.clocks import Moment, claims_in_force, in_force
@@ -15,6 +15,7 @@ from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
 
 MAX_VERSIONS = 50
+MAX_ARRIVALS = 5
 FOLLOWING = """
 WITH RECURSIVE reached (claim) AS (
     SELECT unnest(%(claims)s::bigint[])
@@ -71,10 +72,24 @@ def lineage_of(claim: Claim, moment: Moment) -> Lineage | None:
 
 
 def overtaken_answers() -> QuerySet[Answer]:
-    """The answers about their own day that rested on a claim which has since left force."""
+    """The answers about their own day that rested on a claim which has left force, or that a new claim alters."""
     asked = Answer.objects.filter(as_of=None, valid_on=F("asked_on"))
-    cited = {claim for found in asked.values_list("claims", flat=True) for claim in found}
-    return asked.filter(claims__overlap=list(cited - claims_in_force(cited, Moment.at())))
+    cited, arrived = set[int](), set[int]()
+    for rested_on, arrivals in asked.values_list("claims", "arrivals"):
+        cited.update(rested_on)
+        arrived.update(arrivals)
+    standing = claims_in_force(cited | arrived, Moment.at())
+    return asked.filter(Q(claims__overlap=list(cited - standing)) | Q(arrivals__overlap=list(arrived & standing)))
+
+
+def arrived_since(answers: Sequence[Answer]) -> dict[int, list[ShownClaim]]:
+    """For each answer's id, the first few claims in force that alter what it computed."""
+    now = Moment.at()
+    standing = claims_in_force({claim for answer in answers for claim in answer.arrivals}, now)
+    first = {each.pk: [claim for claim in each.arrivals if claim in standing][:MAX_ARRIVALS] for each in answers}
+    wanted = sorted(set[int]().union(*first.values()))
+    shown = {claim.best.claim_id: claim for claim in (claims.show(wanted, now) if wanted else ())}
+    return {pk: [shown[claim] for claim in own] for pk, own in first.items()}
 
 
 def changes_since(answers: Sequence[Answer]) -> dict[int, list[Lineage]]:

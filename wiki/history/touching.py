@@ -6,14 +6,13 @@ The answers may hold pages that read no differently. Rendering them is what tell
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 
 from django.db.models import Q
 
-from tenants import days
 from wiki.clocks import Moment, page_names
-from wiki.models import Alias, DatedTitle, Evidence, Filing, FormerTitle, Lead, Mention, Page
+from wiki.models import Alias, Arrival, DatedTitle, Evidence, Filing, FormerTitle, Lead, Mention, Page
 from wiki.pages.listing import live_targets
 
 Cause = TypeVar("Cause", bound=Hashable)
@@ -33,7 +32,7 @@ def pages_showing(wordings: Mapping[Cause, Collection[int]]) -> defaultdict[Caus
     """For each group of wordings, the pages that they are at home on, and the pages that gather or cite them."""
     wanted = set[int]().union(*wordings.values())
     places = set(Evidence.objects.filter(wording__any=wanted, closed_at=None).values_list("wording", "page"))
-    homes, others = _grouped(places), _gathering(wanted)
+    homes, others = grouped(places), _gathering(wanted)
     touched = defaultdict[Cause, Touched](Touched)
     for cause, group in wordings.items():
         for wording in group:
@@ -46,7 +45,7 @@ def own_pages_of(candidates: Collection[int], *, at: datetime | None = None) -> 
     """By applied candidate, the pages whose own rows it added or closed, at one time or at any."""
     tables = (Evidence, Alias, Filing, Lead)
     rows = [row for table in tables for row in _written(table, "page", candidates, at)]
-    return _grouped([*rows, *_retitled(candidates, at)])
+    return grouped([*rows, *_retitled(candidates, at)])
 
 
 def touched_by(candidates: Collection[int], at: datetime) -> defaultdict[int, Touched]:
@@ -54,10 +53,10 @@ def touched_by(candidates: Collection[int], at: datetime) -> defaultdict[int, To
     touched = defaultdict[int, Touched](Touched)
     for candidate, pages in own_pages_of(candidates, at=at).items():
         touched[candidate].own = pages
-    wordings = _grouped(_written(Evidence, "wording", candidates, at))
-    keys = _grouped(_written(Alias, "key", candidates, at))
+    wordings = grouped(_written(Evidence, "wording", candidates, at))
+    keys = grouped(_written(Alias, "key", candidates, at))
     # Other pages show a page's title above the claims that they gather from it.
-    renamed = _grouped(_retitled(candidates, at))
+    renamed = grouped(_retitled(candidates, at))
     for candidate, pages in renamed.items():
         wordings[candidate].update(Evidence.objects.filter(page__any=pages).values_list("wording", flat=True))
     mentioning = wordings_mentioning(keys)
@@ -69,31 +68,51 @@ def touched_by(candidates: Collection[int], at: datetime) -> defaultdict[int, To
     return touched
 
 
-def pages_relinked(pages: Collection[int], at: datetime) -> set[int]:
-    """The pages on which a name becomes a link, or text again, since one of these has entered or left the wiki."""
-    today = days.today(at)
-    before = live_targets(pages, Moment(at - timedelta(microseconds=1), today))
-    after = live_targets(pages, Moment(None, today))
-    turned = before.keys() ^ after.keys()
+def past_days_changed(candidates: Collection[int], at: datetime, today: date) -> dict[tuple[int, int], date]:
+    """By candidate and page, the last day before today on which a claim came or went, as an old edition makes it.
+
+    Ending a claim closes its row and adds one for the days before. Those days stay as they were.
+    """
+    opened = Evidence.objects.filter(opened_by__any=candidates, recorded_at=at)
+    closed = Evidence.objects.filter(closed_by__any=candidates, closed_at=at)
+    found: dict[tuple[int, int], date] = {}
+    for rows, candidate, others in ((opened, "opened_by", closed), (closed, "closed_by", opened)):
+        ended = list(rows.filter(valid_to__lte=today).values_list(candidate, "page", "claim", "valid_from", "valid_to"))
+        covering = others.filter(claim__any={row[2] for row in ended}).values_list("claim", "valid_from", "valid_to")
+        periods = grouped((claim, (start, end)) for claim, start, end in (covering if ended else ()))
+        for pk, page, claim, start, end in ended:
+            if not any(first <= start and end <= last for first, last in periods[claim]):
+                found[pk, page] = max(end - timedelta(days=1), found.get((pk, page), date.min))
+    return found
+
+
+def pages_relinked(pages: Mapping[Cause, set[int]], before: Moment, after: Moment) -> dict[Cause, set[int]]:
+    """For each group, where a name becomes a link or text again, since one of its pages has come or gone."""
+    every = set[int]().union(*pages.values())
+    turned = live_targets(every, before).keys() ^ live_targets(every, after).keys()
     # The names that have only now been given are touched as such.
-    keys = Alias.objects.filter(page__any=turned, closed_at=None, recorded_at__lt=at).values_list("key", flat=True)
-    return pages_showing(wordings_mentioning({"turned": set(keys)}))["turned"].pages | _family_of(turned)
+    names = Alias.objects.filter(before.recorded, page__any=turned, closed_at=None)
+    keys_of = grouped(names.values_list("page", "key"))
+    keys = {cause: {key for page in group & turned for key in keys_of[page]} for cause, group in pages.items()}
+    showing = pages_showing(wordings_mentioning(keys))
+    return {cause: showing[cause].pages | _family_of(group & turned) for cause, group in pages.items()}
 
 
 def wordings_mentioning(keys: Mapping[Cause, Collection[str]]) -> defaultdict[Cause, set[int]]:
     mentions = Mention.objects.filter(key__any=set[str]().union(*keys.values()))
-    by_key = _grouped(mentions.values_list("key", "wording"))
-    return _grouped((cause, wording) for cause, group in keys.items() for key in group for wording in by_key[key])
+    by_key = grouped(mentions.values_list("key", "wording"))
+    return grouped((cause, wording) for cause, group in keys.items() for key in group for wording in by_key[key])
 
 
 def _gathering(wordings: Collection[int]) -> defaultdict[int, set[int]]:
-    """By wording, the pages that it mentions, and those that keep an answer which cites its claim."""
+    """By wording, the pages that it mentions, and those that keep an answer which depends on its claim."""
     mentions = list(Mention.objects.filter(wording__any=wordings).values_list("wording", "key"))
     names = page_names(Moment.at()).filter(key__any={key for _, key in mentions})
     page_of = dict(names.values_list("key", "page"))
-    pages = _grouped((wording, page_of[key]) for wording, key in mentions if key in page_of)
-    filings = Filing.objects.filter(closed_at=None).values_list("page", "claims") if wordings else []
-    citing = _grouped((claim, page) for page, claims in filings for claim in claims)
+    pages = grouped((wording, page_of[key]) for wording, key in mentions if key in page_of)
+    arrivals = Arrival.objects.filter(filing__closed_at=None).values_list("filing__page", "claims")
+    filings = Filing.objects.filter(closed_at=None).values_list("page", "claims").union(arrivals) if wordings else []
+    citing = grouped((claim, page) for page, claims in filings for claim in claims)
     for wording, claim in Evidence.objects.filter(claim__any=citing).values_list("wording", "claim").distinct():
         pages[wording] |= citing[claim]
     return pages
@@ -101,6 +120,8 @@ def _gathering(wordings: Collection[int]) -> defaultdict[int, set[int]]:
 
 def _family_of(pages: Collection[int]) -> set[int]:
     """The parts of a long source list one another."""
+    if not pages:
+        return set()
     related = Page.objects.filter(Q(pk__any=pages) | Q(parent__any=pages)).exclude(parent=None)
     return {page for pair in related.values_list("pk", "parent") for page in pair}
 
@@ -117,7 +138,7 @@ def _retitled(candidates: Collection[int], at: datetime | None) -> list[tuple[in
     return [*titles.values_list("closed_by", "page"), *_written(DatedTitle, "page", candidates, at)]
 
 
-def _grouped(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[Any, set[Any]]:
+def grouped(pairs: Iterable[tuple[Any, Any]]) -> defaultdict[Any, set[Any]]:
     groups = defaultdict(set)
     for key, value in pairs:
         groups[key].add(value)

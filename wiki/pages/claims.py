@@ -102,7 +102,7 @@ def by_claim(evidence: Iterable[Evidence]) -> dict[int, list[Evidence]]:
 
 def disputes(claim_ids: Collection[int], moment: Moment) -> list[tuple[int, int]]:
     """Pairs of one of these claims and a claim in force that it disputes."""
-    relations = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
+    relations = Relation.objects.filter(moment.holds_of_claims, kind=Relation.Kind.DISPUTES, claim__any=claim_ids)
     pairs = list(relations.order_by("other").values_list("claim", "other"))
     standing = claims_in_force({other for _, other in pairs}, moment)
     return [(claim, other) for claim, other in pairs if other in standing]

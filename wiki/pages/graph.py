@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import F, OuterRef, Q
+from django.db.models import F, OuterRef
 
 from wiki.clocks import Moment, has_a_first, live_pages
 from wiki.models import Link, Page
+from wiki.pages.links import Links
 from wiki.pages.listing import Target, listed, live_targets
+from wiki.pages.showing import ShownPage
 
 NEIGHBOURS = 10
 NODE_COLUMNS = ("pk", "slug", "shown_title", "is_own")
@@ -36,18 +38,15 @@ class Graph:
         return sorted((node for node in self.nodes if not node.backlinks), key=lambda node: node.title.casefold())
 
 
-def backlinks(page: Page, moment: Moment) -> list[Target]:
-    linking = Link.objects.filter(moment.recorded, target=page).values_list("page", flat=True)
-    return _by_slug(list(linking), moment)
+def backlinks(page: Page, links: Links) -> list[Target]:
+    return _by_slug(list(links.to(page)), links.moment)
 
 
-def first_backlinks(page: Page, moment: Moment, limit: int) -> tuple[list[Target], int]:
-    """The first few backlinks, and how many there are. For a hub, that number may count pages that are not live."""
-    links = Link.objects.filter(moment.recorded, target=page)
-    shortlist = list(links.order_by("page__slug").values_list("page", flat=True)[: 3 * limit])
-    live = _by_slug(shortlist, moment)
-    is_a_hub = len(shortlist) == 3 * limit
-    return live[:limit], links.count() if is_a_hub else len(live)
+def first_backlinks(page: Page, links: Links, limit: int) -> tuple[list[Target], int]:
+    """The first few backlinks, and how many there are."""
+    linking = links.to(page)
+    first = Page.objects.filter(pk__any=linking).order_by("slug").values_list("pk", flat=True)[:limit]
+    return _by_slug(list(first), links.moment), len(linking)
 
 
 def count_pages_and_orphans(moment: Moment) -> tuple[int, int]:
@@ -61,21 +60,18 @@ def count_pages_and_orphans(moment: Moment) -> tuple[int, int]:
 
 def whole(moment: Moment) -> Graph:
     pages = list(listed(moment).order_by("id").values_list(*NODE_COLUMNS))
-    return _graph(pages, Link.objects.filter(moment.recorded).values_list("page", "target"))
+    return _graph(pages, Links(moment).among([page[0] for page in pages]))
 
 
-def around(page: Page, moment: Moment) -> Graph:
+def around(shown: ShownPage, links: Links) -> Graph:
     """The page comes first, and after it the pages that are most strongly linked to or from it."""
-    links = Link.objects.filter(moment.recorded)
-    heaviest = links.filter(Q(page=page) | Q(target=page)).order_by("-weight", "id")[: 10 * NEIGHBOURS]
-    weights: Counter[int] = Counter()
-    for source, target, weight in heaviest.values_list("page", "target", "weight"):
-        weights[source if target == page.pk else target] += round(weight * 1000)
-    neighbours = sorted(weights.keys() - {page.pk}, key=lambda pk: (-weights[pk], pk))
-    chosen = [page.pk, *neighbours[:NEIGHBOURS]]
-    pages = listed(moment).filter(pk__any=chosen).values_list(*NODE_COLUMNS)
-    between = links.filter(page__any=chosen, target__any=chosen).values_list("page", "target")
-    return _graph(sorted(pages, key=lambda row: chosen.index(row[0])), between)
+    page, outgoing, incoming = shown.page, {to.id: weight for to, weight in shown.links.items()}, links.to(shown.page)
+    weights = {pk: outgoing.get(pk, 0) + incoming.get(pk, 0) for pk in (outgoing.keys() | incoming.keys()) - {page.pk}}
+    neighbours = sorted(weights, key=lambda pk: (-weights[pk], pk))[:NEIGHBOURS]
+    chosen = [page.pk, *neighbours]
+    pages = listed(links.moment).filter(pk__any=chosen).values_list(*NODE_COLUMNS)
+    spokes = [*((page.pk, pk) for pk in outgoing), *((pk, page.pk) for pk in incoming)]
+    return _graph(sorted(pages, key=lambda row: chosen.index(row[0])), [*spokes, *links.among(neighbours)])
 
 
 def _by_slug(page_ids: list[int], moment: Moment) -> list[Target]:

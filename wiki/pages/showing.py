@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from sources.language.names import Form
-from wiki.clocks import Moment, in_force
+from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Alias, Draft, Evidence, Filing, Lead, Mention, Page, Repeat
 from wiki.pages.claims import BEST_FIRST, by_claim, disputes
 from wiki.pages.gathering import MAX_GATHERED, gather
@@ -58,6 +58,12 @@ def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
 def bears_out(entries: Sequence[PageEntry], draft: Draft) -> bool:
     """Whether a page still shows all that a lead cites. Each reading judges this anew, so it holds on both clocks."""
     return set(draft.wordings) <= {entry.wording.digest for entry in entries if not entry.disputed}
+
+
+def is_overtaken(filing: Filing, moment: Moment) -> bool:
+    """Whether a claim is in force that alters a filed result."""
+    known = filing.arrivals.filter(recorded_at__lte=moment.as_of) if moment.as_of else filing.arrivals.all()
+    return bool(filing.result and claims_in_force({claim for each in known for claim in each.claims}, moment))
 
 
 def sources_of(page: Page, moment: Moment) -> QuerySet[Any, Any]:
@@ -114,7 +120,7 @@ class _Contents:
             standing = by_claim(_with_wordings(cited))
             rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
             self.evidence[filing.page_id] += [row for row in rows if row.page_id != filing.page_id]
-            is_stale = len(standing) < len(set(filing.claims))
+            is_stale = len(standing) < len(set(filing.claims)) or is_overtaken(filing, self.moment)
             answers[filing.page_id] = FiledAnswer({row.claim_id for row in rows}, filing.result, is_stale)
         return answers
 

@@ -135,6 +135,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
         "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),
         "changes": [] if clocks.query else lineage.changes_since([found])[found.pk],
+        "arrived": [] if clocks.query else lineage.arrived_since([found])[found.pk],
     }
     return _ask_screen(request, clocks, found.question, context)
 

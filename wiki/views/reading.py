@@ -12,6 +12,7 @@ from tenants.views import MemberRequest, screen_view
 from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
 from wiki.pages import addresses, claims, gathering, graph, listing, showing
+from wiki.pages.links import Links
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
 from wiki.views.parameters import Clocks, paginate
@@ -35,7 +36,8 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
     shown = showing.show(get_object_or_404(Page, slug=slug), clocks.moment)
     if not shown.is_live and (elsewhere := addresses.destination(shown.page, clocks.moment)):
         return redirect(reverse("page", args=[request.tenant.slug, elsewhere.slug]) + clocks.query)
-    linking, backlink_count = graph.first_backlinks(shown.page, clocks.moment, LISTED_BESIDE)
+    links = Links(clocks.moment)
+    linking, backlink_count = graph.first_backlinks(shown.page, links, LISTED_BESIDE)
     context = {
         "clocks": clocks,
         "page": shown.page,
@@ -44,7 +46,7 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
         "sources": showing.sources_of(shown.page, clocks.moment)[:LISTED_BESIDE],
         "backlinks": linking,
         "backlink_count": backlink_count,
-        "graph": drawn(graph.around(shown.page, clocks.moment)) if shown.is_live else None,
+        "graph": drawn(graph.around(shown, links)) if shown.is_live else None,
         "events": shown.page.events.defer("markdown").order_by("-sequence")[:RECENT_EVENTS],
     }
     return render(request, "wiki/page.html", context, status=200 if shown.is_live else 404)
@@ -66,7 +68,7 @@ def backlinks(request: MemberRequest, slug: str) -> HttpResponse:
     clocks, linked = Clocks.of(request), get_object_or_404(Page, slug=slug)
     if elsewhere := addresses.destination(linked, clocks.moment):
         return redirect(reverse("backlinks", args=[request.tenant.slug, elsewhere.slug]) + clocks.query)
-    linking = paginate(request, graph.backlinks(linked, clocks.moment), INDEX_SIZE)
+    linking = paginate(request, graph.backlinks(linked, Links(clocks.moment)), INDEX_SIZE)
     return render(request, "wiki/backlinks.html", {"clocks": clocks, "page": linked, "linking": linking})
 
 

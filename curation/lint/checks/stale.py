@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from curation.apply.filed_answers import computed_answers
 from curation.lint.reading import RECENT_DAYS, current_revision, recent_answers, revisions_by_source
 from curation.lint.report import Found
 from curation.models import Candidate, Status, WebAddress
@@ -14,6 +15,7 @@ from sources.language.english.numbers import counted
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from sources.queries import READY
+from wiki.answers import overtaking
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Filing, Hold
 
@@ -63,13 +65,16 @@ def _overtaken_answers(moment: Moment) -> Iterator[Found]:
     filings = list(Filing.objects.filter(closed_at=None).select_related("page").order_by("id"))
     cited = {claim for filing in filings for claim in filing.claims}
     standing = claims_in_force(cited, moment)
+    computed = computed_answers()
     for filing in filings:
         if gone := set(filing.claims) - standing:
-            summary = (
-                f"The filed answer “{filing.page.title}” rests on {counted(len(gone), 'claim')} no longer in force. "
-                "Ask again, and file the new answer."
-            )
-            yield Found(("answer", filing.page.slug, str(filing.recorded_at.date())), summary, page=filing.page_id)
+            cause = f"rests on {counted(len(gone), 'claim')} no longer in force"
+        elif filing in computed and (new := claims_in_force(overtaking.arrivals(computed[filing]), moment)):
+            cause = f"does not count {counted(len(new), 'claim')} that came later"
+        else:
+            continue
+        summary = f"The filed answer “{filing.page.title}” {cause}. Ask again, and file the new answer."
+        yield Found(("answer", filing.page.slug, str(filing.recorded_at.date())), summary, page=filing.page_id)
 
 
 def _old_editions(moment: Moment) -> Iterator[Found]:

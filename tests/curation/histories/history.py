@@ -1,11 +1,13 @@
 """One tenant's history, with what its readers saw along the way."""
 
 import re
-from datetime import UTC, datetime
+
+from django.utils import timezone
 
 from tests.curation.histories.corrections import check_corrections
 from tests.curation.histories.documents import DAYS_BETWEEN
 from tests.curation.histories.reaffirmations import check_reaffirmations
+from tests.curation.histories.record import check_approvers
 
 
 def citations(team, **clocks):
@@ -36,6 +38,7 @@ class History:
     def __init__(self, team):
         self.team = team
         self.events = []
+        self.logged = 0  # the last event whose approver has been checked
         self.seen = []  # each time at which the wiki was read, with its pages and claims
         self.rejected = set()  # each source's id, with a quote that an editor has refused it
 
@@ -49,23 +52,26 @@ class History:
     def forget_what_was_seen(self):
         """An erasure is the one thing that may change the past."""
         self.events, self.seen = [], []
+        self.logged = len(self.team.all("feed/"))
 
     def settle(self):
         """Runs the jobs, and checks all that must hold whenever they have run."""
-        self.team.work()
+        self.team.begin_day()
         status = self.team.get("status/")
         assert (status["active_jobs"], status["failed_jobs"]) == (0, 0)
         pages = read_pages(self.team)
         check_backlinks(pages)
         now = texts_of(pages)
+        check_approvers(self.team, after=self.logged)
         self.check_the_log_only_grows()
+        self.logged = len(self.events)
         check_same_pages(texts_in(self.events), now)
         claims = self.team.claims()
         check_pages_fit_together(now, claims)
         self.check_nothing_rejected_is_proposed_again()
         check_corrections(self.team)
         check_reaffirmations(self.team)
-        self.seen.append((datetime.now(UTC), now, claims))
+        self.seen.append((timezone.now(), now, claims))
 
     def check_the_log_only_grows(self):
         events = self.team.all("feed/", page_size=200)
@@ -100,6 +106,15 @@ class History:
     def check_another_day_fits_together(self, random):
         day = random.choice(DAYS_BETWEEN)
         check_pages_fit_together(texts_of(read_pages(self.team, valid_on=day)), self.team.claims(valid_on=day))
+
+    def check_backlinks_at_any_moment(self, random):
+        """Also between two changes that no job ran between."""
+        times = [event["created_at"] for event in self.events]
+        moments = [{"valid_on": day} for day in random.sample(DAYS_BETWEEN, 2)]
+        for time in random.sample(times, min(2, len(times))):
+            moments += [{"as_of": time}, {"as_of": time, "valid_on": random.choice(DAYS_BETWEEN)}]
+        for clocks in moments:
+            check_backlinks(read_pages(self.team, **clocks))
 
 
 def check_backlinks(pages):

@@ -5,20 +5,23 @@ from random import Random
 from tests.curation.histories import steps
 from tests.curation.histories.clean import CleanCompile
 from tests.curation.histories.history import History
+from tests.curation.histories.record import check_the_report_explains
 
 LENGTH = 16
+EDITORS = ["first", "second", "third"]
 
 
-def play(new_team, number, *, further_step=None):
+def play(new_team, number, *, further_step=None, in_one_day=True):
     """The same number always gives the same history. A further step is taken about one time in five."""
     history = History(new_team(steps.PRESETS[number % len(steps.PRESETS)]))
     random = Random(number)
     steps.import_files(history, random)
     history.settle()
-    for _ in range(LENGTH):
+    for turn in range(LENGTH):
         step = further_step if further_step and random.random() < 0.2 else steps.next_step(history, random)
         print(step.__name__)
-        step(history, random)
+        with history.team.acting_as(EDITORS[turn % len(EDITORS)]):
+            step(history, random)
         # Otherwise the next step comes while this one's jobs still wait.
         if random.random() < 0.7:
             print("the jobs run")
@@ -29,7 +32,10 @@ def play(new_team, number, *, further_step=None):
     history.check_the_past_is_unchanged(random)
     history.check_events_hold_pages_as_they_stood(random)
     history.check_another_day_fits_together(random)
-    CleanCompile(history.team, new_team("manual")).check()
+    history.check_backlinks_at_any_moment(random)
+    check_the_report_explains(history.team)
+    if in_one_day:  # An undated upload applies from the day on which it comes, which a clean compile cannot repeat.
+        CleanCompile(history.team, new_team("manual")).check()
 
 
 def _empty_the_queue(history):
