@@ -11,7 +11,7 @@ from sources.details import version_key
 from sources.document import Document, Doubt
 from sources.models import IS_DRAFT, NEWEST_UPLOAD_FIRST, NO_DRAFT, UNRECORDED, Revision
 from sources.queries import READY
-from sources.readers import tesseract
+from sources.readers import libreoffice, tesseract
 from sources.readers.grid import customs
 from sources.versions import FileName, version_in
 from tenants import days
@@ -111,8 +111,8 @@ def _hold_the_day(tenant_id: int, day: date) -> None:
 
 
 def would_read_differently(revision: Revision) -> bool:
-    """Whether OCR can now read more of this file, or the tenant's locale gives it or a file in it another reading."""
-    if tesseract.would_read_more(revision.notes):
+    """Whether more of this file can now be read, or the tenant's locale gives it or a file in it another reading."""
+    if tesseract.would_read_more(revision.notes) or libreoffice.would_read_more(revision.notes):
         return True
     if not (locale := days.locale()):
         return False

@@ -11,7 +11,7 @@ from sources.language.english.numbers import counted
 from sources.models import UNFINISHED, Revision
 from sources.models import Status as RevisionStatus
 from sources.queries import READY, TIMELINE_FIELDS, timeline
-from sources.readers import tesseract
+from sources.readers import libreoffice, tesseract
 from wiki.store import reindexing
 
 LOOKED_AT_TOGETHER = 200
@@ -31,6 +31,8 @@ def revisions(*, after: int = 0) -> Iterator[int]:
     is_outdated = Q(version__lt=derivation.VERSION)
     if tesseract.is_available():
         is_outdated |= Q(notes__icontains=tesseract.MISSING) | Q(error__contains=tesseract.MISSING)
+    if libreoffice.is_available():
+        is_outdated |= Q(notes__icontains=libreoffice.MISSING) | Q(error__contains=libreoffice.MISSING)
     outdated = Revision.objects.filter(is_outdated, status__in=[*READY, RevisionStatus.FAILED]).order_by("pk")
     while batch := dict(outdated.filter(pk__gt=after).values_list("pk", "source")[:LOOKED_AT_TOGETHER]):
         yield from sorted(batch.keys() & _mattering(set(batch.values())))

@@ -19,7 +19,7 @@ from sources.dating import MADE, own_date
 from sources.document import Unreadable
 from sources.models import Revision, Status
 from sources.queries import timeline
-from sources.readers import tesseract
+from sources.readers import libreoffice, tesseract
 from sources.tasks import read_file
 from sources.texts import RevisionText
 from sources.titles import title_of
@@ -115,6 +115,8 @@ def _read(revision: Revision, name: str, *, is_first: bool) -> tuple[RevisionTex
     own_notes = [note for note in revision.notes if not note.startswith(NOT_READ_AGAIN)]
     if tesseract.was_missing(document.notes) and not tesseract.was_missing(own_notes):
         raise Unreadable(tesseract.MISSING)  # Otherwise all that OCR once read would be withdrawn.
+    if libreoffice.was_missing(document.notes) and not libreoffice.was_missing(own_notes):
+        raise Unreadable(f"{libreoffice.MISSING}.")  # The same goes for an attachment that it once converted.
     text = RevisionText.of_document(document, title_of(document, name))
     stated = None if revision.given_date else own_date(document, text.whole, locale)
     # Only a source's first file is sure to have been sent under the source's name.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sources.document import Unreadable, damaged
+from sources.readers import compound
 from sources.readers.decoding import decode, is_text
 from sources.readers.zipped import Zipped
 
@@ -20,8 +21,14 @@ MARKDOWN = Format("Markdown", "markdown", (".md", ".markdown", ".mdown", ".mkd")
 TEXT = Format("plain text", "text", (".txt", ".text"))
 RST = Format("reStructuredText", "rst", (".rst", ".rest"))
 HTML = Format("HTML", "html", (".html", ".htm", ".xhtml"))
+MHTML = Format("web archive", "mhtml", (".mhtml", ".mht"))
 PDF = Format("PDF", "pdf", (".pdf",))
 DOCX = Format("Word", "docx", (".docx", ".docm", ".dotx"))
+DOC = Format("Word 97", "doc", (".doc", ".dot"))
+ODT = Format("OpenDocument text", "odt", (".odt", ".ott", ".fodt"))
+RTF = Format("RTF", "rtf", (".rtf",))
+PPT = Format("PowerPoint 97", "ppt", (".ppt", ".pps"))
+ODP = Format("OpenDocument slides", "odp", (".odp",))
 PPTX = Format("PowerPoint", "pptx", (".pptx", ".pptm"))
 XLSX = Format("Excel", "xlsx", (".xlsx", ".xlsm", ".xltx"))
 XLS = Format("Excel 97", "xls", (".xls", ".xlt"))
@@ -30,22 +37,31 @@ CSV = Format("CSV", "csv", (".csv", ".tsv", ".tab"))
 JSON = Format("JSON", "json", (".json", ".jsonl", ".ndjson"))
 EPUB = Format("EPUB", "epub", (".epub",))
 EMAIL = Format("email", "email", (".eml",))
+OUTLOOK = Format("Outlook", "email.outlook", (".msg",))
 CAPTIONS = Format("captions", "captions", (".vtt", ".srt"))
 ZIP = Format("ZIP", "archive", (".zip",))
-FORMATS = (MARKDOWN, TEXT, RST, HTML, PDF, DOCX, PPTX, XLSX, XLS, ODS, CSV, JSON, EPUB, EMAIL, CAPTIONS, ZIP)
+FORMATS = (
+    *(MARKDOWN, TEXT, RST, HTML, MHTML, PDF),
+    *(DOCX, DOC, ODT, RTF, PPTX, PPT, ODP),
+    *(XLSX, XLS, ODS, CSV, JSON),
+    *(EPUB, EMAIL, OUTLOOK, CAPTIONS, ZIP),
+)
 
-_BINARY = (PDF, DOCX, PPTX, XLSX, XLS, ODS, EPUB, ZIP)
+_BINARY = (PDF, DOCX, ODT, PPTX, PPT, ODP, XLSX, XLS, ODS, EPUB, OUTLOOK, ZIP)
 _BY_MEMBER = {"word/document": DOCX, "ppt/presentation.xml": PPTX, "xl/workbook.xml": XLSX}
-_OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_BY_OLE_STREAM = {
-    "__properties_version": "an Outlook message (.msg)",
-    "WordDocument": "an old Word file (.doc)",
-    "PowerPoint Document": "an old PowerPoint file (.ppt)",
+_BY_STREAM = {
+    "__properties_version1.0": OUTLOOK,
+    "worddocument": DOC,
+    "powerpoint document": PPT,
+    "workbook": XLS,
+    "book": XLS,
 }
+_BY_MEDIA_TYPE = {b"opendocument.text": ODT, b"opendocument.spreadsheet": ODS, b"opendocument.presentation": ODP}
 # "Minutes 3.1" and "Mr. Smith" have a dot but no extension.
 _EXTENSION = re.compile(r"(?<=[^/\\])\.\d?[a-z][a-z\d]{0,7}$")
 _HTML_START = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html[\s>])", re.I)
 _CAPTIONS_START = re.compile(r"\s*+(?:WEBVTT\s|\d+\n\d\d?:\d\d:\d\d[,.]\d{3} --> )")
+_WEB_ARCHIVE = re.compile(r"^Content-Type:\s*+multipart/related", re.I | re.M)
 _EMAIL_START = re.compile(r"(?:[\w-]+:.*+\n(?:[ \t].*+\n)*+)*?(?:MIME-Version|Message-ID|Received):", re.I)
 
 
@@ -62,16 +78,24 @@ def identify(name: str, data: bytes) -> Format:
         return PDF
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zipped(data, named, extension)
-    if start.startswith(_OLE):
-        if _holds_a_workbook(data):
-            return XLS
-        raise _refuse_compound_file(data)
-    if start.startswith(b"{\\rtf"):
-        raise _unsupported("This is an RTF file, which is not supported")
+    if start.startswith(compound.SIGNATURE):
+        return _compound(data)
+    if start.lstrip().startswith(b"{\\rtf"):
+        return RTF
     opening = decode(data[:4096]) if is_text(data) else ""
     # Many programs export a web page or tab-separated text, and name it as an Office file.
-    if _HTML_START.match(opening) and named is not PDF and (named or extension in ("", ".xls", ".doc")):
+    if _HTML_START.match(opening) and named is not PDF and (named or extension in ("", ".xls")):
         return HTML
+    if _EMAIL_START.match(opening.lstrip()) and named in (DOC, DOCX, HTML) and _WEB_ARCHIVE.search(opening):
+        return MHTML
+    if _EMAIL_START.match(opening) and named is OUTLOOK:
+        return EMAIL
+    if opening.lstrip().startswith("<") and 'mimetype="application/vnd.oasis.opendocument.text' in decode(data[:16384]):
+        return ODT
+    if named in (DOC, RTF):
+        if not opening or opening.lstrip().startswith(("<", "{")):
+            raise damaged(named.name)
+        named = TEXT
     if extension == ".xls" and re.match(r"(?!\s*<).*[\t,;]", opening, re.S):
         return CSV
     if extension and not named:
@@ -88,34 +112,27 @@ def identify(name: str, data: bytes) -> Format:
 
 
 def _zipped(data: bytes, named: Format | None, extension: str) -> Format:
-    paths = Zipped(data).entries
+    zipped = Zipped(data)
+    paths = zipped.entries
     for member, format_ in _BY_MEMBER.items():
         if "[content_types].xml" in paths and any(path.startswith(member) for path in paths):
             return format_
     if "meta-inf/container.xml" in paths:
         return EPUB
-    if b"opendocument.spreadsheet" in (Zipped(data).get("mimetype") or b""):
-        return ODS
-    if b"application/vnd.oasis.opendocument" in data[:200]:
-        raise _unsupported("This is an OpenDocument file, which is not supported")
+    if b"opendocument" in (media_type := zipped.get("mimetype") or b""):
+        if format_ := next((each for kind, each in _BY_MEDIA_TYPE.items() if kind in media_type), None):
+            return format_
+        raise _unsupported("This kind of OpenDocument file is not supported")
     if extension and not named:
         raise _unsupported(f"{extension} files are not supported")
-    return named if named and named in (DOCX, PPTX, XLSX, EPUB) else ZIP
+    return named if named and named in (DOCX, ODT, PPTX, XLSX, EPUB) else ZIP
 
 
-def _holds_a_workbook(data: bytes) -> bool:
-    """A Word file or a message may have a workbook inside it, and is then no workbook itself."""
-    names = ("Workbook\0", "Book\0", "EncryptedPackage", *_BY_OLE_STREAM)
-    return {name for name in names if name.encode("utf-16-le") in data} in ({"Workbook\0"}, {"Book\0"})
-
-
-def _refuse_compound_file(data: bytes) -> Unreadable:
-    if "EncryptedPackage".encode("utf-16-le") not in data:
-        for stream, kind in _BY_OLE_STREAM.items():
-            if stream.encode("utf-16-le") in data:
-                return _unsupported(f"This is {kind}, which is not supported")
-        return damaged("Office")
-    return Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+def _compound(data: bytes) -> Format:
+    streams = compound.top_streams(data)
+    if format_ := next((each for stream, each in _BY_STREAM.items() if stream in streams), None):
+        return format_
+    raise _unsupported("This kind of Office file is not supported")
 
 
 def _is_json(opening: str, data: bytes) -> bool:

@@ -19,6 +19,7 @@ _EMBEDDED_FILE = re.compile(r";base64,[\w+/=]++")
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)|<[^>]*+>?", re.I | re.S)
 _TIMING = re.compile(r"^(?:\d++|.*-->.*)$", re.M)
 _RUN_OF_TEXT = re.compile(rb"<(?:\w++:)?t(?: [^<>]*+)?>([^<]++)")
+_PICTURE_IN_XML = re.compile(rb"binary-data>[^<]++")
 _FILLED_CELL = re.compile(rb"</(?<!></)(?:v|t></is)></c>")
 _FILLED_ROW = re.compile(rb"</(?<!></)(?:v|t></is)></c></row>")
 _FILLED_ODS_ROW = re.compile(rb"</text:p></table:table-cell>(?:<[^<>]*/>)*+</table:table-row>")
@@ -31,7 +32,7 @@ def check_size(format_: Format, data: bytes) -> None:
         content = Zipped(data).get("content.xml") or b""
         rows = sum(1 for _ in _FILLED_ODS_ROW.finditer(content))
         check_grid(rows, content.count(b" office:value-type="))
-    is_packed = format_ in (formats.DOCX, formats.PPTX, formats.XLSX, formats.EPUB)
+    is_packed = data.startswith(b"PK\x03\x04")
     if format_ in _TEXT_SIZE and (Zipped(data).size if is_packed else len(data)) * _GROWTH > MAX_TEXT_BYTES:
         check_text(_TEXT_SIZE[format_](data))
 
@@ -80,6 +81,11 @@ def _office_file(data: bytes) -> int:
     return sum(len(run[1]) for part in parts for run in _RUN_OF_TEXT.finditer(part))
 
 
+def _open_document(data: bytes) -> int:
+    content = b"".join(_members(data, r"content\.xml")) if data.startswith(b"PK") else data
+    return _web_page(_PICTURE_IN_XML.sub(b"", content))
+
+
 def _book(data: bytes) -> int:
     return sum(map(_web_page, _members(data, r".*\.x?html?")))
 
@@ -104,5 +110,7 @@ _TEXT_SIZE: dict[Format, Callable[[bytes], int]] = {
     formats.HTML: _web_page,
     formats.CAPTIONS: _captions,
     formats.EMAIL: _message,
+    formats.MHTML: _message,
+    formats.ODT: _open_document,
     formats.EPUB: _book,
 }

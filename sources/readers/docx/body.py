@@ -1,28 +1,24 @@
 """Word's paragraphs and tables as a tree."""
 
-import re
-
 from sources.readers.docx.forms import draw_boxes, is_placeholder
 from sources.readers.docx.inserts import diagram, inserted_file
-from sources.readers.docx.numbering import ListPlace, Numbering
+from sources.readers.docx.numbering import Numbering
 from sources.readers.docx.package import Package, PackagePart, integer, is_on, value
-from sources.readers.docx.remarks import Remarks
+from sources.readers.docx.remarks import remarks_on
 from sources.readers.docx.runs import Runs, contents
 from sources.readers.docx.styles import Styles
 from sources.readers.options import Options
-from sources.readers.prose import list_marker
 from sources.readers.spans import UNMEANT, Look, clean
-from sources.readers.tree import LABEL, SKIP, Element, TextNode, text_as_read
+from sources.readers.tree import SKIP, Element, TextNode, text_as_read
+from sources.readers.word_processors import indented, shape, table_of
 from sources.readers.xml import Xml
 
-_CONTENTS_STYLE = re.compile(r"toc ?\d")
-_CODE_STYLES = frozenset({"code", "source code", "html preformatted", "macro"})
 _DEEPEST = 12
 
 
 class DocxConverter:
     def __init__(self, package: Package, options: Options) -> None:
-        self.package, self.options, self.remarks = package, options, Remarks(package)
+        self.package, self.options, self.remarks = package, options, remarks_on(package)
         self.styles = Styles(package)
         self.numbering = Numbering(package, self.styles)
         self.notes = {
@@ -99,26 +95,12 @@ class DocxConverter:
         return element.children if runs_on else []
 
     def shaped(self, element: Element, node: Xml, style: str) -> Element:
-        item = self.numbering.count(node)
-        if _CONTENTS_STYLE.fullmatch(style):
-            skip = Element(SKIP, element.number, {"reason": "table of contents"}, element.children)
-            element.children = [skip]
-        elif style == "title":
-            element.tag = "h1"
-            self.title = self.title or ("" if self.depth else clean(text_as_read(element, UNMEANT)))
-        elif (level := self.styles.heading_level(node)) and len(element.text()) <= 200:
-            element.tag = f"h{level}"
-            element.attributes = {LABEL: item.label} if item else {}
-        elif style in _CODE_STYLES:
-            element.tag = "pre"
-        elif item := item or _take_typed_marker(element):
-            element.tag = "li"
-            element.attributes = {"aria-level": str(item.level), "value": str(item.ordinal), LABEL: item.label}
-            return Element("ul" if item.ordinal is None else "ol", element.number, children=[element])
-        elif style.startswith("list continue"):
-            for _ in range(self.numbering.styled_level(node)):
-                element = Element("ul", element.number, children=[element])
-        return element
+        place = self.numbering.count(node)
+        if style == "title" and not self.depth:
+            self.title = self.title or clean(text_as_read(element, UNMEANT))
+        shaped = shape(element, style, self.styles.heading_level(node), place)
+        is_continued = shaped.tag == "p" and style.startswith("list continue")
+        return indented(shaped, self.numbering.styled_level(node)) if is_continued else shaped
 
     def table(self, node: Xml, part: PackagePart) -> Element:
         rows: list[Element] = []
@@ -140,44 +122,12 @@ class DocxConverter:
                 self.blocks(member, part, cell)
                 column += width
             rows.append(row)
-        if self.has_header(node, rows):
-            rows[0] = Element("thead", children=[rows[0]])
-        return Element("table", children=list(rows))
-
-    def has_header(self, node: Xml, rows: list[Element]) -> bool:
-        """Word ticks "header row" on every new table, so the tick alone does not make one."""
-        look = node.find("tblPr/tblLook")
-        if len(rows) < 2 or (look is not None and not is_on(look.get("firstRow", "1"))):
-            return False
-        first, *body = ([cell.text().strip() for cell in row.children if isinstance(cell, Element)] for row in rows)
-        if len(first) < 2 or not all(0 < len(text) <= 60 and not text.endswith((":", ".")) for text in first[1:]):
-            return False
-        if self.styles.marks_first_row(value(node, "tblPr/tblStyle")):
-            return not first[0].endswith(":")
-        if any(_has_digit(text) for text in first) or first[0].endswith(":"):
-            return False
-        return len(first) > 2 or (len(body) > 1 and all(_has_digit("".join(row[1:])) for row in body))
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
+        # Word ticks "header row" on every new table, so the tick alone does not make one.
+        is_ticked = is_on(value(node, "tblPr/tblLook", "firstRow") or "1")
+        is_styled = self.styles.marks_first_row(value(node, "tblPr/tblStyle"))
+        return table_of(rows, may_have_header=is_ticked, styles_first_row=is_styled)
 
 
 def _members(node: Xml, tag: str) -> list[Xml]:
     """Rows and cells may be wrapped in content controls."""
     return [member for child in node for member in ([child] if child.tag == tag else _members(child, tag))]
-
-
-def _take_typed_marker(element: Element) -> ListPlace | None:
-    """Removes a "1." or "-" that the author typed instead of using a list."""
-    leading: list[TextNode] = []
-    for child in element.children:
-        if not isinstance(child, TextNode):
-            break
-        leading.append(child)
-    text = "".join(child.text for child in leading)
-    # The letter stands for whatever follows in another style.
-    if element.contains("br") or not (marker := list_marker(f"{text}x")):
-        return None
-    element.children[: len(leading)] = [TextNode(text[marker.length :], element.number)]
-    return ListPlace(1, marker.ordinal, marker.label)

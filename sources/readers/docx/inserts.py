@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 from sources.document import Mark, Unreadable
 from sources.readers import EXTENSIONS, read_with
 from sources.readers.docx.package import Package, PackagePart
-from sources.readers.docx.remarks import Remarks
 from sources.readers.options import Options
 from sources.readers.tree import Element, TextNode
+from sources.readers.word_processors import Remarks
 from sources.readers.xml import Xml, parse_xml
 
 

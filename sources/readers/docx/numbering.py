@@ -8,18 +8,13 @@ from sources.language.labels import letters, roman
 from sources.readers.docx.package import Package, integer, is_on, value
 from sources.readers.docx.styles import Styles
 from sources.readers.spans import clean
+from sources.readers.word_processors import ListPlace
 from sources.readers.xml import Xml
 
 _LIST_STYLE = re.compile(r"list (?:bullet|number|continue) ([2-9])")
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _DEPTHS = range(9)
 _LONGEST_PATTERN = 60
-
-
-class ListPlace(NamedTuple):
-    level: int
-    ordinal: int | None
-    label: str = ""
 
 
 class _List(NamedTuple):

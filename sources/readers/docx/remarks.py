@@ -1,37 +1,32 @@
-"""What the uploader must be told of a Word file: notes, and holds for what cannot be interpreted."""
+"""What the uploader must be told of a Word file."""
 
+from sources.readers import word_processors
 from sources.readers.docx.package import Package
-from sources.readers.spans import Look
+from sources.readers.word_processors import Remarks
 from sources.readers.xml import Xml
 
 
-class Remarks:
-    def __init__(self, package: Package) -> None:
-        root = package.document.root
-        has_tracked_changes = next(root.iter("ins", "del", "moveTo"), None) is not None
-        self.notes = ["Tracked changes were read as if accepted."] if has_tracked_changes else []
-        self.holds: list[str] = []
-        pages = [root, *(header.root for header in package.related("header"))]
-        is_behind = "boolean(.//anchor[@behindDoc='1' or @behindDoc='true'] | background[@color!='FFFFFF'])"
-        self._has_backdrop = any(page.xpath(is_behind) for page in pages)
+def remarks_on(package: Package) -> Remarks:
+    root = package.document.root
+    pages = [root, *(header.root for header in package.related("header"))]
+    is_behind = "boolean(.//anchor[@behindDoc='1' or @behindDoc='true'] | background[@color!='FFFFFF'])"
+    return Remarks(
+        has_tracked_changes=next(root.iter("ins", "del", "moveTo"), None) is not None,
+        has_backdrop=any(page.xpath(is_behind) for page in pages),
+    )
 
-    def meet(self, node: Xml) -> None:
-        """Call this for each node that gives no text."""
-        if node.tag == "OLEObject" and node.get("ProgID", "").startswith(("Equation", "MathType")):
-            self.holds.append("An equation in the old Equation Editor's format was not read. Convert it in Word.")
-        elif node.tag == "OLEObject" and node.get("DrawAspect") == "Icon":
-            self.notes.append("A file that is attached as an icon was not read. Upload it on its own.")
-        elif node.tag == "OLEObject":
-            self.holds.append("An embedded object, such as a sheet or a drawing, shows content that was not read.")
-        elif node.tag == "control":
-            self.holds.append("Trail cannot tell how the ActiveX controls in this form are ticked or filled in.")
-        elif node.tag == "subDoc":
-            self.holds.append("Parts of this master document are in other files, which were not read.")
-        elif node.tag == "chart":
-            self.notes.append("The values in charts were not read.")
 
-    def look_of_white_text(self) -> Look:
-        if not self._has_backdrop:
-            return Look.HIDDEN
-        self.holds.append("Some text is white, and Trail cannot tell whether it shows against a picture or is hidden.")
-        return Look.PLAIN
+def remark_on(node: Xml, remarks: Remarks) -> None:
+    """Call this for each node that gives no text."""
+    if node.tag == "OLEObject" and node.get("ProgID", "").startswith(("Equation", "MathType")):
+        remarks.holds.append(word_processors.OLD_EQUATION)
+    elif node.tag == "OLEObject" and node.get("DrawAspect") == "Icon":
+        remarks.notes.append("A file that is attached as an icon was not read. Upload it on its own.")
+    elif node.tag == "OLEObject":
+        remarks.holds.append(word_processors.EMBEDDED_OBJECT)
+    elif node.tag == "control":
+        remarks.holds.append("Trail cannot tell how the ActiveX controls in this form are ticked or filled in.")
+    elif node.tag == "subDoc":
+        remarks.holds.append("Parts of this master document are in other files, which were not read.")
+    elif node.tag == "chart":
+        remarks.notes.append(word_processors.CHARTS)

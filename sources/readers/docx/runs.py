@@ -1,22 +1,19 @@
 """The text inside one Word paragraph."""
 
-import re
 from dataclasses import dataclass, field
 
 from sources.language.english.looks import NOT_FILLED_IN
-from sources.readers import symbols
 from sources.readers.docx import equations
 from sources.readers.docx.appearance import Appearance
 from sources.readers.docx.forms import is_placeholder, shown_by_field
 from sources.readers.docx.package import PackagePart
-from sources.readers.docx.remarks import Remarks
+from sources.readers.docx.remarks import remark_on
 from sources.readers.docx.styles import Styles
 from sources.readers.spans import UNMEANT, Look
 from sources.readers.tree import SKIP, Element, TextNode, skipped
+from sources.readers.word_processors import Remarks, field_target, sign, sign_of_field, with_look
 from sources.readers.xml import Xml
 
-_HYPERLINK_FIELD = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"?([^"]++)')
-_SYMBOL_FIELD = re.compile(r'\s*+SYMBOL\s++(0x[\da-f]{1,4}|\d{1,5})\b(?:.*?\\f\s*+"([^"]*+)")?', re.I)
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
 _NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "del", "moveFrom", "rt", "ffData"})
@@ -52,8 +49,8 @@ class Runs:
                 if not self._is_field_read:
                     self.read(child, run)
                 self._follow_field(child, run, into)
-            elif child.tag == "fldSimple" and (sign := _sign_of_field(child.get("instr", ""))):
-                self._write(sign, into)
+            elif child.tag == "fldSimple" and (shown := sign_of_field(child.get("instr", ""))):
+                self._write(shown, into)
             elif child.tag in ("hyperlink", "fldSimple"):
                 self.read(child, self._add(into, "a", href=self._target(child)))
             elif is_placeholder(child):
@@ -73,7 +70,7 @@ class Runs:
                 self._write(text, into)
             else:
                 if not self._look & UNMEANT:
-                    self.remarks.meet(child)
+                    remark_on(child, self.remarks)
                 self.read(child, into)
 
     def _add(self, parent: Element, tag: str, **attributes: str) -> Element:
@@ -88,16 +85,12 @@ class Runs:
         self._look = appearance.look
         if appearance.is_white_on_white and run.findtext("t", "").strip():
             self._look |= self.remarks.look_of_white_text()
-        if self._look:
-            # Word cuts text into runs at random, and what is set aside should stay in one piece.
-            last = into.children[-1] if into.children else None
-            into = last if isinstance(last, Element) and last.look == self._look else self._add(into, "span")
-            into.look = self._look
+        into = with_look(into, self._look)
         return self._add(into, "b") if appearance.is_bold else into
 
     def _text(self, node: Xml) -> str:
         if node.tag == "sym":
-            return _sign(f"0x{node.get('char', '')}", node.get("font", ""))
+            return sign(f"0x{node.get('char', '')}", node.get("font", ""))
         if node.tag == "t":
             return self._appearance.as_shown(node.text or "") if self._appearance else node.text or ""
         return _CHARACTERS.get(str(node.tag), "")
@@ -121,32 +114,15 @@ class Runs:
                 self._instruction = (self._instruction + (node.text or ""))[:4000]
                 continue
             stage = node.get("fldCharType")
-            shown = shown_by_field(node) if stage == "begin" else _sign_of_field(self._instruction)
+            shown = shown_by_field(node) if stage == "begin" else sign_of_field(self._instruction)
             if shown is not None:
                 self._write(shown or NOT_FILLED_IN, formatted)
             self._is_field_read = stage != "end" and (self._is_field_read or shown is not None)
-            target = _field_target(self._instruction) if stage == "separate" else ""
+            target = field_target(self._instruction) if stage == "separate" else ""
             self._link = self._add(into, "a", href=target) if target else None
             self._instruction = ""
 
     def _target(self, link: Xml) -> str:
         relation = self.part.relations.get(link.get("id", ""))
         fragment = f"#{link.get('anchor')}" if link.get("anchor") else ""
-        return (relation.target if relation else _field_target(link.get("instr", ""))) + fragment
-
-
-def _field_target(instruction: str) -> str:
-    match = _HYPERLINK_FIELD.match(instruction)
-    return ("#" if match[1] else "") + match[2].strip() if match else ""
-
-
-def _sign_of_field(instruction: str) -> str | None:
-    match = _SYMBOL_FIELD.match(instruction)
-    return _sign(match[1].lower(), match[2] or "") if match else None
-
-
-def _sign(code: str, font: str) -> str:
-    try:
-        return symbols.as_shown(chr(int(code, 16 if code.startswith("0x") else 10)), font)
-    except (ValueError, OverflowError):
-        return symbols.UNKNOWN
+        return (relation.target if relation else field_target(link.get("instr", ""))) + fragment

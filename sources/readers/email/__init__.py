@@ -19,6 +19,8 @@ from sources.readers.options import Options
 from sources.readers.parts import Parts
 from sources.readers.spans import clean
 
+ENCRYPTED = "The message is encrypted, and needs a password or key. Save a decrypted copy."
+_BODIES = ("text/plain", "text/html", "text/rtf")
 _FIRST = (Mark(0, 1),)
 
 
@@ -30,18 +32,27 @@ class _Remarks:
 
 
 def read(data: bytes, options: Options) -> Document:
+    with damaged_as("email"):
+        message = parse_mime(data)
+    return read_message(message, options)
+
+
+def parse_mime(data: bytes) -> EmailMessage:
     if b"\0" in data[:100] or data.startswith(b"\xef\xbb\xbf") or b"\n" not in data:  # saved again by an editor
         data = decode(data).encode()
+    return cast(EmailMessage, message_from_bytes(data.lstrip(), policy=policy.default))
+
+
+def read_message(message: EmailMessage, options: Options) -> Document:
     with damaged_as("email"):
-        message = cast(EmailMessage, message_from_bytes(data.lstrip(), policy=policy.default))
         leaves = list(_leaves(message))
     subject, parts, remarks = _header(message, "Subject"), Parts(), _Remarks()
     parts.add("headers", "", _envelope(message, subject))
     for leaf in leaves:
         name = clean(leaf.get_filename() or "")
-        if leaf.get_content_type() in ("text/plain", "text/html") and not name and not leaf.is_attachment():
+        if leaf.get_content_type() in _BODIES and not name and not leaf.is_attachment():
             body = _body(leaf, message, options)
-            parts.add("message", "line", body.blocks)
+            parts.add("message", body.unit, body.blocks)
             remarks.holds += body.holds
         elif leaf.get_content_maintype() != "image" or leaf.is_attachment():  # the others are logos, mostly
             name = name or f"attachment{mimetypes.guess_extension(leaf.get_content_type()) or ''}"
@@ -78,7 +89,7 @@ def _envelope(message: EmailMessage, subject: str) -> list[Block]:
 def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
     """Each part that holds content. Of alternatives it takes one, and HTML keeps tables that plain text loses."""
     if part.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
-        raise Unreadable("The message is encrypted, and needs a password or key. Save a decrypted copy.")
+        raise Unreadable(ENCRYPTED)
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         if not part.get_content_subtype().endswith("-signature"):
             yield part
@@ -102,6 +113,8 @@ def _content(part: EmailMessage) -> bytes:
 def _body(part: EmailMessage, message: EmailMessage, options: Options) -> Document:
     answers_another = bool(_header(message, "In-Reply-To") or _header(message, "References"))
     finder = partial(find_history, subject=_header(message, "Subject"), answers_another=answers_another)
+    if part.get_content_subtype() == "rtf":
+        return bodies.read_rich(_content(part), finder, options)
     read_body = bodies.read_html if part.get_content_subtype() == "html" else bodies.read_plain
     return read_body(decode(_content(part), part.get_content_charset() or ""), finder, options)
 

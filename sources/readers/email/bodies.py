@@ -1,4 +1,4 @@
-"""The body of a message, in plain text or HTML, with its history set aside."""
+"""The body of a message, in plain text, HTML or RTF, with its history set aside."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,8 +10,11 @@ from sources.readers.email.history import History, MailLine
 from sources.readers.flow import flatten
 from sources.readers.looks import see_blocks
 from sources.readers.options import Options
+from sources.readers.rtf import groups
+from sources.readers.rtf.story import RtfConverter
 from sources.readers.spans import UNMEANT, Look, clean
 from sources.readers.tree import BLOCKS, CELLS, SKIP, Element, TextNode
+from sources.readers.word_processors import to_document
 
 HistoryFinder = Callable[[Sequence[MailLine]], History]
 # "> 50 kg" may be a quotation, but ">50 kg" and ">= 50" are comparisons, and mailboxes write "From" as ">From".
@@ -36,12 +39,26 @@ def read_plain(source: str, find_history: HistoryFinder, options: Options) -> Do
 
 
 def read_html(source: str, find_history: HistoryFinder, options: Options) -> Document:
-    page, lines = html.parse(source, options), _Lines()
-    lines.walk(page.root, 0)
+    page = html.parse(source, options)
+    holds = _mark_history(page.root, find_history)
+    return Document(flatten(page.root, options), "line", holds=(*page.holds, *holds))
+
+
+def read_rich(data: bytes, find_history: HistoryFinder, options: Options) -> Document:
+    converter = RtfConverter(groups.parse(data))
+    root = Element("#root", children=[converter.convert()])
+    converter.remarks.holds += _mark_history(root, find_history)
+    return to_document(root, "", converter.remarks, options)
+
+
+def _mark_history(root: Element, find_history: HistoryFinder) -> tuple[str, ...]:
+    """Returns the holds."""
+    lines = _Lines()
+    lines.walk(root, 0)
     lines.end_line()
     history = find_history(lines.lines)
-    _mark(page.root, {place: at in history.quoted for at, places in enumerate(lines.places) for place in places})
-    return Document(flatten(page.root, options), "line", holds=(*page.holds, *history.holds))
+    _mark(root, {place: at in history.quoted for at, places in enumerate(lines.places) for place in places})
+    return history.holds
 
 
 _Place = tuple[Element, int]  # A piece of text, by its parent and its place there.

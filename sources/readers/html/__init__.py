@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sources.document import Document
 from sources.readers.decoding import decode, unfence
 from sources.readers.flow import flatten
-from sources.readers.html import controls, exports, furniture, mathematics, panels, styles
+from sources.readers.html import controls, exports, footnotes, furniture, mathematics, panels, styles, wikis
 from sources.readers.options import Options
 from sources.readers.symbols import doubts_about_boxes
 from sources.readers.tags import feed, tokenize
@@ -22,10 +22,13 @@ class WebPage(NamedTuple):
     holds: tuple[str, ...]
 
 
-def read(data: bytes, options: Options, linked_sheet: Callable[[str], str] | None = None) -> Document:
-    """`linked_sheet` gives the stylesheet at an address, where the page comes with its files."""
+def read(
+    data: bytes, options: Options, linked_sheet: Callable[[str], str] | None = None, encoding: str = ""
+) -> Document:
+    """Where the page comes with its files, `linked_sheet` gives the stylesheet at an address."""
     declared = _CHARSET.search(data[:4096])
-    page = parse(unfence(decode(data, declared[1].decode() if declared else "")), options, linked_sheet)
+    source = decode(data, encoding or (declared[1].decode() if declared else ""))
+    page = parse(unfence(source), options, linked_sheet)
     return Document(flatten(page.root, options), "line", title=page.title, holds=page.holds)
 
 
@@ -40,8 +43,10 @@ def parse(source: str, options: Options, linked_sheet: Callable[[str], str] | No
 def show(root: Element, options: Options, linked_sheet: Callable[[str], str] | None = None) -> tuple[str, ...]:
     """Make a tree say what a browser would show. Returns the holds for what could not be interpreted."""
     holds = styles.apply(root, options, linked_sheet)
+    wikis.restore_meaning(root)
     panels.open_all(root)
     exports.restore_structure(root)
+    footnotes.put_in_place(root)
     mathematics.write_in_line(root)
     holds += controls.write_as_text(root)
     return (*holds, *doubts_about_boxes(root))

@@ -9,6 +9,7 @@ _GOOGLE_LIST = re.compile(r"\blst-kix_\S+-(\d)\b")
 _EDITOR_INDENT = re.compile(r"\bql-indent-(\d)\b")
 _WORD_LIST = re.compile(r"mso-list:\s*+l\d++\s++level(\d)")
 _WORD_MARKER = re.compile(r"mso-list:\s*+ignore", re.I)
+_WORD_PART = re.compile(r"mso-element:\s*+(\w++)")
 _COMMENT_LINK = re.compile(r"#(?:cmnt|_msocom_)\d+")
 _COMMENT_BACKLINK = re.compile(r"#(?:cmnt_ref|_msoanchor_)\d+")
 
@@ -26,8 +27,17 @@ def restore_structure(root: Element) -> None:
             _make_item(element, level[1])
         elif element.tag == "a" and _COMMENT_LINK.fullmatch(element.attributes.get("href", "")):
             element.children = []
+        elif element.tag == "div" and (part := _page_part(element)):
+            element.children = [Element(SKIP, element.number, {"reason": f"page {part}"}, element.children)]
         elif element.tag == "div" and _is_a_comment(element):
             element.children = [Element(SKIP, element.number, {"reason": "comment"}, element.children)]
+
+
+def _page_part(division: Element) -> str:
+    """Whether it is the "header" or the "footer" of the printed page, as LibreOffice and Word mark them."""
+    named = _WORD_PART.search(division.attributes.get("style", ""))
+    part = named[1] if named else division.attributes.get("title") or division.attributes.get("type", "")
+    return part.lower() if part.lower() in ("header", "footer") else ""
 
 
 def _make_item(paragraph: Element, level: str) -> None:

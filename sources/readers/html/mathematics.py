@@ -1,12 +1,24 @@
 """MathML, written on one line."""
 
 from sources.readers.looks import exponent, fraction, index
+from sources.readers.spans import Look
 from sources.readers.tree import SKIP, Element, TextNode
 
 
 def write_in_line(root: Element) -> None:
-    for element in [each for each in root.elements() if _name(each) == "math"]:
+    formulas = [each for each in root.elements() if _name(each) == "math"]
+    for element in formulas:
         element.children = [TextNode(_linear(element).strip(), element.number)]
+    for parent in root.elements() if formulas else ():
+        parts = [child for child in parent.children if isinstance(child, Element)]
+        # Sites draw a formula from loose signs or as a picture, and keep its MathML out of sight beside that.
+        if len(parts) == 2 and parts[1].attributes.get("aria-hidden") == "true" and _is_a_formula(parts[0]):
+            parts[0].look &= ~Look.HIDDEN
+            parent.children.remove(parts[1])
+
+
+def _is_a_formula(element: Element) -> bool:
+    return any(isinstance(node, Element) and _name(node) == "math" for node in (element, *element.children))
 
 
 def _linear(node: Element | TextNode) -> str:

@@ -8,7 +8,7 @@ from sources.readers import symbols
 from sources.readers.html.sheets import Style, links_to_a_sheet, styles_of
 from sources.readers.options import Options
 from sources.readers.spans import Look
-from sources.readers.tree import BLOCKS, CELLS, Element, TextNode
+from sources.readers.tree import BLOCKS, CELLS, ROW_GROUPS, Element, TextNode
 
 _LENGTH = re.compile(r"(-?\d{0,6}\.?\d{1,6})(px|pt|r?em|ex|%)?")
 _PIXELS = {"": 1.0, "px": 1.0, "pt": 4 / 3, "em": 16.0, "rem": 16.0, "ex": 8.0, "%": 0.16}
@@ -19,6 +19,7 @@ _SHIFTS = {"super": Look.RAISED, "sub": Look.LOWERED}
 _LEAST_SHIFT = 3  # In pixels. Less only lines text up.
 _LONGEST_SHIFTED = 6  # Longer text is moved for the layout's sake.
 _OFF_THE_PAGE = -999
+_ON_ITS_OWN = ("block", "flex", "grid", "list-item", "table-cell")
 _NEVER_SHOWN = ("template", "noscript")
 
 
@@ -48,6 +49,7 @@ def apply(root: Element, options: Options, linked_sheet: Callable[[str], str] | 
                     holds.append(symbols.UNKNOWN_SIGNS)
                 is_unseen = inherited.is_tiny or (inherited.is_white and not inherited.has_backdrop)
                 element.children[at] = Element("span", child.number, {}, [shown], Look.HIDDEN) if is_unseen else shown
+        _keep_apart(element, style)
 
     # A stylesheet that is not at hand may put any colour behind the text.
     visit(root, _Inherited(has_backdrop=not linked_sheet and any(map(links_to_a_sheet, root.elements()))))
@@ -87,6 +89,19 @@ def _give_look(element: Element, style: Style, options: Options) -> None:
         element.bold = weight in _BOLD
         if element.tag in ("span", "font", "b", "strong"):
             element.tag = "b" if element.bold else "span"
+
+
+def _keep_apart(element: Element, style: Style) -> None:
+    """A style may put pieces on lines or in boxes of their own, with no space between them in the source."""
+    display, space = style.get("display", ""), TextNode(" ", element.number)
+    if display.endswith(("flex", "grid")) and element.tag not in ("table", "tr", *ROW_GROUPS):
+        element.children = [node for child in element.children for node in _spaced(child)]
+    if display in _ON_ITS_OWN and element.tag not in BLOCKS and element.children:
+        element.children = [space, *element.children, space._replace(number=element.children[-1].number)]
+
+
+def _spaced(node: Element | TextNode) -> list[Element | TextNode]:
+    return [TextNode(" ", node.number), node] if isinstance(node, Element) else [node]
 
 
 def _is_invisible(style: Style) -> bool:

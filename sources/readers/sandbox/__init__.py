@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from tempfile import TemporaryDirectory
 
 from sources import limits
 from sources.document import Document, Unreadable
@@ -44,15 +45,10 @@ class Sandbox:
             if tenant != self._tenant:  # a reader that one tenant's file has subverted must see no other's
                 self.stop()
                 self._tenant = tenant
-            try:
-                reply, contents = self._exchange({"name": name, "locale": locale, "with_hidden": with_hidden}, data)
-            except (EOFError, BrokenPipeError, TimeoutError) as error:
-                raise self._explain(self.stop(), error) from None
-            except BaseException:  # such as a worker's being stopped: the next file must not get this one's reply
-                self.stop()
-                raise
-            if reply["spent"]:
-                self.stop()
+            request: dict[str, str | bool] = {"name": name, "locale": locale, "with_hidden": with_hidden}
+            reply, contents = self._ask(request, data)
+            if "needs_folder" in reply:
+                reply, contents = self._ask_with_folder(request, data)
         if "refusal" in reply:
             raise Unreadable(reply["refusal"])
         return wire.to_document(reply["document"], contents)
@@ -68,6 +64,27 @@ class Sandbox:
                     os.killpg(process.pid, signal.SIGKILL)
         return process.returncode
 
+    def _ask(self, request: dict[str, str | bool], data: bytes) -> wire.Message:
+        try:
+            reply, contents = self._exchange(request, data)
+        except (EOFError, BrokenPipeError, TimeoutError) as error:
+            raise self._explain(self.stop(), error) from None
+        except BaseException:  # such as a worker's being stopped: the next file must not get this one's reply
+            self.stop()
+            raise
+        if reply["spent"]:
+            self.stop()
+        return reply, contents
+
+    def _ask_with_folder(self, request: dict[str, str | bool], data: bytes) -> wire.Message:
+        """For LibreOffice. The reader that may write, and its folder, last for this one file."""
+        with TemporaryDirectory(prefix="trail-reader-") as folder:
+            try:
+                self._start(folder)
+                return self._ask(request, data)
+            finally:
+                self.stop()
+
     def _exchange(self, request: dict[str, str | bool], data: bytes) -> wire.Message:
         if self.process is None or self._owner != os.getpid() or self.process.poll() is not None:
             self._start()
@@ -75,7 +92,7 @@ class Sandbox:
         wire.send(self._write, request, [data])
         return wire.receive(self._read)
 
-    def _start(self) -> None:
+    def _start(self, folder: str = "") -> None:
         self.stop()
         self._owner = os.getpid()
         # -P keeps the current folder off the import path.
@@ -86,6 +103,7 @@ class Sandbox:
             f"{__name__}.child",
             *map(str, (self._owner, self.memory, self.cpu_seconds)),
             os.environ.get("TRAIL_HOME", ""),
+            folder,
         ]
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _FRUGAL
         self.process = subprocess.Popen(

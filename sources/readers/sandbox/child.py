@@ -3,8 +3,10 @@
 import math
 import os
 import resource
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 import traceback
@@ -13,19 +15,23 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sources.document import Unreadable
-from sources.limits import megabytes
+from sources.limits import MAX_UNPACKED_BYTES, megabytes
 from sources.readers import read
+from sources.readers.libreoffice import NeedsFolder
 from sources.readers.sandbox import wire
 from sources.readers.sandbox.confinement import confine
 
 _LARGE_FILE_SECONDS = 2
 
 
-def main(parent: int, memory: int, cpu_seconds: int, home: str) -> None:
-    confine(Path(home).resolve() if home else None)
+def main(parent: int, memory: int, cpu_seconds: int, home: str, folder: str) -> None:
+    confine(Path(home).resolve() if home else None, Path(folder) if folder else None)
+    if folder:
+        tempfile.tempdir = folder
+        _cap(resource.RLIMIT_FSIZE, MAX_UNPACKED_BYTES)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not pass for a reply
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent, folder], daemon=True).start()
     _cap(resource.RLIMIT_CORE, 0)
     _cap(resource.RLIMIT_AS, memory)
     with suppress(EOFError, BrokenPipeError):
@@ -41,6 +47,9 @@ def _answer(replies: BinaryIO, memory: int) -> None:
         reading = read(request["name"], data, request["locale"], with_hidden=request["with_hidden"])
         document, contents = wire.from_document(reading)
         wire.send(replies.write, {"document": document, "spent": _is_spent(began, contents)}, contents)
+    except NeedsFolder:
+        wire.send(replies.write, {"needs_folder": True, "spent": True})
+        refusal = ""
     except Unreadable as cause:
         refusal = str(cause)
     except MemoryError:
@@ -71,11 +80,12 @@ def _cap(kind: int, amount: int) -> None:
         resource.setrlimit(kind, (amount if hard == resource.RLIM_INFINITY else min(amount, hard), hard))
 
 
-def _end_with(parent: int) -> None:
+def _end_with(parent: int, folder: str) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
-    os.killpg(0, signal.SIGKILL)  # with Tesseract, if that is running
+    shutil.rmtree(folder, ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)  # with Tesseract or LibreOffice, if that is running
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), sys.argv[4])
+    main(int(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), *sys.argv[4:])

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import sources
+from sources.readers import libreoffice
 from sources.readers.sandbox import kernel
 
 _READ = kernel.READ_FILE | kernel.READ_DIR | kernel.EXECUTE
@@ -27,13 +28,19 @@ def warning() -> str:
     )
 
 
-def confine(home: Path | None) -> None:
-    """Call it before any thread starts. Whatever the kernel offers must work, or the reader ends unused."""
+def confine(home: Path | None, folder: Path | None = None) -> None:
+    """Call it before any thread starts. Whatever the kernel offers must work, or the reader ends unused.
+
+    A reader that runs LibreOffice may write in `folder`.
+    """
     if sys.platform != "linux":
         return
     kernel.drop_privileges()
     if kernel.landlock_version():
-        rules = [rule for path in set(_needed()) for rule in _leaving_out(home, Path(os.path.realpath(path)))]
+        needed = {*_needed(), *(libreoffice.files_needed() if folder else ())}
+        rules = [rule for path in needed for rule in _leaving_out(home, Path(os.path.realpath(path)))]
+        if folder:
+            rules.append((folder, kernel.READ_FILE | kernel.READ_DIR | kernel.WRITE_FILE | kernel.CHANGE_FOLDER))
         kernel.allow_only([*rules, (Path(os.devnull), kernel.READ_FILE | kernel.WRITE_FILE)])
     if kernel.has_seccomp():
         kernel.filter_calls()

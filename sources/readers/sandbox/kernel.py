@@ -16,6 +16,7 @@ _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
+CHANGE_FOLDER = 0x10 | 0x20 | 0x80 | 0x100 | 0x2000  # to remove, make and move folders and plain files
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}  # how many rights to files Landlock knows; 16 from version 5
 _SCOPES_SINCE, _SCOPE_SOCKETS_AND_SIGNALS = 6, 3
 
@@ -110,6 +111,7 @@ def allow_only(rules: Iterable[tuple[Path, int]]) -> None:
         with suppress(OSError):  # it is then out of reach, like everything else
             opened = os.open(path, os.O_PATH)
             try:
+                rights &= every_right
                 rule = struct.pack("=Qi", rights if path.is_dir() else rights & ~READ_DIR, opened)
                 _call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
             finally:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from sources.document import CELL_SEPARATOR, Kind, Unreadable
 from sources.readers import read
+from tests.sources.readers.compound_files import compound_file
 from tests.sources.readers.helpers import parse, texts, zipped
 
-OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 NAMES = ["a.md", "a.txt", "a.html", "a.csv", "a.rst"]
 FRAGMENTS = [
     *"<p> </p> <li> <ol> <table> </table> <tr> <td> <th> <dl> <dt> <dd> <pre> <h2> <b> </b> <br> <nav> <sup>".split(),
@@ -36,8 +36,9 @@ FRAGMENTS = [
         pytest.param("a.pptx", zipped({"a.txt": "Text."}), "damaged", id="pptx"),
         pytest.param("a.epub", zipped({"a.txt": "Text."}), "damaged", id="epub"),
         pytest.param("a.jar", zipped({"a.txt": "Text."}), r"\.jar files are not supported", id="jar"),
-        ("a.xlsx", OLE + "EncryptedPackage".encode("utf-16-le"), "password"),
-        ("a.xlsx", OLE + "Workbook\0".encode("utf-16-le"), "damaged.*Excel"),
+        pytest.param("a.xlsx", compound_file({"EncryptedPackage": b"x"}), "password", id="encrypted"),
+        pytest.param("a.xlsx", compound_file({"Workbook": b"x"}), "damaged.*Excel", id="xls"),
+        pytest.param("a.vsd", compound_file({"VisioDocument": b"x"}), "not supported", id="visio"),
         ("a.srt", b"No cues.", "no captions"),
         ("a.json", b'{"a": 1,\n"b" 2}', "Line 2"),
         pytest.param("a.json", b"[" * 101 + b"]" * 101, "100 deep", id="deep"),

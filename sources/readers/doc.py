@@ -1,0 +1,9 @@
+"""Word's older format, by way of LibreOffice."""
+
+from sources.document import Document
+from sources.readers import libreoffice, read_with
+from sources.readers.options import Options
+
+
+def read(data: bytes, options: Options) -> Document:
+    return read_with("converted.docx", libreoffice.convert(data, "Word 97", ".doc", to="docx"), options)
