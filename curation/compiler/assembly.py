@@ -1,12 +1,14 @@
 """Join the extracts of a source's passages, and give each statement its home page."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from curation.compiler.statements import Extract, Shape, Statement
+from curation.compiler.statements import Aside, Extract, Shape, Statement
 from sources.digests import digest
+from sources.language.terms import name_key
 from tenants.batches import batched
 
 MAX_OWN_CLAIMS = 400  # every event holds a whole page, so pages must stay small
@@ -28,7 +30,18 @@ def assemble(extracts: Iterable[tuple[int, Extract]], *, source_name: str, title
     for page, housed in _pages(statements, title):
         for statement in housed:
             vars(statement)["page"] = page  # nobody else has it yet, and a second copy of a long sheet is large
-    return Extract(tuple(statements), tuple(asides))
+    return Extract(tuple(statements), tuple(_as_used(aside, statements, title) for aside in asides))
+
+
+def _as_used(aside: Aside, statements: list[Statement], title: str) -> Aside:
+    """A heading or a table's header with no claim under it is shown nowhere, so it counts as skipped."""
+    at = bisect_left(statements, aside.end, key=lambda statement: statement.start)
+    below = statements[at : at + 1]
+    if aside.heading:
+        is_shown = name_key(aside.heading) == name_key(title) or any(aside.heading in each.section for each in below)
+    else:
+        is_shown = aside.reason != "table header" or any(each.shape == Shape.ROW for each in below)
+    return aside if is_shown else aside._replace(reason=f"{aside.reason} with nothing under it", supports=False)
 
 
 def _pages(statements: list[Statement], title: str) -> Iterator[tuple[str, list[Statement]]]:

@@ -103,7 +103,8 @@ class _Extractor:
         block = self.block
         if block.kind in (Kind.HEADING, Kind.HEADER):
             reason = "heading" if block.kind == Kind.HEADING else "table header"
-            self._set_aside(0, len(block.text), reason, supports=True)
+            heading = block.text if block.kind == Kind.HEADING else ""
+            self.asides.append(Aside(*self._bytes(0, len(block.text)), reason, supports=True, heading=heading))
             return
         self.leads.enter(block)
         if block.kind == Kind.ROW:

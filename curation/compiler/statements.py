@@ -118,6 +118,7 @@ class Aside(NamedTuple):
     end: int
     reason: str
     supports: bool = False
+    heading: str = ""  # its text, if it is one
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sources.readers.definitions import join_definitions
 from sources.readers.options import Options
 from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, drop_prefix, is_bold, list_marker
 from sources.readers.spans import Anchor, Look, Span, code_block, make_block, plain, unwrap
-from sources.readers.tree import BLOCKS, HEADINGS, LABEL, LISTS, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
+from sources.readers.tree import BLOCKS, HEADINGS, LABEL, LISTS, NOTE, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
 
 _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*+:[^;]*?\b(lower|upper)-(alpha|latin|roman)", re.I)
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|[*†‡]")
@@ -36,7 +36,7 @@ class _List:
 
 def flatten(root: Element, options: Options) -> tuple[Block, ...]:
     flow = _Flow(options)
-    return tuple(_with_resumed_headings(flow.run(root, _Context()), flow.resumed))
+    return tuple(_with_resumed_headings(flow.whole(root, _Context()), flow.resumed))
 
 
 def _with_resumed_headings(blocks: list[Block], resumed: dict[int, Block]) -> Iterator[Block]:
@@ -56,6 +56,7 @@ class _Flow:
         self.writer = BlockWriter(options)
         self.lines: list[Line] = [[]]
         self.asides: list[Block] = []  # met inside a block, and written after it
+        self.notes: list[Block] = []  # wait until they would part no list, nor a lead-in from what it introduces
         self.lists: list[_List] = []
         self.item_open = False  # the next text starts a list item
         self.ordinal: int | None = None
@@ -63,13 +64,16 @@ class _Flow:
         self.outer_heading: Block | None = None
         self.resumed: dict[int, Block] = {}  # by the number of blocks before the place where each applies again
 
-    def run(self, element: Element, context: _Context) -> list[Block]:
+    def whole(self, element: Element, context: _Context) -> list[Block]:
+        self.run(element, context)
+        return [*self.writer.blocks, *self.notes]
+
+    def run(self, element: Element, context: _Context) -> None:
         self.children(element, context)
         self.flush(context)
-        return self.writer.blocks
 
     def apart(self, element: Element, context: _Context) -> list[Block]:
-        return _Flow(self.options).run(element, replace(context, level=0, heading=0))
+        return _Flow(self.options).whole(element, replace(context, level=0, heading=0))
 
     def children(self, element: Element, context: _Context) -> None:
         for node in element.children:
@@ -88,6 +92,9 @@ class _Flow:
             self.set_aside(element, reason)
             if self.lines[-1] and looks.leaves_a_gap(element.text(), _look(element)):
                 self.lines[-1].append(Span(" ", element.number))
+        elif tag == NOTE:
+            self.flush(context)
+            self.notes += looks.see_blocks(self.apart(element, _Context()), Look.SIDEBAR, self.options)
         elif tag == PANEL:
             self.panel(element, context)
         elif tag == "img":
@@ -108,6 +115,8 @@ class _Flow:
 
     def block(self, element: Element, context: _Context) -> None:
         tag = element.tag
+        if element.blocks or tag in ("pre", "table"):
+            self.write_notes(context)
         if element.blocks:
             self.writer.blocks.extend(element.blocks)
         elif tag == "pre":
@@ -193,6 +202,7 @@ class _Flow:
     def panel(self, element: Element, context: _Context) -> None:
         """Its label is its heading. What follows is not about that, so the heading before is taken up again."""
         self.flush(context)
+        self.write_notes(replace(context, heading=1))
         label, outer = [Span(element.attributes["label"], element.number)], self.outer_heading
         if context.level or context.heading:
             self.lines = [label]
@@ -222,6 +232,8 @@ class _Flow:
     def flush(self, context: _Context) -> None:
         lines = [line for line in self.lines if plain(line)]
         self.lines = [[]]
+        if lines:
+            self.write_notes(context)
         if lines and context.heading:
             self.writer.heading(unwrap(lines), context.heading, self.label)
             self.outer_heading = next((b for b in reversed(self.writer.blocks) if b.kind is Kind.HEADING), None)
@@ -233,6 +245,13 @@ class _Flow:
             self.paragraphs(lines, context.level)
         self.writer.blocks.extend(self.asides)
         self.asides.clear()
+
+    def write_notes(self, context: _Context) -> None:
+        if self.notes and (context.heading or not (context.level or self.item_open)):
+            last = next((block.text for block in reversed(self.writer.blocks) if block.kind is not Kind.SKIPPED), "")
+            if context.heading or not last.endswith(":"):
+                self.writer.blocks += self.notes
+                self.notes = []
 
     def paragraphs(self, lines: list[Line], level: int) -> None:
         """Bullets typed as characters make items too."""

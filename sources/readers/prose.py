@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 from sources.document import Block, Kind
+from sources.language.english.abbreviations import OF_FIRMS
 from sources.language.labels import typed_label
 from sources.readers.looks import opens_with_box, see
 from sources.readers.options import Options
@@ -64,9 +65,20 @@ def could_be_heading(text: str) -> bool:
     return (
         len(text) <= 100
         and len(text.split()) <= 14
-        and not text.endswith(tuple(".!:,;。！："))
+        and (not text.endswith(tuple(".!:,;。！：")) or _is_a_firms_name(text))
+        and not is_bracketed(text)
         and any(character.isalpha() for character in text)
     )
+
+
+def is_bracketed(text: str) -> bool:
+    return text.startswith("(") and text.find(")") == len(text) - 1
+
+
+def _is_a_firms_name(text: str) -> bool:
+    """True of "Alder Foods, Inc.", whose stop ends no sentence."""
+    *name, last = text.split()
+    return last.lower().removesuffix(".") in OF_FIRMS and bool(name) and not any(word[0].islower() for word in name)
 
 
 def is_bold(spans: Sequence[Span]) -> bool:

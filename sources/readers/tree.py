@@ -21,6 +21,7 @@ BLOCKS = frozenset(
 WRAP = "#wrap"  # a line end that the author may or may not have meant
 SKIP = "#skip"  # text that is not content; has a "reason" attribute
 LABEL = "#label"  # the attribute of an item or heading that has the number which it shows
+NOTE = "#note"  # a footnote, at the place that refers to it
 PANEL = "#panel"  # a tab, or a part of an accordion; has a "label" attribute
 
 # Keeps recursion over the tree safe. Deeper elements lose their meaning, but not their text.

@@ -12,10 +12,12 @@ LEADING = frozenset(
     """.split()
 )
 
+OF_FIRMS = frozenset("inc ltd co corp bros plc llc pty".split())
+
 # These can also be the last word of a sentence.
-TRAILING = frozenset(
+TRAILING = OF_FIRMS | frozenset(
     """
-    etc inc ltd co corp bros plc llc pty jr sr esq st ave blvd rd ft dept univ assn assoc asst govt est misc al
+    etc jr sr esq st ave blvd rd ft dept univ assn assoc asst govt est misc al
     ph.d ed eds tel ext vol vols fig figs pp ch para nr abs mio mrd usw chr jh lit op cit ibid pron trans sq
     jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri calif fla subsp spp var
     translit

@@ -9,7 +9,7 @@ from sources.readers.docx.runs import Runs, contents
 from sources.readers.docx.styles import Styles
 from sources.readers.options import Options
 from sources.readers.spans import UNMEANT, Look, clean
-from sources.readers.tree import SKIP, Element, TextNode, text_as_read
+from sources.readers.tree import NOTE, SKIP, Element, TextNode, text_as_read
 from sources.readers.word_processors import indented, shape, table_of
 from sources.readers.xml import Xml
 
@@ -91,7 +91,8 @@ class DocxConverter:
         into.children.extend(self.aside(box, part, look=look) for box, look in runs.boxes)
         for kind, identifier, look in runs.references:
             if note := self.notes.pop((kind, identifier), None):
-                into.children.append(self.aside(*note, reason="comment" if kind == "comment" else "", look=look))
+                aside = self.aside(*note, reason="comment" if kind == "comment" else "", look=look)
+                into.children.append(aside if kind == "comment" else Element(NOTE, aside.number, children=[aside]))
         return element.children if runs_on else []
 
     def shaped(self, element: Element, node: Xml, style: str) -> Element:

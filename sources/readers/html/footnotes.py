@@ -3,7 +3,7 @@
 import re
 
 from sources.readers.spans import UNMEANT, Look
-from sources.readers.tree import BLOCKS, Element, TextNode
+from sources.readers.tree import BLOCKS, NOTE, Element, TextNode
 
 _MARK = re.compile(r"\[?(?:\d{1,3}|[ivx]{1,5}|[*†‡]{1,3})\]?")
 
@@ -48,7 +48,7 @@ def _is_all_of_its_parent(paragraph: Element, parent: Element, name: str) -> boo
 
 
 def _move(note: Element, home: Element) -> None:
-    moved = Element("div", note.number, children=note.children, look=note.look)
+    moved = Element(NOTE, note.number, children=note.children, look=note.look)
     note.children = []
     if home.tag in ("p", "h1", "h2", "h3", "h4", "h5", "h6"):
         text: list[Element | TextNode] = [Element(home.tag, home.number, {}, home.children)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from sources.readers.spans import UNMEANT, clean
-from sources.readers.tree import BLOCKS, SKIP, Element, TextNode
+from sources.readers.tree import BLOCKS, SKIP, Element, TextNode, text_as_read
 
 _BY_TAG = {
     "nav": "navigation",
@@ -39,7 +39,13 @@ def set_aside(root: Element) -> str:
     titles: list[str] = []
     _mark_furniture(root, titles, in_content=False)
     _mark_outside_main(root)
-    return titles[0] if titles else ""
+    return _without_site(titles[0], root) if titles else ""
+
+
+def _without_site(title: str, root: Element) -> str:
+    """A browser's tab shows "Leave | Staff Portal" for the page that is headed "Leave"."""
+    heading = next((clean(text_as_read(each, UNMEANT)) for each in root.elements() if each.tag == "h1"), "")
+    return heading if heading and re.match(rf"{re.escape(heading)} [|·•»] ", title) else title
 
 
 def _mark_outside_main(root: Element) -> None:
@@ -102,6 +108,8 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
         return None
     if element.tag == "a" and attributes.get("href", "").startswith("#") and element.text().startswith("Skip to "):
         return "navigation"
+    if element.tag == "table" and _lists_contents(element):
+        return "table of contents"
     reason = _BY_TAG.get(element.tag) or _BY_ROLE.get(attributes.get("role", ""))
     if not reason and not in_content:
         names = f"{attributes.get('id', '')} {attributes.get('class', '')}".lower().split()
@@ -110,6 +118,20 @@ def _reason(element: Element, parent: Element, in_content: bool) -> str | None:
             reason = None if element.contains("h1") else _BY_NAME[min(known)]
     # An unclosed or loosely named wrapper must not take the page's content with it.
     return reason if reason and not element.contains("main") else None
+
+
+def _lists_contents(table: Element) -> bool:
+    """Its rows each lead to a place in the page, and end with the number of a printed page."""
+    if table.contains("table", "th"):
+        return False
+    rows = [row for row in table.elements() if row.tag == "tr" and re.search(r"\d", row.text())]
+    return len(rows) > 2 and all(map(_is_an_entry, rows))
+
+
+def _is_an_entry(row: Element) -> bool:
+    cells = [text for cell in row.children if isinstance(cell, Element) and (text := clean(cell.text()))]
+    links = [clean(link.text()) for link in row.elements() if link.attributes.get("href", "").startswith("#")]
+    return len(cells) in (2, 3) and cells[-1].isdecimal() and cells[-2] in links
 
 
 def _take_titles(element: Element) -> list[Element]:

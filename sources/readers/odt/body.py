@@ -11,7 +11,7 @@ from sources.readers.odt.package import Package
 from sources.readers.odt.runs import DRAWINGS, Runs
 from sources.readers.odt.styles import Appearance, Styles
 from sources.readers.spans import UNMEANT, Look, clean
-from sources.readers.tree import SKIP, Element, text_as_read
+from sources.readers.tree import NOTE, SKIP, Element, text_as_read
 from sources.readers.word_processors import ListPlace, Remarks
 from sources.readers.xml import Xml
 
@@ -107,7 +107,10 @@ class OdtConverter:
         shown.look = Look.PLAIN if node.find(".//hidden-paragraph[@is-hidden='true']") is None else Look.HIDDEN
         for hanging, look in runs.hanging:
             inside = _Place(place.styles, Appearance(is_on_a_colour=hanging.tag != "note-body"), is_body=False)
-            shown.children.append(self.aside(hanging, inside, "comment" if hanging.tag == "annotation" else "", look))
+            aside = self.aside(hanging, inside, "comment" if hanging.tag == "annotation" else "", look)
+            shown.children.append(
+                Element(NOTE, aside.number, children=[aside]) if hanging.tag == "note-body" else aside
+            )
         into.children.append(shown)
 
     def list_(self, node: Xml, place: _Place, into: Element, counter: Counter | None, style: str | None) -> None:

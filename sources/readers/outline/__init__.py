@@ -6,11 +6,14 @@ It is worked out once, from the blocks of any format, so that a document reads a
 from collections.abc import Sequence
 
 from sources.document import Block
+from sources.readers.outline.captions import attach_captions
 from sources.readers.outline.columns import list_opposed_columns
+from sources.readers.outline.headings import without_idle_headings
 from sources.readers.outline.nesting import nest_clauses
 from sources.readers.outline.questions import head_answers
 from sources.readers.outline.typed import take_typed_labels
 
 
 def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
-    return tuple(head_answers(nest_clauses(take_typed_labels(list_opposed_columns(blocks)))))
+    labelled = take_typed_labels(list_opposed_columns(attach_captions(blocks)))
+    return tuple(head_answers(nest_clauses(list(without_idle_headings(labelled)))))

@@ -133,7 +133,7 @@ class _Section:
     def _continued(self, block: Block, count: Count) -> int | None:
         """How many of the open clauses a block is inside, if its number shows that."""
         for depth, each in reversed(list(enumerate(self.open))):
-            if count.within and key_of(each.clause.rpartition(", ")[2]) == count.within:
+            if count.within and count.within in (key_of(each.clause.rpartition(", ")[2]), key_of(each.block.label)):
                 return depth + 1
             if count.follows(each.count) and (count.within or each.block.level == block.level):
                 return depth

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from sources.document import Block, Kind
-from sources.readers.looks import reason_to_skip, see
+from sources.readers.looks import see
 from sources.readers.options import Options
 from sources.readers.pdf.hyphens import Hyphens
 from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, usual_size
@@ -21,9 +21,7 @@ _DOTS = re.compile(r"(?:\. ?){4,}")
 _CONTACT = re.compile(
     r"(?:\(\d{2,5}\) ?|\+\d{1,3} |\b0\d{2,4} )\d[\d -]{5}|\b\d{3}[-.]\d{3}[-.]\d{4}\b|\w@\w+\.|www\.|://"
 )
-_TAKEN_OUT = {reason_to_skip(look, Options()) for look in (Look.STRUCK, Look.HIDDEN)} | {"table of contents"}
 _STOPS = frozenset(".,;:!?)")
-_LONGEST_LABEL = 2  # In words. Over nothing, a longer heading says something itself.
 
 
 def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str], options: Options) -> tuple[Block, ...]:
@@ -154,19 +152,8 @@ def _with_plain_spaces(spans: list[Span]) -> Iterator[Span]:
 
 
 def _without_false_headings(blocks: list[Block]) -> Iterator[Block]:
-    """A heading makes no claim. So large type that gives an address, or that heads nothing, is a paragraph."""
-    read = [at for at, block in enumerate(blocks) if block.kind is not Kind.SKIPPED]
-    following = {at: blocks[later] for at, later in pairwise(read)}
-    is_first = True
-    for at, block in enumerate(blocks):
-        if block.kind is Kind.HEADING:
-            after = following.get(at)
-            was_emptied = any(each.reason in _TAKEN_OUT for each in blocks[at + 1 : at + 2])
-            heads_nothing = not was_emptied and (
-                not after or (after.kind is Kind.HEADING and after.level <= block.level)
-            )
-            says_something = not is_first and len(block.text.split()) > _LONGEST_LABEL
-            if _CONTACT.search(block.text) or (heads_nothing and says_something):
-                block = replace(block, kind=Kind.PARAGRAPH, level=0)
-            is_first = False
+    """A heading makes no claim. So large type that gives an address is a paragraph."""
+    for block in blocks:
+        if block.kind is Kind.HEADING and _CONTACT.search(block.text):
+            block = replace(block, kind=Kind.PARAGRAPH, level=0)
         yield block

@@ -13,7 +13,7 @@ from sources.readers.rtf.formatting import Formatting
 from sources.readers.rtf.groups import Control, Group
 from sources.readers.rtf.tables import RowDefinition, Table
 from sources.readers.spans import UNMEANT, Look, clean
-from sources.readers.tree import SKIP, Element, TextNode, skipped, text_as_read
+from sources.readers.tree import NOTE, SKIP, Element, TextNode, skipped, text_as_read
 from sources.readers.word_processors import ListPlace, Remarks
 
 _HEADING = re.compile(r"heading ?([1-9])")
@@ -165,6 +165,7 @@ class _Story:
             return
         story = _Story(self.file, is_on_a_shape=group.name in ("shptxt", "dptxbxtext")).read(group, Formatting())
         story.look = formatting.look_of("", follows_text=False) & UNMEANT
+        story.tag = NOTE if group.name == "footnote" else "div"
         self.after.append(_set_aside(story, "comment") if group.name == "annotation" else story)
 
     def shape(self, shape: Group, formatting: Formatting) -> None:

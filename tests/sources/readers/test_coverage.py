@@ -188,7 +188,7 @@ def test_every_word_is_in_a_claim_or_shown_with_one_or_listed_as_skipped(name, s
 
         title, text, found = compiled(name, WRITERS[name](parts))
         claims = found.statements
-        shown = words_in([title, *(each for c in claims for each in (c.text, c.lead, *c.section, *c.columns))])
+        shown = words_in([title, *(each for c in claims for each in (c.text, *c.context, *c.section, *c.columns))])
         skipped = words_in(text[aside.start : aside.end].decode() for aside in found.asides if not aside.supports)
         assert not shown & unmeant, seed
         assert written - shown - skipped == (unmeant if name == "a.txt" else set()), seed

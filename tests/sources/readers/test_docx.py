@@ -6,6 +6,7 @@ import pytest
 
 from sources.document import Unreadable
 from sources.readers import read, zipped
+from tests.sources.readers.compound_files import compound_file
 from tests.sources.readers.helpers import headings, items, origin, rows, skips, texts
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -111,7 +112,7 @@ def test_controls_boxes_and_footnotes_are_read_once():
 
 def test_an_encrypted_file_is_refused_for_its_password():
     with pytest.raises(Unreadable, match="password"):
-        read("a.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600))
+        read("a.docx", compound_file({"EncryptedPackage": b"x"}))
 
 
 def test_a_file_that_unpacks_too_far_is_refused(monkeypatch):

@@ -97,3 +97,29 @@ def test_what_lies_outside_the_main_content_is_set_aside():
 def test_a_main_element_with_little_of_the_text_is_not_believed():
     page = "<main>Welcome.</main><p>Staff have twenty days of paid leave."
     assert texts(parse("a.html", page)) == ["Welcome.", "Staff have twenty days of paid leave."]
+
+
+def test_a_forms_captions_name_the_values_above_them():
+    document = parse(
+        "a.html",
+        "<p><b>Alder Foods, Inc.</b><p><b>(Name of the firm)</b><p>01632 960 001<p>(Telephone)"
+        "<table><tr><td>Cork<td>20-81<tr><td>(Place)<td>(Tax number)</table>"
+        "<h2>Results</h2><table><tr><td>10<td>20<tr><td>(5)<td>(7)</table>",
+    )
+    assert headings(document)[0] == (1, "Alder Foods, Inc.") and "01632 960 001 (Telephone)" in texts(document)
+    assert rows(document) == [(("Place", "Tax number"), ("Cork", "20-81")), ((), ("10", "20")), ((), ("(5)", "(7)"))]
+
+
+def test_a_table_of_contents_in_a_table_is_skipped():
+    entries = "".join(f'<tr><td>Item {n}<td><a href="#i{n}">Fees</a><td>{n + 3}' for n in range(3))
+    assert texts(parse("a.html", f"<p>Text.</p><table>{entries}</table>")) == ["Text."]
+
+
+def test_the_sites_name_is_no_part_of_a_title():
+    assert parse("a.html", "<title>Leave | Staff Portal</title><h1>Leave</h1>").title == "Leave"
+    assert parse("a.html", "<title>Leave | Contractors</title><h1>Rules</h1>").title == "Leave | Contractors"
+
+
+def test_bold_text_that_heads_nothing_is_a_statement():
+    document = parse("a.html", "<h1>Site</h1><p>Sign in.<p><b>No smoking on site</b><h1>Notes</h1>")
+    assert [block.kind.value for block in document.blocks] == ["heading", "paragraph", "paragraph", "heading"]

@@ -38,7 +38,7 @@ def sandbox():
 
 def claims(name, data):
     title, _, found = compiled(name, data)
-    return title, [(claim.text, claim.lead, claim.section) for claim in found.statements]
+    return title, [(claim.text, claim.context, claim.section, claim.clause) for claim in found.statements]
 
 
 @pytest.mark.parametrize(("stream", "newer"), [("WordDocument", "docx"), ("PowerPoint Document", "pptx")])

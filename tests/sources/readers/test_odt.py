@@ -19,8 +19,8 @@ STYLES = "".join(
     for name, look in LOOKS.items()
 ) + (
     '<style:style style:name="Heir" style:family="text" style:parent-style-name="Struck"/>'
-    '<style:style style:name="Navy" style:family="paragraph"><style:paragraph-properties fo:background-color="#000080"/>'
-    '</style:style><text:list-style style:name="Clauses">'
+    '<style:style style:name="Navy" style:family="paragraph">'
+    '<style:paragraph-properties fo:background-color="#000080"/></style:style><text:list-style style:name="Clauses">'
     '<text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="." text:start-value="7"/>'
     '<text:list-level-style-number text:level="2" style:num-format="1" text:display-levels="2"/>'
     '<text:list-level-style-number text:level="3" style:num-format="a" style:num-prefix="(" style:num-suffix=")"/>'
@@ -100,12 +100,12 @@ def test_what_is_not_content_is_skipped_with_a_reason():
 
 def test_clauses_and_headings_have_the_numbers_that_they_show():
     style = 'text:style-name="Clauses"'
-    outline = '<text:outline-style><text:outline-level-style text:level="1" style:num-format="I" style:num-prefix="Part "/></text:outline-style>'
+    part = '<text:outline-level-style text:level="1" style:num-format="I" style:num-prefix="Part "/>'
     document = odt(
         '<text:p text:style-name="Title">Terms</text:p><text:h text:outline-level="1">Payment</text:h>'
         + listed(p("Pay:") + listed(p("Now."), p("By:") + listed(p("card."))), attributes=style)
         + listed(p("Then end."), attributes=f'{style} text:continue-numbering="true"'),
-        shared=outline,
+        shared=f"<text:outline-style>{part}</text:outline-style>",
     )
     assert (document.title, headings(document)) == ("Terms", [(1, "Terms"), (1, "Part I Payment")])
     assert [level for level, *_ in items(document)] == [1, 2, 2, 3, 1]
@@ -113,9 +113,9 @@ def test_clauses_and_headings_have_the_numbers_that_they_show():
 
 
 def test_notes_and_text_boxes_follow_their_paragraph():
-    note = f"<text:note><text:note-citation>1</text:note-citation><text:note-body>{p('Or half.')}</text:note-body></text:note>"
+    note = f"<text:note-citation>1</text:note-citation><text:note-body>{p('Or half.')}</text:note-body>"
     frame = f"<draw:frame><draw:text-box>{p('Boxed.')}</draw:text-box></draw:frame>"
-    document = odt(frame + p("First.") + p(f"It costs £50{note}.{frame}") + p("Last."))
+    document = odt(frame + p("First.") + p(f"It costs £50<text:note>{note}</text:note>.{frame}") + p("Last."))
     assert texts(document) == ["Boxed.", "First.", "It costs £50.", "Or half.", "Boxed.", "Last."]
     assert cited(document, "Or half") == "paragraph 2"
 

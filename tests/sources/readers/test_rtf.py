@@ -68,13 +68,22 @@ def test_styles_lists_notes_and_links_keep_their_structure():
         r"\pard\s15 Terms\par\pard\s1 Payment\par"
         r"{\listtext 7.\tab}\pard\ls1 Pay now{\super\chftn}{\footnote\pard\chftn Or later.}.\par"
         r"{\listtext (a)\tab}\pard\ls1\ilvl1 By card.\par"
-        r'{\pntext\f1\'b7\tab}\pard See {\field{\*\fldinst HYPERLINK "https://example.org"}{\fldrslt the {\b desk}}}.\par'
+        r"{\pntext\f1\'b7\tab}\pard See "
+        r'{\field{\*\fldinst HYPERLINK "https://example.org"}{\fldrslt the {\b desk}}}.\par'
     )
     assert (document.title, headings(document)) == ("Terms", [(1, "Terms"), (1, "Payment")])
     assert items(document) == [(1, 7, "Pay now."), (2, 1, "By card."), (1, None, "See the desk.")]
     assert [block.label for block in document.blocks if block.label] == ["7.", "(a)"]
     assert cited(document, "Or later") == "paragraph 3"
-    assert document.blocks[-1].links == (("the desk", "https://example.org"),)
+    assert document.blocks[-2].links == (("the desk", "https://example.org"),)
+
+
+def test_a_footnote_parts_no_list_from_its_lead_in():
+    item = r"{\listtext\bullet}\pard\ls1 "
+    document = rtf(
+        rf"These are banned{{\footnote Since May.}}:\par {item}Pets{{\footnote Even fish.}}\par {item}Wine\par\pard Ask."
+    )
+    assert texts(document) == ["These are banned:", "Pets", "Wine", "Since May.", "Even fish.", "Ask."]
 
 
 def row(definition, *cells):
