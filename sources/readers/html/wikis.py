@@ -1,5 +1,6 @@
 """Pages that Confluence and Notion export. Much of their meaning is in stylesheets, under the names of classes."""
 
+import re
 from itertools import pairwise
 
 from sources.readers.spans import clean
@@ -8,6 +9,7 @@ from sources.readers.tree import SKIP, Element, TextNode
 _SET_ASIDE = {"page-metadata": "page details", "toc-macro": "table of contents", "numberingColumn": "row number"}
 _SECTIONS = {"comments": "comment", "attachments": "list of attachments"}
 _CHIPS = frozenset({"selected-value", "user"})
+_ORNAMENT = re.compile(r"[^\w✅✔❌❎☑⛔🚫]{1,8}")  # Ticks and crosses mean something.
 _PICTURES = frozenset({"page-header-icon", "user-icon", "property-icon"})
 
 
@@ -37,7 +39,7 @@ def _restore_confluence(elements: list[Element], ids: dict[str | None, Element])
 def _restore_notion(elements: list[Element]) -> None:
     for element in elements:
         classes = _classes(element)
-        if classes & _PICTURES:
+        if classes & _PICTURES or ("icon" in classes and _ORNAMENT.fullmatch(element.text())):
             element.children = []
         elif element.tag == "time" and element.text().startswith("@"):
             element.children = [TextNode(element.text()[1:], element.number)]

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from sources.readers import tags
 from sources.readers.looks import with_typed_box
+from sources.readers.markdown import footnotes
 from sources.readers.markdown.dialect import Parser, is_html
 from sources.readers.markdown.placeholders import Placeholders
 from sources.readers.markdown.repair import repair
@@ -25,6 +26,7 @@ def to_tree(source: str) -> Element:
     converter = _MarkdownConverter(source)
     converter.blocks(_PARSER, converter.hidden.text, 0)
     converter.finish()
+    footnotes.gather(converter.builder.root)
     return converter.builder.root
 
 

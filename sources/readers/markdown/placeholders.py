@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from sources.readers import EXTENSIONS
+from sources.readers.markdown import footnotes
 from sources.readers.markdown.templates import Rendering, render
 from sources.readers.tree import Element, TextNode, skipped
 
@@ -75,6 +76,8 @@ class Placeholders:
             rendering = self._piece(part)[1] if index % 2 else Rendering(part)
             if rendering.skipped:
                 yield skipped(rendering.text, number, rendering.skipped)
+            elif rendering.note:
+                yield (footnotes.opening if rendering.ends_block else footnotes.mark)(rendering.note, number)
             elif rendering.ends_block:
                 yield Element("p", number, children=[TextNode(rendering.text, number)])
             elif rendering.linked:
@@ -96,7 +99,7 @@ def _render(match: re.Match[str], paired: frozenset[str]) -> Rendering:
         return Rendering(f"{match['callout'].strip('[!]+-').capitalize()}: ")
     if match["page"]:
         return _wiki_link(match["page"].rstrip("\\").strip(), match["label"], is_embed=bool(match["embed"]))
-    return Rendering(ends_block=bool(match["footnote"]))
+    return Rendering(ends_block=bool(match["footnote"]), note=(match["footnote"] or match["mark"] or "").rstrip(":"))
 
 
 def _wiki_link(target: str, label: str | None, *, is_embed: bool) -> Rendering:

@@ -19,6 +19,7 @@ class Rendering(NamedTuple):
     target: str = ""  # stands in for the tag inside a link's address
     skipped: str = ""  # the reason that `text` is not content
     ends_block: bool = False
+    note: str = ""  # the name of a footnote: this is its mark, or with `ends_block` its opening
     linked: bool = False  # `text` is a link to `target`
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from sources.document import Block
 from sources.readers.outline.captions import attach_captions
 from sources.readers.outline.columns import list_opposed_columns
-from sources.readers.outline.headings import without_idle_headings
+from sources.readers.outline.headings import with_titles_in_capitals, without_idle_headings
 from sources.readers.outline.nesting import nest_clauses
 from sources.readers.outline.questions import head_answers
 from sources.readers.outline.typed import take_typed_labels
@@ -16,4 +16,5 @@ from sources.readers.outline.typed import take_typed_labels
 
 def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
     labelled = take_typed_labels(list_opposed_columns(attach_captions(blocks)))
-    return tuple(head_answers(nest_clauses(list(without_idle_headings(labelled)))))
+    headed = list(without_idle_headings(list(with_titles_in_capitals(labelled))))
+    return tuple(head_answers(nest_clauses(headed)))

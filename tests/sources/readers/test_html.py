@@ -120,6 +120,11 @@ def test_the_sites_name_is_no_part_of_a_title():
     assert parse("a.html", "<title>Leave | Contractors</title><h1>Rules</h1>").title == "Leave | Contractors"
 
 
+def test_a_numbered_title_in_capitals_is_a_heading():
+    page = "<h1>Handbook</h1><p>A. PURPOSE<p>It guides staff.<p>B. DUTIES<p>They keep books."
+    assert headings(parse("a.html", page)) == [(1, "Handbook"), (2, "A. PURPOSE"), (2, "B. DUTIES")]
+
+
 def test_bold_text_that_heads_nothing_is_a_statement():
     document = parse("a.html", "<h1>Site</h1><p>Sign in.<p><b>No smoking on site</b><h1>Notes</h1>")
     assert [block.kind.value for block in document.blocks] == ["heading", "paragraph", "paragraph", "heading"]

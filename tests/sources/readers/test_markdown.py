@@ -124,6 +124,11 @@ def test_footnotes_lose_their_marks_and_keep_their_text():
     assert texts(markdown("Paid[^1].\n\n[^1]: Mostly\n[^b]: See HR.")) == ["Paid.", "Mostly", "See HR."]
 
 
+def test_a_footnote_follows_the_text_that_refers_to_it():
+    source = "# Badges\n\nThey cost £5[^fee].\n\n# Keys\n\nThey are free.\n\n[^fee]: Or *half*."
+    assert texts(markdown(source)) == ["Badges", "They cost £5.", "Or half.", "Keys", "They are free."]
+
+
 def test_a_paired_tag_gives_its_title_a_block():
     assert texts(markdown('{% alert "New rule" %}\nBook early.\n{% endalert %}')) == ["New rule", "Book early."]
 

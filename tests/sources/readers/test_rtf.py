@@ -80,9 +80,8 @@ def test_styles_lists_notes_and_links_keep_their_structure():
 
 def test_a_footnote_parts_no_list_from_its_lead_in():
     item = r"{\listtext\bullet}\pard\ls1 "
-    document = rtf(
-        rf"These are banned{{\footnote Since May.}}:\par {item}Pets{{\footnote Even fish.}}\par {item}Wine\par\pard Ask."
-    )
+    lead_in = r"These are banned{\footnote Since May.}:\par "
+    document = rtf(rf"{lead_in}{item}Pets{{\footnote Even fish.}}\par {item}Wine\par\pard Ask.")
     assert texts(document) == ["These are banned:", "Pets", "Wine", "Since May.", "Even fish.", "Ask."]
 
 
