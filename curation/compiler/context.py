@@ -42,7 +42,9 @@ class Lead:
         if self.binds:
             return not governing.only_introduces(self.text)
         # Clause 7.1.1 is drafted to be read alone, unlike a bullet.
-        return not (block.label and is_whole(block.label) and stands_alone(self.text)) or governing.restricts(self.text)
+        # A web page cannot show "7.1", and numbers that clause "1." inside "7.".
+        is_clause = block.label and (is_whole(block.label) or (block.level > 1 and block.clause[-1:].isdigit()))
+        return not (is_clause and stands_alone(self.text)) or governing.restricts(self.text)
 
 
 class OpenLeads:
