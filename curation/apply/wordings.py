@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import OuterRef, Subquery
 
 from curation.compiler.fingerprints import spelled_text, targets
+from curation.compiler.statements import Shape
 from curation.operations import Reaffirm
 from curation.planning import parts
 from curation.planning.parts import Arrival
@@ -104,6 +105,7 @@ def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, i
     """By fingerprint. This match is made under the lock, so that no claim gets a twin."""
     known = Wording.objects.filter(fingerprint__any={arrival.statement.fingerprint for arrival, _ in arriving})
     claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
+    claim_of = _corrections_among(arriving) | claim_of
     inherited = Evidence.objects.filter(claim__any={a.heir_to for a, _ in arriving if a.heir_to}, closed_at=None)
     worded = (f"wording__{name}" for name in ("text", "title", "section", "quote", "shape", "layout__links"))
     said = defaultdict(list)
@@ -113,6 +115,18 @@ def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, i
         if arrival.heir_to and _may_inherit(arrival, revision, said[arrival.heir_to]):
             claim_of.setdefault(arrival.statement.fingerprint, arrival.heir_to)
     return claim_of
+
+
+def _corrections_among(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, int]:
+    """A correction is never compiled again, so it keeps an older compiler's fingerprint and is known by its words."""
+    standing = Evidence.objects.filter(stands_for__isnull=False, closed_at=None).exclude(wording__shape=Shape.ROW)
+    said = standing.values_list("claim", "wording__title", "wording__text", "wording__quote", "wording__layout__links")
+    claim_of = {(title, text, quote, *targets(links)): claim for claim, title, text, quote, links in said}
+    return {
+        statement.fingerprint: claim
+        for statement, title in ((arrival.statement, revision.title) for arrival, revision in arriving if claim_of)
+        if (claim := claim_of.get((title, statement.text, statement.quote, *targets(statement.links))))
+    }
 
 
 def _may_inherit(arrival: Arrival, revision: Revision, said: list[Saying]) -> bool:

@@ -1,7 +1,7 @@
 """Find the new statements that are edits of dropped claims, and say how grave each edit is."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from curation.compiler.differences import Substitution, Version, at_stake, in_headings, substitutions
@@ -15,6 +15,8 @@ from wiki.models import Wording
 
 FEWEST_REPEATS = 3  # A change that is made fewer times is quicker to read among the others than on a card of its own.
 MOST_SUBSTITUTIONS = 2  # More, in one claim, are a rewriting.
+
+Repeated = list[tuple[Substitution, ...]]
 
 
 def edits_of(dropped: list[Wording], new: dict[int, Statement], stated: Sequence[Statement], title: str) -> list[Edit]:
@@ -35,13 +37,24 @@ def edits_of(dropped: list[Wording], new: dict[int, Statement], stated: Sequence
     edits = [edit(at, old_at) for at, old_at in pairs.items()]
     repeated = _repeated(edits, rows)
     edits += [edit(at, old_at) for at, old_at in _pair_by_substitution(before, after, pairs, repeated).items()]
-    return [
-        each if each.columns or each.substitutions in repeated else replace(each, substitutions=())
-        for each in sorted(edits, key=lambda each: each.statement)
-    ]
+    return sorted(_graded_alike(edits, repeated), key=lambda each: each.statement)
 
 
-def _repeated(edits: list[Edit], rows: dict[int, RowEdit]) -> list[tuple[Substitution, ...]]:
+def _graded_alike(edits: list[Edit], repeated: Repeated) -> Iterator[Edit]:
+    """A substitution that changes a name or a value in one claim does so in all, wherever it stands in them."""
+    changes = {edit.substitutions: edit.changes for edit in edits if edit.changes and not edit.columns}
+    for edit in edits:
+        if edit.columns:
+            yield edit
+        elif edit.substitutions not in repeated:
+            yield replace(edit, substitutions=())
+        elif not edit.changes and edit.substitutions in changes:
+            yield Replace(**vars(edit) | {"changes": changes[edit.substitutions]})
+        else:
+            yield edit
+
+
+def _repeated(edits: list[Edit], rows: dict[int, RowEdit]) -> Repeated:
     """The substitutions that run through a revision. In a table's cells, many values change alike by chance."""
     counts = Counter(edit.substitutions for edit in edits if 0 < len(edit.substitutions) <= MOST_SUBSTITUTIONS)
     in_cells = Counter(edit.substitutions for edit in edits if edit.statement in rows and rows[edit.statement].cells)
@@ -53,10 +66,7 @@ def _repeated(edits: list[Edit], rows: dict[int, RowEdit]) -> list[tuple[Substit
 
 
 def _pair_by_substitution(
-    before: dict[int, Version],
-    after: dict[int, Version],
-    pairs: dict[int, int],
-    repeated: list[tuple[Substitution, ...]],
+    before: dict[int, Version], after: dict[int, Version], pairs: dict[int, int], repeated: Repeated
 ) -> dict[int, int]:
     """A claim that was little more than a name has nothing left in common with itself once that is replaced."""
     arriving = {after[at].quote: at for at in after.keys() - pairs.keys()}

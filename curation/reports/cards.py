@@ -4,16 +4,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from curation.models import Candidate, Changeset
+from curation.compiler.fingerprints import targets
+from curation.compiler.statements import Statement
+from curation.models import Candidate, Changeset, Kind
 from curation.operations import Publish, Reaffirm, Resolve
+from curation.planning.candidates import substituted
 from curation.reports.effects import pages_affected
 from curation.reports.queries import ReviewItem
 from sources.models import Revision
-from wiki.history.word_diffs import Run, word_diff
-from wiki.models import Evidence, Page
+from wiki.history.word_diffs import Run, WordDiff, word_diff
+from wiki.models import Evidence, Page, Wording
 
 AROUND = 300  # bytes on each side of a quote
 PAGES_NAMED = 6
+ROWS_SHOWN = 8  # Of a table whose columns have changed.
+VALUES_NAMED = 300  # Of a new column.
 
 
 class Surroundings(NamedTuple):
@@ -36,6 +41,18 @@ class ShownItem:
     published: list[ComparedClaim]
     runs: list[Run]  # of the new text
     surroundings: Surroundings | None
+    old_links: list[str]  # The targets that only one side has, which its words do not show.
+    new_links: list[str]
+
+    @property
+    def only_loses_words(self) -> bool:
+        return not any(run.differs for run in self.runs) and any(run.differs for run in self.published[0].runs)
+
+
+class NewColumn(NamedTuple):
+    name: str
+    values: list[str]  # Each once.
+    more: int
 
 
 @dataclass(frozen=True)
@@ -45,18 +62,30 @@ class Card:
     total: int
     pages: list[Page]  # the first few
     more_pages: int
+    repeated: Publish | None  # The first of its operations, if they all make one change and no other.
+    new_columns: list[NewColumn]
+
+    @property
+    def substitution(self) -> str:
+        return substituted(self.repeated) if self.repeated else ""
+
+    @property
+    def unseen(self) -> int:
+        """How many of its items an editor cannot judge from the card. Its buttons leave those waiting."""
+        return 0 if self.repeated else self.total - len(self.items)
 
 
 def lay_out(
     changeset: Changeset, candidates: Sequence[Candidate], items: Mapping[int, Sequence[ReviewItem]], shown: slice
 ) -> list[Card]:
     """`shown` says which of each candidate's items are laid out."""
+    chosen = {candidate.pk: _chosen(candidate, items[candidate.pk], shown) for candidate in candidates}
     every = [item for found in items.values() for item in found]
     statements = {
         item.operation.statement: item.new for item in every if item.new and isinstance(item.operation, Publish)
     }
     pages = pages_affected(candidates, statements)
-    places = {id(item): _place(item, changeset) for found in items.values() for item in found[shown]}
+    places = {id(item): _place(item, changeset) for found in chosen.values() for item in found}
     revisions = (
         Revision.objects.defer(None)
         .only("text", "unit", "marks", "parts")
@@ -71,13 +100,37 @@ def lay_out(
     return [
         Card(
             candidate,
-            [show(item) for item in items[candidate.pk][shown]],
+            [show(item) for item in chosen[candidate.pk]],
             len(items[candidate.pk]),
             pages[candidate.pk][:PAGES_NAMED],
             len(pages[candidate.pk][PAGES_NAMED:]),
+            _repeated(items[candidate.pk]),
+            _new_columns(items[candidate.pk]),
         )
         for candidate in candidates
     ]
+
+
+def _chosen(candidate: Candidate, items: Sequence[ReviewItem], shown: slice) -> Sequence[ReviewItem]:
+    """A slice with no start asks for as many of the first items as are needed to judge the candidate."""
+    if shown.start is None and candidate.kind == Kind.CONTRADICTION:  # It cannot be resolved in parts.
+        return items
+    if shown.start is None and (repeated := _repeated(items)) and repeated.columns:
+        return items[:ROWS_SHOWN]
+    return items[shown]
+
+
+def _repeated(items: Sequence[ReviewItem]) -> Publish | None:
+    first = items[0].operation if items else None
+    return first if isinstance(first, Publish) and first.is_repeated and not first.rivals else None
+
+
+def _new_columns(items: Sequence[ReviewItem]) -> list[NewColumn]:
+    repeated = _repeated(items)
+    rows = [dict(zip(item.new.columns, item.new.cells, strict=False)) for item in items if repeated and item.new]
+    added = [change.name for change in repeated.columns if change.how == "added"] if repeated else []
+    values = {name: list(dict.fromkeys(row[name] for row in rows if row.get(name))) for name in added}
+    return [NewColumn(name, found[:VALUES_NAMED], len(found[VALUES_NAMED:])) for name, found in values.items() if found]
 
 
 def _place(item: ReviewItem, changeset: Changeset) -> tuple[int, int, int] | None:
@@ -99,11 +152,22 @@ def _compared(item: ReviewItem, surroundings: Surroundings | None) -> ShownItem:
         new = " ".join(item.new.texts) if item.new else ""
         if item.old and not isinstance(item.operation, Reaffirm):
             against.insert(0, (item.old, item.old_label, ""))
-    diffs = [word_diff(row.wording.quote if row.wording.is_part else row.wording.text, new) for row, _, _ in against]
+    diffs = [_diff(row.wording, new, item.new) for row, _, _ in against]
     published = [
         ComparedClaim(row, label, diff.old, about) for (row, label, about), diff in zip(against, diffs, strict=True)
     ]
-    return ShownItem(item, published, diffs[0].new if diffs else [Run(new, False)], surroundings)
+    before = targets(item.old.wording.layout.get("links", ())) if item.old and item.new else []
+    after = targets(item.new.links) if item.new else []
+    old_links, new_links = (
+        [each for each in dict.fromkeys(a) if each not in b] for a, b in ((before, after), (after, before))
+    )
+    return ShownItem(item, published, diffs[0].new if diffs else [Run(new, False)], surroundings, old_links, new_links)
+
+
+def _diff(old: Wording, new_text: str, new: Statement | None) -> WordDiff:
+    if new and old.text == new_text and old.quote != new.quote:  # "He" and "She" both give way to the name.
+        return word_diff(old.quote, new.quote)
+    return word_diff(old.quote if old.is_part else old.text, new_text)
 
 
 def _surroundings(revision: Revision, text: bytes, start: int, end: int) -> Surroundings:

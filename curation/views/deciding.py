@@ -21,10 +21,11 @@ from tenants.views import MemberRequest, back, form_view
 @form_view(Role.EDITOR)
 def decide_candidate(request: MemberRequest, pk: int) -> HttpResponse:
     changeset, fields = get_object_or_404(Candidate, pk=pk).changeset, checked(CandidateForm, request.POST)
-    verdict, _, ticked = fields["verdict"].partition("-")
-    if ticked and not fields.get("only"):
+    verdict, _, which = fields["verdict"].partition("-")
+    if which == "ticked" and not fields.get("only"):
         raise Refusal("Tick at least one item first.")
-    common = {"actor": request.actor, "only": fields["only"] if ticked else None, "reason": fields["reason"]}
+    only = {"ticked": fields.get("only"), "shown": fields["shown"]}.get(which)
+    common = {"actor": request.actor, "only": only, "reason": fields["reason"]}
     if verdict == "reject":
         decided = actions.reject(pk, **common)
     elif verdict == "approve":

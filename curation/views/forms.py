@@ -51,6 +51,9 @@ class PolicyForm(PolicySerializer):
 
 
 class CandidateForm(RejectionSerializer):
-    """A button sends one value, so the verdict also carries the resolution, or that only ticked items are meant."""
+    """A button sends one value, so the verdict also carries the resolution, or which items are meant."""
 
-    verdict = serializers.ChoiceField([*VERDICTS, "approve-ticked", "reject-ticked", *Resolution.values])
+    verdict = serializers.ChoiceField(
+        [*VERDICTS, "approve-ticked", "reject-ticked", "approve-shown", "reject-shown", *Resolution.values]
+    )
+    shown = serializers.ListField(child=serializers.IntegerField(min_value=0), default=list)

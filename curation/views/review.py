@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Func, IntegerField, Max, Min, Q, QuerySet, Sum
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -21,9 +21,9 @@ from wiki.views.parameters import paginate
 CHANGESETS_SHOWN = 25
 SUMMARIES_SHOWN = 3
 IMPORTS_SHOWN = 8
-CANDIDATES_SHOWN = 15
-ITEMS_PREVIEWED = 5
-ITEMS_SHOWN = 25
+CANDIDATES_SHOWN = 25
+ITEMS_SHOWN = 100
+ITEM_COUNT = Func("payload", function="jsonb_array_length", output_field=IntegerField())
 BECOMES_A_DISPUTE = Q(kind=Kind.CONTRADICTION) & ~Q(payload__0__has_key="resolution")  # When approved with others.
 
 
@@ -88,6 +88,7 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     is_decided = Q(status__in=DECIDED) & ~Q(kind=Kind.REAFFIRM)
     counts = found.candidates.aggregate(
         newest=Max("id"),
+        items=Sum(ITEM_COUNT, filter=Q(status=Status.PENDING), default=0),
         waiting=Count("pk", filter=Q(status=Status.PENDING)),
         contradictions=Count("pk", filter=Q(status=Status.PENDING) & BECOMES_A_DISPUTE),
         decided=Count("pk", filter=is_decided),
@@ -96,12 +97,16 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     shows_decided = "decided" in request.GET or not counts["waiting"]
     chosen = found.candidates.filter(is_decided if shows_decided else Q(status=Status.PENDING))
     listed = paginate(request, chosen.select_related(*UNDOS).order_by("rank", "id"), CANDIDATES_SHOWN)
+    laid_out = cards.lay_out(found, list(listed), items_of(list(listed)), slice(ITEMS_SHOWN))
+    unseen = 0 if shows_decided else counts["items"] - sum(card.total - card.unseen for card in laid_out)
     context = {
         "tally": tally(found),
         "counts": counts,
         "shows_decided": shows_decided,
         "listed": listed,
-        "cards": cards.lay_out(found, list(listed), items_of(list(listed)), slice(ITEMS_PREVIEWED)),
+        "cards": laid_out,
+        "unseen": unseen,
+        "is_the_changeset": counts["waiting"] == 1 and not unseen,  # Its one card then takes the changeset's keys.
     }
     return render(request, "curation/changeset.html", context | _about(found, request))
 

@@ -191,6 +191,7 @@ def test_one_substitution_throughout_is_one_card_and_hides_no_other_change(new_t
         candidate["summary"].partition(" in ")[2] or candidate["summary"] for candidate in team.pending()
     )
     assert summaries == ["5 claims: “Alder” → “Birch”", "Changed value: Backups are kept by Birch for 60 days."]
+    assert team.all("changesets/")[-1]["summary"] == "6 changed"
 
 
 def test_an_added_column_is_one_line_of_the_summary_and_keeps_the_anchors(new_team):

@@ -111,7 +111,7 @@ def test_a_large_candidate_is_paged_and_its_later_items_can_be_ticked(team, owne
     team.upload("stock.md", "# Stock\n\n" + "\n\n".join(f"Crate K{n} holds spare parts." for n in range(130)))
     preview = first_changeset(owner)
     last = preview.follow("See all 130 items").follow("Last")
-    assert [len(screen.find("item")) for screen in (preview, last)] == [5, 5]
+    assert [len(screen.find("item")) for screen in (preview, last)] == [100, 30]
     last.press("Approve ticked", only=last.root.xpath("//input[@name='only']/@value")[-1:])
     assert team.quotes() == ["Crate K129 holds spare parts."]
 

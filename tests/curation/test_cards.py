@@ -1,0 +1,61 @@
+"""A card shows all that its buttons decide."""
+
+import re
+
+import pytest
+from django.utils.html import strip_tags
+
+from curation.views import review
+
+
+@pytest.fixture
+def team(new_team):
+    return new_team("balanced")
+
+
+def screen(team):
+    path = f"/t/{team.slug}/changesets/{team.pending()[0]['changeset']}/"
+    return team.browser("owner").get(path).content.decode()
+
+
+def words_on(html):
+    """Without what is folded away."""
+    return " ".join(strip_tags(re.sub(r'<p class="context">.*', "", html)).split())
+
+
+def test_every_rewording_on_a_card_is_in_sight(team):
+    rooms = "attic boiler cellar depot foyer garage hall kitchen lobby office".split()
+    for ending in ("tested by staff", "tested {} by staff"):
+        rules = [f"The {room} alarm is {ending.format(f'{room}wise')}." for room in rooms]
+        team.upload("alarms.md", "\n\n".join(["# Alarms", *rules]))
+    shown = words_on(screen(team))
+    assert "Approve all 10" in shown and all(rule in shown for rule in rules)
+
+
+def test_the_buttons_of_a_long_card_leave_the_rest_waiting(team, monkeypatch):
+    monkeypatch.setattr(review, "ITEMS_SHOWN", 3)
+    team.policy("manual")
+    team.upload("wards.md", "# Wards\n\n" + "\n\n".join(f"Ward W{n} is open." for n in range(5)))
+    html = screen(team)
+    assert "Approve these 3" in html and "Approve all" not in html and "2 of its claims are not on this screen" in html
+    action = re.search(r'class="card candidate.*?action="(.*?)"', html)[1]
+    shown = re.findall(r'name="shown" value="(\d+)"', html)
+    team.browser("owner").post(action, {"verdict": "approve-shown", "shown": shown})
+    assert team.quotes() == [f"Ward W{n} is open." for n in range(3)]
+    assert [candidate["summary"] for candidate in team.pending()] == ["2 new claims"]
+
+
+def test_a_change_that_the_words_do_not_show_is_shown(team):
+    text = "# Ada Byron\n\nAda Byron is the chair. {} signs the minutes.\n\nPay through [the portal](https://{}/pay)."
+    team.upload("ada.md", text.format("She", "example.org"))
+    team.upload("ada.md", text.format("He", "example.net"))
+    html = screen(team)
+    assert "<del>https://example.org/pay</del>" in html and "<ins>https://example.net/pay</ins>" in html
+    assert "<del>She</del>" in html and "<ins>He</ins>" in html
+
+
+def test_a_new_column_is_one_card_with_its_values(team):
+    team.upload("wards.csv", "Ward,Beds\n" + "".join(f"W{n},{n + 10}\n" for n in range(12)))
+    team.upload("wards.csv", "Ward,Wing,Beds\n" + "".join(f"W{n},wing {n // 4},{n + 10}\n" for n in range(12)))
+    shown = words_on(screen(team))
+    assert "1 column added: Wing" in shown and "wing 0 · wing 1 · wing 2" in shown and "Approve all 12" in shown
