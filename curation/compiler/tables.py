@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -166,6 +167,8 @@ class _Comparison:
             rest = [other for other in ordered if other != column]
             if (not key and column != ordered[0]) or any(map(self._names_rows, rest)):
                 yield rest
+            elif self.counters:
+                yield [*self.counters, *rest]
 
     def _with_reworded_names(self, left: dict[int, Cells], arriving: list[int]) -> dict[int, int]:
         column = min(self.telling, key=self._has_amounts)
@@ -186,18 +189,22 @@ class _Comparison:
     def _has_amounts(self, column: int) -> bool:
         return _most(self.new.by_column[column], AMOUNT.search)
 
+    def _has_words(self, column: int) -> bool:
+        return _most(self.new.by_column[column], lambda cell: any(map(str.isalpha, cell)))
+
     def _names_rows(self, column: int) -> bool:
-        has_words = _most(self.new.by_column[column], lambda cell: any(map(str.isalpha, cell)))
-        return has_words and len(self.new.rows) >= FEWEST_TO_IDENTIFY and self._tell_rows_apart([column])
+        return len(self.new.rows) >= FEWEST_TO_IDENTIFY and self._has_words(column) and self._tell_rows_apart([column])
 
     def _only_counts_rows(self, column: int) -> bool:
-        cells = [cell for cell in self.new.by_column[column] if cell.isdecimal()]
-        runs_on = any(cells == [str(first + n) for n in range(len(cells))] for first in (0, 1))
-        is_so_named = " ".join(words(self.new.columns[column])) in ROW_NUMBER_HEADINGS
-        is_filled = len(cells) >= MOSTLY * len(self.new.rows) - 1 and len(cells) > 1
+        numbers = sorted(int(cell) for cell in self.new.by_column[column] if cell.isdecimal() and len(cell) < 10)
+        steps = {later - number for number, later in pairwise(numbers)}
+        if len(steps) != 1 or 0 in steps or len(numbers) < MOSTLY * len(self.new.rows) - 1:
+            return False
         others = [other for other in self.shared if other != column]
-        has_names = any(any(map(str.isalpha, "".join(self.new.by_column[other]))) for other in others)
-        return runs_on and is_filled and has_names and (is_so_named or len(cells) >= LONG_TABLE)
+        if " ".join(words(self.new.columns[column])) in ROW_NUMBER_HEADINGS:
+            return any(map(self._has_words, others))
+        is_from_one = numbers[-1] == len(numbers) and any(map(self._has_words, others))
+        return len(numbers) >= LONG_TABLE and (is_from_one or any(map(self._names_rows, others)))
 
     def _column_changes(self) -> Iterator[ColumnChange]:
         old, new = self.old, self.new

@@ -95,6 +95,14 @@ def test_a_row_that_pushes_the_others_down_renumbers_them(count):
     assert not any(edit.changes for edit, *_ in found)
 
 
+def test_a_long_table_may_be_numbered_from_anywhere():
+    old, new = (
+        table(["Ref", *COLUMNS], [row | {"Ref": str(first + 10 * n)} for n, row in enumerate(contracts())])
+        for first in (1000, 1010)
+    )
+    assert [column_counts(edit.columns) for edit, *_ in edits(old, new)] == [["1 column renumbered"]] * 60
+
+
 @pytest.mark.parametrize(
     ("columns", "old", "new", "expected"),
     [
@@ -104,6 +112,7 @@ def test_a_row_that_pushes_the_others_down_renumbers_them(count):
         ("City Meals Hotel", ["Denver 60 190", "Tulsa 51 110"], ["Boise 60 190", "Tulsa 51 110"], []),
         ("City Year Rate", ["Rome 2023 5", "Rome 2024 6"], ["Rome 2024 5", "Rome 2023 6"], [(1, 0), (0, 1)]),
         ("Role Signs", ["Manager yes", "Contractor no"], ["Manager yes", "Contractor yes"], [(1, 1)]),
+        ("No. Name Fee", ["1 Alder 5", "2 Birch 6"], ["1 Alder 5", "2 Cedar 6"], [(1, 1)]),
         ("Task State", ["Audit open", "Drill open"], ["Audit closed", "Drill open"], [(0, 0)]),
     ],
 )
