@@ -68,7 +68,8 @@ def match_rows(
 
     `stated` has every row of the revision, since only a whole table shows what identifies its rows.
     """
-    edits, homeless = {}, set[int]()
+    edits: dict[int, RowEdit] = {}
+    homeless: set[int] = set()
     tables, waiting = _tables(stated) if dropped else {}, set(new)
     for key, old in _tables(dropped).items():
         if table := tables.get(key) or _successor(old, [t for t in tables.values() if not waiting.isdisjoint(t.rows)]):
@@ -245,7 +246,8 @@ def _out_of_order(columns: list[int]) -> list[int]:
     runs: list[list[int]] = []
     for column in columns:
         runs.append([*max((run for run in runs if run[-1] < column), key=len, default=[]), column])
-    return sorted(set(columns).difference(max(runs, key=len, default=[])))
+    in_order = max(runs, key=len, default=[])
+    return sorted(column for column in columns if column not in in_order)
 
 
 def _is_reworded(old: str, new: str) -> bool:

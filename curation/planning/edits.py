@@ -49,7 +49,8 @@ def _graded_alike(edits: list[Edit], repeated: Repeated) -> Iterator[Edit]:
         elif edit.substitutions not in repeated:
             yield replace(edit, substitutions=())
         elif not edit.changes and edit.substitutions in changes:
-            yield Replace(**vars(edit) | {"changes": changes[edit.substitutions]})
+            made = edit.substitutions
+            yield Replace(statement=edit.statement, claim=edit.claim, changes=changes[made], substitutions=made)
         else:
             yield edit
 
