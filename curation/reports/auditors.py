@@ -12,7 +12,7 @@ from functools import cached_property
 from django.db.models import Count, Q, QuerySet
 
 from curation.compiler.periods import joined, without
-from curation.models import DECIDED, Candidate, Kind, Status
+from curation.models import DECIDED, UNDOS, Candidate, Kind, Status
 from curation.operations import Contested, OnClaim
 from curation.reports import conflicts, rejections
 from curation.reports.queries import ReviewItem, items_of
@@ -53,7 +53,7 @@ def decisions(
         found = found.filter(pk__any=_touching(source))
     days = {"decided_at__date__gte": since, "decided_at__date__lte": until}
     found = found.filter(**{test: day for test, day in days.items() if day})
-    return found.select_related("changeset").defer("payload").order_by("decided_at", "id")
+    return found.select_related("changeset", *UNDOS).defer("payload").order_by("decided_at", "id")
 
 
 def entries(candidates: Sequence[Candidate], *, with_first_editions: bool = True) -> list[ReportEntry]:

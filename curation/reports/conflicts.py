@@ -62,8 +62,8 @@ def changes_by(candidates: Sequence[Candidate]) -> defaultdict[int, list[QuoteCh
         during |= Q(recorded_at__range=span) | Q(closed_at__range=span)
     meetings = [each for each in _meetings(Relation.objects.filter(during)) if each.candidate in applied]
     choices = Decision.ever.filter(candidate__any=applied, verdict__in=CHOICES).order_by("id")
-    for pk, at, claim, other in choices.values_list("candidate", "candidate__applied_at", "claim", "other"):
-        meetings.append(Meeting(pk, at, (claim, other), None))
+    for pk, claim, other in choices.values_list("candidate", "claim", "other"):
+        meetings.append(Meeting(pk, applied[pk][1], (claim, other), None))
     changes = defaultdict[int, list[QuoteChange]](list)
     past = _Past({claim for meeting in meetings for claim in meeting.claims})
     for meeting in meetings:

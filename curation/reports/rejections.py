@@ -2,7 +2,7 @@
 
 from django.db.models import F, Func, JSONField, Q, QuerySet, Value
 
-from curation.models import Candidate, Status
+from curation.models import UNDOS, Candidate, Status
 from curation.operations import Add, Retract
 from wiki.models import Evidence, Page
 
@@ -19,7 +19,7 @@ def of_page(page: Page) -> QuerySet[Candidate]:
         | Q(is_of_the_whole, changeset__source__in=rows.values("source"))
     )
     found = Candidate.objects.filter(concerns_it, status=Status.REJECTED)
-    return found.select_related("changeset").defer("payload").order_by("-decided_at", "-id")
+    return found.select_related("changeset", *UNDOS).defer("payload").order_by("-decided_at", "-id")
 
 
 def naming(evidence: QuerySet[Evidence]) -> list[int]:

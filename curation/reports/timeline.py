@@ -45,13 +45,9 @@ def with_undone(versions: Sequence[ClaimVersion]) -> list[tuple[ClaimVersion, Ca
 def rejections_among(page: Page, shown: Sequence[Event], *, is_last: bool) -> list[Candidate]:
     """The page's rejections that fall among some of its events, newest first, or before the next newer event."""
     found = rejections.of_page(page)
-    if shown and (
-        newer := page.events.filter(sequence__gt=shown[0].sequence)
-        .order_by("sequence")
-        .only("created_at", "page")
-        .first()
-    ):
-        found = found.filter(decided_at__lte=newer.created_at)
+    newer = page.events.filter(sequence__gt=shown[0].sequence) if shown else page.events.none()
+    if until := newer.order_by("sequence").values_list("created_at", flat=True).first():
+        found = found.filter(decided_at__lte=until)
     return list((found if is_last else found.filter(decided_at__gt=shown[-1].created_at))[:MOST_REJECTIONS])
 
 

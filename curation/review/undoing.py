@@ -34,7 +34,8 @@ def undo_changeset(changeset: Changeset, *, actor: Actor) -> Candidate:
 def undo_event(event: Event, *, actor: Actor) -> Candidate:
     """Undo what the event's changeset then did to the claims that this page shows."""
     desk = Desk.take()
-    beside = Candidate.objects.filter(changeset__candidates=event.candidate, applied_at=event.created_at)
+    applied_at = Candidate.objects.get(pk=event.candidate).applied_at if event.by_date else event.created_at
+    beside = Candidate.objects.filter(changeset__candidates=event.candidate, applied_at=applied_at)
     undone = {event.candidate, *beside.exclude(kind=Kind.REAFFIRM).values_list("pk", flat=True)}
     on_the_page = [Revert(candidate=pk, page=event.page_id) for pk in sorted(undone, reverse=True)]
     reversals = {operation: reversal_of(operation) for operation in on_the_page}

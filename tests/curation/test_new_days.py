@@ -98,6 +98,16 @@ def test_an_amendment_that_takes_effect_is_logged_on_the_page_that_it_amends(tea
     check_the_log_is_current(team)
 
 
+def test_an_edition_that_has_taken_effect_is_undone_as_a_whole(team, clock):
+    before = team.quotes()
+    text = PARKING.format(5) + "\nLockers need a deposit.\n"
+    approved_by(team, "first", "parking.md", text, effective_on="2031-04-01")
+    clock(IN_APRIL)
+    team.begin_day()
+    team.decide(team.post(f"events/{team.all('feed/')[-1]['id']}/undo/"), "approve")
+    assert team.quotes() == before
+
+
 def test_an_edition_that_waits_for_its_day_is_listed_in_the_history(team):
     approved_by(team, "first", "parking.md", PARKING.format(5), effective_on="2031-04-01")
     (coming,) = Visitor(team, "reader").open("pages/parking/history/").texts("coming")
