@@ -221,7 +221,7 @@ class Decision(TenantOwned):
         PREVAILS = "prevails"  # `claim` over `other`
         COMPATIBLE = "compatible"  # `claim` and `other`
         DISPUTED = "disputed"  # `claim` and `other`
-        MOVED = "moved"  # `claim` is at home on `page`; only in `source`, if it has that from a claim that it replaced
+        MOVED = "moved"  # `claim` is at home on `page`; only as `source` states it, if one is given
         UNDONE = "undone"  # only an editor may let `source` publish the fingerprint in `key`, or withdraw `claim`
         CORRECTED = "corrected"  # what an editor typed in `source`, opening with `claim`, has the place of `other`
         INHERITS = "inherits"  # `page` has claims of `source` from the page of the slug in `key`, and so its policy

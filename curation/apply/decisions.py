@@ -56,8 +56,11 @@ def awaiting_an_editor(candidate: Candidate, desk: Desk, *, only: Collection[int
         rows = Evidence.objects.filter(opened_by=candidate.pk, revision=revision, claim__any=only)
         starts = set(rows.values_list("start", flat=True))
         stated, withdrawn = [each for each in stated if each.start in starts], withdrawn.intersection(only)
+    keys = [each.fingerprint for each in stated]
+    if Retitle() in operations:
+        keys.append(refusal_key(revision.title))
     return [
-        *(Decision(verdict=Verdict.UNDONE, source_id=revision.source_id, key=each.fingerprint) for each in stated),
+        *(Decision(verdict=Verdict.UNDONE, source_id=revision.source_id, key=key) for key in keys),
         *(Decision(verdict=Verdict.UNDONE, source_id=revision.source_id, claim_id=claim) for claim in withdrawn),
     ]
 

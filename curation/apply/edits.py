@@ -16,7 +16,7 @@ from wiki.store.change import Change
 
 def move(operation: Move, change: Change) -> None:
     page = current_page(operation.page) if operation.page else _page_called(operation.title, change)
-    _rehouse(Evidence.objects.filter(claim=operation.claim, closed_at=None), page, change)
+    rehouse(Evidence.objects.filter(claim=operation.claim, closed_at=None), page, change)
     _remember_move(operation.claim, page, change)
     # A future edition may have been approved already, with what is to replace the claim.
     sources = Evidence.objects.filter(claim=operation.claim, closed_at=None).values("source")
@@ -24,7 +24,7 @@ def move(operation: Move, change: Change) -> None:
     coming = coming.filter(claim__any=moves.lineage_of([operation.claim]) - {operation.claim})
     for source, claim in sorted(set(coming.values_list("source", "claim"))):
         _remember_move(claim, page, change, source=source)
-    _rehouse(coming, page, change)
+    rehouse(coming, page, change)
 
 
 def resolve(operation: Resolve, candidate: Candidate, change: Change) -> None:
@@ -54,7 +54,7 @@ def absorb(page: Page, into: Page, change: Change) -> None:
     """Moves to the page are left as they are. They lead to the other for as long as its title does."""
     for alias in list(page.aliases.filter(closed_at=None)):
         pages.add_alias(into, alias.key, change, take_over=True, is_title=alias.is_title)
-    _rehouse(page.evidence.filter(closed_at=None), into, change)
+    rehouse(page.evidence.filter(closed_at=None), into, change)
 
 
 def file(operation: File, change: Change) -> None:
@@ -73,7 +73,7 @@ def _page_called(title: str, change: Change) -> Page:
     return pages.page_named(name_key(title)) or pages.create_page(title, change)
 
 
-def _rehouse(rows: QuerySet[Evidence], page: Page, change: Change) -> None:
+def rehouse(rows: QuerySet[Evidence], page: Page, change: Change) -> None:
     moving = evidence.load(rows)
     evidence.close(moving, change)
     evidence.add([row._replace(page=page.pk) for row in moving.values()], change)

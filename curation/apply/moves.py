@@ -37,18 +37,18 @@ def chosen_homes(
             groups = _groups(statement.section, statement.columns, statement.lead)
             move = next((neighbours[group] for group in groups if group in neighbours), None)
         if move and claim not in moves:
-            # It is part of the editor's decision, and ends with that. Another source's copy of the claim stays put.
-            followed[claim] = Decision(
-                verdict=MOVED,
-                candidate_id=move.candidate_id,
-                source_id=edition.source,
-                claim_id=claim,
-                page_id=move.page_id,
-            )
+            followed[claim] = following(move, edition.source, claim)
     Decision.objects.bulk_create(followed.values(), batch_size=1000)
     chosen = {claim: move.page_id for claim, move in (moves | followed).items() if claim in statements}
     now = {page.pk: current(page).pk for page in Page.objects.filter(pk__any=set(chosen.values()))}
     return {claim: now[page] for claim, page in chosen.items() if page}
+
+
+def following(move: Decision, source: int, claim: int) -> Decision:
+    """Unsaved. It is part of the editor's decision, and ends with that. Another source's copy of the claim stays."""
+    return Decision(
+        verdict=MOVED, candidate_id=move.candidate_id, source_id=source, claim_id=claim, page_id=move.page_id
+    )
 
 
 def lineage_of(claims: Collection[int]) -> set[int]:

@@ -1,13 +1,13 @@
 """Put a page's own claims back as they stood at an earlier time, with the evidence that they then had."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
 
-from curation.apply import corrections
+from curation.apply import corrections, moves, unmerging
 from curation.compiler.periods import without
 from curation.models import Candidate, Decision, Status
 from curation.operations import Restore
@@ -16,7 +16,8 @@ from sources.dating import Period
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment
-from wiki.models import Evidence, Wording
+from wiki.models import Evidence, Page, Wording
+from wiki.pages.addresses import current
 from wiki.store import evidence
 from wiki.store.change import Change
 from wiki.store.evidence import Citing
@@ -78,6 +79,9 @@ def check(operation: Restore, proposed_at: datetime) -> None:
 
 def restore(operation: Restore, change: Change, desk: Desk) -> None:
     """It is remembered, so that the sources do not propose their changes again."""
+    homes = {row.page for row in differences(operation.page, operation.at).returning}
+    for page in Page.objects.filter(pk__any=homes).order_by("id"):
+        desk.reopened |= unmerging.bring_back(page, change)
     closing, remaining, reopening, lapsing, reviving = differences(operation.page, operation.at)
     corrections.rewind(lapsing, reviving, change)
     evidence.close(closing, change)
@@ -88,21 +92,28 @@ def restore(operation: Restore, change: Change, desk: Desk) -> None:
     gone, back = ({(row.source, fingerprint[row.wording]) for row in rows} for rows in (closing.values(), reopening))
     refusals = Decision.objects.filter(verdict=Verdict.REJECTED, key__in={key for _, key in back})
     ended = [decision.pk for decision in refusals if (decision.source_id, decision.key) in back]
-    homes = {row.claim: row.page for row in reopening}
-    Decision.objects.filter(Q(pk__in=ended) | Q(verdict=Verdict.MOVED, claim__in=homes)).update(
-        lapsed_by=change.candidate
-    )
+    Decision.objects.filter(pk__in=ended).update(lapsed_by=change.candidate)
     kept = {(row.source, row.claim) for row in reopening}
-    moved = {row.claim for row in closing.values() if homes.get(row.claim, row.page) != row.page}
     made = [
         *(Decision(verdict=Verdict.REJECTED, source_id=source, key=key) for source, key in gone - back),
         *(Decision(verdict=Verdict.KEPT, source_id=source, claim_id=claim) for source, claim in kept),
-        *(Decision(verdict=Verdict.MOVED, claim_id=claim, page_id=homes[claim]) for claim in moved),
+        *_moves_back(closing.values(), reopening),
     ]
     for decision in made:
         decision.candidate_id = change.candidate
     Decision.objects.bulk_create(made, batch_size=1000)
     desk.reopened.update(source for source, _ in gone | back)
+
+
+def _moves_back(closing: Iterable[Citing], reopening: Iterable[Citing]) -> Iterator[Decision]:
+    """Unsaved. They keep claims on the pages to which they return."""
+    homes = {(row.source, row.claim): row.page for row in reopening}
+    left = {(row.source, row.claim): row.page for row in closing}
+    moved = {source: moves.moves_of(source) for source in {source for source, _ in homes}}
+    for (source, claim), page in homes.items():
+        move = moved[source].get(claim)
+        if (current(move.page).pk if move and move.page else left.get((source, claim), page)) != page:
+            yield Decision(verdict=Verdict.MOVED, source_id=source, claim_id=claim, page_id=page)
 
 
 def _days_lacking(rows: Mapping[int, Citing], others: Mapping[int, Citing]) -> dict[int, list[Period]]:

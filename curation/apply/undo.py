@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from django.db.models import Q
 
 from curation import findings
-from curation.apply import corrections, decisions, sources, standing, written
+from curation.apply import corrections, decisions, homecoming, sources, standing, written
 from curation.compiler.periods import joined, without
 from curation.models import DECIDED, Candidate, Decision, Kind, Status
-from curation.operations import Conceal, Configure, Erase, Redate, Retract, Revert
+from curation.operations import Conceal, Configure, Erase, Redate, Retitle, Retract, Revert
 from curation.planning.desk import Desk
 from curation.planning.retractions import retracted_by, retractions_of
 from sources.dating import Period
@@ -18,7 +18,7 @@ from sources.models import Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.errors import Outdated, Refusal
 from wiki.clocks import Moment, page_names
-from wiki.models import Alias, Evidence, Filing, FormerTitle, Mention, Relation, Wording
+from wiki.models import Alias, Evidence, Filing, Mention, Relation, Wording
 from wiki.store import evidence, pages
 from wiki.store.change import Change
 from wiki.store.evidence import Citing
@@ -74,7 +74,7 @@ def revert(operation: Revert, change: Change, desk: Desk) -> None:
     evidence.close(reversal.closing, change)
     evidence.add([*reversal.remaining, *reversal.reopening], change)
     _restore_lineage(reversal, change)
-    _restore_names(reversal, change)
+    _restore_pages(reversal, change, desk)
     _restore_filings(enactment, change)
     written.undo(enactment, change)
     sources.put_back_settings(undone, change, desk)
@@ -102,7 +102,8 @@ def _check_decided(undone: Candidate, members: Sequence[Candidate]) -> None:
 
 
 def _find_evidence(reversal: Reversal, page: int | None) -> None:
-    applied = {member.pk: member.applied_at for member in reversal.members if member.applied_at}
+    fixed = [member for member in reversal.members if not homecoming.only_moves_claims(member)]
+    applied = {member.pk: member.applied_at for member in fixed if member.applied_at}
     if not applied:
         return
     opened, closed = (evidence.load(STATED.filter(**{f"{by}__any": applied})) for by in ("opened_by", "closed_by"))
@@ -110,6 +111,7 @@ def _find_evidence(reversal: Reversal, page: int | None) -> None:
     made, ended = ([row for pk, row in a.items() if pk not in b] for a, b in ((opened, closed), (closed, opened)))
     changeset = reversal.undone.changeset
     if changeset.revision_id and not changeset.page_id:
+        page = None if _is_about_pages(reversal.undone) else page
         claims = {row.claim for row in (*made, *ended)} - _claims_undone(reversal.members)
         chosen = _claims_on(page, [*made, *ended]) if page else claims
         reversal.is_partial = bool(page) and not (claims and claims <= chosen)
@@ -168,11 +170,10 @@ def _claims_undone(members: Iterable[Candidate]) -> set[int]:
 
 
 def _find_names(reversal: Reversal, page: int | None) -> None:
-    undone, enactment = reversal.undone, reversal.enactments[0]
-    if undone.changeset.revision_id:  # A source's names stay, since they only say where its claims belong.
-        return
-    named = list(Alias.objects.filter(opened_by=enactment.pk))
-    unnamed = list(Alias.objects.filter(closed_by=enactment.pk))
+    undone = reversal.undone
+    naming = [enactment.pk for member, enactment in _about_pages(reversal) if not homecoming.is_a_merge(member)]
+    named = list(Alias.objects.filter(opened_by__in=naming).exclude(closed_by__in=naming))
+    unnamed = list(Alias.objects.filter(closed_by__in=naming).exclude(opened_by__in=naming))
     if undone.kind == Kind.TOPIC:
         earlier = {undo.pk for undo, operation in standing.undos_of(undone.pk) if operation.page}
         named = [alias for alias in named if alias.closed_by not in earlier]
@@ -182,6 +183,16 @@ def _find_names(reversal: Reversal, page: int | None) -> None:
     if any(alias.closed_at for alias in named):
         raise Outdated("These pages have been renamed or merged since. Undo that first.")
     reversal.named, reversal.unnamed = named, unnamed
+
+
+def _is_about_pages(candidate: Candidate) -> bool:
+    """The names that come with a source's claims stay, since they only say where those belong."""
+    return not candidate.changeset.revision_id or Retitle() in candidate.operations
+
+
+def _about_pages(reversal: Reversal) -> list[tuple[Candidate, Candidate]]:
+    """Each such member with its enactment."""
+    return [pair for pair in zip(reversal.members, reversal.enactments, strict=True) if _is_about_pages(pair[0])]
 
 
 def _claims_on(page: int, rows: list[Citing]) -> set[int]:
@@ -240,17 +251,14 @@ def _restore_lineage(reversal: Reversal, change: Change) -> None:
     Relation.objects.bulk_create([Relation(recorded_at=change.at, **fields) for fields in ended])
 
 
-def _restore_names(reversal: Reversal, change: Change) -> None:
+def _restore_pages(reversal: Reversal, change: Change, desk: Desk) -> None:
     for alias in reversal.named:
         pages.drop_alias(alias, change)
     for alias in reversal.unnamed:
         pages.add_alias(alias.page, alias.key, change, take_over=True, is_title=alias.is_title)
-    if reversal.undone.changeset.revision_id:
-        return
-    for former in FormerTitle.objects.filter(closed_by=reversal.undone.pk).select_related("page"):
-        later = former.page.former_titles.filter(pk__gt=former.pk).order_by("id").first()
-        if not later or later.title == former.page.title:  # The page still has the title that it was given then.
-            pages.retitle(former.page, former.title, change)
+    for member, enactment in _about_pages(reversal):
+        desk.reopened |= homecoming.take_back(member, enactment, change)
+    homecoming.settle(change)
 
 
 def _restore_filings(undone: Candidate, change: Change) -> None:

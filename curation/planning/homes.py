@@ -18,7 +18,7 @@ from sources.models import Revision
 from tenants import days
 from wiki.models import Evidence, Page
 from wiki.pages.addresses import current
-from wiki.store.pages import alias_for
+from wiki.store.pages import alias_for, page_named
 from wiki.store.titles import titles_during
 
 
@@ -34,6 +34,9 @@ def own_page(edition: Edition) -> Page | None:
     if not (latest := rows.order_by("-id").first()):
         return None
     page = (rows.filter(edition.overlapping, closed_at=None).order_by("start", "id").first() or latest).page
+    if not rows.filter(closed_at=None).exists():  # While it was out of the wiki, a merge may have been taken apart.
+        named = page_named(name_key(edition.revision.title))
+        page = named if named and rows.filter(page=named).exists() else page
     is_its_part = page.parent and page.parent.evidence.filter(source=edition.source).exists()
     return current(page.parent if page.parent and is_its_part else page)
 
@@ -93,10 +96,10 @@ def titles_of(source: int) -> list[str]:
 
 
 def is_named_by_an_editor(page: Page) -> bool:
-    """Whether it has the title that a rename or a split gave it. An undo takes that away, and its undo restores it."""
+    """Whether it has the title that a rename or a split gave it."""
     renamed = Q(payload__contains=[{"action": Rename.action, "page": page.pk, "title": page.title}])
     split = Q(payload__contains=[{"action": Move.action, "title": page.title}], decisions__page=page)
-    edits = Candidate.objects.filter(kind=Kind.EDIT, changeset__revision=None, applied_at__isnull=False)
+    edits = Candidate.objects.filter(kind=Kind.EDIT, changeset__revision=None, undone_by=None).exclude(applied_at=None)
     return edits.filter(renamed | split).exists()
 
 

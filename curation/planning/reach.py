@@ -20,7 +20,8 @@ from curation.operations import (
 from sources.language.terms import name_key
 from wiki.clocks import Moment, page_names
 from wiki.history.touching import Touched, own_pages_of, pages_showing
-from wiki.models import Evidence
+from wiki.models import Evidence, Page
+from wiki.pages.addresses import current
 
 
 def pages_touched(candidates: Sequence[Candidate], statements: Mapping[int, Statement] | None = None) -> list[Touched]:
@@ -33,6 +34,8 @@ def pages_touched(candidates: Sequence[Candidate], statements: Mapping[int, Stat
     of_source = _standing("source", members | {candidate.changeset.source_id for candidate in candidates}, "page")
     undone = [pk for operation in everything if isinstance(operation, Revert) for pk in operation.candidates]
     written = own_pages_of([*undone, *(candidate.pk for candidate in candidates if candidate.applied)])
+    for pk in undone:  # An undo finds their claims wherever a later merge has put them.
+        written[pk] |= {current(page).pk for page in Page.objects.filter(pk__any=written[pk])}
     titles = [_titles(candidate, plan) for candidate, plan in zip(candidates, plans, strict=True)]
     names = [_names(plan, statements or {}) for plan in plans]
     aliases = {alias.key: alias for alias in page_names(Moment.at()).filter(key__any=set().union(*titles, *names))}

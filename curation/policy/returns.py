@@ -7,8 +7,9 @@ from functools import cached_property
 from django.db.models import Q
 
 from curation.models import Candidate, Decision, Status
-from curation.operations import Publish, Withdraw
+from curation.operations import Publish, Retitle, Withdraw
 from curation.planning.extracts import extract_of
+from curation.planning.homes import refusal_key
 from curation.planning.retractions import retractions_of
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
@@ -34,7 +35,8 @@ class Returns:
             operations, fingerprints = candidate.operations, self._fingerprints(revision)
             stated = (fingerprints[each.statement] for each in operations if isinstance(each, Publish))
             withdrawn = (each.claim for each in operations if isinstance(each, Withdraw))
-            if not undone.isdisjoint([*stated, *withdrawn]):
+            titled = [refusal_key(revision.title)] if Retitle() in operations else []
+            if not undone.isdisjoint([*stated, *withdrawn, *titled]):
                 return WAS_UNDONE
         return self._retracted.get(revision.pk, "")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.curation.histories import steps, undoing
+from tests.curation.histories import page_steps, steps, undoing
 from tests.curation.histories.documents import DAYS_BETWEEN
 from tests.curation.histories.playing import play
 
@@ -48,3 +48,9 @@ def test_any_history_in_which_editions_take_effect_keeps_the_promises(new_team, 
 
     pass_the_years()
     play(new_team, number, further_step=pass_the_years, in_one_day=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(HISTORIES // 4))
+def test_pages_follow_their_sources_and_editors_through_any_history(new_team, number):
+    play(new_team, number, further_step=page_steps.change_pages, share=0.6)

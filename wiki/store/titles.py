@@ -1,9 +1,11 @@
 """A page's title on the second clock. `Page.title` holds on every day for which it has no `DatedTitle`."""
 
+from django.db.models import Q
+
 from sources.dating import Period
 from sources.language.terms import name_key
 from tenants import days
-from wiki.models import Alias, DatedTitle, Page
+from wiki.models import Alias, DatedTitle, FormerTitle, Page
 from wiki.store import pages
 from wiki.store.change import Change
 
@@ -45,3 +47,26 @@ def _give_up_title(page: Page, key: str, change: Change) -> None:
     if alias and key not in map(name_key, had_it):
         pages.drop_alias(alias, change)
         Alias.objects.create(key=key, page=page, is_title=False, **change.opening)
+
+
+def undo(candidate: int, change: Change) -> set[int]:
+    """Give pages the titles that they had before a candidate, unless they have had others since. Returns the pages."""
+    formers = FormerTitle.objects.filter(closed_by=candidate)
+    dated = DatedTitle.objects.filter(Q(opened_by=candidate) | Q(closed_by=candidate))
+    affected = Page.objects.filter(Q(pk__in=formers.values("page")) | Q(pk__in=dated.values("page")))
+    for page in affected.order_by("id"):
+        if former := formers.filter(page=page).order_by("id").first():
+            later = page.former_titles.filter(pk__gt=former.pk).exclude(closed_by=candidate).order_by("id").first()
+            if later and later.title != page.title:
+                continue
+            pages.retitle(page, former.title, change)
+        standing = page.dated_titles.filter(closed_at=None)
+        standing.filter(opened_by=candidate).update(**change.closing)
+        if not standing.exists():
+            names = page.aliases.filter(closed_at=None).values("key")
+            ended = dated.filter(page=page, closed_by=candidate, key__in=names)
+            DatedTitle.objects.bulk_create(
+                DatedTitle(page=page, **row, **change.opening)
+                for row in ended.values("key", "title", "valid_from", "valid_to")
+            )
+    return set(affected.values_list("pk", flat=True))

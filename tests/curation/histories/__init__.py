@@ -2,5 +2,5 @@
 
 import pytest
 
-ASSERTING = ("clean", "history", "playing", "record", "steps", "undoing")
+ASSERTING = ("clean", "history", "homes", "page_steps", "playing", "record", "steps", "undoing")
 pytest.register_assert_rewrite(*(f"{__name__}.{module}" for module in ASSERTING))

@@ -6,6 +6,8 @@ TITLES = {
     "notes.md": "Site notes",
     "more/notes.md": "Site notes",
 }
+# What an edition may be called instead. Some are other documents' titles, or those that editors and topics choose.
+LATER_TITLES = ["Parking Rule of 2027", "Site guide", "Site notes", "Parking Rule", "Permits", "Harbour Clinic"]
 # Only its own document ever has each of these, so an erasure must leave no trace of it.
 SECRETS = {
     "rule.md": "Wardens carry a purple whistle.",
@@ -36,9 +38,9 @@ DAYS = ["2020-01-01", "2023-01-01", "2099-01-01"]
 DAYS_BETWEEN = ["2019-01-01", "2021-01-01", "2024-01-01", "2100-01-01"]
 
 
-def write(name, random):
+def write(name, random, title=None):
     facts = [random.choice([*variants, ""]) for variants in SUBJECTS.values()]
-    return "\n\n".join([f"# {TITLES[name]}", SECRETS[name], *filter(None, facts)])
+    return "\n\n".join([f"# {title or TITLES[name]}", SECRETS[name], *filter(None, facts)])
 
 
 def subject_of(sentence):

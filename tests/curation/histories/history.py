@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from tests.curation.histories.corrections import check_corrections
 from tests.curation.histories.documents import DAYS_BETWEEN
+from tests.curation.histories.homes import check_homes
 from tests.curation.histories.reaffirmations import check_reaffirmations
 from tests.curation.histories.record import check_approvers
 
@@ -70,6 +71,7 @@ class History:
         check_pages_fit_together(now, claims)
         self.check_nothing_rejected_is_proposed_again()
         check_corrections(self.team)
+        check_homes(self.team)
         check_reaffirmations(self.team)
         self.seen.append((timezone.now(), now, claims))
 

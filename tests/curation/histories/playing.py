@@ -11,14 +11,14 @@ LENGTH = 16
 EDITORS = ["first", "second", "third"]
 
 
-def play(new_team, number, *, further_step=None, in_one_day=True):
-    """The same number always gives the same history. A further step is taken about one time in five."""
+def play(new_team, number, *, further_step=None, share=0.2, in_one_day=True):
+    """The same number always gives the same history. A further step makes up about this share of it."""
     history = History(new_team(steps.PRESETS[number % len(steps.PRESETS)]))
     random = Random(number)
     steps.import_files(history, random)
     history.settle()
     for turn in range(LENGTH):
-        step = further_step if further_step and random.random() < 0.2 else steps.next_step(history, random)
+        step = further_step if further_step and random.random() < share else steps.next_step(history, random)
         print(step.__name__)
         with history.team.acting_as(EDITORS[turn % len(EDITORS)]):
             step(history, random)

@@ -28,9 +28,9 @@ def slugs(history):
     return sorted(page["slug"] for page in history.team.all("pages/"))
 
 
-def upload(history, random, count=1):
+def upload(history, random, count=1, title=None):
     for name in random.sample(sorted(TITLES), count):
-        text = documents.write(name, random)
+        text = documents.write(name, random, title)
         dated = {"effective_on": random.choice(DAYS)} if random.random() < 0.5 else {}
         print(f"  upload {name} {dated} {text!r}")
         assert history.team.submit(name, text, **dated).status_code == 202

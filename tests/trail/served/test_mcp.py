@@ -93,3 +93,16 @@ def test_an_agent_can_do_no_more_than_its_key(server, team, way):
 
     causes = ["needs a key with the editor role", "neither a slug nor an anchor", "valid_on: Enter a date"]
     assert [cause in error for cause, error in zip(causes, asyncio.run(errors()), strict=True)] == [True] * 3
+
+
+def test_a_merged_page_is_read_at_its_old_address(team):
+    team.upload("fees.md", FEES)
+    team.upload("site.md", "# Site\n\nThe gate is locked at night.")
+    team.post("pages/site/merge/", page="fees")
+
+    async def read(connection):
+        async with connection as client, asyncio.timeout(120):
+            return (await client.call_tool("read_page", {"slug": "site"})).structured_content
+
+    page = asyncio.run(read(over_stdio(actions.create_key(team.owner, Role.READER))))
+    assert page["slug"] == "fees" and "The gate is locked" in page["markdown"]
