@@ -6,6 +6,7 @@ from zipfile import ZipInfo
 
 from sources.document import Block, Document, Kind, Mark, Member, Unreadable
 from sources.limits import MAX_FILE_BYTES, is_litter, megabytes
+from sources.readers import notion
 from sources.readers.formats import ZIP, identify
 from sources.readers.options import Options
 from sources.readers.spans import clean
@@ -17,11 +18,15 @@ _UTF8_NAME = 0x800
 def read(data: bytes, options: Options) -> Document:
     unpacking = _Unpacking()
     members = {member.name: member for member in unpacking.members(data, "", options.inside())}
+    views = notion.views(members)
+    for path in views:
+        del members[path]
     left_out = [f"{path} was left out: {cause}" for path, cause in unpacking.left_out.items()]
     if not members:
         raise Unreadable(" ".join(["The archive holds no file that can be read.", *left_out[:3]]))
     listed = [(path, "read as a source of its own") for path in members]
     listed += [(path, "cannot be read") for path in unpacking.left_out]
+    listed += [(path, "only repeats the file whose name ends in _all") for path in views]
     blocks = (Block(Kind.SKIPPED, path, marks=(Mark(0, at),), reason=why) for at, (path, why) in enumerate(listed, 1))
     unread = (Member(path, None) for path in unpacking.left_out)
     return Document(tuple(blocks), "entry", notes=tuple(left_out), members=(*members.values(), *unread))

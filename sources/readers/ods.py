@@ -71,7 +71,8 @@ class _Styles:
         if found.get("table:display") == "false":
             look |= Look.HIDDEN
         number_format = self._number_format(found.get("style:data-style-name", "")) or outer.number_format
-        return Style(number_format, look, re.sub(r"(?<=[a-z])1$", "", found.get("style:font-name", outer.font)))
+        font = re.sub(r"(?<=[a-z])1$", "", found.get("style:font-name", outer.font))
+        return Style(number_format, look, font, found.get("fo:font-weight") == "bold")
 
     def _number_format(self, name: str) -> str:
         """A number style in Excel's notation, so that one module decides what every workbook shows."""

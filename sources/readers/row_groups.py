@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sources.document import CELL_SEPARATOR, Block, Kind
-from sources.language.english.computing import GROUP_COLUMNS, SURELY_A_TOTAL, TOTAL
+from sources.language.english.computing import GROUP_COLUMNS, GROUP_NOUNS, SURELY_A_TOTAL, TOTAL
 
 _LONGEST_LABEL = 8  # in words
+_LONGEST_ACRONYM = 4
 _SURELY_A_TOTAL = re.compile(SURELY_A_TOTAL, re.I)
 _MAYBE_A_TOTAL = re.compile(rf"(?:{TOTAL})\b.*|.*\b(?:{TOTAL}):?", re.I)
 
@@ -68,10 +69,14 @@ def _labels(blocks: Sequence[Block], body: Sequence[int]) -> set[int]:
     # A lone cell may be a record of which only the name is known. Labels begin with the first row, and recur.
     rows = [blocks[at] for at in body if _filled(blocks[at]) > 1]
     recur = over_rows[0] == body[0] and len(over_rows) > 1 and 2 * len(over_rows) <= len(body)
-    if recur and (len(rows[0].cells) > 2 or len(rows) > len(over_rows)):
+    is_wide = len(rows[0].cells) > 2  # With two columns, it takes only one missing value to leave a cell alone.
+    if recur and (is_wide or len(rows) >= 2 * len(over_rows)):
         return set(over_rows)
-    among_figures = all(_has_digits(row.cells[0]) for row in rows if row.cells[0] and not _is_a_total(row))
-    return sure | {at for at in lone if among_figures and not _has_digits(blocks[at].cells[0])}
+    # Or else a label is unlike the name of any row.
+    names = [row.cells[0] for row in rows if row.cells[0] and not _is_a_total(row)]
+    marks = [_lacks_digits, _is_in_capitals, _names_a_group] if is_wide else [_lacks_digits]
+    marks = [mark for mark in marks if not any(map(mark, names))]
+    return sure | {at for at in lone if any(mark(blocks[at].cells[0]) for mark in marks)}
 
 
 def _could_be_a_label(block: Block) -> bool:
@@ -86,8 +91,16 @@ def _filled(block: Block) -> int:
     return sum(map(bool, block.cells))
 
 
-def _has_digits(cell: str) -> bool:
-    return any(map(str.isdigit, cell))
+def _lacks_digits(cell: str) -> bool:
+    return not any(map(str.isdigit, cell))
+
+
+def _is_in_capitals(cell: str) -> bool:
+    return cell.isupper() and len(cell) > _LONGEST_ACRONYM
+
+
+def _names_a_group(cell: str) -> bool:
+    return not GROUP_NOUNS.isdisjoint(cell.lower().split())
 
 
 def _is_a_total(row: Block) -> bool:

@@ -17,6 +17,7 @@ from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import ANY_DATE, GENERAL
 from sources.readers.workbook.sheets import Address, Area, Run, Sheet, SheetCell, Style, Workbook
 
+_BOLD = 700
 _SHIFTS = {1: Look.RAISED, 2: Look.LOWERED}
 _FORMULA, _BEGINNING, _END = 0x0006, 0x0809, 0x000A  # Kinds of record.
 _ZERO, _EMPTY_TEXT = bytes(8), b"\x03\0\0\0\0\0\xff\xff"  # Results of a formula.
@@ -63,7 +64,7 @@ class _Styles:
     def _of_font(self, number: int) -> Style:
         font = self.book.font_list[number]
         look = _SHIFTS.get(font.escapement, Look.PLAIN) | (Look.STRUCK if font.struck_out else Look.PLAIN)
-        return Style(GENERAL, look, font.name)
+        return Style(GENERAL, look, font.name, font.weight >= _BOLD)
 
 
 def _read_sheet(source: Any, styles: _Styles) -> Sheet:

@@ -115,4 +115,4 @@ def _value(value: Any, style: Style) -> Any:
 
 def _style(font: Any, name: str | None, number_format: str) -> Style:
     look = _SHIFTS.get(font.vertAlign, Look.PLAIN) | (Look.STRUCK if font.strike else Look.PLAIN)
-    return Style(number_format, look, name or "")
+    return Style(number_format, look, name or "", bool(font.b))

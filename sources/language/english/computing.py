@@ -202,3 +202,4 @@ LEVELS = _words(
 STATES = _words("status state stage version revision scenario updated modified exported note notes comment comments")
 # The column that holds the labels which stood among a table's rows takes the first of these names that is free.
 GROUP_COLUMNS = ("Group", "Section", "Heading")
+GROUP_NOUNS = _words("office department division branch region section category team staff phase")

@@ -12,14 +12,15 @@ from sources.readers.row_groups import with_groups
 from sources.readers.sizes import check_grid, too_many_cells
 
 
-class Merges(NamedTuple):
-    """The merged cells of a grid, each by its row's number and its column."""
+class Formatting(NamedTuple):
+    """What a sheet shows of its structure. A cell is given by its row's number and its column."""
 
-    from_above: set[tuple[int, int]]  # Those that repeat the row above.
-    widths: dict[tuple[int, int], int]  # Of those that span columns.
+    merged_from_above: set[tuple[int, int]]
+    widths: dict[tuple[int, int], int]  # Of the cells that are merged over columns.
+    bold_labels: set[int]  # The rows that are one bold cell over a row that is not bold.
 
 
-_UNMERGED = Merges(set(), {})
+_UNFORMATTED = Formatting(set(), {}, set())
 
 
 class Grids:
@@ -39,15 +40,15 @@ class Grids:
             raise Unreadable(f"A row has more than {MAX_COLUMNS:,} columns. Remove those that are not needed.")
         return row
 
-    def blocks(self, rows: Sequence[GridRow], level: int = 1, merges: Merges = _UNMERGED) -> Iterator[Block]:
+    def blocks(self, rows: Sequence[GridRow], level: int = 1, formatting: Formatting = _UNFORMATTED) -> Iterator[Block]:
         """Turn a grid into blocks. The title of a table becomes a heading of this `level`."""
         for table in find_tables(rows):
             for at, row in enumerate(table.above):
                 yield _remark(row, 0 if at else level)
-            yield from with_groups(list(self.table(table, merges)))
+            yield from with_groups(list(self.table(table, formatting)))
             yield from (_remark(row, 0) for row in table.below)
 
-    def table(self, table: GridTable, merges: Merges = _UNMERGED) -> Iterator[Block]:
+    def table(self, table: GridTable, formatting: Formatting = _UNFORMATTED) -> Iterator[Block]:
         header = table.header
         used = sorted({column for row in (*table.rows, *filter(None, [header])) for column in row.cells})
         self._cells += len(used) * len(table.rows)
@@ -57,26 +58,26 @@ class Grids:
         if header:
             yield _row(Kind.HEADER, header.number, names, ())
         rows = [row for row in table.rows if not header or row.cells != header.cells]
-        rows = [_widened(row, used, merges) for row in rows] if header and merges.widths else rows
+        rows = [_widened(row, used, formatting) for row in rows] if header and formatting.widths else rows
         columns = self.speller.respell(names, [[row.cells.get(c, "") for row in rows] for c in used])
         for row, cells in zip(rows, zip(*columns, strict=True), strict=True):
-            if (len(used) == 1 and not header) or _is_a_banner(row, merges):
+            if (len(used) == 1 and not header) or _is_a_banner(row, formatting):
                 yield _remark(row, 0)
             else:
-                merged = (at for at, column in enumerate(used) if (row.number, column) in merges.from_above)
+                merged = (at for at, column in enumerate(used) if (row.number, column) in formatting.merged_from_above)
                 yield _row(Kind.ROW, row.number, tuple(map(str, cells)), names if header else (), tuple(merged))
 
 
-def _is_a_banner(row: GridRow, merges: Merges) -> bool:
-    """Whether a row is one cell, merged over columns."""
-    return len(row.cells) == 1 and (row.number, min(row.cells)) in merges.widths
+def _is_a_banner(row: GridRow, formatting: Formatting) -> bool:
+    is_set_off = row.number in formatting.bold_labels or (row.number, min(row.cells)) in formatting.widths
+    return len(row.cells) == 1 and is_set_off
 
 
-def _widened(row: GridRow, used: Sequence[int], merges: Merges) -> GridRow:
+def _widened(row: GridRow, used: Sequence[int], formatting: Formatting) -> GridRow:
     """A cell that is merged over columns is stated of each, unless it is the label with which its row begins."""
     cells = dict(row.cells)
     for left, text in list(row.cells.items())[1:]:
-        if width := merges.widths.get((row.number, left)):
+        if width := formatting.widths.get((row.number, left)):
             cells |= {column: text for column in used if left < column < left + width}
     return GridRow(row.number, cells)
 

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, pairwise
 
 from openpyxl.utils.cell import get_column_letter
 
 from sources.document import CELL_SEPARATOR, NOT_CALCULATED, Block, Document, Kind, Mark
-from sources.readers.grid.blocks import Grids, Merges
+from sources.readers.grid.blocks import Formatting, Grids
 from sources.readers.grid.columns import Exact
 from sources.readers.grid.layout import GridRow
 from sources.readers.looks import see_blocks, see_cell
@@ -40,7 +40,7 @@ def to_document(workbook: Workbook, options: Options) -> Document:
         heading = [Block(Kind.HEADING, name or "Sheet", 1, marks=(Mark(0, rows[0].number),))] if titled else []
         # The notes on a table quote its cells, so those on a hidden sheet are dropped.
         writer = Grids(options.locale) if view.sheet.is_hidden and not options.with_hidden else grids
-        blocks = [*heading, *view.with_asides(writer.blocks(rows, 1 + titled, view.merges))]
+        blocks = [*heading, *view.with_asides(writer.blocks(rows, 1 + titled, view.formatting))]
         if view.sheet.is_hidden:
             blocks = see_blocks(blocks, Look.HIDDEN, options)
         if not options.with_hidden:
@@ -70,7 +70,7 @@ class _View:
         visible = (column for column in range(1, self.last_column + len(self.hidden) + 2) if column not in self.hidden)
         self.place_of = dict(zip(visible, count(1), strict=False))
         self.asides: dict[int, list[Block]] = {}
-        self.merges = Merges(set(), {})
+        self.formatting = Formatting(set(), {}, _bold_labels(sheet))
         self._move_merged_into_view()
         texts = {number: self._read_row(number, sheet.rows.pop(number)) for number in sorted(sheet.rows)}
         texts = {number: cells for number, cells in texts.items() if cells}
@@ -130,10 +130,10 @@ class _View:
             width = sum(each not in self.hidden for each in range(left, min(right, self.last_column) + 1))
             for number in range(top, min(bottom, last) + 1):
                 if number in texts and width > 1:
-                    self.merges.widths[number, column] = width
+                    self.formatting.widths[number, column] = width
                 if number in texts and number > top:
                     texts[number] = dict(sorted({**texts[number], column: text}.items()))
-                    self.merges.from_above.add((number, column))
+                    self.formatting.merged_from_above.add((number, column))
 
     def with_asides(self, blocks: Iterable[Block]) -> Iterator[Block]:
         """Put what each row leaves out after that row."""
@@ -159,6 +159,17 @@ class _View:
             f"The sheet “{self.sheet.name}” has hidden rows ({numbers}). They may only be filtered, so they were read. "
             "Reject any that should not be published."
         ]
+
+
+def _bold_labels(sheet: Sheet) -> set[int]:
+    labels = set()
+    for number, below in pairwise(sorted(sheet.rows)):
+        if len(sheet.rows[number]) == 1 and len(sheet.rows[below]) > 1:
+            ((column, (value, style)),) = sheet.rows[number].items()
+            is_first = column <= min(sheet.rows[below])
+            if is_first and isinstance(value, str) and style.is_bold and not sheet.get((below, column)).style.is_bold:
+                labels.add(number)
+    return labels
 
 
 def _named(names: list[str]) -> str:

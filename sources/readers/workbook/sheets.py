@@ -15,6 +15,7 @@ class Style(NamedTuple):
     number_format: str = GENERAL
     look: Look = Look.PLAIN
     font: str = ""
+    is_bold: bool = False
 
 
 class Run(NamedTuple):

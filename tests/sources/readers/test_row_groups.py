@@ -40,5 +40,19 @@ def test_a_total_belongs_to_no_group():
     assert cells("a.csv", grid) == [*GROUPED, ("Total", "", "700", "")]
 
 
-def test_a_record_that_has_only_its_name_stays_a_row():
-    assert len(cells("a.csv", HEADER + "Alder,Clerk,100\nBirch,,\nCedar,Porter,400\n")) == 3
+@pytest.mark.parametrize("label", ["PART TIME", "Coast office", "Visitors:"])
+def test_one_label_is_known_by_being_unlike_the_names_of_rows(label):
+    grid = HEADER + f"Alder,Clerk,100\n{label},,\nCedar,Porter,400\n"
+    assert [row[3] for row in cells("a.csv", grid)] == ["", label.rstrip(":")]
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        HEADER + "Alder,Clerk,100\nBirch,,\nCedar,Porter,400\n",
+        "Unit,Head,Budget\nSales,Alder,100\nIT,,\nLegal,Cedar,400\n",
+        "Site,Rent\nLeeds,100\nHead office,\nYork,400\n",
+    ],
+)
+def test_a_record_that_has_only_its_name_stays_a_row(grid):
+    assert len(cells("a.csv", grid)) == 3

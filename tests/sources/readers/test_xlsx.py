@@ -98,6 +98,15 @@ def test_a_merged_cell_is_stated_of_each_row_and_marked_as_a_repeat():
     assert [block.merged for block in document.blocks[1:]] == [(), (0, 2)]
 
 
+def test_a_bold_cell_alone_labels_the_rows_under_it():
+    book = workbook(Sheet=[["Name", "Desk"], ["Alder", 1], ["Upstairs"], ["Birch", 2], ["Cedar"], ["Elm", 3]])
+    book["Sheet"]["A3"].font = Font(bold=True)
+    assert [row[::2] for row in cells(read("a.xlsx", saved(book)))] == [
+        ("Alder", ""),
+        *((name, "Upstairs") for name in ("Birch", "Cedar", "Elm")),
+    ]
+
+
 def test_raised_struck_and_symbol_text_is_read_as_it_shows():
     raised = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "3"), " CFU")
     changed = CellRichText(TextBlock(InlineFont(strike=True), "14"), "28 days")

@@ -50,7 +50,7 @@ def cups(*won):
 FILES = {
     "Export.zip": zipped(
         {
-            f"{NOTION}.csv": "Name,Region,Worth\nAlder,North,100\nCedar,North,400\n",
+            f"{NOTION}.csv": "Worth,Name\n100,Alder\n400,Cedar\n",
             f"{NOTION}_all.csv": "Name,Worth,Region\nAlder,100,North\nBirch,250,South\nCedar,400,North\n",
         }
     ),
@@ -87,6 +87,12 @@ FILES = {
     "permits.pdf": printed([["Gate", "Levy"], ["Front", "70"], ["Back", ""], ["Side", "5"]], ("SPAN", (1, 1), (1, 2))),
     "meals.pdf": printed([["Meal", "Bill"], *[["Lunch", "10"], ["Dinner", "20"]] * 4]),
     "tents.xlsx": sheet([["Tent", "Deposit"], ["Dome", 30], ["Bell"], ["Ridge", 5], [None, 35]], "B2:B3"),
+    "rooms.xlsx": saved(
+        workbook(All=[["Room", "Seats"], ["Hall", 90], ["Den", 4]], Free=[["Room", "Seats"], ["Den", 4]])
+    ),
+    "hires 2024.csv": "Depot,Headcount\nRye,1\nHolt,2\n",
+    "hires 2025.csv": "Depot,Headcount\nRye,3\nHolt,4\n",
+    "tips.md": "| Shift | Tips |\n|-|-|\n| Early | 1 250,50 |\n| Late | 749,5 |\n| Night | 2 000 |\n",
     "invoices.csv": "Invoice,Area,Due\nA-1,Inland.,100\nA-2,Abroad,250\nA-3,Inland,400\n",
     "parts.xlsx": uncalculated(["Part", "Boxes", "Each", "Mass"], ["Bolt", 4, 30, "=B2*C2"], ["Nut", 8, 100, "=B3*C3"]),
     "tolls.xlsx": uncalculated(["Road", "Toll"], ["Ring", "=VLOOKUP(A2,F:G,2)"], ["Spur", 5]),
@@ -112,6 +118,9 @@ ANSWERS = {
     "What is the total levy?": 75,
     "What is the total bill?": 120,
     "What is the total deposit?": 35,
+    "How many seats are there in total?": 94,
+    "What is the total headcount in 2025?": 7,
+    "What is the total of tips?": 4000,
     "What is the total charge?": 4000,
     "How many staff are there?": 3,
     "What is the total salary in the Coast office?": 300,
@@ -130,6 +139,7 @@ def test_each_thing_counts_once(computed, question):
     [
         ("What is the total allocation?", [750, 800], "versions of one table"),
         ("What is the total of cups?", [16, 3], "both have rows for Blues"),
+        ("What is the total headcount?", [3, 7], "both have rows for Rye"),
         ("What is the total load?", [3, 7], "vans.xlsx, table 2"),
     ],
 )

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from sources.language.values import find_values
 from sources.models import UNRECORDED, Revision
 from sources.readers.grid import customs
-from sources.readers.grid.columns import choose, survey
+from sources.readers.grid.columns import GridColumn, choose, survey
 from sources.readers.grid.customs import AMERICAN, DATES, NUMBERS
 from sources.readers.grid.days import read_day
 from sources.readers.grid.numbers import read_number
@@ -23,6 +23,7 @@ REWRITE = "Write it so that it has one reading, or have an admin choose the orga
 
 _DATE = re.compile(r"(?<![\d/-])\d\d?([/-])\d\d?\1(?:\d\d)?\d\d(?![\d/-])")
 _NUMBER = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d]|[.,]\d)")
+_TABULAR_NUMBER = re.compile(r"\d[ '’]\d{3}|\d,\d\d?(?![\d,])|\d-$", re.M)  # 1 250, 749,5 and 40-
 _RESPELLED_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|1[0-2])")
 _RESPELLED_NUMBER = re.compile(r"(?<![\d.])([1-9]\d{0,2})(\.?)(\d{3})(?![\d.])")
 
@@ -83,7 +84,7 @@ class Files:
         columns = [survey("" if any(map(_DATE.search, c)) else name, c) for name, c in zip(names, cells, strict=True)]
         choices = choose(columns, lambda kind: self.shown(revision, kind), days.locale())
         return [
-            {cell: self._cell(revision, column.kind, cell, custom) for cell in column.doubtful}
+            _sure_numbers(column) | {cell: self._cell(revision, column.kind, cell, custom) for cell in column.doubtful}
             for column, (custom, _) in zip(columns, choices, strict=True)
         ]
 
@@ -156,7 +157,13 @@ def settle_question(question: str, kind: str, guesses: Guesses) -> str:
 
 def _could_be_misread(cells: Iterable[str]) -> bool:
     text = "\n".join(cells)
-    return bool(_DATE.search(text) or _NUMBER.search(text))
+    return bool(_DATE.search(text) or _NUMBER.search(text) or _TABULAR_NUMBER.search(text))
+
+
+def _sure_numbers(column: GridColumn) -> dict[str, str]:
+    """The plain form of each number that has one reading, and that is spelled as no English sentence would."""
+    numbers = column.readings.items() if column.kind == NUMBERS else ()
+    return {cell: one or other or cell for cell, (one, other) in numbers if _TABULAR_NUMBER.search(cell)}
 
 
 def _column(rows: Sequence[list[str]], at: int) -> list[str]:

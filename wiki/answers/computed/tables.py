@@ -49,8 +49,15 @@ class Place:
         return ", ".join([self.source, *self.section[-1:], *([f"table {self.number}"] if self.number else [])])
 
     @cached_property
+    def words(self) -> list[str]:
+        return words(" ".join([self.source, self.title, *self.section]))
+
+    @cached_property
     def roots(self) -> frozenset[str]:
-        return roots(words(" ".join([self.source, self.title, *self.section])))
+        return roots(self.words)
+
+    def is_named_with(self, phrase: Sequence[str]) -> bool:
+        return f" {' '.join(phrase)} " in f" {' '.join(self.words)} "
 
     def is_called(self, name: str) -> bool:
         return roots(content_words(name)) <= self.roots

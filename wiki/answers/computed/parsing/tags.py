@@ -18,6 +18,7 @@ from wiki.answers.computed.vocabulary import as_label, kin, plain, root, roots
 
 _TOKEN = regex.compile(rf"{WORD.pattern}|[<>=≤≥≠!%*/^]", regex.V1)
 _QUARTER = re.compile(r"\b(?:Q([1-4])|(first|second|third|fourth) quarter)(?: of)? (\d{4})\b", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_PHRASE = 5
 
 
@@ -81,7 +82,8 @@ class Words:
         at, fillers = 0, list[str]()
         while at < len(self.folded):
             # Of equally long matches, the first wins.
-            matches = [*self._columns(at, table), *cells[at], *self.plain_matches(at), *self._loose(at, table)]
+            matches = [*self._columns(at, table), *cells[at], *self._numbered_place(at, table)]
+            matches += [*self.plain_matches(at), *self._loose(at, table)]
             if not matches:
                 raise NotUnderstood(self.folded[at])
             length, tag = max(matches, key=lambda match: match[0])
@@ -106,6 +108,15 @@ class Words:
                     found[-len(name), rank].append(column)
         if found and (len(best := found[min(found)]) == 1 or table.label in best):
             yield -min(found)[0], Tag("column", column=best[0] if len(best) == 1 else table.label)
+
+    def _numbered_place(self, at: int, table: ClaimTable) -> Iterator[Match]:
+        """Where no column holds dates, "in 2025" and "since 67" can only be from the name of a file or a sheet."""
+        is_a_year = at > 0 and self.folded[at - 1] in english.FILLERS and _YEAR.fullmatch(self.folded[at])
+        for length in (1, 2) if is_a_year else (2,):
+            said = self.folded[at : at + length]
+            is_named = any(place.is_named_with(said) for place in table.places)
+            if len(said) == length and said[-1].isdecimal() and is_named and not table.of_type("date"):
+                yield length, Tag("place", " ".join(said))
 
     def _loose(self, at: int, table: ClaimTable) -> Iterator[Match]:
         """Tag a word that is in the table's name, is part of a column's name, or is kin to such a word."""
@@ -190,5 +201,5 @@ def _values(question: str, today: date) -> Iterator[tuple[int, int, Tag]]:
         if value.kind == "date" and not value.unit:
             yield value.start, value.end, Tag("value", value.value, text=written)
         elif value.kind in ("number", "quantity", "money"):
-            is_year = re.fullmatch(r"(?:19|20)\d\d", written)
+            is_year = _YEAR.fullmatch(written)
             yield value.start, value.end, Tag("value", written if is_year else "", text=written)
