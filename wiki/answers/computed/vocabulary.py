@@ -1,5 +1,6 @@
 """When a word of a question is a word of the wiki."""
 
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -46,4 +47,4 @@ def plain(text: str) -> str:
 
 def as_label(cell: str) -> str:
     """Equal for cells that name one thing: "North", "north " and "North."."""
-    return plain(cell).rstrip(".,;:") or cell
+    return plain(unicodedata.normalize("NFKC", cell)).rstrip(".,;:") or cell
