@@ -220,6 +220,7 @@ def _retraction_behind(undone: Candidate) -> tuple[Candidate, bool] | None:
 def _check_sources(undone: Candidate, reopening: list[Citing]) -> None:
     if retraction := _retraction_behind(undone):
         uploads = Revision.objects.filter(source__in=retracted_by(retraction[0]))
+        uploads = uploads.exclude(compile=False, status=RevisionStatus.RETRACTED)  # These have waited for this undo.
         if uploads.filter(uploaded_at__gt=retraction[0].applied_at).exists():
             raise Outdated("The source has been uploaded again since.")
     elif Revision.objects.filter(pk__in={row.revision for row in reopening}, status=RevisionStatus.RETRACTED).exists():

@@ -14,6 +14,13 @@ def retracted_by(candidate: Candidate) -> list[int]:
     return [source, *operation.members] if source and isinstance(operation, Retract) else []
 
 
+def retractions_by_people(sources: Collection[int]) -> dict[int, Candidate]:
+    """What only followed its file out of a folder or an archive is left out, since it may follow it back in."""
+    return {
+        source: each for source, each in retractions_of(sources).items() if each.reviewed or each.changeset.proposer_id
+    }
+
+
 def retractions_of(sources: Collection[int]) -> dict[int, Candidate]:
     """For each source that has one, the latest retraction that has not been undone."""
     applied = Candidate.objects.filter(kind=Kind.RETRACT, changeset__revision=None, undone_by=None)

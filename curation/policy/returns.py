@@ -10,7 +10,7 @@ from curation.models import Candidate, Decision, Status
 from curation.operations import Publish, Retitle, Withdraw
 from curation.planning.extracts import extract_of
 from curation.planning.homes import refusal_key
-from curation.planning.retractions import retractions_of
+from curation.planning.retractions import retractions_by_people
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from tenants import days
@@ -69,12 +69,7 @@ class Returns:
         found = Revision.objects.filter(alike, status=RevisionStatus.RETRACTED).select_related("source")
         if not (retracted := [each for each in found if not each.source.is_erased]):
             return {}
-        # What only followed its file out of a folder or an archive may follow it back in.
-        retractions = {
-            source: each
-            for source, each in retractions_of({old.source_id for old in retracted}).items()
-            if each.reviewed or each.changeset.proposer_id
-        }
+        retractions = retractions_by_people({old.source_id for old in retracted})
         reasons = {}
         for revision in uploads:
             # Its own source comes last, and so has the last word.

@@ -15,6 +15,7 @@ from curation.planning.candidates import candidates_for
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition, editions_of
 from curation.planning.excerpts import index_excerpts
+from curation.planning.retractions import retractions_by_people
 from curation.planning.revisions import plan
 from curation.planning.successors import carry_rejections, rejected_anywhere
 from curation.planning.waves import Wave
@@ -29,6 +30,7 @@ from tenants import jobs
 
 PLANNING_JOB = "curation.tasks.plan_again"
 MOST_PLANNED_AT_ONCE = 5  # Of the other sources that a change overtakes. If there are more, a job plans them.
+CAME_WHILE_RETRACTED = "The source had been retracted when this came. It is searched only if that retraction is undone."
 
 
 def take_in(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
@@ -101,7 +103,7 @@ def _make_ready(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> 
     compiling = Revision.objects.filter(pk__any=ids, status=RevisionStatus.COMPILING)
     wanted = set(compiling.values_list("pk", flat=True))
     compiling.filter(compile=True).update(status=RevisionStatus.COMPILED)
-    compiling.update(status=RevisionStatus.SEARCH_ONLY)
+    _make_searchable(list(compiling.all()))
     compiled = [(compilation, extract) for compilation, extract in compiled if compilation.revision_id in wanted]
     Compilation.objects.bulk_create(compilation for compilation, _ in compiled)
     for compilation, extract in compiled:
@@ -112,6 +114,19 @@ def _make_ready(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> 
             rejected = rejected_anywhere(compilation.revision, extract.statements)
             index_excerpts(compilation.revision, [s for s in extract.statements if s.fingerprint not in rejected])
     return [compilation.revision for compilation, _ in compiled]
+
+
+def _make_searchable(revisions: Sequence[Revision]) -> None:
+    """No candidate asks about a search-only revision, so one of a retracted source awaits the retraction's undo."""
+    sources = {revision.source_id for revision in revisions if revision.number > 1}
+    if sources:
+        sources -= set(Revision.objects.filter(source__any=sources, status__in=READY).values_list("source", flat=True))
+    retracted = retractions_by_people(sources) if sources else {}
+    for revision in revisions:
+        revision.status = RevisionStatus.SEARCH_ONLY
+        if revision.source_id in retracted:
+            revision.status, revision.notes = RevisionStatus.RETRACTED, [*revision.notes, CAME_WHILE_RETRACTED]
+    Revision.objects.bulk_update(revisions, ["status", "notes"])
 
 
 def _open_editions(sources: Sequence[int], desk: Desk, also: Changeset | None) -> list[Edition]:

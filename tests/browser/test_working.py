@@ -40,7 +40,7 @@ def test_a_changeset_is_cleared_by_keys_alone(team, member):
     keys("Enter", until="Approve the changeset")
     keys("j", "e", "a", "r", "Escape", "r", until="Rejected: Changed value: The shed holds 45")
     assert team.all("candidates/", status="rejected")[0]["reason"] == "ar"
-    keys("u", until="The rejection is undone")
+    keys("u", until="Undone. It is back in the queue")
     keys("j", "j", "n", "n", "x", "r", until="Rejected: 1 new claim")
     keys("Shift+A", until="Nothing is waiting")
     assert [len(team.claims(words)) for words in ("16 people", "45 bicycles", "Visitors", "gate")] == [1, 1, 1, 0]

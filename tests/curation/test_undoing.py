@@ -139,3 +139,13 @@ def test_a_retracted_file_that_is_uploaded_again_waits_and_its_card_says_why(tea
     team.decide(waiting, "approve")
     team.upload(name, HOTELS.format(175))
     assert limits(team) == [("$175",)]
+
+
+def test_a_retracted_search_only_source_comes_back_only_when_its_retraction_is_undone(team):
+    text, question = "# Gym\n\nThe gym opens at 6.\n", "When does the gym open?"
+    retraction = team.retract(team.upload("gym.md", text, compile="false"))
+    source = team.upload("gym.md", text, compile="false")
+    assert source["status"] == "retracted" and "had been retracted" in source["revisions"][-1]["notes"][0]
+    assert "opens at 6" not in team.ask(question)["answer"]
+    undo(team, retraction)
+    assert "opens at 6" in team.ask(question)["answer"]
