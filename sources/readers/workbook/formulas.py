@@ -80,8 +80,8 @@ class _Calculator:
 
     def _value(self, node: Any) -> Decimal:
         match node:
-            case ast.Constant(value=int() | float() as number):
-                return Decimal(str(number))
+            case ast.Constant(value=int() | float() as typed):
+                return Decimal(str(typed))
             case ast.BinOp(left=left, op=sign, right=right):
                 return _OPERATORS[type(sign)](self._value(left), self._value(right))
             case ast.UnaryOp(op=sign, operand=operand):

@@ -29,6 +29,19 @@ _ELAPSED = re.compile(r"\[(?:h+|m+|s+)\]", re.I)
 _FRACTION_OF_A_SECOND = re.compile(r"s\]?\.0", re.I)
 _SCALE = regex.compile(r"^(?:thousands?|millions?|billions?|mio\.?|tsd\.?|mn|bn|mm|[kmbt])(?!\p{L})", regex.I)
 _CURRENCY = regex.compile(r"[A-Z]{0,3}\p{Sc}")
+# Without its country, each of these would be added to US dollars or to yen.
+_SHARED_SIGNS = {
+    (sign, country): own
+    for sign, own, countries in (
+        ("$", "A$", "AU C09"),
+        ("$", "C$", "CA 1009 C0C"),
+        ("$", "NZ$", "NZ 1409"),
+        ("$", "S$", "SG 1004 4809"),
+        ("$", "MXN", "MX 80A"),
+        ("¥", "CNY", "CN 804"),
+    )
+    for country in countries.split()
+}
 _DIGITS = "0#?"
 _LONGEST_FORMAT = 255
 
@@ -167,6 +180,12 @@ def _sections(number_format: str) -> tuple[_Section, ...]:
     return tuple(map(_section, parts))
 
 
+def _currency(code: str) -> str:
+    """A currency is written as its sign and a country, as in "$-C09" or "$-en-AU"."""
+    sign, _, country = code.partition("-")
+    return _SHARED_SIGNS.get((sign, country.upper().rpartition("-")[2].lstrip("0")), sign)
+
+
 def _section(tokens: list[re.Match[str]]) -> _Section:
     condition, is_percent, calendar = None, False, ""
     pieces: list[str] = []
@@ -177,7 +196,7 @@ def _section(tokens: list[re.Match[str]]) -> _Section:
         elif found := _CONDITION.fullmatch(text):
             condition = found[1], Decimal(found[2])
         elif text.startswith("[$"):
-            pieces.append('"' + text[2:-1].partition("-")[0])
+            pieces.append('"' + _currency(text[2:-1]))
         elif _ELAPSED.fullmatch(text) or text.lower() in ("d", "m", "y", "h", "s"):
             calendar += text.lower()
             pieces.append('"' + text)

@@ -34,7 +34,10 @@ HEADERS_BY_TERMS = """
 SELECT layout ->> 'columns', term FROM wiki_posting JOIN wiki_wording ON wiki_wording.id = wording_id
 WHERE term = ANY(%s::text[]) AND shape = 'row' GROUP BY 1, 2
 """
-_PLACE = (*map(of_its_place, ("source__name", "wording__title", "wording__section")), "wording__layout__columns")
+_PLACE: tuple[Any, ...] = (
+    *map(of_its_place, ("source__name", "wording__title", "wording__section")),
+    "wording__layout__columns",
+)
 
 
 class _StoredRow(NamedTuple):
