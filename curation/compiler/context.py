@@ -22,6 +22,7 @@ INTRODUCES_A_LIST = regex.compile(english.INTRODUCES_A_LIST, regex.I)
 _UNFINISHED = regex.compile(english.UNFINISHED_PROHIBITION, regex.I)
 _UNTRUE = regex.compile(english.UNTRUE, regex.I)
 _OWN_STANCE = regex.compile(english.OWN_STANCE, regex.I)
+_OWN_PROHIBITION = regex.compile(english.OWN_PROHIBITION, regex.I)
 _OPENS_WITH_A_CASE = regex.compile(english.OPENS_WITH_A_CASE)
 _ONLY_ANSWERS = regex.compile(english.ONLY_ANSWERS, regex.I)
 
@@ -138,7 +139,10 @@ def governing_headings(headings: Sequence[str], body: str, block: Block, *, foll
 
 
 def _turns_round(heading: str, body: str, block: Block, *, follows_a_list: bool) -> bool:
-    if not (governing.forbids(heading) or governing.excepts(heading)) or has_own_stance(body):
+    if not (governing.forbids(heading) or governing.excepts(heading)):
+        return False
+    # "Assume visitors can enter" has a modal verb, and still completes "Never".
+    if (_OWN_PROHIBITION if _UNFINISHED.search(heading) else _OWN_STANCE).search(body):
         return False
     if block.kind != Kind.PARAGRAPH or block.level:
         return not heading.endswith("?") or bool(regex.match(english.ASKS_FOR_A_LIST, heading, regex.I))

@@ -130,7 +130,7 @@ class _Flow:
         elif tag == "dl":
             self.run(join_definitions(element), context)
         elif tag in HEADINGS:
-            self.label = element.attributes.get(LABEL, "")
+            self.label = element.attributes.get(LABEL, self.label if self.item_open else "")
             self.run(element, replace(context, heading=HEADINGS[tag]))
         else:
             self.run(element, context)

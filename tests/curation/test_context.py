@@ -24,6 +24,7 @@ def stating(words, markdown, title="Operations"):
         "## Don't\n\n- Mix bleach with acid.",
         "## Never\n\n1. Mix bleach with acid.\n2. Eat here.",
         "## Never\n\nMix bleach with acid.",
+        "## Never\n\n- Mix bleach you can smell.",
         "**Do not**\n\n- Mix bleach with acid.",
         "## Things to avoid\n\n### In the lab\n\n- Mix bleach with acid if you are not trained.",
         "## What should I never do?\n\n- Eat here.\n- Mix bleach with acid.",

@@ -114,3 +114,18 @@ def test_a_change_of_what_governs_a_claim_changes_the_claim(team):
     kept = [words for words, anchor in before.items() if team.claim(words)["anchor"] == anchor]
     assert kept == ["Glass"]
     assert all(team.claim(words)["supersedes"] == [before[words]] for words in ("Wedge", "seller", "£5"))
+
+
+def test_a_corrected_rule_keeps_its_exception_and_the_old_value_is_not_said(team):
+    team.upload("supply.md", SUPPLY)
+    (rule,) = [claim for claim in team.claims("4%") if "charities" not in claim["text"]]
+    team.post(f"claims/{rule['anchor']}/correct/", text="Interest is 5% a year.")
+    team.decide_all("approve")
+    for question in ("What is the interest a year?", "What applies to charities?", "What does clause 7.3 say?"):
+        answer = team.ask(question)["answer"]
+        assert "5%" in answer and "charities" in answer and "4%" not in answer
+
+
+def test_a_quotation_keeps_its_forbidding_heading(team):
+    team.upload("lab.md", "# Lab\n\n## Never\n\n- Mix bleach with acid.\n")
+    assert said(team.ask("Quote the rule on mixing bleach with acid.")) == ["Lab: Never: “Mix bleach with acid.” [1]"]

@@ -8,6 +8,7 @@ from wiki.pages.html import to_html
 from wiki.pages.markdown import to_markdown
 from wiki.pages.parsing import parse_page
 from wiki.pages.tree import (
+    ClaimLink,
     ClaimText,
     Code,
     Emphasis,
@@ -31,6 +32,7 @@ texts = st.lists(st.sampled_from(MARKUP), min_size=1, max_size=6).map("".join).m
 anchors = st.sampled_from(["claim-1", "claim-2f"])
 page_links = st.builds(PageLink, st.sampled_from(["gym", "知识库"]), texts)
 links = page_links | st.builds(WebLink, st.sampled_from(["https://example.org/a_b?c=1&d=%20", "tel:+1"]), texts)
+links |= st.builds(ClaimLink, anchors, texts)
 phrases = st.tuples(texts) | st.tuples(links) | st.tuples(texts, links, texts) | st.tuples(links, links)
 code = st.tuples(st.lists(texts, min_size=1, max_size=3).map("\n".join).map(Code))
 references = st.lists(st.builds(Reference, anchors, st.just("(1)")), min_size=1, max_size=2).map(tuple)
@@ -50,7 +52,10 @@ paragraphs = st.one_of(
 
 
 def lists_of(inner_blocks):
-    return several(st.builds(ListItem, paragraphs, st.none() | st.integers(-1, 120), inner_blocks)).map(ItemList)
+    def item(opening, number, blocks):
+        return ListItem(opening, None, blocks, number) if isinstance(number, str) else ListItem(opening, number, blocks)
+
+    return several(st.builds(item, paragraphs, st.none() | st.integers(-1, 120) | texts, inner_blocks)).map(ItemList)
 
 
 lists = st.recursive(

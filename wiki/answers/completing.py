@@ -27,11 +27,11 @@ def completed(best: list[int], question: Question, moment: Moment) -> list[int]:
     near = _section_of(first, moment)
     steps = _procedure(first, near)
     if steps and (_length(steps) <= MAX_UNASKED_WORDS or regex.search(ASKS_FOR_STEPS, question.text, regex.I)):
-        chosen = _with_exceptions(steps, near)
+        chosen = _qualified(steps, near)
     else:
-        chosen = _with_exceptions(_with_its_list(first, near), near)
+        chosen = _qualified(_with_its_list(first, near), near)
         for row in others:
-            chosen += _with_exceptions([row], _section_of(row, moment))
+            chosen += _qualified([row], _section_of(row, moment))
         chosen += _referred_to(first, moment)
     return list(dict.fromkeys(row.claim_id for row in chosen))
 
@@ -40,13 +40,12 @@ def _section_of(row: Evidence, moment: Moment) -> list[Evidence]:
     """The claims around one in its source. The rows of a table have no need of each other."""
     if row.wording.shape == "row":
         return [row]
-    place = {name: of_its_place(column) for name, column in (("origin", "source"), ("section", "wording__section"))}
-    standing = in_force(moment).alias(**place, at=of_its_place("start"))
-    around = (row.place.start - NEARBY_BYTES, row.place.start + NEARBY_BYTES)
-    section = row.place.wording.section
-    return in_their_order(
-        standing.filter(page=row.page_id, origin=row.place.source_id, section=section, at__range=around)
+    place = row.place
+    standing = in_force(moment).alias(
+        origin=of_its_place("source"), section=of_its_place("wording__section"), at=of_its_place("start")
     )
+    in_section = standing.filter(page=row.page_id, origin=place.source_id, section=place.wording.section)
+    return in_their_order(in_section.filter(at__range=(place.start - NEARBY_BYTES, place.start + NEARBY_BYTES)))
 
 
 def _procedure(step: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
@@ -76,9 +75,11 @@ def _with_its_list(row: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
     return found if row in found and _length(found) <= MAX_UNASKED_WORDS else [row]
 
 
-def _with_exceptions(rows: list[Evidence], near: Sequence[Evidence]) -> list[Evidence]:
+def _qualified(rows: list[Evidence], near: Sequence[Evidence]) -> list[Evidence]:
+    """With their exceptions, and with any correction of a claim that is their context."""
+    corrections = [each for each in near if each.stands_for_id and any(governs(each, row) for row in rows)]
     exceptions = [each for each in near if each.wording.layout.get("is_exception")]
-    return [*rows, *(each for each in exceptions if any(_is_excepted(row, each) for row in rows))]
+    return [*rows, *corrections, *(each for each in exceptions if any(_is_excepted(row, each) for row in rows))]
 
 
 def _is_excepted(row: Evidence, exception: Evidence) -> bool:

@@ -139,7 +139,10 @@ def _text(answer: Answer, choice: Choice, cited: list[ShownClaim]) -> str:
     lines = []
     for line in with_context_once([claim.best for claim in cited]):
         claim = cited[line.row]
-        said = f"“{claim.best.wording.quote}”" if wants_a_quotation(answer.question) else line.text
+        said, wording = line.text, claim.best.wording
+        if wants_a_quotation(answer.question):
+            context = said.removesuffix(wording.own_words) if wording.context else ""
+            said = f"{context}“{wording.quote}”"
         sentence = AnswerSentence(f"{line.number} {said}".lstrip(), [line.row + 1], claim.flags)
         lines.append(line.text if line.is_context else sentence.line)
     if not choice.is_sure:

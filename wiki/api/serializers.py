@@ -100,7 +100,7 @@ class ClaimSerializer(serializers.Serializer):
     text = serializers.CharField()
     context = serializers.ListField(  # type: ignore[assignment]
         child=serializers.CharField(),
-        default=(),
+        default=list,
         help_text="The headings and lead-ins that govern it, outermost first.",
     )
     flags = serializers.ListField(child=serializers.ChoiceField(["stale", "disputed", "draft", "unreviewed"]))

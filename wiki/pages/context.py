@@ -39,7 +39,8 @@ def clause_referred_to(reference: ClauseReference, row: Evidence, rows: Sequence
 
 
 def governs(lead: Evidence, row: Evidence) -> bool:
-    return any(piece in lead.wording.own_words for piece in row.wording.context[len(lead.wording.context) :])
+    """A correction governs what the claim in its place did."""
+    return any(piece in lead.place.wording.own_words for piece in row.wording.context[len(lead.wording.context) :])
 
 
 def _are_kin(a: Evidence, b: Evidence) -> bool:
@@ -70,7 +71,7 @@ def _lines(family: list[int], rows: Sequence[Evidence]) -> Iterator[Line]:
             yield Line(at, led_into([*missing, ""]).strip(), _depth(above), is_context=True)
             above += [(piece, _depth(above)) for piece in missing]
         yield Line(at, row.wording.own_words, _depth(above), row.number if row.start == row.block else "")
-        above.append((row.wording.own_words, _depth(above)))
+        above.append((row.place.wording.own_words, _depth(above)))
 
 
 def _unsaid_context(row: Evidence) -> tuple[str, ...]:

@@ -278,7 +278,7 @@ class _PageLayout:
         for label, address in links:
             if address.lower().startswith(WEB_SCHEMES) and (span := _free_span(text, label, spans)):
                 spans[span] = WebLink(quote(address, safe=":/?#@!$&+,;=%"), label)
-        for reference in own_references(text) if entry.home == self.page else ():
+        for reference in own_references(text) if self._clauses and entry.home == self.page else ():
             span = _free_span(text, text[reference.start : reference.end], spans)
             if span and (clause := clause_referred_to(reference, entry.evidence, self._clauses)):
                 spans[span] = ClaimLink(clause[0].claim.anchor, text[slice(*span)])

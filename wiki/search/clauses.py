@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sources.language.english.clauses import ASKS_FOR_A_CLAUSE
-from sources.language.labels import ClauseReference, is_in, is_of_another_document, references_in, word_of
+from sources.language.labels import ClauseReference, is_in, is_of_another_document, is_whole, references_in, word_of
 from sources.language.terms import stem, terms
 from wiki.clocks import in_force
 from wiki.models import Evidence
@@ -64,6 +64,7 @@ def _documents_with(references: list[ClauseReference], retrieval: Retrieval) -> 
     known = Evidence.objects.exclude(clause="").values_list("clause", flat=True).distinct()
     meant = [clause for clause in known if any(is_in(clause, reference) for reference in references)]
     rows = in_their_order(numbered.filter(clause__any=meant).select_related("source"), limit=MAX_CANDIDATES)
+    rows = [row for row in rows if row.ordinal is None or is_whole(row.clause)] or rows  # Step 1 is not clause 1.
     # Where some document has an "Article 7", the seventh item of a list in another is not meant.
     spoken = {reference.word for reference in references} - {""}
     worded = [row for row in rows if spoken.intersection(map(word_of, row.clause.split(", ")))]

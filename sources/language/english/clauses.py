@@ -67,8 +67,11 @@ OPENS_WITH_A_CASE = r"(?:For|Where|During|While|In cases?) [^,]{3,120},"
 UNTRUE = r"\b(?:myths?|misconceptions?|false (?:claims|statements))\W*$|^myths? about"
 # A statement with these says for itself whether it allows or forbids, whatever its heading says.
 OWN_STANCE = (
-    r"^(?:do not|don['’]t|never|avoid|no|instead|always)\b"
+    r"^(?:do not|don['’]t|never|avoid|no|instead,?|always) "
     r"|^(?:(?!that |who |which |if |when )[\w'’-]+ ){1,4}(?:must|shall|should|may|cannot|can)\b"
+)
+OWN_PROHIBITION = (
+    r"^(?:do not|don['’]t|never|avoid|no|instead,?|always|(?:you|we|staff) (?:must|should|may|can(?:not)?)) "
 )
 ASKS_FOR_A_LIST = r"(?:what|which|who|when|where)\b"
 # A paragraph that opens so is an exception to the rule before it. "Unless told otherwise, wait." is a rule itself.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sources.document import Block, Kind
 from sources.language.english import clauses as english
-from sources.language.governing import opens_with_a_condition
+from sources.language.governing import opens_with_a_condition, qualifies
 from sources.language.labels import Count, counts_of, is_whole, key_of, parts_of, word_of
 from sources.readers.outline.blocks import sections
 from sources.readers.prose import could_be_heading, ends_sentence
@@ -50,9 +50,9 @@ def nest_clauses(blocks: Sequence[Block]) -> list[Block]:
 
 def _title(blocks: Sequence[Block]) -> Block | None:
     """The number of a document in a series is no part of its clauses' numbers."""
-    first, *others = [block for block in blocks if block.kind == Kind.HEADING] or [None]
-    is_alone = first and first.level == 1 and all(other and other.level > 1 for other in others)
-    return first if is_alone else None
+    headings = [block for block in blocks if block.kind == Kind.HEADING]
+    outermost = [heading for heading in headings if heading.level == 1]
+    return headings[0] if outermost and outermost == headings[:1] else None
 
 
 def _cited(label: str, outer: str, *, dots: bool) -> str:
@@ -156,7 +156,7 @@ class _Section:
     def _unnumbered(self, at: int, block: Block) -> Block:
         is_item = block.kind == Kind.ITEM
         indented = sum(block.level - is_item >= each.block.level for each in self.open)
-        depth = max(indented, self._introducing(block), self._enclosing(at))
+        depth = max(indented, self._introducing(block), self._enclosing(at), self._qualified(block))
         del self.open[depth:]
         if not self.open:
             self.is_in_a_list = block.level > 0
@@ -178,6 +178,12 @@ class _Section:
         else:
             completes = last.paragraphs < last.paragraphs_due and not last.has_bullets
         return len(self.open) if completes else 0
+
+    def _qualified(self, block: Block) -> int:
+        """The depth of the clause to which this paragraph is an exception. A fragment is part of the clause above."""
+        if block.kind != Kind.PARAGRAPH or not qualifies(block.text):
+            return 0
+        return sum(not each.block.text[:1].islower() for each in self.open)
 
     def _enclosing(self, at: int) -> int:
         """The depth of the clause that the next number carries on from. What stands between the two is in it."""

@@ -176,6 +176,13 @@ def test_clauses_that_are_laid_out_as_a_table_are_clauses():
     assert [clause for clause, _ in clauses(parse("a.html", f"<table>{cells}</table>"))] == ["3.1", "3.2"]
 
 
+def test_a_heading_that_is_an_item_has_the_items_number():
+    part = "<li><h2>{}</h2><ol><li>So it is.</ol>"
+    document = parse("a.html", f"<h1>Terms</h1><ol>{part.format('Fees')}{part.format('Keys')}</ol><h2>Notes</h2>")
+    assert [text for _, text in headings(document)] == ["Terms", "1. Fees", "2. Keys", "Notes"]
+    assert [clause for clause, _ in clauses(document)] == ["1.1", "2.1"]
+
+
 def test_a_long_title_with_a_stop_stays_a_heading():
     document = parse("a.md", "## 4.1. Fees\n\nNone.\n\n## 4.2. Disclaimer of Warranties; Limits of Liability.\n\nNone.")
     assert len(headings(document)) == 2
