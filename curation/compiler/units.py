@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 
 from sources.language.english import words as english
-from sources.language.english.clauses import ACTIONS, SEQUENCE_OPENING
+from sources.language.english.clauses import ACTIONS, SEQUENCE_OPENING, YES_OR_NO
 from sources.language.english.topics import VERBS
 from sources.language.governing import has_a_main_verb, opens_with_a_condition, qualifies
 from sources.language.sentences import split_sentences
@@ -46,7 +46,8 @@ def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Un
         else:
             unit = Unit(start, end, sentence, points_back(sentence), example)
         opens_example = example and not (before and before.example)
-        leans_back = not opens_example and (unit.dangling or example or (before and before.text.endswith("?")))
+        is_awaited = before and (before.text.endswith("?") or regex.fullmatch(YES_OR_NO, before.text))
+        leans_back = not opens_example and (unit.dangling or example or is_awaited)
         if before and leans_back and len(words(paragraph[before.start : end])) <= MAX_JOINED_WORDS:
             units[-1] = Unit(before.start, end, before.text + paragraph[before.end : end], before.dangling, example)
             subject_in_focus = False

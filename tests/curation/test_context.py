@@ -25,6 +25,7 @@ def stating(words, markdown, title="Operations"):
         "## Never\n\n1. Mix bleach with acid.\n2. Eat here.",
         "## Never\n\nMix bleach with acid.",
         "## Never\n\n- Mix bleach you can smell.",
+        "## Not covered\n\nHarm from a failure to Mix bleach correctly at any of the sites.",
         "**Do not**\n\n- Mix bleach with acid.",
         "## Things to avoid\n\n### In the lab\n\n- Mix bleach with acid if you are not trained.",
         "## What should I never do?\n\n- Eat here.\n- Mix bleach with acid.",
@@ -108,6 +109,8 @@ def test_a_long_lead_in_that_restricts_nothing_stays_beside_the_text():
 def test_a_question_is_in_its_answer_only_where_the_answer_needs_it():
     faq = "Q: How long are records kept?\nA: Records are kept for a year.\n\nQ: Who signs them?\nA: The porter."
     assert texts(faq) == ["Records are kept for a year.", "Who signs them? The porter."]
+    assert texts("## Can I park?\n\nYes. Use bay 2.") == ["Can I park? Yes. Use bay 2."]
+    assert stating("Only", "## Can I park?\n\nYes.\n\nOnly in bay 2.").is_exception
     assert statements(faq)[0].section == ("How long are records kept?",)
 
 

@@ -22,6 +22,7 @@ ANSWER_MARKER = r"(?:(?:A|Answer) ?\d{0,3}:|Answer\.|A\d{1,3}[.)]) +"
 QUESTION_OPENINGS = _words(
     "what when where which who whom whose why how can could do does did is are am was will would should may must have"
 )
+YES_OR_NO = r"(?:Yes|No)[.!]"
 ONLY_ANSWERS = (
     r"(?:yes|no|not|only|never|always|sometimes|usually|because|by|for|in|at|on|to|from|within|up to|about|after"
     r"|before|until|once|when|if|unless)\b"
@@ -38,8 +39,8 @@ FORBIDS = (
 EXCEPTS = (
     r"\b(?:except|exceptions?|exempt(?:ions?)?|exclu(?:ded|sions?)|ineligible|out of scope|non-?\w+able|unallowable)\b"
 )
-# A heading that the verb of a paragraph completes: "Never" over "Mix bleach with acid."
-UNFINISHED_PROHIBITION = r"(?:\bnot|\bnever|n['’]ts?|\bdonts?|\bavoid|\bnot to do)\W*$"
+# A heading that a paragraph completes: "Never" over "Mix bleach with acid."
+UNFINISHED_PROHIBITION = r"(?:\bnot|\bnever|n['’]ts?|\bdonts?|\bavoid|\bnot to do|\bnot \w+ed|\bexclu(?:ded|sions))\W*$"
 PERMITS = (
     r"^\W*(?:always|do['’]?s?|please do|(?:what|things) to do|[✅✓✔])\W*$|\binstead\b"
     r"|\b(?:allowed|permitted|acceptable|recommended|(?:good|best) practices?"
@@ -77,6 +78,7 @@ ASKS_FOR_A_LIST = r"(?:what|which|who|when|where)\b"
 # A paragraph that opens so is an exception to the rule before it. "Unless told otherwise, wait." is a rule itself.
 QUALIFIES = (
     r"(?:unless|except|provided|save|but only|so long as|as long as)\b|(?:Unless|Except|But only) [^,]*$"
+    r"|Only (?:in|if|for|with|when|on|at|during)(?: [^ ,]+){1,4}$"
     r"|Provided(?:,| that| always)|However, |(?:The (?:only |one |sole )?|An )exceptions? |Exceptions?: +\S"
     r"|(?:This|That|These) (?:\w+ )?(?:do(?:es)?(?: not|n['’]t) apply|appl(?:y|ies) only|only appl(?:y|ies))"
 )
