@@ -10,6 +10,7 @@ MAX_JSON_DEPTH = 100
 MAX_RST_LINE = 10_000  # docutils takes time quadratic in the length of a line
 MAX_PAGES = 3000  # and slides
 MAX_OCR_PAGES = 200
+MAX_PICTURE_PIXELS = 70_000_000
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1000
 MAX_CELLS = 2_000_000

@@ -12,7 +12,7 @@ from pathlib import Path
 from curation.connectors.folders import FolderFile
 from sources.actions import clean_name
 from sources.limits import is_litter
-from sources.readers import EXTENSIONS
+from sources.readers import DOCUMENT_EXTENSIONS
 from tenants.errors import Refusal, cause_of
 
 
@@ -69,7 +69,7 @@ def list_folder(folder: Path, into: str) -> Listing:
             name = clean_name(name)
             if path.is_dir() or not path.exists():
                 raise Refusal("It is a folder that cannot be read, or a link that is not followed.")
-            if path.suffix.lower() not in EXTENSIONS or name.endswith(".excalidraw.md") or not path.is_file():
+            if path.suffix.lower() not in DOCUMENT_EXTENSIONS or name.endswith(".excalidraw.md") or not path.is_file():
                 listing.unsupported += 1
             elif name in listing.files:
                 raise Refusal("Another file has this name, spelled in other Unicode or with other spaces.")

@@ -15,7 +15,7 @@ from curation.apply.homes import ADDRESS_KEYS
 from sources.language.names import link_key
 from sources.models import Revision, Status
 from sources.queries import revision_in_force
-from sources.readers import EXTENSIONS
+from sources.readers import DOCUMENT_EXTENSIONS
 from wiki.clocks import ADDRESS, Moment, in_force
 from wiki.models import Alias, Answer, Page
 from wiki.pages.listing import listed
@@ -67,7 +67,7 @@ class StatedLink(NamedTuple):
     @property
     def key(self) -> str:
         """Of the source that it means. Empty for a link to the web, to an image and the like, or within a page."""
-        return link_key(self.target) if self.extension in EXTENSIONS | WEB_PAGES else ""
+        return link_key(self.target) if self.extension in DOCUMENT_EXTENSIONS | WEB_PAGES else ""
 
 
 def stated_links(moment: Moment) -> list[StatedLink]:

@@ -4,13 +4,14 @@ from dataclasses import replace
 from importlib import import_module
 
 from sources.document import Document, Unreadable
-from sources.readers.formats import DOCX, FORMATS, PPTX, XLSX, identify
+from sources.readers.formats import DOCX, FORMATS, ILLUSTRATIONS, PPTX, XLSX, identify
 from sources.readers.options import Options
 from sources.readers.outline import outlined
 from sources.readers.sizes import check_size, check_text
 from sources.readers.strict import as_transitional
 
 EXTENSIONS = frozenset(extension for format_ in FORMATS for extension in format_.extensions)
+DOCUMENT_EXTENSIONS = EXTENSIONS.difference(ILLUSTRATIONS)
 _MOST_NOTES = 30
 
 

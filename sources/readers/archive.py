@@ -7,7 +7,7 @@ from zipfile import ZipInfo
 from sources.document import Block, Document, Kind, Mark, Member, Unreadable
 from sources.limits import MAX_FILE_BYTES, is_litter, megabytes
 from sources.readers import notion
-from sources.readers.formats import ZIP, identify
+from sources.readers.formats import ILLUSTRATIONS, ZIP, identify
 from sources.readers.options import Options
 from sources.readers.spans import clean
 from sources.readers.zipped import Zipped, check_unpacked
@@ -21,6 +21,10 @@ def read(data: bytes, options: Options) -> Document:
     views = notion.views(members)
     for path in views:
         del members[path]
+    pictures = [path for path in members if path.lower().endswith(ILLUSTRATIONS)]
+    for path in pictures if len(pictures) < len(members) else []:
+        del members[path]
+        unpacking.left_out[path] = "It is taken for an illustration. To have it read, upload it by itself."
     left_out = [f"{path} was left out: {cause}" for path, cause in unpacking.left_out.items()]
     if not members:
         raise Unreadable(" ".join(["The archive holds no file that can be read.", *left_out[:3]]))

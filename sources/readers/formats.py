@@ -39,15 +39,19 @@ EPUB = Format("EPUB", "epub", (".epub",))
 EMAIL = Format("email", "email", (".eml",))
 OUTLOOK = Format("Outlook", "email.outlook", (".msg",))
 CAPTIONS = Format("captions", "captions", (".vtt", ".srt"))
+PICTURE = Format("picture", "picture", (".png", ".jpg", ".jpeg", ".tif", ".tiff"))
 ZIP = Format("ZIP", "archive", (".zip",))
 FORMATS = (
-    *(MARKDOWN, TEXT, RST, HTML, MHTML, PDF),
+    *(MARKDOWN, TEXT, RST, HTML, MHTML, PDF, PICTURE),
     *(DOCX, DOC, ODT, RTF, PPTX, PPT, ODP),
     *(XLSX, XLS, ODS, CSV, JSON),
     *(EPUB, EMAIL, OUTLOOK, CAPTIONS, ZIP),
 )
+# Among other files, these are mostly logos and screenshots. A TIFF is mostly a scan.
+ILLUSTRATIONS = (".png", ".jpg", ".jpeg")
 
-_BINARY = (PDF, DOCX, ODT, PPTX, PPT, ODP, XLSX, XLS, ODS, EPUB, OUTLOOK, ZIP)
+_PICTURE_STARTS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+_BINARY = (PDF, PICTURE, DOCX, ODT, PPTX, PPT, ODP, XLSX, XLS, ODS, EPUB, OUTLOOK, ZIP)
 _BY_MEMBER = {"word/document": DOCX, "ppt/presentation.xml": PPTX, "xl/workbook.xml": XLSX}
 _BY_STREAM = {
     "__properties_version1.0": OUTLOOK,
@@ -78,6 +82,8 @@ def identify(name: str, data: bytes) -> Format:
         return PDF
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zipped(data, named, extension)
+    if start.startswith(_PICTURE_STARTS):
+        return PICTURE
     if start.startswith(compound.SIGNATURE):
         return _compound(data)
     if start.lstrip().startswith(b"{\\rtf"):

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from sources.readers.grid.values import is_value
 from sources.readers.pdf.model import Cell, DrawnLine, PdfLine, as_rows, text_of
-from sources.readers.pdf.paragraphs import is_contents_entry, is_legible, split_at_gaps
+from sources.readers.pdf.paragraphs import COLUMN_GAP, is_contents_entry, is_legible, split_at_gaps
 
 _TALLEST_CELL = 14  # in multiples of the type's size, as all these are
 _WIDEST_ROW_GAP = 3.2
 _WIDEST_LEADING = 1.5
 _NARROWEST_PROSE = 12
+_TIGHT_GAPS = (0.45, 0.62)  # A space is narrower than the first, and a typewriter's than the second.
 
 _Extent = tuple[float, float]
 _Level = dict[int, PdfLine]  # what stands on one baseline, by column
@@ -20,21 +21,33 @@ def take_aligned_text(lines: list[PdfLine], rules: list[DrawnLine]) -> list[PdfL
     result: list[PdfLine] = []
     at = 0
     while at < len(lines):
-        stretch = _Stretch(lines, at)
+        stretch = _under_a_tight_header(lines, at) or _Stretch(lines, at, COLUMN_GAP)
         arranged = stretch.arrange(rules) if len(stretch.columns) > 1 else []
         result += arranged or [lines[at]]
         at = stretch.end if arranged else at + 1
     return result
 
 
+def _under_a_tight_header(lines: list[PdfLine], at: int) -> "_Stretch | None":
+    """Columns may be hardly more than a space apart, if a bold header and the rows under it agree on them."""
+    header = lines[at]
+    for gap in _TIGHT_GAPS if header.bold else ():
+        if (count := len(split_at_gaps(header, gap))) > max(2, len(split_at_gaps(header))):
+            stretch = _Stretch(lines, at, gap)
+            if stretch.end - at > 2 and len(stretch.columns) - count in (0, 1):
+                return stretch
+    return None
+
+
 class _Stretch:
     """The lines from `start` on, in the file's order, for as long as they keep clear of the gaps between columns."""
 
-    def __init__(self, lines: list[PdfLine], start: int) -> None:
+    def __init__(self, lines: list[PdfLine], start: int, gap: float) -> None:
+        self.gap = gap
         self.columns: list[_Extent] = []
         self.pieces: list[PdfLine] = []
         self.end = start
-        if not _opens_row(lines, start):
+        if not _opens_row(lines, start, gap):
             return
         first = lines[start]
         bottom = first.baseline
@@ -63,7 +76,7 @@ class _Stretch:
     def _split(self, line: PdfLine) -> list[PdfLine]:
         """Also at a narrow gap, where the next word starts just where a column does."""
         pieces = []
-        for words in split_at_gaps(line):
+        for words in split_at_gaps(line, self.gap):
             cuts = [
                 at
                 for at in range(1, len(words))
@@ -113,10 +126,10 @@ class _Stretch:
         return as_rows(rows, ruled=False) if len(entries) > 1 else []
 
 
-def _opens_row(lines: list[PdfLine], at: int) -> bool:
+def _opens_row(lines: list[PdfLine], at: int, gap: float) -> bool:
     """Whether a line has several cells, or starts a cell that another stands beside."""
     first = lines[at]
-    if len(split_at_gaps(first)) > 1:
+    if len(split_at_gaps(first, gap)) > 1:
         return True
     for before, line in pairwise(lines[at : at + _TALLEST_CELL]):
         if line.left > first.right and line.baseline > before.baseline - 0.4 * line.size:
@@ -161,6 +174,10 @@ def _rows(levels: list[_Level], width: int, rules: list[float]) -> list[list[Cel
     return rows
 
 
+def _opens_entry(text: str) -> bool:
+    return text[0].isupper() or is_value(text)
+
+
 def _wraps(row: list[Cell], level: _Level, padded: bool) -> bool:
     """Whether this level goes on with the row's cells."""
     under = {column: line for column, line in level.items() if row[column]}
@@ -169,7 +186,7 @@ def _wraps(row: list[Cell], level: _Level, padded: bool) -> bool:
     if not padded and any(is_value(line.text) for line in level.values()):
         return False
     # One word above another that has a capital is the next entry, far more often than the same one wrapped.
-    if under and all(len(row[c][-1].words) == 1 and line.text[0].isupper() for c, line in under.items()):
+    if under and all(len(row[c][-1].words) == 1 and _opens_entry(line.text) for c, line in under.items()):
         return any(row[column][-1].text.endswith(("-", "/", ",")) for column in under)
     if 0 not in under:
         return padded or len(under) == len(level)

@@ -17,10 +17,12 @@ _NOTES = {
     Remark.RECOGNISED: "The text on {} was read by OCR, which can mistake letters and digits.",
     Remark.LACKS_LETTERS: "Some words on {} lack letters that the file's fonts do not identify.",
     Remark.COMMENTED: "The comments on {} are kept with the text, and make no claims.",
+    Remark.ILLUSTRATED: "Any text in the pictures on {} was not read.",
     Remark.DAMAGED: "The file is damaged on {}, which could not be read.",
 }
 _HOLDS = {
     Remark.BARELY_RECOGNISED: "The text on {} was read by OCR with low confidence. Check it against the original.",
+    Remark.LOOSE_CELLS: "A table without rules on {} was read by OCR. Check that each value is in its column.",
     Remark.LACKS_SIGNS: "A number on {} stands beside a sign that the file's fonts do not identify.",
     Remark.LINE_THROUGH_TEXT: "A line runs through text on {}, and may strike it out. The text was read as it stands.",
     Remark.PROPOSED_WORDING: "Words are marked for insertion on {}. They are kept as comments, and make no claims.",

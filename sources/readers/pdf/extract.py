@@ -7,13 +7,14 @@ from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL import Image, ImageDraw
 
 from sources.document import Unreadable
 from sources.limits import MAX_OCR_PAGES, MAX_PAGES
 from sources.readers import tesseract
 from sources.readers.options import Options
 from sources.readers.pdf import ocr
-from sources.readers.pdf.model import PdfPage, Remark
+from sources.readers.pdf.model import Box, PdfPage, Remark
 from sources.readers.pdf.page import read_page
 from sources.readers.spans import clean
 
@@ -56,12 +57,21 @@ def _recognised(document: Any, page: PdfPage, locale: str) -> PdfPage:
     """A scan often carries a stamp or a page number as text, and OCR must find more than that."""
     with suppress(pdfium.PdfiumError), closing(document[page.number - 1]) as source:
         scale = ocr.scale_for(*source.get_size())
-        image = source.render(scale=scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
-        scan = ocr.recognise(image, scale, page.number, locale)
+        scan = ocr.recognise(_photograph(source, scale, page.redacted), scale, page.number, locale)
         if _count_words(scan) > 2 * _count_words(page):
             scan.extras, scan.remarks = page.extras, scan.remarks | page.remarks
             return scan
     return page
+
+
+def _photograph(source: Any, scale: float, redacted: list[Box]) -> Image.Image:
+    """With its annotations, since one may cover a part of the scan."""
+    bitmap = source.render(scale=scale, grayscale=True, may_draw_forms=False)
+    image: Image.Image = bitmap.to_pil().copy()
+    to_pixels = bitmap.get_posconv(source).to_bitmap
+    for area in redacted:
+        ImageDraw.Draw(image).rectangle(Box.around([to_pixels(*area[:2]), to_pixels(*area[2:])]), fill="black")
+    return image
 
 
 def _count_words(page: PdfPage) -> int:

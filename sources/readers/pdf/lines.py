@@ -50,8 +50,8 @@ def _append(word: PdfWord, row: list[PdfWord]) -> None:
     elif not -word.size < word.left - before.right < _NARROWEST_SPACE * word.size:
         row += spaced([word])
     elif (word.look, word.anchor) == (before.look, before.anchor):
-        edges = {"left": min(before.left, word.left), "right": max(before.right, word.right)}
-        row[-1] = before._replace(text=before.text + word.text, bold=before.bold and word.bold, **edges)
+        left, right = min(before.left, word.left), max(before.right, word.right)
+        row[-1] = before._replace(text=before.text + word.text, left=left, right=right, bold=before.bold and word.bold)
     else:
         row.append(word)
 

@@ -141,11 +141,13 @@ class Remark(Enum):
     DAMAGED = auto()
     RECOGNISED = auto()  # Its text comes from OCR.
     BARELY_RECOGNISED = auto()
+    LOOSE_CELLS = auto()  # OCR read a table that has no rules.
     LACKS_LETTERS = auto()  # A font does not say which letters some of its shapes are.
     LACKS_SIGNS = auto()  # The same, beside a number.
     LINE_THROUGH_TEXT = auto()
     PROPOSED_WORDING = auto()
     COMMENTED = auto()
+    ILLUSTRATED = auto()  # A large picture, which may show text, was not read.
 
 
 class Extra(NamedTuple):
@@ -164,6 +166,7 @@ class PdfPage:
     sidebar: list[list[PdfLine]] = field(default_factory=list)  # Each entry is a paragraph.
     extras: list[Extra] = field(default_factory=list)
     pictured: bool = False
+    redacted: list[Box] = field(default_factory=list)  # On the unturned page.
     remarks: set[Remark] = field(default_factory=set)
 
 

@@ -3,16 +3,21 @@
 import math
 import re
 import subprocess
+from collections import Counter
 from functools import cache
 from io import BytesIO
-from itertools import groupby
+from itertools import pairwise
 from statistics import fmean, median_low
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from sources.readers.pdf.layout import lay_out
-from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, Remark, Rules
+from sources.readers.pdf.lines import to_lines
+from sources.readers.pdf.model import Box, DrawnLine, PdfLine, PdfPage, PdfWord, Remark, Rules
+from sources.readers.pdf.paragraphs import split_at_gaps
+from sources.readers.pdf.rules import joined
+from sources.readers.pdf.scans import straightened, take_rules
 from sources.readers.spans import clean
 
 _LANGUAGES = dict(
@@ -23,13 +28,23 @@ _LANGUAGES = dict(
 PIXELS_A_POINT = 300 / 72
 MOST_PIXELS = 12_000_000
 _SECONDS_A_PAGE = 90
+_FIND_COLUMNS, _ONE_BLOCK = "3", "6"  # Tesseract's modes of page segmentation.
+_LONGEST_CELL = 3  # In words.
+_BEST_SIZE = 44  # Of type, in pixels: 10.5 points at 300 an inch.
+_SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,:;-]+")
+_HANGING_LETTER = re.compile(r"[gjpqy()\[\]{}|@]")
+_BULLETS = frozenset("e¢°©®«»*")  # As Tesseract reads them.
 # Tesseract gives each word a confidence of up to 100.
 _LEAST_CONFIDENCE = 50  # Below this mean, the words are noise from a photograph or a page on its side.
 _LEAST_TRUSTED = 85  # Below this mean, an editor checks the page.
 _LEAST_SURE = 60  # Of one word.
+_GUESSED = 20
+_MAY_BE_A_NUMBER = re.compile(r"\d|^[IlOSZB]+$")  # OCR takes some digits for these letters.
 
 
 class _OcrWord(NamedTuple):
+    """It is measured in pixels, from the top left."""
+
     line: tuple[str, ...]
     left: int
     top: int
@@ -37,6 +52,19 @@ class _OcrWord(NamedTuple):
     height: int
     confidence: float
     text: str
+
+    @property
+    def size(self) -> float:
+        """Of its type, which its height shows once its tall and hanging letters are allowed for."""
+        return max(1, self.height) / ((0.53 if _SHORT_LETTERS.fullmatch(self.text) else 0.73) + self._descent)
+
+    @property
+    def baseline(self) -> float:
+        return self.top + self.height - self._descent * self.size
+
+    @property
+    def _descent(self) -> float:
+        return 0.21 if _HANGING_LETTER.search(self.text) else 0.13 * ("," in self.text or ";" in self.text)
 
 
 def scale_for(width: float, height: float) -> float:
@@ -46,48 +74,104 @@ def scale_for(width: float, height: float) -> float:
 
 def recognise(image: Image.Image, scale: float, number: int, locale: str) -> PdfPage:
     """`image` is grey, and has `scale` pixels a point. The page has no lines if it cannot be read."""
-    found = _find_words(image, locale)
+    image = straightened(image)
+    found, drawn = _read(image, scale, locale)
     if not found and (turned := re.search(r"Rotate: (90|180|270)", _tesseract(image, "--psm", "0"))):
-        image = image.rotate(-int(turned[1]), expand=True)
-        found = _find_words(image, locale)
+        image = straightened(image.rotate(-int(turned[1]), expand=True))
+        found, drawn = _read(image, scale, locale)
+    if found and (factor := _BEST_SIZE / _usual_size(found)) < 0.6:  # It is a close-up, or the scale was a guess.
+        image, scale = ImageOps.scale(image, factor), PIXELS_A_POINT
+        found, drawn = _read(image, scale, locale)
     page = PdfPage(number, 0, image.height / scale, pictured=True)
     if found:
         page.remarks.add(Remark.BARELY_RECOGNISED if _is_doubtful(found) else Remark.RECOGNISED)
-        lay_out(page, _lines(found, scale, page), Rules([], []))
+        if any(_runs_through(line, word) for line in drawn for word in found):
+            page.remarks.add(Remark.LINE_THROUGH_TEXT)
+        lay_out(page, _lines(found, scale, page), _rules(drawn, scale, page))
+        if _has_loose_cells(page.lines):
+            page.remarks.add(Remark.LOOSE_CELLS)
     return page
+
+
+def _read(image: Image.Image, scale: float, locale: str) -> tuple[list[_OcrWord], list[Box]]:
+    """The words, and the straight lines among them."""
+    cleared, drawn = take_rules(image, scale)
+    found = _find_words(cleared, locale, _FIND_COLUMNS)
+    # In looking for columns of prose, Tesseract takes a table apart and drops some of its cells.
+    return (_has_cells(found) and _find_words(cleared, locale, _ONE_BLOCK)) or found, drawn
+
+
+def _has_cells(words: list[_OcrWord]) -> bool:
+    """Whether short entries stand side by side, again and again."""
+    levels = sorted(piece[0].baseline for piece in _pieces(words) if len(piece) <= _LONGEST_CELL)
+    return sum(below - above < _BEST_SIZE / 4 for above, below in pairwise(levels)) > 2
+
+
+def _has_loose_cells(lines: list[PdfLine]) -> bool:
+    """Where no rules show a value's column, the rough places that OCR gives words may put it in the wrong one."""
+    return sum(not line.table.ruled if line.table else len(split_at_gaps(line)) > 1 for line in lines[1:-1]) > 1
+
+
+def _usual_size(words: list[_OcrWord]) -> float:
+    return median_low(word.size for word in words for _ in word.text)
+
+
+def _runs_through(line: Box, word: _OcrWord) -> bool:
+    is_level = 0.25 < (line.middle[1] - word.top) / max(1, word.height) < 0.65
+    return is_level and line.width > line.height and line.left < word.left + word.width / 2 < line.right
+
+
+def _rules(drawn: list[Box], scale: float, page: PdfPage) -> Rules:
+    boxes = [Box(b.left / scale, page.top - b.top / scale, b.right / scale, page.top - b.bottom / scale) for b in drawn]
+    across = [DrawnLine(box.middle[1], box.left, box.right) for box in boxes if box.width > box.height]
+    down = [DrawnLine(box.middle[0], box.bottom, box.top) for box in boxes if box.width <= box.height]
+    return Rules(joined(across), joined(down))
 
 
 def _is_doubtful(words: list[_OcrWord]) -> bool:
     """One misread digit changes a value, however well the rest was read."""
-    numbers = [word for word in words if any(map(str.isdigit, word.text))]
+    numbers = [word for word in words if _MAY_BE_A_NUMBER.search(word.text)]
     unsure = sum(word.confidence < _LEAST_SURE for word in words if any(map(str.isalnum, word.text)))
     return (
         fmean(word.confidence for word in words) < _LEAST_TRUSTED
         or unsure > len(words) / 20 + 1
         or any(word.confidence < _LEAST_SURE for word in numbers)
+        or any(word.confidence < _GUESSED for word in words if word.text.isalpha())
     )
 
 
+def _pieces(found: list[_OcrWord]) -> list[list[_OcrWord]]:
+    """Tesseract's lines, parted at wide gaps, since what stands beyond one may differ in size and height."""
+    pieces: list[list[_OcrWord]] = []
+    for before, word in zip([None, *found], found, strict=False):
+        if not before or before.line != word.line or word.left - before.left - before.width > 2 * _BEST_SIZE:
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
+
+
 def _lines(found: list[_OcrWord], scale: float, page: PdfPage) -> list[PdfLine]:
-    rows = [list(words) for _, words in groupby(found, lambda word: word.line)]
-    sizes = [max(word.height for word in row) for row in rows]
-    body, lines = median_low(size for row, size in zip(rows, sizes, strict=True) for _ in row), []
-    for row, size in zip(rows, sizes, strict=True):
-        # Heights vary with a line's letters, so only a clear difference counts as another size of type.
-        points = max(1, round((size if size > 1.3 * body else body) / scale * 1.1))
-        baseline = page.top - median_low(word.top + word.height for word in row) / scale
-        words = [
-            PdfWord(" " * bool(at) + word.text, word.left / scale, (word.left + word.width) / scale, baseline, points)
-            for at, word in enumerate(row)
-        ]
-        lines.append(PdfLine(page.number, words))
-    return lines
+    body, words = _usual_size(found), []
+    pieces = _pieces(found)
+    counts = Counter(piece[0].line for piece in pieces)
+    for piece in pieces:
+        size = _usual_size(piece)
+        # Heights are rough, so only a clear difference counts as another size of type.
+        is_larger = size > 1.2 * body and counts[piece[0].line] == 1 and sum(len(word.text) for word in piece) > 3
+        points = max(1, round((size if is_larger else body) / scale))
+        baseline = page.top - median_low(word.baseline for word in piece for _ in word.text) / scale
+        if len(piece) > 1 and piece[0].text in _BULLETS and piece[1].text[0].isupper():
+            piece[0] = piece[0]._replace(text="•")
+        words += [PdfWord(f" {w.text}", w.left / scale, (w.left + w.width) / scale, baseline, points) for w in piece]
+    return to_lines(words, page.number)
 
 
-def _find_words(image: Image.Image, locale: str) -> list[_OcrWord]:
+def _find_words(image: Image.Image, locale: str, mode: str) -> list[_OcrWord]:
     wanted = (_LANGUAGES.get(locale[:2].lower()), "eng")
     languages = "+".join(language for language in wanted if language and language in _installed())
-    table = [row.split("\t") for row in _tesseract(image, "-l", languages or "eng", "tsv").split("\n")[1:]]
+    table = [
+        row.split("\t") for row in _tesseract(image, "-l", languages or "eng", "--psm", mode, "tsv").split("\n")[1:]
+    ]
     found = [
         _OcrWord(tuple(row[2:5]), int(row[6]), int(row[7]), int(row[8]), int(row[9]), float(row[10]), clean(row[11]))
         for row in table

@@ -9,7 +9,7 @@ _SHORTEST_COLUMN = 3  # lines
 
 
 def in_reading_order(lines: list[PdfLine]) -> list[PdfLine]:
-    if not any(after.baseline - before.baseline > 4 * before.size for before, after in pairwise(lines)):
+    if not any(_goes_up(before, after) for before, after in pairwise(lines)):
         return _left_to_right(lines)
     downwards = sorted(lines, key=lambda line: -round(line.baseline))
     side_by_side = sum(
@@ -17,6 +17,11 @@ def in_reading_order(lines: list[PdfLine]) -> list[PdfLine]:
         for upper, lower in pairwise(downwards)
     )
     return _left_to_right(lines) if side_by_side > len(lines) // 10 else downwards
+
+
+def _goes_up(before: PdfLine, after: PdfLine) -> bool:
+    rise = (after.baseline - before.baseline) / before.size
+    return rise > 4 or (rise > 0.8 and abs(after.left - before.left) < 1)
 
 
 def _left_to_right(lines: list[PdfLine]) -> list[PdfLine]:

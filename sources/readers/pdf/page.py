@@ -11,7 +11,7 @@ from sources.readers import looks
 from sources.readers.options import Options
 from sources.readers.pdf.annotations import Typed, read_annotations
 from sources.readers.pdf.boxes import place_boxes
-from sources.readers.pdf.drawing import drawing_of
+from sources.readers.pdf.drawing import Picture, drawing_of
 from sources.readers.pdf.layout import lay_out
 from sources.readers.pdf.lines import insert, to_lines
 from sources.readers.pdf.model import Box, Extra, PdfLine, PdfPage, PdfWord, Remark, spaced, unplaced, usual_size
@@ -24,6 +24,8 @@ from sources.readers.pdf.watermarks import mark_watermarks
 from sources.readers.spans import Look
 
 _LONGEST_STAMP = 20  # The words that a scan may carry as text.
+_LARGE_PICTURE = 0.08  # Of the page.
+_MOST_PICTURES = 100
 _BLACK_BAR = "███"
 _UNMAPPED_LETTER = re.compile(r"[^\W\d][\x00\ufffd][^\W\d]")
 _UNMAPPED_SIGN = re.compile(r"(?:^|\s)[\x00\ufffd] ?\d|\d ?[\x00\ufffd][a-zA-Z\d]")
@@ -41,7 +43,7 @@ class _PageReader:
         self.drawing = drawing_of(source)
         self.text = PageText(text.raw, self.drawing)
         self.annotations = read_annotations(document, source)
-        self.page = PdfPage(number, remarks=set(self.annotations.remarks))
+        self.page = PdfPage(number, redacted=self.annotations.redacted, remarks=set(self.annotations.remarks))
 
     def read(self) -> PdfPage:
         page, runs = self.page, self._runs()
@@ -57,6 +59,10 @@ class _PageReader:
         page.extras += self.annotations.extras
         page.extras += [Extra(unplaced(f"{each.name}: {looks.box(each.is_ticked)}")) for each in unlabelled]
         page.pictured = sum(len(line.words) for line in lines) <= _LONGEST_STAMP and self._is_pictured(bool(runs))
+        if not page.pictured and any(
+            self._stands_alone(picture, runs) for picture in self.drawing.pictures[:_MOST_PICTURES]
+        ):
+            page.remarks.add(Remark.ILLUSTRATED)
         lay_out(page, lines, as_rules(strokes))
         return page
 
@@ -151,6 +157,11 @@ class _PageReader:
         is_answer = box.height < 2.5 * size and any(abs(line.baseline - word.baseline) < size / 2 for line in labels)
         if not (is_answer and insert(word, lines)):
             self.page.extras.append(Extra([word]))
+
+    def _stands_alone(self, picture: Picture, runs: list[Run]) -> bool:
+        """A logo is small, and a background or a scan that has been through OCR has text on it."""
+        is_large = picture.box.width * picture.box.height > _LARGE_PICTURE * self.edges.width * self.edges.height
+        return is_large and bool(picture.pixels) and not any(picture.box.holds(*run.box.middle) for run in runs)
 
     def _is_pictured(self, has_text: bool) -> bool:
         """Whether it may show text that it does not hold: as an image, or as the outlines of letters."""

@@ -2,9 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, takewhile
+from operator import is_not
 
+from sources.language.english.words import DETERMINERS, PREPOSITIONS
 from sources.readers.looks import opens_with_box
 from sources.readers.pdf.model import Cell, PdfLine, PdfWord, usual_size
 from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker, opens_clause
@@ -17,7 +21,10 @@ _SUB_CLAUSE = re.compile(r"\((?:[ivx]{1,5}|[A-Z])\)")
 _WORD = re.compile(r"[^\W\d]{3}|[\u3040-\ud7af]")
 _PLAIN = re.compile(r"[-–−+$€£(\d][-–\d.,:/%*)$€£ ]*[^\W\d]{0,2}|[A-Z][A-Za-z\d/.-]*|[•✓✔✗✘x☐☑☒–—]|███.*")
 _ODD_BULLETS = frozenset("o§\ufffd❏❐❑❒❍")
-_NARROWEST_COLUMN = 12  # in multiples of the type's size
+_NARROWEST_COLUMN = 12  # in multiples of the type's size, as the next two are
+_WIDEST_LEADING = 1.9
+COLUMN_GAP = 1.5
+_LONGEST_INTERRUPTION = 12  # in paragraphs
 
 
 @dataclass
@@ -26,12 +33,14 @@ class LineGroup:
     marker: Marker | None = None
     cells: list[Cell] = field(default_factory=list)  # of a table's row
     in_contents: bool = False
+    interrupts: bool = False  # It stands in the middle of another paragraph.
 
 
 def group_lines(lines: list[PdfLine]) -> list[LineGroup]:
     measures = _Spacing(lines)
     split = [[line.words] if line.cells else split_at_gaps(line) for line in lines]
     groups: list[LineGroup] = []
+    resumed = None
     for index, line in enumerate(lines):
         cells = split[index]
         # One wide gap may be justified text; a table has them on neighbouring lines, or very wide.
@@ -46,11 +55,44 @@ def group_lines(lines: list[PdfLine]) -> list[LineGroup]:
             groups.append(LineGroup([line], in_contents=True))
         elif tabular:
             groups.append(LineGroup([line], cells=[[PdfLine(line.page, words)] for words in cells]))
-        elif groups and _continues(groups[-1], line, marker, measures):
+        elif resumed and resumed.lines[-1] is lines[index - 1] and _continues(resumed, line, marker, measures):
+            resumed.lines.append(line)
+        elif groups and groups[-1].lines[-1] is lines[index - 1] and _continues(groups[-1], line, marker, measures):
             groups[-1].lines.append(line)
+        elif not marker and (resumed := _interrupted(groups, line, measures)):
+            resumed.lines.append(line)
+            for group in takewhile(partial(is_not, resumed), reversed(groups)):
+                group.interrupts = True
         else:
             groups.append(LineGroup([line], marker))
+    for before, group in (*pairwise(groups), *pairwise(reversed(groups))):
+        # Contents often lead no dots from a chapter's title to its page.
+        group.in_contents |= before.in_contents and _gives_a_page(group, before)
     return groups
+
+
+def _interrupted(groups: list[LineGroup], line: PdfLine, measures: "_Spacing") -> LineGroup | None:
+    """The paragraph that a line of the body goes on with, past footnotes, a caption or a box in smaller type."""
+    recent = groups[: -_LONGEST_INTERRUPTION - 1 : -1]
+    between = list(takewhile(lambda group: group.lines[0].size < 0.92 * line.size, recent))
+    if line.bold or line.size != measures.body or not 0 < len(between) < len(recent):
+        return None
+    group = recent[len(between)]
+    last = group.lines[-1]
+    is_cut = _is_cut(last, line) or (len(group.lines) > 1 and not any(each.cells for each in between))
+    return group if is_cut and measures.is_full(last, line, 0) and _continues(group, line, None, measures) else None
+
+
+def _is_cut(line: PdfLine, following: PdfLine) -> bool:
+    """Whether the words alone show that a sentence runs from one line to the next."""
+    dangles = len(line.words) > 4 and line.words[-1].text.strip() in DETERMINERS | PREPOSITIONS
+    return dangles or (following.text[0].islower() and not ends_sentence(line.text))
+
+
+def _gives_a_page(group: LineGroup, entry: LineGroup) -> bool:
+    line = group.lines[0]
+    is_aligned = abs(line.right - entry.lines[0].right) < 0.5 * line.size
+    return len(group.cells) > 1 and is_aligned and line.words[-1].text.strip().isdecimal()
 
 
 def is_contents_entry(line: PdfLine) -> bool:
@@ -80,6 +122,7 @@ class _Spacing:
         for line in lines:
             if not ends_sentence(line.text):
                 self._margins[self._column(line)] = max(self._margins[self._column(line)], line.right)
+        self._wrapped_at = dict(_margins_of_passages(lines))
         self._spacing = {size: counts.most_common(1)[0][0] for size, counts in spacings.items()}
 
     def widest_spacing(self, size: float) -> float:
@@ -88,7 +131,7 @@ class _Spacing:
     def is_full(self, line: PdfLine, following: PdfLine, slack: float) -> bool:
         """Whether the next line's first word had no room on this one."""
         page, column = self._column(line)
-        margin = max(self._margins.get((page, column + step), 0) for step in (-1, 0, 1))
+        margin = self._wrapped_at.get(line) or max(self._margins.get((page, column + step), 0) for step in (-1, 0, 1))
         word = following.words[0]
         needed = min(word.right - word.left, 10 * line.size) + line.size * (0.3 + slack)
         return margin - line.left > _NARROWEST_COLUMN * line.size and line.right + needed > margin
@@ -96,6 +139,23 @@ class _Spacing:
     @staticmethod
     def _column(line: PdfLine) -> tuple[int, int]:
         return line.page, int(line.left // 40)
+
+
+def _margins_of_passages(lines: list[PdfLine]) -> Iterator[tuple[PdfLine, float]]:
+    """Text in a column or beside a picture has a margin of its own, which shows where it is plainly wrapped."""
+    passages: list[list[PdfLine]] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        is_under = above and 0 < above.baseline - line.baseline < 1.7 * line.size
+        if not (above and is_under and abs(above.left - line.left) < 3 * line.size):
+            passages.append([])
+        passages[-1].append(line)
+    for passage in passages:
+        wrapped = [
+            a.right for a, b in pairwise(passage) if b.text[0].islower() and not (ends_sentence(a.text) or _marker(b))
+        ]
+        margin = max(line.right for line in passage)
+        if wrapped and margin - max(wrapped) < 5 * passage[0].size:
+            yield from ((line, margin) for line in passage)
 
 
 def _marker(line: PdfLine) -> Marker | None:
@@ -111,10 +171,10 @@ def _marker(line: PdfLine) -> Marker | None:
     return list_marker(line.text)
 
 
-def split_at_gaps(line: PdfLine) -> list[list[PdfWord]]:
+def split_at_gaps(line: PdfLine, gap: float = COLUMN_GAP) -> list[list[PdfWord]]:
     cells = [[line.words[0]]]
     for before, word in pairwise(line.words):
-        if word.left - before.right > 1.5 * line.size:
+        if word.left - before.right > gap * line.size:
             cells.append([])
         cells[-1].append(word)
     if len(cells) == 2 and len(cells[0]) == 1:
@@ -138,24 +198,29 @@ def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures:
     drop = last.baseline - line.baseline
     new_column = line.page != last.page or (drop < 0 and line.left > last.right)
     is_title = line.size > 1.12 * measures.body and _are_centred(last, line)
-    if not new_column and not 0 < drop <= (1.9 * line.size if is_title else measures.widest_spacing(line.size)):
-        return False
     finished = ends_sentence(last.text)
     lower = line.text[0].islower()
+    is_cut = _is_cut(last, line)
+    widest = 1.9 * line.size if is_title else measures.widest_spacing(line.size)
+    if is_cut and not line.words[0].text.endswith(":") and measures.is_full(last, line, 0):
+        widest = max(widest, _WIDEST_LEADING * line.size)  # An exponent or a tall letter pushes lines apart.
+    if not new_column and not 0 < drop <= widest:
+        return False
     if _opens_entry(line, last):
         return False
     if marker:
         # A number or a dash may also open a line in the middle of a sentence.
         possible = (marker.ordinal or 0) > 1 or line.text[0] in "–·"
         hanging = not group.marker or line.left > group.lines[0].left + 0.5 * line.size
-        return possible and hanging and not finished and not line.bold and measures.is_full(last, line, 0)
-    if (last.bold != line.bold and not lower) or opens_clause(line.text, last.text):
+        is_full = measures.is_full(last, line, 0) or (line.text[0] == "·" and " · " in last.text)
+        return possible and hanging and not finished and not line.bold and is_full
+    if (last.bold != line.bold and not (lower or is_title)) or opens_clause(line.text, last.text):
         return False
     if new_column:
-        return line.page - last.page <= 1 and not finished and (lower or measures.is_full(last, line, 0))
+        return line.page - last.page <= 1 and not finished and (is_cut or measures.is_full(last, line, 0))
     if group.marker and line.left > group.lines[0].left + 0.5 * line.size and len(group.lines) == 1:
         return True
-    if (lower and not finished) or (last.text[-1] == "-" and last.text[-2:-1].isalnum()):
+    if is_cut or (last.text[-1] == "-" and last.text[-2:-1].isalnum()):
         return True
     if is_labelled(line.text) and is_labelled(group.lines[0].text):
         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from sources.document import Block, Kind
 from sources.readers.grid.values import is_value
@@ -37,6 +37,10 @@ class Rows:
             goes_on = turns_the_page and len(self.columns) == len(cells)
             self._head = _head(line.table, self.columns if goes_on else ())
             self.columns = self.columns if goes_on else ()
+        elif line.table and last and not self.columns and len(_distinct(last.cells)) == 1:
+            # A form sets one table under another, with only a caption between them.
+            below = [*dropwhile(lambda row: row is not cells, line.table.rows)]
+            self._head = self._head or below[: _is_header(cells, below[1:], ruled=False, surely=True)]
         if any(cells is row for row in self._head):
             rows = [self._header()] if cells is self._head[0] else []
         else:

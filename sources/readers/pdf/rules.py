@@ -32,7 +32,7 @@ def find_strokes(drawing: Drawing, quarters: int) -> list[Stroke]:
 
 def as_rules(strokes: list[Stroke]) -> Rules:
     across = [stroke.line for stroke in strokes if stroke.is_across]
-    return Rules(_joined(across), _joined([stroke.line for stroke in strokes if not stroke.is_across]))
+    return Rules(joined(across), joined([stroke.line for stroke in strokes if not stroke.is_across]))
 
 
 def _extents(shape: Shape) -> Iterator[Box]:
@@ -44,7 +44,7 @@ def _extents(shape: Shape) -> Iterator[Box]:
             yield Box.around(points)
 
 
-def _joined(pieces: list[DrawnLine]) -> list[DrawnLine]:
+def joined(pieces: list[DrawnLine]) -> list[DrawnLine]:
     """Makes one rule of those that each cell draws for itself."""
     levels: defaultdict[float, list[DrawnLine]] = defaultdict(list)
     level = None

@@ -23,12 +23,19 @@ def take_sidebar(lines: list[PdfLine]) -> tuple[list[PdfLine], list[_Entry]]:
     """Return the lines without their sidebar, and its entries."""
     pieces = [piece for line in lines for piece in _pieces(line)]
     pieces.sort(key=lambda piece: -piece.baseline)
-    for side, main in _columns(pieces):
-        if _is_narrow_beside_prose(side, main) and (entries := _entries(side, main)):
-            taken = {id(word) for piece in side for word in piece.words}
-            rests = ((line, [word for word in line.words if id(word) not in taken]) for line in lines)
-            return [line if rest == line.words else PdfLine(line.page, rest) for line, rest in rests if rest], entries
-    return lines, []
+    found = [
+        entries
+        for side, main in _columns(pieces)
+        if _is_narrow_beside_prose(side, main)
+        for entries in _readings(side, main)
+    ]
+    if not found:
+        return lines, []
+    groups = max(found, key=lambda groups: sum(bool(label and value) for label, value in groups))
+    taken = {id(word) for label, value in groups for piece in (*label, *value) for word in piece.words}
+    rests = ((line, [word for word in line.words if id(word) not in taken]) for line in lines)
+    kept = [line if rest == line.words else PdfLine(line.page, rest) for line, rest in rests if rest]
+    return kept, [[*_with_colon(label), *value] if value else label for label, value in groups]
 
 
 def _pieces(line: PdfLine) -> list[PdfLine]:
@@ -83,14 +90,15 @@ def _style(line: PdfLine) -> _Style:
     return line.size, line.bold, line.text.isupper()
 
 
-def _entries(side: list[PdfLine], main: list[PdfLine]) -> list[_Entry]:
-    """The sidebar as paragraphs. It is none unless lines of one style label those under them."""
-    for style in dict.fromkeys(map(_style, side[:3])):
-        groups = _grouped(side, style)
+def _readings(side: list[PdfLine], main: list[PdfLine]) -> Iterator[list[tuple[_Entry, _Entry]]]:
+    """The ways in which lines of one style label those under them. On the left, a page's title may stand above them."""
+    styles, is_on_left = [_style(line) for line in side], side[0].left < main[0].left
+    for style in dict.fromkeys(styles[: 6 if is_on_left else 3]):
+        own = side[styles.index(style) :] if is_on_left else side
+        groups = _grouped(own, style)
         pairs = [(label, value) for label, value in groups if label and value]
-        if _are_labelled(pairs, groups, side) and not _are_cells(pairs, main):
-            return [[*_with_colon(label), *value] if value else label for label, value in groups]
-    return []
+        if _are_labelled(pairs, groups, own) and not _are_cells(pairs, main):
+            yield groups
 
 
 def _grouped(side: list[PdfLine], style: _Style) -> list[tuple[_Entry, _Entry]]:

@@ -68,6 +68,8 @@ class _Writer:
             writer.blocks += seen.asides
         elif group.cells:
             writer.blocks += self.rows.blocks(first, group.cells)
+        elif group.interrupts and not group.marker:
+            self._write_aside(spans)
         elif self._is_heading(group):
             self._write_sidebars(first)
             writer.heading(spans, min(self.sizes.index(first.size) + 1, 6))
@@ -92,7 +94,10 @@ class _Writer:
             if is_above or (heading and self.sizes[:1] == [heading.size] and not self.writer.heading_level):
                 return
             for entry in self.sidebars.popleft():
-                self.writer.paragraph([span._replace(look=span.look | Look.SIDEBAR) for span in self._join(entry)])
+                self._write_aside(self._join(entry))
+
+    def _write_aside(self, spans: list[Span]) -> None:
+        self.writer.paragraph([span._replace(look=span.look | Look.SIDEBAR) for span in spans])
 
     def _set_aside(self, before: tuple[int, bool]) -> None:
         while self.extras and self.extras[0][0] < before[0]:

@@ -109,11 +109,14 @@ class _Sheet:
             return False
         body = Box(run.left, run.baseline + 0.1 * run.size, run.right, run.baseline + 0.5 * run.size)
         body = body.turned(-run.style.quarters % 4)
-        darkest, lightest = self._crop(self._grey, body).getextrema()
+        darkest, lightest = self._extremes(body)
         if run.end - run.start <= 2 and lightest > _DARK:  # OCR places a short sign only roughly.
-            darkest, lightest = self._crop(self._grey, run.box.grown(0.5 * run.size)).getextrema()
+            darkest, lightest = self._extremes(run.box.grown(0.5 * run.size))
         run.is_blacked_out = lightest < _DARK
-        return bool(lightest - darkest > _FAINTEST_SCAN)
+        return lightest - darkest > _FAINTEST_SCAN
+
+    def _extremes(self, box: Box) -> tuple[int, int]:
+        return ImageStat.Stat(self._crop(self._grey, box)).extrema[0]
 
     def ink_of(self, runs: set[Run]) -> Image.Image:
         """What these runs add to a page with no other text, since white letters would show where they cross black."""

@@ -49,7 +49,9 @@ def test_attachments_are_read_and_cited_by_name():
         "old.eml, message, line 1",
         "more.zip/menu.md, line 1",
     ]
-    assert document.notes == ("The attachment map.png was left out: .png files are not supported.",)
+    assert document.notes == (
+        "The attachment map.png was left out: The file is damaged, or is not the picture file that its name promises.",
+    )
 
 
 def test_messages_nested_too_deeply_are_reported():

@@ -152,6 +152,87 @@ def test_numbered_clauses_with_a_hanging_indent_are_no_table():
     ]
 
 
+def set_out(grid, lefts, y=700, leading=18, head_rows=1):
+    return [
+        line(text, y - leading * at, left, bold=at < head_rows)
+        for at, row in enumerate(grid)
+        for text, left in zip(row, lefts, strict=True)
+    ]
+
+
+COSTS = [("Item", "Hours", "Rate", "Cost"), ("Parts", "", "", "2,100"), ("Labour", "2", "150", "300")]
+COSTS += [("Tax", "", "10%", "")]
+
+
+@pytest.mark.parametrize("lefts", [(72, 180, 260, 340), (72, 114, 154, 186)], ids=["wide", "tight"])
+def test_empty_cells_keep_their_places(lefts):
+    assert rows(pdf(set_out(COSTS, lefts))) == [(COSTS[0], row) for row in COSTS[1:]]
+
+
+def test_a_forms_second_table_has_its_own_header():
+    lefts, pairs = (72, 180, 260, 340), [("Name:", "Alder", "Year:", "2022"), ("Claim:", "S-1", "Make:", "Ford")]
+    page = [*set_out(pairs, lefts, 754, head_rows=0), line("Totals", 718, 180), *set_out(COSTS, lefts)]
+    assert rows(pdf(page))[-3:] == [(COSTS[0], row) for row in COSTS[1:]]
+
+
+def test_a_label_is_paired_with_a_value_that_is_stored_apart():
+    page = [line("Note", 600, bold=True), *lines(*SCANNED), line("Minor repair", 600, 130, size=13)]
+    assert rows(pdf(page)) == [((), ("Note", "Minor repair"))]
+
+
+def test_an_address_in_large_type_is_no_heading():
+    head = [line("Alder Repairs", 780, size=22), line("Phone: (425) 555-0100", 750, size=15)]
+    assert headings(pdf([*head, *lines(*SCANNED)])) == [(1, "Alder Repairs")]
+
+
+def test_a_sentence_runs_on_past_footnotes():
+    note = line("1 The log is kept for a year.", 90, size=8)
+    document = pdf([*lines(*SCANNED[:2], y=140), note], lines(*SCANNED[2:]))
+    assert texts(document) == [" ".join(SCANNED), "1 The log is kept for a year."]
+
+
+def test_a_sentence_runs_on_where_its_lines_are_pushed_apart():
+    assert texts(pdf([*lines(*SCANNED[:3]), line(SCANNED[3], 653)])) == [" ".join(SCANNED)]
+
+
+def test_a_narrow_passage_is_not_cut_before_a_name():
+    narrow = ["A hotel may cost more if our acting", "Finance Director has agreed to that", "in writing."]
+    document = pdf([line(" ".join(SCANNED[:2]), 750, size=11), *lines(*narrow)])
+    assert texts(document)[1] == " ".join(narrow)
+
+
+def test_lines_that_are_stored_upwards_are_read_downwards():
+    assert texts(pdf([line("Second.", 686), line("First.", 700)])) == ["First.", "Second."]
+
+
+def test_a_chapter_in_the_contents_needs_no_dots():
+    def at_right(text, y):
+        return lambda canvas: canvas.drawRightString(400, y, text)
+
+    page = [line("Leave", 700), at_right("2", 700), at_right(f"Sick days {'. ' * 40}3", 686), line("Ask first.", 600)]
+    assert texts(pdf(page)) == ["Ask first."]
+
+
+@pytest.mark.parametrize(("side", "main"), [(430, 72), (72, 220)], ids=["right", "left"])
+@pytest.mark.parametrize("size", [8, 15, 22])
+def test_a_sidebar_is_neither_a_title_nor_a_part_of_the_text(side, main, size):
+    page = [line("The fridge failed", 780, size=18), line("Status: Reviewed", 755)]
+    for at, (label, value) in enumerate([("OWNER", "Ward team"), ("DURATION", "20m"), ("SEVERITY", "Low")]):
+        page += [line(label, 715 - 61 * at, side, size), line(value, 697 - 61 * at, side)]
+    for at, heading in enumerate(["Overview", "Causes"]):
+        page += [line(heading, 720 - 100 * at, main, 14), *lines(*SCANNED, y=700 - 100 * at, x=main)]
+    document = pdf(page)
+    assert document.title == "The fridge failed"
+    assert texts(document)[2:] == [
+        *("OWNER: Ward team", "DURATION: 20m", "SEVERITY: Low"),
+        *("Overview", " ".join(SCANNED), "Causes", " ".join(SCANNED)),
+    ]
+
+
+def test_a_large_picture_beside_text_is_said_to_be_unread():
+    assert pdf([*lines(*SCANNED), *scan(*SCANNED)]).notes == ("Any text in the pictures on page 1 was not read.",)
+
+
 def test_what_is_filled_in_a_form_is_read():
     def form(canvas):
         canvas.acroForm.textfield(name="n1", tooltip="Ward", value="North", x=72, y=600)

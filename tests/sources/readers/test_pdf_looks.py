@@ -19,6 +19,7 @@ from tests.sources.readers.pdfs import (
     line,
     lines,
     marked_up,
+    needs_tesseract,
     pasted,
     patch,
     pdf,
@@ -252,6 +253,16 @@ def test_what_is_blacked_out_in_a_scan_is_hidden_in_its_text():
     image = photograph(*lines(*SCANNED, y=170, x=20), patch(left - 1, 153, width + 2, 13))
     document = pdf([pasted(image), *lines(*SCANNED, y=170, x=20, mode=3)], pagesize=(330, 200))
     assert texts(document) == [" ".join(SCANNED).replace("nurse", "███")]
+
+
+@pytest.mark.slow
+@needs_tesseract
+@pytest.mark.parametrize("kind", ["Square", "Redact"])
+def test_ocr_does_not_read_what_an_annotation_covers(kind):
+    left, width = extent(SCANNED[1], " nurse ", x=20)
+    cover = annotation(kind, (left, 152, width, 14), IC=pdfdoc.PDFArray([0, 0, 0]))
+    text = " ".join(texts(pdf([*scan(*SCANNED), cover], pagesize=(330, 200))))
+    assert "fridge" in text and "nurse" not in text
 
 
 def stamp(text, angle, size=50, colour="lightgrey"):
