@@ -146,7 +146,10 @@ class _Past:
             quote for span, opened_by, quote in rows if opened_by == meeting.candidate and span.holds(meeting.at, day)
         )
         was_stated = any(span.holds(meeting.at - INSTANT, day) for span, _, _ in rows)
-        return ("refused", quote) if not was_stated and (quote := next(own, None)) else None
+        if was_stated or not (quote := next(own, None)):
+            return None
+        # A claim that loses only on other days has still come into force.
+        return "new" if self._in_force(claim, meeting.at, timezone.localdate(meeting.at)) else "refused", quote
 
     def _in_force(self, claim: int, at: datetime, day: date) -> Quote | None:
         if any(span.holds(at, day) for span in self.overruled[claim]):

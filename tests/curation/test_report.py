@@ -97,3 +97,12 @@ def test_a_period_that_ends_before_it_starts_is_refused(team):
     reply = team.send("get", "report/", **period)
     assert (reply.status_code, "after its end" in reply.text) == (400, True)
     assert "after its end" in Visitor(team).client.get(f"/t/{team.slug}/report/", period).text
+
+
+def test_a_claim_that_only_a_future_edition_overrules_is_reported_as_new(new_team):
+    team = new_team()
+    team.upload("later.md", "# Travel\n\nThe hotel limit is $200 a night.\n", effective_on="2099-01-01")
+    source = team.upload("now.md", "# Travel\n\nThe hotel limit is $150 a night.\n", effective_on="2020-01-01")
+    assert not team.claims("$150", valid_on="2100-01-01")
+    changes = [change for entry in team.all("report/", source=source["id"]) for change in entry["changes"]]
+    assert team.claim("$150")["anchor"] in [change["new"]["anchor"] for change in changes if change["new"]]
