@@ -169,6 +169,8 @@ class QuoteSerializer(serializers.Serializer):
     revision = serializers.IntegerField(help_text="Its number.")
     sha256 = serializers.CharField(help_text="Of the uploaded file.")
     effective_on = serializers.DateField(allow_null=True)
+    context = serializers.ListField(child=serializers.CharField(), help_text="What governs it.")  # type: ignore[assignment]
+    links = serializers.ListField(child=serializers.CharField(), help_text="Where its links lead.")
 
 
 class QuoteChangeSerializer(serializers.Serializer):

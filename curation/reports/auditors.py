@@ -144,7 +144,7 @@ def _quotes(column: str, candidate_ids: list[int]) -> defaultdict[int, Quotes]:
     columns = (column, "claim", "revision", "start", "valid_from", "valid_to", *COLUMNS)
     found: defaultdict[int, Quotes] = defaultdict(dict)
     for candidate, claim, revision, start, valid_from, valid_to, *quote in rows.values_list(*columns):
-        _, periods = found[candidate].setdefault((claim, revision, start), (Quote(*quote), []))
+        _, periods = found[candidate].setdefault((claim, revision, start), (Quote.stored(quote), []))
         periods.append(Period(valid_from, valid_to))
     return found
 

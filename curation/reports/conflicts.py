@@ -119,7 +119,7 @@ class _Past:
             return
         rows = Evidence.objects.filter(claim__any=claims).order_by("id")
         for claim, opened_by, *columns in rows.values_list("claim", "opened_by", *_Span._fields, *COLUMNS):
-            self.evidence[claim].append((_Span(*columns[:4]), opened_by, Quote(*columns[4:])))
+            self.evidence[claim].append((_Span(*columns[:4]), opened_by, Quote.stored(columns[4:])))
         relations = Relation.objects.filter(other__any=claims, kind=Relation.Kind.SUPERSEDES)
         for claim, *columns in relations.values_list("other", *_Span._fields):
             self.overruled[claim].append(_Span(*columns))

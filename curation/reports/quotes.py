@@ -1,7 +1,8 @@
 """The quotes in the auditor's report, and what a decision did to each."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from curation.compiler.statements import Statement
 from sources.models import Revision
@@ -12,7 +13,7 @@ Fate = Literal["old", "new", "kept", "refused"]
 # The columns of evidence that make a quote.
 COLUMNS = (
     *("claim__anchor", "wording__quote", "wording__section"),
-    *("source__name", "revision__number", "revision__sha256", "stated_on"),
+    *("source__name", "revision__number", "revision__sha256", "stated_on", "wording__layout"),
 )
 
 
@@ -24,16 +25,27 @@ class Quote(NamedTuple):
     revision: int  # its number
     sha256: str
     effective_on: date | None
+    context: list[str]  # The headings and lead-ins that govern it.
+    links: list[str]  # Where its links lead.
+
+    @classmethod
+    def stored(cls, columns: Sequence[Any]) -> "Quote":
+        """From the `COLUMNS` of a row of evidence."""
+        *plain, layout = columns
+        return cls._make([*plain, layout.get("context", []), [target for _, target in layout["links"]]])
 
     @classmethod
     def published(cls, row: Evidence) -> "Quote":
         file = (row.source.name, row.revision.number, row.revision.sha256)
-        return cls(row.claim.anchor, row.wording.quote, row.wording.section, *file, row.stated_on)
+        return cls.stored(
+            [row.claim.anchor, row.wording.quote, row.wording.section, *file, row.stated_on, row.wording.layout]
+        )
 
     @classmethod
     def proposed(cls, statement: Statement, revision: Revision) -> "Quote":
         file = (revision.source.name, revision.number, revision.sha256)
-        return cls("", statement.quote, list(statement.section), *file, revision.effective_on)
+        around = list(statement.context), [link.target for link in statement.links]
+        return cls("", statement.quote, list(statement.section), *file, revision.effective_on, *around)
 
 
 class QuoteChange(NamedTuple):
@@ -58,6 +70,14 @@ class QuoteChange(NamedTuple):
         if any(ours and theirs and ours.anchor != theirs.anchor for ours, theirs in pairs):
             return None
         return QuoteChange(*(ours or theirs for ours, theirs in pairs))
+
+    @property
+    def differs_in_context(self) -> bool:
+        return len({tuple(quote.context) for quote in self if quote}) > 1
+
+    @property
+    def differs_in_links(self) -> bool:
+        return len({tuple(quote.links) for quote in self if quote}) > 1
 
     @property
     def sides(self) -> list[tuple[str, Quote, list[Run]]]:

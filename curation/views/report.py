@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from curation.api.insight import PeriodSerializer
 from curation.reports import auditors, spreadsheets
-from curation.reports.quotes import QuoteChange
+from curation.reports.quotes import Quote, QuoteChange
 from sources.models import Source
 from tenants import auditing
 from tenants.api.base import checked
@@ -24,7 +24,7 @@ MOST_PRINTED = 2000
 MOST_CHOICES = 1000
 BATCH = 200
 ABOUT = ("decided_at", "change", "kind", "decision", "decided_by", "reason", "proposed_by", "summary")
-OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on")
+OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on", "context", "links")
 
 
 @screen_view(Role.EDITOR)
@@ -67,5 +67,14 @@ def _rows(entry: auditors.ReportEntry) -> Iterator[list[Any]]:
     decided_at = timezone.localtime(found.decided_at)
     about = [decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
     for change in entry.changes or [QuoteChange()]:
-        sides = ([*q[:2], " › ".join(q.section), *q[3:]] if q else [""] * len(OF_A_QUOTE) for q in change)
+        sides = (_cells(quote) if quote else [""] * len(OF_A_QUOTE) for quote in change)
         yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]
+
+
+def _cells(quote: Quote) -> list[Any]:
+    joined = {
+        "section": " › ".join(quote.section),
+        "context": " › ".join(quote.context),
+        "links": " ".join(quote.links),
+    }
+    return list((quote._asdict() | joined).values())

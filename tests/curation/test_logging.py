@@ -272,3 +272,14 @@ def test_an_event_can_be_written_only_for_a_page_and_a_candidate_that_are_owed_o
         forged.tenant = team.tenant
         with pytest.raises(IntegrityError, match="Only an approved candidate"), team.scope():
             events.append([forged])
+
+
+def test_a_page_is_logged_as_it_reads_though_it_gathers_a_claim_that_a_rejection_kept(team):
+    guide = "# Guide\n\n{}Trips are booked in Voyagent.\n\nFares in Voyagent are capped at ${}.\n"
+    team.upload("voyagent.md", VOYAGENT)
+    team.upload("guide.md", guide.format("", 300))
+    team.policy("balanced")
+    team.upload("guide.md", guide.format("All of this is binding on everyone who travels for work.\n\n", 900))
+    team.decide(team.pending(kind="supersede")[0], "reject")
+    team.decide_all("approve")
+    assert team.all("pages/voyagent/events/")[-1]["markdown"] == team.page("Voyagent")["markdown"]

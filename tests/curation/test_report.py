@@ -92,6 +92,13 @@ def test_a_rejected_edition_shows_what_stayed_and_what_was_refused(team, first):
     assert ("$150 " in row["kept_quote"], "$1500" in row["refused_quote"], row["new_quote"]) == (True, True, "")
 
 
+def test_a_changed_link_shows_where_each_side_leads(team):
+    for host in ("pay.example.org", "pay.example.net"):
+        team.upload("bills.md", f"# Bills\n\nPay invoices through [the portal](https://{host}/pay).")
+    sides = Visitor(team).open("report/").texts("side")
+    assert ["https://pay.example.org/pay" in sides[0], "https://pay.example.net/pay" in sides[1]] == [True, True]
+
+
 def test_a_period_that_ends_before_it_starts_is_refused(team):
     period = {"since": "2024-02-01", "until": "2024-01-01"}
     reply = team.send("get", "report/", **period)

@@ -50,19 +50,22 @@ def in_their_order(evidence: QuerySet[Evidence], limit: int | None = None) -> li
     return list(rows.order_by(of_its_place("source"), of_its_place("start"), "start", "pk")[:limit])
 
 
-def places_on_pages(evidence: Mapping[int, Sequence[Evidence]], moment: Moment) -> dict[int, Place]:
-    """By the id of each row. `evidence` has the rows that each page shows."""
+def places_on_pages(evidence: Mapping[int, Sequence[Evidence]], moment: Moment) -> dict[tuple[int, int], Place]:
+    """By the ids of a page and a row. `evidence` has the rows that each page shows.
+
+    A row is moved beside its neighbours only at home, or a page would depend on which others are read with it.
+    """
     everything = [row for rows in evidence.values() for row in rows]
     prefetch_related_objects([row for row in everything if row.stands_for_id], "stands_for__wording")
-    places = {row.pk: _own_place(row.place) for row in everything}
+    places = {(page, row.pk): _own_place(row.place) for page, rows in evidence.items() for row in rows}
     by_source = defaultdict(list)
     for page, rows in evidence.items():
         for row in rows:
             if row.page_id == page:
                 by_source[page, row.place.source_id].append(row)
-    for rows in by_source.values():
+    for (page, _), rows in by_source.items():
         if len({row.place.revision_id for row in rows}) > 1:
-            places |= _beside_neighbours(rows, moment)
+            places |= {(page, pk): place for pk, place in _beside_neighbours(rows, moment).items()}
     return places
 
 

@@ -152,7 +152,7 @@ class _Contents:
             if target or is_long:
                 names.append((text, target))
         home = self.targets.get(row.page_id, here)
-        return PageEntry(row, home, names, row.claim_id in self.disputed, self.places[row.pk])
+        return PageEntry(row, home, names, row.claim_id in self.disputed, self.places[here.id, row.pk])
 
 
 def _with_wordings(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
