@@ -19,6 +19,7 @@ _EMBEDDED_FILE = re.compile(r";base64,[\w+/=]++")
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)|<[^>]*+>?", re.I | re.S)
 _TIMING = re.compile(r"^(?:\d++|.*-->.*)$", re.M)
 _RUN_OF_TEXT = re.compile(rb"<(?:\w++:)?t(?: [^<>]*+)?>([^<]++)")
+_RTF_MARKUP = re.compile(rb"\\[a-zA-Z]++-?\d*+ ?|\\'.|[{}\r\n]++|[\da-fA-F]{32,}+")
 _PICTURE_IN_XML = re.compile(rb"binary-data>[^<]++")
 _FILLED_CELL = re.compile(rb"</(?<!></)(?:v|t></is)></c>")
 _FILLED_ROW = re.compile(rb"</(?<!></)(?:v|t></is)></c></row>")
@@ -86,6 +87,10 @@ def _open_document(data: bytes) -> int:
     return _web_page(_PICTURE_IN_XML.sub(b"", content))
 
 
+def _rich_text(data: bytes) -> int:
+    return len(_RTF_MARKUP.sub(b"", data)) if rb"\bin" not in data else 0  # Binary pictures would count as text.
+
+
 def _book(data: bytes) -> int:
     return sum(map(_web_page, _members(data, r".*\.x?html?")))
 
@@ -111,6 +116,7 @@ _TEXT_SIZE: dict[Format, Callable[[bytes], int]] = {
     formats.CAPTIONS: _captions,
     formats.EMAIL: _message,
     formats.MHTML: _message,
+    formats.RTF: _rich_text,
     formats.ODT: _open_document,
     formats.EPUB: _book,
 }

@@ -20,6 +20,7 @@ from sources.readers.parts import Parts
 from sources.readers.spans import clean
 
 ENCRYPTED = "The message is encrypted, and needs a password or key. Save a decrypted copy."
+_ENCODING = "Content-Transfer-Encoding"
 _BODIES = ("text/plain", "text/html", "text/rtf")
 _FIRST = (Mark(0, 1),)
 
@@ -40,7 +41,11 @@ def read(data: bytes, options: Options) -> Document:
 def parse_mime(data: bytes) -> EmailMessage:
     if b"\0" in data[:100] or data.startswith(b"\xef\xbb\xbf") or b"\n" not in data:  # saved again by an editor
         data = decode(data).encode()
-    return cast(EmailMessage, message_from_bytes(data.lstrip(), policy=policy.default))
+    message = cast(EmailMessage, message_from_bytes(data.lstrip(), policy=policy.default))
+    for part in message.walk():
+        if (encoding := part.get(_ENCODING, "")) != encoding.strip():  # A space after it would leave the part encoded.
+            part.replace_header(_ENCODING, encoding.strip())
+    return message
 
 
 def read_message(message: EmailMessage, options: Options) -> Document:

@@ -1,6 +1,7 @@
 """RTF's syntax: groups in braces, which hold control words and text."""
 
 import re
+import struct
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -59,6 +60,7 @@ def as_text(piece: bytearray | list[int], encoding: str) -> str:
 def parse(data: bytes) -> Group:
     stack, fallback_lengths = [Group()], [1]
     position = data.index(b"{")
+    is_utf8 = data.decode(errors="ignore").encode() == data  # Programs fill in templates with it, whatever those declare.
     to_skip = 0  # After each Unicode character comes what older programs are to show for it.
     while token := _TOKEN.search(data, position):
         position, items = token.end(), stack[-1].items
@@ -79,7 +81,9 @@ def parse(data: bytes) -> Group:
         elif text or code or symbol in (b"\\", b"{", b"}"):
             text = text or symbol or bytes.fromhex(code.decode())
             text, to_skip = text[to_skip:], max(0, to_skip - len(text))
-            if items and isinstance(items[-1], bytearray):
+            if is_utf8 and not (code or text.isascii()):
+                items.append(_units(text.decode(errors="replace")))
+            elif items and isinstance(items[-1], bytearray):
                 items[-1] += text
             elif text:
                 items.append(bytearray(text))
@@ -96,6 +100,11 @@ def parse(data: bytes) -> Group:
             items.append(_control(word or symbol, number))
             to_skip = 0
     raise Unreadable("The file is damaged, or was cut short: its text has no end.")
+
+
+def _units(text: str) -> list[int]:
+    encoded = text.encode("utf-16-be")
+    return list(struct.unpack(f">{len(encoded) // 2}H", encoded))
 
 
 @lru_cache(maxsize=10_000)  # A long file repeats a few of them millions of times.

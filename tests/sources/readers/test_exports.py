@@ -17,7 +17,8 @@ def test_a_page_in_a_mime_file_is_read_as_a_page_with_its_styles(name):
     page = '<link rel="stylesheet" href="site/a.css"><h1>Leave</h1><p>Café staff get <span class="c1">20</span>25 days.'
     archive.set_content(page, subtype="html", charset="iso-8859-1", cte="quoted-printable")
     archive.add_related(".c1 {text-decoration: line-through}", subtype="css", headers=["Content-Location: site/a.css"])
-    assert texts(read(name, archive.as_bytes())) == ["Leave", "Café staff get 25 days."]
+    for data in (archive.as_bytes(), archive.as_bytes().replace(b"printable\n", b"printable \n")):
+        assert texts(read(name, data)) == ["Leave", "Café staff get 25 days."]
 
 
 def test_a_confluence_page_has_its_own_title_and_its_comments_make_no_claims():

@@ -31,6 +31,7 @@ def form(settings):
         (r"for {\deleted 14}{\revised 28}{\deleted\par} days", "for 28 days"),
         (r"caf\'e9 {\f2 \'e4\'e0} {\f3 \'95\\}", "café да 表"),
         (r"\u8722?20 {\uc2\u176\'81\'8bC} \uc0\u-10179\u-8694 x", "−20 °C 😊x"),
+        ("Zoë \\'e9 ℃ 😊", "Zoë é ℃ 😊"),
         (r"non\_stop\~\{a\}\emdash b\-c", "non-stop {a}—bc"),
         (r"a{\pict\bin3 }}}}b{\*\unknown c}", "ab"),
         (form(r"\fftype1\ffres25\ffdefres0") + " Insured.", "Not ticked: Insured."),
