@@ -42,6 +42,7 @@ def _is_a_stamp(text: str) -> bool:
 def title_from_name(name: str) -> str:
     path = PurePosixPath(name)
     stem = next((part for part in (path.stem, *reversed(path.parent.parts)) if not is_signpost(part)), name)
+    stem = regex.sub(r" [0-9a-f]{32}(?:_all)?$", "", stem)  # Notion puts an id after each title.
     title = " ".join(stem.replace("_", " ").replace("-", " ").split()) or name
     title = regex.sub(r"\bfaq\b", "FAQ", title)
     return (title[0].upper() + title[1:])[:MAX_TITLE_LENGTH]

@@ -56,7 +56,6 @@ class _Flow:
         self.writer = BlockWriter(options)
         self.lines: list[Line] = [[]]
         self.asides: list[Block] = []  # met inside a block, and written after it
-        self.notes: list[Block] = []  # wait until they would part no list, nor a lead-in from what it introduces
         self.lists: list[_List] = []
         self.item_open = False  # the next text starts a list item
         self.ordinal: int | None = None
@@ -66,7 +65,7 @@ class _Flow:
 
     def whole(self, element: Element, context: _Context) -> list[Block]:
         self.run(element, context)
-        return [*self.writer.blocks, *self.notes]
+        return [*self.writer.blocks, *self.writer.notes]
 
     def run(self, element: Element, context: _Context) -> None:
         self.children(element, context)
@@ -94,7 +93,7 @@ class _Flow:
                 self.lines[-1].append(Span(" ", element.number))
         elif tag == NOTE:
             self.flush(context)
-            self.notes += looks.see_blocks(self.apart(element, _Context()), Look.SIDEBAR, self.options)
+            self.writer.notes += looks.see_blocks(self.apart(element, _Context()), Look.SIDEBAR, self.options)
         elif tag == PANEL:
             self.panel(element, context)
         elif tag == "img":
@@ -115,8 +114,8 @@ class _Flow:
 
     def block(self, element: Element, context: _Context) -> None:
         tag = element.tag
-        if element.blocks or tag in ("pre", "table"):
-            self.write_notes(context)
+        if (element.blocks or tag in ("pre", "table")) and not context.level:
+            self.writer.write_notes(is_section_over=False)
         if element.blocks:
             self.writer.blocks.extend(element.blocks)
         elif tag == "pre":
@@ -202,7 +201,6 @@ class _Flow:
     def panel(self, element: Element, context: _Context) -> None:
         """Its label is its heading. What follows is not about that, so the heading before is taken up again."""
         self.flush(context)
-        self.write_notes(replace(context, heading=1))
         label, outer = [Span(element.attributes["label"], element.number)], self.outer_heading
         if context.level or context.heading:
             self.lines = [label]
@@ -232,8 +230,6 @@ class _Flow:
     def flush(self, context: _Context) -> None:
         lines = [line for line in self.lines if plain(line)]
         self.lines = [[]]
-        if lines:
-            self.write_notes(context)
         if lines and context.heading:
             self.writer.heading(unwrap(lines), context.heading, self.label)
             self.outer_heading = next((b for b in reversed(self.writer.blocks) if b.kind is Kind.HEADING), None)
@@ -245,13 +241,6 @@ class _Flow:
             self.paragraphs(lines, context.level)
         self.writer.blocks.extend(self.asides)
         self.asides.clear()
-
-    def write_notes(self, context: _Context) -> None:
-        if self.notes and (context.heading or not (context.level or self.item_open)):
-            last = next((block.text for block in reversed(self.writer.blocks) if block.kind is not Kind.SKIPPED), "")
-            if context.heading or not last.endswith(":"):
-                self.writer.blocks += self.notes
-                self.notes = []
 
     def paragraphs(self, lines: list[Line], level: int) -> None:
         """Bullets typed as characters make items too."""

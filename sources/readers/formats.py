@@ -126,8 +126,9 @@ def _zipped(data: bytes, named: Format | None, extension: str) -> Format:
     if "meta-inf/container.xml" in paths:
         return EPUB
     if b"opendocument" in (media_type := zipped.get("mimetype") or b""):
-        if format_ := next((each for kind, each in _BY_MEDIA_TYPE.items() if kind in media_type), None):
-            return format_
+        for kind, format_ in _BY_MEDIA_TYPE.items():
+            if kind in media_type:
+                return format_
         raise _unsupported("This kind of OpenDocument file is not supported")
     if extension and not named:
         raise _unsupported(f"{extension} files are not supported")

@@ -125,12 +125,22 @@ class BlockWriter:
         self.options = options
         self.blocks: list[Block] = []
         self.heading_level = 0
+        self.notes: list[Block] = []  # They wait until they would part no list, nor a lead-in from what it introduces.
+
+    def write_notes(self, *, is_section_over: bool) -> None:
+        """Call this before each block that is in no list."""
+        if self.notes:
+            last = next((block.text for block in reversed(self.blocks) if block.kind is not Kind.SKIPPED), "")
+            if is_section_over or not last.endswith(":"):
+                self.blocks += self.notes
+                self.notes = []
 
     def add(self, block: Block | None) -> None:
         if block:
             self.blocks.append(block)
 
     def heading(self, spans: Sequence[Span], level: int, label: str = "") -> None:
+        self.write_notes(is_section_over=True)
         spans, asides = see(spans, self.options)
         if block := make_block(Kind.HEADING, spans, level=level):
             self.blocks.append(block.as_heading(level, label))
@@ -142,7 +152,10 @@ class BlockWriter:
 
     def paragraph(self, spans: Sequence[Span], level: int = 0) -> None:
         spans, asides = see(spans, self.options)
-        if not level and is_bold(spans) and could_be_heading(plain(spans)):
+        is_a_heading = not level and is_bold(spans) and could_be_heading(plain(spans))
+        if not level:
+            self.write_notes(is_section_over=is_a_heading)
+        if is_a_heading:
             self.add(make_block(Kind.HEADING, spans, level=self.heading_level + 1))
         else:
             self.add(make_block(Kind.PARAGRAPH, spans, level=level))

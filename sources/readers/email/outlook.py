@@ -1,7 +1,7 @@
 """Outlook's .msg files, each of which is made into an ordinary message and read as one."""
 
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
-from email.policy import default
 from email.utils import format_datetime
 from io import BytesIO
 
@@ -24,7 +24,7 @@ _PROPERTIES = "__properties_version1.0"
 _INNER_MESSAGE = "__substg1.0_3701000D"
 _INNER_HEADER_LACKS = 8  # bytes, beside that of a message in a file of its own
 # Outlook has names with commas, and Exchange has addresses without an "@", which a parser of addresses would cut up.
-_AS_WRITTEN = default.clone(header_factory=type(default.header_factory)(use_default_map=False))  # type: ignore[call-arg]
+_AS_WRITTEN = HeaderRegistry(use_default_map=False)
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -42,7 +42,7 @@ def _as_mime(storage: Storage, options: Options) -> EmailMessage:
         _attach(part, message, options)
     for name, value in _headers(outlook).items():
         if value := clean(value):
-            message.set_raw(name, _AS_WRITTEN.header_factory(name, value))
+            message.set_raw(name, _AS_WRITTEN(name, value))
     return message
 
 

@@ -9,12 +9,13 @@ from itertools import groupby, pairwise
 from sources.document import Block, Kind
 from sources.readers.looks import see
 from sources.readers.options import Options
+from sources.readers.pdf.footnotes import find_footnotes
 from sources.readers.pdf.hyphens import Hyphens
 from sources.readers.pdf.model import PdfLine, PdfPage, PdfWord, usual_size
 from sources.readers.pdf.paragraphs import LineGroup, group_lines
 from sources.readers.pdf.rows import Rows
 from sources.readers.prose import BlockWriter, could_be_heading, drop_prefix
-from sources.readers.spans import UNMEANT, Look, Span, unwrap
+from sources.readers.spans import UNMEANT, Look, Span, make_block, unwrap
 
 _DOTS = re.compile(r"(?:\. ?){4,}")
 # A telephone number, or an address on the internet.
@@ -32,12 +33,14 @@ class _Writer:
     def __init__(self, pages: list[PdfPage], furniture: dict[PdfLine, str], options: Options) -> None:
         self.options, self.furniture, self.last_page = options, furniture, pages[-1].number
         lines = [line for page in pages for line in page.lines if line not in furniture]
-        self.groups = group_lines(lines)
         self.hyphens = Hyphens(piece.text for line in lines for cell in line.cells or [[line]] for piece in cell)
         prose = [line for line in lines if not line.cells]
         # Tables are often set smaller than the text around them.
         counted = prose if any(len(line.words) > 8 for line in prose) else lines
         self.body = usual_size(word for line in counted for word in line.words)
+        self.footnotes = find_footnotes(lines, self.body)
+        in_notes = {line for note in self.footnotes.values() for line in note.lines}
+        self.groups = group_lines([line for line in lines if line not in in_notes])
         self.sizes = sorted({group.lines[0].size for group in self.groups if self._is_heading(group)}, reverse=True)
         self.waiting = deque(sorted(furniture, key=lambda line: (line.page, -line.baseline)))
         self.extras = deque((page.number, extra) for page in pages for extra in page.extras)
@@ -50,6 +53,8 @@ class _Writer:
         for group, following in zip(self.groups, [*self.groups[1:], None], strict=False):
             self._set_aside((group.lines[0].page, True))
             self._write_group(group, following)
+            self._add_footnotes(group)
+        self.writer.write_notes(is_section_over=True)
         self._write_sidebars(None)
         self._set_aside((self.last_page + 1, False))
         return self.writer.blocks
@@ -83,6 +88,17 @@ class _Writer:
             if first.bold and could_be_heading(first.text) and len(group.lines) == 1:
                 self._write_sidebars(first)
             writer.paragraph(spans, 0 if group.marker else len(self.indents))
+
+    def _add_footnotes(self, group: LineGroup) -> None:
+        for line in group.lines if self.footnotes else ():
+            for note in filter(None, (self.footnotes.get((line.page, word)) for word in line.words)):
+                seen = see(drop_prefix(self._join(note.lines), len(note.mark)), self.options)
+                self.writer.notes += filter(None, [make_block(Kind.PARAGRAPH, seen.spans), *seen.asides])
+
+    def _spans_of(self, line: PdfLine) -> list[Span]:
+        """A note's mark only leads to the note, and renumbering the notes must change no claim."""
+        words = [word for word in line.words if (line.page, word) not in self.footnotes]
+        return _spans(words or line.words, line.page)
 
     def _write_sidebars(self, heading: PdfLine | None) -> None:
         """A sidebar is of the whole text, so it goes between the title and the first heading beside it."""
@@ -122,9 +138,9 @@ class _Writer:
         return len(text) <= 160 and not text.endswith((".", ",", ";")) and sum(map(str.isalpha, text)) > 1
 
     def _join(self, lines: list[PdfLine]) -> list[Span]:
-        stretches = [_spans(line.words, line.page) for line in lines[:1]]
+        stretches = [self._spans_of(line) for line in lines[:1]]
         for before, line in pairwise(lines):
-            spans = _spans(line.words, line.page)
+            spans = self._spans_of(line)
             spans[0] = spans[0]._replace(text=spans[0].text.lstrip())
             if (ending := self.hyphens.ending(before.text, line.text)) is None:
                 stretches.append(spans)

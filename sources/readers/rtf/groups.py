@@ -60,7 +60,8 @@ def as_text(piece: bytearray | list[int], encoding: str) -> str:
 def parse(data: bytes) -> Group:
     stack, fallback_lengths = [Group()], [1]
     position = data.index(b"{")
-    is_utf8 = data.decode(errors="ignore").encode() == data  # Programs fill in templates with it, whatever those declare.
+    # Programs fill in templates with UTF-8, whatever those declare.
+    is_utf8 = data.decode(errors="ignore").encode() == data
     to_skip = 0  # After each Unicode character comes what older programs are to show for it.
     while token := _TOKEN.search(data, position):
         position, items = token.end(), stack[-1].items

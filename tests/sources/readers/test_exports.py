@@ -5,6 +5,7 @@ from email.message import EmailMessage
 import pytest
 
 from sources.readers import read
+from sources.titles import title_of
 from tests.sources.readers.helpers import headings, parse, rows, skips, texts
 
 ID = "1a2b3c4d5e6f47089a0b1c2d3e4f5a6b"
@@ -43,6 +44,11 @@ def test_a_notion_page_keeps_its_values_apart_and_its_toggles_as_headings():
     )
     assert [cells for _, cells in rows(document)] == [("Floors", "1, 2"), ("Due", "May 1, 2024"), ("Owner", "Office")]
     assert headings(document) == [(1, "Alder"), (2, "Ending early")]
+
+
+def test_a_notion_database_is_titled_without_its_id():
+    name = f"Export.zip/Contracts {ID}_all.csv"
+    assert title_of(parse(name, "Name,Amount\nAlder,100\n"), name) == "Contracts"
 
 
 def test_a_related_page_in_notions_markdown_is_a_link():

@@ -55,7 +55,7 @@ def test_a_password_is_named_without_converting():
 
 @pytest.mark.slow
 @needs_libreoffice
-@pytest.mark.parametrize("extension", ["docx", "odt", "rtf", "html", "doc"])
+@pytest.mark.parametrize("extension", ["docx", "odt", "rtf", "html", "pdf", "doc"])
 def test_a_document_gives_the_same_claims_however_it_is_saved(save_as, extension):
     assert claims(f"a.{extension}", save_as(POLICY, extension)) == claims("a.fodt", POLICY.read_bytes())
 

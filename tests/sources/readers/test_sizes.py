@@ -30,6 +30,8 @@ def sheet(row, count):
             TOO_LONG,
         ),
         (formats.DOCX, lambda: zipped({"word/document.xml": f"<w:t>{SENTENCE}</w:t>" * COUNT}), TOO_LONG),
+        (formats.ODT, lambda: zipped({"content.xml": f"<text:p>{SENTENCE}</text:p>" * COUNT}), TOO_LONG),
+        (formats.RTF, lambda: (rf"{SENTENCE}\par " * COUNT).encode(), TOO_LONG),
         (formats.EPUB, lambda: zipped({f"{n}.xhtml": SENTENCE * (COUNT // 2 + 1) for n in (1, 2)}), TOO_LONG),
         (formats.XLSX, lambda: sheet("<c><v>1</v></c>", MAX_ROWS + 1), "200,000 rows"),
         (formats.XLSX, lambda: sheet("<c><v>1</v></c>" * 100, MAX_CELLS // 99), "2,000,000 cells"),
