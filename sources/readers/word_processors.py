@@ -18,6 +18,7 @@ CHARTS = "The values in charts were not read."
 
 _CONTENTS_STYLE = re.compile(r"(?:toc|contents) ?\d")
 _CODE_STYLES = frozenset({"code", "source code", "html preformatted", "preformatted text", "macro"})
+_LIST_STYLE = re.compile(r"list (?:bullet|number|continue) ([2-9])")
 _LONGEST_HEADING = 200
 _HYPERLINK_FIELD = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"?([^"]++)')
 _SYMBOL_FIELD = re.compile(r'\s*+SYMBOL\s++(0x[\da-f]{1,4}|\d{1,5})\b(?:.*?\\f\s*+"([^"]*+)")?', re.I)
@@ -63,8 +64,11 @@ def shape(paragraph: Element, style: str, heading_level: int, place: ListPlace |
         paragraph.tag = "pre"
     elif place := place or _take_typed_marker(paragraph):
         paragraph.tag = "li"
-        paragraph.attributes = {"aria-level": str(place.level), "value": str(place.ordinal), LABEL: place.label}
+        level = place.level if place.level > 1 else _styled_level(style)
+        paragraph.attributes = {"aria-level": str(level), "value": str(place.ordinal), LABEL: place.label}
         return Element("ul" if place.ordinal is None else "ol", paragraph.number, children=[paragraph])
+    elif style.startswith("list continue"):
+        return indented(paragraph, _styled_level(style))
     return paragraph
 
 
@@ -86,7 +90,7 @@ def with_look(paragraph: Element, look: Look) -> Element:
 
 
 def table_of(rows: list[Element], *, may_have_header: bool = True, styles_first_row: bool = False) -> Element:
-    if may_have_header and len(rows) > 1 and _opens_with_header(rows, styles_first_row):
+    if may_have_header and len(rows) > 1 and opens_with_header(rows, styles_first_row):
         return Element("table", children=[Element("thead", children=[rows[0]]), *rows[1:]])
     return Element("table", children=list(rows))
 
@@ -108,7 +112,12 @@ def sign(code: str, font: str) -> str:
         return symbols.UNKNOWN
 
 
-def _opens_with_header(rows: list[Element], styles_first_row: bool) -> bool:
+def _styled_level(style: str) -> int:
+    """A style such as List Bullet 2 is a list of its own that only looks nested."""
+    return int(styled[1]) if (styled := _LIST_STYLE.fullmatch(style)) else 1
+
+
+def opens_with_header(rows: list[Element], styles_first_row: bool = False) -> bool:
     first, *body = ([cell.text().strip() for cell in row.children if isinstance(cell, Element)] for row in rows)
     if len(first) < 2 or not all(0 < len(text) <= 60 and not text.endswith((":", ".")) for text in first[1:]):
         return False

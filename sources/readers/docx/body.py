@@ -10,7 +10,7 @@ from sources.readers.docx.styles import Styles
 from sources.readers.options import Options
 from sources.readers.spans import UNMEANT, Look, clean
 from sources.readers.tree import NOTE, SKIP, Element, TextNode, text_as_read
-from sources.readers.word_processors import indented, shape, table_of
+from sources.readers.word_processors import shape, table_of
 from sources.readers.xml import Xml
 
 _DEEPEST = 12
@@ -99,9 +99,7 @@ class DocxConverter:
         place = self.numbering.count(node)
         if style == "title" and not self.depth:
             self.title = self.title or clean(text_as_read(element, UNMEANT))
-        shaped = shape(element, style, self.styles.heading_level(node), place)
-        is_continued = shaped.tag == "p" and style.startswith("list continue")
-        return indented(shaped, self.numbering.styled_level(node)) if is_continued else shaped
+        return shape(element, style, self.styles.heading_level(node), place)
 
     def table(self, node: Xml, part: PackagePart) -> Element:
         rows: list[Element] = []

@@ -11,7 +11,6 @@ from sources.readers.spans import clean
 from sources.readers.word_processors import ListPlace
 from sources.readers.xml import Xml
 
-_LIST_STYLE = re.compile(r"list (?:bullet|number|continue) ([2-9])")
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _DEPTHS = range(9)
 _LONGEST_PATTERN = 60
@@ -61,15 +60,10 @@ class Numbering:
                 restart = value(instance, f"lvlOverride[@ilvl='{above}']/startOverride")
                 counters[above] = integer(restart, counters[above])
 
-        level = depth + 1 if depth else self.styled_level(paragraph)
+        level = depth + 1
         if numbered.setting(depth, "numFmt") in (None, "bullet", "none"):
             return ListPlace(level, None)
         return ListPlace(level, counters[depth], _label(numbered, counters, depth))
-
-    def styled_level(self, paragraph: Xml) -> int:
-        """A style such as List Bullet 2 is a list of its own that only looks nested."""
-        styled = _LIST_STYLE.fullmatch(self._styles.name(value(paragraph, "pPr/pStyle")))
-        return int(styled[1]) if styled else 1
 
     def _depth(self, paragraph: Xml, numbered: _List) -> int:
         """Unless the paragraph has a level of its own, it is at the level that names its style."""

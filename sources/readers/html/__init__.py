@@ -9,7 +9,7 @@ from sources.readers.decoding import decode, unfence
 from sources.readers.flow import flatten
 from sources.readers.html import controls, exports, footnotes, furniture, mathematics, panels, styles, wikis
 from sources.readers.options import Options
-from sources.readers.symbols import doubts_about_boxes
+from sources.readers.symbols import doubts_about_boxes, doubts_about_signs
 from sources.readers.tags import feed, tokenize
 from sources.readers.tree import Element, TreeBuilder
 
@@ -20,6 +20,7 @@ class WebPage(NamedTuple):
     root: Element
     title: str
     holds: tuple[str, ...]
+    is_an_export: bool  # of a word processor
 
 
 def read(
@@ -29,7 +30,9 @@ def read(
     declared = _CHARSET.search(data[:4096])
     source = decode(data, encoding or (declared[1].decode() if declared else ""))
     page = parse(unfence(source), options, linked_sheet)
-    return Document(flatten(page.root, options), "line", title=page.title, holds=page.holds)
+    blocks = flatten(page.root, options)
+    lost_signs = doubts_about_signs(blocks) if page.is_an_export else ()
+    return Document(blocks, "line", title=page.title, holds=(*page.holds, *lost_signs))
 
 
 def parse(source: str, options: Options, linked_sheet: Callable[[str], str] | None = None) -> WebPage:
@@ -37,7 +40,7 @@ def parse(source: str, options: Options, linked_sheet: Callable[[str], str] | No
     for token in tokenize(source):
         feed(builder, token, token.offset + 1)
     holds = show(builder.root, options, linked_sheet)
-    return WebPage(builder.root, furniture.set_aside(builder.root), holds)
+    return WebPage(builder.root, furniture.set_aside(builder.root), holds, exports.is_an_export(builder.root))
 
 
 def show(root: Element, options: Options, linked_sheet: Callable[[str], str] | None = None) -> tuple[str, ...]:

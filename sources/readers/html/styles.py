@@ -20,6 +20,7 @@ _LEAST_SHIFT = 3  # In pixels. Less only lines text up.
 _LONGEST_SHIFTED = 6  # Longer text is moved for the layout's sake.
 _OFF_THE_PAGE = -999
 _ON_ITS_OWN = ("block", "flex", "grid", "list-item", "table-cell")
+_TITLE_SIZE = 28  # In pixels.
 _NEVER_SHOWN = ("template", "noscript")
 
 
@@ -85,7 +86,10 @@ def _give_look(element: Element, style: Style, options: Options) -> None:
         element.look |= Look.STRUCK
     if element.tag not in BLOCKS:
         element.look |= _SHIFTS.get(style.get("vertical-align", ""), Look.PLAIN)
-    if (weight := style.get("font-weight", "inherit")) != "inherit":
+    size = style.get("font-size", "")
+    if size.endswith(("pt", "px")) and (_pixels(size) or 0) >= _TITLE_SIZE and element.tag in ("p", "span", "font"):
+        element.bold = True  # Large type makes a heading as bold type does.
+    elif (weight := style.get("font-weight", "inherit")) != "inherit":
         element.bold = weight in _BOLD
         if element.tag in ("span", "font", "b", "strong"):
             element.tag = "b" if element.bold else "span"

@@ -7,6 +7,7 @@ from sources.readers.looks import box
 from sources.readers.rtf.definitions import Definitions
 from sources.readers.rtf.groups import Group
 from sources.readers.spans import clean
+from sources.readers.symbols import UNKNOWN
 from sources.readers.xml import Xml
 
 _BOX, _DROP_DOWN = 1, 2
@@ -23,7 +24,8 @@ def shown_by_form(field: Group, definitions: Definitions) -> str | None:
             return box(bool(chosen))
         if settings.get("fftype") == _DROP_DOWN:
             return "".join(entry.text(definitions.encoding) for entry in form.find_all("ffl")[chosen : chosen + 1])
-    return None
+    # LibreOffice saves a box without its state.
+    return UNKNOWN if any("FORMCHECKBOX" in each.text() for each in field.find_all("fldinst")) else None
 
 
 def equation(group: Group, definitions: Definitions) -> str:

@@ -86,6 +86,18 @@ def test_a_footnote_follows_the_text_that_refers_to_it(mark, note):
     assert "Or half." not in texts(parse("a.html", page.format(f"<s>Cash only.{mark}</s>")))
 
 
+def test_a_word_processors_page_has_its_title_and_headers_and_holds_what_it_lost():
+    page = (
+        '<meta name="generator" content="LibreOffice 7.4"><p><font style="font-size: 26pt">Fees</font></p>'
+        "<table><tr><td>Site<td>Room<td>Fee<tr><td>North<td>A<td>10</table>"
+    )
+    document = parse("a.html", page)
+    assert (headings(document), document.holds) == ([(1, "Fees")], ())
+    assert rows(document) == [(("Site", "Room", "Fee"), ("North", "A", "10"))]
+    for lost in ("<p>\uf0a8 Insured.", '<p>Over <img name="Object1" src="a.gif"> units.'):
+        assert parse("a.html", page + lost).holds
+
+
 def test_the_header_and_footer_of_a_printed_page_are_skipped():
     page = '<div title="header"><p>HR-04</div><p>Text.</p><div style="mso-element:footer"><p>Page 2</div>'
     assert skips(parse("a.html", page)) == [("page header", "HR-04"), ("page footer", "Page 2")]

@@ -8,7 +8,8 @@ OPENING = (
     r"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}"
     r"{\f2\fcharset204 Arial Cyr;}{\f3\fcharset128 MS Mincho;}}"
     r"{\colortbl;\red255\green255\blue255;\red0\green0\blue128;}"
-    r"{\stylesheet{\ql Normal;}{\s1\b heading 1;}{\*\cs10 Default Paragraph Font;}{\s15 Title;}}{\info{\author Office}}"
+    r"{\stylesheet{\ql Normal;}{\s1\b heading 1;}{\*\cs10 Default Paragraph Font;}{\s15 Title;}"
+    r"{\s16 List Bullet 2;}}{\info{\author Office}}"
 )
 
 
@@ -111,6 +112,15 @@ def test_a_table_in_a_cell_is_read_once():
         r"\pard\intbl\itap2 Fee\nestcell 9\nestcell{\*\nesttableprops\trowd\cellx5\cellx9\nestrow}{\nonesttables\par}"
     )
     assert texts(rtf(row(r"\cellx2000", inner + r"\pard\intbl Below."))) == ["Fee | 9", "Below."]
+
+
+def test_a_box_that_was_saved_without_its_state_holds_the_source():
+    assert rtf(r"{\field{\*\fldinst { FORMCHECKBOX }}{\fldrslt {}}} Insured.").holds
+
+
+def test_a_list_that_only_its_style_indents_is_nested():
+    document = rtf(r"{\listtext\bullet}\pard\ls1 Animals, except:\par{\listtext\bullet}\pard\s16\ls2 Guide dogs\par")
+    assert items(document) == [(1, None, "Animals, except:"), (2, None, "Guide dogs")]
 
 
 def test_an_embedded_object_holds_the_source():
