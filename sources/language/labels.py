@@ -21,6 +21,7 @@ _TYPED = regex.compile(
     rf"|(?P<label>{_DOTTED}[.)]?|{_IN_BRACKETS}|(?:\d{{1,3}}|[A-Za-z]|[ivxl]{{2,6}}|[IVXL]{{2,6}})[.)]"
     r"|\d{1,2}(?= \p{Lu}))(?: [-–—|])? (?=\S)"
 )
+_NETWORK_ADDRESS = regex.compile(r"(?=[\d.]*?(?:\.0\b|\d{3}))\d+(?:\.\d+){3}\b")  # No clause is numbered 0 or 168.
 _REFERENCE = regex.compile(
     rf"(?<!\w)(?P<word>(?i:{english.REFERRING_WORD})) ?"
     rf"(?P<number>(?:{_DOTTED}(?:\.?[a-z](?!\w))?|{_NUMBER}|{_IN_BRACKETS})(?: ?{_IN_BRACKETS})*)(?![\w-]|\.\d)"
@@ -125,7 +126,7 @@ def named(clause: str) -> str:
 
 def typed_label(text: str) -> TypedLabel | None:
     """What may be a label at the start of a text. Only its neighbours can show that it is one."""
-    if not (match := _TYPED.match(text)):
+    if not (match := _TYPED.match(text)) or _NETWORK_ADDRESS.match(text):
         return None
     word = text[match.end() :].partition(" ")[0].rstrip(".,;:")
     is_unit = word.lower() not in STOP_WORDS and (word in units.SYMBOLS or word in units.NAMES)

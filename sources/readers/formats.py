@@ -65,6 +65,7 @@ _BY_MEDIA_TYPE = {b"opendocument.text": ODT, b"opendocument.spreadsheet": ODS, b
 _EXTENSION = re.compile(r"(?<=[^/\\])\.\d?[a-z][a-z\d]{0,7}$")
 _HTML_START = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--[^>]*+>\s*+)*+<(?:!doctype\s+html|html[\s>])", re.I)
 _CAPTIONS_START = re.compile(r"\s*+(?:WEBVTT\s|\d+\n\d\d?:\d\d:\d\d[,.]\d{3} --> )")
+_SAVED_BY_OUTLOOK = re.compile(r"From:.*+\nSent:.*+\n(?:(?:To|Cc):.*+\n)*+Subject:")  # as text
 _WEB_ARCHIVE = re.compile(r"^Content-Type:\s*+multipart/related", re.I | re.M)
 _EMAIL_START = re.compile(r"(?:[\w-]+:.*+\n(?:[ \t].*+\n)*+)*?(?:MIME-Version|Message-ID|Received):", re.I)
 
@@ -112,7 +113,7 @@ def identify(name: str, data: bytes) -> Format:
         raise _unsupported("The file holds binary data, not text")
     if _CAPTIONS_START.match(opening):
         return CAPTIONS
-    if named in (None, TEXT) and _EMAIL_START.match(opening):
+    if named in (None, TEXT) and (_EMAIL_START.match(opening) or _SAVED_BY_OUTLOOK.match(opening)):
         return EMAIL
     return JSON if named in (None, TEXT) and _is_json(opening, data) else named or TEXT
 

@@ -82,7 +82,9 @@ def _header(message: EmailMessage, name: str) -> str:
 
 
 def _envelope(message: EmailMessage, subject: str) -> list[Block]:
-    fields = {name: value for name in ("From", "To", "Cc", "Date") if (value := _header(message, name))}
+    fields = {
+        name: value for name in ("From", "To", "Cc", "Date", "Sent", "Attachments") if (value := _header(message, name))
+    }
     with suppress(KeyError, ValueError, OverflowError):
         fields["Date"] = f"{parsedate_to_datetime(fields['Date']):%Y-%m-%d %H:%M}"
     # As a row, which never conflicts with that of another message.

@@ -60,6 +60,11 @@ def test_a_forward_with_nothing_else_keeps_its_content(history, subtype):
     assert OLD in said(history, "FW: Fees", subtype)[-1]
 
 
+def test_a_reply_that_outlook_saved_as_text_is_read_as_a_reply():
+    saved = f"From:\tOffice\nSent:\tTuesday\nTo:\tDesk\nSubject:\tRE: Fees\n\n{NEW}\n\n{PLAIN['outlook']}"
+    assert texts(read("a.txt", saved.encode())) == ["RE: Fees", "Office | Desk | Tuesday", NEW]
+
+
 def test_a_forwarded_reply_keeps_its_correction_and_not_its_history():
     body = f"For you.\n\n---------- Forwarded message ---------\n{HEADERS.replace('Fees', 'Re: Fees')}\n{NEW}\n\n"
     assert said(body + PLAIN["outlook"], "Have a look") == ["For you.", NEW]

@@ -82,6 +82,11 @@ def test_each_line_of_a_log_stands_alone(form):
     assert texts(parse("a.txt", "\n".join(lines))) == [" ".join(line.split()) for line in lines]
 
 
+def test_an_address_that_opens_a_line_of_a_log_is_no_clause_number():
+    lines = [f'10.0.0.{n} - - [10/Oct/2025:13:55:36 +0000] "GET /a HTTP/1.1" 200 23' for n in range(1, 5)]
+    assert texts(parse("a.txt", "\n".join(lines))) == lines
+
+
 def test_a_trace_stays_with_its_entry_in_a_log():
     entry = "10:00:0{n} ERROR job failed\n  at run(job.py)\n  at main(app.py)"
     document = parse("a.txt", "The worker's log:\n" + "\n".join(entry.format(n=n) for n in range(4)))
