@@ -56,14 +56,14 @@ def before_removing(claims: Collection[int], change: Change) -> set[int]:
     return {*claims, *(hidden - still_hidden)} - {place for _, place in overruled}
 
 
-def check_undoing(candidate: Candidate) -> None:
-    """A correction cannot be undone from under a later decision about it."""
+def check_undoing(candidate: Candidate, *, together: Collection[int]) -> None:
+    """A correction cannot be undone from under a later decision about it, unless that is undone together with it."""
     if not candidate.changeset.corrects_id:
         return
     decisions = Decision.ever.filter(verdict=Verdict.CORRECTED, source=candidate.changeset.source_id)
-    others = decisions.filter(lapsed_by=None).exclude(candidate=candidate)
-    is_taken_over = decisions.exists() and not decisions.filter(lapsed_by=None).exists()
-    if is_taken_over or others.exclude(other__in=decisions.filter(candidate=candidate).values("other")).exists():
+    standing = decisions.filter(Q(lapsed_by=None) | Q(lapsed_by__in=together))
+    own_places = decisions.filter(candidate__in=together).values("other")
+    if decisions.exists() and (not standing.exists() or standing.exclude(other__in=own_places).exists()):
         raise Outdated("This correction has been replaced or disputed since. Undo that first, or correct it again.")
 
 

@@ -68,8 +68,9 @@ def _decided_of_corrections(sources: set[int], at: datetime) -> tuple[list[Decis
 
 
 def check(operation: Restore, proposed_at: datetime) -> None:
-    changed_since = Q(recorded_at__gt=proposed_at) | Q(closed_at__gt=proposed_at)
-    if Evidence.objects.filter(changed_since, page=operation.page).exists():
+    on_the_page = Evidence.objects.filter(page=operation.page)
+    then, now = (evidence.load(on_the_page.filter(at)) for at in (Moment.at(proposed_at).recorded, Q(closed_at=None)))
+    if set(then.values()) != set(now.values()):  # A change that has been undone again is none.
         raise Outdated("The page has changed since. Compare it again before you restore it.")
     if not any(differences(operation.page, operation.at)):
         raise Refusal(

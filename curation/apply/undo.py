@@ -59,7 +59,7 @@ def reversal_of(operation: Revert) -> Reversal:
         raise Outdated("Part of this has been undone since.")
     standing.check_redoing(undone)
     for member in members:
-        corrections.check_undoing(member)
+        corrections.check_undoing(member, together=operation.candidates)
     reversal = Reversal(undone, members, [standing.enactment_of(member) for member in members])
     _find_evidence(reversal, operation.page)
     _check_sources(undone, reversal.reopening)

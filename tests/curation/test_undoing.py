@@ -110,9 +110,24 @@ def test_undoing_an_edition_that_replaced_a_correction_brings_the_correction_bac
     assert state_of(team) == before and limits(team) == [("$160", "disputed")]
 
 
-def test_an_approval_in_other_words_is_undone_as_one(team):
-    team.policy("balanced")
+def test_an_undone_restore_waits_again(team):
+    first = team.all("events/")[0]
     team.upload("travel.md", HOTELS.format(175))
+    team.policy("balanced")
+    restore = team.post(f"events/{first['id']}/restore/")
+    undo(team, team.decide(restore, "approve"))
+    assert limits(team) == [("$175",)]
+    team.decide_all("approve")
+    assert limits(team) == [("$150",)]
+
+
+@pytest.mark.parametrize("proposal", ["edition", "correction"])
+def test_an_approval_in_other_words_is_undone_as_one(team, proposal):
+    team.policy("balanced")
+    if proposal == "edition":
+        team.upload("travel.md", HOTELS.format(175))
+    else:
+        correct(team, 150, 175)
     before = state_of(team)
     undo(team, team.decide(team.pending()[0], "correct", text="The hotel limit is $180 a night."))
     assert state_of(team) == before

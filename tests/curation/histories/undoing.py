@@ -35,10 +35,12 @@ def decide_and_undo(history, random):
             history.rejected.clear()
             history.settle()
             undo = history.request("post", f"candidates/{made[0]}/undo/")
+            assert undo, "the latest decision can always be undone"
             if undo["status"] == "pending":
                 assert history.request("post", f"candidates/{undo['id']}/approve/")
             history.settle()
-            assert state_of(history.team) == before
+            for name, after in state_of(history.team).items():
+                assert after == before[name], name
 
 
 def state_of(team):
