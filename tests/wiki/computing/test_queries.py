@@ -26,8 +26,14 @@ def test_a_table_is_gathered_from_sources_and_subtotals_are_left_out(team):
 def test_a_copy_of_a_sheet_is_not_silently_counted_twice(team):
     for name in ("orders.csv", "orders copy.csv"):
         team.upload(name, "Order,Cost\nA-1,5\nA-2,6\n")
+    assert team.post("query/", query=SUM)["value"] == 11
+
+
+def test_a_row_that_another_table_repeats_gives_both_outcomes(team):
+    team.upload("orders.csv", "Order,Cost\nA-1,5\nA-2,6\n")
+    team.upload("late.csv", "Order,Cost\nA-2,6\nA-3,1\n")
     found = team.post("query/", query=SUM)
-    assert (found["value"], found["outcomes"]) == (None, [11, 22])
+    assert (found["value"], found["outcomes"]) == (None, [12, 18])
 
 
 def test_a_result_follows_both_clocks_and_warns_of_waiting_changes(team, new_team):
