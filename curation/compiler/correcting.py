@@ -26,7 +26,7 @@ def extract_in_place(typed: str, passage: Passage, start: int, setting: Setting)
 
 def own_words(typed: str, *, text: str, quote: str, columns: list[str]) -> str:
     """What an editor typed, less the context that Trail had put around the source's words in `text`."""
-    if cells := _named_cells(typed, columns):
+    if cells := _named_cells(typed, columns) if columns else _labelled_cells(typed, quote):
         return CELL_SEPARATOR.join(cells)
     context = text.removesuffix(quote) if text.endswith(quote) else ""
     return typed.removeprefix(context) or typed
@@ -39,6 +39,13 @@ def _saying(typed: str, block: Block) -> Block:
     if len(cells) == len(block.cells):
         return replace(block, text=typed, cells=cells, marks=())
     return replace(block, text=typed, cells=(typed,), columns=(), marks=())
+
+
+def _labelled_cells(typed: str, quote: str) -> list[str]:
+    """The cells of a row with no header that is written as claims show it: "Office: Floor: Level 4"."""
+    label, *values = quote.split(CELL_SEPARATOR)
+    _, found, rest = typed.partition(f"{label.rstrip(':')}: ")
+    return [label, *rest.split("; ", len(values) - 1)] if values and found else []
 
 
 def _named_cells(typed: str, columns: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from curation.compiler.statements import Shape, Statement
 from curation.compiler.tables import ColumnChange
 from curation.models import Candidate, Changeset, Kind
 from curation.operations import Add, Operation, Publish, Reaffirm, Replace, Retitle, Reword, Withdraw, is_disputed
+from curation.planning.corrections import corrections_of
 from sources.language.frames import Frame
 from wiki.models import Wording
 
@@ -107,6 +108,8 @@ def _summary(operations: Sequence[Operation], stated: list[Statement], changeset
         return f"New title: {changeset.revision.title}"
     if isinstance(first, Publish) and first.rivals:
         what = "Contradicts another source" if is_disputed(first) else "Supersedes another source"
+        if isinstance(first, Replace) and corrections_of({first.claim}):
+            what = "Changes what an editor corrected"
     elif isinstance(first, Publish) and first.columns:
         names = dict.fromkeys(f"{each.former} → {each.name}" if each.former else each.name for each in first.columns)
         return f"{', '.join(column_counts(first.columns))}: {', '.join(names)}"

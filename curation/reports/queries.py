@@ -146,7 +146,10 @@ class ReviewItem:
         """Where other sources still state the value that this changes."""
         if not (self.new and isinstance(self.operation, Replace)):
             return []
-        return echoes_of(self.operation.claim, self.new.frame, self.source)
+        shown = {rival.claim for rival in self.operation.rivals}
+        return [
+            row for row in echoes_of(self.operation.claim, self.new.frame, self.source) if row.claim_id not in shown
+        ]
 
 
 def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:

@@ -60,6 +60,16 @@ def test_each_resolution_of_an_edition_against_a_correction_holds(team, resoluti
     assert [candidate["kind"] for candidate in team.pending()] == ["contradiction"]
 
 
+def test_a_labelled_row_keeps_its_cells_and_its_card_names_the_correction(team):
+    office = "<h1>Office</h1><table><tr><td>Floor</td><td>Level {}</td></tr><tr><td>Desks</td><td>40</td></tr></table>"
+    team.upload("office.html", office.format(65))
+    correct(team, "65", team.claim("65")["text"].replace("65", "7"))
+    assert "| Floor | Level 7" in body(team, "Office")
+    team.policy("balanced")
+    team.upload("office.html", office.format(88))
+    assert team.pending()[0]["summary"].startswith("Changes what an editor corrected")
+
+
 def test_an_edition_that_adopts_a_correction_disputes_nothing(team):
     team.upload("trips.md", STEPS.format(65))
     correct(team, "65", SHAPES["step"][1])
