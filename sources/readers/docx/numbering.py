@@ -13,7 +13,7 @@ from sources.readers.xml import Xml
 
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _DEPTHS = range(9)
-_LONGEST_PATTERN = 60
+_LONGEST_LABEL = 40  # Labels are joined into a clause's number, which must fit in an index.
 
 
 class _List(NamedTuple):
@@ -85,7 +85,7 @@ def _label(numbered: _List, counters: dict[int, int], depth: int) -> str:
         return _written(counters.get(of, numbered.start(of)), number_format)
 
     pattern = numbered.setting(depth, "lvlText") or f"%{depth + 1}."
-    return clean(_PLACEHOLDER.sub(written, pattern[:_LONGEST_PATTERN]))
+    return clean(_PLACEHOLDER.sub(written, pattern[:_LONGEST_LABEL])[:_LONGEST_LABEL])
 
 
 def _written(number: int, number_format: str | None) -> str:
