@@ -116,6 +116,11 @@ def test_a_backup_opens_whole(database, release, expected, tmp_path):
             ):
                 assert sign_in(url, owner, code).startswith("/t/larkfield/")
         rebuilt = trail.run("rebuild", "--tenant", "larkfield")
-        assert rebuilt.stdout == "Rebuilt. Waiting for review: 0 candidates.\n", rebuilt.stderr
+        # Reading again gives claims the conditions that their headings set. The server may have proposed some already.
+        waiting = outside.superuser.execute(
+            "SELECT summary FROM curation_candidate WHERE status = 'pending'"
+        ).fetchall()
+        assert rebuilt.stdout.startswith(f"Rebuilt. Waiting for review: {len(waiting)} candidate"), rebuilt.stderr
+        assert [text for (text,) in waiting if not text.startswith(("Changed context", "Changed condition"))] == []
         verified = trail.run("verify", "--tenant", "larkfield")
         assert (verified.returncode, "Due" in verified.stdout) == (0, False)
