@@ -16,7 +16,7 @@ from sources.document import Unreadable
 from sources.language import frames, terms
 from sources.language.names import Form, Name
 from sources.models import Embedding, Revision
-from sources.readers import read, sandbox, tesseract
+from sources.readers import libreoffice, read, sandbox, tesseract
 from tenants import actions, jobs
 from tenants.models import Role
 from tenants.scope import tenant_scope
@@ -364,18 +364,21 @@ def test_a_file_that_failed_is_tried_by_the_next_reader(team, upgrade, reader):
     assert team.claim("soup")
 
 
-def test_scanned_pages_are_read_once_there_is_ocr_and_are_not_lost_without_it(team, upgrade, reader, monkeypatch):
+@pytest.mark.parametrize("program", [tesseract, libreoffice], ids=["tesseract", "libreoffice"])
+def test_what_needs_a_program_is_read_once_it_is_there_and_is_not_lost_without_it(
+    team, upgrade, reader, monkeypatch, program
+):
     def without_the_last_page(document):
-        return replace(document, blocks=document.blocks[:-1], notes=(f"Page 2 is a scan. {tesseract.MISSING}",))
+        return replace(document, blocks=document.blocks[:-1], notes=(f"A part was not read. {program.MISSING}",))
 
-    reader(lambda document: document if tesseract.is_available() else without_the_last_page(document))
-    monkeypatch.setattr(tesseract, "is_available", lambda: False)
+    reader(lambda document: document if program.is_available() else without_the_last_page(document))
+    monkeypatch.setattr(program, "is_available", lambda: False)
     team.upload("leave.md", LEAVE)
     assert (team.claims("Dogs"), still_due(team)) == ([], "")
-    monkeypatch.setattr(tesseract, "is_available", lambda: True)
+    monkeypatch.setattr(program, "is_available", lambda: True)
     rebuild(team)
     assert team.claim("Dogs") and still_due(team) == ""
-    monkeypatch.setattr(tesseract, "is_available", lambda: False)
+    monkeypatch.setattr(program, "is_available", lambda: False)
     upgrade(team)
     assert team.claim("Dogs") and still_due(team) == ""
 

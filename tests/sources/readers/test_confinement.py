@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import openpyxl
 import pptx
@@ -17,9 +18,15 @@ pytestmark = pytest.mark.skipif(bool(confinement.warning()), reason="this system
 
 # Python loads this into the real reader, where it stands for a parser that does what its file says.
 OBEDIENT_PARSER = """
-import os, socket, subprocess
+import os, socket, subprocess, tempfile
 import sources.readers
 from sources.document import Document
+from sources.readers.libreoffice import NeedsFolder
+
+def folder():
+    if not tempfile.tempdir:
+        raise NeedsFolder
+    return tempfile.tempdir
 
 def obey(name, data, locale, with_hidden):
     try:
@@ -73,6 +80,18 @@ def test_no_file_of_trails_can_be_read_and_none_at_all_changed(attempt, home, tm
     ):
         assert attempt(action) == REFUSED, action
     assert attempt(f"subprocess.run(['cat', {key}], capture_output=True).stdout") == "done: b''"
+
+
+def test_a_reader_that_gets_a_folder_can_write_there_alone_and_for_one_file(attempt, home, tmp_path):
+    written = attempt("open(folder() + '/a', 'x').name").removeprefix("done: ")
+    assert written.endswith("/a") and not Path(written).parent.exists()
+    for action in (
+        f"open({str(tmp_path / 'new')!r}, 'x')",
+        f"open({str(home / 'secret_key')!r}).read()",
+        f"os.symlink({str(home)!r}, folder() + '/link')",
+        "socket.socket()",
+    ):
+        assert attempt(f"folder() and {action}") == REFUSED, action
 
 
 @pytest.mark.parametrize("family", ["AF_UNIX", "AF_INET"])
