@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import groupby
 from typing import Any
 
@@ -16,7 +16,7 @@ from sources.readers.pdf.layout import lay_out
 from sources.readers.pdf.lines import insert, to_lines
 from sources.readers.pdf.model import Box, Extra, PdfLine, PdfPage, PdfWord, Remark, spaced, unplaced, usual_size
 from sources.readers.pdf.rules import Stroke, as_rules, find_strokes
-from sources.readers.pdf.runs import PageText, Run
+from sources.readers.pdf.runs import PageText, Run, upright_rotation
 from sources.readers.pdf.scripts import mark_scripts
 from sources.readers.pdf.strikes import Strikes
 from sources.readers.pdf.visibility import mark_hidden
@@ -25,6 +25,7 @@ from sources.readers.spans import Look
 
 _LONGEST_STAMP = 20  # The words that a scan may carry as text.
 _LARGE_PICTURE = 0.08  # Of the page.
+_MOST_TILES = 50  # A watermark may be repeated all over a page, and is kept once.
 _MOST_PICTURES = 100
 _BLACK_BAR = "███"
 _UNMAPPED_LETTER = re.compile(r"[^\W\d][\x00\ufffd][^\W\d]")
@@ -32,7 +33,13 @@ _UNMAPPED_SIGN = re.compile(r"(?:^|\s)[\x00\ufffd] ?\d|\d ?[\x00\ufffd][a-zA-Z\d
 
 
 def read_page(document: Any, number: int, options: Options) -> PdfPage:
-    with closing(document[number - 1]) as source, closing(source.get_textpage()) as text:
+    with closing(document[number - 1]) as source, ExitStack() as stack:
+        text = stack.enter_context(closing(source.get_textpage()))
+        if (rotation := upright_rotation(text.raw)) != source.get_rotation():
+            # PDFium sorts the pieces of a line as a viewer shows them, which jumbles a page that lies on its side.
+            stack.callback(source.set_rotation, source.get_rotation())
+            source.set_rotation(rotation)
+            text = stack.enter_context(closing(source.get_textpage()))
         return _PageReader(document, source, text, number, options).read()
 
 
@@ -97,9 +104,27 @@ class _PageReader:
                 if self._leaves_a_blank(stretch, flow[-1] if flow else None, following, runs):
                     flow += stretch
                     continue
-            words = [word for line in to_lines(self._words(stretch, bars=False), 0) for word in spaced(line.words)]
-            self.page.extras += [Extra(words, "rotated text" if kind == "rotated" else "")] if words else []
+            if all(run.style.is_slanted for run in stretch):
+                pieces = list(self._slanted_phrases(stretch))
+            else:
+                lines = to_lines(self._words(stretch, bars=False), 0)
+                pieces = [[word for line in lines for word in spaced(line.words)]]
+            extras = (Extra(words, "rotated text" if kind == "rotated" else "") for words in pieces if words)
+            self.page.extras += (extra for extra in extras if extra not in self.page.extras[-_MOST_TILES:])
         return flow
+
+    def _slanted_phrases(self, runs: list[Run]) -> Iterator[list[PdfWord]]:
+        """They have no level baseline, so a phrase goes on for as long as its parts are near each other."""
+        words: list[PdfWord] = []
+        for before, run in zip([None, *runs], runs, strict=False):
+            if before and not before.box.grown(run.size).meets(run.box):
+                yield words
+                words = []
+            is_spaced = (
+                words and before and (self.text.is_spaced(before, run) or not before.box.grown(1).meets(run.box))
+            )
+            words += unplaced(" " * bool(is_spaced) + self.text.text(run), run.look)
+        yield words
 
     def _kind(self, run: Run, quarters: int) -> str:
         if Look.WATERMARK in run.look:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from sources.readers.pdf.drawing import Colour, Drawing, address, fill_colour, stroke_colour
+from sources.readers.pdf.drawing import Colour, Drawing, TextObject, address, fill_colour, stroke_colour
 from sources.readers.pdf.fonts import as_shown
 from sources.readers.pdf.model import Box, turn
 from sources.readers.spans import Look, scrub
@@ -23,6 +24,7 @@ _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi\b|(?:cm|sf|ec)(?:ss)?[bs]x
 _TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f↵", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄﬀ", strict=True))
 _TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?=[a-z-])")
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
+_SAMPLED_LETTERS = 100
 _STEEPEST_SKEW = 6  # In degrees. The text over a crooked scan is not slanted on purpose.
 
 
@@ -147,10 +149,20 @@ class PageText:
             font=font.value.decode(errors="replace"),
             size=max(1, round(size * 2) / 2),
             degrees=round(angle) % 360,
-            colour=_ink(painter.handle) if painter else Colour(0, 0, 0),
+            colour=_ink(painter) if painter else Colour(0, 0, 0),
             is_optional="OC" in marks,
             is_called_watermark="Watermark" in marks,
         )
+
+
+def upright_rotation(handle: Any) -> int:
+    """The degrees by which to turn a page for most of its text to stand upright."""
+    count, matrix = raw.FPDFText_CountChars(handle), raw.FS_MATRIX()
+    turns: Counter[int] = Counter()
+    for index in range(0, count, 1 + count // _SAMPLED_LETTERS):
+        if not raw.FPDFText_IsGenerated(handle, index) and raw.FPDFText_GetMatrix(handle, index, matrix):
+            turns[(90 if matrix.b > 0 else 270) if abs(matrix.b) > abs(matrix.a) else 180 * (matrix.a < 0)] += 1
+    return turns.most_common(1)[0][0] if turns else 0
 
 
 def _stretches(start: int, end: int, key: Callable[[int], Any]) -> Iterator[tuple[Any, int, int]]:
@@ -159,10 +171,11 @@ def _stretches(start: int, end: int, key: Callable[[int], Any]) -> Iterator[tupl
         yield value, indexes[0], indexes[-1] + 1
 
 
-def _ink(handle: Any) -> Colour | None:
-    mode = raw.FPDFTextObj_GetTextRenderMode(handle)
-    colour = stroke_colour(handle) if mode in _OUTLINED else fill_colour(handle)
-    return None if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not colour.alpha else colour
+def _ink(painter: TextObject) -> Colour | None:
+    mode = raw.FPDFTextObj_GetTextRenderMode(painter.handle)
+    colour = stroke_colour(painter.handle) if mode in _OUTLINED else fill_colour(painter.handle)
+    alpha = min([colour.alpha, *(fill_colour(form).alpha for form in painter.forms)])
+    return None if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not alpha else colour._replace(alpha=alpha)
 
 
 def _marks(handle: Any) -> Iterator[str]:

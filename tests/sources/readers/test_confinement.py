@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 
 import openpyxl
@@ -12,7 +13,7 @@ import pytest
 from sources.readers import read
 from sources.readers.sandbox import Sandbox, confinement, kernel
 from tests.sources.readers.helpers import saved, texts
-from tests.sources.readers.pdfs import SCANNED, drawn, lines, needs_tesseract, scan
+from tests.sources.readers.pdfs import SCANNED, drawn, lines, needs_tesseract, photograph, scan
 
 pytestmark = pytest.mark.skipif(bool(confinement.warning()), reason="this system cannot confine a reader")
 
@@ -150,3 +151,5 @@ def test_the_libraries_behind_the_formats_find_what_they_need(sandbox):
 @needs_tesseract
 def test_a_confined_reader_runs_tesseract(sandbox):
     assert texts(sandbox.read("a.pdf", drawn(scan(*SCANNED), pagesize=(330, 800)))) == [" ".join(SCANNED)]
+    photograph(*lines(*SCANNED, y=170, x=20)).save(picture := BytesIO(), "TIFF", compression="tiff_lzw")
+    assert texts(sandbox.read("a.tif", picture.getvalue())) == [" ".join(SCANNED)]

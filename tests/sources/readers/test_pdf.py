@@ -1,3 +1,6 @@
+from itertools import product
+from random import Random
+
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
@@ -263,3 +266,16 @@ def test_without_tesseract_a_scanned_page_is_named(monkeypatch):
 def test_too_many_pages_are_refused():
     with pytest.raises(Unreadable, match="3,000 pages"):
         pdf(*[[]] * (MAX_PAGES + 1))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_word_is_lost_however_a_page_is_laid_out(seed):
+    random, names = Random(seed), ("".join(letters) for letters in product("bcdfg", repeat=4))
+    page, written = [lambda canvas: canvas.grid([60, 230, 410, 590], range(583, 780, 48))] * (seed % 2), []
+    for y, x in random.sample(list(product(range(300, 780, 16), (72, 240, 420))), 40):
+        words = [random.choice([str.lower, str.title, str.upper])(next(names)) for _ in range(random.randint(1, 3))]
+        text = random.choice(["", "", "• ", "1. "]) + " ".join(words) + random.choice(["", "", ".", ":"])
+        page.append(line(text, y, x, size=random.choice([8, 11, 11, 14]), bold=random.random() < 0.3))
+        written += words
+    read = " ".join(block.text for block in pdf(page).blocks)
+    assert [word for word in written if word not in read] == []

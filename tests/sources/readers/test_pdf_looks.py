@@ -1,5 +1,6 @@
 """How text looks in a PDF: raised, struck, hidden, ticked, stamped or annotated."""
 
+from datetime import date
 from io import BytesIO
 
 import pypdfium2
@@ -9,6 +10,8 @@ from reportlab.lib.colors import Color
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
+from sources import drafts
+from sources.dating import own_date
 from sources.readers import read
 from sources.readers.pdf.fonts import as_shown
 from tests.sources.readers.helpers import headings, items, rows, skips, texts
@@ -181,6 +184,14 @@ def test_blacked_out_text_is_hidden_and_its_bar_is_seen(cover):
     assert texts(pdf(cover, with_hidden=True)) == [SALARY]
 
 
+@pytest.mark.parametrize("turn", [90, 180, 270])
+def test_a_page_that_was_turned_in_a_viewer_reads_the_same(turn):
+    upright = pypdfium2.PdfDocument(drawn([marked_up(f"<b>V</b>{' '.join(SCANNED)[1:]}"), line("Ask first.", 600)]))
+    upright[0].set_rotation(turn)
+    upright.save(output := BytesIO())
+    assert texts(read("a.pdf", output.getvalue())) == [" ".join(SCANNED), "Ask first."]
+
+
 def test_part_of_a_word_can_be_blacked_out():
     card = "Her card is 4929-1111-2222 now."
     assert texts(pdf([line(card, 700), patch(*over(card, "1111"))])) == ["Her card is 4929-███-2222 now."]
@@ -290,9 +301,28 @@ def test_a_watermark_with_more_words_than_its_page_does_not_turn_the_page():
     assert (texts(document), skips(document)) == (["Ask first."], [("watermark", "DRAFT COPY DO NOT USE")])
 
 
+def test_a_small_tiled_watermark_keeps_its_words_and_is_kept_once():
+    def tiles(canvas):
+        canvas.rotate(40)
+        canvas.setFillColor("silver")
+        for x, y in [(300, 0), (300, 150), (500, 0)]:
+            for letter in "DRAFT COPY":
+                canvas.drawString(x, y, letter)
+                x += stringWidth(letter, "Helvetica", 12)
+
+    assert skips(pdf([*lines(*SCANNED), tiles])) == [("watermark", "DRAFT COPY")]
+
+
 def test_a_large_pale_title_is_no_watermark():
     document = pdf([line("Storage", 740, size=44, colour="silver"), *lines(*SCANNED)])
     assert headings(document) == [(1, "Storage")]
+
+
+def test_a_watermark_makes_a_draft_and_a_page_header_gives_the_date():
+    header = line("Acme, POL-7. Effective date: 1 March 2025", 800, size=9)
+    document = pdf(*([header, *lines(*[f"Ward {name} is shut."] * 40), stamp("DRAFT", 45)] for name in "AB"))
+    assert drafts.mark_in(document) == "watermark"
+    assert own_date(document, "", "").readings == [date(2025, 3, 1)]
 
 
 def test_a_stamp_is_a_watermark():
