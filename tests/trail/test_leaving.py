@@ -60,7 +60,7 @@ def imported(path):
 
 def seen(team):
     """What the API shows, less the ids."""
-    ids = {"id", "revision", "source", "changeset", "candidate", "previous", "amends"}
+    ids = {"id", "revision", "source", "changeset", "candidate", "previous", "amends", "undone_by"}
 
     def plain(value):
         if isinstance(value, dict):
