@@ -100,7 +100,7 @@ def _set(of: dict[str, Any], settings: dict[str, Any], candidate: Candidate, cha
         Revision.objects.get(pk=of["revision"]).readings().update(**settings)
         desk.reopened.add(source.pk)
         return
-    for name, value in settings.items():
+    for name, value in (settings | {"_history_date": change.at}).items():
         setattr(source, name, value)
     candidate.changeset.author.signs(source).save()
     evidence.touch(_published(source).values(), change)

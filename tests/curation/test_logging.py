@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import IntegrityError
+from django.utils import timezone
 
 from curation import tasks
 from curation.apply import door
@@ -283,3 +284,11 @@ def test_a_page_is_logged_as_it_reads_though_it_gathers_a_claim_that_a_rejection
     team.decide(team.pending(kind="supersede")[0], "reject")
     team.decide_all("approve")
     assert team.all("pages/voyagent/events/")[-1]["markdown"] == team.page("Voyagent")["markdown"]
+
+
+def test_a_change_of_authority_leaves_the_past_as_it_read(team):
+    team.upload("a.md", "# Gym\n\nAll doors are locked at 6.")
+    second = team.upload("b.md", "# Gym\n\nAll doors are locked at 6.")
+    then, before = timezone.now().isoformat(), team.claims()
+    team.call("patch", f"sources/{second['id']}/", authority=10)
+    assert (team.claim("doors")["citations"][0]["source"], team.claims(as_of=then)) == ("b.md", before)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
+from sources.models import Source
 from sources.queries import drafts
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Evidence, Hold, Relation
 
 DRAFT = "draft"
-BEST_FIRST = ("-source__authority", F("stated_on").desc(nulls_last=True), "source__name", "start", "pk")
 
 
 class Citation(NamedTuple):
@@ -72,7 +73,7 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
     """The claims that are in force, in the order given. `preferring` names evidence to put first."""
     if not claim_ids:
         return []
-    evidence = by_claim(with_citations(in_force(moment).filter(claim__any=claim_ids)).order_by(*BEST_FIRST))
+    evidence = by_claim(with_citations(best_first(claim_ids, moment)))
     flags = flags_of(evidence, moment)
     supersedes = defaultdict(set)
     replacing = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
@@ -87,6 +88,16 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
         for claim in claim_ids
         if claim in evidence
     ]
+
+
+def best_first(claim_ids: Collection[int], moment: Moment) -> QuerySet[Evidence]:
+    """The evidence in force for some claims, ranked by the authority that each source had at that time."""
+    authority: F | Coalesce = F("source__authority")
+    if moment.as_of:
+        earlier = Source.history.filter(id=OuterRef("source"), history_date__lte=moment.as_of)
+        authority = Coalesce(Subquery(earlier.order_by("-history_date").values("authority")[:1]), authority)
+    order = (authority.desc(), F("stated_on").desc(nulls_last=True), "source__name", "start", "pk")
+    return in_force(moment).filter(claim__any=claim_ids).order_by(*order)
 
 
 def with_citations(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:

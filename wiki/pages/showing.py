@@ -12,7 +12,7 @@ from django.db.models import Max, OuterRef, QuerySet, Subquery
 from sources.language.names import Form
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Alias, Draft, Evidence, Filing, Lead, Mention, Page, Repeat
-from wiki.pages.claims import BEST_FIRST, by_claim, disputes
+from wiki.pages.claims import best_first, by_claim, disputes
 from wiki.pages.gathering import MAX_GATHERED, gather
 from wiki.pages.layout import FiledAnswer, PageEntry, lay_out_page
 from wiki.pages.listing import Target, live_targets
@@ -116,8 +116,7 @@ class _Contents:
         """Add those claims of each filed answer that are still in force. Return the answers by page."""
         answers = {}
         for filing in Filing.objects.filter(self.moment.recorded, page__any=self.evidence):
-            cited = in_force(self.moment).filter(claim__any=filing.claims).order_by(*BEST_FIRST)
-            standing = by_claim(_with_wordings(cited))
+            standing = by_claim(_with_wordings(best_first(filing.claims, self.moment)))
             rows = [standing[claim][0] for claim in filing.claims if claim in standing][:MAX_GATHERED]
             self.evidence[filing.page_id] += [row for row in rows if row.page_id != filing.page_id]
             is_stale = len(standing) < len(set(filing.claims)) or is_overtaken(filing, self.moment)
