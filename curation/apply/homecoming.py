@@ -72,6 +72,6 @@ def _move_back(undone: Candidate, enactment: Candidate, change: Change) -> set[i
             going[edits.current_page(origins[first])].append(claim)
             if claim not in earlier and first in earlier:
                 moves.following(earlier[first], source, claim).save()
-        for page, claims in going.items():
-            edits.rehouse(STATED.filter(source=source, claim__any=claims, closed_at=None), page, change)
+        for home, claims in going.items():
+            edits.rehouse(STATED.filter(source=source, claim__any=claims, closed_at=None), home, change)
     return sources
