@@ -44,7 +44,7 @@ def furniture_of(document: Document) -> list[Block]:
 
 def _name_of(label: str) -> str | None:
     match = _WHOLE_LABEL.fullmatch(label)
-    return match and next(name for name in LABELS if match[name])
+    return next(name for name in LABELS if match[name]) if match else None
 
 
 def _in_opening_lines(blocks: Sequence[Block]) -> Iterator[Detail]:

@@ -43,7 +43,7 @@ def test_an_upload_that_cannot_be_meant_is_refused_whole(team, owner):
 def test_a_source_shows_each_revisions_date_and_diff(team, owner):
     team.upload("hr/leave.md", f"---\neffective: 2023-01-01\n---\n{LEAVE}")
     owner.upload(
-        {"draft.md": LEAVE.replace("25", "28")}, name="hr/leave.md", effective_on="2024-01-01", existing="revision"
+        {"second.md": LEAVE.replace("25", "28")}, name="hr/leave.md", effective_on="2024-01-01", existing="revision"
     )
     team.work()
     second, first = rows(owner.open("sources/").follow("hr/leave.md"))
