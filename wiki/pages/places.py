@@ -93,14 +93,15 @@ def _ever_in(revisions: Collection[int], moment: Moment) -> dict[int, list[Neigh
     rows = Evidence.objects.filter(revision__any=revisions)
     rows = rows.filter(recorded_at__lte=moment.as_of) if moment.as_of else rows
     found = defaultdict(list)
-    for revision, *row in rows.order_by("id").values_list("revision", "claim", "block", "start", "wording__section"):
-        found[revision].append(Neighbour(*row))
+    columns = ("revision", "claim", "block", "start", "wording__section")
+    for revision, claim, block, start, section in rows.order_by("id").values_list(*columns):
+        found[revision].append(Neighbour(claim, block, start, section))
     return found
 
 
 def _heirs(claims: set[int], settled: Mapping[int, Evidence], moment: Moment) -> dict[int, Evidence]:
     """For those of these claims that are among the settled ones or have been revised into one, that one's row."""
-    heirs = {}
+    heirs: dict[int, Evidence] = {}
     lines = {(claim, claim) for claim in claims}
     seen = set(lines)
     while lines:
