@@ -101,7 +101,8 @@ def _with_conflicts(changes: list[QuoteChange], contested: Sequence[QuoteChange]
     for at, change in enumerate(changes if contested else ()):
         for anchor in change.anchors:
             places[anchor].append(at)
-    for change in contested:
+    # Two claims can fare differently on different days, and that one left force must not be passed over.
+    for change in sorted(contested, key=lambda each: not each.old):
         near = sorted({at for anchor in change.anchors for at in places[anchor]})
         if any(change.anchors <= changes[at].anchors for at in near):
             continue
