@@ -10,7 +10,7 @@ from tests.curation.histories.documents import DAYS_BETWEEN
 from tests.curation.histories.playing import play
 
 HISTORIES = int(os.environ.get("HISTORIES", 12))
-QUICK_HISTORIES = 3  # one under each policy
+QUICK_HISTORIES = 1
 NUMBERS = [pytest.param(n, marks=[] if n < QUICK_HISTORIES else pytest.mark.slow) for n in range(HISTORIES)]
 
 
