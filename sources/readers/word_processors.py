@@ -143,5 +143,7 @@ def _take_typed_marker(element: Element) -> ListPlace | None:
     # The letter stands for whatever follows in another style.
     if element.contains("br") or not (marker := list_marker(f"{text}x")):
         return None
+    if not element.text()[marker.length :].strip():  # A tick that is alone in its cell is a value.
+        return None
     element.children[: len(leading)] = [TextNode(text[marker.length :], element.number)]
     return ListPlace(1, marker.ordinal, marker.label)

@@ -229,3 +229,13 @@ def test_strict_open_xml_reads_as_the_usual_kind_does():
     for name, file in (("a.docx", saved(document)), ("a.xlsx", saved(book)), ("a.pptx", saved(deck))):
         assert read(name, as_strict(file)) == read(name, file)
     assert rows(read("a.xlsx", as_strict(saved(book)))) == [(("Item", "Fee"), ("Tea", "2"))]
+
+
+@pytest.mark.parametrize(("sign", "name"), [("✓", "Arial"), ("✔", "Arial"), ("ü", "Wingdings")])
+def test_a_tick_that_is_alone_in_its_cell_is_no_bullet(sign, name):
+    document = docx.Document()
+    table = document.add_table(2, 3)
+    for at, text in enumerate(["Item", "Staff", "Guests", "Van", "", "✗"]):
+        table.cell(*divmod(at, 3)).text = text
+    table.cell(1, 1).paragraphs[0].add_run(sign).font.name = name
+    assert rows(read("a.docx", saved(document))) == [(("Item", "Staff", "Guests"), ("Van", "yes", "no"))]
