@@ -89,8 +89,8 @@ class _Flow:
             if tag in BLOCKS and not context.heading:
                 self.flush(context)
             self.set_aside(element, reason)
-            if self.lines[-1] and looks.leaves_a_gap(element.text(), _look(element)):
-                self.lines[-1].append(Span(" ", element.number))
+            if (left := looks.left_in_place(element.text(), _look(element))) and (self.lines[-1] or left.strip()):
+                self.lines[-1].append(Span(left, element.number))
         elif tag == NOTE:
             self.flush(context)
             self.writer.notes += looks.see_blocks(self.apart(element, _Context()), Look.SIDEBAR, self.options)

@@ -8,6 +8,7 @@ reader that makes blocks itself calls `see` for a line, `see_cell` for a cell, o
 | `RAISED`, `LOWERED` | 10³, £50¹, H₂O or 2^n, so that it never joins the number before it. "1st" stays as it is |
 | `STRUCK`, `QUOTED`, `WATERMARK` | A skipped block of its own. The text around it closes up |
 | `HIDDEN` | The same, unless an editor has asked for the hidden parts (`Options.with_hidden`) |
+| `BAR`, with `HIDDEN` | ███ is left in its place, so that the sentence does not close up into another |
 | `SIDEBAR` | A paragraph after the text that it stood beside. It is never a heading, and never cuts a sentence |
 
 Three more things that a person sees are not looks of text:
@@ -31,13 +32,14 @@ from sources.readers.options import Options
 from sources.readers.spans import Look, Span, make_block, plain
 
 TICK, CROSS = "✓", "✗"
+BLACK_BAR = "███"
 _REASONS = {
     Look.HIDDEN: HIDDEN,
     Look.STRUCK: "struck out",
     Look.QUOTED: "quoted from an earlier message",
     Look.WATERMARK: "watermark",
 }
-_EMPTY_BOXES, _FULL_BOXES, _TICKS, _CROSSES = "☐⬜", "☑☒🗹🗷", "✓✔✅🗸", "✗✘❌❎🗴"
+_EMPTY_BOXES, _FULL_BOXES, _TICKS, _CROSSES = "☐⬜", "☑☒🗹🗷", "✓✔✅🗸", "✗✘❌❎🗴🚫⛔"
 _SIGN = re.compile(f"[{_EMPTY_BOXES}{_FULL_BOXES}{_TICKS}{_CROSSES}][\ufe0e\ufe0f]?")
 _RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
 _LOWERED = str.maketrans("0123456789+-−–()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎")
@@ -86,9 +88,12 @@ def reason_to_skip(look: Look, options: Options) -> str:
     return next((reason for each, reason in _REASONS.items() if each in look), "")
 
 
-def leaves_a_gap(text: str, look: Look) -> bool:
-    """Whether the words on each side of text that is set aside were parted only by its own spaces."""
-    return Look.STRUCK in look and text[:1].isspace() and text[-1:].isspace()
+def left_in_place(text: str, look: Look) -> str:
+    """What stands where text was set aside. It is a space if only the text's own spaces parted the words beside it."""
+    opens_spaced, closes_spaced = text[:1].isspace(), text[-1:].isspace()
+    if Look.BAR in look:
+        return " " * opens_spaced + BLACK_BAR + " " * closes_spaced if text.strip() else text
+    return " " if Look.STRUCK in look and opens_spaced and closes_spaced else ""
 
 
 def see(spans: Sequence[Span], options: Options) -> Seen:
@@ -103,8 +108,8 @@ def see(spans: Sequence[Span], options: Options) -> Seen:
         if reason:
             run = list(group)
             asides.append(make_block(Kind.SKIPPED, _in_words(run), reason=reason))
-            if leaves_a_gap("".join(span.text for span in run), run[0].look):
-                kept.append(Span(" ", run[0].number))
+            if left := left_in_place("".join(span.text for span in run), run[0].look):
+                kept.append(Span(left, run[0].number))
         elif is_sidebar:
             asides.append(make_block(Kind.PARAGRAPH, _in_words(group)))
         else:

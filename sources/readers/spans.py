@@ -41,9 +41,12 @@ class Look(Flag):
     QUOTED = auto()  # It is the history under a reply.
     SIDEBAR = auto()
     WATERMARK = auto()
+    BAR = auto()  # A bar shows in its place.
 
 
 UNMEANT = Look.STRUCK | Look.HIDDEN | Look.QUOTED | Look.WATERMARK  # Such text is not what the document says.
+
+BLOTTED_OUT = Look.HIDDEN | Look.BAR  # It has the colour of its own highlight or shading, such as black on black.
 
 
 class Span(NamedTuple):

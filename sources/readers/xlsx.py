@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,16 +15,19 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet.header_footer import HeaderFooter
 
 from sources.document import Document, damaged_as
 from sources.readers.options import Options
-from sources.readers.spans import Look
+from sources.readers.spans import BLOTTED_OUT, Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import ANY_DATE, GENERAL
 from sources.readers.workbook.sheets import LAST_COLUMN, Area, Run, Sheet, SheetCell, Style, Workbook
 from sources.readers.zipped import Zipped
 
 _SHIFTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
+_BLACK = "000000"
+_PRINT_CODE = re.compile(r"&[A-Z]")  # It stands for bold type, the page's number and the like.
 _LOCAL_DATES = {*range(27, 37), *range(50, 59)}  # Built-in formats of East Asia, which openpyxl has no pattern for.
 
 
@@ -70,7 +74,8 @@ def _read_sheet(source: Any) -> Sheet:
         cell: Any = ReadOnlyCell(source, 1, 1, None, style_id=number)
         try:
             is_local_date = cell.style_array.numFmtId in _LOCAL_DATES
-            return _style(cell.font, cell.font.name, ANY_DATE if is_local_date else cell.number_format or GENERAL)
+            style = _style(cell.font, cell.font.name, ANY_DATE if is_local_date else cell.number_format or GENERAL)
+            return style._replace(look=style.look | BLOTTED_OUT) if _is_blotted_out(cell) else style
         except IndexError:  # Some programs write no styles.
             return Style()
 
@@ -95,7 +100,26 @@ def _read_sheet(source: Any) -> Sheet:
     for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
         left, top, right, bottom = (edge or 0 for edge in range_boundaries(merged.ref))
         sheet.merged.append(Area(top, left, bottom, right))
+    margins = getattr(parser, "HeaderFooter", None) or HeaderFooter()
+    for kind in ("Header", "Footer"):
+        for margin in (getattr(margins, f"{pages}{kind}") for pages in ("first", "odd")):
+            parts = (part.text for part in (margin.left, margin.center, margin.right) if part.text) if margin else ()
+            sheet.furniture += [(f"page {kind.lower()}", _PRINT_CODE.sub("", part)) for part in parts]
     return sheet
+
+
+def _is_blotted_out(cell: Any) -> bool:
+    if getattr(cell.fill, "patternType", None) != "solid":
+        return False
+    return _colour(cell.font.color) == _colour(cell.fill.fgColor)
+
+
+def _colour(colour: Any) -> tuple[str, float]:
+    """Black has several names. Text with no colour is black too."""
+    if colour is None:
+        return _BLACK, 0
+    value = colour.value[-6:].upper() if colour.type == "rgb" else f"{colour.type} {colour.value}"
+    return _BLACK if value in ("theme 1", "indexed 0", "indexed 8") else value, colour.tint
 
 
 def _is_hidden(dimensions: dict[str, str], size: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from sources.readers import symbols
 from sources.readers.docx.package import is_on, value
 from sources.readers.docx.styles import Styles
-from sources.readers.spans import Look
+from sources.readers.spans import BLOTTED_OUT, Look
 from sources.readers.xml import Xml
 
 _SHIFTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
@@ -30,6 +30,8 @@ class Appearance:
         look = _SHIFTS.get(self._setting("vertAlign") or "") or self._moved()
         if is_on(self._setting("strike")) or is_on(self._setting("dstrike")):
             look |= Look.STRUCK
+        if self._is_blotted_out():
+            look |= BLOTTED_OUT
         return look | Look.HIDDEN if is_on(self._setting("vanish")) else look
 
     @property
@@ -56,6 +58,17 @@ class Appearance:
             return self._own[name].get(attribute, "")
         inherited = (self._styles.inherited(style, f"rPr/{name}", attribute) for style in self._inherits)
         return next((found for found in inherited if found is not None), None)
+
+    def _is_blotted_out(self) -> bool:
+        """Word turns automatic text white on dark shading, but leaves it black under a highlight."""
+        ink, highlight = (self._setting("color") or "auto").lower(), self._setting("highlight")
+        if highlight not in (None, "none"):
+            return highlight == "black" and ink in ("auto", "000000")
+        if ink in _NO_FILL:
+            return False
+        around = self._run.xpath("ancestor::p[1]/pPr/shd/@fill | ancestor::tc[1]/tcPr/shd/@fill")
+        fills = (self._setting("shd", "fill"), *reversed(around))
+        return ink == next((fill.lower() for fill in fills if fill and fill != "auto"), None)
 
     def _moved(self) -> Look:
         """Some authors raise an exponent by hand."""

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from sources.readers import symbols
 from sources.readers.html.sheets import Style, links_to_a_sheet, styles_of
 from sources.readers.options import Options
-from sources.readers.spans import Look
+from sources.readers.spans import BLOTTED_OUT, Look
 from sources.readers.tree import BLOCKS, CELLS, ROW_GROUPS, Element, TextNode
 
 _LENGTH = re.compile(r"(-?\d{0,6}\.?\d{1,6})(px|pt|r?em|ex|%)?")
 _PIXELS = {"": 1.0, "px": 1.0, "pt": 4 / 3, "em": 16.0, "rem": 16.0, "ex": 8.0, "%": 0.16}
 _WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255, ?255, ?255\)")
+_BLACK = re.compile(r"black|windowtext|#000(?:000)?|rgb\(0, ?0, ?0\)")
 _NO_BACKGROUND = re.compile(rf"(?:{_WHITE.pattern}|transparent|none|inherit|initial)?")
 _BOLD = ("bold", "bolder", "600", "700", "800", "900")
 _SHIFTS = {"super": Look.RAISED, "sub": Look.LOWERED}
@@ -26,9 +27,17 @@ _NEVER_SHOWN = ("template", "noscript")
 
 class _Inherited(NamedTuple):
     font: str = ""
-    is_white: bool = False
+    colour: str = ""
+    fill: str = ""  # The nearest background. It is empty if that is not known.
     is_tiny: bool = False
     has_backdrop: bool = False
+
+    @property
+    def look(self) -> Look:
+        if self.is_tiny or (_WHITE.fullmatch(self.colour) and not self.has_backdrop):
+            return Look.HIDDEN
+        is_black_on_black = _BLACK.fullmatch(self.colour) and _BLACK.fullmatch(self.fill)
+        return BLOTTED_OUT if is_black_on_black else Look.PLAIN
 
 
 def apply(root: Element, options: Options, linked_sheet: Callable[[str], str] | None) -> list[str]:
@@ -48,8 +57,8 @@ def apply(root: Element, options: Options, linked_sheet: Callable[[str], str] | 
                 shown = child._replace(text=symbols.as_shown(child.text, inherited.font))
                 if shown.text.count(symbols.UNKNOWN) > child.text.count(symbols.UNKNOWN):
                     holds.append(symbols.UNKNOWN_SIGNS)
-                is_unseen = inherited.is_tiny or (inherited.is_white and not inherited.has_backdrop)
-                element.children[at] = Element("span", child.number, {}, [shown], Look.HIDDEN) if is_unseen else shown
+                look = inherited.look
+                element.children[at] = Element("span", child.number, {}, [shown], look) if look else shown
         _keep_apart(element, style)
 
     # A stylesheet that is not at hand may put any colour behind the text.
@@ -67,9 +76,14 @@ def _inherit(inherited: _Inherited, element: Element, style: Style) -> _Inherite
     backdrops += [attributes.get(name, "").lower() for name in ("bgcolor", "background")]
     is_laid_over = style.get("position") in ("absolute", "fixed")
     size = _pixels(style.get("font-size", ""))
+    own_fill = next(filter(None, backdrops), "")
+    is_a_highlight = own_fill and element.tag in ("span", "font", "mark")
+    if is_a_highlight and not (colour or inherited.colour or inherited.has_backdrop):
+        colour = "black"
     return _Inherited(
         fonts.partition(",")[0].strip("'\" ") if fonts else inherited.font,
-        bool(_WHITE.fullmatch(colour)) if colour else inherited.is_white,
+        colour or inherited.colour,
+        own_fill or ("" if is_laid_over else inherited.fill),
         size is not None and size <= 1 if "font-size" in style else inherited.is_tiny,
         inherited.has_backdrop or is_laid_over or not all(map(_NO_BACKGROUND.fullmatch, backdrops)),
     )

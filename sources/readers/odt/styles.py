@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sources.readers.spans import Look
+from sources.readers.spans import BLOTTED_OUT, Look
 from sources.readers.xml import Xml
 
 _LONGEST_CHAIN = 20
@@ -31,6 +31,9 @@ class Appearance:
             look |= Look.LOWERED
         if self.setting("text-line-through-style") not in ("", "none"):
             look |= Look.STRUCK
+        fill = self.setting("background-color").lower()
+        if fill not in _NO_FILL and fill == (self.setting("color").lower() or "#000000"):
+            look |= BLOTTED_OUT
         return look | Look.HIDDEN if self.setting("display") == "none" else look
 
     @property

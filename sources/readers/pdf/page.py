@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from sources.readers import looks
+from sources.readers.looks import BLACK_BAR
 from sources.readers.options import Options
 from sources.readers.pdf.annotations import Typed, read_annotations
 from sources.readers.pdf.boxes import place_boxes
@@ -27,7 +28,6 @@ _LONGEST_STAMP = 20  # The words that a scan may carry as text.
 _LARGE_PICTURE = 0.08  # Of the page.
 _MOST_TILES = 50  # A watermark may be repeated all over a page, and is kept once.
 _MOST_PICTURES = 100
-_BLACK_BAR = "███"
 _UNMAPPED_LETTER = re.compile(r"[^\W\d][\x00\ufffd][^\W\d]")
 _UNMAPPED_SIGN = re.compile(r"(?:^|\s)[\x00\ufffd] ?\d|\d ?[\x00\ufffd][a-zA-Z\d]")
 
@@ -169,7 +169,7 @@ class _PageReader:
             is_blacked_out = bars and run.is_blacked_out and bool(looks.reason_to_skip(run.look, self.options))
             if is_blacked_out and not was_blacked_out:
                 # A reader sees that something is missing, and a sentence that closed up would not show it.
-                yield word._replace(text=space + _BLACK_BAR, right=word.left, anchor=None)
+                yield word._replace(text=space + BLACK_BAR, right=word.left, anchor=None)
                 word = word._replace(text=text)
             yield word._replace(look=run.look)
             before, was_blacked_out = run, is_blacked_out

@@ -42,6 +42,10 @@ class Definitions:
     def is_white(self, colour: int | None) -> bool:
         return self._colours.get(colour) == _WHITE
 
+    def is_lost_on(self, ink: int | None, fill: int | None) -> bool:
+        """Text with no colour of its own is black."""
+        return self.is_a_fill(fill) and self._colours[fill] == (self._colours.get(ink) or dict.fromkeys(_WHITE, 0))
+
     def is_a_fill(self, colour: int | None) -> bool:
         return bool(self._colours.get(colour)) and not self.is_white(colour)
 

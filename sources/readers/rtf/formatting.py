@@ -52,6 +52,12 @@ class Formatting:
             look |= Look.RAISED if rise > 0 else Look.LOWERED
         return look
 
+    def is_blotted_out(self, definitions: Definitions) -> bool:
+        """Text with no colour of its own turns white on dark shading, but not under a highlight."""
+        ink = self.text.get("cf")
+        shading = ink and (self.text.get("chcbpat") or self.text.get("cb") or self.paragraph.get("cbpat"))
+        return definitions.is_lost_on(ink, self.text.get("highlight") or shading or None)
+
     def is_white_on_white(self, definitions: Definitions) -> bool:
         fills = (*map(self.text.get, ("cb", "chcbpat", "highlight")), self.paragraph.get("cbpat"))
         return definitions.is_white(self.text.get("cf")) and not any(map(definitions.is_a_fill, fills))

@@ -12,7 +12,7 @@ from sources.readers.rtf.definitions import Definitions
 from sources.readers.rtf.formatting import Formatting
 from sources.readers.rtf.groups import Control, Group
 from sources.readers.rtf.tables import RowDefinition, Table
-from sources.readers.spans import UNMEANT, Look, clean
+from sources.readers.spans import BLOTTED_OUT, UNMEANT, Look, clean
 from sources.readers.tree import NOTE, SKIP, Element, TextNode, skipped, text_as_read
 from sources.readers.word_processors import ListPlace, Remarks
 
@@ -132,6 +132,8 @@ class _Story:
             return
         self.latest, number = formatting, self.paragraph.number
         look = formatting.look_of(text, follows_text=bool(self.paragraph.children))
+        if formatting.is_blotted_out(self.definitions):
+            look |= BLOTTED_OUT
         if text.strip() and formatting.is_white_on_white(self.definitions) and not self.may_be_coloured(formatting):
             look |= self.remarks.look_of_white_text()
         into = self.paragraph

@@ -41,6 +41,10 @@ def to_document(workbook: Workbook, options: Options) -> Document:
         # The notes on a table quote its cells, so those on a hidden sheet are dropped.
         writer = Grids(options.locale) if view.sheet.is_hidden and not options.with_hidden else grids
         blocks = [*heading, *view.with_asides(writer.blocks(rows, 1 + titled, view.formatting))]
+        if blocks:
+            margins = ((reason, clean(text)) for reason, text in view.sheet.furniture)
+            marks = (Mark(0, blocks[-1].marks[-1].number),)
+            blocks += [Block(Kind.SKIPPED, text, marks=marks, reason=reason) for reason, text in margins if text]
         if view.sheet.is_hidden:
             blocks = see_blocks(blocks, Look.HIDDEN, options)
         if not options.with_hidden:

@@ -47,6 +47,7 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Area] = field(default_factory=list)
+    furniture: list[tuple[str, str]] = field(default_factory=list)  # Such as "page header", each with its text.
     # The formulas whose saved result is 0 or missing, in A1 notation. One that cannot be read is empty.
     doubtful_formulas: dict[Address, str] = field(default_factory=dict)
     has_results: bool = False  # Some other formula has a result, which shows that a program has calculated it.
