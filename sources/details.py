@@ -42,6 +42,13 @@ def furniture_of(document: Document) -> list[Block]:
     return list({block.text: block for block in repeated}.values())
 
 
+def is_labels_and_values(cells: Sequence[str]) -> bool:
+    """True of a form's row that holds several details: "Owner | Finance | Version | 3"."""
+    labels = cells[::2]
+    are_labels = [bool(label.endswith(":") or _name_of(label)) for label in labels]
+    return len(cells) > 2 and not len(cells) % 2 and all(labels) and all(are_labels[1:])
+
+
 def _name_of(label: str) -> str | None:
     match = _WHOLE_LABEL.fullmatch(label)
     return next(name for name in LABELS if match[name]) if match else None

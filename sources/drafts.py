@@ -1,17 +1,19 @@
-"""Whether a document is marked as a draft."""
+"""Whether a document is marked as a draft, or as withdrawn."""
 
 import regex
 
 from sources.dating import values_of
 from sources.details import OPENING_BLOCKS, details_of, furniture_of
 from sources.document import Document, Kind
-from sources.language.english.control import AFTER_UNAPPROVED, STANDING_KINDS, UNAPPROVED
+from sources.language.english.control import AFTER_UNAPPROVED, STANDING_KINDS, UNAPPROVED, UNAPPROVED_STATUS, WITHDRAWN
+from sources.language.english.looks import TICKED
 
 LINES_BY_THE_TITLE = OPENING_BLOCKS // 3
 
 _MARK = rf"(?:{UNAPPROVED}){AFTER_UNAPPROVED}"
 _ALONE = regex.compile(rf"(?:^\W*|[|·•(\[,:] ?| [–—-] )(?:{_MARK})(?:\W*$| ?[|·•)\],:.]| [–—-] )", regex.I)
-_OPENS = regex.compile(rf"\W*(?:{UNAPPROVED})\b", regex.I)
+_OPENS = regex.compile(rf"(?:\W*|.*\[{TICKED}\] )(?:{UNAPPROVED}|{UNAPPROVED_STATUS})\b", regex.I)
+_WITHDRAWN = regex.compile(rf"(?:\W*|.*\[{TICKED}\] )({WITHDRAWN})(?:\W*$| (?:by|on|[–—(\[-]))", regex.I)
 _SAYS_SO = regex.compile(r"\W*this (?:\w+ )?is (?:still |only )?a draft(?:[.,;]| and| for| only|$)", regex.I)
 _IN_TITLE = regex.compile(
     rf" ?[(\[](?:{_MARK})[)\]]|^(?:{UNAPPROVED})(?::| [–—-]) |(?:[:,]| [–—-]) (?:{_MARK})$"
@@ -38,6 +40,17 @@ def mark_in(document: Document) -> str:
     # A plain "Draft" after the title may head a section about drafts.
     lines = (block.text for at, block in enumerate(opening) if not (at and block.level and block.text == "Draft"))
     return "first lines" if any(is_a_mark(line) or _SAYS_SO.match(line) for line in lines) else ""
+
+
+def withdrawal_in(document: Document) -> str:
+    """The word with which its status or a stamp says that it no longer applies, such as "superseded"."""
+    statuses = [detail.value for detail in details_of(document) if detail.name == "status"]
+    statuses += values_of(["status"], document.front_matter)
+    opening = [block for block in document.blocks if block.kind != Kind.SKIPPED][:LINES_BY_THE_TITLE]
+    stamps = [block.text for block in (*furniture_of(document), *opening) if not block.cells]
+    # A form may have the field "Superseded by", and leave it empty.
+    marks = (*statuses, *(stamp for stamp in stamps if not regex.search(r"\b(?:by|on)\b", stamp, regex.I)))
+    return next((found[1].lower() for found in map(_WITHDRAWN.match, marks) if found), "")
 
 
 def is_a_mark(line: str) -> bool:

@@ -40,6 +40,9 @@ def remarks(document: Document, stated: StatedDate | None) -> dict[str, Any]:
     if stated and stated.origin == Origin.TEXT and len(labelled := labelled_days(document)) > 1:
         holds.append(f"It states two effective dates, {labelled[0]} and {labelled[1]}. Check the date first.")
         notes.append(holds[-1])
+    if withdrawal := drafts.withdrawal_in(document):
+        holds.append(f"It is marked as {withdrawal}. Check whether it still applies.")
+        notes.append(holds[-1])
     return {"notes": notes, "holds": holds, "doubts": doubts}
 
 

@@ -3,10 +3,12 @@ from pathlib import PurePosixPath
 import regex
 
 from sources.details import details_of
-from sources.document import Document, Kind
+from sources.document import Block, Document, Kind
 from sources.drafts import is_a_mark, without_mark
-from sources.language.english.control import NO_TITLE
+from sources.language.english.control import NO_TITLE, ORGANISATION
+from sources.language.english.words import DOCUMENT_KINDS, INSTRUMENT_KINDS
 from sources.language.names import is_signpost
+from sources.language.terms import words
 from sources.limits import MAX_TITLE_LENGTH
 
 SECTION_NUMBER = regex.compile(r"^\d{1,2}(?:\.\d+)*\.? ")
@@ -28,10 +30,20 @@ def title_of(document: Document, name: str) -> str:
         headings = [block for block in headings if block.text not in sheets and tables < 2 and document.unit == "row"]
     labelled = [detail.value for detail in details_of(document) if detail.name == "title"]
     opening = [block.text for block in headings[:1] if block in blocks[:BLOCKS_BEFORE_A_TITLE]]
-    for title in (document.title, *opening, *labelled[:1], *(block.text for block in headings[:1])):
+    declared = _below_letterhead(headings, blocks, document.title) or document.title
+    for title in (declared, *opening, *labelled[:1], *(block.text for block in headings[:1])):
         if title and not is_signpost(SECTION_NUMBER.sub("", title)) and not _is_a_stamp(title):
             return without_mark(title)[:MAX_TITLE_LENGTH]
     return without_mark(title_from_name(name))
+
+
+def _below_letterhead(headings: list[Block], blocks: list[Block], declared: str) -> str:
+    """The title, if the organisation's name stands over it and is set no higher."""
+    opening = [block for block in blocks[: BLOCKS_BEFORE_A_TITLE + 1] if block in headings[: BLOCKS_BEFORE_A_TITLE + 1]]
+    if not opening or declared not in ("", opening[0].text) or not regex.search(ORGANISATION, opening[0].text, regex.I):
+        return ""
+    title = next((block for block in opening if (DOCUMENT_KINDS | INSTRUMENT_KINDS) & {*words(block.text)}), None)
+    return title.text if title and title.level <= opening[0].level and not title.label else ""
 
 
 def _is_a_stamp(text: str) -> bool:

@@ -3,6 +3,7 @@
 from datetime import date
 from itertools import pairwise
 
+import openpyxl
 import pytest
 
 from sources import drafts, reading
@@ -11,6 +12,7 @@ from sources.document import Block, Document, Kind
 from sources.readers import read
 from sources.titles import title_of
 from sources.versions import FileName, version_in
+from tests.sources.readers.helpers import saved
 
 RULE = "Staff get 25 days of leave."
 MAY = date(2025, 5, 1)
@@ -200,3 +202,53 @@ def test_a_draft_applies_only_until_an_approved_upload_does():
         3: Period(date(2024, 1, 1)),
         4: NO_DAYS,
     }
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("**Westmere NHS Foundation Trust**\n\n**Leave Policy**", "Leave Policy"),
+        ("# Alder Ltd\n\n# Finance Department\n\n# Leave Procedure", "Leave Procedure"),
+        ("# Harbour Clinic\n\n## Leave policy", "Harbour Clinic"),
+        ("# Trust Handbook\n\n# Leave Policy", "Trust Handbook"),
+    ],
+)
+def test_the_organisations_name_over_a_title_is_not_the_title(opening, title):
+    assert title_of(written(f"{opening}\n\n{RULE}"), "a.md") == title
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_a_draft"),
+    [
+        ("---\nstatus: proposed\n---", True),
+        ("Status: For approval", True),
+        ("Status: ☒ Draft ☐ Approved", True),
+        ("Status: ☐ Draft ☒ Approved", False),
+    ],
+)
+def test_a_status_may_be_ticked_or_in_other_words(opening, is_a_draft):
+    assert bool(drafts.mark_in(written(f"{opening}\n\n{RULE}"))) == is_a_draft
+
+
+def test_a_sheets_printed_header_and_footer_give_its_details():
+    book = openpyxl.Workbook()
+    book.active.append([RULE])
+    book.active.oddHeader.center.text = "&BDRAFT"
+    book.active.oddFooter.left.text = "Eff. Date: 1 May 2025"
+    document = read("a.xlsx", saved(book))
+    assert (drafts.mark_in(document), day_of(document)) == ("page header", MAY)
+
+
+@pytest.mark.parametrize(
+    ("document", "is_held"),
+    [
+        (with_furniture("SUPERSEDED", "watermark"), True),
+        (written(f"**Obsolete - do not use**\n\n{RULE}"), True),
+        (written(table("Owner | Version | Status", "HR | 2 | Withdrawn on 1 May 2025") + RULE), True),
+        (written(table("Version | Status", "1 | Superseded", "2 | Approved") + RULE), False),
+        (written(f"Superseded by: none\n\n{RULE}"), False),
+        (written(f"# Expired medicines\n\n{RULE}"), False),
+    ],
+)
+def test_a_document_that_is_marked_as_withdrawn_waits_for_an_editor(document, is_held):
+    assert bool(reading.remarks(document, None)["holds"]) == is_held

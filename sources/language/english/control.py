@@ -6,7 +6,7 @@ LABELS = {
         r"(?:(?:policy|current|revised|new) )?(?:effective|valid|in force|in effect|operative)"
         r"(?: (?:date|from|on|as of|since))?"
         r"|date (?:effective|of (?:effect|commencement|implementation))|(?:implementation|commencement) date"
-        r"|(?:with|takes|comes into) effect(?: (?:from|on))?"
+        r"|(?:with|takes|comes into) effect(?: (?:from|on))?|eff\.? date"
     ),
     "version": r"(?:(?:document|policy|current) )?(?:version|ver|revision|rev|issue|edition)(?: (?:no|number|#))?",
     "status": r"(?:(?:document|policy|approval) )?status",
@@ -29,6 +29,10 @@ UNAPPROVED = (
     r"(?: (?:copy|only|version))?"
     r"|not(?: yet)? approved|unapproved|(?:awaiting|pending|subject to) (?:approval|ratification)|for consultation"
 )
+# As a status, these too say that it is not yet approved.
+UNAPPROVED_STATUS = r"proposed|proposal|in (?:progress|development|preparation)|for (?:approval|comment|discussion)"
+# A status or a stamp which says that it no longer applies.
+WITHDRAWN = r"superseded|withdrawn|obsolete|archived|retired|rescinded|repealed|revoked|deprecated|expired"
 # What may follow the word in a mark: "Draft for comment", "Draft 3".
 AFTER_UNAPPROVED = r"(?: (?:for|of|as of|dated|subject to|not|do not|pending|awaiting)\b[^.]{0,50}| v?[\d./-]+)?"
 
@@ -40,6 +44,13 @@ STANDING_KINDS = (
 # Words that a file's name gains from one edition to the next, by how far along each says it is.
 STAGES = {"old": -2, "draft": -1, "copy": 0, "new": 1, "revised": 1, "updated": 1, "latest": 2}
 STAGES |= {"final": 2, "approved": 3, "signed": 3}
+
+# A line with one of these words, above a title, is the name of whoever issued the document.
+ORGANISATION = (
+    r"\b(?:trust|council|university|college|school|academy|hospitals?|clinic|authority|agency|board|foundation"
+    r"|association|society|institute|department|ministry|company|corporation|group|bank|limited|ltd|inc|plc|llc|llp"
+    r"|gmbh)\b"
+)
 
 # Headings and declared titles that say nothing of what a document is about.
 NO_TITLE = (
