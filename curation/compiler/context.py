@@ -20,7 +20,7 @@ NEXT_BLOCK_ONLY = -1  # The level of a lead-in that introduces a paragraph, some
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
 INTRODUCES_A_LIST = regex.compile(english.INTRODUCES_A_LIST, regex.I)
 _UNFINISHED = regex.compile(english.UNFINISHED_PROHIBITION, regex.I)
-_UNTRUE = regex.compile(english.UNTRUE, regex.I)
+_UNTRUE = regex.compile(f"{english.UNTRUE}|{english.NO_LONGER_TRUE}", regex.I)
 _OWN_STANCE = regex.compile(english.OWN_STANCE, regex.I)
 _OWN_PROHIBITION = regex.compile(english.OWN_PROHIBITION, regex.I)
 _OPENS_WITH_A_CASE = regex.compile(english.OPENS_WITH_A_CASE)
@@ -129,6 +129,8 @@ def governing_headings(headings: Sequence[str], body: str, block: Block, *, foll
     """Those of the headings, outermost first, without which `body` would say something else."""
     found: list[str] = []
     for heading in headings:
+        if heading == body:
+            continue
         if governing.opens_with_a_condition(heading) or _UNTRUE.search(heading):
             found.append(heading)
         elif governing.permits(heading) and not governing.excepts(heading):

@@ -14,6 +14,7 @@ from curation.compiler.statements import Aside, Extract, Shape, Statement
 from curation.compiler.units import Unit
 from curation.compiler.validity import own_period
 from sources.chunking import Passage, block_starts
+from sources.details import is_labels_and_values
 from sources.document import Block, Kind, Link
 from sources.language import governing
 from sources.language.english import words as english
@@ -307,6 +308,9 @@ def _row_text(row: Block) -> str:
         return "; ".join(
             led_into([c, cell]) if c else cell for c, cell in zip(columns, row.cells, strict=False) if cell
         )
+    if is_labels_and_values(row.cells):
+        pairs = zip(row.cells[::2], row.cells[1::2], strict=True)
+        return "; ".join(led_into([label, value]) if value else label for label, value in pairs)
     label, *rest = [cell for cell in row.cells if cell]
     return led_into([label, "; ".join(rest)]) if rest else label
 

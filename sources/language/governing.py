@@ -14,6 +14,8 @@ _BOTH_SIDES = regex.compile(english.BOTH_SIDES, regex.I)
 _CONDITION = regex.compile(rf"\b{english.CONDITION}", regex.I)
 _LIMITS = regex.compile(english.LIMITS, regex.I)
 _QUALIFIES = regex.compile(english.QUALIFIES)
+_SIDE = regex.compile(english.HEADS_A_SIDE, regex.I)
+_MOST_HEADING_WORDS = 6
 _FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # It is not that of "D.C."
 
 
@@ -28,6 +30,13 @@ def permits(text: str) -> bool:
 
 def excepts(text: str) -> bool:
     return bool(_EXCEPTS.search(text))
+
+
+def heads_a_side(text: str) -> bool:
+    """True of "Do", "Never" and "If it rains". It is false of a rule that is whole, such as "Never run"."""
+    if len(text.split()) > _MOST_HEADING_WORDS or text.endswith((".", "!")):
+        return False
+    return bool(_SIDE.search(text) or opens_with_a_condition(text)) and not _BOTH_SIDES.search(text)
 
 
 def opens_with_a_condition(text: str) -> bool:

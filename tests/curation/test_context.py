@@ -185,3 +185,19 @@ def test_a_claims_text_is_its_own_words_after_its_topic_and_some_of_its_context(
     for aside in found.asides:
         if aside.reason == "lead-in":
             assert any(text[aside.start : aside.end].decode() in each.context for each in found.statements)
+
+
+@pytest.mark.parametrize("names", ["Covered | Not covered", "Included | Excluded", "In scope | Out of scope"])
+def test_a_table_of_what_is_in_and_out_is_two_lists(names):
+    found = stating("Pets", f"| {names} |\n|---|---|\n| Furniture | Pets |")
+    assert found.text.endswith(f"{names.partition('| ')[2]}: Pets") and "Furniture" not in found.text
+
+
+@pytest.mark.parametrize("heading", ["Deprecated rules", "Laptops (superseded)", "What no longer applies"])
+def test_a_rule_under_a_heading_that_withdraws_it_says_so(heading):
+    assert texts(f"## {heading}\n\nLaptops are kept for 3 years.") == [f"{heading}: Laptops are kept for 3 years."]
+
+
+@pytest.mark.parametrize("sign", "❌🚫⛔")
+def test_a_sign_that_forbids_is_put_into_words(sign):
+    assert texts(f"- {sign} Tip more than 15%.") == ["No: Tip more than 15%."]

@@ -13,7 +13,11 @@ from sources.readers import read
 
 
 def compiled(markdown, title="Operations"):
-    layout = lay_out(read("a.md", f"# {title}\n\n{markdown}".encode()))
+    return compile_document(read("a.md", f"# {title}\n\n{markdown}".encode()), title)
+
+
+def compile_document(document, title="Operations"):
+    layout = lay_out(document)
     setting = setting_of(title, [passage for _, passage in layout.passages])
     extracts = ((start, extract(passage, setting)) for start, passage in layout.passages)
     return layout.text.encode(), assemble(extracts, source_name="a.md", title=title)
@@ -183,3 +187,8 @@ def test_every_byte_is_quoted_or_accounted_for_exactly_once(markdown):
     assert not text[position:].strip()
     assert all(text[s.start : s.end].decode() == s.quote and s.text for s in found.statements)
     assert Extract.from_json(found.to_json()) == found
+
+
+def test_a_row_of_a_form_pairs_each_label_with_its_value():
+    cells = "".join(f"<td>{cell}</td>" for cell in ("Ratified by", "The board", "Review date", "March 2028"))
+    assert texts(f"<table><tr>{cells}</tr></table>") == ["Operations: Ratified by: The board; Review date: March 2028"]

@@ -46,6 +46,12 @@ PERMITS = (
     r"|\b(?:allowed|permitted|acceptable|recommended|(?:good|best) practices?"
     r"|(?:you|we|staff) (?:may|can|should|must))\b"
 )
+# A label that says only which side the things under it are on.
+HEADS_A_SIDE = (
+    rf"{UNFINISHED_PROHIBITION}|\b(?:always|do['’]?s?|must|should|may|can(?:not)?|(?:dis)?allowed|permitted|prohibited"
+    r"|forbidden|banned|(?:un)?acceptable|(?:in)?eligible|covered|included|inclusions|exceptions|(?:in|out of) scope"
+    r"|(?:good|best|bad|poor) practices?|mistakes|myths?|facts?)\W*$|^\W*[✅✓✔❌✗✘🚫⛔]\W*$"
+)
 BOTH_SIDES = r"\bdo['’]?s? *(?:and|&|/|or|vs\.?) *do(?:n['’]?ts?| not)|\b(\w+) (?:and|or|vs\.?) not \1"
 CONDITION = r"(?:only )?(?:if|unless|when(?:ever)?(?! to\b)|in case|in the (?:event|case)|provided that|should you)\b"
 # Beside those above, the words by which a lead-in says to whom, where or when its list applies.
@@ -66,6 +72,11 @@ OCCASION = r"when you\b"
 PURPOSE = r"(?:In order t|T)o [^,]+, "
 OPENS_WITH_A_CASE = r"(?:For|Where|During|While|In cases?) [^,]{3,120},"
 UNTRUE = r"\b(?:myths?|misconceptions?|false (?:claims|statements))\W*$|^myths? about"
+NO_LONGER_TRUE = (
+    r"\bno longer (?:appl\w+|valid|in (?:force|effect|use))\b"
+    r"|(?:^|\()(?:deprecated|superseded|obsolete|repealed|rescinded|revoked|withdrawn)"
+    r"(?:\W*$| (?:rules?|polic(?:y|ies)|guidance|rates|provisions|clauses|procedures?)\b)"
+)
 # A statement with these says for itself whether it allows or forbids, whatever its heading says.
 OWN_STANCE = (
     r"^(?:do not|don['’]t|never|avoid|no|instead,?|always) "

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from sources.document import CELL_SEPARATOR, Block, Kind
-from sources.language.governing import forbids, permits
+from sources.language.governing import excepts, forbids, heads_a_side, permits
 from sources.readers.outline.blocks import cut
 
 MOST_NAME_WORDS = 4
@@ -35,6 +35,9 @@ def _table(table: list[Block]) -> Iterator[Block]:
 def are_opposed(names: Sequence[str]) -> bool:
     if len(names) != 2 or any(len(name.split()) > MOST_NAME_WORDS for name in names):
         return False
+    against = [forbids(name) or excepts(name) for name in names]
+    if all(map(heads_a_side, names)) and against[0] != against[1]:
+        return True
     return any(map(forbids, names)) and any(map(permits, names))
 
 

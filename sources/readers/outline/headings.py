@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sources.document import Block, Kind
+from sources.language.governing import has_a_main_verb
 from sources.readers.looks import reason_to_skip
 from sources.readers.options import Options
 from sources.readers.prose import could_be_heading
@@ -28,17 +29,25 @@ def with_titles_in_capitals(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def without_idle_headings(blocks: Sequence[Block]) -> Iterator[Block]:
-    """A heading makes no claim. So one that heads nothing, and says something itself, is a paragraph."""
+    """A heading makes no claim. So one that is a sentence, or heads nothing and says something, is a paragraph.
+
+    It stays a heading as well if it has text under it, or ends a section, under which it would otherwise fall.
+    """
     read = [at for at, block in enumerate(blocks) if block.kind is not Kind.SKIPPED]
     following = {at: blocks[later] for at, later in pairwise(read)}
-    is_first = True
+    open_level = 0
     for at, block in enumerate(blocks):
-        if block.kind is Kind.HEADING:
-            after = following.get(at)
-            was_emptied = any(each.reason in _TAKEN_OUT for each in blocks[at + 1 : at + 2])
-            heads_nothing = not after or (after.kind is Kind.HEADING and after.level <= block.level)
-            words = block.text.split()
-            if heads_nothing and len(words) > _LONGEST_LABEL and not (is_first or was_emptied or block.label):
-                block = replace(block, kind=Kind.PARAGRAPH, level=0)
-            is_first = False
-        yield block
+        if block.kind is not Kind.HEADING:
+            yield block
+            continue
+        after = following.get(at)
+        was_emptied = any(each.reason in _TAKEN_OUT for each in blocks[at + 1 : at + 2])
+        heads_nothing = not after or (after.kind is Kind.HEADING and after.level <= block.level)
+        may_state = open_level and len(block.text.split()) > _LONGEST_LABEL and not (was_emptied or block.label)
+        is_a_sentence = block.text.endswith(".") and has_a_main_verb(block.text)
+        states = may_state and (heads_nothing or is_a_sentence)
+        if not (states and heads_nothing and block.level > open_level):
+            open_level = block.level
+            yield block
+        if states:
+            yield replace(block, kind=Kind.PARAGRAPH, level=0)

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from sources.document import Block, Kind
 from sources.readers.looks import see
@@ -23,6 +23,7 @@ _CONTACT = re.compile(
     r"(?:\(\d{2,5}\) ?|\+\d{1,3} |\b0\d{2,4} )\d[\d -]{5}|\b\d{3}[-.]\d{3}[-.]\d{4}\b|\w@\w+\.|www\.|://"
 )
 _STOPS = frozenset(".,;:!?)")
+_SLIDE_TITLE = 24  # The least size, in points.
 
 
 def to_blocks(pages: list[PdfPage], furniture: dict[PdfLine, str], options: Options) -> tuple[Block, ...]:
@@ -37,6 +38,9 @@ class _Writer:
         prose = [line for line in lines if not line.cells]
         # Tables are often set smaller than the text around them.
         counted = prose if any(len(line.words) > 8 for line in prose) else lines
+        # On slides, the titles may have more words than the text.
+        self.titles = {line for page in pages for line in _title_lines([x for x in page.lines if x not in furniture])}
+        counted = [line for line in counted if line not in self.titles] or counted
         self.body = usual_size(word for line in counted for word in line.words)
         self.footnotes = find_footnotes(lines, self.body)
         in_notes = {line for note in self.footnotes.values() for line in note.lines}
@@ -134,8 +138,11 @@ class _Writer:
     def _is_heading(self, group: LineGroup) -> bool:
         if group.cells or group.in_contents or len(group.lines) > 3 or group.lines[0].size < 1.12 * self.body:
             return False
+        if group.marker and group.marker.ordinal is None:
+            return False
         text = " ".join(line.text for line in group.lines)
-        return len(text) <= 160 and not text.endswith((".", ",", ";")) and sum(map(str.isalpha, text)) > 1
+        stops = (",", ";") if group.lines[0] in self.titles else (".", ",", ";")
+        return len(text) <= 160 and not text.endswith(stops) and sum(map(str.isalpha, text)) > 1
 
     def _join(self, lines: list[PdfLine]) -> list[Span]:
         stretches = [self._spans_of(line) for line in lines[:1]]
@@ -148,6 +155,13 @@ class _Writer:
                 last = stretches[-1].pop()
                 stretches[-1].extend([last._replace(text=last.text[:-1] + ending), *spans])
         return list(_with_plain_spaces(unwrap(stretches)))
+
+
+def _title_lines(page: list[PdfLine]) -> list[PdfLine]:
+    """The lines that open a page, if they are few and as large as a slide's title, and all the rest is smaller."""
+    opening = list(takewhile(lambda line: not line.cells and line.size == page[0].size >= _SLIDE_TITLE, page))
+    is_largest = all(line.cells or line.size < page[0].size for line in page[len(opening) :])
+    return opening if len(opening) <= 3 and is_largest else []
 
 
 def _is_numbered_heading(group: LineGroup, following: LineGroup | None) -> bool:

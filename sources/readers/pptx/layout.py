@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sources.language import governing
 from sources.readers.xml import Xml
 
 _TITLE_BAND = 0.25  # The share of a slide's height, from the top, in which a title stands.
@@ -52,6 +53,20 @@ class Layout:
             ordered.insert(next(under, len(ordered)), (shape, box))
         return [shape for shape, _ in ordered]
 
+    def under_labels(self, shapes: Sequence[Xml]) -> dict[Xml, list[Xml]]:
+        """Each label, such as "Never" over one column of two, with the shapes that it heads."""
+        boxes = {shape: box for shape in shapes if shape.xpath(".//t") and (box := self.box(shape) or _own_box(shape))}
+        if len(boxes) > _MOST_SHAPES_ORDERED:
+            return {}
+        labels = [shape for shape in boxes if _is_a_label(shape)]
+        headed: dict[Xml, list[Xml]] = {}
+        for shape, box in boxes.items():
+            over = sorted((x for x in labels if boxes[x].is_over(box)), key=lambda label: -boxes[label].top)
+            # A line that runs under both columns belongs to neither.
+            if over and shape not in labels and all(boxes[other].is_over(boxes[over[0]]) for other in over[1:]):
+                headed.setdefault(over[0], []).append(shape)
+        return headed
+
     def drawn_title(self, shapes: Sequence[Xml]) -> Xml | None:
         """The text box that serves as a title: a few words at the top, with all other text below them."""
         placed = [(box, shape) for shape in shapes if shape.xpath(".//t | .//chart") and (box := self.box(shape))]
@@ -62,3 +77,17 @@ class Layout:
         is_a_label = shape.tag == "sp" and 0 < len(text) <= _LONGEST_TITLE and not text.endswith(".")
         middle = (box.top + box.bottom) / 2
         return shape if is_a_label and middle < min(below.top, _TITLE_BAND * self.page.bottom) else None
+
+
+def _own_box(shape: Xml) -> Box | None:
+    """A shape in a group is placed on the group's own scale, which serves to compare it with the others there."""
+    edges = [shape.xpath(f"string(*/xfrm/*/@{edge})") for edge in ("x", "y", "cx", "cy")]
+    if not all(edge.removeprefix("-").isdecimal() for edge in edges):
+        return None
+    left, top, width, height = map(int, edges)
+    return Box(left, top, left + width, top + height)
+
+
+def _is_a_label(shape: Xml) -> bool:
+    lines = ["".join(paragraph.xpath(".//t/text()")).strip() for paragraph in shape.xpath("txBody/p[.//t]")]
+    return len(lines) == 1 and governing.heads_a_side(lines[0])

@@ -10,7 +10,7 @@ from sources.readers.pptx.charts import chart_rows, title_of
 from sources.readers.pptx.layout import Box, Layout
 from sources.readers.spans import UNMEANT, Look, clean
 from sources.readers.symbols import as_shown, is_symbolic
-from sources.readers.tree import SKIP, Element, TextNode, skipped, text_as_read
+from sources.readers.tree import PANEL, SKIP, Element, TextNode, skipped, text_as_read
 from sources.readers.xml import Xml, parse_xml
 
 _FURNITURE = {"ftr": "page footer", "dt": "page footer", "hdr": "page header", "sldNum": "page number"}
@@ -48,12 +48,25 @@ class Slide:
 
     def shapes(self, shapes: Iterable[Xml], look: Look) -> Iterator[Element]:
         """`look` is that of the slide or group in which the shapes stand."""
+        shapes = list(shapes)
+        shown = [each for each in shapes if each is not self.title_shape and not self.is_hidden(each)]
+        labels = self.layout.under_labels([each for each in shown if _placeholder(each) not in _FURNITURE])
+        headed = {shape for column in labels.values() for shape in column}
         for shape in shapes:
-            if self.is_hidden(shape):
+            if shape in headed:
+                continue
+            if shape in labels:
+                yield self.column(shape, labels[shape], look)
+            elif self.is_hidden(shape):
                 for element in self.shape(shape, Look.HIDDEN):
                     yield Element("div", self.number, children=[element], look=Look.HIDDEN)
             else:
                 yield from self.shape(shape, look)
+
+    def column(self, label: Xml, shapes: list[Xml], look: Look) -> Element:
+        name = Element("div", children=[*self.paragraphs(label, bulleted=False)])
+        parts = [Element("div", self.number, children=[part]) for shape in shapes for part in self.shape(shape, look)]
+        return Element(PANEL, self.number, {"label": clean(text_as_read(name, UNMEANT))}, [*parts])
 
     def is_hidden(self, shape: Xml) -> bool:
         return shape.xpath("string(*/cNvPr/@hidden)") in _ON or self.layout.is_off_the_slide(shape)

@@ -141,7 +141,7 @@ def test_a_word_style_takes_the_level_that_names_it():
         "(c) 2020 Acme",
         "Section 508 Compliance is checked yearly.",
         "Section 1 applies to staff.\n\nSection 2 applies to guests.",
-        "## 1 Bedroom flats\n\n## 2 Bedroom flats\n\n## 3 Bedroom flats",
+        "## 1 Bedroom flats\n\nSmall.\n\n## 2 Bedroom flats\n\nLarger.\n\n## 3 Bedroom flats\n\nLargest.",
         "## 1 May\n\n## 2 June\n\n## 3 July",
         "Interest is due under the terms that are set out for all of the parties in clause\n7.2 Payment.",
     ],
