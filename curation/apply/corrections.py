@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from curation.apply.rewording import as_if_typed_now
 from curation.compiler.validity import own_period
 from curation.models import Candidate, Decision
 from curation.operations import Publish, Replace
@@ -96,7 +97,10 @@ def _follow(source: int, change: Change) -> None:
     decisions = Decision.ever.filter(verdict=Verdict.CORRECTED, source=source)
     ever = set(decisions.values_list("other", flat=True))
     places = _own_rows(set(decisions.filter(lapsed_by=None).values_list("other", flat=True)))
-    wanted = set(_beside(_typed(source), places.select_related("wording")))
+    typed, latest = _typed(source), places.order_by("valid_to", "id").last()
+    if latest and latest.recorded_at == change.at and latest.revision.original_id:
+        typed = [as_if_typed_now(row, latest) for row in typed]
+    wanted = set(_beside(typed, places.select_related("wording")))
     standing = evidence.load(Evidence.objects.filter(source=source, closed_at=None))
     if wanted == set(standing.values()):
         return
@@ -111,7 +115,7 @@ def _typed(source: int) -> list[Citing]:
     removed = Decision.objects.filter(verdict=Verdict.REJECTED, source=source).values("key")
     rows = Evidence.objects.filter(source=source, revision__status=Status.COMPILED)
     return list(
-        {row.start: row for row in evidence.load(rows.exclude(wording__fingerprint__in=removed)).values()}.values()
+        {row.end: row for row in evidence.load(rows.exclude(wording__fingerprint__in=removed)).values()}.values()
     )
 
 

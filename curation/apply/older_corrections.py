@@ -1,6 +1,7 @@
 """Give a place to corrections that version 0.1 made. It closed the corrected claim, and stored the words apart."""
 
 from curation.apply import corrections
+from curation.apply.rewording import as_if_typed_now
 from curation.models import Candidate, Changeset, Decision, Status
 from curation.operations import PlaceCorrection
 from curation.planning.desk import Desk
@@ -30,7 +31,8 @@ def place(operation: PlaceCorrection, change: Change, desk: Desk) -> None:
     refusals.update(lapsed_by=change.candidate)
     evidence.close(typed, change)
     evidence.add(list(corrected.values()), change)
-    corrections.publish(list(typed.values()), next(iter(corrected.values())).claim, change)
+    latest = Evidence.objects.filter(pk__any=corrected).latest("valid_to", "id")
+    corrections.publish([as_if_typed_now(row, latest) for row in typed.values()], latest.claim_id, change)
     desk.reopened.update(row.source for row in corrected.values())
 
 

@@ -14,7 +14,7 @@ from curation.compiler.conflicts import changed_values
 from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Statement
 from curation.models import Changeset, Decision, Status
-from curation.operations import Correct, Edit, Replace, Reword, Rival
+from curation.operations import Correct, Edit, Reaffirm, Replace, Reword, Rival
 from curation.planning import matching
 from sources.dating import Period
 from wiki.clocks import still_stated
@@ -74,6 +74,23 @@ def correcting(claim: int) -> Correct | None:
 
 def is_made(correction: Changeset) -> bool:
     return correction.candidates.filter(status=Status.APPROVED, undone_by=None).exists()
+
+
+def behind_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: Mapping[int, Statement]) -> list[Edit]:
+    """For a file that is read again. Where its words are as they were, it says nothing new against a correction."""
+    quotes = {wording.claim_id: wording.quote for wording in dropped}
+    hidden = {each.place for each in stand_ins(quotes.keys()) if each.prevails}
+    return [
+        Reaffirm(statement=edit.statement, claim=edit.claim)
+        if edit.claim in hidden and _has_the_words(new[edit.statement], quotes[edit.claim])
+        else edit
+        for edit in edits
+    ]
+
+
+def _has_the_words(statement: Statement, quote: str) -> bool:
+    """An earlier reader may have left a clause's number in its quote."""
+    return quote.split() in (statement.quote.split(), f"{statement.label} {statement.quote}".split())
 
 
 def against_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: Mapping[int, Statement]) -> list[Edit]:

@@ -53,16 +53,20 @@ def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extrac
 
 def compile_correction(revision: Revision, place: Evidence) -> tuple[Compilation, Extract]:
     """As `compile_chunks`, for text that an editor has typed in the place of some evidence."""
-    chunks = list(Chunk.objects.filter(revision=place.revision_id).order_by("start"))
-    setting = setting_of(place.revision.title, [chunk.passage for chunk in chunks])
-    chunk = next(chunk for chunk in reversed(chunks) if chunk.start <= place.block)
-    stored = extract_in_place(revision.text, chunk.passage, place.block - chunk.start, setting).to_json()
+    stored = read_in_place(revision.text, place).to_json()
     key = digest(stored)
     Extraction.objects.bulk_create([Extraction(key=key, extract=stored)], ignore_conflicts=True)
     compilation = Compilation(tenant_id=revision.tenant_id, revision=revision, extractions=[(0, key)])
     whole = next(_assembled([compilation]))
     embed_missing(revision.tenant_id, (searchable_text(revision.title, s.section, s.text) for s in whole.statements))
     return compilation, whole
+
+
+def read_in_place(typed: str, place: Evidence) -> Extract:
+    chunks = list(Chunk.objects.filter(revision=place.revision_id).order_by("start"))
+    setting = setting_of(place.revision.title, [chunk.passage for chunk in chunks])
+    chunk = next(chunk for chunk in reversed(chunks) if chunk.start <= place.block)
+    return extract_in_place(typed, chunk.passage, place.block - chunk.start, setting)
 
 
 def compile_afresh(text: RevisionText, source_name: str) -> tuple[Extract, str]:

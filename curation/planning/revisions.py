@@ -112,7 +112,10 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     dropped_ids = {row.claim: row.wording for row in earlier.values() if row.claim not in accounted_for}
     dropped = list(Wording.objects.filter(pk__any=dropped_ids.values()).order_by("id")) if dropped_ids else []
 
-    edits = corrections.against_corrections(edits_of(dropped, new, statements, revision.title), dropped, new)
+    edits = edits_of(dropped, new, statements, revision.title)
+    if revision.original_id:
+        edits = corrections.behind_corrections(edits, dropped, new)
+    edits = corrections.against_corrections(edits, dropped, new)
     edited = {edit.statement for edit in edits}
     additions = [_addition(at, statement, edition) for at, statement in new.items() if at not in edited]
     stays = state.kept | {edit.claim for edit in edits}

@@ -18,13 +18,14 @@ from sources import actions, derivation, reading
 from sources.dating import MADE, own_date
 from sources.document import Unreadable
 from sources.models import Revision, Status
-from sources.queries import timeline
+from sources.queries import revision_in_force, timeline
 from sources.readers import libreoffice, tesseract
 from sources.tasks import read_file
 from sources.texts import RevisionText
 from sources.titles import title_of
 from tenants import jobs
 from tenants.actors import TRAIL
+from tenants.days import today
 from tenants.llm.setup import compile_model
 from tenants.scope import tenant_scope
 from wiki.models import Evidence
@@ -66,7 +67,22 @@ def take_in(revision: Revision, rereading: Rereading) -> None:
         return
     _store(revision, rereading)
     if rereading.stated_on and revision.effective_origin in ("", MADE):  # The date was missed until now.
-        redate_revision(revision, rereading.stated_on, actor=TRAIL)
+        redate_revision(revision, rereading.stated_on, actor=TRAIL, why=_why_redated(revision, rereading.stated_on))
+
+
+def _why_redated(revision: Revision, day: date) -> str:
+    """A date can put another edition in force, which nobody should approve unawares."""
+    revisions = list(revision.source.revisions.all())
+    uploads = {each.pk: each.original or each for each in revisions}
+    before = uploads.get(revision_in_force(revisions, today()) or 0)
+    for each in revisions:
+        if each.upload_id == revision.upload_id:
+            each.effective_on, each.effective_origin = day, Revision.DateOrigin.EDITOR
+    after = uploads.get(revision_in_force(revisions, today()) or 0)
+    why = ", as its file states"
+    if before and after and before != after:
+        why += f". Today's wiki will then follow revision {after.number}, and no longer revision {before.number}"
+    return why
 
 
 def _store(revision: Revision, rereading: Rereading) -> None:

@@ -44,6 +44,11 @@ def queue_what_is_due() -> None:
         _queue_renewing()
 
 
+def resume(job: Job) -> None:
+    with jobs.finishing(job):
+        queue_what_is_due()
+
+
 def is_underway() -> bool:
     return jobs.own().filter(lane=reindexing.LANE, status__in=jobs.ACTIVE).exists()
 

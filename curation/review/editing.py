@@ -115,9 +115,9 @@ def configure_source(
     return propose(Kind.EDIT, [operation], f"{source.name} {' and '.join(parts)}", Desk.take(), actor, source=source)
 
 
-def redate_revision(revision: Revision, day: date, *, actor: Actor) -> Candidate:
+def redate_revision(revision: Revision, day: date, *, actor: Actor, why: str = "") -> Candidate:
     operation = Redate(revision=revision.pk, day=day)
-    summary = f"Revision {revision.number} of {revision.source.name} applies from {day}"
+    summary = f"Revision {revision.number} of {revision.source.name} applies from {day}{why}"
     return propose(Kind.EDIT, [operation], summary, Desk.take(), actor, source=revision.source)
 
 

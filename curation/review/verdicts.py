@@ -11,6 +11,8 @@ from curation.models import Candidate, Kind, Resolution, Status
 from curation.planning import watching
 from curation.planning.desk import Desk
 from curation.planning.published import Published
+from sources import derivation
+from sources.models import Revision
 from tenants import jobs
 from tenants.actors import TRAIL, Actor
 from tenants.llm.setup import compile_model
@@ -20,6 +22,7 @@ from wiki.models import Hold, Unlogged
 APPLYING_JOB = "curation.tasks.continue_applying"
 LOGGING_JOB = "curation.tasks.log_pages"
 TOPICS_JOB = "curation.tasks.gather_topics"
+RESUMING_JOB = "curation.rebuild.tasks.resume"
 
 
 class Verdict(NamedTuple):
@@ -50,6 +53,7 @@ def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
             decisions.remember_rejection(candidate, desk)
     if approved := [candidate for candidate, _ in checked if candidate.status == Status.APPROVED]:
         publish(approved, desk)
+    _resume_rebuild({each.changeset.source_id for each, verdict in checked if verdict.reviewed})
 
 
 def publish(approved: Sequence[Candidate], desk: Desk) -> None:
@@ -84,6 +88,12 @@ def _queue_topics(*, since: int) -> None:
     """One job for a whole import, run after it, so that topics are judged on all of it."""
     if not jobs.queued(TOPICS_JOB).filter(target__lte=since).exists():
         jobs.enqueue(TOPICS_JOB, since, lane="topics", priority=-1)
+
+
+def _resume_rebuild(sources: set[int | None]) -> None:
+    """A rebuild passes over what editors have yet to decide on, so it goes on when they have."""
+    if sources and Revision.objects.filter(source__in=sources, version__lt=derivation.VERSION).exists():
+        jobs.enqueue_once(RESUMING_JOB, lane="resume", priority=jobs.UNNOTICED - 1)
 
 
 def _checked(candidate: Candidate, verdict: Verdict) -> Verdict:

@@ -303,7 +303,6 @@ def test_a_revision_that_waits_for_review_is_read_again_once_it_is_decided(team,
     upgrade(team)
     assert (team.pending(), still_due(team)) == (waiting, "1 revision to read again")
     team.decide_all("approve")
-    rebuild(team)
     team.decide_all("approve")
     assert team.claim("hot soup") and still_due(team) == ""
 
@@ -455,3 +454,27 @@ def test_a_released_wiki_survives_new_fingerprints(database, upgrade, new_finger
     check_it_lives_on(client, work)
     with tenant_scope(tenant.pk):
         assert (list(problems()), due.in_words()) == ([], "")
+
+
+def test_a_condition_that_is_newly_seen_reaches_a_correction_and_does_not_dispute_it(team, upgrade, reader):
+    reader(respelling("If the cost rises", "Costs"))
+    team.upload("sale.md", "# Sale\n\n## If the cost rises\n\nThe seller pays $5.")
+    reader(lambda document: document)
+    team.post(f"claims/{team.claim('seller')['anchor']}/correct/", text="The seller pays $6.")
+    before = team.claim("seller")["anchor"]
+    upgrade(team)
+    assert anchors(team) == {"If the cost rises: The seller pays $6.": before}
+    team.upload("sale.md", "# Sale\n\n## If the cost rises\n\nThe seller pays $7.")
+    assert [claim["flags"] for claim in team.claims("seller")] == [["disputed"]] * 2
+
+
+@pytest.mark.parametrize("day", ["2020-03-01", "2010-03-01"])
+def test_a_date_that_was_missed_says_if_it_puts_another_edition_in_force(team, upgrade, reader, day):
+    team.upload("leave.md", LEAVE, effective_on="2015-01-01")
+    reader(respelling("Effective", "Printed"))
+    team.upload("leave.md", f"# Leave\n\nEffective: {day}\n\nStaff have 30 days of leave.")
+    reader(lambda document: document)
+    team.policy("balanced")
+    upgrade(team)
+    (summary,) = [each["summary"] for each in team.pending() if f"applies from {day}, as its file" in each["summary"]]
+    assert ("will then follow revision 1, and no longer revision 2" in summary) == (day < "2015")
