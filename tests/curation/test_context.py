@@ -43,6 +43,11 @@ def test_what_is_forbidden_stays_forbidden(markdown):
     assert any(word in found.context[0].lower() for word in ("don't", "never", "not", "avoid", "prohibited", "banned"))
 
 
+@pytest.mark.parametrize("heading", ["Unacceptable and prohibited items", "Not allowed or unsafe to use"])
+def test_a_heading_that_forbids_twice_governs_its_list(heading):
+    assert stating("gloves", f"## {heading}\n\n- Wool gloves").context == (heading,)
+
+
 def test_a_forbidding_title_governs_its_list():
     assert texts("- Carry knives.", "Never on site") == ["Never on site: Carry knives."]
 
@@ -51,6 +56,9 @@ def test_a_forbidding_title_governs_its_list():
     "markdown",
     [
         "## Dos and don'ts\n\n- Wear gloves.",
+        "## Examples of acceptable and unacceptable gifts\n\n- Wool gloves",
+        "## Prohibited and permitted clothing\n\n- Wool gloves",
+        "## Good / bad practice\n\n- Wear gloves.",
         "## Don't\n\n- Eat here.\n\n## Do\n\n- Wear gloves.",
         "## Don't\n\n- Eat here.\n\n### Instead\n\n- Wear gloves.",
         "## Never\n\n- Eat here.\n\nWear gloves if in doubt.",

@@ -42,7 +42,7 @@ def print_verdict(tenant: "Tenant") -> bool:
         say(problem, err=True)
     say(f"Not sound: {counted(len(found), 'problem')} shown." if found else f"Sound: {counts}.")
     if to_rebuild:
-        say(f"Due to be rebuilt: {to_rebuild}. Workers do that by themselves.")
+        say(f"Due to be rebuilt: {to_rebuild}. Workers do that by themselves, except where a review comes first.")
     if missing:
         say(
             f"Missing: {counted(missing, 'vector')}. Trail fills them in once it has the embedding model, "

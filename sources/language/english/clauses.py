@@ -52,7 +52,13 @@ HEADS_A_SIDE = (
     r"|forbidden|banned|(?:un)?acceptable|(?:in)?eligible|covered|included|inclusions|exceptions|(?:in|out of) scope"
     r"|(?:good|best|bad|poor) practices?|mistakes|myths?|facts?)\W*$|^\W*[✅✓✔❌✗✘🚫⛔]\W*$"
 )
-BOTH_SIDES = r"\bdo['’]?s? *(?:and|&|/|or|vs\.?) *do(?:n['’]?ts?| not)|\b(\w+) (?:and|or|vs\.?) not \1"
+_BESIDE = r"(?: (?:and|&|or|vs\.?|versus) | ?/ ?)"
+_GOOD = r"(?:allowed|permitted|acceptable|appropriate|authori[sz]ed|proper|good|safe)"
+_BAD = r"(?:prohibited|forbidden|banned|(?:un|in|im|dis|not )" + _GOOD + r"|bad|poor)"
+BOTH_SIDES = (
+    r"\bdo['’]?s? *(?:and|&|/|or|vs\.?) *do(?:n['’]?ts?| not)|\b(\w+) (?:and|or|vs\.?) not \1"
+    rf"|(?<!not )\b{_GOOD}{_BESIDE}{_BAD}\b|\b{_BAD}{_BESIDE}{_GOOD}\b"
+)
 CONDITION = r"(?:only )?(?:if|unless|when(?:ever)?(?! to\b)|in case|in the (?:event|case)|provided that|should you)\b"
 # Beside those above, the words by which a lead-in says to whom, where or when its list applies.
 LIMITS = (
