@@ -1,12 +1,12 @@
 """What a person has taken out of the wiki comes back only on a person's word, under any policy."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from django.db.models import Q
 
-from curation.models import Candidate, Decision, Status
+from curation.models import Candidate, Changeset, Decision, Status
 from curation.operations import Publish, Retitle, Withdraw
 from curation.planning.extracts import extract_of
 from curation.planning.homes import refusal_key
@@ -20,10 +20,10 @@ WAS_UNDONE = "A decision on it was undone, so an editor decides it again."
 
 
 class Returns:
-    """Says why some candidates must wait. It reads what it needs for all of them at once."""
+    """Says why candidates of some changesets must wait. It reads what it needs for all of them at once."""
 
-    def __init__(self, candidates: Sequence[Candidate]) -> None:
-        self.changesets = {candidate.changeset for candidate in candidates}
+    def __init__(self, changesets: Iterable[Changeset]) -> None:
+        self.changesets = set(changesets)
         self.revisions = [each.revision for each in self.changesets if each.revision]
         self.fingerprints: dict[int, list[str]] = {}  # By revision.
 

@@ -50,9 +50,9 @@ def page_titles(policies: Collection[Policy]) -> dict[str, str]:
     return dict(Page.objects.filter(slug__in=named).values_list("slug", title_at(Moment.at())))
 
 
-def rule_on(candidates: Sequence[Candidate], policy: Policy) -> list[Ruling]:
-    """Each changeset's candidates must be in the order of review."""
-    judge = _Judge(policy, candidates)
+def rule_on(candidates: Sequence[Candidate], policy: Policy, returns: Returns | None = None) -> list[Ruling]:
+    """Each changeset's candidates must be in the order of review. Several calls may share one `returns`."""
+    judge = _Judge(policy, candidates, returns or Returns(candidate.changeset for candidate in candidates))
     rulings = []
     held = defaultdict[int, set[str]](set)
     for candidate in candidates:
@@ -75,9 +75,9 @@ def _doubt_about(revision: Revision | None) -> str:
 class _Judge:
     """Doubts about the reading come first, then protected pages, then the first rule that matches, then the preset."""
 
-    def __init__(self, policy: Policy, candidates: Sequence[Candidate]) -> None:
+    def __init__(self, policy: Policy, candidates: Sequence[Candidate], returns: Returns) -> None:
         self.policy, self.candidates, self.rules = policy, candidates, policy.ordered_rules
-        self.returns = Returns(candidates)
+        self.returns = returns
 
     def ruling(self, candidate: Candidate, held_beside: set[str]) -> Ruling:
         """`held_beside` has the kinds of its changeset's other held candidates."""

@@ -19,6 +19,7 @@ from curation.planning.retractions import retractions_by_people
 from curation.planning.revisions import plan
 from curation.planning.successors import carry_rejections, rejected_anywhere
 from curation.planning.waves import Wave
+from curation.policy.returns import Returns
 from curation.policy.rulings import Ruling, current_policy, rule_on
 from curation.review import returning, submitting
 from curation.review.imports import open_changesets
@@ -147,14 +148,14 @@ def _submit_a_wave(editions: Sequence[Edition], watched: dict[int, set[watching.
         changeset__in=[each.changeset for each in editions], status=Status.PENDING
     ):
         waiting[candidate.changeset_id].append(candidate)
-    wave, policy = Wave(desk), current_policy()
+    wave, policy, returns = Wave(desk), current_policy(), Returns(each.changeset for each in editions)
     rulings: list[Ruling] = []
     retired: list[tuple[Candidate, Verdict]] = []
     for edition, operations in zip(editions, plan(editions, desk), strict=False):
         if not wave.admits(edition, operations):
             break
         candidates, outdated = _brought_up_to_date(waiting[edition.changeset.pk], edition, operations, desk)
-        own = rule_on(candidates, policy)
+        own = rule_on(candidates, policy, returns)
         wave.add(edition, published=[op for each in own if each.publishes for op in each.candidate.operations])
         held = [op for each in own if not each.publishes for op in each.candidate.operations]
         watched[edition.source].update(watching.watched_by(held, edition, desk))

@@ -79,7 +79,7 @@ def test_a_later_dated_statement_supersedes_from_its_date(team):
 
 def test_a_later_statement_of_lower_authority_only_disputes(team):
     regulation = beds(team, "regulation.md", 42, effective_on="2020-01-01")
-    beds(team, "draft.md", 48, effective_on="2024-01-01")
+    beds(team, "note.md", 48, effective_on="2024-01-01")
     team.call("patch", f"sources/{regulation['id']}/", authority=5)
     assert standing(team) == [("42", "disputed"), ("48", "disputed")]
 
