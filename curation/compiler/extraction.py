@@ -265,6 +265,7 @@ class _Extractor:
         answers_heading = self.opens_section and not self.statements and self.heading.endswith("?")
         if is_bare or (answers_heading and context.needs_its_question(body, self.heading)):
             wanted.append(self.heading)
+        wanted = [name for name in wanted if not any(other.startswith(f"{name} ") for other in wanted)]
         present = set(terms(body))
         unsaid = (name for name in dict.fromkeys(wanted) if not body.startswith(name))
         return [name for name in unsaid if name.endswith("?") or not set(terms(name)) <= present]

@@ -52,9 +52,13 @@ def parse(element: Element) -> HtmlTable:
                 table.outside.children.append(node)
 
     collect(element, False)
-    if table.rows and are_opposed([cell.text().strip() for cell in table.rows[0].cells]):
+    if _has_opposed_columns(table):
         table.rows[0] = table.rows[0]._replace(in_head=True)  # "Do" and "Don't" name columns, however they are set.
     return table
+
+
+def _has_opposed_columns(table: HtmlTable) -> bool:
+    return bool(table.rows) and are_opposed([cell.text().strip() for cell in table.rows[0].cells])
 
 
 def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], level: int) -> list[Block] | None:
@@ -63,6 +67,7 @@ def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], lev
         return None
     cells: dict[Element, _Cell] = {}
     asides: list[list[Block]] = [[] for _ in table.rows]
+    holds_lists = _has_opposed_columns(table)
     for index, row in enumerate(table.rows):
         for element in row.cells:
             blocks = read_cell(element)
@@ -70,6 +75,8 @@ def to_blocks(table: HtmlTable, read_cell: Callable[[Element], list[Block]], lev
             asides[index].extend(block for block in blocks if block.kind is Kind.SKIPPED)
             bold = all(block.kind is Kind.HEADING or not any(map(str.isalpha, block.text)) for block in content)
             bold = bold and (not content or element.contains("b", "strong", *HEADINGS) or content[0].level > 0)
+            if holds_lists:
+                content = [replace(block, kind=Kind.ITEM) for block in content]
             cells[element] = _Cell(join(content), row.in_head or element.tag == "th", bold, index)
     grid = _drop_spacers([[cells[element] if element else None for element in row] for row in places])
 

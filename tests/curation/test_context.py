@@ -8,7 +8,7 @@ from curation.compiler.conflicts import conflict
 from curation.compiler.correcting import extract_in_place, own_words
 from curation.compiler.setting import Setting
 from sources.chunking import block_starts, lay_out
-from sources.language.governing import led_into
+from sources.language.governing import forbids, led_into
 from sources.readers import read
 from tests.curation.test_extraction import PIECES, compiled, statements, texts
 
@@ -209,3 +209,30 @@ def test_a_rule_under_a_heading_that_withdraws_it_says_so(heading):
 @pytest.mark.parametrize("sign", "❌🚫⛔")
 def test_a_sign_that_forbids_is_put_into_words(sign):
     assert texts(f"- {sign} Tip more than 15%.") == ["No: Tip more than 15%."]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "Don't:\n\nEat here.\n\nMix bleach.\n\nGloves are in the store.",
+        "NEVER\n\nEat here.\n\nMix bleach.\n\nAlways\n\nWear Gloves.",
+        "- Do\n- Wear Gloves.\n- Don't\n- Eat here.\n- Mix bleach.",
+        "- Lab\n  - You must not:\n  - Eat here.\n  - Mix bleach.\n- Wear Gloves.",
+    ],
+)
+def test_a_bare_prohibition_governs_the_lines_that_are_set_like_it(markdown):
+    assert any(map(forbids, stating("Mix bleach", markdown).context))
+    assert not any(map(forbids, stating("Gloves", markdown).context))
+
+
+def test_never_as_an_answer_governs_nothing():
+    assert not stating("Not sure", "## Smoking\n\n- Daily\n- Never\n- Not sure").context
+
+
+def test_the_lines_of_a_cell_of_donts_stay_apart():
+    cells = "<tr><td>Do<td>Don't<tr><td>Change gloves<td><p>Wash gloves<p>Share gloves"
+    assert stating("Wash", f"<table>{cells}</table>").quote == "Wash gloves; Share gloves"
+
+
+def test_a_subject_is_not_said_before_a_title_that_opens_with_it():
+    assert texts("Owner: HR", "Lone Working Policy") == ["Lone Working Policy: Owner: HR"]

@@ -59,6 +59,11 @@ BOTH_SIDES = (
     r"\bdo['’]?s? *(?:and|&|/|or|vs\.?) *do(?:n['’]?ts?| not)|\b(\w+) (?:and|or|vs\.?) not \1"
     rf"|(?<!not )\b{_GOOD}{_BESIDE}{_BAD}\b|\b{_BAD}{_BESIDE}{_GOOD}\b"
 )
+BARE_SIDE = (
+    r"\W*(?:no: )?(?:please |(?:you|staff) (?:must |should )?)?(?:do['’]?s?|do not|don['’]?ts?|never|always|avoid"
+    r"|(?:must|should|may) not)(?:\W*:| ?(?:…|\.\.\.))?"
+)
+SIDE_OR_FREQUENCY = r"never|always"
 CONDITION = r"(?:only )?(?:if|unless|when(?:ever)?(?! to\b)|in case|in the (?:event|case)|provided that|should you)\b"
 # Beside those above, the words by which a lead-in says to whom, where or when its list applies.
 LIMITS = (

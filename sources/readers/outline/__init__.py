@@ -11,10 +11,11 @@ from sources.readers.outline.columns import list_opposed_columns
 from sources.readers.outline.headings import with_titles_in_capitals, without_idle_headings
 from sources.readers.outline.nesting import nest_clauses
 from sources.readers.outline.questions import head_answers
+from sources.readers.outline.sides import list_under_sides
 from sources.readers.outline.typed import take_typed_labels
 
 
 def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
-    labelled = take_typed_labels(list_opposed_columns(attach_captions(blocks)))
+    labelled = list_under_sides(take_typed_labels(list_opposed_columns(attach_captions(blocks))))
     headed = list(without_idle_headings(list(with_titles_in_capitals(labelled))))
     return tuple(head_answers(nest_clauses(headed)))
