@@ -175,6 +175,12 @@ class Wording(TenantOwned):
         return self.text[self.layout.get("own_from", 0) :]
 
     @property
+    def named_cells(self) -> dict[str, str]:
+        """A row's cells by column. It is empty unless each cell has a column of its own."""
+        columns, cells = self.layout["columns"], self.layout["cells"]
+        return dict(zip(columns, cells, strict=True)) if len(set(columns)) == len(columns) == len(cells) else {}
+
+    @property
     def is_part(self) -> bool:
         return "sentence" in self.layout
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from curation.apply.refitting import refitted
 from curation.apply.rewording import as_if_typed_now
 from curation.compiler.validity import own_period
 from curation.models import Candidate, Decision
@@ -13,7 +14,7 @@ from sources.dating import Period
 from sources.models import Status
 from sources.queries import timeline
 from tenants.errors import Outdated
-from wiki.models import Evidence, Wording
+from wiki.models import Evidence, Relation, Wording
 from wiki.store import evidence
 from wiki.store.change import Change
 from wiki.store.evidence import Citing
@@ -96,11 +97,11 @@ def follow(change: Change) -> None:
 def _follow(source: int, change: Change) -> None:
     decisions = Decision.ever.filter(verdict=Verdict.CORRECTED, source=source)
     ever = set(decisions.values_list("other", flat=True))
-    places = _own_rows(set(decisions.filter(lapsed_by=None).values_list("other", flat=True)))
-    typed, latest = _typed(source), places.order_by("valid_to", "id").last()
+    places = {place.pk: place for place in _places(decisions.filter(lapsed_by=None), change)}
+    typed, latest = _typed(source), max(places.values(), key=lambda row: (row.valid_to, row.pk), default=None)
     if latest and latest.recorded_at == change.at and latest.revision.original_id:
         typed = [as_if_typed_now(row, latest) for row in typed]
-    wanted = set(_beside(typed, places.select_related("wording")))
+    wanted = {refitted(row, places[row.stands_for or 0]) for row in _beside(typed, places.values())}
     standing = evidence.load(Evidence.objects.filter(source=source, closed_at=None))
     if wanted == set(standing.values()):
         return
@@ -110,13 +111,28 @@ def _follow(source: int, change: Change) -> None:
     change.claims |= ever  # Whether they are hidden decides whether they conflict with others.
 
 
+def _places(decisions: QuerySet[Decision], change: Change) -> list[Evidence]:
+    """The rows that a correction stands for. An edition that changes back to the corrected value is meant as it is."""
+    given = decisions.order_by("id").values_list("other", "candidate__applied_at")
+    given_at = {place: at or change.at for place, at in given}
+    revisions = Relation.objects.filter(kind=Relation.Kind.REVISES, claim__any=given_at, closed_at=None)
+    returns = [each for each in revisions if each.recorded_at > given_at[each.claim_id]]
+    return [
+        row
+        for row in _own_rows(given_at).select_related("wording")
+        if not any(
+            each.claim_id == row.claim_id and each.valid_from <= row.valid_from and each.recorded_at <= row.recorded_at
+            for each in returns
+        )
+    ]
+
+
 def _typed(source: int) -> list[Citing]:
     """One row for each statement of a correction, from its past if it has no place just now."""
     removed = Decision.objects.filter(verdict=Verdict.REJECTED, source=source).values("key")
     rows = Evidence.objects.filter(source=source, revision__status=Status.COMPILED)
-    return list(
-        {row.end: row for row in evidence.load(rows.exclude(wording__fingerprint__in=removed)).values()}.values()
-    )
+    left = rows.exclude(end__in=rows.filter(wording__fingerprint__in=removed).values("end"))
+    return list({row.end: row for row in evidence.load(left).values()}.values())
 
 
 def _beside(typed: Sequence[Citing], places: Iterable[Evidence]) -> list[Citing]:

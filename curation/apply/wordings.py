@@ -44,13 +44,15 @@ class Saying(NamedTuple):
         return spelled_text(self.text, self.quote, self.shape), *targets(self.links)
 
 
-def store(arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = ()) -> list[Stored]:
-    """Each claim's wording: the stored one if there is one, otherwise a new one, indexed."""
+def store(
+    arriving: Sequence[tuple[Arrival, Revision]], coming_keys: Collection[str] = (), *, claim: int | None = None
+) -> list[Stored]:
+    """Each claim's wording: the stored one, or else a new one, indexed. If `claim` is given, new ones are its own."""
     contents = [_content(arrival, revision) for arrival, revision in arriving]
     digests, stored = _stored(arriving, contents)
     content_of = dict(zip(digests, contents, strict=True))
     fresh = {key: found for key, found in zip(digests, arriving, strict=True) if key not in stored}
-    known = _known_claims(fresh.values())
+    known = {a.statement.fingerprint: claim for a, _ in arriving} if claim else _known_claims(fresh.values())
     missing = list(
         dict.fromkeys(a.statement.fingerprint for a, _ in fresh.values() if a.statement.fingerprint not in known)
     )

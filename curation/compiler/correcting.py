@@ -32,6 +32,15 @@ def own_words(typed: str, *, text: str, quote: str, columns: list[str]) -> str:
     return typed.removeprefix(context) or typed
 
 
+def cells_under(row: dict[str, str], *, typed: dict[str, str], corrected: dict[str, str]) -> list[str]:
+    """The cells that an editor typed in place of `corrected`, under the columns of another edition's `row`.
+
+    A renamed column is known by its cell. A new column has the source's cell.
+    """
+    renamed = {cell: typed[column] for column, cell in corrected.items() if column not in row}
+    return [typed.get(column, renamed.get(cell, cell)) for column, cell in row.items()]
+
+
 def _saying(typed: str, block: Block) -> Block:
     if block.kind != Kind.ROW:
         return replace(block, text=typed, marks=())

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from curation.compiler.conflicts import changed_values
 from curation.compiler.precedence import Outcome
@@ -48,7 +48,11 @@ def stand_ins(claims: Collection[int] | None = None) -> list[StandIn]:
 
 def corrected_claims() -> set[int]:
     """No reader sees these, so they conflict with nothing."""
-    return {each.place for each in stand_ins() if each.prevails}
+    if not (places := {each.place for each in stand_ins() if each.prevails}):
+        return places
+    standing = Evidence.objects.filter(closed_at=None)
+    uncorrected = standing.filter(~Exists(standing.filter(stands_for=OuterRef("pk"))), stands_for=None)
+    return places - set(uncorrected.filter(claim__any=places).values_list("claim", flat=True))
 
 
 def corrections_of(claims: Collection[int]) -> dict[int, list[int]]:
@@ -95,9 +99,8 @@ def _has_the_words(statement: Statement, quote: str) -> bool:
 
 def against_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: Mapping[int, Statement]) -> list[Edit]:
     """An edition that changes a corrected claim disputes the correction, unless it adopts its words."""
-    quotes = {wording.claim_id: wording.quote for wording in dropped}
-    # A new title or heading rewords a claim too, and that is no concern of its correction.
-    changing = [edit for edit in edits if isinstance(edit, Replace) or new[edit.statement].quote != quotes[edit.claim]]
+    old = {wording.claim_id: wording for wording in dropped}
+    changing = [e for e in edits if isinstance(e, Replace) or not _has_same_words(old[e.claim], new[e.statement])]
     if not (corrections := corrections_of({edit.claim for edit in changing})):
         return list(edits)
     wanted = {claim for claims in corrections.values() for claim in claims}
@@ -109,6 +112,14 @@ def against_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: 
         else edit
         for edit in edits
     ]
+
+
+def _has_same_words(old: Wording, new: Statement) -> bool:
+    """A new title, heading or set of columns rewords a claim too, and that is no concern of its correction."""
+    before, after = old.named_cells, dict(zip(new.columns, new.cells, strict=False))
+    if before and after and list(before) != list(after):
+        return all(before[column] == after[column] for column in before.keys() & after.keys())
+    return old.quote == new.quote
 
 
 def _against(edit: Reword | Replace, statement: Statement, corrections: Iterable[Wording]) -> Replace:

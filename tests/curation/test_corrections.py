@@ -230,3 +230,49 @@ def test_a_claim_that_a_rejection_keeps_stays_in_its_place(new_team, template):
     plain.upload("rules.md", grown.format(65))
     (title,) = plain.titles()
     assert body(team, title) == body(plain, title)
+
+
+def table(*columns, miles=200):
+    cells = {"Van": ("V1", "V2", "V3"), "Depot": ("Hull", "York", "Bath"), "Miles": (100, miles, 300)}
+    cells |= {"Base": cells["Depot"], "Total miles": cells["Miles"], "Driver": ("Jo", "Al", "Mo")}
+    rows = [columns, ["---"] * len(columns), *zip(*(cells[column] for column in columns), strict=True)]
+    return "# Fleet\n\n" + "".join(f"| {' | '.join(map(str, row))} |\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    "columns", ["Van,Base,Miles", "Van,Depot,Total miles", "Van,Miles,Depot", "Van,Driver,Depot,Miles", "Van,Miles"]
+)
+def test_a_corrected_row_follows_its_table_s_columns(new_team, columns):
+    team, plain = new_team(), new_team()
+    team.upload("fleet.md", table("Van", "Depot", "Miles"), effective_on="2020-01-01")
+    correct(team, "V2", "V2 | York | 210")
+    before = team.claim("V2")
+    team.upload("fleet.md", table(*columns.split(",")), effective_on="2022-01-01")
+    plain.upload("fleet.md", table(*columns.split(","), miles=210))
+    assert body(team, "Fleet") == body(plain, "Fleet")
+    assert team.ask("What is the sum of miles?")["value"] == 610
+    assert team.claim("V2")["anchor"] == before["anchor"]
+    assert team.claim("V2", valid_on="2021-01-01")["text"] == before["text"]
+    team.post(f"claims/{before['anchor']}/remove/")
+    assert not team.claims("V2")
+
+
+def test_a_kept_correction_takes_the_lead_in_of_the_new_edition(team):
+    lab = "# Lab\n\nThese are {}:\n\n- Candles\n- Food over 100 g\n"
+    team.upload("lab.md", lab.format("not allowed"))
+    correct(team, "Food", "Food over 50 g")
+    team.policy("balanced")
+    team.upload("lab.md", lab.format("allowed"))
+    team.decide(team.pending(kind="contradiction")[0], "approve", resolution="keep")
+    assert team.claim("Food")["text"].endswith("These are allowed: Food over 50 g")
+
+
+def test_an_edition_may_go_back_to_a_value_whose_correction_was_adopted(team):
+    team.upload("travel.md", HOTELS.format(150), effective_on="2020-01-01")
+    correct(team, "$150", "The hotel limit is $160 a night.")
+    for year, value in ((2022, 160), (2024, 150)):
+        team.upload("travel.md", HOTELS.format(value), effective_on=f"{year}-01-01")
+    said = [team.claim("limit", valid_on=f"{year}-06-01") for year in (2020, 2022, 2024)]
+    assert [(re.search(r"\d+", c["text"])[0], c["flags"]) for c in said] == [("160", []), ("160", []), ("150", [])]
+    team.upload("other.md", HOTELS.format(999))
+    assert team.claim("$150")["flags"] == ["disputed"]
