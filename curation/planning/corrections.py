@@ -118,7 +118,8 @@ def _has_same_words(old: Wording, new: Statement) -> bool:
     """A new title, heading or set of columns rewords a claim too, and that is no concern of its correction."""
     before, after = old.named_cells, dict(zip(new.columns, new.cells, strict=False))
     if before and after and list(before) != list(after):
-        return all(before[column] == after[column] for column in before.keys() & after.keys())
+        renamed = [cell for column, cell in after.items() if column not in before]
+        return all(after[column] == cell if column in after else cell in renamed for column, cell in before.items())
     return old.quote == new.quote
 
 

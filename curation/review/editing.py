@@ -31,10 +31,16 @@ from sources.models import Revision, Source
 from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
-from wiki.clocks import Moment
+from wiki.clocks import Moment, still_stated
 from wiki.models import Answer, Claim, Page
 from wiki.pages.addresses import current
 from wiki.pages.claims import ShownClaim, show
+
+SETTLED = {
+    Resolution.KEEP: "Resolve by keeping",
+    Resolution.REPLACE: "Resolve by replacing",
+    Resolution.BOTH: "Resolve as true beside its rival",
+}
 
 
 def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
@@ -61,6 +67,7 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
         candidate.summary = f"Resolve ({Resolution(resolution).label.lower()}): {claim_in_force(claim).text}"
         candidate.save()
         return candidate
+    candidate.summary = f"{SETTLED.get(resolution, 'Resolve')}: {claim_in_force(claim).text}"
     candidate.save()
     # Choosing a resolution is the review itself.
     conclude([(candidate, Verdict(Status.APPROVED, actor, reviewed=True, resolution=resolution))], desk)
@@ -126,6 +133,19 @@ def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
     desk = Desk.take()
     operation = Restore(page=page.pk, at=at)
     return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
+
+
+def claim_to_correct(claim: Claim) -> ShownClaim:
+    """A mistake in an edition that waits for its day can be corrected before it takes effect."""
+    shown = show([claim.pk], first_moment_of(claim))
+    return shown[0] if shown else claim_in_force(claim)
+
+
+def first_moment_of(claim: Claim) -> Moment:
+    """Today, unless the claim is stated only of later days. Then it is the first of those."""
+    now = Moment.at()
+    starts = still_stated().filter(claim=claim).values_list("valid_from", flat=True)
+    return Moment(None, max(now.valid_on, min(starts, default=now.valid_on)))
 
 
 def claim_in_force(claim: Claim) -> ShownClaim:

@@ -53,11 +53,19 @@ def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
 
 @screen_view(Role.EDITOR)
 def edit_claim(request: MemberRequest, anchor: str) -> HttpResponse:
-    lineage = lineage_of(get_object_or_404(Claim, anchor=anchor), Moment.at())
+    wanted = get_object_or_404(Claim, anchor=anchor)
+    moment = editing.first_moment_of(wanted)
+    lineage = lineage_of(wanted, moment)
     if not (lineage and lineage.in_force):
         raise Outdated("This claim is not in force, so it cannot be changed.")
     claim, *rivals = cited([lineage.claim, *lineage.rivals])
-    context = {"cited": claim, "rivals": rivals, "max_length": MAX_TYPED_LENGTH}
+    starts_on = None if moment == Moment.at() else moment.valid_on
+    context = {
+        "cited": claim,
+        "rivals": [] if starts_on else rivals,
+        "starts_on": starts_on,
+        "max_length": MAX_TYPED_LENGTH,
+    }
     return render(request, "curation/edit_claim.html", context)
 
 

@@ -247,7 +247,14 @@ def test_a_corrected_row_follows_its_table_s_columns(new_team, columns):
     team.upload("fleet.md", table("Van", "Depot", "Miles"), effective_on="2020-01-01")
     correct(team, "V2", "V2 | York | 210")
     before = team.claim("V2")
+    team.policy("balanced")
     team.upload("fleet.md", table(*columns.split(",")), effective_on="2022-01-01")
+    disputes = team.pending(kind="contradiction")
+    assert len(disputes) == (columns == "Van,Miles")  # Only a row that loses a cell says something else.
+    for dispute in disputes:
+        team.decide(dispute, "approve", resolution="keep")
+    team.decide_all("approve")
+    team.policy("automatic")
     plain.upload("fleet.md", table(*columns.split(","), miles=210))
     assert body(team, "Fleet") == body(plain, "Fleet")
     assert team.ask("What is the sum of miles?")["value"] == 610
@@ -276,3 +283,32 @@ def test_an_edition_may_go_back_to_a_value_whose_correction_was_adopted(team):
     assert [(re.search(r"\d+", c["text"])[0], c["flags"]) for c in said] == [("160", []), ("160", []), ("150", [])]
     team.upload("other.md", HOTELS.format(999))
     assert team.claim("$150")["flags"] == ["disputed"]
+
+
+def test_an_edition_can_be_corrected_before_it_takes_effect(team):
+    team.upload("travel.md", HOTELS.format(150), effective_on="2020-01-01")
+    team.upload("travel.md", HOTELS.format(1750), effective_on="2099-01-01")
+    anchor, browser = team.claim("$1750", valid_on="2099-01-01")["anchor"], team.browser()
+    screen = browser.get(f"/t/{team.slug}/claims/{anchor}/?valid_on=2099-06-01").text
+    form = browser.get(re.search(r'href="([^"]+)">Propose a correction', screen)[1]).text
+    assert "takes effect on 1 Jan 2099" in form and "Propose the correction" in form
+    team.post(f"claims/{anchor}/correct/", text="The hotel limit is $175 a night.")
+    assert "$150" in team.claim("limit")["text"] and "$175 " in team.claim("limit", valid_on="2099-01-01")["text"]
+
+
+def test_an_answer_does_not_pass_a_correction_off_as_the_document_s_words(team):
+    team.upload("travel.md", HOTELS.format(150))
+    assert "corrected" not in team.ask("What is the hotel limit?")["answer"]
+    correct(team, "$150", "The hotel limit is $160 a night.")
+    assert "[1] Travel, as an editor corrected it" in team.ask("What is the hotel limit?")["answer"]
+
+
+@pytest.mark.parametrize(
+    "resolution, words", [("keep", "by keeping"), ("replace", "by replacing"), ("both", "as true")]
+)
+def test_the_record_says_how_a_dispute_was_settled(team, resolution, words):
+    team.upload("travel.md", HOTELS.format(150))
+    team.upload("other.md", HOTELS.format(160))
+    claim, other = (team.claim(value)["anchor"] for value in ("$150", "$160"))
+    settled = team.post(f"claims/{claim}/resolve/", other=other, resolution=resolution)
+    assert settled["summary"].startswith(f"Resolve {words}") and "$150" in settled["summary"]

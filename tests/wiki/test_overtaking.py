@@ -91,3 +91,10 @@ def test_editors_are_told_what_has_arrived(team):
     assert "C-4" in listed.text and "has been overtaken" in listed.follow(COUNT).text
     team.post("lint/")
     assert "does not count 1 claim" in team.all("findings/", kind="stale")[0]["summary"]
+
+
+def test_the_history_of_a_stale_answer_names_the_row_that_came(team):
+    file(team, team.ask(COUNT))
+    team.upload("contracts.csv", CONTRACTS + NORTH)
+    entries = team.all(f"pages/{team.page(COUNT)['slug']}/timeline/")
+    assert entries[-1]["candidate"]["summary"] == "1 new claim"

@@ -104,6 +104,8 @@ def whole_text(answer: Answer, lines: list[str], cited: Sequence[ShownClaim]) ->
     for mark, row in enumerate(rows, 1):
         edition = editions[row.revision_id]
         source = _source_line(mark, row.wording.title, row.wording.section, edition, row.cited_as)
+        if row.stands_for_id:  # The document does not say these words.
+            source = f"{source}, as an editor corrected it"
         has_own_start = row.stated_on and row.stated_on != edition
         sources.append(f"{source}, from {row.stated_on}" if has_own_start else source)
     return "\n".join([*lines, "", *sources])

@@ -53,6 +53,8 @@ def touched_by(candidates: Collection[int], at: datetime) -> defaultdict[int, To
     touched = defaultdict[int, Touched](Touched)
     for candidate, pages in own_pages_of(candidates, at=at).items():
         touched[candidate].own = pages
+    for candidate, page in _overtaken(candidates, at):
+        touched[candidate].own.add(page)
     wordings = grouped(_written(Evidence, "wording", candidates, at))
     keys = grouped(_written(Alias, "key", candidates, at))
     # Other pages show a page's title above the claims that they gather from it.
@@ -102,6 +104,14 @@ def wordings_mentioning(keys: Mapping[Cause, Collection[str]]) -> defaultdict[Ca
     mentions = Mention.objects.filter(key__any=set[str]().union(*keys.values()))
     by_key = grouped(mentions.values_list("key", "wording"))
     return grouped((cause, wording) for cause, group in keys.items() for key in group for wording in by_key[key])
+
+
+def _overtaken(candidates: Collection[int], at: datetime) -> list[tuple[int, int]]:
+    """The pages whose computed answers a candidate's claims have made stale, each with that candidate."""
+    arrivals = Arrival.objects.filter(recorded_at=at).values_list("filing__page", "claims")
+    pages = grouped((claim, page) for page, claims in arrivals for claim in claims)
+    written = _written(Evidence, "claim", candidates, at) if pages else []
+    return [(candidate, page) for candidate, claim in written for page in pages[claim]]
 
 
 def _gathering(wordings: Collection[int]) -> defaultdict[int, set[int]]:

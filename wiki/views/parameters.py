@@ -39,6 +39,11 @@ class Clocks:
         return cls(moment.as_of, None if moment == Moment.at(moment.as_of) else moment.valid_on)
 
     @property
+    def looks_ahead(self) -> bool:
+        """They show a later day, by all that is known now."""
+        return self.as_of is None and self.moment.valid_on > Moment.at().valid_on
+
+    @property
     def moment(self) -> Moment:
         return Moment.at(self.as_of, self.valid_on)
 
