@@ -13,7 +13,7 @@ from sources.document import Document, Unreadable, damaged_as
 from sources.readers.grid.values import SPREADSHEET_ERROR
 from sources.readers.options import Options
 from sources.readers.sizes import check_grid
-from sources.readers.spans import Look
+from sources.readers.spans import BLOTTED_OUT, Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import GENERAL
 from sources.readers.workbook.sheets import LAST_COLUMN, Area, Run, Sheet, SheetCell, Style, Workbook
@@ -70,6 +70,8 @@ class _Styles:
                 look |= Look.LOWERED if shift.startswith(("sub", "-")) else Look.RAISED
         if found.get("table:display") == "false":
             look |= Look.HIDDEN
+        if found.get("fo:background-color", "").lower() == found.get("fo:color", "#000000").lower():
+            look |= BLOTTED_OUT
         number_format = self._number_format(found.get("style:data-style-name", "")) or outer.number_format
         font = re.sub(r"(?<=[a-z])1$", "", found.get("style:font-name", outer.font))
         return Style(number_format, look, font, found.get("fo:font-weight") == "bold")

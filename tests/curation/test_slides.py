@@ -25,6 +25,15 @@ def claims(name, data):
     return {each.text: each.section for each in compile_document(read(name, data))[1].statements}
 
 
+def test_the_first_slide_of_a_deck_with_no_cover_governs_no_other():
+    deck = Presentation()
+    for title, text in (("Never", "Use water on oil."), ("In a fire", "Pull the pin.")):
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, text
+    first, second = claims("fires.pptx", saved(deck))
+    assert first == "Never: Use water on oil." and "Never" not in second
+
+
 def test_the_columns_of_a_comparison_keep_their_labels():
     deck = deck_of((COMPARISON, "Fires", "Do", "Pull the pin.", "Don’t", "Use water on oil."))
     assert list(claims("a.pptx", saved(deck))) == ["Pull the pin.", "Don’t: Use water on oil."]

@@ -187,6 +187,11 @@ def test_other_names_are_other_documents(names):
     assert len({FileName.of(name).document for name in names}) == 2
 
 
+def test_a_sites_name_is_no_part_of_a_title():
+    page = f"<title>Gift Policy | Intranet</title><h1>Gift Policy</h1><p>{RULE}</p>"
+    assert title_of(read("a.html", page.encode()), "a.html") == "Gift Policy"
+
+
 def test_a_numbered_first_section_is_no_title():
     assert title_of(written(f"# 1. Purpose\n\n{RULE}\n\n# 2. Gifts"), "gift_policy.md") == "Gift policy"
 

@@ -8,7 +8,7 @@ from sources.readers.looks import reason_to_skip
 from sources.readers.options import Options
 from sources.readers.pptx.charts import chart_rows, title_of
 from sources.readers.pptx.layout import Box, Layout
-from sources.readers.spans import UNMEANT, Look, clean
+from sources.readers.spans import BLOTTED_OUT, UNMEANT, Look, clean
 from sources.readers.symbols import as_shown, is_symbolic
 from sources.readers.tree import PANEL, SKIP, Element, TextNode, skipped, text_as_read
 from sources.readers.xml import Xml, parse_xml
@@ -16,6 +16,7 @@ from sources.readers.xml import Xml, parse_xml
 _FURNITURE = {"ftr": "page footer", "dt": "page footer", "hdr": "page header", "sldNum": "page number"}
 _TITLES = ("title", "ctrTitle")
 _ON = ("1", "true")
+_BLACK = (("000000",), ("black",), ("tx1",))
 
 
 class Slide:
@@ -35,6 +36,8 @@ class Slide:
             for shape in parse_xml(slide.notes_slide.part.blob).iter("sp"):
                 if _placeholder(shape) in (None, "body"):
                     notes.children += self.paragraphs(shape, bulleted=False)
+        if any(element.tag in ("ul", "ol") for element in body):
+            self.heading.tag = "h2"  # It is no cover, so its title does not stand over the other slides.
         self.has_notes = bool(notes.text().strip())
         self.title = clean(text_as_read(self.heading, UNMEANT))
         has_text = any(element.tag != SKIP and element.text().strip() for element in body)
@@ -178,4 +181,18 @@ def _look(run: Xml) -> Look:
     look = Look.PLAIN if run.xpath("string(rPr/@strike)") in ("", "noStrike") else Look.STRUCK
     if (shift := run.xpath("string(rPr/@baseline)")) not in ("", "0", "0%"):
         look |= Look.LOWERED if shift.startswith("-") else Look.RAISED
-    return look
+    return look | BLOTTED_OUT if _is_blotted_out(run) else look
+
+
+def _is_blotted_out(run: Xml) -> bool:
+    """Whether it has the colour of its highlight, or else of its own shape or cell."""
+    own, highlight = _colour(run, "rPr/solidFill"), _colour(run, "rPr/highlight")
+    if highlight:
+        return highlight == (own or _BLACK[0])
+    return bool(own) and own == _colour(run, "../../../*[self::spPr or self::tcPr]/solidFill")
+
+
+def _colour(run: Xml, path: str) -> tuple[str, ...]:
+    """Its name or code, and then any shading of it."""
+    colour = tuple(value.lower() for value in run.xpath(f"{path}//@val"))
+    return _BLACK[0] if colour in _BLACK else colour

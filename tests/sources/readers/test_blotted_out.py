@@ -3,11 +3,16 @@
 import openpyxl
 import pytest
 from openpyxl.styles import Font, PatternFill
+from pptx import Presentation
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 
 from sources.readers import read
 from tests.sources.readers.helpers import parse, rows, saved, skips, texts
 from tests.sources.readers.test_docx_looks import line, run
 from tests.sources.readers.test_odt import odt, p, span
+
+BLACK_HIGHLIGHT = '<a:highlight><a:srgbClr val="000000"/></a:highlight>'
 
 
 def in_word(properties):
@@ -21,6 +26,16 @@ def in_html(style):
 def in_rtf(controls):
     colours = r"{\colortbl;\red0\green0\blue0;\red255\green255\blue0;}"
     return parse("a.rtf", rf"{{\rtf1{colours}Ask {{{controls} Jones}} today.}}")
+
+
+def on_a_slide(properties):
+    deck = Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[6])
+    paragraph = slide.shapes.add_textbox(0, 3000000, 4000000, 500000).text_frame.paragraphs[0]
+    for text in ("Ask ", "Jones", " today."):
+        paragraph.add_run().text = text
+    paragraph.runs[1].font._element.extend(parse_xml(f"<a:rPr {nsdecls('a')}>{properties}</a:rPr>"))
+    return read("a.pptx", saved(deck))
 
 
 def in_odt(properties):
@@ -38,6 +53,7 @@ def in_odt(properties):
         (in_rtf, r"\highlight1"),
         (in_rtf, r"\cf2\chcbpat2"),
         (in_odt, 'fo:background-color="#000000"'),
+        (on_a_slide, BLACK_HIGHLIGHT),
     ],
 )
 def test_a_bar_stands_in_its_place(write, style):
@@ -56,6 +72,7 @@ def test_a_bar_stands_in_its_place(write, style):
         (in_rtf, r"\highlight2"),
         (in_rtf, r"\cf2\highlight1"),
         (in_odt, 'fo:background-color="#000000" fo:color="#ffffff"'),
+        (on_a_slide, f'<a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill>{BLACK_HIGHLIGHT}'),
     ],
 )
 def test_text_that_shows_against_its_highlight_is_read(write, style):

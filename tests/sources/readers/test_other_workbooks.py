@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.styles import Font
+from openpyxl.styles import Font, PatternFill
 
 from sources.document import Unreadable
 from sources.readers import read
@@ -44,6 +44,7 @@ def clinic():
     book["Staff"].merge_cells("C2:C3")
     for cell in book["Staff"][4]:
         cell.font = Font(strike=True)
+    book["Staff"]["C5"].fill = PatternFill("solid", fgColor="000000")
     book["Old"].sheet_state = "hidden"
     return saved(book)
 
@@ -52,7 +53,7 @@ def clinic():
 def test_a_workbook_reads_the_same_in_every_format(name):
     document, original = read("misnamed.csv", (WORKBOOKS / name).read_bytes()), read("a.xlsx", clinic())
     facts = [(fact, text) for fact, (*_, text) in VALUES.items()]
-    assert cells(document) == [*facts, ("Zoë", "25"), ("Birch", "25"), ("Elm", "4")]
+    assert cells(document) == [*facts, ("Zoë", "25"), ("Birch", "25"), ("Elm", "███")]
     assert (document.blocks, document.holds) == (original.blocks, original.holds)
 
 
