@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from curation.compiler import extraction
+from curation.compiler import fingerprints
 from curation.llm import reading
 from sources import derivation
 from tenants.models import Job
@@ -119,8 +119,8 @@ def test_a_rebuild_keeps_what_the_model_read_and_does_not_pay_for_it_again(team,
     team.post(f"claims/{team.claim('9am')['anchor']}/remove/")
     team.policy("manual")
     before, calls = {claim["text"]: claim["anchor"] for claim in team.claims()}, len(taught.calls)
-    digest = extraction.digest
-    monkeypatch.setattr(extraction, "digest", lambda *parts: digest("newer", *parts))
+    digest = fingerprints.digest
+    monkeypatch.setattr(fingerprints, "digest", lambda *parts: digest("newer", *parts))
     monkeypatch.setattr(derivation, "VERSION", derivation.VERSION + 1)
     rebuild(team)
     assert team.get("sources/")["results"][0]["revisions"][-1]["number"] == 2

@@ -2,6 +2,7 @@
 
 from django.db.models import Q
 
+from curation.apply.erasure.traces import ERASED
 from curation.models import Decision
 from sources.language.terms import name_key
 from wiki.clocks import Moment, in_force
@@ -13,7 +14,8 @@ from wiki.store.pages import page_named
 def check_homes(team):
     with team.scope():
         standing = Evidence.objects.filter(closed_at=None, stands_for=None)
-        for page in Page.objects.filter(pk__in=standing.values("page")):
+        # A page whose name was erased keeps the claims that editors put there, and has no title until they give it one.
+        for page in Page.objects.filter(pk__in=standing.values("page")).exclude(title=ERASED):
             assert page_named(name_key(page.title)) == page, f"{page.slug} has claims, but not its own title"
         moves = Decision.objects.filter(verdict="moved").order_by("id")
         for row in standing.filter(claim__in=moves.values("claim")):
