@@ -66,6 +66,16 @@ def test_an_erased_sources_words_are_in_neither_a_dump_nor_the_storage(team, tmp
     imported(exported(team, tmp_path / "export.zip")).check_sound()
 
 
+def test_a_past_page_no_longer_links_to_what_its_erased_text_mentioned(team):
+    team.upload("depot.md", "# Harbour Depot\n\nDeliveries arrive by boat.")
+    source = team.upload("case.md", "# Post\n\nParcels were lost at the Harbour Depot.")
+    team.upload("post.md", "# Post\n\nLetters are sorted by noon.")
+    then = team.all("feed/")[-1]["created_at"]
+    assert team.page("Harbour Depot", as_of=then)["backlinks"] == ["post"]
+    erase(team, source)
+    assert team.page("Harbour Depot", as_of=then)["backlinks"] == team.page("Harbour Depot")["backlinks"] == []
+
+
 def test_the_past_keeps_what_other_sources_said_and_shows_where_the_erased_one_stood(team):
     team.upload("parking.md", PARKING)
     private = team.upload("more.md", "# Parking\n\nThe warden is called Quentin.")

@@ -9,7 +9,7 @@ from tenants.batches import batched
 from wiki.clocks import Moment
 from wiki.history import chain
 from wiki.history.events import BATCH, Weight, append, unlogged
-from wiki.models import Event, Page
+from wiki.models import Event, Link, Page
 from wiki.pages import showing
 from wiki.pages.parsing import parse_page
 from wiki.store.change import Change
@@ -46,10 +46,28 @@ def redact(event_ids: list[int], change: Change, *, actor: str, cause: str) -> N
             for event in batch:
                 event.markdown = shown[event.page_id].markdown
                 Event.objects.filter(pk=event.pk).update(markdown=event.markdown)
+                _drop_links(event, keeping=[target.id for target in shown[event.page_id].links])
                 lines.append(chain.redaction_line(event))
                 change.rewritten.add(event.page_id)
                 del event.markdown  # a large source stands in more pages than should be held at once
     _record(lines, change, actor, cause)
+
+
+def _drop_links(event: Event, *, keeping: list[int]) -> None:
+    """A link that only erased text made would still tell what that text mentioned. It goes until the next event."""
+    stored = Link.objects.filter(Moment(event.created_at, event.valid_on).recorded, page=event.page_id)
+    if not (dropped := list(stored.exclude(target__in=keeping))):
+        return
+    later = Event.objects.filter(page=event.page_id, created_at__gt=event.created_at).order_by("sequence")
+    until = later.values_list("created_at", flat=True).first()
+    Link.objects.filter(pk__in=[link.pk for link in dropped]).delete()
+    for link in dropped:
+        spans = [(link.recorded_at, event.created_at), (until, link.closed_at)]
+        Link.objects.bulk_create(
+            Link(page_id=link.page_id, target_id=link.target_id, weight=link.weight, recorded_at=start, closed_at=end)
+            for start, end in spans
+            if start and (not end or start < end)
+        )
 
 
 def _record(lines: list[str], change: Change, actor: str, cause: str) -> None:
