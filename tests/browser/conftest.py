@@ -67,6 +67,23 @@ def server(browser, database, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(autouse=True)
+def sharing_jobs(monkeypatch):
+    """The package's server may take a team's job first, so `Team.work` also waits for its workers."""
+    from tests.team import Team  # It needs Django, which is not set up when this file is loaded.
+
+    work = Team.work
+
+    def work_and_wait(team):
+        def is_done():
+            work(team)
+            return team.get("status/")["active_jobs"] == 0
+
+        wait_until(is_done)
+
+    monkeypatch.setattr(Team, "work", work_and_wait)
+
+
 @pytest.fixture
 def new_page(browser, server):
     """Opens pages, each with cookies of its own. An error left in a page's `errors` fails the test."""

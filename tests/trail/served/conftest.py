@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.conftest import serving
+from tests.browser.conftest import serving, sharing_jobs  # noqa: F401
 
 
 @pytest.fixture(scope="package")
