@@ -31,6 +31,10 @@ def damaged(format_name: str) -> Unreadable:
     return Unreadable(f"The file is damaged, or is not the {format_name} file that its name promises.")
 
 
+def password_protected() -> Unreadable:
+    return Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+
+
 @contextmanager
 def damaged_as(format_name: str) -> Iterator[None]:
     """For calls to a library that has no one error for a broken file."""

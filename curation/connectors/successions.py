@@ -39,11 +39,8 @@ def named_alike(name: str) -> list[Source]:
     """The standing sources that are, by their names, editions of the same document as this name."""
     document = FileName.of(name).document
     word = max(PurePosixPath(document).stem.split() or [""], key=len)
-    return [each for each in standing_sources().filter(name__icontains=word) if _is_of(document, each)]
-
-
-def _is_of(document: str, source: Source) -> bool:
-    return FileName.of(source.name).document == document
+    candidates = standing_sources().filter(name__icontains=word)
+    return [each for each in candidates if FileName.of(each.name).document == document]
 
 
 def followed_by(source: Source) -> Source | None:

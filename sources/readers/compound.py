@@ -4,7 +4,7 @@ from io import BytesIO
 
 from olefile import OleFileIO
 
-from sources.document import Unreadable, damaged_as
+from sources.document import damaged_as, password_protected
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _WORD_FLAGS_AT, _WORD_IS_ENCRYPTED = 11, 1
@@ -24,5 +24,5 @@ def top_streams(data: bytes) -> set[str]:
             or ("current user" in names and _ENCRYPTED_SLIDES in container.openstream("Current User").read(16))
         )
     if is_encrypted:
-        raise Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+        raise password_protected()
     return names

@@ -9,7 +9,7 @@ from typing import Any
 
 import odfdo
 
-from sources.document import Document, Unreadable, damaged_as
+from sources.document import Document, damaged_as, password_protected
 from sources.readers.grid.values import SPREADSHEET_ERROR
 from sources.readers.options import Options
 from sources.readers.sizes import check_grid
@@ -27,7 +27,7 @@ _DEEPEST_STYLE = 20
 
 def read(data: bytes, options: Options) -> Document:
     if b"encryption-data" in (Zipped(data).get("META-INF/manifest.xml") or b""):
-        raise Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+        raise password_protected()
     with damaged_as("OpenDocument"):
         document = odfdo.Document(BytesIO(data))
         reader = _Reader(_Styles(document))

@@ -9,7 +9,7 @@ from typing import Any
 
 import xlrd
 
-from sources.document import Document, Unreadable, damaged_as
+from sources.document import Document, damaged_as, password_protected
 from sources.readers.options import Options
 from sources.readers.sizes import check_grid
 from sources.readers.spans import BLOTTED_OUT, Look
@@ -46,7 +46,7 @@ def _open(data: bytes) -> Any:
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise Unreadable("The file is protected by a password. Save a copy without one and upload that.") from error
+            raise password_protected() from error
         raise
 
 

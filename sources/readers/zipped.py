@@ -4,7 +4,7 @@ import zlib
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from sources.document import Unreadable
+from sources.document import Unreadable, password_protected
 from sources.limits import MAX_MEMBERS, MAX_UNPACKED_BYTES, megabytes
 
 _ERRORS = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError, OverflowError)
@@ -24,7 +24,7 @@ class Zipped:
 
     def read(self, entry: ZipInfo) -> bytes:
         if entry.flag_bits & _ENCRYPTED:
-            raise Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+            raise password_protected()
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack without a bound
             raise Unreadable("The file is packed by an unusual method. Pack it again with Deflate.")
         try:

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from sources.document import Unreadable, damaged
+from sources.document import damaged, password_protected
 from sources.readers.xml import Xml, parse_xml
 from sources.readers.zipped import Zipped
 
@@ -11,7 +11,7 @@ class Package:
     def __init__(self, data: bytes) -> None:
         self._zipped = Zipped(data) if data.startswith(b"PK") else None
         if b"encryption-data" in self._get("META-INF/manifest.xml"):
-            raise Unreadable("The file is protected by a password. Save a copy without one and upload that.")
+            raise password_protected()
         self.content = parse_xml(self._get("content.xml") if self._zipped else data)
         self.styles = parse_xml(styles) if (styles := self._get("styles.xml")) else self.content
         if (body := self.content.find("body/text")) is None:
