@@ -112,8 +112,7 @@ def page(new_page):
 
 @pytest.fixture
 def member(server, new_page, team):
-    """Opens the team's wiki as a new member. From here on, `team` waits for the server's workers."""
-    team.work = lambda: wait_until(lambda: team.get("status/")["active_jobs"] == 0)
+    """Opens the team's wiki as a new member."""
 
     def sign_in(role="owner", **options):
         page = new_page(base_url=f"{server.url}/t/{team.slug}/", **options)

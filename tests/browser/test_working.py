@@ -10,6 +10,7 @@ from tests.browser.conftest import assert_accessible
 
 OFFICE = "# Office\n\nThe kitchen seats {} people. The shed holds {} bicycles. Post goes to the Harbour Depot."
 EXTRA = " Visitors sign the book. The gate is locked at night."
+SEND = "Control+Enter"
 
 
 @pytest.fixture
@@ -38,11 +39,11 @@ def test_a_changeset_is_cleared_by_keys_alone(team, member):
 
     page.goto("review/")
     keys("Enter", until="Approve the changeset")
-    keys("j", "e", "a", "r", "Escape", "r", until="Rejected: Changed value: The shed holds 45")
+    keys("j", "e", "a", "r", "Escape", "r", SEND, until="Rejected: Changed value: The shed holds 45")
     assert team.all("candidates/", status="rejected")[0]["reason"] == "ar"
-    keys("u", until="Undone. It is back in the queue")
-    keys("j", "j", "n", "n", "x", "r", until="Rejected: 1 new claim")
-    keys("Shift+A", until="Nothing is waiting")
+    keys("u", SEND, until="Undone. It is back in the queue")
+    keys("j", "j", "n", "n", "x", "r", SEND, until="Rejected: 1 new claim")
+    keys("Shift+A", SEND, until="Nothing is waiting")
     assert [len(team.claims(words)) for words in ("16 people", "45 bicycles", "Visitors", "gate")] == [1, 1, 1, 0]
 
 

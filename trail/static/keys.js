@@ -6,14 +6,13 @@
   const OFF = "trail-keys-off";
   const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [type=file])";
   const MOVES = { j: ["[data-row]", 1], k: ["[data-row]", -1], n: ["[data-item]", 1], p: ["[data-item]", -1] };
-  // Someone who believes that they are in a field types words, and words must decide nothing. So a key that decides
-  // waits to see whether another follows, and once typing has been noticed no key is a command until it pauses.
-  const NEXT_LETTER_MS = 400;
-  const PAUSE_MS = 2000;
-  const WAS_TYPING = "That looked like typing, so nothing was decided. Press e to give a reason, or Esc to use the keys.";
+  // Someone who believes that they are in a field types words, spaces and Enter, at any speed. So a key only chooses a
+  // button that decides, and Ctrl+Enter, which is in no text, presses it.
+  const SEND = navigator.platform.startsWith("Mac") ? "⌘+Enter" : "Ctrl+Enter";
+  const DECIDES = "form[method=post] button";
+  const WAS_TYPING = "That looked like typing, so nothing is chosen. Press Esc to use the keys again.";
   let place = { path: null, row: 0 };
-  let typingUntil = 0;
-  let decision = null;
+  let hasStrayed = false; // A key that means nothing was pressed, so those after it may be letters of a word too.
 
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
@@ -43,52 +42,60 @@
     );
   }
 
+  function prompt(level, text) {
+    document.getElementById("prompt")?.replaceChildren(...(text ? [notice(level, text)] : []));
+  }
+
+  function choose(button) {
+    all(".chosen").forEach((one) => one.classList.remove("chosen"));
+    button?.classList.add("chosen");
+    prompt("info", button && `${button.textContent.trim()}? ${SEND} confirms, and Esc cancels.`);
+  }
+
+  function startOver() {
+    hasStrayed = false;
+    choose(null);
+  }
+
   function press(control) {
     if (control.matches(TYPING)) {
       control.closest("details")?.setAttribute("open", "");
       control.focus();
-    } else if (control.matches("form[method=post] button")) {
-      decision = setTimeout(() => { decision = null; control.click(); }, NEXT_LETTER_MS);
-    } else control.click();
+    } else if (!control.matches(DECIDES)) control.click();
+    else if (hasStrayed) prompt("warning", WAS_TYPING);
+    else choose(control);
   }
 
-  function noticeTyping() {
-    typingUntil = Date.now() + PAUSE_MS;
-    clearTimeout(decision);
-    decision = null;
-  }
-
-  function stopTyping() {
-    noticeTyping();
-    typingUntil = 0;
-  }
-
-  document.addEventListener("pointerdown", stopTyping);
+  document.addEventListener("click", ({ isTrusted }) => isTrusted && startOver());
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (key === "Escape" || key === "Tab") stopTyping();
+    const chosen = document.querySelector(".chosen");
+    if (key === "Enter" && (event.ctrlKey || event.metaKey) && chosen) {
+      event.preventDefault();
+      startOver();
+      return chosen.click();
+    }
+    if (key === "Escape" || key === "Tab") startOver();
     if (key === "Escape" && target.matches(TYPING)) {
       target.blur();
       return target.closest("[data-row]")?.focus();
     }
     const isForTheBrowser = event.metaKey || (event.ctrlKey !== event.altKey); // both at once is AltGr
-    if (isForTheBrowser || localStorage.getItem(OFF)) return;
-    if (target.matches(TYPING)) return key.length === 1 && noticeTyping();
-    if (key === "Enter" ? !target.matches("[data-row]") : key.length > 1) return;
-    // A key that is held down must not decide one candidate after another.
-    if (event.repeat && !MOVES[key]) return;
-    if (decision || Date.now() < typingUntil) {
-      if (decision || controlFor(key)?.matches("button[name=verdict]")) showTrouble(WAS_TYPING);
-      if (key === " " && target.matches("button")) event.preventDefault();
-      return noticeTyping();
+    if (isForTheBrowser || target.matches(TYPING)) return;
+    // Tab leads from a reason to a button, which the next space between two words would press.
+    if (key.length === 1 && key !== " " && target.matches(DECIDES)) {
+      target.blur();
+      target.closest("[data-row]")?.focus();
     }
-    if (MOVES[key]) return move(...MOVES[key]);
+    if (localStorage.getItem(OFF) || (key === "Enter" ? !target.matches("[data-row]") : key.length > 1)) return;
     const control = controlFor(key);
-    // A key that means nothing here is part of a word, but a space scrolls or ticks a box.
-    if (!control) return key !== " " && noticeTyping();
-    event.preventDefault();
-    press(control);
+    if (!(control?.matches(TYPING) && control.form === chosen?.form)) choose(null); // Only its reason leaves it chosen.
+    if (MOVES[key]) return move(...MOVES[key]);
+    if (control) {
+      event.preventDefault();
+      press(control);
+    } else if (key !== " ") hasStrayed = true; // A space scrolls, or ticks a box.
   });
 
   document.addEventListener("change", ({ target }) => {

@@ -24,7 +24,7 @@ function showTrouble(cause) {
   const close = Object.assign(document.createElement("button"), { className: "plain close", ariaLabel: "Dismiss" });
   trouble.setAttribute("role", "alert");
   trouble.append(close);
-  document.getElementById("messages").replaceChildren(trouble);
+  document.getElementById("messages").replaceChildren(trouble, document.getElementById("prompt"));
 }
 
 function causeOf(status, text) {
