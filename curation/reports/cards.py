@@ -17,8 +17,7 @@ from wiki.models import Evidence, Page, Wording
 
 AROUND = 300  # bytes on each side of a quote
 PAGES_NAMED = 6
-ROWS_SHOWN = 8  # Of a table whose columns have changed.
-VALUES_NAMED = 300  # Of a new column.
+REPEATS_SHOWN = 500  # Each takes one line, and one field of the form.
 
 
 class Surroundings(NamedTuple):
@@ -49,12 +48,6 @@ class ShownItem:
         return not any(run.differs for run in self.runs) and any(run.differs for run in self.published[0].runs)
 
 
-class NewColumn(NamedTuple):
-    name: str
-    values: list[str]  # Each once.
-    more: int
-
-
 @dataclass(frozen=True)
 class Card:
     candidate: Candidate
@@ -63,7 +56,6 @@ class Card:
     pages: list[Page]  # the first few
     more_pages: int
     repeated: Publish | None  # The first of its operations, if they all make one change and no other.
-    new_columns: list[NewColumn]
 
     @property
     def substitution(self) -> str:
@@ -71,8 +63,8 @@ class Card:
 
     @property
     def unseen(self) -> int:
-        """How many of its items an editor cannot judge from the card. Its buttons leave those waiting."""
-        return 0 if self.repeated else self.total - len(self.items)
+        """How many of its items are not on the card. Its buttons leave those waiting."""
+        return self.total - len(self.items)
 
 
 def lay_out(
@@ -105,7 +97,6 @@ def lay_out(
             pages[candidate.pk][:PAGES_NAMED],
             len(pages[candidate.pk][PAGES_NAMED:]),
             _repeated(items[candidate.pk]),
-            _new_columns(items[candidate.pk]),
         )
         for candidate in candidates
     ]
@@ -115,22 +106,14 @@ def _chosen(candidate: Candidate, items: Sequence[ReviewItem], shown: slice) -> 
     """A slice with no start asks for as many of the first items as are needed to judge the candidate."""
     if shown.start is None and candidate.kind == Kind.CONTRADICTION:  # It cannot be resolved in parts.
         return items
-    if shown.start is None and (repeated := _repeated(items)) and repeated.columns:
-        return items[:ROWS_SHOWN]
+    if shown.start is None and _repeated(items):
+        return items[:REPEATS_SHOWN]
     return items[shown]
 
 
 def _repeated(items: Sequence[ReviewItem]) -> Publish | None:
     first = items[0].operation if items else None
     return first if isinstance(first, Publish) and first.is_repeated and not first.rivals else None
-
-
-def _new_columns(items: Sequence[ReviewItem]) -> list[NewColumn]:
-    repeated = _repeated(items)
-    rows = [dict(zip(item.new.columns, item.new.cells, strict=False)) for item in items if repeated and item.new]
-    added = [change.name for change in repeated.columns if change.how == "added"] if repeated else []
-    values = {name: list(dict.fromkeys(row[name] for row in rows if row.get(name))) for name in added}
-    return [NewColumn(name, found[:VALUES_NAMED], len(found[VALUES_NAMED:])) for name, found in values.items() if found]
 
 
 def _place(item: ReviewItem, changeset: Changeset) -> tuple[int, int, int] | None:

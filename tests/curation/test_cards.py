@@ -5,6 +5,7 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
+from curation.reports import cards
 from curation.views import review
 
 
@@ -23,6 +24,12 @@ def words_on(html):
     return " ".join(strip_tags(re.sub(r'<p class="context">.*', "", html)).split())
 
 
+def approve_shown(team, html):
+    action = re.search(r'class="card candidate.*?action="(.*?)"', html)[1]
+    shown = re.findall(r'name="shown" value="(\d+)"', html)
+    team.browser("owner").post(action, {"verdict": "approve-shown", "shown": shown})
+
+
 def test_every_rewording_on_a_card_is_in_sight(team):
     rooms = "attic boiler cellar depot foyer garage hall kitchen lobby office".split()
     for ending in ("tested by staff", "tested {} by staff"):
@@ -38,9 +45,7 @@ def test_the_buttons_of_a_long_card_leave_the_rest_waiting(team, monkeypatch):
     team.upload("wards.md", "# Wards\n\n" + "\n\n".join(f"Ward W{n} is open." for n in range(5)))
     html = screen(team)
     assert "Approve these 3" in html and "Approve all" not in html and "2 of its claims are not on this screen" in html
-    action = re.search(r'class="card candidate.*?action="(.*?)"', html)[1]
-    shown = re.findall(r'name="shown" value="(\d+)"', html)
-    team.browser("owner").post(action, {"verdict": "approve-shown", "shown": shown})
+    approve_shown(team, html)
     assert team.quotes() == [f"Ward W{n} is open." for n in range(3)]
     assert [candidate["summary"] for candidate in team.pending()] == ["2 new claims"]
 
@@ -54,8 +59,20 @@ def test_a_change_that_the_words_do_not_show_is_shown(team):
     assert "<del>She</del>" in html and "<ins>He</ins>" in html
 
 
-def test_a_new_column_is_one_card_with_its_values(team):
+def test_a_new_column_is_one_card_with_each_row_s_value(team):
     team.upload("wards.csv", "Ward,Beds\n" + "".join(f"W{n},{n + 10}\n" for n in range(12)))
     team.upload("wards.csv", "Ward,Wing,Beds\n" + "".join(f"W{n},wing {n // 4},{n + 10}\n" for n in range(12)))
     shown = words_on(screen(team))
-    assert "1 column added: Wing" in shown and "wing 0 · wing 1 · wing 2" in shown and "Approve all 12" in shown
+    assert "1 column added: Wing" in shown and "Approve all 12" in shown
+    assert all(f"Ward: W{n}; Wing: wing {n // 4}" in shown for n in range(12))
+
+
+def test_the_buttons_of_a_repeated_change_cover_only_the_places_that_are_shown(team, monkeypatch):
+    monkeypatch.setattr(cards, "REPEATS_SHOWN", 3)
+    for name in ("Alder", "Birch"):
+        team.upload("wards.md", "# Wards\n\n" + "\n\n".join(f"Ward W{n} is run by {name}." for n in range(5)))
+    html = screen(team)
+    assert "Approve these 3" in html and "Approve all" not in html and "2 of its claims are not on this screen" in html
+    approve_shown(team, html)
+    assert [claim["text"] for claim in team.claims("Birch")] == [f"Ward W{n} is run by Birch." for n in range(3)]
+    assert len(team.claims("Alder")) == 2 and team.pending()
