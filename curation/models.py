@@ -170,6 +170,14 @@ class Candidate(TenantOwned):
         return self.changeset.by_trail or self.decided_at != self.changeset.created_at
 
     @property
+    def undoing(self) -> str:
+        """Who took it back, if anyone has."""
+        if not (undo := self.undone_by or self.partly_undone_by):
+            return ""
+        how = "undone" if self.undone_by else "partly undone"
+        return f"{how} by {undo.changeset.proposed_by}, with candidate {undo.pk}"
+
+    @property
     def proposed_resolution(self) -> Resolution | None:
         """The one that an editor chose for a published dispute, for a second editor to approve."""
         proposed = self.payload[0].get("resolution")

@@ -20,6 +20,7 @@ from wiki.urls import PAGE
 urlpatterns = [
     path("", home.home, name="index"),
     path("flagged/", home.flagged, name="flagged"),
+    path("vault/", history.vault, name="vault"),
     path("log/", history.log, name="log"),
     path("log/<int:sequence>/", history.event, name="event"),
     path("log/<int:sequence>/restore/", editing.restore_page, name="restore"),

@@ -1,7 +1,6 @@
 from django.urls import path, re_path
 
 from wiki.views import asking, graph, reading
-from wiki.views.vault import vault
 
 PAGE = r"^pages/(?P<slug>[^/\x00]+)/"
 
@@ -18,7 +17,6 @@ urlpatterns = [
     path("answers/", asking.put_question, name="put-question"),
     path("answers/<int:pk>/", asking.answer, name="answer"),
     path("answers/<int:pk>/write/", asking.write_answer, name="write-answer"),
-    path("vault/", vault, name="vault"),
     path("graph/", graph.whole, name="graph"),
     path("graph/data/", graph.data, name="graph-data"),
 ]

@@ -1,9 +1,10 @@
 from rest_framework.routers import SimpleRouter
 
-from curation.api import editing, insight, policy, review, sources
+from curation.api import editing, insight, log, policy, review, sources
 from curation.api.addresses import WebAddressViewSet
 from curation.api.lint import LintViewSet
 from curation.api.model import ModelViewSet
+from curation.api.vault import VaultViewSet
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
@@ -15,6 +16,10 @@ router.register("urls", WebAddressViewSet, "api-url")
 router.register("", LintViewSet, "api-lint")
 router.register("", review.WholeQueueViewSet, "api-queue")
 router.register("", policy.PolicyViewSet, "api-policy")
+router.register("events", log.EventViewSet, "api-event")
+router.register("pages", log.PageEventViewSet, "api-page-log")
+router.register("", log.FeedViewSet, "api-log")
+router.register("", VaultViewSet, "api-vault")
 router.register("pages", editing.PageEditViewSet, "api-page-edit")
 router.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
 router.register("events", editing.EventEditViewSet, "api-event-edit")

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import JSONField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from curation.models import UNDOS, Candidate, Kind
 from curation.reports import rejections
 from tenants import days
+from wiki.clocks import Moment
 from wiki.history import turns
 from wiki.history.lineage import ClaimVersion
 from wiki.models import Event, Evidence, Page
 
 MOST_REJECTIONS = 100
 MOST_COMING = 5  # days
+TAKEN_BACK = '$[*].keyvalue() ? (@.key == "candidate" || @.key == "along").value[*]'  # In an undo's payload.
 
 
 class Step(NamedTuple):
@@ -33,6 +36,28 @@ def explained(some: Sequence[Event]) -> list[Step]:
         Candidate.objects.select_related("changeset", *UNDOS).defer("payload").in_bulk({e.candidate for e in some})
     )
     return [Step(event, candidates[event.candidate]) for event in some]
+
+
+def with_undos(some: QuerySet[Event]) -> QuerySet[Event]:
+    """Each with the ids of the candidates by which it is undone, and of those that it `undoes`."""
+    own = Candidate.objects.filter(pk=OuterRef("candidate"))
+    taken_back = own.filter(kind=Kind.REVERT).annotate(ids=rejections.in_payload(TAKEN_BACK))
+    return some.select_related("page").annotate(
+        undone_by=Subquery(own.values("undone_by")),
+        partly_undone_by=Subquery(own.values("partly_undone_by")),
+        undoes=Coalesce(Subquery(taken_back.values("ids")), Value([], JSONField())),
+    )
+
+
+def undone_marks(moment: Moment) -> dict[int, str]:
+    """By candidate, who had undone it by then."""
+    undone = Candidate.objects.exclude(undone_by=None, partly_undone_by=None).select_related(*UNDOS).defer("payload")
+    return {
+        each.pk: each.undoing
+        for each in undone
+        if (undo := each.undone_by or each.partly_undone_by) and undo.decided_at
+        if not moment.as_of or undo.decided_at <= moment.as_of
+    }
 
 
 def with_undone(versions: Sequence[ClaimVersion]) -> list[tuple[ClaimVersion, Candidate | None]]:

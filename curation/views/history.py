@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from curation.models import Candidate
@@ -12,6 +12,7 @@ from tenants.views import MemberRequest, screen_view
 from wiki.clocks import Moment
 from wiki.history.differences import PageDiff, state_after, state_of
 from wiki.models import Event, Page, Unlogged
+from wiki.vault.exporting import download
 from wiki.views.citing import page_html
 from wiki.views.parameters import Clocks, paginate, typed
 
@@ -77,3 +78,9 @@ def event(request: MemberRequest, sequence: int) -> HttpResponse:
         "later": found.page.events.filter(sequence__gt=sequence).order_by("sequence").only("sequence", "page").first(),
     }
     return render(request, "curation/event.html", context)
+
+
+@screen_view(Role.EDITOR)
+def vault(request: MemberRequest) -> FileResponse:
+    moment = Clocks.of(request).moment
+    return download(moment, timeline.undone_marks(moment), request.tenant.slug, actor=request.actor)

@@ -43,7 +43,7 @@ def screen(request: MemberRequest) -> HttpResponse:
 @screen_view(Role.EDITOR)
 def spreadsheet(request: MemberRequest) -> HttpResponse:
     candidates = list(auditors.decisions(**_scope(request)))
-    header = [*ABOUT, *(f"{side}_{column}" for side in QuoteChange._fields for column in OF_A_QUOTE)]
+    header = [*ABOUT, *(f"{side}_{column}" for side in QuoteChange._fields for column in OF_A_QUOTE), "undone"]
     rows = (row for batch in batched(candidates, BATCH) for entry in auditors.entries(batch) for row in _rows(entry))
     auditing.record_export(request.actor, "the auditor's report")
     return spreadsheets.download("report.csv", spreadsheets.table(chain([header], rows)))
@@ -68,7 +68,13 @@ def _rows(entry: auditors.ReportEntry) -> Iterator[list[Any]]:
     about = [decided_at, found.changeset.title, found.kind, decision, found.decided_by, found.reason]
     for change in entry.changes or [QuoteChange()]:
         sides = (_cells(quote) if quote else [""] * len(OF_A_QUOTE) for quote in change)
-        yield [*about, found.changeset.proposed_by, found.summary, *(cell for side in sides for cell in side)]
+        yield [
+            *about,
+            found.changeset.proposed_by,
+            found.summary,
+            *(cell for side in sides for cell in side),
+            found.undoing,
+        ]
 
 
 def _cells(quote: Quote) -> list[Any]:

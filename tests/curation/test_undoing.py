@@ -1,5 +1,8 @@
 """Undo returns things to how they were, and what was undone says so."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
 from tests.curation.histories.undoing import state_of
@@ -71,6 +74,26 @@ def test_what_was_undone_says_so_everywhere(team):
     for path in ("log/", f"log/{event['sequence']}/", "pages/travel/history/", "review/decided/", f"claims/{anchor}/"):
         assert "undone by" in owner.open(path).text, path
     assert team.send("post", f"candidates/{approved['id']}/undo/").status_code == 409
+
+
+def test_the_feed_and_the_exports_say_what_was_undone_and_the_chain_stays(team):
+    def marks(path):
+        return [(event["undone_by"], event["undoes"]) for event in team.all(path)]
+
+    def vault_log(**clocks):
+        return ZipFile(BytesIO(b"".join(team.send("get", "vault/", **clocks)))).read("log.md").decode()
+
+    correction, before = correct(team, 150, 160), team.all("feed/")
+    undone = undo(team, correction)
+    for path in ("events/", "feed/", "pages/travel/events/"):
+        assert marks(path) == [(None, []), (undone["id"], []), (None, [correction["id"]])]
+    assert team.get(f"events/{before[1]['id']}/") == before[1] | {"undone_by": undone["id"]}
+    assert ["undone by owner" in line for line in vault_log().splitlines() if "Travel" in line] == [False, True, False]
+    assert "undone" not in vault_log(as_of=before[1]["created_at"])
+    sheet = team.browser().get(f"/t/{team.slug}/report/csv/").text
+    assert ["undone by owner" in row for row in sheet.splitlines() if "$160" in row] == [True, False]
+    again = undo(team, undone)
+    assert marks("feed/")[1:] == [(None, []), (again["id"], [correction["id"]]), (None, [undone["id"]])]
 
 
 def test_a_correction_that_never_waited_is_undone_without_a_trace_and_can_be_made_again(team):

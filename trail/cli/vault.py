@@ -51,13 +51,15 @@ def export_vault(tenant: "Tenant", path: Path, *, as_of: str | None = None, vali
 
 
 def _write(moment: "Moment", path: Path) -> int:
+    from curation.reports.timeline import undone_marks
     from wiki.vault.exporting import vault_files, write_archive
 
+    undone = undone_marks(moment)
     if path.suffix.lower() == ".zip":
         with path.open("wb") as file:
-            return write_archive(moment, file)
+            return write_archive(moment, undone, file)
     count = 0
-    for name, text in vault_files(moment):
+    for name, text in vault_files(moment, undone):
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         count += bool((path / name).write_bytes(text.encode()))
     return count

@@ -14,7 +14,7 @@ from tenants.sql import MAX_ID
 from wiki.answers.computed.query import SCHEMA
 from wiki.clocks import Moment
 from wiki.history.lineage import arrived_since, changes_since
-from wiki.models import Answer, Event
+from wiki.models import Answer
 from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.search.searching import DEFAULT_LIMIT, MAX_LIMIT
 
@@ -125,39 +125,6 @@ class WholePageSerializer(serializers.Serializer):
 
 class IndexSerializer(serializers.Serializer):
     markdown = serializers.CharField()
-
-
-class LogEntrySerializer(serializers.ModelSerializer):
-    page = serializers.CharField(source="page.slug")
-
-    class Meta:
-        model = Event
-        fields = "id sequence page title previous candidate actor created_at by_date past_day chain_digest".split()
-
-
-class EventSerializer(LogEntrySerializer):
-    class Meta(LogEntrySerializer.Meta):
-        fields = [*LogEntrySerializer.Meta.fields, "markdown"]
-
-
-class EventFilterSerializer(serializers.Serializer):
-    page = serializers.CharField(required=False, source="page__slug", help_text="A slug.")
-    candidate = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
-    since = TimestampField(required=False, source="created_at__gte")
-    until = TimestampField(required=False, source="created_at__lt", ends_day=True)
-
-
-class FeedFilterSerializer(serializers.Serializer):
-    cursor = serializers.IntegerField(
-        default=0, min_value=0, max_value=MAX_ID, help_text="From the last reply. 0 starts at the first event."
-    )
-    page_size = serializers.IntegerField(default=50, min_value=1, max_value=200)
-
-
-class FeedSerializer(serializers.Serializer):
-    results = EventSerializer(many=True)
-    next = serializers.URLField(allow_null=True, help_text="Null when there is no more for now.")
-    cursor = serializers.IntegerField(help_text="Keep it, and ask from it later. It is the last `sequence` given.")
 
 
 class PageFilterSerializer(ClocksSerializer):

@@ -8,7 +8,6 @@ from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
@@ -20,9 +19,8 @@ from wiki.api import serializers
 from wiki.api.serializers import ClaimSerializer, ClocksSerializer, moment_of
 from wiki.clocks import Moment, in_force
 from wiki.history import lineage
-from wiki.history.differences import PageDiff, state_after
 from wiki.history.lineage import lineage_of
-from wiki.models import Answer, Claim, Event, Evidence, Page
+from wiki.models import Answer, Claim, Evidence, Page
 from wiki.pages import addresses, claims, gathering, graph, listing, showing
 from wiki.pages.index import index_tree
 from wiki.pages.links import Links
@@ -77,13 +75,6 @@ class PageViewSet(WikiViewSet):
         }
         return Response(serializers.WholePageSerializer(page).data)
 
-    @extend_schema(responses=serializers.EventSerializer(many=True))
-    @action(detail=True)
-    def events(self, request: Request, slug: str) -> Response:
-        """Every state that the page has had, oldest first."""
-        events = get_object_or_404(Page, slug=slug).events.select_related("page")
-        return self.paginated(events, serializers.EventSerializer)
-
     @extend_schema(parameters=[ClocksSerializer], responses=ClaimSerializer(many=True))
     @action(detail=True)
     def mentions(self, request: Request, slug: str) -> Response:
@@ -121,28 +112,6 @@ class ClaimViewSet(WikiViewSet):
         return Response(serializers.LineageSerializer(lineage).data)
 
 
-class EventViewSet(WikiViewSet):
-    queryset = Event.objects.none()
-
-    @extend_schema(parameters=[serializers.EventFilterSerializer], responses=serializers.LogEntrySerializer(many=True))
-    def list(self, request: Request) -> Response:
-        """The log: every event, oldest first."""
-        events = Event.objects.filter(**validated(serializers.EventFilterSerializer, request.query_params))
-        return self.paginated(events.select_related("page").defer("markdown"), serializers.LogEntrySerializer)
-
-    @extend_schema(responses=serializers.EventSerializer)
-    def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(serializers.EventSerializer(get_object_or_404(Event, pk=pk)).data)
-
-    @extend_schema(parameters=[serializers.DiffFilterSerializer], responses=serializers.DiffSerializer)
-    @action(detail=True)
-    def diff(self, request: Request, pk: str) -> Response:
-        event = get_object_or_404(Event, pk=pk)
-        since = validated(serializers.DiffFilterSerializer, request.query_params)
-        before = get_object_or_404(Event, pk=since["since"]) if since else event.previous
-        return Response(serializers.DiffSerializer(PageDiff(state_after(before), state_after(event))).data)
-
-
 class AnswerViewSet(TenantViewSet):
     role = Role.EDITOR  # these are other people's questions
     queryset = Answer.objects.none()
@@ -173,18 +142,6 @@ class WholeWikiViewSet(WikiViewSet):
     @action(detail=False)
     def index(self, request: Request) -> Response:
         return Response({"markdown": to_markdown(index_tree(self.moment))})
-
-    @extend_schema(parameters=[serializers.FeedFilterSerializer], responses=serializers.FeedSerializer)
-    @action(detail=False)
-    def feed(self, request: Request) -> Response:
-        """Every change to a page after a cursor, in order. Events are numbered under a lock, so none comes late."""
-        fields = validated(serializers.FeedFilterSerializer, request.query_params)
-        later = Event.objects.filter(sequence__gt=fields["cursor"]).select_related("page").order_by("sequence")
-        found = list(later[: fields["page_size"] + 1])
-        events = found[: fields["page_size"]]
-        cursor = events[-1].sequence if events else fields["cursor"]
-        more = replace_query_param(request.build_absolute_uri(), "cursor", cursor) if found != events else None
-        return Response(serializers.FeedSerializer({"results": events, "next": more, "cursor": cursor}).data)
 
     @extend_schema(parameters=[serializers.SearchSerializer], responses=serializers.SearchResultsSerializer)
     @action(detail=False)

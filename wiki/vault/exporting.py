@@ -25,8 +25,10 @@ BATCH = 50  # This many pages are rendered at a time.
 DOWNLOAD_SECONDS = 3600
 IN_MEMORY_BYTES = 8 * 2**20
 
+Undone = Mapping[int, str]  # What the log says of each candidate that has been taken back.
 
-def vault_files(moment: Moment) -> Iterator[tuple[str, str]]:
+
+def vault_files(moment: Moment, undone: Undone) -> Iterator[tuple[str, str]]:
     """Yield each file's path and text."""
     names = NoteNames("index", "log")
     pages = list(listed(moment).order_by("id"))
@@ -39,22 +41,22 @@ def vault_files(moment: Moment) -> Iterator[tuple[str, str]]:
     for name, text in sources.notes():
         yield f"sources/{name}.md", text
     yield "index.md", _index(moment, note_of, sources)
-    yield "log.md", "\n".join(_log_lines(moment, note_of))
+    yield "log.md", "\n".join(_log_lines(moment, note_of, undone))
 
 
-def write_archive(moment: Moment, file: IO[bytes]) -> int:
+def write_archive(moment: Moment, undone: Undone, file: IO[bytes]) -> int:
     """Write the vault as a ZIP archive, and return the number of its files."""
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for path, text in vault_files(moment):
+        for path, text in vault_files(moment, undone):
             archive.writestr(path, text)
         return len(archive.filelist)
 
 
-def download(moment: Moment, slug: str, *, actor: Actor) -> FileResponse:
+def download(moment: Moment, undone: Undone, slug: str, *, actor: Actor) -> FileResponse:
     """The archive is written before the response begins, because the tenant's scope ends with the view."""
     deadlines.allow(DOWNLOAD_SECONDS)
     file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 (the response closes it)
-    write_archive(moment, file)
+    write_archive(moment, undone, file)
     auditing.record_export(actor, "the vault")
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{slug}-{moment.valid_on}.zip")
@@ -67,17 +69,18 @@ def _index(moment: Moment, note_of: Mapping[str, str], sources: SourceNotes) -> 
     return "\n".join(parts)
 
 
-def _log_lines(moment: Moment, note_of: Mapping[str, str]) -> Iterator[str]:
+def _log_lines(moment: Moment, note_of: Mapping[str, str], undone: Undone) -> Iterator[str]:
     def named(slug: str, title: str) -> str:
         return dialect.link(note_of[slug], title) if slug in note_of else dialect.text(title)
 
     yield "# Log\n"
     events = Event.objects.filter(created_at__lte=moment.as_of) if moment.as_of else Event.objects.all()
-    rows = events.order_by("-sequence").values_list("created_at", "actor", "page__slug", "title").iterator()
-    for day, of_the_day in groupby(rows, key=lambda row: timezone.localdate(row[0])):
+    rows = events.order_by("-sequence").values_list("created_at", "actor", "page__slug", "title", "candidate")
+    for day, of_the_day in groupby(rows.iterator(), key=lambda row: timezone.localdate(row[0])):
         yield f"## {day}\n"
-        for (at, actor), changed in groupby(of_the_day, key=lambda row: row[:2]):
-            titles = {slug: title for _, _, slug, title in changed}
+        for (at, actor, mark), changed in groupby(of_the_day, key=lambda row: (*row[:2], undone.get(row[4]))):
+            titles = {slug: title for _, _, slug, title, _ in changed}
             pages = ", ".join(named(slug, title) for slug, title in sorted(titles.items()))
-            yield f"- {days.time_shown(at)}, {dialect.text(actor)}: {pages}"
+            remark = f" ({dialect.text(mark)})" if mark else ""
+            yield f"- {days.time_shown(at)}, {dialect.text(actor)}: {pages}{remark}"
         yield ""

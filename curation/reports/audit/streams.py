@@ -63,12 +63,5 @@ def _decisions() -> Stream:
 def _describe_decision(candidate: Candidate) -> Description:
     source = candidate.changeset.source
     about = f"{candidate.kind} candidate {candidate.pk}{f' of {source.name}' if source else ''}"
-    details = joined(about, candidate.resolution, candidate.reason, _undoing(candidate))
+    details = joined(about, candidate.resolution, candidate.reason, candidate.undoing)
     return Description(candidate.status, candidate.summary, details)
-
-
-def _undoing(candidate: Candidate) -> str:
-    if not (undo := candidate.undone_by or candidate.partly_undone_by):
-        return ""
-    how = "undone" if candidate.undone_by else "partly undone"
-    return f"{how} by {undo.changeset.proposed_by}, with candidate {undo.pk}"

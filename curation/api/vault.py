@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 
+from curation.reports.timeline import undone_marks
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 from wiki.api.serializers import ClocksSerializer, moment_of
@@ -20,4 +21,4 @@ class VaultViewSet(TenantViewSet):
     def vault(self, request: Request) -> FileResponse:
         """The wiki as an Obsidian vault, in a ZIP archive."""
         moment = moment_of(validated(ClocksSerializer, request.query_params))
-        return download(moment, self.key.tenant.slug, actor=self.actor)
+        return download(moment, undone_marks(moment), self.key.tenant.slug, actor=self.actor)
