@@ -32,4 +32,5 @@ def read_with(name: str, data: bytes, options: Options) -> Document:
     holds = tuple(dict.fromkeys(document.holds))[:_MOST_NOTES]
     notes = tuple(dict.fromkeys((*holds, *document.notes)))
     more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
-    return replace(document, blocks=outlined(document.blocks), notes=notes[:_MOST_NOTES] + more, holds=holds)
+    blocks = outlined(document.blocks, document.parts)
+    return replace(document, blocks=blocks, notes=notes[:_MOST_NOTES] + more, holds=holds)

@@ -5,17 +5,19 @@ It is worked out once, from the blocks of any format, so that a document reads a
 
 from collections.abc import Sequence
 
-from sources.document import Block
+from sources.document import Block, Division
 from sources.readers.outline.captions import attach_captions
 from sources.readers.outline.columns import list_opposed_columns
 from sources.readers.outline.headings import with_titles_in_capitals, without_idle_headings
 from sources.readers.outline.nesting import nest_clauses
 from sources.readers.outline.questions import head_answers
+from sources.readers.outline.scales import with_scales
 from sources.readers.outline.sides import list_under_sides
 from sources.readers.outline.typed import take_typed_labels
 
 
-def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
+def outlined(blocks: Sequence[Block], parts: Sequence[Division] = ()) -> tuple[Block, ...]:
+    blocks = with_scales(blocks, parts)
     labelled = list_under_sides(take_typed_labels(list_opposed_columns(attach_captions(blocks))))
     headed = list(without_idle_headings(list(with_titles_in_capitals(labelled))))
     return tuple(head_answers(nest_clauses(headed)))

@@ -93,6 +93,10 @@ class _Aggregation:
         if query.column:
             rows = readable(rows, self.column, self.notes)
         figure = self._by_unit(rows) if self.is_measured and self.column.type == "number" else self._figure(rows)
+        if scale := self.is_measured and self.column.scale:
+            self.remarks.append(f"The table's figures are {scale}, and the result is written in full.")
+        if self.is_measured and self.column.sides[1:] and self.column.sides[1]:
+            self.remarks.append(f"Amounts marked {self.column.sides[1]} count as negative.")
         if table.totals:
             self.notes.append(f"Left out: {counted(len(table.totals), 'row')} of totals.")
         places = listed(list(dict.fromkeys(place.name for place in table.places)), "; ")
@@ -110,7 +114,7 @@ class _Aggregation:
 
     @property
     def _title(self) -> str:
-        query, name = self.query, self.column.name
+        query, name = self.query, self.column.bare_name if self.is_measured else self.column.name
         title = {
             Calculation.COUNT: "number of rows",
             Calculation.COUNT_DISTINCT: f"number of different values of {name}",
@@ -173,7 +177,10 @@ class _Aggregation:
         return (amount := self.column.amount(row)) and amount.to(self.unit)
 
     def _shown(self, measure: Any) -> str:
-        return shown(measure, self.unit) if isinstance(measure, Decimal) else measure.iso
+        if not isinstance(measure, Decimal):
+            return str(measure.iso)
+        side = self.column.sides[measure < 0] if self.is_measured and self.column.sides and measure else ""
+        return f"{shown(abs(measure), self.unit)} {side}" if side else shown(measure, self.unit)
 
     def _reduce(self, rows: list[TableRow]) -> Any:
         operation = self.query.operation

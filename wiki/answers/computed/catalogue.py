@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 
 from sources.document import CELL_SEPARATOR
 from sources.language.english.computing import GROUP_COLUMNS
+from sources.language.scales import without_scale
 from tenants import sql
 from tenants.errors import Refusal
 from wiki.answers.computed.query import Query
@@ -99,7 +100,8 @@ def load(header: Header, moment: Moment) -> ClaimTable:
 def _under_each_header(rows: list[_StoredRow], columns: Sequence[str], files: Files) -> list[list[_StoredRow]]:
     """Part the rows where their header is written again, as on two sheets that have no names."""
     written = columns[:-1] if columns[-1] in GROUP_COLUMNS else columns
-    headers = {CELL_SEPARATOR.join(names).encode() for names in (columns, written)}
+    spellings = (columns, written, [*map(without_scale, written)])
+    headers = {CELL_SEPARATOR.join(names).encode() for names in spellings}
     shortest = min(map(len, headers))
     runs = [rows[:1]]
     for above, row in pairwise(rows):
@@ -131,7 +133,8 @@ def table_for(query: Query, moment: Moment) -> ClaimTable:
     named = {_key(columns): columns for *place, columns in places if columns and Place(*place).is_called(query.table)}
     if not named:
         raise Refusal(f"No table is called “{query.table}”." if query.table else "The wiki has no tables.")
-    fitting = [header for header in named if {*map(plain, query.columns)} <= {*header}]
+    wanted = {*map(plain, query.columns)}
+    fitting = [h for h, names in named.items() if wanted <= {*h, *(plain(without_scale(name)) for name in names)}]
     if len(fitting) != 1:
         choices = "; ".join(sorted(", ".join(named[header]) for header in fitting or named)[:MAX_DESCRIBED])
         problem = "Several tables fit: give `table` or `label`" if fitting else "No table has all of those columns"

@@ -8,6 +8,7 @@ from sources.document import NOT_CALCULATED
 from sources.language.dates import find_dates
 from sources.language.english import units
 from sources.language.english.computing import BLANKS
+from sources.language.english.scales import CREDIT, DEBIT
 from sources.language.quantities import find_quantities
 from sources.readers.grid.values import SPREADSHEET_ERROR
 from wiki.answers.computed.days import DaySpan
@@ -17,6 +18,7 @@ _QUARTER = re.compile(r"Q([1-4])[ /-]?(?:of )?(\d{4})|(\d{4})[ /-]?Q([1-4])", re
 _TIME_OF_DAY = re.compile(r"(?:[T ,]+(?:at )?\d\d?:\d\d.{0,15})?")
 _AFTER_THE_NUMBER = re.compile(r".*\d[\s-]*(\D+)")
 _THREE_DECIMALS = re.compile(r"(?<![\d.,])\d{1,3}\.\d{3}(?![\d.,])")
+_SIDE = re.compile(rf"(.*[\d)€]) ?({DEBIT}|{CREDIT})\.?", re.IGNORECASE)
 _ONE = Decimal(1)
 
 
@@ -54,10 +56,17 @@ def read_unit(written: str) -> MeasuringUnit | None:
     return MeasuringUnit(*found, found[0] if found[0] in units.CURRENCIES and found[1] == 1 else written)
 
 
+def side_of(cell: str) -> str:
+    """The side of an account that an amount is marked with, as in "300 CR"."""
+    return marked[2].capitalize() if (marked := _SIDE.fullmatch(cell)) else ""
+
+
 def read_amount(cell: str) -> Measurement | None:
     """Read a cell that is one amount and nothing else. "10-20" and "about 40" give None."""
     if _PLAIN_NUMBER.fullmatch(cell):
         return Measurement(Decimal(cell))
+    if marked := _SIDE.fullmatch(cell):  # Only its column shows which side is the negative one.
+        return read_amount(marked[1])
     if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
         inside = read_amount(cell.strip("()"))
         return inside and inside._replace(number=-inside.number)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 
+from sources.language.scales import without_scale
 from sources.language.values import find_values
 from sources.models import UNRECORDED, Revision
 from sources.readers.grid import customs
@@ -92,7 +93,7 @@ class Files:
         """What each column's cells mean. The reader has settled all that the file could, so only the locale is left."""
         file, found = self.revisions[revision], []
         for at, name in enumerate(names):
-            doubts, meant = [doubt for doubt in file.doubts if doubt[1] == name], {}
+            doubts, meant = [doubt for doubt in file.doubts if doubt[1] in (name, without_scale(name))], {}
             column = _column(rows, at) if doubts or names_identifiers(name) else []
             if _DATE.search("\n".join(column)):
                 dates = survey("", column)

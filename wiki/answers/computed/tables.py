@@ -10,7 +10,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from sources.language.english import computing as english
+from sources.language.english.scales import CREDIT, DEBIT
 from sources.language.english.units import CURRENCIES
+from sources.language.scales import scale_in, without_scale
 from sources.language.terms import singular, words
 from tenants.errors import Refusal
 from wiki.answers.computed.cells import (
@@ -22,12 +24,14 @@ from wiki.answers.computed.cells import (
     read_date,
     read_settled,
     read_unit,
+    side_of,
 )
 from wiki.answers.computed.days import DaySpan
 from wiki.answers.computed.vocabulary import content_words, plain, roots
 
 SAMPLE = 200  # different cells that decide a column's type
 _BRACKETED = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
+_OWN_SCALE = re.compile(r"\d ?(?:[kmb]n?|thousand|[mb]illion)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +90,13 @@ class TableRow(NamedTuple):
 class TableColumn:
     def __init__(self, table: "ClaimTable", at: int, name: str) -> None:
         self.table, self.at, self.name = table, at, name
+        self.scale = scale_in(name)
+        self.bare_name = name = (without_scale(name) or name) if self.scale else name
         self.words = words(_BRACKETED.sub("", name)) or words(name)
         stated = (read_unit(part.strip()) for part in [*_BRACKETED.findall(name), *name.replace("_", " ").split()[-1:]])
         self.unit = next(filter(None, stated), MeasuringUnit())
+        if self.scale and self.scale.currency:
+            self.unit = MeasuringUnit(self.scale.currency, name=self.scale.currency)
         self._amounts: dict[str, Measurement | None] = {}
         self._dates: dict[str, DaySpan | None] = {}
 
@@ -125,12 +133,36 @@ class TableColumn:
     def amount(self, row: TableRow) -> Measurement | None:
         cell = row.cells[self.at]
         if cell not in self._amounts:
-            found = read_settled(cell)
-            self._amounts[cell] = Measurement(found.number, self.unit) if found and not found.unit.base else found
+            self._amounts[cell] = self._read(cell)
         found = self._amounts[cell]
         if found and not found.unit.base and self._units and not is_blank(name := row.cells[self._units.at]):
             return Measurement(found.number, read_unit(name) or MeasuringUnit(plain(name), name=name))
         return found
+
+    def _read(self, cell: str) -> Measurement | None:
+        if not (found := read_settled(cell)):
+            return None
+        number, side = found.number, side_of(cell)
+        if side:
+            number = abs(number) if side == self.sides[0] else -abs(number)
+        elif number and self.sides and all(self.sides):
+            return None  # It could be on either side.
+        is_a_figure = found.unit.base in ("", *CURRENCIES) and not _OWN_SCALE.search(cell)
+        if self.scale and is_a_figure:
+            number *= self.scale.factor
+        return Measurement(number, found.unit if found.unit.base else self.unit)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        """In an account, the marks of the positive and the negative amounts. One side may go unmarked."""
+        marked = {cell: side for cell in self.cells if (side := side_of(cell))}
+        if not marked:
+            return ()
+        if len(used := set(marked.values())) == 1:
+            has_plain = any((plain := read_settled(c)) and plain.number for c in self.cells if c not in marked)
+            return ("", *used) if has_plain else (*used, "")
+        signed = {side for cell, side in marked.items() if (amount := read_settled(cell)) and amount.number < 0}
+        return (CREDIT, DEBIT) if signed == {DEBIT} else (DEBIT, CREDIT)
 
     def date(self, row: TableRow) -> DaySpan | None:
         if (cell := row.cells[self.at]) not in self._dates:
@@ -173,6 +205,7 @@ class ClaimTable:
 
     def column(self, name: str) -> TableColumn:
         found = [column for column in self.columns if plain(column.name) == plain(name)]
+        found = found or [column for column in self.columns if plain(column.bare_name) == plain(name)]
         if len(found) != 1:
             names = ", ".join(column.name for column in self.columns)
             raise Refusal(f"The table has {len(found) or 'no'} columns called “{name}”. Its columns are: {names}.")
