@@ -8,18 +8,20 @@ from io import BytesIO
 from typing import Any
 
 import odfdo
+from openpyxl.utils.cell import coordinate_to_tuple
 
 from sources.document import Document, damaged_as, password_protected
 from sources.readers.grid.values import SPREADSHEET_ERROR
 from sources.readers.options import Options
 from sources.readers.sizes import check_grid
-from sources.readers.spans import BLOTTED_OUT, Look
+from sources.readers.spans import Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import GENERAL
 from sources.readers.workbook.sheets import LAST_COLUMN, Area, Run, Sheet, SheetCell, Style, Workbook
 from sources.readers.zipped import Zipped
 
 _REFERENCE = re.compile(r"\[\.([$A-Z\d]+)(?::\.([$A-Z\d]+))?\]")
+_CORNER = re.compile(r"\.([A-Z]{1,3}\d+)(?=:|$)")
 _CALENDAR = {f"number:{part}": code for part, code in zip("year month day hours seconds".split(), "ymdhs", strict=True)}
 _BLANKS = {"text:s": " ", "text:tab": " ", "text:line-break": " "}
 _DEEPEST_STYLE = 20
@@ -70,11 +72,11 @@ class _Styles:
                 look |= Look.LOWERED if shift.startswith(("sub", "-")) else Look.RAISED
         if found.get("table:display") == "false":
             look |= Look.HIDDEN
-        if found.get("fo:background-color", "").lower() == found.get("fo:color", "#000000").lower():
-            look |= BLOTTED_OUT
+        ink = found.get("fo:color", outer.ink).lstrip("#").upper()
+        fill = found.get("fo:background-color", outer.fill).replace("transparent", "").lstrip("#").upper()
         number_format = self._number_format(found.get("style:data-style-name", "")) or outer.number_format
         font = re.sub(r"(?<=[a-z])1$", "", found.get("style:font-name", outer.font))
-        return Style(number_format, look, font, found.get("fo:font-weight") == "bold")
+        return Style(number_format, look, font, found.get("fo:font-weight") == "bold", ink, fill)
 
     def _number_format(self, name: str) -> str:
         """A number style in Excel's notation, so that one module decides what every workbook shows."""
@@ -134,6 +136,10 @@ class _Reader:
             if _is_hidden(column):
                 sheet.hidden_columns.update(range(len(defaults) + 1, len(defaults) + repeats + 1))
             defaults += [_attribute(column, "table:default-cell-style-name")] * repeats
+        for rule in table.get_elements("*/calcext:conditional-format"):
+            for cells in _attribute(rule, "calcext:target-range-address").split():
+                corners = [coordinate_to_tuple(corner) for corner in _CORNER.findall(cells)]
+                sheet.conditional += [Area(*corners[0], *corners[-1])] if corners else []
         number = 1
         for row in _within(table, "table:table-row"):
             repeats = _count(row, "table:number-rows-repeated")

@@ -12,13 +12,13 @@ import xlrd
 from sources.document import Document, damaged_as, password_protected
 from sources.readers.options import Options
 from sources.readers.sizes import check_grid
-from sources.readers.spans import BLOTTED_OUT, Look
+from sources.readers.spans import Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import ANY_DATE, GENERAL
-from sources.readers.workbook.sheets import Address, Area, Run, Sheet, SheetCell, Style, Workbook
+from sources.readers.workbook.sheets import BLACK, Address, Area, Run, Sheet, SheetCell, Style, Workbook
 
 _BOLD = 700
-_SOLID, _BLACK = 1, (0, 0, 0)
+_SOLID = 1
 _SHIFTS = {1: Look.RAISED, 2: Look.LOWERED}
 _FORMULA, _BEGINNING, _END = 0x0006, 0x0809, 0x000A  # Kinds of record.
 _ZERO, _EMPTY_TEXT = bytes(8), b"\x03\0\0\0\0\0\xff\xff"  # Results of a formula.
@@ -61,17 +61,16 @@ class _Styles:
         # The built-in formats of some countries come with no pattern.
         unnamed = ANY_DATE if found and found.type == xlrd.formatting.FDT else GENERAL
         style = self.of_font(extended.font_index)._replace(number_format=(found and found.format_str) or unnamed)
-        return style._replace(look=style.look | BLOTTED_OUT) if self._is_blotted_out(extended) else style
+        pattern, colour = extended.background.fill_pattern, extended.background.pattern_colour_index
+        return style._replace(fill=self._colour(colour) if pattern == _SOLID else "pattern" * bool(pattern))
 
-    def _is_blotted_out(self, extended: Any) -> bool:
-        colours, fill = self.book.colour_map, extended.background
-        text = colours.get(self.book.font_list[extended.font_index].colour_index) or _BLACK
-        return fill.fill_pattern == _SOLID and colours.get(fill.pattern_colour_index) == text
+    def _colour(self, number: int) -> str:
+        return bytes(self.book.colour_map.get(number) or ()).hex().upper() or BLACK
 
     def _of_font(self, number: int) -> Style:
         font = self.book.font_list[number]
         look = _SHIFTS.get(font.escapement, Look.PLAIN) | (Look.STRUCK if font.struck_out else Look.PLAIN)
-        return Style(GENERAL, look, font.name, font.weight >= _BOLD)
+        return Style(GENERAL, look, font.name, font.weight >= _BOLD, self._colour(font.colour_index))
 
 
 def _read_sheet(source: Any, styles: _Styles) -> Sheet:

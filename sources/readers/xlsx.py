@@ -11,22 +11,26 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.worksheet.header_footer import HeaderFooter
+from openpyxl.worksheet.table import Table
 
 from sources.document import Document, damaged_as
 from sources.readers.options import Options
-from sources.readers.spans import BLOTTED_OUT, Look
+from sources.readers.spans import Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import ANY_DATE, GENERAL
-from sources.readers.workbook.sheets import LAST_COLUMN, Area, Run, Sheet, SheetCell, Style, Workbook
+from sources.readers.workbook.sheets import BLACK, LAST_COLUMN, WHITE, Area, Run, Sheet, SheetCell, Style, Workbook
+from sources.readers.xml import parse_xml
 from sources.readers.zipped import Zipped
 
 _SHIFTS = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
-_BLACK = "000000"
+_COLOURS = {"theme 0": WHITE, "theme 1": BLACK, "indexed 64": BLACK, "indexed 65": WHITE}
 _PRINT_CODE = re.compile(r"&[A-Z]")  # It stands for bold type, the page's number and the like.
 _LOCAL_DATES = {*range(27, 37), *range(50, 59)}  # Built-in formats of East Asia, which openpyxl has no pattern for.
 
@@ -75,7 +79,7 @@ def _read_sheet(source: Any) -> Sheet:
         try:
             is_local_date = cell.style_array.numFmtId in _LOCAL_DATES
             style = _style(cell.font, cell.font.name, ANY_DATE if is_local_date else cell.number_format or GENERAL)
-            return style._replace(look=style.look | BLOTTED_OUT) if _is_blotted_out(cell) else style
+            return style._replace(fill=_fill(cell.fill))
         except IndexError:  # Some programs write no styles.
             return Style()
 
@@ -98,8 +102,9 @@ def _read_sheet(source: Any) -> Sheet:
             last = min(int(columns.get("max", columns["min"])), LAST_COLUMN)
             sheet.hidden_columns.update(range(int(columns["min"]), last + 1))
     for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
-        left, top, right, bottom = (edge or 0 for edge in range_boundaries(merged.ref))
-        sheet.merged.append(Area(top, left, bottom, right))
+        sheet.merged.append(_area(merged.ref))
+    sheet.conditional = [_area(cells.coord) for rules in parser.formatting for cells in rules.sqref.ranges]
+    sheet.styled_headers = list(_styled_headers(source)) if parser.tables else []
     margins = getattr(parser, "HeaderFooter", None) or HeaderFooter()
     for kind in ("Header", "Footer"):
         for margin in (getattr(margins, f"{pages}{kind}") for pages in ("first", "odd")):
@@ -108,18 +113,35 @@ def _read_sheet(source: Any) -> Sheet:
     return sheet
 
 
-def _is_blotted_out(cell: Any) -> bool:
-    if getattr(cell.fill, "patternType", None) != "solid":
-        return False
-    return _colour(cell.font.color) == _colour(cell.fill.fgColor)
+def _area(reference: str) -> Area:
+    left, top, right, bottom = (edge or 0 for edge in range_boundaries(reference))
+    return Area(top, left, bottom, right)
 
 
-def _colour(colour: Any) -> tuple[str, float]:
-    """Black has several names. Text with no colour is black too."""
-    if colour is None:
-        return _BLACK, 0
-    value = colour.value[-6:].upper() if colour.type == "rgb" else f"{colour.type} {colour.value}"
-    return _BLACK if value in ("theme 1", "indexed 0", "indexed 8") else value, colour.tint
+def _styled_headers(source: Any) -> Iterator[Area]:
+    archive = source.parent._archive
+    for relation in get_dependents(archive, get_rels_path(source._worksheet_path)).find(Table._rel_type):
+        table = parse_xml(archive.read(relation.target))
+        if table.xpath("tableStyleInfo/@name"):
+            area = _area(table.get("ref", ""))
+            yield area._replace(bottom=area.top)
+
+
+def _fill(fill: Any) -> str:
+    pattern = getattr(fill, "patternType", "gradient")
+    return _colour(fill.fgColor) if pattern == "solid" else pattern or ""
+
+
+def _colour(colour: Any) -> str:
+    """Black and white have several names. Text with no colour is black."""
+    if colour is None or colour.type == "auto":
+        return BLACK
+    name = f"{colour.type} {colour.value}"
+    if colour.type == "rgb":
+        name = colour.value[-6:].upper()
+    elif colour.type == "indexed" and name not in _COLOURS and colour.value < len(COLOR_INDEX):
+        name = COLOR_INDEX[colour.value][-6:]
+    return _COLOURS.get(name, name) + (f" {colour.tint}" if colour.tint else "")
 
 
 def _is_hidden(dimensions: dict[str, str], size: str) -> bool:
@@ -139,4 +161,4 @@ def _value(value: Any, style: Style) -> Any:
 
 def _style(font: Any, name: str | None, number_format: str) -> Style:
     look = _SHIFTS.get(font.vertAlign, Look.PLAIN) | (Look.STRUCK if font.strike else Look.PLAIN)
-    return Style(number_format, look, name or "", bool(font.b))
+    return Style(number_format, look, name or "", bool(font.b), _colour(font.color))

@@ -14,13 +14,14 @@ from sources.readers.grid.layout import GridRow
 from sources.readers.looks import see_blocks, see_cell
 from sources.readers.options import Options
 from sources.readers.parts import Parts
-from sources.readers.spans import Look, Span, clean
+from sources.readers.spans import BLOTTED_OUT, Look, Span, clean
 from sources.readers.symbols import as_shown, doubts_about_signs
 from sources.readers.workbook.formulas import settle_formulas
 from sources.readers.workbook.number_formats import shown, shows_nothing
 from sources.readers.workbook.sheets import Run, Sheet, SheetCell, Workbook
 
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil(?:le)?|hoja|foglio|planilha|blad|ark|лист|工作表)? ?\d{0,3}", re.I)
+_WHITE = re.compile(r"(?:F[89A-F]){3}")
 _MOST_NAMED = 10  # Of the hidden rows or columns that a note names.
 
 
@@ -73,6 +74,8 @@ class _View:
         # Columns close up over a hidden one, which would otherwise look like the gap between two tables.
         visible = (column for column in range(1, self.last_column + len(self.hidden) + 2) if column not in self.hidden)
         self.place_of = dict(zip(visible, count(1), strict=False))
+        self.white: list[str] = []  # The cells whose text is white on white,
+        self.perhaps_white: list[str] = []  # and those where a rule decides whether it is.
         self.asides: dict[int, list[Block]] = {}
         self.formatting = Formatting(set(), {}, _bold_labels(sheet))
         self._move_merged_into_view()
@@ -95,7 +98,7 @@ class _View:
         texts: dict[int, str] = {}
         skipped: dict[str, list[str]] = defaultdict(list)
         for column, cell in sorted(cells.items()):
-            text, asides = self._read_cell(number, cell, Look.HIDDEN if column in self.hidden else Look.PLAIN)
+            text, asides = self._read_cell(number, column, cell)
             if text:
                 texts[self.place_of[column]] = text
             for aside in asides:
@@ -107,8 +110,9 @@ class _View:
             ]
         return texts
 
-    def _read_cell(self, number: int, cell: SheetCell, look: Look) -> tuple[str, list[Block]]:
+    def _read_cell(self, number: int, column: int, cell: SheetCell) -> tuple[str, list[Block]]:
         value, style = cell
+        look = Look.HIDDEN if column in self.hidden else Look.PLAIN
         if shows_nothing("" if isinstance(value, list) else value, style.number_format):
             look |= Look.HIDDEN
         is_exact = not isinstance(value, str | list) or value == NOT_CALCULATED
@@ -118,11 +122,24 @@ class _View:
             runs = [Run(as_shown(value, style.font), style)]
         else:
             runs = [Run(shown(value, style.number_format, from_1904=self.from_1904), style)]
-        if len(runs) == 1 and not look and not runs[0].style.look and runs[0].text.isascii():
+        looks = [look | run.style.look | self._against_fill(run, style.fill, number, column) for run in runs]
+        if len(runs) == 1 and not looks[0] and runs[0].text.isascii():
             text, asides = clean(runs[0].text), list[Block]()
         else:
-            text, asides = see_cell([Span(run.text, number, look=look | run.style.look) for run in runs], self.options)
+            spans = [Span(run.text, number, look=own) for run, own in zip(runs, looks, strict=True)]
+            text, asides = see_cell(spans, self.options)
         return Exact(text) if is_exact else text, asides
+
+    def _against_fill(self, run: Run, fill: str, number: int, column: int) -> Look:
+        if not _WHITE.fullmatch(run.style.ink):
+            return BLOTTED_OUT if run.style.ink == fill else Look.PLAIN
+        if (fill and not _WHITE.fullmatch(fill)) or not run.text.strip():
+            return Look.PLAIN
+        if not fill and any(area.holds(number, column) for area in self.sheet.styled_headers):
+            return Look.PLAIN
+        is_unsure = any(area.holds(number, column) for area in self.sheet.conditional)
+        (self.perhaps_white if is_unsure else self.white).append(f"{get_column_letter(column)}{number}")
+        return Look.PLAIN if is_unsure else Look.HIDDEN
 
     def _repeat_merged(self, texts: dict[int, dict[int, str]]) -> None:
         """A cell that is merged over rows is stated of each."""
@@ -148,21 +165,25 @@ class _View:
             yield block
         yield from (aside for number in waiting for aside in self.asides[number])
 
-    def notes(self) -> list[str]:
-        name = self.sheet.name
+    def notes(self) -> Iterator[str]:
+        sheet = f"The sheet “{self.sheet.name}”"
         if self.sheet.is_hidden:
-            return [f"The sheet “{name}” is hidden, and was not compiled."] if self.rows or self.asides else []
-        letters = _named([get_column_letter(column) for column in self.left_out])
-        return [f"The sheet “{name}” has hidden columns ({letters}), which were not compiled."] if letters else []
+            if self.rows or self.asides:
+                yield f"{sheet} is hidden, and was not compiled."
+            return
+        if letters := _named([get_column_letter(column) for column in self.left_out]):
+            yield f"{sheet} has hidden columns ({letters}), which were not compiled."
+        if self.white:
+            yield f"{sheet} has white text on white ({_named(self.white)}), which was not compiled."
 
-    def holds(self) -> list[str]:
-        numbers = _named([str(row.number) for row in self.rows if row.number in self.sheet.hidden_rows])
-        if self.sheet.is_hidden or not numbers:
-            return []
-        return [
-            f"The sheet “{self.sheet.name}” has hidden rows ({numbers}). They may only be filtered, so they were read. "
-            "Reject any that should not be published."
-        ]
+    def holds(self) -> Iterator[str]:
+        if self.sheet.is_hidden:
+            return
+        sheet, advice = f"The sheet “{self.sheet.name}”", "Reject any that should not be published."
+        if numbers := _named([str(row.number) for row in self.rows if row.number in self.sheet.hidden_rows]):
+            yield f"{sheet} has hidden rows ({numbers}). They may only be filtered, so they were read. {advice}"
+        if cells := _named(self.perhaps_white):
+            yield f"{sheet} has white text ({cells}). A conditional format may show it, so it was read. {advice}"
 
 
 def _bold_labels(sheet: Sheet) -> set[int]:

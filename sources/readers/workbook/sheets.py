@@ -8,6 +8,7 @@ from sources.readers.spans import Look
 from sources.readers.workbook.number_formats import GENERAL, Stored
 
 LAST_COLUMN = 16_384
+BLACK, WHITE = "000000", "FFFFFF"
 Address = tuple[int, int]  # A row and a column, each from 1.
 
 
@@ -16,6 +17,8 @@ class Style(NamedTuple):
     look: Look = Look.PLAIN
     font: str = ""
     is_bold: bool = False
+    ink: str = BLACK  # A colour is six capital hex digits, or else any name that its format has for it.
+    fill: str = ""
 
 
 class Run(NamedTuple):
@@ -38,6 +41,9 @@ class Area(NamedTuple):
     bottom: int
     right: int
 
+    def holds(self, row: int, column: int) -> bool:
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
+
 
 @dataclass
 class Sheet:
@@ -47,6 +53,8 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Area] = field(default_factory=list)
+    styled_headers: list[Area] = field(default_factory=list)  # A table's style fills these.
+    conditional: list[Area] = field(default_factory=list)  # A rule may fill these, or colour their text.
     furniture: list[tuple[str, str]] = field(default_factory=list)  # Such as "page header", each with its text.
     # The formulas whose saved result is 0 or missing, in A1 notation. One that cannot be read is empty.
     doubtful_formulas: dict[Address, str] = field(default_factory=dict)
