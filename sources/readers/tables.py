@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sources.document import CELL_SEPARATOR, Block, Kind, Mark
+from sources.readers.headers import names_columns
 from sources.readers.outline.columns import are_opposed
 from sources.readers.prose import BULLETS
 from sources.readers.row_groups import with_groups
@@ -12,6 +13,7 @@ from sources.readers.tree import CELLS, HEADINGS, ROW_GROUPS, Element
 
 _LONGEST_VALUE = 1500  # a longer cell in a table without a header is a page's column, not a value
 _LONGEST_REPEAT = 300
+_SAMPLE = 20  # of rows, to see what the columns hold
 
 
 class HtmlRow(NamedTuple):
@@ -181,7 +183,10 @@ def _head(grid: _Grid) -> range:
     if marked:
         return range(first, (rows[marked - 1][0] if marked < len(rows) else first) + 1)
     bold = [all(cell.bold for cell in cells) for _, cells in rows[:2]]
-    return range(first, first + 1) if bold == [True, False] and len(rows[0][1]) > 1 else range(0)
+    if bold == [True, False] and len(rows[0][1]) > 1:
+        return range(first, first + 1)
+    top, *body = ([cell.content.text if cell and cell.content else "" for cell in grid[at]] for at, _ in rows[:_SAMPLE])
+    return range(first, first + names_columns(top, body))
 
 
 def _column_name(cells: Sequence[_Cell | None]) -> Block | None:

@@ -6,6 +6,7 @@ from itertools import dropwhile, pairwise
 
 from sources.document import Block, Kind
 from sources.readers.grid.values import is_value
+from sources.readers.headers import names_columns
 from sources.readers.looks import see
 from sources.readers.options import Options
 from sources.readers.pdf.model import Cell, PdfLine, PdfTable, text_of
@@ -134,4 +135,7 @@ def _is_header(first: _Row, body: list[_Row], ruled: bool, *, surely: bool) -> b
     # Without names, nothing would show which of a row's cells were empty.
     has_holes = all(names) and not all(map(all, body))
     plain = not any(map(str.isdigit, "".join(names))) and len(first) > 2
-    return typed or (not surely and (not names[0] or (plain and (ruled or has_holes))))
+    if typed or surely:
+        return typed
+    is_named = names_columns(names, [[text_of(cell) for cell in row] for row in body])
+    return is_named or not names[0] or (plain and (ruled or has_holes))
