@@ -70,8 +70,8 @@ def fraction(above: str, below: str) -> str:
     return "/".join(term if _ONE_TERM.fullmatch(term) else f"({term})" for term in (above.strip(), below.strip()))
 
 
-def opens_with_box(text: str) -> bool:
-    return text.startswith(tuple(_EMPTY_BOXES + _FULL_BOXES))
+def opens_with_sign(text: str) -> bool:
+    return text.startswith((*_EMPTY_BOXES, *_FULL_BOXES, *_CROSSES, english.UNREAD_SIGN))
 
 
 def with_typed_box(text: str) -> str:

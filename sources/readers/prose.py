@@ -9,7 +9,7 @@ import regex
 from sources.document import Block, Kind
 from sources.language.english.abbreviations import OF_FIRMS
 from sources.language.labels import typed_label
-from sources.readers.looks import opens_with_box, see
+from sources.readers.looks import opens_with_sign, see
 from sources.readers.options import Options
 from sources.readers.spans import Span, make_block, plain, unwrap
 
@@ -101,7 +101,7 @@ def split_statements(lines: Sequence[Line]) -> list[list[Line]]:
         finished = labelled[index - 1] or ends_sentence(before) or len(before) < _SHORT_LINE
         if (
             (several and labelled[index] and finished)
-            or opens_with_box(texts[index])
+            or opens_with_sign(texts[index])
             or opens_clause(texts[index], before)
         ):
             groups.append([])

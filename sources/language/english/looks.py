@@ -2,6 +2,7 @@
 
 TICKED, NOT_TICKED = "ticked", "not ticked"
 NOT_FILLED_IN = "[not filled in]"
+UNREAD_SIGN = "[unread sign]"
 YES, NO = "yes", "no"
 
 # Letters that are raised by custom, and are neither an exponent nor the mark of a note.

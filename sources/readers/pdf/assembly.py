@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from sources.document import Block, Document, Kind
+from sources.language.english.looks import UNREAD_SIGN
 from sources.language.names import is_signpost
 from sources.language.terms import words
 from sources.limits import MAX_OCR_PAGES
@@ -24,6 +25,9 @@ _HOLDS = {
     Remark.BARELY_RECOGNISED: "The text on {} was read by OCR with low confidence. Check it against the original.",
     Remark.LOOSE_CELLS: "A table without rules on {} was read by OCR. Check that each value is in its column.",
     Remark.LACKS_SIGNS: "A number on {} stands beside a sign that the file's fonts do not identify.",
+    Remark.UNREAD_SIGN: f"A sign that may forbid something opens a line on {{}}. Look for {UNREAD_SIGN} in the claims.",
+    Remark.UNREAD_WATERMARK: "A picture behind the text on {} could not be read. Check that it does not mark a draft.",
+    Remark.RAISED_IN_A_SCAN: "OCR met raised characters on {}, such as an exponent. Check them against the original.",
     Remark.LINE_THROUGH_TEXT: "A line runs through text on {}, and may strike it out. The text was read as it stands.",
     Remark.PROPOSED_WORDING: "Words are marked for insertion on {}. They are kept as comments, and make no claims.",
 }

@@ -82,6 +82,7 @@ class Picture(NamedTuple):
     order: int
     box: Box
     pixels: int  # A gradient has none.
+    handle: Any
 
 
 class TextObject(NamedTuple):
@@ -109,7 +110,7 @@ class Drawing:
             self.shapes.append(Shape(handle, outer, self.count, _bounds(handle, outer), fill, stroke))
         elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING):
             raw.FPDFImageObj_GetImagePixelSize(handle, width := ctypes.c_uint(), height := ctypes.c_uint())
-            self.pictures.append(Picture(self.count, _bounds(handle, outer), width.value * height.value))
+            self.pictures.append(Picture(self.count, _bounds(handle, outer), width.value * height.value, handle))
         elif kind == raw.FPDF_PAGEOBJ_FORM and len(forms) < _DEEPEST_FORM:
             inner = _matrix(handle).multiply(outer)
             for index in range(raw.FPDFFormObj_CountObjects(handle)):

@@ -1,7 +1,8 @@
 """Finds the parts of a page among its lines, whether those come from its text or from OCR."""
 
+from sources.language.english.looks import UNREAD_SIGN
 from sources.readers.pdf.aligned import take_aligned_text
-from sources.readers.pdf.model import PdfLine, PdfPage, Rules, as_rows
+from sources.readers.pdf.model import PdfLine, PdfPage, Remark, Rules, as_rows
 from sources.readers.pdf.order import in_reading_order
 from sources.readers.pdf.ruled import take_ruled_tables
 from sources.readers.pdf.sidebars import take_sidebar
@@ -10,6 +11,8 @@ _MOST_LINES = 300  # A page with more is no form.
 
 
 def lay_out(page: PdfPage, lines: list[PdfLine], rules: Rules) -> None:
+    if any(line.text.startswith(UNREAD_SIGN) for line in lines):
+        page.remarks.add(Remark.UNREAD_SIGN)
     lines, page.sidebar = take_sidebar(take_ruled_tables(lines, rules))
     page.lines = in_reading_order(take_aligned_text(_with_labels_paired(lines), rules.across))
 

@@ -144,6 +144,9 @@ class Remark(Enum):
     LOOSE_CELLS = auto()  # OCR read a table that has no rules.
     LACKS_LETTERS = auto()  # A font does not say which letters some of its shapes are.
     LACKS_SIGNS = auto()  # The same, beside a number.
+    UNREAD_SIGN = auto()  # It opens a line.
+    UNREAD_WATERMARK = auto()
+    RAISED_IN_A_SCAN = auto()
     LINE_THROUGH_TEXT = auto()
     PROPOSED_WORDING = auto()
     COMMENTED = auto()

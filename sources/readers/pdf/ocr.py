@@ -4,20 +4,22 @@ import math
 import re
 import subprocess
 from collections import Counter
-from functools import cache
+from functools import cache, reduce
 from io import BytesIO
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import fmean, median_low
 from typing import NamedTuple
 
 from PIL import Image, ImageOps
 
+from sources.readers import looks
 from sources.readers.pdf.layout import lay_out
 from sources.readers.pdf.lines import to_lines
 from sources.readers.pdf.model import Box, DrawnLine, PdfLine, PdfPage, PdfWord, Remark, Rules
 from sources.readers.pdf.paragraphs import split_at_gaps
 from sources.readers.pdf.rules import joined
-from sources.readers.pdf.scans import straightened, take_rules
+from sources.readers.pdf.scans import glyphs_in, straightened, take_rules, without_rules
+from sources.readers.pdf.signs import SMALLEST, sign_in
 from sources.readers.spans import clean
 
 _LANGUAGES = dict(
@@ -39,6 +41,8 @@ _LEAST_CONFIDENCE = 50  # Below this mean, the words are noise from a photograph
 _LEAST_TRUSTED = 85  # Below this mean, an editor checks the page.
 _LEAST_SURE = 60  # Of one word.
 _GUESSED = 20
+_MOST_READ_AGAIN = 10  # Of the raised figures on a page.
+_LONE_WORD = re.compile(r"[AaIi&$£€§#<>]|\(?\w{1,3}[.)]|\d+")
 _MAY_BE_A_NUMBER = re.compile(r"\d|^[IlOSZB]+$")  # OCR takes some digits for these letters.
 
 
@@ -57,6 +61,10 @@ class _OcrWord(NamedTuple):
     def size(self) -> float:
         """Of its type, which its height shows once its tall and hanging letters are allowed for."""
         return max(1, self.height) / ((0.53 if _SHORT_LETTERS.fullmatch(self.text) else 0.73) + self._descent)
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
 
     @property
     def baseline(self) -> float:
@@ -87,10 +95,79 @@ def recognise(image: Image.Image, scale: float, number: int, locale: str) -> Pdf
         page.remarks.add(Remark.BARELY_RECOGNISED if _is_doubtful(found) else Remark.RECOGNISED)
         if any(_runs_through(line, word) for line in drawn for word in found):
             page.remarks.add(Remark.LINE_THROUGH_TEXT)
+        found = _with_small_marks(found, without_rules(image, drawn), page)
         lay_out(page, _lines(found, scale, page), _rules(drawn, scale, page))
         if _has_loose_cells(page.lines):
             page.remarks.add(Remark.LOOSE_CELLS)
     return page
+
+
+def sure_words(image: Image.Image, least_height: float = 0) -> list[str]:
+    found = _find_words(image, "", _ONE_BLOCK)
+    return [word.text for word in found if word.confidence >= _LEAST_SURE and word.height >= least_height]
+
+
+def _with_small_marks(found: list[_OcrWord], image: Image.Image, page: PdfPage) -> list[_OcrWord]:
+    """Tesseract knows no box or tick, and reads 10³ as 103 or 10°. The picture shows where it went wrong."""
+    size, result, read_again = _usual_size(found), [], 0
+    for piece in _pieces(found):
+        for word in _with_opening_sign(piece, image, size):
+            if start := _start_of_raised(word, image):
+                page.remarks.add(Remark.RAISED_IN_A_SCAN)
+                if (read_again := read_again + 1) <= _MOST_READ_AGAIN:
+                    word = word._replace(text=_with_exponent(word, image, start))
+            result.append(word)
+    return result
+
+
+def _with_opening_sign(piece: list[_OcrWord], image: Image.Image, size: float) -> list[_OcrWord]:
+    first, baseline = piece[0], median_low(word.baseline for word in piece for _ in word.text)
+    before = Box(max(0, first.left - 1.9 * size), baseline - 0.95 * size, piece[:2][-1].right, baseline + 0.2 * size)
+    glyphs = glyphs_in(image, before)
+    if len(glyphs) < 2 or _usual_size(piece) > 1.3 * size or not any(len(word.text) > 3 for word in piece):
+        return piece
+    glyph = glyphs[0]
+    if min(glyph.width, glyph.height) < 0.8 * SMALLEST * size or glyphs[1].left - glyph.right < 0.25 * size:
+        return piece
+    is_misread = first.left < glyph.right
+    if glyph.left <= before.left + 1 or glyph.width > 1.2 * size or (is_misread and first.right > glyphs[1].left):
+        return piece
+    sign = sign_in(image.crop(glyph))
+    is_text = first.text in _BULLETS or _LONE_WORD.fullmatch(first.text) or first.confidence > _LEAST_TRUSTED
+    if not sign or (is_misread and is_text and sign not in (looks.box(True), looks.box(False))):
+        return piece
+    marked = first._replace(left=int(glyph.left), width=int(glyph.width), text=sign)
+    return [marked, *piece[is_misread:]]
+
+
+def _start_of_raised(word: _OcrWord, image: Image.Image) -> int:
+    """Where small figures begin that stand above the line at a word's end. It is 0 if there are none."""
+    if len(word.text) < 2 or not any(map(str.isdigit, word.text)) or word.text.endswith(("%", "”", '"')):
+        return 0
+    glyphs = glyphs_in(image, Box(word.left, word.top, word.right, word.top + word.height))
+    if not (tallest := max(glyphs, key=lambda glyph: glyph.height, default=None)):
+        return 0
+    letters = [glyph for glyph in glyphs if glyph.height > 0.48 * tallest.height]
+    floor = median_low(glyph.top for glyph in letters[:2]) - 0.3 * tallest.height
+    raised = list(takewhile(lambda glyph: glyph.top < floor, reversed(letters)))
+    return int(raised[-1].left) if 0 < len(raised) < len(letters) else 0
+
+
+def _with_exponent(word: _OcrWord, image: Image.Image, start: int) -> str:
+    """Read the word again, with its raised part set apart, level and at full size."""
+    top, bottom = word.top - 2, word.top + word.height + 2
+    base = image.crop((word.left - 2, top, start - 1, bottom))
+    tail = glyphs_in(image, Box(start, top, word.right, bottom))
+    figures = reduce(Box.joined, (glyph for glyph in tail if glyph.bottom < word.top + word.height / 2))
+    raised = ImageOps.scale(image.crop(figures.grown(1)), 0.85 * word.height / figures.height)
+    gap = word.height
+    strip = Image.new("L", (base.width + raised.width + 3 * gap, 3 * gap), "white")
+    strip.paste(base, (gap, gap))
+    strip.paste(raised, (base.width + 2 * gap, 2 * gap + 2 - raised.height))
+    *words, last = sure_words(strip) or [""]
+    if not (words and last.isdecimal()):
+        return word.text
+    return "".join(words) + looks.exponent(last) + word.text[len(word.text.rstrip(".,;:")) :]
 
 
 def _read(image: Image.Image, scale: float, locale: str) -> tuple[list[_OcrWord], list[Box]]:

@@ -19,6 +19,8 @@ from sources.readers.pdf.model import Box, Extra, PdfLine, PdfPage, PdfWord, Rem
 from sources.readers.pdf.rules import Stroke, as_rules, find_strokes
 from sources.readers.pdf.runs import PageText, Run, upright_rotation
 from sources.readers.pdf.scripts import mark_scripts
+from sources.readers.pdf.signs import UNNAMED, place_signs
+from sources.readers.pdf.stamps import read_stamp
 from sources.readers.pdf.strikes import Strikes
 from sources.readers.pdf.visibility import mark_hidden
 from sources.readers.pdf.watermarks import mark_watermarks
@@ -28,6 +30,7 @@ _LONGEST_STAMP = 20  # The words that a scan may carry as text.
 _LARGE_PICTURE = 0.08  # Of the page.
 _MOST_TILES = 50  # A watermark may be repeated all over a page, and is kept once.
 _MOST_PICTURES = 100
+_STAMPED_PAGES = 2  # A cover may lack the watermark, and later pages only repeat it.
 _UNMAPPED_LETTER = re.compile(r"[^\W\d][\x00\ufffd][^\W\d]")
 _UNMAPPED_SIGN = re.compile(r"(?:^|\s)[\x00\ufffd] ?\d|\d ?[\x00\ufffd][a-zA-Z\d]")
 
@@ -61,6 +64,7 @@ class _PageReader:
         flow, strokes = self._strike(flow, quarters)
         lines = to_lines(self._words(flow), page.number)
         lines, unlabelled = place_boxes(lines, self.drawing.shapes, self.annotations.boxes, quarters)
+        place_signs(self.source, lines, self.drawing, self._unnamed_glyphs(flow), quarters)
         for typed in self.annotations.typed:
             self._add_typed(typed._replace(box=typed.box.turned(quarters)), lines)
         page.extras += self.annotations.extras
@@ -70,6 +74,8 @@ class _PageReader:
             self._stands_alone(picture, runs) for picture in self.drawing.pictures[:_MOST_PICTURES]
         ):
             page.remarks.add(Remark.ILLUSTRATED)
+        if not page.pictured and page.number <= _STAMPED_PAGES:
+            read_stamp(self.source, self.drawing, runs, page)
         lay_out(page, lines, as_rules(strokes))
         return page
 
@@ -82,6 +88,11 @@ class _PageReader:
         mark_watermarks(runs, self.edges)
         runs = mark_hidden(self.source, self.text, runs, self.drawing, self.annotations.overlays)
         return [part for run in runs for part in self._redacted(run)] if self.annotations.redacted else runs
+
+    def _unnamed_glyphs(self, runs: list[Run]) -> list[Box]:
+        unnamed = (r for r in runs if UNNAMED.fullmatch(self.text.text(r) or self.text.characters[r.start : r.end]))
+        drawn = ((run, self.text.letter(run.start)) for run in unnamed if not run.look)
+        return [letter if letter.height > 1 else run.box for run, letter in drawn]
 
     def _redacted(self, run: Run) -> list[Run]:
         """Text that is marked for redaction stays in the file until someone applies the mark."""

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from operator import is_not
 
 from sources.language.english.words import DETERMINERS, PREPOSITIONS
-from sources.readers.looks import opens_with_box
+from sources.readers.looks import opens_with_sign
 from sources.readers.pdf.model import Cell, PdfLine, PdfWord, usual_size
 from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker, opens_clause
 from sources.readers.spans import Look
@@ -182,7 +182,7 @@ def split_at_gaps(line: PdfLine, gap: float = COLUMN_GAP) -> list[list[PdfWord]]
         is_clause = len(cells[1]) > 4 and _CLAUSE_NUMBER.fullmatch(label)
         if (
             _marker(line)
-            or opens_with_box(label)
+            or opens_with_sign(label)
             or is_clause
             or label.endswith(":")
             or (line.bold and _SECTION_NUMBER.fullmatch(label))
@@ -241,7 +241,7 @@ def _opens_entry(line: PdfLine, last: PdfLine) -> bool:
     is_clause = bool(rest and _CLAUSE_NUMBER.fullmatch(first.text.strip())) and not rest[0].text.strip()[:1].islower()
     has_ended = ends_sentence(last.text) or last.text.endswith((";", "; and", "; or"))
     is_sub_clause = bool(_SUB_CLAUSE.fullmatch(first.text.strip()))
-    return opens_with_box(line.text) or Look.RAISED in first.look or (has_ended and (is_clause or is_sub_clause))
+    return opens_with_sign(line.text) or Look.RAISED in first.look or (has_ended and (is_clause or is_sub_clause))
 
 
 def _are_centred(upper: PdfLine, lower: PdfLine) -> bool:

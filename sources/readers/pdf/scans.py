@@ -37,11 +37,28 @@ def take_rules(image: Image.Image, scale: float) -> tuple[Image.Image, list[Box]
     rules = list(_lines_across(ink, _SHORTEST_ACROSS, scale))
     turned = _lines_across(ink.transpose(Image.Transpose.TRANSPOSE), _SHORTEST_DOWN, scale)
     rules += [Box(line.bottom, line.left, line.top, line.right) for line in turned]
+    return without_rules(image, rules), rules
+
+
+def without_rules(image: Image.Image, rules: list[Box]) -> Image.Image:
     cleared = image.copy()
     pen = ImageDraw.Draw(cleared)
     for rule in rules:
         pen.rectangle(rule.grown(1), fill="white")
-    return cleared, rules
+    return cleared
+
+
+def glyphs_in(image: Image.Image, area: Box) -> list[Box]:
+    """The marks in a stretch of one line, from the left. They are measured in pixels from the top left."""
+    left, top, right, bottom = map(int, area.within(Box(0, 0, *image.size)))
+    if right <= left or bottom <= top:
+        return []
+    ink = image.crop((left, top, right, bottom)).point(lambda value: 255 * (value < 150))
+    found = []
+    for stretch in re.finditer(b"\x01+", bytes(ink.getprojection()[0])):
+        _, high, _, low = ink.crop((stretch.start(), 0, stretch.end(), ink.height)).getbbox() or (0, 0, 0, 0)
+        found.append(Box(left + stretch.start(), top + high, left + stretch.end(), top + low))
+    return found
 
 
 def _ink(image: Image.Image) -> Image.Image:

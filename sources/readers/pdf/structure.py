@@ -18,9 +18,10 @@ from sources.readers.prose import BlockWriter, could_be_heading, drop_prefix
 from sources.readers.spans import UNMEANT, Look, Span, make_block, unwrap
 
 _DOTS = re.compile(r"(?:\. ?){4,}")
-# A telephone number, or an address on the internet.
+# A telephone number, or an address in a street or on the internet.
 _CONTACT = re.compile(
     r"(?:\(\d{2,5}\) ?|\+\d{1,3} |\b0\d{2,4} )\d[\d -]{5}|\b\d{3}[-.]\d{3}[-.]\d{4}\b|\w@\w+\.|www\.|://"
+    r"|^\d{1,5} (?:[A-Z][\w.]* ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Way)\b\.?,"
 )
 _STOPS = frozenset(".,;:!?)")
 _SLIDE_TITLE = 24  # The least size, in points.
