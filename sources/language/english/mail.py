@@ -35,3 +35,30 @@ ANSWERS_INLINE = (
     r"\b(?:in-?line|in (?:red|blue|green|bold))"
     r"|\b(?:my|our) (?:answers|comments|responses|replies) (?:are )?below|\bsee in-?line"
 )
+
+# What servers and phones add to a message, in words that speak of the message itself.
+_MESSAGE = r"(?:e-?mail|message|communication|transmission|correspondence)"
+_THIS = rf"\b(?:this|the information (?:contained )?in this) (?:electronic |mail )*{_MESSAGE}\b"
+NOTICE = (
+    rf"{_THIS}[^.]{{0,200}}\b(?:privileged|intended (?:solely|only|exclusively)|(?:solely|only) for the (?:use|named)"
+    r"|intended (?:for the (?:sole |exclusive )?(?:use|named|addressee)|recipient)|may (?:contain|be) confidential"
+    r"|(?:is|are) (?:strictly |private and )?confidential(?:\.|$| to the| and (?:may|is|are|for|intended))"
+    r"|(?:in error|by mistake), (?:please|you|notify|kindly)|(?:scanned|checked|swept) (?:for|by)\b"
+    r"|originated (?:from )?outside|(?:came|was sent) from (?:outside|an external))"
+    r"|\bif you are not the (?:intended|named) (?:recipient|addressee)"
+    rf"|\b(?:views|opinions)\b[^.]{{0,60}}{_THIS}[^.]{{0,60}}\b(?:author|sender)"
+    rf"|\bbefore printing {_THIS}|\bneed to print {_THIS}|\byou (?:are receiving|received) {_THIS} because"
+    r"|^(?:sent from my [\w ]{2,25}|get outlook for \w+)\.?$"
+    r"|\bdiese e-?mail\b[^.]{0,80}\bvertraulich|\bce (?:message|courriel)\b[^.]{0,120}\bconfidentiel"
+    r"|\beste (?:mensaje|correo)\b[^.]{0,120}\bconfidencial"
+)
+SMALL_PRINT = (
+    rf"{_THIS}|\b(?:intended recipient|addressee|(?:notify|inform|contact|tell) (?:the sender|us)|in error|by mistake"
+    r"|unauthori[sz]ed (?:use|review|access|disclosure|copying)|disseminat\w+|strictly (?:prohibited|forbidden)"
+    r"|(?:delete|destroy) (?:it|all copies|the (?:original|message|e-?mail))|virus(?:es)?|malware|unsubscribe"
+    r"|(?:no|any|accept) (?:liability|responsibility)|do not necessarily"
+    r"|(?:click|open) (?:on )?(?:any )?(?:links|attachments)"
+    r"|registered (?:in|office|number)|(?:may be|are) monitored|disclose|error[- ]free|your co-?operation"
+    r"|irrtümlich|unbefugte|par erreur|destinataires?|por error)\b"
+)
+NOTICE_TITLE = r"\W*(?:(?:legal|e-?mail|important|confidentiality) )*(?:disclaimer|notice|note|statement|warning)\W*"

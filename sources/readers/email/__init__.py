@@ -14,6 +14,7 @@ from sources.document import CELL_SEPARATOR, Block, Document, Doubt, Kind, Mark,
 from sources.readers import read_with
 from sources.readers.decoding import decode
 from sources.readers.email import bodies
+from sources.readers.email.disclaimers import without_disclaimers
 from sources.readers.email.history import find_history
 from sources.readers.options import Options
 from sources.readers.parts import Parts
@@ -57,7 +58,7 @@ def read_message(message: EmailMessage, options: Options) -> Document:
         name = clean(leaf.get_filename() or "")
         if leaf.get_content_type() in _BODIES and not name and not leaf.is_attachment():
             body = _body(leaf, message, options)
-            parts.add("message", body.unit, body.blocks)
+            parts.add("message", body.unit, list(without_disclaimers(body.blocks)))
             remarks.holds += body.holds
         elif leaf.get_content_maintype() != "image" or leaf.is_attachment():  # the others are logos, mostly
             name = name or f"attachment{mimetypes.guess_extension(leaf.get_content_type()) or ''}"
