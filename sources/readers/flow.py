@@ -13,7 +13,6 @@ from sources.readers.prose import BULLETS, BlockWriter, Line, could_be_heading, 
 from sources.readers.spans import Anchor, Look, Span, code_block, make_block, plain, unwrap
 from sources.readers.tree import BLOCKS, HEADINGS, LABEL, LISTS, NOTE, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
 
-_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*+:[^;]*?\b(lower|upper)-(alpha|latin|roman)", re.I)
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|[*†‡]")
 _LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
 
@@ -141,7 +140,7 @@ class _Flow:
             self.lists.append(_List(element.integer("start", count), -1))
         else:
             self.lists.append(_List(element.integer("start", 1) if element.tag == "ol" else None))
-        self.lists[-1].first = _first_number(element) or "1"
+        self.lists[-1].first = element.attributes.get("type") or "1"
         self.run(element, replace(context, level=context.level + 1))
         self.lists.pop()
 
@@ -151,7 +150,8 @@ class _Flow:
         if owner.next_ordinal is not None:
             self.ordinal = element.integer("value", owner.next_ordinal)
             owner.next_ordinal = self.ordinal + owner.step
-            self.label = element.attributes.get(LABEL) or _label(self.ordinal, _first_number(element) or owner.first)
+            first = element.attributes.get("type") or owner.first
+            self.label = element.attributes.get(LABEL) or _label(self.ordinal, first)
         self.item_open = True
         self.run(element, replace(context, level=max(1, element.integer("aria-level", context.level))))
         self.item_open = False
@@ -254,13 +254,6 @@ class _Flow:
         self.writer.paragraphs(groups[0], level)
         for group in groups[1:]:
             self.writer.item(group, level + 1, None)
-
-
-def _first_number(element: Element) -> str:
-    if style := _LIST_STYLE.search(element.attributes.get("style", "")):
-        first = "i" if style[2].lower() == "roman" else "a"
-        return first.upper() if style[1].lower() == "upper" else first
-    return element.attributes.get("type", "")
 
 
 def _label(ordinal: int, first: str) -> str:

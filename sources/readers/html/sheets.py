@@ -17,9 +17,13 @@ _Declarations = tuple[tuple[str, str, bool], ...]  # Each has a name, a value, a
 _PROPERTIES = frozenset(
     "display visibility opacity transition animation transform color background background-color background-image "
     "position left top bottom text-indent vertical-align text-decoration text-decoration-line font-size font-weight "
-    "font-family".split()
+    "font-family list-style list-style-type content".split()
 )
-_SHORT_NAMES = {"text-decoration-line": "text-decoration", "background-color": "background"}
+_SHORT_NAMES = {
+    "text-decoration-line": "text-decoration",
+    "background-color": "background",
+    "list-style-type": "list-style",
+}
 # Matching these takes time quadratic in an element's siblings. Pages use them for stripes and for what a click changes.
 _COSTLY = re.compile(r"~(?!=)|:has\(|-of-type|\sof\s")
 _WIDTH = re.compile(r"(min|max)-(?:device-)?width\s*+:\s*+(\d{1,5})[\d.]*+(r?em)?")
@@ -95,7 +99,12 @@ def _compiled(rules: Iterable[Any]) -> Iterator[tuple[Any, _Declarations]]:
             if rule.lower_at_keyword == "layer" or _is_for_screens(tinycss2.serialize(rule.prelude)):
                 yield from _compiled(tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True))
         elif rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
-            yield from ((selector, declarations) for selector in _selectors(rule.prelude))
+            marker = tuple(("marker", value, weight) for name, value, weight in declarations if name == "content")
+            for selector in _selectors(rule.prelude):
+                if not selector.pseudo_element:
+                    yield selector, declarations
+                elif marker and selector.pseudo_element in ("before", "marker"):
+                    yield selector, marker
 
 
 def _selectors(prelude: list[Any]) -> Iterator[Any]:
@@ -107,7 +116,7 @@ def _selectors(prelude: list[Any]) -> Iterator[Any]:
             compiled = [] if _COSTLY.search(tinycss2.serialize(tokens)) else cssselect2.compile_selector_list(tokens)
         except (cssselect2.SelectorError, SyntaxError, RecursionError):
             continue
-        yield from (selector for selector in compiled if not selector.pseudo_element)
+        yield from compiled
 
 
 @lru_cache(maxsize=4096)

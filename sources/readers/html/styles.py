@@ -22,6 +22,8 @@ _LONGEST_SHIFTED = 6  # Longer text is moved for the layout's sake.
 _OFF_THE_PAGE = -999
 _ON_ITS_OWN = ("block", "flex", "grid", "list-item", "table-cell")
 _TITLE_SIZE = 28  # In pixels.
+_NUMBERING = re.compile(r"\b(?:(lower|upper)-(alpha|latin|roman)|decimal)\b")
+_COUNTER = re.compile(r"counters?\([^()]*\)")
 _NEVER_SHOWN = ("template", "noscript")
 
 
@@ -48,6 +50,7 @@ def apply(root: Element, options: Options, linked_sheet: Callable[[str], str] | 
         style = styles.get(element, {})
         inherited = _inherit(inherited, element, style)
         _give_look(element, style, options)
+        _give_numbering(element, style)
         for at, child in enumerate(element.children):
             if isinstance(child, Element):
                 if child.tag not in BLOCKS and at and child in styles:
@@ -107,6 +110,17 @@ def _give_look(element: Element, style: Style, options: Options) -> None:
         element.bold = weight in _BOLD
         if element.tag in ("span", "font", "b", "strong"):
             element.tag = "b" if element.bold else "span"
+
+
+def _give_numbering(element: Element, style: Style) -> None:
+    """A style may letter a list, or write a counter of its own before each item."""
+    if element.tag not in ("ol", "ul", "li"):
+        return
+    counters = _COUNTER.findall(style.get("marker", ""))
+    if numbering := _NUMBERING.search(f"{counters[-1]} decimal" if counters else style.get("list-style", "")):
+        first = {"roman": "i", None: "1"}.get(numbering[2], "a")
+        element.attributes["type"] = first.upper() if numbering[1] == "upper" else first
+        element.tag = "ol" if element.tag == "ul" else element.tag
 
 
 def _keep_apart(element: Element, style: Style) -> None:

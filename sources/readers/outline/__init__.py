@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from sources.document import Block, Division
 from sources.readers.outline.captions import attach_captions
 from sources.readers.outline.columns import list_opposed_columns
+from sources.readers.outline.footnotes import with_notes_in_place
 from sources.readers.outline.headings import with_titles_in_capitals, without_idle_headings
 from sources.readers.outline.nesting import nest_clauses
 from sources.readers.outline.questions import head_answers
@@ -20,4 +21,4 @@ def outlined(blocks: Sequence[Block], parts: Sequence[Division] = ()) -> tuple[B
     blocks = with_scales(blocks, parts)
     labelled = list_under_sides(take_typed_labels(list_opposed_columns(attach_captions(blocks))))
     headed = list(without_idle_headings(list(with_titles_in_capitals(labelled))))
-    return tuple(head_answers(nest_clauses(headed)))
+    return tuple(head_answers(with_notes_in_place(nest_clauses(headed))))

@@ -231,3 +231,17 @@ def test_a_books_stylesheet_is_followed():
         "o/s.css": ".up { vertical-align: super }",
     }
     assert texts(read("a.epub", zipped(book))) == ["Over 10³ CFU."]
+
+
+@pytest.mark.parametrize(
+    ("rules", "clause"),
+    [
+        ("ol ol { list-style-type: lower-alpha }", "4(b)"),
+        (".sub > li { list-style: lower-roman inside }", "4(ii)"),
+        ('.sub { list-style: none } .sub > li:before { content: "(" counter(part, lower-latin) ") " }', "4(b)"),
+        ('.sub li::marker { content: counters(list-item, ".") }', "4.2"),
+    ],
+)
+def test_a_list_is_cited_as_its_stylesheet_numbers_it(rules, clause):
+    items = '<ol start="4"><li>Staff may claim:<ol class="sub"><li>fares;<li>meals.</ol></ol>'
+    assert parse("a.html", f"<style>{rules}</style>{items}").blocks[-1].clause == clause
