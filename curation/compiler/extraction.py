@@ -124,6 +124,7 @@ class _Extractor:
         spans = units.sentences_of(block.text)
         sentences = [block.text[start:end] for start, end in spans]
         leads_on = following is not None and context.leads_into(sentences[-1], block, following)
+        leads_on = leads_on and not regex.fullmatch(english.SALUTATION, block.text, regex.I)
         end = spans[-1][0] if leads_on and not block.level else len(block.text)
         for unit in self._units(block.text[:end].rstrip()):
             if self._is_greeting(unit):
@@ -173,7 +174,7 @@ class _Extractor:
         if self.block.level or len(words(unit.text)) > MAX_GREETING_WORDS or regex.search(r"\d", unit.text):
             return False
         return bool(
-            regex.match(rf"{english.GREETING}(?:[,!.]|$| (?:to|for|all|everyone|\p{{Lu}}))", unit.text, regex.I)
+            regex.match(rf"{english.GREETING}(?:[,!.]|:?$| (?:to|for|all|everyone|\p{{Lu}}))", unit.text, regex.I)
         )
 
     def _state(self, unit: Unit, shape: Shape) -> None:

@@ -92,9 +92,10 @@ INSTRUMENT_KINDS = _words("agreement contract deed lease licence license terms")
 # What a number after it labels, and does not measure: "Section 7".
 REFERENCE_WORDS = _words("annex appendix article chapter clause figure item page paragraph part section step table")
 
+SALUTATION = r"(?:dear [\w .,/]{2,40}|to whom it may concern):"  # Its colon leads into nothing.
 GREETING = (
     r"(?:hi|hello|hey|dear|welcome|thanks|thank you|cheers|regards|best regards|kind regards|sincerely|good luck"
-    r"|congratulations|congrats|enjoy|bye|goodbye)\b"
+    r"|congratulations|congrats|enjoy|bye|goodbye|to whom it may concern)\b"
 )
 NAVIGATION = r"(?:[<«←]+\s*)?(?:next|previous|prev|back|return|jump|skip|go back|top|continue|home)\b"
 CONTENTS_HEADINGS = frozenset({"contents", "table of contents", "on this page", "in this section", "in this guide"})

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from sources.readers.pdf.model import Box, PdfLine, PdfWord, spaced
+from sources.readers.pdf.model import Box, DrawnLine, PdfLine, PdfWord, spaced
 
 _NARROWEST_SPACE = 0.15  # In multiples of the type's size.
 _MOST_ON_A_LEVEL = 50
+_LONGEST_UNDERSCORE = 8  # In points.
 
 
 def to_lines(words: Iterable[PdfWord], page: int) -> list[PdfLine]:
@@ -41,6 +42,24 @@ def insert(word: PdfWord, lines: list[PdfLine]) -> bool:
     if line := nearest_line(box, lines, reach=0.5):
         lines[lines.index(line)] = _with_words(line, [word])
     return bool(line)
+
+
+def with_underscores(lines: list[PdfLine], across: list[DrawnLine]) -> list[PdfLine]:
+    """TeX draws the underscore of "first_last@example.org" as a short rule between two words."""
+    short = [rule for rule in across if rule.end - rule.start < _LONGEST_UNDERSCORE]
+    if not 0 < len(short) <= _MOST_ON_A_LEVEL:
+        return lines
+    result = []
+    for line in lines:
+        level = [rule for rule in short if -0.1 < (line.baseline - rule.at) / line.size < 0.25]
+        words = line.words[:1]
+        for word in line.words[1:]:
+            before = words[-1]
+            if any(0 <= r.start - before.right + 1 < 3 and 0 <= word.left - r.end + 1 < 3 for r in level):
+                word = word._replace(text=f"_{word.text.lstrip()}", left=before.right)
+            words.append(word)
+        result.append(PdfLine(line.page, words))
+    return result
 
 
 def _append(word: PdfWord, row: list[PdfWord]) -> None:

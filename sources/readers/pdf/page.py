@@ -14,7 +14,7 @@ from sources.readers.pdf.annotations import Typed, read_annotations
 from sources.readers.pdf.boxes import place_boxes
 from sources.readers.pdf.drawing import Picture, drawing_of
 from sources.readers.pdf.layout import lay_out
-from sources.readers.pdf.lines import insert, to_lines
+from sources.readers.pdf.lines import insert, to_lines, with_underscores
 from sources.readers.pdf.model import Box, Extra, PdfLine, PdfPage, PdfWord, Remark, spaced, unplaced, usual_size
 from sources.readers.pdf.rules import Stroke, as_rules, find_strokes
 from sources.readers.pdf.runs import PageText, Run, upright_rotation
@@ -62,7 +62,8 @@ class _PageReader:
         flow = self._take_flow(runs, quarters)
         mark_scripts(flow)
         flow, strokes = self._strike(flow, quarters)
-        lines = to_lines(self._words(flow), page.number)
+        rules = as_rules(strokes)
+        lines = with_underscores(to_lines(self._words(flow), page.number), rules.across)
         lines, unlabelled = place_boxes(lines, self.drawing.shapes, self.annotations.boxes, quarters)
         place_signs(self.source, lines, self.drawing, self._unnamed_glyphs(flow), quarters)
         for typed in self.annotations.typed:
@@ -76,7 +77,7 @@ class _PageReader:
             page.remarks.add(Remark.ILLUSTRATED)
         if not page.pictured and page.number <= _STAMPED_PAGES:
             read_stamp(self.source, self.drawing, runs, page)
-        lay_out(page, lines, as_rules(strokes))
+        lay_out(page, lines, rules)
         return page
 
     def _runs(self) -> list[Run]:

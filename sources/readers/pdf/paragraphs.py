@@ -214,7 +214,8 @@ def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures:
         hanging = not group.marker or line.left > group.lines[0].left + 0.5 * line.size
         is_full = measures.is_full(last, line, 0) or (line.text[0] == "·" and " · " in last.text)
         return possible and hanging and not finished and not line.bold and is_full
-    if (last.bold != line.bold and not (lower or is_title)) or opens_clause(line.text, last.text):
+    is_partly_bold = line.size > 1.3 * measures.body and all(any(w.bold for w in each.words) for each in (last, line))
+    if (last.bold != line.bold and not (lower or is_title or is_partly_bold)) or opens_clause(line.text, last.text):
         return False
     if new_column:
         return line.page - last.page <= 1 and not finished and (is_cut or measures.is_full(last, line, 0))

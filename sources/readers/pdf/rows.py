@@ -30,7 +30,7 @@ class Rows:
         """Note that other text has come between the rows."""
         self.columns, self._last = (), None
 
-    def blocks(self, line: PdfLine, cells: _Row) -> list[Block]:
+    def blocks(self, line: PdfLine, cells: _Row, below: _Row) -> list[Block]:
         """The row, and then whatever was struck or hidden in it."""
         last, self._last, self._asides = self._last, line, []
         turns_the_page = bool(last and last.page < line.page)
@@ -40,10 +40,12 @@ class Rows:
             self.columns = self.columns if goes_on else ()
         elif line.table and last and not self.columns and len(_distinct(last.cells)) == 1:
             # A form sets one table under another, with only a caption between them.
-            below = [*dropwhile(lambda row: row is not cells, line.table.rows)]
-            self._head = self._head or below[: _is_header(cells, below[1:], ruled=False, surely=True)]
+            rest = [*dropwhile(lambda row: row is not cells, line.table.rows)]
+            self._head = self._head or rest[: _is_header(cells, rest[1:], ruled=False, surely=True)]
         if any(cells is row for row in self._head):
             rows = [self._header()] if cells is self._head[0] else []
+        elif _heads_pairs(_distinct(cells), _distinct(below)):
+            rows = [replace(title, kind=Kind.HEADER) for title in map(self._value, _distinct(cells)) if title]
         else:
             has_columns = (line.table or turns_the_page) and len(self.columns) == len(cells)
             above = last.cells if last and line.table and last.table is line.table else []
@@ -87,6 +89,12 @@ def _is_pairs(cells: _Row) -> bool:
     """A form often sets its entries side by side, each a label and a value."""
     labels = [_is_bold(cell) or text_of(cell).endswith(":") for cell in cells]
     return len(cells) > 2 and labels == [True, False] * (len(cells) // 2)
+
+
+def _heads_pairs(titles: _Row, below: _Row) -> bool:
+    """Whether these are the titles of forms that stand side by side."""
+    are_titles = all(_is_bold(cell) and not any(map(str.isdigit, text_of(cell))) for cell in titles)
+    return are_titles and len(below) == 2 * len(titles) and _is_pairs(below)
 
 
 def _names(head: list[_Row]) -> _Row:

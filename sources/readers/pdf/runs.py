@@ -23,6 +23,7 @@ _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi\b|(?:cm|sf|ec)(?:ss)?[bs]x
 # Fonts from TeX often lack a Unicode map for their ligatures, which then arrive as raw codes.
 _TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f↵", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄﬀ", strict=True))
 _TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?=[a-z-])")
+_LOST_LETTERS = re.compile(r"(?<=[^\W\d])\x00(?=[^\W\d])")  # Without a mark, "office" would close up into "oce".
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 _SAMPLED_LETTERS = 100
 _STEEPEST_SKEW = 6  # In degrees. The text over a crooked scan is not slanted on purpose.
@@ -89,11 +90,16 @@ class PageText:
 
     def text(self, run: Run) -> str:
         text = self.characters[run.start : run.end]
+        text = _LOST_LETTERS.sub("\ufffd", text) if "\0" in text else text
         text = text[:-1] + "-" if text[-1] in _HYPHENS else text
         return scrub(as_shown(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), run.style.font))
 
     def is_spaced(self, before: Run, run: Run) -> bool:
         between = self.characters[before.end : run.start]
+        if abs(run.left - before.right) < 0.1 * run.size and abs(run.baseline - before.baseline) < 1:
+            # Some programs follow a ligature with a space that takes no room.
+            if self.text(before).endswith(("fi", "fl", "ff")) and self.characters[run.start].islower():
+                return False
         return " " in between or between.endswith(("\t", "\xa0"))
 
     def owner(self, index: int) -> int:

@@ -77,7 +77,7 @@ class _Writer:
             writer.skip([Span(_DOTS.sub(" ", "".join(s.text for s in seen.spans)), first.page)], "table of contents")
             writer.blocks += seen.asides
         elif group.cells:
-            writer.blocks += self.rows.blocks(first, group.cells)
+            writer.blocks += self.rows.blocks(first, group.cells, following.cells if following else [])
         elif group.interrupts and not group.marker:
             self._write_aside(spans)
         elif self._is_heading(group):

@@ -21,6 +21,10 @@ class Box(NamedTuple):
         """Frames of text often overlap a little, so the middle decides."""
         return self.top + self.bottom < 2 * other.top and self.left < other.right and other.left < self.right
 
+    def meets(self, other: "Box") -> bool:
+        is_level = self.top < other.bottom and other.top < self.bottom
+        return is_level and self.left < other.right and other.left < self.right
+
 
 class Layout:
     def __init__(self, slide: Any, page: Box) -> None:

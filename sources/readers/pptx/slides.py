@@ -6,6 +6,7 @@ from typing import Any
 from sources.readers.docx.equations import linear
 from sources.readers.looks import reason_to_skip
 from sources.readers.options import Options
+from sources.readers.pptx.backdrop import Backdrop
 from sources.readers.pptx.charts import chart_rows, title_of
 from sources.readers.pptx.layout import Box, Layout
 from sources.readers.spans import BLOTTED_OUT, UNMEANT, Look, clean
@@ -25,6 +26,7 @@ class Slide:
         self.heading = Element("h2" if number > 1 else "h1", number)
         self.holds: list[str] = []
         xml = parse_xml(slide.part.blob)
+        self.backdrop = Backdrop(slide, xml, self.layout)
         look = Look.HIDDEN if xml.get("show") in ("0", "false") else Look.PLAIN
         shapes = self.layout.in_reading_order(xml.findall("cSld/spTree/*"))
         visible = [shape for shape in shapes if not self.is_hidden(shape)]
@@ -127,7 +129,8 @@ class Slide:
             elif run.tag == "AlternateContent" and len(run):
                 yield from self.runs(run[0])
             elif run.tag in ("r", "fld"):
-                piece = Element("span", self.number, children=[TextNode(_text(run), self.number)], look=_look(run))
+                look = _look(run) | (Look.HIDDEN if self.backdrop.hides(run) else Look.PLAIN)
+                piece = Element("span", self.number, children=[TextNode(_text(run), self.number)], look=look)
                 link = self.part.rels.get(run.xpath("string(rPr/hlinkClick/@id)"))
                 is_linked = link and link.is_external
                 yield Element("a", self.number, {"href": link.target_ref}, [piece]) if is_linked else piece

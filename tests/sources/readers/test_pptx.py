@@ -3,6 +3,7 @@ from datetime import date
 from lxml import etree
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData, XyChartData
+from pptx.dml.color import RGBColor
 from pptx.enum.chart import XL_CHART_TYPE
 
 from sources.readers import read
@@ -158,3 +159,16 @@ def test_text_boxes_are_read_from_the_top_whatever_the_order_in_which_they_were_
     document = read("a.pptx", saved(deck))
     assert document.title == "Lab rules"
     assert texts(document) == ["Lab rules", "Do", "Label bottles.", "Never", "Mix acids."]
+
+
+def test_white_text_is_hidden_unless_something_is_painted_behind_it():
+    deck = Presentation()
+    slide = add_slide(deck, "Pay")
+    slide.shapes.add_shape(1, *BOX)
+    for top, text in ((0, "Pay is reviewed in May."), (3 * 10**6, "Ana is leaving.")):
+        run = slide.shapes.add_textbox(0, top, 10**6, 10**6).text_frame.paragraphs[0].add_run()
+        run.text, run.font.color.rgb = text, RGBColor(255, 255, 255)
+    assert skips(read("a.pptx", saved(deck))) == [("hidden", "Ana is leaving.")]
+    slide.background.fill.solid()
+    slide.background.fill.fore_color.rgb = RGBColor(0, 0, 80)
+    assert skips(read("a.pptx", saved(deck))) == []
