@@ -137,8 +137,8 @@ class _Reader:
                 sheet.hidden_columns.update(range(len(defaults) + 1, len(defaults) + repeats + 1))
             defaults += [_attribute(column, "table:default-cell-style-name")] * repeats
         for rule in table.get_elements("*/calcext:conditional-format"):
-            for cells in _attribute(rule, "calcext:target-range-address").split():
-                corners = [coordinate_to_tuple(corner) for corner in _CORNER.findall(cells)]
+            for area in _attribute(rule, "calcext:target-range-address").split():
+                corners = [coordinate_to_tuple(corner) for corner in _CORNER.findall(area)]
                 sheet.conditional += [Area(*corners[0], *corners[-1])] if corners else []
         number = 1
         for row in _within(table, "table:table-row"):

@@ -18,7 +18,7 @@ from openpyxl.utils.datetime import MAC_EPOCH
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.worksheet.header_footer import HeaderFooter
-from openpyxl.worksheet.table import Table
+from openpyxl.xml.constants import REL_NS
 
 from sources.document import Document, damaged_as
 from sources.readers.options import Options
@@ -120,7 +120,7 @@ def _area(reference: str) -> Area:
 
 def _styled_headers(source: Any) -> Iterator[Area]:
     archive = source.parent._archive
-    for relation in get_dependents(archive, get_rels_path(source._worksheet_path)).find(Table._rel_type):
+    for relation in get_dependents(archive, get_rels_path(source._worksheet_path)).find(f"{REL_NS}/table"):
         table = parse_xml(archive.read(relation.target))
         if table.xpath("tableStyleInfo/@name"):
             area = _area(table.get("ref", ""))

@@ -23,6 +23,8 @@ def with_notes_in_place(blocks: Sequence[Block]) -> list[Block]:
     shared: list[int] = []  # The notes that several sections refer to.
     sections: list[int] = []  # For each block, the place of its heading.
     listed, has_text = _closing_list(blocks), False
+    if not listed and not any(block.kind is Kind.PARAGRAPH and _OPENING.match(block.text) for block in blocks):
+        return list(blocks)
     for at, block in enumerate(blocks):
         sections.append(at if block.kind is Kind.HEADING or not at else sections[-1])
         if block.kind in (Kind.SKIPPED, Kind.CODE):

@@ -96,10 +96,9 @@ class PageText:
 
     def is_spaced(self, before: Run, run: Run) -> bool:
         between = self.characters[before.end : run.start]
-        if abs(run.left - before.right) < 0.1 * run.size and abs(run.baseline - before.baseline) < 1:
-            # Some programs follow a ligature with a space that takes no room.
-            if self.text(before).endswith(("fi", "fl", "ff")) and self.characters[run.start].islower():
-                return False
+        touches = abs(run.left - before.right) < 0.1 * run.size and abs(run.baseline - before.baseline) < 1
+        if touches and self.text(before).endswith(("fi", "fl", "ff")) and self.characters[run.start].islower():
+            return False  # Some programs follow a ligature with a space that takes no room.
         return " " in between or between.endswith(("\t", "\xa0"))
 
     def owner(self, index: int) -> int:

@@ -20,6 +20,7 @@ _MARGIN = 0.15  # Of the page. A letterhead has its ink there.
 _PIXELS = 800  # Along the page's longer side.
 _MOST_INK = 0.55  # Of the area that it spans. More makes a background or a photograph.
 _MOST_WORDS = 8
+_PALE = 110  # Of 255.
 
 
 def read_stamp(source: Any, drawing: Drawing, runs: list[Run], page: PdfPage) -> None:
@@ -31,19 +32,20 @@ def read_stamp(source: Any, drawing: Drawing, runs: list[Run], page: PdfPage) ->
         return
     if any(not run.style.colour for run in runs):
         return  # The picture is a scan, and these are its words.
-    grey = _alone(source, drawing, [each.handle for each in (*pictures, *outlines)])
+    grey = _alone(source, drawing, [p.handle for p in pictures] + [shape.handle for shape in outlines])
     grey = grey.crop((0, int(_MARGIN * grey.height), grey.width, int((1 - _MARGIN) * grey.height)))
     darkest, paper = ImageStat.Stat(grey).extrema[0][0], ImageStat.Stat(grey).median[0]
     ink = grey.point(lambda value: 255 * (value < (darkest + 2 * paper) / 3))
+    is_pale = darkest > _PALE
     is_under_text = any(p.box.holds(*run.box.middle) for p in pictures for run in runs)
-    if paper - darkest < 8 or paper < 200 or not (bounds := ink.getbbox()) or not (is_under_text or darkest > 110):
+    if paper - darkest < 8 or paper < 200 or not (bounds := ink.getbbox()) or not (is_under_text or is_pale):
         return
     ink = ink.crop(bounds)
     if ImageStat.Stat(ink).mean[0] > 255 * _MOST_INK or max(ink.size) < _PIXELS / 6:
         return
     if words := _words_in(ink, _SMALLEST_LETTER * _PIXELS / max(edges.width, edges.height)):
         page.extras.append(Extra(unplaced(words, Look.WATERMARK)))
-    elif is_under_text:
+    elif is_under_text and is_pale:
         page.remarks.add(Remark.UNREAD_WATERMARK)
 
 
@@ -55,7 +57,7 @@ def _could_be_a_letter(shape: Shape) -> bool:
 
 def _alone(source: Any, drawing: Drawing, kept: list[Any]) -> Image.Image:
     """The page with nothing else on it."""
-    everything = (*drawing.texts.values(), *drawing.shapes, *drawing.pictures)
+    everything: tuple[Any, ...] = (*drawing.texts.values(), *drawing.shapes, *drawing.pictures)
     wanted = set(map(id, kept))
     others = [each.handle for each in everything if id(each.handle) not in wanted]
     for handle in others:

@@ -32,7 +32,7 @@ def to_document(workbook: Workbook, options: Options) -> Document:
     grids.notes += settle_formulas(workbook)
     views = [_View(sheet, grids, options, from_1904=workbook.from_1904) for sheet in workbook.sheets]
     grids.speller.all_cells = (cell for view in views for row in view.rows for cell in row.cells.values())
-    holds = []
+    holds: list[str] = []
     for view in views:
         name, rows = view.sheet.name, view.rows
         # Once a sheet has a heading, the next needs one too, or its rows would fall under that one.
