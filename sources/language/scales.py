@@ -1,5 +1,6 @@
 """The scale in which figures are given: "£000", "(in millions)", "$'000"."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
@@ -42,6 +43,11 @@ def scale_in(text: str) -> Scale | None:
     size, currency = match["size"].lower(), match["currency"] or ""
     factor = _FACTORS.get(size) or 10 ** size.count("0")
     return Scale(factor, units.CURRENCY_SIGNS.get(currency) or _NAMED.get(currency.lower(), ""))
+
+
+def gives_only_scales(cells: Sequence[str]) -> bool:
+    """True of a table's row that has a scale, and no figure."""
+    return not any(regex.search(r"[1-9]", cell) for cell in cells) and any(map(scale_in, cells))
 
 
 def without_scale(name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from sources.language.english.tables import ASKS, COLUMN_NOUNS, FORM_LABELS
+from sources.language.scales import gives_only_scales, without_scale
 from sources.language.terms import singular, words
 from sources.readers.grid.values import is_value
 
@@ -14,6 +15,8 @@ _FIGURE = regex.compile(r"\d[\d.,]*+")
 
 
 def names_columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    first = [without_scale(cell) or cell for cell in first]
+    body = [row for row in body if not gives_only_scales(row)]
     if len(first) < 2 or not body or not all(first[1:]) or len(set(first)) < len(first):
         return False
     if not all(map(_could_be_a_name, first)) or any(row[0].endswith(":") for row in body):

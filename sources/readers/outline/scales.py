@@ -9,7 +9,7 @@ import regex
 
 from sources.document import Block, Division, Kind
 from sources.language.english import scales as english
-from sources.language.scales import Scale, scale_in, without_scale
+from sources.language.scales import Scale, gives_only_scales, scale_in
 from sources.language.terms import terms
 from sources.readers.grid.numbers import read_number
 from sources.readers.grid.words import names_dates, names_identifiers
@@ -29,11 +29,11 @@ def with_scales(blocks: Sequence[Block], parts: Sequence[Division]) -> list[Bloc
 
 
 def _scaled_part(blocks: Sequence[Block]) -> list[Block]:
-    result = list(blocks)
-    if not any(block.columns for block in blocks):
-        return result
+    if not any(block.cells for block in blocks):
+        return list(blocks)
+    result = [_as_a_note(block, after) for block, after in zip(blocks, [*blocks[1:], None], strict=True)]
     read = [at for at, block in enumerate(blocks) if block.kind is not Kind.SKIPPED or block.reason in _MARGINS]
-    shown = [blocks[at] for at in read]
+    shown = [result[at] for at in read]
     standing: list[tuple[int, str]] = []  # Each note that holds for a whole section, with that section's level.
     levels, done = [0], 0
     for start, end in _tables(shown):
@@ -45,18 +45,28 @@ def _scaled_part(blocks: Sequence[Block]) -> list[Block]:
                 standing.append((levels[-2 if block.kind is Kind.HEADING else -1], block.text))
             elif block.kind is Kind.HEADING and _is_a_note(block):
                 standing.append((block.level, block.text))
-        notes = [*_notes_beside(shown, start, end), *(note for _, note in reversed(standing))]
+        notes = list(_notes_beside(shown, start, end))
+        if shown[start].columns:  # A table with no header may be a form.
+            notes += (note for _, note in reversed(standing))
         for at, block in zip(read[start:end], _scaled(shown[start:end], notes), strict=True):
             result[at] = block
         done = end
     return result
 
 
+def _as_a_note(block: Block, after: Block | None) -> Block:
+    """A line right under a sheet's table looks like its last row."""
+    is_last = block.kind is Kind.ROW and not (after and after.kind is Kind.ROW)
+    if not is_last or sum(map(bool, block.cells)) != 1 or not gives_only_scales(block.cells):
+        return block
+    return replace(block, kind=Kind.PARAGRAPH, text="".join(block.cells), cells=(), columns=(), merged=())
+
+
 def _tables(blocks: Sequence[Block]) -> list[tuple[int, int]]:
     """From each first row to after the last. A table goes on over labels, margins and its own repeated header."""
     found: list[tuple[int, int]] = []
     for at, block in enumerate(blocks):
-        if block.kind is Kind.ROW and block.columns:
+        if block.kind is Kind.ROW:
             start, end = found[-1] if found else (at, 0)
             is_unbroken = end == at or all(each.kind in (Kind.HEADER, Kind.SKIPPED) for each in blocks[end:at])
             if found and is_unbroken and blocks[start].columns == block.columns:
@@ -70,7 +80,7 @@ def _notes_beside(blocks: Sequence[Block], start: int, end: int) -> Iterator[str
     """One that stands between two tables is a caption of the second, unless its words show otherwise."""
     before = [block for block in blocks[max(0, start - _FARTHEST_NOTE - 2) : start] if block.kind is not Kind.HEADER]
     yield from (b.text for b in blocks[max(0, start - 1) : start] if not b.cells and _is_a_note(b))
-    above = list(takewhile(lambda block: not block.columns, reversed(before)))
+    above = list(takewhile(lambda block: not block.cells, reversed(before)))
     for block in above[:_FARTHEST_NOTE]:
         if _is_a_note(block) and not (len(above) < len(before) and _says(english.OF_THE_TABLE_ABOVE, block.text)):
             yield block.text
@@ -86,8 +96,9 @@ def _notes_beside(blocks: Sequence[Block], start: int, end: int) -> Iterator[str
 
 
 def _scaled(table: Sequence[Block], notes: Sequence[str]) -> Sequence[Block]:
-    names, rows = table[0].columns, [block for block in table if block.columns]
-    if len(rows) > 1 and _only_gives_scales(rows[0]):
+    rows = [block for block in table if block.kind is Kind.ROW]
+    names = table[0].columns or ("",) * max(len(row.cells) for row in rows)
+    if len(rows) > 1 and table[0].columns and gives_only_scales(rows[0].cells):
         # One scale that stands alone is of the whole table. Several are each of their own column.
         own = dict(enumerate(map(scale_in, rows[0].cells)))
         if len(list(filter(None, own.values()))) > 1 or not rows[0].cells[0]:
@@ -99,10 +110,12 @@ def _scaled(table: Sequence[Block], notes: Sequence[str]) -> Sequence[Block]:
         scales = _scales(names, rows, note)
     else:
         return table
+    if not scales:
+        return table
     scaled = tuple(f"{name} ({scales[at]})".strip() if at in scales else name for at, name in enumerate(names))
     is_money = any(scale.currency for scale in scales.values())
     return [
-        replace(block, columns=scaled) if block.columns and not _is_excepted(block, note, is_money) else block
+        replace(block, columns=scaled) if block.kind is Kind.ROW and not _is_excepted(block, note, is_money) else block
         for block in table
     ]
 
@@ -142,11 +155,6 @@ def _is_excepted(row: Block, note: str, is_money: bool) -> bool:
     label, exceptions = row.cells[0], regex.split(english.EXCEPT, note, flags=regex.I)[1:]
     is_a_count = is_money and _says(english.COUNTED_ROW, label)
     return is_a_count or _says(english.NEVER_SCALED, label) or any(_is_named(label, each) for each in exceptions)
-
-
-def _only_gives_scales(row: Block) -> bool:
-    filled = [cell for cell in row.cells if cell]
-    return any(map(scale_in, filled)) and not any(_says(r"\d", without_scale(cell)) for cell in filled)
 
 
 def _is_a_note(block: Block) -> bool:

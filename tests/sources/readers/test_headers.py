@@ -38,6 +38,7 @@ def grid_of(text):
         "Spill|What to do/Blood|Use the kit/Water|Mop it",
         "Room|Hire/Hall|£40/Studio|£25",
         "Region|2023|2024/North|120|130/South|300|310",
+        "Item|2024 £'000|2023 £'000/Rent|120|130/Wages|300|310",
         "Region|Q1|Q2/North|120|130/South|300|310",
         "Name|Address line 1|Role/Ana|Elm Road|Nurse/Ben|Oak Lane|Porter",
     ],

@@ -54,6 +54,7 @@ def test_a_scale_is_told_from_an_amount(text, scale):
         ("a.md", TABLE.replace("| North", "| | £000 |\n| North")),
         ("a.csv", "Results\n£000\nRegion,Revenue\nNorth,120\nSouth,330\n"),
         ("a.csv", "Region,Revenue\nNorth,120\nSouth,330\n\nAll figures in £000\n"),
+        ("a.csv", "Region,Revenue\nNorth,120\nSouth,330\n(£000)\n"),
         ("a.html", "<table><caption>Results, £000</caption><tr><th>Region<th>Revenue<tr><td>North<td>120</table>"),
     ],
 )
@@ -68,6 +69,11 @@ def test_a_scale_stays_with_its_own_table_and_sheet():
     grid = [list(PLAIN), ["North", 120], ["South", 330]]
     book = workbook(Sheet1=[["All figures in £000."], *grid], Sheet2=grid)
     assert names(read("a.xlsx", saved(book))) == [SCALED, PLAIN]
+
+
+def test_a_table_with_no_header_gets_its_scale_too():
+    document = parse("a.html", "<p>In £000</p><table><tr><td>Rent<td>120<tr><td>Pay<td>330</table>")
+    assert names(document) == [("", "(in thousands of GBP)")]
 
 
 def test_years_counts_shares_and_exceptions_are_not_scaled():
