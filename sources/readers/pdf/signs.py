@@ -19,6 +19,7 @@ _WIDEST_GAP = 2.5
 _MOST_SIGNS = 100
 _SIDE = 40  # Of the picture in which a sign is looked at, in pixels.
 _MARGIN = 0.08  # Of the page. An icon there is a logo.
+_WORD = re.compile(r"[^\W\d]{3}")  # A line with none is a formula, and the sign is its bracket.
 _CONTACT = re.compile(r"^[\d+(]|\w@\w|www\.|://")
 
 
@@ -97,7 +98,7 @@ def _opens(box: Box, line: PdfLine) -> bool:
         return False
     is_level = box.bottom - 0.3 * line.size < line.baseline + 0.3 * line.size < box.top + 0.3 * line.size
     is_near = -0.2 < (words[0].left - box.right) / line.size < _WIDEST_GAP
-    return is_level and is_near and sum(map(str.isalpha, line.text)) > 3
+    return is_level and is_near and bool(_WORD.search(line.text))
 
 
 def _picture(source: Any, box: Box, page: Box, quarters: int) -> Image.Image:

@@ -73,6 +73,10 @@ def test_an_unknown_picture_or_glyph_leaves_a_mark_and_holds_the_source():
         assert "may forbid" in document.holds[0]
 
 
+def test_an_unknown_sign_before_a_formula_holds_nothing():
+    assert not pdf([icon("triangle"), line("k (a + b) = n - c", 700, 90)]).holds
+
+
 def stamp(word, degrees):
     image = Image.new("RGBA", (900, 900), (255, 255, 255, 0))
     ImageDraw.Draw(image).text((450, 450), word, (200, 200, 200), ImageFont.load_default(220), "mm", stroke_width=3)
