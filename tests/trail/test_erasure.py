@@ -1,3 +1,4 @@
+import re
 import subprocess
 from io import BytesIO
 from pathlib import Path
@@ -85,6 +86,17 @@ def test_the_past_keeps_what_other_sources_said_and_shows_where_the_erased_one_s
     assert "costs $4 a day" in redacted and "(erased)" in redacted and "Quentin" not in redacted
     assert team.quotes(as_of=both["created_at"]) == ["(erased)", "Staff parking costs $4 a day."]
     assert "erased" not in team.page("Parking")["markdown"]
+
+
+def test_erased_claims_keep_one_order_in_the_log_and_on_the_past_page(team):
+    sentences = " ".join(f"The {name} gate is painted." for name in ("west", "north", "south", "east", "garden"))
+    private = team.upload("gates.md", f"# Parking\n\n{sentences}")
+    team.upload("parking.md", PARKING)
+    before = team.all("events/")[-1]
+    anchors = re.findall(r"claim-\w+", team.get(f"events/{before['id']}/")["markdown"])
+    erase(team, private)
+    for text in (team.get(f"events/{before['id']}/"), team.page("Parking", as_of=before["created_at"])):
+        assert re.findall(r"claim-\w+", text["markdown"]) == anchors
 
 
 def test_a_redacted_event_cannot_be_changed_unnoticed(team):

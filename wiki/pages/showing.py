@@ -109,7 +109,8 @@ class _Contents:
         return ShownPage(page, here.title, tree, links, entries, is_capped=page.pk in self.capped, has_lead=bool(lead))
 
     def _add_own_claims(self) -> None:
-        for row in _with_wordings(in_force(self.moment).filter(page__any=self.evidence)):
+        # The id decides between rows that have one place, as an erased source's all do.
+        for row in _with_wordings(in_force(self.moment).filter(page__any=self.evidence)).order_by("id"):
             self.evidence[row.page_id].append(row)
 
     def _add_filed_answers(self) -> dict[int, FiledAnswer]:
