@@ -29,6 +29,7 @@ MAX_STARTS = 10  # for a job whose workers die, which is seldom its own fault
 STOPPED = "WorkerStopped"
 SHIFT_SECONDS = 60  # after this a task hands over to a new one, so that its timeout measures one job
 WAITING_TASKS = 100
+BACKLOG = 10  # jobs of one tenant
 UNNOTICED = -4  # Jobs of this priority or a lower one are upkeep, which nobody waits for.
 ACTIVE = (Job.Status.QUEUED, Job.Status.RUNNING)
 
@@ -69,7 +70,9 @@ def enqueue_all(unsaved: Sequence[Job]) -> None:
     tenant_id = tenant_in_scope()
     for job in unsaved:
         job.tenant_id = tenant_id
-    if Job.objects.bulk_create(unsaved):
+    # The jobs of a backlog have woken all the workers that their tenant may have, and `tend` sees to the rest.
+    is_behind = bool(unsaved) and own().filter(status=Job.Status.QUEUED, not_before=None)[BACKLOG:].exists()
+    if Job.objects.bulk_create(unsaved) and not is_behind:
         wake()
 
 

@@ -107,6 +107,19 @@ def test_many_jobs_leave_few_wake_ups_and_all_run(team, monkeypatch):
     assert states(team) == [("done", 1, "")] * 6
 
 
+def test_a_backlog_wakes_no_more_workers_but_another_tenants_job_does(team, new_team, monkeypatch):
+    monkeypatch.setattr(jobs, "BACKLOG", 1)
+    other = new_team()
+    OrmQ.objects.all().delete()
+    for target in range(5):
+        enqueue(team, store, target)
+    assert OrmQ.objects.count() == 2
+    enqueue(other, store)
+    assert OrmQ.objects.count() == 3
+    team.work()
+    other.work()
+
+
 def test_a_job_and_its_wake_up_roll_back_with_the_caller(team):
     OrmQ.objects.all().delete()
     with pytest.raises(ZeroDivisionError), team.scope():
