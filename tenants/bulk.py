@@ -1,5 +1,6 @@
 """Inserts many small rows, such as an index's, without making a model instance of each."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,9 @@ def insert(model: type[Model], names: Sequence[str], rows: Sequence[Sequence[obj
     columns = ", ".join(f'"{field(name).column}"' for name in (*constants, *names))
     # The length of a type is left out, because a cast to it would silently cut a value that is too long.
     types = [field(name).cast_db_type(connection).partition("(")[0] for name in names]
-    arrays = ", ".join(f"%s::{name}[]" for name in types)
-    query = f"INSERT INTO {model._meta.db_table} ({columns}) SELECT {'%s, ' * len(constants)} * FROM unnest({arrays})"
-    sql.rows(query, [*constants.values(), *map(list, zip(*rows, strict=True))])
+    values = ", ".join(f"(item ->> {place})::{name}" for place, name in enumerate(types))
+    query = f"""
+        INSERT INTO {model._meta.db_table} ({columns})
+        SELECT {"%s, " * len(constants)} {values} FROM jsonb_array_elements(%s::jsonb) AS item
+    """
+    sql.rows(query, [*constants.values(), json.dumps(rows, default=str)])

@@ -56,12 +56,8 @@ def publish(portions: Sequence[tuple[Candidate, list[Operation]]], change: Chang
     for (arrival, _), each in zip(arriving, stored, strict=True):
         if isinstance(arrival.operation, Reaffirm) and arrival.heir_to and arrival.heir_to != each.claim:
             decisions.share(arrival.heir_to, each.claim)
-    in_turn = iter(stored)
-    for publication in publications:
-        change.candidate = publication.candidate.pk
-        published = [(arrival, next(in_turn)) for arrival in publication.arrivals]
-        _write_evidence(publication, published, change, desk)
-        _record_succession(publication, published, change)
+    if publications:
+        _write(publications, stored, change, desk)
     for candidate, operations in portions:
         if Retitle() in operations and (edition := editions[candidate.changeset_id]).window:
             change.candidate = candidate.pk
@@ -110,16 +106,27 @@ def _check_quotes(arriving: Collection[tuple[Arrival, Revision]]) -> None:
             raise FalseCitation(f"Bytes {statement.start} to {statement.end} of revision {revision.pk}")
 
 
+def _write(publications: Sequence[Publication], stored: Sequence[Stored], change: Change, desk: Desk) -> None:
+    places = homes.Homes([each.edition for each in publications], {each.claim for each in stored}, change)
+    in_turn = iter(stored)
+    for publication in publications:
+        change.candidate = publication.candidate.pk
+        published = [(arrival, next(in_turn)) for arrival in publication.arrivals]
+        _write_evidence(publication, published, places, change, desk)
+        _record_succession(publication, published, change)
+
+
 def _write_evidence(
     publication: Publication,
     published: list[tuple[Arrival, Stored]],
+    places: homes.Homes,
     change: Change,
     desk: Desk,
 ) -> None:
     candidate, edition = publication.candidate, publication.edition
     statements = {stored.claim: arrival.statement for arrival, stored in published}
     predecessors = {stored.claim: a.operation.claim for a, stored in published if isinstance(a.operation, OnClaim)}
-    home_of = homes.homes_for(edition, statements, predecessors, desk.statements(edition.revision), change)
+    home_of = places.of(edition, statements, predecessors, desk.statements(edition.revision))
     rows = [_citing(a.statement, stored, home_of[stored.claim], edition, candidate) for a, stored in published]
     if corrected := [operation.claim for operation in publication.leaving if isinstance(operation, Correct)]:
         corrections.publish(rows, corrected[0], change)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 import regex
+from django.db.models import Exists, OuterRef
 
 from curation.apply import moves
 from curation.compiler.assembly import MAX_OWN_CLAIMS
@@ -20,7 +21,7 @@ from curation.planning.homes import (
 )
 from sources.language.names import is_acronym, is_generic, link_key
 from sources.language.terms import name_key
-from sources.models import Revision
+from sources.models import Revision, Source
 from tenants import days
 from wiki.models import Evidence, Page
 from wiki.pages.addresses import current
@@ -32,28 +33,41 @@ ALIAS_KEYS = ("alias", "aliases")
 PLACE_AND_REGION = regex.compile(r"(\p{Lu}[^,]+), \p{Lu}[\w.]*(?: \p{Lu}\w+)?")  # "Washington, D.C."
 
 
-def homes_for(
-    edition: Edition,
-    statements: Mapping[int, Statement],
-    predecessors: Mapping[int, int],
-    whole: Sequence[Statement],
-    change: Change,
-) -> dict[int, int]:
-    """A page's id for each claim's id. `predecessors` has the claim that each replaces, and `whole` the edition."""
-    revision = edition.revision
-    if not statements:
-        return {}
-    if typed_on := edition.changeset.page:
-        return dict.fromkeys(statements, current(typed_on).pk)
-    main = own_page(edition) or page_titled(revision.title, revision, change)
-    add_other_names(main, revision, change)
-    homes = moves.chosen_homes(edition, statements, predecessors)
-    if any(statement.page != revision.title for statement in whole):
-        staying = _sections_that_stay(edition, main, whole)
-        homes = {claim: staying[s.section[:1]] for claim, s in statements.items() if s.section[:1] in staying} | homes
-    titles = {statement.page for claim, statement in statements.items() if claim not in homes} - {revision.title}
-    page_of = {title: _part_titled(title, main, revision, change).pk for title in sorted(titles)}
-    return {claim: homes.get(claim) or page_of.get(statement.page, main.pk) for claim, statement in statements.items()}
+class Homes:
+    """For the editions of one apply. An import's sources are new, so what is known of them is read for all at once."""
+
+    def __init__(self, editions: Collection[Edition], claims: Collection[int], change: Change) -> None:
+        self._change = change
+        sources = {edition.source for edition in editions}
+        has_evidence = Exists(Evidence.objects.filter(source=OuterRef("pk")))
+        self._published = set(Source.objects.filter(has_evidence, pk__any=sources).values_list("pk", flat=True))
+        self._has_moves = moves.concerning(sources, claims).exists()
+        pages.look_up([key for e in editions for key in (*keys_of(e.revision), *_addresses(e.revision))], change)
+
+    def of(
+        self,
+        edition: Edition,
+        statements: Mapping[int, Statement],
+        predecessors: Mapping[int, int],
+        whole: Sequence[Statement],
+    ) -> dict[int, int]:
+        """A page's id for each claim's id. `predecessors` has the claim that each replaces, and `whole` the edition."""
+        revision, change = edition.revision, self._change
+        if not statements:
+            return {}
+        is_new = edition.source not in self._published
+        self._published.add(edition.source)
+        if typed_on := edition.changeset.page:
+            return dict.fromkeys(statements, current(typed_on).pk)
+        main = (None if is_new else own_page(edition)) or page_titled(revision.title, revision, change)
+        add_other_names(main, revision, change)
+        homes = moves.chosen_homes(edition, statements, predecessors) if self._has_moves else {}
+        if any(statement.page != revision.title for statement in whole):
+            stays = _sections_that_stay(edition, main, whole)
+            homes = {claim: stays[s.section[:1]] for claim, s in statements.items() if s.section[:1] in stays} | homes
+        titles = {statement.page for claim, statement in statements.items() if claim not in homes} - {revision.title}
+        page_of = {title: _part_titled(title, main, revision, change).pk for title in sorted(titles)}
+        return {claim: homes.get(claim) or page_of.get(each.page, main.pk) for claim, each in statements.items()}
 
 
 def ending_of(title: str, source_titles: Collection[str]) -> str:
@@ -69,7 +83,7 @@ def keys_of(revision: Revision) -> list[str]:
 
 def page_titled(title: str, revision: Revision, change: Change, *, parent: Page | None = None) -> Page:
     key = name_key(title)
-    alias = pages.alias_for(key)
+    alias = pages.alias_during(change, key)
     if not alias or not alias.is_title:  # a title outranks another page's nickname
         return pages.create_page(title, change, parent=parent)
     page = alias.page
@@ -114,7 +128,7 @@ def _sections_that_stay(edition: Edition, main: Page, whole: Sequence[Statement]
 
 def add_other_names(page: Page, revision: Revision, change: Change) -> None:
     for key in _addresses(revision):
-        alias = pages.alias_for(key)
+        alias = pages.alias_during(change, key)
         if not alias or alias.page_id != page.pk:
             # The address follows its source to a new title, but is not taken from another source.
             retitled = bool(alias and alias.page.evidence.filter(source=revision.source_id).exists())

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from curation.compiler.statements import Statement
 from curation.models import Decision
@@ -14,11 +14,16 @@ from wiki.pages.addresses import current
 MOVED = Decision.Verdict.MOVED
 
 
+def concerning(sources: Collection[int], claims: Collection[int]) -> QuerySet[Decision]:
+    """The moves of each claim that these sources have ever stated, and of these that they are about to."""
+    stated = Evidence.objects.filter(source__any=sources).values("claim")
+    moves = Decision.objects.filter(Q(source=None) | Q(source__any=sources), verdict=MOVED)
+    return moves.filter(Q(claim__in=stated) | Q(claim__any=claims))
+
+
 def moves_of(source: int, claims: Collection[int] = ()) -> dict[int, Decision]:
-    """By claim, the latest move of each that the source has ever stated, and of these that it is about to."""
-    stated = Evidence.objects.filter(source=source).values("claim")
-    moves = Decision.objects.filter(Q(source=None) | Q(source=source), verdict=MOVED)
-    moves = moves.filter(Q(claim__in=stated) | Q(claim__any=claims)).order_by("id")
+    """By claim, the latest of those that concern one source."""
+    moves = concerning([source], claims).order_by("id")
     return {move.claim_id: move for move in moves if move.claim_id}
 
 

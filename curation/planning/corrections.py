@@ -33,9 +33,11 @@ class StandIn(NamedTuple):
 
 def stand_ins(claims: Collection[int] | None = None) -> list[StandIn]:
     """Those in which one of these claims is on either side, or all."""
+    if claims is not None and not claims:
+        return []
     rows = Evidence.objects.filter(closed_at=None, stands_for__isnull=False)
-    if claims is not None:
-        rows = rows.filter(Q(claim__any=claims) | Q(stands_for__claim__any=claims)) if claims else rows.none()
+    if claims:
+        rows = rows.filter(Q(claim__any=claims) | Q(stands_for__claim__any=claims))
     columns = ("claim", "stands_for__claim", "source", "stands_for__valid_from", "stands_for__valid_to")
     found = list(rows.order_by("id").values_list(*columns))
     decided = matching.pair_decisions({claim for claim, *_ in found}) if found else {}

@@ -18,7 +18,7 @@ from curation.operations import OnClaim, Operation, Publish, Remove, Replace, Wi
 from curation.planning.candidates import WORDS, column_counts
 from curation.planning.corrections import corrections_of
 from curation.planning.extracts import extract_of
-from sources.models import OLDEST_UPLOAD_FIRST, Revision, Source
+from sources.models import OLDEST_UPLOAD_FIRST, UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE, UNNOTICED
@@ -62,14 +62,15 @@ def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
     for revision in Revision.objects.filter(source__in=sources).order_by(*OLDEST_UPLOAD_FIRST):
         revisions[revision.source_id].append(revision)
     moment = Moment.at()
-    pages = _pages_touched([source.pk for source in sources], moment)
+    compiled = [source for source, own in revisions.items() if any(each.status not in UNFINISHED for each in own)]
+    pages = _pages_touched(compiled, moment) if compiled else {}
     addresses = {address.source_id: address for address in web_addresses().filter(source__in=sources)}
     return [
         ShownSource(
             source,
             revisions[source.pk],
             revision_in_force(revisions[source.pk], moment.valid_on),
-            pages[source.pk],
+            pages.get(source.pk, []),
             addresses.get(source.pk),
         )
         for source in sources

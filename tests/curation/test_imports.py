@@ -95,7 +95,7 @@ def test_a_further_source_in_a_batch_costs_few_queries(new_team):
             team.work()
         return len(queries)
 
-    assert queries_for(12) - queries_for(2) == 10 * 13
+    assert queries_for(12) - queries_for(2) == 10 * 7
 
 
 def test_a_file_that_breaks_its_batch_fails_alone(team, monkeypatch):

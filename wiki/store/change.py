@@ -13,6 +13,7 @@ class Change:
     reshown: set[int] = field(default_factory=set)  # Claims that are shown differently, whatever their evidence.
     rewritten: set[int] = field(default_factory=set)  # Pages that an erasure has changed, of which it leaves no row.
     new_keys: set[str] = field(default_factory=set)  # They named no page before, so earlier claims may mention them.
+    unused_keys: set[str] = field(default_factory=set)  # They are known to name no page, which saves looking.
     reweighs_a_source: bool = False  # Its authority has changed, or what it amends.
 
     @property

@@ -1,5 +1,6 @@
 """Create pages and give them names."""
 
+from collections.abc import Collection
 from itertools import count
 
 import regex
@@ -14,6 +15,16 @@ MAX_SLUG_LENGTH = 80
 
 def alias_for(key: str) -> Alias | None:
     return Alias.objects.filter(key=key, closed_at=None).select_related("page").first()
+
+
+def look_up(keys: Collection[str], change: Change) -> None:
+    """Find in one query which of these keys name no page, as most of an import's do not."""
+    in_use = Alias.objects.filter(key__any=keys, closed_at=None).values_list("key", flat=True)
+    change.unused_keys = set(keys).difference(in_use)
+
+
+def alias_during(change: Change, key: str) -> Alias | None:
+    return None if key in change.unused_keys else alias_for(key)
 
 
 def page_named(key: str) -> Page | None:
@@ -42,7 +53,7 @@ def refile(page: Page, filing: Filing | None, change: Change) -> None:
 
 def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, is_title: bool = False) -> None:
     """A key that names another page stays with that one, unless it is taken over."""
-    if current := alias_for(key):
+    if current := alias_during(change, key):
         has_it_already = current.page_id == page.pk and (current.is_title or not is_title)
         if has_it_already or not take_over:
             return
@@ -51,6 +62,7 @@ def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, 
             current.page.dated_titles.filter(key=key, closed_at=None).update(**change.closing)
     elif not key.startswith(ADDRESS):
         change.new_keys.add(key)
+    change.unused_keys.discard(key)
     Alias.objects.create(key=key, page=page, is_title=is_title, **change.opening)
 
 
