@@ -1,0 +1,74 @@
+"""The answers that were given, and those that are kept as pages."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from tenants import days
+from tenants.models import WITHIN_TENANT, TenantOwned
+from wiki.models.bases import Recorded, Traced
+from wiki.models.pages import Page
+from wiki.triggers import one_door
+
+
+class Answer(TenantOwned):
+    class Mode(models.TextChoices):
+        COMPUTED = "computed"
+        COMPILED = "compiled"
+        RAW = "raw"
+        NONE = "none"
+
+    question = models.TextField()
+    text = models.TextField()
+    mode = models.CharField(max_length=10, choices=Mode)
+    value = models.JSONField(null=True, blank=True)
+    claims = ArrayField(models.BigIntegerField(), help_text="The claims that it rests on.")
+    arrivals = ArrayField(
+        models.BigIntegerField(),
+        default=list,
+        db_default=[],
+        help_text="Claims that have come since, and alter what it computed.",
+    )
+    raw_sources = ArrayField(
+        models.BigIntegerField(), default=list, help_text="The search-only sources that it quotes."
+    )
+    as_of = models.DateTimeField(null=True, blank=True)
+    valid_on = models.DateField()
+    asked_by = models.CharField(max_length=300)
+    written_by = models.CharField(max_length=200, blank=True, db_default="", help_text="A model's name.")
+    query = models.JSONField(null=True, blank=True, help_text="What a model turned the question into.")
+    note = models.TextField(blank=True, db_default="", help_text="What kept a model's answer, or some of it, out.")
+    created_at = models.DateTimeField(default=timezone.now)
+    asked_on = models.DateField(default=days.today, help_text="The tenant's day then.")
+
+
+class RawPolicy(TenantOwned):
+    enabled = models.BooleanField(default=True, help_text="Search-only sources may answer, labelled as unreviewed.")
+    promote_after = models.PositiveIntegerField(default=0, help_text="Compile one after this many answers. 0: never.")
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant"], name="one_raw_policy")]
+
+
+class Filing(Recorded, Traced):
+    """An answer kept as a page. It cites claims, and is never evidence for one."""
+
+    page = models.ForeignKey(Page, related_name="filings", **WITHIN_TENANT)
+    claims = ArrayField(models.BigIntegerField())
+    result = models.TextField(blank=True, help_text="What was computed from the claims, and on which day.")
+
+    class Meta:
+        triggers = [one_door()]
+
+
+class Arrival(TenantOwned):
+    """Claims that have come since an answer was filed, and alter its result. It is stale while one is in force."""
+
+    filing = models.ForeignKey(Filing, related_name="arrivals", **WITHIN_TENANT)
+    claims = ArrayField(models.BigIntegerField())
+    recorded_at = models.DateTimeField()
+
+    class Meta:
+        triggers = [one_door()]
