@@ -60,7 +60,8 @@ def imported(path):
 
 def seen(team):
     """What the API shows, less the ids."""
-    ids = {"id", "revision", "source", "changeset", "candidate", "previous", "amends", "undone_by"}
+    ids = {"id", "revision", "source", "changeset", "candidate", "previous", "amends"}
+    ids |= {"undone_by", "partly_undone_by", "undoes"}
 
     def plain(value):
         if isinstance(value, dict):

@@ -77,7 +77,8 @@ class History:
 
     def check_the_log_only_grows(self):
         events = self.team.all("feed/", page_size=200)
-        assert events[: len(self.events)] == self.events
+        marks = {"undone_by": None, "partly_undone_by": None}  # A later undo sets these, outside the chain.
+        assert [event | marks for event in events[: len(self.events)]] == [event | marks for event in self.events]
         assert [event["sequence"] for event in events] == list(range(1, len(events) + 1))
         self.events = events
 
