@@ -5,6 +5,7 @@ from random import Random
 from curation.models import Candidate
 from tests.curation.histories import steps
 from tests.curation.histories.documents import DAYS_BETWEEN
+from tests.curation.histories.history import read_pages, texts_of
 
 VERDICTS = [steps.approve, steps.approve, steps.reject, steps.approve_in_other_words]
 PROPOSALS = [
@@ -39,8 +40,11 @@ def decide_and_undo(history, random):
             if undo["status"] == "pending":
                 assert history.request("post", f"candidates/{undo['id']}/approve/")
             history.settle()
-            for name, after in state_of(history.team).items():
-                assert after == before[name], name
+            after = state_of(history.team)
+            if _made_a_topic(history.team, since=made[0]):  # That is a decision of its own, which adds links.
+                del after["pages"]
+            for name in after:
+                assert after[name] == before[name], name
 
 
 def state_of(team):
@@ -48,6 +52,7 @@ def state_of(team):
     days = [{}, *({"valid_on": day} for day in DAYS_BETWEEN)]
     return {
         "claims": [sorted(map(_claim, team.claims(**day))) for day in days],
+        "pages": texts_of(read_pages(team)),
         "sources": [_source(each) for each in team.all("sources/") if each["name"] in steps.TITLES],
         "queue": sorted(item for candidate in team.pending() for item in _items(team, candidate)),
     }
@@ -67,6 +72,11 @@ def _items(team, candidate):
     for item in team.get(f"candidates/{candidate['id']}/")["items"]:
         old, new = ((item[side] or {}).get("quote", "") for side in ("old", "new"))
         yield candidate["changeset"], candidate["kind"], item["action"], old, new, item["title"]
+
+
+def _made_a_topic(team, since):
+    with team.scope():
+        return Candidate.objects.filter(kind="topic", status="approved", pk__gt=since, undone_by=None).exists()
 
 
 def _decided(team):
