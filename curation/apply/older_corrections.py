@@ -1,7 +1,7 @@
 """Give a place to corrections that version 0.1 made. It closed the corrected claim, and stored the words apart."""
 
 from curation.apply import corrections
-from curation.apply.rewording import as_if_typed_now
+from curation.apply.refitting import refitted
 from curation.models import Candidate, Changeset, Decision, Status
 from curation.operations import PlaceCorrection
 from curation.planning.desk import Desk
@@ -32,7 +32,7 @@ def place(operation: PlaceCorrection, change: Change, desk: Desk) -> None:
     evidence.close(typed, change)
     evidence.add(list(corrected.values()), change)
     latest = Evidence.objects.filter(pk__any=corrected).latest("valid_to", "id")
-    corrections.publish([as_if_typed_now(row, latest) for row in typed.values()], latest.claim_id, change)
+    corrections.publish([refitted(row, latest) for row in typed.values()], latest.claim_id, change)
     desk.reopened.update(row.source for row in corrected.values())
 
 

@@ -1,14 +1,18 @@
-"""Word a correction for each edition that it stands in, under that edition's title, headings, lead-ins and columns."""
+"""Word a correction for each place that it stands in, as a later edition or a newer Trail's reading has that place."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
 from curation.apply import wordings
-from curation.compiler.correcting import cells_under
+from curation.compiler.correcting import cells_under, own_words
+from curation.compiler.statements import Statement
 from curation.operations import Add
 from curation.planning.extracts import read_in_place
 from curation.planning.parts import Arrival
 from sources.document import CELL_SEPARATOR
+from sources.language.frames import Frame
+from sources.language.governing import forbids
 from sources.vectors import embed_missing
 from wiki.models import Evidence, Wording
 from wiki.store.evidence import Citing
@@ -16,40 +20,60 @@ from wiki.store.indexing import searchable_text
 
 
 def refitted(row: Citing, place: Evidence) -> Citing:
-    """The row with the wording that suits its place. Its claim and its quote stay."""
+    """The same claim in the editor's same words, under the title, headings, lead-ins and columns of its place."""
     history = Evidence.objects.filter(source=row.source, end=row.end, claim=row.claim)
-    rows = list(history.select_related("wording", "stands_for__wording", "stands_for__revision").order_by("id"))
-    first = rows[0]
-    # An older Trail's correction was not read in a place, and a model's claims cannot be read again here.
-    if not first.stands_for_id or first.wording.is_part:
+    rows = list(history.select_related("wording", "stands_for__wording").order_by("recorded_at", "-valid_to", "id"))
+    first, places = rows[0], [*(each.place.wording for each in rows if each.stands_for_id), place.wording]
+    typed = first.wording
+    as_typed = row._replace(wording=typed.pk, start=first.start)
+    if typed.is_part:  # A model's claims cannot be read again here.
         return row
-    # Once a newer Trail has read its place again, `as_if_typed_now` has chosen its wording.
-    if any(each.revision.original_id for each in (place, *(earlier.place for earlier in rows))):
+    if first.stands_for_id and _surroundings(typed) == _surroundings(place.wording):
+        return as_typed
+    if _forbids_twice(typed, places[0], place.wording):
         return row
-    if _surroundings(first.wording) == _surroundings(place.wording):
-        return row._replace(wording=first.wording_id)
-    typed, revision = first.wording, copy(first.revision)
-    if cells := _cells(typed, [each.place.wording for each in rows], place.wording):
-        found = read_in_place(CELL_SEPARATOR.join(cells), place).statements
-    else:
-        statements = read_in_place(revision.text, place).statements
-        found = tuple(each for each in statements if (each.start, each.end) == (row.start, row.end))
-    if len(found) != 1:
-        return row._replace(wording=typed.pk)
-    statement, revision.title = replace(found[0], quote=typed.quote), place.wording.title
+    if not (statement := _read(first, places, place)):
+        return as_typed
+    revision = copy(first.revision)
+    revision.title = place.wording.title
     embed_missing(revision.tenant_id, [searchable_text(revision.title, statement.section, statement.text)])
-    arrival = Arrival(Add(statement=0), statement, {}, None)
-    (stored,) = wordings.store([(arrival, revision)], claim=row.claim)
-    return row._replace(wording=stored.wording)
+    (stored,) = wordings.store([(Arrival(Add(statement=0), statement, {}, None), revision)], claim=row.claim)
+    if stored.claim != row.claim:  # The correction says these words twice.
+        return as_typed
+    return row._replace(wording=stored.wording, start=row.end - len(statement.quote.encode()))
 
 
 def _surroundings(wording: Wording) -> tuple[object, ...]:
-    return wording.title, wording.section, wording.context, wording.layout["lead"], wording.layout["columns"]
+    layout = wording.layout
+    return wording.title, wording.section, wording.context, layout.get("topic"), layout["lead"], layout["columns"]
 
 
-def _cells(typed: Wording, places: list[Wording], place: Wording) -> list[str]:
-    """A corrected row's cells under other columns. There are none if it is no such row."""
-    if typed.layout["columns"] == place.layout["columns"] or not (typed.named_cells and place.named_cells):
-        return []
-    corrected = next((each for each in places if each.layout["columns"] == typed.layout["columns"]), typed)
-    return cells_under(place.named_cells, typed=typed.named_cells, corrected=corrected.named_cells)
+def _forbids_twice(typed: Wording, corrected: Wording, place: Wording) -> bool:
+    """An editor who supplied the "not" of a heading that Trail had missed must not have it said again."""
+    is_newly_forbidden = any(map(forbids, place.context)) and not any(map(forbids, corrected.context))
+    return is_newly_forbidden and Frame.of(typed.quote).negations > Frame.of(corrected.quote).negations
+
+
+def _read(first: Evidence, places: Sequence[Wording], place: Evidence) -> Statement | None:
+    """`places` are those that it has had, oldest first. Its quote is still the end of what was typed."""
+    typed = first.wording
+    corrected = next((each for each in places if each.layout["columns"] == typed.layout["columns"]), places[0])
+    words = typed.quote
+    for each in (corrected, place.wording):  # Trail 0.1 kept what an editor copied of the claim's context.
+        words = own_words(words, text=each.text, quote=each.quote, columns=each.layout["columns"])
+    if place.label and not place.wording.quote.startswith(place.label):
+        words = words.removeprefix(f"{place.label} ")
+    quote = words if typed.quote.endswith(words) else typed.quote
+    if corrected.named_cells and place.wording.named_cells:
+        words = _under_columns(words, corrected, place.wording)
+    earlier_sentences = first.revision.text.encode()[: first.start].decode() if first.stands_for_id else ""
+    found = read_in_place(earlier_sentences + words, place).statements
+    return replace(found[-1], quote=quote) if found and found[-1].quote == words else None
+
+
+def _under_columns(words: str, corrected: Wording, place: Wording) -> str:
+    cells = [cell.strip() for cell in words.split(CELL_SEPARATOR.strip())]
+    if len(cells) != len(corrected.named_cells):  # It is a row in other words.
+        return words
+    typed = dict(zip(corrected.named_cells, cells, strict=True))
+    return CELL_SEPARATOR.join(cells_under(place.named_cells, typed=typed, corrected=corrected.named_cells))

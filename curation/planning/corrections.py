@@ -125,7 +125,9 @@ def _has_same_words(old: Wording, new: Statement) -> bool:
     return old.quote == new.quote
 
 
-def _against(edit: Reword | Replace, statement: Statement, corrections: Iterable[Wording]) -> Replace:
+def _against(edit: Reword | Replace, statement: Statement, corrections: Iterable[Wording]) -> Edit:
+    if edit.columns and all(change.how in ("removed", "moved") for change in edit.columns):
+        return Reword(**vars(edit))  # It only says less, so the row keeps its anchor, and with that its correction.
     rivals = [
         Rival(each.claim_id, Outcome.DISPUTED, next(iter(changed_values(each.frame, statement.frame)), "wording"))
         for each in corrections

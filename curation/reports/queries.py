@@ -14,7 +14,17 @@ from curation.compiler.tables import ColumnChange
 from curation.findings import echoes_of
 from curation.llm.reports import proposed_texts
 from curation.models import Candidate, Changeset, Status, WebAddress
-from curation.operations import OnClaim, Operation, Publish, Remove, Replace, Withdraw, rivals_of, title_of
+from curation.operations import (
+    OnClaim,
+    Operation,
+    PlaceCorrection,
+    Publish,
+    Remove,
+    Replace,
+    Withdraw,
+    rivals_of,
+    title_of,
+)
 from curation.planning.candidates import WORDS, column_counts
 from curation.planning.corrections import corrections_of
 from curation.planning.extracts import extract_of
@@ -172,14 +182,21 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
     leaving = corrections_of({op.claim for op in everything if isinstance(op, Withdraw)})
     others = _latest(earlier, (changed - own.keys()).union(rivals, *leaving.values()))
     latest = others | own
+    placed = _corrections_made_by([op.candidate for op in everything if isinstance(op, PlaceCorrection)])
     corrections = {claim: [others[each] for each in found if each in others] for claim, found in leaving.items()}
+
+    def old(operation: Operation) -> Evidence | None:
+        if isinstance(operation, PlaceCorrection):
+            return placed.get(operation.candidate)
+        return latest.get(operation.claim) if isinstance(operation, OnClaim) else None
+
     return {
         pk: [
             ReviewItem(
                 position,
                 op,
                 statements[op.statement] if isinstance(op, Publish) else None,
-                latest.get(op.claim) if isinstance(op, OnClaim) else None,
+                old(op),
                 [ShownRival(others[rival.claim], rival.outcome, rival.about) for rival in rivals_of(op)],
                 changeset.source_id,
                 corrections.get(op.claim, ()) if isinstance(op, Withdraw) else (),
@@ -188,6 +205,11 @@ def items_of(candidates: Sequence[Candidate]) -> dict[int, list[ReviewItem]]:
         ]
         for pk, found in operations.items()
     }
+
+
+def _corrections_made_by(candidates: Collection[int]) -> dict[int, Evidence]:
+    rows = Evidence.objects.filter(opened_by__any=candidates)
+    return {row.opened_by: row for row in with_citations(rows).order_by("-start")} if candidates else {}
 
 
 def _latest(evidence: QuerySet[Evidence], claim_ids: Collection[int]) -> dict[int, Evidence]:

@@ -249,10 +249,7 @@ def test_a_corrected_row_follows_its_table_s_columns(new_team, columns):
     before = team.claim("V2")
     team.policy("balanced")
     team.upload("fleet.md", table(*columns.split(",")), effective_on="2022-01-01")
-    disputes = team.pending(kind="contradiction")
-    assert len(disputes) == (columns == "Van,Miles")  # Only a row that loses a cell says something else.
-    for dispute in disputes:
-        team.decide(dispute, "approve", resolution="keep")
+    assert [candidate["kind"] for candidate in team.pending()] == ["supersede"]
     team.decide_all("approve")
     team.policy("automatic")
     plain.upload("fleet.md", table(*columns.split(","), miles=210))

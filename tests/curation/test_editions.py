@@ -5,7 +5,7 @@ import io
 import pytest
 
 from sources import dating, derivation, drafts
-from tests.curation.test_rebuilding import rebuild
+from tests.curation.rebuild.helpers import rebuild
 
 QUESTION = "How many days of annual leave do staff get?"
 

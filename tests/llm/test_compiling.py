@@ -8,7 +8,7 @@ from curation.compiler import fingerprints
 from curation.llm import reading
 from sources import derivation
 from tenants.models import Job
-from tests.curation.test_rebuilding import rebuild
+from tests.curation.rebuild.helpers import rebuild
 from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.curation.test_rebuilding import rebuild, still_due
+from tests.curation.rebuild.helpers import rebuild, still_due
 from tests.trail.test_leaving import imported
 
 EXPORT = Path(__file__).parent / "corrected-8793bf8.zip"
@@ -39,3 +39,14 @@ def test_every_edition_is_read_again_and_corrections_hold_in_their_places(databa
     assert "| Leeds | £120" in team.page("Travel Rates")["markdown"]
     assert team.ask("What is the total hotel limit of all cities?")["value"] == 470
     team.check_sound()
+
+
+def test_a_corrected_row_follows_later_columns(database):
+    team = imported(EXPORT)
+    rebuild(team)
+    team.decide_all("approve")
+    (source,) = [each for each in team.all("sources/") if each["name"] == "travel.md"]
+    original = team.send("get", f"revisions/{source['revision']}/original/").getvalue().decode()
+    team.upload(source["name"], original.replace("City", "Town"))
+    team.decide_all("approve")
+    assert team.claim("Leeds")["text"] == "Travel Rates: Town: Leeds; Hotel limit: £120"

@@ -47,6 +47,8 @@ def check_whole(client, expected):
     *candidates, placing = listed(client, "candidates/")
     assert [[c["kind"], c["status"], c["summary"]] for c in candidates] == expected["candidates"]
     assert placing["status"] == "pending" and placing["summary"].startswith("Put earlier corrections")
+    (item,) = client.get(f"/api/v1/candidates/{placing['id']}/").json()["items"]
+    assert "within 75 days" in item["old"]["text"]
     assert [event["markdown"] for event in listed(client, "feed/")] == expected["events"]
 
 
