@@ -89,6 +89,13 @@ def still_stated() -> QuerySet[Evidence]:
     return Evidence.objects.filter(closed_at=None, valid_to__gt=Moment.at().valid_on)
 
 
+def first_moment_of(claim: int) -> Moment:
+    """Today, unless the claim is stated only of later days. Then it is the first of those."""
+    today = Moment.at().valid_on
+    starts = still_stated().filter(claim=claim).values_list("valid_from", flat=True)
+    return Moment(None, max(today, min(starts, default=today)))
+
+
 def page_names(moment: Moment) -> QuerySet[Alias]:
     """The aliases under which pages gather claims."""
     return Alias.objects.filter(moment.recorded).exclude(key__startswith=ADDRESS)

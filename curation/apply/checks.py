@@ -31,7 +31,7 @@ from sources.language.terms import name_key
 from sources.models import Revision, Source, Status
 from sources.queries import READY
 from tenants.errors import Outdated, Refusal
-from wiki.clocks import Moment, in_force, live_pages
+from wiki.clocks import Moment, first_moment_of, in_force, live_pages
 from wiki.models import Answer, Evidence, Page
 from wiki.pages.claims import disputes
 from wiki.pages.listing import title_today
@@ -65,7 +65,7 @@ def check(operations: Sequence[Operation], changeset: Changeset) -> None:
 def _check_one(operation: Operation, changeset: Changeset) -> None:
     match operation:
         case Remove():
-            _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
+            _check_it_stands(operation.claim)
         case Move():
             _check_move(operation, changeset)
         case Resolve():
@@ -113,8 +113,13 @@ def _check_in_force(claims: Sequence[int], cause: str) -> None:
         raise Outdated(cause)
 
 
+def _check_it_stands(claim: int) -> None:
+    if not in_force(first_moment_of(claim)).filter(claim=claim).exists():
+        raise Outdated("The claim has changed or left the wiki since.")
+
+
 def _check_move(operation: Move, changeset: Changeset) -> None:
-    _check_in_force([operation.claim], "The claim has changed or left the wiki since.")
+    _check_it_stands(operation.claim)
     if operation.page:
         _existing_page(operation.page)
         return

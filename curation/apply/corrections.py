@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curation.apply.refitting import refitted
-from curation.apply.rewording import as_if_typed_now
 from curation.compiler.validity import own_period
 from curation.models import Candidate, Decision
 from curation.operations import Publish, Replace
@@ -15,6 +14,7 @@ from sources.models import Status
 from sources.queries import timeline
 from tenants.errors import Outdated
 from wiki.models import Evidence, Relation, Wording
+from wiki.pages.governed import governed_by
 from wiki.store import evidence
 from wiki.store.change import Change
 from wiki.store.evidence import Citing
@@ -98,11 +98,10 @@ def _follow(source: int, change: Change) -> None:
     decisions = Decision.ever.filter(verdict=Verdict.CORRECTED, source=source)
     ever = set(decisions.values_list("other", flat=True))
     places = {place.pk: place for place in _places(decisions.filter(lapsed_by=None), change)}
-    typed, latest = _typed(source), max(places.values(), key=lambda row: (row.valid_to, row.pk), default=None)
-    if latest and latest.recorded_at == change.at and latest.revision.original_id:
-        typed = [as_if_typed_now(row, latest) for row in typed]
-    wanted = {refitted(row, places[row.stands_for or 0]) for row in _beside(typed, places.values())}
+    wanted = {refitted(row, places[row.stands_for or 0]) for row in _beside(_typed(source), places.values())}
     standing = evidence.load(Evidence.objects.filter(source=source, closed_at=None))
+    corrected = _own_rows(ever).select_related("wording")
+    change.reshown.update(row.claim_id for row in governed_by(corrected, Evidence.objects.filter(closed_at=None)))
     if wanted == set(standing.values()):
         return
     change.candidate = _last_to_write(ever, change)

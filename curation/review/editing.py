@@ -25,16 +25,18 @@ from curation.policy.rulings import current_policy, may_approve
 from curation.review import queue
 from curation.review.actions import propose
 from curation.review.verdicts import Verdict, conclude
+from sources.language.english.numbers import counted
 from sources.language.terms import words
 from sources.limits import MAX_TITLE_LENGTH
 from sources.models import Revision, Source
 from tenants import days
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
-from wiki.clocks import Moment, still_stated
+from wiki.clocks import Moment, first_moment_of, in_force
 from wiki.models import Answer, Claim, Page
 from wiki.pages.addresses import current
 from wiki.pages.claims import ShownClaim, show
+from wiki.pages.governed import governed_by
 
 SETTLED = {
     Resolution.KEEP: "Resolve by keeping",
@@ -44,8 +46,13 @@ SETTLED = {
 
 
 def remove_claim(claim: Claim, *, actor: Actor) -> Candidate:
-    summary = f"Remove: {claim_in_force(claim).text}"
-    return propose(Kind.EDIT, [Remove(claim=claim.pk)], summary, Desk.take(), actor)
+    """The claims that repeat its words go with it, since they would be incomplete or false without them."""
+    shown, standing = claim_in_force(claim), in_force(first_moment_of(claim.pk))
+    leads = standing.filter(claim=claim)
+    under = list(dict.fromkeys(row.claim_id for row in governed_by(leads, standing) if row.claim_id != claim.pk))
+    along = f", with {counted(len(under), 'claim')} under it" if under else ""
+    summary = f"Remove{along}: {shown.text}"
+    return propose(Kind.EDIT, [Remove(claim=each) for each in (claim.pk, *under)], summary, Desk.take(), actor)
 
 
 def move_claim(claim: Claim, page: Page, *, actor: Actor) -> Candidate:
@@ -135,21 +142,9 @@ def restore_page(page: Page, at: datetime, *, actor: Actor) -> Candidate:
     return propose(Kind.REVERT, [operation], f"Restore {page.title} as of {days.shown(at)}", desk, actor)
 
 
-def claim_to_correct(claim: Claim) -> ShownClaim:
-    """A mistake in an edition that waits for its day can be corrected before it takes effect."""
-    shown = show([claim.pk], first_moment_of(claim))
-    return shown[0] if shown else claim_in_force(claim)
-
-
-def first_moment_of(claim: Claim) -> Moment:
-    """Today, unless the claim is stated only of later days. Then it is the first of those."""
-    now = Moment.at()
-    starts = still_stated().filter(claim=claim).values_list("valid_from", flat=True)
-    return Moment(None, max(now.valid_on, min(starts, default=now.valid_on)))
-
-
 def claim_in_force(claim: Claim) -> ShownClaim:
-    if shown := show([claim.pk], Moment.at()):
+    """Or as it will be, since a mistake in an edition that waits for its day can be mended before then."""
+    if shown := show([claim.pk], first_moment_of(claim.pk)):
         return shown[0]
     if corrections := show(corrections_of([claim.pk]).get(claim.pk, []), Moment.at()):
         raise Outdated(f"This claim has been corrected meanwhile, to: {corrections[0].text}")

@@ -12,7 +12,7 @@ from curation.planning.extracts import compile_chunks, compile_correction
 from curation.policy.rulings import current_policy
 from curation.review import queue
 from curation.review.actions import approve, propose
-from curation.review.editing import claim_to_correct
+from curation.review.editing import claim_in_force
 from sources.actions import record_typed_text
 from tenants import days, jobs
 from tenants.actors import TRAIL, Actor
@@ -27,7 +27,7 @@ def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = (
 
 
 def correct_claim(claim: Claim, text: str, *, actor: Actor) -> Candidate:
-    return _correct(claim_to_correct(claim).best, text, actor)
+    return _correct(claim_in_force(claim).best, text, actor)
 
 
 def approve_corrected(candidate_id: int, position: int, text: str, *, actor: Actor, reason: str = "") -> Candidate:
@@ -69,7 +69,8 @@ def _correct(row: Evidence, text: str, actor: Actor, desk: Desk | None = None) -
         earlier = row.revision.text.encode()
         words = f"{earlier[: row.start].decode()}{words}{earlier[row.end :].decode()}"
     revision = record_typed_text(words, title=row.place.wording.title, section=(), actor=actor)
-    changeset = Changeset.by(actor, title=f"Correct a claim on {row.page.title}", page=row.page, corrects=row.claim)
+    title = f"Correct a claim on {row.page.title}, to: {words}"
+    changeset = Changeset.by(actor, title=title, page=row.page, corrects=row.claim)
     return _propose(compile_correction(revision, row.place), changeset, desk)
 
 

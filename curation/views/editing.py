@@ -22,7 +22,7 @@ from tenants.api.base import checked
 from tenants.errors import Outdated, Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, form_view, screen_view
-from wiki.clocks import Moment, in_force
+from wiki.clocks import Moment, first_moment_of, in_force
 from wiki.history.lineage import lineage_of
 from wiki.models import Answer, Claim, Event, Page
 from wiki.pages.addresses import destination
@@ -54,7 +54,7 @@ def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
 @screen_view(Role.EDITOR)
 def edit_claim(request: MemberRequest, anchor: str) -> HttpResponse:
     wanted = get_object_or_404(Claim, anchor=anchor)
-    moment = editing.first_moment_of(wanted)
+    moment = first_moment_of(wanted.pk)
     lineage = lineage_of(wanted, moment)
     if not (lineage and lineage.in_force):
         raise Outdated("This claim is not in force, so it cannot be changed.")

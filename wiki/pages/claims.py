@@ -13,6 +13,7 @@ from sources.models import Source
 from sources.queries import drafts
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Evidence, Hold, Relation
+from wiki.pages.governed import put_under_corrections
 
 DRAFT = "draft"
 
@@ -74,6 +75,7 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
     if not claim_ids:
         return []
     evidence = by_claim(with_citations(best_first(claim_ids, moment)))
+    put_under_corrections([row for rows in evidence.values() for row in rows], moment)
     flags = flags_of(evidence, moment)
     supersedes = defaultdict(set)
     replacing = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)

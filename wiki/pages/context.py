@@ -40,7 +40,11 @@ def clause_referred_to(reference: ClauseReference, row: Evidence, rows: Sequence
 
 def governs(lead: Evidence, row: Evidence) -> bool:
     """A correction governs what the claim in its place did."""
-    return any(piece in lead.place.wording.own_words for piece in row.wording.context[len(lead.wording.context) :])
+    return any(piece in _says(lead) for piece in row.wording.context[len(lead.wording.context) :])
+
+
+def _says(row: Evidence) -> str:
+    return f"{row.wording.own_words} {row.place.wording.own_words}" if row.stands_for_id else row.wording.own_words
 
 
 def _are_kin(a: Evidence, b: Evidence) -> bool:
@@ -71,7 +75,7 @@ def _lines(family: list[int], rows: Sequence[Evidence]) -> Iterator[Line]:
             yield Line(at, led_into([*missing, ""]).strip(), _depth(above), is_context=True)
             above += [(piece, _depth(above)) for piece in missing]
         yield Line(at, row.wording.own_words, _depth(above), row.number if row.start == row.block else "")
-        above.append((row.place.wording.own_words, _depth(above)))
+        above.append((_says(row), _depth(above)))
 
 
 def _unsaid_context(row: Evidence) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Alias, Draft, Evidence, Filing, Lead, Mention, Page, Repeat
 from wiki.pages.claims import best_first, by_claim, disputes
 from wiki.pages.gathering import MAX_GATHERED, gather
+from wiki.pages.governed import put_under_corrections
 from wiki.pages.layout import FiledAnswer, PageEntry, lay_out_page
 from wiki.pages.listing import Target, live_targets
 from wiki.pages.markdown import to_markdown
@@ -84,6 +85,7 @@ class _Contents:
 
         everything = [row for rows in self.evidence.values() for row in rows]
         self.places = places_on_pages(self.evidence, moment)
+        put_under_corrections(everything, moment)
         self.names = _names_in({row.wording_id for row in everything}, moment)
         self.disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
         self.families = _families(pages)

@@ -26,6 +26,7 @@ from sources.models import ERASED_FOLDER, Chunk, Embedding, Revision, Source, St
 from tenants import jobs
 from wiki.history import redacting
 from wiki.models import Alias, DatedTitle, Evidence, Excerpt, ExcerptPosting, Filing, Page, Wording
+from wiki.pages.governed import governed_by
 from wiki.store import indexing
 from wiki.store.change import Change
 
@@ -36,7 +37,10 @@ EMPTY_LAYOUT = {"lead": "", "level": 0, "cells": [], "columns": [], "links": []}
 def erase(candidate: Candidate, change: Change, desk: Desk) -> None:
     source = source_of(candidate)
     traces = traces_of(source)
-    showing = redacting.events_showing(set(traces.claims.values()), traces.pages)
+    # Where a correction is erased, so are its words in the context of other claims.
+    repeating = governed_by(Evidence.objects.filter(source=source).exclude(stands_for=None), Evidence.objects.all())
+    anchors = {*traces.claims.values(), *(row.claim.anchor for row in repeating)}
+    showing = redacting.events_showing(anchors, traces.pages)
     forget_source(source)
     Filing.objects.filter(claims__overlap=list(traces.claims)).update(result="")
     _empty_wordings(traces)

@@ -8,6 +8,7 @@ from tenants.errors import Refusal
 from wiki.answers.computed.vocabulary import indexed_forms
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Posting
+from wiki.pages.governed import put_under_corrections
 
 MAX_READ = 500  # claims that one phrase may match. More than this, and it names no one thing
 
@@ -27,8 +28,9 @@ def with_words(wanted: Collection[str], moment: Moment) -> QuerySet[Evidence]:
     return in_force(moment).filter(wording__any=found)
 
 
-def read(evidence: QuerySet[Evidence]) -> list[Evidence]:
+def read(evidence: QuerySet[Evidence], moment: Moment) -> list[Evidence]:
     rows = evidence.select_related("wording").defer("wording__stored_frame").order_by("source__name", "start")
     if len(found := list(rows[: MAX_READ + 1])) > MAX_READ:
         raise Refusal(f"A phrase matches more than {MAX_READ} claims. Say more exactly what is meant.")
+    put_under_corrections(found, moment)
     return found

@@ -33,7 +33,7 @@ class _StatedAmount(NamedTuple):
 def stated(query: Query, moment: Moment, guesses: Guesses) -> Result:
     (phrase,) = query.phrases
     wanted = content_words(phrase)
-    rows = matching.read(matching.with_words(wanted, moment))
+    rows = matching.read(matching.with_words(wanted, moment), moment)
     files = Files({row.revision_id for row in rows})
     found = [one for row in rows if (one := _read(row, _settled(row, files, guesses), wanted, moment.valid_on))]
     if changes := [one.since for one in found if one.since]:

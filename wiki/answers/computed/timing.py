@@ -63,7 +63,7 @@ def _readings(
     if said & (NEGATIONS | UNCERTAIN | BOUNDS.keys() | {"or"}):
         raise Refusal(f"“{phrase}” holds a condition, and does not simply name an event.")
     wanted = event_words(f"{phrase} {event}")
-    rows = matching.read(matching.with_words(wanted, moment))
+    rows = matching.read(matching.with_words(wanted, moment), moment)
     revisions = Revision.objects.filter(pk__in={row.revision_id for row in rows})
     # A note's "yesterday" counts from the day on which it was written.
     origins = dict(revisions.values_list("pk", Coalesce("effective_on", "stated_on")))
