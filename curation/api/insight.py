@@ -171,6 +171,7 @@ class QuoteSerializer(serializers.Serializer):
     effective_on = serializers.DateField(allow_null=True)
     context = serializers.ListField(child=serializers.CharField(), help_text="What governs it.")  # type: ignore[assignment]
     links = serializers.ListField(child=serializers.CharField(), help_text="Where its links lead.")
+    topic = serializers.CharField(help_text="What its claim takes from the title and the other headings.")
 
 
 class QuoteChangeSerializer(serializers.Serializer):

@@ -1,7 +1,7 @@
 """Put a page's own claims back as they stood at an earlier time, with the evidence that they then had."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -43,11 +43,17 @@ def differences(page: int, at: datetime) -> Differences:
         {pk: row for pk, row in evidence.load(rows.filter(recorded)).items() if (row.source, row.claim) in pairs}
         for recorded in (recorded_then, recorded_now)
     )
-    extra = {pk: days for pk, days in _days_lacking(now, then).items() if days}
+    # Beside a clause that comes or goes, the others get their numbers back too.
+    differing = {a[pk].source for a, b in ((now, then), (then, now)) for pk in _days_lacking(a, b)}
+    extra = _days_lacking(now, then, renumbering=differing)
     return Differences(
         {pk: now[pk] for pk in extra},
         [now[pk].for_days(rest) for pk, days in extra.items() for rest in without(now[pk].period, days)],
-        [then[pk].for_days(period) for pk, days in _days_lacking(then, now).items() for period in days],
+        [
+            then[pk].for_days(period)
+            for pk, days in _days_lacking(then, now, renumbering=differing).items()
+            for period in days
+        ],
         *_decided_of_corrections({source for source, _ in pairs}, at),
     )
 
@@ -94,7 +100,10 @@ def restore(operation: Restore, change: Change, desk: Desk) -> None:
     refusals = Decision.objects.filter(verdict=Verdict.REJECTED, key__in={key for _, key in back})
     ended = [decision.pk for decision in refusals if (decision.source_id, decision.key) in back]
     Decision.objects.filter(pk__in=ended).update(lapsed_by=change.candidate)
-    kept = {(row.source, row.claim) for row in reopening}
+    stated = defaultdict(list)
+    for row in closing.values():
+        stated[row.wording, row.page].append(row.period)
+    kept = {(row.source, row.claim) for row in reopening if without(row.period, stated[row.wording, row.page])}
     made = [
         *(Decision(verdict=Verdict.REJECTED, source_id=source, key=key) for source, key in gone - back),
         *(Decision(verdict=Verdict.KEPT, source_id=source, claim_id=claim) for source, claim in kept),
@@ -117,9 +126,15 @@ def _moves_back(closing: Iterable[Citing], reopening: Iterable[Citing]) -> Itera
             yield Decision(verdict=Verdict.MOVED, source_id=source, claim_id=claim, page_id=page)
 
 
-def _days_lacking(rows: Mapping[int, Citing], others: Mapping[int, Citing]) -> dict[int, list[Period]]:
-    """For each row, the days on which none of the others has its wording on its page."""
+def _days_lacking(
+    rows: Mapping[int, Citing], others: Mapping[int, Citing], *, renumbering: Collection[int] = ()
+) -> dict[int, list[Period]]:
+    """By row, any days on which none of the others has its wording on its page, and in some sources its number."""
+
+    def shown(row: Citing) -> tuple[object, ...]:
+        return row.wording, row.page, row.source in renumbering and (row.label, row.clause)
+
     covered = defaultdict(list)
     for other in others.values():
-        covered[other.wording, other.page].append(other.period)
-    return {pk: without(row.period, covered[row.wording, row.page]) for pk, row in rows.items()}
+        covered[shown(other)].append(other.period)
+    return {pk: days for pk, row in rows.items() if (days := without(row.period, covered[shown(row)]))}

@@ -127,7 +127,11 @@ def _summary(operations: Sequence[Operation], stated: list[Statement], changeset
 
 
 def substituted(operation: Publish) -> str:
-    return "; ".join(
-        f"“{old}” → “{new}”" if old and new else f"“{old}” removed" if old else f"“{new}” added"
-        for old, new in operation.substitutions
-    )
+    return "; ".join(_in_words(old, new) for old, new in operation.substitutions)
+
+
+def _in_words(old: str, new: str) -> str:
+    if old and new:
+        return f"“{old}” → “{new}”"
+    words = old or new  # A title or a lead-in comes and goes with the colon that joins it to a claim.
+    return f"“{words.removesuffix(':') or words}” {'removed' if old else 'added'}"

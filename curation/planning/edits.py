@@ -125,8 +125,13 @@ def _edit(claim: int, at: int, old: Version, new: Version, row: RowEdit | None) 
 
 
 def _is_unchanged(old: Wording, new: Statement, title: str) -> bool:
-    """Its fingerprint differs only because a newer compiler made it, or by a subject that the compiler supplies."""
-    if new.parts or (tuple(old.section), old.title) != (new.section, title):
+    """Its fingerprint differs only because a newer compiler made it, or by a subject that the compiler supplies.
+
+    A new title has a candidate of its own, and is no change to a claim that reads exactly as before.
+    """
+    if new.parts or tuple(old.section) != new.section:
+        return False
+    if old.title != title and (old.text, old.context) != (new.text, new.context):
         return False
     if spelled_quote(old.quote, new.shape) != spelled_quote(new.quote, new.shape):
         return False

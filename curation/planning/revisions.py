@@ -12,14 +12,16 @@ from typing import NamedTuple
 
 from curation.compiler.fingerprints import spelled_quote, targets
 from curation.compiler.statements import Statement
-from curation.models import Candidate, Decision, Status
-from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Retitle, Reword, Withdraw
+from curation.models import Candidate, Decision, Kind, Status
+from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Restore, Retitle, Reword, Withdraw
 from curation.planning import corrections, homes, rivals
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
 from curation.planning.edits import edits_of
 from curation.planning.parts import SENTENCE
 from sources.dating import Period
+from sources.models import Revision
+from sources.models import Status as RevisionStatus
 from wiki import clocks
 from wiki.models import Evidence, Wording
 
@@ -107,7 +109,8 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     earlier |= _under_new_fingerprints(statements, earlier, revision.title)
     stated_again = _stated_again(to_do, earlier, rows)
     unchanged = _unchanged(stated_again, earlier, state.rejected)
-    new = {at: s for at, s in to_do.items() if at not in stated_again and not s.is_among(state.rejected)}
+    rejected = state.rejected | _rejected_under_other_titles(edition, state, desk)
+    new = {at: s for at, s in to_do.items() if at not in stated_again and not s.is_among(rejected)}
     accounted_for = {op.claim for op in (*unchanged, *underway) if isinstance(op, OnClaim)}
     dropped_ids = {row.claim: row.wording for row in earlier.values() if row.claim not in accounted_for}
     dropped = list(Wording.objects.filter(pk__any=dropped_ids.values()).order_by("id")) if dropped_ids else []
@@ -122,6 +125,8 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     if revision.original_id and dropped:
         stays |= _once_kept(rows, edition)
     withdrawals = [Withdraw(claim=old.claim_id) for old in dropped if old.claim_id not in stays]
+    if unchanged and (state.kept or state.rejected) and not revision.original_id:
+        unchanged = _without_restored_numbers(unchanged, statements, edition)
     return [*unchanged, *rivals.with_rivals([*edits, *additions], edition, desk), *withdrawals]
 
 
@@ -139,6 +144,32 @@ def _needs_retitling(edition: Edition, state: SourceState) -> bool:
     is_refused = homes.refusal_key(edition.revision.title) in state.rejected
     is_underway = Retitle() in state.underway.get(edition.revision.pk, [])
     return not (is_refused or is_underway) and bool(homes.retitling_of(edition, homes.own_page(edition)))
+
+
+def _rejected_under_other_titles(edition: Edition, state: SourceState, desk: Desk) -> set[str]:
+    """The title is part of many fingerprints, and a new one must not bring back what an editor has refused."""
+    if not state.rejected:
+        return set()
+    revision = edition.revision
+    others = Revision.objects.filter(source=edition.source, status=RevisionStatus.COMPILED)
+    earlier = (each for other in others.exclude(title=revision.title) for each in desk.statements(other))
+    refused = {(each.quote, each.context, each.section) for each in earlier if each.fingerprint in state.rejected}
+    return {
+        each.fingerprint for each in desk.statements(revision) if (each.quote, each.context, each.section) in refused
+    }
+
+
+def _without_restored_numbers(unchanged: list[Edit], statements: Sequence[Statement], edition: Edition) -> list[Edit]:
+    """An edition does not number again the clauses to which a restore has since given their earlier numbers."""
+    restores = Candidate.objects.filter(kind=Kind.REVERT, payload__contains=[{"action": Restore.action}])
+    since = restores.filter(applied_at__gt=edition.revision.uploaded_at).values("pk")
+    rows = Evidence.objects.filter(edition.overlapping, source=edition.source, closed_at=None, opened_by__in=since)
+    numbers = {claim: number for claim, *number in rows.values_list("claim", "label", "clause")}
+    return [
+        edit
+        for edit in unchanged
+        if numbers.get(edit.claim) in (None, [statements[edit.statement].label, statements[edit.statement].clause])
+    ]
 
 
 def _once_kept(rows: Sequence[Standing], edition: Edition) -> set[int]:

@@ -27,12 +27,19 @@ class Quote(NamedTuple):
     effective_on: date | None
     context: list[str]  # The headings and lead-ins that govern it.
     links: list[str]  # Where its links lead.
+    topic: str  # What its claim takes from the title and the other headings.
+
+    @property
+    def read_under(self) -> str:
+        return " › ".join(filter(None, [self.topic, *self.context]))
 
     @classmethod
     def stored(cls, columns: Sequence[Any]) -> "Quote":
         """From the `COLUMNS` of a row of evidence."""
         *plain, layout = columns
-        return cls._make([*plain, layout.get("context", []), [target for _, target in layout["links"]]])
+        return cls._make(
+            [*plain, layout.get("context", []), [target for _, target in layout["links"]], layout.get("topic", "")]
+        )
 
     @classmethod
     def published(cls, row: Evidence) -> "Quote":
@@ -44,7 +51,7 @@ class Quote(NamedTuple):
     @classmethod
     def proposed(cls, statement: Statement, revision: Revision) -> "Quote":
         file = (revision.source.name, revision.number, revision.sha256)
-        around = list(statement.context), [link.target for link in statement.links]
+        around = list(statement.context), [link.target for link in statement.links], statement.topic
         return cls("", statement.quote, list(statement.section), *file, revision.effective_on, *around)
 
 
@@ -73,7 +80,7 @@ class QuoteChange(NamedTuple):
 
     @property
     def differs_in_context(self) -> bool:
-        return len({tuple(quote.context) for quote in self if quote}) > 1
+        return len({quote.read_under for quote in self if quote}) > 1
 
     @property
     def differs_in_links(self) -> bool:

@@ -24,7 +24,7 @@ MOST_PRINTED = 2000
 MOST_CHOICES = 1000
 BATCH = 200
 ABOUT = ("decided_at", "change", "kind", "decision", "decided_by", "reason", "proposed_by", "summary")
-OF_A_QUOTE = ("anchor", "quote", "section", "source", "revision", "sha256", "effective_on", "context", "links")
+OF_A_QUOTE = ("anchor", "quote", *Quote._fields[2:])
 
 
 @screen_view(Role.EDITOR)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 CLINIC = "# Harbour Clinic\n\nHarbour Clinic has 42 beds.\n\n## Visiting\n\nVisiting hours end at 20:00.\n"
@@ -130,3 +132,31 @@ def test_a_retraction_and_a_rejection_can_be_undone(team):
     undo(team, "candidates", team.decide(team.pending()[0], "reject"))
     team.decide_all("approve")
     assert team.claim("Flowers")
+
+
+def test_a_claim_can_be_moved_and_removed_before_it_takes_effect(new_team):
+    team, coming = new_team(), {"valid_on": "2099-06-01"}
+    team.upload("pets.md", "# Pets\n\nDogs stay outside.")
+    team.upload("site.md", "# Site\n\nThe gate is blue.", effective_on="2020-01-01")
+    team.upload("site.md", "# Site\n\nThe gate is blue. Cats may enter. Smoking is banned.", effective_on="2099-01-01")
+    team.post(f"claims/{team.claim('Cats', **coming)['anchor']}/move/", page="pets")
+    team.post(f"claims/{team.claim('Smoking', **coming)['anchor']}/remove/")
+    assert team.claim("Cats", **coming)["page"] == "pets" and not team.claims("Smoking", **coming)
+    assert team.quotes() == ["Dogs stay outside.", "The gate is blue."]
+
+
+def test_a_restore_gives_clauses_their_numbers_back_and_no_two_ever_share_one(new_team):
+    def edition(*rules):
+        team.upload("site.md", "# Site\n\n" + "\n\n".join(f"1.{n} {rule}" for n, rule in enumerate(rules, 1)))
+
+    def numbers():
+        return re.findall(r"\*\*(.*?)\*\* (\w+)", team.page("Site")["markdown"])
+
+    team = new_team()
+    edition("Dogs must stay outside.", "Smoking is banned.", "Visitors must sign in.")
+    first, before = team.all("events/")[-1], numbers()
+    edition("Dogs must stay outside.", "Visitors must sign in.")
+    team.post(f"events/{first['id']}/restore/")
+    assert numbers() == before == [("1.1", "Dogs"), ("1.2", "Smoking"), ("1.3", "Visitors")]
+    edition("Dogs must stay outside.", "Visitors must sign in.", "Gates must be shut.")
+    assert numbers() == [("1.1", "Dogs"), ("former 1.2", "Smoking"), ("1.2", "Visitors"), ("1.3", "Gates")]

@@ -109,3 +109,33 @@ def test_erasing_a_source_leaves_none_of_its_titles(team):
     kept = [team.all(path) for path in ("feed/", "changesets/", "candidates/")]
     kept += [team.all("pages/", as_of=before, valid_on=f"{year}-06-01") for year in (2020, 2023, 2099)]
     assert not [bird for bird in ("osprey", "kestrel", "merlin") if bird in json.dumps(kept).lower()]
+
+
+PACKING = "# {}\n\n## Packing\n\n- Boots\n- Gloves\n- Torch\n- Flares\n"
+
+
+def test_a_new_title_rewords_no_claim_that_reads_as_before(team):
+    team.upload("kit.md", PACKING.format("Field work"))
+    before = {claim["anchor"]: claim["text"] for claim in team.claims()}
+    team.policy("manual")
+    team.upload("kit.md", PACKING.format("Working outdoors"))
+    assert [candidate["summary"] for candidate in team.pending()] == ["New title: Working outdoors"]
+    assert {claim["anchor"]: claim["text"] for claim in team.claims()} == before
+
+
+def test_the_report_shows_the_title_that_a_claim_has_lost(team):
+    for title in ("Harbour Clinic", "Field work"):
+        team.upload("kit.md", PACKING.format(title))
+    (entry,) = [each for each in team.all("report/") if each["candidate"]["kind"] == "supersede"]
+    assert entry["candidate"]["summary"].startswith("The same rewording") and ":”" not in entry["candidate"]["summary"]
+    topics = {(change["old"]["topic"], change["new"]["topic"]) for change in entry["changes"]}
+    assert topics == {("Harbour Clinic, Packing", "Packing")}
+    assert "Under “Harbour Clinic, Packing”" in team.browser().get(f"/t/{team.slug}/report/").text
+
+
+@pytest.mark.parametrize("title", ["Working outdoors", "Harbour Clinic"])
+def test_a_removed_claim_stays_out_under_a_new_title(team, title):
+    team.upload("kit.md", PACKING.format("Field work"))
+    team.post(f"claims/{team.claim('Flares')['anchor']}/remove/")
+    team.upload("kit.md", PACKING.format(title))
+    assert team.quotes() == ["Boots", "Gloves", "Torch"]

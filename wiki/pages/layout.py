@@ -190,8 +190,8 @@ class _PageLayout:
     def _add_prose(self, entries: list[PageEntry]) -> None:
         indented: list[tuple[int, Paragraph | ListItem]] = []
         lead_in, depth = "", 0
-        for _, run in groupby(entries, key=lambda entry: entry.place.position.paragraph):
-            block = list(run)
+        blocks = [list(run) for _, run in groupby(entries, key=lambda entry: entry.place.position.paragraph)]
+        for block, number in zip(blocks, _numbers([block[0].evidence for block in blocks]), strict=True):
             first, stated = block[0], block[0].form.layout
             if stated["lead"] and (stated["lead"] != lead_in or not stated["level"]):
                 indented.append((0, _remark(stated["lead"])))
@@ -201,7 +201,7 @@ class _PageLayout:
             # A list cannot start two levels deep, as it would if its parent were withdrawn.
             if first.form.shape == "item":
                 depth = min(stated["level"], depth + 1)
-                indented.append((depth - 1, _numbered(paragraph, first.evidence.number)))
+                indented.append((depth - 1, _numbered(paragraph, number)))
             else:
                 depth = min(stated["level"], depth)
                 indented.append((depth, paragraph))
@@ -304,6 +304,24 @@ class _PageLayout:
 
     def _own_names(self, entry: PageEntry) -> list[str]:
         return [name for name, target in entry.names if target == self.page]
+
+
+def _numbers(rows: Sequence[Evidence]) -> list[str]:
+    """A clause that stays from an earlier edition says so, if a later one has given its number to another."""
+    newest = {(row.place.source_id, row.clause): row.place.revision_id for row in sorted(rows, key=_revision)}
+    return [
+        f"former {row.number}"
+        if row.label
+        and row.ordinal is None
+        and row.clause[:1].isdigit()
+        and _revision(row) < newest[row.place.source_id, row.clause]
+        else row.number
+        for row in rows
+    ]
+
+
+def _revision(row: Evidence) -> int:
+    return row.place.revision_id
 
 
 def _numbered(paragraph: Paragraph, number: str) -> ListItem:

@@ -79,12 +79,15 @@ def _beside_neighbours(rows: Sequence[Evidence], moment: Moment) -> dict[int, Pl
     main = max(counts, key=lambda revision: (counts[revision], revision))
     settled = {row.place.claim_id: row.place for row in rows if row.place.revision_id == main}
     strays = [row for row in rows if row.place.revision_id != main]
-    earlier = _ever_in(counts.keys() - {main}, moment)
+    earlier = _ever_in(counts.keys(), moment)
+    once_in_main = {each.claim: each for each in earlier.pop(main, ())}
     heirs = _heirs({each.claim for found in earlier.values() for each in found}, settled, moment)
     places = {}
     for row in strays:
         lasting = [each for each in earlier[row.place.revision_id] if each.claim in heirs]
-        if neighbour := min(lasting, key=lambda each: _distance(row.place, each), default=None):
+        if (own := once_in_main.get(row.place.claim_id)) and own.section == row.place.wording.section:
+            places[row.pk] = Place(Position(row.place.source_id, own.block, 0, own.start, 0), tuple(own.section))
+        elif neighbour := min(lasting, key=lambda each: _distance(row.place, each), default=None):
             places[row.pk] = _beside(row.place, neighbour, heirs[neighbour.claim])
     return places
 
