@@ -60,7 +60,7 @@ class Publish(Contested):
     """Publishes one of a revision's statements."""
 
     statement: int
-    changes: tuple[str, ...] = ()  # What is at stake: value, negation, obligation, condition, name or link.
+    changes: tuple[str, ...] = ()  # What is at stake, from `stakes.GRAVEST_FIRST`.
     more_rivals: bool = False  # There are more than it lists, of which readers are warned already.
     # If it is one instance of a change throughout its revision, and no more than that, one of these says which.
     columns: tuple[ColumnChange, ...] = ()
@@ -88,12 +88,12 @@ class Reaffirm(Publish, OnClaim, action="reaffirm"):
 
 @dataclass(frozen=True, kw_only=True)
 class Reword(Publish, OnClaim, action="reword"):
-    """The statement says what the claim said, in other words."""
+    """The statement differs from the claim only in spelling, punctuation, grammar or the style of a citation."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Replace(Publish, OnClaim, action="replace"):
-    """The statement changes the claim's value."""
+    """The statement takes the claim's place, and may say something else."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,20 +1,21 @@
 """Say how a revision's version of a claim differs from the one before: in which words, and how gravely."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
 import regex
 
-from curation.compiler.conflicts import changed_values
+from curation.compiler.fingerprints import spelled_text
 from curation.compiler.governed import Governed, is_governed_otherwise
 from curation.compiler.pairing import overlap
 from curation.compiler.statements import Shape
 from curation.compiler.tables import RowEdit
 from sources.language.english.words import REMARK_LABELS
 from sources.language.frames import Frame
+from sources.language.rewording import is_rewording
+from sources.language.stakes import GRAVE, in_order, stakes
 from sources.language.terms import UNSPACED, fold, terms, words
 from sources.language.typography import spelling, without_numbering
 
@@ -22,10 +23,8 @@ MAX_LABEL_WORDS = 8
 MAX_VALUE_WORDS = 5  # More words than this are prose, which can be put in other words.
 MAX_TOKENS = 1000  # Comparing takes quadratic time.
 LABELLED = regex.compile(r"(.+?)(?::\s+|：| [-–—=] )(\S.*)", regex.S)
-# A provision's number with its subsections, in brackets or not: "164.312(d)", "164.312d", "12(a)(2)(iv)".
-CITATION = regex.compile(r"\b\d+(?:\.\d+)*(?:\([a-z]{1,4}\)|(?<=\.\d{3,})[a-z](?![a-z]))(?:\(\w{1,4}\)|\w)*")
 SYMBOL = regex.compile(r"[\p{Sm}\p{Sc}\p{So}--[|©®™]]|(?<=[\d ])[*/^-](?= ?\d)|(?<= )[*/^](?= )", regex.V1)
-SITE = regex.compile(r"(?:\w+:)?//([^/?#]*)(.*)", regex.S)
+SITE = regex.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)(.*)", regex.S)
 # An address or a number is one token, so that a substitution is named by all of it.
 TOKEN = regex.compile(rf"[{UNSPACED}]\s*|\w+(?:(?:[.,:@/-]|://)\w+)*\s*|\S\s*")
 
@@ -44,10 +43,17 @@ class Version:
     targets: tuple[str, ...]  # Of its links.
     own_words: str
     context: tuple[str, ...]
+    number: str = ""  # That of its clause, which an earlier edition may have had among its words.
 
     @property
     def governed(self) -> Governed:
         return Governed(self.text, self.own_words, self.context, self.headings)
+
+    @property
+    def opening(self) -> str:
+        """What governs it, less its document's title."""
+        said = self.text.removesuffix(self.own_words).removeprefix(self.headings[0])
+        return " ".join([said, *(each for each in self.context if each.rstrip(":") not in said)])
 
     @cached_property
     def labelled(self) -> tuple[str, str]:
@@ -63,13 +69,13 @@ class Version:
 
 
 def at_stake(old: Version, new: Version, row: RowEdit | None = None) -> tuple[str, ...]:
-    """What changes beyond the wording. Nothing, for a rewording."""
-    found = list(_in_a_row(old, new, row) if row else _in_prose(old, new))
-    if not found and is_governed_otherwise(old.governed, new.governed):
-        found.append("context")
-    before, after = (set(map(_destination, each.targets)) for each in (old, new))
-    is_redirected = before - after and after - before
-    return tuple(dict.fromkeys([*found, *(["link"] if is_redirected else [])]))
+    """What changes, the gravest first. Nothing, only if it has been shown to be a rewording."""
+    found = list(_in_a_row(row) if row else _in_prose(old, new))
+    if is_governed_otherwise(old.governed, new.governed):
+        found += set(GRAVE).intersection(stakes(old.opening, new.opening)) or ["context"]
+    if set(map(_destination, old.targets)) - set(map(_destination, new.targets)):
+        found.append("link")
+    return tuple(in_order(set(found) - {"wording"} if len(set(found) - {"link"}) > 1 else found))
 
 
 def substitutions(old: Version, new: Version) -> tuple[Substitution, ...]:
@@ -87,23 +93,32 @@ def in_headings(old: Version, new: Version) -> tuple[Substitution, ...]:
     return tuple(_replaced(" › ".join(old.headings), " › ".join(new.headings))) if old.headings != new.headings else ()
 
 
-def _destination(target: str) -> tuple[str, ...]:
-    """A page that has moved to another folder of its site is still that page."""
-    site, rest = match.groups() if (match := SITE.fullmatch(target)) else ("", target)
-    path, _, query = rest.partition("?")
-    return site.lower(), path.replace("/#", "#").rstrip("/").rpartition("/")[2], query
+def _destination(target: str) -> tuple[str, str]:
+    site, path = match.groups() if (match := SITE.fullmatch(target)) else ("", target)
+    return site.lower(), path.replace("/#", "#").rstrip("/")
 
 
 def _in_prose(old: Version, new: Version) -> Iterator[str]:
+    if Shape.CODE in (old.shape, new.shape) and old.quote.split() != new.quote.split():
+        yield "value"
+    if new.number and is_rewording(old.quote, f"{new.number} {new.quote}"):
+        return
     (label, before), (new_label, after) = old.labelled, new.labelled
     if label and label == new_label and _is_another_value(before, after):
         yield "value"
-    if new.shape == Shape.CODE and old.quote.split() != new.quote.split():
-        yield "value"
-    yield from _in_words(old.text, new.text, (old.frame, new.frame))
+    yield from _in_words(without_numbering(old.quote), without_numbering(new.quote))
+    # Under the same words may stand another subject, where a pronoun has given way to a name.
+    if old.headings[0] == new.headings[0] and not _has_the_same_subject(old, new):
+        yield from stakes(old.text, new.text)
 
 
-def _in_a_row(old: Version, new: Version, row: RowEdit) -> Iterator[str]:
+def _has_the_same_subject(old: Version, new: Version) -> bool:
+    if is_rewording(*(spelled_text(each.text, each.quote, each.shape) for each in (old, new))):
+        return True
+    return is_rewording(without_numbering(old.own_words), without_numbering(new.own_words))
+
+
+def _in_a_row(row: RowEdit) -> Iterator[str]:
     if any(change.how == "removed" for change in row.columns):
         yield "value"
     for before, after in row.cells:
@@ -112,26 +127,16 @@ def _in_a_row(old: Version, new: Version, row: RowEdit) -> Iterator[str]:
         yield from _in_words(change.former, change.name) if change.former else ()
 
 
-def _in_words(old: str, new: str, frames: Sequence[Frame] = ()) -> Iterator[str]:
-    cited = [Counter(map(_plainly_cited, CITATION.findall(text))) for text in (old, new)]
-    symbols = [Counter(SYMBOL.findall(spelling(text))) for text in (old, new)]
-    if cited[0] != cited[1] or (symbols[0] - symbols[1] and symbols[1] - symbols[0]):
-        yield "value"
-    if any(cited) or not frames:  # A frame takes the "d" of "164.312d" for days.
-        frames = [Frame.of(CITATION.sub("", without_numbering(text))) for text in (old, new)]
-    yield from changed_values(*frames)
-
-
-def _plainly_cited(citation: str) -> tuple[str, ...]:
-    return tuple(regex.findall(r"[\d.]+|[a-z]+|[A-Z]+", citation))
+def _in_words(old: str, new: str) -> Iterator[str]:
+    if not is_rewording(old, new):
+        before, after = (SYMBOL.findall(spelling(text)) for text in (old, new))
+        yield from ["value"] if before and after and before != after else stakes(old, new)
 
 
 def _is_another_value(old: str, new: str) -> bool:
     """Under one label, a few words are a value, and so are many that have little in common."""
-    before, after = (spelling(CITATION.sub(lambda m: " ".join(_plainly_cited(m[0])), text)) for text in (old, new))
-    if min(len(words(before)), len(words(after))) <= MAX_VALUE_WORDS:
-        return before.casefold() != after.casefold() or (before != after and any(map(str.isdigit, before)))
-    return overlap(frozenset(terms(before)), frozenset(terms(after))) < 0.5
+    is_short = min(len(words(old)), len(words(new))) <= MAX_VALUE_WORDS
+    return (is_short or overlap(frozenset(terms(old)), frozenset(terms(new))) < 0.5) and not is_rewording(old, new)
 
 
 def _replaced(old: str, new: str) -> Iterator[Substitution]:

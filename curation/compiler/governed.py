@@ -1,20 +1,21 @@
-"""Say whether a revision has put a claim under another condition, prohibition, lead-in or group."""
+"""Say whether a revision has put a claim under another condition, prohibition, lead-in or heading."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
 
-from curation.compiler.setting import narrows_scope
 from sources.language.english.clauses import PLAIN_LEAD_WORDS
+from sources.language.english.grammar import ARTICLES
 from sources.language.english.logic import NEGATIONS, OBLIGATIONS
-from sources.language.english.words import AUXILIARIES, DETERMINERS
+from sources.language.english.words import AUXILIARIES
 from sources.language.governing import led_into
+from sources.language.rewording import is_rewording
 from sources.language.terms import stem, words
 from sources.language.typography import spelling, without_numbering
 
 _JOINING = regex.compile(r"[,:.](?= |$)")
-_IDLE = (PLAIN_LEAD_WORDS | DETERMINERS | AUXILIARIES | {"of", "to"}) - NEGATIONS - OBLIGATIONS.keys()
+_IDLE = (PLAIN_LEAD_WORDS | ARTICLES | AUXILIARIES | {"of", "to"}) - NEGATIONS - OBLIGATIONS.keys()
 
 
 class Governed(NamedTuple):
@@ -28,12 +29,16 @@ class Governed(NamedTuple):
 
 def is_governed_otherwise(old: Governed, new: Governed) -> bool:
     """Other words for "the following" are no change. Any other word that comes or goes is."""
+    if _has_a_heading_of_its_own(old, new) or _has_a_heading_of_its_own(new, old):
+        return True
+    if len(old.context) == len(new.context):
+        pairs = zip(old.context, new.context, strict=True)
+        return not all(_telling([a]) == _telling([b]) or is_rewording(a, b) for a, b in pairs)
     for one, other in ((old, new), (new, old)):
         said = other.text if other.text == other.own_words else other.text.removesuffix(other.own_words)
-        if _telling(one.context) - _telling([said, *other.context]):
+        if not set(_telling([said, *other.context])).issuperset(_telling(one.context)):
             return True
-    before, after = (_cases(each) for each in (old, new))
-    return bool(before - after and after - before)
+    return False
 
 
 def is_only_held_otherwise(old: Governed, new: Governed) -> bool:
@@ -45,15 +50,17 @@ def is_only_held_otherwise(old: Governed, new: Governed) -> bool:
     return before == after or (longer.endswith(shorter) and is_subject)
 
 
-def _telling(pieces: Sequence[str]) -> set[str]:
-    return {stem(word) for piece in pieces for word in words(piece) if word not in _IDLE}
+def _telling(pieces: Sequence[str]) -> list[str]:
+    return [stem(word) for piece in pieces for word in words(piece) if word not in _IDLE]
 
 
-def _cases(claim: Governed) -> set[str]:
-    """The headings such as "Children" or "Leeds Office" that its text repeats."""
-    plain = (without_numbering(heading, is_heading=True) for heading in claim.headings[1:])
-    opening = claim.text.removesuffix(claim.own_words)
-    return {heading.casefold() for heading in plain if heading in opening and narrows_scope(heading)}
+def _has_a_heading_of_its_own(claim: Governed, other: Governed) -> bool:
+    """Whether its text needs a heading, such as "Children" or "Leeds Office", that the other does not stand under."""
+    if claim.headings[1:] == other.headings[1:]:
+        return False
+    own, others = ([without_numbering(h, is_heading=True) for h in each.headings] for each in (claim, other))
+    needed = (heading for heading in own[1:] if heading in claim.text.removesuffix(claim.own_words))
+    return any(not any(is_rewording(heading, each) for each in others) for heading in needed)
 
 
 def _spelled(text: str) -> str:

@@ -2,7 +2,8 @@
 
 import regex
 
-from sources.language.english.spelling import COPY_MARK, LEGAL_FORMS, SPELLINGS
+from sources.language.english.spelling import COPY_MARK, LEGAL_FORMS
+from sources.language.rewording import american
 from sources.language.terms import name_key, singular, words
 
 DOTTED = regex.compile(r"(?<=\b\p{L})\.(?=\p{L}\b)")  # "U.S."
@@ -12,7 +13,7 @@ SIGNED = regex.compile(r"(?<=\w)[+−-](?!\S)|(?<!\S)[+−<>.-](?=\w)")  # "A+" 
 def spelling_key(title: str) -> str:
     """Equal for "E-mail set-up" and "Email setup", and for "Licences & Colours" and "License and color"."""
     plain = regex.sub(COPY_MARK, "", DOTTED.sub("", title), flags=regex.I).replace("&", " and ")
-    spelled = " ".join(_respelled(singular(word)) for word in name_key(plain).split())
+    spelled = " ".join(american(singular(word)) for word in name_key(plain).split())
     # Between two numbers, or beside a lone letter, a space matters: "1 23" is not "12 3", nor "Plan E" "Plane".
     joined = regex.sub(r"(?<=\p{L}) (?=\d|\p{L}{2})|(?<=\d) (?=\p{L})", "", spelled)
     return joined + "".join(SIGNED.findall(title))
@@ -26,9 +27,3 @@ def without_legal_form(title: str) -> str:
 
 def numbers_in(title: str) -> list[str]:
     return regex.findall(r"\d+", title)
-
-
-def _respelled(word: str) -> str:
-    for pattern, replacement in SPELLINGS:
-        word = regex.sub(pattern, replacement, word)
-    return word

@@ -3,15 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from statistics import fmean
+from typing import TypeGuard
 
-from curation.compiler.conflicts import changed_values
-from curation.compiler.statements import Shape, Statement
+from curation.compiler.statements import Statement
 from curation.compiler.tables import ColumnChange
 from curation.models import Candidate, Changeset, Kind
-from curation.operations import Add, Operation, Publish, Reaffirm, Replace, Retitle, Reword, Withdraw, is_disputed
+from curation.operations import (
+    Add,
+    Operation,
+    Publish,
+    Reaffirm,
+    Replace,
+    Retitle,
+    Reword,
+    Withdraw,
+    is_disputed,
+    rivals_of,
+)
 from curation.planning.corrections import corrections_of
-from sources.language.frames import Frame
-from wiki.models import Wording
+from sources.language.stakes import GRAVE, GRAVEST_FIRST, gravity, in_order
 
 KINDS = {
     Add.action: Kind.ADD,
@@ -20,6 +30,7 @@ KINDS = {
     Reword.action: Kind.SUPERSEDE,
     Withdraw.action: Kind.RETRACT,
 }
+RANKS_A_KIND = len(GRAVEST_FIRST) + 1
 # What a count of operations is called, in the order of a changeset's summary.
 WORDS = {
     Replace.action: "changed",
@@ -35,13 +46,10 @@ def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequ
     only_reaffirms = all(isinstance(operation, Reaffirm) for operation in plan)
     if changeset.page_id and not only_reaffirms:  # An editor's text stands or falls as one.
         return [draft(changeset, Kind.CONTRADICTION if any(map(is_disputed, plan)) else Kind.EDIT, plan, statements)]
-    replaced = {operation.claim for operation in plan if isinstance(operation, Replace)}
-    old = (
-        {each.claim_id: each for each in Wording.objects.filter(claim__any=replaced).order_by("id")} if replaced else {}
-    )
     groups: dict[tuple[Kind, Hashable], list[Operation]] = defaultdict(list)
+    grave = {statements[op.statement].section for op in plan if _stands_alone(op) and _is_grave(op)}
     for operation in plan:
-        groups[_group(operation, statements, old)].append(operation)
+        groups[_group(operation, statements, grave)].append(operation)
     candidates = [draft(changeset, kind, operations, statements) for (kind, _), operations in groups.items()]
     return sorted(candidates, key=lambda candidate: candidate.rank)
 
@@ -62,38 +70,36 @@ def draft(
 
 
 def _rank(kind: Kind, operations: Sequence[Operation]) -> int:
-    """Kinds are reviewed in their order, but mere rewordings come after withdrawals."""
-    if all(isinstance(operation, Reword) and not operation.rivals for operation in operations):
-        return 2 * Kind.values.index(Kind.RETRACT) + 1
-    return 2 * Kind.values.index(kind)
+    """Kinds are reviewed in their order, and changes by their gravity. Mere rewordings come after withdrawals."""
+    if kind != Kind.SUPERSEDE or any(map(rivals_of, operations)):
+        return RANKS_A_KIND * Kind.values.index(kind)
+    changes = _changes(operations)
+    return RANKS_A_KIND * Kind.values.index(kind if changes else Kind.RETRACT) + gravity(changes)
 
 
-def _group(operation: Operation, statements: Sequence[Statement], old: dict[int, Wording]) -> tuple[Kind, Hashable]:
+def _changes(operations: Sequence[Operation]) -> list[str]:
+    return in_order(what for operation in operations if isinstance(operation, Replace) for what in operation.changes)
+
+
+def _is_grave(operation: Operation) -> bool:
+    return isinstance(operation, Replace) and not set(GRAVE).isdisjoint(operation.changes)
+
+
+def _stands_alone(operation: Operation) -> TypeGuard[Replace]:
+    return isinstance(operation, Replace) and not (operation.rivals or operation.is_repeated)
+
+
+def _group(operation: Operation, statements: Sequence[Statement], grave: set[tuple[str, ...]]) -> tuple[Kind, Hashable]:
+    """A section with a grave change is one decision, and the lesser changes of all the other sections are one more."""
     if isinstance(operation, Publish) and operation.rivals:
         kind = Kind.CONTRADICTION if is_disputed(operation) else Kind.SUPERSEDE
         return kind, statements[operation.statement].fingerprint
     if isinstance(operation, Publish) and operation.is_repeated:
         return Kind.SUPERSEDE, (operation.columns, operation.substitutions)
     if isinstance(operation, Replace):
-        is_of_links = operation.changes == ("link",)
-        return Kind.SUPERSEDE, "links" if is_of_links else _concern(
-            old[operation.claim], statements[operation.statement]
-        )
+        section = statements[operation.statement].section
+        return Kind.SUPERSEDE, section if section in grave else operation.action
     return KINDS[operation.action], operation.action
-
-
-def _concern(old: Wording, new: Statement) -> Hashable:
-    """Equal for changes that are one decision: of one table, of one lead-in, or of one value wherever it stands."""
-    if new.shape == Shape.ROW and new.columns:
-        return new.section, new.columns
-    if not changed_values(Frame.of(old.quote), Frame.of(new.quote)):
-        lead_in = new.text.removesuffix(new.quote).partition(": ")[0]
-        return new.section, lead_in
-    for before, after in ((old.frame.values, new.frame.values), (old.frame.tokens, new.frame.tokens)):
-        lost, gained = frozenset(before) - frozenset(after), frozenset(after) - frozenset(before)
-        if lost and gained:
-            return lost, gained
-    return new.fingerprint
 
 
 def column_counts(changes: Iterable[ColumnChange]) -> list[str]:
@@ -113,7 +119,7 @@ def _summary(operations: Sequence[Operation], stated: list[Statement], changeset
     elif isinstance(first, Publish) and first.columns:
         names = dict.fromkeys(f"{each.former} → {each.name}" if each.former else each.name for each in first.columns)
         return f"{', '.join(column_counts(first.columns))}: {', '.join(names)}"
-    elif changes := list(dict.fromkeys(what for op in operations if isinstance(op, Replace) for what in op.changes)):
+    elif changes := _changes(operations):
         *others, last = changes
         what = f"Changed {', '.join(others)} and {last}" if others else f"Changed {last}"
     elif isinstance(first, Publish) and first.substitutions:

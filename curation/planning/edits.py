@@ -89,7 +89,8 @@ def _published(old: Wording) -> Version:
 
 def _stated(new: Statement, title: str) -> Version:
     linked, own_words = tuple(targets(new.links)), new.text[new.own_from :]
-    return Version(new.text, new.quote, new.shape, (title, *new.section), new.frame, linked, own_words, new.context)
+    headings = (title, *new.section)
+    return Version(new.text, new.quote, new.shape, headings, new.frame, linked, own_words, new.context, new.label)
 
 
 def _match_rows(

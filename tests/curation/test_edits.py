@@ -20,7 +20,13 @@ def edits(old_text, new_text):
             claim_id=at,
             title="Operations",
             stored_frame=s.frame.to_json(),
-            layout={"cells": s.cells, "columns": s.columns, "links": s.links},
+            layout={
+                "cells": s.cells,
+                "columns": s.columns,
+                "links": s.links,
+                "context": s.context,
+                "own_from": s.own_from,
+            },
             **{name: getattr(s, name) for name in ("text", "quote", "section", "shape")},
         )
         for at, s in enumerate(old)
