@@ -58,6 +58,7 @@ urlpatterns = [
     path("sources/<int:pk>/retraction/", sources.retraction, name="retraction"),
     path("sources/<int:pk>/retract/", sources.retract, name="retract"),
     path("revisions/<int:pk>/", sources.revision, name="revision"),
+    path("revisions/<int:pk>/briefing/", sources.briefing, name="briefing"),
     path("revisions/<int:pk>/redate/", sources.redate, name="redate"),
     path("revisions/<int:pk>/text/", text.revision_text, name="revision-text"),
     path("revisions/<int:pk>/original/", text.original, name="original"),

@@ -120,6 +120,10 @@ class LocationSerializer(serializers.Serializer):
     location = serializers.CharField(help_text='Such as "page 3" or "line 40".')
 
 
+class BriefingSerializer(serializers.Serializer):
+    markdown = serializers.CharField()
+
+
 class CandidateFilterSerializer(serializers.Serializer):
     status = serializers.ChoiceField(Status.choices, required=False)
     kind = serializers.ChoiceField(Kind.choices, required=False)

@@ -15,6 +15,7 @@ from curation.api.editing import proposed
 from curation.api.serializers import SourceSerializer
 from curation.connectors import namesakes, successions
 from curation.reports import effects, overview
+from curation.reports.briefings import briefing_of
 from curation.reports.coverage import coverage_of
 from curation.reports.queries import show_sources
 from curation.review import actions, editing, upkeep
@@ -169,6 +170,12 @@ class RevisionViewSet(TenantViewSet):
         """Where an offset stands in the original file."""
         offset = validated(serializers.OffsetSerializer, request.query_params)["offset"]
         return Response({"location": self.get_object().locate(offset)})
+
+    @extend_schema(responses=serializers.BriefingSerializer)
+    @action(detail=True)
+    def briefing(self, request: Request, pk: str) -> Response:
+        """What the revision changes, the gravest first, and which other documents disagree with it."""
+        return Response(serializers.BriefingSerializer(briefing_of(self.get_object())).data)
 
     @extend_schema(responses=serializers.CoverageSerializer)
     @action(detail=True)

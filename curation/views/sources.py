@@ -14,6 +14,7 @@ from curation.connectors import successions
 from curation.models import Candidate, Changeset, Status
 from curation.rebuild import due
 from curation.reports import effects, overview, queries
+from curation.reports.briefings import briefing_of
 from curation.reports.coverage import coverage_of
 from curation.review import actions, editing, upkeep
 from curation.review.imports import IMPORT_GAP
@@ -31,12 +32,14 @@ from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, form_view, screen_view
 from wiki.clocks import Moment
+from wiki.history.briefings import Briefing
 from wiki.pages import claims
 from wiki.views.parameters import paginate
 
 REVISIONS_SHOWN = 15
 PAGES_SHOWN = 30
 FILES_SHOWN = 50
+CHANGES_SHOWN = 4
 
 
 @screen_view(Role.EDITOR)
@@ -102,12 +105,17 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": days.today(),
         "coverage": coverage_of(shown.latest),
+        "briefing": _worth_showing(briefing_of(shown.latest, most=CHANGES_SHOWN)),
         "follows": successions.followed_by(shown.source),
         "has_hidden_text": leaves_out_hidden_text(shown.latest),
         "is_busy": shown.latest.status in UNFINISHED,
         "is_retracted": all(r.status == RevisionStatus.RETRACTED for r in shown.revisions),
     }
     return render(request, "curation/source.html", context)
+
+
+def _worth_showing(briefing: Briefing) -> Briefing | None:
+    return briefing if briefing.alterations or briefing.disagreements else None
 
 
 def _with_diffs(revisions: Sequence[Revision]) -> list[tuple[Any, ...]]:
@@ -129,6 +137,12 @@ def revision(request: MemberRequest, pk: int) -> HttpResponse:
         "skipped": paginate(request, coverage.skipped),
     }
     return render(request, "curation/revision.html", context)
+
+
+@screen_view(Role.EDITOR)
+def briefing(request: MemberRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Revision, pk=pk)
+    return render(request, "curation/revision_briefing.html", {"revision": found, "briefing": briefing_of(found)})
 
 
 @screen_view(Role.EDITOR)

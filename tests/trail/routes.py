@@ -12,7 +12,7 @@ API = {
         GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/, POST findings/{pk}/reopen/
         GET sources/, POST sources/, GET sources/{pk}/, PATCH sources/{pk}/, DELETE sources/{pk}/
         GET revisions/{pk}/, PATCH revisions/{pk}/, GET revisions/{pk}/text/, GET revisions/{pk}/location/
-        GET revisions/{pk}/coverage/
+        GET revisions/{pk}/coverage/, GET revisions/{pk}/briefing/
         GET candidates/, GET candidates/{pk}/, POST candidates/{pk}/approve/, POST candidates/{pk}/reject/
         POST candidates/{pk}/undo/, POST candidates/decide/, GET policy/history/, POST policy/dry-run/
         GET changesets/, GET changesets/{pk}/, POST changesets/{pk}/approve/, POST changesets/{pk}/reject/
@@ -48,7 +48,7 @@ SCREENS = {
         settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
-        sources, upload, source, retract, revision, revision-text
+        sources, upload, source, retract, revision, revision-text, briefing
         review, changeset, candidate, decide-changeset, decide-candidate, dismiss, reopen, file-answer
         hidden-parts, approve-draft, join
         paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv

@@ -115,7 +115,8 @@ def _evidence(
     ranked: list[Ranked], choice: Choice, moment: Moment, limit: int
 ) -> tuple[list[ShownClaim], list[ShownClaim]]:
     """The chosen claims, and as many of the others as `limit` leaves room for."""
-    chosen = choice.claims[:limit] if choice.computation else choice.claims  # a sum may have thousands of inputs
+    # A sum may have thousands of inputs.
+    chosen = choice.claims[: max(limit, choice.computation.marks)] if choice.computation else choice.claims
     room = max(limit - len(choice.passages), len(chosen))
     in_order = list(dict.fromkeys([*chosen, *(each.hit.claim for each in ranked)]))
     shown = claims.show(in_order[:room], moment, preferring={each.hit.evidence for each in ranked})

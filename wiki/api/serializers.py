@@ -155,7 +155,7 @@ class InputSerializer(serializers.Serializer):
 class ComputationSerializer(serializers.Serializer):
     value = serializers.JSONField(allow_null=True, help_text="A number, an ISO date, a name or a list.")
     text = serializers.CharField()
-    query = serializers.JSONField(help_text="`POST query/` runs it again.")
+    query = serializers.JSONField(help_text="`POST query/` runs it again, unless its operation is `changes`.")
     inputs = serializers.IntegerField(help_text="How many claims went into it.")
     rows = InputSerializer(many=True, help_text="The first 200 inputs, the deciding ones first.")
     valid_on = serializers.DateField(help_text="The day on which the inputs are in force.")

@@ -18,3 +18,15 @@ WANTS_A_QUESTION = r"\b(?:ask(?:s|ed)?|questions?|questionnaire|checklist)\b"
 # The word before a date shows whether a question asks about that time, or about all that is on one side of it.
 BEFORE_A_BOUND = frozenset("before after since until till by than".split())
 BEFORE_A_PERIOD = frozenset("in during for from".split())
+
+# Questions about how a document was revised.
+_DOCUMENT = r"(?P<document>.+?)"
+_SINCE = r"(?: recently| lately|,? since (?P<since>.+)| (?P<since>this (?:year|quarter|month)))?"
+_CHANGED = r"(?:been )?(?:changed|updated|revised|amended)"
+WANTS_CHANGES = (
+    rf"what (?:has |have |is |was )?(?:{_CHANGED}|new|different) (?:in|to|about|with) {_DOCUMENT}{_SINCE}",
+    rf"(?:what (?:are|were) |list |show (?:me )?|summari[sz]e )?(?:the )?(?:latest |recent )?(?:changes|updates) "
+    rf"(?:were made |have been made )?(?:in|to) {_DOCUMENT}{_SINCE}",
+    rf"what (?:changes|updates) (?:were|have been) made (?:in|to) {_DOCUMENT}{_SINCE}",
+    rf"(?:how )?(?:has|have|was|did) {_DOCUMENT} (?:{_CHANGED}|change){_SINCE}",
+)

@@ -12,6 +12,7 @@ from sources.language.values import find_values
 from sources.readers.grid.customs import DATES, NUMBERS
 from tenants.errors import Refusal
 from wiki.answers.computed import catalogue, matching
+from wiki.answers.computed.changes import what_changed
 from wiki.answers.computed.executor import execute
 from wiki.answers.computed.guesses import Guesses, Unresolved, agreed
 from wiki.answers.computed.parsing import prose, tabular
@@ -31,6 +32,8 @@ def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) 
     question = re.sub(r"(?i)\b(what|who|when)['’]s\b", r"\1 is", question)
     if len(question) > MAX_TEXT:
         return None
+    if changes := what_changed(question, moment):
+        return changes
     found: list[Computation | None] = []
 
     def under(guesses: Guesses) -> Computation | None:

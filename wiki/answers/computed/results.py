@@ -19,6 +19,7 @@ class Computation:
     unreviewed: bool  # changes that await review could alter it
     outcomes: list[Any]  # each possible value, when an input is disputed
     valid_on: date  # the day on which its claims are in force, which the question may have named
+    marks: int = 0  # how many of its first claims its text cites by number
 
     @property
     def inputs(self) -> int:

@@ -1,0 +1,113 @@
+"""A briefing: what one edition of a source changes against another, the gravest first."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sources.language.english.numbers import counted
+from sources.language.frames import Frame
+from sources.language.stakes import GRAVE, gravity
+from wiki.pages.markdown import MarkdownWriter
+
+CHANGED, WITHDRAWN, NEW, REWORDED = "changed", "withdrawn", "new", "reworded"
+
+
+class Alteration(NamedTuple):
+    """What became of one claim. A new one has no `old` text, and a withdrawn one no `new`."""
+
+    old: str
+    new: str
+    section: str
+    stakes: Sequence[str] = ()  # A change with none is a rewording.
+    claim: int | None = None  # The one that says `new`, once it is published.
+    former: int | None = None
+    is_waiting: bool = False
+
+    @property
+    def kind(self) -> str:
+        return WITHDRAWN if not self.new else NEW if not self.old else CHANGED if self.stakes else REWORDED
+
+    @property
+    def label(self) -> str:
+        return f"Changed {', '.join(self.stakes)}" if self.kind == CHANGED else self.kind.capitalize()
+
+
+class Disagreement(NamedTuple):
+    """Another source says `theirs`, where this one says `ours`."""
+
+    source: str
+    theirs: str
+    ours: str
+    claim: int  # Theirs.
+    anchor: str
+    is_suspected: bool = False  # It has the value that was changed, and may or may not mean the same by it.
+
+    @property
+    def says(self) -> str:
+        return "may still give the old value" if self.is_suspected else "says otherwise"
+
+
+@dataclass(frozen=True)
+class Briefing:
+    title: str
+    counts: Mapping[str, int]
+    alterations: Sequence[Alteration]  # The gravest few, and never a rewording.
+    disagreements: Sequence[Disagreement] = ()
+    remarks: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, title: str, alterations: Iterable[Alteration], *, most: int) -> "Briefing":
+        alterations = list(alterations)
+        told = sorted((each for each in alterations if each.kind != REWORDED), key=_place)
+        return cls(title, Counter(each.kind for each in alterations), told[:most])
+
+    @property
+    def tally(self) -> str:
+        kinds = (CHANGED, WITHDRAWN, NEW, REWORDED)
+        return ", ".join(f"{self.counts[kind]:,} {kind}" for kind in kinds if self.counts.get(kind))
+
+    @property
+    def untold(self) -> str:
+        count = sum(self.counts.values()) - self.counts.get(REWORDED, 0) - len(self.alterations)
+        return f"And {counted(count, 'more change')}, none of them ranked as graver." if count else ""
+
+    @property
+    def markdown(self) -> str:
+        return "\n\n".join(filter(None, self._blocks())) + "\n"
+
+    def _blocks(self) -> Iterator[str]:
+        yield f"# {escaped(self.title)}"
+        yield self.tally and f"Claims: {self.tally}."
+        yield from map(escaped, self.remarks)
+        if self.alterations:
+            yield "## What changes"
+            yield "\n".join(map(_item, self.alterations))
+            yield self.untold
+        if self.disagreements:
+            yield "## Other documents that disagree"
+            yield "\n".join(
+                f"- **{escaped(each.source)}** {each.says}: {escaped(each.theirs)}\n  - Here: {escaped(each.ours)}"
+                for each in self.disagreements
+            )
+
+
+def _place(alteration: Alteration) -> float:
+    """A duty or a value that comes or goes stands between the grave changes and the lesser ones."""
+    if alteration.kind == CHANGED:
+        return gravity(alteration.stakes)
+    frame = Frame.of(alteration.old or alteration.new)
+    weighs = frame.obligations or frame.negations or frame.values
+    return (len(GRAVE) - 0.5 if weighs else gravity(["wording"]) + 0.5) + 0.1 * (alteration.kind == NEW)
+
+
+def escaped(text: str) -> str:
+    return MarkdownWriter().text(" ".join(text.split()))
+
+
+def _item(each: Alteration) -> str:
+    where = f", under {escaped(each.section)}" if each.section else ""
+    opening = f"- **{each.label}**{where}{' (waiting for review)' if each.is_waiting else ''}"
+    if each.kind != CHANGED:
+        return f"{opening}: {escaped(each.old or each.new)}"
+    return f"{opening}\n  - Before: {escaped(each.old)}\n  - After: {escaped(each.new)}"
