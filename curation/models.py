@@ -189,6 +189,13 @@ class BulkDecision(TenantOwned):
 
     changesets = ArrayField(models.BigIntegerField(), help_text="Those that are still to be decided.")
     kind = models.CharField(max_length=15, blank=True, help_text="If set, only candidates of this kind are meant.")
+    substitution = models.CharField(
+        max_length=32,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="If set, only the edits with this key are meant.",
+    )
     newest = models.BigIntegerField(help_text="The last candidate that was waiting when the verdict was given.")
     approving = models.BooleanField()
     by = models.CharField(max_length=300)

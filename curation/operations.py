@@ -62,13 +62,13 @@ class Publish(Contested):
     statement: int
     changes: tuple[str, ...] = ()  # What is at stake, from `stakes.GRAVEST_FIRST`.
     more_rivals: bool = False  # There are more than it lists, of which readers are warned already.
-    # If it is one instance of a change throughout its revision, and no more than that, one of these says which.
-    columns: tuple[ColumnChange, ...] = ()
-    substitutions: tuple[tuple[str, str], ...] = ()
+    columns: tuple[ColumnChange, ...] = ()  # If its table's columns are all that changes.
+    substitutions: tuple[tuple[str, str], ...] = ()  # If a few words are all that changes.
+    is_throughout: bool = False  # Its revision makes the same substitutions many times.
 
     @property
     def is_repeated(self) -> bool:
-        return bool(self.columns or self.substitutions)
+        return bool(self.columns) or self.is_throughout
 
 
 # What a revision does.

@@ -12,12 +12,13 @@ from rest_framework.serializers import Serializer
 
 from curation.api import serializers
 from curation.api.editing import proposed
-from curation.api.serializers import CandidateSerializer, ChangesetSerializer
+from curation.api.serializers import CandidateSerializer, ChangesetSerializer, SubstitutionSerializer
 from curation.findings import dismissed_findings, open_findings, with_subjects
 from curation.lint import dismissals
 from curation.models import Candidate, Changeset, Finding
 from curation.reports import queries
 from curation.review import actions, bulk, typed_text, undoing
+from curation.review.substitutions import shared_in
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 
@@ -75,12 +76,21 @@ class CandidateViewSet(TenantViewSet):
         """Propose to undo an approval, a resolution or a rejection. It then waits in the queue again."""
         return proposed(undoing.undo_candidate(self.get_object(), actor=self.actor))
 
+    @extend_schema(parameters=[serializers.SelectionSerializer], responses=SubstitutionSerializer(many=True))
+    @action(detail=False, pagination_class=None)
+    def substitutions(self, request: Request) -> Response:
+        """The edits that several waiting sources make alike. `decide/` takes the key of one."""
+        selection = bulk.Selection(**validated(serializers.SelectionSerializer, request.query_params))
+        return Response(SubstitutionSerializer(shared_in(selection.waiting()), many=True).data)
+
     @extend_schema(request=serializers.BulkVerdictSerializer, responses={202: serializers.BulkDecisionSerializer})
     @action(detail=False, methods=["post"])
     def decide(self, request: Request) -> Response:
         """Decide all that waits, or a part of it such as one import. A job does what one request cannot."""
         fields = dict(_verdict(serializers.BulkVerdictSerializer, request))
-        selection = bulk.Selection(fields.pop("kind"), fields.pop("batch"), fields.pop("name"))
+        selection = bulk.Selection(
+            fields.pop("kind"), fields.pop("batch"), fields.pop("name"), fields.pop("substitution")
+        )
         approving = fields.pop("verdict") == "approve"
         decision = bulk.decide_selection(selection, actor=self.actor, approving=approving, **fields)
         return Response(serializers.BulkDecisionSerializer(decision).data, status=202)

@@ -213,6 +213,15 @@ class SelectionSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(Kind.choices, default="")
     batch = serializers.IntegerField(default=None, min_value=1, max_value=MAX_ID, help_text="A changeset's import.")
     name = serializers.CharField(default="", max_length=MAX_NAME_LENGTH, help_text="Part of the changeset's title.")
+    substitution = serializers.CharField(
+        default="", allow_blank=True, max_length=32, help_text="A `key` from `candidates/substitutions/`."
+    )
+
+
+class SubstitutionSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    words = serializers.CharField(help_text="What gives way to what.")
+    candidates = serializers.ListField(child=serializers.IntegerField(), help_text="Those that make it.")
 
 
 class BulkVerdictSerializer(WholeVerdictSerializer, SelectionSerializer):

@@ -122,12 +122,12 @@ def _summary(operations: Sequence[Operation], stated: list[Statement], changeset
     elif changes := _changes(operations):
         *others, last = changes
         what = f"Changed {', '.join(others)} and {last}" if others else f"Changed {last}"
-    elif isinstance(first, Publish) and first.substitutions:
+    elif isinstance(first, Publish) and first.is_throughout:
         what = "The same rewording"
     else:
         return f"{count} {WORDS[first.action]} {'claim' if count == 1 else 'claims'}"
     where = f" in {count} claims" if count > 1 else ""
-    if isinstance(first, Publish) and first.substitutions and not first.rivals:
+    if isinstance(first, Publish) and first.is_throughout and not first.rivals:
         return f"{what}{where}: {substituted(first)}"
     return f"{what}{where}: {stated[0].text}"
 

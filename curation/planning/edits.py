@@ -47,12 +47,17 @@ def _graded_alike(edits: list[Edit], repeated: Repeated) -> Iterator[Edit]:
         if edit.columns:
             yield edit
         elif edit.substitutions not in repeated:
-            yield replace(edit, substitutions=())
-        elif not edit.changes and edit.substitutions in changes:
-            made = edit.substitutions
-            yield Replace(statement=edit.statement, claim=edit.claim, changes=changes[made], substitutions=made)
+            yield edit if len(edit.substitutions) <= MOST_SUBSTITUTIONS else replace(edit, substitutions=())
+        elif not edit.changes and (made := edit.substitutions) in changes:
+            yield Replace(
+                statement=edit.statement,
+                claim=edit.claim,
+                changes=changes[made],
+                substitutions=made,
+                is_throughout=True,
+            )
         else:
-            yield edit
+            yield replace(edit, is_throughout=True)
 
 
 def _repeated(edits: list[Edit], rows: dict[int, RowEdit]) -> Repeated:

@@ -154,11 +154,18 @@ def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk, *, app
     if approving:
         _check_still_holds(candidate, desk)
     operations = candidate.operations
-    if only is None or set(only) == set(range(len(operations))):
+    if only is None:
         return candidate
     if not only or not set(only) <= set(range(len(operations))):
         raise Refusal(f"Choose at least one of the candidate's items, which are numbered 0 to {len(operations) - 1}.")
-    revision = candidate.changeset.revision
+    return split_off(candidate, only, desk)
+
+
+def split_off(candidate: Candidate, only: Collection[int], desk: Desk) -> Candidate:
+    """Make a candidate of the operations at some positions, for the caller to decide."""
+    operations, revision = candidate.operations, candidate.changeset.revision
+    if len(set(only)) == len(operations):
+        return candidate
     statements = desk.statements(revision) if revision else ()
     kind = Kind(candidate.kind)
     chosen = draft(candidate.changeset, kind, [op for at, op in enumerate(operations) if at in only], statements)

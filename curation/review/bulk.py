@@ -1,5 +1,6 @@
 """Work through more of the queue than one request can: a whole import, or all that waits under a new policy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -10,7 +11,9 @@ from curation.operations import Publish
 from curation.planning.desk import Desk
 from curation.policy.rulings import current_policy, may_approve
 from curation.review import queue
+from curation.review.actions import split_off
 from curation.review.submitting import submit
+from curation.review.substitutions import key_of, substitutions_in
 from curation.review.verdicts import Verdict, conclude
 from tenants import jobs
 from tenants.actors import Actor
@@ -27,10 +30,15 @@ class Selection:
     kind: str = ""
     batch: int | None = None
     name: str = ""  # words of the changeset's title, which starts with its source's name
+    substitution: str = ""  # the key of an edit that several sources make. Only those items of a candidate are meant
 
     def waiting(self) -> QuerySet[Candidate]:
         filters = {"kind": self.kind, "changeset__batch": self.batch, "changeset__title__icontains": self.name}
-        return Candidate.objects.filter(status=Status.PENDING, **{k: v for k, v in filters.items() if v})
+        waiting = Candidate.objects.filter(status=Status.PENDING, **{k: v for k, v in filters.items() if v})
+        if not self.substitution:
+            return waiting
+        shared = substitutions_in(waiting).get(self.substitution)
+        return waiting.filter(pk__any=shared.candidates if shared else [])
 
     def approvable(self, actor: Actor) -> QuerySet[Candidate]:
         """Those that wait, but for any that the policy wants another editor to approve."""
@@ -57,6 +65,7 @@ def decide_selection(
     bulk = BulkDecision.objects.create(
         changesets=allowed,
         kind=selection.kind,
+        substitution=selection.substitution,
         newest=last,
         approving=approving,
         by=actor.name,
@@ -81,6 +90,8 @@ def _advance(bulk: BulkDecision, desk: Desk) -> None:
         queue.catch_up(changeset, desk)
         waiting = Selection(bulk.kind).waiting().filter(changeset=changeset).order_by("rank", "id")
         seen = [candidate for candidate in waiting if _was_seen(candidate, bulk.newest)]
+        if bulk.substitution:
+            seen = list(_with_only(bulk.substitution, seen, desk))
         conclude(((candidate, verdict) for candidate in seen), desk)
         bulk.decided += sum(candidate.status == status for candidate in seen)
         queue.settle_after(changeset, desk)
@@ -92,6 +103,12 @@ def _advance(bulk: BulkDecision, desk: Desk) -> None:
         queue_deciding(bulk.pk)
     else:
         bulk.delete()
+
+
+def _with_only(substitution: str, candidates: list[Candidate], desk: Desk) -> Iterator[Candidate]:
+    for candidate in candidates:
+        if only := [at for at, operation in enumerate(candidate.operations) if key_of(operation) == substitution]:
+            yield split_off(candidate, only, desk)
 
 
 def _was_seen(candidate: Candidate, newest: int) -> bool:

@@ -12,15 +12,18 @@ from curation.policy.rulings import current_policy, may_approve
 from curation.reports import cards
 from curation.reports.queries import ReviewItem, items_of, tally
 from curation.review.bulk import Selection
+from curation.review.substitutions import shared_in, substitutions_in
 from curation.views.forms import QueueFilterForm
 from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
+from wiki.models import Evidence
 from wiki.views.parameters import paginate
 
 CHANGESETS_SHOWN = 25
 SUMMARIES_SHOWN = 3
 IMPORTS_SHOWN = 8
+SUBSTITUTIONS_SHOWN = 8
 CANDIDATES_SHOWN = 25
 ITEMS_SHOWN = 100
 ITEM_COUNT = Func("payload", function="jsonb_array_length", output_field=IntegerField())
@@ -52,8 +55,12 @@ def queue(request: MemberRequest) -> HttpResponse:
         "approvable": selection.approvable(request.actor).aggregate(
             count=Count("pk"), contradictions=Count("pk", filter=BECOMES_A_DISPUTE)
         ),
+        "substitutions": shared_in(Selection("", selection.batch, selection.name).waiting())[:SUBSTITUTIONS_SHOWN],
         "underway": BulkDecision.objects.order_by("id"),
     }
+    if selection.substitution and (shared := substitutions_in(waiting).get(selection.substitution)):
+        rows = Evidence.objects.filter(claim__any=shared.claims, closed_at=None).select_related("wording", "source")
+        context |= {"shared": shared, "places": rows.order_by("claim", "-id").distinct("claim")[:ITEMS_SHOWN]}
     return render(request, "curation/review.html", context)
 
 

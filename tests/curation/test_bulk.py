@@ -1,5 +1,7 @@
 import pytest
 
+from tests.web.visitor import Visitor
+
 SPACES = "# {}\n\nAlder Road Clinic has {} parking spaces for staff."
 
 
@@ -46,3 +48,19 @@ def test_nothing_is_decided_if_the_selection_has_grown_since_it_was_seen(team):
     upload_crates(team, 2)
     response = team.send("post", "candidates/decide/", verdict="approve", newest=team.pending()[0]["id"])
     assert (response.status_code, len(team.pending())) == (409, 2)
+
+
+@pytest.mark.parametrize(("button", "name"), [("Approve it everywhere", "Birch"), ("Reject it everywhere", "Alder")])
+def test_a_substitution_across_an_import_is_one_decision_and_takes_no_other_change_along(team, button, name):
+    text = "# Crate K{0}\n\nCrate K{0} is sealed by {1} staff. Crate K{0} weighs {2} kg."
+    for n in range(3):
+        team.upload(f"{n}.md", text.format(n, "Alder", 10 + n))
+    team.decide_all("approve")
+    for n in range(3):
+        team.upload(f"{n}.md", text.format(n, "Birch", 20 + n))
+    (shared,) = team.get("candidates/substitutions/")
+    assert (shared["words"], len(shared["candidates"])) == ("“Alder” → “Birch”", 3)
+    Visitor(team).open("review/").follow("“Alder” → “Birch” 3").press(button)
+    team.work()
+    assert len(team.claims(name)) == len(team.claims("sealed")) == len(team.claims("weighs 1")) == 3
+    assert ["weighs" in candidate["summary"] for candidate in team.pending()] == [True] * 3

@@ -15,6 +15,7 @@ API = {
         GET revisions/{pk}/coverage/, GET revisions/{pk}/briefing/
         GET candidates/, GET candidates/{pk}/, POST candidates/{pk}/approve/, POST candidates/{pk}/reject/
         POST candidates/{pk}/undo/, POST candidates/decide/, GET policy/history/, POST policy/dry-run/
+        GET candidates/substitutions/
         GET changesets/, GET changesets/{pk}/, POST changesets/{pk}/approve/, POST changesets/{pk}/reject/
         POST changesets/{pk}/undo/
         POST pages/{slug}/add/, POST pages/{slug}/rename/, POST pages/{slug}/merge/, POST pages/{slug}/split/
