@@ -8,7 +8,7 @@ from functools import cached_property
 import regex
 
 from curation.compiler.fingerprints import spelled_text
-from curation.compiler.governed import Governed, is_governed_otherwise
+from curation.compiler.governed import Governed, is_governed_otherwise, own_headings
 from curation.compiler.pairing import overlap
 from curation.compiler.statements import Shape
 from curation.compiler.tables import RowEdit
@@ -73,9 +73,11 @@ def at_stake(old: Version, new: Version, row: RowEdit | None = None) -> tuple[st
     found = list(_in_a_row(row) if row else _in_prose(old, new))
     if is_governed_otherwise(old.governed, new.governed):
         found += set(GRAVE).intersection(stakes(old.opening, new.opening)) or ["context"]
+    elif own_headings(old.governed, new.governed) or own_headings(new.governed, old.governed):
+        found += _in_a_heading(old.opening, new.opening)
     if set(map(_destination, old.targets)) - set(map(_destination, new.targets)):
         found.append("link")
-    return tuple(in_order(set(found) - {"wording"} if len(set(found) - {"link"}) > 1 else found))
+    return tuple(in_order(set(found) - {"wording"} if set(found) & set(GRAVE) else found))
 
 
 def substitutions(old: Version, new: Version) -> tuple[Substitution, ...]:
@@ -115,6 +117,8 @@ def _in_prose(old: Version, new: Version) -> Iterator[str]:
 def _has_the_same_subject(old: Version, new: Version) -> bool:
     if is_rewording(*(spelled_text(each.text, each.quote, each.shape) for each in (old, new))):
         return True
+    if old.own_words == old.text and old.text.endswith(new.own_words):  # Trail 0.1 did not note where they start.
+        return True
     return is_rewording(without_numbering(old.own_words), without_numbering(new.own_words))
 
 
@@ -124,7 +128,12 @@ def _in_a_row(row: RowEdit) -> Iterator[str]:
     for before, after in row.cells:
         yield from ["value"] if _is_another_value(before, after) else _in_words(before, after)
     for change in row.columns:
-        yield from _in_words(change.former, change.name) if change.former else ()
+        if change.former and not is_rewording(change.former, change.name):
+            yield from _in_a_heading(change.former, change.name)
+
+
+def _in_a_heading(old: str, new: str) -> set[str]:
+    return set(GRAVE).intersection(stakes(old, new)) or {"heading"}
 
 
 def _in_words(old: str, new: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from curation.compiler.setting import narrows_scope
 from sources.language.english.clauses import PLAIN_LEAD_WORDS
 from sources.language.english.grammar import ARTICLES
 from sources.language.english.logic import NEGATIONS, OBLIGATIONS
@@ -29,7 +30,7 @@ class Governed(NamedTuple):
 
 def is_governed_otherwise(old: Governed, new: Governed) -> bool:
     """Other words for "the following" are no change. Any other word that comes or goes is."""
-    if _has_a_heading_of_its_own(old, new) or _has_a_heading_of_its_own(new, old):
+    if any(map(narrows_scope, own_headings(old, new))) and any(map(narrows_scope, own_headings(new, old))):
         return True
     if len(old.context) == len(new.context):
         pairs = zip(old.context, new.context, strict=True)
@@ -50,17 +51,17 @@ def is_only_held_otherwise(old: Governed, new: Governed) -> bool:
     return before == after or (longer.endswith(shorter) and is_subject)
 
 
-def _telling(pieces: Sequence[str]) -> list[str]:
-    return [stem(word) for piece in pieces for word in words(piece) if word not in _IDLE]
-
-
-def _has_a_heading_of_its_own(claim: Governed, other: Governed) -> bool:
-    """Whether its text needs a heading, such as "Children" or "Leeds Office", that the other does not stand under."""
+def own_headings(claim: Governed, other: Governed) -> list[str]:
+    """The headings, such as "Children" or "Leeds Office", that its text needs and the other does not stand under."""
     if claim.headings[1:] == other.headings[1:]:
-        return False
+        return []
     own, others = ([without_numbering(h, is_heading=True) for h in each.headings] for each in (claim, other))
     needed = (heading for heading in own[1:] if heading in claim.text.removesuffix(claim.own_words))
-    return any(not any(is_rewording(heading, each) for each in others) for heading in needed)
+    return [heading for heading in needed if not any(is_rewording(heading, each) for each in others)]
+
+
+def _telling(pieces: Sequence[str]) -> list[str]:
+    return [stem(word) for piece in pieces for word in words(piece) if word not in _IDLE]
 
 
 def _spelled(text: str) -> str:

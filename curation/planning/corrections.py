@@ -117,7 +117,7 @@ def against_corrections(edits: Sequence[Edit], dropped: Sequence[Wording], new: 
 
 
 def _has_same_words(old: Wording, new: Statement) -> bool:
-    """A new title, heading or set of columns rewords a claim too, and that is no concern of its correction."""
+    """A new title or set of columns rewords a claim too, and that is no concern of its correction."""
     before, after = old.named_cells, dict(zip(new.columns, new.cells, strict=False))
     if before and after and list(before) != list(after):
         renamed = [cell for column, cell in after.items() if column not in before]
@@ -126,8 +126,9 @@ def _has_same_words(old: Wording, new: Statement) -> bool:
 
 
 def _against(edit: Reword | Replace, statement: Statement, corrections: Iterable[Wording]) -> Edit:
-    if edit.columns and all(change.how in ("removed", "moved") for change in edit.columns):
-        return Reword(**vars(edit))  # It only says less, so the row keeps its anchor, and with that its correction.
+    only_says_less = edit.columns and all(change.how in ("removed", "moved") for change in edit.columns)
+    if only_says_less or edit.changes == ("heading",):
+        return Reword(**vars(edit))  # The words that were corrected stay, so the claim keeps its correction.
     rivals = [
         Rival(each.claim_id, Outcome.DISPUTED, next(iter(changed_values(each.frame, statement.frame)), "wording"))
         for each in corrections

@@ -17,7 +17,7 @@ from sources.language.typography import without_numbering
 
 # What is to be done, how much, how often and by whom.
 GRAVE = ("value", "frequency", "negation", "obligation", "responsibility", "condition")
-GRAVEST_FIRST = (*GRAVE, "name", "context", "wording", "link")
+GRAVEST_FIRST = (*GRAVE, "name", "context", "wording", "heading", "link")
 MAX_TOKENS = 1000  # Comparing takes quadratic time.
 
 

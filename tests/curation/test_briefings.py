@@ -50,7 +50,7 @@ def test_a_briefing_names_the_documents_that_now_disagree(new_team, preset):
     team.upload("faq*.md", "# Parking\n\nAlder Road Clinic has 14 parking spaces for staff.")
     assert "known to disagree" in briefing(team, team.upload("site.md", "# Arriving\n\nThe gate is green."))
     source = team.upload("site.md", "# Arriving\n\nAlder Road Clinic has 18 parking spaces for staff.")
-    assert in_order(briefing(team, source), "disagree", "faq\\*.md", "14 parking", "18 parking")
+    assert in_order(briefing(team, source), "disagree", "faq\\*.md", "14 parking", "Here: Alder")
     screen = Visitor(team).open(f"sources/{source['id']}/")
     assert "faq*.md says otherwise" in screen.text
     assert "14 parking" in screen.follow("The whole briefing").text

@@ -63,4 +63,4 @@ def test_a_substitution_across_an_import_is_one_decision_and_takes_no_other_chan
     Visitor(team).open("review/").follow("“Alder” → “Birch” 3").press(button)
     team.work()
     assert len(team.claims(name)) == len(team.claims("sealed")) == len(team.claims("weighs 1")) == 3
-    assert ["weighs" in candidate["summary"] for candidate in team.pending()] == [True] * 3
+    assert ["weighs" in candidate["summary"] for candidate in team.pending(kind="supersede")] == [True] * 3

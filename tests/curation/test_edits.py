@@ -162,6 +162,38 @@ def test_a_new_value_is_a_change_of_the_old(template, old, new):
     assert len(changed(template.format(old), template.format(new))) == 1
 
 
+@pytest.mark.parametrize(
+    ("template", "old", "new", "changes"),
+    [
+        ("Storage: the boxes should be {} in a dry and locked cupboard.", "stored", "kept", ("wording",)),
+        ("Read [the rates]({}) first.", "/2023/rates", "/2024/rates", ("link",)),
+        ("## {}\n\n- Blue candles", "Things to bring", "Things to leave", ("heading",)),
+        ("| Drug | {} |\n|---|---|\n| Velorin | 5 mg |", "Starting dose", "Highest dose", ("heading",)),
+        ("Bring {} of these:\n\n- a passport", "each", "any", ("context",)),
+        ("Within {} days, send:\n\n- the receipts", "30", "60", ("value",)),
+        ("Mitarbeiter dürfen {}im Hof parken.", "", "nicht ", ("wording",)),
+    ],
+)
+def test_what_is_not_shown_to_be_a_rewording_is_a_change(template, old, new, changes):
+    ((edit, *_),) = edits(template.format(old), template.format(new))
+    assert (edit.action, edit.changes) == ("replace", changes)
+
+
+def test_a_section_is_one_decision_and_the_gravest_come_first(new_team):
+    team = new_team("balanced")
+    text = (
+        "# Site\n\n## Stores\n\nBoxes are {0} in the shed.\n\n## Yard\n\nBins are {0} by the gate.\n\n"
+        "## Alarms\n\nAlarms are tested {1}. The log is {0} in the office.\n\n## Fees\n\nParking costs ${2}."
+    )
+    team.upload("site.md", text.format("stored", "weekly", 5).replace("Bins are stored", "Bins are left"))
+    team.upload("site.md", text.format("kept", "monthly", 6))
+    assert [candidate["summary"].partition(":")[0] for candidate in team.pending()] == [
+        "Changed value",
+        "Changed frequency and wording in 2 claims",
+        "Changed wording in 2 claims",
+    ]
+
+
 def test_each_label_keeps_its_own_value_when_all_of_them_move():
     schedule = "- 3.12.0 beta 1: {}\n- 3.12.0 beta 2: {}\n- 3.12.0 beta 3: {}"
     days = ["Monday, 2023-05-08", "Monday, 2023-05-29", "Monday, 2023-06-19", "Monday, 2023-07-10"]
@@ -175,8 +207,10 @@ def test_each_label_keeps_its_own_value_when_all_of_them_move():
         ("This meets {} of the rule.", "164.312d", "164.312(d)"),
         ("- {} - Access control", "164.312a", "164.312(a)"),
         ("- Standard: {}", "164.308a5ii", "164.308(a)(5)(ii)"),
-        ("Read [the guide]({}) first.", "/articles/guide/", "/policies/guide"),
-        ("Storage: the boxes should be {} in a dry and locked cupboard.", "stored", "kept"),
+        ("Read [the guide]({}) first.", "http://www.example.org/guide/", "https://example.org/guide"),
+        ("{} Person or entity authentication", "164.312d", "164.312(d)"),
+        ("These are never {}:\n\n- Candles", "alowed", "allowed"),
+        ("## {}\n\n- Candles", "Banned equipement", "Banned Equipment"),
     ],
 )
 def test_the_same_value_in_another_form_is_a_rewording(template, old, new):
@@ -205,7 +239,8 @@ def test_one_substitution_throughout_is_one_card_and_hides_no_other_change(new_t
     summaries = sorted(
         candidate["summary"].partition(" in ")[2] or candidate["summary"] for candidate in team.pending()
     )
-    assert summaries == ["5 claims: “Alder” → “Birch”", "Changed value: Backups are kept by Birch for 60 days."]
+    apart = "Changed value and responsibility: Backups are kept by Birch for 60 days."
+    assert summaries == ["5 claims: “Alder” → “Birch”", apart]
     assert team.all("changesets/")[-1]["summary"] == "6 changed"
 
 

@@ -27,7 +27,7 @@ def published(new_team):
 
 def test_a_revision_is_summed_up_as_a_diff_of_claims(published):
     published.upload("leaflet.md", leaflet("40 mg", "Velorin is made in Cork.", "Velorin is a small white tablet."))
-    published.upload("leaflet.md", leaflet("20 mg", "Velorin is a small, round white tablet.", "Packs are recyclable."))
+    published.upload("leaflet.md", leaflet("20 mg", "Velorin is a small, white tablet.", "Packs are recyclable."))
     assert published.all("changesets/")[-1]["summary"] == "1 changed, 1 reworded, 1 withdrawn, 1 new, 1 unchanged"
     assert kinds(published.pending()) == ["supersede", "retract", "supersede", "add"]
     (item,) = published.get(f"candidates/{published.pending()[0]['id']}/")["items"]
@@ -55,11 +55,14 @@ def test_an_old_anchor_names_its_successor_through_several_changes(team):
     assert team.claim("10 mg")["supersedes"] == [anchors[1]]
 
 
-def test_rewording_keeps_the_anchor(team):
+def test_only_a_rewording_keeps_the_anchor_and_leaves_past_answers_standing(team):
+    team.upload("leaflet.md", leaflet("40 mg", "Velorin should be stored in a dry cuboard."))
+    anchor = team.claim("stored")["anchor"]
+    team.ask("Where should Velorin be stored?")
     team.upload("leaflet.md", leaflet("40 mg", "Velorin should be stored in a dry cupboard."))
-    anchor = team.claim("cupboard")["anchor"]
-    team.upload("leaflet.md", leaflet("40 mg", "Velorin should be kept in a dry cupboard."))
-    assert team.claim("kept in a dry cupboard")["anchor"] == anchor
+    assert team.claim("cupboard")["anchor"] == anchor and not team.all("answers/overtaken/")
+    team.upload("leaflet.md", leaflet("40 mg", "Velorin should be stored in a cold cupboard."))
+    assert team.claim("cupboard")["supersedes"] == [anchor] and team.all("answers/overtaken/")
 
 
 def test_markup_order_and_numbering_are_no_change(new_team):
