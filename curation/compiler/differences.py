@@ -8,7 +8,7 @@ from functools import cached_property
 import regex
 
 from curation.compiler.fingerprints import spelled_text
-from curation.compiler.governed import Governed, is_governed_otherwise, own_headings
+from curation.compiler.governed import Governed, changed_headings, is_governed_otherwise
 from curation.compiler.pairing import overlap
 from curation.compiler.statements import Shape
 from curation.compiler.tables import RowEdit
@@ -73,7 +73,7 @@ def at_stake(old: Version, new: Version, row: RowEdit | None = None) -> tuple[st
     found = list(_in_a_row(row) if row else _in_prose(old, new))
     if is_governed_otherwise(old.governed, new.governed):
         found += set(GRAVE).intersection(stakes(old.opening, new.opening)) or ["context"]
-    elif own_headings(old.governed, new.governed) or own_headings(new.governed, old.governed):
+    elif any(changed_headings(old.governed, new.governed)):
         found += _in_a_heading(old.opening, new.opening)
     if set(map(_destination, old.targets)) - set(map(_destination, new.targets)):
         found.append("link")

@@ -1,6 +1,7 @@
 """Say whether a revision has put a claim under another condition, prohibition, lead-in or heading."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import regex
@@ -30,7 +31,7 @@ class Governed(NamedTuple):
 
 def is_governed_otherwise(old: Governed, new: Governed) -> bool:
     """Other words for "the following" are no change. Any other word that comes or goes is."""
-    if any(map(narrows_scope, own_headings(old, new))) and any(map(narrows_scope, own_headings(new, old))):
+    if all(any(map(narrows_scope, headings)) for headings in changed_headings(old, new)):
         return True
     if len(old.context) == len(new.context):
         pairs = zip(old.context, new.context, strict=True)
@@ -51,13 +52,17 @@ def is_only_held_otherwise(old: Governed, new: Governed) -> bool:
     return before == after or (longer.endswith(shorter) and is_subject)
 
 
-def own_headings(claim: Governed, other: Governed) -> list[str]:
-    """The headings, such as "Children" or "Leeds Office", that its text needs and the other does not stand under."""
-    if claim.headings[1:] == other.headings[1:]:
-        return []
-    own, others = ([without_numbering(h, is_heading=True) for h in each.headings] for each in (claim, other))
-    needed = (heading for heading in own[1:] if heading in claim.text.removesuffix(claim.own_words))
-    return [heading for heading in needed if not any(is_rewording(heading, each) for each in others)]
+def changed_headings(old: Governed, new: Governed) -> tuple[list[str], list[str]]:
+    """Of the headings that its text needs, such as "Children" or "Leeds Office", those that go and those that come."""
+    if old.headings[1:] == new.headings[1:]:
+        return [], []
+    before, after = ([without_numbering(h, is_heading=True) for h in each.headings] for each in (old, new))
+    lasting = {heading for pair in product(before, after) if is_rewording(*pair) for heading in pair}
+    gone, come = (
+        [each for each in plain[1:] if each not in lasting and each in claim.text.removesuffix(claim.own_words)]
+        for claim, plain in ((old, before), (new, after))
+    )
+    return gone, come
 
 
 def _telling(pieces: Sequence[str]) -> list[str]:

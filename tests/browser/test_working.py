@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 
-OFFICE = "# Office\n\nThe kitchen seats {} people. The shed holds {} bicycles. Post goes to the Harbour Depot."
+OFFICE = "# Office\n\nThe kitchen seats {} people.\n\n## Outside\n\nThe shed holds {} bicycles. Post goes to the Harbour Depot."
 EXTRA = " Visitors sign the book. The gate is locked at night."
 SEND = "Control+Enter"
 
@@ -45,6 +45,13 @@ def test_a_changeset_is_cleared_by_keys_alone(team, member):
     keys("j", "j", "n", "n", "x", "r", SEND, until="Rejected: 1 new claim")
     keys("Shift+A", SEND, until="Nothing is waiting")
     assert [len(team.claims(words)) for words in ("16 people", "45 bicycles", "Visitors", "gate")] == [1, 1, 1, 0]
+
+
+def test_a_changeset_unfolds_its_briefing(team, member):
+    page = changeset(team, member())
+    page.get_by_text("Briefing: what matters").click()
+    expect(page.locator("#briefing ins")).to_have_text(["16", "45"])
+    assert_accessible(page)
 
 
 def test_a_failed_request_shows_its_cause_and_keeps_what_was_typed(team, member):

@@ -209,7 +209,7 @@ def test_each_label_keeps_its_own_value_when_all_of_them_move():
         ("- Standard: {}", "164.308a5ii", "164.308(a)(5)(ii)"),
         ("Read [the guide]({}) first.", "http://www.example.org/guide/", "https://example.org/guide"),
         ("{} Person or entity authentication", "164.312d", "164.312(d)"),
-        ("These are never {}:\n\n- Candles", "alowed", "allowed"),
+        ("Never bring these into the {}:\n\n- Candles", "biulding", "building"),
         ("## {}\n\n- Candles", "Banned equipement", "Banned Equipment"),
     ],
 )
