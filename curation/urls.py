@@ -8,6 +8,7 @@ from curation.views import (
     history,
     home,
     model,
+    obligations,
     policy,
     report,
     review,
@@ -19,6 +20,8 @@ from wiki.urls import PAGE
 
 urlpatterns = [
     path("", home.home, name="index"),
+    path("obligations/", obligations.screen, name="obligations"),
+    path("obligations/obligations.csv", obligations.spreadsheet, name="obligations-csv"),
     path("flagged/", home.flagged, name="flagged"),
     path("vault/", history.vault, name="vault"),
     path("log/", history.log, name="log"),

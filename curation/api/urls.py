@@ -4,6 +4,7 @@ from curation.api import editing, insight, log, policy, review, sources
 from curation.api.addresses import WebAddressViewSet
 from curation.api.lint import LintViewSet
 from curation.api.model import ModelViewSet
+from curation.api.obligations import ObligationViewSet
 from curation.api.vault import VaultViewSet
 
 router = SimpleRouter()
@@ -12,6 +13,7 @@ router.register("revisions", sources.RevisionViewSet, "api-revision")
 router.register("candidates", review.CandidateViewSet, "api-candidate")
 router.register("changesets", review.ChangesetViewSet, "api-changeset")
 router.register("findings", review.FindingViewSet, "api-finding")
+router.register("obligations", ObligationViewSet, "api-obligation")
 router.register("urls", WebAddressViewSet, "api-url")
 router.register("", LintViewSet, "api-lint")
 router.register("", review.WholeQueueViewSet, "api-queue")

@@ -7,6 +7,7 @@ API = {
         GET pages/, GET pages/{slug}/, GET pages/{slug}/events/, GET pages/{slug}/mentions/
         GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
         GET overview/, GET graph/, GET pages/{slug}/timeline/, GET pages/{slug}/diff/, GET claims/{anchor}/lineage/
+        GET obligations/
     """,
     "editor": """
         GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/, POST findings/{pk}/reopen/
@@ -45,7 +46,7 @@ SCREENS = {
     "reader": """
         index, page, mentions, history, claim, ask, log, event
         pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
-        write-answer
+        write-answer, obligations
         settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
@@ -56,7 +57,7 @@ SCREENS = {
         decided, decide-selection, undo-changeset, undo-candidate, item, echoes, correct-item
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
-        findings, overtaken, policy, policy-history
+        obligations-csv, findings, overtaken, policy, policy-history
         lint, vault, urls, follow-url, fetch-url, unfollow-url
     """,
     "admin": """

@@ -1,0 +1,41 @@
+"""Pick out who a rule binds, how often and by when, in its own words. What cannot be told is left empty."""
+
+from typing import NamedTuple
+
+import regex
+
+from sources.language.english import duties as english
+from sources.language.english.words import PRONOUNS
+from sources.language.terms import words
+from sources.language.values import find_values
+
+MOST_NAMING_WORDS = 10
+BINDING, OFTEN, DEADLINE = (
+    regex.compile(rf"\b(?:{pattern})\b", regex.I) for pattern in (english.BINDING, english.OFTEN, english.DEADLINE)
+)
+PASSIVE, AGENT = regex.compile(english.PASSIVE), regex.compile(english.AGENT)
+
+
+class Duty(NamedTuple):
+    who: str
+    how_often: str
+    by_when: str
+
+
+def duty_in(text: str) -> Duty:
+    return Duty(_who(text), "; ".join(OFTEN.findall(text)), "; ".join(DEADLINE.findall(text)))
+
+
+def _who(text: str) -> str:
+    verb = BINDING.search(text)
+    if verb and regex.search(r"(?:is|are) (?:required|prohibited|forbidden|not \w+)$", verb[0]):
+        return ""  # Its subject is the thing that is required or forbidden.
+    if not verb or (regex.match(r" (?:\w+ )?be\b", text[verb.end() :]) and PASSIVE.search(text, verb.end())):
+        passive = PASSIVE.search(text, verb.end() if verb else 0)
+        agent = passive and AGENT.search(regex.split(r"[.:;] ", text[passive.end() :])[0])
+        return agent[1] if agent and not find_values(agent[1]) else ""
+    subject = regex.split(r"[:;.] |, (?!or |and )", text[: verb.start()])[-1].strip(" ,")
+    named = words(subject)
+    is_vague = not named or (len(named) == 1 and named[0] in PRONOUNS - {"you", "we", "everyone"})
+    is_a_state = regex.match(english.STATE, text[verb.end() :])
+    return "" if is_vague or is_a_state or len(named) > MOST_NAMING_WORDS else subject

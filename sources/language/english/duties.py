@@ -1,0 +1,32 @@
+"""How English lays a duty on someone. `BINDING` and `ROUTINE` must also be patterns that PostgreSQL can read."""
+
+_UNIT = "(?:(?:business|working|calendar) )?(?:minute|hour|day|week|month|quarter|year)s?"
+_AMOUNT = "(?:[0-9a-z-]+ )(?:[(][0-9]+[)] )?"
+
+BINDING = (
+    "must|shall(?! mean| have the (?:same )?meaning)|should|may not|(?:needs?|has|have) to"
+    "|(?:is|are) (?:required to|required|responsible for|accountable for|prohibited|forbidden"
+    "|not allowed|not permitted)"
+)
+OFTEN = (
+    "(?:at least |at most )?(?:(?:bi-?|semi-?)?(?:annually|hourly|daily|weekly|monthly|quarterly|yearly)"
+    f"|on an? (?:bi-?|semi-?)?(?:annual|daily|weekly|monthly|quarterly|yearly) basis|every (?:{_AMOUNT})?{_UNIT}"
+    f"|(?:once|twice|[0-9a-z]+ times) (?:a|per|each|every) {_UNIT})"
+)
+SOON = f"(?:within|no later than|not later than) {_AMOUNT}{_UNIT}"
+# A policy also binds by saying what is done: "Backups are tested monthly."
+ROUTINE = f"(?:is|are|be) (?:[a-z]+ ){{0,3}}[a-z]+ed [^.]*(?:{OFTEN}|{SOON})"
+
+DEADLINE = (
+    rf"(?:{SOON}|(?:at least )?{_AMOUNT}{_UNIT}(?= (?:before|prior|in advance)))"
+    r"(?: in advance| (?:of|after|from|before|prior to) [^,.;:()]{1,50}?(?=$|[,.;:()]| (?:and|or|by|to|using) ))?"
+    r"|immediately|(?:by|no later than) (?:the end of (?:the |each )?\w+|\d{1,2}(?:st|nd|rd|th)? (?-i:\p{Lu})\w+"
+    r"|(?-i:\p{Lu})\w+ \d{1,2}(?:st|nd|rd|th)?)"
+)
+PASSIVE = r"\b(?:is|are|be) (?:\w+ ){0,3}?(?:\w+ed|done|kept|made|sent|taken|given|held|paid|run|set|written|told)\b"
+# After one of these, the subject is a thing that is described, and nobody who acts.
+STATE = r" (?:not |also )?(?:be|contain|include|consist|occur|apply|remain|expire|survive)\b"
+AGENT = (
+    r"\bby (?!\w+ing\b|\d|the end\b|default\b|law\b|e-?mail\b)([^,.;:()]{1,60}?)"
+    r"(?=$|[,.;:()]| (?:to|in|on|at|for|with|within|before|after|prior|using|every|once|twice|as|if|when|\w+ly)\b)"
+)

@@ -1,0 +1,42 @@
+"""The register of obligations."""
+
+import pytest
+
+from sources.language.duties import duty_in
+from tests.web.visitor import Visitor
+
+
+@pytest.mark.parametrize(
+    ("text", "duty"),
+    [
+        ("After a fall, the nurse must call a doctor within 10 minutes.", ("the nurse", "", "within 10 minutes")),
+        ("Logs are reviewed weekly by the Security Officer.", ("the Security Officer", "weekly", "")),
+        ("Keys must be returned by 30 June.", ("", "", "by 30 June")),
+        ("Porters are responsible for testing alarms twice a year.", ("Porters", "twice a year", "")),
+        ("Faults must be logged within one day of discovery.", ("", "", "within one day of discovery")),
+        ("The plan must contain a budget.", ("", "", "")),
+        ("Smoking is prohibited.", ("", "", "")),
+    ],
+)
+def test_a_duty_is_told_in_its_own_words(text, duty):
+    assert duty_in(text) == duty
+
+
+def test_the_register_is_filtered_read_at_any_date_and_exported(team):
+    rules = '# Site\n\nThe gate is green. "Site" shall mean the yard. Alarms are tested {}. Visitors must wear a badge.'
+    team.upload("site.md", rules.format("weekly"), effective_on="2020-01-01")
+    team.upload("site.md", rules.format("monthly"), effective_on="2023-01-01")
+    team.upload("=faq.md", "# Arriving\n\nVisitors must not wear a badge.")
+
+    def listed(**filters):
+        return sorted(
+            (row["who"], row["how_often"], len(row["disputed_by"])) for row in team.all("obligations/", **filters)
+        )
+
+    assert listed() == [("", "monthly", 0), ("Visitors", "", 1), ("Visitors", "", 1)]
+    assert listed(q="alarms", valid_on="2021-01-01") == [("", "weekly", 0)]
+    assert listed(disputed=True, name="faq") == [("Visitors", "", 1)]
+    screen = Visitor(team, "reader").open().follow("Obligations").press("Filter", name="site", disputed="true")
+    assert "must not wear" in screen.text and "Alarms" not in screen.text
+    sheet = team.browser().get(f"/t/{team.slug}/obligations/obligations.csv", {"q": "badge"}).content.decode()
+    assert "'=faq.md" in sheet and "Alarms" not in sheet
