@@ -60,7 +60,7 @@ def queue(request: MemberRequest) -> HttpResponse:
     }
     if selection.substitution and (shared := substitutions_in(waiting).get(selection.substitution)):
         rows = Evidence.objects.filter(claim__any=shared.claims, closed_at=None).select_related("wording", "source")
-        context |= {"shared": shared, "places": rows.order_by("claim", "-id").distinct("claim")[:ITEMS_SHOWN]}
+        context |= {"shared": shared, "places": rows.order_by("claim", "-id").distinct("claim")}
     return render(request, "curation/review.html", context)
 
 

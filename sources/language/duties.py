@@ -37,5 +37,5 @@ def _who(text: str) -> str:
     subject = regex.split(r"[:;.] |, (?!or |and )", text[: verb.start()])[-1].strip(" ,")
     named = words(subject)
     is_vague = not named or (len(named) == 1 and named[0] in PRONOUNS - {"you", "we", "everyone"})
-    is_a_state = regex.match(english.STATE, text[verb.end() :])
+    is_a_state = regex.match(english.STATE, text[verb.end() :]) and named != ["you"]
     return "" if is_vague or is_a_state or len(named) > MOST_NAMING_WORDS else subject

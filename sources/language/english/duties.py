@@ -20,7 +20,8 @@ ROUTINE = f"(?:is|are|be) (?:[a-z]+ ){{0,3}}[a-z]+ed [^.]*(?:{OFTEN}|{SOON})"
 DEADLINE = (
     rf"(?:{SOON}|(?:at least )?{_AMOUNT}{_UNIT}(?= (?:before|prior|in advance)))"
     r"(?: in advance| (?:of|after|from|before|prior to) [^,.;:()]{1,50}?(?=$|[,.;:()]| (?:and|or|by|to|using) ))?"
-    r"|immediately|(?:by|no later than) (?:the end of (?:the |each )?\w+|\d{1,2}(?:st|nd|rd|th)? (?-i:\p{Lu})\w+"
+    r"|immediately|(?:by|no later than) (?:the end of (?:\w+ ){0,3}?(?:day|week|month|quarter|year|period|shift)"
+    r"|\d{1,2}(?:st|nd|rd|th)? (?-i:\p{Lu})\w+"
     r"|(?-i:\p{Lu})\w+ \d{1,2}(?:st|nd|rd|th)?)"
 )
 PASSIVE = r"\b(?:is|are|be) (?:\w+ ){0,3}?(?:\w+ed|done|kept|made|sent|taken|given|held|paid|run|set|written|told)\b"

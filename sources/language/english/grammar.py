@@ -55,9 +55,8 @@ CLOSED_FOR_A_REASON = _words(
 
 # How often something is done, other than by a number.
 FREQUENCIES = _words(
-    "hourly daily nightly weekly biweekly fortnightly monthly bimonthly quarterly yearly annual annually biannual "
-    "biannually semiannual semiannually biennial biennially bi semi once twice periodic periodically regular regularly "
-    "continuous continuously occasionally"
+    "hourly daily nightly weekly biweekly fortnightly monthly bimonthly quarterly yearly annually biannual biannually "
+    "semiannual semiannually biennial biennially bi semi twice periodically regularly continuously occasionally"
 )
 # Those to whom organisations give duties and rights.
 ROLES = _words(

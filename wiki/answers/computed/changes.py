@@ -20,7 +20,7 @@ from wiki.history import editions
 from wiki.history.briefings import CHANGED, Alteration, Briefing
 from wiki.models import Evidence, Hold
 
-MOST_TOLD, MOST_DISAGREEMENTS, MOST_NAMED = 12, 5, 8
+MOST_TOLD, MOST_DISAGREEMENTS, MOST_NAMED = 10, 5, 8
 KINDS = frozenset(map(stem, DOCUMENT_KINDS | INSTRUMENT_KINDS))
 QUESTIONS = [regex.compile(pattern, regex.I) for pattern in WANTS_CHANGES]
 
@@ -62,9 +62,9 @@ def _told(
         *(f"{each.source} {each.says}: “{each.theirs}” {marks[each.claim]}" for each in disagreeing),
         "Further changes are waiting for review." if waits else "",
     ]
-    rows = list(_inputs(briefing, before, after))
+    rows = list(_inputs(briefing, before, after, marks))
     return replace(
-        blank, text="\n".join(filter(None, lines)), claims=cited, rows=rows, unreviewed=waits, marks=len(cited)
+        blank, text="\n\n".join(filter(None, lines)), claims=cited, rows=rows, unreviewed=waits, marks=len(cited)
     )
 
 
@@ -82,14 +82,17 @@ def _edition(revision: Revision) -> str:
 
 
 def _line(each: Alteration, marks: dict[int, str]) -> str:
-    said = f"“{each.old}” became “{each.new}”" if each.kind == CHANGED else f"“{each.old or each.new}”"
+    said = f"\nBefore: “{each.old}”\nAfter: “{each.new}”" if each.kind == CHANGED else f" “{each.old or each.new}”"
     mark = marks.get(each.claim, "(since corrected or superseded)") if each.claim else ""
-    return f"{each.label}: {said} {mark}".rstrip()
+    return f"{each.label}:{said} {mark}".rstrip()
 
 
-def _inputs(briefing: Briefing, before: editions.Rows, after: editions.Rows) -> Iterator[dict[str, str]]:
+def _inputs(
+    briefing: Briefing, before: editions.Rows, after: editions.Rows, marks: dict[int, str]
+) -> Iterator[dict[str, str]]:
     for each in briefing.alterations:
-        for claim, rows, side in ((each.former, before, "before"), (each.claim, after, "after")):
+        mark = marks.get(each.claim or 0, "")
+        for claim, rows, side in ((each.former, before, "before"), (each.claim, after, f"after {mark}".strip())):
             if claim:
                 yield {"anchor": rows[claim].claim.anchor, "label": rows[claim].wording.text, "value": side}
 
