@@ -32,7 +32,6 @@ from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, form_view, screen_view
 from wiki.clocks import Moment
-from wiki.history.briefings import Briefing
 from wiki.pages import claims
 from wiki.views.parameters import paginate
 
@@ -105,17 +104,12 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": days.today(),
         "coverage": coverage_of(shown.latest),
-        "briefing": _worth_showing(briefing_of(shown.latest, most=CHANGES_SHOWN)),
         "follows": successions.followed_by(shown.source),
         "has_hidden_text": leaves_out_hidden_text(shown.latest),
         "is_busy": shown.latest.status in UNFINISHED,
         "is_retracted": all(r.status == RevisionStatus.RETRACTED for r in shown.revisions),
     }
     return render(request, "curation/source.html", context)
-
-
-def _worth_showing(briefing: Briefing) -> Briefing | None:
-    return briefing if briefing.alterations or briefing.disagreements else None
 
 
 def _with_diffs(revisions: Sequence[Revision]) -> list[tuple[Any, ...]]:
@@ -142,7 +136,8 @@ def revision(request: MemberRequest, pk: int) -> HttpResponse:
 @screen_view(Role.EDITOR)
 def briefing(request: MemberRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Revision, pk=pk)
-    return render(request, "curation/revision_briefing.html", {"revision": found, "briefing": briefing_of(found)})
+    told = briefing_of(found, most=CHANGES_SHOWN) if "brief" in request.GET else briefing_of(found)
+    return render(request, "curation/briefing.html", {"revision": found, "briefing": told})
 
 
 @screen_view(Role.EDITOR)

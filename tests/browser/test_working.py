@@ -47,11 +47,14 @@ def test_a_changeset_is_cleared_by_keys_alone(team, member):
     assert [len(team.claims(words)) for words in ("16 people", "45 bicycles", "Visitors", "gate")] == [1, 1, 1, 0]
 
 
-def test_a_changeset_unfolds_its_briefing(team, member):
+def test_a_changeset_and_its_source_show_the_briefing(team, member):
     page = changeset(team, member())
     page.get_by_text("Briefing: what matters").click()
     expect(page.locator("#briefing ins")).to_have_text(["16", "45"])
     assert_accessible(page)
+    page.get_by_role("link", name="Open the source").click()
+    expect(page.get_by_role("heading", name="Briefing on revision 2")).to_be_visible()
+    expect(page.locator("#briefing ins")).to_have_text(["16", "45"])
 
 
 def test_a_failed_request_shows_its_cause_and_keeps_what_was_typed(team, member):

@@ -52,8 +52,7 @@ def test_a_briefing_names_the_documents_that_now_disagree(new_team, preset):
     source = team.upload("site.md", "# Arriving\n\nAlder Road Clinic has 18 parking spaces for staff.")
     assert in_order(briefing(team, source), "disagree", "faq\\*.md", "14 parking", "Here: Alder")
     screen = Visitor(team).open(f"sources/{source['id']}/")
-    assert "faq*.md says otherwise" in screen.text
-    assert "14 parking" in screen.follow("The whole briefing").text
+    assert "faq*.md says otherwise" in screen.follow("The whole briefing").text
 
 
 def test_what_changed_is_answered_from_the_editions_with_citations(team):

@@ -14,8 +14,8 @@ def test_the_header_offers_only_what_the_role_may_open(team):
     def offered(role):
         return [text_of(link) for link in Visitor(team, role).open().root.xpath("//header/nav/a")]
 
-    assert offered(Role.READER) == ["Pages", "Ask", "Graph", "Log"]
-    assert offered(Role.EDITOR) == ["Pages", "Ask", "Graph", "Log", "Sources", "Review"]
+    assert offered(Role.READER) == ["Pages", "Ask", "Obligations", "Graph", "Log"]
+    assert offered(Role.EDITOR) == ["Pages", "Ask", "Obligations", "Graph", "Log", "Sources", "Review"]
 
 
 def test_a_member_of_two_tenants_chooses_between_them(team, new_team):
