@@ -8,7 +8,10 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 
-OFFICE = "# Office\n\nThe kitchen seats {} people.\n\n## Outside\n\nThe shed holds {} bicycles. Post goes to the Harbour Depot."
+OFFICE = (
+    "# Office\n\nThe kitchen seats {} people.\n\n"
+    "## Outside\n\nThe shed holds {} bicycles. Post goes to the Harbour Depot."
+)
 EXTRA = " Visitors sign the book. The gate is locked at night."
 SEND = "Control+Enter"
 
