@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from curation.views import addresses as mirrors
 from curation.views import (
     deciding,
+    drafts,
     editing,
     findings,
     history,
@@ -45,6 +46,7 @@ urlpatterns = [
     path("sources/", sources.source_list, name="sources"),
     path("sources/upload/", uploading.upload, name="upload"),
     path("sources/paste/", uploading.paste, name="paste"),
+    path("sources/check/", drafts.check, name="check"),
     path("sources/urls/", mirrors.followed, name="urls"),
     path("sources/urls/follow/", mirrors.follow, name="follow-url"),
     path("sources/urls/<int:pk>/fetch/", mirrors.fetch, name="fetch-url"),

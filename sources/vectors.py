@@ -1,6 +1,9 @@
 """Embeddings for a tenant's texts. With no model, search runs on words alone."""
 
-from collections.abc import Iterable, Mapping
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from operator import mul
 
 from django.conf import settings
 
@@ -46,6 +49,17 @@ def vector_key(text: str) -> str:
 
 def usable_model() -> Embedder | None:
     return if_loadable(embedder, settings.EMBEDDING_MODEL)
+
+
+def likeness(first: str, second: str) -> float:
+    """The cosine of two short texts, or 0 with no model. Nothing is stored."""
+    model = usable_model()
+    return sum(map(mul, _vector_of(first, model), _vector_of(second, model))) if model else 0
+
+
+@lru_cache(maxsize=2000)
+def _vector_of(text: str, model: Embedder) -> Sequence[float]:
+    return array("f", model.embed([text])[0])
 
 
 def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:

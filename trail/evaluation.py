@@ -13,7 +13,7 @@ from typing import Any
 import regex
 
 from sources.document import Unreadable
-from sources.language.frames import tokenise
+from sources.language.tokens import tokenise
 from sources.readers.decoding import decode
 from tenants.actors import Actor
 from tenants.api.base import checked

@@ -2,6 +2,7 @@ from rest_framework.routers import SimpleRouter
 
 from curation.api import editing, insight, log, policy, review, sources
 from curation.api.addresses import WebAddressViewSet
+from curation.api.drafts import DraftViewSet
 from curation.api.lint import LintViewSet
 from curation.api.model import ModelViewSet
 from curation.api.obligations import ObligationViewSet
@@ -15,6 +16,7 @@ router.register("changesets", review.ChangesetViewSet, "api-changeset")
 router.register("findings", review.FindingViewSet, "api-finding")
 router.register("obligations", ObligationViewSet, "api-obligation")
 router.register("urls", WebAddressViewSet, "api-url")
+router.register("", DraftViewSet, "api-draft")
 router.register("", LintViewSet, "api-lint")
 router.register("", review.WholeQueueViewSet, "api-queue")
 router.register("", policy.PolicyViewSet, "api-policy")

@@ -130,7 +130,10 @@ class _Derivation:
 
     def _would_be(self, side: Side, other: Side, *, by_rule: bool = True) -> Iterator[Edge]:
         """The relations between two statements, if they conflict."""
-        return self._edges_on(outcomes(side.supports, other.supports), side.claim, other.claim, by_rule=by_rule)
+        stretches = outcomes(side.supports, other.supports)
+        if by_rule and any(outcome != Outcome.DISPUTED for _, outcome in stretches):
+            by_rule = not matching.is_only_likely(side, other)
+        return self._edges_on(stretches, side.claim, other.claim, by_rule=by_rule)
 
     def _edges_on(self, stretches: Stretches, ours: int, theirs: int, *, by_rule: bool) -> Iterator[Edge]:
         decision = self.decided.get(frozenset((ours, theirs)))

@@ -1,67 +1,118 @@
 """Decide whether two frames give one thing two values. Scope comes first: a false alarm costs an editor's trust."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from curation.compiler import limits
+from curation.compiler.limits import Clash, Likeness
 from sources.language.english import logic
 from sources.language.english.topics import GROUPS
 from sources.language.english.words import AUXILIARIES, NAME_JOINERS, PREPOSITIONS
-from sources.language.frames import Frame, Token
+from sources.language.frames import Frame
+from sources.language.measures import FREQUENCY
 from sources.language.terms import singular, stem
+from sources.language.tokens import Token
 
 # Sentences that share this many words describe the same fact or event, whatever else differs.
 SPECIFIC = 6
 # The most words of their own, for each that they share, with which two such sentences still say one thing.
 OWN_WORDS = 0.6
+FEWEST_BEFORE_A_NAME = 4  # "Tea is supplied by" may go on in many true ways.
+
+
+# What two rules in different words disagree about. An editor settles that, and never their dates.
+LIKELY = "value, in other words"
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     """The words of a frame, or of several that differ only in names and values."""
 
-    subject: tuple[str, ...]
+    within: tuple[str, ...]
     plain: frozenset[str]  # the stems that are no names
     words: frozenset[str]  # those, the names and the subject
     length: int
+    sets: frozenset[str]
+    opening: tuple[str, ...]
 
     @classmethod
     def of(cls, frame: Frame) -> "Vocabulary":
-        plain = frozenset(stem(token.text) for token in frame.tokens if not token.kind and token.is_content)
-        return cls(frame.subject, plain, frozenset((*frame.attribute, *frame.subject)), len(frame.attribute))
+        own = frame.compared
+        plain = frozenset(stem(token.text) for token in own.tokens if not token.kind and token.is_content)
+        return cls(frame.within, plain, frame.words, len(own.attribute), frame.sets, frame.opening)
 
     def with_names_of(self, other: "Vocabulary") -> "Vocabulary":
         if other.words <= self.words and other.length <= self.length:
             return self
-        return Vocabulary(self.subject, self.plain, self.words | other.words, max(self.length, other.length))
+        return replace(self, words=self.words | other.words, length=max(self.length, other.length))
+
+    @property
+    def form(self) -> tuple[object, ...]:
+        """Equal for vocabularies that differ only in names."""
+        return self.within, self.plain, self.sets, self.opening
 
     def may_conflict(self, other: "Vocabulary", *, amending: bool) -> bool:
         """False only where `conflict` finds nothing, and far quicker. Keep it as lenient as every rule there."""
-        if not (amending or (self.words.issuperset(other.subject) and other.words.issuperset(self.subject))):
+        if not (amending or (self.words.issuperset(other.within) and other.words.issuperset(self.within))):
             return False
-        own = len(self.plain - other.words) + len(other.plain - self.words)
-        return own <= max(4, OWN_WORDS * len(self.words & other.words), self.length // 4, other.length // 4)
+        return self.is_worded_like(other) or not self.sets.isdisjoint(other.sets)
+
+    def is_worded_like(self, other: "Vocabulary") -> bool:
+        ours, theirs = len(self.plain - other.words), len(other.plain - self.words)
+        if self.opening and self.opening == other.opening and not (ours and theirs):
+            return True
+        return ours + theirs <= max(4, OWN_WORDS * len(self.words & other.words), self.length // 4, other.length // 4)
 
 
-def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = False) -> str:
-    """What the two disagree about ("value", "negation", "obligation", "name"), or "" when both can be true.
+def conflict(
+    a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = False, likeness: Likeness | None = None
+) -> str:
+    """What the two disagree about ("value", "negation", "obligation", "name" or LIKELY), or "" if both can be true.
 
     `same_topic`: their sources have one title. `amending`: one source amends the other, and shares its subject.
     """
-    if not (a.comparable and b.comparable):
+    if not are_of_one_case(a, b, amending=amending) or (not amending and have_other_subjects(a, b)):
         return ""
-    subject_a, subject_b = ((), ()) if amending else (a.subject, b.subject)
-    # Most pairs end here, before the words of the second have been worked out.
-    if not (words_a := {*a.attribute, *subject_a}).issuperset(subject_b):
+    if about := in_like_words(a, b, on_one_topic=same_topic or amending):
+        return about
+    return LIKELY if limits.clash(a, b, likeness) == Clash.LIKELY else ""
+
+
+def suspicion(a: Frame, b: Frame, likeness: Likeness | None) -> str:
+    """What two frames may disagree about, whatever they stand under. It is enough for a finding, and no more."""
+    if not are_of_one_case(a, b):
         return ""
-    shared = words_a.intersection((*b.attribute, *subject_b))
-    if not shared or not shared.issuperset(subject_a) or a.scope != b.scope:
+    if have_other_subjects(a, b):  # Two places may differ in their facts, but seldom in a rule that is worded alike.
+        return in_like_words(a, b, on_one_topic=False) if a.obligations and b.obligations else ""
+    return in_like_words(a, b, on_one_topic=False) or ("value" if limits.clash(a, b, likeness) else "")
+
+
+def are_of_one_case(a: Frame, b: Frame, *, amending: bool = False) -> bool:
+    """False if one is about a contract, occasion, place or numbered thing that the other is not about."""
+    if not (a.comparable and b.comparable) or a.compared.scope != b.compared.scope:
+        return False
+    if amending:  # An amendment may name only its contract's title, which others share.
+        return set(a.parties) <= set(b.parties) or set(b.parties) <= set(a.parties)
+    return a.words.issuperset(b.within) and b.words.issuperset(a.within)
+
+
+def have_other_subjects(a: Frame, b: Frame) -> bool:
+    """Whether each stands under a name that the other lacks. One name alone may be just what a document is called."""
+    return not (a.words.issuperset(b.subject) or b.words.issuperset(a.subject))
+
+
+def in_like_words(a: Frame, b: Frame, *, on_one_topic: bool) -> str:
+    a, b = a.compared, b.compared
+    shared = {*a.attribute, *a.subject} & {*b.attribute, *b.subject}
+    if shared.isdisjoint((*a.attribute, *b.attribute)):
         return ""
-    on_one_topic = same_topic or amending
     is_specific = on_one_topic and len(shared) >= SPECIFIC
-    if _hold_one_role(a, b):
+    if _name_two_for_one_place(a, b):
         return "name"
+    if _set_two_thresholds(a, b):
+        return "value"
     if _differ_in_scope(a, b, shared, is_specific):
         return ""
     if _same_attribute(a, b, shared, is_specific):
@@ -74,9 +125,7 @@ def conflict(a: Frame, b: Frame, *, same_topic: bool = False, amending: bool = F
                 return "obligation"
     if len(shared) > 1 and _are_opposites(a, b, is_specific):
         return "negation"
-    if _names_differ(a, b, is_specific):
-        return "name"
-    return "value" if is_specific and _kinds_differ(a, b) else ""
+    return "name" if _names_differ(a, b, is_specific) else ""
 
 
 def changed_values(old: Frame, new: Frame) -> list[str]:
@@ -105,24 +154,14 @@ def _limits(frame: Frame) -> set[str]:
     return bounds | logic.CONDITIONS.intersection(frame.plain_words)
 
 
-def _verb_position(frame: Frame) -> int:
-    """A guess at where the subject ends. Failing any sign of a verb, the subject is taken to be two words."""
-    for at, token in enumerate(frame.tokens):
-        follows_a_subject = at == 1 or frame.tokens[at - 1].kind == "name"
-        is_a_verb = token.text in AUXILIARIES or token.text.endswith("ed") or token.text in logic.IRREGULAR_PAST
-        if at and not token.kind and (is_a_verb or (follows_a_subject and token.is_content and token.text[-1] == "s")):
-            return at
-    return 2
-
-
 def _scoping_values(frame: Frame) -> set[Token]:
     """Values that say which case is meant, like "in 2022" and "Room 12" before the verb."""
-    scoping, verb = set(), _verb_position(frame)
+    scoping, verb = set(), frame.verb_position
     periods = [value for value in frame.values if value.kind in ("date", "weekday")]
     has_other_values = len(periods) < len(_stated(frame))
     for at, token in enumerate(frame.tokens):
         before = frame.tokens[at - 1] if at else Token("")
-        if not token.is_value or token.kind == "reference":
+        if not token.is_value or token.kind in ("reference", FREQUENCY):
             continue
         labels = before.is_content or before.text in logic.SCOPE_PREPOSITIONS or token.kind in ("ordinal", "date")
         dates_another_value = token in periods and has_other_values and before.text in ("in", "for", "on")
@@ -138,25 +177,23 @@ def _differ_in_scope(a: Frame, b: Frame, shared: set[str], is_specific: bool) ->
     if any(singular(token.text) in GROUPS for frame in (a, b) for token, _ in _unshared(frame, shared)):
         return True
     # Two sources can disagree about what someone said, but what someone said disputes no fact.
-    is_reported = not logic.REPORTING.isdisjoint(a.plain_words)
-    is_other_reported = not logic.REPORTING.isdisjoint(b.plain_words)
-    if is_reported != is_other_reported:
+    if a.is_reported != b.is_reported:
         return True
     differing = _scoping_values(a) ^ _scoping_values(b)
     if not logic.ONCE_ONLY.isdisjoint(a.plain_words) and all(value.kind == "date" for value in a.values):
         differing = set()
     if not is_specific:
-        return is_reported or bool(differing) or _limits(a) != _limits(b)
+        return a.is_reported or bool(differing) or _limits(a) != _limits(b)
     # However alike two sentences are, an amount for one year says nothing of another year's.
     years = {value for value in differing if value.kind == "date" and len(value.text) == 4}
     amounts = [[value for value in _stated(frame) if value.kind != "date"] for frame in (a, b)]
-    year_leads = not years.isdisjoint(a.tokens[: _verb_position(a)])
+    year_leads = not years.isdisjoint(a.tokens[: a.verb_position])
     return len(years) > 1 and bool(amounts[0]) and (year_leads or amounts[0] != amounts[1])
 
 
 def _has_own_case(frame: Frame, shared: set[str]) -> bool:
     """Whether a word that the other sentence lacks stands in its subject, or says whom it is for."""
-    verb, preposition = _verb_position(frame), ""
+    verb, preposition = frame.verb_position, ""
     for at, token in enumerate(frame.tokens):
         if token.text in PREPOSITIONS or (at == verb and not token.kind):
             preposition = token.text if token.text in logic.SCOPE_PREPOSITIONS else ""
@@ -179,7 +216,7 @@ def _same_attribute(a: Frame, b: Frame, shared: set[str], is_specific: bool) -> 
 
 def _unshared(frame: Frame, shared: set[str]) -> list[tuple[Token, bool]]:
     """Its own content words, each with whether it could narrow the subject: before the verb, or after a preposition."""
-    found, verb, after_preposition = [], _verb_position(frame), False
+    found, verb, after_preposition = [], frame.verb_position, False
     for at, token in enumerate(frame.tokens):
         after_preposition = token.text in PREPOSITIONS or (after_preposition and at != verb)
         if token.is_content and stem(token.text) not in shared:
@@ -190,7 +227,8 @@ def _unshared(frame: Frame, shared: set[str]) -> list[tuple[Token, bool]]:
 def _values_differ(a: Frame, b: Frame, is_specific: bool) -> bool:
     values_a, values_b = Counter(_stated(a)), Counter(_stated(b))
     only_a, only_b = values_a - values_b, values_b - values_a
-    kinds = {x.kind for x in only_a for y in only_b if _are_rivals(x, y)}
+    kept = {(x.value, y.value) for x in a.measures for y in b.measures if x.what == y.what and x.agrees_with(y)}
+    kinds = {x.kind for x in only_a for y in only_b if _are_rivals(x, y) and (x, y) not in kept}
     is_past = any(word in logic.PAST_TENSE or word.endswith("ed") for word in a.plain_words)
     is_event = is_past and not AUXILIARIES.intersection(a.plain_words) - logic.PAST_TENSE
     if "date" in kinds and is_event and not is_specific:
@@ -226,30 +264,47 @@ def _edits(a: Frame, b: Frame) -> list[tuple[int, tuple[Token, ...], tuple[Token
     return [(at, a.tokens[at:end], b.tokens[i:j]) for tag, at, end, i, j in matcher.get_opcodes() if tag != "equal"]
 
 
-def _hold_one_role(a: Frame, b: Frame) -> bool:
-    """True of "Leeds is the head office" and "Bristol is the head office"."""
-    if ("is", "the") not in pairwise(token.text for token in a.tokens[1:6]):  # far cheaper to learn than the edits
+def _set_two_thresholds(a: Frame, b: Frame) -> bool:
+    """True of one rule that starts at two amounts: "Orders over £6,000 need a quote", and over £9,000."""
+    differing = [(x, y) for x, y in zip(a.measures, b.measures, strict=False) if x.compare(y)]
+    if (
+        len(differing) != 1
+        or len(a.values) != len(b.values)
+        or (a.attribute, a.negations) != (b.attribute, b.negations)
+    ):
         return False
-    edits = _edits(a, b)
-    if len(edits) != 1:
-        return False
-    start, *holders = edits[0]
-    if start or not all(1 <= len(holder) <= 4 for holder in holders):
-        return False
-    # The first word of a sentence is never marked as a name.
-    are_names = all(first.is_content and all(token.kind == "name" for token in rest) for first, *rest in holders)
-    following = [token.text for token in a.tokens[len(holders[0]) :]]
-    return are_names and following[:2] == ["is", "the"] and "same" not in a.plain_words
+    ours, theirs = differing[0]
+    # If another amount differs too, the two are bands of one scale.
+    is_all_that_differs = (Counter(a.values) - Counter(b.values)).total() == 1
+    return is_all_that_differs and ours.what == theirs.what and ours.bound == theirs.bound != 0
 
 
-def _kinds_differ(a: Frame, b: Frame) -> bool:
-    """Two sentences that are alike in all but what they call the thing: "is a red dye", "is a blue dye"."""
-    if len(edits := _edits(a, b)) != 1:
+def _name_two_for_one_place(a: Frame, b: Frame) -> bool:
+    """Whether two rules read alike up to a name, where there is room for one: who holds a role, or does a task."""
+    start = next((at for at, (x, y) in enumerate(zip(a.tokens, b.tokens, strict=False)) if x.text != y.text), None)
+    if start is None or a.is_past or "may" in a.obligations:
         return False
-    start, *sides = edits[0]
-    stems = [{stem(token.text)[:5] for token in side if token.is_content} for side in sides]
-    follows_an_article = any(token.text in ("a", "an") for token in a.tokens[max(0, start - 3) : start])
-    return follows_an_article and all(0 < len(side) <= 2 for side in stems) and stems[0].isdisjoint(stems[1])
+    (ours, our_rest), (theirs, their_rest) = (_name_at(frame, start) for frame in (a, b))
+    if not (ours and theirs) or set(ours) <= set(theirs) or set(theirs) <= set(ours):
+        return False
+    before = [token for token in a.tokens[:start] if token.kind != "name" and token.text != "the"]
+    if not before:
+        is_a_role = any(role in pairwise(our_rest[:6]) for role in logic.SOLE_ROLES) and "same" not in our_rest
+        return is_a_role and our_rest == their_rest
+    is_passive = before[-1].text in ("by", "with") and any(token.text in ("is", "are", "be") for token in before)
+    says_enough = sum(token.is_content for token in a.tokens[:start]) >= FEWEST_BEFORE_A_NAME
+    goes_on_alike = our_rest == their_rest or not (our_rest and their_rest)
+    is_one_of_several = any(rest[:1] in (["and"], ["or"]) for rest in (our_rest, their_rest))
+    return is_passive and says_enough and goes_on_alike and not is_one_of_several
+
+
+def _name_at(frame: Frame, start: int) -> tuple[list[str], list[str]]:
+    """The words of the name that goes on at `start`, and those after it. A first word is never marked as a name."""
+    end = start + (not start and frame.tokens[0].is_content)
+    while end < len(frame.tokens) and frame.tokens[end].kind == "name":
+        end += 1
+    texts = [token.text for token in frame.tokens]
+    return texts[start:end], texts[end:]
 
 
 def _names_differ(a: Frame, b: Frame, is_specific: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import regex
 
@@ -9,6 +10,7 @@ from curation.compiler import units
 from sources.document import Block, Kind
 from sources.language import governing
 from sources.language.english import clauses as english
+from sources.language.english.words import AUXILIARIES
 from sources.language.labels import is_whole, parts_of, typed_label
 from sources.language.terms import terms, words
 from sources.language.typography import without_numbering
@@ -115,6 +117,21 @@ def has_own_stance(text: str) -> bool:
 def stands_alone(text: str) -> bool:
     is_a_sentence = text[:1].isupper() and bool(SENTENCE_END.search(text))
     return is_a_sentence and governing.has_a_main_verb(text) and not units.points_back(text)
+
+
+def count_aside(leads: Sequence[str], text: str) -> int:
+    """How many of the outermost lead-ins a whole sentence only stands under, and neither completes nor depends on."""
+    if not (leads and text[:1].isupper() and SENTENCE_END.search(text)) or units.points_back(text):
+        return 0
+    if AUXILIARIES.isdisjoint(words(text)) or units.opens_an_order(text):
+        return 0
+    return len(list(takewhile(_is_aside, leads)))
+
+
+def _is_aside(lead: str) -> bool:
+    if lead.endswith(":") or INTRODUCES_A_LIST.search(lead):
+        return governing.only_introduces(lead)
+    return len(words(lead)) > MAX_NAMING_WORDS and not sets_a_case(lead)
 
 
 def needs_its_question(answer: str, question: str) -> bool:

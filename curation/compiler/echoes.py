@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sources.language.english.topics import GENERIC
-from sources.language.frames import Frame, Token
+from sources.language.frames import Frame
 from sources.language.terms import stem
+from sources.language.tokens import Token
 
 COUNTING = ("number", "ordinal")  # "floor 3" is "the third floor"
 MIN_SHARED = 2

@@ -9,7 +9,7 @@ from curation.compiler import context, units
 from curation.compiler.context import NEXT_BLOCK_ONLY, SENTENCE_END, Lead, OpenLeads
 from curation.compiler.fingerprints import fingerprint
 from curation.compiler.procedures import steps_among
-from curation.compiler.setting import LABEL, Setting, narrows_scope, section_of
+from curation.compiler.setting import LABEL, Setting, is_binding, narrows_scope, section_of
 from curation.compiler.statements import Aside, Extract, Shape, Statement
 from curation.compiler.units import Unit
 from curation.compiler.validity import own_period
@@ -23,6 +23,7 @@ from sources.language.frames import Frame
 from sources.language.governing import led_into
 from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
 from sources.language.terms import fold, name_key, terms, words
+from sources.language.tokens import tokenise
 from sources.language.typography import heading_spelling, without_numbering
 
 MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
@@ -30,6 +31,7 @@ MAX_BARE_WORDS = 12  # with its lead-ins, a longer fragment needs no heading to 
 MAX_TITLE_WORDS = 5  # of a title that runs into its clause: "Late payment. Interest is ..."
 MAX_GREETING_WORDS = 6
 MAX_MENU_LABEL_WORDS = 4  # "Jump to a section:"
+MAX_RULE_CELLS, MAX_RULE_BLOCKS = 4, 40  # A wider or longer table is a list of records.
 ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
 
 
@@ -198,13 +200,22 @@ class _Extractor:
         whole = led_into([*map(heading_spelling, above), *examples, *all_leads, unit.text])
         is_explained_by_leads = bool(leads) and len(words(whole)) > MAX_BARE_WORDS
         supplied = [] if is_speech else self._supplied(body, is_bare=is_bare and not is_explained_by_leads)
+        supplied = self._with_its_case(supplied) if not is_speech else supplied
         text = led_into([", ".join(supplied), body]) if supplied else body
 
-        comparable = not (has_a_place or is_speech or is_example or quote.endswith("?"))
+        is_a_rule = shape == Shape.ROW and self._sets_one_amount()
+        comparable = not ((has_a_place and not is_a_rule) or is_speech or is_example or quote.endswith("?"))
         period, asserted = own_period(without_numbering(body))
-        frame = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable)
+        # A row is shown under its document's title, which limits it no more than it would limit a sentence.
+        limiting = [name for name in supplied if not is_a_rule or name != self.setting.title or name in self.subjects]
+        frame = self._frame(asserted, limiting, comparable=comparable, is_bare=is_bare and not is_a_rule)
+        if is_a_rule and block.columns and body == unit.text:
+            frame = replace(frame, aside=len(tokenise(block.columns[0])) if block.cells[0] else 0)
+        elif comparable and not (above or excepted) and (aside := context.count_aside(needed, unit.text)):
+            frame = replace(frame, aside=len(tokenise(without_numbering(led_into([*needed[:aside], ""])))))
         # Words that make sense only in their document are not the same claim in a document of another title.
         local_to = name_key(self.setting.title) if is_bare or is_speech else ""
+        local_to = " ".join([local_to, *self.setting.case.marks])
         links = tuple(link for link in block.links if link.label in quote)
         start, end = self._bytes(unit.start, unit.end)
         statement = Statement(
@@ -235,6 +246,28 @@ class _Extractor:
             links=links,
         )
         self.statements.append(statement)
+
+    def _with_its_case(self, supplied: list[str]) -> list[str]:
+        """Where the title does not say which contract this is, each statement does."""
+        if not (label := self.setting.case.label):
+            return supplied
+        title = self.setting.amends or self.setting.title
+        return [title, label, *(name for name in supplied if not title.startswith(name))]
+
+    def _sets_one_amount(self) -> bool:
+        """Whether the row in hand is a rule, such as "Hotel | £120 a night", and no record of a list."""
+        cells = self.block.cells
+        if not self.setting.has_prose or len(self.blocks) > MAX_RULE_BLOCKS or not 1 < len(cells) <= MAX_RULE_CELLS:
+            return False
+        first, *others = (Frame.of(cell) for cell in cells)
+        return not first.values and [bool(cell.measures) for cell in others if cell.compared.values] == [True]
+
+    def _frame(self, asserted: str, supplied: list[str], *, comparable: bool, is_bare: bool) -> Frame:
+        frame, case = Frame.of(asserted, subject=" ".join(supplied), comparable=comparable), self.setting.case
+        is_tied = is_bare or frame.is_past or units.names_its_document(asserted)
+        binding = (name for name in supplied if is_tied or (name in self.subjects and is_binding(name)))
+        within = dict.fromkeys((*case.marks, *terms(" ".join(binding))))
+        return replace(frame, within=tuple(within), parties=case.parties) if within else frame
 
     def _excepted(self, unit: Unit, leads: list[Lead]) -> list[str]:
         """If a block opens with an exception to the rule before it, that rule. A list's rule is its lead-in."""

@@ -6,19 +6,23 @@ from dataclasses import dataclass
 
 import regex
 
+from curation.compiler.cases import NO_CASE, Case, case_of, names_an_instrument
 from sources.chunking import Passage
 from sources.document import Kind
 from sources.language.english import effect
+from sources.language.english.cases import BODIES
 from sources.language.english.topics import GROUPS, THEME_ENDINGS, THEMES, VERBS
-from sources.language.english.words import DOCUMENT_KINDS, INSTRUMENT_KINDS, NAME_JOINERS, REMARK_LABELS, STOP_WORDS
+from sources.language.english.words import DOCUMENT_KINDS, NAME_JOINERS, REMARK_LABELS, STOP_WORDS
 from sources.language.names import is_acronym, is_capitalised, is_generic
 from sources.language.terms import find_words, fold, name_key, singular, words
+from sources.language.typography import without_numbering
 
 LABEL = regex.compile(r"(\p{Lu}[\w.'’-]*(?: \p{Lu}[\w.'’-]*){0,2}):\s+(?=\S)")
 TRAILING_BRACKETS = regex.compile(r"\s*\([^()]*\)$")
 FIRST_OR_SECOND_PERSON = regex.compile(r"\b(?:I|[Ww]e|[Mm]y)\b|\?")
 PROSE = (Kind.PARAGRAPH, Kind.ITEM)
 OPENING_PASSAGES = 2  # where a document says what it amends
+CASE_PASSAGES = 4  # where it gives its parties or its date
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,18 @@ class Setting:
     subject: str = ""  # the particular thing that the document is about; none for a theme such as "Expenses"
     amends: str = ""  # the title of the document that this one amends
     speakers: tuple[str, ...] = ()
+    case: Case = NO_CASE
+    has_prose: bool = True  # A bare table has none.
 
 
 def setting_of(title: str, passages: Sequence[Passage]) -> Setting:
     prose = [block.text for passage in passages for block in passage.blocks if block.kind in PROSE]
     amends = _amended_title(title, " ".join(passage.read_text for passage in passages[:OPENING_PASSAGES]))
-    return Setting(title, _subject(amends or title, prose), amends, _speakers(prose))
+    opening = [block for passage in passages[:CASE_PASSAGES] for block in passage.blocks]
+    case = case_of(TRAILING_BRACKETS.sub("", amends) or title, opening)
+    subject = _subject(amends or title, prose)
+    has_prose = bool(prose) or any(block.kind == Kind.HEADING for block in opening)
+    return Setting(title, subject, amends, _speakers(prose), case, has_prose)
 
 
 def section_of(passage: Passage, setting: Setting) -> tuple[str, ...]:
@@ -47,6 +57,21 @@ def narrows_scope(heading: str) -> bool:
     if parts and all(word in GROUPS or regex.fullmatch(r"(?:19|20)\d\d", word) for word in parts):
         return True
     return len(parts) <= 4 and not regex.match(r"\w{1,4}[.)]\s|\d", heading) and looks_like_a_name(heading)
+
+
+def is_binding(subject: str) -> bool:
+    """Whether a subject is surely one place, thing, group or year. Capitals alone may be a title's style."""
+    is_labelled = bool(regex.search(r"\d|\b\p{Lu}$", subject))
+    is_a_group = not GROUPS.isdisjoint(map(singular, words(subject)))
+    # One that does not look like a name is a subject because the text uses it as one.
+    return is_labelled or is_a_group or _names_a_body(subject) or not looks_like_a_name(subject)
+
+
+def _names_a_body(title: str) -> bool:
+    """True of "Leeds office", and not of "Head office"."""
+    *name, kind = words(title) or [""]
+    is_named = any(not is_generic(word) and singular(word) not in THEMES for word in name)
+    return kind in BODIES and is_named and STOP_WORDS.isdisjoint(name[1:]) and not _is_activity(name[0])
 
 
 def looks_like_a_name(title: str) -> bool:
@@ -71,16 +96,16 @@ def _is_activity(word: str) -> bool:
 
 
 def _subject(title: str, prose: list[str]) -> str:
-    name = TRAILING_BRACKETS.sub("", title) or title
+    name = without_numbering(TRAILING_BRACKETS.sub("", title) or title, is_heading=True)
     found = find_words(name)
-    if any(fold(word.text) in INSTRUMENT_KINDS for word in found):
+    if names_an_instrument(name):
         return name
     while found and fold(found[-1].text) in DOCUMENT_KINDS:
         found.pop()
     if not found:
         return ""
     if len(found) == len(find_words(name)):
-        return name if looks_like_a_name(name) or _is_used_as_a_name(name, prose) else ""
+        return name if looks_like_a_name(name) or _names_a_body(name) or _is_used_as_a_name(name, prose) else ""
     # "Harbour Clinic Visitor Guide" is about the clinic; "Travel Policy" is about no one thing.
     openings = (name[: word.end] for word in reversed(found))
     return next((start for start in openings if looks_like_a_name(start) and not _is_theme(start.split()[-1])), "")

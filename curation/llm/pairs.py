@@ -7,12 +7,12 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 
 from curation.annotations.models import Judgement
-from curation.compiler.conflicts import changed_values
+from curation.compiler.conflicts import are_of_one_case, changed_values, have_other_subjects
 from curation.planning import matching
 from curation.planning.related import claims_like
 from sources.language.english.topics import GROUPS
 from sources.language.frames import Frame
-from sources.language.terms import name_key, singular, terms
+from sources.language.terms import singular, terms
 from wiki import clocks
 from wiki.models import Evidence, Relation
 from wiki.pages.claims import with_citations
@@ -100,9 +100,8 @@ def _likeness(a: Said, b: Said) -> float:
     if ours.claim_id == theirs.claim_id or ours.sentence == theirs.sentence or not a.row.period & b.row.period:
         return 0
     shared = a.words & b.words
-    on_one_subject = (
-        name_key(ours.title) == name_key(theirs.title) or {*ours.frame.subject, *theirs.frame.subject} <= shared
-    )
+    frames = ours.frame, theirs.frame
+    on_one_subject = are_of_one_case(*frames) and not have_other_subjects(*frames)
     if a.case != b.case or not on_one_subject or (a.scope and b.scope and a.scope.isdisjoint(b.scope)):
         return 0
     return 2 * len(shared) / (len(a.words) + len(b.words)) if len(shared) >= MIN_SHARED else 0

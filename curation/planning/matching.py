@@ -6,12 +6,14 @@ from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q
 
-from curation.compiler.conflicts import Vocabulary, conflict
+from curation.compiler.conflicts import LIKELY, Vocabulary, conflict, have_other_subjects
+from curation.compiler.limits import clash
 from curation.compiler.precedence import Origin, Support, telling_apart
 from curation.models import Decision
 from sources.language.frames import Frame
 from sources.language.terms import name_key
 from sources.models import IS_DRAFT, Revision
+from sources.vectors import likeness
 from wiki.clocks import Moment
 from wiki.models import Relation
 
@@ -55,16 +57,23 @@ class Side:
         others = [support for support in self.supports if support.origin.source != source]
         return Side(self.claim, self.fingerprint, self.frame, others, self.part)
 
-    def may_meet(self, other: "Side") -> bool:
-        """False of most pairs that `about` would find no conflict in, and far quicker."""
+    def may_meet(self, other: "Side", *, widely: bool) -> bool:
+        """False of most pairs that `about` would find no conflict in, and far quicker.
+
+        `widely` lets those pass too that could only be suspected: of one source, or under different names.
+        """
         if other.fingerprint == self.fingerprint or other.claim == self.claim:
             return False
-        if self.sole_source and self.sole_source == other.sole_source:
-            return False
         amending = self.amends or other.amends
-        return not self.frame.keys.isdisjoint(other.frame.keys) and self.vocabulary.may_conflict(
-            other.vocabulary, amending=amending
-        )
+        if not widely and self.sole_source and self.sole_source == other.sole_source:
+            return False
+        if not (widely or amending) and have_other_subjects(self.frame, other.frame):
+            return False
+        if self.frame.keys.isdisjoint(other.frame.keys):
+            return False
+        if not self.vocabulary.may_conflict(other.vocabulary, amending=amending):
+            return False
+        return self.vocabulary.is_worded_like(other.vocabulary) or bool(clash(self.frame, other.frame, lambda *_: 1))
 
 
 def about(side: Side, other: Side) -> str:
@@ -72,9 +81,14 @@ def about(side: Side, other: Side) -> str:
     # In one order, so that the verdict cannot depend on which of the two came first.
     a, b = (side.frame, other.frame) if side.fingerprint < other.fingerprint else (other.frame, side.frame)
     settings = sorted(_settings(side.supports, other.supports))
-    found = (conflict(a, b, same_topic=same_topic, amending=amending) for same_topic, amending in settings)
-    what = next(filter(None, found), "")
-    return "" if what == "value" and (_is_agreed(side, other) or _is_agreed(other, side)) else what
+    found = [conflict(a, b, same_topic=same, amending=amending, likeness=likeness) for same, amending in settings]
+    what = min(filter(None, found), key=lambda each: each == LIKELY, default="")
+    return "" if what in ("value", LIKELY) and (_is_agreed(side, other) or _is_agreed(other, side)) else what
+
+
+def is_only_likely(side: Side, other: Side) -> bool:
+    """Whether they conflict in other words. That makes a dispute, and never puts one of them out of force."""
+    return not side.frame.sets.isdisjoint(other.frame.sets) and about(side, other) == LIKELY
 
 
 def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:

@@ -1,4 +1,8 @@
-"""The published claims that are alike enough to some statements to be compared with them."""
+"""Find the published claims that are alike enough to some statements to be compared with them.
+
+Planning, applying, lint and the check of a draft all find them here. Whether two are alike depends on those two alone,
+and so never on the order in which they came.
+"""
 
 import json
 from collections import defaultdict
@@ -27,6 +31,7 @@ SUPPORT = (ORIGIN, "valid_from", "valid_to", "stated_on")
 SENTENCE = KeyTextTransform("sentence", "layout")
 
 Identity = tuple[int, str]  # a claim, and the fingerprint of its wording
+CROWD = 200  # More claims than this under one key are a form that many things fill in, and raise no suspicion.
 FEW = 5  # for so few statements, it pays to look at the claims' words before reading their evidence
 
 
@@ -42,7 +47,8 @@ class _Form:
 class Published:
     """Read as they are asked for, and each only once. An apply outdates what has been read."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, widely: bool = False) -> None:
+        self._widely = widely  # Also find those that can only be suspected of a conflict.
         self._sides: dict[Identity, Side] = {}
         self._by_claim: dict[int, list[Side]] = defaultdict(list)
         self._by_fingerprint: dict[str, Side] = {}
@@ -61,15 +67,17 @@ class Published:
 
     def alike(self, side: Side) -> list[Side]:
         """Those that could conflict with it, oldest first. Call `read_near` for it beforehand."""
-        own = side.sole_source
-        # No source conflicts with itself, and a long one may have thousands of sentences under one key.
+        own = None if self._widely else side.sole_source
+        # No source disputes itself, and a long one may have thousands of sentences under one key.
         keys = [key for key in side.frame.keys if key in self._by_key and not self._is_only_of(key, own)]
+        if self._widely:
+            keys = [key for key in keys if sum(len(form.sides) for form in self._by_key[key]) <= CROWD]
         near = [
             other
             for form in set[_Form]().union(*(self._by_key[key] for key in keys))
             if side.vocabulary.may_conflict(form.vocabulary, amending=side.amends or form.amends)
             for other in form.sides
-            if side.may_meet(other)
+            if side.may_meet(other, widely=self._widely)
         ]
         if near and side.claim in self._corrected:
             return []
@@ -82,7 +90,7 @@ class Published:
     def read_near(self, sides: Iterable[Side]) -> None:
         sides = [side for side in sides if side.frame.keys]
         sources = {side.sole_source for side in sides}
-        own = sources.pop() if len(sources) == 1 else None
+        own = sources.pop() if len(sources) == 1 and not self._widely else None
         sides = [side for side in sides if self._sought.isdisjoint([_search(side, None), _search(side, own)])]
         if not sides:
             return
@@ -97,7 +105,8 @@ class Published:
             words = sorted({word for side in sides for word in side.vocabulary.words})
             amending = Revision.objects.filter(~Q(source__amends=None) | Q(compilation__amends__gt=""))
             may_amend = Q(revision__in=amending) | Q(stands_for__isnull=False)
-            wanted = wanted.filter(Q(wording__stored_frame__subject__contained_by=words) | may_amend)
+            is_older = ~Q(wording__stored_frame__has_key="within")
+            wanted = wanted.filter(Q(wording__stored_frame__within__contained_by=words) | is_older | may_amend)
         if len(sides) > FEW:
             claims = set(wanted.values_list("claim", flat=True).distinct())
         else:
@@ -146,7 +155,7 @@ class Published:
     def _put(self, identity: Identity, side: Side, supports: list[Support]) -> None:
         side.add(supports)
         words = side.vocabulary
-        form = self._forms.setdefault((words.subject, words.plain), _Form(words))
+        form = self._forms.setdefault(words.form, _Form(words))
         form.vocabulary, form.amends = form.vocabulary.with_names_of(words), form.amends or side.amends
         if identity not in self._sides:
             form.sides.append(side)

@@ -91,8 +91,11 @@ class _Contest:
             if other.claim in passed_over:
                 continue
             other = other.apart_from(self.source)
-            new = self._from_today(allies + side.supports, other.supports) - {Outcome.LOSES}
-            new -= self._from_today(allies, other.supports) if new and allies else set()
+            new = self._from_today(allies + side.supports, other.supports)
+            old = self._from_today(allies, other.supports) if new and allies else set()
+            if (new | old) - {Outcome.DISPUTED} and matching.is_only_likely(side, other):
+                new = set() if old else {Outcome.DISPUTED}
+            new -= old | {Outcome.LOSES}
             if new and not self._is_settled(side, other):
                 yield other, Outcome.DISPUTED if Outcome.DISPUTED in new else Outcome.WINS
 

@@ -60,7 +60,7 @@ def watched_by(held: Iterable[Operation], edition: Edition, desk: Desk) -> Itera
     waiting = [operation for operation in held if isinstance(operation, Publish)]
     for operation in waiting:
         statement = desk.statements(edition.revision)[operation.statement]
-        subject = () if origin.is_amendment else statement.frame.subject
+        subject = () if origin.is_amendment else statement.frame.within
         form = ANY_RIVAL
         if operation.more_rivals:
             form = UNMARKED_RIVAL if is_disputed(operation) else RIVAL_IN_FORCE
@@ -150,7 +150,7 @@ def _watching(wordings: Collection[int], claims: Collection[int], moment: Moment
 
 
 def _words(frames: Iterable[Frame]) -> set[str]:
-    return {word for frame in frames for word in (*frame.attribute, *frame.subject)}
+    return {word for frame in frames for word in frame.words}
 
 
 def _key(kind: str, text: str) -> int:

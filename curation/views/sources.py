@@ -15,6 +15,7 @@ from curation.models import Candidate, Changeset, Status
 from curation.rebuild import due
 from curation.reports import effects, overview, queries
 from curation.reports.briefings import briefing_of
+from curation.reports.checking import checking_of
 from curation.reports.coverage import coverage_of
 from curation.review import actions, editing, upkeep
 from curation.review.imports import IMPORT_GAP
@@ -104,6 +105,7 @@ def source(request: MemberRequest, pk: int) -> HttpResponse:
         "waiting": Changeset.objects.filter(source=pk, candidates__status=Status.PENDING).distinct().order_by("id"),
         "today": days.today(),
         "coverage": coverage_of(shown.latest),
+        "checking": checking_of(shown.source),
         "follows": successions.followed_by(shown.source),
         "has_hidden_text": leaves_out_hidden_text(shown.latest),
         "is_busy": shown.latest.status in UNFINISHED,

@@ -10,9 +10,10 @@ from difflib import SequenceMatcher
 from sources.language.english import logic
 from sources.language.english.grammar import BEFORE_A_PARTICIPLE, FREQUENCIES, ROLES
 from sources.language.english.words import AUXILIARIES, PREPOSITIONS
-from sources.language.frames import Frame, Token
+from sources.language.frames import Frame
 from sources.language.rewording import CITATION
 from sources.language.terms import singular
+from sources.language.tokens import Token
 from sources.language.typography import without_numbering
 
 # What is to be done, how much, how often and by whom.

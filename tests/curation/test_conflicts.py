@@ -172,3 +172,20 @@ def test_a_changed_value_is_not_looked_for_in_what_has_another_identifier(team):
         team.upload(f"{name}.md", f"# Depot {name}\n\nDepot {name} stocks 1000 crates of rope.")
     team.upload("K1.md", "# Depot K1\n\nDepot K1 stocks 2000 crates of rope.")
     assert team.all("findings/") == []
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_conflict_in_other_words_is_a_dispute_whatever_the_dates(team, step):
+    rules = [("2020-01-01", "Badges expire every 2 years."), ("2024-01-01", "Staff must renew their badge annually.")]
+    for day, rule in rules[::step]:
+        team.upload(f"{day}.md", f"# Notes\n\n{rule}", effective_on=day)
+    assert [claim["flags"] for claim in team.claims()] == [["disputed"]] * 2
+    assert len(team.all("candidates/", kind="contradiction")) == 1
+
+
+def test_contracts_with_one_title_keep_their_own_terms(team):
+    for year, supplier in enumerate(("Alder Ltd", "Birch Ltd"), 2020):
+        text = f"# Supply Agreement\n\nThis Agreement is between Larch Hospital and {supplier}.\n\nThe fee is £{year}."
+        team.upload(f"{year}.md", text, effective_on=f"{year}-01-01")
+    assert [claim["flags"] for claim in team.claims("fee")] == [[], []]
+    assert "2021" in team.ask("What is the fee for Birch?")["answer"]

@@ -23,7 +23,7 @@ def revision(team, source):
 
 def test_the_day_a_note_was_made_does_not_decide_between_sources(team):
     team.upload("policy.md", edition("2020-01-01", 4))
-    team.upload("minutes.md", note("2024-05-01", 6, "Minutes"))
+    team.upload("memo.md", note("2024-05-01", 6, "Memo"))
     assert [claim["flags"].count("disputed") for claim in team.claims("parking costs")] == [1, 1]
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.llm.fake import Fails
 
 RULE = "Receipts for travel expenses are kept for 6 years."
-OTHER = "We keep travel expense receipts in the archive for 3 years."
+OTHER = "The archive destroys travel expense receipts in their third year."
 REPEAT = "We keep travel expense receipts for 6 years."
 
 

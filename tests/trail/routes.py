@@ -3,7 +3,7 @@
 # By the least role, as "METHOD path" under /api/v1/.
 API = {
     "reader": """
-        GET me/, GET tenant/, GET index/, GET search/, POST ask/, POST query/, GET feed/
+        GET me/, GET tenant/, GET index/, GET search/, POST ask/, POST query/, POST check/, GET feed/
         GET pages/, GET pages/{slug}/, GET pages/{slug}/events/, GET pages/{slug}/mentions/
         GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
         GET overview/, GET graph/, GET pages/{slug}/timeline/, GET pages/{slug}/diff/, GET claims/{anchor}/lineage/
@@ -52,7 +52,7 @@ SCREENS = {
     "editor": """
         sources, upload, source, retract, revision, revision-text, briefing
         review, changeset, candidate, decide-changeset, decide-candidate, dismiss, reopen, file-answer
-        hidden-parts, approve-draft, join
+        hidden-parts, approve-draft, join, check
         paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv
         decided, decide-selection, undo-changeset, undo-candidate, item, echoes, correct-item
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event

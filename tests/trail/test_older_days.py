@@ -33,7 +33,7 @@ def as_released(path, older):
 def test_its_days_stay_and_its_guesses_are_reopened(team, tmp_path):
     team.call("patch", "tenant/", locale="en-US")
     team.upload("policy.md", "# Parking\n\nStaff parking costs $4 a day.", effective_on="2020-01-01")
-    team.upload("minutes.md", "---\neffective: 2024-05-01\n---\n# Minutes\n\nStaff parking costs $6 a day.")
+    team.upload("minutes.md", "---\neffective: 2024-05-01\n---\n# Memo\n\nStaff parking costs $6 a day.")
     team.upload("orders.csv", "Order,Shipped\nAlder,03/04/2025\n")
     for interval in (30, 45):
         team.upload("lifts.md", f"# Lifts\n\nThe lifts are serviced every {interval} days.")

@@ -20,6 +20,7 @@ from wiki.models import Evidence
 from wiki.verify import problems
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
+COMPARING = "Compare "  # An amendment in it changes a rule that the release did not see it conflict with.
 VACCINE = {"question": "How long may vaccine stay in a transport cool box?"}
 
 
@@ -44,7 +45,7 @@ def check_whole(client, expected):
     claims = listed(client, "claims/")
     assert [[c["anchor"], c["text"], [each["quote"] for each in c["citations"]]] for c in claims] == expected["claims"]
     assert [[page["slug"], page["title"]] for page in listed(client, "pages/")] == expected["pages"]
-    *candidates, placing = listed(client, "candidates/")
+    *candidates, placing = (c for c in listed(client, "candidates/") if not c["summary"].startswith(COMPARING))
     assert [[c["kind"], c["status"], c["summary"]] for c in candidates] == expected["candidates"]
     assert placing["status"] == "pending" and placing["summary"].startswith("Put earlier corrections")
     (item,) = client.get(f"/api/v1/candidates/{placing['id']}/").json()["items"]
@@ -123,6 +124,6 @@ def test_a_backup_opens_whole(database, release, expected, tmp_path):
             "SELECT summary FROM curation_candidate WHERE status = 'pending'"
         ).fetchall()
         assert rebuilt.stdout.startswith(f"Rebuilt. Waiting for review: {len(waiting)} candidate"), rebuilt.stderr
-        assert [text for (text,) in waiting if not text.startswith(("Changed context", "Changed condition"))] == []
+        assert all(text.startswith(("Changed context", "Changed condition", COMPARING)) for (text,) in waiting), waiting
         verified = trail.run("verify", "--tenant", "larkfield")
         assert (verified.returncode, "Due" in verified.stdout) == (0, False)

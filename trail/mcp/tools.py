@@ -69,6 +69,14 @@ async def run_query(
     return await call("POST", "query/", query=query, as_of=as_of, valid_on=valid_on)
 
 
+async def check_draft(text: Annotated[str, Field(description="Plain or Markdown, up to 50,000 characters.")]) -> Json:
+    """Set each statement of a draft beside the claims that it contradicts or touches. Nothing is kept.
+
+    Conflicts are found by wording, so read each statement's `related` claims too before you call it consistent.
+    """
+    return await call("POST", "check/", text=text)
+
+
 async def add_source(
     name: Annotated[str, Field(description="Such as policies/leave.md. A known name makes a new revision.")],
     content: Annotated[str, Field(description="The file. Its name's ending tells its format.")],
@@ -105,7 +113,7 @@ def server() -> MCPServer:
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     # A revision or an edit can take claims out of the wiki, and the policy may apply it at once.
     proposes = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
-    for reading in (search, read_page, ask, run_query):
+    for reading in (search, read_page, ask, run_query, check_draft):
         made.add_tool(reading, annotations=reads)
     for proposing in (add_source, propose_edit):
         made.add_tool(proposing, annotations=proposes)

@@ -1,32 +1,24 @@
-"""Conflicts that compiling does not look for.
+"""Conflicts that compiling leaves alone: those within one source, and those that are only suspected."""
 
-Compiling compares a claim with those of other sources that share an index key, and is strict unless the sources have
-one title. Here claims meet through their rarest words, within one source too, and wording that is nearly the same
-stands in for a shared title.
-"""
-
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
-from sys import intern
+from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from curation.compiler.conflicts import SPECIFIC, conflict
+from curation.compiler.conflicts import LIKELY, conflict, suspicion
+from curation.compiler.statements import Shape
 from curation.lint.report import Found, quoted
 from curation.models import Decision
-from curation.planning.matching import PAIR_VERDICTS
-from sources.language.frames import Frame
+from curation.planning.matching import MOST_RIVALS, PAIR_VERDICTS, Side
+from curation.planning.published import Published
+from sources.vectors import likeness
 from tenants.batches import batched
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Hold, Relation
 
-RAREST = 4  # words of a claim, each two of which are a key
-MAX_ALIKE = 20  # more claims than this under one key are a form that many things fill in
-MIN_WORDS = 2
-NEARLY_THE_SAME = 0.7
-BATCH = 2000  # pairs whose claims are loaded at a time
+BATCH = 2000  # claims whose like are loaded at a time
 WHAT = {"value": "a value", "negation": "whether it is so", "obligation": "whether it is required", "name": "a name"}
 
 
@@ -36,31 +28,47 @@ class Assertion(NamedTuple):
     source: int
     source_name: str
     section: list[str]
-    lead: str
+    context: list[str] | None
     block: int
     text: str
-    frame: Frame
-
-    @property
-    def words(self) -> set[str]:
-        return _words(self.frame)
+    shape: str
 
 
 def check(moment: Moment) -> Iterator[Found]:
     known = _known_pairs(moment)
-    pairs = (pair for pair in _alike(moment) if frozenset(pair) not in known)
-    for batch in batched(pairs, BATCH):
-        yield from _conflicting(batch, moment)
+    for claims in batched(list(_comparable(moment).values_list("claim", flat=True)), BATCH):
+        suspected = {pair: about for pair, about in _suspected(claims) if frozenset(pair) not in known}
+        yield from _findings(suspected, moment)
 
 
-def _conflicting(pairs: list[tuple[int, int]], moment: Moment) -> Iterator[Found]:
-    stated, sources = _stated({claim for pair in pairs for claim in pair}, moment), defaultdict(set)
+def _suspected(claims: list[int]) -> Iterator[tuple[tuple[int, int], str]]:
+    published = Published(widely=True)
+    published.read_claims(claims)
+    sides = [side for claim in claims for side in published.of_claim(claim)]
+    published.read_near(sides)
+    for side in sides:
+        later = (other for other in published.alike(side) if other.claim > side.claim)
+        found = ((other, about) for other in later if (about := _about(side, other)))
+        yield from (((side.claim, other.claim), about) for other, about in islice(found, MOST_RIVALS))
+
+
+def _about(side: Side, other: Side) -> str:
+    first, second = sorted((side, other), key=lambda each: each.fingerprint)
+    if side.sole_source and side.sole_source == other.sole_source:  # An author seldom slips, so doubt is not enough.
+        return conflict(first.frame, second.frame, likeness=likeness).replace(LIKELY, "value")
+    return suspicion(first.frame, second.frame, likeness)
+
+
+def _findings(suspected: dict[tuple[int, int], str], moment: Moment) -> Iterator[Found]:
+    stated, sources = _stated({claim for pair in suspected for claim in pair}, moment), defaultdict(set)
     for claim, source in in_force(moment).filter(claim__any=stated).values_list("claim", "source"):
         sources[claim].add(source)
-    for a, b in ((stated[first], stated[second]) for first, second in pairs):
+    for (first, second), about in suspected.items():
+        if not (a := stated.get(first)) or not (b := stated.get(second)):
+            continue
         # As in compiling, a source that states both beside another that states one holds them compatible.
-        is_explained = a.source != b.source and sources[a.claim] & sources[b.claim]
-        if not is_explained and (about := _about(a, b)):
+        is_explained = _are_cases(a, b, about) if a.source == b.source else sources[a.claim] & sources[b.claim]
+        if not is_explained:
             who = f"{a.source_name} may contradict {'itself' if a.source == b.source else b.source_name}"
             summary = f"{who} on {WHAT[about]}: {quoted(a.text)} and {quoted(b.text)}"
             yield Found(tuple(sorted((a.anchor, b.anchor))), summary, claim=a.claim, other=b.claim)
@@ -74,13 +82,17 @@ def _comparable(moment: Moment) -> QuerySet[Evidence]:
 
 
 def _stated(claims: set[int], moment: Moment) -> dict[int, Assertion]:
-    columns = ("claim", "claim__anchor", "source", "source__name", "wording__section", "wording__layout__lead", "block")
-    rows = _comparable(moment).filter(claim__any=claims).values_list(*columns, "wording__text", "wording__stored_frame")
-    return {row[0]: Assertion._make((*row[:-1], Frame.from_json(row[-1]))) for row in rows}
-
-
-def _words(frame: Frame) -> set[str]:
-    return {*frame.attribute, *frame.subject}
+    columns = (
+        "claim",
+        "claim__anchor",
+        "source",
+        "source__name",
+        "wording__section",
+        "wording__layout__context",
+        "block",
+    )
+    rows = _comparable(moment).filter(claim__any=claims).values_list(*columns, "wording__text", "wording__shape")
+    return {row[0]: Assertion._make(row) for row in rows}
 
 
 def _known_pairs(moment: Moment) -> set[frozenset[int | None]]:
@@ -89,44 +101,15 @@ def _known_pairs(moment: Moment) -> set[frozenset[int | None]]:
     return {frozenset(pair) for pair in (*related, *decided)}
 
 
-def _alike(moment: Moment) -> Iterator[tuple[int, int]]:
-    """Pairs of claims. Only their words are held for the whole wiki, whose frames would fill a worker's memory."""
-    frames = _comparable(moment).values_list("claim", "wording__stored_frame").iterator()
-    words = {claim: tuple(map(intern, _words(Frame.from_json(stored)))) for claim, stored in frames}
-    counts = Counter(word for found in words.values() for word in found)
-
-    def keys(claim: int) -> Iterator[tuple[str, str]]:
-        shared = sorted((counts[word], word) for word in words[claim] if counts[word] > 1)
-        return combinations([word for _, word in shared[:RAREST]], 2)
-
-    by_key = defaultdict(list)
-    for claim in words:
-        for key in keys(claim):
-            by_key[key].append(claim)
-    for first, found in words.items():
-        groups, own = (group for key in keys(first) if len(group := by_key[key]) <= MAX_ALIKE), set(found)
-        for second in sorted({claim for group in groups for claim in group if claim > first}):
-            if len(own.intersection(words[second])) >= max(MIN_WORDS, NEARLY_THE_SAME * len(own.union(words[second]))):
-                yield first, second
-
-
-def _about(a: Assertion, b: Assertion) -> str:
-    if a.source == b.source:
-        # Neighbours in a paragraph, a list or parallel sections are cases of one rule, which the layout tells apart.
-        are_cases = a.block == b.block or a.lead or b.lead or (a.section != b.section and _are_parallel(a, b))
-        about = "" if are_cases else conflict(a.frame, b.frame)
-        return about if about == "value" or a.section != b.section else ""
-    if about := conflict(a.frame, b.frame):
-        return about
-    # Names are left out: two offices' pages may say the same of two managers.
-    is_specific = len(a.words & b.words) >= SPECIFIC and _names(a) == _names(b)
-    return conflict(a.frame, b.frame, same_topic=True) if is_specific else ""
+def _are_cases(a: Assertion, b: Assertion, about: str) -> bool:
+    """Neighbours in a paragraph, list or table, or in parallel sections, are cases that the layout tells apart."""
+    if a.text.endswith(":") or b.text.endswith(":") or (a.context and b.context):
+        return True
+    if a.section != b.section:
+        return _are_parallel(a, b)
+    return a.block == b.block or a.shape == b.shape == Shape.ROW or about != "value"
 
 
 def _are_parallel(a: Assertion, b: Assertion) -> bool:
     """Headings such as "Day shift" and "Night shift", or one heading under two others."""
     return not set(" ".join(a.section[-1:]).casefold().split()).isdisjoint(" ".join(b.section[-1:]).casefold().split())
-
-
-def _names(claim: Assertion) -> set[str]:
-    return {token.text for token in claim.frame.tokens if token.kind == "name"}

@@ -21,7 +21,7 @@ BOUNDS = {
     "before": "before",
     "after": "after",
 }
-REPORTING = _words("said says stated claimed claims argued argues told wrote according alleged believes believed")
+REPORTING = _words("said says stated claimed claims argued argues told wrote alleged believes believed")
 PAST_TENSE = _words("was were had did")
 SIGNS = "<>≤≥=+"
 
@@ -32,6 +32,8 @@ ONCE_ONLY = _words(
 )
 # After these, a name is the one value of its attribute: "is based in Leeds".
 SINGLE_VALUED = _words("located based headquartered born died situated founded called named chaired led headed owned")
+# After a name, these give it a role that only one can hold: "Finance is responsible for ...".
+SOLE_ROLES = (("is", "the"), ("responsible", "for"), ("accountable", "for"), ("in", "charge"))
 # Before a value near the start of a sentence, these make it the scope: "revenue in 2022".
 SCOPE_PREPOSITIONS = _words("in for on at of during from aged over under above below with")
 OPPOSITES = tuple(

@@ -85,7 +85,7 @@ EMPTY_IT = (
 DOCUMENT_KINDS = _words(
     "addendum amendment appendix checklist document faq guidance guide guideline guidelines handbook instructions "
     "leaflet manual memo minutes note notes notice page plan policies policy procedure procedures protocol report "
-    "standard standards statement summary"
+    "standard standards statement summary bulletin newsletter pack playbook runbook sheet"
 )
 # Kinds whose terms bind their own parties only, so that two of them never speak of the same thing.
 INSTRUMENT_KINDS = _words("agreement contract deed lease licence license terms")

@@ -61,10 +61,10 @@ def test_another_embedding_model_replaces_the_vectors(team, embeddings, upgrade,
 def test_a_rebuilt_frame_reveals_a_conflict_and_another_ends_it(team, upgrade, monkeypatch):
     tokenise = frames.tokenise
     team.upload("a.md", "# Leave\n\nStaff have 25 days of leave.")
-    team.upload("b.md", "# Leave\n\nEmployees have 30 days of leave.")
+    team.upload("b.md", "# Leave\n\nPorters have 30 days of leave.")
     before = anchors(team)
     assert [claim["flags"] for claim in team.claims()] == [[], []]
-    monkeypatch.setattr(frames, "tokenise", lambda text: tokenise(text.replace("Employees", "Staff")))
+    monkeypatch.setattr(frames, "tokenise", lambda text: tokenise(text.replace("Porters", "Staff")))
     upgrade(team)
     assert [claim["flags"] for claim in team.claims()] == [["disputed"]] * 2
     monkeypatch.setattr(frames, "tokenise", tokenise)

@@ -57,6 +57,8 @@ async def drive_every_tool(connection):
         assert all(len(part) <= 70 and part.endswith("\n") for part in parts)
         assert "$4" in (await use("ask", question="What does staff parking cost?"))["answer"]
         assert (await use("run_query", query={"operation": "sum", "table": "Fees", "column": "Price"}))["value"] == 42
+        (checked,) = (await use("check_draft", text="Staff parking costs $9 a day."))["results"]
+        assert [claim["anchor"] for claim in checked["conflicts"]] == [found[0]["anchor"]]
         edit = await use("propose_edit", action="correct", target=found[0]["anchor"], text="Parking costs $5 a day.")
         assert edit["status"] == "pending"
         tools = (await client.list_tools()).tools

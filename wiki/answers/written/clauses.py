@@ -10,9 +10,9 @@ from sources.language.english import grounding as english
 from sources.language.english import logic
 from sources.language.english.topics import VERBS
 from sources.language.english.words import AUXILIARIES, PREPOSITIONS
-from sources.language.frames import Token, tokenise
 from sources.language.sentences import split_sentences
 from sources.language.terms import singular, words
+from sources.language.tokens import Token, tokenise
 from sources.language.values import find_values
 
 MAX_CLAUSES = 6

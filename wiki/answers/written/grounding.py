@@ -11,9 +11,9 @@ from functools import cache
 
 from sources.language.english import logic
 from sources.language.english.grounding import POINTING
-from sources.language.frames import tokenise
 from sources.language.names import find_names
 from sources.language.terms import singular, words
+from sources.language.tokens import tokenise
 from wiki.answers.written.clauses import CONDITION, Clauses, Meaning, Meanings, clauses_of, is_negation, items_of
 
 PUNCTUATION = frozenset(" .,;:'’()-")

@@ -10,8 +10,9 @@ from sources.language.english import logic
 from sources.language.english.asking import ASKING_WORDS
 from sources.language.english.grounding import COMPUTABLE, OPERATING, OPERATION_CUES
 from sources.language.english.words import PREPOSITIONS
-from sources.language.frames import Frame, Token
+from sources.language.frames import Frame
 from sources.language.terms import words
+from sources.language.tokens import Token
 from tenants.errors import Refusal
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault

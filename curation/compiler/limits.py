@@ -1,0 +1,192 @@
+"""Find two rules that are worded differently, and set one thing to amounts that cannot both hold."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import lru_cache
+from itertools import dropwhile, pairwise, product, takewhile
+from operator import not_
+
+from sources.language.english import logic, synonyms
+from sources.language.english.measures import LIMITING
+from sources.language.english.topics import GROUPS
+from sources.language.english.words import DETERMINERS
+from sources.language.frames import Frame
+from sources.language.measures import FREQUENCY, Measure
+from sources.language.terms import singular, stem
+from sources.language.tokens import Token
+
+Likeness = Callable[[str, str], float]  # of two texts' meanings, up to 1
+
+MANY_SHARED = 4
+SUBJECT_REACH = 5  # tokens, within which a phrase narrows the subject
+MOSTLY = 0.8  # of one rule's ideas are in the other
+NEAR, ALIKE, ALL_BUT_EQUAL = 0.5, 0.6, 0.85
+
+_IDEAS = {stem(word): stem(group[0]) for group in (*synonyms.ACTIONS, *synonyms.THINGS) for word in group}
+_IDEAS |= dict.fromkeys(map(stem, synonyms.IDLE), "")
+_NO_QUALIFIER_AFTER = {"and", "or", *logic.OBLIGATIONS}
+_RENEWING = stem("renew")
+_ACTIONS = frozenset(stem(group[0]) for group in synonyms.ACTIONS)
+
+
+class Clash(IntEnum):
+    NONE = 0
+    SUSPECTED = 1
+    LIKELY = 2
+
+
+@dataclass(frozen=True)
+class _Rule:
+    ideas: frozenset[str]  # its stems, with one for each set of synonyms
+    subject: frozenset[str]  # those before its verb
+    opening: tuple[str, ...]  # the first run of those
+    qualified: frozenset[tuple[str, str]]  # each idea that stands before another: "sick leave"
+    cases: frozenset[str]  # those that say whom or what it is for: "for late returns"
+    groups: frozenset[str]
+    has_a_condition: bool
+    gist: str
+
+
+def clash(a: Frame, b: Frame, likeness: Likeness | None) -> Clash:
+    """It is the same either way round. With no `likeness`, only words are compared."""
+    if a.sets.isdisjoint(b.sets) or not (pairs := _disagreeing(a.compared, b.compared)):
+        return Clash.NONE
+    if a.is_reported or b.is_reported:
+        return Clash.NONE
+    ours, theirs = _rule(a.compared), _rule(b.compared)
+    if _are_for_other_things(ours, theirs):
+        return Clash.NONE
+    narrower = _is_narrower(ours, theirs), _is_narrower(theirs, ours)
+    if narrower[0] != narrower[1] and not any(_is_laxer(*(pair if narrower[0] else pair[::-1])) for pair in pairs):
+        return Clash.NONE  # A rule for some may ask more than the rule for all does.
+    # "The password changes monthly" says too little to be taken out of the place that it stands under.
+    is_local = not (a.words.issuperset(b.subject) and b.words.issuperset(a.subject))
+    is_slight = is_local and len(ours.ideas & theirs.ideas) <= 2 and "the" in (a.tokens[0].text, b.tokens[0].text)
+    may_be_an_exception = narrower[0] != narrower[1] or ours.has_a_condition != theirs.has_a_condition
+    found = _graded(ours, theirs, pairs, likeness)
+    return min(found, Clash.SUSPECTED) if is_slight or may_be_an_exception else found
+
+
+def _graded(ours: _Rule, theirs: _Rule, pairs: list[tuple[Measure, Measure]], likeness: Likeness | None) -> Clash:
+    shared = ours.ideas & theirs.ideas
+    if shared and ours.ideas == theirs.ideas:
+        return Clash.LIKELY
+    if len(shared) < 2:
+        return Clash.NONE
+    share = len(shared) / min(len(ours.ideas), len(theirs.ideas))
+    # Then that word may be the point, however near its meaning: "blood" and "urine", "opened" and "closed".
+    differ_in_one_word = len(ours.ideas - shared) == len(theirs.ideas - shared) == 1
+    if share >= MOSTLY and len(shared) >= MANY_SHARED and not differ_in_one_word:
+        return Clash.LIKELY
+    if share == 1 and len(ours.ideas ^ theirs.ideas) == 1 and all(x.bound == y.bound != 0 for x, y in pairs):
+        return Clash.LIKELY
+    if not pairs[0][0].is_of_time:
+        return Clash.SUSPECTED if share >= MOSTLY else Clash.NONE
+    if share == 1 and shared & _ACTIONS:
+        return Clash.LIKELY
+    if share < 0.5:
+        return Clash.NONE
+    nearness = likeness(ours.gist, theirs.gist) if likeness else 0
+    # One thing has many lengths of time, such as how much leave there is and how early to book it.
+    is_telling = len(shared) > 2 or shared & _ACTIONS or pairs[0][0].what == FREQUENCY
+    if nearness >= (ALIKE if is_telling else ALL_BUT_EQUAL) and not differ_in_one_word:
+        return Clash.LIKELY
+    return Clash.SUSPECTED if nearness >= NEAR or (shared & _ACTIONS and share > 0.5) else Clash.NONE
+
+
+def _disagreeing(a: Frame, b: Frame) -> list[tuple[Measure, Measure]]:
+    """Their measures of the one kind in which they disagree. Rules that differ in more are for different cases."""
+    kinds = defaultdict(list)
+    # How long a thing lasts is how often it is renewed.
+    are_renewed = all(_RENEWING in map(_idea, frame.tokens) for frame in (a, b))
+    for ours, theirs in product(a.measures, b.measures):
+        if are_renewed and ours.is_of_time and theirs.is_of_time and not (ours.bound or theirs.bound):
+            kinds[FREQUENCY].append((ours._replace(what=FREQUENCY), theirs._replace(what=FREQUENCY)))
+        elif ours.what == theirs.what:
+            kinds[ours.what].append((ours, theirs))
+    differing = [pairs for pairs in kinds.values() if not any(x.agrees_with(y) for x, y in pairs)]
+    if len(differing) != 1 or (_labels(a) - _labels(b) and _labels(b) - _labels(a)):
+        return []
+    return differing[0] if _selecting(a) == _selecting(b) else []
+
+
+def _labels(frame: Frame) -> set[Token]:
+    """Its other values, such as a year or the number of a room."""
+    return set(frame.values) - {measure.value for measure in frame.measures}
+
+
+def _selecting(frame: Frame) -> set[tuple[Token, int]]:
+    """The bounds that only say which things the rule is for: "Orders over £500"."""
+    early = (each for each in frame.measures if frame.tokens[0].is_content and each.at <= frame.verb_position)
+    return {(each.value, each.bound) for each in early if each.bound}
+
+
+@lru_cache(maxsize=5000)
+def _rule(frame: Frame) -> _Rule:
+    frame = replace(frame, tokens=tuple(token for token in frame.tokens if token.text != "s"))  # of a possessive
+    ideas = [_idea(token) for token in frame.tokens]
+    # Neither "router" in "firewall and router rules" nor the verb in "must return badges" qualifies what follows.
+    added = ["" if at and frame.tokens[at - 1].text in _NO_QUALIFIER_AFTER else idea for at, idea in enumerate(ideas)]
+    return _Rule(
+        ideas=frozenset(filter(None, ideas)),
+        subject=frozenset(filter(None, ideas[: frame.verb_position])) - _ACTIONS,
+        opening=tuple(takewhile(bool, dropwhile(not_, ideas[: frame.verb_position]))),
+        qualified=frozenset(pair for pair in pairwise(added) if all(pair) and pair[0] not in _ACTIONS),
+        cases=frozenset(_cases(frame, ideas)),
+        groups=GROUPS.intersection(singular(token.text) for token in frame.tokens),
+        has_a_condition=_has_a_condition(frame),
+        gist=frame.gist,
+    )
+
+
+def _has_a_condition(frame: Frame) -> bool:
+    """A second amount may be one too: "30 days after 5 years"."""
+    is_earned = any(frame.tokens[each.at - 1].text == "after" for each in frame.measures[1:])
+    return is_earned or not LIMITING.isdisjoint(frame.plain_words)
+
+
+def _cases(frame: Frame, ideas: list[str]) -> Iterator[str]:
+    is_open = False
+    for at, (token, idea) in enumerate(zip(frame.tokens, ideas, strict=True)):
+        if is_open and idea:
+            yield idea
+        elif token.text not in DETERMINERS:
+            is_in_subject = at < frame.verb_position and token.text in logic.SCOPE_PREPOSITIONS | {"to"}
+            is_open = token.text == "for" or (is_in_subject and at < SUBJECT_REACH)
+
+
+def _idea(token: Token) -> str:
+    return _IDEAS.get(stem(token.text), stem(token.text)) if token.is_content else ""
+
+
+def _are_for_other_things(a: _Rule, b: _Rule) -> bool:
+    actions = [rule.ideas & _ACTIONS for rule in (a, b)]
+    if a.groups != b.groups or (all(actions) and actions[0].isdisjoint(actions[1])):
+        return True
+    for rule, other in ((a, b), (b, a)):
+        # A rule that holds all of a long one may open with a lead-in, and not with its subject.
+        holds_it_all = other.ideas <= rule.ideas and len(other.ideas) > MANY_SHARED
+        if rule.subject and rule.subject.isdisjoint(other.ideas) and not holds_it_all:
+            return True
+    if a.cases - b.ideas and b.cases - a.ideas:
+        return True
+    return not _kinds(a, b).isdisjoint(_kinds(b, a))  # as with annual leave and sick leave
+
+
+def _kinds(rule: _Rule, other: _Rule) -> set[str]:
+    """The things that both speak of, and that it qualifies with a word of its own."""
+    return {thing for kind, thing in rule.qualified if kind not in other.ideas and thing in other.ideas - _ACTIONS}
+
+
+def _is_narrower(rule: _Rule, other: _Rule) -> bool:
+    """True of "Contractors' badges" and of "badges for visitors", beside "badges"."""
+    is_a_kind = any(kind not in other.ideas and thing in other.ideas for kind, thing in pairwise(rule.opening))
+    return is_a_kind or bool(rule.cases - other.ideas)
+
+
+def _is_laxer(ours: Measure, theirs: Measure) -> bool:
+    """Whether keeping to ours could break theirs. Where theirs is exact, ours may be an exception to it."""
+    bound = theirs.bound or (-1 if theirs.what == FREQUENCY else ours.bound)
+    return bool(bound) and ours.compare(theirs) == -bound

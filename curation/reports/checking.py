@@ -1,0 +1,36 @@
+"""Say how far a source has been checked for conflicts, so that finding none is not taken for there being none."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from curation.findings import open_findings
+from curation.models import Finding
+from sources.models import Source
+from wiki.clocks import Moment, in_force
+from wiki.pages.claims import disputes
+
+
+@dataclass(frozen=True)
+class Checking:
+    """Counts of a source's claims in force."""
+
+    claims: int
+    compared: int  # by wording. Records, steps, examples and dialogue are not.
+    judged: int  # by a language model too
+    disputed: int
+    suspected: int  # open findings
+
+
+def checking_of(source: Source) -> Checking:
+    moment = Moment.at()
+    stated = in_force(moment).filter(source=source)
+    comparable = Q(wording__stored_frame__comparable=True)
+    counts = stated.aggregate(
+        claims=Count("claim", distinct=True),
+        compared=Count("claim", distinct=True, filter=comparable),
+        judged=Count("claim", distinct=True, filter=Q(wording__compared__isnull=False)),
+    )
+    compared = set(stated.filter(comparable).values_list("claim", flat=True))
+    findings = open_findings().filter(Q(claim__any=compared) | Q(other__any=compared), kind=Finding.Kind.CONTRADICTION)
+    return Checking(**counts, disputed=len(dict(disputes(compared, moment))), suspected=findings.count())

@@ -1,0 +1,161 @@
+"""Which documents are cases of their own, and which rules meet whatever their documents are called."""
+
+from itertools import product
+
+import pytest
+
+from curation.compiler.conflicts import LIKELY, conflict, suspicion
+from tests.curation.test_extraction import statements
+
+FEE = "The Supplier must reply within {} days."
+BETWEEN = "This Agreement is made between Larch Hospital (the Buyer) and {}, a company in Leeds.\n\n"
+
+
+def found(first, second, **setting):
+    """What two documents disagree about. Each is a title and a text."""
+    verdicts = set()
+    for a, b in product(*(statements(text, title) for title, text in (first, second))):
+        verdict = conflict(a.frame, b.frame, same_topic=first[0] == second[0], **setting)
+        assert bool(verdict) == bool(conflict(b.frame, a.frame, same_topic=first[0] == second[0], **setting))
+        assert not verdict or a.frame.keys & b.frame.keys, "the index would not have brought these two together"
+        verdicts.add(verdict)
+    return verdicts - {""}
+
+
+@pytest.mark.parametrize(
+    ("title", "opening", "one", "other"),
+    [
+        ("Services Agreement", BETWEEN, "Alder Ltd", "Birch Ltd"),
+        ("MSA", BETWEEN, "Alder Ltd", "Birch Ltd"),
+        ("Supply Contract", "Supplier: {}\n\n", "Alder Ltd", "Birch Ltd"),
+        ("Lease", "This lease is between:\n\n1. Larch Hospital\n2. {}\n\n", "Alder Ltd", "Birch Ltd"),
+        ("Incident report", "| Date | {} |\n|---|---|\n| Owner | Estates |\n\nReference: {}\n\n", "INC-1", "INC-2"),
+        ("Meeting notes", "Date: {}\n\n", "3 May 2025", "3 June 2025"),
+        ("Board minutes", "The board met on {}.\n\n", "3 May 2025", "10 May 2025"),
+        ("Postmortem", "The {} failed.\n\n", "boiler", "lift"),
+    ],
+)
+def test_a_case_meets_only_itself(title, opening, one, other):
+    first, second, again = (
+        (title, opening.replace("{}", which) + FEE.format(days)) for which, days in ((one, 5), (other, 9), (one, 9))
+    )
+    assert found(first, second) == set()
+    assert found(first, again) == {"value"}
+    assert found(first, ("Purchasing Policy", FEE.format(9))) == set()
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Weekly report, week 11", "Weekly report, week 12"),
+        ("Standup 2025-03-04", "Standup 2025-04-03"),
+        ("Minutes of the May meeting", "Minutes of the June meeting"),
+        ("Hosting Agreement", "Reseller Agreement"),
+        ("Leeds office", "Notes"),
+        ("Velorin Leaflet", "Zantrex Leaflet"),
+    ],
+)
+def test_titles_that_tell_cases_apart(titles):
+    assert found((titles[0], "The limit is 5 days."), (titles[1], "The limit is 9 days.")) == set()
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Welcome Pack", "Starter Essentials", "Contract Management", "Incident Response Policy", "7. Meeting Rooms"],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Badges are renewed every {} years.",
+        "## 4 Rules\n\n4.1 Doors are locked.\n\n4.2 Badges are renewed every {} years.",
+        "- Everyone who works on the site carries a pass.\n  - Badges are renewed every {} years.",
+        "| Rule | Frequency |\n|---|---|\n| Badge renewal | Every {} years |",
+    ],
+)
+def test_standing_rules_meet_whatever_their_titles_and_layout(title, layout):
+    rule = "Access Policy", "Badges are renewed every 2 years."
+    assert found(rule, (title, layout.format(3)))
+    assert not found(rule, (title, layout.format(2)))
+
+
+def test_rows_are_rules_only_in_a_short_table_of_amounts():
+    rates = "| Item | Limit |\n|---|---|\n| Hotel | £{} |\n| Dinner | £30 |"
+    assert found(("Expenses", rates.format(120)), ("Travel Policy", rates.format(150))) == {"value"}
+    assert not found(("Expenses", rates.format(120)), ("Travel Policy", rates.format(120)))
+    records = "| Region | Sales | Costs |\n|---|---|---|\n| North | £{} | £30 |"
+    assert not found(("Sales", records.format(120)), ("Sales", records.format(150)))
+
+
+def test_each_statement_of_a_contract_names_its_parties():
+    _, term = statements(BETWEEN.format("Birch Ltd") + FEE.format(5), "Services Agreement")
+    assert term.text == f"Services Agreement, Larch Hospital and Birch Ltd: {FEE.format(5)}"
+
+
+def test_an_amendment_meets_only_the_contract_with_its_parties():
+    amendment = "Amendment 1 to the Services Agreement", BETWEEN.format("Birch Ltd") + FEE.format(9)
+    for party, expected in (("Birch Ltd", {"value"}), ("Alder Ltd", set())):
+        assert (
+            found(amendment, ("Services Agreement", BETWEEN.format(party) + FEE.format(5)), amending=True) == expected
+        )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "about"),
+    [
+        ("Orders over £6000 need two quotes.", "Orders over £9000 need two quotes.", "value"),
+        ("Expense claims are paid within 30 days.", "Expense claims are paid within 60 days.", "value"),
+        ("Alarms are tested weekly.", "Alarms are tested every quarter.", "value"),
+        ("Lifts are serviced twice a year.", "Lifts are serviced on a monthly basis.", "value"),
+        ("Files are kept for at least 6 years.", "Files are kept for 3 years.", LIKELY),
+        ("Alarms are tested at least monthly.", "Alarms are tested annually.", LIKELY),
+        ("Badges expire after 3 years.", "Badges are renewed every 2 years.", LIKELY),
+        ("Codes must have at least 12 digits.", "Your code needs to be at least 8 digits long.", LIKELY),
+        ("Badges expire every 2 years.", "Staff have to renew their badge annually.", LIKELY),
+        (
+            "Guests must be told of a closure within 2 days.",
+            "We inform booked visitors of a closure within a week.",
+            LIKELY,
+        ),
+        ("The rota of night porters is drawn up by Estates.", "The rota of night porters is drawn up by HR.", "name"),
+        ("The Estates Team is responsible for keys.", "The Front Desk Team is responsible for keys.", "name"),
+    ],
+)
+def test_frequencies_bounds_and_other_words(first, second, about):
+    assert found(("Rules", first), ("Notes", second)) == {about}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Alarms are tested quarterly.", "Alarms are tested every 90 days."),
+        ("Lifts are serviced twice a year.", "Lifts are serviced semi-annually."),
+        ("Files are kept for at least 6 years.", "Files are kept for 10 years."),
+        ("Alarms are tested at least annually.", "Alarms are tested monthly."),
+        ("Refunds are paid no later than 30 days after the return.", "Refunds are paid 10 days after the return."),
+        ("Passwords expire every 90 days.", "Administrators' passwords expire every 30 days."),
+        ("Orders over £500 are approved within 2 days.", "Orders over £5000 are approved within 5 days."),
+        ("Orders over £500 need a quote.", "Orders over £5000 need a quote and a director's signature."),
+        ("Orders over £500 need a quote.", "Orders under £100 need a quote."),
+        ("Invoices are paid within 30 days.", "Invoices must be approved within 5 days."),
+        ("Blood samples are stored for 7 days.", "Urine samples are stored for 2 days."),
+        ("Customers are told of a breach within 4 hours.", "The regulator is told of a breach within 3 days."),
+        ("Staff get 25 days of annual leave.", "Annual leave must be booked 14 days in advance."),
+        ("Staff get 30 days of annual leave after 5 years of service.", "Staff get 25 days of annual leave."),
+        ("The top daily dose of Velorin is 20 mg if the patient is frail.", "The top daily dose of Velorin is 40 mg."),
+        ("Minor tickets must be answered within 5 days.", "Tickets must be answered within 8 hours."),
+        ("The monthly fee is £40.", "The weekly fee is £12."),
+        ("Badges are issued within 5 days.", "It usually takes about 2 weeks for a badge to be issued."),
+    ],
+)
+def test_rules_that_can_both_be_kept(first, second):
+    """They stay apart however near an embedding puts them."""
+    assert found(("Rules", first), ("Notes", second), likeness=lambda *texts: 0.8) == set()
+
+
+def test_a_short_rule_is_not_taken_out_of_its_place():
+    assert not found(("Bristol", "The code changes monthly."), ("Notes", "Your code must be renewed every 90 days."))
+
+
+def test_one_rule_under_two_names_is_only_suspected():
+    (a,), (b,) = (statements(f"Visitors must leave by {n} pm.", title) for n, title in ((8, "Elm"), (9, "Oak")))
+    assert (conflict(a.frame, b.frame), suspicion(a.frame, b.frame, None)) == ("", "value")
