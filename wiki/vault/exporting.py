@@ -78,7 +78,7 @@ def _log_lines(moment: Moment, note_of: Mapping[str, str], undone: Undone) -> It
     rows = events.order_by("-sequence").values_list("created_at", "actor", "page__slug", "title", "candidate")
     for day, of_the_day in groupby(rows.iterator(), key=lambda row: timezone.localdate(row[0])):
         yield f"## {day}\n"
-        for (at, actor, mark), changed in groupby(of_the_day, key=lambda row: (*row[:2], undone.get(row[4]))):
+        for (at, actor, mark), changed in groupby(of_the_day, key=lambda row: (row[0], row[1], undone.get(row[4]))):
             titles = {slug: title for _, _, slug, title, _ in changed}
             pages = ", ".join(named(slug, title) for slug, title in sorted(titles.items()))
             remark = f" ({dialect.text(mark)})" if mark else ""
