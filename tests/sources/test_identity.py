@@ -60,6 +60,9 @@ def test_details_are_found_among_others_in_a_pages_header_or_footer(line, reason
         table(
             "Version | Effective | Changes", "1 | 2 March 2020 | New", "3 | 1 May 2025 | Gifts", "2 | 9 May 2022 | -"
         ),
+        table("Version | 3 | Status | Approved", "Next review | 1 May 2029 | Comes into force | 1st May 2025"),
+        table("Version | 3", "Date of entry into force | 1 May 2025"),
+        table("Version | 3", "Applies from | 1 May 2025"),
         table("Version: 3 | Effective date: 1 May 2025", "Owner: Legal | Ref: G-7"),
         "Owner: Legal · Version: 3 · Effective date: 1 May 2025\n\n",
         "Version 3\n\nEffective date\n\n1 May 2025\n\n",

@@ -6,7 +6,9 @@ LABELS = {
         r"(?:(?:policy|current|revised|new) )?(?:effective|valid|in force|in effect|operative)"
         r"(?: (?:date|from|on|as of|since))?"
         r"|date (?:effective|of (?:effect|commencement|implementation))|(?:implementation|commencement) date"
-        r"|(?:with|takes|comes into) effect(?: (?:from|on))?|eff\.? date"
+        r"|(?:date (?:of |it )?)?(?:(?:with|takes|taking) effect"
+        r"|(?:comes?|came|coming|enters|entry) into (?:effect|force|operation))(?: (?:from|on))?"
+        r"|eff\.? date|(?:applies|applicable) from"
     ),
     "version": r"(?:(?:document|policy|current) )?(?:version|ver|revision|rev|issue|edition)(?: (?:no|number|#))?",
     "status": r"(?:(?:document|policy|approval) )?status",
