@@ -17,13 +17,15 @@ from sources.readers.sizes import check_grid
 from sources.readers.spans import Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import GENERAL
-from sources.readers.workbook.sheets import LAST_COLUMN, Area, Run, Sheet, SheetCell, Style, Workbook
+from sources.readers.workbook.sheets import LAST_COLUMN, NARROWEST_COLUMN, Area, Run, Sheet, SheetCell, Style, Workbook
 from sources.readers.zipped import Zipped
 
 _REFERENCE = re.compile(r"\[\.([$A-Z\d]+)(?::\.([$A-Z\d]+))?\]")
 _CORNER = re.compile(r"\.([A-Z]{1,3}\d+)(?=:|$)")
 _CALENDAR = {f"number:{part}": code for part, code in zip("year month day hours seconds".split(), "ymdhs", strict=True)}
 _BLANKS = {"text:s": " ", "text:tab": " ", "text:line-break": " "}
+_CHARACTERS_IN = {"in": 13, "cm": 5.1, "mm": 0.51, "pt": 0.18}
+_WIDTH = re.compile(r"(\d*\.?\d+)(in|cm|mm|pt)")
 _DEEPEST_STYLE = 20
 
 
@@ -77,6 +79,11 @@ class _Styles:
         number_format = self._number_format(found.get("style:data-style-name", "")) or outer.number_format
         font = re.sub(r"(?<=[a-z])1$", "", found.get("style:font-name", outer.font))
         return Style(number_format, look, font, found.get("fo:font-weight") == "bold", ink, fill)
+
+    def is_squeezed(self, name: str) -> bool:
+        style = self.by_name.get(("table-column", name))
+        widths = (_WIDTH.fullmatch(_attribute(part, "style:column-width")) for part in style.children) if style else ()
+        return any(float(width[1]) * _CHARACTERS_IN[width[2]] < NARROWEST_COLUMN for width in widths if width)
 
     def _number_format(self, name: str) -> str:
         """A number style in Excel's notation, so that one module decides what every workbook shows."""
@@ -133,8 +140,11 @@ class _Reader:
         defaults: list[str] = []  # The style of each column's cells.
         for column in _within(table, "table:table-column"):
             repeats = min(_count(column, "table:number-columns-repeated"), LAST_COLUMN - len(defaults))
+            covered = range(len(defaults) + 1, len(defaults) + repeats + 1)
             if _is_hidden(column):
-                sheet.hidden_columns.update(range(len(defaults) + 1, len(defaults) + repeats + 1))
+                sheet.hidden_columns.update(covered)
+            elif self.styles.is_squeezed(_attribute(column, "table:style-name")):
+                sheet.squeezed_columns.update(covered)
             defaults += [_attribute(column, "table:default-cell-style-name")] * repeats
         for rule in table.get_elements("*/calcext:conditional-format"):
             for area in _attribute(rule, "calcext:target-range-address").split():
@@ -149,6 +159,7 @@ class _Reader:
                 sheet.rows |= {at: dict(cells) for at in range(number, number + repeats)}
                 sheet.hidden_rows.update(range(number, number + repeats) if _is_hidden(row) else ())
             number += repeats
+        sheet.hide_squeezed_columns()
         return sheet
 
     def _row(self, sheet: Sheet, row: Any, number: int, defaults: list[str]) -> dict[int, SheetCell]:

@@ -15,7 +15,17 @@ from sources.readers.sizes import check_grid
 from sources.readers.spans import Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import ANY_DATE, GENERAL
-from sources.readers.workbook.sheets import BLACK, Address, Area, Run, Sheet, SheetCell, Style, Workbook
+from sources.readers.workbook.sheets import (
+    BLACK,
+    NARROWEST_COLUMN,
+    Address,
+    Area,
+    Run,
+    Sheet,
+    SheetCell,
+    Style,
+    Workbook,
+)
 
 _BOLD = 700
 _SOLID = 1
@@ -90,6 +100,9 @@ def _read_sheet(source: Any, styles: _Styles) -> Sheet:
                     starts = [(0, style), *((at, styles.of_font(font)) for at, font in fonts), (len(value), style)]
                     value = [Run(value[start:end], own) for (start, own), (end, _) in pairwise(starts)]
                 sheet.put(row + 1, column + 1, SheetCell(value, style))
+    narrowest = NARROWEST_COLUMN * 256  # A width is stored in 256ths of a character.
+    sheet.squeezed_columns = {at + 1 for at, column in source.colinfo_map.items() if column.width < narrowest}
+    sheet.hide_squeezed_columns()
     return sheet
 
 

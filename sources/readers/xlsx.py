@@ -25,7 +25,18 @@ from sources.readers.options import Options
 from sources.readers.spans import Look
 from sources.readers.workbook.document import to_document
 from sources.readers.workbook.number_formats import ANY_DATE, GENERAL
-from sources.readers.workbook.sheets import BLACK, LAST_COLUMN, WHITE, Area, Run, Sheet, SheetCell, Style, Workbook
+from sources.readers.workbook.sheets import (
+    BLACK,
+    LAST_COLUMN,
+    NARROWEST_COLUMN,
+    WHITE,
+    Area,
+    Run,
+    Sheet,
+    SheetCell,
+    Style,
+    Workbook,
+)
 from sources.readers.xml import parse_xml
 from sources.readers.zipped import Zipped
 
@@ -97,12 +108,14 @@ def _read_sheet(source: Any) -> Sheet:
                 if value is not None or formula is not None:
                     style = style_of(cell["style_id"] or 0)
                     sheet.put(row, cell["column"], SheetCell(_value(value, style), style))
-    for columns in parser.column_dimensions.values():
-        if _is_hidden(columns, "width"):
-            last = min(int(columns.get("max", columns["min"])), LAST_COLUMN)
-            sheet.hidden_columns.update(range(int(columns["min"]), last + 1))
     for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
         sheet.merged.append(_area(merged.ref))
+    for columns in parser.column_dimensions.values():
+        covered = range(int(columns["min"]), min(int(columns.get("max", columns["min"])), LAST_COLUMN) + 1)
+        if _is_hidden(columns, "width"):
+            sheet.hidden_columns.update(covered)
+        elif float(columns.get("width") or 1) < NARROWEST_COLUMN:
+            sheet.squeezed_columns.update(covered)
     sheet.conditional = [_area(cells.coord) for rules in parser.formatting for cells in rules.sqref.ranges]
     sheet.styled_headers = list(_styled_headers(source)) if parser.tables else []
     margins = getattr(parser, "HeaderFooter", None) or HeaderFooter()
@@ -110,6 +123,7 @@ def _read_sheet(source: Any) -> Sheet:
         for margin in (getattr(margins, f"{pages}{kind}") for pages in ("first", "odd")):
             parts = (part.text for part in (margin.left, margin.center, margin.right) if part.text) if margin else ()
             sheet.furniture += [(f"page {kind.lower()}", _PRINT_CODE.sub("", part)) for part in parts]
+    sheet.hide_squeezed_columns()
     return sheet
 
 

@@ -1,5 +1,6 @@
 """A sheet as its file stores it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from sources.readers.spans import Look
 from sources.readers.workbook.number_formats import GENERAL, Stored
 
 LAST_COLUMN = 16_384
+NARROWEST_COLUMN = 0.7  # In characters. A narrower one shows none.
 BLACK, WHITE = "000000", "FFFFFF"
 Address = tuple[int, int]  # A row and a column, each from 1.
 
@@ -52,6 +54,7 @@ class Sheet:
     rows: dict[int, dict[int, SheetCell]] = field(default_factory=dict)  # The filled cells, by row and column.
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    squeezed_columns: set[int] = field(default_factory=set)  # Narrower than `NARROWEST_COLUMN`.
     merged: list[Area] = field(default_factory=list)
     styled_headers: list[Area] = field(default_factory=list)  # A table's style fills these.
     conditional: list[Area] = field(default_factory=list)  # A rule may fill these, or colour their text.
@@ -65,6 +68,16 @@ class Sheet:
 
     def put(self, row: int, column: int, cell: SheetCell) -> None:
         self.rows.setdefault(row, {})[column] = cell
+
+    def hide_squeezed_columns(self) -> None:
+        """Dragging a column shut hides it, unless it is an indent, whose text runs on into the cells beside it."""
+        spanning = {(area.top, area.left) for area in self.merged if area.left < area.right}
+        balance: Counter[int] = Counter()  # Its cells that are cut off, less those that run on.
+        for row, cells in self.rows.items() if self.squeezed_columns else ():
+            for column in self.squeezed_columns.intersection(cells):
+                runs_on = isinstance(cells[column].value, str | list) and column + 1 not in cells
+                balance[column] += -1 if runs_on or (row, column) in spanning else 1
+        self.hidden_columns.update(column for column, surplus in balance.items() if surplus >= 0)
 
 
 class Workbook(NamedTuple):

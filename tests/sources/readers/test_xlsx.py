@@ -177,3 +177,14 @@ def test_a_date_may_be_stored_as_text_as_strict_workbooks_do():
     book = workbook(Fees=[["Item", "Fee", "Since"], ["Visit", 20, date(2025, 3, 4)]])
     book.iso_dates = True
     assert cells(read("a.xlsx", saved(book))) == [("Visit", "20", "2025-03-04")]
+
+
+def test_a_column_that_is_dragged_shut_is_hidden_and_an_indent_is_not():
+    staff = [["Name", "Illness", "Desk", "Pay"], ["Alder", "Gout", "A1", 48213], ["Birch", "Flu", "B2", 51977]]
+    book = workbook(Staff=staff, Notes=[["Desks are shared."], [None, "Ask first."]])
+    for sheet, column in (("Staff", "B"), ("Staff", "D"), ("Notes", "A")):
+        book[sheet].column_dimensions[column].width = 0.3
+    document = read("a.xlsx", saved(book))
+    assert cells(document)[:2] == [("Alder", "A1"), ("Birch", "B2")]
+    assert "Desks are shared." in " ".join(texts(document))
+    assert document.notes == ("The sheet “Staff” has hidden columns (B, D), which were not compiled.",)
