@@ -14,6 +14,7 @@ from sources.readers.spans import Anchor, Look, Span, code_block, make_block, pl
 from sources.readers.tree import BLOCKS, HEADINGS, LABEL, LISTS, NOTE, PANEL, ROW_GROUPS, SKIP, WRAP, Element, TextNode
 
 _FOOTNOTE_MARK = re.compile(r"\[?\d{1,3}\]?|[*†‡]")
+_CALLOUT = re.compile(r"\b(?:blockquote|aside|alert|callout|admonition|warning|caution|danger|notice|note|tip)\b")
 _LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
 
 
@@ -130,6 +131,8 @@ class _Flow:
         elif tag in HEADINGS:
             self.label = element.attributes.get(LABEL, self.label if self.item_open else "")
             self.run(element, replace(context, heading=HEADINGS[tag]))
+        elif not context.level and _is_a_callout(element):
+            self.callout(element, context)
         else:
             self.run(element, context)
 
@@ -215,6 +218,21 @@ class _Flow:
         if outer:
             self.resumed[len(self.writer.blocks)] = outer
 
+    def callout(self, element: Element, context: _Context) -> None:
+        """A heading in a box, such as "Never", governs nothing after the box."""
+        blocks, state = self.writer.blocks, (self.writer.heading_level, self.outer_heading)
+        start = len(blocks)
+        self.run(element, context)
+        inside = [block for block in blocks[start:] if block.kind is not Kind.SKIPPED]
+        inner = [block.level for block in inside if block.kind is Kind.HEADING]
+        if not inner or inside[-1].kind is Kind.HEADING:
+            return
+        earlier = (self.resumed.get(at) or blocks[at - 1] for at in range(start, 0, -1))
+        outer = next((block for block in earlier if block.kind is Kind.HEADING), None)
+        if outer and outer.level <= min(inner):
+            self.writer.heading_level, self.outer_heading = state
+            self.resumed[len(blocks)] = outer
+
     def set_aside(self, element: Element, reason: str) -> None:
         if joined := tables.join(self.apart(element, _Context())):
             self.asides.append(replace(joined, kind=Kind.SKIPPED, reason=reason))
@@ -263,6 +281,11 @@ def _label(ordinal: int, first: str) -> str:
 
 def _look(element: Element) -> Look:
     return element.look | _LOOKS[element.tag] if element.tag in _LOOKS else element.look
+
+
+def _is_a_callout(element: Element) -> bool:
+    names = f"{element.tag} {element.attributes.get('role', '')} {element.attributes.get('class', '')}"
+    return bool(_CALLOUT.search(names))
 
 
 def _is_a_notes_mark(element: Element, context: _Context) -> bool:

@@ -236,3 +236,17 @@ def test_the_lines_of_a_cell_of_donts_stay_apart():
 
 def test_a_subject_is_not_said_before_a_title_that_opens_with_it():
     assert texts("Owner: HR", "Lone Working Policy") == ["Lone Working Policy: Owner: HR"]
+
+
+@pytest.mark.parametrize(
+    "box", ['<div class="alert alert-danger"><b>Never</b>{}</div>', "<blockquote><h3>Never</h3>{}</blockquote>"]
+)
+def test_a_heading_in_a_box_governs_nothing_after_the_box(box):
+    page = f"<h1>Fridges</h1><h2>Care</h2>{box.format('<ul><li>Freeze insulin.</ul>') * 2}<ul><li>Shut the door.</ul>"
+    blocks = read("a.html", page.encode()).blocks
+    assert [block.text for block in blocks[-4:]] == ["Never", "Freeze insulin.", "Care", "Shut the door."]
+
+
+def test_a_yes_does_not_fall_under_the_question_before_its_own():
+    faq = "## Can I bring flowers?\n\nNo.\n\nCan children visit? Yes, if they are siblings."
+    assert stating("siblings", faq).section == ("Can children visit?",)

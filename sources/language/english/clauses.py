@@ -23,6 +23,7 @@ QUESTION_OPENINGS = _words(
     "what when where which who whom whose why how can could do does did is are am was will would should may must have"
 )
 YES_OR_NO = r"(?:Yes|No)[.!]"
+YES_OR_NO = r"(?:Yes|No)[,.]"
 ONLY_ANSWERS = (
     r"(?:yes|no|not|only|never|always|sometimes|usually|because|by|for|in|at|on|to|from|within|up to|about|after"
     r"|before|until|once|when|if|unless)\b"

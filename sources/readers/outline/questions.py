@@ -21,11 +21,16 @@ def head_answers(blocks: Sequence[Block]) -> list[Block]:
             asked = _QUESTION.fullmatch(heading.text)
             result.append(cut(heading, asked.start("question")) if asked and asked["marker"] else heading)
         questions = _questions(below, is_headed=bool(heading))
+        is_in_a_faq = bool(heading and _QUESTION.fullmatch(heading.text))
+        if is_in_a_faq:
+            questions |= _answered_yes_or_no(below)
         lifted = 0  # An answer that was inside its question's item is inside no list now.
         for at, block in enumerate(below):
             if asked := questions.get(at):
                 question = cut(block, *asked.span("question"))
-                result.append(question.as_heading(heading.level + 1 if heading else 2, block.label))
+                is_the_next = is_in_a_faq and at > 0 and heading and heading.level > 1
+                level = heading.level + (not is_the_next) if heading else 2
+                result.append(question.as_heading(level, block.label))
                 lifted = block.level
                 if asked.end() == len(block.text):
                     continue
@@ -50,6 +55,13 @@ def _questions(blocks: list[Block], *, is_headed: bool) -> dict[int, regex.Match
             run_in[at] = asked
     found = alone | {at: asked for at, asked in run_in.items() if asked["marker"] or {at - 1, at + 1} & run_in.keys()}
     return found if len(found) > 1 else {at: asked for at, asked in found.items() if asked["marker"] and is_headed}
+
+
+def _answered_yes_or_no(blocks: list[Block]) -> dict[int, regex.Match[str]]:
+    """Left under the question before it, such a "Yes" would seem to answer that one."""
+    paragraphs = {at: block.text for at, block in enumerate(blocks) if block.kind == Kind.PARAGRAPH and not block.level}
+    found = {at: asked for at, text in paragraphs.items() if (asked := _QUESTION.match(text))}
+    return {at: asked for at, asked in found.items() if regex.match(english.YES_OR_NO, paragraphs[at][asked.end() :])}
 
 
 def _is_a_plain_question(text: str) -> bool:
