@@ -17,7 +17,8 @@ NEVER_SCALED_COLUMN = (
 )
 COUNTS = (
     r"\b(?:number of|no\. of|head ?count|count|ftes?|qty|quantity)\b"
-    r"|\b(?:staff|employees|people|units(?: sold)?|hours|days|sites|stores|beds|customers|patients|orders)$"
+    r"|\b(?:staff|employees|people|units(?: sold)?|hours|days|sites|stores|beds|customers|patients|orders"
+    r"|visits|admissions|appointments|cases)$"
 )
 COUNTED_ROW = r"\b(?:number of|no\. of|head ?count|ftes?)\b"
 MONEY = (
@@ -26,3 +27,7 @@ MONEY = (
 )
 
 DEBIT, CREDIT = "Dr", "Cr"
+# What a column of sides holds, and what it may be called.
+SIDES = dict.fromkeys(("dr", "db", "debit", "d"), DEBIT) | dict.fromkeys(("cr", "credit", "c"), CREDIT)
+NAMES_A_SIDE = r"^(?:(?:dr|cr|debits?|credits?|d|c|or|side)[\W_]*){1,3}(?:ind(?:icator)?|flag|type|code)?$"
+NAMES_A_WAY_TO_PAY = r"\b(?:cards?|method|mode|tender|funding|(?:paid|pay|payment) (?:by|with|type))\b|^payment$"

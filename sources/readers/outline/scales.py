@@ -9,8 +9,10 @@ import regex
 
 from sources.document import Block, Division, Kind
 from sources.language.english import scales as english
+from sources.language.english.units import CURRENCIES, CURRENCY_SIGNS
 from sources.language.scales import Scale, gives_only_scales, scale_in
 from sources.language.terms import terms
+from sources.language.value import any_of
 from sources.readers.grid.numbers import read_number
 from sources.readers.grid.words import names_dates, names_identifiers
 
@@ -18,6 +20,7 @@ _LONGEST_NOTE = 300
 _FARTHEST_NOTE = 3  # In blocks from its table.
 _SAMPLE = 50  # Of rows.
 _MARGINS = ("page header", "page footer")
+_CURRENCY_OF_A_COLUMN = regex.compile(rf" ?\((?:{any_of([*CURRENCY_SIGNS, *CURRENCIES])})\)$")
 _YEAR = regex.compile(r"(?:19|20)\d\d")
 
 
@@ -125,6 +128,9 @@ def _scales(names: Sequence[str], rows: Sequence[Block], note: str) -> dict[int,
     rule, *exceptions = regex.split(english.EXCEPT, note, flags=regex.I)
     clauses = [clause for clause in regex.split(r"[;,] | and (?=.* in )", rule) if scale_in(clause)]
     usual = scale_in(rule)
+    if usual and not usual.currency and not any(map(scale_in, names)):
+        # Under "in thousands", "($)" says only which currency. Beside "$000", it says that these are single dollars.
+        names = [_CURRENCY_OF_A_COLUMN.sub("", name) or name for name in names]
     places = [at for at, name in enumerate(names) if _may_be_scaled(name) and _holds_figures(rows, at)]
     places = [at for at in places if not _is_named(names[at], " ".join(exceptions))]
     named = {at: scale for at in places for c in clauses if _is_named(names[at], c) and (scale := scale_in(c))}

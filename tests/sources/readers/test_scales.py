@@ -81,3 +81,16 @@ def test_years_counts_shares_and_exceptions_are_not_scaled():
     assert names(document) == [("Year", SCALED[1], "Staff", "Growth", "Cost per head")]
     accounts = "| (in millions) | 2024 |\n|---|---|\n| Revenue | 900 |\n| Earnings per share | 1.25 |"
     assert [columns[1] for columns, _ in rows(parse("a.md", accounts))] == ["2024 (in millions)", "2024"]
+
+
+@pytest.mark.parametrize(
+    ("note", "column", "scaled"),
+    [
+        ("All figures in thousands", "Revenue ($)", "Revenue ($) (in thousands)"),
+        ("(in millions)", "Revenue (EUR)", "Revenue (EUR) (in millions)"),
+        ("All figures in thousands", "Price ($)", "Price ($)"),
+        ("All figures in £000", "Revenue (£)", "Revenue (£)"),
+    ],
+)
+def test_a_columns_currency_is_no_scale_of_its_own_unless_the_tables_names_one(note, column, scaled):
+    assert names(parse("a.md", f"{note}\n\n{TABLE.replace('Revenue', column)}")) == [("Region", scaled)]
