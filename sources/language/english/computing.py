@@ -180,13 +180,15 @@ LISTS = frozenset(
 )
 
 # In the name of a file or a sheet, these tell one version of a table from another, and one period from another.
-VERSION_MARK = (
-    r"\b(?:(?:v|ver|version|rev|revision) ?\d+(?: \d\b)*|draft|final|revised|updated|latest|superseded|backup"
-    r"|copy(?: of)?)\b"
-)
 PERIOD_MARK = (
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|nov(?:ember)?|dec(?:ember)?|q[1-4]|h[12]|(?:week|wk|w) ?\d\d?|(?:fy ?)?(?:19|20)\d\d(?: ?[01]\d)?|fy ?\d\d)\b"
+)
+VERSION_MARK = (
+    r"\b(?:(?:v|ver|version|rev|revision) ?\d+(?: \d\b)*|draft|final|latest|superseded|backup|copy(?: of)?"
+    r"|original|previous|old|new"
+    # The date after one of these is that of the change, and not the period that the table covers.
+    rf"|(?:revised|updated|amended|corrected|restated)(?:(?: \d\d?)? (?:{PERIOD_MARK}))*)\b"
 )
 # A table with one of these in its name holds every row, of which others may show some.
 WHOLES = _words("all master combined consolidated full")

@@ -24,6 +24,14 @@ FILES = {
     "card.csv": "Shop,Charged\nBooks,500\nRefund,300 CR\n",
     "books.csv": "Account,Balance\nCash,100 Dr\nLoan,£400 Cr\n",
     "ledger.xlsx": ledger(),
+    "clinics.csv": "All figures in thousands\nClinic,Takings ($),Visits\nElm,120,900\nOak,480,1500\n",
+    "journal.csv": "Item,Posted,Dr/Cr\nGloves,500,Dr\nRefund,300,Cr\nMasks,100,DR\n",
+    "bank.csv": "Payee,Type,Moved\nRent,Debit,70\nSale,Credit,100\n",
+    "signed.csv": "Party,Type,Transferred\nRent,Debit,-70\nSale,Credit,100\n",
+    "till.csv": "Buyer,Card type,Tendered\nAl,Debit,70\nBo,Credit,100\n",
+    "lenders.csv": "Lender,Credit rating,Lent\nAl,C,70\nBo,D,100\n",
+    "gaps.csv": "Line,Booked,D/C\nOne,5,D\nTwo,3,C\nThree,1,\n",
+    "vat.csv": "Bill,Tax,Gross,Dr/Cr\nOne,2,12,Dr\nTwo,1,6,Cr\n",
 }
 SOURCES = {name: (content, {}) for name, content in FILES.items()}
 
@@ -39,6 +47,17 @@ SOURCES = {name: (content, {}) for name, content in FILES.items()}
         ("What is the total charged?", 200, "Amounts marked Cr count as negative"),
         ("What is the total balance?", -300, "300 GBP Cr"),
         ("What is the total movement?", 200, "200 Cr"),
+        ("What is the total takings?", 600_000, "600,000 USD"),
+        ("What is the total of visits?", 2400, ": 2,400."),
+        ("What is the total posted?", 300, "300 Dr"),
+        ("What is the highest posted?", 500, ": 500 (Gloves)"),
+        ("What is the total moved?", -30, "30 Cr"),
+        ("What is the total transferred?", 30, ": 30."),
+        ("What is the total tendered?", 170, ": 170."),
+        ("What is the total lent?", 170, ": 170."),
+        ("What is the total booked?", None, "marks neither a debit nor a credit in 1 row"),
+        ("What is the total gross?", 6, "6 Dr"),
+        ("What is the total tax?", None, "may be about Gross alone"),
     ],
 )
 def test_a_result_is_in_full_and_net(computed, question, value, words):

@@ -60,6 +60,12 @@ FILES = {
     "vans.xlsx": saved(
         workbook(Sheet1=[["Van", "Load"], ["Red", 1], ["Blue", 2]], Sheet2=[["Van", "Load"], ["Red", 3], ["Blue", 4]])
     ),
+    "kit.xlsx": saved(
+        workbook(
+            Original=[["Device", "Premium"], ["Pump", 400], ["Monitor", 300]],
+            **{"Revised 3 March": [["Device", "Premium"], ["Infusion pump", 450], ["Bedside monitor", 300]]},
+        )
+    ),
     "kilns.csv": "Kiln,Firings\nTall,3\nWide,4\n",
     "Copy of kilns.csv": "Kiln,Firings\nTall,3\nWide,4\n",
     "travel January.csv": "Mode,Spend\nRail,10\nTaxi,20\n",
@@ -138,6 +144,7 @@ def test_each_thing_counts_once(computed, question):
     ("question", "outcomes", "reason"),
     [
         ("What is the total allocation?", [750, 800], "versions of one table"),
+        ("What is the total premium?", [700, 750], "versions of one table"),
         ("What is the total of cups?", [16, 3], "both have rows for Blues"),
         ("What is the total headcount?", [3, 7], "both have rows for Rye"),
         ("What is the total load?", [3, 7], "vans.xlsx, table 2"),

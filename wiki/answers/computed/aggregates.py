@@ -10,6 +10,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from sources.language.english.numbers import counted
+from sources.language.english.scales import CREDIT, DEBIT
 from tenants.errors import Refusal
 from wiki.answers.computed.cells import MeasuringUnit, as_json, shown
 from wiki.answers.computed.days import period_of
@@ -17,7 +18,8 @@ from wiki.answers.computed.filtering import readable, select
 from wiki.answers.computed.overlaps import Overlap, find_overlap, without_copies, without_views
 from wiki.answers.computed.query import Calculation, Query
 from wiki.answers.computed.results import MAX_NAMES_IN_TEXT, Input, Result, listed
-from wiki.answers.computed.tables import ClaimTable, Place, TableRow, commonest_unit
+from wiki.answers.computed.sides import side_in, sides_to_net
+from wiki.answers.computed.tables import ClaimTable, Place, TableColumn, TableRow, commonest_unit
 from wiki.answers.computed.vocabulary import as_label
 
 _REDUCERS: dict[Calculation, Callable[[list[Any]], Any]] = {
@@ -84,6 +86,8 @@ class _Aggregation:
         self.remarks = list(notes)  # Unlike the notes, these cast no doubt on the result.
         self.is_measured = query.operation in _REDUCERS or (query.operation == Calculation.LIST and bool(query.rank))
         self.unit = MeasuringUnit()
+        self.sides: tuple[str, ...] = ()  # The marks of the positive and the negative amounts.
+        self.netted_by: TableColumn | None = None
 
     def run(self) -> Result:
         query, table = self.query, self.table
@@ -92,11 +96,13 @@ class _Aggregation:
         rows = select(table, query.filters, self.notes)
         if query.column:
             rows = readable(rows, self.column, self.notes)
+        if self.is_measured:
+            self._find_sides(rows)
         figure = self._by_unit(rows) if self.is_measured and self.column.type == "number" else self._figure(rows)
         if scale := self.is_measured and self.column.scale:
             self.remarks.append(f"The table's figures are {scale}, and the result is written in full.")
-        if self.is_measured and self.column.sides[1:] and self.column.sides[1]:
-            self.remarks.append(f"Amounts marked {self.column.sides[1]} count as negative.")
+        if self.sides and self.sides[1]:
+            self.remarks.append(f"Amounts marked {self.sides[1]} count as negative.")
         if table.totals:
             self.notes.append(f"Left out: {counted(len(table.totals), 'row')} of totals.")
         places = listed(list(dict.fromkeys(place.name for place in table.places)), "; ")
@@ -107,6 +113,15 @@ class _Aggregation:
         label, at = self.label.at, self.column.at if query.column else None
         inputs = [Input(row.claim, row.cells[label], None if at is None else row.cells[at]) for row in figure.rows]
         return Result(figure.value, text, inputs, considered=[row.claim for row in table.rows])
+
+    def _find_sides(self, rows: list[TableRow]) -> None:
+        self.sides = self.column.sides
+        by = self.table.column(self.query.group_by) if self.query.group_by else None
+        if self._adds and (marks := sides_to_net(self.column, rows)) and marks is not by:
+            has_debits = any(side_in(marks, row) == DEBIT for row in rows)
+            has_credits = any(side_in(marks, row) == CREDIT for row in rows)
+            self.netted_by = marks
+            self.sides = (DEBIT if has_debits and has_credits else "", CREDIT if has_credits else DEBIT)
 
     @property
     def _adds(self) -> bool:
@@ -174,12 +189,13 @@ class _Aggregation:
     def _measure(self, row: TableRow) -> Any:
         if self.column.type == "date":
             return self.column.date(row)
-        return (amount := self.column.amount(row)) and amount.to(self.unit)
+        is_negative = self.netted_by and side_in(self.netted_by, row) == self.sides[1]
+        return (amount := self.column.amount(row)) and amount.to(self.unit) * (-1 if is_negative else 1)
 
     def _shown(self, measure: Any) -> str:
         if not isinstance(measure, Decimal):
             return str(measure.iso)
-        side = self.column.sides[measure < 0] if self.is_measured and self.column.sides and measure else ""
+        side = self.sides[measure < 0] if self.sides and measure else ""
         return f"{shown(abs(measure), self.unit)} {side}" if side else shown(measure, self.unit)
 
     def _reduce(self, rows: list[TableRow]) -> Any:

@@ -20,16 +20,17 @@ Bounds = tuple[Any, Any]  # the least and the greatest that a value covers: a mo
 
 
 class Untrusted(Exception):
-    """A value that the result depends on is a spreadsheet's error, or was never calculated."""
+    """A value that the result depends on is a spreadsheet's error, was never calculated, or has another `cause`."""
 
-    def __init__(self, rows: Sequence[TableRow], column: TableColumn) -> None:
+    def __init__(self, rows: Sequence[TableRow], column: TableColumn, cause: str = "") -> None:
         label = column.table.label.at
         self.inputs = [Input(row.claim, row.cells[label], row.cells[column.at]) for row in rows]
-        super().__init__(
-            f"There is no sure result, because {column.name} is “{rows[0].cells[column.at]}” in "
+        cause = cause or (
+            f"{column.name} is “{rows[0].cells[column.at]}” in "
             f"{counted(len(rows), 'row')} of {rows[0].place.source}. Open the file in a spreadsheet, "
             "calculate or mend its formulas, and upload it again."
         )
+        super().__init__(f"There is no sure result, because {cause}")
 
 
 def select(table: ClaimTable, filters: Sequence[Filter], notes: list[str]) -> list[TableRow]:
