@@ -129,3 +129,14 @@ def test_a_corrected_rule_keeps_its_exception_and_the_old_value_is_not_said(team
 def test_a_quotation_keeps_its_forbidding_heading(team):
     team.upload("lab.md", "# Lab\n\n## Never\n\n- Mix bleach with acid.\n")
     assert said(team.ask("Quote the rule on mixing bleach with acid.")) == ["Lab: Never: “Mix bleach with acid.” [1]"]
+
+
+def test_a_clause_comes_with_the_exception_after_its_list_and_a_case_with_all_that_it_governs(team):
+    banned = "2.1 The supplier shall not:\n\n(a) subcontract; or\n\n(b) use bleach,\n\nunless the buyer has agreed."
+    team.upload("linen.md", f"# Linen Agreement\n\n{banned}\n\n2.2 Linen is delivered daily.")
+    assert "unless the buyer" in team.ask("What does clause 2.1(a) say?")["answer"]
+    assert "unless" not in team.ask("What does clause 2.2 say?")["answer"]
+    indoors = "1. If the leak is indoors:\n\n   Evacuate the room. Call the fire service."
+    team.upload("gas.md", f"# Gas\n\n{indoors}\n\n2. If the leak is outdoors:\n\n   Close the valve.")
+    answer = team.ask("What should I do if the leak is indoors?")["answer"]
+    assert "Evacuate" in answer and "fire service" in answer and "outdoors" not in answer

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import regex
 
 from sources.language.english.asking import WANTS_A_QUESTION
-from wiki.answers.completing import completed
+from wiki.answers.completing import completed, with_exceptions
 from wiki.answers.computed.results import Computation
 from wiki.clocks import Moment
 from wiki.models import Answer
@@ -43,7 +43,7 @@ def choose(found: SearchResult, computation: Computation | None, moment: Moment)
         return Choice(Answer.Mode.COMPUTED, list(computation.claims), computation=computation)
     if clause := found.clause:
         mode = Answer.Mode.COMPILED if clause.claims else Answer.Mode.NONE
-        return Choice(mode, _with_rivals(clause.claims, moment), is_sure=clause.is_sure)
+        return Choice(mode, _with_rivals(with_exceptions(clause.claims, moment), moment), is_sure=clause.is_sure)
     support = _support_of_best(found.ranked, found.question)
     if passages := _best_passages(found.passages, found.question, against=support):
         return Choice(Answer.Mode.RAW, passages=passages)

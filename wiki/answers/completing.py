@@ -6,6 +6,7 @@ from itertools import takewhile
 import regex
 
 from sources.language.english.clauses import ASKS_FOR_STEPS, JOINS_CONDITIONS
+from sources.language.governing import opens_with_a_condition
 from sources.language.labels import own_references
 from sources.language.terms import words
 from wiki.clocks import Moment, in_force
@@ -29,11 +30,21 @@ def completed(best: list[int], question: Question, moment: Moment) -> list[int]:
     if steps and (_length(steps) <= MAX_UNASKED_WORDS or regex.search(ASKS_FOR_STEPS, question.text, regex.I)):
         chosen = _qualified(steps, near)
     else:
-        chosen = _qualified(_with_its_list(first, near), near)
+        chosen = _qualified(_with_its_list(first, near, question), near)
         for row in others:
-            chosen += _qualified([row], _section_of(row, moment))
+            # Another case's bare "If it rains:" would seem to qualify what stands before it.
+            if not (row.wording.quote.endswith(":") and opens_with_a_condition(row.wording.quote)):
+                chosen += _qualified([row], _section_of(row, moment))
         chosen += _referred_to(first, moment)
     return list(dict.fromkeys(row.claim_id for row in chosen))
+
+
+def with_exceptions(claims: list[int], moment: Moment) -> list[int]:
+    """The claims of a clause that was asked for by its number, and the exceptions that stand outside it."""
+    rows = in_their_order(in_force(moment).filter(claim__in=claims).exclude(clause=""))
+    sections = {(row.page_id, row.place.source_id, tuple(row.place.wording.section)): row for row in rows}
+    near = [each for row in sections.values() for each in _section_of(row, moment)]
+    return list(dict.fromkeys([*claims, *(row.claim_id for row in _qualified(rows, near))]))
 
 
 def _section_of(row: Evidence, moment: Moment) -> list[Evidence]:
@@ -62,15 +73,19 @@ def _procedure(step: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
     return steps if len(steps) <= MAX_STEPS else []
 
 
-def _with_its_list(row: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
-    """A lead-in comes with its items, and one of several conditions that must all be met with the others."""
+def _with_its_list(row: Evidence, near: Sequence[Evidence], question: Question) -> list[Evidence]:
+    """A lead-in comes with its items, and one of several conditions that must all be met with the others.
+
+    Whoever asks what to do in some case gets all that the case governs.
+    """
     context = row.wording.context
     if row.wording.quote.endswith(":"):
         found = [row, *takewhile(lambda other: governs(row, other), near[near.index(row) + 1 :])]
     else:
         found = [other for other in near if context and other.wording.context[: len(context)] == context]
         texts = (*context[-1:], *(other.wording.quote for other in found))
-        if not any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts):
+        is_the_case = any(map(opens_with_a_condition, context)) and regex.search(ASKS_FOR_STEPS, question.text, regex.I)
+        if not is_the_case and not any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts):
             return [row]
     return found if row in found and _length(found) <= MAX_UNASKED_WORDS else [row]
 
