@@ -175,7 +175,22 @@ def _read(image: Image.Image, scale: float, locale: str) -> tuple[list[_OcrWord]
     cleared, drawn = take_rules(image, scale)
     found = _find_words(cleared, locale, _FIND_COLUMNS)
     # In looking for columns of prose, Tesseract takes a table apart and drops some of its cells.
-    return (_has_cells(found) and _find_words(cleared, locale, _ONE_BLOCK)) or found, drawn
+    has_lost_some = _has_cells(found) or _lacks_its_margin(found, cleared)
+    return (has_lost_some and _find_words(cleared, locale, _ONE_BLOCK)) or found, drawn
+
+
+def _lacks_its_margin(words: list[_OcrWord], image: Image.Image) -> bool:
+    """Whether unread characters stand before several lines, as the numbers of clauses do."""
+    unread = image.copy()
+    for word in words:
+        unread.paste("white", (word.left - 2, word.top - 2, word.right + 2, word.top + word.height + 2))
+    lacking = 0
+    for piece in _pieces(words):
+        first, size = piece[0], _usual_size(piece)
+        before = Box(max(0, first.left - 5 * size), first.baseline - size, first.left, first.baseline + 0.3 * size)
+        glyphs = glyphs_in(unread, before) if before.width > size else []
+        lacking += sum(0.45 * size < glyph.height < 1.1 * size for glyph in glyphs) > 1
+    return lacking > 1
 
 
 def _has_cells(words: list[_OcrWord]) -> bool:

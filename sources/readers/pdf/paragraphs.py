@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 from operator import is_not
 
 from sources.language.english.words import DETERMINERS, PREPOSITIONS
+from sources.language.governing import qualifies
 from sources.readers.looks import opens_with_sign
 from sources.readers.pdf.model import Cell, PdfLine, PdfWord, usual_size
 from sources.readers.prose import Marker, ends_sentence, is_labelled, list_marker, opens_clause
@@ -217,6 +218,9 @@ def _continues(group: LineGroup, line: PdfLine, marker: Marker | None, measures:
     is_partly_bold = line.size > 1.3 * measures.body and all(any(w.bold for w in each.words) for each in (last, line))
     if (last.bold != line.bold and not (lower or is_title or is_partly_bold)) or opens_clause(line.text, last.text):
         return False
+    is_outdented = group.marker and line.left < group.lines[0].left + 0.5 * line.size and not new_column
+    if is_outdented and last.text.endswith((",", ";")) and qualifies(line.text) and not measures.is_full(last, line, 0):
+        return False  # An "unless" back at the margin is about the whole list, and not its last item.
     if new_column:
         return line.page - last.page <= 1 and not finished and (is_cut or measures.is_full(last, line, 0))
     if group.marker and line.left > group.lines[0].left + 0.5 * line.size and len(group.lines) == 1:

@@ -279,3 +279,9 @@ def test_no_word_is_lost_however_a_page_is_laid_out(seed):
         written += words
     read = " ".join(block.text for block in pdf(page).blocks)
     assert [word for word in written if word not in read] == []
+
+
+def test_an_exception_back_at_the_margin_is_no_part_of_the_last_item():
+    clause = ["The supplier of linen to any of the wards or clinics of the hospital shall not", "at any time:"]
+    page = lines(*clause, "(a) subcontract; or", "(b) use bleach,", "unless the buyer has agreed.")
+    assert texts(pdf(page))[-2:] == ["use bleach,", "unless the buyer has agreed."]

@@ -116,3 +116,24 @@ def test_an_archives_pictures_are_illustrations_unless_it_holds_nothing_else():
     dot = Image.new("1", (1, 1))
     assert taken({"a.md": "Text.", "logo.PNG": saved(dot), "fax.tif": saved(dot, "TIFF")}) == ["a.md", "fax.tif"]
     assert taken({"1.png": saved(dot), "2.jpg": saved(dot, "JPEG")}) == ["1.png", "2.jpg"]
+
+
+@pytest.mark.slow
+@needs_tesseract
+def test_the_numbers_beside_scanned_clauses_stay_with_them():
+    clauses = {
+        "1.1": "The supplier shall deliver clean linen each day.",
+        "1.2": "Late deliveries earn a credit for the buyer.",
+        "1.3": "The supplier shall not at any time:",
+        "(a)": "subcontract the laundering;",
+        "(b)": "store linen outdoors; or",
+        "(c)": "use chlorine bleach on scrubs.",
+    }
+    steps = [
+        line(text, 175 - 25 * at, x)
+        for at, row in enumerate(clauses.items())
+        for text, x in zip(row, (20, 56), strict=True)
+    ]
+    document = read("a.png", saved(photograph(*steps)))
+    assert texts(document) == list(clauses.values())
+    assert all(block.clause for block in document.blocks) and document.blocks[1].clause == "1.2"
