@@ -28,6 +28,7 @@ class Form(StrEnum):
     DEFINED = "defined"  # a term that the text defines, or the long form of an acronym
     HEADING = "heading"
     LINK = "link"  # a link to another source
+    TOPIC = "topic"  # its annotation says that the claim is about this, in whatever words
     KNOWN = "known"  # none of these: it counts only for what is a name or a phrase elsewhere
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import pgtrigger
 from django.db import models
 
+from sources.language.annotations import Annotation
 from sources.language.frames import Frame
 from sources.language.labels import named
 from sources.models import Revision, Source
@@ -66,6 +67,10 @@ class Wording(TenantOwned):
     @cached_property
     def frame(self) -> Frame:
         return Frame.from_json(self.stored_frame)
+
+    @cached_property
+    def annotation(self) -> Annotation:
+        return Annotation.from_json(self.layout.get("annotation", {}))
 
     @property
     def sentence(self) -> str:
