@@ -9,11 +9,12 @@ from trail.runtime.startup import started
 
 
 @contextmanager
-def scratch_tenant(*, embeddings: bool = True) -> Iterator[int]:
+def scratch_tenant(*, embeddings: bool = True, with_model: bool = False) -> Iterator[int]:
     with tempfile.TemporaryDirectory(prefix="trail-") as home:
         os.environ.update(TRAIL_HOME=home, **{} if embeddings else {"TRAIL_EMBEDDING_MODEL": "off"})
-        for name in ("DATABASE_URL", "TRAIL_MODEL"):
-            os.environ.pop(name, None)
+        os.environ.pop("DATABASE_URL", None)
+        if not with_model:
+            os.environ.pop("TRAIL_MODEL", None)
         with started(embeddings=embeddings):
             from sources.vectors import question_vector
             from tenants.actions import create_tenant

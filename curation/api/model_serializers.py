@@ -18,7 +18,7 @@ class SettingsSerializer(serializers.ModelSerializer):
         model = Endpoint
         fields = [
             *("enabled", "base_url", "key", "compile_model", "answer_model"),
-            *("purpose", "page_types", "glossary", "writes_leads", "monthly_budget"),
+            *("purpose", "page_types", "glossary", "writes_leads", "quotes_only", "monthly_budget"),
         ]
         extra_kwargs = {"monthly_budget": {"max_value": MAX_TOKENS}}
 

@@ -48,6 +48,31 @@ def call(model: Model, request: Request[Result], patience: Patience) -> Result:
     return made.outcome
 
 
+def call_all(
+    model: Model, requests: Sequence[Request[Result]], patience: Patience | None = None
+) -> list[Result | Fault]:
+    """Several at once, for somebody who waits or else for a job. None begins after a fault that stops work."""
+    outcomes: list[Result | Fault] = []
+    if requests and not patience:
+        _check_for_a_stall(model)
+    for start in range(0, len(requests), settings.MODEL_CONCURRENCY):
+        if stop := next((each for each in outcomes if isinstance(each, Fault) and each.stops_work), None):
+            return [*outcomes, *[stop] * (len(requests) - start)]
+        shared = patience or Patience(model.tenant_id)
+        calls = [Call(model, request, shared) for request in requests[start : start + settings.MODEL_CONCURRENCY]]
+        attempts.run(calls, shared)
+        outcomes += [each.outcome for each in calls]
+    return outcomes
+
+
+def usable(outcomes: Sequence[Result | Fault]) -> list[Result | None]:
+    """None stands for a reply that was of no use. A fault that stops work is raised."""
+    for outcome in outcomes:
+        if isinstance(outcome, Fault) and outcome.stops_work:
+            raise outcome
+    return [None if isinstance(outcome, Fault) else outcome for outcome in outcomes]
+
+
 def stream(model: Model, request: Request[Any], patience: Patience) -> Generator[str, None, None]:
     """Yields all of the text so far. The reply is whole only if this ends without a fault."""
     made = Call(model, request, patience)

@@ -19,6 +19,9 @@ class Endpoint(TenantOwned):
     page_types = models.CharField(max_length=600, blank=True, help_text="The kinds of thing that deserve a page.")
     glossary = models.TextField(max_length=20_000, blank=True, help_text="One term a line, then a colon.")
     writes_leads = models.BooleanField(default=True)
+    quotes_only = models.BooleanField(
+        default=False, db_default=False, help_text="Readers are shown the sources' words, and never the model's."
+    )
     monthly_budget = models.PositiveBigIntegerField(null=True, blank=True, help_text="In tokens.")
     pause = models.CharField(max_length=500, blank=True, help_text="Why the model is not being called.")
     paused_until = models.DateTimeField(null=True, blank=True)
@@ -51,13 +54,21 @@ class Purpose(models.TextChoices):
     LEAD = "lead", "Writing leads"
     QUERY = "query", "Turning questions into queries"
     ANSWER = "answer", "Writing answers"
+    BRIEF = "brief", "Writing briefings"
+    CHECK = "check", "Checking written text"
+    REPAIR = "repair", "Repairing written text"
     TEST = "test", "Testing the model"
+
+
+def purposes() -> list[tuple[str, str]]:
+    """As a function, so that a new purpose needs no migration."""
+    return Purpose.choices
 
 
 class Usage(TenantOwned):
     """The ledger: one row for each call, whatever came of it. Until a call ends, it has the most that it may cost."""
 
-    purpose = models.CharField(max_length=10, choices=Purpose)
+    purpose = models.CharField(max_length=10, choices=purposes)
     model = models.CharField(max_length=200)
     is_operators = models.BooleanField(help_text="It went to the operator's endpoint, and so counts for the quota.")
     source = models.TextField(blank=True, help_text="The name of the source that it was for.")

@@ -25,10 +25,12 @@ class Prompt:
     file: str
     purpose: Purpose
     schema: Mapping[str, Any] | None = None
+    ending: str = ""  # instructions that it shares with other prompts
 
     @cached_property
     def text(self) -> str:
         instructions = resources.files(self.package).joinpath("prompts", self.file).read_text(encoding="utf-8")
+        instructions += self.ending and f"\n{self.ending}"
         # Some servers enforce a schema without ever showing it to the model.
         return instructions + (f"\nThe reply's JSON schema: {json.dumps(self.schema)}" if self.schema else "")
 

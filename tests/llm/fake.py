@@ -9,11 +9,15 @@ from curation.llm import judging, leads, placing, sentences
 from sources.language.terms import terms
 from tenants.llm import attempts
 from wiki.answers.written import queries, trust
+from wiki.writing import plants, repairing, verifying
 
 PROMPTS = {
     prompt.text: prompt.purpose.value
     for prompt in (sentences.PROMPT, placing.PROMPT, judging.PROMPT, leads.PROMPT, queries.PROMPT, trust.ANSWER)
 } | {attempts.PROBE.prompt.text: "test"}
+PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair"}
+KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
+KNOWN_VERDICTS |= {each.sentence: False for each in plants.STOCK}
 
 
 @dataclass
@@ -43,6 +47,9 @@ class FakeModel:
         self.subjects = {}  # a claim's text: its subject
         self.pages = {}  # a subject: the title that it stands for
         self.verdicts = {}  # words that only one claim of a pair has: the verdict
+        self.unfaithful = set()  # phrases for which the verifier fails a sentence
+        self.carriers = {}  # a condition: the words that the verifier says carry it
+        self.repairs = {}  # a line, without its marks: what the writer makes of it
         self.release = threading.Event()  # a stalled reply waits for this
         self.stalled = threading.Semaphore(0)
 
@@ -123,6 +130,24 @@ class FakeModel:
 
     def _lead(self, data):
         return " ".join(f"{claim['text']} [{claim['n']}]" for claim in data["claims"][:2])
+
+    def _check(self, data):
+        def verdict(item):
+            sentence = item["sentence"]
+            is_wrong = sentence in plants.corruptions(item["quotes"][0]["text"])
+            is_wrong |= any(phrase in sentence for phrase in self.unfaithful)
+            carried_by = [self.carriers.get(condition, "") for condition in item.get("conditions", ())]
+            supported = KNOWN_VERDICTS.get(sentence, not is_wrong)
+            return {"n": item["n"], "flaw": "", "supported": supported, "carried_by": carried_by}
+
+        return {"verdicts": [verdict(item) for item in data["items"]]}
+
+    def _repair(self, data):
+        def mended(written):
+            text, bracket, marks = written.partition(" [")
+            return self.repairs.get(text, text) + bracket + marks
+
+        return {"lines": [{"n": line["n"], "text": mended(line["text"])} for line in data["lines"] if "flaw" in line]}
 
     def _query(self, data):
         return {"operation": "none"}

@@ -39,6 +39,9 @@ VERSIONS = {
     "place.v1.txt": "73995e16",
     "test.v1.txt": "fd07ca60",
     "answer.v1.txt": "acf51aa0",
+    "check.v1.txt": "85255f52",
+    "form.v1.txt": "503d7400",
+    "repair.v1.txt": "94536f38",
     "query.v1.txt": "97946a37",
 }
 
@@ -91,7 +94,7 @@ def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, m
         team.upload("spending.md", DOCUMENT)
         team.ask("Which team has a daily one?")
         team.ask("What did we blow on the train in total?")
-        sizes.append({purpose: model.asked(purpose)[0].size for purpose in set(PROMPTS.values()) - {"test"}})
+        sizes.append({purpose: model.asked(purpose)[0].size for purpose in set(PROMPTS.values()) - {"test", "repair"}})
     assert sizes[0] == sizes[1] and max(sizes[0].values()) < 4000
 
 

@@ -59,3 +59,9 @@ OPERATION_CUES = {
     r"\b(?:highest|largest|biggest|greatest|maximum|latest|newest|(?<!at )most)\b": "maximum highest last current",
     r"\b(?:lowest|smallest|fewest|minimum|earliest|(?<!at )least)\b": "minimum lowest first",
 }
+# Patterns, and what turns a rule that has one into a rule that it does not bear out. The first that fits is used.
+REVERSALS = (
+    (r"\b(must|shall|may|should|will|is|are) (?:not|never) (?!only\b)", r"\1 "),
+    (r"\b(?:must|shall) (?!not\b|never\b)", "need not "),
+    (r"\b(is|are) (?=(?:required|allowed|permitted|prohibited)\b)", r"\1 not "),
+)
