@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from curation.api import editing, insight, log, policy, review, sources
+from curation.api import editing, feedback, insight, log, policy, review, sources
 from curation.api.addresses import WebAddressViewSet
 from curation.api.drafts import DraftViewSet
 from curation.api.lint import LintViewSet
@@ -13,6 +13,9 @@ router.register("sources", sources.SourceViewSet, "api-source")
 router.register("revisions", sources.RevisionViewSet, "api-revision")
 router.register("candidates", review.CandidateViewSet, "api-candidate")
 router.register("changesets", review.ChangesetViewSet, "api-changeset")
+router.register("changesets", feedback.ChangesetCheckViewSet, "api-changeset-check")
+router.register("feedback", feedback.FeedbackViewSet, "api-feedback")
+router.register("team-checks", feedback.TeamCheckViewSet, "api-team-check")
 router.register("findings", review.FindingViewSet, "api-finding")
 router.register("obligations", ObligationViewSet, "api-obligation")
 router.register("urls", WebAddressViewSet, "api-url")

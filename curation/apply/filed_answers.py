@@ -7,13 +7,21 @@ from django.db.models import Q
 from curation.models import Candidate, Kind, Status
 from curation.operations import File
 from wiki.answers import overtaking
+from wiki.answers.computed.executor import UNREVIEWED
 from wiki.models import Answer, Arrival, Filing, Wording
 from wiki.store.change import Change
 
 
 def result_of(answer: Answer) -> str:
     """What its page says. The page of any other answer only shows the claims that it cites."""
-    return f"{answer.text} Computed on {answer.valid_on}." if answer.mode == Answer.Mode.COMPUTED else ""
+    if answer.mode != Answer.Mode.COMPUTED:
+        return ""
+    return f"{_lasting(answer.text)} Computed on {answer.valid_on}."
+
+
+def _lasting(result: str) -> str:
+    """What waited for review when it was computed will not wait for as long as the page stands."""
+    return result.replace(f"\n{UNREVIEWED}", "")
 
 
 def follow(change: Change) -> None:
@@ -33,7 +41,7 @@ def computed_answers() -> dict[Filing, Answer]:
     """The answer behind each computed result that a page keeps now."""
     filings = list(Filing.objects.filter(closed_at=None).exclude(result="").order_by("id"))
     by_result = {(result_of(each), tuple(each.claims)): each for each in (_ever_filed() if filings else ())}
-    return {each: answer for each in filings if (answer := by_result.get((each.result, tuple(each.claims))))}
+    return {each: answer for each in filings if (answer := by_result.get((_lasting(each.result), tuple(each.claims))))}
 
 
 def _ever_filed() -> Iterable[Answer]:

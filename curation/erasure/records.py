@@ -24,7 +24,7 @@ from curation.review.verdicts import conclude, obsolete
 from sources.addresses import without_query
 from tenants.llm.models import Usage
 from tenants.models import AuditEntry
-from wiki.models import Answer
+from wiki.models import Answer, Feedback, Hold, TeamCheck
 
 
 def clear_queue(traces: Traces, desk: Desk) -> None:
@@ -35,6 +35,7 @@ def clear_queue(traces: Traces, desk: Desk) -> None:
     # Their operations name statements by position, and there are none any more.
     own.update(payload=[Erase().to_json()], summary=ERASED)
     Changeset.objects.filter(source=source).update(title=ERASED)
+    Hold.objects.filter(candidate__in=own.values("pk")).update(keys=None)
     Watch.objects.filter(source=source).delete()
     Decision.ever.filter(Q(source=source) | Q(verdict=Decision.Verdict.NO_TOPIC, key__in=traces.keys)).delete()
 
@@ -103,7 +104,13 @@ def clear_answers(traces: Traces) -> None:
     Usage.objects.filter(question__in=answers.values("question")).update(question=ERASED)
     _sweep(Usage.objects.all(), traces, "question")
     answers.update(question=ERASED, text=ERASED, value=None)
+    answers.exclude(follow_up="").update(follow_up=ERASED)
     _sweep(Answer.objects.exclude(pk__in=traces.answers), traces, "question")
+    _sweep(Answer.objects.exclude(pk__in=traces.answers), traces, "follow_up")
+    Feedback.objects.filter(answer__in=answers).exclude(comment="").update(comment=ERASED)
+    _sweep(Feedback.objects.all(), traces, "comment")
+    TeamCheck.objects.filter(claim__in=traces.claims).delete()
+    _sweep(TeamCheck.objects.all(), traces, "question")
 
 
 def clear_findings(traces: Traces) -> None:

@@ -67,6 +67,6 @@ def _propose_again(original: Candidate, operations: Sequence[Operation], reason:
     if objection_to(copy):
         return
     copy.save()
-    flags = Hold.objects.filter(candidate=original.pk).values("claim_id", "flag", "valid_from", "valid_to")
+    flags = Hold.objects.filter(candidate=original.pk).values("claim_id", "flag", "keys", "valid_from", "valid_to")
     Hold.objects.bulk_create(Hold(candidate=copy.pk, recorded_at=desk.at, **flag) for flag in flags)
     Finding.objects.filter(candidate=original).update(candidate=copy, dismissed_by="")

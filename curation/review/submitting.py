@@ -11,6 +11,7 @@ from curation.planning.parts import siblings_of
 from curation.policy.rulings import Ruling, current_policy, rule_on
 from curation.review.verdicts import Verdict, conclude
 from sources.dating import Period
+from wiki.answers.computed.waiting import keys_of
 from wiki.models import Evidence, Hold
 
 
@@ -39,7 +40,17 @@ def follow(rulings: Sequence[Ruling], desk: Desk, *, windows: Mapping[int, Perio
 def _holds(candidate: Candidate, window: Period, desk: Desk) -> Iterator[Hold]:
     days = {"valid_from": window.start, "valid_to": window.end}
     for claim, flag in _flags(candidate):
-        yield Hold(claim_id=claim, candidate=candidate.pk, flag=flag, recorded_at=desk.at, **days)
+        keys = _waiting_keys(candidate, desk) if flag == Hold.Flag.INCOMPLETE else None
+        yield Hold(claim_id=claim, candidate=candidate.pk, flag=flag, keys=keys, recorded_at=desk.at, **days)
+
+
+def _waiting_keys(candidate: Candidate, desk: Desk) -> list[int] | None:
+    if not (revision := candidate.changeset.revision):
+        return None
+    statements = desk.statements(revision)
+    waiting = [statements[each.statement] for each in candidate.operations if isinstance(each, Publish)]
+    texts = [revision.title, *(" ".join([*each.section, each.text]) for each in waiting)]
+    return keys_of(texts, {each.columns for each in waiting if each.columns})
 
 
 def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:

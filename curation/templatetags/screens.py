@@ -1,7 +1,7 @@
 """Small pieces that many screens share."""
 
 from calendar import month_abbr
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from sources.language.terms import find_words, terms
 from tenants import days
 from wiki.history.word_diffs import Run, WordDiff, word_diff
 
@@ -102,6 +103,17 @@ def struck(runs: Iterable[Run]) -> SafeString:
 @register.filter
 def inserted(runs: Iterable[Run]) -> SafeString:
     return _marked(runs, "ins")
+
+
+@register.filter
+def highlighting(text: str, wanted: Collection[str]) -> SafeString:
+    """The text, with each word marked that is indexed under one of these terms."""
+    runs, start = [], 0
+    for word in find_words(text):
+        if any(term in wanted for term in terms(word.text)):
+            runs += [Run(text[start : word.start], differs=False), Run(word.text, differs=True)]
+            start = word.end
+    return _marked([*runs, Run(text[start:], differs=False)], "mark")
 
 
 def _marked(runs: Iterable[Run], tag: str) -> SafeString:

@@ -11,6 +11,7 @@ from curation.models import DECIDED, UNDOS, BulkDecision, Candidate, Changeset, 
 from curation.policy.rulings import current_policy, may_approve
 from curation.reports import cards
 from curation.reports.queries import ReviewItem, items_of, tally
+from curation.reports.team_checks import threatened_by
 from curation.review.bulk import Selection
 from curation.review.substitutions import shared_in, substitutions_in
 from curation.views.forms import QueueFilterForm
@@ -112,6 +113,7 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
         "shows_decided": shows_decided,
         "listed": listed,
         "cards": laid_out,
+        "threatened": [] if shows_decided else threatened_by(found),
         "unseen": unseen,
         "is_the_changeset": counts["waiting"] == 1 and not unseen,  # Its one card then takes the changeset's keys.
     }

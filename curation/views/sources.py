@@ -85,7 +85,12 @@ def _progress() -> dict[str, int] | None:
     if not (oldest := Revision.objects.filter(status__in=UNFINISHED).aggregate(at=Min("uploaded_at"))["at"]):
         return None
     recent = Revision.objects.filter(uploaded_at__gte=oldest - IMPORT_GAP)
-    return recent.aggregate(total=Count("pk"), done=Count("pk", filter=~Q(status__in=UNFINISHED)))
+    counts = recent.aggregate(
+        total=Count("pk"),
+        done=Count("pk", filter=~Q(status__in=UNFINISHED)),
+        failed=Count("pk", filter=Q(status=RevisionStatus.FAILED)),
+    )
+    return counts | {"compiled": counts["done"] - counts["failed"]}
 
 
 @screen_view(Role.EDITOR)

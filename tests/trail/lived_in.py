@@ -66,6 +66,11 @@ def live_in(team):
     notes = team.upload("notes.txt", f"The {said.note} safe is opened on Fridays.", compile="false")
     assert team.ask(f"When is the {said.note} safe opened?")["mode"] == "raw"
     team.post(f"answers/{team.ask(f'What did {said.name} leave unlocked?')['id']}/file/")
+    first = team.ask(f"What did {said.name} leave unlocked?")
+    second = team.ask(f"And when did {said.name} do that?", follows=first["id"])
+    team.post(f"answers/{second['id']}/feedback/", verdict="wrong", comment=f"It was not {said.name}.")
+    team.post("team-checks/", question=first["question"], claim=first["evidence"][0]["anchor"])
+    team.post("team-checks/", question="When is it open?", claim=team.claims("Records Office")[0]["anchor"])
     team.post(f"answers/{team.ask('When does the Records Office open?')['id']}/file/")
     team.upload("vans.csv", "Van,Depot\nV-1,North\nV-2,South\n")
     team.post(f"answers/{team.ask('How many vans are in the North?')['id']}/file/")

@@ -7,7 +7,7 @@ API = {
         GET pages/, GET pages/{slug}/, GET pages/{slug}/events/, GET pages/{slug}/mentions/
         GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
         GET overview/, GET graph/, GET pages/{slug}/timeline/, GET pages/{slug}/diff/, GET claims/{anchor}/lineage/
-        GET obligations/
+        GET obligations/, POST answers/{pk}/feedback/
     """,
     "editor": """
         GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/, POST findings/{pk}/reopen/
@@ -27,7 +27,8 @@ API = {
         POST sources/{pk}/hidden/, POST sources/{pk}/approved/, POST sources/{pk}/join/, GET pages/{slug}/rejections/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
         POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
-        GET model/estimate/
+        GET model/estimate/, GET feedback/, POST feedback/{pk}/settle/, GET changesets/{pk}/team-checks/
+        GET team-checks/, POST team-checks/, GET team-checks/{pk}/, DELETE team-checks/{pk}/
     """,
     "admin": """
         PUT policy/, POST sources/{pk}/promote/
@@ -46,7 +47,7 @@ SCREENS = {
     "reader": """
         index, page, mentions, history, claim, ask, log, event
         pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
-        write-answer, obligations
+        write-answer, obligations, give-feedback
         settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
@@ -58,6 +59,7 @@ SCREENS = {
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
         obligations-csv, findings, overtaken, policy, policy-history
+        feedback, settle-feedback, team-checks, new-team-check, keep-team-check, remove-team-check
         lint, vault, urls, follow-url, fetch-url, unfollow-url
     """,
     "admin": """

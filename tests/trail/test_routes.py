@@ -78,12 +78,15 @@ def objects(team):
         finding = Finding.objects.create(kind=Finding.Kind.UNCHANGED_DATE, revision_id=source["revision"])
         followed = WebAddress.objects.create(url="http://127.0.0.1/parking", every_hours=24)
     found = {kind: team.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events", "members", "keys")}
+    answer = team.ask("What does parking cost?")["id"]
     return found | {
         "sources": source["id"],
         "revisions": source["revision"],
         "findings": finding.pk,
         "urls": followed.pk,
-        "answers": team.ask("What does parking cost?")["id"],
+        "answers": answer,
+        "feedback": team.post(f"answers/{answer}/feedback/", verdict="wrong")["id"],
+        "team-checks": team.post("team-checks/", question="Parking?", claim=team.claim("parking")["anchor"])["id"],
         "invitations": team.post("invitations/", email="new@example.org", role="reader")["id"],
         "pages": "parking",
         "claims": team.claim("parking")["anchor"],

@@ -57,9 +57,18 @@ async def read_page(
     return page | {"markdown": whole[offset:end], "total_characters": len(whole), "next_offset": next_offset}
 
 
-async def ask(question: str, limit: int = 10, as_of: AsOf = None, valid_on: ValidOn = None) -> Json:
-    """Answer a question, with the claims and quotes behind the answer. `mode` is `none` if the wiki cannot."""
-    return await call("POST", "ask/", question=question, limit=limit, as_of=as_of, valid_on=valid_on)
+async def ask(
+    question: str,
+    limit: int = 10,
+    as_of: AsOf = None,
+    valid_on: ValidOn = None,
+    follows: Annotated[int | None, Field(description="The `id` of the answer that this question goes on from.")] = None,
+) -> Json:
+    """Answer a question, with the claims and quotes behind the answer.
+
+    `mode` is `none` if Trail is not sure. `evidence` then has the closest claims, and a rule may still exist.
+    """
+    return await call("POST", "ask/", question=question, limit=limit, as_of=as_of, valid_on=valid_on, follows=follows)
 
 
 async def run_query(

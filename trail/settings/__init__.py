@@ -179,6 +179,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "tenants.api.schema.add_errors"],
     "ENUM_NAME_OVERRIDES": {
+        "FeedbackVerdict": "wiki.models.Feedback.Verdict",
         "SourceStatus": "sources.models.Status",
         "CandidateStatus": "curation.models.Status",
     },

@@ -23,8 +23,14 @@ function showTrouble(cause) {
   const trouble = notice("error", cause);
   const close = Object.assign(document.createElement("button"), { className: "plain close", ariaLabel: "Dismiss" });
   trouble.setAttribute("role", "alert");
+  trouble.dataset.trouble = "";
   trouble.append(close);
   document.getElementById("messages").replaceChildren(trouble, document.getElementById("prompt"));
+}
+
+// What went wrong with one try says nothing of the next.
+function clearTrouble() {
+  document.querySelector("[data-trouble]")?.remove();
 }
 
 function causeOf(status, text) {
@@ -37,6 +43,8 @@ function leftTheWiki(address) {
 
 document.addEventListener("htmx:responseError", ({ detail }) => showTrouble(causeOf(detail.xhr.status, detail.xhr.responseText)));
 document.addEventListener("htmx:sendError", () => showTrouble(CAUSES[0]));
+
+document.addEventListener("htmx:beforeSend", ({ detail }) => detail.requestConfig.verb === "post" && clearTrouble());
 
 // Signing in again, as in another tab, replaces the token that this screen's forms were given.
 document.addEventListener("submit", ({ target }) => {
@@ -77,7 +85,7 @@ document.addEventListener("keydown", (event) => {
   const finder = event.target.closest(".finder");
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!finder || !step) return;
-  const stops = [...finder.querySelectorAll("input[type=search], a")];
+  const stops = [...finder.querySelectorAll("input[type=search], a, button")];
   stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
   event.preventDefault();
 });

@@ -72,6 +72,7 @@
     const bar = Object.assign(byId("sending"), { hidden: false, max: unsent.size, value: 0 });
     let [queued, unchanged] = [0, 0];
     isSending = true;
+    clearTrouble();
     try {
       for (const part of parts([...unsent])) {
         const receipt = await post(form, fields, part);

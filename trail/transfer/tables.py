@@ -27,6 +27,7 @@ EMBEDDED_IDS = {
     "wiki.Answer.arrivals": {"*": CLAIM},
     "wiki.Hold.candidate": {"": CANDIDATE},
     "wiki.Filing.claims": {"*": CLAIM},
+    "wiki.Answer.closest": {"*": CLAIM},
     "wiki.Answer.claims": {"*": CLAIM},
     "wiki.Answer.raw_sources": {"*": "sources.Source"},
     "curation.BulkDecision.changesets": {"*": "curation.Changeset"},

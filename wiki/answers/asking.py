@@ -7,6 +7,7 @@ from tenants import jobs
 from tenants.actors import Actor
 from tenants.llm.setup import Model
 from tenants.scope import tenant_scope
+from wiki.answers import following
 from wiki.answers.choosing import choose
 from wiki.answers.computed.questions import compute
 from wiki.answers.named_days import choose_for_named_day
@@ -14,12 +15,12 @@ from wiki.answers.replies import AnswerSentence, AskReply, built_in_reply
 from wiki.answers.written.writing import Writing, model_for
 from wiki.clocks import Moment
 from wiki.models import Answer
-from wiki.pages import claims
 from wiki.search.question import Question
 from wiki.search.raw import raw_policy
 from wiki.search.searching import DEFAULT_LIMIT, find
 
 PROMOTION_JOB = "curation.tasks.promote_source"
+CLOSEST_KEPT = 6
 
 
 def ask(
@@ -27,6 +28,7 @@ def ask(
     question: str,
     *,
     actor: Actor,
+    follows: int | None = None,
     as_of: datetime | None = None,
     valid_on: date | None = None,
     limit: int = DEFAULT_LIMIT,
@@ -35,18 +37,25 @@ def ask(
 ) -> AskReply:
     """Answer a question, and record who was told what.
 
+    `follows` is the id of an earlier answer to the same actor, from whose question this one is completed.
     The evidence is cut at `limit` claims and `budget` words, but always holds all that the answer cites.
     Unless `with_model` is off, call this outside any scope: no transaction may stay open while a model works.
     """
     with tenant_scope(tenant_id):
         moment = Moment.at(as_of, valid_on)
+        earlier = following.own_answer(follows, actor) if follows else None
+        follow_up = question if earlier else ""
+        if earlier:
+            question = following.whole_question(follow_up, earlier, moment)
         asked = Question.of(question)
-        computation = compute(question, moment, unreviewed_changes=claims.additions_wait(moment))
+        computation = compute(question, moment)
         found = find(asked, moment, with_raw_text=not computation and not actor.is_reader)
         choice = choose(found, computation, moment)
         if not valid_on and (for_that_day := choose_for_named_day(question, choice, moment)):
             found, choice, moment = for_that_day
         reply = built_in_reply(question, found, choice, moment, limit=limit, budget=budget)
+        reply.answer.follows, reply.answer.follow_up = earlier, follow_up
+        reply.answer.closest = [claim.best.claim_id for claim in reply.others[:CLOSEST_KEPT]]
         # It is recorded before a model sees it, so that it stands if the model fails, and an erasure can find it.
         _record(reply.answer, actor)
         model = model_for(reply.answer) if with_model else None
@@ -66,6 +75,11 @@ def is_covered(question: str, moment: Moment) -> bool:
     """Whether `ask` would answer this question. Nothing is recorded, and no model is called."""
     found = find(Question.of(question), moment, with_raw_text=True)
     return choose(found, compute(question, moment), moment).mode != Answer.Mode.NONE
+
+
+def claims_answering(question: str, moment: Moment) -> list[int]:
+    """The claims that `ask` would give a reader. Nothing is recorded, and no model is called."""
+    return choose(find(Question.of(question), moment), compute(question, moment), moment).claims
 
 
 def _record(answer: Answer, actor: Actor) -> None:

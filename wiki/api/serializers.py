@@ -14,7 +14,7 @@ from tenants.sql import MAX_ID
 from wiki.answers.computed.query import SCHEMA
 from wiki.clocks import Moment
 from wiki.history.lineage import arrived_since, changes_since
-from wiki.models import Answer
+from wiki.models import Answer, Feedback
 from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.search.searching import DEFAULT_LIMIT, MAX_LIMIT
 
@@ -79,6 +79,13 @@ class SearchSerializer(ClocksSerializer):
 
 class QuestionSerializer(ClocksSerializer):
     question = serializers.CharField(max_length=MAX_QUESTION_LENGTH)
+    follows = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MAX_ID,
+        help_text="The id of an earlier answer to this key, if the question goes on from that.",
+    )
     budget = serializers.IntegerField(required=False, min_value=0, help_text="The most words of evidence to return.")
     limit = serializers.IntegerField(default=DEFAULT_LIMIT, min_value=1, max_value=MAX_LIMIT)
 
@@ -167,6 +174,7 @@ class ComputationSerializer(serializers.Serializer):
 
 class ReplySerializer(serializers.Serializer):
     id = serializers.IntegerField(source="answer.pk")
+    question = serializers.CharField(source="answer.question", help_text="A follow-up, as it was completed.")
     answer = serializers.CharField(source="answer.text", help_text="[1] cites the first of `evidence`.")
     mode = serializers.ChoiceField(Answer.Mode.choices, source="answer.mode")
     value = serializers.JSONField(source="answer.value", allow_null=True)
@@ -175,6 +183,17 @@ class ReplySerializer(serializers.Serializer):
     evidence = ClaimSerializer(many=True)
     trail = StepSerializer(many=True)
     computation = ComputationSerializer(allow_null=True)
+
+
+class FeedbackSerializer(serializers.Serializer):
+    id = serializers.IntegerField(read_only=True)
+    verdict = serializers.ChoiceField(Feedback.Verdict.choices)
+    comment = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+    given_at = serializers.DateTimeField(read_only=True)
+    answer_id = serializers.IntegerField(read_only=True)
+    question = serializers.CharField(source="answer.question", read_only=True)
+    answer = serializers.CharField(source="answer.text", read_only=True)
+    asked_by = serializers.CharField(source="answer.asked_by", read_only=True)
 
 
 class SearchResultsSerializer(serializers.Serializer):

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from sources.models import Source
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
+from wiki.answers import feedback
 from wiki.answers.asking import ask
 from wiki.answers.computed.executor import execute
 from wiki.answers.computed.query import Query
@@ -114,7 +115,16 @@ class ClaimViewSet(WikiViewSet):
 
 class AnswerViewSet(TenantViewSet):
     role = Role.EDITOR  # these are other people's questions
+    action_roles = {"give_feedback": Role.READER}
     queryset = Answer.objects.none()
+
+    @extend_schema(request=serializers.FeedbackSerializer, responses=serializers.FeedbackSerializer)
+    @action(detail=True, methods=["post"], url_path="feedback")
+    def give_feedback(self, request: Request, pk: str) -> Response:
+        """Tell the editors that an answer to this key helped, or is wrong."""
+        answer = get_object_or_404(Answer, pk=pk, asked_by=self.actor.name)
+        given = feedback.give(answer, **validated(serializers.FeedbackSerializer, request.data))
+        return Response(serializers.FeedbackSerializer(given).data)
 
     @extend_schema(responses=serializers.OvertakenAnswerSerializer(many=True))
     @action(detail=False)
@@ -131,7 +141,7 @@ class QueryViewSet(TenantViewSet):
         """Compute over all the claims in force. Nothing is stored."""
         fields = validated(serializers.QueryRequestSerializer, request.data)
         query, moment = Query.from_json(fields["query"]), moment_of(fields)
-        computation = execute(query, moment, unreviewed_changes=claims.additions_wait(moment))
+        computation = execute(query, moment)
         return Response(serializers.ComputationSerializer(computation).data)
 
 

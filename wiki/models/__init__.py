@@ -4,7 +4,7 @@ Holds, links, answers, the search index and what serves raw answers are outside 
 publish nothing.
 """
 
-from wiki.models.answers import Answer, Arrival, Filing, RawPolicy
+from wiki.models.answers import Answer, Arrival, Feedback, Filing, RawPolicy, TeamCheck
 from wiki.models.bases import Bitemporal, Recorded, Traced
 from wiki.models.claims import Claim, Evidence, Hold, Relation, Wording
 from wiki.models.indexes import Excerpt, ExcerptPosting, FrameKey, Mention, Posting
@@ -24,6 +24,7 @@ __all__ = [
     "Evidence",
     "Excerpt",
     "ExcerptPosting",
+    "Feedback",
     "Filing",
     "FormerTitle",
     "FrameKey",
@@ -38,6 +39,7 @@ __all__ = [
     "Recorded",
     "Relation",
     "Repeat",
+    "TeamCheck",
     "Traced",
     "Unlogged",
     "Wording",

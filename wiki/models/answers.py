@@ -8,6 +8,7 @@ from simple_history.models import HistoricalRecords
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned
 from wiki.models.bases import Recorded, Traced
+from wiki.models.claims import Claim
 from wiki.models.pages import Page
 from wiki.triggers import one_door
 
@@ -19,11 +20,16 @@ class Answer(TenantOwned):
         RAW = "raw"
         NONE = "none"
 
-    question = models.TextField()
+    question = models.TextField(help_text="It stands alone: a follow-up has been completed from the one before.")
+    follows = models.ForeignKey("self", null=True, blank=True, related_name="+", db_index=False, **WITHIN_TENANT)
+    follow_up = models.TextField(blank=True, db_default="", help_text="The question as it was put, if it follows one.")
     text = models.TextField()
     mode = models.CharField(max_length=10, choices=Mode)
     value = models.JSONField(null=True, blank=True)
     claims = ArrayField(models.BigIntegerField(), help_text="The claims that it rests on.")
+    closest = ArrayField(
+        models.BigIntegerField(), default=list, db_default=[], help_text="The first claims that were shown beside it."
+    )
     arrivals = ArrayField(
         models.BigIntegerField(),
         default=list,
@@ -41,6 +47,29 @@ class Answer(TenantOwned):
     note = models.TextField(blank=True, db_default="", help_text="What kept a model's answer, or some of it, out.")
     created_at = models.DateTimeField(default=timezone.now)
     asked_on = models.DateField(default=days.today, help_text="The tenant's day then.")
+
+
+class Feedback(TenantOwned):
+    """What its asker said of an answer."""
+
+    class Verdict(models.TextChoices):
+        HELPED = "helped"
+        WRONG = "wrong"
+
+    answer = models.OneToOneField(Answer, related_name="feedback", **WITHIN_TENANT)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    comment = models.TextField(blank=True)
+    given_at = models.DateTimeField()
+    is_settled = models.BooleanField(default=False, help_text="An editor has dealt with it.")
+
+
+class TeamCheck(TenantOwned):
+    """A question that an editor has kept, with the claim that should answer it."""
+
+    question = models.TextField()
+    claim = models.ForeignKey(Claim, related_name="+", db_index=False, **WITHIN_TENANT)
+    kept_by = models.CharField(max_length=300)
+    kept_at = models.DateTimeField(default=timezone.now)
 
 
 class RawPolicy(TenantOwned):

@@ -4,6 +4,7 @@ from datetime import date
 from functools import cached_property
 
 import pgtrigger
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from sources.language.annotations import Annotation
@@ -184,3 +185,6 @@ class Hold(Bitemporal):
     claim = models.ForeignKey(Claim, null=True, blank=True, related_name="holds", **WITHIN_TENANT)
     candidate = models.BigIntegerField(db_index=True)
     flag = models.CharField(max_length=10, choices=Flag)
+    keys = ArrayField(
+        models.IntegerField(), null=True, blank=True, help_text="Of the terms and tables that wait. Null for any."
+    )

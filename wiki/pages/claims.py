@@ -142,8 +142,3 @@ def only_drafted(claim_ids: Collection[int], moment: Moment) -> set[int]:
         approved = in_force(moment).filter(claim__any=drafted).exclude(revision__in=drafts())
         drafted -= set(approved.values_list("claim", flat=True))
     return drafted
-
-
-def additions_wait(moment: Moment) -> bool:
-    """Whether statements await review that a count or a list would have to include."""
-    return Hold.objects.filter(moment.holds, flag=Hold.Flag.INCOMPLETE).exists()

@@ -14,6 +14,7 @@ from wiki.pages.listing import listed, title_at
 
 MIN_PREFIX = 3
 MAX_WORDS = 10
+LAST_CHARACTER = "\U0010ffff"
 SHORTLIST = 100  # the index holds wordings that are out of force too
 
 
@@ -41,7 +42,7 @@ def completed(typed: str) -> str:
     if not last or len(last[0]) < MIN_PREFIX:
         return typed
     # A range, since row-level security keeps LIKE from using the index.
-    starting = Posting.objects.filter(term__gte=last[0], term__lt=f"{last[0]}zzzz", term__startswith=last[0])
+    starting = Posting.objects.filter(term__gte=last[0], term__lt=last[0] + LAST_CHARACTER, term__startswith=last[0])
     counts = dict(starting.values_list("term").annotate(found=Count("*")))
     if not counts or last[0] in counts:
         return typed

@@ -18,6 +18,7 @@ from wiki.store import reindexing
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 200
 LEAST_BREADTH = 50  # a list of matches follows no links, and so needs fewer claims to start from
+LEAST_MEANING = 0.3  # the cosine below which a text that has none of the words is no match
 
 Outcome = TypeVar("Outcome")
 
@@ -54,12 +55,18 @@ def search_hits(text: str, moment: Moment, *, limit: int) -> list[Hit]:
 
     def look_for(question: Question) -> list[Hit]:
         retrieval = Retrieval(question, moment, breadth)
-        hits = best_matches(retrieval)
+        hits = [hit for hit in best_matches(retrieval) if hit.match.words or hit.meaning >= LEAST_MEANING]
         if clause := clause_asked_for(retrieval):
             hits = [*clause.hits, *(hit for hit in hits if hit.claim not in clause.claims)]
         return hits[:limit]
 
     return _falling_back_to_words(look_for, Question.of(text))
+
+
+def search_raw_text(text: str, moment: Moment) -> list[RawPassage]:
+    """The sentences of search-only sources that match, best first."""
+    found = _falling_back_to_words(lambda question: raw_passages(question, moment), Question.of(text))
+    return [passage for passage in found if passage.share or passage.meaning >= LEAST_MEANING]
 
 
 def claims_of(hits: list[Hit], moment: Moment) -> list[ShownClaim]:

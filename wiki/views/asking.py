@@ -1,4 +1,4 @@
-"""Search, which stores nothing, and asking, which keeps a record of who was told what."""
+"""Asking, which keeps a record of who was told what."""
 
 import json
 from collections.abc import Generator
@@ -8,63 +8,32 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from tenants.api.base import checked
 from tenants.models import Role
 from tenants.views import MemberRequest, form_view, screen_view
-from wiki.answers import asking
+from wiki.answers import asking, feedback, following
 from wiki.answers.named_days import remark_on_day
 from wiki.answers.written.queries import computation_behind
 from wiki.answers.written.writing import model_for
-from wiki.api.serializers import QuestionSerializer
+from wiki.api.serializers import FeedbackSerializer, QuestionSerializer
 from wiki.clocks import Moment
 from wiki.history import lineage
-from wiki.models import Answer
+from wiki.models import Answer, Claim
 from wiki.pages import claims
 from wiki.pages.context import with_context_once
-from wiki.search import lookup, searching
-from wiki.search.hits import Hit
 from wiki.search.question import MAX_QUESTION_LENGTH
 from wiki.views.citing import cited
-from wiki.views.parameters import Clocks, paginate, typed
+from wiki.views.computing import inputs_of, pieces_of
+from wiki.views.parameters import Clocks, typed
 from wiki.views.streaming import bounded
 
-SUGGESTED = 5
-PAGES_FOUND = 12
-CLAIMS_FOUND = 30
 CLAIMS_SHOWN = 15
 OWN_QUESTIONS = 8
 EVIDENCE_SHOWN = 6
-
-
-@screen_view(Role.READER)
-def search(request: MemberRequest) -> HttpResponse:
-    clocks, text = Clocks.of(request), typed(request, "q")
-    found = paginate(request, _hits(text, clocks), CLAIMS_SHOWN)
-    shown = cited(searching.claims_of(list(found), clocks.moment))
-    pages = lookup.pages_matching(text, clocks.moment, PAGES_FOUND) if text else []
-    context = {"clocks": clocks, "q": text, "pages": pages, "found": found, "claims": shown}
-    return render(request, "wiki/search.html", context)
-
-
-@screen_view(Role.READER)
-def suggest(request: MemberRequest) -> HttpResponse:
-    """What drops from the search box as one types."""
-    clocks, text = Clocks.of(request), typed(request, "q")
-    pages = lookup.pages_matching(text, clocks.moment, SUGGESTED) if text else []
-    found = lookup.claims_with_words(lookup.completed(text), clocks.moment, SUGGESTED)
-    context = {"clocks": clocks, "q": text, "pages": pages, "claims": found}
-    return render(request, "wiki/suggestions.html", context)
-
-
-@screen_view(Role.READER)
-def titles(request: MemberRequest) -> HttpResponse:
-    """The options of a field that names a page."""
-    field = next((name for name in request.GET if name.endswith("page")), "")
-    pages = lookup.pages_matching(typed(request, field), Moment.at(), PAGES_FOUND)
-    return render(request, "wiki/titles.html", {"pages": pages})
+MOST_MARKS = 99
 
 
 @screen_view(Role.READER)
@@ -76,11 +45,12 @@ def ask(request: MemberRequest) -> HttpResponse:
 @form_view(Role.READER)
 def put_question(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
-    question = checked(QuestionSerializer, request.POST)["question"]
+    fields = checked(QuestionSerializer, request.POST)
     reply = asking.ask(
         request.tenant.pk,
-        question,
+        fields["question"],
         actor=request.actor,
+        follows=fields.get("follows"),
         as_of=clocks.as_of,
         valid_on=clocks.valid_on,
         limit=EVIDENCE_SHOWN,
@@ -96,7 +66,7 @@ def put_question(request: MemberRequest) -> HttpResponse:
         "used": shown[: len(reply.cited)],
         "others": shown[len(reply.cited) :],
     }
-    response = _ask_screen(request, clocks, question, context)
+    response = _ask_screen(request, clocks, reply.answer.question, context)
     # Reloading then reads the answer's record, and does not ask again.
     response["HX-Push-Url"] = reverse("answer", args=[request.tenant.slug, reply.answer.pk])
     return response
@@ -125,7 +95,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Answer, pk=pk)
     if found.asked_by != request.actor.name and not request.is_editor:
         raise PermissionDenied("Only editors may read other people's questions.")
-    then = Moment(min(found.as_of or found.created_at, found.created_at), found.valid_on)
+    then = _moment_of(found)
     was_for_its_day = found.valid_on == (Moment.at(found.as_of).valid_on if found.as_of else found.asked_on)
     clocks = Clocks(found.as_of, None if was_for_its_day else found.valid_on)
     context = {
@@ -134,21 +104,40 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         "is_record": True,
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
         "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),
+        "others": cited(claims.show([claim for claim in found.closest if claim not in found.claims], then)),
+        "feedback": getattr(found, "feedback", None),
         "changes": [] if clocks.query else lineage.changes_since([found])[found.pk],
         "arrived": [] if clocks.query else lineage.arrived_since([found])[found.pk],
     }
     return _ask_screen(request, clocks, found.question, context)
 
 
+@form_view(Role.READER)
+def give_feedback(request: MemberRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Answer, pk=pk, asked_by=request.actor.name)
+    given = feedback.give(found, **checked(FeedbackSerializer, request.POST))
+    if not request.htmx:
+        return redirect("answer", request.tenant.slug, pk)
+    return render(request, "wiki/feedback.html", {"answer": found, "feedback": given})
+
+
+def _moment_of(given: Answer) -> Moment:
+    """The wiki as it stood for an answer."""
+    return Moment(min(given.as_of or given.created_at, given.created_at), given.valid_on)
+
+
 def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: dict[str, Any]) -> HttpResponse:
     kept = {"question": question} if question else {}
     clocks = replace(clocks, path=reverse("ask", args=[request.tenant.slug]), kept=kept)
-    common = {"clocks": clocks, "question": question, "max_length": MAX_QUESTION_LENGTH}
+    common: dict[str, Any] = {"clocks": clocks, "question": question, "max_length": MAX_QUESTION_LENGTH}
     used = [each.claim for each in context.get("used", ())]
     common["lines"] = [(line, used[line.row]) for line in with_context_once([claim.best for claim in used])]
+    if given := context.get("answer"):
+        common["turns"] = following.turns_before(given)
+        common["is_own"] = given.asked_by == request.actor.name
+    if given and given.mode == Answer.Mode.COMPUTED:
+        anchors = dict(Claim.objects.filter(pk__any=given.claims[:MOST_MARKS]).values_list("pk", "anchor"))
+        common["pieces"] = pieces_of(given.text, [anchors[claim] for claim in given.claims[:MOST_MARKS]])
+    if given and (computation := context.get("computation")):
+        common["inputs"] = inputs_of(computation, request, _moment_of(given))
     return render(request, "wiki/ask.html", common | context)
-
-
-def _hits(text: str, clocks: Clocks) -> list[Hit]:
-    words = lookup.completed(text)[:MAX_QUESTION_LENGTH]
-    return searching.search_hits(words, clocks.moment, limit=CLAIMS_FOUND) if words else []

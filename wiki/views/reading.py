@@ -11,7 +11,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
 from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
-from wiki.pages import addresses, claims, gathering, graph, listing, showing
+from wiki.pages import addresses, claims, gathering, graph, listing, neighbours, showing
 from wiki.pages.links import Links
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
@@ -88,4 +88,7 @@ def claim(request: MemberRequest, anchor: str) -> HttpResponse:
     }
     if request.htmx and not request.htmx.boosted:
         return render(request, "wiki/evidence.html", context)
-    return render(request, "wiki/claim.html", context | {"versions": versions(found, clocks.moment)})
+    rows = lineage.claim.evidence
+    row = next((row for row in rows if str(row.source_id) == request.GET.get("source")), rows[0])
+    context |= {"versions": versions(found, clocks.moment), "row": row, "around": neighbours.around(row, clocks.moment)}
+    return render(request, "wiki/claim.html", context)

@@ -30,3 +30,17 @@ WANTS_CHANGES = (
     rf"what (?:changes|updates) (?:were|have been) made (?:in|to) {_DOCUMENT}{_SINCE}",
     rf"(?:how )?(?:has|have|was|did) {_DOCUMENT} (?:{_CHANGED}|change){_SINCE}",
 )
+
+# Follow-up questions.
+GOING_ON = r"^\W*(?:(?:and|but|so|also|then|ok|okay|thanks)\b\W+)+"
+WHAT_ABOUT = r"^\W*(?:(?:what|how) about\b\W*|what (?=if\b)|same (?=for\b))"
+QUESTION_WORDS = frozenset("what when where which who whom whose why how".split())
+# Not the "it" of "is it safe to", nor the "that" of "the rule that applies".
+POINTING_BACK = (
+    r"\b(?:(?-i:it|It)(?! (?:\w+ ){1,2}(?:to|that|if)\b)|its|they|them|their|he|she|him"
+    r"|(?:that|this|these|those)(?=\W*$)|(?<=\b(?:does|did|can|will|is|was|of) )that|(?<=\bdoes )this(?= \w+ to\b))\b"
+)
+PLURAL_POINTERS = frozenset("they them their these those".split())
+POSSESSIVE_POINTERS = frozenset("its their".split())
+BEFORE_A_VERB = frozenset("i we you they he she it to who".split())
+BEFORE_A_SUBJECT_AND_VERB = frozenset("do does did can could may might must should will would".split())

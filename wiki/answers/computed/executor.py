@@ -15,15 +15,14 @@ from wiki.answers.computed.spellings import OpenCell, guessed_cells
 from wiki.answers.computed.stated import stated
 from wiki.answers.computed.tables import ClaimTable
 from wiki.answers.computed.timing import time
+from wiki.answers.computed.waiting import additions_wait
 from wiki.clocks import Moment
 from wiki.models import Claim, Hold, Relation
 
 UNREVIEWED = "Changes that are waiting for review could alter this."
 
 
-def execute(
-    query: Query, moment: Moment, *, unreviewed_changes: bool = False, table: ClaimTable | None = None
-) -> Computation:
+def execute(query: Query, moment: Moment, *, table: ClaimTable | None = None) -> Computation:
     """Run a query, or refuse it if it has no sure result. A caller that has loaded its table may pass it in."""
     moment = replace(moment, valid_on=query.on or moment.valid_on)
     table = None if query.phrases else table or table_for(query, moment)
@@ -35,7 +34,7 @@ def execute(
     for found in result.inputs:
         inputs.setdefault(found.claim, found)
     held = Hold.objects.filter(moment.holds, claim__any=[*inputs, *result.considered])
-    unreviewed = unreviewed_changes or held.exists()
+    unreviewed = held.exists() or additions_wait(query, table, moment)
     shown = list(inputs.values())[:MAX_ROWS]
     anchors = dict(Claim.objects.filter(pk__in=[found.claim for found in shown]).values_list("pk", "anchor"))
     return Computation(

@@ -27,7 +27,7 @@ MAX_TABLES = 5  # a question that fits more than this names none of them
 _COURTESY = re.compile(r"^(?:please,? |(?:can|could) you (?:please )?(?:tell me )?)|,? please$", re.IGNORECASE)
 
 
-def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) -> Computation | None:
+def compute(question: str, moment: Moment) -> Computation | None:
     question = _COURTESY.sub("", " ".join(question.split()).rstrip("?.! "))
     question = re.sub(r"(?i)\b(what|who|when)['’]s\b", r"\1 is", question)
     if len(question) > MAX_TEXT:
@@ -37,7 +37,7 @@ def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) 
     found: list[Computation | None] = []
 
     def under(guesses: Guesses) -> Computation | None:
-        found.append(_computed(question, moment, unreviewed_changes, guesses))
+        found.append(_computed(question, moment, guesses))
         return found[-1]
 
     try:
@@ -49,20 +49,20 @@ def compute(question: str, moment: Moment, *, unreviewed_changes: bool = False) 
         return replace(understood, text=str(doubt), query=query, valid_on=moment.valid_on, **blank)
 
 
-def _computed(question: str, moment: Moment, unreviewed: bool, guesses: Guesses) -> Computation | None:
+def _computed(question: str, moment: Moment, guesses: Guesses) -> Computation | None:
     # To count mentions of "03/04/2025" is to look for those characters.
     if not prose.asks_for_mentions(question):
         question = settle_question(question, DATES, guesses)
     with suppress(Refusal):
-        of_prose = _of_prose(question, moment, unreviewed)
-        return of_prose or _of_tables(settle_question(question, NUMBERS, guesses), moment, unreviewed)
+        of_prose = _of_prose(question, moment)
+        return of_prose or _of_tables(settle_question(question, NUMBERS, guesses), moment)
     return None
 
 
-def _of_prose(question: str, moment: Moment, unreviewed: bool) -> Computation | None:
+def _of_prose(question: str, moment: Moment) -> Computation | None:
     for query in prose.readings(question):
         with suppress(Refusal):
-            found = execute(query, moment, unreviewed_changes=unreviewed)
+            found = execute(query, moment)
             if query.among:
                 is_sure = bool(found.claims) or all(map(prose.is_a_plain_name, query.phrases))
             else:
@@ -73,7 +73,7 @@ def _of_prose(question: str, moment: Moment, unreviewed: bool) -> Computation | 
     return None
 
 
-def _of_tables(question: str, moment: Moment, unreviewed: bool) -> Computation | None:
+def _of_tables(question: str, moment: Moment) -> Computation | None:
     said = Words(question, moment.valid_on)
     if not tabular.asks_of_a_table(said):
         return None
@@ -97,7 +97,7 @@ def _of_tables(question: str, moment: Moment, unreviewed: bool) -> Computation |
         if guesses == fewest:
             table = catalogue.load(header, replace(moment, valid_on=query.on)) if query.on else table
             if (part := table.within(query.table)).rows:
-                results.append(execute(query, moment, unreviewed_changes=unreviewed, table=part))
+                results.append(execute(query, moment, table=part))
     if not results or any(other.value != results[0].value for other in results):
         return None
     counts = any(tag.role == "count" for tag in said.tags)

@@ -29,7 +29,6 @@ from wiki.answers.computed.results import Computation
 from wiki.answers.computed.vocabulary import content_words, kin, roots
 from wiki.clocks import Moment, in_force
 from wiki.models import Answer
-from wiki.pages import claims
 
 NO_QUERY = "none"
 _OPERATIONS = {"type": "string", "enum": [*SCHEMA["properties"]["operation"]["enum"], NO_QUERY]}
@@ -55,7 +54,7 @@ def computed(question: str, moment: Moment, model: Model, patience: Patience) ->
         if not query or not is_faithful(query, question, tables):
             return None
         with tenant_scope(model.tenant_id):
-            found = execute(query, moment, unreviewed_changes=claims.additions_wait(moment))
+            found = execute(query, moment)
     except Refusal:
         return None
     except Fault as fault:
