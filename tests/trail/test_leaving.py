@@ -28,6 +28,7 @@ HOLD_NO_IDS = {
     "sources.Chunk": "headings blocks",
     "wiki.Wording": "section layout stored_frame",
     "wiki.FrameKey": "key",
+    "wiki.Hold": "keys",
     "wiki.Event": "sequence",
     "wiki.Answer": "value query",
     "wiki.Draft": "sentences wordings",

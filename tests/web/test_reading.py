@@ -45,10 +45,10 @@ def test_a_mark_opens_the_quote_and_leads_to_it_in_the_source(team, owner, two_e
     )
 
 
-def test_a_reader_gets_the_quote_without_a_link_to_the_source(team, two_editions):
+def test_a_readers_quote_links_to_its_claim_and_not_to_the_sources_text(team, two_editions):
     (citation,) = Visitor(team, Role.READER).open("pages/leave/").citation(2).find("citation")
     assert "leave.md" in text_of(citation)
-    assert citation.xpath(".//a") == []
+    assert all("/claims/" in address for address in citation.xpath(".//a/@href"))
 
 
 def test_an_old_claim_still_resolves_and_names_its_successor(owner, two_editions):
@@ -215,7 +215,7 @@ def test_computed_rows_are_a_timeline_only_if_all_are_dates(team, values, layout
     rows = [{"anchor": "claim-0", "label": f"Row {at}", "value": value} for at, value in enumerate(values)]
     request = RequestFactory().get("/")
     request.tenant = team.tenant
-    html = render_to_string("wiki/_computation.html", {"computation": {"rows": rows, "inputs": 2}}, request)
+    html = render_to_string("wiki/_computation.html", {"computation": {"inputs": 2}, "inputs": {"rows": rows}}, request)
     assert text_of(lxml.html.fromstring(html).find_class(layout)[0]) == shown
 
 
