@@ -83,8 +83,6 @@ class Add(Publish, action="add"):
 class Reaffirm(Publish, OnClaim, action="reaffirm"):
     """The statement is new evidence for a claim that has not changed."""
 
-    verbatim: bool = False  # An editor has refused a model's wording of it.
-
 
 @dataclass(frozen=True, kw_only=True)
 class Reword(Publish, OnClaim, action="reword"):

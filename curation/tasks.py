@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from curation.annotations.progress import follow_up
 from curation.apply.new_days import note_days_passed
-from curation.llm.reading import Unfinished, annotate
+from curation.llm.reading import annotate
 from curation.models import Candidate, Kind, Replan
 from curation.models import Status as CandidateStatus
 from curation.planning.desk import TURN_SECONDS, Desk
@@ -34,36 +34,31 @@ def compile_revision(job: Job, *others: Job) -> None:
     with tenant_scope(job.tenant_id):
         targets = Revision.objects.filter(pk__any=[each.target for each in (job, *others)])
         revisions = list(targets.select_related("source").order_by("id"))
-        has_model = bool(compile_model())
+        model = compile_model()
     # If the model was turned on after these were queued, they must not wait for it on the last worker.
-    unfinished = {revision.pk for revision in revisions} if has_model and not job.calls_out else set()
-    compiled, annotations = [], []
-    for compilation, extract in compile_all(revisions) if not unfinished else []:
-        revision = compilation.revision
-        try:
-            annotation = annotate(revision, extract) if has_model or revision.number > 1 else None
-        except Unfinished:
-            unfinished.add(revision.pk)
-            continue
-        if annotation:
-            annotations.append(annotation)
-            extract = annotation.applied_to(extract)
-        compiled.append((compilation, extract))
+    extracted = compile_all(revisions) if job.calls_out or not model else []
+    read = annotate([(compilation.revision, extract) for compilation, extract in extracted], model)
+    compiled = [
+        (compilation, annotated.applied_to(extract) if (annotated := read[compilation.revision_id]) else extract)
+        for compilation, extract in extracted
+        if compilation.revision_id in read
+    ]
     with finishing(job, *others):
         if compiled:
             desk = Desk.take()
-            for annotation in annotations:
-                if Revision.objects.filter(pk=annotation.revision_id, status=Status.COMPILING).exists():
-                    annotation.save()
+            for annotated in filter(None, read.values()):
+                if Revision.objects.filter(pk=annotated.revision_id, status=Status.COMPILING).exists():
+                    annotated.save()
             queue.take_in(compiled, desk)
-        _queue_again([each for each in (job, *others) if each.target in unfinished], has_model)
+        unfinished = {revision.pk for revision in revisions} - read.keys()
+        _queue_again([each for each in (job, *others) if each.target in unfinished], bool(model))
 
 
 def _queue_again(done: list[Job], has_model: bool) -> None:
     again = []
     for job in done:
-        same = {name: getattr(job, name) for name in ("name", "target", "lane", "priority", "on_failure")}
-        again.append(Job(**same, size=0 if has_model else job.size, calls_out=has_model))
+        same = {name: getattr(job, name) for name in ("name", "target", "lane", "priority", "on_failure", "size")}
+        again.append(Job(**same, calls_out=has_model))
     enqueue_all(again)
 
 

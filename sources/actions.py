@@ -122,9 +122,7 @@ def clean_name(name: str) -> str:
 
 def compiling_step(revision: Revision, text: RevisionText, *, priority: int, has_model: bool) -> Job:
     """The job that compiles a revision, unsaved."""
-    # With a model, one source is work enough for a job, so it has no size to be batched by.
-    size = 0 if has_model else len(text.whole)
-    return _step(COMPILE_JOB, revision, priority=priority, size=size, calls_out=has_model)
+    return _step(COMPILE_JOB, revision, priority=priority, size=len(text.whole), calls_out=has_model)
 
 
 def lane_of(source: int) -> str:

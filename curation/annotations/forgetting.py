@@ -1,6 +1,6 @@
 from django.db.models import Q
 
-from curation.annotations.models import Annotation, Reading
+from curation.annotations.models import AnnotatedRevision, Reading
 from sources.models import Source
 from tenants.llm import actions
 from wiki.models import Answer, Draft, Evidence, Repeat
@@ -10,7 +10,7 @@ def forget_source(source: Source) -> None:
     """Remove all that a model was shown of a source, or made from it. Part of applying its erasure."""
     actions.forget_source(source.name)
     Reading.objects.filter(source=source).delete()
-    Annotation.objects.filter(revision__source=source).delete()
+    AnnotatedRevision.objects.filter(revision__source=source).delete()
     evidence = Evidence.objects.filter(source=source)
     claims = list(evidence.values_list("claim", flat=True).distinct())
     Answer.objects.filter(claims__overlap=claims).update(query=None)

@@ -1,9 +1,11 @@
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import models
 
-from curation.compiler.statements import Extract, Part
+from curation.compiler.statements import Extract
+from sources.language.annotations import Annotation
 from sources.models import Revision, Source
 from sources.serialising import Serialisable
 from tenants.models import WITHIN_TENANT, TenantOwned
@@ -11,15 +13,18 @@ from wiki.models import Claim, Wording
 
 
 @dataclass(frozen=True)
-class Restatement(Serialisable):
-    """What a model made of a sentence. Without parts it stays verbatim, and `fallback` says why."""
+class Outcome(Serialisable):
+    """What a model made of a statement. If it made nothing, `fallback` says why."""
 
-    parts: tuple[Part, ...] = ()
+    annotation: Annotation | None = None
     fallback: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"annotation": self.annotation.to_json()} if self.annotation else {"fallback": self.fallback}
 
 
 class Reading(TenantOwned):
-    """One sentence, as one model read it. Stored as it comes, so a long source is compiled by many jobs."""
+    """One statement, as one model read it in its section. Stored as it comes, so many jobs can read a long source."""
 
     source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
     reader = models.CharField(max_length=32, help_text="Covers the model, the prompt and the admin's description.")
@@ -32,39 +37,41 @@ class Reading(TenantOwned):
         ]
 
 
-class Annotation(TenantOwned):
-    """The readings that a revision was compiled with. Their parts never change, since candidates refer to them."""
+class AnnotatedRevision(TenantOwned):
+    """The readings that a revision was compiled with."""
 
     class Due(models.TextChoices):
         REST = "rest"  # what a pause put off
         ALL = "all"  # an admin has asked for a recompile
 
-    revision = models.OneToOneField(Revision, related_name="annotation", **WITHIN_TENANT)
+    revision = models.OneToOneField(Revision, related_name="annotated", **WITHIN_TENANT)
     model = models.CharField(max_length=200, blank=True)
-    reader = models.CharField(max_length=32, blank=True, help_text="Set if this reader has seen every sentence.")
+    reader = models.CharField(max_length=32, blank=True, help_text="Set if this reader has seen every statement.")
     stored_outcomes = models.JSONField(default=dict, help_text="By fingerprint.")
     due = models.CharField(max_length=4, choices=Due, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["tenant"], condition=~models.Q(due=""), name="annotation_due")]
+        indexes = [models.Index(fields=["tenant"], condition=~models.Q(due=""), name="annotated_revision_due")]
 
     @property
-    def outcomes(self) -> dict[str, Restatement]:
-        return {fingerprint: Restatement.from_json(stored) for fingerprint, stored in self.stored_outcomes.items()}
+    def outcomes(self) -> dict[str, Outcome]:
+        return {fingerprint: Outcome.from_json(stored) for fingerprint, stored in self.stored_outcomes.items()}
+
+    @property
+    def annotations(self) -> dict[str, Annotation]:
+        return {key: outcome.annotation for key, outcome in self.outcomes.items() if outcome.annotation}
 
     @property
     def fallbacks(self) -> dict[str, int]:
-        return dict(Counter(filter(None, (found["fallback"] for found in self.stored_outcomes.values()))).most_common())
+        reasons = (found["fallback"] for found in self.stored_outcomes.values() if "fallback" in found)
+        return dict(Counter(reasons).most_common())
 
     def applied_to(self, extract: Extract) -> Extract:
-        parts = {fingerprint: outcome.parts for fingerprint, outcome in self.outcomes.items() if outcome.parts}
-        worded = (
-            replace(statement, parts=parts[statement.fingerprint])
-            if statement.fingerprint in parts and statement.is_prose
-            else statement
-            for statement in extract.statements
+        read = self.annotations
+        annotated = (
+            each.annotated(read[key]) if (key := each.fingerprint) in read else each for each in extract.statements
         )
-        return replace(extract, statements=tuple(worded))
+        return replace(extract, statements=tuple(annotated))
 
 
 class Compared(TenantOwned):

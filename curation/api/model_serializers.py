@@ -92,7 +92,8 @@ class UsageSerializer(serializers.Serializer):
 
 class ReportSerializer(serializers.Serializer):
     name = serializers.CharField()
-    sentences = serializers.IntegerField(help_text="Those that a model may restate: not rows, steps or code.")
-    restated = serializers.IntegerField()
-    split = serializers.IntegerField()
-    fallbacks = serializers.DictField(child=serializers.IntegerField(), help_text="Left verbatim, by reason.")
+    sentences = serializers.IntegerField(help_text="Those that a model is shown: not code, or a long table's rows.")
+    annotated = serializers.IntegerField()
+    restated = serializers.IntegerField(default=0, help_text="Always 0, since a model no longer words claims.")
+    split = serializers.IntegerField(default=0, help_text="Always 0.")
+    fallbacks = serializers.DictField(child=serializers.IntegerField(), help_text="Not annotated, by reason.")

@@ -4,6 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from curation.api.model_serializers import ReportSerializer
+from curation.compiler.statements import Statement
 from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status, WebAddress
 from curation.operations import OPERATIONS
 from curation.reports.effects import Retraction
@@ -152,11 +153,14 @@ class CandidateSerializer(serializers.ModelSerializer):
 
 class StatementSerializer(serializers.Serializer):
     text = serializers.CharField()
-    claims = serializers.ListField(child=serializers.CharField(), source="texts", help_text="What would be published.")
+    claims = serializers.SerializerMethodField(help_text="What would be published, which is `text` alone.")
     quote = serializers.CharField()
     start = serializers.IntegerField()
     end = serializers.IntegerField()
     section = serializers.ListField(child=serializers.CharField())
+
+    def get_claims(self, statement: Statement) -> list[str]:
+        return [statement.text]
 
 
 class PublishedSerializer(CitationSerializer):

@@ -85,7 +85,7 @@ def _prepare(candidate: Candidate, edition: Edition, operations: list[Operation]
     return Publication(
         candidate,
         edition,
-        parts.arriving(stated, siblings, edition.revision),
+        parts.arriving(stated, siblings),
         leaving={op: set(siblings.get(op.claim, [op.claim])) for op in changing},
         rivals={op: every_rival(op, edition, desk) if op.more_rivals and is_chosen else op.rivals for op in stated},
     )

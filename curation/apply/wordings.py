@@ -69,7 +69,7 @@ def store(
             vector_key=vector_key(indexing.searchable_text(revision.title, statement.section, statement.text)),
             **content_of[key],
         )
-        wording.frame = statement.frame
+        wording.frame, wording.binds = statement.frame, wording.annotation.binds
         created.append((wording, statement.names))
     Wording.objects.bulk_create([wording for wording, _ in created], batch_size=500)
     indexing.index(created, coming_keys)
@@ -152,6 +152,7 @@ def _content(arrival: Arrival, revision: Revision) -> dict[str, Any]:
     statement = arrival.statement
     layout = {name: getattr(statement, name) for name in ("lead", "level", "cells", "columns", "links")}
     layout |= {name: value for name in RARE_LAYOUT if (value := getattr(statement, name))}
+    layout |= {"annotation": statement.annotation.to_json()} if statement.annotation else {}
     return {
         "fingerprint": statement.fingerprint,
         "text": statement.text,

@@ -1,6 +1,5 @@
 """What extraction makes of a source: statements, and an account of all the text that is not one."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
@@ -9,11 +8,11 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, PlainSerializer, PlainValidator
 
 from sources.dating import Period
-from sources.digests import digest
 from sources.document import Link
+from sources.language.annotations import Annotation
 from sources.language.frames import Frame
-from sources.language.names import Form, Name, is_capitalised, is_generic
-from sources.language.terms import name_key, words
+from sources.language.names import Form, Name
+from sources.language.terms import name_key
 from sources.serialising import Serialisable
 
 # The rows of a long sheet repeat what is marked with this, and one copy of each saves tens of megabytes.
@@ -25,26 +24,6 @@ class Shape(StrEnum):
     ITEM = "item"
     ROW = "row"
     CODE = "code"
-
-
-@dataclass(frozen=True)
-class Part:
-    """One claim that a model found in a statement, after code has checked it."""
-
-    text: str
-    subject: str = ""
-    attribute: str = ""
-    scope: str = ""
-    dates: tuple[str, ...] = ()
-    topic: str = ""  # the title of the page that the model took its subject to be
-
-    @property
-    def names(self) -> list[Name]:
-        if not self.subject or is_generic(self.subject):
-            return []
-        is_a_name = is_capitalised(self.subject.split()[-1]) and not self.text.startswith(self.subject.split()[-1])
-        own = Name(name_key(self.subject), self.subject, Form.NAME if is_a_name else Form.PHRASE)
-        return [own, *([Name(name_key(self.topic), self.subject, Form.KNOWN)] if self.topic else [])]
 
 
 @dataclass(frozen=True)
@@ -77,38 +56,17 @@ class Statement:
     merged: tuple[int, ...] = ()  # the places in `cells` that repeat the row above
     links: tuple[Link, ...] = ()
     page: str = ""  # the title of its home page
-    # A model may word it anew, or as several claims. Its quote, frame and period stay those that code found, and
-    # so plans, decisions and conflicts do not depend on the model.
-    parts: tuple[Part, ...] = ()
+    annotation: Annotation | None = None  # A model's. Its text, fingerprint and frame never depend on that.
 
-    @property
-    def is_prose(self) -> bool:
-        """Rows, code, steps, examples and dialogue mean what they do by their place, so no model restates them."""
-        return self.frame.comparable and self.shape in (Shape.SENTENCE, Shape.ITEM)
-
-    @property
-    def claims(self) -> list["Statement"]:
-        """What publishing it adds: one statement for each part."""
-        return [self._part(part) for part in self.parts] or [self]
-
-    @property
-    def texts(self) -> list[str]:
-        return [part.text for part in self.parts] or [self.text]
-
-    @property
-    def wording_key(self) -> str:
-        """Under this key, a decision refuses a model's wording and not the statement."""
-        return digest(self.fingerprint, "wording")
-
-    def is_among(self, fingerprints: Collection[str]) -> bool:
-        return self.fingerprint in fingerprints or all(claim.fingerprint in fingerprints for claim in self.claims)
-
-    def _part(self, part: Part) -> "Statement":
-        fingerprint = self.fingerprint if len(self.parts) == 1 else digest(self.fingerprint, words(part.text))
-        said = (name for name in self.names if name.form == Form.HEADING or name.text in part.text)
-        names = {name.key: name for name in (*part.names, *said)}
-        whole = self if part.text == self.text else replace(self, topic="", own_from=0)
-        return replace(whole, text=part.text, fingerprint=fingerprint, names=tuple(names.values()), parts=(part,))
+    def annotated(self, annotation: Annotation) -> "Statement":
+        """The annotation's topics take the place of those that the built-in compiler found."""
+        topics = [Name(name_key(topic), topic, Form.TOPIC) for topic in annotation.topics]
+        said = [name for name in self.names if name.form != Form.TOPIC]
+        keys = {name.key for name in topics}
+        # A mention has one form, and that a claim defines a term says more than that it is about it.
+        defined = {name.key: name for name in said if name.form == Form.DEFINED or name.short_for}
+        names = (*(defined.get(name.key, name) for name in topics), *(name for name in said if name.key not in keys))
+        return replace(self, annotation=annotation, names=names)
 
 
 class Aside(NamedTuple):

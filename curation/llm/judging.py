@@ -50,7 +50,7 @@ class Judged:
 
 def judge_some(model: Model) -> Judged:
     with tenant_scope(model.tenant_id):
-        waiting = stated().filter(revision__annotation__due="", wording__compared=None)
+        waiting = stated().filter(revision__annotated__due="", wording__compared=None)
         rows = list(waiting.order_by("wording").distinct("wording")[:CLAIMS_A_JOB])
         pairs = shortlist(rows)
     # One round of calls is work enough for a job. The next one's shortlist leaves out the pairs that are judged.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from curation.annotations.models import Progress
-from curation.llm.sentences import guidance
+from curation.llm.guidance import guidance
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.operations import SetLead
 from curation.planning.candidates import draft

@@ -1,17 +1,17 @@
 """Have a model read sources that are compiled already.
 
-This costs money, so it waits for an admin to ask. As in a rebuild, what differs becomes a further reading of the same
-upload, which is reviewed, applied and undone like any revision.
+This costs money, so it waits for an admin to ask. As in a rebuild, a source whose annotations differ gets a further
+reading of the same upload. That changes no claim, and leaves the wiki's past as it was.
 """
 
 from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q
 
-from curation.annotations.models import Annotation, Compared, Judgement, Progress
+from curation.annotations.models import AnnotatedRevision, Compared, Judgement, Progress
 from curation.annotations.progress import follow_up
+from curation.llm.annotating import reader_of
 from curation.llm.reading import forget_failures
-from curation.llm.sentences import reader_of
 from curation.models import Candidate, Changeset, Compilation
 from curation.models import Status as CandidateStatus
 from curation.planning.desk import Desk
@@ -25,6 +25,7 @@ from tenants import auditing, days, jobs
 from tenants.actors import Actor
 from tenants.llm.faults import TOO_LARGE, USELESS
 from tenants.llm.setup import Model, required_model
+from tenants.models import Job
 
 RECOMPILE_JOB = "curation.llm.tasks.recompile_revision"
 QUEUED_AT_ONCE = 20  # so that a model that fails again leaves few jobs with nothing to do
@@ -38,7 +39,7 @@ def unread(model: Model) -> list[Revision]:
         by_source.setdefault(revision.source_id, []).append(revision)
     failed = {cause.value for cause in TOO_LARGE | USELESS}
     current = {revision.pk: revision for revisions in by_source.values() for revision in _current(revisions)}
-    annotations = Annotation.objects.filter(Q(reader=reader_of(model)) | ~Q(due=""), revision__in=current)
+    annotations = AnnotatedRevision.objects.filter(Q(reader=reader_of(model)) | ~Q(due=""), revision__in=current)
     done = {found.revision_id for found in annotations.iterator() if found.due or failed.isdisjoint(found.fallbacks)}
     return [revision for pk, revision in current.items() if pk not in done]
 
@@ -50,7 +51,7 @@ def recompile(*, actor: Actor) -> int:
     revisions = unread(model)
     forget_failures()
     for revision in revisions:
-        Annotation.objects.update_or_create(revision=revision, defaults={"due": Annotation.Due.ALL})
+        AnnotatedRevision.objects.update_or_create(revision=revision, defaults={"due": AnnotatedRevision.Due.ALL})
     unsure = Judgement.objects.filter(verdict=Judgement.Verdict.UNSURE)
     Compared.objects.filter(wording__claim__in=unsure.values("claim")).delete()
     unsure.delete()
@@ -63,36 +64,37 @@ def recompile(*, actor: Actor) -> int:
 def queue_what_is_due() -> bool:
     """True when it queued any."""
     active = jobs.own().filter(name=RECOMPILE_JOB, status__in=jobs.ACTIVE)
-    due = Annotation.objects.exclude(due="").exclude(revision__in=active.values("target")).defer("stored_outcomes")
+    due = (
+        AnnotatedRevision.objects.exclude(due="").exclude(revision__in=active.values("target")).defer("stored_outcomes")
+    )
     ready = [found.revision for found in islice(filter(is_ready, due.order_by("revision")), QUEUED_AT_ONCE)]
-    for revision in ready:
-        jobs.enqueue(RECOMPILE_JOB, revision.pk, lane=lane_of(revision.source_id), priority=-1, calls_out=True)
+    alike = {"name": RECOMPILE_JOB, "priority": -1, "calls_out": True}
+    jobs.enqueue_all([Job(target=each.pk, lane=lane_of(each.source_id), size=each.size, **alike) for each in ready])
     return bool(ready)
 
 
-def is_ready(annotation: Annotation) -> bool:
+def is_ready(annotated: AnnotatedRevision) -> bool:
     """Not while its source has changes to review, which editors would then be asked about twice."""
-    revisions = list(Revision.objects.filter(source=annotation.revision.source_id).order_by("number"))
-    if annotation.revision not in _current(revisions):
-        Annotation.objects.filter(pk=annotation.pk).update(due="")
+    revisions = list(Revision.objects.filter(source=annotated.revision.source_id).order_by("number"))
+    if annotated.revision not in _current(revisions):
+        AnnotatedRevision.objects.filter(pk=annotated.pk).update(due="")
         return False
-    undecided = Candidate.objects.filter(changeset__source=annotation.revision.source_id, applied_at=None)
+    undecided = Candidate.objects.filter(changeset__source=annotated.revision.source_id, applied_at=None)
     waits = undecided.filter(status__in=[CandidateStatus.PENDING, CandidateStatus.APPROVED]).exists()
     return not waits and revisions[-1].status == Status.COMPILED
 
 
-def take_in(standing: Annotation, fresh: Annotation) -> None:
+def take_in(standing: AnnotatedRevision, fresh: AnnotatedRevision) -> None:
     revision = Revision.objects.defer(None).select_related("source").get(pk=standing.revision_id)
     lock_name(revision.source.name)
     desk = Desk.take()
-    if not is_ready(standing):
+    if not AnnotatedRevision.objects.filter(pk=standing.pk).exclude(due="").exists() or not is_ready(standing):
         return
-    before, after = ({key: o.parts for key, o in found.outcomes.items() if o.parts} for found in (standing, fresh))
-    if before == after:
+    if standing.annotations == fresh.annotations:
         fresh.pk = standing.pk
         fresh.save(force_update=True)
         return
-    Annotation.objects.filter(pk=standing.pk).update(due="")
+    AnnotatedRevision.objects.filter(pk=standing.pk).update(due="")
     original = revision.compilation
     fresh.revision = _add_reading(revision, fresh.model)
     fresh.save()

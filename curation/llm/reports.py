@@ -7,8 +7,7 @@ from typing import Any
 from django.db.models import Sum
 from django.db.models.functions import Length
 
-from curation.annotations.models import Annotation
-from curation.compiler.statements import Extract
+from curation.annotations.models import AnnotatedRevision
 from curation.llm import recompiling
 from curation.operations import MarkRepeat, Operation, SetLead
 from sources.models import Revision
@@ -29,9 +28,8 @@ class Report:
 
     name: str
     sentences: int
-    restated: int
-    split: int
-    fallbacks: dict[str, int]  # the sentences that stay verbatim, by reason
+    annotated: int
+    fallbacks: dict[str, int]  # the statements that it did not annotate, by reason
 
 
 @dataclass(frozen=True)
@@ -46,17 +44,16 @@ class Estimate:
         return self.left_this_month is None or self.tokens <= self.left_this_month
 
 
-def report_of(revision: Revision, extract: Extract) -> Report | None:
-    if not (annotation := Annotation.objects.filter(revision=revision).first()) or not annotation.stored_outcomes:
+def report_of(revision: Revision) -> Report | None:
+    if not (read := AnnotatedRevision.objects.filter(revision=revision).first()) or not read.stored_outcomes:
         return None
-    worded = {s.fingerprint: s for s in extract.statements if s.parts and s.parts[0].text != s.text}
-    split = sum(len(statement.parts) > 1 for statement in worded.values())
-    return Report(annotation.model, len(annotation.stored_outcomes), len(worded), split, annotation.fallbacks)
+    count, fallbacks = len(read.stored_outcomes), read.fallbacks
+    return Report(read.model, count, count - sum(fallbacks.values()), fallbacks)
 
 
 def estimate(characters: int, model: Model, *, revisions: int = 0) -> Estimate:
     """At the rate of what this model has compiled here, once that is enough to go by."""
-    read = Annotation.objects.filter(model=model.name, due="").order_by("revision__source", "-revision")
+    read = AnnotatedRevision.objects.filter(model=model.name, due="").order_by("revision__source", "-revision")
     latest = Revision.objects.filter(pk__in=read.distinct("revision__source").values("revision"))
     known = _characters(latest.values_list("pk", flat=True))
     spent = ledger.total(Usage.objects.filter(model=model.name, purpose__in=ledger.COMPILING))

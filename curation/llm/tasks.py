@@ -1,11 +1,10 @@
-from curation.annotations.models import Annotation
+from curation.annotations.models import AnnotatedRevision
 from curation.annotations.progress import follow_up
 from curation.llm import judging, leads, recompiling
-from curation.llm.reading import Unfinished, annotate_again
+from curation.llm.reading import annotate
 from curation.planning.desk import Desk
-from curation.planning.extracts import extract_of
+from curation.planning.extracts import unannotated_extract_of
 from curation.review import queue
-from tenants import jobs
 from tenants.jobs import finishing
 from tenants.llm import pausing
 from tenants.llm.setup import Model, compile_model
@@ -32,21 +31,18 @@ def catch_up(job: Job) -> None:
             follow_up()
 
 
-def recompile_revision(job: Job) -> None:
+def recompile_revision(job: Job, *others: Job) -> None:
     with tenant_scope(job.tenant_id):
         model = _model_at_work()
-        due = Annotation.objects.exclude(due="").select_related("revision__source")
-        standing = due.filter(revision=job.target).first()
-        extract = extract_of(standing.revision) if model and standing else None
-    try:
-        fresh = annotate_again(standing, extract, model) if model and standing and extract else None
-    except Unfinished:
-        with finishing(job):
-            jobs.enqueue(job.name, job.target, lane=job.lane, priority=job.priority, calls_out=True)
-        return
-    with finishing(job):
-        if standing and fresh and not fresh.due:
-            recompiling.take_in(standing, fresh)
+        due = AnnotatedRevision.objects.exclude(due="").filter(revision__any=[each.target for each in (job, *others)])
+        standing = list(due.select_related("revision__source").order_by("revision")) if model else []
+        extracts = [(each.revision, unannotated_extract_of(each.revision)) for each in standing]
+    read = annotate(extracts, model, afresh=any(each.due == AnnotatedRevision.Due.ALL for each in standing))
+    for each in standing:
+        if (fresh := read.get(each.revision_id)) and not fresh.due:
+            with tenant_scope(job.tenant_id):  # One at a time, since each locks its source's name before the desk.
+                recompiling.take_in(each, fresh)
+    with finishing(job, *others):
         if _model_at_work():  # Otherwise its resumption comes back to what is due.
             follow_up()
 

@@ -135,7 +135,7 @@ def _is_unchanged(old: Wording, new: Statement, title: str) -> bool:
 
     A new title has a candidate of its own, and is no change to a claim that reads exactly as before.
     """
-    if new.parts or tuple(old.section) != new.section:
+    if tuple(old.section) != new.section:
         return False
     if old.title != title and (old.text, old.context) != (new.text, new.context):
         return False

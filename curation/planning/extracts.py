@@ -8,7 +8,7 @@ from dataclasses import astuple
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from curation.annotations.models import Annotation
+from curation.annotations.models import AnnotatedRevision
 from curation.compiler.assembly import assemble
 from curation.compiler.correcting import extract_in_place
 from curation.compiler.extraction import extract
@@ -115,12 +115,12 @@ def _store_missing(tenant: int, wanted: Mapping[str, tuple[Passage, Setting]]) -
 
 def extract_of(revision: Revision) -> Extract:
     """A compiled revision's statements. Operations name them by their position here."""
-    extract = verbatim_extract_of(revision)
-    annotation = Annotation.objects.filter(revision=revision).first()
-    return annotation.applied_to(extract) if annotation else extract
+    extract = unannotated_extract_of(revision)
+    annotated = AnnotatedRevision.objects.filter(revision=revision).first()
+    return annotated.applied_to(extract) if annotated else extract
 
 
-def verbatim_extract_of(revision: Revision) -> Extract:
+def unannotated_extract_of(revision: Revision) -> Extract:
     """Its statements without what a model has made of them."""
     return next(_assembled([revision.compilation]))
 

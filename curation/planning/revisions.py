@@ -13,12 +13,12 @@ from typing import NamedTuple
 from curation.compiler.fingerprints import spelled_quote, targets
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Decision, Kind, Status
-from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Restore, Retitle, Reword, Withdraw
+from curation.operations import Add, Edit, OnClaim, Operation, Publish, Reaffirm, Restore, Retitle, Withdraw
 from curation.planning import corrections, homes, rivals
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
 from curation.planning.edits import edits_of
-from curation.planning.parts import SENTENCE
+from curation.planning.parts import BY_A_MODEL, SENTENCE
 from sources.dating import Period
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
@@ -108,9 +108,11 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
 
     earlier |= _under_new_fingerprints(statements, earlier, revision.title)
     stated_again = _stated_again(to_do, earlier, rows)
-    unchanged = _unchanged(stated_again, earlier, state.rejected)
+    unchanged: list[Edit] = [
+        Reaffirm(statement=at, claim=earlier[each.fingerprint].claim) for at, each in stated_again.items()
+    ]
     rejected = state.rejected | _rejected_under_other_titles(edition, state, desk)
-    new = {at: s for at, s in to_do.items() if at not in stated_again and not s.is_among(rejected)}
+    new = {at: s for at, s in to_do.items() if at not in stated_again and s.fingerprint not in rejected}
     accounted_for = {op.claim for op in (*unchanged, *underway) if isinstance(op, OnClaim)}
     dropped_ids = {row.claim: row.wording for row in earlier.values() if row.claim not in accounted_for}
     dropped = list(Wording.objects.filter(pk__any=dropped_ids.values()).order_by("id")) if dropped_ids else []
@@ -133,7 +135,7 @@ def _plan(edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
 def _plan_correction(corrected: int, edition: Edition, state: SourceState, desk: Desk) -> list[Operation]:
     """Once it is made, its evidence follows that of the claim which it corrects, and is never planned."""
     statements = desk.statements(edition.revision)
-    is_rejected = any(statement.is_among(state.rejected) for statement in statements)
+    is_rejected = any(statement.fingerprint in state.rejected for statement in statements)
     if is_rejected or corrections.is_made(edition.changeset) or not (first := corrections.correcting(corrected)):
         return []
     rest = [Add(statement=at) for at in range(1, len(statements))]
@@ -205,48 +207,19 @@ def _under_new_fingerprints(
     if not gone:
         return {}
     by_words = defaultdict(list)
-    wordings = Wording.objects.filter(pk__any=gone, title=title).values_list("pk", "section", "text", "layout__links")
-    for pk, section, text, links in sorted(wordings, key=lambda wording: gone[wording[0]].start):
-        by_words[gone[pk].quote, tuple(section), text, *targets(links)].append(gone[pk])
+    wordings = Wording.objects.filter(pk__any=gone, title=title).values_list("pk", "section", "text", "layout")
+    for pk, section, text, layout in sorted(wordings, key=lambda wording: gone[wording[0]].start):
+        own = None if BY_A_MODEL in layout else text
+        by_words[gone[pk].quote, tuple(section), own, *targets(layout["links"])].append(gone[pk])
     found = {}
     for statement in statements:
-        for text in (statement.text, *statement.texts):
-            rows = by_words.get((statement.quote, statement.section, text, *targets(statement.links)))
-            if rows and statement.fingerprint not in earlier and statement.fingerprint not in found:
-                found[statement.fingerprint] = rows.pop(0)
+        keys = (
+            (statement.quote, statement.section, text, *targets(statement.links)) for text in (statement.text, None)
+        )
+        rows = next(filter(None, map(by_words.get, keys)), None)
+        if rows and statement.fingerprint not in earlier and statement.fingerprint not in found:
+            found[statement.fingerprint] = rows.pop(0)
     return found
-
-
-def _unchanged(statements: dict[int, Statement], earlier: dict[str, Standing], rejected: set[str]) -> list[Edit]:
-    """For sentences that are published already. Only a model's new wording of one needs review."""
-    reworded = _reworded_by_a_model(statements, earlier, rejected)
-    operations: list[Edit] = []
-    for at, statement in statements.items():
-        claim = earlier[statement.fingerprint].claim
-        if at in reworded and rejected.isdisjoint((statement.fingerprint, statement.wording_key)):
-            operations.append(Reword(statement=at, claim=claim))
-        else:
-            operations.append(Reaffirm(statement=at, claim=claim, verbatim=at in reworded))
-    return operations
-
-
-def _reworded_by_a_model(
-    statements: dict[int, Statement], earlier: dict[str, Standing], rejected: set[str]
-) -> set[int]:
-    worded = {at: s for at, s in statements.items() if s.parts and s.parts[0].text != s.text}
-    if not worded:
-        return set()
-    texts = defaultdict(set)
-    evidence = Evidence.objects.filter(revision__any={row.revision for row in earlier.values()}, closed_at=None)
-    for sentence, text in evidence.values_list(SENTENCE, "wording__text"):
-        texts[sentence].add(text)
-    return {
-        at
-        for at, statement in worded.items()
-        for claim in statement.claims
-        if claim.text not in texts[earlier[statement.fingerprint].sentence]
-        and (len(statement.parts) == 1 or claim.fingerprint not in rejected)
-    }
 
 
 def _addition(at: int, statement: Statement, edition: Edition) -> Add:

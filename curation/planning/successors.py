@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from django.db.models import Q
@@ -51,12 +50,7 @@ def _carry(revision: Revision, successive: Iterable[Succession]) -> None:
         rejections[decision.key].append(decision)
     if not rejections:
         return
-    renamed = {
-        (old_key, new_key)
-        for old, new in successive
-        for old_key, new_key in zip(_keys(old), _keys(replace(new, parts=old.parts)), strict=True)
-        if old_key in rejections
-    }
+    renamed = {(old.fingerprint, new.fingerprint) for old, new in successive if old.fingerprint in rejections}
     carried = []
     for old_key, new_key in sorted(renamed):
         for old in list(rejections[old_key]):
@@ -133,8 +127,3 @@ def _pieces(pieces: list[Statement], wholes: list[Statement]) -> Iterator[tuple[
         yield from (
             (piece, whole) for whole in possible if piece.section == whole.section and piece.quote in whole.quote
         )
-
-
-def _keys(statement: Statement) -> list[str]:
-    """All the keys under which a decision can name it."""
-    return [statement.fingerprint, statement.wording_key, *(claim.fingerprint for claim in statement.claims)]

@@ -148,7 +148,7 @@ def _read(revision: Revision, name: str, *, is_first: bool) -> tuple[RevisionTex
 def _compiles_differently(revision: Revision, text: RevisionText) -> bool:
     extract, amends = extracts.compile_afresh(text, revision.source.name)
     with tenant_scope(revision.tenant_id):
-        if (extract, amends) != (extracts.verbatim_extract_of(revision), revision.compilation.amends):
+        if (extract, amends) != (extracts.unannotated_extract_of(revision), revision.compilation.amends):
             return True
         # Today's code has joined the stored extract's passages too, so only the wiki shows a change in how it does so.
         published = Evidence.objects.filter(revision=revision, closed_at=None).values_list(SENTENCE, flat=True)

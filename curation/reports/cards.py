@@ -132,7 +132,7 @@ def _compared(item: ReviewItem, surroundings: Surroundings | None) -> ShownItem:
     if isinstance(item.operation, Resolve) and item.old:  # the claim stands where a new one would
         new = item.old.wording.text
     else:
-        new = " ".join(item.new.texts) if item.new else ""
+        new = item.new.text if item.new else ""
         if item.old and not isinstance(item.operation, Reaffirm):
             against.insert(0, (item.old, item.old_label, ""))
     diffs = [_diff(row.wording, new, item.new) for row, _, _ in against]

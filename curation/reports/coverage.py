@@ -45,7 +45,7 @@ def coverage_of(revision: Revision) -> Coverage:
         spans = [(0, len(text), "skipped", reason)] if text else []
     else:
         extract = extract_of(revision)
-        spans, report = _spans(revision, extract), report_of(revision, extract)
+        spans, report = _spans(revision, extract), report_of(revision)
     parts = (Stretch(*span, text[span[0] : span[1]].decode(), revision.locate(span[0])) for span in sorted(spans))
     return Coverage(list(parts), report)
 
@@ -65,7 +65,7 @@ def _spans(revision: Revision, extract: Extract) -> list[tuple[int, int, str, st
             fate, reason = "pending", ""
         elif revision.status == RevisionStatus.RETRACTED:
             fate, reason = "skipped", "retracted"
-        elif statement.is_among(rejected):
+        elif statement.fingerprint in rejected:
             fate, reason = "skipped", "rejected"
         else:
             fate, reason = "skipped", "applies on no day of this revision"

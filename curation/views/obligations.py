@@ -43,4 +43,5 @@ def _row(obligation: Obligation) -> list[Any]:
     claim, best = obligation.claim, obligation.claim.best
     rivals = "\n".join(f"{rival.best.source.name}: {rival.text}" for rival in obligation.disputed_by)
     place = best.source.name, " › ".join(best.wording.section), best.clause
-    return [*obligation.duty, claim.text, *place, claim.anchor, " ".join(claim.flags), rivals]
+    duty = obligation.duty
+    return [duty.who, duty.how_often, duty.by_when, claim.text, *place, claim.anchor, " ".join(claim.flags), rivals]

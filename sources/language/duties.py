@@ -13,6 +13,8 @@ MOST_NAMING_WORDS = 10
 BINDING, OFTEN, DEADLINE = (
     regex.compile(rf"\b(?:{pattern})\b", regex.I) for pattern in (english.BINDING, english.OFTEN, english.DEADLINE)
 )
+BINDS = regex.compile(rf"\b(?:{english.BINDING}|{english.ROUTINE})\b", regex.I)
+FORBIDS = regex.compile(rf"\b(?:{english.FORBIDDING})\b", regex.I)
 PASSIVE, AGENT = regex.compile(english.PASSIVE), regex.compile(english.AGENT)
 
 
@@ -20,6 +22,13 @@ class Duty(NamedTuple):
     who: str
     how_often: str
     by_when: str
+
+
+def force_of(text: str) -> str:
+    """Whether it says "must" or "must not". It is empty if its wording binds nobody."""
+    if text.endswith("?") or not BINDS.search(text):
+        return ""
+    return "must not" if FORBIDS.search(text) else "must"
 
 
 def duty_in(text: str) -> Duty:

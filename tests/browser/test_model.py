@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 from tests.llm import loopback
-from tests.llm.clinic import GUIDE, PARKING, teach
+from tests.llm.clinic import GUIDE, PARKING
 from tests.llm.fake import Fails, FakeModel, Says
 
 MORE = "\nDogs may enter.\n\nTea is free.\n\nThe lift is slow.\n"
@@ -14,7 +14,6 @@ MORE = "\nDogs may enter.\n\nTea is free.\n\nThe lift is slow.\n"
 @pytest.fixture
 def model(server):
     fake = FakeModel()
-    teach(fake)
     with loopback.serving(fake.respond) as fake.url:
         yield fake
         fake.release.set()
@@ -51,7 +50,7 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
     page.get_by_role("button", name="Recompile 1 revision").click()
     expect(page.get_by_text("The model has started")).to_be_visible()
     team.work()
-    for kind, shown in (("supersede", "worded by a model"), ("lead", "Written by a model")):
+    for kind, shown in (("lead", "Written by a model"),):
         page.goto(f"candidates/{team.pending(kind=kind)[0]['id']}/")
         expect(page.get_by_text(shown)).to_be_visible()
         team.decide(team.pending(kind=kind)[0], "approve")

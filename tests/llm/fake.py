@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
-from curation.llm import judging, leads, placing, sentences
+from curation.llm import annotating, judging, leads
 from sources.language.terms import terms
 from tenants.llm import attempts
 from wiki.answers.written import queries, trust
@@ -13,7 +13,7 @@ from wiki.writing import plants, repairing, verifying
 
 PROMPTS = {
     prompt.text: prompt.purpose.value
-    for prompt in (sentences.PROMPT, placing.PROMPT, judging.PROMPT, leads.PROMPT, queries.PROMPT, trust.ANSWER)
+    for prompt in (annotating.PROMPT, judging.PROMPT, leads.PROMPT, queries.PROMPT, trust.ANSWER)
 } | {attempts.PROBE.prompt.text: "test"}
 PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair"}
 KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
@@ -39,13 +39,17 @@ class Fails:
     headers: dict = field(default_factory=dict)
 
 
+def statements_in(data):
+    """By number, those of a request to annotate, without its control."""
+    return {n: text for section in data["sections"][:-1] for n, text in section["statements"].items()}
+
+
 class FakeModel:
     def __init__(self):
         self.calls = []
         self.script = {}  # by purpose: a list of replies to give in turn, or a function from a call to a reply
-        self.claims = {}  # a sentence's text: those of its claims
-        self.subjects = {}  # a claim's text: its subject
-        self.pages = {}  # a subject: the title that it stands for
+        self.fields = {}  # words of a statement: the fields of its line, such as "T: Parking | D: may"
+        self.cases = {}  # a document's title: its kind of case
         self.verdicts = {}  # words that only one claim of a pair has: the verdict
         self.unfaithful = set()  # phrases for which the verifier fails a sentence
         self.carriers = {}  # a condition: the words that the verifier says carry it
@@ -57,7 +61,7 @@ class FakeModel:
         return [call for call in self.calls if call.purpose == purpose]
 
     def sentences_read(self):
-        return [sentence["text"] for call in self.asked("extract") for sentence in call.data["sentences"]]
+        return [text for call in self.asked("extract") for text in statements_in(call.data).values()]
 
     def stall(self, *call):
         self.stalled.release()
@@ -109,16 +113,12 @@ class FakeModel:
         return data
 
     def _extract(self, data):
-        found = [(s["n"], text) for s in data["sentences"] for text in self.claims.get(s["text"], [s["text"]])]
-        labels = {"attribute": "", "scope": "", "dates": []}
-        return {"claims": [{"n": n, "text": t, "subject": self.subjects.get(t, ""), **labels} for n, t in found]}
+        def fields(text):
+            return next((line for words, line in self.fields.items() if words in text), "Q: What is so?")
 
-    def _place(self, data):
-        def choice(item):
-            wanted = {"staff canteen": "Canteen", **self.pages}.get(item["subject"])
-            return next((int(number) for number, title in item["pages"].items() if title == wanted), 0)
-
-        return {"choices": [{"n": item["n"], "page": choice(item)} for item in data["items"]]}
+        lines = [f"{n} | {fields(text)}" for n, text in statements_in(data).items()]
+        control = f"{len(lines) + 1} | T: Swimming pools | D: must | W: Lifeguards | F: every morning"
+        return "\n".join([f"case: {self.cases.get(data['title'], 'none')}", *lines, control])
 
     def _judge(self, data):
         def verdict(pair):

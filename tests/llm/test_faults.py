@@ -13,16 +13,14 @@ from django_q.models import Schedule
 
 from tenants.llm import waiting
 from tenants.llm.models import Reply, Usage
-from tests.llm.clinic import BEDS, GUIDE, PARKING, SPLIT, report, teach, texts
-from tests.llm.fake import Fails, Says
+from tests.llm.clinic import GUIDE, PARKING, READ, annotated, report, texts
+from tests.llm.fake import Fails, Says, statements_in
 
-READ, VERBATIM = sorted([*SPLIT, PARKING]), [PARKING, BEDS]
 AT_REST = {"active_jobs": 0, "failed_jobs": 0, "pending_candidates": 0}
 
 
 @pytest.fixture(autouse=True)
-def taught(model, team):
-    teach(model)
+def comes_to_rest(model, team):
     yield
     assert AT_REST.items() <= team.get("status/").items()
 
@@ -41,7 +39,7 @@ def let_the_pause_run_out(team):
     "reply",
     [
         Says(wrapped='<think>Perhaps {"claims": []}?</think>\n%s'),
-        Says(wrapped='so {"claims": []}</think>%s'),
+        Says(wrapped="so 1 | -</think>%s"),
         Says(wrapped="Here you are:\n```json\n%s\n```\nAnything else?"),
         Says(wrapped="\0%s\0\ud800"),
         Says(usage=None),
@@ -51,7 +49,7 @@ def let_the_pause_run_out(team):
 def test_a_reply_in_odd_wrapping_is_read(team, model, reply):
     model.script["extract"] = [reply]
     team.upload("guide.md", GUIDE)
-    assert (texts(team), len(model.asked("extract"))) == (READ, 1)
+    assert (annotated(team), len(model.asked("extract"))) == (READ, 1)
     usage = team.get("model/usage/")
     assert usage["tokens"] > 100 and (usage["estimated_tokens"] > 0) == (reply.usage != {})
 
@@ -64,7 +62,7 @@ def test_a_reply_in_odd_wrapping_is_read(team, model, reply):
         Fails(503, b"<html>Bad gateway</html>"),
         Fails(200, {"error": {"message": "Upstream failed", "code": 502}}),
         Fails(200, b'{"choices": [{"mess'),
-        Says('{"claims": [{"n": 1, "text": "The'),
+        Says("case: none\n1 | T: Wa"),
         Says(""),
         Says("<think>Hm, let me", finish="length"),
     ],
@@ -72,7 +70,7 @@ def test_a_reply_in_odd_wrapping_is_read(team, model, reply):
 def test_a_fault_that_passes_is_retried(team, model, reply):
     model.script["extract"] = [reply]
     team.upload("guide.md", GUIDE)
-    assert (texts(team), len(model.asked("extract")), team.get("model/")["pause"]) == (READ, 2, "")
+    assert (annotated(team), len(model.asked("extract")), team.get("model/")["pause"]) == (READ, 2, "")
 
 
 def test_retry_after_is_waited_for(team, model, monkeypatch):
@@ -80,28 +78,28 @@ def test_retry_after_is_waited_for(team, model, monkeypatch):
     monkeypatch.setattr(waiting, "time", SimpleNamespace(sleep=waits.append, monotonic=time.monotonic))
     model.script["extract"] = [error(429, "Slow down", Retry_After=7)]
     team.upload("guide.md", GUIDE)
-    assert (waits, texts(team)) == ([7], READ)
+    assert (waits, annotated(team)) == ([7], READ)
 
 
 @pytest.mark.parametrize(
     "reply",
     [
-        Says('{"claims": [', finish="length"),
+        Says("case: none\n1 |", finish="length"),
         Says(usage={"prompt_tokens": 64}),  # silently, the server read only the end of the prompt
         error(400, "This model's maximum context length is 4096 tokens"),
         Fails(413),
     ],
 )
 def test_a_request_that_is_too_large_is_split(team, model, reply):
-    model.script["extract"] = lambda call: reply if len(call.data["sentences"]) > 1 else None
+    model.script["extract"] = lambda call: reply if len(statements_in(call.data)) > 1 else None
     team.upload("guide.md", GUIDE)
-    assert (texts(team), len(model.asked("extract"))) == (READ, 3)
+    assert (annotated(team), len(model.asked("extract"))) == (READ, 3)
 
 
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
-        (Says('{"claims": [', finish="length"), "cut off"),
+        (Says("case: none\n1 |", finish="length"), "cut off"),
         (Says(usage={"prompt_tokens": 64}), "prompt too long"),
         (Says("", message={"refusal": "I cannot help with that."}), "refused"),
         (Says("", finish="content_filter"), "refused"),
@@ -109,26 +107,28 @@ def test_a_request_that_is_too_large_is_split(team, model, reply):
         (Fails(400, {"error": {"code": "invalid_prompt", "message": "It was flagged."}}), "refused"),
         (Fails(200, {"error": {"code": "content_filter"}}), "refused"),
         (Says("I'm sorry, I can't do that."), "malformed"),
-        (Says('{"claims": {"n": 1}}'), "malformed"),
-        (Says('{"claims": [{"n": 7, "text": "The ward has 42 beds."}, {"n": true}, 3]}'), "malformed"),
+        (Says("1 | T: Wards\n2 | T: Parking\n3 | T: Wards"), "malformed"),
+        (Says("1 | T: Wards\n2 | T: Pools | D: must | W: Lifeguards | F: every morning"), "malformed"),
         (Fails(200, {"choices": [None]}), "malformed"),
     ],
 )
 def test_a_useless_reply_is_a_recorded_fallback_and_is_not_cached(team, model, reply, reason):
     model.script["extract"] = lambda call: reply
     source = team.upload("guide.md", GUIDE)
-    assert (texts(team), report(team, source)["fallbacks"]) == (VERBATIM, {reason: 2})
+    assert (annotated(team), report(team, source)["fallbacks"]) == ([], {reason: 2})
     with team.scope():
         assert not Reply.objects.exists() and set(Usage.objects.values_list("fault", flat=True)) == {reason}
     model.script.clear()
     team.post("model/recompile/")
-    assert texts(team) == READ
+    assert annotated(team) == READ
 
 
 def test_an_invented_handle_beside_sound_ones_is_ignored(team, model):
-    model.script["extract"] = [f'[{{"n": 2, "text": "{PARKING}"}}, {{"n": 3, "text": "Smoking is allowed."}}]']
+    model.script["extract"] = [
+        "2 | T: Parking\n3 | T: Pools | D: must | W: Lifeguards | F: every morning\n4 | T: Smoking"
+    ]
     source = team.upload("guide.md", GUIDE)
-    assert (texts(team), report(team, source)["fallbacks"]) == (VERBATIM, {"skipped": 1})
+    assert (annotated(team), report(team, source)["fallbacks"]) == ([PARKING], {"skipped": 1})
 
 
 @pytest.mark.parametrize(
@@ -148,14 +148,14 @@ def test_a_lasting_fault_pauses_the_model_and_not_the_wiki(team, model, reply, s
     model.script["extract"] = lambda call: reply
     source = team.upload("guide.md", GUIDE)
     team.upload("other.md", "# Other\n\nDogs may enter.")
-    assert (len(model.calls), texts(team)) == (calls, ["Dogs may enter.", *VERBATIM])
+    assert (len(model.calls), texts(team), annotated(team)) == (calls, ["Dogs may enter.", *READ], [])
     assert report(team, source)["fallbacks"] == {"put off by a pause": 2}
     pause = team.get("model/")["pause"]
     assert said in pause and "sk-operator" not in pause
 
     model.script.clear()
     let_the_pause_run_out(team)
-    assert (texts(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
+    assert (annotated(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
 
 
 def test_a_pause_lasts_as_long_as_the_endpoint_asks_and_begins_again_if_need_be(team, model):
@@ -171,7 +171,7 @@ def test_a_stalled_endpoint_pauses_the_model(team, model, settings):
     settings.MODEL_TIMEOUT = 0.3
     model.script["extract"] = model.stall
     team.upload("guide.md", GUIDE)
-    assert (texts(team), team.get("model/")["pause"]) == (VERBATIM, "The endpoint stopped answering.")
+    assert (annotated(team), team.get("model/")["pause"]) == ([], "The endpoint stopped answering.")
     model.script["test"] = model.stall
     let_the_pause_run_out(team)
     assert [call.purpose for call in model.calls] == ["extract", "test"] and team.get("model/")["pause"]
@@ -179,7 +179,7 @@ def test_a_stalled_endpoint_pauses_the_model(team, model, settings):
     settings.MODEL_TIMEOUT = 60
     model.script.clear()
     let_the_pause_run_out(team)
-    assert (texts(team), team.get("model/")["pause"]) == (READ, "")
+    assert (annotated(team), team.get("model/")["pause"]) == (READ, "")
 
 
 @pytest.mark.parametrize("reply", [error(400, "Inspection failed"), error(403, "Not that"), Fails(422, b"")])
@@ -197,7 +197,7 @@ def test_a_text_on_which_a_working_endpoint_always_fails_pauses_it_once(team, mo
     poisoned = team.upload("other.md", "# Other\n\nDogs may enter.")
     team.upload("guide.md", GUIDE)
     let_the_pause_run_out(team)
-    assert (texts(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
+    assert (annotated(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
     assert report(team, poisoned)["fallbacks"] == {"failed again": 1}
 
 
@@ -208,7 +208,7 @@ def test_an_outage_that_outlasts_a_pause_is_not_blamed_on_the_text(team, model):
     assert "unavailable" in team.get("model/")["pause"]
     model.script.clear()
     let_the_pause_run_out(team)
-    assert texts(team) == READ
+    assert annotated(team) == READ
 
 
 def test_a_fault_of_settings_that_have_since_changed_pauses_nothing(team, model):
@@ -220,7 +220,7 @@ def test_a_fault_of_settings_that_have_since_changed_pauses_nothing(team, model)
 
     model.script["extract"] = fail_after_a_change
     team.upload("guide.md", GUIDE)
-    assert (texts(team), team.get("model/")["pause"]) == (READ, "")
+    assert (annotated(team), team.get("model/")["pause"]) == (READ, "")
 
 
 def test_every_job_that_reaches_the_model_is_marked_as_calling_out(team, model):
@@ -241,7 +241,7 @@ def test_parameters_that_an_endpoint_refuses_are_dropped_and_that_is_remembered(
 
     model.script["extract"] = picky
     team.upload("guide.md", GUIDE)
-    assert texts(team) == READ and "max_completion_tokens" in model.calls[-1].body
+    assert annotated(team) == READ and "max_completion_tokens" in model.calls[-1].body
     model.calls.clear()
     team.upload("other.md", "# Other\n\nDogs may enter.")
     assert len(model.calls) == 1

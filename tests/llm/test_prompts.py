@@ -33,10 +33,9 @@ Doors shut at 6pm.
 """
 # A cached reply is keyed by its prompt's text, but people compare results by a prompt's version.
 VERSIONS = {
-    "extract.v1.txt": "e0960424",
+    "annotate.v1.txt": "3fc5d5a1",
     "judge.v1.txt": "7a2d6384",
     "lead.v1.txt": "fcfa4290",
-    "place.v1.txt": "73995e16",
     "test.v1.txt": "fd07ca60",
     "answer.v1.txt": "acf51aa0",
     "check.v1.txt": "85255f52",
@@ -85,7 +84,6 @@ def copies(row, changes):
 
 @pytest.mark.slow
 def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, model):
-    model.subjects = {"The travel card has a limit of £900.": "travel card"}
     sizes = []
     for count in (10, 10_000):
         team = new_team()

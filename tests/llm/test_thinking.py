@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.llm.clinic import GUIDE, PARKING, SPLIT, teach, texts
+from tests.llm.clinic import GUIDE, READ, annotated
 from tests.llm.fake import Fails, Says
 
 # How endpoints count a thought of so many tokens that they do not send.
@@ -25,7 +25,6 @@ def think(model, tokens, counting="only in the total", most=100_000):
         usage = COUNTING[counting](call.size // 4, min(tokens, limit))
         return Says(usage=usage) if limit > tokens else Says("", finish="length", usage=usage)
 
-    teach(model)
     model.script = dict.fromkeys(("extract", "trial", "answer", "test"), reply)
 
 
@@ -33,7 +32,7 @@ def think(model, tokens, counting="only in the total", most=100_000):
 def test_one_cut_off_reply_teaches_that_a_model_thinks_unseen(team, model, counting):
     think(model, 2000, counting)
     team.upload("guide.md", GUIDE)
-    assert texts(team) == sorted([*SPLIT, PARKING]) and team.ask("When does the ward open?")["written_by"] == "fake"
+    assert annotated(team) == READ and team.ask("When does the ward open?")["written_by"] == "fake"
     assert [(line["name"], line["calls"]) for line in team.get("model/usage/")["by_fault"]] == [("cut off", 1)]
 
 
@@ -48,10 +47,10 @@ def test_thought_is_in_the_ledger_and_a_test_of_the_connection_passes(team, mode
 def test_the_room_grows_for_a_long_thought(team, model):
     think(model, 12_000)
     team.upload("guide.md", GUIDE)
-    assert (texts(team), len(model.calls)) == (sorted([*SPLIT, PARKING]), 4)
+    assert (annotated(team), len(model.calls)) == (READ, 4)
 
 
 def test_the_room_shrinks_to_fit_a_small_context(team, model):
     think(model, 1000, most=3000)
     team.upload("guide.md", GUIDE)
-    assert texts(team) == sorted([*SPLIT, PARKING])
+    assert annotated(team) == READ

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 from django.db import connection
 
-from curation.annotations.models import Annotation, Compared, Judgement, Progress, Reading, Restatement
-from curation.compiler.statements import Part
+from curation.annotations.models import AnnotatedRevision, Compared, Judgement, Outcome, Progress, Reading
 from curation.models import Kind, SyncedFile, WebAddress
 from curation.operations import MarkRepeat, SetLead
 from curation.planning.desk import Desk
 from curation.review.actions import approve_own, propose
+from sources.language.annotations import Annotation
 from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage
@@ -104,9 +104,9 @@ def _as_if_a_model_had_worked(source, said):
     Reply.objects.create(key="key", text=f"{said.name} left it unlocked.", sources=[source])
     spent = {"model": "small", "is_operators": True, "prompt_tokens": 9, "reply_tokens": 1, "is_estimate": False}
     row = Evidence.objects.filter(source__name=source, closed_at=None, wording__text__contains=said.name).first()
-    outcome = Restatement((Part(row.wording.text),)).to_json()
+    outcome = Outcome(Annotation(questions=(f"What did {said.name} do?",))).to_json()
     Reading.objects.create(source=row.source, reader="reader", fingerprint="print", outcome=outcome)
-    Annotation.objects.create(revision=row.revision, stored_outcomes={"print": outcome})
+    AnnotatedRevision.objects.create(revision=row.revision, stored_outcomes={"print": outcome})
     Compared.objects.create(wording=row.wording)
     Judgement.objects.create(claim=row.claim, other=Claim.objects.first(), verdict="compatible")
     Progress.objects.create(led_through=1)

@@ -39,7 +39,7 @@ HOLD_NO_IDS = {
     "curation.Watch": "key subject",
     "curation.WebAddress": "last_good validators",
     "assisted.Reading": "outcome",
-    "assisted.Annotation": "stored_outcomes",
+    "assisted.AnnotatedRevision": "stored_outcomes",
     "assisted.Progress": "led_through",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.

@@ -128,7 +128,8 @@ def _id_ranges(archive: ZipFile, manifest: dict[str, Any]) -> dict[str, range]:
 
 def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
     tenant, known = loader.tenant, {table._meta.label: table for table in tables.exported_tables()}
-    if unknown := [label for label, count in manifest["rows"].items() if count and label not in known]:
+    placed = known.keys() | older_exports.DROPPED_TABLES
+    if unknown := [label for label, count in manifest["rows"].items() if count and label not in placed]:
         raise Refusal(f"This Trail has no place for the export's {', '.join(unknown)}.")
     for label, table in known.items():
         if (count := manifest["rows"].get(label)) and loader.load(table) != count:

@@ -19,6 +19,8 @@ DERIVED = {
     "wiki.Unlogged.valid_on": _utc_day_of("changed_at"),
     "wiki.Answer.asked_on": _utc_day_of("created_at"),
 }
+# Caches that this Trail no longer keeps.
+DROPPED_TABLES = {"assisted.Annotation"}
 # Migrations whose `mend` changes rows.
 MENDING = (
     "wiki.0012_earlier_readings",
@@ -27,6 +29,7 @@ MENDING = (
     "curation.0013_operations_and_actors",
     "curation.0014_undone",
     "curation.0016_older_corrections",
+    "assisted.0003_annotations",
 )
 
 
@@ -34,4 +37,5 @@ def finish(migrations: Collection[str]) -> None:
     """Call it in the tenant's scope, while it is still importing. `migrations` are those that the export has had."""
     for name in MENDING:
         if name not in migrations:
-            import_module(name.replace(".", ".migrations.")).mend(apps)
+            label, _, file = name.partition(".")
+            import_module(f"{apps.get_app_config(label).name}.migrations.{file}").mend(apps)

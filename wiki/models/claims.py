@@ -7,7 +7,7 @@ import pgtrigger
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from sources.language.annotations import Annotation
+from sources.language.annotations import Annotation, annotation_of
 from sources.language.frames import Frame
 from sources.language.labels import named
 from sources.models import Revision, Source
@@ -16,7 +16,7 @@ from wiki.models.bases import Bitemporal, Traced
 from wiki.models.pages import Page
 from wiki.triggers import never_rewritten, one_door
 
-# Every column of a wording but the two that belong to the search index.
+# Every column of a wording but those that belong to the search index.
 REWORDING = pgtrigger.UpdateOf(
     *"id tenant_id claim_id digest fingerprint text quote title section shape layout stored_frame".split()
 )
@@ -50,6 +50,7 @@ class Wording(TenantOwned):
     layout = models.JSONField(help_text="Its lead-in, list level, cells, columns and links.")
     stored_frame = models.JSONField()
     vector_key = models.CharField(max_length=32)
+    binds = models.BooleanField(default=False, db_default=False, help_text="Its annotation has a duty or a ban.")
     version = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Of the Trail that indexed it.")
 
     class Meta:
@@ -71,11 +72,12 @@ class Wording(TenantOwned):
 
     @cached_property
     def annotation(self) -> Annotation:
-        return Annotation.from_json(self.layout.get("annotation", {}))
+        read = self.layout.get("annotation")
+        return annotation_of(self.text, None if read is None else Annotation.from_json(read))
 
     @property
     def sentence(self) -> str:
-        """The fingerprint of the whole quote, which a model may have split into several claims."""
+        """The fingerprint of the whole quote, which Trail 0.1 may have split into several claims."""
         return self.layout.get("sentence", self.fingerprint)
 
     @property

@@ -18,6 +18,7 @@ from wiki.models import ExcerptPosting, FrameKey, Mention, Posting, Wording
 SATURATION = 1.2
 LENGTH_EFFECT = 0.75
 AVERAGE_TERMS = 20
+ANNOTATION_WEIGHT = 0.7  # of a term that only a claim's annotation has
 
 ROUGH_COUNTS = """
 SELECT wanted, (SELECT count(*) FROM (SELECT FROM wiki_posting WHERE term = wanted COLLATE "C" LIMIT 500) AS some_of)
@@ -69,7 +70,10 @@ def searchable_text(title: str, section: Sequence[str], text: str) -> str:
 
 
 def terms_of(wording: Wording) -> dict[str, float]:
-    return term_weights(searchable_text(wording.title, wording.section, wording.text))
+    """It is also found by the questions that it answers, and by its topics."""
+    said = term_weights(searchable_text(wording.title, wording.section, wording.text))
+    asked = term_weights(" ".join((*wording.annotation.questions, *wording.annotation.topics)))
+    return {term: ANNOTATION_WEIGHT * weight for term, weight in asked.items()} | said
 
 
 def term_weights(text: str) -> dict[str, float]:

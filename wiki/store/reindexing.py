@@ -6,7 +6,7 @@ Terms, frame keys and vectors only help to find text and publish nothing, so thi
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from sources import derivation, vectors
 from sources.models import Embedding
@@ -76,7 +76,9 @@ def _index_again(table: Indexed) -> bool:
     if table is Wording:
         Posting.objects.filter(wording__any=texts).delete()
         FrameKey.objects.filter(wording__any=texts).delete()
-        indexing.index_for_search(list(Wording.objects.filter(pk__any=texts)))
+        indexing.index_for_search(wordings := list(Wording.objects.filter(pk__any=texts)))
+        binding = [wording.pk for wording in wordings if wording.annotation.binds]
+        Wording.objects.filter(pk__any=texts).update(binds=Q(pk__any=binding))
     else:
         ExcerptPosting.objects.filter(excerpt__any=texts).delete()
         indexing.index_excerpts(texts)

@@ -10,7 +10,7 @@ from typing import Any
 import regex
 from django.db.models import Q, QuerySet
 
-from curation.annotations.models import Annotation, Reading
+from curation.annotations.models import AnnotatedRevision, Reading
 from curation.apply.erasure.erasing import rename_in_policy
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Changeset, Compilation, Decision, Extraction, Finding, WebAddress
@@ -195,7 +195,7 @@ def _sweep_records(rewrite: Rewrite) -> None:
         (Answer.objects, "question text value query note"),
         (Filing.objects, "result"),
         (Draft.objects, "sentences"),
-        (Annotation.objects, "stored_outcomes"),
+        (AnnotatedRevision.objects, "stored_outcomes"),
         (Reading.objects, "outcome"),
         (Usage.objects, "source"),
         (Reply.objects, "text sources"),

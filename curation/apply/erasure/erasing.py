@@ -57,7 +57,14 @@ def _empty_wordings(traces: Traces) -> None:
     for relation in Wording._meta.related_objects:
         if (model := relation.related_model) is not Evidence and not isinstance(model, str):
             model._base_manager.filter(**{f"{relation.field.name}__in": traces.wordings}).delete()
-    placeholder = {"text": ERASED, "quote": ERASED, "title": ERASED, "shape": Shape.SENTENCE, "layout": EMPTY_LAYOUT}
+    placeholder: dict[str, Any] = {
+        "text": ERASED,
+        "quote": ERASED,
+        "title": ERASED,
+        "shape": Shape.SENTENCE,
+        "layout": EMPTY_LAYOUT,
+    }
+    placeholder["binds"] = False
     frame = Frame.of("", comparable=False).to_json()
     wordings = Wording.objects.filter(pk__in=traces.wordings)
     wordings.update(**_emptied(Wording, {"digest"}) | placeholder | {"section": [], "stored_frame": frame})

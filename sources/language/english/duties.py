@@ -1,4 +1,4 @@
-"""How English lays a duty on someone. `BINDING` and `ROUTINE` must also be patterns that PostgreSQL can read."""
+"""How English lays a duty on someone."""
 
 _UNIT = "(?:(?:business|working|calendar) )?(?:minute|hour|day|week|month|quarter|year)s?"
 _AMOUNT = "(?:[0-9a-z-]+ )(?:[(][0-9]+[)] )?"
@@ -8,6 +8,7 @@ BINDING = (
     "|(?:is|are) (?:required to|required|responsible for|accountable for|prohibited|forbidden"
     "|not allowed|not permitted)"
 )
+FORBIDDING = "(?:must|shall|should|may) (?:not|never)|(?:is|are) (?:prohibited|forbidden|not allowed|not permitted)"
 OFTEN = (
     "(?:at least |at most )?(?:(?:bi-?|semi-?)?(?:annually|hourly|daily|weekly|monthly|quarterly|yearly)"
     f"|on an? (?:bi-?|semi-?)?(?:annual|daily|weekly|monthly|quarterly|yearly) basis|every (?:{_AMOUNT})?{_UNIT}"

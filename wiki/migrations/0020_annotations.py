@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("wiki", "0019_days_and_arrivals"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="wording",
+            name="binds",
+            field=models.BooleanField(db_default=False, default=False, help_text="Its annotation has a duty or a ban."),
+        ),
+    ]
