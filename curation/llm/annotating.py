@@ -1,14 +1,14 @@
 """Ask a model what the statements of some sections are about, and check its reply. No query is made here."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 import regex
 
 from curation.annotations.models import Outcome
 from curation.llm.guidance import guidance
-from curation.llm.sections import Entry
+from curation.llm.sections import Entry, abridged
 from sources.digests import digest
 from sources.language.annotations import CASES, DUTIES, MUST, Annotation
 from sources.language.terms import name_key, words
@@ -46,8 +46,9 @@ def reader_of(model: Model) -> str:
 def request_for(pack: Sequence[Entry], endpoint: Endpoint) -> Request[list[Outcome]]:
     """The entries are of one document."""
     sections: list[dict[str, Any]] = []
-    for headings, numbered in groupby(enumerate(pack, 1), key=lambda each: each[1].statement.section):
-        statements = {number: entry.text for number, entry in numbered}
+    numbers = count(1)
+    for headings, section in groupby((entry.statement for entry in pack), key=lambda statement: statement.section):
+        statements = {next(numbers): text for text in abridged(section)}
         sections.append({"heading": " › ".join(headings)[-MAX_HEADING:], "statements": statements})
     sections.append({"heading": CONTROL_HEADING, "statements": {len(pack) + 1: CONTROL}})
     data = {**guidance(endpoint, [entry.text for entry in pack]), "title": pack[0].title, "sections": sections}

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 MOST_ROWS = 40  # A longer table holds records, which are computed on and need no reading.
 MAX_SHOWN = 1500  # characters of one statement
 TOKENS_A_NUMBER = 8  # What a statement costs beyond its text, so that short ones do not make a pack without end.
-PACK_TOKENS = 2400
+PACK_TOKENS = 3600
 SHORTEST_CUT, CUT_EVERY = 20, 12  # statements
 
 
@@ -60,6 +60,15 @@ def packs_of(sections: Iterable[Sequence[Item]], text_of: Callable[[Item], str])
         packs[-1] += section
         room -= size
     return packs
+
+
+def abridged(statements: Iterable[Statement]) -> Iterator[str]:
+    """Their texts, with a lead-in that neighbours share spelled out only once."""
+    before = ""
+    for statement in statements:
+        lead, own = statement.text[: statement.own_from], statement.text[statement.own_from :]
+        yield (f"… {own}" if lead and lead == before else statement.text)[:MAX_SHOWN]
+        before = lead
 
 
 def _pieces(section: Iterable[Statement]) -> Iterator[list[Statement]]:

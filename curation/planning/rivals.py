@@ -116,10 +116,9 @@ class _Contest:
     @cached_property
     def _claims(self) -> dict[Side, set[int]]:
         """Those that each statement is already, or that it would reword."""
-        parts = {side: [part.fingerprint for part in self.statements[side.fingerprint].claims] for side in self.near}
-        known = Wording.objects.filter(fingerprint__any={part for each in parts.values() for part in each})
+        known = Wording.objects.filter(fingerprint__any={side.fingerprint for side in self.near})
         claim_of = dict(known.order_by("fingerprint", "id").distinct("fingerprint").values_list("fingerprint", "claim"))
-        return {side: {pk for part in each if (pk := claim_of.get(part, side.claim))} for side, each in parts.items()}
+        return {side: {claim_of.get(side.fingerprint, side.claim)} - {NO_CLAIM} for side in self.near}
 
     @cached_property
     def _disputes(self) -> dict[int, set[int]]:

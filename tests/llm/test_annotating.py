@@ -40,7 +40,7 @@ def topics(team, moment=None):
 
 
 def test_only_spans_that_the_text_has_are_kept_and_only_titles_are_topics():
-    (pack,) = sections_in("Porters work nights. They lock the gate each evening unless it snows.")
+    (pack,) = sections_in("Porters work nights. Gates are locked each evening unless it snows.")
     line = (
         "T: Gates; gate; <b>Locks</b>; what is done with the gate at night; Porters | Q: When is the gate shut?; ?"
         " | D: Must | W: porters | F: Each evening | B: by 6pm | C: unless it snows; if it rains; now"

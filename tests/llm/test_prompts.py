@@ -33,7 +33,7 @@ Doors shut at 6pm.
 """
 # A cached reply is keyed by its prompt's text, but people compare results by a prompt's version.
 VERSIONS = {
-    "annotate.v1.txt": "3fc5d5a1",
+    "annotate.v1.txt": "71f0e84c",
     "judge.v1.txt": "7a2d6384",
     "lead.v1.txt": "fcfa4290",
     "test.v1.txt": "fd07ca60",
