@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("wiki", "0019_days_and_arrivals"),
+        ("wiki", "0020_conversations"),
     ]
 
     operations = [
