@@ -44,7 +44,6 @@ def run() -> list[str]:
     from tenants.scope import tenant_scope
     from wiki.answers.asking import ask
     from wiki.clocks import Moment, in_force
-    from wiki.models import Draft
     from wiki.verify import problems
 
     tenant = create_tenant("trial", owner="owner@example.org").tenant.pk
@@ -84,8 +83,7 @@ def run() -> list[str]:
             failures.append(f"Wrong answer to: {question}")
 
     with tenant_scope(tenant):
-        leads = [" ".join(sentence["text"] for sentence in draft.sentences) for draft in Draft.objects.all()]
-        print(f"\nLeads: {leads}\nConflicts found: {Candidate.objects.filter(kind=Kind.CONTRADICTION).count()} of 1")
+        print(f"\nConflicts found: {Candidate.objects.filter(kind=Kind.CONTRADICTION).count()} of 1")
         for heading, column in (("Work", "purpose"), ("Faults", "fault")):
             lines = ledger.lines(Usage.objects.all(), column)
             print(f"{heading}:", "; ".join(f"{name} {calls} calls {tokens:,} tokens" for name, calls, tokens in lines))

@@ -107,7 +107,7 @@ class Kind(models.TextChoices):
     EDIT = "edit"
     ADD = "add"
     TOPIC = "topic"
-    LEAD = "lead"
+    ARTICLE = "article"
     ANSWER = "answer"
     REAFFIRM = "reaffirm"
 

@@ -234,9 +234,14 @@ class Conceal(Operation, action="conceal"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetLead(Operation, action="lead"):
+class SetSection(Operation, action="section"):
+    """A draft takes a position in the page's article. With no draft, the section there goes."""
+
     page: int
-    draft: str  # Its key.
+    position: int = 0
+    draft: str = ""  # Its key.
+    pins: bool = False
+    over_a_pin: bool = False  # Its proposer knew that the section there is pinned. Otherwise that one stays.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -271,7 +276,7 @@ def pages_of(operation: Operation) -> list[int]:
     """The existing pages that it names."""
     if isinstance(operation, Merge):
         return [operation.page, operation.into]
-    if isinstance(operation, Move | Topic | Rename | Revert | Restore | SetLead) and operation.page:
+    if isinstance(operation, Move | Topic | Rename | Revert | Restore | SetSection) and operation.page:
         return [operation.page]
     return []
 

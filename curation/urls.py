@@ -2,6 +2,7 @@ from django.urls import path, re_path
 
 from curation.views import addresses as mirrors
 from curation.views import (
+    articles,
     deciding,
     drafts,
     editing,
@@ -33,6 +34,9 @@ urlpatterns = [
     re_path(PAGE + "history/$", history.page_history, name="history"),
     re_path(PAGE + "compare/$", history.compare, name="compare"),
     re_path(PAGE + "edit/$", editing.edit_page, name="edit-page"),
+    re_path(PAGE + "article/$", articles.edit_article, name="edit-article"),
+    re_path(PAGE + "rewrite/$", articles.rewrite_section, name="rewrite-section"),
+    re_path(PAGE + "pin/$", articles.pin_section, name="pin-section"),
     re_path(PAGE + "add/$", editing.add_claim, name="add-claim"),
     re_path(PAGE + "rename/$", editing.rename_page, name="rename-page"),
     re_path(PAGE + "merge/$", editing.merge_page, name="merge-page"),

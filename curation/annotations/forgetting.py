@@ -3,7 +3,7 @@ from django.db.models import Q
 from curation.annotations.models import AnnotatedRevision, Reading
 from sources.models import Source
 from tenants.llm import actions
-from wiki.models import Answer, Draft, Evidence, Repeat
+from wiki.models import Answer, Evidence, Repeat
 
 
 def forget_source(source: Source) -> None:
@@ -15,5 +15,4 @@ def forget_source(source: Source) -> None:
     claims = list(evidence.values_list("claim", flat=True).distinct())
     Answer.objects.filter(claims__overlap=claims).update(query=None)
     digests = list(evidence.values_list("wording__digest", flat=True).distinct())
-    Draft.objects.filter(wordings__overlap=digests).update(sentences=[], wordings=[])
     Repeat.objects.filter(Q(wording__in=digests) | Q(other__in=digests)).delete()

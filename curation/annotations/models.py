@@ -96,7 +96,7 @@ class Judgement(TenantOwned):
 
 
 class Progress(TenantOwned):
-    led_through = models.PositiveBigIntegerField(help_text="The last event whose page was considered for a lead.")
+    written_through = models.PositiveBigIntegerField(help_text="The last event whose page's article was seen to.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant"], name="one_progress")]

@@ -14,11 +14,15 @@ class SettingsSerializer(serializers.ModelSerializer):
         help_text="Never shown again. Empty removes it, and so does a change of `base_url`.",
     )
 
+    writes_leads = serializers.BooleanField(
+        source="writes_articles", required=False, help_text="The earlier name of `writes_articles`."
+    )
+
     class Meta:
         model = Endpoint
         fields = [
             *("enabled", "base_url", "key", "compile_model", "answer_model"),
-            *("purpose", "page_types", "glossary", "writes_leads", "quotes_only", "monthly_budget"),
+            *("purpose", "page_types", "glossary", "writes_articles", "writes_leads", "quotes_only", "monthly_budget"),
         ]
         extra_kwargs = {"monthly_budget": {"max_value": MAX_TOKENS}}
 

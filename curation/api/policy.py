@@ -10,7 +10,7 @@ from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.serializers import CandidateSerializer
+from curation.api.serializers import CandidateSerializer, KindField
 from curation.models import Policy, Preset
 from curation.policy import pages, trials
 from curation.policy.rulings import RULED_KINDS, Ruling, current_policy
@@ -25,7 +25,7 @@ from wiki.search.raw import raw_policy
 
 class RuleSerializer(serializers.Serializer):
     publishes = serializers.BooleanField(help_text="Otherwise it holds.")
-    kinds = serializers.ListField(child=serializers.ChoiceField(RULED_KINDS), default=list, max_length=len(RULED_KINDS))
+    kinds = serializers.ListField(child=KindField(RULED_KINDS), default=list, max_length=len(RULED_KINDS))
     min_confidence = serializers.FloatField(default=None, allow_null=True, min_value=0, max_value=1)
     max_confidence = serializers.FloatField(default=None, allow_null=True, min_value=0, max_value=1)
     min_authority = serializers.IntegerField(default=None, allow_null=True, min_value=-100, max_value=100)

@@ -17,6 +17,7 @@ from curation.findings import dismissed_findings, open_findings, with_subjects
 from curation.lint import dismissals
 from curation.models import Candidate, Changeset, Finding
 from curation.reports import queries
+from curation.reports.articles import pages_improved
 from curation.review import actions, bulk, typed_text, undoing
 from curation.review.substitutions import shared_in
 from tenants.api.base import TenantViewSet, validated
@@ -105,9 +106,11 @@ class ChangesetViewSet(TenantViewSet):
         filters = validated(serializers.ChangesetFilterSerializer, request.query_params)
         return self.paginated(Changeset.objects.filter(**filters).prefetch_related("candidates"), ChangesetSerializer)
 
-    @extend_schema(responses=ChangesetSerializer)
+    @extend_schema(responses=serializers.WholeChangesetSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(ChangesetSerializer(self.get_object()).data)
+        changeset = self.get_object()
+        changeset.improved = pages_improved(changeset)
+        return Response(serializers.WholeChangesetSerializer(changeset).data)
 
     @extend_schema(request=serializers.WholeDecisionSerializer, responses=ChangesetSerializer)
     @action(detail=True, methods=["post"])

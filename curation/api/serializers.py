@@ -125,9 +125,14 @@ class BriefingSerializer(serializers.Serializer):
     markdown = serializers.CharField()
 
 
+class KindField(serializers.ChoiceField):
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(Kind.ARTICLE if data == "lead" else data)  # Its name in an earlier release.
+
+
 class CandidateFilterSerializer(serializers.Serializer):
     status = serializers.ChoiceField(Status.choices, required=False)
-    kind = serializers.ChoiceField(Kind.choices, required=False)
+    kind = KindField(Kind.choices, required=False)
     changeset = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
 
 
@@ -184,7 +189,7 @@ class ItemSerializer(serializers.Serializer):
     changes = serializers.ListField(child=serializers.CharField())
     title = serializers.CharField()
     new = StatementSerializer(allow_null=True)
-    written = serializers.ListField(child=serializers.CharField(), help_text="A lead, or a repeat and its original.")
+    written = serializers.ListField(child=serializers.CharField(), help_text="A section, or a repeat and its original.")
     old = PublishedSerializer(allow_null=True)
     rivals = RivalSerializer(many=True)
     echoes = PublishedSerializer(many=True, help_text="Other sources that still state the old value.")
@@ -214,7 +219,7 @@ class WholeVerdictSerializer(WholeDecisionSerializer):
 
 
 class SelectionSerializer(serializers.Serializer):
-    kind = serializers.ChoiceField(Kind.choices, default="")
+    kind = KindField(Kind.choices, default="")
     batch = serializers.IntegerField(default=None, min_value=1, max_value=MAX_ID, help_text="A changeset's import.")
     name = serializers.CharField(default="", max_length=MAX_NAME_LENGTH, help_text="Part of the changeset's title.")
     substitution = serializers.CharField(
@@ -265,6 +270,19 @@ class ChangesetSerializer(serializers.ModelSerializer):
 
     def get_summary(self, changeset: Changeset) -> str:
         return tally(changeset)
+
+
+class ImprovedPageSerializer(serializers.Serializer):
+    slug = serializers.CharField(source="page.slug")
+    headings = serializers.ListField(child=serializers.CharField(), help_text="Of the sections, but for the opening.")
+    waits = serializers.BooleanField(help_text="Some of that text has yet to be approved.")
+
+
+class WholeChangesetSerializer(ChangesetSerializer):
+    improved = ImprovedPageSerializer(many=True, help_text="The articles that were written from its claims.")
+
+    class Meta(ChangesetSerializer.Meta):
+        fields = [*ChangesetSerializer.Meta.fields, "improved"]
 
 
 class StatusSerializer(serializers.Serializer):

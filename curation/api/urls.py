@@ -2,6 +2,7 @@ from rest_framework.routers import SimpleRouter
 
 from curation.api import editing, feedback, insight, log, policy, review, sources
 from curation.api.addresses import WebAddressViewSet
+from curation.api.articles import ArticleViewSet
 from curation.api.drafts import DraftViewSet
 from curation.api.lint import LintViewSet
 from curation.api.model import ModelViewSet
@@ -28,6 +29,7 @@ router.register("pages", log.PageEventViewSet, "api-page-log")
 router.register("", log.FeedViewSet, "api-log")
 router.register("", VaultViewSet, "api-vault")
 router.register("pages", editing.PageEditViewSet, "api-page-edit")
+router.register("pages", ArticleViewSet, "api-article")
 router.register("claims", editing.ClaimEditViewSet, "api-claim-edit")
 router.register("events", editing.EventEditViewSet, "api-event-edit")
 router.register("answers", editing.AnswerEditViewSet, "api-answer-edit")

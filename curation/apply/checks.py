@@ -5,7 +5,7 @@ A revision's candidates are not checked here. They are planned again whenever th
 
 from collections.abc import Sequence
 
-from curation.apply import restoring
+from curation.apply import articles, restoring
 from curation.apply.edits import current_page
 from curation.apply.sources import check_no_ring
 from curation.apply.undo import reversal_of
@@ -24,6 +24,7 @@ from curation.operations import (
     Restore,
     Retract,
     Revert,
+    SetSection,
 )
 from curation.planning import corrections
 from curation.planning.revisions import still_stated
@@ -103,6 +104,8 @@ def _check_one(operation: Operation, changeset: Changeset) -> None:
                 raise Outdated("This has been undone since.")
         case Restore():
             restoring.check(operation, changeset.created_at)
+        case SetSection():
+            articles.check(operation)
         case Judge():
             if not all(still_stated(rival.claim) for rival in operation.rivals):
                 raise Outdated("One of the claims has changed or left the wiki since.")

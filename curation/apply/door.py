@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from curation import findings, operations
 from curation.apply import (
+    articles,
     claims,
     corrections,
     edits,
@@ -118,8 +119,8 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
             erasing.erase(candidate, change, desk)
         case operations.Conceal():
             concealing.conceal(operation, candidate, change, desk)
-        case operations.SetLead():
-            written.set_lead(operation, change)
+        case operations.SetSection():
+            articles.set_section(operation, change)
         case operations.MarkRepeat():
             written.mark_repeat(operation.wording, operation.original, change)
         case operations.Judge():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import Q
 
 from curation import findings
-from curation.apply import corrections, decisions, homecoming, sources, standing, written
+from curation.apply import articles, corrections, decisions, homecoming, sources, standing, written
 from curation.compiler.periods import joined, without
 from curation.models import DECIDED, Candidate, Decision, Kind, Status
 from curation.operations import Conceal, Configure, Erase, Redate, Retitle, Retract, Revert
@@ -61,6 +61,7 @@ def reversal_of(operation: Revert) -> Reversal:
     for member in members:
         corrections.check_undoing(member, together=operation.candidates)
     reversal = Reversal(undone, members, [standing.enactment_of(member) for member in members])
+    articles.check_undoing(reversal.enactments)
     _find_evidence(reversal, operation.page)
     _check_sources(undone, reversal.reopening)
     sources.check_settings(undone)
@@ -77,6 +78,7 @@ def revert(operation: Revert, change: Change, desk: Desk) -> None:
     _restore_pages(reversal, change, desk)
     _restore_filings(enactment, change)
     written.undo(enactment, change)
+    articles.undo(reversal.enactments, change)
     sources.put_back_settings(undone, change, desk)
     _restore_decisions(reversal, change, desk)
     findings.drop_old_values({row.claim for row in reversal.closing.values()})

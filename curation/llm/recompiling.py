@@ -45,7 +45,7 @@ def unread(model: Model) -> list[Revision]:
 
 
 def recompile(*, actor: Actor) -> int:
-    """Start on all that is unread, and on the pages that have no lead. Returns how many revisions that is."""
+    """Start on all that is unread, and on the pages that have no article. Returns how many revisions that is."""
     model = required_model()
     Desk.take()
     revisions = unread(model)
@@ -55,7 +55,7 @@ def recompile(*, actor: Actor) -> int:
     unsure = Judgement.objects.filter(verdict=Judgement.Verdict.UNSURE)
     Compared.objects.filter(wording__claim__in=unsure.values("claim")).delete()
     unsure.delete()
-    Progress.objects.update_or_create(defaults={"led_through": 0})
+    Progress.objects.update_or_create(defaults={"written_through": 0})
     follow_up()
     auditing.record(actor, auditing.Kind.MODEL, "recompile requested", details=f"{len(revisions)} revisions")
     return len(revisions)

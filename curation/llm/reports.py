@@ -9,7 +9,7 @@ from django.db.models.functions import Length
 
 from curation.annotations.models import AnnotatedRevision
 from curation.llm import recompiling
-from curation.operations import MarkRepeat, Operation, SetLead
+from curation.operations import MarkRepeat, Operation, SetSection
 from sources.models import Revision
 from tenants.llm import ledger, pausing, setup
 from tenants.llm.models import Endpoint, Usage
@@ -82,10 +82,10 @@ def described() -> Any:
 
 
 def proposed_texts(operation: Operation) -> list[str]:
-    """What an editor must read to decide on a lead or a repeat."""
-    if isinstance(operation, SetLead):
+    """What an editor must read to decide on a section or a repeat."""
+    if isinstance(operation, SetSection):
         drafts = Draft.objects.filter(key=operation.draft)
-        return [" ".join(sentence["text"] for sentence in draft.sentences) for draft in drafts]
+        return [" ".join(line["text"] for line in draft.lines) for draft in drafts]
     if isinstance(operation, MarkRepeat):
         digests = operation.wording, operation.original
         texts = dict(Wording.objects.filter(digest__in=digests).values_list("digest", "text"))

@@ -1,6 +1,6 @@
 from curation.annotations.models import AnnotatedRevision
-from curation.annotations.progress import follow_up
-from curation.llm import judging, leads, recompiling
+from curation.annotations.progress import follow_up, queue_articles
+from curation.llm import judging, recompiling
 from curation.llm.reading import annotate
 from curation.planning.desk import Desk
 from curation.planning.extracts import unannotated_extract_of
@@ -13,7 +13,7 @@ from tenants.scope import tenant_scope
 
 
 def catch_up(job: Job) -> None:
-    """Do a little of what the model has left to do, and queue the rest: recompiles, then pairs, then leads."""
+    """Do a little of what the model has left to do, and queue the rest: recompiles, then pairs, then articles."""
     with tenant_scope(job.tenant_id):
         model = _model_at_work()
         is_recompiling = bool(model) and recompiling.queue_what_is_due()  # each of those follows up itself
@@ -21,13 +21,13 @@ def catch_up(job: Job) -> None:
         with finishing(job):
             return
     judged = judging.judge_some(model)
-    written = leads.Written() if judged.has_more else leads.write_some(model)
     with finishing(job):
         desk = Desk.take()
         judging.propose(judged, model, desk)
-        leads.propose(written, model, desk)
         queue.settle(desk)
-        if (judged.has_more or written.has_more) and not pausing.reason():
+        if not judged.has_more:
+            queue_articles()
+        elif not pausing.reason():
             follow_up()
 
 

@@ -91,6 +91,8 @@ class _Judge:
             return Ruling(candidate, reason)
         if candidate.payload[0]["action"] == Resolve.action:
             return Ruling(candidate, candidate.reason)  # Only a person can choose between two claims.
+        if candidate.changeset.by_trail and candidate.payload[0].get("over_a_pin"):
+            return Ruling(candidate, "It would replace a section that an editor has pinned.")
         if approved := self._drafted.get(candidate.changeset.revision_id):
             return Ruling(candidate, f"It is marked as a draft, and {approved} is an approved text with its title.")
         pages = self._pages[id(candidate)] if self.policy.named_pages else set()
@@ -137,7 +139,7 @@ class _Judge:
             return self._by_preset(candidate, "The automatic policy publishes every change.")
         if candidate.kind == Kind.ANSWER:
             return Ruling(candidate, "An answer becomes a page only once an editor has read it.")
-        if candidate.kind == Kind.LEAD:
+        if candidate.kind == Kind.ARTICLE and candidate.changeset.by_trail:
             return Ruling(candidate, "A model wrote it, so an editor reads it first.")
         if candidate.kind not in ADDITIONS:
             return Ruling(candidate, "It changes, removes or contradicts what is published.")

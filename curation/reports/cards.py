@@ -7,8 +7,9 @@ from typing import NamedTuple
 from curation.compiler.fingerprints import targets
 from curation.compiler.statements import Statement
 from curation.models import Candidate, Changeset, Kind
-from curation.operations import Publish, Reaffirm, Resolve
+from curation.operations import Publish, Reaffirm, Resolve, SetSection
 from curation.planning.candidates import substituted
+from curation.reports.articles import SectionChange, section_change
 from curation.reports.effects import pages_affected
 from curation.reports.queries import ReviewItem
 from sources.models import Revision
@@ -42,6 +43,7 @@ class ShownItem:
     surroundings: Surroundings | None
     old_links: list[str]  # The targets that only one side has, which its words do not show.
     new_links: list[str]
+    section: SectionChange | None = None  # of an article
 
     @property
     def only_loses_words(self) -> bool:
@@ -85,14 +87,16 @@ def lay_out(
     )
     texts = {pk: revision.text.encode() for pk, revision in revisions.items()}
 
-    def show(item: ReviewItem) -> ShownItem:
+    def show(item: ReviewItem, candidate: Candidate) -> ShownItem:
+        if isinstance(item.operation, SetSection):
+            return ShownItem(item, [], [], None, [], [], section_change(item.operation, candidate))
         place = places[id(item)]
         return _compared(item, _surroundings(revisions[place[0]], texts[place[0]], *place[1:]) if place else None)
 
     return [
         Card(
             candidate,
-            [show(item) for item in chosen[candidate.pk]],
+            [show(item, candidate) for item in chosen[candidate.pk]],
             len(items[candidate.pk]),
             pages[candidate.pk][:PAGES_NAMED],
             len(pages[candidate.pk][PAGES_NAMED:]),

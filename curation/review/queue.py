@@ -217,6 +217,6 @@ def _retire_earlier_retractions(revisions: Sequence[Revision], desk: Desk) -> No
 def _retire_overtaken_edits(desk: Desk) -> None:
     """No plan stands behind what editors propose, so each is checked on its own."""
     waiting = Candidate.objects.filter(status=Status.PENDING).select_related("changeset")
-    edits = Q(changeset__revision=None) & ~Q(kind__in=[Kind.TOPIC, Kind.LEAD])
+    edits = Q(changeset__revision=None) & ~Q(kind__in=[Kind.TOPIC, Kind.ARTICLE])
     objections = ((each, objection_to(each)) for each in waiting.filter(edits | ~Q(changeset__corrects=None)))
     conclude(((candidate, obsolete(cause)) for candidate, cause in objections if cause), desk)

@@ -46,6 +46,7 @@ def edit_page(request: MemberRequest, slug: str) -> HttpResponse:
         "own": paginate(request, list({anchor: text for anchor, text, _ in rows}.items()), CLAIMS_SHOWN),
         "sections": dict.fromkeys(SECTION_MARK.join(section) for _, _, section in rows if section),
         "is_protected": is_protected(page, current_policy()),
+        "has_article": page.article_sections.filter(closed_at=None).exists(),
         "max_length": MAX_TYPED_LENGTH,
     }
     return render(request, "curation/edit_page.html", context)

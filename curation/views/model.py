@@ -54,7 +54,7 @@ def test(request: MemberRequest) -> Any:
 def _typed(request: MemberRequest) -> Mapping[str, Any]:
     posted = request.POST
     given: dict[str, Any] = {name: posted.get(name, "") for name in TEXT_FIELDS}
-    given |= {name: name in posted for name in ("enabled", "writes_leads")}
+    given |= {name: name in posted for name in ("enabled", "writes_articles")}
     given["monthly_budget"] = posted.get("monthly_budget") or None
     if posted.get("key") or "remove_key" in posted:
         given["key"] = posted.get("key", "")

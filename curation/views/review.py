@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from curation.models import DECIDED, UNDOS, BulkDecision, Candidate, Changeset, Kind, Resolution, Status
 from curation.policy.rulings import current_policy, may_approve
 from curation.reports import cards
+from curation.reports.articles import pages_improved
 from curation.reports.queries import ReviewItem, items_of, tally
 from curation.reports.team_checks import threatened_by
 from curation.review.bulk import Selection
@@ -109,6 +110,7 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     unseen = 0 if shows_decided else counts["items"] - sum(card.total - card.unseen for card in laid_out)
     context = {
         "tally": tally(found),
+        "improved": pages_improved(found),
         "counts": counts,
         "shows_decided": shows_decided,
         "listed": listed,

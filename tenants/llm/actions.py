@@ -13,7 +13,7 @@ from tenants.llm import calling, ledger, pausing, waiting
 from tenants.llm.attempts import PROBE
 from tenants.llm.faults import Fault
 from tenants.llm.models import Endpoint, Reply, Usage
-from tenants.llm.setup import Model, answer_model, compile_model, current_endpoint, sealed, why_no_model
+from tenants.llm.setup import Model, answer_model, compile_model, current_endpoint, sealed, wants_articles, why_no_model
 from tenants.scope import lock, tenant_scope
 
 KEY_DROPPED = "The stored key was dropped, because the address changed. If the new address needs a key, enter it."
@@ -50,8 +50,9 @@ def configure(*, actor: Actor, key: str | None = None, **changes: Any) -> bool:
     if any(getattr(endpoint, name) != getattr(before, name) for name in (*changes, "secret")):
         actor.signs(endpoint).save()
     pausing.resume()
-    if compile_model(endpoint) and not compile_model(before):
-        pausing.queue_catch_up()  # for what was put off before the model was turned off
+    starts_writing = wants_articles(endpoint) and not wants_articles(before)
+    if compile_model(endpoint) and (starts_writing or not compile_model(before)):
+        pausing.queue_catch_up()  # for what was put off while it was off
     return _loses_key(before, endpoint, key)
 
 

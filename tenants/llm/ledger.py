@@ -16,7 +16,7 @@ from tenants.llm.setup import Model
 from tenants.scope import lock
 
 TOKENS = F("prompt_tokens") + F("reply_tokens")
-COMPILING = (Purpose.EXTRACT, Purpose.PLACE, Purpose.JUDGE, Purpose.LEAD)
+COMPILING = (Purpose.EXTRACT, Purpose.PLACE, Purpose.JUDGE, Purpose.ARTICLE)
 MAX_LISTED = 20
 UNFINISHED = "unfinished"  # in place of a fault, while a call is under way or if its process died
 OVERTAKEN = "overtaken"  # likewise, when an erasure has come meanwhile

@@ -18,10 +18,10 @@ class Endpoint(TenantOwned):
     purpose = models.CharField(max_length=600, blank=True, help_text="What the wiki is for.")
     page_types = models.CharField(max_length=600, blank=True, help_text="The kinds of thing that deserve a page.")
     glossary = models.TextField(max_length=20_000, blank=True, help_text="One term a line, then a colon.")
-    writes_leads = models.BooleanField(default=True)
     quotes_only = models.BooleanField(
         default=False, db_default=False, help_text="Readers are shown the sources' words, and never the model's."
     )
+    writes_articles = models.BooleanField(default=True)
     monthly_budget = models.PositiveBigIntegerField(null=True, blank=True, help_text="In tokens.")
     pause = models.CharField(max_length=500, blank=True, help_text="Why the model is not being called.")
     paused_until = models.DateTimeField(null=True, blank=True)
@@ -51,7 +51,7 @@ class Purpose(models.TextChoices):
     EXTRACT = "extract", "Extracting claims"
     PLACE = "place", "Choosing pages"
     JUDGE = "judge", "Judging pairs"
-    LEAD = "lead", "Writing leads"
+    ARTICLE = "article", "Writing articles"
     QUERY = "query", "Turning questions into queries"
     ANSWER = "answer", "Writing answers"
     BRIEF = "brief", "Writing briefings"

@@ -83,6 +83,10 @@ def answer_model(endpoint: Endpoint | None = None) -> Model | None:
     return _serving(name, endpoint) or compile_model(endpoint)
 
 
+def wants_articles(endpoint: Endpoint) -> bool:
+    return settings.MODEL_ARTICLES and endpoint.writes_articles and not endpoint.quotes_only
+
+
 def lacks_tokens(endpoint: Endpoint) -> bool:
     """Whether the operator's model would serve the tenant, but for a quota of 0. A sign-up starts that way."""
     is_offered = not endpoint.base_url and bool(settings.COMPILE_MODEL or settings.ANSWER_MODEL)

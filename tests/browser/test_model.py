@@ -50,7 +50,7 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
     page.get_by_role("button", name="Recompile 1 revision").click()
     expect(page.get_by_text("The model has started")).to_be_visible()
     team.work()
-    for kind, shown in (("lead", "Written by a model"),):
+    for kind, shown in (("article", "Written by a model"),):
         page.goto(f"candidates/{team.pending(kind=kind)[0]['id']}/")
         expect(page.get_by_text(shown)).to_be_visible()
         team.decide(team.pending(kind=kind)[0], "approve")

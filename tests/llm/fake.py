@@ -5,19 +5,20 @@ import threading
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
-from curation.llm import annotating, judging, leads
+from curation.articles import drafting, outlining
+from curation.llm import annotating, judging
 from sources.language.terms import terms
 from tenants.llm import attempts
 from wiki.answers.written import queries, trust
 from wiki.writing import plants, repairing, verifying
 
 PROMPTS = {
-    prompt.text: prompt.purpose.value
-    for prompt in (annotating.PROMPT, judging.PROMPT, leads.PROMPT, queries.PROMPT, trust.ANSWER)
+    prompt.text: prompt.purpose.value for prompt in (annotating.PROMPT, judging.PROMPT, queries.PROMPT, trust.ANSWER)
 } | {attempts.PROBE.prompt.text: "test"}
 PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair"}
 KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
 KNOWN_VERDICTS |= {each.sentence: False for each in plants.STOCK}
+PROMPTS |= {outlining.PROMPT.text: "outline", drafting.PROMPT.text: "sections"}
 
 
 @dataclass
@@ -128,8 +129,21 @@ class FakeModel:
 
         return {"verdicts": [{"n": pair["n"], "verdict": verdict(pair)} for pair in data["pairs"]]}
 
-    def _lead(self, data):
-        return " ".join(f"{claim['text']} [{claim['n']}]" for claim in data["claims"][:2])
+    def _outline(self, data):
+        """A section for each document."""
+        numbers = {title: [int(claim.split(".")[0]) for claim in claims] for title, claims in data["claims"].items()}
+        return {
+            "opening": [],
+            "sections": [{"heading": h, "claims": found} for h, found in numbers.items()],
+            "aside": [],
+        }
+
+    def _sections(self, data):
+        """It uses a section's first two claims."""
+        texts = (
+            "\n".join(f"In short: {c['text']} [{c['n']}]" for c in each["claims"][:2]) for each in data["sections"]
+        )
+        return {"sections": [{"n": n, "text": text} for n, text in enumerate(texts, 1)]}
 
     def _check(self, data):
         def verdict(item):

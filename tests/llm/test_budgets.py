@@ -47,7 +47,7 @@ def test_replies_that_are_under_way_together_cannot_pass_the_budget(team, model,
 
 def test_calls_that_fit_the_budget_only_one_after_another_are_made_so(team, model, monkeypatch):
     monkeypatch.setattr("curation.llm.sections.PACK_TOKENS", 170)
-    team.call("patch", "model/", monthly_budget=8000, writes_leads=False)
+    team.call("patch", "model/", monthly_budget=8000)
     team.upload("lockers.md", LOCKERS)
     assert (len(model.sentences_read()), team.get("model/")["pause"]) == (40, "")
 

@@ -7,8 +7,9 @@ from types import SimpleNamespace
 from django.db import connection
 
 from curation.annotations.models import AnnotatedRevision, Compared, Judgement, Outcome, Progress, Reading
+from curation.articles.proposing import new_draft
 from curation.models import Kind, SyncedFile, WebAddress
-from curation.operations import MarkRepeat, SetLead
+from curation.operations import MarkRepeat, SetSection
 from curation.planning.desk import Desk
 from curation.review.actions import approve_own, propose
 from sources.language.annotations import Annotation
@@ -18,7 +19,10 @@ from tenants.llm.models import Endpoint, Reply, Usage
 from tenants.models import Role
 from tenants.quotas import set_quotas
 from trail.transfer import tables
-from wiki.models import Claim, Draft, Evidence
+from wiki.clocks import Moment
+from wiki.models import Claim, Evidence
+from wiki.pages.showing import show
+from wiki.writing.lines import Line
 
 COMPLAINT = """---
 aliases: [{alias} file]
@@ -109,12 +113,13 @@ def _as_if_a_model_had_worked(source, said):
     AnnotatedRevision.objects.create(revision=row.revision, stored_outcomes={"print": outcome})
     Compared.objects.create(wording=row.wording)
     Judgement.objects.create(claim=row.claim, other=Claim.objects.first(), verdict="compatible")
-    Progress.objects.create(led_through=1)
-    cited = [{"text": f"In short, {said.name} did it.", "anchors": [row.claim.anchor]}]
-    Draft.objects.create(page=row.page, key="lead", sentences=cited, wordings=[row.wording.digest])
+    Progress.objects.create(written_through=1)
+    entry = next(each for each in show(row.page, Moment.at()).entries if each.wording == row.wording)
+    lines = [Line(f"In short, {said.name} did it.", (0,))]
+    written = new_draft(row.page_id, f"About {said.name}", lines, [entry], "small")
     repeat = MarkRepeat(wording=row.wording.digest, original="other")
     for kind, operation in (
-        (Kind.LEAD, SetLead(page=row.page_id, draft="lead")),
+        (Kind.ARTICLE, SetSection(page=row.page_id, draft=written.key)),
         (Kind.MERGE, repeat),
     ):
         approve_own(propose(kind, [operation], "By a model", Desk.take(), COMMAND_LINE), actor=COMMAND_LINE)

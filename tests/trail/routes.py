@@ -19,6 +19,7 @@ API = {
         GET candidates/substitutions/
         GET changesets/, GET changesets/{pk}/, POST changesets/{pk}/approve/, POST changesets/{pk}/reject/
         POST changesets/{pk}/undo/
+        GET pages/{slug}/sections/, POST pages/{slug}/rewrite/, POST pages/{slug}/pin/
         POST pages/{slug}/add/, POST pages/{slug}/rename/, POST pages/{slug}/merge/, POST pages/{slug}/split/
         POST claims/{anchor}/correct/, POST claims/{anchor}/remove/, POST claims/{anchor}/move/
         POST claims/{anchor}/resolve/
@@ -56,6 +57,7 @@ SCREENS = {
         hidden-parts, approve-draft, join, check
         paste, revise, retry, assign, configure, retraction, redate, original, report, report-csv
         decided, decide-selection, undo-changeset, undo-candidate, item, echoes, correct-item
+        edit-article, rewrite-section, pin-section
         edit-page, add-claim, rename-page, merge-page, split-page, restore, undo-event
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
         obligations-csv, findings, overtaken, policy, policy-history

@@ -31,7 +31,7 @@ HOLD_NO_IDS = {
     "wiki.Hold": "keys",
     "wiki.Event": "sequence",
     "wiki.Answer": "value query",
-    "wiki.Draft": "sentences wordings",
+    "wiki.Draft": "lines claims wordings",
     "wiki.Excerpt": "section",
     "curation.Policy": "rules protected_pages",
     "curation.Extraction": "extract",
@@ -40,7 +40,7 @@ HOLD_NO_IDS = {
     "curation.WebAddress": "last_good validators",
     "assisted.Reading": "outcome",
     "assisted.AnnotatedRevision": "stored_outcomes",
-    "assisted.Progress": "led_through",
+    "assisted.Progress": "written_through",
 }
 # The tables that `live_in` leaves empty. Any other new table must be given rows there.
 NOT_LIVED_IN = {"curation.BulkDecision", "curation.Replan", "wiki.Unlogged"}

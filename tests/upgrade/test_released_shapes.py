@@ -8,10 +8,21 @@ import pytest
 from django.apps import apps
 from django.utils.module_loading import import_string
 
-from curation.operations import Operation
+from curation.articles.proposing import new_draft
+from curation.models import Kind
+from curation.operations import Operation, SetSection
+from curation.planning.desk import Desk
+from curation.review.actions import propose
+from tenants.actors import TRAIL
+from tenants.llm.models import Endpoint
 from tenants.models import Job
 from tests.trail.test_leaving import exported, imported
 from trail.transfer.exporting import MANIFEST
+from trail.transfer.older_exports import MENDING
+from wiki.clocks import Moment
+from wiki.models import Page
+from wiki.pages.showing import show
+from wiki.writing.lines import Line
 
 MIGRATION = import_module("curation.migrations.0013_operations_and_actors")
 LATER_MIGRATIONS = ("wiki.0015_logging_later", "curation.0013_operations_and_actors")
@@ -57,7 +68,7 @@ def test_past_titles_and_proposers_are_found_again(team, tmp_path):
     ("stored", "fields"),
     [
         ({"action": "erase", "keys": ["ab"]}, {"checksums": ["ab"]}),
-        ({"action": "lead", "page": 3, "keys": ["k"]}, {"page": 3, "draft": "k"}),
+        ({"action": "lead", "page": 3, "keys": ["k"]}, {"action": "section", "page": 3, "draft": "k"}),
         ({"action": "repeat", "keys": ["new", "old"]}, {"wording": "new", "original": "old"}),
         (
             {"action": "restore", "page": 3, "day": "2025-03-04T05:06:07+00:00", "candidate": 9},
@@ -73,7 +84,9 @@ def test_a_stored_operation_keeps_its_meaning(team, stored, fields):
     with team.scope():
         candidates = apps.get_model("curation.Candidate").objects
         candidates.update(payload=[stored])
-        MIGRATION.mend(apps)
+        for name in MENDING:
+            if name.endswith(("_operations_and_actors", "_articles")):
+                import_module(name.replace(".", ".migrations.")).mend(apps)
         (payload,) = candidates.get().payload
     assert Operation.from_json(payload).to_json() == {"action": stored["action"], **fields}
 
@@ -83,3 +96,62 @@ def test_every_job_that_was_queued_can_still_be_found(team):
     jobs = Job.objects.bulk_create(Job(name=name, **done) for name in RELEASED_JOBS.split())
     MIGRATION.rename_jobs(apps, None)
     assert all(callable(import_string(job.name)) for job in Job.objects.filter(pk__in=[job.pk for job in jobs]))
+
+
+def with_leads(path, older):
+    """An export whose articles are all openings, as 0.1 would have written it."""
+    with ZipFile(path) as archive, ZipFile(older, "w") as written:
+        for name in archive.namelist():
+            content = archive.read(name)
+            if name == MANIFEST:
+                manifest = json.loads(content)
+                manifest["migrations"] = [each for each in manifest["migrations"] if not each.endswith("_articles")]
+                manifest["rows"]["wiki.Lead"] = manifest["rows"].pop("wiki.ArticleSection")
+                content = json.dumps(manifest)
+            elif table := next((each for each in AS_OF_LEADS if name == f"tables/{each}.jsonl"), None):
+                content = "\n".join(json.dumps(AS_OF_LEADS[table](json.loads(row))) for row in content.splitlines())
+            written.writestr(name.replace("wiki.ArticleSection", "wiki.Lead"), content)
+    return older
+
+
+def without(row, *columns):
+    return {name: value for name, value in row.items() if name not in columns}
+
+
+def as_a_lead(draft):
+    cited = [
+        {"text": each["text"], "anchors": [draft["claims"][at][0] for at in each["cites"]]} for each in draft["lines"]
+    ]
+    return without(draft, "heading", "lines", "claims", "model") | {"sentences": cited}
+
+
+def as_a_proposed_lead(candidate):
+    if candidate["kind"] != "article":
+        return candidate
+    return candidate | {"kind": "lead", "payload": [each | {"action": "lead"} for each in candidate["payload"]]}
+
+
+AS_OF_LEADS = {
+    "wiki.Draft": as_a_lead,
+    "wiki.ArticleSection": lambda row: without(row, "position", "is_pinned"),
+    "curation.Candidate": as_a_proposed_lead,
+    "curation.Policy": lambda row: row | {"rules": [rule | {"kinds": ["lead"]} for rule in row["rules"]]},
+    "llm.Endpoint": lambda row: without(row, "writes_articles") | {"writes_leads": False},
+}
+
+
+def test_a_lead_opens_its_page_as_an_article(team, tmp_path):
+    team.upload("gym.md", "# Gym\n\nMembers must bring:\n\n- a towel\n- a lock\n\nThe gym opens at 6.")
+    team.call("put", "policy/", rules=[{"publishes": True, "kinds": ["article"]}])
+    with team.scope():
+        Endpoint.objects.create()
+        page = Page.objects.get()
+        lines = [Line("Bring a towel, from 6.", (0, 2))]
+        lead = new_draft(page.pk, "", lines, show(page, Moment.at()).entries, "small")
+        propose(Kind.ARTICLE, [SetSection(page=page.pk, draft=lead.key)], "A lead for Gym", Desk.take(), TRAIL)
+    team.work()
+    copy = imported(with_leads(exported(team, tmp_path / "now.zip"), tmp_path / "older.zip"))
+    assert "Bring a towel, from 6." in copy.page("Gym")["markdown"] == team.page("Gym")["markdown"]
+    assert copy.get("policy/")["rules"][0]["kinds"] == ["article"] and not copy.get("model/")["writes_articles"]
+    copy.post(f"candidates/{copy.all('candidates/', kind='article')[0]['id']}/undo/")
+    assert "Bring a towel, from 6." not in copy.page("Gym")["markdown"]

@@ -18,6 +18,8 @@ from wiki.verify import problems
 UNGUARDED = {
     "Hold",
     "Answer",
+    "Feedback",
+    "TeamCheck",
     "RawPolicy",
     "HistoricalRawPolicy",
     "Excerpt",
@@ -56,9 +58,9 @@ def test_every_wiki_table_refuses_writes_outside_an_apply(team):
                 cursor.execute(statement)
 
 
-def test_the_draft_behind_a_lead_cannot_be_reworded_outside_an_apply(team):
+def test_the_draft_behind_an_article_cannot_be_reworded_outside_an_apply(team):
     with pytest.raises(IntegrityError, match="Only an approved candidate"), team.scope():
-        Draft.objects.update(sentences=[])
+        Draft.objects.update(lines=[])
 
 
 def test_the_owner_of_the_tables_is_refused_too(team):

@@ -20,6 +20,13 @@ def count(variable: str, default: int, *, least: int = 1) -> int:
     return int(value)
 
 
+def switch(variable: str) -> bool:
+    """It is on unless it is set to `off`."""
+    if (value := os.environ.get(variable) or "on") not in ("on", "off"):
+        raise SetupError(f"{variable} must be on or off, not '{value}'.")
+    return value == "on"
+
+
 def networks(variable: str) -> list[IPv4Network | IPv6Network]:
     try:
         return [ip_network(network) for network in os.environ.get(variable, "").replace(",", " ").split()]

@@ -127,12 +127,13 @@ def _id_ranges(archive: ZipFile, manifest: dict[str, Any]) -> dict[str, range]:
 
 
 def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
-    tenant, known = loader.tenant, {table._meta.label: table for table in tables.exported_tables()}
+    tenant = loader.tenant
+    known = {older_exports.stored_label(table._meta.label, manifest): table for table in tables.exported_tables()}
     placed = known.keys() | older_exports.DROPPED_TABLES
     if unknown := [label for label, count in manifest["rows"].items() if count and label not in placed]:
         raise Refusal(f"This Trail has no place for the export's {', '.join(unknown)}.")
     for label, table in known.items():
-        if (count := manifest["rows"].get(label)) and loader.load(table) != count:
+        if (count := manifest["rows"].get(label)) and loader.load(table, label) != count:
             raise Refusal(f"The export lacks some of its rows of {label}. Nothing was imported.")
     _put_arrival_last(tenant)
     older_exports.finish(manifest["migrations"])
@@ -181,7 +182,7 @@ class Loader:
         self.user_with, self.stored = cache(actions.user_with), cache(self._stored)
         self.referenced = tables.referenced_models()
 
-    def load(self, table: Table) -> int:
+    def load(self, table: Table, stored_as: str) -> int:
         meta, references = table._meta, tables.references(table)
         keeps_ids = meta.label in self.referenced  # other tables' rows just take the next ids, in their order
         fields = [field for field in meta.concrete_fields if keeps_ids or not field.primary_key]
@@ -192,7 +193,7 @@ class Loader:
         )
         to_itself = [field.attname for field in fields if field.related_model is table]
         count, forward = 0, []
-        for rows in self._batches(table):
+        for rows in self._batches(stored_as):
             for row in rows:
                 self._adapt(row, table, fields, references)
                 if keeps_ids:
@@ -207,9 +208,9 @@ class Loader:
             table._base_manager.filter(pk=pk).update(**reference)
         return count
 
-    def _batches(self, table: Table) -> Iterator[list[dict[str, Any]]]:
+    def _batches(self, label: str) -> Iterator[list[dict[str, Any]]]:
         rows, size = [], 0
-        with self.archive.open(f"tables/{table._meta.label}.jsonl") as lines:
+        with self.archive.open(f"tables/{label}.jsonl") as lines:
             while line := lines.readline(LONGEST_LINE):
                 rows.append(json.loads(line))
                 if (size := size + len(line)) > BATCH_BYTES:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from importlib import import_module
+from operator import itemgetter
 from typing import Any
 
 from django.apps import apps
@@ -21,6 +22,14 @@ DERIVED = {
 }
 # Caches that this Trail no longer keeps.
 DROPPED_TABLES = {"assisted.Annotation"}
+# Columns that an export may have under an earlier name.
+FORMER_COLUMNS = {
+    "wiki.Draft.lines": "sentences",
+    "llm.Endpoint.writes_articles": "writes_leads",
+    "assisted.Progress.written_through": "led_through",
+}
+DERIVED |= {column: itemgetter(former) for column, former in FORMER_COLUMNS.items()}
+RENAMED_TABLES = {"wiki.Lead": "wiki.ArticleSection"}
 # Migrations whose `mend` changes rows.
 MENDING = (
     "wiki.0012_earlier_readings",
@@ -30,7 +39,15 @@ MENDING = (
     "curation.0014_undone",
     "curation.0016_older_corrections",
     "assisted.0003_annotations",
+    "wiki.0022_articles",
+    "curation.0020_articles",
 )
+
+
+def stored_label(label: str, manifest: dict[str, Any]) -> str:
+    """The label under which an export holds a table."""
+    former = (old for old, new in RENAMED_TABLES.items() if new == label and old in manifest["rows"])
+    return next(former, label)
 
 
 def finish(migrations: Collection[str]) -> None:

@@ -8,6 +8,7 @@ from tenants.actors import Actor
 from tenants.llm.setup import Model
 from tenants.scope import tenant_scope
 from wiki.answers import following
+from wiki.answers.articles import article_reply
 from wiki.answers.choosing import choose
 from wiki.answers.computed.questions import compute
 from wiki.answers.named_days import choose_for_named_day
@@ -47,6 +48,10 @@ def ask(
         follow_up = question if earlier else ""
         if earlier:
             question = following.whole_question(follow_up, earlier, moment)
+        if broad := article_reply(question, moment):
+            broad.answer.follows, broad.answer.follow_up = earlier, follow_up
+            _record(broad.answer, actor)
+            return broad
         asked = Question.of(question)
         computation = compute(question, moment)
         found = find(asked, moment, with_raw_text=not computation and not actor.is_reader)
@@ -73,12 +78,16 @@ def continue_asking(answer: Answer, model: Model) -> Generator[AnswerSentence, N
 
 def is_covered(question: str, moment: Moment) -> bool:
     """Whether `ask` would answer this question. Nothing is recorded, and no model is called."""
+    if article_reply(question, moment):
+        return True
     found = find(Question.of(question), moment, with_raw_text=True)
     return choose(found, compute(question, moment), moment).mode != Answer.Mode.NONE
 
 
 def claims_answering(question: str, moment: Moment) -> list[int]:
     """The claims that `ask` would give a reader. Nothing is recorded, and no model is called."""
+    if broad := article_reply(question, moment):
+        return broad.answer.claims
     return choose(find(Question.of(question), moment), compute(question, moment), moment).claims
 
 

@@ -79,7 +79,7 @@ class PageDiff:
         for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             removed = [line for line in old[old_start:old_end] if line.text not in stayed]
             added = [line for line in new[new_start:new_end] if line.text not in stayed]
-            found += _paired(removed, added)
+            found += paired(removed, added)
         return found
 
     @property
@@ -121,7 +121,7 @@ def _anchors_only_in(tree: PageTree, other: PageTree) -> list[str]:
     return [anchor for anchor in tree.anchors if anchor not in shared]
 
 
-def _paired(removed: list[PageLine], added: list[PageLine]) -> Iterator[Difference]:
+def paired(removed: list[PageLine], added: list[PageLine]) -> Iterator[Difference]:
     """Keep the order of both sides, and put a line beside the one that it probably became."""
     for line in removed:
         at = next((at for at, other in enumerate(added[:LOOK_AHEAD]) if are_alike(line.text, other.text)), None)

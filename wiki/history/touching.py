@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from django.db.models import Q
 
 from wiki.clocks import Moment, page_names
-from wiki.models import Alias, Arrival, DatedTitle, Evidence, Filing, FormerTitle, Lead, Mention, Page
+from wiki.models import Alias, Arrival, ArticleSection, DatedTitle, Evidence, Filing, FormerTitle, Mention, Page
 from wiki.pages.listing import live_targets
 
 Cause = TypeVar("Cause", bound=Hashable)
@@ -20,7 +20,7 @@ Cause = TypeVar("Cause", bound=Hashable)
 
 @dataclass
 class Touched:
-    own: set[int] = field(default_factory=set)  # Pages whose own claims, names, answer or lead are concerned.
+    own: set[int] = field(default_factory=set)  # Pages whose own claims, names, answer or article are concerned.
     others: set[int] = field(default_factory=set)  # Pages that only gather, cite or link to something that is.
 
     @property
@@ -43,7 +43,7 @@ def pages_showing(wordings: Mapping[Cause, Collection[int]]) -> defaultdict[Caus
 
 def own_pages_of(candidates: Collection[int], *, at: datetime | None = None) -> defaultdict[int, set[int]]:
     """By applied candidate, the pages whose own rows it added or closed, at one time or at any."""
-    tables = (Evidence, Alias, Filing, Lead)
+    tables = (Evidence, Alias, Filing, ArticleSection)
     rows = [row for table in tables for row in _written(table, "page", candidates, at)]
     return grouped([*rows, *_retitled(candidates, at)])
 

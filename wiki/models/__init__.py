@@ -10,12 +10,13 @@ from wiki.models.claims import Claim, Evidence, Hold, Relation, Wording
 from wiki.models.indexes import Excerpt, ExcerptPosting, FrameKey, Mention, Posting
 from wiki.models.log import Event, LoggedDay, Unlogged
 from wiki.models.pages import Alias, DatedTitle, FormerTitle, Link, Page
-from wiki.models.written import Draft, Lead, Repeat
+from wiki.models.written import ArticleSection, Draft, Repeat
 
 __all__ = [
     "Alias",
     "Answer",
     "Arrival",
+    "ArticleSection",
     "Bitemporal",
     "Claim",
     "DatedTitle",
@@ -29,7 +30,6 @@ __all__ = [
     "FormerTitle",
     "FrameKey",
     "Hold",
-    "Lead",
     "Link",
     "LoggedDay",
     "Mention",

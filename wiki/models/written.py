@@ -11,23 +11,33 @@ from wiki.triggers import one_door
 
 
 class Draft(TenantOwned):
-    """A lead that a model wrote and code checked. It publishes nothing, and is kept so that it is proposed once."""
+    """The text of one section of an article. It publishes nothing, and an erasure leaves it empty."""
 
     page = models.ForeignKey(Page, related_name="drafts", **WITHIN_TENANT)
-    key = models.CharField(max_length=32, help_text="Covers the claims that the model was shown.")
-    sentences = models.JSONField(help_text="Each with its `text`, and the `anchors` that it cites.")
-    wordings = ArrayField(models.CharField(max_length=32), help_text="The digests of those that it cites.")
+    key = models.CharField(max_length=32, help_text="By which a candidate names it.")
+    heading = models.TextField(default="", db_default="")
+    lines = models.JSONField(help_text="Each cites positions in `claims`.")
+    claims = models.JSONField(
+        default=list, db_default=[], help_text="All that it was written from: an anchor and a digest of the words."
+    )
+    wordings = ArrayField(models.CharField(max_length=32), help_text="The digest of the wording of each of `claims`.")
+    model = models.CharField(max_length=200, default="", db_default="", help_text="Empty if an editor wrote it.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "key"], name="one_draft_a_key")]
-        triggers = [one_door(pgtrigger.Update)]  # since a published lead shows its words
+        triggers = [one_door(pgtrigger.Update)]  # since a published section shows its words
 
 
-class Lead(Recorded, Traced):
-    """A page opens with it only while it shows every cited claim, undisputed and in the same words."""
+class ArticleSection(Recorded, Traced):
+    """A page shows its text only while it shows every cited claim, undisputed and in the same words."""
 
-    page = models.ForeignKey(Page, related_name="leads", **WITHIN_TENANT)
+    OPENING = 0
+    ASIDE = -1  # It has no text, and holds the claims that the outline left out.
+
+    page = models.ForeignKey(Page, related_name="article_sections", **WITHIN_TENANT)
     draft = models.ForeignKey(Draft, related_name="+", **WITHIN_TENANT)
+    position = models.SmallIntegerField(default=OPENING, db_default=OPENING)
+    is_pinned = models.BooleanField(default=False, db_default=False, help_text="Only an editor may replace it.")
 
     class Meta:
         triggers = [one_door()]

@@ -39,6 +39,12 @@ MARK = (
     ' hx-get="{url}" hx-target="#for-{anchor}" hx-trigger="click once">{number}</button>{badges}'
     '<span popover class="popup" id="for-{anchor}"><a href="{url}">Show the evidence</a></span>'
 )
+# A written sentence has one mark, which opens the quotes of all that it cites.
+WRITTEN_MARK = (
+    '<button type="button" class="mark" popovertarget="quotes-{number}" aria-label="Citation {number}">{number}'
+    '</button>{badges}<span popover class="popup" id="quotes-{number}">{quotes}</span>'
+)
+QUOTE = '<span class="quoted" hx-get="{url}" hx-target="this" hx-trigger="intersect once">{link}</span>'
 
 
 class PageHtml(NamedTuple):
@@ -71,6 +77,9 @@ class _HtmlWriter:
 
     def block(self, block: PageBlock) -> str:
         match block:
+            case Section(is_folded=True):
+                summary = f"<summary>{self.phrase(block.heading)}</summary>"
+                return f'<details class="fold">{summary}\n{self.blocks(block.blocks)}</details>\n'
             case Section():
                 return self.heading(block) + self.blocks(block.blocks)
             case Paragraph():
@@ -117,7 +126,7 @@ class _HtmlWriter:
 
     def row(self, row: PageRow, width: int) -> str:
         cells = [self.phrase(cell) for cell in row.cells]
-        cells[-1] += self.marks(row)
+        cells[-1] += self.marks(row) + self.references(row.references)
         cells += [""] * (width - len(cells))
         return "<tr>\n" + "".join(f"<td>{cell}</td>\n" for cell in cells) + "</tr>\n"
 
@@ -130,7 +139,7 @@ class _HtmlWriter:
                 home = f" ({self.inline(sentence.home)})" if sentence.home else ""
                 return self.phrase(sentence.phrase) + self.marks(sentence) + home
             case Prose():
-                return " ".join([self.phrase(sentence.phrase), *map(self.reference, sentence.references)])
+                return self.phrase(sentence.phrase) + self.references(sentence.references)
             case _:
                 assert_never(sentence)
 
@@ -141,15 +150,19 @@ class _HtmlWriter:
         if not claim.anchor:
             return note
         self.marks_written += 1
-        badges = "".join(f' <span class="badge {flag}">{flag}</span>' for flag in flags)
+        badges = _badges(flags)
         url = escape(self.claim_url(claim.anchor))
         return f"{note} {MARK.format(anchor=escape(claim.anchor), number=self.marks_written, url=url, badges=badges)}"
 
-    def reference(self, reference: Reference) -> str:
-        """A written sentence is as much in doubt as the claim that it cites."""
-        link = _link(f"#{reference.anchor}", reference.label)
-        flags = self.flags.get(reference.anchor)
-        return f"{link} <em>({', '.join(flags)})</em>" if flags else link
+    def references(self, references: Sequence[Reference]) -> str:
+        """A written sentence is as much in doubt as the claims that it cites."""
+        if not references:
+            return ""
+        self.marks_written += 1
+        flags = dict.fromkeys(flag for reference in references for flag in self.flags.get(reference.anchor, ()))
+        urls = (self.claim_url(reference.anchor) for reference in references)
+        quotes = "".join(QUOTE.format(url=escape(url), link=_link(url, "Show the evidence")) for url in urls)
+        return " " + WRITTEN_MARK.format(number=self.marks_written, badges=_badges(flags), quotes=quotes)
 
     def phrase(self, phrase: Phrase) -> str:
         return "".join(map(self.inline, phrase))
@@ -172,6 +185,10 @@ class _HtmlWriter:
                 return "<br>\n".join(f"<code>{escape(line)}</code>" for line in inline.text.split("\n"))
             case _:
                 assert_never(inline)
+
+
+def _badges(flags: Iterable[str]) -> str:
+    return "".join(f' <span class="badge {flag}">{flag}</span>' for flag in flags)
 
 
 def _link(address: str, text: str) -> str:

@@ -1,10 +1,10 @@
 """Lay a page's claims out as a tree. No query is made here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from sources.language.labels import own_references
@@ -30,7 +30,6 @@ from wiki.pages.tree import (
     Paragraph,
     Phrase,
     Prose,
-    Reference,
     Section,
     UnlinkedName,
     WebLink,
@@ -76,7 +75,6 @@ def lay_out_page(
     entries: list[PageEntry],
     family: list[Target],
     answer: FiledAnswer | None,
-    lead: Sequence[Mapping[str, Any]],
 ) -> tuple[PageTree, list[Target]]:
     """Return the page, and the pages that it links to. `family` holds the other parts of a long source."""
     own, cited, gathered = [], [], []
@@ -100,8 +98,6 @@ def lay_out_page(
         layout.add_gathered_claims(gathered, level=3)
     elif gathered:
         layout.add_topic(gathered)
-    if lead:
-        layout.add_lead(lead)
     return PageTree(in_sections(layout.blocks)), list(layout.linked)
 
 
@@ -178,14 +174,6 @@ class _PageLayout:
                 if section:
                     self.add_heading(level + 1, section[0])
                 self.blocks += self._gathered_list(found, *section)
-
-    def add_lead(self, sentences: Sequence[Mapping[str, Any]]) -> None:
-        """It stands under the title, but is added last, because it cites claims by their numbers on the page."""
-        written = []
-        for sentence in sentences:
-            references = (Reference(anchor, f"({self._numbers[anchor]})") for anchor in sentence["anchors"])
-            written.append(Prose((sentence["text"],), tuple(references)))
-        self.blocks.insert(1, Paragraph(tuple(written)))
 
     def _add_prose(self, entries: list[PageEntry]) -> None:
         indented: list[tuple[int, Paragraph | ListItem]] = []

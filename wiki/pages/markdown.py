@@ -12,6 +12,7 @@ import regex
 
 from wiki.pages.tree import (
     DISPUTED,
+    FOLDED,
     ClaimLink,
     ClaimText,
     Code,
@@ -60,7 +61,7 @@ class MarkdownWriter:
     def block(self, block: PageBlock) -> str:
         match block:
             case Section():
-                heading = f"{'#' * block.level} {self.phrase(block.heading)}"
+                heading = f"{'#' * block.level} {self.phrase(block.heading)}{self.fold(block)}"
                 return "\n\n".join([heading, *map(self.block, block.blocks)])
             case Paragraph():
                 return self.paragraph(block, depth=0)
@@ -70,6 +71,9 @@ class MarkdownWriter:
                 return self.table(block)
             case _:
                 assert_never(block)
+
+    def fold(self, section: Section) -> str:
+        return FOLDED if section.is_folded else ""
 
     def items(self, items: Iterable[ListItem], depth: int) -> str:
         """`depth` is the number of lists around this one."""
@@ -90,7 +94,7 @@ class MarkdownWriter:
         rows = [[self.phrase((column,)) for column in table.columns], ["---"] * width]
         for row in table.rows:
             cells = [self.phrase(cell) for cell in row.cells]
-            cells[-1] += self.marks(row)
+            cells[-1] = " ".join([cells[-1] + self.marks(row), *map(self.reference, row.references)])
             # The bar inside a wiki link would end its cell.
             rows.append([UNESCAPED_BAR.sub(r"\\|", cell) for cell in cells] + [""] * (width - len(cells)))
         return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)

@@ -17,6 +17,7 @@ from markdown_it.token import Token
 
 from wiki.pages.tree import (
     DISPUTED,
+    FOLDED,
     ClaimLink,
     ClaimText,
     Code,
@@ -68,7 +69,10 @@ def _top_level(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 
 def _heading(tokens: Sequence[Token]) -> Section:
     opening, words, _ = tokens
-    return Section(len(opening.markup), _sentences(words)[0].phrase)
+    heading = _sentences(words)[0].phrase
+    if words.content.endswith(FOLDED):  # In a source's own heading, the brace would be escaped.
+        return Section(len(opening.markup), (plain_text(heading).removesuffix(FOLDED),), is_folded=True)
+    return Section(len(opening.markup), heading)
 
 
 def _indented(token: Token) -> tuple[int, Paragraph | ListItem]:
@@ -95,6 +99,8 @@ def _row(cells: Sequence[PageSentence]) -> PageRow:
         phrases.append(cell.phrase)
         if isinstance(cell, ClaimText):
             return PageRow(tuple(phrases), cell.anchor, cell.is_disputed)
+        if cell.references:
+            return PageRow(tuple(phrases), "", references=cell.references)
     return PageRow(tuple(phrases), "")
 
 

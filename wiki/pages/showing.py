@@ -11,7 +11,9 @@ from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from sources.language.names import Form
 from wiki.clocks import Moment, claims_in_force, in_force
-from wiki.models import Alias, Draft, Evidence, Filing, Lead, Mention, Page, Repeat
+from wiki.models import Alias, Evidence, Filing, Mention, Page, Repeat
+from wiki.pages.article_layout import with_article
+from wiki.pages.articles import Article, article_of, shown_sections
 from wiki.pages.claims import best_first, by_claim, disputes
 from wiki.pages.gathering import MAX_GATHERED, gather
 from wiki.pages.governed import put_under_corrections
@@ -34,7 +36,7 @@ class ShownPage:
     links: dict[Target, float] = field(default_factory=dict)  # Each with its weight.
     entries: Sequence[PageEntry] = ()
     is_capped: bool = False
-    has_lead: bool = False
+    article: Article | None = None
 
     @property
     def is_live(self) -> bool:
@@ -54,11 +56,6 @@ def show_all(pages: Sequence[Page], moment: Moment) -> dict[int, ShownPage]:
     """Return the pages by id. It takes the same few queries however many there are."""
     contents = _Contents(pages, moment)
     return {page.pk: contents.show(page) for page in pages}
-
-
-def bears_out(entries: Sequence[PageEntry], draft: Draft) -> bool:
-    """Whether a page still shows all that a lead cites. Each reading judges this anew, so it holds on both clocks."""
-    return set(draft.wordings) <= {entry.wording.digest for entry in entries if not entry.disputed}
 
 
 def is_overtaken(filing: Filing, moment: Moment) -> bool:
@@ -91,8 +88,7 @@ class _Contents:
         self.families = _families(pages)
         self.targets = live_targets(self._related_pages(), moment)
 
-        leads = Lead.objects.filter(moment.recorded, page__any=self.evidence).select_related("draft")
-        self.drafts = {lead.page_id: lead.draft for lead in leads}
+        self.sections = shown_sections(self.evidence, moment)
         gathered = {row.wording.digest for pk, rows in self.evidence.items() for row in rows if row.page_id != pk}
         repeats = Repeat.objects.filter(moment.recorded, wording__any=gathered)
         self.repeats = list(repeats.values_list("wording", "other"))
@@ -104,11 +100,11 @@ class _Contents:
         rows = self.evidence[page.pk] if answer else self._without_repeats(page)
         entries = [self._entry(row, here) for row in rows]
         family = [self.targets[pk] for pk in self.families[page.pk] if pk in self.targets]
-        draft = self.drafts.get(page.pk)
-        lead = draft.sentences if draft and bears_out(entries, draft) else []
-        tree, linked = lay_out_page(here, entries, family, answer, lead)
+        tree, linked = lay_out_page(here, entries, family, answer)
         links = _weights(entries, linked)
-        return ShownPage(page, here.title, tree, links, entries, is_capped=page.pk in self.capped, has_lead=bool(lead))
+        if article := article_of(here, self.sections.get(page.pk, ()), entries):
+            tree = with_article(tree, article, links)
+        return ShownPage(page, here.title, tree, links, entries, is_capped=page.pk in self.capped, article=article)
 
     def _add_own_claims(self) -> None:
         # The id decides between rows that have one place, as an erased source's all do.

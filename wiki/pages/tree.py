@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 DISPUTED = "(disputed)"
+FOLDED = " {.folded}"
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ class PageRow:
     cells: tuple[Phrase, ...]
     anchor: str
     is_disputed: bool = False
+    references: tuple[Reference, ...] = ()  # Of a written row, which is no claim and has no anchor.
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ class Section:
     level: int  # The page's title is the heading of a section of level 1.
     heading: Phrase
     blocks: tuple["PageBlock", ...] = ()
+    is_folded: bool = False  # A screen shows only its heading, until the reader opens it.
 
 
 PageBlock = Section | Paragraph | ItemList | PageTable

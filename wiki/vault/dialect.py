@@ -7,7 +7,7 @@ import regex
 import yaml
 
 from wiki.pages.markdown import INDENT, MarkdownWriter
-from wiki.pages.tree import ClaimLink, ClaimText, PageLink, PageRow, PageTree, Paragraph, Reference
+from wiki.pages.tree import ClaimLink, ClaimText, PageLink, PageRow, PageTree, Paragraph, Reference, Section
 
 # What is markup in Obsidian alone: tags, block ids, mathematics, comments and highlights.
 OWN_MARKUP = regex.compile(r"#(?![\s#])|[$^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=")
@@ -40,6 +40,9 @@ class _NoteWriter(MarkdownWriter):
 
     def __init__(self, notes: Mapping[str, str], footnote: Callable[[str], str]) -> None:
         self.notes, self.footnote = notes, footnote
+
+    def fold(self, section: Section) -> str:
+        return ""
 
     def paragraph(self, paragraph: Paragraph, depth: int) -> str:
         blocks: list[list[str]] = [[]]

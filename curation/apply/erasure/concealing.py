@@ -194,7 +194,7 @@ def _sweep_records(rewrite: Rewrite) -> None:
         (Finding.objects, "summary"),
         (Answer.objects, "question text value query note"),
         (Filing.objects, "result"),
-        (Draft.objects, "sentences"),
+        (Draft.objects, "heading lines"),
         (AnnotatedRevision.objects, "stored_outcomes"),
         (Reading.objects, "outcome"),
         (Usage.objects, "source"),

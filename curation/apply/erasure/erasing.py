@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.db.models import CharField, JSONField, Model, Q, TextField
 
 from curation.annotations.forgetting import forget_source
+from curation.apply import articles
 from curation.apply.erasure.traces import ERASED, Traces, traces_of
 from curation.apply.sources import retract, source_of
 from curation.compiler.statements import Shape
@@ -42,6 +43,7 @@ def erase(candidate: Candidate, change: Change, desk: Desk) -> None:
     anchors = {*traces.claims.values(), *(row.claim.anchor for row in repeating)}
     showing = redacting.events_showing(anchors, traces.pages)
     forget_source(source)
+    articles.forget_source(source, change)
     Filing.objects.filter(claims__overlap=list(traces.claims)).update(result="")
     _empty_wordings(traces)
     _forget_names(traces, change)

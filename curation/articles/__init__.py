@@ -1,0 +1,1 @@
+"""Have a model write articles from claims, and let editors rewrite them."""

@@ -1,0 +1,222 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.db import DatabaseError
+
+from tests.llm.fake import Fails
+from wiki.models import ArticleSection, Draft
+from wiki.pages.markdown import to_markdown
+from wiki.pages.parsing import parse_page
+
+FACTS = ["The pool is 25 metres long.", "The pool opens at 7am.", "Caps are sold here.", "Towels cost £1."]
+POOL = "# Swimming\n\n" + "\n\n".join([*FACTS, "Lockers need a coin."])
+SUMMARY = "In short: The pool is 25 metres long."
+THINGS = "badge camera diary folder kettle laptop ledger mirror printer radio stamp torch".split()
+
+
+pytestmark = pytest.mark.usefixtures("articles")
+
+
+def rules(title, verb, days=3):
+    first = f"Staff must {verb} each visitor pass in Flagpost within {days} days."
+    return f"# {title}\n\n" + "\n\n".join([first, *(f"Staff {verb} every {thing} in Flagpost." for thing in THINGS)])
+
+
+def with_a_topic(team):
+    team.submit("returns.md", rules("Returns", "register"))
+    team.submit("repairs.md", rules("Repairs", "photograph"))
+    team.submit("tea.md", "# Tea\n\nOrders for tea go through Flagpost.")
+    team.work()
+    team.decide_all("approve")
+    team.decide_all("approve")
+
+
+def markdown(team, title="Swimming", **clocks):
+    return team.page(title, **clocks)["markdown"]
+
+
+def article(team, title="Flagpost", **clocks):
+    return markdown(team, title, **clocks).partition("behind this article")[0]
+
+
+def written_for(model, page):
+    calls = [call for call in model.asked("sections") if call.data["page"] == page]
+    return [[section["heading"] for section in call.data["sections"]] for call in calls]
+
+
+def test_a_summary_is_a_candidate_and_each_sentence_cites_anchors(new_team):
+    team = new_team("balanced")
+    team.upload("pool.md", POOL)
+    (candidate,) = team.pending(kind="article")
+    (item,) = team.get(f"candidates/{candidate['id']}/")["items"]
+    assert item["written"][0].startswith(SUMMARY) and SUMMARY not in markdown(team)
+    card = team.browser().get(f"/t/{team.tenant.slug}/candidates/{candidate['id']}/").text
+    assert SUMMARY in card and "3 claims are only listed beneath" in card
+    team.decide(candidate, "approve")
+    assert f"{SUMMARY} [(1)](#{team.claim('metres')['anchor']})" in markdown(team)
+    assert "Written by a model" in markdown(team) and "Lockers need a coin." in markdown(team)
+    assert team.all("pages/swimming/events/")[-1]["markdown"] == markdown(team)
+
+
+def test_a_summary_goes_with_a_claim_under_it_on_both_clocks_and_the_next_is_not_built_on_it(team, model):
+    team.upload("pool.md", POOL)
+    then = datetime.now(UTC).isoformat()
+    model.script["sections"] = [Fails(402)]
+    team.upload("pool.md", POOL.replace("25", "50"), effective_on="2099-01-01")
+    assert SUMMARY in markdown(team) and "In short" not in markdown(team, valid_on="2099-06-01")
+    team.upload("pool.md", POOL.replace("25", "33"))
+    assert "In short" not in markdown(team) and SUMMARY in markdown(team, as_of=then)
+    team.post("model/test/")
+    assert "In short: The pool is 33 metres long." in markdown(team)
+    assert "25 metres" not in str(model.asked("sections")[-1].data)
+
+
+def test_a_sentence_goes_when_a_claim_under_it_is_disputed_or_fails_the_checks(team, model):
+    model.unfaithful.add("In short: The pool is 25")
+    team.upload("pool.md", POOL)
+    assert SUMMARY not in markdown(team) and "“The pool is 25 metres long.” [(1)]" in markdown(team)
+    assert "In short: The pool opens at 7am." in markdown(team)
+    team.upload("sign.md", "# Sign\n\nThe pool opens at 8am.")
+    assert "In short: The pool opens at 7am." not in markdown(team)
+
+
+def test_a_topic_is_outlined_once_for_an_import_and_keeps_every_anchor(new_team, model):
+    team = new_team("balanced")
+    with_a_topic(team)
+    assert written_for(model, "Flagpost") == [["Repairs", "Returns", "Tea"]]
+    whole = markdown(team, "Flagpost")
+    assert "## Returns\n\nIn short: Staff must register each visitor pass" in whole and "torch" not in article(team)
+    tree = parse_page(whole)
+    assert to_markdown(tree) == whole and len(tree.anchors) == 27
+    assert len({each["changeset"] for each in team.all("candidates/", kind="article")}) == 1
+    screen = team.browser().get(f"/t/{team.tenant.slug}/pages/flagpost/").text
+    assert "<summary>The 27 claims behind this article</summary>" in screen
+    assert team.send("get", "vault/").status_code == 200
+
+
+def test_a_changed_claim_shows_at_once_and_only_its_section_is_written_again(new_team, model):
+    team = new_team("balanced")
+    with_a_topic(team)
+    team.upload("returns.md", rules("Returns", "register", days=9))
+    (change,) = team.pending(kind="supersede")
+    team.decide(change, "approve")
+    lapsed = article(team).partition("## Returns")[2].partition("\n## ")[0]
+    assert "within 9 days" in lapsed and "torch" in lapsed and "In short" not in lapsed
+    assert "In short: Staff must photograph" in article(team)
+    assert written_for(model, "Flagpost")[1:] == [["Returns"]]
+    improved = team.get(f"changesets/{change['changeset']}/")["improved"]
+    assert {"slug": "flagpost", "headings": ["Returns"], "waits": True} in improved
+    (waiting,) = (each for each in team.pending() if each["summary"].startswith("Flagpost"))
+    assert "<ins>9</ins>" in team.browser().get(f"/t/{team.tenant.slug}/candidates/{waiting['id']}/").text
+    team.decide_all("approve")
+    assert "in Flagpost within 9 days." in article(team) and "torch" not in article(team)
+
+
+def test_a_claim_that_no_section_has_is_in_plain_sight(team, model):
+    with_a_topic(team)
+    team.call("patch", "model/", writes_articles=False)
+    team.upload("keys.md", "# Keys\n\nNever enter a door code in Flagpost.")
+    assert "## Not yet in the article\n\n- Never enter a door code" in article(team)
+    team.call("patch", "model/", writes_articles=True)
+    assert "## Keys\n\nIn short: Never enter" in article(team) and "Not yet" not in article(team)
+
+
+def test_a_waiting_article_gives_way_to_one_from_newer_claims(new_team):
+    team = new_team("balanced")
+    team.upload("pool.md", POOL)
+    (first,) = team.pending(kind="article")
+    team.upload("pool.md", POOL.replace("25", "50"))
+    team.decide(team.pending(kind="supersede")[0], "approve")
+    assert team.get(f"candidates/{first['id']}/")["status"] == "obsolete" and len(team.pending(kind="article")) == 1
+
+
+def test_a_rejected_article_is_not_proposed_again(new_team):
+    team = new_team("balanced")
+    team.upload("pool.md", POOL)
+    team.decide_all("reject")
+    team.post("model/recompile/")
+    assert team.pending() == []
+
+
+def test_an_undone_article_returns_only_on_an_editors_word(team):
+    team.upload("pool.md", POOL)
+    team.post(f"candidates/{team.all('candidates/', kind='article')[0]['id']}/undo/")
+    assert "In short" not in markdown(team)
+    team.upload("pool.md", POOL + "\n\nThe sauna is shut.")
+    assert "In short" not in markdown(team) and len(team.pending(kind="article")) == 1
+
+
+def test_an_editors_text_is_checked_and_no_policy_replaces_it(team):
+    team.upload("pool.md", POOL)
+    for text, cause in (("It is nice.", "numbers of its claims"), ("It is 30 metres long. [1]", "do not state: 30")):
+        assert cause in team.send("post", "pages/swimming/rewrite/", position=0, text=text).json()["detail"]
+    team.post("pages/swimming/rewrite/", position=0, text="Swim 25 metres from 7am. [1][2]")
+    team.upload("pool.md", POOL + "\n\nThe sauna is shut.")
+    assert "Written by an editor, from the claims it cites.*\n\nSwim 25 metres from 7am." in markdown(team)
+    assert team.pending() == []
+
+    team.upload("pool.md", POOL.replace("25", "50"))
+    (section,) = team.get("pages/swimming/sections/")
+    assert "Swim 25" not in markdown(team) and section["is_pinned"] and section["is_lapsed"]
+    assert "Swim 25 metres from 7am. [1]<" in team.browser().get(f"/t/{team.tenant.slug}/pages/swimming/article/").text
+    (waiting,) = team.pending()
+    assert "pinned" in waiting["reason"]
+    team.decide(waiting, "approve")
+    assert "In short: The pool is 50 metres long." in markdown(team)
+
+
+def test_a_pin_holds_against_what_was_proposed_before_it(new_team):
+    team = new_team("balanced")
+    team.upload("pool.md", POOL)
+    team.decide_all("approve")
+    team.upload("pool.md", POOL.replace("The pool is 25", "The hall is heated.\n\nThe pool is 25"))
+    (earlier,) = team.pending(kind="article")
+    team.decide(team.post("pages/swimming/pin/", position=0), "approve")
+    team.send("post", f"candidates/{earlier['id']}/approve/")
+    assert "In short: The hall" not in markdown(team) and team.get("pages/swimming/sections/")[0]["is_pinned"]
+
+
+def test_quotes_only_hides_articles(team):
+    team.upload("pool.md", POOL)
+    team.call("patch", "model/", quotes_only=True)
+    assert "In short" not in markdown(team)
+
+
+def test_an_erasure_leaves_none_of_the_prose(team, model):
+    with_a_topic(team)
+    team.call("patch", "model/", writes_articles=False)
+    (source,) = (each for each in team.all("sources/") if each["name"] == "repairs.md")
+    team.post(f"sources/{source['id']}/erase/", confirm="repairs.md")
+    with team.scope():
+        stored = str(list(Draft.objects.values_list("heading", "lines")))
+    assert not any(word in stored + str(team.all("feed/")) for word in ("photograph", "Repairs"))
+
+
+def test_programs_may_use_the_names_that_leads_had(team, model):
+    rule = {"publishes": False, "kinds": ["lead"]}
+    assert team.call("put", "policy/", rules=[rule])["rules"][0]["kinds"] == ["article"]
+    assert team.call("patch", "model/", writes_leads=False)["writes_articles"] is False
+    team.upload("pool.md", POOL)
+    assert model.asked("sections") == []
+    team.call("patch", "model/", writes_leads=True)
+    assert len(team.pending(kind="lead")) == 1
+
+
+def test_only_an_apply_writes_an_article(team):
+    team.upload("pool.md", POOL)
+    with pytest.raises(DatabaseError, match="Only an approved candidate"), team.scope():
+        ArticleSection.objects.all().delete()
+
+
+def test_a_broad_question_is_answered_from_the_article_with_no_call(team, model):
+    with_a_topic(team)
+    calls = len(model.calls)
+    reply = team.ask("What do we say about Flagpost?")
+    assert "In short: Staff must photograph each visitor pass in Flagpost within 3 days. [1]" in reply["answer"]
+    assert "must photograph" in reply["evidence"][0]["text"] and reply["written_by"] == "fake"
+    assert len(model.calls) == calls
+    assert "In short" not in team.ask("What do we say about tea orders in Flagpost?")["answer"]
+    team.call("patch", "model/", writes_articles=False)
+    team.upload("returns.md", rules("Returns", "register", days=9))
+    answer = team.ask("What do we say about Flagpost?")["answer"]
+    assert "- Staff must register each visitor pass in Flagpost within 9 days." in answer
