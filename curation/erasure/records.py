@@ -103,7 +103,7 @@ def clear_answers(traces: Traces) -> None:
     answers = Answer.objects.filter(pk__in=traces.answers)
     Usage.objects.filter(question__in=answers.values("question")).update(question=ERASED)
     _sweep(Usage.objects.all(), traces, "question")
-    answers.update(question=ERASED, text=ERASED, value=None)
+    answers.update(question=ERASED, text=ERASED, lines=[], value=None)
     answers.exclude(follow_up="").update(follow_up=ERASED)
     _sweep(Answer.objects.exclude(pk__in=traces.answers), traces, "question")
     _sweep(Answer.objects.exclude(pk__in=traces.answers), traces, "follow_up")

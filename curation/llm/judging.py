@@ -7,7 +7,7 @@ from django.conf import settings
 
 from curation.annotations.models import Compared, Judgement
 from curation.compiler.precedence import Outcome
-from curation.llm.pairs import Pair, Said, shortlist, stated
+from curation.llm.pairs import Pair, Said, of_claims, shortlist, stated
 from curation.models import Changeset, Kind
 from curation.operations import Judge, MarkRepeat, Operation, Rival
 from curation.planning.candidates import draft
@@ -56,7 +56,18 @@ def judge_some(model: Model) -> Judged:
     # One round of calls is work enough for a job. The next one's shortlist leaves out the pairs that are judged.
     taken = pairs[: BATCH * settings.MODEL_CONCURRENCY]
     judged = Judged([row.wording_id for row in rows] if len(taken) == len(pairs) else [], has_more=bool(rows))
-    for batch, result in calling.work_through(model, list(batched(taken, BATCH)), _request):
+    return _judge(taken, judged, model)
+
+
+def judge_reported(claims: Sequence[Sequence[int]], model: Model) -> Judged:
+    """Pairs of claims that an answer found at odds. This call does not see the question, which anyone could word."""
+    with tenant_scope(model.tenant_id):
+        pairs = of_claims(claims)
+    return _judge(pairs, Judged(), model)
+
+
+def _judge(pairs: Sequence[Pair], judged: Judged, model: Model) -> Judged:
+    for batch, result in calling.work_through(model, list(batched(pairs, BATCH)), _request):
         if not isinstance(result, Fault):
             judged.verdicts += zip(batch, result, strict=True)
         elif result.stops_work:

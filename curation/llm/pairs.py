@@ -77,7 +77,22 @@ def stated() -> QuerySet[Evidence]:
 
 
 def shortlist(rows: Sequence[Evidence]) -> list[Pair]:
-    pairs = {pair.claims: pair for row in rows for pair in _pairs_with(Said(row))}
+    return _unsettled({pair.claims: pair for row in rows for pair in _pairs_with(Said(row))})
+
+
+def of_claims(claims: Sequence[Sequence[int]]) -> list[Pair]:
+    """Those of these pairs that are still stated, and that nobody has settled."""
+    rows = with_citations(clocks.still_stated().filter(claim__any={claim for pair in claims for claim in pair}))
+    said = {row.claim_id: Said(row) for row in rows.defer(None).order_by("-id")}
+    pairs = (_by_age(said[one], said[other]) for one, other in claims if one in said and other in said)
+    return _unsettled({pair.claims: pair for pair in pairs})
+
+
+def _by_age(*both: Said) -> Pair:
+    return Pair(*sorted(both, key=lambda said: (said.row.valid_from, said.row.wording_id)))
+
+
+def _unsettled(pairs: dict[frozenset[int], Pair]) -> list[Pair]:
     claims = {claim for pair in pairs for claim in pair}
     either = Q(claim__in=claims) | Q(other__in=claims)
     known = (Judgement.objects.filter(either), Relation.objects.filter(either, closed_at=None))
@@ -91,7 +106,7 @@ def _pairs_with(ours: Said) -> Iterator[Pair]:
     scored = [(_likeness(ours, other), other) for other in map(Said, rows)]
     for likeness, other in sorted(scored, key=lambda found: -found[0])[:MAX_PAIRS]:
         if likeness >= MIN_LIKENESS:
-            yield Pair(*sorted((ours, other), key=lambda said: (said.row.valid_from, said.row.wording_id)))
+            yield _by_age(ours, other)
 
 
 def _likeness(a: Said, b: Said) -> float:

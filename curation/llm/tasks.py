@@ -7,9 +7,10 @@ from curation.planning.extracts import unannotated_extract_of
 from curation.review import queue
 from tenants.jobs import finishing
 from tenants.llm import pausing
-from tenants.llm.setup import Model, compile_model
+from tenants.llm.setup import Model, answer_model, compile_model
 from tenants.models import Job
 from tenants.scope import tenant_scope
+from wiki.models import Answer
 
 
 def catch_up(job: Job) -> None:
@@ -29,6 +30,20 @@ def catch_up(job: Job) -> None:
             queue_articles()
         elif not pausing.reason():
             follow_up()
+
+
+def look_into_conflicts(job: Job) -> None:
+    """Put to the editors the disagreements that a written answer met, if the model's judge sees them too."""
+    with tenant_scope(job.tenant_id):
+        model = None if pausing.reason() else answer_model()
+        answers = Answer.objects.filter(pk=job.target)
+        pairs = [[answer.claims[at] for at in pair] for answer in answers for pair in answer.conflicts]
+    judged = judging.judge_reported(pairs, model) if model else None
+    with finishing(job):
+        if model and judged and judged.verdicts:
+            desk = Desk.take()
+            judging.propose(judged, model, desk)
+            queue.settle(desk)
 
 
 def recompile_revision(job: Job, *others: Job) -> None:

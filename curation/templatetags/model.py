@@ -1,15 +1,14 @@
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-import regex
 from django import template
 
 from curation.llm import reports
 from tenants.llm.setup import compile_model
-from wiki.answers.replies import WARNINGS, AnswerSentence
 from wiki.models import Answer
+from wiki.views.citing import CitedClaim
+from wiki.writing.lines import Line, blocks, is_written
 
-LINE = regex.compile(rf"(?P<text>.*) (?:\[(?P<mark>\d+)\])+(?: \((?P<warning>{'|'.join(WARNINGS.values())})\))*")
-FLAGS = {warning: flag for flag, warning in WARNINGS.items()}
 THOUSAND_WORDS = 1000 * reports.CHARACTERS_PER_WORD
 
 register = template.Library()
@@ -23,13 +22,20 @@ def model_notice(context: template.RequestContext) -> dict[str, Any]:
     return {"request": context.request, "model": model, "rate": rate, "characters": THOUSAND_WORDS}
 
 
-@register.filter
-def sentences(answer: Answer) -> list[AnswerSentence]:
-    """Those of a written answer, read back from its text."""
-    lines = filter(None, map(LINE.fullmatch, answer.text.partition("\n\n")[0].split("\n")))
-    return [
-        AnswerSentence(
-            line["text"], [*map(int, line.captures("mark"))], [FLAGS[said] for said in line.captures("warning")]
-        )
-        for line in lines
-    ]
+class ShownLine(NamedTuple):
+    line: Line
+    marks: list[int]
+    flags: list[str]
+
+
+@register.inclusion_tag("llm/lines.html")
+def written_answer(answer: Answer, used: Sequence[CitedClaim]) -> dict[str, Any]:
+    lines = [Line.from_json(line) for line in answer.lines]
+    flags = {each.claim.best.claim_id: each.claim.flags for each in used}
+
+    def shown(line: Line) -> ShownLine:
+        flagged = sorted({flag for at in line.cites for flag in flags.get(answer.claims[at], ())})
+        return ShownLine(line, [at + 1 for at in line.cites], flagged)
+
+    laid_out = [[shown(line) for line in block] for block in blocks(lines)]
+    return {"blocks": laid_out, "answer": answer, "is_written": is_written(lines)}

@@ -5,7 +5,7 @@ The SDK takes over a second to import, so nothing imports this module until a mo
 
 import re
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -21,9 +21,8 @@ from tenants.llm.faults import Cause, Fault
 from tenants.llm.requests import Request, Tokens, tokens_in
 from tenants.llm.setup import Model
 
-MAX_REPLY_BYTES = 8_000_000  # a stream spends some 250 on each token
+MAX_REPLY_BYTES = 8_000_000
 MAX_TOKENS_COUNTED = 10_000_000
-MAX_STREAMED = 20_000  # characters. Each piece has all the text read again, so an endless one would hog a processor.
 LONGEST_WAIT = 24 * 3600
 CHARACTERS_PER_TOKEN_AT_MOST = 8  # no tokeniser does better, so a lower count means that part was never read
 # The SDK adds the operator's organisation, project and custom headers from the environment.
@@ -38,7 +37,6 @@ DOUBTFUL_STATUSES = (400, 403, 406, 422, 451)
 CONCESSIONS = {
     "max_tokens": ["max_completion_tokens"],
     "temperature": ["no temperature"],
-    "stream_options": ["no stream options"],
     "response_format|json_schema|json_object|schema": ["any json", "no format"],
 }
 
@@ -47,7 +45,7 @@ _dialects: dict[tuple[int, str, str], set[str]] = {}  # what each endpoint's mod
 
 @dataclass
 class Exchange:
-    """What has been received so far. It is filled in as the reply comes, so a failed call is still paid for."""
+    """What was received is kept even after a fault, since a failed call is still paid for."""
 
     model: Model
     request: Request[Any]
@@ -60,7 +58,6 @@ class Exchange:
     counts: tuple[int, int] | None = None
     counted_thought: int = 0
     was_served: bool = False
-    was_shown: bool = False  # Some of it has been passed on, so it cannot be begun again.
 
     @property
     def text(self) -> str:
@@ -85,38 +82,12 @@ class Exchange:
         return self.model.tenant_id, self.model.base_url, self.model.name
 
     def complete(self) -> None:
-        with self._keeping_fault(), self._connected() as client:
-            self._take(self._create(client), "message")
-            self._check()
-
-    def stream(self) -> Generator[str, None, None]:
-        """Yields all of the text so far, each time that there is more."""
-        with (
-            self._keeping_fault(),
-            self._connected() as client,
-            self._create(client, stream=True, timeout=waiting.silence()) as chunks,
-        ):
-            for chunk in chunks:
-                known = len(self.raw)
-                self._take(chunk, "delta")
-                if len(self.raw) > known and (text := self.text):
-                    self.was_shown = True
-                    if len(text) > MAX_STREAMED:
-                        raise Fault(Cause.CUT_OFF)
-                    yield text
-            if not self.finish:
-                raise Fault(Cause.DOWN, "The endpoint stopped answering.")
-            self._check()
-
-    @contextmanager
-    def _keeping_fault(self) -> Iterator[None]:
         try:
-            yield
+            with self._connected() as client:
+                self._take(self._create(client))
+                self._check()
         except Fault as fault:
             self.fault = fault
-        except GeneratorExit:
-            self.fault = Fault(Cause.CUT_OFF)
-            raise
 
     @contextmanager
     def _connected(self) -> Iterator[openai.OpenAI]:
@@ -136,8 +107,8 @@ class Exchange:
             fault = _fault_of(error, key)
             if fault.cause == Cause.STALLED:
                 self.was_served = True
-                # One that was still writing, or was left little time by earlier calls, is slow and has not stalled.
-                if time.monotonic() >= deadline and (self.raw or self.reasoning or self.seconds < waiting.silence()):
+                # One that was left little time by earlier calls is slow, and has not stalled.
+                if time.monotonic() >= deadline and self.seconds < waiting.silence():
                     fault = Fault(Cause.LATE)
             raise fault from None
 
@@ -150,11 +121,11 @@ class Exchange:
             http.event_hooks["request"].append(lambda request: _keep_own_headers(request, key))
         return http
 
-    def _create(self, client: openai.OpenAI, **options: Any) -> Any:
+    def _create(self, client: openai.OpenAI) -> Any:
         conceded = set(_dialects.get(self._dialect_key, ()))
         while True:
             try:
-                response = client.chat.completions.create(**self._parameters(conceded, options))
+                response = client.chat.completions.create(**self._parameters(conceded))
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 if not self._concede(str(error).lower(), conceded):
                     raise
@@ -176,15 +147,13 @@ class Exchange:
             return True
         return False
 
-    def _parameters(self, dialect: set[str], options: dict[str, Any]) -> dict[str, Any]:
+    def _parameters(self, dialect: set[str]) -> dict[str, Any]:
         request, prompt = self.request, self.request.prompt
         messages = [{"role": "system", "content": prompt.text}, {"role": "user", "content": request.message}]
         limit = "max_completion_tokens" if "max_completion_tokens" in dialect else "max_tokens"
-        parameters = {"model": self.model.name, "messages": messages, limit: request.max_tokens + self.room, **options}
+        parameters = {"model": self.model.name, "messages": messages, limit: request.max_tokens + self.room}
         if "no temperature" not in dialect:
             parameters["temperature"] = 0
-        if options.get("stream") and "no stream options" not in dialect:
-            parameters["stream_options"] = {"include_usage": True}
         if httpx2.URL(self.model.base_url).host == "api.openai.com":
             parameters["store"] = False
         if prompt.schema and "no format" not in dialect:
@@ -194,21 +163,20 @@ class Exchange:
             parameters["response_format"] = {"type": "json_object"} if "any json" in dialect else exact
         return parameters
 
-    def _take(self, response: Any, part: str) -> None:
+    def _take(self, response: Any) -> None:
         if isinstance(error := getattr(response, "error", None), dict | str):  # an error, with the status 200
             raise _embedded_fault(error, self.model.key())
-        if not isinstance(getattr(response, "choices", None), list) and part == "message":
+        if not isinstance(getattr(response, "choices", None), list):
             raise Fault(Cause.SETUP, "The address does not answer like an OpenAI-compatible endpoint.")
         self.was_served = True
         self._count(getattr(response, "usage", None))
-        for choice in (response.choices or [])[:1]:
-            message = getattr(choice, part, None)
+        for choice in response.choices[:1]:
+            message = getattr(choice, "message", None)
             content = getattr(message, "content", None)
-            self.raw += content if isinstance(content, str) else ""
+            self.raw = content if isinstance(content, str) else ""
             reasoning = getattr(message, "reasoning", None) or getattr(message, "reasoning_content", None)
-            self.reasoning += reasoning if isinstance(reasoning, str) else ""
-            is_refusal = self.finish == "content_filter" or getattr(message, "refusal", None)
-            self.finish = "content_filter" if is_refusal else choice.finish_reason or self.finish
+            self.reasoning = reasoning if isinstance(reasoning, str) else ""
+            self.finish = "content_filter" if getattr(message, "refusal", None) else choice.finish_reason or ""
 
     def _count(self, usage: Any) -> None:
         """Some endpoints count thought as part of the reply, and others only in the total."""

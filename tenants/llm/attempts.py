@@ -143,8 +143,6 @@ class Call(Generic[Result]):
     def _delay_after(self, fault: Fault, exchange: "Exchange") -> float | None:
         """None if another try is not worth making."""
         is_attended = self.patience.is_attended
-        if exchange.was_shown:
-            return None
         if fault.cause == Cause.CUT_OFF:
             needs_room = exchange.room < min(exchange.tokens.thought, thinking.MOST_ROOM)
             return 0 if needs_room and self._retried.count(fault.cause) < thinking.MAX_RETRIES else None

@@ -1,8 +1,7 @@
-"""The three ways to call a model: for a job, for somebody who waits, and as a stream. None works inside a scope."""
+"""The ways to call a model, for a job or for somebody who waits. None works inside a scope."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from django.conf import settings
 
@@ -71,30 +70,6 @@ def usable(outcomes: Sequence[Result | Fault]) -> list[Result | None]:
         if isinstance(outcome, Fault) and outcome.stops_work:
             raise outcome
     return [None if isinstance(outcome, Fault) else outcome for outcome in outcomes]
-
-
-def stream(model: Model, request: Request[Any], patience: Patience) -> Generator[str, None, None]:
-    """Yields all of the text so far. The reply is whole only if this ends without a fault."""
-    made = Call(model, request, patience)
-    while not made.is_over:
-        patience.sleep(made.delay)
-        if exchange := made.begin():
-            try:
-                with closing(exchange.stream()) as growing:
-                    while text := _next_of(growing, patience):
-                        yield text
-            except GeneratorExit:  # The reader has left.
-                made.end(exchange)
-                raise
-            made.end(exchange)
-    if isinstance(made.outcome, Fault):
-        raise made.outcome
-    yield made.text
-
-
-def _next_of(growing: Generator[str, None, None], patience: Patience) -> str:
-    with patience.waiting():
-        return next(growing, "")
 
 
 def _check_for_a_stall(model: Model) -> None:

@@ -4,19 +4,15 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.conf import settings
 from django.db import connection
 
-from tenants import deadlines
+from tenants import deadlines, turns
 from tenants.llm.faults import Cause, Fault
-
-# For each process. They leave threads for the tenant's other requests, and for other tenants.
-PLACES_FOR_A_TENANT = 2
-PLACES_IN_ALL = 6
 
 _places: Counter[int] = Counter()  # by tenant
 _guard = threading.Lock()
@@ -49,7 +45,8 @@ class Patience:
         if self.has_place or not self.is_attended:
             return
         with _guard:
-            if _places[self.tenant_id] >= PLACES_FOR_A_TENANT or _places.total() >= PLACES_IN_ALL:
+            own = _places[self.tenant_id]
+            if own >= turns.TENANT_ASIDE or _places.total() >= (turns.SHARED_ASIDE if own else turns.ALL_ASIDE):
                 raise Fault(Cause.CROWDED)
             _places[self.tenant_id] += 1
             self.has_place = True
@@ -59,7 +56,7 @@ class Patience:
         """Around each wait for a model, which must hold nothing that others need."""
         if self.is_attended:
             connection.close()  # This gives it back to the pool.
-        with deadlines.stopped_clock():
+        with deadlines.stopped_clock(), turns.stepping_aside() if self.has_place else nullcontext():
             yield
 
     def sleep(self, seconds: float) -> None:
@@ -80,5 +77,5 @@ def attended(tenant_id: int) -> Iterator[Patience]:
 
 
 def silence() -> float:
-    """The seconds after which a stream that has sent nothing, or a short reply that has not come, is a stall."""
+    """The seconds after which a short reply that has not come is a stall."""
     return settings.MODEL_TIMEOUT / 3

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 from tests.llm import loopback
-from tests.llm.clinic import GUIDE, PARKING
-from tests.llm.fake import Fails, FakeModel, Says
+from tests.llm.clinic import GUIDE
+from tests.llm.fake import Fails, FakeModel, Says, offered
 
 MORE = "\nDogs may enter.\n\nTea is free.\n\nThe lift is slow.\n"
 
@@ -55,15 +55,21 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
         expect(page.get_by_text(shown)).to_be_visible()
         team.decide(team.pending(kind=kind)[0], "approve")
 
-    model.script["answer"] = [Says(f"The ward opens at 9am. [1] It is lovely. [1] {PARKING}", then=model.stall)]
+    model.script["answer"] = lambda call: next(
+        f"At 9am. [{each['n']}]\n\n| Ward | Opens |\n|---|---|\n| The ward | 9am [{each['n']}] |"
+        for each in offered(call.data)
+        if "9am" in each["text"]
+    )
+    model.script["check"] = [Says(), Says(then=model.stall)]
     page.goto("ask/")
     page.get_by_label("Question").fill("When does the ward open?")
     page.get_by_role("button", name="Ask").click()
-    expect(page.get_by_label("Written answer")).to_contain_text("The ward opens at 9am.")
-    assert "lovely" not in page.content()
+    expect(page.get_by_label("Written answer")).to_contain_text("Checking each sentence")
+    assert "At 9am" not in page.content()
     model.release.set()
     expect(page.get_by_label("Answer", exact=True)).to_contain_text("Written by fake")
-    expect(page.get_by_label("Answer", exact=True)).to_contain_text("Left out:")
+    expect(page.get_by_role("columnheader", name="Opens")).to_be_visible()
+    assert_accessible(page)
 
     page.goto("model/usage/")
     expect(page.get_by_role("cell", name="guide.md")).to_be_visible()

@@ -9,11 +9,11 @@ from curation.articles import drafting, outlining
 from curation.llm import annotating, judging
 from sources.language.terms import terms
 from tenants.llm import attempts
-from wiki.answers.written import queries, trust
+from wiki.answers.written import drafts, queries, trust
 from wiki.writing import plants, repairing, verifying
 
 PROMPTS = {
-    prompt.text: prompt.purpose.value for prompt in (annotating.PROMPT, judging.PROMPT, queries.PROMPT, trust.ANSWER)
+    prompt.text: prompt.purpose.value for prompt in (annotating.PROMPT, judging.PROMPT, queries.PROMPT, drafts.PROMPT)
 } | {attempts.PROBE.prompt.text: "test"}
 PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair"}
 KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
@@ -30,7 +30,7 @@ class Says:
     message: dict = field(default_factory=dict)
     usage: dict | None = field(default_factory=dict)
     wrapped: str = "%s"
-    then: object = None  # in a stream: called when the content has been sent
+    then: object = None  # called just before it is sent
 
 
 @dataclass
@@ -89,26 +89,11 @@ class FakeModel:
         content = reply.wrapped % (content if isinstance(content, str) else json.dumps(content))
         counted = {"prompt_tokens": call.size // 4, "completion_tokens": len(content) // 4}
         usage = None if reply.usage is None else counted | reply.usage
-        if body.get("stream"):
-            self._stream(request, content, reply, usage)
-            return
+        if reply.then:
+            reply.then()
         choice = {"message": {"role": "assistant", "content": content, **reply.message}, "finish_reason": reply.finish}
         request.begin(Content_Type="application/json")
         request.wfile.write(json.dumps({"choices": [choice], "usage": usage}).encode())
-
-    def _stream(self, request, content, reply, usage):
-        def send(chunk):
-            request.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
-
-        request.begin(Content_Type="text/event-stream")
-        for at in range(0, len(content), 7):
-            send({"choices": [{"delta": {"content": content[at : at + 7]}, "finish_reason": None}]})
-        if reply.then:
-            reply.then()
-        if reply.finish:
-            send({"choices": [{"delta": reply.message, "finish_reason": reply.finish}]})
-            send({"choices": [], "usage": usage})
-            request.wfile.write(b"data: [DONE]\n\n")
 
     def _test(self, data):
         return data
@@ -170,5 +155,12 @@ class FakeModel:
         return " ".join(f"{trust.CLAIMS[at]} [{at + 1}]" for at in trust.QUESTIONS[data["question"]]) or "NONE"
 
     def _answer(self, data):
-        best = max(data["claims"], key=lambda claim: len({*terms(claim["text"])} & {*terms(data["question"])}))
+        if not (claims := offered(data)):
+            return "NONE"
+        best = max(claims, key=lambda claim: len({*terms(claim["text"])} & {*terms(data["question"])}))
         return f"{best['text']} [{best['n']}]"
+
+
+def offered(data):
+    """The claims in a prompt for an answer."""
+    return [claim for section in data["sections"] for claim in section["claims"]]

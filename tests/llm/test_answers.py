@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from tenants.llm.models import Reply
-from tests.llm.fake import Fails, Says
+from tests.llm.fake import Fails, Says, offered
 from wiki.models import Answer
 
 GUIDE = """# Visitor guide
@@ -15,6 +15,7 @@ Parking is free on Sundays unless the barrier is down.
 
 The cafe opens at 8am.
 """
+ADULTS, SUNDAYS = GUIDE.split("\n\n")[1:3]
 COSTS = "Item,Category,Amount\nTrain,Travel,120\nHotel,Travel,80\nPaper,Office,15\n"
 CHILDREN = "What do children pay for parking?"
 
@@ -29,50 +30,80 @@ def citing(**sentences):
     template = sentences.pop("text")
 
     def reply(call):
-        number = {name: next(c["n"] for c in call.data["claims"] if w in c["text"]) for name, w in sentences.items()}
+        claims = offered(call.data)
+        number = {name: next(c["n"] for c in claims if words in c["text"]) for name, words in sentences.items()}
         return template.format(**number)
 
     return reply
 
 
-def test_an_answer_is_written_from_the_claims_and_cites_them_in_order(team, model):
-    model.script["answer"] = citing(
-        text="**Children pay £2 for parking** [{a}]. Parking is free on Sundays unless the barrier is down. [{b}]",
-        a="Adults",
-        b="Sundays",
-    )
-    reply = team.ask(CHILDREN)
-    assert reply["answer"].startswith("Children pay £2 for parking. [1]\nParking is free on Sundays unless")
-    assert [claim["text"][:7] for claim in reply["evidence"][:2]] == ["Adults ", "Parking"]
+def body(reply):
+    return reply["answer"].rpartition("\n\n[1]")[0]
+
+
+def test_an_answer_is_written_freely_and_its_first_mark_is_the_first_evidence(team, model):
+    text = "**Nein**, sonntags ist es frei, außer die Schranke ist unten. [{b}]\nSonst gilt:\n- Kinder: £2 [{a}]"
+    model.script["answer"] = citing(text=text, a="Adults", b="Sundays")
+    model.carriers = {"unless the barrier is down": "außer die Schranke ist unten"}
+    reply = team.ask("Muss ich am Sonntag für parking zahlen?")
+    first = "Nein, sonntags ist es frei, außer die Schranke ist unten. [1]"
+    assert body(reply).split("\n") == [first, "Sonst gilt: [2]", "- Kinder: £2 [2]"]
+    assert [claim["text"][:7] for claim in reply["evidence"][:2]] == ["Parking", "Adults "]
     assert (reply["mode"], reply["written_by"], reply["note"]) == ("compiled", "fake", "")
+    screen = team.browser().get(f"/t/{team.slug}/answers/{reply['id']}/").text
+    assert "<li>Kinder: £2" in screen and "Written by fake, a model" in screen
 
 
-@pytest.mark.parametrize(
-    "unsupported",
-    [
-        "Adults pay £2 for parking. [{a}]",
-        "Parking is free on Sundays. [{b}]",
-        "A family of four pays £14. [{a}]",
-        "Parking is free on Sundays unless the barrier is down. [{a}]",
-        "Adults pay £5 for parking. [99]",
-        "See https://example.org/pay for more.",
-    ],
-)
-def test_an_unsupported_sentence_is_removed_and_the_answer_says_so(team, model, unsupported):
-    model.script["answer"] = citing(text=f"Children pay £2 for parking. [{{a}}] {unsupported}", a="Adults", b="Sundays")
+def test_an_answer_with_a_line_that_fails_gives_way_to_its_claims(team, model):
+    model.script["answer"] = citing(text="Yes, they pay £2. [{a}]\nOn Sundays it is £9. [{b}]", a="Adults", b="Sundays")
+    reply = team.ask("Do children pay for parking?")
+    assert body(reply) == f"{ADULTS} [1]\n{SUNDAYS} [2]"
+    assert "2 lines" in reply["note"] and reply["note"] in reply["answer"]
+
+
+@pytest.mark.parametrize("why", ["quotes only", "the verifier is down"])
+def test_the_model_may_choose_the_claims_without_wording_them(team, model, why):
+    team.call("patch", "model/", quotes_only=why == "quotes only")
+    model.script = {"answer": citing(text="It is £2. [{a}]", a="Adults"), "check": lambda call: Fails(401)}
     reply = team.ask(CHILDREN)
-    assert reply["answer"].split("\n\n")[0] == "Children pay £2 for parking. [1]"
-    assert "1 sentence" in reply["note"] and reply["note"] in reply["answer"]
+    assert body(reply) == f"{ADULTS} [1]"
+    assert "Chosen by fake" in team.browser().get(f"/t/{team.slug}/answers/{reply['id']}/").text
+
+
+def test_a_trusted_model_overrules_the_built_in_answer_and_names_the_closest_rule(team, model):
+    model.script["answer"] = citing(text="NONE [{a}]", a="Sundays")
+    reply = team.ask(CHILDREN)
+    assert (reply["mode"], reply["written_by"]) == ("none", "fake") and "£2" not in reply["answer"].split("\n")[0]
+    assert [claim["text"] for claim in reply["evidence"][:2]] == [SUNDAYS, ADULTS]
+
+
+def test_the_model_searches_in_its_own_words_once(team, model, monkeypatch):
+    monkeypatch.setattr("wiki.answers.written.offering.MAX_FOUND", 1)
+    monkeypatch.setattr("wiki.answers.written.offering.KEPT_FOR_A_SECOND_LOOK", 0)
+    team.upload("pets.md", "# Animals\n\nDogs must be kept on a lead.")
+    model.script["answer"] = ["SEARCH\ndogs on a lead", "SEARCH\nmore"]
+    assert team.ask(CHILDREN)["mode"] == "none"
+    first, second = (call.data for call in model.asked("answer"))
+    assert ("Dogs" in str(first), "Dogs" in str(second), "may" in second) == (False, True, False)
+
+
+def test_the_model_is_shown_a_whole_procedure_and_the_conversation(team, model):
+    steps = ["Ring the desk.", "Wait in your car.", "Show your ticket.", "Drive on.", "Wave.", "Shut the gate."]
+    team.upload("stuck.md", "# Jams\n\n" + "".join(f"{n}. {step}\n" for n, step in enumerate(steps, 1)))
+    earlier = team.ask("Whom do I ring about jams?")
+    assert [claim["text"] for claim in model.asked("answer")[0].data["sections"][0]["claims"]] == steps
+    team.ask("And then?", follows=earlier["id"])
+    data = model.asked("answer")[1].data
+    assert (data["question"], data["earlier"]["question"]) == ("And then?", "Whom do I ring about jams?")
+    assert data["earlier"]["answer"].startswith("Ring the desk.")
 
 
 @pytest.mark.parametrize(
     ("reply", "said"),
     [
-        (Says("Children park for free. [1]"), "did not bear out"),
-        (Says("NONE"), "found no answer"),
+        (Says("Children park for free."), "cited no claim"),
+        (Says("Children park for free. [99]"), "cited no claim"),
         (Says(finish="length"), "cut off"),
-        (Says(finish=None), "stopped answering"),
-        (Says("x" * 21_000), "cut off"),
         (Fails(400, {"error": {"code": "invalid_prompt"}}), "refused"),
         (Fails(400, {"error": {"code": "data_inspection_failed"}}), "refused"),
         (Says("", message={"refusal": "No."}), "refused"),
@@ -84,17 +115,17 @@ def test_on_a_fault_the_built_in_answer_is_given_and_says_so(team, model, reply,
     given = team.ask(CHILDREN)
     assert given["answer"].startswith("Adults pay £5") and given["written_by"] == ""
     assert "built-in answer" in given["answer"] and said in given["note"]
-    assert team.ask(CHILDREN)["written_by"] == ("" if said == "found no answer" else "fake")  # no fault was cached
+    assert team.ask(CHILDREN)["written_by"] == "fake"  # no fault was cached
 
 
-def test_a_stream_that_stalls_falls_back(team, model, settings):
+def test_a_model_that_stalls_falls_back(team, model, settings):
     team.ask("When does the cafe open?")  # the model's trial is over before it must be quick
     settings.MODEL_TIMEOUT = 1
     model.script["answer"] = [Says(then=model.stall)]
     assert "stopped answering" in team.ask(CHILDREN)["note"]
 
 
-def test_thinking_is_not_part_of_a_streamed_answer(team, model):
+def test_thinking_is_not_part_of_an_answer(team, model):
     model.script["answer"] = [Says(wrapped="<think>The cafe opens at 8am. [2] Or not. [1] Hm.</think>%s")]
     assert (team.ask(CHILDREN)["note"], "cafe" in team.ask(CHILDREN)["answer"]) == ("", False)
 
@@ -121,10 +152,32 @@ def test_no_transaction_is_open_while_the_model_writes(team, model):
     assert states == [[], 0]
 
 
-def test_a_model_that_fails_its_trial_cannot_take_away_from_the_built_in_answer(team, model):
-    model.script = {"trial": lambda call: "I think so.", "answer": lambda call: "Adults pay £5 for parking. [1]"}
-    assert "children pay £2" in team.ask(CHILDREN)["answer"]
-    assert (team.ask("Who repairs the barrier on the moon?")["mode"], len(model.asked("answer"))) == ("none", 1)
+@pytest.mark.parametrize("weak", ["I think so.", "NONE", "Yes. [1]", "It costs £6. [2]", "All: [1][2][3][4]"])
+def test_with_a_weak_model_every_answer_is_the_one_that_no_model_gives(team, model, weak):
+    model.script = {purpose: lambda call: weak for purpose in ("trial", "answer", "check")}
+    questions = (CHILDREN, "Who repairs the barrier on the moon?")
+    with_it = [team.ask(question) for question in questions]
+    team.call("patch", "model/", enabled=False)
+    for reply, without in zip(with_it, map(team.ask, questions), strict=True):
+        assert (reply["mode"], reply["evidence"]) == (without["mode"], without["evidence"])
+        assert reply["answer"] == f"{without['answer']}\n\n({reply['note']})" and "trial" in reply["note"]
+    assert not model.asked("answer") and len(model.asked("trial")) <= 2
+
+
+@pytest.mark.parametrize(("verdict", "queued"), [("contradicts", 1), ("compatible", 0)])
+def test_a_conflict_that_an_answer_meets_shows_both_sides_and_goes_to_the_queue(team, model, verdict, queued):
+    team.call("patch", "model/", enabled=False)
+    team.upload("leaflet.md", "# Leaflet\n\nYoungsters never need a ticket.")
+    team.policy("balanced")
+    team.call("patch", "model/", enabled=True)
+    model.verdicts = {"Youngsters": "compatible"}
+    model.script["answer"] = citing(text="They pay £2. [{a}]\nCONFLICT [{a}][{b}]", a="Adults", b="Youngsters")
+    model.script["judge"] = lambda call: model.verdicts.update(Youngsters=verdict)
+    for _ in range(2):
+        assert body(team.ask(CHILDREN)).startswith("They pay £2. [1]")
+        team.work()
+    assert "Youngsters never need a ticket. [2]" in team.ask(CHILDREN)["answer"]
+    assert len(team.pending(kind="contradiction")) == queued
 
 
 def test_the_other_side_of_a_dispute_is_always_given(team, model):
@@ -140,6 +193,7 @@ TRAVEL = {"column": "Category", "test": "is", "values": ["travel"]}
 def test_a_question_that_the_rules_cannot_parse_becomes_a_query_which_code_runs(team, model):
     team.upload("costs.csv", COSTS)
     model.script["query"] = [json.dumps({"operation": "sum", "column": "Amount", "filters": [TRAVEL]})]
+    model.script["answer"] = ["COMPUTE"]
     reply = team.ask("What did we blow on travel in total?")
     assert (reply["mode"], reply["value"], reply["written_by"]) == ("computed", 200, "fake")
     assert [claim["citations"][0]["source"] for claim in reply["evidence"][:2]] == ["costs.csv"] * 2
@@ -161,7 +215,7 @@ def test_a_question_that_the_rules_cannot_parse_becomes_a_query_which_code_runs(
 )
 def test_a_query_that_is_not_the_question_is_not_run(team, model, question, query):
     team.upload("costs.csv", COSTS)
-    model.script["query"] = [json.dumps(query)]
+    model.script = {"query": [json.dumps(query)], "answer": lambda call: "COMPUTE"}
     assert (team.ask(question)["value"], len(model.asked("query"))) == (None, 1)
 
 
@@ -177,4 +231,5 @@ def test_an_answer_that_an_erasure_overtakes_is_neither_stored_nor_cached(team, 
     team.ask(CHILDREN)
     with team.scope():
         kept = [*Answer.objects.values_list("text", flat=True), *Reply.objects.values_list("text", flat=True)]
-    assert kept and not any("£2" in text for text in kept)
+        kept += Answer.objects.values_list("lines", flat=True)
+    assert kept and not any("£2" in str(text) for text in kept)

@@ -37,7 +37,7 @@ VERSIONS = {
     "judge.v1.txt": "7a2d6384",
     "lead.v1.txt": "fcfa4290",
     "test.v1.txt": "fd07ca60",
-    "answer.v1.txt": "acf51aa0",
+    "answer.v2.txt": "7064ac30",
     "check.v1.txt": "85255f52",
     "form.v1.txt": "503d7400",
     "repair.v1.txt": "94536f38",

@@ -9,14 +9,13 @@ import pytest
 from django.db import connection, connections
 from django.urls import reverse
 
-from tenants import deadlines
+from tenants import deadlines, turns
 from tenants.actors import COMMAND_LINE
 from tenants.llm import waiting
-from tenants.llm.models import Usage
 from tenants.llm.setup import required_model
 from tenants.models import Role
 from tests.llm.clinic import GUIDE
-from tests.llm.fake import Fails, Says
+from tests.llm.fake import Fails
 from tests.llm.loopback import serving
 from wiki.answers import asking
 from wiki.answers.written.trust import is_discerning
@@ -69,7 +68,15 @@ def reply_by_mcp(team):
     return team.client.post("/mcp", message, content_type="application/json", headers=accept).text
 
 
-def test_past_a_tenants_places_every_way_of_asking_gets_the_built_in_answer(team, new_team, model):
+def test_eight_colleagues_wait_for_the_model_at_once_and_hold_up_nobody(team, new_team, model):
+    team.ask(PARKING)
+    with hanging(model, *[team] * 8) as replies:
+        assert team.claims() and ask(team, PARKING)["written_by"] == "fake"
+    assert [reply.result()["written_by"] for reply in replies] == ["fake"] * 8
+
+
+def test_past_a_tenants_places_every_way_of_asking_gets_the_built_in_answer(team, new_team, model, monkeypatch):
+    monkeypatch.setattr(turns, "TENANT_ASIDE", 2)
     neighbour = new_team()
     neighbour.upload("guide.md", GUIDE)
     team.ask(PARKING)
@@ -83,30 +90,25 @@ def test_past_a_tenants_places_every_way_of_asking_gets_the_built_in_answer(team
     assert team.get("model/")["pause"] == "" and team.post("model/test/")["trials"][0]["works"]
 
 
-def test_tenants_together_cannot_take_more_than_the_places_of_a_process(team, new_team, model, monkeypatch):
-    monkeypatch.setattr(waiting, "PLACES_IN_ALL", 2)
+def test_the_last_places_of_a_process_are_for_tenants_that_have_none(team, new_team, model, monkeypatch):
+    monkeypatch.setattr(turns, "SHARED_ASIDE", 1)
     neighbour = new_team()
     neighbour.upload("guide.md", GUIDE)
     with hanging(model, team, neighbour):
         assert BUSY in ask(neighbour, PARKING)["note"]
 
 
-def test_a_reader_who_leaves_gives_the_place_back_and_is_charged_for_what_was_written(team, model, monkeypatch):
-    monkeypatch.setattr(waiting, "PLACES_FOR_A_TENANT", 1)
-    model.script["answer"] = [Says("The ward has 42 beds and opens at 9am. [1] And so", then=model.stall)]
+def test_a_reader_who_leaves_gives_the_place_back(team, model, monkeypatch):
+    monkeypatch.setattr(turns, "TENANT_ASIDE", 1)
     with team.scope():
         reply = asking.ask(team.tenant.pk, OPENING, actor=COMMAND_LINE, with_model=False)
         writing = asking.continue_asking(reply.answer, required_model())
-    assert "9am" in next(writing).text
+    assert next(writing).startswith("Checking")
     writing.close()
-    assert ask(team)["written_by"] == "fake"
-    with team.scope():
-        assert Usage.objects.get(fault="cut off").reply_tokens < 30
+    assert ask(team, PARKING)["written_by"] == "fake"
 
 
-def test_first_questions_at_once_run_one_trial(team, model, monkeypatch):
-    monkeypatch.setattr(waiting, "PLACES_FOR_A_TENANT", 8)  # as if they were spread over several processes
-    monkeypatch.setattr(waiting, "PLACES_IN_ALL", 8)
+def test_first_questions_at_once_run_one_trial(team, model):
     model.script["trial"] = lambda call: time.sleep(0.2)
     with ThreadPoolExecutor(8) as threads:
         replies = list(threads.map(ask, [team] * 8))
@@ -123,7 +125,7 @@ def test_no_connection_is_held_and_no_time_is_counted_while_the_model_works(team
             time.sleep(0.01)
         seen.append((own.connection, deadline.at))
 
-    model.script = {"trial": look, "answer": lambda call: look() or Says(then=look)}
+    model.script = {"trial": look, "answer": look, "check": look}
     with deadlines.within(600):
         deadline = deadlines._current.get()
         asking.ask(team.tenant.pk, OPENING, actor=COMMAND_LINE)
@@ -137,16 +139,13 @@ def test_the_calls_for_one_question_share_one_deadline(team, model, settings, mo
     assert (model.asked("answer"), team.get("model/")["pause"]) == ([], "")
 
 
-@pytest.mark.parametrize(
-    ("drop", "questions"), [(b": wait\n\n", 1), (b'data: {"choices": [{"delta": {"content": "a"}}]}\n\n', 2)]
-)
-def test_an_endpoint_that_drips_meets_the_deadline_and_is_paused(team, model, settings, drop, questions):
+def test_an_endpoint_that_drips_meets_the_deadline_and_is_paused(team, model, settings):
     def respond(request):
         if len(model.asked("trial")) < 3:
             return model.respond(request)
-        request.begin(Content_Type="text/event-stream")
+        request.begin(Content_Type="application/json")
         while True:
-            request.wfile.write(drop)
+            request.wfile.write(b" ")
             time.sleep(0.02)
 
     with serving(respond) as settings.MODEL_BASE_URL:
@@ -155,9 +154,9 @@ def test_an_endpoint_that_drips_meets_the_deadline_and_is_paused(team, model, se
                 writer = required_model()
             assert is_discerning(writer, patience)
         settings.MODEL_TIMEOUT = 1.5
-        replies = [ask(team) for _ in range(questions + 1)]
+        replies = [ask(team) for _ in range(2)]
     assert all("9am" in reply["answer"] for reply in replies)
-    assert ["paused" in reply["note"] for reply in replies] == [False] * questions + [True]
+    assert ["paused" in reply["note"] for reply in replies] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,9 @@
-// What a language model adds to the screens: an answer as it is written, a test under way, and the cost of an upload.
+// What a language model adds to the screens: an answer that is being written, a test under way, and the cost of an upload.
 "use strict";
 
 (() => {
   const PLAIN_TEXT = /\.(md|markdown|txt|rst|html?|eml|vtt|srt)$/i;
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-  function show(section, { text, flags }) {
-    const paragraph = element("p", { textContent: text });
-    for (const flag of flags) paragraph.append(" ", element("span", { className: `badge ${flag}`, textContent: flag }));
-    section.lastElementChild.before(paragraph);
-  }
 
   async function* lines(response) {
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -28,7 +22,7 @@
     try {
       const response = await fetch(stream, { method: "POST", headers: { "X-CSRFToken": token } });
       if (!response.ok || response.redirected) throw new Error(response.statusText);
-      for await (const line of lines(response)) show(section, JSON.parse(line));
+      for await (const line of lines(response)) section.querySelector("[data-stage]").textContent = JSON.parse(line).stage;
       if (section.isConnected) await htmx.ajax("GET", then, { source: section, target: "#main", select: "#main", swap: "outerHTML" });
     } catch {
       section.ariaBusy = "false";

@@ -12,7 +12,7 @@ from wiki.answers.articles import article_reply
 from wiki.answers.choosing import choose
 from wiki.answers.computed.questions import compute
 from wiki.answers.named_days import choose_for_named_day
-from wiki.answers.replies import AnswerSentence, AskReply, built_in_reply
+from wiki.answers.replies import AskReply, built_in_reply
 from wiki.answers.written.writing import Writing, model_for
 from wiki.clocks import Moment
 from wiki.models import Answer
@@ -69,11 +69,11 @@ def ask(
     return Writing(reply.answer, found, model).finish(reply)
 
 
-def continue_asking(answer: Answer, model: Model) -> Generator[AnswerSentence, None, None]:
-    """The last stage of `ask`, for a screen that has shown the built-in answer and now streams the model's."""
+def continue_asking(answer: Answer, model: Model) -> Generator[str, None, None]:
+    """The last stage of `ask`, for a screen that has shown the built-in answer and now waits for the model's."""
     with tenant_scope(model.tenant_id):
         found = find(Question.of(answer.question), Moment(answer.as_of, answer.valid_on))
-    yield from Writing(answer, found, model).stream()
+    yield from Writing(answer, found, model).stages()
 
 
 def is_covered(question: str, moment: Moment) -> bool:

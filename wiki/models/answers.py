@@ -43,6 +43,10 @@ class Answer(TenantOwned):
     valid_on = models.DateField()
     asked_by = models.CharField(max_length=300)
     written_by = models.CharField(max_length=200, blank=True, db_default="", help_text="A model's name.")
+    lines = models.JSONField(default=list, db_default=[], blank=True, help_text="Those of a written answer.")
+    conflicts = models.JSONField(
+        default=list, db_default=[], blank=True, help_text="Pairs of places in `claims` that the model found at odds."
+    )
     query = models.JSONField(null=True, blank=True, help_text="What a model turned the question into.")
     note = models.TextField(blank=True, db_default="", help_text="What kept a model's answer, or some of it, out.")
     created_at = models.DateTimeField(default=timezone.now)

@@ -54,7 +54,7 @@ def put_question(request: MemberRequest) -> HttpResponse:
         as_of=clocks.as_of,
         valid_on=clocks.valid_on,
         limit=EVIDENCE_SHOWN,
-        with_model=False,  # the screen shows the built-in answer at once, and then streams the model's
+        with_model=False,  # the screen shows the built-in answer at once, and then waits for the model's
     )
     shown = cited([*reply.cited, *reply.others])
     context = {
@@ -74,7 +74,7 @@ def put_question(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.READER)
 def write_answer(request: MemberRequest, pk: int) -> StreamingHttpResponse:
-    """One line of JSON for each sentence that has passed the checks. They are made after the transaction has ended."""
+    """One line of JSON for each stage of the model's work. They are made after the transaction has ended."""
     found = get_object_or_404(Answer, pk=pk)
     if found.asked_by != request.actor.name:
         raise PermissionDenied("This is somebody else's question.")
@@ -82,8 +82,8 @@ def write_answer(request: MemberRequest, pk: int) -> StreamingHttpResponse:
 
     def lines() -> Generator[str, None, None]:
         if writer:
-            with closing(asking.continue_asking(found, writer)) as sentences:
-                yield from (json.dumps(sentence._asdict()) + "\n" for sentence in sentences)
+            with closing(asking.continue_asking(found, writer)) as stages:
+                yield from (json.dumps({"stage": stage}) + "\n" for stage in stages)
 
     body = bounded(request, lines(), otherwise="")  # The built-in answer then stands.
     return StreamingHttpResponse(body, content_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
@@ -103,7 +103,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         "remark": remark_on_day(found, as_of=then.as_of),
         "is_record": True,
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
-        "used": cited(claims.show(found.claims[:CLAIMS_SHOWN], then)),
+        "used": cited(claims.show(found.claims if found.lines else found.claims[:CLAIMS_SHOWN], then)),
         "others": cited(claims.show([claim for claim in found.closest if claim not in found.claims], then)),
         "feedback": getattr(found, "feedback", None),
         "changes": [] if clocks.query else lineage.changes_since([found])[found.pk],

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tenants.llm.setup import Model
 from tenants.llm.waiting import Patience
 from wiki.writing import conditions, repairing, values, verifying
-from wiki.writing.lines import Kind, Line, Text, passages
+from wiki.writing.lines import Kind, Line, Text, is_written, passages
 from wiki.writing.statements import Statement, Verdict
 
 MAX_LINE_LENGTH = 1200
@@ -23,7 +23,7 @@ class Checked:
 
     @property
     def is_written(self) -> bool:
-        return not all(line.is_quoted for line in self.lines)
+        return is_written(self.lines)
 
 
 class Review(NamedTuple):

@@ -102,6 +102,23 @@ def passages(lines: Sequence[Line]) -> list[list[Line]]:
     return found
 
 
+def blocks(lines: Sequence[Line]) -> list[list[Line]]:
+    """Paragraphs, lists and tables."""
+    found: list[list[Line]] = []
+    for line in lines:
+        last = found[-1][-1] if found else None
+        opens_another = line.opens_paragraph and line.kind == Kind.SENTENCE
+        if last and (last.kind, last.columns) == (line.kind, line.columns) and not opens_another:
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return found
+
+
+def is_written(lines: Sequence[Line]) -> bool:
+    return not all(line.is_quoted for line in lines)
+
+
 def markdown(lines: Sequence[Line], marks: Callable[[Line], str]) -> str:
     """Each line on a line of its own, followed by its marks."""
     laid_out: list[str] = []

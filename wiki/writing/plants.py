@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from sources.digests import digest
-from sources.language.english.grounding import REVERSALS
+from sources.language.english.logic import REVERSALS
 from sources.language.values import find_values
 from wiki.writing.quotes import Quote
 from wiki.writing.statements import Statement

@@ -17,6 +17,7 @@ class Quote:
     context: tuple[str, ...] = ()  # the headings and lead-ins that govern it
     conditions: tuple[str, ...] = ()  # words without which it would say too much
     source: str = ""  # its source's name, by which an erasure finds cached replies
+    number: str = ""  # of its clause or step
 
     @classmethod
     def of(cls, row: Evidence) -> "Quote":
@@ -32,12 +33,12 @@ class Quote:
     @property
     def everything(self) -> str:
         """All the words that a line may draw on."""
-        return "\n".join([self.place, *self.context, self.text])
+        return "\n".join([self.place, *self.context, self.number and f"§{self.number}", self.text])
 
     def shown(self) -> dict[str, Any]:
         """For a prompt. It holds no id, so that the same claims make the same prompt."""
         unsaid = [part for part in self.context if part.rstrip(".:") not in f"{self.text}\n{self.place}"]
-        return without_blanks({"text": self.text, "from": self.place, "under": unsaid})
+        return without_blanks({"number": self.number, "text": self.text, "from": self.place, "under": unsaid})
 
 
 def listed(quotes: Sequence[Quote]) -> list[dict[str, Any]]:

@@ -35,7 +35,9 @@ class Stated:
             return True
         if value.kind in ("contact", "weekday"):
             return False
-        # A value with a unit may match a figure whose unit could not be read, but not one with another unit.
+        # A value with a unit may match a figure whose unit could not be read, unless the text has others of its kind.
+        if value.unit and self.has_unit(value.unit):
+            return False
         among = self.numbers if _lacks_a_unit(value) else self.bare
         numbers = _figures(written) or _numbers(value, written)
         return bool(numbers) and (numbers <= among or (value.kind in _BARE and value.value in among))

@@ -192,7 +192,7 @@ def _sweep_records(rewrite: Rewrite) -> None:
         (Candidate.objects, "summary reason payload"),
         (Decision.ever, "key"),
         (Finding.objects, "summary"),
-        (Answer.objects, "question text value query note"),
+        (Answer.objects, "question follow_up text lines value query note"),
         (Filing.objects, "result"),
         (Draft.objects, "heading lines"),
         (AnnotatedRevision.objects, "stored_outcomes"),

@@ -49,3 +49,9 @@ IRREGULAR_PAST = _words(
     "became began bought built came chose fell found gave got held kept "
     "led left lost made met paid ran rose saw sent sold spent took went won"
 )
+# Patterns, and what turns a rule that has one into a rule that it does not bear out. The first that fits is used.
+REVERSALS = (
+    (r"\b(must|shall|may|should|will|is|are) (?:not|never) (?!only\b)", r"\1 "),
+    (r"\b(?:must|shall) (?!not\b|never\b)", "need not "),
+    (r"\b(is|are) (?=(?:required|allowed|permitted|prohibited)\b)", r"\1 not "),
+)

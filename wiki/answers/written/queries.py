@@ -8,7 +8,7 @@ import regex
 
 from sources.language.english import logic
 from sources.language.english.asking import ASKING_WORDS
-from sources.language.english.grounding import COMPUTABLE, OPERATING, OPERATION_CUES
+from sources.language.english.queries import COMPUTABLE, OPERATING, OPERATION_CUES
 from sources.language.english.words import PREPOSITIONS
 from sources.language.frames import Frame
 from sources.language.terms import words

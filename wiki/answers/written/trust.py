@@ -1,18 +1,16 @@
-"""Code can check that an answer is true to its claims, but not that it is to the point. So a model is tried first."""
+"""The check shows that an answer is true to its claims, but not that it is to the point. So a model is tried first."""
 
 from dataclasses import replace
 
 from tenants.llm import calling
 from tenants.llm.faults import Fault
 from tenants.llm.models import Purpose
-from tenants.llm.requests import Prompt, Request
+from tenants.llm.requests import Request
 from tenants.llm.setup import Model
 from tenants.llm.waiting import Patience
-from wiki.answers.written.prose import check, listed
-from wiki.models import Wording
+from wiki.answers.written import drafts
 
-ANSWER = Prompt("wiki.answers.written", "answer.v1.txt", Purpose.ANSWER)
-TRIAL = replace(ANSWER, purpose=Purpose.TEST)
+TRIAL = replace(drafts.PROMPT, purpose=Purpose.TEST)
 CLAIMS = (
     "A day permit for the north car park costs £4.",
     "A day permit for the south car park costs £6.",
@@ -29,20 +27,17 @@ QUESTIONS = {
 
 def is_discerning(model: Model, patience: Patience) -> bool:
     """Whether it picks the right claims, and declines when there are none. The cache makes this free but once."""
-    wordings = [Wording(text=text, title="Site guide", section=[]) for text in CLAIMS]
-    for question, right in QUESTIONS.items():
-        data = {"claims": listed(wordings), "question": question}
+    return all(_answers_rightly(question, model, patience) for question in QUESTIONS)
+
+
+def _answers_rightly(question: str, model: Model, patience: Patience) -> bool:
+    def read(reply: str) -> bool:
         try:
-            reply = calling.call(model, Request(TRIAL, data, str, max_tokens=150, is_shared=True), patience)
-        except Fault as fault:
-            if fault.stops_work:
-                raise
-            return False
-        cited = {at for line in check(reply, wordings).sentences for at in line.cites}
-        if cited != right or (not right and not declines(reply)):
-            return False
-    return True
+            draft = drafts.read(reply, len(CLAIMS))
+        except Fault:
+            return False  # This too is cached, so that a model that cannot do it is not paid to try again.
+        return {at for line in draft.lines for at in line.cites} == QUESTIONS[question]
 
-
-def declines(reply: str) -> bool:
-    return reply.strip(" .*\n").upper() == "NONE"
+    section = {"from": "Site guide", "claims": [{"n": n, "text": text} for n, text in enumerate(CLAIMS, 1)]}
+    request = Request(TRIAL, drafts.data_for(question, [section], ()), read, max_tokens=200, is_shared=True)
+    return calling.usable(calling.call_all(model, [request], patience)) == [True]

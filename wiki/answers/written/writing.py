@@ -1,40 +1,45 @@
-"""Has a model write an answer from claims. The built-in answer stands whenever the model fails.
+"""Has a model answer a question from claims. The built-in answer stands whenever the model fails.
 
 A `Writing` must run outside any scope: it opens short ones of its own, and calls the model between them.
 """
 
 from collections.abc import Generator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from django.db.models import F, Q, Sum
 
 from sources.language.english.numbers import counted
-from sources.models import Chunk
+from sources.models import Chunk, Source
 from tenants.llm import calling, waiting
 from tenants.llm.actions import forget_source
-from tenants.llm.faults import Cause, Fault
+from tenants.llm.faults import Fault
 from tenants.llm.requests import BYTES_PER_TOKEN, Request, tokens_in
 from tenants.llm.setup import Model, answer_model
 from tenants.llm.waiting import Patience
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from wiki.answers.computed.results import Computation
-from wiki.answers.replies import AnswerSentence, AskReply, wants_a_quotation, whole_text
-from wiki.answers.written import queries
-from wiki.answers.written.prose import Checked, basis_of, check, listed, passages
-from wiki.answers.written.trust import ANSWER, declines, is_discerning
+from wiki.answers.replies import AskReply, wants_a_quotation
+from wiki.answers.written import drafts, offering, queries, recording
+from wiki.answers.written.drafts import Draft, Means
+from wiki.answers.written.offering import Offer
+from wiki.answers.written.trust import is_discerning
 from wiki.clocks import Moment
-from wiki.models import Answer, Wording
+from wiki.models import Answer, Evidence, Wording
 from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
-from wiki.search.ranking import Ranked
-from wiki.search.searching import DEFAULT_LIMIT, SearchResult, claims_of
+from wiki.search.hits import Hit
+from wiki.search.searching import DEFAULT_LIMIT, SearchResult
+from wiki.writing import checking
+from wiki.writing.lines import CITATIONS, Line, Text
+from wiki.writing.quotes import sources_of
 
-MAX_CLAIMS = 12
-MAX_CLAIM_LENGTH = 700
-MAX_REPLY_TOKENS = 600
 BUILT_IN = "This is the built-in answer."
+FAILED_ITS_TRIAL = "The model did not pass Trail's trial of three questions, so it is not asked."
+QUOTED = "The model chose these claims, and they are in the documents' own words."
+MAX_EARLIER_LENGTH = 1500
+
+Stages = Generator[str, None, None]
 
 
 def model_for(answer: Answer) -> Model | None:
@@ -51,161 +56,152 @@ class Writing:
     answer: Answer
     found: SearchResult
     model: Model
-    offered: list[ShownClaim] = field(default_factory=list)  # the claims that the model was shown
-    sentences: list[AnswerSentence] = field(default_factory=list)
-    cited: list[ShownClaim] = field(default_factory=list)
+    offer: Offer = field(default_factory=lambda: Offer([]))  # the claims that the model was last shown
+    seen: list[ShownClaim] = field(default_factory=list)  # all that it was shown
+    draft: Draft | None = None
+    lines: list[Line] = field(default_factory=list)  # of the draft, once they are safe to serve
     computation: Computation | None = None
+    cited: list[ShownClaim] = field(default_factory=list)
 
     @property
     def moment(self) -> Moment:
         return Moment(self.answer.as_of, self.answer.valid_on)
 
+    @property
+    def closest(self) -> list[ShownClaim]:
+        return [self.offer.claims[at] for at in self.draft.closest] if self.draft else []
+
     def finish(self, built_in: AskReply) -> AskReply:
         """Write the whole answer. The claims that it cites then come first in the evidence, which grows no longer."""
-        list(self.stream())
+        list(self.stages())
         if not self.answer.written_by:
             return built_in
         evidence = [*built_in.cited, *built_in.others]
-        used = {claim.anchor for claim in self.cited}
-        others = [claim for claim in evidence if claim.anchor not in used]
-        room = max(len(evidence) - len(used), 0)
-        return replace(built_in, cited=self.cited, others=others[:room], computation=self.computation)
+        others = {claim.anchor: claim for claim in (*self.closest, *evidence)}
+        for claim in self.cited:
+            others.pop(claim.anchor, None)
+        room = max(len(evidence) - len(self.cited), 0)
+        return replace(built_in, cited=self.cited, others=list(others.values())[:room], computation=self.computation)
 
-    def stream(self) -> Generator[AnswerSentence, None, None]:
-        """Yield each sentence once it has passed the checks, and at the end bring the answer's record up to date."""
+    def stages(self) -> Stages:
+        """Say what is being waited for, and at the end bring the answer's record up to date."""
         try:
             with waiting.attended(self.model.tenant_id) as patience:
-                yield from self._write(patience)
+                if is_discerning(self.model, patience):
+                    yield from self._draft(patience)
+                    yield from self._check(patience)
+                else:
+                    self.answer.note = f"{BUILT_IN} {FAILED_ITS_TRIAL}"
         except Fault as fault:
-            self.sentences, self.cited = [], []
-            self.answer.note = f"{BUILT_IN} {fault}"
+            self.draft, self.answer.note = None, f"{BUILT_IN} {fault}"
         with tenant_scope(self.model.tenant_id):
             if not self._was_erased():
                 self._store()
 
-    def _write(self, patience: Patience) -> Generator[AnswerSentence, None, None]:
-        question = self.answer.question
-        is_trusted = is_discerning(self.model, patience)
-        if is_trusted and queries.may_be_computable(question):
-            self.computation = queries.computed(question, self.moment, self.model, patience)
-        if self.computation:
-            return
+    def _draft(self, patience: Patience) -> Stages:
+        """The model gets a second look only if it asks for something, since each look is a wait."""
+        hits = [each.hit for each in self.found.ranked]
+        means = [Means.SEARCH, Means.COMPUTE]
         with tenant_scope(self.model.tenant_id):
-            built_in = claims.show(self.answer.claims, self.moment)
-            # A model that failed its trial may word the built-in answer, and not choose another.
-            self.offered = claims_to_offer(built_in, self.found.ranked if is_trusted else [], self.moment)
-            # A procedure is given whole and in order, as the built-in answer gives it.
-            if not self.offered or any(claim.best.ordinal is not None for claim in built_in):
+            self._offer(hits)
+        is_of_a_table = any(claim.best.wording.shape == "row" for claim in self.offer.claims[:1])
+        if is_of_a_table and queries.may_be_computable(self.answer.question):
+            if self._compute(patience):
                 return
-            request = request_for(question, self.offered)
-        yield from self._checked_sentences(request, patience)
-        if not self.sentences:
+            means.remove(Means.COMPUTE)
+        self.draft = self._ask(means, patience)
+        if self.draft.wants_computing:
+            yield "Working it out from the claims."
+            if Means.COMPUTE in means and self._compute(patience):
+                return
+        elif self.draft.searches:
+            yield "Searching in other words."
+            with tenant_scope(self.model.tenant_id):
+                self._offer(offering.hits_for(self.draft.searches, hits, self.moment))
+        else:
             return
-        if not is_trusted:
-            yield from self._add_omitted(built_in)
-        yield from self._add_rivals()
+        self.draft = self._ask([], patience) if self.offer.claims else Draft()
 
-    def _checked_sentences(self, request: Request[None], patience: Patience) -> Generator[AnswerSentence, None, None]:
-        wordings = [claim.best.wording for claim in self.offered]
-        checked, taken, text = Checked(), 0, ""
+    def _offer(self, hits: Sequence[Hit]) -> None:
+        earlier = self.answer.follows.claims[:DEFAULT_LIMIT] if self.answer.follows else []
+        self.offer = offering.offer([*self.answer.claims, *earlier], hits, self.moment)
+        self.seen += self.offer.claims
 
-        def passed(finished: list[list[str]]) -> list[AnswerSentence]:
-            lines = (line for passage in finished for line in checked.take(passage, wordings))
-            return [self._add(line.text, [self.offered[at] for at in line.cites]) for line in lines]
+    def _compute(self, patience: Patience) -> bool:
+        self.computation = queries.computed(self.answer.question, self.moment, self.model, patience)
+        return self.computation is not None
 
-        with closing(calling.stream(self.model, request, patience)) as growing:
-            for text in growing:
-                finished = passages(text)[taken:-1]  # the last passage may still grow
-                taken += len(finished)
-                yield from passed(finished)
-        if declines(text):
-            if self.answer.claims:
-                self.answer.note = f"{BUILT_IN} The model found no answer in these claims."
-            return
-        yield from passed(passages(text)[taken:])
-        if checked.removed:
-            self.answer.note = (
-                f"Left out: {counted(checked.removed, 'sentence')} that the cited claims did not bear out."
-            )
-
-    def _add_omitted(self, needed: list[ShownClaim]) -> Generator[AnswerSentence, None, None]:
-        """Add, in its own words, each of these claims that the model has not stated in full."""
-        for claim in needed:
-            marks = [mark for mark, cited in enumerate(self.cited, 1) if cited.anchor == claim.anchor]
-            texts = [sentence.text for sentence in self.sentences if sentence.marks == marks]
-            is_repeated = any(claim.text.rstrip(".") in sentence.text for sentence in self.sentences)
-            if not marks or (not is_repeated and basis_of([claim.best.wording]).flaw_in(texts)):
-                yield self._add(claim.text, [claim])
-
-    def _add_rivals(self) -> Generator[AnswerSentence, None, None]:
-        """Add, in its own words, the other side of each disputed claim that is cited."""
-        cited = [claim.best.claim_id for claim in self.cited]
+    def _ask(self, means: Sequence[Means], patience: Patience) -> Draft:
         with tenant_scope(self.model.tenant_id):
-            rivals = dict.fromkeys(rival for _, rival in claims.disputes(cited, self.moment) if rival not in cited)
-            shown = claims.show(list(rivals), self.moment)
-        for claim in shown:
-            yield self._add(claim.text, [claim])
+            request = request_for(self.answer, self.offer, means)
+        return calling.call(self.model, request, patience)
 
-    def _add(self, text: str, cites: Sequence[ShownClaim]) -> AnswerSentence:
-        known = {claim.anchor for claim in self.cited}
-        self.cited += [claim for claim in cites if claim.anchor not in known]
-        anchors = [claim.anchor for claim in self.cited]
-        marks = [anchors.index(claim.anchor) + 1 for claim in cites]
-        flags = sorted({flag for claim in cites for flag in claim.flags})
-        self.sentences.append(AnswerSentence(text, marks, flags))
-        return self.sentences[-1]
+    def _check(self, patience: Patience) -> Stages:
+        if not self.draft or not self.draft.lines:
+            return
+        yield "Checking each sentence against its claims."
+        text = Text(self.draft.lines, self.offer.quotes, self.answer.question)
+        if earlier := self.answer.follows:
+            text = replace(text, question=f"{self.answer.follow_up} (following on from: {earlier.question})")
+        try:
+            (checked,) = checking.check(self.model, [text], patience)
+        except Fault as fault:
+            self.lines, self.answer.note = checking.quoted(text).lines, f"{QUOTED} {fault}"
+            return
+        self.lines = checked.lines
+        if checked.replaced and not self.model.endpoint.quotes_only:
+            failed = counted(checked.replaced, "line")
+            self.answer.note = f"The documents' own words stand in for {failed} that the check did not pass."
 
     def _was_erased(self) -> bool:
         """Whether an erasure overtook the model. If so, nothing that the model wrote is kept."""
         Tenant.objects.select_for_update(no_key=True).get(pk=self.model.tenant_id)  # waits for one that is under way
-        digests = {claim.best.wording.digest for claim in self.offered}
+        digests = {claim.best.wording.digest for claim in self.seen}
         if Wording.objects.filter(digest__any=digests).count() == len(digests):
             return False
-        for claim in self.offered:
-            forget_source(claim.best.source.name)
+        for name in {claim.best.source.name for claim in self.seen}:
+            forget_source(name)
         self.answer.refresh_from_db()
         return True
 
     def _store(self) -> None:
         answer = self.answer
-        if computation := self.computation:
-            answer.mode, answer.written_by = Answer.Mode.COMPUTED, self.model.name
-            answer.text, answer.value, answer.query = computation.text, computation.value, computation.query
-            answer.claims, answer.valid_on = list(computation.claims), computation.valid_on
-            self.cited = claims.show(computation.claims[:DEFAULT_LIMIT], self.moment)
-        elif self.sentences:
-            answer.mode, answer.written_by = Answer.Mode.COMPILED, self.model.name
-            answer.claims = [claim.best.claim_id for claim in self.cited]
-            answer.text = whole_text(answer, [sentence.line for sentence in self.sentences], self.cited)
+        if self.computation or self.draft:
+            answer.written_by = self.model.name
+        if self.computation:
+            recording.as_computed(answer, self.computation)
+            self.cited = claims.show(self.computation.claims[:DEFAULT_LIMIT], self.moment)
+        elif self.draft and self.lines:
+            self.cited = recording.as_written(answer, self.lines, self.draft, self.offer)
+        elif self.draft:
+            recording.as_declined(answer, self.closest)
         if answer.note:
             answer.text += f"\n\n({answer.note})"
-        answer.save(update_fields=["mode", "value", "valid_on", "claims", "text", "written_by", "query", "note"])
+        answer.save(update_fields=recording.FIELDS)
 
 
-def claims_to_offer(built_in: list[ShownClaim], ranked: list[Ranked], moment: Moment) -> list[ShownClaim]:
-    """The built-in answer's claims, and then the best of those that were ranked."""
-    best = claims_of([each.hit for each in ranked[:MAX_CLAIMS]], moment)
-    by_anchor = {claim.anchor: claim for claim in (*built_in, *best) if len(claim.text) <= MAX_CLAIM_LENGTH}
-    return list(by_anchor.values())[:MAX_CLAIMS]
+def request_for(answer: Answer, offer: Offer, means: Sequence[Means]) -> Request[Draft]:
+    sources, earlier = sources_of(offer.quotes), None
+    if before := answer.follows:
+        earlier = {"question": before.question, "answer": CITATIONS.sub("", before.text)[:MAX_EARLIER_LENGTH]}
+        stating = Q(pk__in=Evidence.objects.filter(claim__any=before.claims).values("source"))
+        sources += tuple(Source.objects.filter(stating | Q(pk__in=before.raw_sources)).values_list("name", flat=True))
+    data = drafts.data_for(answer.follow_up or answer.question, offer.shown(), means, earlier)
+    return Request(
+        drafts.PROMPT,
+        data,
+        lambda reply: drafts.read(reply, len(offer.claims)),
+        drafts.MAX_REPLY_TOKENS,
+        quotes=sources,
+        question=answer.question,
+        saved_tokens=_tokens_saved([claim.best for claim in offer.claims]),
+    )
 
 
-def request_for(question: str, offered: list[ShownClaim]) -> Request[None]:
-    wordings = [claim.best.wording for claim in offered]
-
-    def read(reply: str) -> None:
-        if not declines(reply) and not check(reply, wordings).sentences:
-            raise Fault(Cause.MALFORMED, "The claims did not bear out anything that the model wrote.")
-
+def _tokens_saved(rows: Sequence[Evidence]) -> int:
+    """By sending these claims, and not the passages that they stand in."""
     around = Q(pk__in=[])
-    for row in (claim.best for claim in offered):
+    for row in rows:
         around |= Q(revision=row.revision_id, start__lte=row.start, end__gt=row.start)
     passage_bytes = Chunk.objects.filter(around).aggregate(size=Sum(F("end") - F("start")))["size"] or 0
-    return Request(
-        ANSWER,
-        {"claims": listed(wordings), "question": question},
-        read,
-        MAX_REPLY_TOKENS,
-        quotes=tuple(claim.best.source.name for claim in offered),
-        question=question,
-        saved_tokens=passage_bytes // BYTES_PER_TOKEN - sum(tokens_in(wording.text) for wording in wordings),
-    )
+    return passage_bytes // BYTES_PER_TOKEN - sum(tokens_in(row.wording.text) for row in rows)
