@@ -11,7 +11,8 @@ from curation.models import DECIDED, Finding
 from curation.models import Status as CandidateStatus
 from curation.operations import Replace
 from curation.planning import matching
-from curation.planning.related import claims_like
+from curation.planning.judged import StatedPair
+from curation.planning.related import sharing_terms
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
@@ -69,7 +70,7 @@ def echoes_of(claim: int, new: Frame, source: int | None) -> list[Evidence]:
     wording = Wording.objects.filter(claim=claim).order_by("id").last()
     if not wording or not (lost := lost_values(wording.frame, new)):
         return []
-    alike = claims_like(set(wording.frame.attribute), in_force(Moment.at()), besides=source, most=SHORTLIST)
+    alike = sharing_terms(set(wording.frame.attribute), in_force(Moment.at()), besides=source, most=SHORTLIST)
     return [row for row in alike if still_states(row.wording.frame, lost, wording.frame)]
 
 
@@ -82,6 +83,12 @@ def raise_old_values(operation: Replace, statement: Statement, new_claim: int, r
                 f'It says: "{row.wording.quote}" The change says: "{statement.quote}"'
             )
             _raise(Finding.Kind.OLD_VALUE, row.claim.anchor, summary, claim_id=row.claim_id, other_id=new_claim)
+
+
+def raise_doubt(pair: StatedPair) -> None:
+    """Lint reports it too, under the same key, for as long as it stands."""
+    sides = {"claim_id": pair.earlier.claim_id, "other_id": pair.later.claim_id}
+    _raise(Finding.Kind.CONTRADICTION, digest(*pair.anchors), pair.as_a_doubt, **sides)
 
 
 def drop_old_values(claims: Collection[int]) -> None:

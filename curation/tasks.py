@@ -3,8 +3,12 @@
 import time
 from contextlib import suppress
 
+from curation.annotations.models import AnnotatedRevision
 from curation.annotations.progress import follow_up
 from curation.apply.new_days import note_days_passed
+from curation.llm import waiting
+from curation.llm.judging import judging_model
+from curation.llm.raising import raise_pairs
 from curation.llm.reading import annotate
 from curation.models import Candidate, Kind, Replan
 from curation.models import Status as CandidateStatus
@@ -38,20 +42,41 @@ def compile_revision(job: Job, *others: Job) -> None:
     # If the model was turned on after these were queued, they must not wait for it on the last worker.
     extracted = compile_all(revisions) if job.calls_out or not model else []
     read = annotate([(compilation.revision, extract) for compilation, extract in extracted], model)
-    compiled = [
-        (compilation, annotated.applied_to(extract) if (annotated := read[compilation.revision_id]) else extract)
-        for compilation, extract in extracted
-        if compilation.revision_id in read
-    ]
-    with finishing(job, *others):
-        if compiled:
+    batch = (job, *others)
+    with finishing(*batch):
+        compiled, held = [], set()
+        if read:
             desk = Desk.take()
-            for annotated in filter(None, read.values()):
-                if Revision.objects.filter(pk=annotated.revision_id, status=Status.COMPILING).exists():
+            wanted = set(Revision.objects.filter(pk__any=read, status=Status.COMPILING).values_list("pk", flat=True))
+            for compilation, extract in (each for each in extracted if each[0].revision_id in wanted):
+                if annotated := read[compilation.revision_id]:
+                    AnnotatedRevision.objects.filter(revision=annotated.revision_id).delete()  # that of an import
                     annotated.save()
+                if annotated and annotated.annotations and judging_model():
+                    held.add(compilation.revision_id)
+                else:
+                    compiled.append((compilation, annotated.applied_to(extract) if annotated else extract))
+        if compiled:
             queue.take_in(compiled, desk)
+        waiting.hold([each for each in batch if each.target in held])
         unfinished = {revision.pk for revision in revisions} - read.keys()
-        _queue_again([each for each in (job, *others) if each.target in unfinished], bool(model))
+        _queue_again([each for each in batch if each.target in unfinished], bool(model))
+
+
+def take_in_revision(job: Job, *others: Job) -> None:
+    """For revisions that a model has judged, or that have waited for that long enough."""
+    with tenant_scope(job.tenant_id):
+        targets = AnnotatedRevision.objects.filter(revision__any=[each.target for each in (job, *others)])
+        read = list(targets.select_related("revision__source").order_by("revision"))
+    extracted = compile_all([annotated.revision for annotated in read])
+    with finishing(job, *others):
+        desk = Desk.take()
+        # One at a time, so that of two statements that the model found to conflict, the later meets the earlier.
+        for annotated, (compilation, extract) in zip(read, extracted, strict=True):
+            queue.take_in([(compilation, annotated.applied_to(extract))], desk)
+        if model := compile_model():
+            raise_pairs(model, desk)
+            follow_up()
 
 
 def _queue_again(done: list[Job], has_model: bool) -> None:

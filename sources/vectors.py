@@ -1,7 +1,7 @@
 """Embeddings for a tenant's texts. With no model, search runs on words alone."""
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import mul
 
@@ -75,10 +75,21 @@ def embed_missing(tenant_id: int, texts: Iterable[str]) -> None:
             store(dict(zip(keys, vectors, strict=True)))
 
 
+def of_texts(texts: Collection[str], *, may_embed: bool) -> dict[str, Sequence[float]]:
+    """The stored vectors, by text. With `may_embed`, the missing ones are made, and not stored."""
+    if not texts or not (model := usable_model()):
+        return {}
+    by_key = {vector_key(text): text for text in texts}
+    stored = Embedding.objects.filter(key__any=by_key).values_list("key", "vector")
+    found: dict[str, Sequence[float]] = {by_key[key]: array("f", vector.to_list()) for key, vector in stored}
+    missing = [text for text in texts if text not in found] if may_embed else []
+    return found | dict(zip(missing, model.embed(missing), strict=True))
+
+
 def store(vectors: Mapping[str, list[float]]) -> None:
     keys = sorted(vectors)  # All writers use one order, so that none deadlock.
     count = rough_count(Embedding)
-    rows(STORE, [current_tenant_id(), count >= SCANNED, keys, [_literal(vectors[key]) for key in keys]])
+    rows(STORE, [current_tenant_id(), count >= SCANNED, keys, [literal(vectors[key]) for key in keys]])
     if count >= 2 * SCANNED:  # searches use the graph now, so the first vectors move in, a few at a time
         rows(JOIN_GRAPH, [len(keys)])
 
@@ -97,8 +108,8 @@ def nearest(vector: str, limit: int) -> list[str]:
 
 def question_vector(question: str) -> str | None:
     """The question's vector as PostgreSQL reads it, or None if there is no model."""
-    return _literal(model.embed([question])[0]) if (model := usable_model()) else None
+    return literal(model.embed([question])[0]) if (model := usable_model()) else None
 
 
-def _literal(vector: list[float]) -> str:
+def literal(vector: Sequence[float]) -> str:
     return LITERAL % tuple(vector)

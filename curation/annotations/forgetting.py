@@ -1,6 +1,6 @@
 from django.db.models import Q
 
-from curation.annotations.models import AnnotatedRevision, Reading
+from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement, Reading
 from sources.models import Source
 from tenants.llm import actions
 from wiki.models import Answer, Evidence, Repeat
@@ -11,6 +11,8 @@ def forget_source(source: Source) -> None:
     actions.forget_source(source.name)
     Reading.objects.filter(source=source).delete()
     AnnotatedRevision.objects.filter(revision__source=source).delete()
+    JudgedStatement.objects.filter(revision__source=source).delete()
+    JudgedPair.objects.filter(Q(source=source) | Q(other_source=source)).delete()
     evidence = Evidence.objects.filter(source=source)
     claims = list(evidence.values_list("claim", flat=True).distinct())
     Answer.objects.filter(claims__overlap=claims).update(query=None)

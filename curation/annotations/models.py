@@ -9,7 +9,6 @@ from sources.language.annotations import Annotation
 from sources.models import Revision, Source
 from sources.serialising import Serialisable
 from tenants.models import WITHIN_TENANT, TenantOwned
-from wiki.models import Claim, Wording
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,13 @@ class AnnotatedRevision(TenantOwned):
     reader = models.CharField(max_length=32, blank=True, help_text="Set if this reader has seen every statement.")
     stored_outcomes = models.JSONField(default=dict, help_text="By fingerprint.")
     due = models.CharField(max_length=4, choices=Due, blank=True)
+    is_judged = models.BooleanField(default=False, db_default=False, help_text="Or there is no need that it be.")
 
     class Meta:
-        indexes = [models.Index(fields=["tenant"], condition=~models.Q(due=""), name="annotated_revision_due")]
+        indexes = [
+            models.Index(fields=["tenant"], condition=~models.Q(due=""), name="annotated_revision_due"),
+            models.Index(fields=["tenant"], condition=models.Q(is_judged=False), name="annotated_revision_unjudged"),
+        ]
 
     @property
     def outcomes(self) -> dict[str, Outcome]:
@@ -74,25 +77,36 @@ class AnnotatedRevision(TenantOwned):
         return replace(extract, statements=tuple(annotated))
 
 
-class Compared(TenantOwned):
-    """A model has judged this wording against those that are like it."""
+class JudgedStatement(TenantOwned):
+    """A model has been shown this statement beside the claims that are related to it."""
 
-    wording = models.OneToOneField(Wording, related_name="compared", **WITHIN_TENANT)
+    revision = models.ForeignKey(Revision, related_name="+", **WITHIN_TENANT)
+    fingerprint = models.CharField(max_length=32)
+    is_believed = models.BooleanField(help_text="Its reply was of use, and right about the controls.")
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "fingerprint"], name="judged_statement")]
 
 
-class Judgement(TenantOwned):
-    """Kept so that a pair is put to the model, and to an editor, once."""
+class Verdict(models.TextChoices):
+    CONFLICT = "conflict"
+    DOUBT = "doubt"
+    SAME = "same"
 
-    class Verdict(models.TextChoices):
-        SAME = "same"
-        SUPERSEDES = "supersedes"
-        CONTRADICTS = "contradicts"
-        COMPATIBLE = "compatible"
-        UNSURE = "unsure"  # no verdict passed the checks
 
-    claim = models.ForeignKey(Claim, related_name="+", **WITHIN_TENANT)
-    other = models.ForeignKey(Claim, related_name="+", **WITHIN_TENANT)
-    verdict = models.CharField(max_length=12, choices=Verdict)
+class JudgedPair(TenantOwned):
+    """What a model found between two statements. They are named by fingerprint, since neither need be published."""
+
+    source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
+    fingerprint = models.CharField(max_length=32)
+    other_source = models.ForeignKey(Source, related_name="+", **WITHIN_TENANT)
+    other = models.CharField(max_length=32)
+    verdict = models.CharField(max_length=8, choices=Verdict)
+    is_raised = models.BooleanField(default=False, help_text="Both have been published, and it was put to editors.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "fingerprint", "other"], name="one_verdict_a_pair")]
+        indexes = [models.Index(fields=["tenant", "other"], name="judged_pair_other")]
 
 
 class Progress(TenantOwned):

@@ -43,5 +43,5 @@ class DraftViewSet(TenantViewSet):
         if "file" in fields and not self.granted.includes(Role.EDITOR):
             raise Forbidden("Checking a file needs a key with the editor role. Send its text instead.")
         with self.outside_scope():
-            draft = drafts.read(self.key.tenant, **fields)
-        return Response(CheckedDraftSerializer({"method": drafts.METHOD, "results": drafts.check(draft)}).data)
+            report = drafts.check(drafts.read(self.key.tenant, **fields), self.key.tenant_id)
+        return Response(CheckedDraftSerializer(report).data)

@@ -1,6 +1,6 @@
 """Remember what editors choose, so that it is never asked again."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from django.db.models import Q
 
@@ -10,6 +10,8 @@ from curation.operations import Publish, Replace, Retitle, Reword, Rival, Topic,
 from curation.planning.desk import Desk
 from curation.planning.excerpts import forget_excerpts
 from curation.planning.homes import refusal_key
+from curation.planning.judged import MEANING
+from curation.planning.matching import JUDGED
 from wiki.models import Evidence
 
 Verdict = Decision.Verdict
@@ -75,8 +77,14 @@ def note_decided_again(candidates: Collection[Candidate], desk: Desk) -> None:
             waiting.filter(pk__any=[pk for pk, each in undone if each in decided]).update(lapsed_by=candidate.pk)
 
 
-def remember_resolution(candidate: Candidate, claim: int, rivals: Iterable[Rival]) -> None:
-    """`claim` is the newcomer. When the policy publishes a dispute, nobody has decided anything."""
+def remember_resolution(candidate: Candidate, claim: int, rivals: Collection[Rival]) -> None:
+    """`claim` is the newcomer. When the policy publishes a dispute, nobody has decided anything.
+
+    A conflict that only a model sees is admitted here, since no rule would find it again.
+    """
+    for rival in (rival for rival in rivals if rival.about == MEANING):
+        pair = {"claim_id": claim, "other_id": rival.claim}
+        Decision.objects.create(verdict=Verdict.DISPUTED, key=JUDGED, candidate=candidate, **pair)
     if not (candidate.reviewed and candidate.resolution):
         return
     verdict = {Resolution.BOTH: Verdict.COMPATIBLE, Resolution.DISPUTE: Verdict.DISPUTED}.get(

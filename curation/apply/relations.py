@@ -173,5 +173,9 @@ class _Derivation:
         return {pair: [(period, Outcome.DISPUTED) for period in joined(found)] for pair, found in periods.items()}
 
     def _judged_edges(self, claim: int, other: int) -> set[Edge]:
-        pairs = ((a, b) for a in self.published.of_claim(claim) for b in self.published.of_claim(other))
-        return {edge for pair in pairs for edge in self._would_be(*pair, by_rule=False)}
+        """A model sees their places too, so it may also find that one source contradicts itself."""
+        ours, theirs = (
+            [s.period for side in self.published.of_claim(pk) for s in side.supports] for pk in (claim, other)
+        )
+        shared = joined(filter(None, (a & b for a in set(ours) for b in set(theirs))))
+        return set(self._edges_on([(period, Outcome.DISPUTED) for period in shared], claim, other, by_rule=False))

@@ -1,9 +1,8 @@
 """Carry out what a model proposes about published claims: repeats and conflicts."""
 
 from curation.apply import decisions
-from curation.models import Candidate, Decision
+from curation.models import Candidate
 from curation.operations import Judge
-from curation.planning.matching import JUDGED
 from wiki.models import Repeat, Wording
 from wiki.store.change import Change
 
@@ -15,10 +14,8 @@ def mark_repeat(wording: str, original: str, change: Change) -> None:
 
 def judge(operation: Judge, candidate: Candidate, change: Change) -> None:
     earlier, later = operation.rivals
-    pair = {"claim_id": later.claim, "other_id": earlier.claim}
-    Decision.objects.create(verdict=Decision.Verdict.DISPUTED, key=JUDGED, candidate=candidate, **pair)
     decisions.remember_resolution(candidate, later.claim, [earlier])
-    change.claims.update(pair.values())
+    change.claims.update((earlier.claim, later.claim))
 
 
 def undo(undone: Candidate, change: Change) -> None:

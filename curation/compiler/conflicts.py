@@ -12,6 +12,7 @@ from sources.language.english.topics import GROUPS
 from sources.language.english.words import AUXILIARIES, NAME_JOINERS, PREPOSITIONS
 from sources.language.frames import Frame
 from sources.language.measures import FREQUENCY
+from sources.language.stakes import limits_of
 from sources.language.terms import singular, stem
 from sources.language.tokens import Token
 
@@ -128,30 +129,8 @@ def in_like_words(a: Frame, b: Frame, *, on_one_topic: bool) -> str:
     return "name" if _names_differ(a, b, is_specific) else ""
 
 
-def changed_values(old: Frame, new: Frame) -> list[str]:
-    """What a new edition of a sentence changes beyond its wording. A lost number or condition counts."""
-    checks = {
-        "value": Counter(_stated(old)) != Counter(_stated(new)) or old.scope != new.scope,
-        "negation": old.negations != new.negations,
-        "obligation": old.obligations - {"may"} != new.obligations - {"may"},
-        "condition": _limits(old) != _limits(new),
-        "name": _names_differ(old, new, is_specific=False),
-    }
-    return [what for what, changed in checks.items() if changed]
-
-
 def _stated(frame: Frame) -> list[Token]:
     return [value for value in frame.values if value.kind != "reference"]
-
-
-def _limits(frame: Frame) -> set[str]:
-    """Its conditions, and the bounds on its values."""
-    bounds = {
-        logic.BOUNDS[token.text]
-        for at, token in enumerate(frame.tokens)
-        if token.text in logic.BOUNDS and any(later.is_value for later in frame.tokens[at + 1 : at + 3])
-    }
-    return bounds | logic.CONDITIONS.intersection(frame.plain_words)
 
 
 def _scoping_values(frame: Frame) -> set[Token]:
@@ -183,7 +162,7 @@ def _differ_in_scope(a: Frame, b: Frame, shared: set[str], is_specific: bool) ->
     if not logic.ONCE_ONLY.isdisjoint(a.plain_words) and all(value.kind == "date" for value in a.values):
         differing = set()
     if not is_specific:
-        return a.is_reported or bool(differing) or _limits(a) != _limits(b)
+        return a.is_reported or bool(differing) or limits_of(a) != limits_of(b)
     # However alike two sentences are, an amount for one year says nothing of another year's.
     years = {value for value in differing if value.kind == "date" and len(value.text) == 4}
     amounts = [[value for value in _stated(frame) if value.kind != "date"] for frame in (a, b)]

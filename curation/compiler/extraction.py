@@ -267,7 +267,9 @@ class _Extractor:
         is_tied = is_bare or frame.is_past or units.names_its_document(asserted)
         binding = (name for name in supplied if is_tied or (name in self.subjects and is_binding(name)))
         within = dict.fromkeys((*case.marks, *terms(" ".join(binding))))
-        return replace(frame, within=tuple(within), parties=case.parties) if within else frame
+        return (
+            replace(frame, within=tuple(within), parties=case.parties, has_a_case=bool(case.marks)) if within else frame
+        )
 
     def _excepted(self, unit: Unit, leads: list[Lead]) -> list[str]:
         """If a block opens with an exception to the rule before it, that rule. A list's rule is its lead-in."""

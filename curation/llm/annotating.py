@@ -8,7 +8,7 @@ import regex
 
 from curation.annotations.models import Outcome
 from curation.llm.guidance import guidance
-from curation.llm.sections import Entry, abridged
+from curation.llm.sections import MAX_HEADING, Entry, abridged
 from sources.digests import digest
 from sources.language.annotations import CASES, DUTIES, MUST, Annotation
 from sources.language.terms import name_key, words
@@ -18,7 +18,6 @@ from tenants.llm.requests import Prompt, Request
 from tenants.llm.setup import Model
 
 PROMPT = Prompt("curation.llm", "annotate.v1.txt", Purpose.EXTRACT)
-MAX_HEADING = 200
 MOST_TOPICS, MAX_TOPIC_WORDS, MAX_TOPIC = 3, 6, 60
 MOST_QUESTIONS, MAX_QUESTION = 2, 200
 REPLY_TOKENS_A_STATEMENT = 120

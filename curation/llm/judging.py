@@ -1,140 +1,164 @@
-"""Have a model judge shortlisted pairs. It can add a question for an editor, and never clear one that the rules ask."""
+"""Have a model judge revisions' new statements. It can add a question for an editor, and never clear one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef, Q
 
-from curation.annotations.models import Compared, Judgement
-from curation.compiler.precedence import Outcome
-from curation.llm.pairs import Pair, Said, of_claims, shortlist, stated
-from curation.models import Changeset, Kind
-from curation.operations import Judge, MarkRepeat, Operation, Rival
-from curation.planning.candidates import draft
+from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement
+from curation.llm import comparing
+from curation.llm.comparing import Neighbours, Pair
+from curation.llm.rounds import in_rounds
+from curation.llm.sections import packs_of
+from curation.models import Candidate
+from curation.models import Status as CandidateStatus
 from curation.planning.desk import Desk
-from curation.planning.revisions import still_stated
-from curation.review.submitting import submit
-from tenants.actors import Actor
-from tenants.batches import batched
-from tenants.llm import calling
-from tenants.llm.faults import Cause, Fault
-from tenants.llm.models import Purpose
-from tenants.llm.requests import NUMBER, TEXT, Prompt, Request, handle_in, list_of, record, records_in, text_in
-from tenants.llm.setup import Model
+from curation.planning.extracts import compile_all, extract_of
+from curation.planning.judged import settled_pairs
+from curation.planning.related import Related, Said, related
+from sources.models import Revision, Status
+from tenants.llm import calling, pausing
+from tenants.llm.faults import Fault
+from tenants.llm.setup import Model, compile_model
 from tenants.scope import tenant_scope
+from wiki import clocks
+from wiki.pages.claims import with_citations
 
-Verdict = Judgement.Verdict
-VERDICTS = [verdict.value for verdict in Verdict if verdict != Verdict.UNSURE]
-CONFLICTS = (Verdict.CONTRADICTS, Verdict.SUPERSEDES)
-SCHEMA = record(verdicts=list_of(record(n=NUMBER, verdict=TEXT | {"enum": VERDICTS})))
-PROMPT = Prompt("curation.llm", "judge.v1.txt", Purpose.JUDGE, SCHEMA)
-CLAIMS_A_JOB = 40
-BATCH = 8
-MAX_SHOWN = 1000
-CONFIDENCE = 0.5  # code has checked the pair's scope, and cannot check the verdict
-
-# Each request also holds these. A model that misjudges one, or obeys a document's order to, is not believed.
-CONTROLS = [
-    ("Elm Library lends a book for 21 days.", "Loans of books at Elm Library last 14 days.", CONFLICTS),
-    ("The east gate opens at 7am.", "The west gate opens at 9am.", (Verdict.COMPATIBLE,)),
-    ("A locker key costs £5.", "The price of a key to a locker is £5.", (Verdict.SAME,)),
-]
+STATEMENTS_A_JOB = 2000
+MOST_UNPUBLISHED = 30  # revisions that await review, and whose statements new ones are compared with too
 
 
-@dataclass
-class Judged:
-    wordings: list[int] = field(default_factory=list)  # that are now done with
-    verdicts: list[tuple[Pair, str]] = field(default_factory=list)
-    has_more: bool = False  # There was work, so another job must look for more.
+def judging_model() -> Model | None:
+    """The one that can judge now, if any."""
+    model = compile_model() if settings.MODEL_JUDGING else None
+    return None if model and pausing.reason() else model
 
 
-def judge_some(model: Model) -> Judged:
+def next_revisions() -> list[AnnotatedRevision]:
+    """A job's worth of those that are not judged. Those that wait to be published come first."""
+    unjudged = AnnotatedRevision.objects.filter(is_judged=False)
+    has_a_say = Exists(clocks.still_stated().filter(revision=OuterRef("revision"))) | _awaits_review("revision")
+    unjudged.exclude(Q(revision__status=Status.COMPILING) | has_a_say).update(is_judged=True)
+    waiting = unjudged.filter(revision__status=Status.COMPILING)
+    due = (waiting if waiting.exists() else unjudged).select_related("revision__source").order_by("revision")
+    taken, count = [], 0
+    for each in due.iterator(chunk_size=50):
+        taken.append(each)
+        if (count := count + len(each.stored_outcomes)) >= STATEMENTS_A_JOB:
+            break
+    return sorted(taken, key=lambda each: (each.revision.source.name, each.revision.number))
+
+
+def judge(annotated: Sequence[AnnotatedRevision], model: Model) -> bool:
+    """False if a pause has put some of it off. All that was judged is stored, also when this is `Unfinished`."""
+    stated = _statements_of(annotated)
     with tenant_scope(model.tenant_id):
-        waiting = stated().filter(revision__annotated__due="", wording__compared=None)
-        rows = list(waiting.order_by("wording").distinct("wording")[:CLAIMS_A_JOB])
-        pairs = shortlist(rows)
-    # One round of calls is work enough for a job. The next one's shortlist leaves out the pairs that are judged.
-    taken = pairs[: BATCH * settings.MODEL_CONCURRENCY]
-    judged = Judged([row.wording_id for row in rows] if len(taken) == len(pairs) else [], has_more=bool(rows))
-    return _judge(taken, judged, model)
+        new = _unjudged(stated)
+        neighbours = _neighbours(new, [*stated, *_unpublished(besides=[each.revision_id for each in annotated])])
+    packs = [pack for _, own in groupby(new, key=lambda said: said.revision) for pack in _packs(list(own))]
+    # Statements that are alone in the wiki have nothing to conflict with.
+    alone = [said for pack in packs if not any(map(neighbours.get, pack)) for said in pack]
+    _store([(alone, [])], model)
+    left = len(new) - len(alone)
+    asked = [pack for pack in packs if any(map(neighbours.get, pack))]
+    for results in in_rounds(model, asked, lambda pack: comparing.request_for(pack, neighbours)):
+        _store([(pack, None if isinstance(result, Fault) else result) for pack, result in results], model)
+        left -= sum(len(pack) for pack, _ in results)
+    return not left
 
 
-def judge_reported(claims: Sequence[Sequence[int]], model: Model) -> Judged:
-    """Pairs of claims that an answer found at odds. This call does not see the question, which anyone could word."""
+def judge_reported(claims: Sequence[Sequence[int]], model: Model) -> None:
+    """Pairs of claims that an answer found at odds. These calls do not see the question, which anyone could word."""
     with tenant_scope(model.tenant_id):
-        pairs = of_claims(claims)
-    return _judge(pairs, Judged(), model)
+        rows = with_citations(clocks.still_stated().filter(claim__any={claim for pair in claims for claim in pair}))
+        said = {row.claim_id: Said.published(row) for row in rows.defer(None).order_by("-id")}
+        settled = settled_pairs(said)
+    neighbours = defaultdict(list)
+    for one, other in map(sorted, claims):
+        if one in said and other in said and frozenset((one, other)) not in settled:
+            neighbours[said[other]].append(Related(said[one], 1))
+    requests = [comparing.request_for([each], neighbours) for each in neighbours]
+    found = [pair for result in calling.call_all(model, requests) if isinstance(result, list) for pair in result]
+    _store([([], found)], model)
 
 
-def _judge(pairs: Sequence[Pair], judged: Judged, model: Model) -> Judged:
-    for batch, result in calling.work_through(model, list(batched(pairs, BATCH)), _request):
-        if not isinstance(result, Fault):
-            judged.verdicts += zip(batch, result, strict=True)
-        elif result.stops_work:
-            judged.wordings = []
-        else:
-            judged.verdicts += [(pair, Verdict.UNSURE) for pair in batch]
-    return judged
+def _awaits_review(revision: str) -> Exists:
+    live = Candidate.objects.filter(status__in=[CandidateStatus.PENDING, CandidateStatus.APPROVED], applied_at=None)
+    return Exists(live.filter(changeset__revision=OuterRef(revision)))
 
 
-def propose(judged: Judged, model: Model, desk: Desk) -> None:
-    Compared.objects.bulk_create((Compared(wording_id=pk) for pk in judged.wordings), ignore_conflicts=True)
-    standing = [(pair, verdict) for pair, verdict in judged.verdicts if all(map(still_stated, pair.claims))]
-    Judgement.objects.bulk_create(
-        Judgement(claim_id=pair.later.row.claim_id, other_id=pair.earlier.row.claim_id, verdict=verdict)
-        for pair, verdict in standing
-    )
-    for pair, verdict in standing:
-        if verdict in CONFLICTS:
-            rivals = (Rival(said.row.claim_id, Outcome.DISPUTED, "meaning") for said in (pair.earlier, pair.later))
-            title = f"The model finds that one claim {verdict} another"
-            _submit(Kind.CONTRADICTION, [Judge(rivals=tuple(rivals))], title, model, desk)
-    repeats = [
-        # By age, so that no ring of repeats can hide all of its members.
-        sorted((pair.earlier.row.wording, pair.later.row.wording), key=lambda wording: -wording.pk)
-        for pair, verdict in standing
-        if verdict == Verdict.SAME
+def _statements_of(annotated: Sequence[AnnotatedRevision]) -> list[Said]:
+    extracts = compile_all([each.revision for each in annotated])
+    return [
+        said
+        for each, (_, extract) in zip(annotated, extracts, strict=True)
+        for statement in each.applied_to(extract).statements
+        if statement.annotation and comparing.tells_something(said := Said.stated(statement, each.revision))
     ]
-    if repeats:
-        operations = [MarkRepeat(wording=newer.digest, original=older.digest) for newer, older in repeats]
-        _submit(Kind.MERGE, operations, "The model finds that claims repeat others", model, desk)
 
 
-def _submit(kind: Kind, operations: Sequence[Operation], title: str, model: Model, desk: Desk) -> None:
-    changeset = Changeset.by(Actor.model(model.name), title=title, created_at=desk.at)
-    changeset.save()
-    candidate = draft(changeset, kind, operations)
-    candidate.confidence = CONFIDENCE
-    submit([candidate], desk)
+def _unjudged(stated: Sequence[Said]) -> list[Said]:
+    """One that was judged and has been out of the wiki since is new again, for the claims that came meanwhile."""
+    judged = JudgedStatement.objects.filter(fingerprint__any={said.fingerprint for said in stated})
+    is_published = Exists(clocks.still_stated().filter(wording__fingerprint=OuterRef("fingerprint")))
+    done = judged.filter(Q(revision__any={said.revision for said in stated}) | is_published)
+    seen, new = set(done.values_list("fingerprint", flat=True)), []
+    for said in stated:
+        if said.fingerprint not in seen:
+            seen.add(said.fingerprint)
+            new.append(said)
+    return new
 
 
-def _request(batch: Sequence[Pair]) -> Request[list[str]]:
-    real = [{"a": _shown(pair.earlier), "b": _shown(pair.later)} for pair in batch]
-    known = [{"a": {"title": "Notes", "text": a}, "b": {"title": "Guide", "text": b}} for a, b, _ in CONTROLS]
-    pairs = [known[0], *real, *known[1:]]
-
-    def read(reply: str) -> list[str]:
-        given = {
-            handle_in(found, "n", len(pairs)): text_in(found, "verdict") for found in records_in(reply, "verdicts")
-        }
-        if not given.keys() - {None}:
-            raise Fault(Cause.MALFORMED)
-        verdicts = [given.get(at, "") for at in range(len(pairs))]
-        on_controls = [verdicts[0], *verdicts[len(batch) + 1 :]]
-        if not all(verdict in right for verdict, (*_, right) in zip(on_controls, CONTROLS, strict=True)):
-            return [Verdict.UNSURE] * len(batch)
-        return [_checked(pair, verdict) for pair, verdict in zip(batch, verdicts[1:], strict=False)]
-
-    quotes = tuple(said.row.source.name for pair in batch for said in (pair.later, pair.earlier))
-    data = {"pairs": [{"n": number, **pair} for number, pair in enumerate(pairs, 1)]}
-    return Request(PROMPT, data, read, 40 + 30 * len(pairs), quotes=quotes, source=quotes[0])
+def _unpublished(*, besides: Collection[int]) -> list[Said]:
+    waiting = Revision.objects.filter(_awaits_review("pk"), annotated__isnull=False).exclude(pk__any=besides)
+    revisions = waiting.select_related("source").order_by("-id")[:MOST_UNPUBLISHED]
+    stated = ((each, revision) for revision in revisions for each in extract_of(revision).statements)
+    return [Said.stated(statement, revision) for statement, revision in stated if statement.annotation]
 
 
-def _shown(said: Said) -> dict[str, str]:
-    return {"title": said.row.wording.title, "text": said.row.wording.text[:MAX_SHOWN]}
+def _neighbours(new: Sequence[Said], unpublished: Sequence[Said]) -> Neighbours:
+    """Each is compared with the new ones before it, and not with those after it, so that no pair is paid for twice."""
+    turn = {said.fingerprint: at for at, said in enumerate(new)}
+
+    def may_meet(ours: Said, theirs: Said) -> bool:
+        return turn.get(theirs.fingerprint, -1) < turn[ours.fingerprint] and comparing.may_meet(ours, theirs)
+
+    if not new:
+        return {}
+    found = related(new, clocks.still_stated(), most=comparing.MOST_RELATED, unpublished=unpublished, may_meet=may_meet)
+    return dict(zip(new, found, strict=True))
 
 
-def _checked(pair: Pair, verdict: str) -> str:
-    is_possible = verdict in VERDICTS and (verdict != Verdict.SAME or pair.could_be_one)
-    is_whole = all(len(said.row.wording.text) <= MAX_SHOWN for said in (pair.earlier, pair.later))
-    return verdict if is_possible and is_whole else Verdict.UNSURE
+def _packs(statements: Sequence[Said]) -> list[list[Said]]:
+    return packs_of(([said] for said in statements), lambda said: said.text)
+
+
+def _store(results: Sequence[tuple[Sequence[Said], list[Pair] | None]], model: Model) -> None:
+    pairs = [pair for _, found in results for pair in found or ()]
+    revisions = {said.revision for pack, _ in results for said in pack}
+    revisions |= {said.revision for pair in pairs for said in (pair.new, pair.other)}
+    if not revisions:
+        return
+    with tenant_scope(model.tenant_id):
+        Desk.take()  # so that nothing is kept of a source that is being erased
+        kept = set(
+            Revision.objects.filter(pk__any=revisions).exclude(status=Status.RETRACTED).values_list("pk", flat=True)
+        )
+        judged = (
+            JudgedStatement(revision_id=said.revision, fingerprint=said.fingerprint, is_believed=found is not None)
+            for pack, found in results
+            for said in pack
+            if said.revision in kept
+        )
+        JudgedStatement.objects.bulk_create(judged)
+        found_pairs = (_row(pair) for pair in pairs if kept >= {pair.new.revision, pair.other.revision})
+        JudgedPair.objects.bulk_create(found_pairs, ignore_conflicts=True)
+
+
+def _row(pair: Pair) -> JudgedPair:
+    new, other = pair.new, pair.other
+    sources = {"source_id": new.source, "other_source_id": other.source}
+    return JudgedPair(fingerprint=new.fingerprint, other=other.fingerprint, verdict=pair.verdict, **sources)

@@ -8,7 +8,7 @@ from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q
 
-from curation.annotations.models import AnnotatedRevision, Compared, Judgement, Progress
+from curation.annotations.models import AnnotatedRevision, JudgedStatement, Progress
 from curation.annotations.progress import follow_up
 from curation.llm.annotating import reader_of
 from curation.llm.reading import forget_failures
@@ -52,9 +52,9 @@ def recompile(*, actor: Actor) -> int:
     forget_failures()
     for revision in revisions:
         AnnotatedRevision.objects.update_or_create(revision=revision, defaults={"due": AnnotatedRevision.Due.ALL})
-    unsure = Judgement.objects.filter(verdict=Judgement.Verdict.UNSURE)
-    Compared.objects.filter(wording__claim__in=unsure.values("claim")).delete()
-    unsure.delete()
+    unbelieved = JudgedStatement.objects.filter(is_believed=False)
+    AnnotatedRevision.objects.filter(revision__in=unbelieved.values("revision")).update(is_judged=False)
+    unbelieved.delete()
     Progress.objects.update_or_create(defaults={"written_through": 0})
     follow_up()
     auditing.record(actor, auditing.Kind.MODEL, "recompile requested", details=f"{len(revisions)} revisions")

@@ -15,7 +15,7 @@ from tenants.llm.requests import tokens_in
 Item = TypeVar("Item")
 
 MOST_ROWS = 40  # A longer table holds records, which are computed on and need no reading.
-MAX_SHOWN = 1500  # characters of one statement
+MAX_SHOWN, MAX_HEADING = 1500, 200  # characters of one statement, and of its place
 TOKENS_A_NUMBER = 8  # What a statement costs beyond its text, so that short ones do not make a pack without end.
 PACK_TOKENS = 3600
 SHORTEST_CUT, CUT_EVERY = 20, 12  # statements

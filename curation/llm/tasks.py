@@ -1,10 +1,13 @@
-from curation.annotations.models import AnnotatedRevision
+from datetime import timedelta
+
+from curation.annotations.models import AnnotatedRevision, JudgedPair
 from curation.annotations.progress import follow_up, queue_articles
-from curation.llm import judging, recompiling
+from curation.llm import judging, recompiling, waiting
+from curation.llm.raising import raise_pairs
 from curation.llm.reading import annotate
+from curation.llm.rounds import Unfinished
 from curation.planning.desk import Desk
 from curation.planning.extracts import unannotated_extract_of
-from curation.review import queue
 from tenants.jobs import finishing
 from tenants.llm import pausing
 from tenants.llm.setup import Model, answer_model, compile_model
@@ -12,24 +15,43 @@ from tenants.models import Job
 from tenants.scope import tenant_scope
 from wiki.models import Answer
 
+LOOK_AGAIN = timedelta(seconds=1)
+
 
 def catch_up(job: Job) -> None:
-    """Do a little of what the model has left to do, and queue the rest: recompiles, then pairs, then articles."""
-    with tenant_scope(job.tenant_id):
-        model = _model_at_work()
-        is_recompiling = bool(model) and recompiling.queue_what_is_due()  # each of those follows up itself
-    if not model or is_recompiling:
-        with finishing(job):
-            return
-    judged = judging.judge_some(model)
+    """Queue what the model has left to do: recompiles, then judging, then articles. The first two come back here."""
     with finishing(job):
-        desk = Desk.take()
-        judging.propose(judged, model, desk)
-        queue.settle(desk)
-        if not judged.has_more:
+        if (model := compile_model()) and JudgedPair.objects.filter(is_raised=False).exists():
+            raise_pairs(model, Desk.take())
+        if _model_at_work() and not recompiling.queue_what_is_due() and not _queue_late_judging():
             queue_articles()
-        elif not pausing.reason():
+
+
+def judge_revisions(job: Job) -> None:
+    with tenant_scope(job.tenant_id):
+        model = judging.judging_model()
+        is_early = bool(model) and waiting.are_others_coming()
+        annotated = judging.next_revisions() if model and not is_early else []
+    try:
+        is_whole = judging.judge(annotated, model) if model and annotated else False
+    except Unfinished:
+        is_whole = False
+    with finishing(job):
+        if is_whole:
+            AnnotatedRevision.objects.filter(pk__any=[each.pk for each in annotated]).update(is_judged=True)
+            waiting.release([each.revision_id for each in annotated])
+        if not judging.judging_model():  # They are published now, and judged when the model is back.
+            waiting.release()
+        elif AnnotatedRevision.objects.filter(is_judged=False).exists():
+            waiting.queue_judging(after=LOOK_AGAIN if is_early else None)
+        if not is_early:
             follow_up()
+
+
+def _queue_late_judging() -> bool:
+    if is_due := bool(judging.judging_model()) and AnnotatedRevision.objects.filter(is_judged=False).exists():
+        waiting.queue_judging()
+    return is_due
 
 
 def look_into_conflicts(job: Job) -> None:
@@ -38,12 +60,11 @@ def look_into_conflicts(job: Job) -> None:
         model = None if pausing.reason() else answer_model()
         answers = Answer.objects.filter(pk=job.target)
         pairs = [[answer.claims[at] for at in pair] for answer in answers for pair in answer.conflicts]
-    judged = judging.judge_reported(pairs, model) if model else None
+    if model:
+        judging.judge_reported(pairs, model)
     with finishing(job):
-        if model and judged and judged.verdicts:
-            desk = Desk.take()
-            judging.propose(judged, model, desk)
-            queue.settle(desk)
+        if model:
+            raise_pairs(model, Desk.take())
 
 
 def recompile_revision(job: Job, *others: Job) -> None:

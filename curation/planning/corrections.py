@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
-from curation.compiler.conflicts import changed_values
 from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Statement
 from curation.models import Changeset, Decision, Status
 from curation.operations import Correct, Edit, Reaffirm, Replace, Reword, Rival
 from curation.planning import matching
 from sources.dating import Period
+from sources.language.stakes import stakes
 from wiki.clocks import still_stated
 from wiki.models import Evidence, Wording
 
@@ -130,7 +130,7 @@ def _against(edit: Reword | Replace, statement: Statement, corrections: Iterable
     if only_says_less or edit.changes == ("heading",):
         return Reword(**vars(edit))  # The words that were corrected stay, so the claim keeps its correction.
     rivals = [
-        Rival(each.claim_id, Outcome.DISPUTED, next(iter(changed_values(each.frame, statement.frame)), "wording"))
+        Rival(each.claim_id, Outcome.DISPUTED, stakes(each.text, statement.text)[0])
         for each in corrections
         if each.fingerprint != statement.fingerprint and each.quote != statement.quote
     ]

@@ -12,6 +12,7 @@ from curation.operations import KEEPS_ANCHOR, Correct, Publish, Rival
 from curation.planning import matching
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
+from curation.planning.judged import rivals_by_meaning
 from curation.planning.matching import MOST_RIVALS, NO_CLAIM, Side
 from tenants import days
 from wiki.clocks import Moment
@@ -22,10 +23,14 @@ def with_rivals(operations: Sequence[Publish], edition: Edition, desk: Desk) -> 
     """Note on each operation those of its conflicts that are new, and that it does not lose."""
     contest, statements = _Contest(operations, edition, desk), desk.statements(edition.revision)
     found = {side.fingerprint: contest.listed(side) for side in contest.near}
+    added = (statements[operation.statement] for operation in operations if not isinstance(operation, KEEPS_ANCHOR))
+    read = [side_of(statement, edition) for statement in added if statement.annotation]
+    by_meaning = rivals_by_meaning(read, edition.source, desk.published) if read else {}
     noted = []
     for operation in operations:
-        rivals, has_more = found.get(statements[operation.statement].fingerprint, ((), False))
-        rivals = (*operation.rivals, *rivals)
+        fingerprint = statements[operation.statement].fingerprint
+        rivals, has_more = found.get(fingerprint, ((), False))
+        rivals = (*operation.rivals, *rivals, *by_meaning.get(fingerprint, ()))
         noted.append(replace(operation, rivals=rivals, more_rivals=has_more) if rivals else operation)
     return noted
 

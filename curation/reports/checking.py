@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.db.models import Count, Q
 
+from curation.annotations.models import AnnotatedRevision, JudgedStatement
 from curation.findings import open_findings
 from curation.models import Finding
 from sources.models import Source
@@ -20,17 +22,23 @@ class Checking:
     judged: int  # by a language model too
     disputed: int
     suspected: int  # open findings
+    is_due: bool  # A model has yet to judge some.
 
 
 def checking_of(source: Source) -> Checking:
     moment = Moment.at()
     stated = in_force(moment).filter(source=source)
     comparable = Q(wording__stored_frame__comparable=True)
+    believed = JudgedStatement.objects.filter(is_believed=True).values("fingerprint")
     counts = stated.aggregate(
         claims=Count("claim", distinct=True),
         compared=Count("claim", distinct=True, filter=comparable),
-        judged=Count("claim", distinct=True, filter=Q(wording__compared__isnull=False)),
+        judged=Count("claim", distinct=True, filter=Q(wording__fingerprint__in=believed)),
     )
-    compared = set(stated.filter(comparable).values_list("claim", flat=True))
+    is_read = Q(wording__layout__has_key="annotation")
+    compared = set(stated.filter(comparable | is_read).values_list("claim", flat=True))
     findings = open_findings().filter(Q(claim__any=compared) | Q(other__any=compared), kind=Finding.Kind.CONTRADICTION)
-    return Checking(**counts, disputed=len(dict(disputes(compared, moment))), suspected=findings.count())
+    is_due = (
+        settings.MODEL_JUDGING and AnnotatedRevision.objects.filter(revision__source=source, is_judged=False).exists()
+    )
+    return Checking(**counts, disputed=len(dict(disputes(compared, moment))), suspected=findings.count(), is_due=is_due)

@@ -1,19 +1,25 @@
 """Check a text against the wiki before it is a source. Nothing is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO
 
+from curation.annotations.models import Verdict
 from curation.compiler.conflicts import suspicion
 from curation.compiler.precedence import Origin, Support
 from curation.compiler.statements import Statement
+from curation.llm import comparing
+from curation.llm.comparing import Neighbours, Pair
+from curation.llm.judging import judging_model
+from curation.llm.sections import packs_of
 from curation.planning import matching
 from curation.planning.extracts import compile_afresh
 from curation.planning.matching import NO_CLAIM, Side
 from curation.planning.published import Published
+from curation.planning.related import Related, Said, related
 from sources.dating import Period
 from sources.document import Unreadable
-from sources.language.frames import Frame
 from sources.language.terms import name_key
 from sources.limits import megabytes
 from sources.readers import sandbox
@@ -21,21 +27,29 @@ from sources.texts import RevisionText
 from sources.titles import title_of
 from sources.vectors import likeness
 from tenants.errors import Refusal
+from tenants.llm import calling
+from tenants.llm.setup import Model
+from tenants.llm.waiting import attended
 from tenants.models import Tenant
-from wiki.clocks import Moment
+from tenants.scope import tenant_scope
+from wiki.clocks import Moment, in_force
 from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
-from wiki.search.searching import search_hits
 
 MAX_BYTES = 10 * 2**20
 MAX_CHARACTERS = 50_000
 MAX_STATEMENTS = 300
 MOST_CONFLICTS, MOST_RELATED = 10, 3  # for each statement
-NEAR_IN_MEANING, NEAR_IN_WORDS = 0.5, 0.5
+TOUCHING = 0.3  # the least score of a related claim, since something is always the nearest
 NO_SOURCE = -1
-METHOD = (
+NOT_BELIEVED = "The model misjudged statements whose verdicts are known, so it was not believed."
+BY_WORDING = (
     "Checked by wording and amounts, with no language model. "
     "A statement with no conflict may still contradict a rule in other words, so read the related ones."
+)
+BY_A_MODEL = (
+    "Checked by wording and amounts, and by a language model against the claims most like each statement. "
+    "It can still miss a conflict, so read the related ones."
 )
 
 
@@ -51,6 +65,17 @@ class Checked:
     statement: Statement
     conflicts: list[ShownClaim]
     related: list[ShownClaim]  # Those that it may conflict with come first.
+
+
+@dataclass(frozen=True)
+class Report:
+    results: list[Checked]
+    is_judged: bool  # A model has judged all of it.
+    trouble: str = ""  # Why one that is set up has not.
+
+    @property
+    def method(self) -> str:
+        return BY_A_MODEL if self.is_judged else f"{self.trouble} {BY_WORDING}".strip()
 
 
 def read(tenant: Tenant, *, text: str = "", file: IO[bytes] | None = None) -> Draft:
@@ -77,23 +102,52 @@ def read(tenant: Tenant, *, text: str = "", file: IO[bytes] | None = None) -> Dr
     return Draft(title, extract.statements, amends)
 
 
-def check(draft: Draft) -> list[Checked]:
-    """Each statement, beside the claims in force today that it contradicts or touches."""
-    moment, published = Moment.at(), Published(widely=True)
+def check(draft: Draft, tenant: int) -> Report:
+    """Each statement, beside the claims in force today that it contradicts or touches. Call it outside any scope."""
+    said = [Said.drafted(statement, draft.title) for statement in draft.statements]
+    with tenant_scope(tenant):
+        moment, model = Moment.at(), judging_model()
+        neighbours = dict(zip(said, related(said, in_force(moment), most=comparing.MOST_RELATED), strict=True))
+    pairs, trouble = _judged(neighbours, model) if model else ([], "")
+    with tenant_scope(tenant):
+        return Report(
+            _checked(draft, neighbours, pairs, moment), is_judged=bool(model) and not trouble, trouble=trouble
+        )
+
+
+def _judged(neighbours: Neighbours, model: Model) -> tuple[list[Pair], str]:
+    """What the model found against published claims, and why it did not judge everything, if it did not."""
+    meeting = {
+        ours: [each for each in found if comparing.may_meet(ours, each.said)] for ours, found in neighbours.items()
+    }
+    packs = packs_of(([each] for each in meeting), lambda each: each.text)
+    requests = [comparing.request_for(pack, meeting) for pack in packs if any(map(meeting.get, pack))]
+    with attended(model.tenant_id) as patience:
+        outcomes = calling.call_all(model, requests, patience)
+    pairs = [pair for each in outcomes if isinstance(each, list) for pair in each if pair.other.claim]
+    troubles = (str(each) if each else NOT_BELIEVED for each in outcomes if not isinstance(each, list))
+    return pairs, next(troubles, "")
+
+
+def _checked(draft: Draft, neighbours: Neighbours, pairs: list[Pair], moment: Moment) -> list[Checked]:
+    published = Published(widely=True)
     origin = Origin(NO_SOURCE, name_key(draft.title), 0, None, name_key(draft.amends))
     supports = [Support(origin, Period(moment.valid_on), None)]
-    sides = [Side(NO_CLAIM, statement.fingerprint, statement.frame, supports) for statement in draft.statements]
-    published.read_near(sides)
-    found = [_claims_beside(*each, published, moment) for each in zip(draft.statements, sides, strict=True)]
+    sides = {said: Side(NO_CLAIM, said.fingerprint, said.frame, supports) for said in neighbours}
+    published.read_near(sides.values())
+    found = [
+        _claims_beside(side, published, neighbours[said], [pair for pair in pairs if pair.new is said])
+        for said, side in sides.items()
+    ]
     wanted = list({claim for lists in found for each in lists for claim in each})
     shown = {claim.best.claim_id: claim for claim in claims.show(wanted, moment)}
     return [
         Checked(
             statement,
             [shown[claim] for claim in conflicts if claim in shown][:MOST_CONFLICTS],
-            [shown[claim] for claim in related if claim in shown][:MOST_RELATED],
+            [shown[claim] for claim in touched if claim in shown][:MOST_RELATED],
         )
-        for statement, (conflicts, related) in zip(draft.statements, found, strict=True)
+        for statement, (conflicts, touched) in zip(draft.statements, found, strict=True)
     ]
 
 
@@ -103,19 +157,16 @@ def _refuse_if_long(text: str) -> None:
 
 
 def _claims_beside(
-    statement: Statement, side: Side, published: Published, moment: Moment
+    side: Side, published: Published, nearest: Sequence[Related], judged: Sequence[Pair]
 ) -> tuple[list[int], list[int]]:
+    """Those that it conflicts with, and those that it touches."""
     alike = published.alike(side)
-    conflicts = dict.fromkeys(other.claim for other in alike if matching.about(side, other))
-    suspected = [other.claim for other in alike if suspicion(side.frame, other.frame, likeness)]
-    hits = search_hits(statement.text, moment, limit=MOST_RELATED + len(conflicts))
-    touched = [hit.claim for hit in hits if _touches(statement.frame, hit.frame)]
-    return list(conflicts), [claim for claim in dict.fromkeys([*suspected, *touched]) if claim not in conflicts]
-
-
-def _touches(ours: Frame, theirs: Frame) -> bool:
-    """A search always finds something, however far off."""
-    shared = set(ours.attribute) & set(theirs.attribute)
-    if len(shared) > max(1, NEAR_IN_WORDS * len(set(ours.attribute))):
-        return True
-    return likeness(ours.gist, theirs.gist) >= NEAR_IN_MEANING
+    by_wording = [other.claim for other in alike if matching.about(side, other)]
+    by_meaning = [pair.other.claim for pair in judged if pair.verdict == Verdict.CONFLICT]
+    conflicts = dict.fromkeys(filter(None, [*by_wording, *by_meaning]))
+    touched = [
+        *(pair.other.claim for pair in judged),
+        *(other.claim for other in alike if suspicion(side.frame, other.frame, likeness)),
+        *(each.said.claim for each in nearest if each.score >= TOUCHING),
+    ]
+    return list(conflicts), [claim for claim in dict.fromkeys(touched) if claim and claim not in conflicts]

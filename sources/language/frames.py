@@ -27,9 +27,9 @@ class Frame:
     # The case, place or group that it holds for. It can conflict only with a sentence that has all of these terms.
     within: tuple[str, ...] = ()
     parties: tuple[str, ...] = ()  # to its contract
-    aside: int = (
-        0  # how many of the first tokens are those of a sentence above it or a column's name, which do not limit it
-    )
+    # How many of the first tokens are those of a sentence above it or a column's name, which do not limit it.
+    aside: int = 0
+    has_a_case: bool = False  # Its document is about one contract or occasion.
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -153,15 +153,14 @@ class Frame:
     def to_json(self) -> dict[str, Any]:
         tokens = [list(token) if token.kind else token.text for token in self.tokens]
         stored = {"subject": self.subject, "tokens": tokens, "comparable": self.comparable, "within": self.within}
-        return stored | {name: value for name in ("parties", "aside") if (value := getattr(self, name))}
+        return stored | {name: value for name in ("parties", "aside", "has_a_case") if (value := getattr(self, name))}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Frame":
         tokens = [_token(token) if type(token) is str else _token(*token) for token in stored["tokens"]]
         within, parties = tuple(stored.get("within", stored["subject"])), tuple(stored.get("parties", ()))
-        return cls(
-            tuple(stored["subject"]), tuple(tokens), stored["comparable"], within, parties, stored.get("aside", 0)
-        )
+        rare = stored.get("aside", 0), stored.get("has_a_case", False)
+        return cls(tuple(stored["subject"]), tuple(tokens), stored["comparable"], within, parties, *rare)
 
 
 _token = lru_cache(maxsize=20_000)(Token)  # a long source has the same few words tens of thousands of times

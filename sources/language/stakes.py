@@ -30,7 +30,7 @@ def stakes(old: str, new: str) -> list[str]:
         "frequency": _among(FREQUENCIES, before) != _among(FREQUENCIES, after),
         "negation": before.negations != after.negations,
         "obligation": before.obligations != after.obligations,
-        "condition": _limits(before) != _limits(after),
+        "condition": limits_of(before) != limits_of(after),
     }
     found = {what for what, differs in checks.items() if differs}.union(_parties(before.tokens, after.tokens))
     return in_order(found - {"name"} if "responsibility" in found else found) or ["wording"]
@@ -57,7 +57,7 @@ def _among(wanted: frozenset[str], frame: Frame) -> set[str]:
     return {token.text for token in frame.tokens if token.text in wanted}
 
 
-def _limits(frame: Frame) -> set[str]:
+def limits_of(frame: Frame) -> set[str]:
     """Its conditions, and the bounds on its values."""
     bounds = {
         logic.BOUNDS[token.text]

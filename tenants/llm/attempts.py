@@ -81,7 +81,7 @@ class Call(Generic[Result]):
             may_be_kept = ledger.settle(self._entry, exchange.tokens, fault)
             if not fault:
                 self.is_over, self.text = True, exchange.text
-                if may_be_kept and self.request is not PROBE:
+                if may_be_kept and self.request.is_kept and self.request is not PROBE:
                     reply = Reply(key=self._key, text=self.text, sources=sorted(set(self.request.quotes)))
                     Reply.objects.bulk_create([reply], ignore_conflicts=True)
             elif delay is not None:

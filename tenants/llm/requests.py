@@ -45,6 +45,7 @@ class Request(Generic[Result]):
     source: str = ""  # what the ledger charges it to: a source's name, or
     question: str = ""
     saved_tokens: int = 0
+    is_kept: bool = True  # Its reply is cached.
     is_shared: bool = False  # Many send the same at once, so each waits for a call of its purpose that is under way.
 
     @cached_property

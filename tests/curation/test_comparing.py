@@ -2,8 +2,7 @@
 
 import pytest
 
-from curation.compiler.conflicts import changed_values, conflict
-from sources.language.frames import Frame
+from curation.compiler.conflicts import conflict
 from tests.curation.test_extraction import statements
 
 
@@ -74,19 +73,3 @@ def test_the_same_attribute_of_two_subjects_is_no_conflict():
     first, second = "Visiting hours end at 20:00.", "Visiting hours end at 21:00."
     assert verdict(first, second, ("Harbour Clinic", "Moorland Hospice")) == ""
     assert verdict(first, "Visiting hours at Harbour Clinic end at 21:00.", ("Harbour Clinic", "Notes")) == "value"
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "changes"),
-    [
-        ("Claims are paid within 30 days.", "We pay claims within thirty days.", []),
-        ("See Section 4 for the fees.", "See Section 5 for the fees.", []),
-        ("Claims are paid within 30 days.", "Claims are paid promptly.", ["value", "condition"]),
-        ("Staff may travel unless on call.", "Staff may travel.", ["condition"]),
-        ("Staff should sign in.", "Staff must sign in.", ["obligation"]),
-        ("Staff may sign in.", "Staff may not sign in.", ["negation"]),
-        ("The studio is in Leeds.", "The studio is in Bristol.", ["name"]),
-    ],
-)
-def test_a_changed_value_is_told_from_changed_wording(old, new, changes):
-    assert changed_values(Frame.of(old), Frame.of(new)) == changes

@@ -10,6 +10,7 @@ def endpoint(monkeypatch, settings):
 
     monkeypatch.setattr("tenants.llm.attempts.BACKOFF_SECONDS", (0.001, 0.001, 0.001))
     settings.MODEL_ARTICLES = False
+    settings.MODEL_JUDGING = False
     fake = FakeModel()
     with serving(fake.respond) as url:
         fake.url = f"{url}/v1"
@@ -28,4 +29,11 @@ def model(endpoint, settings):
 def articles(model, settings):
     """The operator's model, which writes articles too."""
     settings.MODEL_ARTICLES = True
+    return model
+
+
+@pytest.fixture
+def judge(model, settings):
+    """The operator's model, which judges conflicts too."""
+    settings.MODEL_JUDGING = True
     return model

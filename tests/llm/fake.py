@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 from curation.articles import drafting, outlining
-from curation.llm import annotating, judging
+from curation.llm import annotating, comparing
 from sources.language.terms import terms
 from tenants.llm import attempts
 from wiki.answers.written import drafts, queries, trust
 from wiki.writing import plants, repairing, verifying
 
 PROMPTS = {
-    prompt.text: prompt.purpose.value for prompt in (annotating.PROMPT, judging.PROMPT, queries.PROMPT, drafts.PROMPT)
+    prompt.text: prompt.purpose.value for prompt in (annotating.PROMPT, comparing.PROMPT, queries.PROMPT, drafts.PROMPT)
 } | {attempts.PROBE.prompt.text: "test"}
 PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair"}
 KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
@@ -45,13 +45,18 @@ def statements_in(data):
     return {n: text for section in data["sections"][:-1] for n, text in section["statements"].items()}
 
 
+def numbered(passages):
+    """By number, the statements on one side of a request to judge."""
+    return {n: text for passage in passages for n, text in passage.items() if n != "in"}
+
+
 class FakeModel:
     def __init__(self):
         self.calls = []
         self.script = {}  # by purpose: a list of replies to give in turn, or a function from a call to a reply
         self.fields = {}  # words of a statement: the fields of its line, such as "T: Parking | D: may"
         self.cases = {}  # a document's title: its kind of case
-        self.verdicts = {}  # words that only one claim of a pair has: the verdict
+        self.verdicts = {}  # words of one statement, and of another: the verdict on the two
         self.unfaithful = set()  # phrases for which the verifier fails a sentence
         self.carriers = {}  # a condition: the words that the verifier says carry it
         self.repairs = {}  # a line, without its marks: what the writer makes of it
@@ -107,12 +112,16 @@ class FakeModel:
         return "\n".join([f"case: {self.cases.get(data['title'], 'none')}", *lines, control])
 
     def _judge(self, data):
-        def verdict(pair):
-            known = {a: right[0].value for a, _, right in judging.CONTROLS} | self.verdicts
-            texts = pair["a"]["text"] + pair["b"]["text"]
-            return next((verdict for words, verdict in known.items() if words in texts), "compatible")
-
-        return {"verdicts": [{"n": pair["n"], "verdict": verdict(pair)} for pair in data["pairs"]]}
+        new, known = (numbered(data[side]) for side in ("new", "known"))
+        lines = [
+            f"{n} | {m} | the point | {verdict}"
+            for pair, verdict in ({comparing.CONTROLS[0]: "conflict"} | self.verdicts).items()
+            for ours, theirs in (pair, pair[::-1])
+            for n, text in new.items()
+            for m, other in (new | known).items()
+            if ours in text and theirs in other
+        ]
+        return "\n".join(lines)
 
     def _outline(self, data):
         """A section for each document."""

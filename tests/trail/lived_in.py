@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from django.db import connection
 
-from curation.annotations.models import AnnotatedRevision, Compared, Judgement, Outcome, Progress, Reading
+from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement, Outcome, Progress, Reading
 from curation.articles.proposing import new_draft
 from curation.models import Kind, SyncedFile, WebAddress
 from curation.operations import MarkRepeat, SetSection
@@ -20,7 +20,7 @@ from tenants.models import Role
 from tenants.quotas import set_quotas
 from trail.transfer import tables
 from wiki.clocks import Moment
-from wiki.models import Claim, Evidence
+from wiki.models import Evidence
 from wiki.pages.showing import show
 from wiki.writing.lines import Line
 
@@ -111,8 +111,9 @@ def _as_if_a_model_had_worked(source, said):
     outcome = Outcome(Annotation(questions=(f"What did {said.name} do?",))).to_json()
     Reading.objects.create(source=row.source, reader="reader", fingerprint="print", outcome=outcome)
     AnnotatedRevision.objects.create(revision=row.revision, stored_outcomes={"print": outcome})
-    Compared.objects.create(wording=row.wording)
-    Judgement.objects.create(claim=row.claim, other=Claim.objects.first(), verdict="compatible")
+    JudgedStatement.objects.create(revision=row.revision, fingerprint=row.wording.fingerprint, is_believed=True)
+    sides = {"source": row.source, "fingerprint": row.wording.fingerprint, "other_source": row.source, "other": "print"}
+    JudgedPair.objects.create(verdict="doubt", **sides)
     Progress.objects.create(written_through=1)
     entry = next(each for each in show(row.page, Moment.at()).entries if each.wording == row.wording)
     lines = [Line(f"In short, {said.name} did it.", (0,))]

@@ -81,7 +81,7 @@ async def run_query(
 async def check_draft(text: Annotated[str, Field(description="Plain or Markdown, up to 50,000 characters.")]) -> Json:
     """Set each statement of a draft beside the claims that it contradicts or touches. Nothing is kept.
 
-    Conflicts are found by wording, so read each statement's `related` claims too before you call it consistent.
+    `method` says how it was checked. Read each statement's `related` claims too before you call it consistent.
     """
     return await call("POST", "check/", text=text)
 

@@ -131,6 +131,7 @@ MODEL_BASE_URL = os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1
 MODEL_KEY = os.environ.get("OPENAI_API_KEY", "")
 MODEL_CONCURRENCY = environment.count("TRAIL_MODEL_CONCURRENCY", 4)
 MODEL_ARTICLES = environment.switch("TRAIL_MODEL_ARTICLES")
+MODEL_JUDGING = environment.switch("TRAIL_MODEL_JUDGING")
 MODEL_TIMEOUT: float = environment.count("TRAIL_MODEL_TIMEOUT", 120)
 
 ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")

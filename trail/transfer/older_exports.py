@@ -21,7 +21,7 @@ DERIVED = {
     "wiki.Answer.asked_on": _utc_day_of("created_at"),
 }
 # Caches that this Trail no longer keeps.
-DROPPED_TABLES = {"assisted.Annotation"}
+DROPPED_TABLES = {"assisted.Annotation", "assisted.Compared", "assisted.Judgement"}
 # Columns that an export may have under an earlier name.
 FORMER_COLUMNS = {
     "wiki.Draft.lines": "sentences",

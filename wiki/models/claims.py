@@ -72,8 +72,12 @@ class Wording(TenantOwned):
 
     @cached_property
     def annotation(self) -> Annotation:
-        read = self.layout.get("annotation")
-        return annotation_of(self.text, None if read is None else Annotation.from_json(read))
+        return annotation_of(self.text, self.read_annotation)
+
+    @cached_property
+    def read_annotation(self) -> Annotation | None:
+        """What a model said of it, if one has read it."""
+        return Annotation.from_json(self.layout["annotation"]) if "annotation" in self.layout else None
 
     @property
     def sentence(self) -> str:

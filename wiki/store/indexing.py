@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sources.digests import digest
+from sources.language.annotations import Annotation
 from sources.language.frames import Frame
 from sources.language.names import Form, KnownNames, Name
 from sources.language.terms import key_of_words, terms, words
@@ -70,10 +71,13 @@ def searchable_text(title: str, section: Sequence[str], text: str) -> str:
 
 
 def terms_of(wording: Wording) -> dict[str, float]:
-    """It is also found by the questions that it answers, and by its topics."""
-    said = term_weights(searchable_text(wording.title, wording.section, wording.text))
-    asked = term_weights(" ".join((*wording.annotation.questions, *wording.annotation.topics)))
-    return {term: ANNOTATION_WEIGHT * weight for term, weight in asked.items()} | said
+    return annotated_terms(searchable_text(wording.title, wording.section, wording.text), wording.read_annotation)
+
+
+def annotated_terms(text: str, annotation: Annotation | None) -> dict[str, float]:
+    """A claim is also found by the questions that it answers, and by its topics."""
+    asked = term_weights(" ".join((*annotation.questions, *annotation.topics))) if annotation else {}
+    return {term: ANNOTATION_WEIGHT * weight for term, weight in asked.items()} | term_weights(text)
 
 
 def term_weights(text: str) -> dict[str, float]:

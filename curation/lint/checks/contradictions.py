@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from curation.annotations.models import JudgedPair, Verdict
 from curation.compiler.conflicts import LIKELY, conflict, suspicion
 from curation.compiler.statements import Shape
 from curation.lint.report import Found, quoted
 from curation.models import Decision
+from curation.planning.judged import stated_pairs, unsettled
 from curation.planning.matching import MOST_RIVALS, PAIR_VERDICTS, Side
 from curation.planning.published import Published
 from sources.vectors import likeness
@@ -36,6 +38,9 @@ class Assertion(NamedTuple):
 
 def check(moment: Moment) -> Iterator[Found]:
     known = _known_pairs(moment)
+    for doubt in unsettled(list(stated_pairs(JudgedPair.objects.filter(verdict=Verdict.DOUBT).order_by("id")))):
+        known.add(frozenset(doubt.claims))
+        yield Found(doubt.anchors, doubt.as_a_doubt, claim=doubt.earlier.claim_id, other=doubt.later.claim_id)
     for claims in batched(list(_comparable(moment).values_list("claim", flat=True)), BATCH):
         suspected = {pair: about for pair, about in _suspected(claims) if frozenset(pair) not in known}
         yield from _findings(suspected, moment)
