@@ -81,7 +81,7 @@ def of_texts(texts: Collection[str], *, may_embed: bool) -> dict[str, Sequence[f
         return {}
     by_key = {vector_key(text): text for text in texts}
     stored = Embedding.objects.filter(key__any=by_key).values_list("key", "vector")
-    found: dict[str, Sequence[float]] = {by_key[key]: array("f", vector.to_list()) for key, vector in stored}
+    found: dict[str, Sequence[float]] = {by_key[key]: array("f", vector) for key, vector in stored}
     missing = [text for text in texts if text not in found] if may_embed else []
     return found | dict(zip(missing, model.embed(missing), strict=True))
 

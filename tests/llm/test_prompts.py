@@ -34,7 +34,7 @@ Doors shut at 6pm.
 # A cached reply is keyed by its prompt's text, but people compare results by a prompt's version.
 VERSIONS = {
     "annotate.v1.txt": "71f0e84c",
-    "judge.v1.txt": "7a2d6384",
+    "judge.v2.txt": "ec0a81b4",
     "lead.v1.txt": "fcfa4290",
     "test.v1.txt": "fd07ca60",
     "answer.v2.txt": "7064ac30",
@@ -83,7 +83,7 @@ def copies(row, changes):
 
 
 @pytest.mark.slow
-def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, model):
+def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, model, judge):
     sizes = []
     for count in (10, 10_000):
         team = new_team()
