@@ -164,15 +164,14 @@ def test_with_a_weak_model_every_answer_is_the_one_that_no_model_gives(team, mod
     assert not model.asked("answer") and len(model.asked("trial")) <= 2
 
 
-@pytest.mark.parametrize(("verdict", "queued"), [("contradicts", 1), ("compatible", 0)])
+@pytest.mark.parametrize(("verdict", "queued"), [("conflict", 1), ("doubt", 0)])
 def test_a_conflict_that_an_answer_meets_shows_both_sides_and_goes_to_the_queue(team, model, verdict, queued):
     team.call("patch", "model/", enabled=False)
     team.upload("leaflet.md", "# Leaflet\n\nYoungsters never need a ticket.")
     team.policy("balanced")
     team.call("patch", "model/", enabled=True)
-    model.verdicts = {"Youngsters": "compatible"}
+    model.verdicts = {("Youngsters", "Adults"): verdict}
     model.script["answer"] = citing(text="They pay £2. [{a}]\nCONFLICT [{a}][{b}]", a="Adults", b="Youngsters")
-    model.script["judge"] = lambda call: model.verdicts.update(Youngsters=verdict)
     for _ in range(2):
         assert body(team.ask(CHILDREN)).startswith("They pay £2. [1]")
         team.work()
