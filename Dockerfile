@@ -15,7 +15,8 @@ COPY --from=build /opt/trail /opt/trail
 ENV PATH=/opt/trail/bin:$PATH TRAIL_HOME=/var/lib/trail TRAIL_CACHE=/var/cache/trail PYTHONUNBUFFERED=1
 USER trail
 # Fetched now, so that a container needs no network to start. PostgreSQL's programs also make and restore backups.
-RUN python -c "from trail.runtime import downloads as d; d.postgres_binaries(); assert d.embedding_model()"
+RUN python -c "from trail.runtime import downloads, model_files, startup; downloads.postgres_binaries(); \
+    assert model_files.folder_of(startup.EMBEDDER) and model_files.folder_of(startup.RERANKER)"
 VOLUME /var/lib/trail
 EXPOSE 8000
 ENTRYPOINT ["trail"]

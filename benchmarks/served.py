@@ -17,7 +17,7 @@ import httpx2
 
 TRAIL = str(Path(sys.executable).with_name("trail"))
 PATIENCE = 3600
-INHERITED = ("TRAIL_CACHE", "TRAIL_EMBEDDING_MODEL")
+INHERITED = ("TRAIL_CACHE", "TRAIL_EMBEDDING_MODEL", "TRAIL_RERANKER")
 
 
 @contextmanager

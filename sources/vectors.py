@@ -8,7 +8,7 @@ from operator import mul
 from django.conf import settings
 
 from sources.digests import digest
-from sources.language.embeddings import DIMENSIONS, MODEL_NAME, Embedder, embedder, if_loadable
+from sources.language.embeddings import DIMENSIONS, EMBEDDER, Embedder, embedder
 from sources.models import Embedding
 from tenants.batches import batched
 from tenants.counting import rough_count
@@ -44,11 +44,11 @@ TUNING = "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_c
 
 
 def vector_key(text: str) -> str:
-    return digest(MODEL_NAME, text)
+    return digest(EMBEDDER.name, text)
 
 
 def usable_model() -> Embedder | None:
-    return if_loadable(embedder, settings.EMBEDDING_MODEL)
+    return EMBEDDER.if_loadable(embedder, settings.EMBEDDING_MODEL)
 
 
 def likeness(first: str, second: str) -> float:

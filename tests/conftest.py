@@ -73,12 +73,15 @@ def scratch_database():
 
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
+    from sources.language.embeddings import EMBEDDER
+    from sources.language.reranker import RERANKER
     from tenants.isolation import as_owner
     from tenants.sql import rows
-    from trail.runtime.downloads import embedding_model
+    from trail.runtime import model_files
     from trail.runtime.startup import started
 
-    django_settings.EMBEDDING_MODEL = embedding_model()
+    django_settings.EMBEDDING_MODEL = model_files.folder_of(EMBEDDER)
+    django_settings.RERANKER = model_files.folder_of(RERANKER)
     with django_db_blocker.unblock(), scratch_database(), started():
         if not OUTSIDE_SERVER:
             with as_owner():  # it would analyse a hundred small tables every few seconds
@@ -92,6 +95,12 @@ def embeddings(database):
     """For a test that means nothing without the embedding model. Other tests use it whenever it can be had."""
     if not django_settings.EMBEDDING_MODEL:
         pytest.skip("the embedding model is not available")
+
+
+@pytest.fixture
+def reranker(embeddings):
+    if not django_settings.RERANKER:
+        pytest.skip("the reranker is not available")
 
 
 @pytest.fixture

@@ -1,49 +1,37 @@
 """Sentence embeddings from a small ONNX model. They find candidates, and never decide sameness."""
 
-import logging
 import math
-import os
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
-MODEL_NAME = "Xenova/all-MiniLM-L6-v2"
-MODEL_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-MODEL_FILES = {  # with their SHA-256 at that revision
-    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-}
+from sources.language.local_models import THREADS, VOCABULARY_FILE, LocalModel, session_of, tokenizer_of
+
+GRAPH_FILE = "onnx/model_quantized.onnx"
+EMBEDDER = LocalModel(
+    role="embedding model",
+    name="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    checksums={
+        GRAPH_FILE: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        VOCABULARY_FILE: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+    graph=GRAPH_FILE,
+    variable="TRAIL_EMBEDDING_MODEL",
+    loss="search runs on words alone",
+)
 DIMENSIONS = 384
 MAX_TOKENS = 192  # the word index still holds all of a longer claim
-THREADS = min(8, os.cpu_count() or 1)
-RELOAD_SECONDS = 60
-
-Loaded = TypeVar("Loaded")
-_failed_at: dict[tuple[object, Path], float] = {}
-
-log = logging.getLogger(__name__)
 
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
-        # ONNX Runtime reports to Microsoft from the moment that it is imported, unless this is set by then.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
-        weights, vocabulary = (folder / name for name in MODEL_FILES)
-        tokenizer = Tokenizer.from_file(vocabulary)
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        self._tokenizer = tokenizer_of(folder, MAX_TOKENS)
+        self._session = session_of(folder / GRAPH_FILE)
         self._threads = ThreadPoolExecutor(THREADS)  # kept, as each new thread may claim a heap of its own
         if not all(map(math.isfinite, trial := self._vector("A trial."))) or len(trial) != DIMENSIONS:
-            raise ValueError(f"This is not {MODEL_NAME}.")
+            raise ValueError(f"This is not {EMBEDDER.name}.")
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Unit vectors, in the order of the texts.
@@ -68,15 +56,3 @@ class Embedder:
 def embedder(folder: Path) -> Embedder:
     """Loaded on first use, because an ONNX session does not survive a fork."""
     return Embedder(folder)
-
-
-def if_loadable(load: Callable[[Path], Loaded], folder: Path | None) -> Loaded | None:
-    """None while the model is off, not yet downloaded or unusable. No upload or question may fail for that."""
-    if not folder or time.monotonic() < _failed_at.get((load, folder), -math.inf) + RELOAD_SECONDS:
-        return None
-    try:
-        return load(folder) if all((folder / name).is_file() for name in MODEL_FILES) else None
-    except Exception as error:  # each of the libraries has errors of its own
-        _failed_at[load, folder] = time.monotonic()
-        log.warning("The embedding model in %s cannot be loaded, so search runs on words alone: %s", folder, error)
-        return None

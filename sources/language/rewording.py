@@ -4,7 +4,7 @@ The two are walked through together, and each difference must be explained by a 
 change. So in a language other than English, only punctuation and capitals may differ.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import regex
 
 from sources.language.english import grammar, numbers
+from sources.language.english.dictionary import dictionary
 from sources.language.english.logic import CONDITIONS, NEGATIONS, OBLIGATIONS
 from sources.language.english.spelling import SPELLINGS
 from sources.language.english.words import DETERMINERS, REFERENCE_WORDS, STOP_WORDS
@@ -208,7 +209,7 @@ def _is_corrected(old: Place, new: Place) -> bool:
     may_be_a_name = not new.word().written.islower() and right not in STOP_WORDS
     if (may_be_a_name and len(right) < LONG_WORD) or (len(wrong) < 4 and right not in STOP_WORDS):
         return False
-    uses, right_uses = (_dictionary().get(word, 0) for word in (wrong, right))
+    uses, right_uses = (dictionary().get(word, 0) for word in (wrong, right))
     if not uses:
         return bool(right_uses)
     is_inside = len(wrong) >= LONG_WORD - 1 and wrong[-2:] == right[-2:]  # "Licensee" is no slip for "license".
@@ -225,13 +226,5 @@ def _differ_by_a_letter(wrong: str, right: str) -> bool:
 
 
 def _is_english(words: list[Word]) -> bool:
-    known = [word.text in _dictionary() for word in words if word.text.isalpha() and not word.written.isupper()]
+    known = [word.text in dictionary() for word in words if word.text.isalpha() and not word.written.isupper()]
     return 3 * sum(known) >= 2 * len(known)
-
-
-@cache
-def _dictionary() -> Mapping[str, int]:
-    """How often each English word is used. It takes 25 MB, so only a process that compares editions loads it."""
-    from spellchecker import SpellChecker
-
-    return SpellChecker(language="en").word_frequency.dictionary

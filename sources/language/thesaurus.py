@@ -5,8 +5,9 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from sources.language.embeddings import MODEL_FILES
+from sources.language.embeddings import GRAPH_FILE
 from sources.language.english.words import STOP_WORDS
+from sources.language.local_models import VOCABULARY_FILE
 from sources.language.terms import stem
 
 TABLE = "embeddings.word_embeddings.weight_quantized"
@@ -19,7 +20,7 @@ class Thesaurus:
         import numpy as np
         import onnx
 
-        weights, vocabulary = (folder / name for name in MODEL_FILES)
+        weights, vocabulary = folder / GRAPH_FILE, folder / VOCABULARY_FILE
         (table,) = (tensor for tensor in onnx.load(weights).graph.initializer if tensor.name == TABLE)
         rows: dict[str, int] = json.loads(vocabulary.read_bytes())["model"]["vocab"]
         self._words = [w for w in rows if w.isascii() and w.isalpha() and len(w) > 2 and w not in STOP_WORDS]

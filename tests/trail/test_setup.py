@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from trail.cli import main
-from trail.runtime import downloads, environment, folders, postgres
+from trail.runtime import environment, folders, model_files, postgres
 from trail.runtime.folders import SetupError
 from trail.runtime.signals import uninterrupted
 
@@ -94,7 +94,7 @@ def test_a_count_must_be_a_positive_number(monkeypatch, value):
 
 def test_a_model_that_cannot_be_downloaded_leaves_words_alone(tmp_path, closed_port):
     done = python(
-        "from trail.runtime.downloads import embedding_model; print(embedding_model())",
+        "from trail.runtime.model_files import EMBEDDER, folder_of; print(folder_of(EMBEDDER))",
         TRAIL_CACHE=str(tmp_path),
         TRAIL_EMBEDDING_MODEL="",
         HF_ENDPOINT=f"http://127.0.0.1:{closed_port}",
@@ -107,7 +107,7 @@ def test_a_model_that_cannot_be_downloaded_leaves_words_alone(tmp_path, closed_p
 def test_a_model_folder_that_lacks_the_model_is_an_error(tmp_path, monkeypatch):
     monkeypatch.setenv("TRAIL_EMBEDDING_MODEL", str(tmp_path))
     with pytest.raises(SetupError, match=r"lacks onnx/model_quantized\.onnx and tokenizer\.json"):
-        downloads.embedding_model()
+        model_files.folder_of(model_files.EMBEDDER)
 
 
 def test_a_signal_waits_for_an_uninterrupted_block_to_end():

@@ -84,7 +84,7 @@ def test_a_model_that_cannot_be_loaded_fails_nothing_and_is_used_once_it_can(
 ):
     sound, settings.EMBEDDING_MODEL = settings.EMBEDDING_MODEL, tmp_path
     (tmp_path / "onnx").mkdir()
-    for name in model_files.MODEL_FILES:
+    for name in model_files.EMBEDDER.checksums:
         (tmp_path / name).write_bytes((sound / name).read_bytes()[:1_000_000])
     assert team.upload("parking.md", PARKING)["status"] == "compiled"
     assert "$4" in team.ask(COST)["answer"]
@@ -93,7 +93,7 @@ def test_a_model_that_cannot_be_loaded_fails_nothing_and_is_used_once_it_can(
     team.work()
     assert missing(team) == 2
 
-    for name in model_files.MODEL_FILES:
+    for name in model_files.EMBEDDER.checksums:
         (tmp_path / name).write_bytes((sound / name).read_bytes())
-    monkeypatch.setattr(model_files, "RELOAD_SECONDS", 0)
+    monkeypatch.setattr("sources.language.local_models.RELOAD_SECONDS", 0)
     assert "$4" in team.ask(COST)["answer"] and missing(team) == 0

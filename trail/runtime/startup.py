@@ -8,7 +8,9 @@ import django
 from django.conf import settings
 from django.db import connections
 
-from trail.runtime import downloads, postgres, schema
+from sources.language.embeddings import EMBEDDER
+from sources.language.reranker import RERANKER
+from trail.runtime import model_files, postgres, schema
 
 
 @contextmanager
@@ -16,7 +18,8 @@ def started(*, embeddings: bool = False, migrate: bool = True) -> Iterator[None]
     os.environ["DJANGO_SETTINGS_MODULE"] = "trail.settings"
     django.setup()
     if embeddings:
-        settings.EMBEDDING_MODEL = downloads.share_embedding_model()
+        settings.EMBEDDING_MODEL = model_files.share(EMBEDDER)
+        settings.RERANKER = model_files.share(RERANKER)
     with postgres.database():
         try:
             if migrate:

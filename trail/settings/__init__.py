@@ -123,6 +123,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 _embedding_model = os.environ.get("TRAIL_EMBEDDING_MODEL") or "off"
 EMBEDDING_MODEL = None if _embedding_model == "off" else Path(_embedding_model)
+_reranker = os.environ.get("TRAIL_RERANKER") or "off"
+RERANKER = None if _reranker == "off" else Path(_reranker)
 
 # The operator's language model serves tenants that have no endpoint of their own.
 COMPILE_MODEL = os.environ.get("TRAIL_MODEL", "")

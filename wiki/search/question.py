@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import regex
 from django.conf import settings
 
-from sources.language.embeddings import if_loadable
+from sources.language.embeddings import EMBEDDER
 from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS, WANTED_KINDS
 from sources.language.english.words import STOP_WORDS
 from sources.language.other_languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS
@@ -36,7 +36,7 @@ class Question:
         foreign_words = _foreign_function_words(text)
         content = _content_terms(text, foreign_words)
         is_english = _is_mostly_latin(text) and not foreign_words
-        table = if_loadable(thesaurus, settings.EMBEDDING_MODEL) if is_english and usable_model() else None
+        table = EMBEDDER.if_loadable(thesaurus, settings.EMBEDDING_MODEL) if is_english and usable_model() else None
         alike = table.related_to_each([word for word in words(text) if stem(word) in content]) if table else {}
         related = {stem(word): others for word, others in alike.items()}
         return cls(text, content, related, _wanted_kinds(text), question_vector(text), is_understood=bool(table))

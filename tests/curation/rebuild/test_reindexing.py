@@ -1,5 +1,7 @@
 """Better terms, vectors, frames and names reach the claims that are published."""
 
+from dataclasses import replace
+
 import pytest
 
 from curation.compiler import conflicts, extraction
@@ -51,7 +53,7 @@ def test_another_embedding_model_replaces_the_vectors(team, embeddings, upgrade,
     team.upload("leave.md", LEAVE)
     with team.scope():
         before = set(Embedding.objects.values_list("key", flat=True))
-    monkeypatch.setattr(vectors, "MODEL_NAME", "a better one")
+    monkeypatch.setattr(vectors, "EMBEDDER", replace(vectors.EMBEDDER, name="a better one"))
     upgrade(team)
     with team.scope():
         after = set(Embedding.objects.values_list("key", flat=True))
