@@ -7,28 +7,28 @@ from types import SimpleNamespace
 import pytest
 
 from sources.digests import sha256
-from sources.language.embeddings import MODEL_FILES, MODEL_NAME, MODEL_REVISION
+from sources.language.embeddings import EMBEDDER
 from tests.trail.test_setup import python
 
-DOWNLOAD = "from trail.runtime import downloads; print(downloads.embedding_model())"
+DOWNLOAD = "from trail.runtime.model_files import EMBEDDER, folder_of; print(folder_of(EMBEDDER))"
 
 
 @pytest.fixture
 def hub(embeddings, settings, tmp_path):
-    files = {name: (settings.EMBEDDING_MODEL / name).read_bytes() for name in MODEL_FILES}
-    hub = SimpleNamespace(files=files, refusals=0, requests=0, folder=tmp_path / MODEL_NAME.replace("/", "--"))
+    files = {name: (settings.EMBEDDING_MODEL / name).read_bytes() for name in EMBEDDER.checksums}
+    hub = SimpleNamespace(files=files, refusals=0, requests=0, folder=tmp_path / EMBEDDER.name.replace("/", "--"))
 
     class Files(BaseHTTPRequestHandler):
         def do_GET(self):
             hub.requests += 1
-            content = hub.files.get(self.path.partition(f"/resolve/{MODEL_REVISION}/")[2])
+            content = hub.files.get(self.path.partition(f"/resolve/{EMBEDDER.revision}/")[2])
             if content is None or hub.requests <= hub.refusals:
                 self.send_error(403)
                 return
             self.send_response(200)
             self.send_header("Content-Length", str(len(content)))
             self.send_header("ETag", sha256(content))
-            self.send_header("X-Repo-Commit", MODEL_REVISION)
+            self.send_header("X-Repo-Commit", EMBEDDER.revision)
             self.end_headers()
             self.wfile.write(content if self.command == "GET" else b"")
 
@@ -44,7 +44,7 @@ def hub(embeddings, settings, tmp_path):
 
 
 def checksums(folder):
-    return {name: sha256((folder / name).read_bytes()) for name in MODEL_FILES if (folder / name).exists()}
+    return {name: sha256((folder / name).read_bytes()) for name in EMBEDDER.checksums if (folder / name).exists()}
 
 
 def test_a_damaged_file_is_never_used_whether_it_is_served_or_cached(hub):
@@ -55,15 +55,15 @@ def test_a_damaged_file_is_never_used_whether_it_is_served_or_cached(hub):
 
     hub.files["tokenizer.json"] = sound
     (hub.folder / "tokenizer.json").write_bytes(sound[:100])
-    assert hub.run(DOWNLOAD).stdout == f"{hub.folder}\n" and checksums(hub.folder) == MODEL_FILES
+    assert hub.run(DOWNLOAD).stdout == f"{hub.folder}\n" and checksums(hub.folder) == EMBEDDER.checksums
 
 
 def test_a_process_that_started_without_the_model_gets_it_later_and_reports_to_nobody(hub):
     hub.refusals = 2
     done = hub.run("""
 import os, sys, time
-from sources.language.embeddings import embedder, if_loadable
-from trail.runtime import downloads
+from sources.language.embeddings import EMBEDDER, embedder
+from trail.runtime import model_files
 
 def watch(event, arguments):
     if event == "import" and arguments[0] == "onnxruntime":
@@ -72,9 +72,9 @@ def watch(event, arguments):
 os.environ.pop("ORT_DISABLE_TELEMETRY", None)
 os.environ.pop("HF_HUB_DISABLE_TELEMETRY", None)
 sys.addaudithook(watch)
-downloads.RETRY_SECONDS = 0.05
-folder = downloads.share_embedding_model()
-while not if_loadable(embedder, folder):
+model_files.RETRY_SECONDS = 0.05
+folder = model_files.share(EMBEDDER)
+while not EMBEDDER.if_loadable(embedder, folder):
     time.sleep(0.05)
 print(sys.modules["huggingface_hub"].constants.HF_HUB_DISABLE_TELEMETRY)
 """)

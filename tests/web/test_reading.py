@@ -128,7 +128,7 @@ def test_a_capped_page_lists_all_its_mentions_and_its_backlinks(team, owner):
 
 
 def test_a_question_that_nothing_covers_is_declined(owner, two_editions):
-    assert "The wiki does not cover this question." in owner.open().press("Ask", question="Who repairs zeppelins?").text
+    assert "No sure answer." in owner.open().press("Ask", question="Who repairs zeppelins?").text
 
 
 def test_reading_an_answer_again_stores_no_other(team, owner, two_editions):

@@ -37,7 +37,7 @@ def test_an_answer_cites_its_bytes_and_names_document_section_and_edition(team):
 def test_an_uncovered_question_is_declined_with_the_nearest_claims(team):
     team.upload("leave.md", LEAVE)
     reply = team.ask("Which ethanol supplier do staff use?")
-    assert (reply["mode"], reply["answer"]) == ("none", "The wiki does not cover this question.")
+    assert (reply["mode"], reply["answer"]) == ("none", "No sure answer. These are the closest rules.")
     assert "25 days" in reply["evidence"][0]["text"]
 
 

@@ -8,11 +8,12 @@ import regex
 from sources.language.english.clauses import ASKS_FOR_STEPS, JOINS_CONDITIONS
 from sources.language.governing import opens_with_a_condition
 from sources.language.labels import own_references
-from sources.language.terms import words
+from sources.language.terms import terms, words
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence
 from wiki.pages.context import clause_referred_to, governs
 from wiki.pages.places import in_their_order, of_its_place
+from wiki.search.hits import Hit
 from wiki.search.question import Question
 
 MAX_STEPS = 30
@@ -21,21 +22,27 @@ MAX_REFERRED_WORDS = 60
 NEARBY_BYTES = 20_000
 
 
-def completed(best: list[int], question: Question, moment: Moment) -> list[int]:
-    """The claims of an answer, from the ids of its best evidence."""
-    rows = Evidence.objects.select_related("wording", "stands_for").in_bulk(best)
-    first, *others = [rows[pk] for pk in best]
+def completed(best: list[Hit], question: Question, moment: Moment) -> list[int]:
+    """The claims of an answer, from its best evidence."""
+    rows = Evidence.objects.select_related("wording", "stands_for").in_bulk([hit.evidence for hit in best])
+    first, *others = [rows[hit.evidence] for hit in best]
     near = _section_of(first, moment)
+    asks_for_steps = bool(regex.search(ASKS_FOR_STEPS, question.text, regex.I))
     steps = _procedure(first, near)
-    if steps and (_length(steps) <= MAX_UNASKED_WORDS or regex.search(ASKS_FOR_STEPS, question.text, regex.I)):
+    if steps and (_length(steps) <= MAX_UNASKED_WORDS or asks_for_steps):
         chosen = _qualified(steps, near)
+        others = [row for row in others if row not in near]
     else:
         chosen = _qualified(_with_its_list(first, near, question), near)
-        for row in others:
-            # Another case's bare "If it rains:" would seem to qualify what stands before it.
-            if not (row.wording.quote.endswith(":") and opens_with_a_condition(row.wording.quote)):
-                chosen += _qualified([row], _section_of(row, moment))
-        chosen += _referred_to(first, moment)
+        # Two items of a list would pass for all of it.
+        others = [row for row in others if not _are_items_of_one_list(row, first)]
+    for row in others:
+        # Another case's bare "If it rains:" would seem to qualify what stands before it.
+        if not (row.wording.quote.endswith(":") and opens_with_a_condition(row.wording.quote)):
+            chosen += _qualified([row], near if row in near else _section_of(row, moment))
+    if all(row.place.block == first.place.block and row in near for row in chosen):
+        chosen.sort(key=near.index)  # the sentences of one paragraph read best in their own order
+    chosen += _referred_to(first, moment)
     return list(dict.fromkeys(row.claim_id for row in chosen))
 
 
@@ -59,35 +66,74 @@ def _section_of(row: Evidence, moment: Moment) -> list[Evidence]:
     return in_their_order(in_section.filter(at__range=(place.start - NEARBY_BYTES, place.start + NEARBY_BYTES)))
 
 
-def _procedure(step: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
-    """A section may hold several procedures. A new one starts wherever the numbers stop rising."""
+def _procedure(row: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
+    """The steps of which a claim is one, or a part of one, each with its own parts.
+
+    A section may hold several procedures. A new one starts wherever the numbers stop rising.
+    """
+    step = _step_of(row, near)
+    if not step:
+        return []
     procedures: list[list[Evidence]] = []
-    for row in near:
-        if row.ordinal is None or row.wording.layout["level"] != step.wording.layout["level"]:
+    for each in near:
+        if each.ordinal is None or _level(each) != _level(step):
             continue
         last = procedures[-1][-1] if procedures else None
-        if not last or (row.ordinal <= (last.ordinal or 0) and row.place.block != last.place.block):
+        if not last or (each.ordinal <= (last.ordinal or 0) and each.place.block != last.place.block):
             procedures.append([])
-        procedures[-1].append(row)
+        procedures[-1].append(each)
     steps = next((found for found in procedures if step in found), [])
-    return steps if len(steps) <= MAX_STEPS else []
+    whole = [part for each in steps for part in (each, *_parts_of(each, near))]
+    return whole if len(steps) <= MAX_STEPS else []
+
+
+def _step_of(row: Evidence, near: Sequence[Evidence]) -> Evidence | None:
+    if row.ordinal is not None:
+        return row
+    above = [each for each in near if each.ordinal is not None and row in _parts_of(each, near)]
+    return above[-1] if above else None
+
+
+def _parts_of(step: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
+    return list(takewhile(lambda each: _level(each) > _level(step), near[near.index(step) + 1 :]))
+
+
+def _level(row: Evidence) -> int:
+    return int(row.wording.layout.get("level", 0))
 
 
 def _with_its_list(row: Evidence, near: Sequence[Evidence], question: Question) -> list[Evidence]:
     """A lead-in comes with its items, and one of several conditions that must all be met with the others.
 
-    Whoever asks what to do in some case gets all that the case governs.
+    Whoever asks about the lead-in gets all of its list, and whoever asks what to do in some case all that it governs.
     """
     context = row.wording.context
     if row.wording.quote.endswith(":"):
         found = [row, *takewhile(lambda other: governs(row, other), near[near.index(row) + 1 :])]
-    else:
-        found = [other for other in near if context and other.wording.context[: len(context)] == context]
-        texts = (*context[-1:], *(other.wording.quote for other in found))
-        is_the_case = any(map(opens_with_a_condition, context)) and regex.search(ASKS_FOR_STEPS, question.text, regex.I)
-        if not is_the_case and not any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts):
-            return [row]
-    return found if row in found and _length(found) <= MAX_UNASKED_WORDS else [row]
+        return found if len(found) <= MAX_STEPS else [row]
+    found = [other for other in near if context and other.wording.context[: len(context)] == context]
+    if row not in found:
+        return [row]
+    if _asks_about_the_lead_in(question, row) and len(found) <= MAX_STEPS:
+        return found
+    texts = (*context[-1:], *(other.wording.quote for other in found))
+    is_the_case = any(map(opens_with_a_condition, context)) and regex.search(ASKS_FOR_STEPS, question.text, regex.I)
+    is_needed = is_the_case or any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts)
+    return found if is_needed and _length(found) <= MAX_UNASKED_WORDS else [row]
+
+
+def _asks_about_the_lead_in(question: Question, item: Evidence) -> bool:
+    """Whether it is not after one value, and the item has none of its words but those of the lead-in."""
+    leading = set(terms(" ".join([item.wording.title, *item.wording.section, *item.wording.context])))
+    own = set(terms(item.wording.own_words)) - leading
+    return not question.wants - {"name"} and own.isdisjoint(question.terms)
+
+
+def _are_items_of_one_list(row: Evidence, other: Evidence) -> bool:
+    if row.place.block == other.place.block or row.place.source_id != other.place.source_id:
+        return False
+    are_steps = row.ordinal is not None and other.ordinal is not None
+    return are_steps or (bool(row.wording.context) and row.wording.context == other.wording.context)
 
 
 def _qualified(rows: list[Evidence], near: Sequence[Evidence]) -> list[Evidence]:

@@ -1,6 +1,6 @@
 """Puts an answer into words, and gathers the evidence that is shown with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
@@ -22,8 +22,8 @@ from wiki.search.ranking import Ranked
 from wiki.search.raw import RawPassage
 from wiki.search.searching import SearchResult
 
-DECLINED = "The wiki does not cover this question."
-UNSURE = "This is the nearest that the wiki comes, and it may not answer the question."
+NOT_SURE = "No sure answer. These are the closest rules."
+NOTHING_CLOSE = "No sure answer. The search found nothing close."
 WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed", "draft": "from a draft"}
 
 
@@ -59,6 +59,7 @@ class AskReply:
     passages: list[RawPassage]  # what a raw answer rests on, in place of claims
     trail: list[FollowedLink]
     computation: Computation | None
+    remark_on_typos: str = ""
 
     @property
     def evidence(self) -> list[RawPassage | ShownClaim]:
@@ -84,8 +85,32 @@ def built_in_reply(
         as_of=moment.as_of,
         valid_on=moment.valid_on,
     )
-    answer.text = _text(answer, choice, cited)
-    return AskReply(answer, cited, others, choice.passages, _trail(found.ranked, [*cited, *others]), computation)
+    if choice.mode == Answer.Mode.NONE:
+        answer.text = NOT_SURE if found.ranked else NOTHING_CLOSE
+    else:
+        answer.text = _text(answer, choice, cited)
+    if on_typos := "" if computation else _remark_on_typos(found.typos):
+        answer.text += f"\n\n{on_typos}"
+    trail = _trail(found.ranked, [*cited, *others])
+    return AskReply(answer, cited, others, choice.passages, trail, computation, on_typos)
+
+
+def remark_on_dispute(cited: Sequence[ShownClaim]) -> str:
+    """Name the documents on each side, if an answer cites claims that are disputed."""
+    rows = [claim.best for claim in cited if "disputed" in claim.flags]
+    sides = list({row.source_id: row for row in rows}.values())
+    if len(sides) < 2:
+        return ""
+    titles = [row.wording.title for row in sides]
+    names = titles if len(set(titles)) == len(titles) else [row.source.name for row in sides]
+    remark = f"{', '.join(names[:-1])} and {names[-1]} disagree."
+    first, *others = (row.source.authority for row in sides)
+    return f"{remark} {names[0]} has more authority." if first > max(others) else remark
+
+
+def _remark_on_typos(typos: Mapping[str, str]) -> str:
+    read_as = ", and ".join(f"“{typo}” as “{word}”" for typo, word in typos.items())
+    return f"Trail read {read_as}." if typos else ""
 
 
 def wants_a_quotation(question: str) -> bool:
@@ -137,8 +162,6 @@ def _text(answer: Answer, choice: Choice, cited: list[ShownClaim]) -> str:
         return choice.computation.text
     if choice.passages:
         return _raw_text(choice.passages)
-    if not cited:
-        return DECLINED
     lines = []
     for line in with_context_once([claim.best for claim in cited]):
         claim = cited[line.row]
@@ -148,8 +171,8 @@ def _text(answer: Answer, choice: Choice, cited: list[ShownClaim]) -> str:
             said = f"{context}“{wording.quote}”"
         sentence = AnswerSentence(f"{line.number} {said}".lstrip(), [line.row + 1], claim.flags)
         lines.append(line.text if line.is_context else sentence.line)
-    if not choice.is_sure:
-        lines.append(UNSURE)
+    if remark := remark_on_dispute(cited):
+        lines.append(remark)
     return whole_text(answer, lines, cited)
 
 

@@ -94,12 +94,21 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
 
 def best_first(claim_ids: Collection[int], moment: Moment) -> QuerySet[Evidence]:
     """The evidence in force for some claims, ranked by the authority that each source had at that time."""
-    authority: F | Coalesce = F("source__authority")
-    if moment.as_of:
-        earlier = Source.history.filter(id=OuterRef("source"), history_date__lte=moment.as_of)
-        authority = Coalesce(Subquery(earlier.order_by("-history_date").values("authority")[:1]), authority)
-    order = (authority.desc(), F("stated_on").desc(nulls_last=True), "source__name", "start", "pk")
+    order = (_authority(moment).desc(), F("stated_on").desc(nulls_last=True), "source__name", "start", "pk")
     return in_force(moment).filter(claim__any=claim_ids).order_by(*order)
+
+
+def authority_of(claim_ids: Collection[int], moment: Moment) -> dict[int, int]:
+    """For each claim in force, the most that any of its sources has."""
+    evidence = in_force(moment).filter(claim__any=claim_ids).order_by(_authority(moment))
+    return dict(evidence.values_list("claim", _authority(moment)))
+
+
+def _authority(moment: Moment) -> F | Coalesce:
+    if not moment.as_of:
+        return F("source__authority")
+    earlier = Source.history.filter(id=OuterRef("source"), history_date__lte=moment.as_of)
+    return Coalesce(Subquery(earlier.order_by("-history_date").values("authority")[:1]), F("source__authority"))
 
 
 def with_citations(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:

@@ -1,5 +1,6 @@
 """A piece of evidence that a search has fetched, with what ranking needs to know of its text."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -21,6 +22,10 @@ class Hit:
     start: int
     end: int
     text: str
+    title: str
+    section: list[str]
+    context: list[str]  # the lead-ins and conditions that govern it, outermost first
+    is_row: bool
     opens_source: bool
     frame: Frame
     match: Match
@@ -31,6 +36,10 @@ class Hit:
     def length(self) -> int:
         """Roughly the number of its words."""
         return len(self.frame.tokens) + len(self.frame.subject)
+
+    @property
+    def paragraph_or_list(self) -> Hashable:
+        return self.revision, tuple(self.section), self.context[0] if self.context else self.block
 
     @property
     def stems(self) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ class Question:
     related: Mapping[str, Mapping[str, float]]  # for some of its terms, others of like meaning, each with its likeness
     wants: frozenset[str]  # the kinds of value that would answer it: a date for "when"
     vector: str | None  # there is none without the embedding model
+    is_english: bool
     is_understood: bool  # there is an embedding model, and the question is in its language
 
     @classmethod
@@ -39,7 +40,9 @@ class Question:
         table = EMBEDDER.if_loadable(thesaurus, settings.EMBEDDING_MODEL) if is_english and usable_model() else None
         alike = table.related_to_each([word for word in words(text) if stem(word) in content]) if table else {}
         related = {stem(word): others for word, others in alike.items()}
-        return cls(text, content, related, _wanted_kinds(text), question_vector(text), is_understood=bool(table))
+        return cls(
+            text, content, related, _wanted_kinds(text), question_vector(text), is_english, is_understood=bool(table)
+        )
 
 
 def _content_terms(text: str, foreign_words: frozenset[str]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wiki.search.hits import Hit
+from wiki.search.reading import Reading
 from wiki.search.retrieval import Leads, Retrieval
 from wiki.search.signals import Numbers, Pool, Signals
 
@@ -38,6 +39,8 @@ class Ranked(NamedTuple):
     linked: float  # the activation that `via` passed on to it
     via: Hit | None  # the claim on another page that gave it more than the question did
     share: float  # the share of the question's terms that its paragraph has, or has the like of
+    reading: Reading | None = None  # only the best are read by the reranker
+    is_another_case: bool = False
 
 
 def rank(retrieval: Retrieval) -> list[Ranked]:

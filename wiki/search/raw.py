@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Count, Q
 
@@ -15,10 +15,12 @@ from wiki.clocks import Moment, claims_in_force
 from wiki.models import Excerpt, ExcerptPosting, FrameKey, RawPolicy, Wording
 from wiki.pages.claims import Citation
 from wiki.search.question import Question, rarity_of
-from wiki.store.indexing import quote_key
+from wiki.search.reading import Passage, Reading, read
+from wiki.store.indexing import quote_key, searchable_text
 from wiki.store.reindexing import MissingVectors
 
 FETCH = 50
+READ_AGAIN = 10
 
 BY_WORDS = """
 SELECT excerpt_id FROM unnest(%s::text[], %s::float8[]) AS wanted (term, rarity)
@@ -37,6 +39,7 @@ class RawPassage:
     excerpt: Excerpt
     share: float  # of the question's words, by rarity
     meaning: float
+    reading: Reading | None = None
 
     # It has the shape of a claim, with no anchor and no page.
     anchor, page, flags, supersedes = None, None, ("unreviewed",), ()
@@ -80,6 +83,20 @@ def raw_passages(question: Question, moment: Moment) -> list[RawPassage]:
     withdrawn = _out_of_force(excerpts, moment)
     found = (RawPassage(e, share[e.pk], meaning[e.pk]) for e in excerpts if e.pk not in withdrawn)
     return sorted(found, key=lambda passage: (-passage.share - passage.meaning, passage.excerpt.pk))
+
+
+def read_again(passages: list[RawPassage], question: Question) -> list[RawPassage]:
+    """The best few in the reranker's order, or all as they are if it cannot be used."""
+    best = passages[:READ_AGAIN]
+    if not (readings := read(question, [_in_context(passage) for passage in best])):
+        return passages
+    by_score = sorted(zip(best, readings, strict=True), key=lambda pair: -pair[1].score)
+    return [replace(passage, reading=reading) for passage, reading in by_score]
+
+
+def _in_context(passage: RawPassage) -> Passage:
+    title, text = passage.excerpt.revision.title, passage.text
+    return Passage(title, text, searchable_text(title, passage.excerpt.section, text), passage.meaning)
 
 
 def _searchable(moment: Moment) -> list[int]:

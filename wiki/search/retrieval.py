@@ -30,11 +30,12 @@ SELECT wanted, ARRAY(SELECT wording_id FROM wiki_mention WHERE key = wanted LIMI
 # Each piece of evidence that is wanted and in force, with the question's terms that it has, and its cosine.
 # The cosine is null when a vector is missing. An erased wording has no key, and needs none.
 HITS = """
-SELECT standing.*, text, title, stored_frame::text, found.terms, found.weights,
+SELECT standing.*, text, title, section::text, context::text, shape, stored_frame::text, found.terms, found.weights,
     CASE vector_key WHEN '' THEN 0
         ELSE (SELECT -(vector <#> %s::halfvec) FROM sources_embedding WHERE key = vector_key) END
 FROM ({in_force}) AS standing (id, claim, wording, page, revision, block, start, "end"), LATERAL (
-    SELECT text, title, stored_frame, vector_key FROM wiki_wording WHERE id = wording OFFSET 0
+    SELECT text, title, section, layout -> 'context' AS context, shape, stored_frame, vector_key
+    FROM wiki_wording WHERE id = wording OFFSET 0
 ) AS worded, LATERAL (
     SELECT array_agg(term) AS terms, array_agg(weight) AS weights
     FROM (SELECT term, weight FROM wiki_posting WHERE wording_id = wording OFFSET 0) AS own WHERE term = ANY(%s::text[])
@@ -103,11 +104,15 @@ class Retrieval:
             self.hits[hit.evidence] = hit
 
     def _hit_from(self, row: tuple[Any, ...]) -> Hit:
-        pk, claim, wording, page, revision, block, start, end, text, title, frame, terms, weights, cosine = row
+        pk, claim, wording, page, revision, block, start, end, *worded, terms, weights, cosine = row
+        text, title, section, context, shape, frame = worded
         if cosine is None and self.question.vector:
             raise MissingVectors
         return Hit(
-            *(pk, claim, wording, page, revision, block, start, end, text),
+            *(pk, claim, wording, page, revision, block, start, end, text, title),
+            section=json.loads(section),
+            context=json.loads(context or "[]"),
+            is_row=shape == "row",
             opens_source=start <= len(f"{title}{BLOCK_SEPARATOR}".encode()),
             frame=Frame.from_json(json.loads(frame)),
             match=self.matcher.match(zip(terms or (), weights or (), strict=True)),

@@ -1,7 +1,7 @@
 """The two ways into a search: for a question, which follows links, and for a list of matches, which does not."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from wiki.clocks import Moment
@@ -11,8 +11,10 @@ from wiki.search.clauses import AskedClause, clause_asked_for
 from wiki.search.hits import Hit
 from wiki.search.question import Question
 from wiki.search.ranking import Ranked, best_matches, rank
-from wiki.search.raw import RawPassage, raw_passages
+from wiki.search.raw import RawPassage, raw_passages, read_again
+from wiki.search.reranking import rerank
 from wiki.search.retrieval import BREADTH, Retrieval
+from wiki.search.typos import mended, typos_in
 from wiki.store import reindexing
 
 DEFAULT_LIMIT = 10
@@ -29,18 +31,23 @@ class SearchResult:
     ranked: list[Ranked]  # best first, one for each claim
     passages: list[RawPassage]  # best first
     clause: AskedClause | None = None
+    typos: Mapping[str, str] = field(default_factory=dict)  # each with the word that was searched for in its place
 
 
 def find(question: Question, moment: Moment, *, with_raw_text: bool = False) -> SearchResult:
     """All that could answer a question: the claims in force and, if it is wanted, the text of search-only sources."""
+    typos = typos_in(question.text, moment) if question.is_english else {}
+    if typos:
+        question = Question.of(mended(question.text, typos))
 
     def look_for(question: Question) -> SearchResult:
         retrieval = Retrieval(question, moment)
-        ranked = rank(retrieval)
+        ranked = rerank(rank(retrieval), retrieval)
         if clause := clause_asked_for(retrieval):
             first = [Ranked(hit, direct=1, linked=0, via=None, share=1) for hit in clause.hits]
             ranked = [*first, *(each for each in ranked if each.hit.claim not in clause.claims)]
-        return SearchResult(question, ranked, raw_passages(question, moment) if with_raw_text else [], clause)
+        passages = read_again(raw_passages(question, moment), question) if with_raw_text else []
+        return SearchResult(question, ranked, passages, clause, typos)
 
     return _falling_back_to_words(look_for, question)
 

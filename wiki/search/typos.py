@@ -26,7 +26,8 @@ def typos_in(text: str, moment: Moment) -> dict[str, str]:
     known = counts_of({stem(word.lower()) for word in suspects}, total)
     unknown = [word for word in dict.fromkeys(suspects) if stem(word.lower()) not in known]
     typos = [word for word in unknown if word.lower() not in dictionary()]
-    return {typo: meant for typo in typos[:MAX_TYPOS] if (meant := _word_meant(typo.lower(), total, moment))}
+    meant = {typo: _word_meant(typo.lower(), total, moment) for typo in typos[:MAX_TYPOS]}
+    return {typo: word.upper() if typo.isupper() else word for typo, word in meant.items() if word}
 
 
 def mended(text: str, typos: dict[str, str]) -> str:
@@ -37,7 +38,7 @@ def mended(text: str, typos: dict[str, str]) -> str:
 
 def _could_be_a_typo(word: str, *, opens: bool) -> bool:
     """A name is left alone: Marta is not Maria."""
-    is_plain = word.isascii() and word.isalpha() and (word.islower() or (opens and word.istitle()))
+    is_plain = word.isascii() and word.isalpha() and (word.islower() or word.isupper() or (opens and word.istitle()))
     return is_plain and MIN_LETTERS <= len(word) <= MAX_LETTERS and word.lower() not in STOP_WORDS
 
 

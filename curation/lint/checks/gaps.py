@@ -44,7 +44,7 @@ def check(moment: Moment) -> Iterator[Found]:
         if sum(asked[question] for question in still) >= REPEATED:
             times = asked.total() - sum(asked[question] for question in answered)
             examples = ", ".join(map(quoted, still[:MAX_LISTED]))
-            summary = f"Asked {times:,} times in the last {RECENT_DAYS} days, and no source answers it: {examples}"
+            summary = f"Asked {times:,} times in the last {RECENT_DAYS} days, and Trail has no sure answer: {examples}"
             yield Found(tuple(sorted(gap.subject)), summary, answer=gap.answer)
 
 

@@ -1,0 +1,107 @@
+"""Tell a look-alike from an answer: a claim that says the right kind of thing of another place, party, case or year.
+
+To a model, "the Washington office is on the 6th floor" nearly answers a question about the Chicago office.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from sources.language.english.asking import BEFORE_A_BOUND
+from sources.language.english.words import STOP_WORDS
+from sources.language.terms import find_words, stem, terms, words
+from sources.language.value import word_before
+from sources.language.values import find_values
+from wiki.search.hits import Hit
+from wiki.search.question import Question
+from wiki.search.retrieval import Retrieval
+
+# A name in this share of a wiki's claims is the organisation's own, which a document need not repeat.
+EVERYWHERE, LEAST_EVERYWHERE = 0.02, 20
+ALIKE = 0.3  # the likeness at which one word may stand for another
+
+
+def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
+    """Those of the hits that are about something else than the question names. English only, as it reads capitals."""
+    question, matcher = retrieval.question, retrieval.matcher
+    if not question.is_english:
+        return set()
+    everywhere = max(LEAST_EVERYWHERE, EVERYWHERE * matcher.total)
+    names = {name for name in _names(question) if matcher.counts.get(name, 0) < everywhere}
+    years = _years(question.text)
+    by_source = defaultdict(list)
+    for hit in retrieval.hits.values():
+        by_source[hit.revision].append(hit)
+
+    def is_another_case(hit: Hit) -> bool:
+        source = by_source[hit.revision]
+        said = {term for other in source if other.block == hit.block for term in other.match.words}
+        said.update(terms(" ".join(hit.section)))
+        return (
+            any(not _holds_for_whole_source(name, hit, source) for name in names - said)
+            or _is_of_another_kind(hit, question, said)
+            or _is_of_another_year(hit, years)
+        )
+
+    return set(filter(is_another_case, hits))
+
+
+def _names(question: Question) -> set[str]:
+    """The terms that a question writes with a capital, unless it writes them all so."""
+    text = question.text
+    values = [value for value in find_values(text) if value.kind in ("date", "weekday", "time", "quantity", "money")]
+    inner = [
+        word
+        for word in find_words(text)
+        if text[: word.start].rstrip(" \"'“‘(")[-1:] not in ".?!:"  # not the first of a sentence
+        and not any(value.start <= word.start < value.end for value in values)
+    ]
+    if not any(word.text.islower() for word in inner):
+        return set()
+    named = (word.text for word in inner if word.text[0].isupper() and len(word.text) > 1)
+    return {term for name in named for term in terms(name)}.intersection(question.terms)
+
+
+def _holds_for_whole_source(name: str, hit: Hit, source: list[Hit]) -> bool:
+    """A contract names its party once. But a name that heads another section, or is in another row, stays there."""
+    naming = [other for other in source if name in other.match.words or name in _initials(other.title)]
+    is_heading = any(name in terms(" ".join(other.section)) for other in naming)
+    is_of_other_rows = hit.is_row and all(other.is_row for other in naming)
+    return (bool(naming) and not is_heading and not is_of_other_rows) or name in _initials(hit.title)
+
+
+def _initials(title: str) -> set[str]:
+    """Of each run of its words: "San Francisco" is "SF", and "D.C." is "DC"."""
+    letters = "".join(word[0] for word in words(title))
+    return {letters[start:end] for start in range(len(letters)) for end in range(start + 2, len(letters) + 1)}
+
+
+def _is_of_another_kind(hit: Hit, question: Question, said: set[str]) -> bool:
+    """Whether the question asks about "sick leave", and the claim stands under "Annual leave"."""
+    headed = {pair for heading in (hit.title, *hit.section) for pair in _compounds(heading)}
+    for kind, thing in _compounds(question.text):
+        is_lacking = kind in question.terms and kind not in said and hit.match.likeness.get(kind, 0) < ALIKE
+        if is_lacking and any(same == thing and other not in question.terms for other, same in headed):
+            return True
+    return False
+
+
+def _compounds(text: str) -> Iterator[tuple[str, str]]:
+    """The stems of each two words that stand together with only a space between."""
+    for first, second in pairwise(find_words(text)):
+        pair = first.text.lower(), second.text.lower()
+        if text[first.end : second.start] == " " and all(word.isalpha() and word not in STOP_WORDS for word in pair):
+            yield stem(pair[0]), stem(pair[1])
+
+
+def _is_of_another_year(hit: Hit, years: set[str]) -> bool:
+    if not years:
+        return False
+    where = " | ".join([hit.title, *hit.section, hit.text])
+    return bool(_years(where)) and years.isdisjoint(words(where))
+
+
+def _years(text: str) -> set[str]:
+    """The years in which a text puts something. "Since 2020" puts it in no one year."""
+    dates = (value for value in find_values(text) if value.kind == "date" and value.value[:4].isdecimal())
+    return {date.value[:4] for date in dates if word_before(text, date.start) not in {*BEFORE_A_BOUND, "from"}}
