@@ -48,7 +48,7 @@ def choose(found: SearchResult, computation: Computation | None, moment: Moment)
     margin = _margin_of_first(candidates, found)
     if passages := _best_passages(found.passages, found.question, against=margin):
         return Choice(Answer.Mode.RAW, passages=passages)
-    if margin < 0:
+    if margin < 0 or _is_one_row_of_many(candidates, found.question):
         return Choice(Answer.Mode.NONE)
     best = [each.hit for each in _best_few(candidates, found, moment)]
     return Choice(Answer.Mode.COMPILED, _with_rivals(completed(best, found.question, moment), moment))
@@ -83,6 +83,19 @@ def _best_passages(passages: list[RawPassage], question: Question, *, against: f
     if not margins or margins[0] < needed:
         return []
     return [passages[at] for at, margin in enumerate(margins) if margin >= margins[0] - NEARLY_AS_GOOD]
+
+
+def _is_one_row_of_many(candidates: list[Ranked], question: Question) -> bool:
+    """Whether the question fits more of a table's rows than an answer holds. A few would pass for all, or for a sum."""
+    best = candidates[0]
+    matched = best.hit.match.words.keys()
+    alike = [
+        each
+        for each in candidates
+        if each.hit.is_row and each.hit.match.words.keys() == matched and _is_nearly_as_good(each, best)
+    ]
+    most = MAX_CLAIMS if len(matched) == len(question.terms) else 1
+    return best.hit.is_row and len(alike) > most
 
 
 def _best_few(candidates: list[Ranked], found: SearchResult, moment: Moment) -> list[Ranked]:

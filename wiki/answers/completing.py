@@ -33,9 +33,10 @@ def completed(best: list[Hit], question: Question, moment: Moment) -> list[int]:
         chosen = _qualified(steps, near)
         others = [row for row in others if row not in near]
     else:
-        chosen = _qualified(_with_its_list(first, near, question), near)
-        # Two items of a list would pass for all of it.
-        others = [row for row in others if not _are_items_of_one_list(row, first)]
+        # Two items would pass for all of their list, so an answer has one or all.
+        siblings = [row for row in others if _are_items_of_one_list(row, first)]
+        chosen = _qualified(_with_its_list(first, near, question, several_match=bool(siblings)), near)
+        others = [row for row in others if row not in siblings]
     for row in others:
         # Another case's bare "If it rains:" would seem to qualify what stands before it.
         if not (row.wording.quote.endswith(":") and opens_with_a_condition(row.wording.quote)):
@@ -102,7 +103,9 @@ def _level(row: Evidence) -> int:
     return int(row.wording.layout.get("level", 0))
 
 
-def _with_its_list(row: Evidence, near: Sequence[Evidence], question: Question) -> list[Evidence]:
+def _with_its_list(
+    row: Evidence, near: Sequence[Evidence], question: Question, *, several_match: bool
+) -> list[Evidence]:
     """A lead-in comes with its items, and one of several conditions that must all be met with the others.
 
     Whoever asks about the lead-in gets all of its list, and whoever asks what to do in some case all that it governs.
@@ -118,7 +121,7 @@ def _with_its_list(row: Evidence, near: Sequence[Evidence], question: Question) 
         return found
     texts = (*context[-1:], *(other.wording.quote for other in found))
     is_the_case = any(map(opens_with_a_condition, context)) and regex.search(ASKS_FOR_STEPS, question.text, regex.I)
-    is_needed = is_the_case or any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts)
+    is_needed = several_match or is_the_case or any(regex.search(JOINS_CONDITIONS, text, regex.I) for text in texts)
     return found if is_needed and _length(found) <= MAX_UNASKED_WORDS else [row]
 
 

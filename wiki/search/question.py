@@ -8,7 +8,7 @@ import regex
 from django.conf import settings
 
 from sources.language.embeddings import EMBEDDER
-from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS, WANTED_KINDS
+from sources.language.english.asking import ASKING_PHRASE, ASKING_WORDS, WANTED_KINDS, WANTS_A_QUOTATION
 from sources.language.english.words import STOP_WORDS
 from sources.language.other_languages import FUNCTION_WORDS, UNSPACED_QUESTION_WORDS
 from sources.language.terms import stem, terms, words
@@ -43,6 +43,14 @@ class Question:
         return cls(
             text, content, related, _wanted_kinds(text), question_vector(text), is_english, is_understood=bool(table)
         )
+
+    @property
+    def gist(self) -> str:
+        """The question as a model should read it. Of a request for a quotation, that is only its subject."""
+        if not regex.search(WANTS_A_QUOTATION, self.text, regex.I):
+            return self.text
+        rest = regex.sub(WANTS_A_QUOTATION, " ", self.text, flags=regex.I)
+        return " ".join(word for word in words(rest) if stem(word) in self.terms)
 
 
 def _content_terms(text: str, foreign_words: frozenset[str]) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def read(question: Question, passages: Sequence[Passage]) -> list[Reading]:
 
     def score_new(texts: list[str]) -> None:
         new = list(dict.fromkeys(text for text in texts if text not in fit))
-        fit.update(zip(new, model.scores(question.text, new), strict=True))
+        fit.update(zip(new, model.scores(question.gist, new), strict=True))
 
     def first_reading(passage: Passage) -> Reading:
         return Reading(fit[passage.in_context], passage.meaning)

@@ -16,6 +16,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, form_view, screen_view
 from wiki.answers import asking, feedback, following
 from wiki.answers.named_days import remark_on_day
+from wiki.answers.replies import remark_on_dispute
 from wiki.answers.written.queries import computation_behind
 from wiki.answers.written.writing import model_for
 from wiki.api.serializers import FeedbackSerializer, QuestionSerializer
@@ -60,6 +61,7 @@ def put_question(request: MemberRequest) -> HttpResponse:
     context = {
         "answer": reply.answer,
         "remark": remark_on_day(reply.answer),
+        "dispute": remark_on_dispute(reply.cited),
         "reply": reply,
         "writer": model_for(reply.answer),
         "computation": reply.computation,
@@ -98,8 +100,10 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     then = _moment_of(found)
     was_for_its_day = found.valid_on == (Moment.at(found.as_of).valid_on if found.as_of else found.asked_on)
     clocks = Clocks(found.as_of, None if was_for_its_day else found.valid_on)
+    used = claims.show(found.claims[:CLAIMS_SHOWN], then)
     context = {
         "answer": found,
+        "dispute": remark_on_dispute(used),
         "remark": remark_on_day(found, as_of=then.as_of),
         "is_record": True,
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,

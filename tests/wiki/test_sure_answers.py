@@ -1,0 +1,171 @@
+"""With no language model, an answer is the rule that was asked about, or Trail says that it is not sure."""
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("reranker")
+
+TIME_OFF = """# Time off
+
+## Annual leave
+
+Staff get 28 days of annual leave a year. You can carry over up to 6 days.
+
+## Military leave
+
+Reservists get 15 days of military leave a year. You can carry over up to 12 days.
+
+## Breaks
+
+You get two 15-minute breaks per day.
+"""
+SECURITY = """# Security Policy
+
+## Roles
+
+The Security Officer is responsible for security training.
+
+The Security Officer reviews the logs that the Security Officer has chosen.
+
+The current Security Officer is Dana Whitlock.
+
+## Accounts
+
+Shared accounts are not allowed.
+
+Passwords must have a minimum length of 14 characters.
+
+## Breaches
+
+Customers must be notified of a breach within 4 hours of its discovery.
+
+A breach notice must contain:
+
+- a description of the incident
+- the kinds of data involved
+- the steps that customers should take
+- what the company is doing about it
+- whom to contact
+
+## Lost equipment
+
+1. Call the service desk.
+2. Report the loss to the police:
+   - Give them the serial number of the lost laptop.
+   - Ask for a case number.
+3. Order a replacement.
+"""
+CONTRACTS = "Contract,Supplier,Region,Amount\n" + "".join(
+    f"C-{n},{'Quill' if n < 10 else 'Rook'},{('North', 'South', 'East')[n % 3]},{100 + n}\n" for n in range(15)
+)
+
+
+def said(reply):
+    """The answer's sentences, without its list of sources."""
+    return reply["answer"].split("\n\n")[0]
+
+
+def is_in_order(text, *pieces):
+    places = [text.find(piece) for piece in pieces]
+    return -1 not in places and places == sorted(places)
+
+
+def test_an_answer_is_the_rule_that_was_asked_about_and_not_one_from_another_section(team):
+    team.upload("leave.md", TIME_OFF)
+    carried = team.ask("How much annual leave can I carry over?")["answer"]
+    assert "6 days" in carried and "Annual leave" in carried and "12 days" not in carried
+    assert "15-minute" not in team.ask("How many vacation days do I get?")["answer"]
+    for question in ("How much sick leave do I get?", "How much parental leave do staff get?"):
+        assert team.ask(question)["mode"] == "none"
+
+
+def test_a_rule_that_trail_is_not_sure_of_is_shown_and_never_said_to_be_missing(team):
+    team.upload("security.md", SECURITY)
+    reply = team.ask("May a colleague sign in as me?")
+    assert (reply["mode"], reply["answer"]) == ("none", "No sure answer. These are the closest rules.")
+    assert "Shared accounts are not allowed." in [claim["text"] for claim in reply["evidence"][:3]]
+    assert "not allowed" in team.ask("Is it ok to share a login with a teammate?")["evidence"][0]["text"]
+
+
+def test_an_empty_wiki_promises_no_closest_rules(team):
+    assert team.ask("Where do I park?")["answer"] == "No sure answer. The search found nothing close."
+
+
+def test_a_list_or_a_procedure_comes_whole_and_in_order(team):
+    team.upload("security.md", SECURITY)
+    notice = said(team.ask("What has to be in a breach notice?"))
+    assert is_in_order(notice, "description", "kinds of data", "the steps", "doing about it", "whom to contact")
+    steps = said(team.ask("I lost my laptop. What do I do?"))
+    assert is_in_order(steps, "1. Call", "2. Report", "serial number", "case number", "3. Order")
+
+
+def test_who_holds_a_role_is_answered_with_a_name(team):
+    team.upload("security.md", SECURITY)
+    assert said(team.ask("Who is the Security Officer?")).startswith("The current Security Officer is Dana Whitlock.")
+
+
+def test_typing_errors_are_mended_from_the_words_in_force_and_the_reader_is_told(team):
+    source = team.upload("security.md", SECURITY)
+    answer = team.ask("minimum pasword lenght")["answer"]
+    assert "14 characters" in answer
+    assert answer.endswith("Trail read “pasword” as “passwords”, and “lenght” as “length”.")
+    # A real word and a name are each one slip from a word of the wiki.
+    for question in ("Is there a beach notice?", "What does Dana Whitlack review?"):
+        assert "Trail read" not in team.ask(question)["answer"]
+    team.retract(source)
+    assert "password" not in team.ask("minimum pasword lenght")["answer"]
+
+
+@pytest.mark.parametrize("has_reranker", [True, False])
+def test_a_fact_of_another_place_or_year_is_no_answer(team, settings, has_reranker):
+    settings.RERANKER = settings.RERANKER if has_reranker else None
+    offices = "## Washington office\n\nThe office is on the 6th floor.\n\n## Denver office\n\nThe office opens at 8 am."
+    team.upload("offices.md", f"# Offices\n\n{offices}")
+    team.upload("outage.md", "# Outage of March 2022\n\nThe outage was caused by an expired certificate.")
+    assert "6th floor" in team.ask("What floor is the Washington office on?")["answer"]
+    assert "certificate" in team.ask("What caused the outage in 2022?")["answer"]
+    for place in ("the Chicago office", "the chicago office", "the office in Denver"):
+        assert "6th" not in team.ask(f"What floor is {place} on?")["answer"]
+    assert team.ask("What caused the outage in 2024?")["mode"] == "none"
+
+
+def test_each_of_many_contracts_from_one_template_gives_its_own_fee(team):
+    for n, supplier in enumerate(("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir")):
+        opening = f"This Agreement is between Larch Hospital and {supplier} Ltd (the Supplier)."
+        terms = f"## Fees\n\nThe annual fee is ${n + 1}1,000."
+        team.upload(f"msa-{n}.md", f"# Master Services Agreement\n\n{opening}\n\n{terms}\n")
+    answer = team.ask("What is the annual fee for Elm?")["answer"]
+    assert "$51,000" in answer and answer.count("$") == 1
+    assert team.ask("What is the annual fee for Willow?")["mode"] == "none"
+
+
+def test_the_source_with_more_authority_leads_and_the_other_side_is_named(team):
+    team.upload("faq.md", "# Staff FAQ\n\nWe tell clients about a breach within 72 hours.")
+    policy = team.upload("security.md", SECURITY)
+    team.call("patch", f"sources/{policy['id']}/", authority=5)
+    answer = team.ask("How quickly do we tell clients about a breach?")["answer"]
+    assert is_in_order(answer, "4 hours", "72 hours")
+    assert "Security Policy and Staff FAQ disagree. Security Policy has more authority." in answer
+
+
+def test_a_few_rows_never_pass_for_a_count_or_a_total(team):
+    team.upload("contracts.csv", CONTRACTS)
+    west = team.ask("How many contracts are in the West?")
+    assert west["value"] == 0 or west["mode"] == "none"
+    worth = team.ask("How much are the Quill contracts worth?")
+    assert worth["value"] == 1045 or worth["mode"] == "none"
+    assert team.ask("Which region are the Quill contracts in?")["mode"] != "compiled"
+    assert "South" in team.ask("Which region is contract C-13 in?")["answer"]
+
+
+def test_the_years_between_two_births_follow_a_correction(team):
+    team.upload("ada.md", "# Ada Marsh\n\nAda Marsh was born on 3 May 1950.")
+    team.upload("ben.md", "# Ben Okoro\n\nBen Okoro was born on 3 May 1962.")
+    question = "How many years passed between the birth of Ada Marsh and the birth of Ben Okoro?"
+    assert team.ask(question)["value"] == 12
+    team.post(f"claims/{team.claim('1962')['anchor']}/correct/", text="Ben Okoro was born on 3 May 1965.")
+    assert team.ask(question)["value"] == 15
+
+
+def test_an_answer_in_a_list_of_questions_is_read_with_its_question(team):
+    team.upload("faq.md", "# FAQ\n\nWhere do visitors park?\n\nBehind the old bakery.\n\nIs there a gym?\n\nNot yet.")
+    assert "bakery" in said(team.ask("Where can a visitor park?"))
