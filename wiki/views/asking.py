@@ -61,7 +61,6 @@ def put_question(request: MemberRequest) -> HttpResponse:
     context = {
         "answer": reply.answer,
         "remark": remark_on_day(reply.answer),
-        "dispute": remark_on_dispute(reply.cited),
         "reply": reply,
         "writer": model_for(reply.answer),
         "computation": reply.computation,
@@ -100,10 +99,8 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
     then = _moment_of(found)
     was_for_its_day = found.valid_on == (Moment.at(found.as_of).valid_on if found.as_of else found.asked_on)
     clocks = Clocks(found.as_of, None if was_for_its_day else found.valid_on)
-    used = claims.show(found.claims[:CLAIMS_SHOWN], then)
     context = {
         "answer": found,
-        "dispute": remark_on_dispute(used),
         "remark": remark_on_day(found, as_of=then.as_of),
         "is_record": True,
         "computation": computation_behind(found, then) if found.mode == Answer.Mode.COMPUTED else None,
@@ -136,6 +133,7 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
     common: dict[str, Any] = {"clocks": clocks, "question": question, "max_length": MAX_QUESTION_LENGTH}
     used = [each.claim for each in context.get("used", ())]
     common["lines"] = [(line, used[line.row]) for line in with_context_once([claim.best for claim in used])]
+    common["dispute"] = remark_on_dispute(used)
     if given := context.get("answer"):
         common["turns"] = following.turns_before(given)
         common["is_own"] = given.asked_by == request.actor.name
