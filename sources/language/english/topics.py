@@ -87,3 +87,19 @@ UNITS_OF_PEOPLE = frozenset("department division team unit".split())
 POINTERS = frozenset(
     "address button colleague contact employee link member number page people section staff tab".split()
 )
+# Nouns that any text uses to speak of its real subject: of acts, amounts, parts, times and qualities in general.
+ABSTRACT = frozenset(
+    """
+    ability accordance act addition advance alternative aspect attempt attention availability behalf benefit capability
+    cause chance characteristic choice circumstance collection combination completion component concern conjunction
+    connection consideration context control course creation criteria criterion degree determination discretion
+    discussion effect effort element environment evaluation execution existence expectation extent factor feature
+    finding focus frequency half identification impact implementation importance inclusion indication instance
+    intention interest interaction knowledge lack length limit limitation majority manner matter maximum mean measure
+    mechanism minimum moment morning nature necessity night objective occurrence one operation opportunity others
+    participation party percent piece portion possibility potential practice preference presence principle priority
+    progress protection provision quality quarter range rate regard relation relationship respect response rest
+    selection sense series size solution sort start suggestion today tomorrow total understanding usage variety
+    yesterday
+    """.split()
+)

@@ -1,0 +1,80 @@
+"""Say what a statement is about, with no model: its subject, its heading's nouns, and the things that it acts on."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from sources.language.english.topics import ABSTRACT, GENERIC
+from sources.language.english.words import DOCUMENT_KINDS
+from sources.language.names import NOT_PROSE, is_acronym
+from sources.language.nouns import NounPhrase, act_of, is_a_common_word, read_nouns
+from sources.language.terms import Word, fold, name_key, singular
+from sources.language.typography import without_numbering
+
+MOST_TOPICS = 7
+MOST_HEADING_WORDS = 8
+UNTELLING = GENERIC | ABSTRACT | DOCUMENT_KINDS
+
+
+def topics_of(text: str, *, lead_in: str = "", heading: str = "", title: str = "") -> tuple[str, ...]:
+    """The main one first. What both the statement and its heading or title name counts for most."""
+    headed, titled = _of_heading(heading), _of_heading(title)
+    said = _said(text)
+    keys = {*map(name_key, headed), *map(name_key, titled)}
+    shared = [topic for topic in said if name_key(topic) in keys]
+    ranked = [*shared, *said[:2], *headed, *_said(lead_in)[:2], *said[2:]]
+    distinct: dict[str, str] = {}
+    for topic in ranked:
+        distinct.setdefault(name_key(topic), topic)
+    return tuple(distinct.values())[:MOST_TOPICS]
+
+
+@lru_cache(maxsize=100)  # A lead-in comes again with each of its items.
+def _said(text: str) -> tuple[str, ...]:
+    prose = NOT_PROSE.sub("|", text)
+    reading = read_nouns(prose)
+    topics = [topic for phrase in reading.phrases for topic in _named_by(phrase, prose, is_heading=False)]
+    acts = [act for act in map(act_of, reading.verbs) if act and _tells(act)]
+    return (*topics[:3], *acts[:1], *topics[3:])
+
+
+@lru_cache(maxsize=100)
+def _of_heading(heading: str) -> tuple[str, ...]:
+    plain = without_numbering(heading, is_heading=True)
+    if len(plain.split()) > MOST_HEADING_WORDS:
+        return ()
+    phrases = read_nouns(plain, is_heading=True).phrases
+    topics = (topic for phrase in phrases for topic in _named_by(phrase, plain, is_heading=True))
+    return tuple(" ".join(map(_as_in_a_sentence, topic.split())) for topic in topics)
+
+
+def _as_in_a_sentence(word: str) -> str:
+    return word.lower() if word.istitle() and is_a_common_word(word.lower()) else word
+
+
+def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[str]:
+    """For "the firewall rules", that is "firewall" and "firewall rules". A name is not taken apart."""
+    nouns = list(phrase.nouns)
+    while is_heading and nouns and _base(nouns[-1]) in DOCUMENT_KINDS:
+        nouns.pop()
+    if not nouns:
+        return
+    is_a_name = not is_heading and len(nouns) > 1 and all(not word.text.islower() for word in nouns[-2:])
+    for word in reversed(nouns):
+        is_hyphenated = "-" in (text[word.start - 1 : word.start], text[word.end : word.end + 1])
+        if _tells(word.text) and not is_hyphenated and (not is_a_name or is_acronym(word.text)):
+            yield word.text
+    compound = ([phrase.adjective, *nouns] if phrase.adjective else nouns)[-2:]
+    if len(compound) == 2 and (is_a_name or is_heading or _is_a_term(compound)):
+        yield text[compound[0].start : compound[1].end]
+
+
+def _is_a_term(compound: Sequence[Word]) -> bool:
+    return any(_tells(word.text) for word in compound)
+
+
+def _tells(noun: str) -> bool:
+    return len(noun) > 2 and singular(fold(noun)) not in UNTELLING and fold(noun) not in UNTELLING
+
+
+def _base(word: Word) -> str:
+    return singular(fold(word.text))

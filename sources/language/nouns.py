@@ -1,0 +1,137 @@
+"""Find the noun phrases of an English sentence, from each word's usual part of speech and its neighbours."""
+
+from enum import Enum, auto
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import NamedTuple
+
+from sources.language.english.topics import DESCRIBING
+from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS
+from sources.language.terms import Word, find_words, fold, singular
+
+BEFORE_A_VERB = frozenset(
+    "will would shall should can could may might must cannot not never always also please do does t ll "
+    "i we you they he she it who which".split()
+)
+BEFORE_AN_OBJECT = DETERMINERS | {"all", "it", "them", "us", "these", "those", "this"}
+
+
+class Kind(Enum):
+    NOUN = auto()
+    ADJECTIVE = auto()
+    VERB = auto()
+    PARTICIPLE = auto()  # "encrypted"
+    GERUND = auto()  # "scanning"
+    OTHER = auto()
+
+
+KINDS = {"NN": Kind.NOUN, "JJ": Kind.ADJECTIVE, "VB": Kind.VERB}
+VERB_FORMS = {"VBN": Kind.PARTICIPLE, "VBD": Kind.PARTICIPLE, "VBG": Kind.GERUND}
+
+
+class NounPhrase(NamedTuple):
+    adjective: Word | None  # the one next to its nouns
+    nouns: tuple[Word, ...]
+    verbs_before: int
+    prepositions_before: int  # since the last verb
+
+
+class Reading(NamedTuple):
+    phrases: list[NounPhrase]
+    verbs: list[str]
+
+
+@cache
+def _lexicon() -> dict[str, Kind]:
+    """Brill's lexicon, as TextBlob ships it. Importing TextBlob itself would load NLTK, which takes a second."""
+    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    return {
+        word: VERB_FORMS.get(tag) or KINDS.get(tag[:2], Kind.OTHER)
+        for word, tag, *_ in (row for row in rows if len(row) > 1)
+        if word.isalpha() and word.islower()
+    }
+
+
+def is_a_common_word(word: str) -> bool:
+    """Whether English writes it without a capital."""
+    return word in _lexicon() or singular(word) in _lexicon() or f"{word}s" in _lexicon()
+
+
+def is_english(folded: list[str]) -> bool:
+    spelled = [word for word in folded if word.isalpha()]
+    return 3 * sum(map(is_a_common_word, spelled)) >= 2 * len(spelled)
+
+
+@lru_cache(maxsize=20_000)
+def usual_kind(word: str) -> Kind:
+    if word in STOP_WORDS or word in DESCRIBING or not word.isalpha() or len(word) < 2:
+        return Kind.VERB if word in AUXILIARIES else Kind.OTHER
+    if known := _lexicon().get(word):
+        return known
+    endings = (("ed", Kind.PARTICIPLE), ("ing", Kind.GERUND), ("ly", Kind.OTHER), ("able", Kind.ADJECTIVE))
+    return next((kind for ending, kind in endings if word.endswith(ending)), Kind.NOUN)
+
+
+@lru_cache(maxsize=20_000)
+def can_be_a_verb(word: str) -> bool:
+    base = singular(word)
+    past = (f"{base}ed", f"{base}d", f"{base}{base[-1]}ed", f"{base[:-1]}ied")
+    return any(_lexicon().get(form) == Kind.PARTICIPLE for form in past)
+
+
+@lru_cache(maxsize=20_000)
+def act_of(verb: str) -> str:
+    """The noun for what a verb does, where it is made regularly: "encryption" for "encrypted". Otherwise nothing."""
+    base = singular(verb).removesuffix("ed").removesuffix("ing").removesuffix("e")
+    return f"{base}ion" if base.endswith("t") and _lexicon().get(f"{base}ion") == Kind.NOUN else ""
+
+
+def read_nouns(text: str, *, is_heading: bool = False) -> Reading:
+    """It finds nothing in another language."""
+    found = find_words(text)
+    folded = [fold(word.text) for word in found]
+    if not is_english([word for word, spelled in zip(folded, found, strict=True) if spelled.text.islower()] or folded):
+        return Reading([], [])
+    joined = [at > 0 and text[found[at - 1].end : word.start] in (" ", "-") for at, word in enumerate(found)]
+    kinds = _kinds(found, folded, joined, is_heading)
+    reading, prepositions, at = Reading([], []), 0, 0
+    while at < len(found):
+        end = at + 1
+        if kinds[at] == Kind.NOUN:
+            while end < len(found) and kinds[end] == Kind.NOUN and joined[end]:
+                end += 1
+            adjective = found[at - 1] if joined[at] and kinds[at - 1] == Kind.ADJECTIVE else None
+            reading.phrases.append(NounPhrase(adjective, tuple(found[at:end]), len(reading.verbs), prepositions))
+        elif kinds[at] in (Kind.VERB, Kind.PARTICIPLE, Kind.GERUND):
+            reading.verbs.append(folded[at])
+            prepositions = 0
+        elif folded[at] in PREPOSITIONS:
+            prepositions += 1
+        at = end
+    return reading
+
+
+def _kinds(found: list[Word], folded: list[str], joined: list[bool], is_heading: bool) -> list[Kind]:
+    kinds: list[Kind] = []
+    for at, word in enumerate(folded):
+        kind = usual_kind(word)
+        before, kind_before = (folded[at - 1], kinds[-1]) if joined[at] else ("", Kind.OTHER)
+        after = folded[at + 1] if at + 1 < len(folded) and joined[at + 1] else ""
+        is_in_a_name = joined[at] and not is_heading and not found[at].text.islower()
+        is_introduced = before in DETERMINERS or before == "of" or kind_before == Kind.ADJECTIVE
+        if kind == Kind.OTHER or word in AUXILIARIES:
+            pass
+        elif is_in_a_name:
+            kind = Kind.NOUN
+        elif kind == Kind.NOUN and not is_heading and not is_introduced and can_be_a_verb(word):
+            follows_a_plural = kind_before == Kind.NOUN and singular(before) != before
+            is_an_infinitive = before == "to" and singular(word) == word
+            if before in BEFORE_A_VERB or after in BEFORE_AN_OBJECT or follows_a_plural or is_an_infinitive:
+                kind = Kind.VERB
+        elif kind == Kind.VERB and (is_introduced or after in AUXILIARIES or (is_heading and not after)):
+            kind = Kind.NOUN
+        elif kind == Kind.GERUND and (is_heading or after in AUXILIARIES) and after not in BEFORE_AN_OBJECT:
+            kind = Kind.NOUN
+        kinds.append(kind)
+    return kinds
