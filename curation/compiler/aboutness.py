@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from sources.language.english.topics import ABSTRACT, GENERIC
 from sources.language.english.words import DOCUMENT_KINDS
-from sources.language.names import NOT_PROSE, is_acronym
+from sources.language.names import NOT_PROSE, Form, Name, is_acronym, key_of
 from sources.language.nouns import NounPhrase, act_of, is_a_common_word, read_nouns
-from sources.language.terms import Word, fold, name_key, singular
+from sources.language.terms import Word, fold, singular
 from sources.language.typography import without_numbering
 
 MOST_TOPICS = 7
@@ -15,36 +15,36 @@ MOST_HEADING_WORDS = 8
 UNTELLING = GENERIC | ABSTRACT | DOCUMENT_KINDS
 
 
-def topics_of(text: str, *, lead_in: str = "", heading: str = "", title: str = "") -> tuple[str, ...]:
+def topics_of(text: str, *, lead_in: str = "", heading: str = "", title: str = "") -> list[Name]:
     """The main one first. What both the statement and its heading or title name counts for most."""
-    headed, titled = _of_heading(heading), _of_heading(title)
-    said = _said(text)
-    keys = {*map(name_key, headed), *map(name_key, titled)}
-    shared = [topic for topic in said if name_key(topic) in keys]
-    ranked = [*shared, *said[:2], *headed, *_said(lead_in)[:2], *said[2:]]
-    distinct: dict[str, str] = {}
-    for topic in ranked:
-        distinct.setdefault(name_key(topic), topic)
-    return tuple(distinct.values())[:MOST_TOPICS]
+    headed, said = _of_heading(heading), _said(text)
+    keys = {name.key for name in (*headed, *_of_heading(title))}
+    shared = [name for name in said if name.key in keys]
+    distinct: dict[str, Name] = {}
+    for name in (*shared, *said[:2], *headed, *_said(lead_in)[:2], *said[2:]):
+        distinct.setdefault(name.key, name)
+    return list(distinct.values())[:MOST_TOPICS]
 
 
 @lru_cache(maxsize=100)  # A lead-in comes again with each of its items.
-def _said(text: str) -> tuple[str, ...]:
+def _said(text: str) -> tuple[Name, ...]:
+    if not text:
+        return ()
     prose = NOT_PROSE.sub("|", text)
     reading = read_nouns(prose)
     topics = [topic for phrase in reading.phrases for topic in _named_by(phrase, prose, is_heading=False)]
     acts = [act for act in map(act_of, reading.verbs) if act and _tells(act)]
-    return (*topics[:3], *acts[:1], *topics[3:])
+    return tuple(Name(key_of(topic), topic, Form.TOPIC) for topic in (*topics[:3], *acts[:1], *topics[3:]))
 
 
 @lru_cache(maxsize=100)
-def _of_heading(heading: str) -> tuple[str, ...]:
+def _of_heading(heading: str) -> tuple[Name, ...]:
     plain = without_numbering(heading, is_heading=True)
     if len(plain.split()) > MOST_HEADING_WORDS:
         return ()
     phrases = read_nouns(plain, is_heading=True).phrases
     topics = (topic for phrase in phrases for topic in _named_by(phrase, plain, is_heading=True))
-    return tuple(" ".join(map(_as_in_a_sentence, topic.split())) for topic in topics)
+    return tuple(Name(key_of(topic), " ".join(map(_as_in_a_sentence, topic.split())), Form.HEADING) for topic in topics)
 
 
 def _as_in_a_sentence(word: str) -> str:

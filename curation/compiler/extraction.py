@@ -6,6 +6,7 @@ from itertools import pairwise
 import regex
 
 from curation.compiler import context, units
+from curation.compiler.aboutness import topics_of
 from curation.compiler.context import NEXT_BLOCK_ONLY, SENTENCE_END, Lead, OpenLeads
 from curation.compiler.fingerprints import fingerprint
 from curation.compiler.procedures import steps_among
@@ -228,7 +229,7 @@ class _Extractor:
             shape=shape,
             fingerprint=fingerprint(whole, quote, shape, links, supplied, local_to),
             frame=frame,
-            names=self._names(unit.text, links),
+            names=self._names(unit.text, links, shape, all_leads),
             confidence=_confidence(quote, stands_alone=not unit.dangling, whole=has_a_stop or shape != Shape.SENTENCE),
             period=period,
             lead=led_into([lead.text for lead in leads if not lead.shown]),
@@ -306,8 +307,15 @@ class _Extractor:
         unsaid = (name for name in dict.fromkeys(wanted) if not body.startswith(name))
         return [name for name in unsaid if name.endswith("?") or not set(terms(name)) <= present]
 
-    def _names(self, text: str, links: tuple[Link, ...]) -> tuple[Name, ...]:
+    def _names(self, text: str, links: tuple[Link, ...], shape: Shape, leads: list[str]) -> tuple[Name, ...]:
+        """What it is about comes first."""
         names = {name.key: name for name in find_names(text)}
+        is_a_record = shape == Shape.ROW and (not self.setting.has_prose or len(self.blocks) > MAX_RULE_BLOCKS)
+        if shape != Shape.CODE and not is_a_record:
+            said = "; ".join(self.block.cells) if shape == Shape.ROW else text
+            heading = self.heading if self.heading != self.setting.title else ""
+            topics = topics_of(said, lead_in="".join(leads[-1:]), heading=heading, title=self.setting.title)
+            names = {topic.key: topic for topic in topics} | names
         for heading in self.headings[-1:]:
             if len(words(heading)) <= 4 and not is_generic(heading):
                 names.setdefault(name_key(heading), Name(name_key(heading), heading, Form.HEADING))

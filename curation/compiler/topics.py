@@ -5,19 +5,38 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import regex
 
-from sources.language.english.topics import DESCRIBING, GENERIC, PERIOD_LABEL, POINTERS, VERBS
-from sources.language.english.words import DOCUMENT_KINDS, STOP_WORDS
-from sources.language.names import Form, ends_phrase, is_acronym, is_generic
-from sources.language.terms import WORD, fold, key_of_words, singular, words
+from sources.language.english.calendar import MONTHS
+from sources.language.english.topics import ABSTRACT, DESCRIBING, GENERIC, PERIOD_LABEL, POINTERS, VERBS, WRAPPERS
+from sources.language.english.words import COMPANY_FORMS, DOCUMENT_KINDS, STOP_WORDS
+from sources.language.names import Aboutness, Form, is_acronym, is_generic, is_signpost
+from sources.language.nouns import Kind, is_a_common_word, usual_kind
+from sources.language.terms import WORD, fold, key_of_words, singular, stem, words
 
 NAMING = (Form.NAME, Form.DEFINED)
-FEWEST_CLAIMS = 3  # that must say a key before it is common
+FEWEST_CLAIMS = 3  # that must be about a thing before it has a page
+MOST_NEEDED = 12
 OFTEN = 10  # claims
 SMALL_WIKI = 500  # sources
-NEXT_WORD = regex.compile(r" (?:and (?=\p{Lu}))?(\p{L}+)")
+SECTIONS_A_SOURCE = 4  # In one long handbook, this many sections count as another source does.
+NEVER_ALONE = ABSTRACT | {*MONTHS, *COMPANY_FORMS.values(), "llc", "plc", "gmbh"}
+QUALIFYING = (Kind.NOUN, Kind.ADJECTIVE)
+NEXT_WORD = regex.compile(r"[ -](?:and (?=\p{Lu}))?(\p{L}+)")
+
+
+class Use(NamedTuple):
+    """One mention of a key."""
+
+    claim: int
+    source: int
+    section: str
+    text: str
+    form: str
+    short_for: str
+    aboutness: Aboutness
 
 
 @dataclass
@@ -26,24 +45,38 @@ class NameUsage:
 
     key: str
     claims: set[int] = field(default_factory=set)
-    sources: set[int] = field(default_factory=set)
+    sources: Counter[int] = field(default_factory=Counter)
+    sections: set[tuple[int, str]] = field(default_factory=set)  # that say it
     spellings: Counter[str] = field(default_factory=Counter)
     forms: Counter[str] = field(default_factory=Counter)
-    heading_in: set[int] = field(default_factory=set)  # sources
     said_in: set[int] = field(default_factory=set)  # claims that say it, and do not only stand under it
+    aboutness: Counter[Aboutness] = field(default_factory=Counter)  # of those
     short_for: Counter[str] = field(default_factory=Counter)
 
-    def note(self, claim: int, source: int, text: str, form: str, short_for: str) -> None:
-        self.claims.add(claim)
-        self.sources.add(source)
-        self.spellings[text] += 1
-        self.forms[form] += 1
-        if form == Form.HEADING:
-            self.heading_in.add(source)
-        else:
-            self.said_in.add(claim)
-        if short_for:
-            self.short_for[short_for] += 1
+    def note(self, use: Use) -> None:
+        self.claims.add(use.claim)
+        self.spellings[use.text] += 1
+        self.forms[use.form] += 1
+        if use.short_for:
+            self.short_for[use.short_for] += 1
+        if use.form == Form.HEADING:
+            return
+        self.sources[use.source] += 1
+        self.sections.add((use.source, use.section))
+        if use.claim not in self.said_in:
+            self.aboutness[use.aboutness] += 1
+        self.said_in.add(use.claim)
+
+    def at_least(self, aboutness: Aboutness) -> int:
+        return sum(count for level, count in self.aboutness.items() if level >= aboutness)
+
+    @property
+    def spread(self) -> int:
+        return max(len(self.sources), 1 + len(self.sections) // SECTIONS_A_SOURCE)
+
+    @property
+    def is_mostly_in_one_source(self) -> bool:
+        return max(self.sources.values(), default=0) >= 0.8 * self.sources.total()
 
     @property
     def is_one_word(self) -> bool:
@@ -54,38 +87,71 @@ class NameUsage:
         return sum(self.forms[form] for form in NAMING)
 
     @property
+    def is_a_name(self) -> bool:
+        return self.named > self.forms[Form.PHRASE] + self.forms[Form.TOPIC]
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether a model has given it as a topic."""
+        return self.at_least(Aboutness.TOPIC) > 0
+
+    @property
     def title(self) -> str:
-        """Its commonest spelling, in the singular where the sources ever use that."""
+        """Its commonest spelling. A kind of thing is in the plural, if the sources often put it so."""
         ranked = sorted(self.spellings, key=lambda text: (-self.spellings[text], text))
-        spelling = next((text for text in ranked if " ".join(words(text)) == self.key), ranked[0])
-        if self.named > self.forms[Form.PHRASE] and not is_acronym(ranked[0].rstrip("s")):
-            spelling = ranked[0]
-        spelling = regex.sub(r"(?<=\p{Lu}{2})s$", "", spelling).removeprefix("The ").removeprefix("the ")
+        if not self.is_a_name:
+            plurals = [text for text in ranked if words(text)[-1:] != self.key.split()[-1:]]
+            is_plural = 3 * sum(self.spellings[text] for text in plurals) > self.spellings.total()
+            ranked = [text for text in ranked if (text in plurals) == is_plural] or ranked
+        spelling = regex.sub(r"(?<=\p{Lu}{2})s$", "", ranked[0]).removeprefix("The ").removeprefix("the ")
         return spelling[0].upper() + spelling[1:] if spelling.split()[0].islower() else spelling
 
 
-def fewest_sources(in_the_wiki: int) -> int:
-    """Three sources make a name common among sixty, and not among ten thousand."""
-    return int(3 * math.sqrt(in_the_wiki / SMALL_WIKI)) if in_the_wiki > SMALL_WIKI else 1
+class Bar(NamedTuple):
+    """What a topic needs. Three sources make a name common among sixty, and not among ten thousand."""
+
+    claims: float
+    sources: int
+
+    @classmethod
+    def for_a_wiki_of(cls, *, claims: int, sources: int) -> "Bar":
+        fewest_sources = int(3 * math.sqrt(sources / SMALL_WIKI)) if sources > SMALL_WIKI else 0
+        return cls(min(max(FEWEST_CLAIMS, math.sqrt(claims) / 6), MOST_NEEDED), fewest_sources)
 
 
-def is_common(usage: NameUsage) -> bool:
-    sources, said = len(usage.sources), len(usage.said_in)
-    if said < FEWEST_CLAIMS:  # such as a heading that some documents merely share
+def is_common(usage: NameUsage, bar: Bar) -> bool:
+    """Whether enough claims are about it, in enough places."""
+    if len(usage.said_in) < FEWEST_CLAIMS or len(usage.sources) < bar.sources:
         return False
-    if len(usage.heading_in) >= 3:
-        return True
-    if usage.forms[Form.KNOWN] > 3 * (usage.named + usage.forms[Form.PHRASE]):
+    if usage.is_annotated:
+        weight = (usage.at_least(Aboutness.TOPIC) + usage.at_least(Aboutness.MAIN_TOPIC)) / 2
+        return weight >= (bar.claims if usage.spread > 1 else 2 * bar.claims) * 2 / 3 and weight >= FEWEST_CLAIMS - 1
+    if usage.forms[Form.KNOWN] > 3 * (usage.forms.total() - usage.forms[Form.KNOWN]):
         return False
-    is_a_name = usage.named > usage.forms[Form.PHRASE] or usage.forms[Form.DEFINED] > 0
-    if is_a_name:
-        well_marked = usage.heading_in or usage.forms[Form.DEFINED] or not usage.is_one_word
-        return sources >= 3 or (sources == 2 and said >= 5) or bool(well_marked and said >= OFTEN)
-    if usage.is_one_word:
+    said, about = usage.at_least(Aboutness.NAMED), usage.at_least(Aboutness.SUBJECT)
+    is_headed = usage.at_least(Aboutness.HEADLINE) >= 2
+    is_defined = bool(usage.forms[Form.DEFINED] or usage.short_for)
+    if not (usage.spread >= 3 or (usage.spread == 2 and (is_headed or is_defined or said >= 5))):
         return False
-    if sources == 2:
-        return bool(usage.heading_in) or said >= 8
-    return sources >= 3 and said >= 4
+    if usage.is_a_name or is_defined or _is_a_term_of_art(usage):
+        return said >= max(FEWEST_CLAIMS, 0.8 * bar.claims) and about >= bar.claims / 2 - 1
+    if not usage.is_one_word:
+        return said >= bar.claims and about >= (bar.claims / 2 if is_headed else bar.claims)
+    # An everyday word needs most: an author's heading, or claim after claim that opens with it.
+    return about >= (bar.claims if is_headed else 1.5 * bar.claims - 1.5) and 2 * about >= said
+
+
+def _is_a_term_of_art(usage: NameUsage) -> bool:
+    return usage.is_one_word and not is_a_common_word(usage.key)
+
+
+def core_of(key: str) -> str:
+    """What twins share. It is the same for "audit", "auditing" and "audit policy", and for "HR links" and "HRLinks"."""
+    parts = key.split()
+    while len(parts) > 1 and singular(parts[-1]) in WRAPPERS:
+        parts.pop()
+    last = singular(parts.pop())
+    return "".join([*map(singular, parts), stem(last) if last.endswith("ing") else last]).removesuffix("e")
 
 
 def initials(key: str) -> str:
@@ -94,51 +160,70 @@ def initials(key: str) -> str:
 
 def stands_alone(usage: NameUsage, quotes: Collection[str]) -> bool:
     """Whether the sources use it as the name of a thing. `quotes` are some that hold its words."""
-    if len(usage.heading_in) >= 3:
+    if usage.is_annotated:
         return True
-    following = [word for quote in quotes for word in _words_after(usage, quote)]
+    neighbours = [pair for quote in quotes for pair in _neighbours(usage, quote)]
+    following = [after for _, after in neighbours]
     if len(following) < OFTEN and _tells_little(usage):
         return False
+    if _is_part_of_a_term(usage, neighbours):
+        return False
     # "Mid-year" only qualifies, if the sources nearly always go on: "mid-year review", "mid-year meeting".
-    going_on = [word for word in following if word and fold(word) not in STOP_WORDS and not ends_phrase(fold(word))]
-    if sum(word[0].isupper() or not usage.is_one_word for word in going_on) > 0.7 * len(following):
+    going_on = [word for word in following if word and usual_kind(fold(word)) == Kind.NOUN]
+    if usage.is_a_name and usage.is_one_word:
+        going_on = [word for word in following if word[:1].isupper()]
+    if len(going_on) > 0.7 * len(following):
         return False
     # One capitalised word is a name only if the sources seldom write it small, as they do "Leave" and "Travel".
-    if not usage.is_one_word:
+    if not (usage.is_one_word and usage.is_a_name):
         return True
     tokens = (token.strip(".,;:!?()\"'“”‘’") for quote in quotes for token in quote.split())
     small = sum(token.islower() and singular(token) == usage.key for token in tokens)
     return 2 * small < min(usage.named, len(quotes) or usage.named)
 
 
-def _words_after(usage: NameUsage, quote: str) -> Iterator[str]:
-    """For each use, the word that follows it without a pause, or nothing."""
+def _neighbours(usage: NameUsage, quote: str) -> Iterator[tuple[str, str]]:
+    """For each use, the words that come before and after it without a pause. Either may be empty."""
     folded, size = words(quote), usage.key.count(" ") + 1
     starts = (at for at in range(len(folded) - size + 1) if folded[at][:1] == usage.key[0])
-    ends = [at + size - 1 for at in starts if key_of_words(folded[at : at + size]) == usage.key]
-    found = list(islice(WORD.finditer(quote), ends[-1] + 1)) if ends else []
-    for at in ends:
-        following = NEXT_WORD.match(quote, found[at].end())
-        yield following[1] if following else ""
+    firsts = [at for at in starts if key_of_words(folded[at : at + size]) == usage.key]
+    found = list(islice(WORD.finditer(quote), firsts[-1] + size)) if firsts else []
+    for at in firsts:
+        is_joined = at > 0 and quote[found[at - 1].end() : found[at].start()] in (" ", "-")
+        following = NEXT_WORD.match(quote, found[at + size - 1].end())
+        yield found[at - 1][0] if is_joined else "", following[1] if following else ""
+
+
+def _is_part_of_a_term(usage: NameUsage, neighbours: list[tuple[str, str]]) -> bool:
+    """True of "card" where it is mostly "travel card" or "ID card", and of "workforce" in "workforce member"."""
+    if not usage.is_one_word or is_acronym(usage.title):
+        return False
+    before = Counter(fold(word) for word, _ in neighbours if word and usual_kind(fold(word)) in QUALIFYING)
+    after = Counter(singular(fold(word)) for _, word in neighbours if word and usual_kind(fold(word)) == Kind.NOUN)
+    commonest = (sum(count for _, count in side.most_common(2) if count > 2) for side in (before, after))
+    return max(commonest) > 0.55 * len(neighbours)
 
 
 def _tells_little(usage: NameUsage) -> bool:
     """True of an acronym that nothing spells out, and of "the hiring process". Only frequent use earns those a page."""
     if usage.is_one_word:
         return usage.title.isalpha() and len(usage.key) <= 4 and is_acronym(usage.title) and not usage.short_for
-    return usage.forms[Form.PHRASE] > 0 and not usage.forms[Form.DEFINED] and usage.key.rpartition(" ")[2] in GENERIC
+    return not usage.is_a_name and not usage.forms[Form.DEFINED] and usage.key.rpartition(" ")[2] in GENERIC
 
 
 def is_worth_a_title(usage: NameUsage) -> bool:
     parts = usage.key.split()
+    if usage.is_annotated:
+        return not is_signpost(usage.title) and usage.key not in DOCUMENT_KINDS
+    if usage.key in NEVER_ALONE:
+        return False
     if is_generic(usage.title) and not (is_acronym(usage.title) and usage.short_for):
         return False
     if regex.fullmatch(PERIOD_LABEL, usage.key):
         return False
     if usage.is_one_word:
         return singular(parts[0]) not in DOCUMENT_KINDS and (len(parts[0]) > 2 or bool(usage.short_for))
-    is_a_name = usage.named > usage.forms[Form.PHRASE]
-    poor_openings = STOP_WORDS if is_a_name else STOP_WORDS | DESCRIBING
+    poor_openings = STOP_WORDS if usage.is_a_name else STOP_WORDS | DESCRIBING
     opens_badly = parts[0] in poor_openings and not is_acronym(usage.title[:2])
-    is_an_instruction = parts[0] in VERBS and not usage.forms[Form.PHRASE]
+    is_an_instruction = parts[0] in VERBS and usage.is_a_name
     return not opens_badly and not is_an_instruction and parts[-1] not in (STOP_WORDS | POINTERS) - {"d", "s"}

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import regex
 
-from curation.compiler.topics import NameUsage, initials
+from curation.compiler.topics import NameUsage, core_of, initials
 from curation.operations import Topic
-from sources.language.english.topics import UNITS_OF_PEOPLE
-from sources.language.names import Form, is_acronym, is_generic
-from sources.language.terms import name_key, terms, words
+from sources.language.english.words import DOCUMENT_KINDS
+from sources.language.names import is_acronym, is_generic
+from sources.language.nouns import is_a_common_word
+from sources.language.terms import name_key, stem, terms, words
 from wiki.models import Alias
 from wiki.store.indexing import keys_opening_with, wordings_with_each
 
@@ -19,12 +20,19 @@ Topics = dict[str, Topic]  # by each of their keys
 
 
 def folded(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
-    opening_alike = keys_opening_with({key.partition(" ")[0] for key in topics})
+    opening_alike = keys_opening_with({opening for key in topics for opening in _openings(key)})
     titles = pages_by_key(opening_alike, is_title=True)
     _fold_short_forms(topics, usages, titles)
     _fold_clipped_names(topics, titles)
     _fold_variants(topics, usages)
+    _fold_twins(topics, usages, titles)
     return topics
+
+
+def _openings(key: str) -> set[str]:
+    """The first words that its twins may have."""
+    first = key.partition(" ")[0]
+    return {first, f"{first}s", f"{first}ing", f"{first}{first[-1]}ing", stem(first)}
 
 
 def pages_by_key(keys: Collection[str], **conditions: bool) -> Named:
@@ -45,7 +53,7 @@ def _fold_short_forms(topics: Topics, usages: dict[str, NameUsage], titles: Name
     sole = {
         key: longer[key][0]
         for key in _unplaced(topics)
-        if len(longer[key]) == 1 and (is_acronym(usages[key].title) or not usages[key].forms[Form.PHRASE])
+        if len(longer[key]) == 1 and (is_acronym(usages[key].title) or usages[key].is_a_name)
     }
     alone, together = (
         wordings_with_each(list(map(terms, names))) for names in (sole, [t.title for t in sole.values()])
@@ -80,13 +88,41 @@ def _fold_variants(topics: Topics, usages: dict[str, NameUsage]) -> None:
 
 
 def _plainer_keys(usage: NameUsage) -> list[str]:
-    title, parts = usage.title, usage.key.split()
+    title = usage.title
     first, _, rest = title.partition(" ")
     spaced = regex.sub(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})", " ", title)
-    is_a_team = len(parts) > 1 and parts[-1] in UNITS_OF_PEOPLE
-    options = {
-        spaced: spaced != title,
-        rest: is_acronym(first) and rest and not is_generic(rest) and (" " in rest or rest != rest.capitalize()),
-        " ".join(parts[:-1]): is_a_team and usage.named >= usage.forms[Form.PHRASE],
-    }
-    return [name_key(name) for name, applies in options.items() if applies]
+    is_owned = is_acronym(first) or not is_a_common_word(first.lower())
+    options = {spaced: spaced != title, rest: is_owned and rest and (" " in rest or rest != rest.capitalize())}
+    return [name_key(name) for name, applies in options.items() if applies and not is_generic(name)]
+
+
+def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> None:
+    """Of the names with one core, the one that has a page keeps it. Otherwise the most used one gets it."""
+    pages = defaultdict(list)
+    for key in sorted(titles, key=lambda key: (len(key), key)):
+        pages[core_of(key)].append(titles[key])
+    chosen: dict[str, str] = {}
+    new = [key for key, topic in topics.items() if not topic.page and name_key(topic.title) == key]
+    for key in sorted(new, key=lambda key: (-len(usages[key].said_in), key)):
+        topic, core = topics[key], core_of(key)
+        twin = chosen.setdefault(core, key)
+        if page := next((page for page in pages[core] if _is_the_page_of(page[1], usages[key])), None):
+            target = Topic(page=page[0], title=page[1])
+        elif twin != key and _are_used_together(usages[key], usages[twin]):
+            target = topics[twin]
+        else:
+            continue
+        for other, each in topics.items():
+            if each.title == topic.title and not each.page:
+                topics[other] = replace(target, keys=each.keys)
+
+
+def _is_the_page_of(title: str, usage: NameUsage) -> bool:
+    """A "Password Policy" is the page on passwords only while hardly any other source speaks of them."""
+    return words(title)[-1] not in DOCUMENT_KINDS or usage.is_mostly_in_one_source
+
+
+def _are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:
+    """The sources that speak of auditing speak of audits, and those on trains seldom speak of training."""
+    differ_by_ing = rarer.key.endswith("ing") != commoner.key.endswith("ing")
+    return not differ_by_ing or 3 * len(rarer.sources.keys() & commoner.sources.keys()) >= 2 * len(rarer.sources)

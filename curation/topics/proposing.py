@@ -8,8 +8,9 @@ from django.db.models import Q, QuerySet
 
 from curation.compiler.topics import (
     FEWEST_CLAIMS,
+    Bar,
     NameUsage,
-    fewest_sources,
+    Use,
     initials,
     is_common,
     is_worth_a_title,
@@ -27,25 +28,27 @@ from wiki.clocks import ADDRESS
 from wiki.models import Evidence, Mention, Wording
 from wiki.pages.gathering import mentioned_more_than
 from wiki.store.indexing import wordings_with_each
+from wiki.store.salience import aboutness_of
 
 SAMPLE = 100  # claims read to learn how a name is used
+LARGE_WIKI = 10_000  # claims, past which the bar rises no further
 KEYS_AT_ONCE = 200
 WORDINGS_AT_ONCE = 5000
 
 
 def new_topics(*, since: int) -> list[Topic]:
     """Looks only at what the claims published by candidates from `since` on mention."""
-    least = fewest_sources(Source.objects.count())
-    keys, abbreviations = _worth_a_look(_recent_wordings(since), least)
+    bar = current_bar()
+    keys, abbreviations = _worth_a_look(_recent_wordings(since), max(1, bar.sources))
     named = pages_by_key(keys | {initials(key) for key in keys})
     asked = already_asked()
     usages = usages_of(keys - named.keys() - asked)
-    _spell_out(usages)
+    _spell_out(usages, bar)
     long_forms = {long for usage in usages.values() for long in usage.short_for} - keys
     named |= pages_by_key(long_forms)
     usages |= usages_of(long_forms - named.keys() - asked)
 
-    common = {key for key, usage in usages.items() if is_common(usage) and len(usage.sources) >= least}
+    common = {key for key, usage in usages.items() if is_common(usage, bar)}
     topics: dict[str, Topic] = {}  # by each of its keys
     for usage in usages.values():
         if long := max(sorted(usage.short_for), key=usage.short_for.__getitem__, default=None):
@@ -54,7 +57,7 @@ def new_topics(*, since: int) -> list[Topic]:
             elif long in usages and common & {usage.key, long}:
                 spelled_out = Topic(title=usages[long].title, keys=(long, usage.key))
                 topics |= dict.fromkeys(spelled_out.keys, spelled_out)
-    for short, long in sorted(abbreviations | _implied(usages, named)):
+    for short, long in sorted(abbreviations | _implied(usages, named, bar)):
         if long in usages and short in named and name_key(named[short][1]) == short:
             topics.setdefault(long, Topic(page=named[short][0], title=named[short][1], keys=(long,)))
 
@@ -65,6 +68,11 @@ def new_topics(*, since: int) -> list[Topic]:
             if stands_alone(usage, quotes):
                 topics[usage.key] = Topic(title=usage.title, keys=(usage.key,))
     return sorted(set(folded(topics, usages).values()), key=lambda operation: (operation.title, operation.keys))
+
+
+def current_bar() -> Bar:
+    claims = Evidence.objects.filter(closed_at=None, valid_to=date.max)[:LARGE_WIKI].count()
+    return Bar.for_a_wiki_of(claims=claims, sources=Source.objects.count())
 
 
 def _recent_wordings(since: int) -> QuerySet[Evidence, int]:
@@ -102,10 +110,10 @@ def reshaping_decisions() -> int:
     return Candidate.objects.filter(status__in=[Status.APPROVED, Status.REJECTED]).exclude(kind__in=adding).count()
 
 
-def _spell_out(usages: dict[str, NameUsage]) -> None:
+def _spell_out(usages: dict[str, NameUsage], bar: Bar) -> None:
     """An acronym that no text defines stands for the one name with its letters in the sources that use it."""
     bare = [u for u in usages.values() if u.is_one_word and not u.short_for and len(u.key) > 2 and is_acronym(u.title)]
-    bare = [usage for usage in bare if is_common(usage)]
+    bare = [usage for usage in bare if is_common(usage, bar)]
     standing = Evidence.objects.filter(
         source__any={source for usage in bare for source in usage.sources}, closed_at=None
     )
@@ -118,9 +126,9 @@ def _spell_out(usages: dict[str, NameUsage]) -> None:
         usage.short_for.update(fitting if len(fitting) == 1 else ())
 
 
-def _implied(usages: dict[str, NameUsage], named: Named) -> set[tuple[str, str]]:
+def _implied(usages: dict[str, NameUsage], named: Named, bar: Bar) -> set[tuple[str, str]]:
     """The same for an acronym that has its page already, where the name is common too."""
-    alone = (found[0] for found in _by_initials(usages).values() if len(found) == 1 and is_common(found[0]))
+    alone = (found[0] for found in _by_initials(usages).values() if len(found) == 1 and is_common(found[0], bar))
     return {(short, long.key) for long in alone if (short := initials(long.key)) in named and named[short][1].isupper()}
 
 
@@ -146,15 +154,16 @@ def usages_of(keys: set[str]) -> dict[str, NameUsage]:
 
 
 def _usages_of(keys: list[str]) -> dict[str, NameUsage]:
-    mentions = list(Mention.objects.filter(key__any=keys).values_list("wording", "key", "text", "form", "short_for"))
+    columns = ("wording", "key", "text", "form", "short_for", "salience")
+    mentions = list(Mention.objects.filter(key__any=keys).order_by("-salience").values_list(*columns))
     current = Evidence.objects.filter(wording__any={row[0] for row in mentions}, closed_at=None, valid_to=date.max)
-    supported = {
-        wording: (claim, source) for wording, claim, source in current.values_list("wording", "claim", "source")
-    }
+    places = {row[0]: row[1:] for row in current.values_list("wording", "claim", "source", "wording__section")}
     usages: dict[str, NameUsage] = {}
-    for wording, key, *mention in mentions:
-        if wording in supported:
-            usages.setdefault(key, NameUsage(key)).note(*supported[wording], *mention)
+    for wording, key, text, form, short_for, salience in mentions:
+        if wording in places:
+            claim, source, section = places[wording]
+            use = Use(claim, source, "/".join(section), text, form, short_for, aboutness_of(salience))
+            usages.setdefault(key, NameUsage(key)).note(use)
     return usages
 
 

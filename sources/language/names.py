@@ -1,7 +1,7 @@
 """Find what a sentence talks about: names, acronyms and noun phrases."""
 
 from collections.abc import Container, Iterable, Iterator
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -28,8 +28,19 @@ class Form(StrEnum):
     DEFINED = "defined"  # a term that the text defines, or the long form of an acronym
     HEADING = "heading"
     LINK = "link"  # a link to another source
-    TOPIC = "topic"  # its annotation says that the claim is about this, in whatever words
+    TOPIC = "topic"  # what the claim is about, in whatever words
     KNOWN = "known"  # none of these: it counts only for what is a name or a phrase elsewhere
+
+
+class Aboutness(IntEnum):
+    """How sure it is that a claim is about something that it mentions."""
+
+    PASSING = 0
+    NAMED = 1  # among the first things that it names
+    SUBJECT = 2  # it opens with it, defines it or stands under it
+    HEADLINE = 3  # it names it, and so does its heading or title
+    TOPIC = 4  # a model says so
+    MAIN_TOPIC = 5
 
 
 class Name(NamedTuple):
@@ -78,10 +89,20 @@ def possible_names(text: str, *, openings: Container[str] | None = None) -> dict
             if last > first and set(prose[found[last - 1].end : found[last].start]) & set(";|()"):
                 break
             if last > first or _stands_alone(prose, found, first):
-                runs.setdefault(key_of_words(folded[first : last + 1]), text[opening.start : found[last].end])
+                spelled = text[opening.start : found[last].end]
+                runs.setdefault(_plural_acronym(spelled) or key_of_words(folded[first : last + 1]), spelled)
             if openings is not None and " ".join(folded[first : last + 1]) not in openings:
                 break
     return runs
+
+
+def key_of(name: str) -> str:
+    return _plural_acronym(name) or name_key(name)
+
+
+def _plural_acronym(name: str) -> str:
+    """The key of "IDs" is that of "ID", and not that of "IDS". Longer words lose their "s" in any key."""
+    return fold(name[:2]) if len(name) == 3 and name[:2].isupper() and name[2] == "s" else ""
 
 
 def link_key(target: str) -> str:
@@ -149,7 +170,7 @@ def _capitalised(text: str, found: list[Word]) -> Iterator[Name]:
         name = text[found[at].start : found[last].end]
         if last - at < MAX_NAME_WORDS and len(name) > 1:
             plainly_a_name = not opens or last > at or name != name.capitalize()
-            yield Name(name_key(name), name, Form.NAME if plainly_a_name else Form.OPENING)
+            yield Name(key_of(name), name, Form.NAME if plainly_a_name else Form.OPENING)
         at = last + 1
 
 

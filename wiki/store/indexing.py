@@ -14,6 +14,7 @@ from sources.language.typography import without_numbering
 from tenants.bulk import insert
 from tenants.sql import rows
 from wiki.models import ExcerptPosting, FrameKey, Mention, Posting, Wording
+from wiki.store.salience import salience
 
 # BM25's usual constants. The average length is fixed, so that a weight never needs recomputing.
 SATURATION = 1.2
@@ -120,7 +121,8 @@ def index(wordings: Sequence[tuple[Wording, Sequence[Name]]], coming_keys: Colle
     for wording, extracted in wordings:
         names = {key: Name(key, text, Form.KNOWN) for key, text in known.within(wording.quote).items()}
         names.update((name.key, name) for name in extracted)
-        mentions += [(wording, name) for name in names.values()]
+        ranks = {name.key: rank for rank, name in enumerate(extracted)}
+        mentions += [(wording, name, ranks.get(key)) for key, name in names.items()]
     _store(mentions)
 
 
@@ -151,10 +153,10 @@ def find_earlier_mentions(keys: Collection[str]) -> None:
     found = wordings_with_each([terms(key.removesuffix(" ltd")) for key in ordered])
     stored = set(Mention.objects.filter(key__any=keys).values_list("wording", "key"))
     lacking = {(pk, key) for key, ids in zip(ordered, found, strict=True) for pk in ids} - stored
-    earlier = Wording.objects.filter(pk__any={pk for pk, _ in lacking}).only("quote", "shape", "layout").order_by("id")
+    earlier = Wording.objects.filter(pk__any={pk for pk, _ in lacking}).order_by("id")
     known = KnownNames(keys)
     mentions = [
-        (wording, Name(key, text, Form.KNOWN))
+        (wording, Name(key, text, Form.KNOWN), None)
         for wording in earlier
         for key, text in known.within(wording.quote).items()
         if (wording.pk, key) in lacking
@@ -162,20 +164,8 @@ def find_earlier_mentions(keys: Collection[str]) -> None:
     _store(mentions)
 
 
-def _store(mentions: Sequence[tuple[Wording, Name]]) -> None:
+def _store(mentions: Sequence[tuple[Wording, Name, int | None]]) -> None:
+    """Each comes with its rank among the names that the compiler found."""
     columns = ("wording", "key", "text", "form", "short_for", "salience")
-    insert(Mention, columns, [(w.pk, n.key, n.text, n.form.value, n.short_for, salience(w, n)) for w, n in mentions])
-
-
-def mention(wording: Wording, name: Name) -> Mention:
-    return Mention(wording=wording, **name._asdict(), salience=salience(wording, name))
-
-
-def salience(wording: Wording, name: Name) -> int:
-    """How far a claim is about a name that it mentions."""
-    position = wording.quote.find(name.text)
-    is_its_subject = 0 <= position <= len("The ")
-    comes_early = 0 <= position < 60
-    is_singled_out = name.form in (Form.DEFINED, Form.HEADING)
-    is_a_whole_sentence = wording.shape == "sentence" and not wording.layout["lead"]
-    return 3 * is_its_subject + 2 * is_singled_out + 2 * is_a_whole_sentence + comes_early
+    values = [(w.pk, n.key, n.text, n.form.value, n.short_for, salience(w, n, rank)) for w, n, rank in mentions]
+    insert(Mention, columns, values)

@@ -81,8 +81,13 @@ GROUPS = frozenset(
     student summer volunteer weekday weekend winter women
     """.split()
 )
-# "The Talent team" is what a page called "Talent" describes.
-UNITS_OF_PEOPLE = frozenset("department division team unit".split())
+# "Password management" and "the HITECH Act" are about what "passwords" and "HITECH" are.
+WRAPPERS = frozenset(
+    """
+    act control department division guidance guideline handling management member policy practice procedure process
+    program programme requirement rule standard team unit use
+    """.split()
+)
 # A phrase that ends in one of these points at a thing or a crowd, and is not a subject of its own.
 POINTERS = frozenset(
     "address button colleague contact employee link member number page people section staff tab".split()
