@@ -60,12 +60,22 @@ def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[st
         return
     is_a_name = not is_heading and len(nouns) > 1 and all(not word.text.islower() for word in nouns[-2:])
     for word in reversed(nouns):
-        is_hyphenated = "-" in (text[word.start - 1 : word.start], text[word.end : word.end + 1])
-        if _tells(word.text) and not is_hyphenated and (not is_a_name or is_acronym(word.text)):
+        if _tells(word.text) and _is_whole(word, word, text) and (not is_a_name or is_acronym(word.text)):
             yield word.text
     compound = ([phrase.adjective, *nouns] if phrase.adjective else nouns)[-2:]
-    if len(compound) == 2 and (is_a_name or is_heading or _is_a_term(compound)):
+    if (
+        len(compound) == 2
+        and _is_whole(compound[0], compound[1], text)
+        and (is_a_name or is_heading or _is_a_term(compound))
+    ):
         yield text[compound[0].start : compound[1].end]
+
+
+def _is_whole(first: Word, last: Word, text: str) -> bool:
+    """False of a piece of "user-generated", of "login.gov" and of the clause number "(iii)"."""
+    before, after = text[first.start - 1 : first.start], text[last.end : last.end + 2]
+    is_a_number = before == "(" and after[:1] == ")" and first == last and first.text.islower()
+    return not (before in ("-", ".") or after[:1] == "-" or (after[:1] == "." and after[1:].isalpha()) or is_a_number)
 
 
 def _is_a_term(compound: Sequence[Word]) -> bool:

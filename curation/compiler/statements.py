@@ -11,8 +11,7 @@ from sources.dating import Period
 from sources.document import Link
 from sources.language.annotations import Annotation
 from sources.language.frames import Frame
-from sources.language.names import Form, Name
-from sources.language.terms import name_key
+from sources.language.names import Form, Name, key_of
 from sources.serialising import Serialisable
 
 # The rows of a long sheet repeat what is marked with this, and one copy of each saves tens of megabytes.
@@ -59,14 +58,10 @@ class Statement:
     annotation: Annotation | None = None  # A model's. Its text, fingerprint and frame never depend on that.
 
     def annotated(self, annotation: Annotation) -> "Statement":
-        """The annotation's topics take the place of those that the built-in compiler found."""
-        topics = [Name(name_key(topic), topic, Form.TOPIC) for topic in annotation.topics]
-        said = [name for name in self.names if name.form != Form.TOPIC]
-        keys = {name.key for name in topics}
-        # A mention has one form, and that a claim defines a term says more than that it is about it.
-        defined = {name.key: name for name in said if name.form == Form.DEFINED or name.short_for}
-        names = (*(defined.get(name.key, name) for name in topics), *(name for name in said if name.key not in keys))
-        return replace(self, annotation=annotation, names=names)
+        """The annotation says which of its names it is about. A topic that is written as a name stays one."""
+        topics = {key_of(topic): Name(key_of(topic), topic, Form.TOPIC) for topic in annotation.topics}
+        said = {name.key: name for name in self.names if name.form != Form.HEADING or name.key not in topics}
+        return replace(self, annotation=annotation, names=tuple((topics | said).values()))
 
 
 class Aside(NamedTuple):

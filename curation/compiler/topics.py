@@ -20,6 +20,7 @@ NAMING = (Form.NAME, Form.DEFINED)
 FEWEST_CLAIMS = 3  # that must be about a thing before it has a page
 MOST_NEEDED = 12
 OFTEN = 10  # claims
+LONGEST_ACRONYM = 5
 SMALL_WIKI = 500  # sources
 SECTIONS_A_SOURCE = 4  # In one long handbook, this many sections count as another source does.
 NEVER_ALONE = ABSTRACT | {*MONTHS, *COMPANY_FORMS.values(), "llc", "plc", "gmbh"}
@@ -101,9 +102,11 @@ class NameUsage:
         ranked = sorted(self.spellings, key=lambda text: (-self.spellings[text], text))
         if not self.is_a_name:
             plurals = [text for text in ranked if words(text)[-1:] != self.key.split()[-1:]]
-            is_plural = 3 * sum(self.spellings[text] for text in plurals) > self.spellings.total()
+            is_plural = sum(self.spellings[text] for text in plurals) > max(1, self.spellings.total() / 8)
             ranked = [text for text in ranked if (text in plurals) == is_plural] or ranked
         spelling = regex.sub(r"(?<=\p{Lu}{2})s$", "", ranked[0]).removeprefix("The ").removeprefix("the ")
+        if spelling.isupper() and len(spelling) > LONGEST_ACRONYM and is_a_common_word(self.key.split()[0]):
+            spelling = spelling.lower()
         return spelling[0].upper() + spelling[1:] if spelling.split()[0].islower() else spelling
 
 
@@ -201,7 +204,9 @@ def _is_part_of_a_term(usage: NameUsage, neighbours: list[tuple[str, str]]) -> b
     before = Counter(fold(word) for word, _ in neighbours if word and usual_kind(fold(word)) in QUALIFYING)
     after = Counter(singular(fold(word)) for _, word in neighbours if word and usual_kind(fold(word)) == Kind.NOUN)
     commonest = (sum(count for _, count in side.most_common(2) if count > 2) for side in (before, after))
-    return max(commonest) > 0.55 * len(neighbours)
+    return max(commonest) > 0.55 * len(neighbours) or (
+        len(neighbours) >= OFTEN and before.total() > 0.7 * len(neighbours)
+    )
 
 
 def _tells_little(usage: NameUsage) -> bool:
@@ -222,6 +227,8 @@ def is_worth_a_title(usage: NameUsage) -> bool:
     if regex.fullmatch(PERIOD_LABEL, usage.key):
         return False
     if usage.is_one_word:
+        if usual_kind(parts[0]) == Kind.ADJECTIVE and not is_acronym(usage.title):
+            return False
         return singular(parts[0]) not in DOCUMENT_KINDS and (len(parts[0]) > 2 or bool(usage.short_for))
     poor_openings = STOP_WORDS if usage.is_a_name else STOP_WORDS | DESCRIBING
     opens_badly = parts[0] in poor_openings and not is_acronym(usage.title[:2])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
@@ -19,13 +20,15 @@ Named = dict[str, tuple[int, str]]  # by key, a page's id and title
 Topics = dict[str, Topic]  # by each of their keys
 
 
-def folded(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
+def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[str]) -> Topics:
+    """`own_names` are the keys by which the organisation calls itself."""
     opening_alike = keys_opening_with({opening for key in topics for opening in _openings(key)})
     titles = pages_by_key(opening_alike, is_title=True)
     _fold_short_forms(topics, usages, titles)
     _fold_clipped_names(topics, titles)
-    _fold_variants(topics, usages)
+    _fold_variants(topics, usages, own_names)
     _fold_twins(topics, usages, titles)
+    _fold_clipped_words(topics, usages)
     return topics
 
 
@@ -75,9 +78,9 @@ def _fold_clipped_names(topics: Topics, titles: Named) -> None:
                 topics[key] = replace(topic, page=titles[whole][0], title=titles[whole][1])
 
 
-def _fold_variants(topics: Topics, usages: dict[str, NameUsage]) -> None:
+def _fold_variants(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[str]) -> None:
     """Fold spellings: "HRLinks" is the page "HR Links", and "GSA travel card" is the page "Travel card"."""
-    variants = {key: _plainer_keys(usages[key]) for key in _unplaced(topics)}
+    variants = {key: _plainer_keys(usages[key], own_names) for key in _unplaced(topics)}
     existing = pages_by_key({plainer for keys in variants.values() for plainer in keys})
     for key, plainer_keys in variants.items():
         for plainer in plainer_keys:
@@ -87,12 +90,12 @@ def _fold_variants(topics: Topics, usages: dict[str, NameUsage]) -> None:
                 topics[key] = replace(topics[plainer], keys=(key,))
 
 
-def _plainer_keys(usage: NameUsage) -> list[str]:
+def _plainer_keys(usage: NameUsage, own_names: Collection[str]) -> list[str]:
     title = usage.title
     first, _, rest = title.partition(" ")
     spaced = regex.sub(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})", " ", title)
-    is_owned = is_acronym(first) or not is_a_common_word(first.lower())
-    options = {spaced: spaced != title, rest: is_owned and rest and (" " in rest or rest != rest.capitalize())}
+    is_qualified = is_acronym(first) and (" " in rest or rest != rest.capitalize())
+    options = {spaced: spaced != title, rest: rest and (is_qualified or name_key(first) in own_names)}
     return [name_key(name) for name, applies in options.items() if applies and not is_generic(name)]
 
 
@@ -102,7 +105,7 @@ def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> 
     for key in sorted(titles, key=lambda key: (len(key), key)):
         pages[core_of(key)].append(titles[key])
     chosen: dict[str, str] = {}
-    new = [key for key, topic in topics.items() if not topic.page and name_key(topic.title) == key]
+    new = [key for key, topic in topics.items() if not topic.page and name_key(topic.title) == key and key in usages]
     for key in sorted(new, key=lambda key: (-len(usages[key].said_in), key)):
         topic, core = topics[key], core_of(key)
         twin = chosen.setdefault(core, key)
@@ -117,6 +120,15 @@ def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> 
                 topics[other] = replace(target, keys=each.keys)
 
 
+def _fold_clipped_words(topics: Topics, usages: dict[str, NameUsage]) -> None:
+    """A "repo" is a "repository", if it is no word of its own and the same sources use both."""
+    single = [key for key in _unplaced(topics) if key.isalpha() and name_key(topics[key].title) == key]
+    for short, long in pairwise(single):
+        is_clipped = long.startswith(short) and not is_a_common_word(short) and not is_acronym(usages[short].title)
+        if is_clipped and _are_used_together(usages[short], usages[long]):
+            topics[short] = replace(topics[long], keys=(short,))
+
+
 def _is_the_page_of(title: str, usage: NameUsage) -> bool:
     """A "Password Policy" is the page on passwords only while hardly any other source speaks of them."""
     return words(title)[-1] not in DOCUMENT_KINDS or usage.is_mostly_in_one_source
@@ -124,5 +136,5 @@ def _is_the_page_of(title: str, usage: NameUsage) -> bool:
 
 def _are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:
     """The sources that speak of auditing speak of audits, and those on trains seldom speak of training."""
-    differ_by_ing = rarer.key.endswith("ing") != commoner.key.endswith("ing")
-    return not differ_by_ing or 3 * len(rarer.sources.keys() & commoner.sources.keys()) >= 2 * len(rarer.sources)
+    may_be_two_things = rarer.is_one_word and commoner.is_one_word
+    return not may_be_two_things or 3 * len(rarer.sources.keys() & commoner.sources.keys()) >= 2 * len(rarer.sources)

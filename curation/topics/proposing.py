@@ -32,6 +32,7 @@ from wiki.store.salience import aboutness_of
 
 SAMPLE = 100  # claims read to learn how a name is used
 LARGE_WIKI = 10_000  # claims, past which the bar rises no further
+SELDOM_SPELLED_OUT = 20  # uses of an acronym to one of its long form
 KEYS_AT_ONCE = 200
 WORDINGS_AT_ONCE = 5000
 
@@ -55,7 +56,7 @@ def new_topics(*, since: int) -> list[Topic]:
             if long in named:
                 topics[usage.key] = Topic(page=named[long][0], title=named[long][1], keys=(usage.key,))
             elif long in usages and common & {usage.key, long}:
-                spelled_out = Topic(title=usages[long].title, keys=(long, usage.key))
+                spelled_out = Topic(title=_title_of(usages[long], usage), keys=(long, usage.key))
                 topics |= dict.fromkeys(spelled_out.keys, spelled_out)
     for short, long in sorted(abbreviations | _implied(usages, named, bar)):
         if long in usages and short in named and name_key(named[short][1]) == short:
@@ -67,7 +68,20 @@ def new_topics(*, since: int) -> list[Topic]:
         for usage, quotes in zip(some, _quotes_using(some), strict=True):
             if stands_alone(usage, quotes):
                 topics[usage.key] = Topic(title=usage.title, keys=(usage.key,))
-    return sorted(set(folded(topics, usages).values()), key=lambda operation: (operation.title, operation.keys))
+    return sorted(set(folded(topics, usages, _own_names(topics)).values()), key=lambda each: (each.title, each.keys))
+
+
+def _title_of(long: NameUsage, short: NameUsage) -> str:
+    """The long form tells a newcomer more, unless nobody uses it."""
+    return short.title if len(short.said_in) > SELDOM_SPELLED_OUT * len(long.said_in) else long.title
+
+
+def _own_names(keys: Iterable[str]) -> set[str]:
+    """Those of the keys' first words that are names, and that most sources use: "Acme" in "Acme customers"."""
+    openings = {key.partition(" ")[0] for key in keys if " " in key}
+    least = max(FEWEST_CLAIMS, Source.objects.count() * 2 // 3)
+    usages = usages_of(mentioned_more_than(least, openings)).values()
+    return {usage.key for usage in usages if usage.is_a_name and len(usage.sources) > least}
 
 
 def current_bar() -> Bar:

@@ -1,4 +1,4 @@
-"""Find what a sentence talks about: names, acronyms and noun phrases."""
+"""Find what a sentence talks about: names and acronyms."""
 
 from collections.abc import Container, Iterable, Iterator
 from enum import IntEnum, StrEnum
@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import regex
 
 from sources.language.english.topics import DESCRIBING, GENERIC, NUMBERED_SIGNPOST, SIGNPOSTS, VERBS
-from sources.language.english.words import DETERMINERS, NAME_JOINERS, STOP_WORDS
+from sources.language.english.words import NAME_JOINERS, STOP_WORDS
 from sources.language.terms import UNSPACED_RUN, Word, find_words, fold, key_of_words, name_key, singular, words
 
 MAX_NAME_WORDS = 8
@@ -24,7 +24,7 @@ DEFINED_TERM = regex.compile(r"[\"“](\p{Lu}[^\"”]{1,50})[\"”]\)?\s+(?:mean
 class Form(StrEnum):
     NAME = "name"  # capitalised where grammar does not ask for it
     OPENING = "opening"  # capitalised, but at the start of a sentence
-    PHRASE = "phrase"  # "the travel card"
+    PHRASE = "phrase"  # what an earlier Trail called a noun phrase
     DEFINED = "defined"  # a term that the text defines, or the long form of an acronym
     HEADING = "heading"
     LINK = "link"  # a link to another source
@@ -55,7 +55,7 @@ def find_names(text: str) -> list[Name]:
     prose = NOT_PROSE.sub(lambda match: "|" * len(match[0]), text)
     found = find_words(prose)
     names: dict[str, Name] = {}
-    for name in (*_definitions(prose, found), *_capitalised(prose, found), *_phrases(prose, found)):
+    for name in (*_definitions(prose, found), *_capitalised(prose, found)):
         if name.key not in names or (names[name.key].form, name.form) == (Form.OPENING, Form.NAME):
             names[name.key] = name
     return list(names.values())
@@ -191,33 +191,6 @@ def _end_of_name(text: str, found: list[Word], last: int) -> int:
             last += 2
         else:
             return last
-
-
-def _phrases(text: str, found: list[Word]) -> Iterator[Name]:
-    """Two or three content words after a determiner, up to the first word that cannot be part of a noun."""
-    for at, word in enumerate(found):
-        if fold(word.text) not in DETERMINERS:
-            continue
-        run: list[Word] = []
-        for before, following in zip(found[at : at + 5], found[at + 1 : at + 6], strict=False):
-            folded = fold(following.text)
-            if text[before.end : following.start] not in (" ", "-") or (run and ends_phrase(folded)):
-                break
-            if folded in STOP_WORDS or not folded.isalpha():
-                break
-            if run or folded not in DESCRIBING:
-                run.append(following)
-        if 2 <= len(run) <= 3 and not UNSPACED_RUN.match(run[0].text):
-            phrase = text[run[0].start : run[-1].end]
-            yield Name(name_key(phrase), phrase, Form.PHRASE)
-        if len(run) > 2 and not UNSPACED_RUN.match(run[0].text):  # the third word may be a verb or an adverb
-            phrase = text[run[0].start : run[1].end]
-            yield Name(name_key(phrase), phrase, Form.KNOWN)
-
-
-def ends_phrase(word: str) -> bool:
-    verb = word in VERBS or singular(word) in VERBS
-    return word in DESCRIBING or word.endswith(("ed", "ly")) or (verb and singular(word) not in GENERIC)
 
 
 def _definitions(text: str, found: list[Word]) -> Iterator[Name]:

@@ -9,10 +9,12 @@ from django.db.models import F, QuerySet
 from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Evidence, Page
+from wiki.store.salience import IS_ABOUT_IT
 
 # Past these limits, a page shows the claims that are most about its topic, and the rest are listed from the index.
-MAX_GATHERED = 60
-MAX_GATHERED_FROM_ONE_PAGE = 12
+MAX_GATHERED = 80
+MAX_GATHERED_FROM_ONE_PAGE = 40
+ROOM_FOR_PASSING = 20  # Claims that only mention the topic are shown while the page has fewer claims than this.
 SHORTLIST = 3 * MAX_GATHERED  # A claim in several sources, or under several aliases, comes more than once.
 
 LEADING_MENTIONS = """
@@ -36,6 +38,7 @@ class _Mentioning(NamedTuple):
     evidence: int
     claim: int
     home: int
+    is_about_it: bool
 
 
 def mentions_of(page: Page, moment: Moment) -> QuerySet[Evidence]:
@@ -56,7 +59,8 @@ def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Ga
     while undecided:
         for page, (found, is_all) in _leading_mentions(undecided, depth, moment).items():
             choice = _choose(found[:SHORTLIST], shown[page])
-            is_full = choice.is_capped and len(choice.evidence) == MAX_GATHERED
+            has_all_about_it = bool(found) and not found[-1].is_about_it
+            is_full = choice.is_capped and (has_all_about_it or len(choice.evidence) == MAX_GATHERED)
             if is_all or is_full or len(found) >= SHORTLIST:
                 chosen[page] = choice
                 del undecided[page]
@@ -78,7 +82,7 @@ def _leading_mentions(
     standing = in_force(moment).filter(wording__any={wording for found in ranks.values() for _, wording in found})
     evidence = defaultdict(list)
     for wording, *row in standing.order_by("start", "id").values_list("wording", "pk", "claim", "page"):
-        evidence[wording].append(_Mentioning(*row))
+        evidence[wording].append(row)
 
     leading = {}
     for page, names in keys.items():
@@ -87,7 +91,8 @@ def _leading_mentions(
         cut_offs = [max(ranks[key]) for key in names if len(ranks[key]) == depth]
         if cut_offs:
             read = [rank for rank in read if rank <= min(cut_offs)]
-        found = [row for _, wording in read for row in evidence[wording] if row.home != page]
+        rows_read = (_Mentioning(*row, -rank >= IS_ABOUT_IT) for rank, wording in read for row in evidence[wording])
+        found = [row for row in rows_read if row.home != page]
         leading[page] = found, not cut_offs
     return leading
 
@@ -97,14 +102,16 @@ def _choose(found: list[_Mentioning], shown: Collection[int]) -> Gathered:
     for row in found:
         if row.claim not in shown:
             distinct.setdefault(row.claim, row)
-    if len(distinct) <= MAX_GATHERED and len(found) < SHORTLIST:
+    about = sum(row.is_about_it for row in distinct.values())
+    room = min(MAX_GATHERED, max(about, ROOM_FOR_PASSING))
+    if len(distinct) <= room and len(found) < SHORTLIST:
         return Gathered([row.evidence for row in distinct.values()], is_capped=False)
     taken: Counter[int] = Counter()
-    chosen = []
+    chosen: list[int] = []
     for row in distinct.values():
-        taken[row.home] += 1
-        if taken[row.home] <= MAX_GATHERED_FROM_ONE_PAGE:
-            chosen.append(row.evidence)
-        if len(chosen) == MAX_GATHERED:
+        if len(chosen) >= (MAX_GATHERED if row.is_about_it else min(MAX_GATHERED, ROOM_FOR_PASSING)):
             break
+        taken[row.home] += 1
+        if about <= MAX_GATHERED or taken[row.home] <= MAX_GATHERED_FROM_ONE_PAGE:
+            chosen.append(row.evidence)
     return Gathered(chosen, is_capped=True)

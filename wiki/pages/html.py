@@ -16,6 +16,7 @@ from wiki.pages.tree import (
     Emphasis,
     Inline,
     ItemList,
+    KeyValue,
     ListItem,
     PageBlock,
     PageLink,
@@ -136,7 +137,7 @@ class _HtmlWriter:
     def sentence(self, sentence: PageSentence) -> str:
         match sentence:
             case ClaimText():
-                home = f" ({self.inline(sentence.home)})" if sentence.home else ""
+                home = f' <span class="home">{self.inline(sentence.home)}</span>' if sentence.home else ""
                 return self.phrase(sentence.phrase) + self.marks(sentence) + home
             case Prose():
                 return self.phrase(sentence.phrase) + self.references(sentence.references)
@@ -173,6 +174,8 @@ class _HtmlWriter:
                 return escape(inline)
             case UnlinkedName():
                 return escape(inline.text)
+            case KeyValue():
+                return f"<strong>{escape(inline.text)}</strong>"
             case PageLink():
                 return _link(self.page_url(inline.slug), inline.text)
             case ClaimLink():

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from dataclasses import replace
+from datetime import date
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 from urllib.parse import quote
 
 from sources.language.labels import own_references
 from wiki.models import Evidence, Wording
-from wiki.pages.context import clause_referred_to, with_context_once
-from wiki.pages.definitions import plainest_definition
+from wiki.pages.context import Line, clause_referred_to, with_context_once
+from wiki.pages.entries import PageEntry
+from wiki.pages.facts import Fact
 from wiki.pages.listing import Target
-from wiki.pages.places import Place, Position
+from wiki.pages.outline import outline_of
 from wiki.pages.tree import (
     ClaimLink,
     ClaimText,
@@ -20,6 +22,7 @@ from wiki.pages.tree import (
     Emphasis,
     Inline,
     ItemList,
+    KeyValue,
     ListItem,
     PageBlock,
     PageLink,
@@ -39,29 +42,8 @@ from wiki.pages.tree import (
 )
 
 WEB_SCHEMES = ("http://", "https://", "mailto:", "tel:")
-MAX_UNDIVIDED = 6  # More claims than this from one other page are divided by that page's sections.
 DEEPEST_HEADING = 6
 STALE_ANSWER = "This answer is stale: what it rested on has changed. Ask again."
-
-
-@dataclass(frozen=True)
-class PageEntry:
-    """A claim that a page shows, whether it is the page's own or gathered from its home."""
-
-    evidence: Evidence
-    home: Target
-    names: list[tuple[str, Target | None]]  # Words of the claim, and the pages that they name.
-    disputed: bool
-    place: Place
-
-    @property
-    def wording(self) -> Wording:
-        return self.evidence.wording
-
-    @property
-    def form(self) -> Wording:
-        """The wording whose shape and layout it has. A correction has those of what it corrects."""
-        return self.evidence.place.wording
 
 
 class FiledAnswer(NamedTuple):
@@ -97,7 +79,7 @@ def lay_out_page(
         layout.add_heading(2, "Mentioned elsewhere")
         layout.add_gathered_claims(gathered, level=3)
     elif gathered:
-        layout.add_topic(gathered)
+        layout.add_gathered_claims(gathered, level=2)
     return PageTree(in_sections(layout.blocks)), list(layout.linked)
 
 
@@ -106,10 +88,13 @@ class _PageLayout:
 
     def __init__(self, page: Target, own: list[PageEntry]) -> None:
         self.page = page
-        self._clauses = [entry.evidence for entry in sorted(own, key=_position) if entry.evidence.clause]
+        self._clauses = [
+            entry.evidence for entry in sorted(own, key=lambda entry: entry.position) if entry.evidence.clause
+        ]
         self.blocks: list[PageBlock] = []  # Until the end, a section is empty and its blocks follow it.
         self.linked: dict[Target, None] = {}
         self._linked_in_section: set[Target] = set()
+        self._echoes: dict[PageEntry, list[PageEntry]] = {}
         self._numbers: dict[str, int] = {}  # The number of each anchor on the page.
 
     def add_heading(self, level: int, heading: Inline) -> None:
@@ -123,7 +108,7 @@ class _PageLayout:
         elif answer.result:
             self.blocks.append(_remark(answer.result))
         if entries:
-            self.blocks += self._gathered_list(entries, names_home=True)
+            self.blocks += self._gathered_list(entries)
 
     def add_own_claims(self, entries: list[PageEntry]) -> None:
         """Follow the sources' own layout: the same paragraphs, lists and tables, under the same headings."""
@@ -148,32 +133,58 @@ class _PageLayout:
         self.add_heading(2, "Other parts")
         self.blocks.append(bullets([Prose((self._link(part),))] for part in family))
 
-    def add_topic(self, entries: list[PageEntry]) -> None:
-        """A page with no claims of its own opens with a definition, if a source gives one."""
-        definition = plainest_definition(
-            [(entry, entry.wording.quote, name) for entry in entries for name in self._own_names(entry) if name]
-        )
-        if definition:
-            self.blocks.append(Paragraph(self._definition(definition)))
-        self.add_gathered_claims([entry for entry in entries if entry is not definition], level=2)
-
     def add_gathered_claims(self, entries: list[PageEntry], *, level: int) -> None:
-        """Each page that speaks of this one gets a section. Those with this one's name in their title come first."""
-        by_home = defaultdict(list)
-        for entry in entries:
-            by_home[entry.home].append(entry)
+        """Only a page with no claims of its own opens with a definition."""
+        outline = outline_of(self.page, entries, may_define=level == 2)
+        self._echoes = outline.echoes
+        if outline.definition:
+            self.blocks.append(Paragraph(self._definition(outline.definition)))
+        opening = len(self.blocks)
+        if outline.disagreements:
+            self.add_heading(level, "Where sources disagree")
+            self._add_disagreements(outline.disagreements)
+        if outline.facts:
+            self.add_heading(level, "Key facts")
+            self._add_facts(outline.facts)
+        for heading, found in outline.aspects:
+            if isinstance(heading, Target):
+                self.add_heading(level, self._link(heading))
+                self._linked_in_section.add(heading)
+            elif heading or len(self.blocks) > opening:
+                self.add_heading(level, heading or ("Other points" if len(outline.aspects) > 1 else "Details"))
+            self.blocks += self._gathered_list(found, *([heading] if isinstance(heading, str) else []))
+        if outline.cases:
+            self.add_heading(level, "By date")
+            self._add_cases(outline.cases)
+        if outline.passing:
+            self.add_heading(level, "Mentioned in passing")
+            self.blocks += self._gathered_list(outline.passing)
 
-        def rank(home: Target) -> tuple[bool, int, str]:
-            return self.page.title.casefold() not in home.title.casefold(), -len(by_home[home]), home.slug
+    def _add_disagreements(self, groups: list[list[PageEntry]]) -> None:
+        """The sides of each stand under the first of them."""
+        items = [
+            (min(at, 1), ListItem(Paragraph(self._from_its_home(self._gathered(entry, _whole(entry)), entry))))
+            for group in groups
+            for at, entry in enumerate(group)
+        ]
+        self.blocks += in_lists(items)
 
-        for home in sorted(by_home, key=rank):
-            self.add_heading(level, self._link(home))
-            self._linked_in_section.add(home)
-            depth = 1 if len(by_home[home]) > MAX_UNDIVIDED else 0
-            for section, found in _by_section(by_home[home], depth).items():
-                if section:
-                    self.add_heading(level + 1, section[0])
-                self.blocks += self._gathered_list(found, *section)
+    def _add_facts(self, facts: list[tuple[Fact, PageEntry]]) -> None:
+        rows = []
+        for fact, entry in facts:
+            said = self._phrase(entry, self._unheaded(entry, _whole(entry), ()), key_value=fact.words)
+            rows.append(PageRow(((fact.kind,), said, (self._link(entry.home),)), self._anchor(entry)))
+        self.blocks.append(PageTable(("Kind", "Fact", "From"), tuple(rows)))
+
+    def _add_cases(self, cases: list[tuple[date, PageEntry]]) -> None:
+        rows = []
+        for (day, home), run in groupby(cases, key=lambda case: (case[0], case[1].home)):
+            opening: tuple[Phrase, Phrase] = (day.isoformat(),), (self._link(home),)
+            for _, entry in run:
+                said = self._phrase(entry, self._unheaded(entry, _whole(entry), ()))
+                rows.append(PageRow((*opening, said), self._anchor(entry)))
+                opening = (), ()
+        self.blocks.append(PageTable(("Date", "From", "What it says"), tuple(rows)))
 
     def _add_prose(self, entries: list[PageEntry]) -> None:
         indented: list[tuple[int, Paragraph | ListItem]] = []
@@ -210,29 +221,48 @@ class _PageLayout:
             return ClaimText((Code("\n".join(lines)),), self._anchor(entry), entry.disputed)
         return self._claim(entry, wording.text if wording.is_part else wording.quote)
 
-    def _gathered_list(
-        self, entries: list[PageEntry], *headings: str, names_home: bool = False
-    ) -> tuple[Paragraph | ItemList, ...]:
-        items = []
-        for line in with_context_once([entry.evidence for entry in entries]):
+    def _gathered_list(self, entries: list[PageEntry], *headings: str) -> tuple[Paragraph | ItemList, ...]:
+        """Sentences that follow one another in their source share an item. Each outer item ends with its source."""
+        items: list[tuple[int, list[PageSentence]]] = []
+        lines = with_context_once([entry.evidence for entry in entries])
+        continuing = [False, *(self._runs_on(a, b, entries) for a, b in pairwise(lines)), False]
+        for at, line in enumerate(lines):
             entry = entries[line.row]
-            if not line.is_context:
-                sentences = self._gathered(entry, line.text, headings, names_home=names_home)
-                items.append((line.depth, ListItem(Paragraph(sentences))))
-            elif words := self._unheaded(entry, f"{line.text} ", headings).strip():
-                items.append((line.depth, ListItem(_remark(words))))
-        return in_lists(items)
+            if line.is_context:
+                if words := self._unheaded(entry, f"{line.text} ", headings).strip():
+                    items.append((line.depth, [Prose((words,))]))
+                continue
+            if continuing[at]:
+                items[-1][1].append(self._claim(entry, entry.wording.own_words))
+            else:
+                items.append((line.depth, list(self._gathered(entry, line.text, headings))))
+            ends_its_family = at + 1 == len(lines) or not (lines[at + 1].depth or continuing[at + 1])
+            if ends_its_family:
+                items[-1][1][:] = self._from_its_home(items[-1][1], entry)
+        return in_lists((depth, ListItem(Paragraph(tuple(sentences)))) for depth, sentences in items)
 
-    def _gathered(
-        self, entry: PageEntry, text: str, headings: Sequence[str] = (), *, names_home: bool = False
-    ) -> tuple[PageSentence, ...]:
+    def _runs_on(self, first: Line, second: Line, entries: list[PageEntry]) -> bool:
+        a, b = entries[first.row], entries[second.row]
+        if first.is_context or second.is_context or first.depth != second.depth or a in self._echoes:
+            return False
+        is_next = (
+            a.place.position.paragraph == b.place.position.paragraph and 0 <= b.evidence.start - a.evidence.end <= 2
+        )
+        adds_no_words = b.wording.text[: -len(b.wording.own_words)] in ("", a.wording.text[: -len(a.wording.own_words)])
+        return is_next and adds_no_words and a.wording.context == b.wording.context
+
+    def _gathered(self, entry: PageEntry, text: str, headings: Sequence[str] = ()) -> tuple[PageSentence, ...]:
         text = self._unheaded(entry, text, headings)
         if entry.wording.shape == "row":
             text = text.replace(".; ", ". ")
-        claim, step = self._claim(entry, text, names_home=names_home), entry.evidence.ordinal
-        if step is not None:
-            return Prose((f"(Step {step})",)), claim
-        return (claim,)
+        step = entry.evidence.ordinal
+        return (*([Prose((f"(Step {step})",))] if step is not None else []), *self._cited(entry, text))
+
+    def _cited(self, entry: PageEntry, text: str) -> tuple[ClaimText, ...]:
+        """The claim, and the marks of those that say the same."""
+        claim = self._claim(entry, text)
+        anchors = (self._anchor(echo) for echo in self._echoes.get(entry, ()))
+        return claim, *(ClaimText((), anchor) for anchor in anchors if anchor)
 
     def _unheaded(self, entry: PageEntry, text: str, headings: Sequence[str]) -> str:
         """The text, less what the headings above it already give."""
@@ -243,18 +273,24 @@ class _PageLayout:
 
     def _definition(self, entry: PageEntry) -> tuple[PageSentence, ...]:
         cells = entry.wording.layout["cells"]
-        if cells and cells[0] in self._own_names(entry):
-            return (self._claim(entry, _row_as_sentences(entry.wording), names_home=True),)
-        return self._gathered(entry, entry.wording.text, names_home=True)
+        text = _row_as_sentences(entry.wording) if cells and cells[0] in entry.words_for(self.page) else _whole(entry)
+        return self._from_its_home(self._cited(entry, self._unheaded(entry, text, ())), entry)
 
-    def _claim(self, entry: PageEntry, text: str, *, names_home: bool = False) -> ClaimText:
-        phrase = self._phrase(entry, text)
-        return ClaimText(phrase, self._anchor(entry), entry.disputed, self._link(entry.home) if names_home else None)
+    def _claim(self, entry: PageEntry, text: str) -> ClaimText:
+        return ClaimText(self._phrase(entry, text), self._anchor(entry), entry.disputed)
 
-    def _phrase(self, entry: PageEntry, text: str) -> Phrase:
+    def _from_its_home(self, sentences: Sequence[PageSentence], entry: PageEntry) -> tuple[PageSentence, ...]:
+        """The last of them names the page that it comes from."""
+        *first, last = sentences
+        assert isinstance(last, ClaimText)
+        return *first, replace(last, home=self._link(entry.home))
+
+    def _phrase(self, entry: PageEntry, text: str, *, key_value: str = "") -> Phrase:
         """The text with its source's links to the web, and with a link at a section's first mention of each page."""
         spans: dict[tuple[int, int], Inline] = {}
         links = entry.wording.layout["links"]
+        if span := _free_span(text, key_value, spans):
+            spans[span] = KeyValue(key_value)
         # The longest name goes first. Even if it is not linked, it hides the shorter names inside it.
         for label, target in sorted(entry.names, key=lambda name: -len(name[0])):
             if not (span := _free_span(text, label, spans)):
@@ -290,9 +326,6 @@ class _PageLayout:
         self._numbers[anchor] = len(self._numbers) + 1
         return anchor
 
-    def _own_names(self, entry: PageEntry) -> list[str]:
-        return [name for name, target in entry.names if target == self.page]
-
 
 def _numbers(rows: Sequence[Evidence]) -> list[str]:
     """A clause that stays from an earlier edition says so, if a later one has given its number to another."""
@@ -321,17 +354,17 @@ def _remark(words: Inline) -> Paragraph:
     return Paragraph((Prose((words,)),))
 
 
-def _by_section(entries: Iterable[PageEntry], depth: int | None = None) -> dict[tuple[str, ...], list[PageEntry]]:
-    """Group entries under their first `depth` headings, in the sources' order. Those under no heading come first."""
+def _by_section(entries: Iterable[PageEntry]) -> dict[tuple[str, ...], list[PageEntry]]:
+    """Group entries under their headings, in the sources' order. Those under no heading come first."""
     sections = defaultdict(list)
-    for entry in sorted(entries, key=_position):
-        sections[entry.place.section[:depth]].append(entry)
+    for entry in sorted(entries, key=lambda entry: entry.position):
+        sections[entry.place.section].append(entry)
     return dict(sorted(sections.items(), key=lambda section: bool(section[0])))
 
 
-def _position(entry: PageEntry) -> tuple[Position, int, int, int]:
-    row = entry.evidence
-    return entry.place.position, row.revision_id, row.start, row.wording.layout.get("part", 0)
+def _whole(entry: PageEntry) -> str:
+    """The claim with all that governs it."""
+    return with_context_once([entry.evidence])[0].text
 
 
 def _table_of(entry: PageEntry) -> tuple[bool, tuple[str, ...]]:

@@ -19,6 +19,7 @@ from wiki.pages.tree import (
     Emphasis,
     Inline,
     ItemList,
+    KeyValue,
     ListItem,
     PageBlock,
     PageLink,
@@ -112,7 +113,7 @@ class MarkdownWriter:
                 assert_never(sentence)
 
     def claim(self, claim: ClaimText) -> str:
-        return self.phrase(claim.phrase) + self.marks(claim) + self.home(claim)
+        return (self.phrase(claim.phrase) + self.marks(claim) + self.home(claim)).removeprefix(" ")
 
     def marks(self, claim: ClaimText | PageRow) -> str:
         return self.dispute(claim) + (f" {{#{claim.anchor}}}" if claim.anchor else "")
@@ -138,7 +139,7 @@ class MarkdownWriter:
         match inline:
             case str():
                 return self.text(inline)
-            case UnlinkedName():
+            case UnlinkedName() | KeyValue():
                 return self.text(inline.text)
             case PageLink():
                 return self.page_link(inline)

@@ -1,7 +1,7 @@
 """Turn the Markdown that an event stores back into a page's tree. Nothing else reads that Markdown.
 
 Markdown does not record where a sentence without an anchor ends, so such a sentence is read as the opening of the next
-one. Nor does it set an unlinked name apart from the text around it. Everything else comes back as it was written.
+one. Nor does it set an unlinked name or a key value apart from the text around it. All else comes back as written.
 """
 
 import re

@@ -5,27 +5,38 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 
-from sources.language.names import Form
+from sources.language.names import Aboutness, Form
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Alias, Evidence, Filing, Mention, Page, Repeat
 from wiki.pages.article_layout import with_article
 from wiki.pages.articles import Article, article_of, shown_sections
 from wiki.pages.claims import best_first, by_claim, disputes
+from wiki.pages.entries import OtherTopic, PageEntry
 from wiki.pages.gathering import MAX_GATHERED, gather
 from wiki.pages.governed import put_under_corrections
-from wiki.pages.layout import FiledAnswer, PageEntry, lay_out_page
+from wiki.pages.layout import FiledAnswer, lay_out_page
 from wiki.pages.listing import Target, live_targets
 from wiki.pages.markdown import to_markdown
 from wiki.pages.places import places_on_pages
 from wiki.pages.tree import PageTree
+from wiki.store.salience import aboutness_of
 
 LONG_NAME_WORDS = 3
 # No page shows these, and they are slow to decode.
-UNSHOWN = ("recorded_at", "closed_at", "valid_from", "valid_to", "stated_on", "wording__stored_frame")
+UNSHOWN = ("recorded_at", "closed_at", "valid_from", "valid_to")
+ONLY_OF_GATHERED = ("stated_on", "wording__stored_frame")
+
+
+class _Named(NamedTuple):
+    text: str
+    page: int | None
+    is_long: bool  # A long name matters even if it has no page, because it hides the shorter names inside it.
+    aboutness: Aboutness
+    is_an_aspect: bool  # A name is often only who acts, so it takes a heading or a model to make it one.
 
 
 @dataclass(frozen=True)
@@ -84,7 +95,9 @@ class _Contents:
         self.places = places_on_pages(self.evidence, moment)
         put_under_corrections(everything, moment)
         self.names = _names_in({row.wording_id for row in everything}, moment)
-        self.disputed = {claim for claim, _ in disputes({row.claim_id for row in everything}, moment)}
+        self.rivals: dict[int, set[int]] = {}
+        for claim, rival in disputes({row.claim_id for row in everything}, moment):
+            self.rivals.setdefault(claim, set()).add(rival)
         self.families = _families(pages)
         self.targets = live_targets(self._related_pages(), moment)
 
@@ -108,7 +121,8 @@ class _Contents:
 
     def _add_own_claims(self) -> None:
         # The id decides between rows that have one place, as an erased source's all do.
-        for row in _with_wordings(in_force(self.moment).filter(page__any=self.evidence)).order_by("id"):
+        own = _with_wordings(in_force(self.moment).filter(page__any=self.evidence)).defer(*ONLY_OF_GATHERED)
+        for row in own.order_by("id"):
             self.evidence[row.page_id].append(row)
 
     def _add_filed_answers(self) -> dict[int, FiledAnswer]:
@@ -133,41 +147,46 @@ class _Contents:
 
     def _related_pages(self) -> set[int]:
         homes = {row.page_id for rows in self.evidence.values() for row in rows}
-        named = {page for names in self.names.values() for _, page, _ in names if page}
+        named = {name.page for names in self.names.values() for name in names if name.page}
         return homes.union(named, self.evidence, *self.families.values())
 
     def _without_repeats(self, page: Page) -> list[Evidence]:
         """Leave out each gathered claim that only says what another on the page does."""
         rows = self.evidence[page.pk]
-        shown = {row.wording.digest for row in rows if row.claim_id not in self.disputed}
+        shown = {row.wording.digest for row in rows if row.claim_id not in self.rivals}
         repeated = {wording for wording, other in self.repeats if wording in shown and other in shown}
         return [row for row in rows if row.page_id == page.pk or row.wording.digest not in repeated]
 
     def _entry(self, row: Evidence, here: Target) -> PageEntry:
-        names = []
-        for text, page, is_long in self.names.get(row.wording_id, ()):
-            target = self.targets.get(page) if page else None
-            if target or is_long:
-                names.append((text, target))
         home = self.targets.get(row.page_id, here)
-        return PageEntry(row, home, names, row.claim_id in self.disputed, self.places[here.id, row.pk])
+        names, others, aboutness = [], [], Aboutness.PASSING
+        for name in self.names.get(row.wording_id, ()):
+            target = self.targets.get(name.page) if name.page else None
+            if target or name.is_long:
+                names.append((name.text, target))
+            if target == here:
+                aboutness = max(aboutness, name.aboutness)
+            elif target and target != home and name.is_an_aspect:
+                others.append(OtherTopic(target, name.aboutness))
+        rivals = frozenset(self.rivals.get(row.claim_id, ()))
+        return PageEntry(row, home, names, rivals, self.places[here.id, row.pk], aboutness, others)
 
 
 def _with_wordings(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
     return evidence.select_related("claim", "wording").defer(*UNSHOWN)
 
 
-def _names_in(wording_ids: Collection[int], moment: Moment) -> Mapping[int, list[tuple[str, int | None, bool]]]:
-    """For each wording, its names in the order of their finding: the words, their page, and whether they are many.
-
-    A long name matters even if it has no page, because it hides the shorter names inside it.
-    """
+def _names_in(wording_ids: Collection[int], moment: Moment) -> Mapping[int, list[_Named]]:
+    """For each wording, its names in the order of their finding."""
     page = Subquery(Alias.objects.filter(moment.recorded, key=OuterRef("key")).values("page")[:1])
     mentions = Mention.objects.filter(wording__any=wording_ids).order_by("id")
     names = defaultdict(list)
-    for wording, text, form, named in mentions.values_list("wording", "text", "form", page):
+    for wording, text, form, salience, named in mentions.values_list("wording", "text", "form", "salience", page):
         is_long = form == Form.NAME and len(text.split(" ")) >= LONG_NAME_WORDS
-        names[wording].append((text, named, is_long))
+        if named or is_long:
+            aboutness = aboutness_of(salience)
+            is_an_aspect = aboutness >= (Aboutness.HEADLINE if form == Form.NAME else Aboutness.NAMED)
+            names[wording].append(_Named(text, named, is_long, aboutness, is_an_aspect))
     return names
 
 

@@ -40,6 +40,13 @@ class UnlinkedName:
 
 
 @dataclass(frozen=True)
+class KeyValue:
+    """The words that make a claim a key fact. Only a screen sets them apart, so that a quote stays whole in Markdown."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Emphasis:
     text: str
 
@@ -49,7 +56,7 @@ class Code:
     text: str  # It may have several lines.
 
 
-Inline = str | PageLink | ClaimLink | WebLink | UnlinkedName | Emphasis | Code
+Inline = str | PageLink | ClaimLink | WebLink | UnlinkedName | KeyValue | Emphasis | Code
 Phrase = tuple[Inline, ...]
 
 
@@ -171,7 +178,7 @@ def _children(node: PageNode) -> Iterable[PageNode]:
             return node.rows
         case Section():
             return *node.heading, *node.blocks
-        case str() | PageLink() | ClaimLink() | WebLink() | UnlinkedName() | Emphasis() | Code():
+        case str() | PageLink() | ClaimLink() | WebLink() | UnlinkedName() | KeyValue() | Emphasis() | Code():
             return ()
         case _:
             assert_never(node)

@@ -95,16 +95,17 @@ POINTERS = frozenset(
 # Nouns that any text uses to speak of its real subject: of acts, amounts, parts, times and qualities in general.
 ABSTRACT = frozenset(
     """
-    ability accordance act addition advance alternative aspect attempt attention availability behalf benefit capability
-    cause chance characteristic choice circumstance collection combination completion component concern conjunction
-    connection consideration context control course creation criteria criterion degree determination discretion
-    discussion effect effort element environment evaluation execution existence expectation extent factor feature
-    finding focus frequency half identification impact implementation importance inclusion indication instance
-    intention interest interaction knowledge lack length limit limitation majority manner matter maximum mean measure
-    mechanism minimum moment morning nature necessity night objective occurrence one operation opportunity others
-    participation party percent piece portion possibility potential practice preference presence principle priority
-    progress protection provision quality quarter range rate regard relation relationship respect response rest
-    selection sense series size solution sort start suggestion today tomorrow total understanding usage variety
-    yesterday
+    ability accordance act addition advance alternative analysis anything aspect assumption attempt attention
+    availability basis behalf benefit bottom capability cause challenge chance characteristic choice circumstance
+    collection combination commitment completion component concern confirmation conjunction connection consideration
+    context control corner course creation criteria criterion degree determination discretion discussion effect effort
+    element environment evaluation execution existence expectation explanation extent factor feature finding focus folk
+    frequency half identification impact implementation importance inclusion indication instance intention interaction
+    interest justification knowledge lack length limit limitation majority manner matter maximum mean meaning measure
+    mechanism minimum moment morning nature necessity night objective obligation occurrence one operation opportunity
+    others participation party percent piece portion possibility potential practice preference presence principle
+    priority progress protection provision quality quarter range rate reading recommendation regard relation
+    relationship representative resolution respect response rest selection sense series size solution sort start success
+    suggestion thanks today tomorrow total trouble understanding usage variety yesterday
     """.split()
 )

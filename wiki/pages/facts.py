@@ -1,0 +1,65 @@
+"""Pick out what a reader looks for first in a claim: its deadline, frequency or amount, who answers for it, its day."""
+
+from datetime import date
+from typing import NamedTuple
+
+import regex
+
+from sources.language.duties import DEADLINE, OFTEN
+from sources.language.english.duties import RESPONSIBLE
+from sources.language.english.units import DURATIONS
+from sources.language.values import find_values
+from wiki.pages.entries import PageEntry
+
+MOST_WORDS = 45
+ANSWERABLE = regex.compile(RESPONSIBLE)
+KINDS = ("Amount", "Deadline", "How often", "How long", "Responsible")  # in the order of a table
+
+
+class Fact(NamedTuple):
+    kind: str
+    words: str  # of the claim
+
+
+def fact_in(entry: PageEntry) -> Fact | None:
+    """Only a short rule that stands by itself has one: no step, exception, example or account of what happened."""
+    wording, text = entry.wording, entry.wording.own_words
+    is_dependent = entry.evidence.ordinal is not None or wording.layout.get("is_exception") or text.endswith(":")
+    if is_dependent or len(wording.text.split()) > MOST_WORDS or not wording.frame.comparable or wording.frame.is_past:
+        return None
+    if (deadline := DEADLINE.search(text)) and find_values(deadline[0]):
+        return Fact("Deadline", deadline[0])
+    if often := OFTEN.search(text):
+        return Fact("How often", often[0])
+    if amount := _amount_in(text) if wording.frame.sets else None:
+        return amount
+    who = ANSWERABLE.match(text)
+    return Fact("Responsible", who[1]) if who else None
+
+
+def _amount_in(text: str) -> Fact | None:
+    for value in find_values(text):
+        said = text[value.start : value.end]
+        if value.unit:
+            return Fact("How long" if value.unit in DURATIONS else "Amount", said)
+        # A count, such as "12 characters", and not the number of a clause or a form.
+        counted = regex.match(r" \p{Ll}+s\b", text[value.end :])
+        if value.kind == "number" and said.replace(",", "").isdecimal() and counted:
+            return Fact("Amount", said + counted[0])
+    return None
+
+
+def day_of(entry: PageEntry) -> date | None:
+    """The day of the incident, meeting or contract that it tells of. A standing rule has none."""
+    wording, frame = entry.wording, entry.wording.frame
+    told = _first_day(wording.own_words) if frame.is_past else None
+    is_of_a_case = frame.parties or (frame.within and frame.is_past)
+    titled = _first_day(wording.title) if frame.within or not frame.comparable else None
+    return told or titled or (entry.evidence.stated_on if is_of_a_case else None)
+
+
+def _first_day(text: str) -> date | None:
+    for value in find_values(text) if regex.search(r"\d{4}", text) else ():
+        if value.kind == "date" and regex.fullmatch(r"\d{4}-\d\d-\d\d", value.value):
+            return date.fromisoformat(value.value)
+    return None

@@ -1,0 +1,100 @@
+"""Decide where each gathered claim stands on its page. Each has one place, and no query is made here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from sources.language.names import Aboutness
+from sources.language.terms import words
+from wiki.pages.aspects import Aspect, by_aspect
+from wiki.pages.context import governs
+from wiki.pages.definitions import plainest_definition
+from wiki.pages.entries import PageEntry
+from wiki.pages.facts import KINDS, Fact, day_of, fact_in
+from wiki.pages.listing import Target
+
+FEWEST_FACTS, MOST_FACTS = 2, 10
+MOST_RESPONSIBILITIES = 3
+FEWEST_DAYS = 3  # that make a table of cases
+FEWEST_REPEATED_WORDS = 5  # Shorter sayings, such as "Not applicable", are alike by chance.
+
+
+@dataclass
+class Outline:
+    definition: PageEntry | None = None
+    disagreements: list[list[PageEntry]] = field(default_factory=list)
+    facts: list[tuple[Fact, PageEntry]] = field(default_factory=list)
+    cases: list[tuple[date, PageEntry]] = field(default_factory=list)
+    aspects: list[Aspect] = field(default_factory=list)
+    passing: list[PageEntry] = field(default_factory=list)  # They mention the topic, and are about something else.
+    echoes: dict[PageEntry, list[PageEntry]] = field(default_factory=dict)  # Others that say the same, by the first.
+
+
+def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) -> Outline:
+    outline = Outline()
+    left = sorted(entries, key=lambda entry: (entry.home.slug, entry.position))
+
+    def take(taken: Sequence[PageEntry]) -> None:
+        left[:] = [entry for entry in left if entry not in taken]
+
+    outline.disagreements = _disagreements(left)
+    take([entry for group in outline.disagreements for entry in group])
+    outline.echoes = _echoes(left)
+    take([entry for group in outline.echoes.values() for entry in group])
+    if may_define and (definition := plainest_definition(left, page)):
+        outline.definition = definition
+        take([definition])
+    outline.cases = _cases([entry for entry in left if entry not in outline.echoes])
+    take([entry for _, entry in outline.cases])
+    if any(entry.aboutness for entry in left):
+        outline.passing = [entry for entry in left if not entry.aboutness]
+        take(outline.passing)
+    outline.facts = _key_facts(left, stands_alone=lambda entry: entry not in outline.echoes)
+    take([entry for _, entry in outline.facts])
+    outline.aspects = by_aspect(left, page)
+    return outline
+
+
+def _disagreements(entries: Sequence[PageEntry]) -> list[list[PageEntry]]:
+    groups: list[list[PageEntry]] = []
+    for entry in (entry for entry in entries if entry.disputed):
+        opposed = [group for group in groups if any(each.evidence.claim_id in entry.rivals for each in group)]
+        groups = [group for group in groups if group not in opposed]
+        groups.append([*(each for group in opposed for each in group), entry])
+    return groups
+
+
+def _echoes(entries: Sequence[PageEntry]) -> dict[PageEntry, list[PageEntry]]:
+    """Sources that have the same words under their own titles make several claims, which are said once."""
+    alike = defaultdict(list)
+    for entry in entries:
+        wording = entry.wording
+        if len(said := words(wording.own_words)) >= FEWEST_REPEATED_WORDS and wording.shape != "row":
+            limits = wording.layout.get("topic", "").removeprefix(wording.title)
+            alike[tuple(said), wording.context, tuple(words(limits)), entry.evidence.ordinal].append(entry)
+    return {first: others for first, *others in alike.values() if others}
+
+
+def _cases(entries: Sequence[PageEntry]) -> list[tuple[date, PageEntry]]:
+    dated = [(day, entry) for entry in entries if (day := day_of(entry))]
+    return sorted(dated, key=lambda case: case[0]) if len({day for day, _ in dated}) >= FEWEST_DAYS else []
+
+
+def _key_facts(entries: Sequence[PageEntry], stands_alone: Callable[[PageEntry], bool]) -> list[tuple[Fact, PageEntry]]:
+    """A rule with items or an exception under it stays with those."""
+    governed = [entry.evidence for entry in entries if entry.wording.context]
+    facts = []
+    kinds: Counter[str] = Counter()
+    for entry in sorted(entries, key=lambda entry: -entry.aboutness):
+        fact = fact_in(entry) if stands_alone(entry) else None
+        if not fact or any(governs(entry.evidence, row) for row in governed):
+            continue
+        if fact.kind == "Responsible" and (
+            kinds[fact.kind] >= MOST_RESPONSIBILITIES or entry.aboutness < Aboutness.SUBJECT
+        ):
+            continue
+        kinds[fact.kind] += 1
+        facts.append((fact, entry))
+    shown = sorted(facts[:MOST_FACTS], key=lambda pair: KINDS.index(pair[0].kind))
+    return shown if len(shown) >= FEWEST_FACTS else []
