@@ -1,6 +1,6 @@
 """Say what a statement is about, with no model: its subject, its heading's nouns, and the things that it acts on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from sources.language.english.topics import ABSTRACT, GENERIC
@@ -17,8 +17,9 @@ UNTELLING = GENERIC | ABSTRACT | DOCUMENT_KINDS
 
 def topics_of(text: str, *, lead_in: str = "", heading: str = "", title: str = "") -> list[Name]:
     """The main one first. What both the statement and its heading or title name counts for most."""
-    headed, said = _of_heading(heading), _said(text)
-    keys = {name.key for name in (*headed, *_of_heading(title))}
+    headings, said = _of_heading(heading), _said(text)
+    headed = headings[0] if headings else []  # Under "Logs and backups", a claim on logs is not about backups.
+    keys = {name.key for phrase in (*headings, *_of_heading(title)) for name in phrase}
     shared = [name for name in said if name.key in keys]
     distinct: dict[str, Name] = {}
     for name in (*shared, *said[:2], *headed, *_said(lead_in)[:2], *said[2:]):
@@ -38,17 +39,18 @@ def _said(text: str) -> tuple[Name, ...]:
 
 
 @lru_cache(maxsize=100)
-def _of_heading(heading: str) -> tuple[Name, ...]:
+def _of_heading(heading: str) -> list[list[Name]]:
+    """The topics of each of its phrases."""
     plain = without_numbering(heading, is_heading=True)
     if len(plain.split()) > MOST_HEADING_WORDS:
-        return ()
-    phrases = read_nouns(plain, is_heading=True).phrases
-    topics = (topic for phrase in phrases for topic in _named_by(phrase, plain, is_heading=True))
-    return tuple(Name(key_of(topic), " ".join(map(_as_in_a_sentence, topic.split())), Form.HEADING) for topic in topics)
+        return []
+    phrases = (_named_by(phrase, plain, is_heading=True) for phrase in read_nouns(plain, is_heading=True).phrases)
+    return [[Name(key_of(topic), _as_in_a_sentence(topic), Form.HEADING) for topic in topics] for topics in phrases]
 
 
-def _as_in_a_sentence(word: str) -> str:
-    return word.lower() if word.istitle() and is_a_common_word(word.lower()) else word
+def _as_in_a_sentence(name: str) -> str:
+    found = name.split()
+    return " ".join(word.lower() if word.istitle() and is_a_common_word(word.lower()) else word for word in found)
 
 
 def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[str]:
@@ -63,11 +65,8 @@ def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[st
         if _tells(word.text) and _is_whole(word, word, text) and (not is_a_name or is_acronym(word.text)):
             yield word.text
     compound = ([phrase.adjective, *nouns] if phrase.adjective else nouns)[-2:]
-    if (
-        len(compound) == 2
-        and _is_whole(compound[0], compound[1], text)
-        and (is_a_name or is_heading or _is_a_term(compound))
-    ):
+    is_a_term = is_a_name or is_heading or any(_tells(word.text) for word in compound)
+    if len(compound) == 2 and is_a_term and _is_whole(compound[0], compound[1], text):
         yield text[compound[0].start : compound[1].end]
 
 
@@ -76,10 +75,6 @@ def _is_whole(first: Word, last: Word, text: str) -> bool:
     before, after = text[first.start - 1 : first.start], text[last.end : last.end + 2]
     is_a_number = before == "(" and after[:1] == ")" and first == last and first.text.islower()
     return not (before in ("-", ".") or after[:1] == "-" or (after[:1] == "." and after[1:].isalpha()) or is_a_number)
-
-
-def _is_a_term(compound: Sequence[Word]) -> bool:
-    return any(_tells(word.text) for word in compound)
 
 
 def _tells(noun: str) -> bool:

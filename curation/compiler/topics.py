@@ -102,7 +102,8 @@ class NameUsage:
         ranked = sorted(self.spellings, key=lambda text: (-self.spellings[text], text))
         if not self.is_a_name:
             plurals = [text for text in ranked if words(text)[-1:] != self.key.split()[-1:]]
-            is_plural = sum(self.spellings[text] for text in plurals) > max(1, self.spellings.total() / 8)
+            share = 1 / 2 if self.key.endswith("ing") else 1 / 12
+            is_plural = sum(self.spellings[text] for text in plurals) > max(1, share * self.spellings.total())
             ranked = [text for text in ranked if (text in plurals) == is_plural] or ranked
         spelling = regex.sub(r"(?<=\p{Lu}{2})s$", "", ranked[0]).removeprefix("The ").removeprefix("the ")
         if spelling.isupper() and len(spelling) > LONGEST_ACRONYM and is_a_common_word(self.key.split()[0]):
@@ -139,8 +140,11 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
     if usage.is_a_name or is_defined or _is_a_term_of_art(usage):
         return said >= max(FEWEST_CLAIMS, 0.8 * bar.claims) and about >= bar.claims / 2 - 1
     if not usage.is_one_word:
-        return said >= bar.claims and about >= (bar.claims / 2 if is_headed else bar.claims)
-    # An everyday word needs most: an author's heading, or claim after claim that opens with it.
+        return said >= bar.claims and about >= (bar.claims / 2 if is_headed else 0.7 * bar.claims)
+    # An everyday word that hardly leaves one document is served by that document's page.
+    if len(usage.sources) > 1 and usage.sources.total() - max(usage.sources.values()) < 0.6 * bar.claims:
+        return False
+    # It needs most: an author's heading, or claim after claim that opens with it.
     return about >= (bar.claims if is_headed else 1.5 * bar.claims - 1.5) and 2 * about >= said
 
 
@@ -158,7 +162,7 @@ def core_of(key: str) -> str:
 
 
 def initials(key: str) -> str:
-    return "".join(word[0] for word in key.split() if word not in STOP_WORDS)
+    return "".join(word[0] for word in key.split() if word not in STOP_WORDS and len(word) > 1)
 
 
 def stands_alone(usage: NameUsage, quotes: Collection[str]) -> bool:
@@ -169,7 +173,8 @@ def stands_alone(usage: NameUsage, quotes: Collection[str]) -> bool:
     following = [after for _, after in neighbours]
     if len(following) < OFTEN and _tells_little(usage):
         return False
-    if _is_part_of_a_term(usage, neighbours):
+    is_counted = sum(before.isdecimal() for before, _ in neighbours) > 0.7 * len(neighbours)  # a unit, or "45 CFR"
+    if is_counted or _is_part_of_a_term(usage, neighbours):
         return False
     # "Mid-year" only qualifies, if the sources nearly always go on: "mid-year review", "mid-year meeting".
     going_on = [word for word in following if word and usual_kind(fold(word)) == Kind.NOUN]
@@ -204,9 +209,8 @@ def _is_part_of_a_term(usage: NameUsage, neighbours: list[tuple[str, str]]) -> b
     before = Counter(fold(word) for word, _ in neighbours if word and usual_kind(fold(word)) in QUALIFYING)
     after = Counter(singular(fold(word)) for _, word in neighbours if word and usual_kind(fold(word)) == Kind.NOUN)
     commonest = (sum(count for _, count in side.most_common(2) if count > 2) for side in (before, after))
-    return max(commonest) > 0.55 * len(neighbours) or (
-        len(neighbours) >= OFTEN and before.total() > 0.7 * len(neighbours)
-    )
+    is_only_a_kind = len(neighbours) >= OFTEN and before.total() > 0.7 * len(neighbours)
+    return is_only_a_kind or max(commonest) > 0.55 * len(neighbours)
 
 
 def _tells_little(usage: NameUsage) -> bool:
@@ -227,7 +231,7 @@ def is_worth_a_title(usage: NameUsage) -> bool:
     if regex.fullmatch(PERIOD_LABEL, usage.key):
         return False
     if usage.is_one_word:
-        if usual_kind(parts[0]) == Kind.ADJECTIVE and not is_acronym(usage.title):
+        if usual_kind(parts[0]) == Kind.ADJECTIVE and usage.named < 2 * OFTEN:
             return False
         return singular(parts[0]) not in DOCUMENT_KINDS and (len(parts[0]) > 2 or bool(usage.short_for))
     poor_openings = STOP_WORDS if usage.is_a_name else STOP_WORDS | DESCRIBING

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import pairwise
 
 import regex
 
@@ -11,7 +10,6 @@ from curation.compiler.topics import NameUsage, core_of, initials
 from curation.operations import Topic
 from sources.language.english.words import DOCUMENT_KINDS
 from sources.language.names import is_acronym, is_generic
-from sources.language.nouns import is_a_common_word
 from sources.language.terms import name_key, stem, terms, words
 from wiki.models import Alias
 from wiki.store.indexing import keys_opening_with, wordings_with_each
@@ -28,7 +26,6 @@ def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[s
     _fold_clipped_names(topics, titles)
     _fold_variants(topics, usages, own_names)
     _fold_twins(topics, usages, titles)
-    _fold_clipped_words(topics, usages)
     return topics
 
 
@@ -118,15 +115,6 @@ def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> 
         for other, each in topics.items():
             if each.title == topic.title and not each.page:
                 topics[other] = replace(target, keys=each.keys)
-
-
-def _fold_clipped_words(topics: Topics, usages: dict[str, NameUsage]) -> None:
-    """A "repo" is a "repository", if it is no word of its own and the same sources use both."""
-    single = [key for key in _unplaced(topics) if key.isalpha() and name_key(topics[key].title) == key]
-    for short, long in pairwise(single):
-        is_clipped = long.startswith(short) and not is_a_common_word(short) and not is_acronym(usages[short].title)
-        if is_clipped and _are_used_together(usages[short], usages[long]):
-            topics[short] = replace(topics[long], keys=(short,))
 
 
 def _is_the_page_of(title: str, usage: NameUsage) -> bool:

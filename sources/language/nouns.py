@@ -129,9 +129,10 @@ def _kinds(found: list[Word], folded: list[str], joined: list[bool], is_heading:
             is_an_infinitive = before == "to" and singular(word) == word
             if before in BEFORE_A_VERB or after in BEFORE_AN_OBJECT or follows_a_plural or is_an_infinitive:
                 kind = Kind.VERB
-        elif (kind == Kind.VERB and (is_introduced or after in AUXILIARIES or (is_heading and not after))) or (
-            kind == Kind.GERUND and (is_heading or after in AUXILIARIES) and after not in BEFORE_AN_OBJECT
-        ):
+        elif kind == Kind.VERB:
+            is_a_noun = is_introduced or after in AUXILIARIES or (is_heading and not after)
+            kind = Kind.NOUN if is_a_noun else kind
+        elif kind == Kind.GERUND and (is_heading or after in AUXILIARIES) and after not in BEFORE_AN_OBJECT:
             kind = Kind.NOUN
         kinds.append(kind)
     return kinds

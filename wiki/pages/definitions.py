@@ -11,9 +11,7 @@ NAME = "\ue000"  # Stands for the topic's name in the patterns below.
 TERM = rf"[\"“]?(?:{NAME}|[^():.]{{1,60}} \({NAME}s?\))[\"”]?(?: \([^)]*\))?"
 OPENS_A_CLAUSE = rf"\W*(?:note: )?(?:if|once|when|while|because|although|{'|'.join(sorted(PREPOSITIONS))})\b"
 # "Training is a requirement" and "Access is the responsibility of the owner" say nothing of what the thing is.
-ONLY_A_REMARK = (
-    r"(?:\w+ )?(?:responsibility|requirement|violation|priority|must|same|only|first|last|good|great|best)\b"
-)
+ONLY_A_REMARK = r"(?:\w+ )?(?:responsibility|requirement|violation|priority|must|same|only|first|last|good|best)\b"
 # The ways to say what something is, the plainest first.
 DEFINITIONS = [
     re.compile(pattern, re.I)
@@ -25,15 +23,12 @@ DEFINITIONS = [
     )
 ]
 # After an opening clause, the comma only ends that clause: "If you booked in Concur, the trip is listed".
-APPOSITION = re.compile(
-    rf"^(?!{OPENS_A_CLAUSE}[^,]*{NAME}\*?,).*{NAME}\*?, (?:our|an?|which is (?:an?|the|our)) ", re.I
-)
+APPOSITION = re.compile(rf"^(?!{OPENS_A_CLAUSE}[^,]*{NAME}\*?,).*{NAME}\*?, (?:our|an?|which is (?:an?|the)) ", re.I)
 
 
 def plainest_definition(entries: Sequence[PageEntry], page: Target) -> PageEntry | None:
-    named = [
-        (entry, name) for entry in entries for name in entry.words_for(page) if not entry.wording.quote.endswith(":")
-    ]
+    whole = (entry for entry in entries if not entry.wording.quote.endswith(":"))
+    named = [(entry, name) for entry in whole for name in entry.words_for(page)]
     for pattern in DEFINITIONS:
         for entry, name in named:
             if any(pattern.search(text.replace(name, NAME)) for text in _readings(entry)):

@@ -13,12 +13,16 @@ from wiki.pages.entries import PageEntry
 
 MOST_WORDS = 45
 ANSWERABLE = regex.compile(RESPONSIBLE)
-KINDS = ("Amount", "Deadline", "How often", "How long", "Responsible")  # in the order of a table
+RESPONSIBILITY = "Responsible"
+KINDS = ("Amount", "Deadline", "How often", "How long", RESPONSIBILITY, "")  # in the order of a table
 
 
 class Fact(NamedTuple):
     kind: str
     words: str  # of the claim
+
+
+NO_FACT = Fact("", "")
 
 
 def fact_in(entry: PageEntry) -> Fact | None:
@@ -34,7 +38,7 @@ def fact_in(entry: PageEntry) -> Fact | None:
     if amount := _amount_in(text) if wording.frame.sets else None:
         return amount
     who = ANSWERABLE.match(text)
-    return Fact("Responsible", who[1]) if who else None
+    return Fact(RESPONSIBILITY, who[1]) if who else None
 
 
 def _amount_in(text: str) -> Fact | None:

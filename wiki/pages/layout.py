@@ -88,9 +88,8 @@ class _PageLayout:
 
     def __init__(self, page: Target, own: list[PageEntry]) -> None:
         self.page = page
-        self._clauses = [
-            entry.evidence for entry in sorted(own, key=lambda entry: entry.position) if entry.evidence.clause
-        ]
+        in_order = sorted(own, key=lambda entry: entry.position)
+        self._clauses = [entry.evidence for entry in in_order if entry.evidence.clause]
         self.blocks: list[PageBlock] = []  # Until the end, a section is empty and its blocks follow it.
         self.linked: dict[Target, None] = {}
         self._linked_in_section: set[Target] = set()
@@ -170,11 +169,19 @@ class _PageLayout:
         self.blocks += in_lists(items)
 
     def _add_facts(self, facts: list[tuple[Fact, PageEntry]]) -> None:
+        """The items of a list stand under a row that has their lead-in."""
         rows = []
-        for fact, entry in facts:
-            said = self._phrase(entry, self._unheaded(entry, _whole(entry), ()), key_value=fact.words)
-            rows.append(PageRow(((fact.kind,), said, (self._link(entry.home),)), self._anchor(entry)))
-        self.blocks.append(PageTable(("Kind", "Fact", "From"), tuple(rows)))
+        for line in with_context_once([entry.evidence for _, entry in facts]):
+            fact, entry = facts[line.row]
+            text = self._unheaded(entry, f"{line.text} ", ()).strip()
+            home: Phrase = () if line.depth else (self._link(entry.home),)
+            if line.is_context:
+                rows.append(PageRow(((), home, (Emphasis(text),) if text else ()), ""))
+            else:
+                kind = (fact.kind,) if fact.kind else ()
+                said = self._phrase(entry, text, key_value=fact.words)
+                rows.append(PageRow((kind, home, said), self._anchor(entry)))
+        self.blocks.append(PageTable(("Kind", "From", "Fact"), tuple(rows)))
 
     def _add_cases(self, cases: list[tuple[date, PageEntry]]) -> None:
         rows = []
@@ -226,16 +233,20 @@ class _PageLayout:
         items: list[tuple[int, list[PageSentence]]] = []
         lines = with_context_once([entry.evidence for entry in entries])
         continuing = [False, *(self._runs_on(a, b, entries) for a, b in pairwise(lines)), False]
+        raised_by = 0
         for at, line in enumerate(lines):
             entry = entries[line.row]
+            raised_by = raised_by if line.depth else 0
             if line.is_context:
                 if words := self._unheaded(entry, f"{line.text} ", headings).strip():
-                    items.append((line.depth, [Prose((words,))]))
+                    items.append((line.depth - raised_by, [Prose((words,))]))
+                else:  # The heading says it, so what it governs must not slip under the item before.
+                    raised_by = 1
                 continue
             if continuing[at]:
                 items[-1][1].append(self._claim(entry, entry.wording.own_words))
             else:
-                items.append((line.depth, list(self._gathered(entry, line.text, headings))))
+                items.append((line.depth - raised_by, list(self._gathered(entry, line.text, headings))))
             ends_its_family = at + 1 == len(lines) or not (lines[at + 1].depth or continuing[at + 1])
             if ends_its_family:
                 items[-1][1][:] = self._from_its_home(items[-1][1], entry)
@@ -245,9 +256,8 @@ class _PageLayout:
         a, b = entries[first.row], entries[second.row]
         if first.is_context or second.is_context or first.depth != second.depth or a in self._echoes:
             return False
-        is_next = (
-            a.place.position.paragraph == b.place.position.paragraph and 0 <= b.evidence.start - a.evidence.end <= 2
-        )
+        shares_a_paragraph = a.place.position.paragraph == b.place.position.paragraph
+        is_next = shares_a_paragraph and 0 <= b.evidence.start - a.evidence.end <= len("  ")
         adds_no_words = b.wording.text[: -len(b.wording.own_words)] in ("", a.wording.text[: -len(a.wording.own_words)])
         return is_next and adds_no_words and a.wording.context == b.wording.context
 

@@ -1,30 +1,31 @@
 """Decide where each gathered claim stands on its page. Each has one place, and no query is made here."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from sources.language.names import Aboutness
 from sources.language.terms import words
 from wiki.pages.aspects import Aspect, by_aspect
 from wiki.pages.context import governs
 from wiki.pages.definitions import plainest_definition
 from wiki.pages.entries import PageEntry
-from wiki.pages.facts import KINDS, Fact, day_of, fact_in
+from wiki.pages.facts import KINDS, NO_FACT, RESPONSIBILITY, Fact, day_of, fact_in
 from wiki.pages.listing import Target
 
-FEWEST_FACTS, MOST_FACTS = 2, 10
+FEWEST_FACTS, MOST_FACTS = 2, 12
 MOST_RESPONSIBILITIES = 3
 FEWEST_DAYS = 3  # that make a table of cases
 FEWEST_REPEATED_WORDS = 5  # Shorter sayings, such as "Not applicable", are alike by chance.
+
+Facts = list[tuple[Fact, PageEntry]]
 
 
 @dataclass
 class Outline:
     definition: PageEntry | None = None
     disagreements: list[list[PageEntry]] = field(default_factory=list)
-    facts: list[tuple[Fact, PageEntry]] = field(default_factory=list)
+    facts: Facts = field(default_factory=list)
     cases: list[tuple[date, PageEntry]] = field(default_factory=list)
     aspects: list[Aspect] = field(default_factory=list)
     passing: list[PageEntry] = field(default_factory=list)  # They mention the topic, and are about something else.
@@ -50,7 +51,7 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
     if any(entry.aboutness for entry in left):
         outline.passing = [entry for entry in left if not entry.aboutness]
         take(outline.passing)
-    outline.facts = _key_facts(left, stands_alone=lambda entry: entry not in outline.echoes)
+    outline.facts = _key_facts(left, repeated=outline.echoes)
     take([entry for _, entry in outline.facts])
     outline.aspects = by_aspect(left, page)
     return outline
@@ -81,20 +82,33 @@ def _cases(entries: Sequence[PageEntry]) -> list[tuple[date, PageEntry]]:
     return sorted(dated, key=lambda case: case[0]) if len({day for day, _ in dated}) >= FEWEST_DAYS else []
 
 
-def _key_facts(entries: Sequence[PageEntry], stands_alone: Callable[[PageEntry], bool]) -> list[tuple[Fact, PageEntry]]:
-    """A rule with items or an exception under it stays with those."""
+def _key_facts(entries: Sequence[PageEntry], repeated: Collection[PageEntry]) -> Facts:
+    """A rule with items or an exception under it stays with those. A list that is mostly of facts comes whole."""
     governed = [entry.evidence for entry in entries if entry.wording.context]
-    facts = []
-    kinds: Counter[str] = Counter()
-    for entry in sorted(entries, key=lambda entry: -entry.aboutness):
-        fact = fact_in(entry) if stands_alone(entry) else None
-        if not fact or any(governs(entry.evidence, row) for row in governed):
+    lists: dict[object, list[PageEntry]] = defaultdict(list)
+    for entry in entries:
+        lists[(entry.evidence.source_id, entry.wording.context) if entry.wording.context else entry].append(entry)
+    groups = []
+    for items in lists.values():
+        facts = [fact_in(entry) for entry in items]
+        if 2 * sum(map(bool, facts)) < len(items) or any(entry in repeated for entry in items):
             continue
-        if fact.kind == "Responsible" and (
-            kinds[fact.kind] >= MOST_RESPONSIBILITIES or entry.aboutness < Aboutness.SUBJECT
-        ):
-            continue
-        kinds[fact.kind] += 1
-        facts.append((fact, entry))
-    shown = sorted(facts[:MOST_FACTS], key=lambda pair: KINDS.index(pair[0].kind))
-    return shown if len(shown) >= FEWEST_FACTS else []
+        if not any(governs(entry.evidence, row) for entry in items for row in governed):
+            groups.append([(fact or NO_FACT, entry) for fact, entry in zip(facts, items, strict=True)])
+    shown = _the_most_telling(groups)
+    # A list comes last, so that its lead-in seems to govern nothing else.
+    shown.sort(key=lambda group: (len(group) > 1, KINDS.index(group[0][0].kind)))
+    return [pair for group in shown for pair in group] if sum(map(len, shown)) >= FEWEST_FACTS else []
+
+
+def _the_most_telling(groups: list[Facts]) -> list[Facts]:
+    shown: list[Facts] = []
+    responsibilities = 0
+    for group in sorted(groups, key=lambda group: -max(entry.aboutness for _, entry in group)):
+        if group[0][0].kind == RESPONSIBILITY:
+            responsibilities += 1
+            if responsibilities > MOST_RESPONSIBILITIES:
+                continue
+        if sum(map(len, shown)) + len(group) <= MOST_FACTS:
+            shown.append(group)
+    return shown

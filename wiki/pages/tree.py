@@ -41,7 +41,7 @@ class UnlinkedName:
 
 @dataclass(frozen=True)
 class KeyValue:
-    """The words that make a claim a key fact. Only a screen sets them apart, so that a quote stays whole in Markdown."""
+    """The words that make a claim a key fact. Only a screen sets them apart, so Markdown has the quote whole."""
 
     text: str
 
