@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+import regex
+
 from sources.language.english.topics import ABSTRACT, GENERIC
 from sources.language.english.words import DOCUMENT_KINDS
 from sources.language.names import NOT_PROSE, Form, Name, is_acronym, key_of
@@ -12,6 +14,7 @@ from sources.language.typography import without_numbering
 
 MOST_TOPICS = 7
 MOST_HEADING_WORDS = 8
+IDENTIFIER = regex.compile(r" \p{Lu}*\d")
 UNTELLING = GENERIC | ABSTRACT | DOCUMENT_KINDS
 
 
@@ -22,7 +25,7 @@ def topics_of(text: str, *, lead_in: str = "", heading: str = "", title: str = "
     keys = {name.key for phrase in (*headings, *_of_heading(title)) for name in phrase}
     shared = [name for name in said if name.key in keys]
     distinct: dict[str, Name] = {}
-    for name in (*shared, *said[:2], *headed, *_said(lead_in)[:2], *said[2:]):
+    for name in (*shared, *said[:3], *headed, *_said(lead_in)[:2], *said[3:]):
         distinct.setdefault(name.key, name)
     return list(distinct.values())[:MOST_TOPICS]
 
@@ -71,9 +74,11 @@ def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[st
 
 
 def _is_whole(first: Word, last: Word, text: str) -> bool:
-    """False of a piece of "user-generated", of "login.gov" and of the clause number "(iii)"."""
+    """False of a piece of "user-generated", of "login.gov" or of "Depot K4", and of the clause number "(iii)"."""
     before, after = text[first.start - 1 : first.start], text[last.end : last.end + 2]
     is_a_number = before == "(" and after[:1] == ")" and first == last and first.text.islower()
+    if first.text.istitle() and IDENTIFIER.match(text, last.end):
+        return False
     return not (before in ("-", ".") or after[:1] == "-" or (after[:1] == "." and after[1:].isalpha()) or is_a_number)
 
 

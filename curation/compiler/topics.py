@@ -138,7 +138,7 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
     if not (usage.spread >= 3 or (usage.spread == 2 and (is_headed or is_defined or said >= 5))):
         return False
     if usage.is_a_name or is_defined or _is_a_term_of_art(usage):
-        return said >= max(FEWEST_CLAIMS, 0.8 * bar.claims) and about >= bar.claims / 2 - 1
+        return said >= max(FEWEST_CLAIMS, 0.8 * bar.claims) and about >= bar.claims / 2 - 1.5
     if not usage.is_one_word:
         return said >= bar.claims and about >= (bar.claims / 2 if is_headed else 0.7 * bar.claims)
     # An everyday word that hardly leaves one document is served by that document's page.

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
-from sources.language.english.topics import DESCRIBING
+from sources.language.english.topics import DESCRIBING, VERBS
 from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS
 from sources.language.terms import Word, find_words, fold, singular
 
@@ -122,6 +122,8 @@ def _kinds(found: list[Word], folded: list[str], joined: list[bool], is_heading:
         is_introduced = before in DETERMINERS or before == "of" or kind_before == Kind.ADJECTIVE
         if kind == Kind.OTHER or word in AUXILIARIES:
             pass
+        elif word in VERBS and not before and after and not is_heading and found[at + 1].text.istitle():
+            kind = Kind.VERB  # "Click Bookings"
         elif is_in_a_name:
             kind = Kind.NOUN
         elif kind == Kind.NOUN and not is_heading and not is_introduced and can_be_a_verb(word):

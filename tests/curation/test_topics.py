@@ -75,7 +75,7 @@ def test_an_acronym_that_nothing_defines_joins_the_name_with_its_letters(team):
 
 def test_a_shared_heading_a_qualifier_and_a_plain_phrase_get_no_page(team):
     for n, noun in enumerate(["audit", "bonus", "census", "survey"]):
-        said = f"Bring boots W{n}. Staff like the Late Autumn {noun}. Read the welcome email, then rest in W{n}."
+        said = f"Go early W{n}. Staff like the Late Autumn {noun}. Read the welcome email, then rest in W{n}."
         team.upload(f"{n}.md", f"# Memo M{n}\n\n## Walking\n\n{said}\n")
     assert topics(team) == []
 
@@ -103,7 +103,7 @@ def test_a_row_that_defines_a_topic_opens_its_page_as_sentences(team):
 
 def test_a_name_that_only_ends_an_opening_clause_is_not_taken_for_defined(team):
     about(team, "If you booked in Voyagent, the trip is listed.", "Receipts go to Voyagent.", "Cars are in Voyagent.")
-    assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\n## ")
+    assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\n- ")
     team.upload("tools.md", "# Memo M9\n\nIf you travel, use Voyagent, our booking system.\n")
     assert team.page("Voyagent")["markdown"].startswith("# Voyagent\n\nIf you travel, use")
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sources.language.names import Aboutness, is_generic
+from sources.language.names import Aboutness, Form, is_generic
 from sources.language.terms import name_key, terms
 from sources.language.typography import without_numbering
 from wiki.pages.entries import PageEntry
@@ -26,6 +26,11 @@ class Aspect(NamedTuple):
 class Label(NamedTuple):
     heading: str | Target
     weight: float
+
+
+def is_an_aspect(form: str, aboutness: Aboutness) -> bool:
+    """A name is often only who acts, so it takes a heading or a model to make it a side of what is said."""
+    return aboutness >= (Aboutness.HEADLINE if form == Form.NAME else Aboutness.NAMED)
 
 
 def by_aspect(entries: Sequence[PageEntry], page: Target) -> list[Aspect]:

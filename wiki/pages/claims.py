@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from sources.models import Source
@@ -15,7 +15,8 @@ from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Evidence, Hold, Relation
 from wiki.pages.governed import put_under_corrections
 
-DRAFT = "draft"
+DRAFT, CHANGED = "draft", "changed"
+LATELY = timedelta(days=30)
 
 
 class Citation(NamedTuple):
@@ -142,6 +143,14 @@ def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[st
     for claim, flag in sorted(found):
         flags[claim].append(flag)
     return flags
+
+
+def changed_lately(claim_ids: Collection[int], moment: Moment) -> set[int]:
+    """Those that took another's place in the last month. It is asked on reading, as time alone must change no page."""
+    since = moment.valid_on - LATELY
+    is_recent = Q(valid_from__gte=since) | Q(valid_from=date.min, recorded_at__date__range=(since, moment.valid_on))
+    replacing = Relation.objects.filter(moment.holds, is_recent, claim__any=claim_ids)
+    return set(replacing.exclude(kind=Relation.Kind.DISPUTES).values_list("claim", flat=True))
 
 
 def only_drafted(claim_ids: Collection[int], moment: Moment) -> set[int]:

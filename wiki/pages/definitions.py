@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from sources.language.english.words import PREPOSITIONS
-from wiki.pages.entries import PageEntry
-from wiki.pages.listing import Target
+from wiki.models import Wording
+
+Said = TypeVar("Said")
 
 NAME = "\ue000"  # Stands for the topic's name in the patterns below.
 TERM = rf"[\"“]?(?:{NAME}|[^():.]{{1,60}} \({NAME}s?\))[\"”]?(?: \([^)]*\))?"
@@ -26,18 +28,20 @@ DEFINITIONS = [
 APPOSITION = re.compile(rf"^(?!{OPENS_A_CLAUSE}[^,]*{NAME}\*?,).*{NAME}\*?, (?:our|an?|which is (?:an?|the)) ", re.I)
 
 
-def plainest_definition(entries: Sequence[PageEntry], page: Target) -> PageEntry | None:
-    whole = (entry for entry in entries if not entry.wording.quote.endswith(":"))
-    named = [(entry, name) for entry in whole for name in entry.words_for(page)]
+def plainest_definition(said: Sequence[tuple[Said, Wording, str]]) -> Said | None:
+    """Each candidate comes with its wording, and with the words by which that names the topic."""
+    named = [(each, wording, name) for each, wording, name in said if not wording.quote.endswith(":")]
+    marked = [(each, text.replace(name, NAME)) for each, wording, name in named for text in _readings(wording)]
     for pattern in DEFINITIONS:
-        for entry, name in named:
-            if any(pattern.search(text.replace(name, NAME)) for text in _readings(entry)):
-                return entry
-    proper = ((entry, name) for entry, name in named if name[0].isupper() and not entry.wording.context)
-    return next((entry for entry, name in proper if APPOSITION.search(entry.wording.quote.replace(name, NAME))), None)
+        for each, text in marked:
+            if pattern.search(text):
+                return each
+    for each, wording, name in named:
+        if name[0].isupper() and not wording.context and APPOSITION.search(wording.quote.replace(name, NAME)):
+            return each
+    return None
 
 
-def _readings(entry: PageEntry) -> list[str]:
+def _readings(wording: Wording) -> list[str]:
     """A glossary may have the term in one item, and its meaning in the item below."""
-    wording = entry.wording
     return [wording.quote, *(f"{term.rstrip(':')}: {wording.quote}" for term in wording.context[-1:])]

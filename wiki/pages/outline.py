@@ -43,7 +43,8 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
     take([entry for group in outline.disagreements for entry in group])
     outline.echoes = _echoes(left)
     take([entry for group in outline.echoes.values() for entry in group])
-    if may_define and (definition := plainest_definition(left, page)):
+    named = [(entry, entry.wording, name) for entry in left for name in entry.words_for(page)]
+    if may_define and (definition := plainest_definition(named)):
         outline.definition = definition
         take([definition])
     outline.cases = _cases([entry for entry in left if entry not in outline.echoes])

@@ -14,6 +14,7 @@ from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Alias, Evidence, Filing, Mention, Page, Repeat
 from wiki.pages.article_layout import with_article
 from wiki.pages.articles import Article, article_of, shown_sections
+from wiki.pages.aspects import is_an_aspect
 from wiki.pages.claims import best_first, by_claim, disputes
 from wiki.pages.entries import OtherTopic, PageEntry
 from wiki.pages.gathering import MAX_GATHERED, gather
@@ -36,7 +37,7 @@ class _Named(NamedTuple):
     page: int | None
     is_long: bool  # A long name matters even if it has no page, because it hides the shorter names inside it.
     aboutness: Aboutness
-    is_an_aspect: bool  # A name is often only who acts, so it takes a heading or a model to make it one.
+    is_an_aspect: bool
 
 
 @dataclass(frozen=True)
@@ -185,8 +186,7 @@ def _names_in(wording_ids: Collection[int], moment: Moment) -> Mapping[int, list
         is_long = form == Form.NAME and len(text.split(" ")) >= LONG_NAME_WORDS
         if named or is_long:
             aboutness = aboutness_of(salience)
-            is_an_aspect = aboutness >= (Aboutness.HEADLINE if form == Form.NAME else Aboutness.NAMED)
-            names[wording].append(_Named(text, named, is_long, aboutness, is_an_aspect))
+            names[wording].append(_Named(text, named, is_long, aboutness, is_an_aspect(form, aboutness)))
     return names
 
 

@@ -12,7 +12,7 @@ IS_ABOUT_IT = 128
 STATES_A_FACT = 64
 LEVEL = 8  # of aboutness. How the sentence is built adds less than one.
 
-LEADING_NAMES = 2
+LEADING_NAMES = 3
 COUNTED_NAMES = 8
 EARLY = 60  # characters
 DEFINING = re.compile(r"(?: \([^)]*\))?(?: is (?:an?|the|our) | means | refers to )")

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from sources.models import Revision
 from wiki.models import Claim, Evidence
-from wiki.pages.claims import ShownClaim, flags_of
+from wiki.pages.claims import CHANGED, ShownClaim, changed_lately, flags_of
 from wiki.pages.html import PageHtml, to_html
 from wiki.pages.tree import PageTree
 from wiki.views.parameters import Clocks
@@ -32,6 +32,8 @@ def cited(claims: Sequence[ShownClaim]) -> list[CitedClaim]:
 def page_html(tree: PageTree, tenant: str, clocks: Clocks) -> PageHtml:
     anchors = dict(Claim.objects.filter(anchor__any=tree.anchors).values_list("pk", "anchor"))
     flags = {anchors[claim]: found for claim, found in flags_of(anchors, clocks.moment).items()}
+    for claim in changed_lately(anchors, clocks.moment):
+        flags[anchors[claim]] = [*flags.get(anchors[claim], ()), CHANGED]
     # Each route is reversed once, and not for each of hundreds of marks and links.
     claims = reverse("claim", args=[tenant, "-"]).removesuffix("-/")
     pages = reverse("page", args=[tenant, "-"]).removesuffix("-/")

@@ -11,7 +11,7 @@ from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
 from wiki.history.lineage import lineage_of, versions
 from wiki.models import Claim, Page
-from wiki.pages import addresses, claims, gathering, graph, listing, neighbours, showing
+from wiki.pages import addresses, claims, gathering, graph, listing, neighbours, showing, topic_map
 from wiki.pages.links import Links
 from wiki.views.citing import cited, page_html
 from wiki.views.graph import drawn
@@ -26,8 +26,13 @@ LISTED_BESIDE = 12
 def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
     listed = listing.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
-    rows = list(listed.values("slug", "shown_title", "is_own"))  # type: ignore[misc]  # counting costs as much
-    return render(request, "wiki/index.html", {"clocks": clocks, "pages": paginate(request, rows, INDEX_SIZE)})
+    rows = list(listed.values("pk", "slug", "shown_title", "is_own"))  # type: ignore[misc]  # counting costs as much
+    topics = [listing.Target(row["pk"], row["slug"], row["shown_title"]) for row in rows if not row["is_own"]]
+    mapped = topic_map.map_of(topics, clocks.moment)
+    on_the_map = {topic.page.id for broad in mapped for topic in (broad, *broad.narrower)}
+    pages = paginate(request, [row for row in rows if row["pk"] not in on_the_map], INDEX_SIZE)
+    context = {"clocks": clocks, "pages": pages, "count": len(rows), "mapped": mapped if pages.number == 1 else []}
+    return render(request, "wiki/index.html", context)
 
 
 @screen_view(Role.READER)
