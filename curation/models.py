@@ -62,6 +62,15 @@ class Compilation(TenantOwned):
     amends = models.TextField(blank=True, help_text="The title of the source that the text says it amends.")
 
 
+class Summary(TenantOwned):
+    """What a model says matters in a revision. It is made from that revision's source alone."""
+
+    revision = models.OneToOneField(Revision, related_name="summary", **WITHIN_TENANT)
+    lines = models.JSONField(default=list)
+    changes = ArrayField(models.CharField(max_length=32), default=list, help_text="The keys of those that it may cite.")
+    is_due = models.BooleanField(default=True)
+
+
 class Changeset(TenantOwned):
     """Candidates that are reviewed together: those of one revision, one retraction or one edit."""
 

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from curation.annotations.models import AnnotatedRevision
-from curation.annotations.progress import follow_up
+from curation.annotations.progress import follow_up, summarise
 from curation.apply.new_days import note_days_passed
 from curation.llm import waiting
 from curation.llm.judging import judging_model
@@ -58,6 +58,7 @@ def compile_revision(job: Job, *others: Job) -> None:
                     compiled.append((compilation, annotated.applied_to(extract) if annotated else extract))
         if compiled:
             queue.take_in(compiled, desk)
+            summarise(compilation.revision for compilation, _ in compiled if model)
         waiting.hold([each for each in batch if each.target in held])
         unfinished = {revision.pk for revision in revisions} - read.keys()
         _queue_again([each for each in batch if each.target in unfinished], bool(model))
@@ -76,6 +77,7 @@ def take_in_revision(job: Job, *others: Job) -> None:
             queue.take_in([(compilation, annotated.applied_to(extract))], desk)
         if model := compile_model():
             raise_pairs(model, desk)
+            summarise(annotated.revision for annotated in read)
             follow_up()
 
 

@@ -1,6 +1,7 @@
 from django.db.models import Q
 
 from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement, Reading
+from curation.models import Summary
 from sources.models import Source
 from tenants.llm import actions
 from wiki.models import Answer, Evidence, Repeat
@@ -13,6 +14,7 @@ def forget_source(source: Source) -> None:
     AnnotatedRevision.objects.filter(revision__source=source).delete()
     JudgedStatement.objects.filter(revision__source=source).delete()
     JudgedPair.objects.filter(Q(source=source) | Q(other_source=source)).delete()
+    Summary.objects.filter(revision__source=source).delete()
     evidence = Evidence.objects.filter(source=source)
     claims = list(evidence.values_list("claim", flat=True).distinct())
     Answer.objects.filter(claims__overlap=claims).update(query=None)

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from curation.annotations.models import AnnotatedRevision, JudgedPair
-from curation.annotations.progress import follow_up, queue_articles
+from curation.annotations.progress import follow_up, queue_articles, queue_summaries
 from curation.llm import judging, recompiling, waiting
 from curation.llm.raising import raise_pairs
 from curation.llm.reading import annotate
@@ -23,6 +23,7 @@ def catch_up(job: Job) -> None:
     with finishing(job):
         if (model := compile_model()) and JudgedPair.objects.filter(is_raised=False).exists():
             raise_pairs(model, Desk.take())
+        queue_summaries()
         if _model_at_work() and not recompiling.queue_what_is_due() and not _queue_late_judging():
             queue_articles()
 

@@ -6,16 +6,18 @@ from dataclasses import replace
 from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Statement
 from curation.findings import open_findings
-from curation.models import Candidate, Finding, Kind, Status
+from curation.models import Candidate, Finding, Kind, Status, Summary
 from curation.operations import Add, OnClaim, Operation, Publish, Replace, Reword, Withdraw
 from curation.planning.extracts import extract_of
 from sources.language.english.numbers import counted
 from sources.models import Revision
+from tenants.llm.setup import current_endpoint
 from wiki.clocks import Moment, still_stated
 from wiki.history import editions
 from wiki.history.briefings import Alteration, Briefing, Disagreement
 from wiki.models import Evidence, Relation
 from wiki.pages.claims import with_citations
+from wiki.writing.lines import Line
 
 MOST_TOLD = 40
 IS_FIRST = "This is the first revision of its source, so there is nothing to compare it with."
@@ -48,7 +50,20 @@ def briefing_of(revision: Revision, *, most: int = MOST_TOLD) -> Briefing:
         f"{len(disagreements):,} claims of other documents disagree." if len(disagreements) > most else "",
         "" if disagreements else NONE_KNOWN,
     ]
-    return replace(briefing, disagreements=disagreements[:most], remarks=list(filter(None, remarks)))
+    briefing = replace(briefing, disagreements=disagreements[:most], remarks=list(filter(None, remarks)))
+    return briefing if is_first else replace(briefing, summary=_summary(revision, briefing))
+
+
+def _summary(revision: Revision, briefing: Briefing) -> list[Line]:
+    """It is shown only while the briefing lists every change that it cites."""
+    stored = Summary.objects.filter(revision=revision).exclude(lines=[]).first()
+    if not stored or current_endpoint().quotes_only:
+        return []
+    places = {alteration.key: at for at, alteration in enumerate(briefing.alterations)}
+    lines = [Line.from_json(line) for line in stored.lines]
+    if not all(stored.changes[at] in places for line in lines for at in line.cites):
+        return []
+    return [replace(line, cites=tuple(places[stored.changes[at]] for at in line.cites)) for line in lines]
 
 
 def _alterations(revision: Revision, proposed: Proposed, statements: Sequence[Statement]) -> Iterator[Alteration]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from curation.annotations.progress import follow_up
+from curation.annotations.progress import follow_up, summarise_again
 from curation.apply import decisions, door
 from curation.apply.checks import objection_to
 from curation.models import Candidate, Kind, Resolution, Status
@@ -51,6 +51,8 @@ def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
     for candidate in dropped:
         if candidate.status == Status.REJECTED:
             decisions.remember_rejection(candidate, desk)
+    rejected = (each.changeset.revision_id for each in dropped if each.status == Status.REJECTED)
+    summarise_again(set(filter(None, rejected)))
     if approved := [candidate for candidate, _ in checked if candidate.status == Status.APPROVED]:
         publish(approved, desk)
     _resume_rebuild({each.changeset.source_id for each, verdict in checked if verdict.reviewed})

@@ -13,6 +13,7 @@ from curation.llm import recompiling, reports
 from tenants.api.base import checked
 from tenants.llm import actions, ledger
 from tenants.llm.models import Purpose
+from tenants.llm.providers import PROVIDERS
 from tenants.llm.setup import compile_model
 from tenants.models import Role
 from tenants.views import MemberRequest, form_view, screen_view
@@ -24,7 +25,7 @@ TRY_AGAIN = "Trail is too busy to test the connection now. Try again."
 
 @screen_view(Role.ADMIN)
 def model(request: MemberRequest) -> HttpResponse:
-    return render(request, "llm/model.html", {"endpoint": reports.described()})
+    return render(request, "llm/model.html", {"endpoint": reports.described(), "providers": PROVIDERS})
 
 
 @form_view(Role.ADMIN)
@@ -54,7 +55,7 @@ def test(request: MemberRequest) -> Any:
 def _typed(request: MemberRequest) -> Mapping[str, Any]:
     posted = request.POST
     given: dict[str, Any] = {name: posted.get(name, "") for name in TEXT_FIELDS}
-    given |= {name: name in posted for name in ("enabled", "writes_articles")}
+    given |= {name: name in posted for name in ("enabled", "writes_articles", "quotes_only")}
     given["monthly_budget"] = posted.get("monthly_budget") or None
     if posted.get("key") or "remove_key" in posted:
         given["key"] = posted.get("key", "")

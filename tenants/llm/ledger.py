@@ -16,7 +16,15 @@ from tenants.llm.setup import Model
 from tenants.scope import lock
 
 TOKENS = F("prompt_tokens") + F("reply_tokens")
-COMPILING = (Purpose.EXTRACT, Purpose.PLACE, Purpose.JUDGE, Purpose.ARTICLE)
+COMPILING = (
+    Purpose.EXTRACT,
+    Purpose.PLACE,
+    Purpose.JUDGE,
+    Purpose.ARTICLE,
+    Purpose.BRIEF,
+    Purpose.CHECK,
+    Purpose.REPAIR,
+)
 MAX_LISTED = 20
 UNFINISHED = "unfinished"  # in place of a fault, while a call is under way or if its process died
 OVERTAKEN = "overtaken"  # likewise, when an erasure has come meanwhile
@@ -159,13 +167,13 @@ def lines(rows: QuerySet[Usage], by: str) -> list[Line]:
 
 
 def balance() -> Balance:
-    answers = Usage.objects.filter(purpose=Purpose.ANSWER, fault="").exclude(question="")
-    sums = answers.aggregate(count=Count("*"), spent=Sum(TOKENS), saved=Sum("saved_tokens"))
-    questions = sums["count"]
-    queries = total(Usage.objects.filter(purpose=Purpose.QUERY))
-    spent, saved = (sums["spent"] or 0) + queries, (sums["saved"] or 0) - queries
-    compiling = total(Usage.objects.filter(purpose__in=COMPILING))
-    return Balance(compiling, questions, spent // max(questions, 1), saved // max(questions, 1))
+    """A question may take several calls, and one that is asked again takes none."""
+    calls = Usage.objects.exclude(question="")
+    questions = calls.filter(purpose=Purpose.ANSWER, fault="").values("question").distinct().count()
+    besides = total(calls.exclude(purpose=Purpose.ANSWER))
+    saved = (calls.filter(fault="").aggregate(saved=Sum("saved_tokens"))["saved"] or 0) - besides
+    compiling = total(Usage.objects.filter(question="", purpose__in=COMPILING))
+    return Balance(compiling, questions, total(calls) // max(questions, 1), saved // max(questions, 1))
 
 
 def summary(model: Model | None) -> dict[str, Any]:

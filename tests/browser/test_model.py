@@ -24,7 +24,11 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
     team.policy("balanced")
     team.upload("guide.md", GUIDE + MORE)
     page.goto("model/")
-    page.get_by_label("Address").first.fill(model.url)
+    expect(page.get_by_role("columnheader", name="With a model")).to_be_visible()
+    page.get_by_role("combobox", name="Provider").select_option("Ollama")
+    expect(page.locator("[name=base_url]")).to_have_value("http://localhost:11434/v1")
+    expect(page.get_by_text("It needs no key")).to_be_visible()
+    page.locator("[name=base_url]").fill(model.url)
     page.locator("[name=key]").fill("sk-secret")
     page.get_by_label("Model that compiles").fill("fake")
     model.script["test"] = model.stall

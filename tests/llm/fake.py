@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 from curation.articles import drafting, outlining
 from curation.llm import annotating, comparing
+from curation.reports import summaries
 from sources.language.terms import terms
 from tenants.llm import attempts
 from wiki.answers.written import drafts, queries, trust
@@ -15,7 +16,7 @@ from wiki.writing import plants, repairing, verifying
 PROMPTS = {
     prompt.text: prompt.purpose.value for prompt in (annotating.PROMPT, comparing.PROMPT, queries.PROMPT, drafts.PROMPT)
 } | {attempts.PROBE.prompt.text: "test"}
-PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair"}
+PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair", summaries.PROMPT.text: "brief"}
 KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
 KNOWN_VERDICTS |= {each.sentence: False for each in plants.STOCK}
 PROMPTS |= {outlining.PROMPT.text: "outline", drafting.PROMPT.text: "sections"}
@@ -138,6 +139,9 @@ class FakeModel:
             "\n".join(f"In short: {c['text']} [{c['n']}]" for c in each["claims"][:2]) for each in data["sections"]
         )
         return {"sections": [{"n": n, "text": text} for n, text in enumerate(texts, 1)]}
+
+    def _brief(self, data):
+        return "The first change matters most. [1]"
 
     def _check(self, data):
         def verdict(item):

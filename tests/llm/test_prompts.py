@@ -14,6 +14,7 @@ from tests.llm.fake import PROMPTS
 from wiki.models import Alias, Claim, Evidence, Page, Posting
 
 ROOT = Path(__file__).parents[2]
+SELDOM = {"test", "repair", "brief"}  # These are made from one text or one revision, and never from the wiki.
 FILLER = "The travel card of team {} has a daily limit."
 DOCUMENT = """# Spending
 
@@ -38,6 +39,7 @@ VERSIONS = {
     "lead.v1.txt": "fcfa4290",
     "test.v1.txt": "fd07ca60",
     "answer.v2.txt": "7064ac30",
+    "briefing.v1.txt": "4cad604d",
     "check.v1.txt": "85255f52",
     "form.v1.txt": "503d7400",
     "repair.v1.txt": "94536f38",
@@ -92,7 +94,7 @@ def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, m
         team.upload("spending.md", DOCUMENT)
         team.ask("Which team has a daily one?")
         team.ask("What did we blow on the train in total?")
-        sizes.append({purpose: model.asked(purpose)[0].size for purpose in set(PROMPTS.values()) - {"test", "repair"}})
+        sizes.append({purpose: model.asked(purpose)[0].size for purpose in set(PROMPTS.values()) - SELDOM})
     assert sizes[0] == sizes[1] and max(sizes[0].values()) < 4000
 
 

@@ -8,7 +8,7 @@ from django.db import connection
 
 from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement, Outcome, Progress, Reading
 from curation.articles.proposing import new_draft
-from curation.models import Kind, SyncedFile, WebAddress
+from curation.models import Kind, Summary, SyncedFile, WebAddress
 from curation.operations import MarkRepeat, SetSection
 from curation.planning.desk import Desk
 from curation.review.actions import approve_own, propose
@@ -114,6 +114,8 @@ def _as_if_a_model_had_worked(source, said):
     JudgedStatement.objects.create(revision=row.revision, fingerprint=row.wording.fingerprint, is_believed=True)
     sides = {"source": row.source, "fingerprint": row.wording.fingerprint, "other_source": row.source, "other": "print"}
     JudgedPair.objects.create(verdict="doubt", **sides)
+    said_in_short = [Line(f"{said.name} now does it.", (0,)).to_json()]
+    Summary.objects.create(revision=row.revision, lines=said_in_short, changes=["change"], is_due=False)
     Progress.objects.create(written_through=1)
     entry = next(each for each in show(row.page, Moment.at()).entries if each.wording == row.wording)
     lines = [Line(f"In short, {said.name} did it.", (0,))]

@@ -32,6 +32,12 @@
 
   htmx.onLoad((content) => content.querySelectorAll("[data-stream][hidden]").forEach(write));
 
+  document.addEventListener("change", ({ target: providers }) => {
+    if (!providers.dataset?.fills) return;
+    providers.form.elements[providers.dataset.fills].value = providers.value;
+    document.getElementById("provider-advice").textContent = providers.selectedOptions[0].dataset.advice ?? "";
+  });
+
   // The last test's result goes at once, so that it is not taken for this one's.
   document.addEventListener("htmx:beforeSend", ({ detail: { elt, target, xhr } }) => {
     if (!elt.dataset.progress) return;

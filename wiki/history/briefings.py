@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from sources.digests import digest
 from sources.language.english.numbers import counted
 from sources.language.frames import Frame
 from sources.language.stakes import GRAVE, gravity
 from wiki.pages.markdown import MarkdownWriter
+from wiki.writing import lines
+from wiki.writing.lines import Line
 
 CHANGED, WITHDRAWN, NEW, REWORDED = "changed", "withdrawn", "new", "reworded"
+WRITTEN = "Written by a model, and checked against the changes it cites. It leaves some out, so read the list too."
 
 
 class Alteration(NamedTuple):
@@ -27,6 +31,10 @@ class Alteration(NamedTuple):
     @property
     def kind(self) -> str:
         return WITHDRAWN if not self.new else NEW if not self.old else CHANGED if self.stakes else REWORDED
+
+    @property
+    def key(self) -> str:
+        return digest(self.old, self.new, self.section)
 
     @property
     def label(self) -> str:
@@ -55,6 +63,7 @@ class Briefing:
     alterations: Sequence[Alteration]  # The gravest few, and never a rewording.
     disagreements: Sequence[Disagreement] = ()
     remarks: Sequence[str] = ()
+    summary: Sequence[Line] = ()  # A model's. Its lines cite alterations by their positions.
 
     @classmethod
     def of(cls, title: str, alterations: Iterable[Alteration], *, most: int) -> "Briefing":
@@ -78,11 +87,15 @@ class Briefing:
 
     def _blocks(self) -> Iterator[str]:
         yield f"# {escaped(self.title)}"
+        if self.summary:
+            yield lines.markdown([_escaped_line(line) for line in self.summary], _marks)
+            yield f"*{WRITTEN}*"
         yield self.tally and f"Claims: {self.tally}."
         yield from map(escaped, self.remarks)
         if self.alterations:
             yield "## What changes"
-            yield "\n".join(map(_item, self.alterations))
+            marks = (f"[{mark}] " if self.summary else "" for mark in range(1, len(self.alterations) + 1))
+            yield "\n".join(map(_item, self.alterations, marks))
             yield self.untold
         if self.disagreements:
             yield "## Other documents that disagree"
@@ -105,9 +118,18 @@ def escaped(text: str) -> str:
     return MarkdownWriter().text(" ".join(text.split()))
 
 
-def _item(each: Alteration) -> str:
+def _escaped_line(line: Line) -> Line:
+    cells, columns = (tuple(map(escaped, texts)) for texts in (line.cells, line.columns))
+    return replace(line, text=escaped(line.text), cells=cells, columns=columns)
+
+
+def _marks(line: Line) -> str:
+    return "".join(f"[{at + 1}]" for at in line.cites)
+
+
+def _item(each: Alteration, mark: str) -> str:
     where = f", under {escaped(each.section)}" if each.section else ""
-    opening = f"- **{each.label}**{where}{' (waiting for review)' if each.is_waiting else ''}"
+    opening = f"- {mark}**{each.label}**{where}{' (waiting for review)' if each.is_waiting else ''}"
     if each.kind != CHANGED:
         return f"{opening}: {escaped(each.old or each.new)}"
     return f"{opening}\n  - Before: {escaped(each.old)}\n  - After: {escaped(each.new)}"

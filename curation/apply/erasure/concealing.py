@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from curation.annotations.models import AnnotatedRevision, Reading
 from curation.apply.erasure.erasing import rename_in_policy
 from curation.compiler.statements import Statement
-from curation.models import Candidate, Changeset, Compilation, Decision, Extraction, Finding, WebAddress
+from curation.models import Candidate, Changeset, Compilation, Decision, Extraction, Finding, Summary, WebAddress
 from curation.operations import Conceal
 from curation.planning.desk import Desk
 from curation.planning.excerpts import index_excerpts
@@ -196,6 +196,7 @@ def _sweep_records(rewrite: Rewrite) -> None:
         (Filing.objects, "result"),
         (Draft.objects, "heading lines"),
         (AnnotatedRevision.objects, "stored_outcomes"),
+        (Summary.objects, "lines"),
         (Reading.objects, "outcome"),
         (Usage.objects, "source"),
         (Reply.objects, "text sources"),
