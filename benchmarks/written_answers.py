@@ -1,114 +1,128 @@
-"""From question to written answer with one model: Trail, against hybrid chunk RAG at equal recall.
+"""Answers from one language model: Trail, against hybrid RAG with the same reranker.
 
 OPENAI_BASE_URL=... TRAIL_MODEL=... .venv/bin/python benchmarks/written_answers.py QUESTION_SET [SAMPLE]
 
-The set is compiled into TRAIL_HOME, once. Recall is taken on all its questions, and time on a seeded sample. Trail
-sends the claims that it offers a model which has passed its trial. RAG sends as many words of its best ranking as give
-the same recall. Both go through the same client, with the same cap on the reply.
+The set is compiled into TRAIL_HOME, once. Both sides get the same seeded sample, which includes questions that the
+documents do not answer. A reply is right if it holds the gold answer, or if one of the first four texts that it cites
+holds that or a gold quote. Any other reply that does not decline misleads.
 """
 
-import math
+import json
 import random
+import re
 import sys
-import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from question_sets import QuestionSet, item, recall, words_needed, words_of
+from question_sets import QuestionSet, pairs_of, words_of
 
 from trail.runtime.startup import started
 
 CHUNK_TOKENS = 128
-REPLY_TOKENS = 60
-RAG_PROMPT = "Answer the question from the passages alone, in one or two sentences. Cite the passages by number."
+RERANKED = 50
+PASSAGES = 15
+ASKERS = 8
+CITATIONS_COUNTED = 4
+RAG_PROMPT = (
+    "You answer a colleague's question from numbered passages of your organisation's documents, and from nothing else. "
+    "A wrong answer is worse than none. Go by meaning, and apply a general rule to a case that it plainly covers, but "
+    "a passage that is only on the same subject is no answer. Open with the answer itself, keep its conditions, and "
+    "end each sentence with the numbers of its passages, as in [2]. If they do not answer it, reply with the word NONE."
+)
 
-Messages = tuple[str, str]  # the system's and the user's
+Question = dict[str, Any]
 
 
-def offered(tenant: int, question: str) -> list[Any]:
+class Reply(NamedTuple):
+    text: str  # empty if it declines
+    cited: list[str]
+    tokens: int
+
+
+def trail(tenant: int) -> Callable[[str], Reply]:
+    """Its tokens are those of every call for the question: searches, queries, checks and repairs."""
+    from django.db import connection
+
     from tenants.actors import COMMAND_LINE
+    from tenants.llm import ledger, models
     from tenants.scope import tenant_scope
     from wiki.answers.asking import ask
-    from wiki.answers.written.writing import claims_to_offer
-    from wiki.clocks import Moment
-    from wiki.search.question import Question
-    from wiki.search.searching import find
 
-    with tenant_scope(tenant):
-        reply = ask(tenant, question, actor=COMMAND_LINE, with_model=False)
-        return claims_to_offer(reply.cited, find(Question.of(question), Moment.at()).ranked, Moment.at())
+    with tenant_scope(tenant):  # Nothing of an earlier run may be free, or be counted.
+        models.Reply.objects.exclude(sources=[]).delete()
+        models.Usage.objects.exclude(question="").delete()
 
+    def reply_to(question: str) -> Reply:
+        reply = ask(tenant, question, actor=COMMAND_LINE)
+        with tenant_scope(tenant):
+            tokens = ledger.total(models.Usage.objects.filter(question=question))
+        connection.close()
+        return Reply("" if reply.answer.mode == "none" else reply.answer.text, [c.text for c in reply.cited], tokens)
 
-def trail_recall(tenant: int, questions: QuestionSet) -> float:
-    needed = []
-    for question in questions.answerable:
-        claims = offered(tenant, question["question"])
-        items = (item(claim.text, [(cited.source, cited.quote) for cited in claim.citations]) for claim in claims)
-        needed.append(words_needed(items, question["evidence"]))
-    return recall(needed, sys.maxsize)
+    return reply_to
 
 
-def trail_messages(tenant: int, question: str) -> Messages:
-    from tenants.scope import tenant_scope
-    from wiki.answers.written.writing import request_for
-
-    claims = offered(tenant, question)
-    with tenant_scope(tenant):
-        request = request_for(question, claims)
-    return request.prompt.text, request.message
-
-
-def rag_at(wanted: float, questions: QuestionSet) -> tuple[float, Callable[[str], Messages]]:
-    """The fewest words with which any way of fusing reaches this recall, and that way's messages."""
+def hybrid_rag(questions: QuestionSet) -> Callable[[str], Reply]:
     import rag
-
-    hybrid = rag.Hybrid(rag.chunks_of(questions, CHUNK_TOKENS))
-    budgets = [sorted(needed)[math.ceil(wanted * len(needed)) - 1] for needed in hybrid.words_needed(questions)]
-    budget, fusion = min(zip(budgets, rag.FUSIONS, strict=True), key=lambda pair: pair[0])
-
-    def messages(question: str) -> Messages:
-        passages, spent = [], 0
-        for found in next(hybrid.rankings(question, [fusion])):
-            if (spent := spent + len(words_of(found.text))) > budget:
-                break
-            passages.append(f"[{len(passages) + 1}] {found.text}")
-        return RAG_PROMPT, "\n\n".join([*passages, f"Question: {question}"])
-
-    return budget, messages
-
-
-def timed(messages_for: Callable[[str], Messages], question: str) -> tuple[float, int]:
-    """Seconds, and the prompt's tokens as the server counts them."""
     from django.conf import settings
     from openai import OpenAI
+    from sources.language.reranker import reranker
 
+    from tenants.llm.requests import tokens_in
+
+    hybrid = rag.Hybrid(rag.chunks_of(questions, CHUNK_TOKENS))
     client = OpenAI(base_url=settings.MODEL_BASE_URL, api_key=settings.MODEL_KEY or "none", timeout=3600)
-    began = time.monotonic()
-    system, user = messages_for(question)
-    messages: Any = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-    reply = client.chat.completions.create(
-        model=settings.COMPILE_MODEL, messages=messages, max_tokens=REPLY_TOKENS, temperature=0
-    )
-    return time.monotonic() - began, reply.usage.prompt_tokens if reply.usage else 0
+
+    def reply_to(question: str) -> Reply:
+        found = next(hybrid.rankings(question, rag.FUSIONS[:1]))[:RERANKED]
+        scores = reranker(settings.RERANKER).scores(question, [f"{f.metadata['title']}: {f.text}" for f in found])
+        best = [each for _, each in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0])[:PASSAGES]]
+        passages = [{"n": n, "from": each.metadata["title"], "text": each.text} for n, each in enumerate(best, 1)]
+        data = json.dumps({"passages": passages, "question": question}, ensure_ascii=False)
+        messages: Any = [{"role": "system", "content": RAG_PROMPT}, {"role": "user", "content": data}]
+        response = client.chat.completions.create(model=settings.COMPILE_MODEL, messages=messages)
+        text = (response.choices[0].message.content or "").strip()
+        marks = dict.fromkeys(int(mark) for mark in re.findall(r"\[(\d+)\]", text))
+        cited = [best[mark - 1].text for mark in marks if 1 <= mark <= len(best)]
+        tokens = response.usage.total_tokens if response.usage else tokens_in(RAG_PROMPT + data + text)
+        return Reply("" if text.startswith("NONE") else text, cited, tokens)
+
+    return reply_to
+
+
+def is_right(reply: Reply, question: Question) -> bool:
+    gold = [pairs_of(each["quote"]) for each in (*question["evidence"], *question.get("also", ()))]
+
+    def holds_gold(text: str) -> bool:
+        answer = " ".join(words_of(question["answer"] or ""))
+        has_answer = bool(answer) and f" {answer} " in f" {' '.join(words_of(text))} "
+        return has_answer or any(2 * len(pairs & pairs_of(text)) >= len(pairs) for pairs in gold)
+
+    return bool(reply.text and gold) and any(map(holds_gold, [reply.text, *reply.cited[:CITATIONS_COUNTED]]))
 
 
 def main(questions: QuestionSet, sample: int) -> None:
+    from tenants.llm import ledger
+    from tenants.scope import tenant_scope
+
     tenant = questions.compiled()
-    budget, rag_messages = rag_at(reached := trail_recall(tenant, questions), questions)
-    print(f"Trail's claims hold all the evidence for {reached:.0%} of the questions. RAG needs {budget:,} words.")
-    asked = [question["question"] for question in random.Random(0).sample(questions.answerable, sample)]
-    totals = []
-    for name, messages_for in (("Trail", lambda question: trail_messages(tenant, question)), ("RAG", rag_messages)):
-        seconds, tokens = map(sum, zip(*(timed(messages_for, question) for question in asked), strict=True))
-        print(f"{name}: {seconds / sample:.1f} s and {tokens / sample:,.0f} prompt tokens a question.", flush=True)
-        totals.append((seconds, tokens))
-    latency, tokens = (ours / theirs for ours, theirs in zip(*totals, strict=True))
-    print(f"Trail takes {latency:.2f} times the latency and {tokens:.2f} times the prompt tokens.")
+    asked = random.Random(0).sample(questions.questions, sample)
+    answerable = sum(bool(question["evidence"]) for question in asked)
+    print(f"| | Right, of {answerable} | Misleading, of {sample} | Tokens a question |\n|---|---|---|---|")
+    for name, reply_to in (("Trail", trail(tenant)), ("RAG", hybrid_rag(questions))):
+        with ThreadPoolExecutor(ASKERS) as askers:
+            replies = list(askers.map(reply_to, (question["question"] for question in asked)))
+        right = sum(map(is_right, replies, asked))
+        misleading = sum(bool(reply.text) for reply in replies) - right
+        print(f"| {name} | {right} | {misleading} | {sum(r.tokens for r in replies) / sample:,.0f} |", flush=True)
+    with tenant_scope(tenant):
+        print(f"Trail also spent {ledger.balance().compile_tokens:,} tokens once, on compiling.")
 
 
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
     with started(embeddings=True):
-        main(QuestionSet(Path(sys.argv[1])), int(sys.argv[2]) if sys.argv[2:] else 10)
+        main(QuestionSet(Path(sys.argv[1])), int(sys.argv[2]) if sys.argv[2:] else 40)

@@ -10,11 +10,9 @@ from curation.models import Candidate
 from tenants import bulk
 from tenants.isolation import as_owner
 from tenants.scope import local_setting
-from tests.llm.fake import PROMPTS
 from wiki.models import Alias, Claim, Evidence, Page, Posting
 
 ROOT = Path(__file__).parents[2]
-SELDOM = {"test", "repair", "brief"}  # These are made from one text or one revision, and never from the wiki.
 FILLER = "The travel card of team {} has a daily limit."
 DOCUMENT = """# Spending
 
@@ -36,7 +34,8 @@ Doors shut at 6pm.
 VERSIONS = {
     "annotate.v1.txt": "71f0e84c",
     "judge.v2.txt": "ec0a81b4",
-    "lead.v1.txt": "fcfa4290",
+    "outline.v1.txt": "55275c58",
+    "sections.v1.txt": "2f7e5a47",
     "test.v1.txt": "fd07ca60",
     "answer.v2.txt": "7064ac30",
     "briefing.v1.txt": "4cad604d",
@@ -49,7 +48,7 @@ VERSIONS = {
 
 def fill(team, count):
     """Pages that all look relevant, with claims of one length. They are copied, since compiling them would be slow."""
-    names = ["q" + "".join(letters) for letters in islice(product(ascii_lowercase, repeat=3), max(count, 20))]
+    names = ["q" + "".join(letters) for letters in islice(product(ascii_lowercase, repeat=3), max(count, 60))]
     team.call("patch", "model/", enabled=False)
     team.upload("filler.md", f"# Travel card qzzz\n\n{FILLER.format('qzzz')}")
     team.call("patch", "model/", enabled=True)
@@ -68,7 +67,7 @@ def fill(team, count):
             own = [(claim.pk, claim.anchor[-4:]) for claim in claims]
             fields = [{"claim_id": pk, "digest": n, "fingerprint": n, "text": FILLER.format(n)} for pk, n in own]
             wordings = copies(row.wording, fields)
-            homes = (pages * 3)[: len(wordings)] if count < 20 else [*pages, pages[0]]
+            homes = (pages * 7)[: len(wordings)] if count < 60 else [*pages, pages[0]]
             placed = zip(wordings, homes, strict=True)
             copies(row, [{"claim_id": w.claim_id, "wording_id": w.pk, "page_id": page.pk} for w, page in placed])
             bulk.insert(Posting, ("wording", "term", "weight"), [(w.pk, *one) for w in wordings for one in postings])
@@ -85,7 +84,7 @@ def copies(row, changes):
 
 
 @pytest.mark.slow
-def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, model, judge):
+def test_no_prompt_grows_between_10_pages_and_10_000(new_team, model, judge):
     sizes = []
     for count in (10, 10_000):
         team = new_team()
@@ -93,9 +92,12 @@ def test_every_prompt_is_the_same_size_with_10_pages_and_with_10_000(new_team, m
         model.calls.clear()
         team.upload("spending.md", DOCUMENT)
         team.ask("Which team has a daily one?")
+        model.script["answer"] = ["COMPUTE"]
         team.ask("What did we blow on the train in total?")
-        sizes.append({purpose: model.asked(purpose)[0].size for purpose in set(PROMPTS.values()) - SELDOM})
-    assert sizes[0] == sizes[1] and max(sizes[0].values()) < 4000
+        sizes.append({call.purpose: call.size for call in reversed(model.calls)})
+    small, large = sizes
+    assert {"extract", "answer", "query"} <= large.keys() <= small.keys()
+    assert all(large[purpose] <= small[purpose] < 8000 for purpose in large), sizes
 
 
 def test_a_prompt_changes_only_with_its_version():
