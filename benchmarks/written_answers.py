@@ -68,8 +68,8 @@ def hybrid_rag(questions: QuestionSet) -> Callable[[str], Reply]:
     import rag
     from django.conf import settings
     from openai import OpenAI
-    from sources.language.reranker import reranker
 
+    from sources.language.reranker import reranker
     from tenants.llm.requests import tokens_in
 
     hybrid = rag.Hybrid(rag.chunks_of(questions, CHUNK_TOKENS))

@@ -1,5 +1,7 @@
 """From setting a model up to reading its answer as it is written."""
 
+from ipaddress import ip_network
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,7 +14,8 @@ MORE = "\nDogs may enter.\n\nTea is free.\n\nThe lift is slow.\n"
 
 
 @pytest.fixture
-def model(server):
+def model(server, settings):
+    settings.ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]  # This process runs some of the jobs.
     fake = FakeModel()
     with loopback.serving(fake.respond) as fake.url:
         yield fake

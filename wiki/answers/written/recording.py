@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tenants import jobs
 from wiki.answers.computed.results import Computation
-from wiki.answers.replies import NOT_SURE, WARNINGS, whole_text
+from wiki.answers.replies import NOT_SURE, NOTHING_CLOSE, WARNINGS, whole_text
 from wiki.answers.written.drafts import Draft
 from wiki.answers.written.offering import Offer
 from wiki.models import Answer
@@ -25,7 +25,7 @@ def as_computed(answer: Answer, computation: Computation) -> None:
 def as_declined(answer: Answer, closest: Sequence[ShownClaim]) -> None:
     """The claims of a built-in answer that is overruled are still among the closest."""
     answer.closest = list(dict.fromkeys([*(claim.best.claim_id for claim in closest), *answer.claims, *answer.closest]))
-    answer.mode, answer.text, answer.claims = Answer.Mode.NONE, NOT_SURE, []
+    answer.mode, answer.text, answer.claims = Answer.Mode.NONE, NOT_SURE if answer.closest else NOTHING_CLOSE, []
 
 
 def as_written(answer: Answer, lines: Sequence[Line], draft: Draft, offer: Offer) -> list[ShownClaim]:
