@@ -40,10 +40,9 @@ def judge_revisions(job: Job) -> None:
     with finishing(job):
         if is_whole:
             AnnotatedRevision.objects.filter(pk__any=[each.pk for each in annotated]).update(is_judged=True)
-            waiting.release([each.revision_id for each in annotated])
-        if not judging.judging_model():  # They are published now, and judged when the model is back.
-            waiting.release()
-        elif AnnotatedRevision.objects.filter(is_judged=False).exists():
+        can_judge = bool(judging.judging_model())
+        waiting.release(unjudged_too=not can_judge)  # Those are judged when the model is back.
+        if can_judge and AnnotatedRevision.objects.filter(is_judged=False).exists():
             waiting.queue_judging(after=LOOK_AGAIN if is_early else None)
         if not is_early:
             follow_up()

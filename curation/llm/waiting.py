@@ -3,13 +3,14 @@
 The job that takes it in is queued at once, for when that time is up. So no fault of the model's can hold it longer.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from curation.annotations.models import AnnotatedRevision
 from sources.actions import COMPILE_JOB, READ_JOB
 from tenants import jobs
 from tenants.models import Job
@@ -29,10 +30,11 @@ def hold(compile_jobs: Sequence[Job]) -> None:
         queue_judging()
 
 
-def release(revisions: Collection[int] | None = None) -> None:
-    """With none given, all that wait."""
-    held = jobs.queued(TAKING_IN_JOB)
-    if (held if revisions is None else held.filter(target__any=revisions)).update(not_before=None):
+def release(*, unjudged_too: bool) -> None:
+    """Those that were retracted or erased meanwhile need no judgement either."""
+    unjudged = AnnotatedRevision.objects.filter(is_judged=False).values("revision")
+    held = jobs.queued(TAKING_IN_JOB).filter(attempts=0).exclude(not_before=None)
+    if (held if unjudged_too else held.exclude(target__in=unjudged)).update(not_before=None):
         jobs.wake()
 
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from curation.annotations.models import JudgedPair, Verdict
 from curation.compiler.precedence import Outcome
@@ -13,6 +14,7 @@ from curation.planning import matching
 from curation.planning.matching import Side
 from curation.planning.published import Published
 from wiki import clocks
+from wiki.clocks import Moment
 from wiki.models import Evidence, Relation
 from wiki.pages.claims import with_citations
 
@@ -84,8 +86,12 @@ def settled_pairs(claims: Collection[int]) -> set[frozenset[int | None]]:
 
 
 def _stating(fingerprints: Collection[str]) -> dict[str, list[Evidence]]:
+    """A claim that has been superseded or corrected for good is in nobody's way."""
+    if not fingerprints:
+        return {}
+    lasting = Relation.objects.filter(Moment.at().holds, kind=Relation.Kind.SUPERSEDES, valid_to=date.max)
+    stated = clocks.still_stated().filter(~Exists(lasting.filter(other=OuterRef("claim"))))
     rows = defaultdict(list)
-    if fingerprints:
-        for row in with_citations(clocks.still_stated().filter(wording__fingerprint__any=fingerprints)).order_by("id"):
-            rows[row.wording.fingerprint].append(row)
+    for row in with_citations(stated.filter(wording__fingerprint__any=fingerprints)).order_by("id"):
+        rows[row.wording.fingerprint].append(row)
     return dict(rows)

@@ -39,6 +39,7 @@ def checking_of(source: Source) -> Checking:
     compared = set(stated.filter(comparable | is_read).values_list("claim", flat=True))
     findings = open_findings().filter(Q(claim__any=compared) | Q(other__any=compared), kind=Finding.Kind.CONTRADICTION)
     is_due = (
-        settings.MODEL_JUDGING and AnnotatedRevision.objects.filter(revision__source=source, is_judged=False).exists()
+        settings.MODEL_JUDGING
+        and AnnotatedRevision.objects.filter(revision__in=stated.values("revision"), is_judged=False).exists()
     )
     return Checking(**counts, disputed=len(dict(disputes(compared, moment))), suspected=findings.count(), is_due=is_due)

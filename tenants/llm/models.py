@@ -48,9 +48,9 @@ class Reply(TenantOwned):
 
 
 class Purpose(models.TextChoices):
-    EXTRACT = "extract", "Extracting claims"
+    EXTRACT = "extract", "Annotating claims"
     PLACE = "place", "Choosing pages"
-    JUDGE = "judge", "Judging pairs"
+    JUDGE = "judge", "Judging conflicts"
     ARTICLE = "article", "Writing articles"
     QUERY = "query", "Turning questions into queries"
     ANSWER = "answer", "Writing answers"

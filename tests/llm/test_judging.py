@@ -79,6 +79,13 @@ def test_a_held_addition_is_published_once_its_rival_has_gone(new_team):
     assert (team.pending(), team.quotes(), flags(team)) == ([], [OTHER], [[]])
 
 
+def test_a_claim_that_has_been_corrected_is_in_nobodys_way(team):
+    team.upload("rule.md", f"# Retention\n\n{RULE}")
+    team.post(f"claims/{team.claim('6 years')['anchor']}/correct/", text="Travel receipts are kept for 2 years.")
+    team.upload("memo.md", f"# Memo\n\n{OTHER}")
+    assert team.all("candidates/", kind="contradiction") == []
+
+
 def test_a_source_that_contradicts_itself_is_disputed_and_a_rejection_is_not_asked_again(new_team, judge):
     team = new_team("balanced")
     team.upload("rule.md", f"# Retention\n\n{RULE}\n\n## Archive\n\n{OTHER}")

@@ -21,6 +21,7 @@ from wiki.verify import problems
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
 COMPARING = "Compare "  # An amendment in it changes a rule that the release did not see it conflict with.
+COMPARED_AGAIN = []
 VACCINE = {"question": "How long may vaccine stay in a transport cool box?"}
 
 
@@ -45,7 +46,10 @@ def check_whole(client, expected):
     claims = listed(client, "claims/")
     assert [[c["anchor"], c["text"], [each["quote"] for each in c["citations"]]] for c in claims] == expected["claims"]
     assert [[page["slug"], page["title"]] for page in listed(client, "pages/")] == expected["pages"]
-    *candidates, placing = (c for c in listed(client, "candidates/") if not c["summary"].startswith(COMPARING))
+    every = listed(client, "candidates/")
+    comparing = [c for c in every if c["summary"].startswith(COMPARING)]
+    assert [(c["status"], c["summary"]) for c in comparing] == COMPARED_AGAIN
+    *candidates, placing = (c for c in every if c not in comparing)
     assert [[c["kind"], c["status"], c["summary"]] for c in candidates] == expected["candidates"]
     assert placing["status"] == "pending" and placing["summary"].startswith("Put earlier corrections")
     (item,) = client.get(f"/api/v1/candidates/{placing['id']}/").json()["items"]
