@@ -64,7 +64,7 @@ def test_an_answer_with_a_line_that_fails_gives_way_to_its_claims(team, model):
 @pytest.mark.parametrize("why", ["quotes only", "the verifier is down"])
 def test_the_model_may_choose_the_claims_without_wording_them(team, model, why):
     team.call("patch", "model/", quotes_only=why == "quotes only")
-    model.script = {"answer": citing(text="It is £2. [{a}]", a="Adults"), "check": lambda call: Fails(401)}
+    model.script = {"answer": citing(text="It is £2. [{a}]", a="Adults"), "check": [Says(), Fails(401)]}
     reply = team.ask(CHILDREN)
     assert body(reply) == f"{ADULTS} [1]"
     assert "Chosen by fake" in team.browser().get(f"/t/{team.slug}/answers/{reply['id']}/").text
@@ -162,6 +162,11 @@ def test_with_a_weak_model_every_answer_is_the_one_that_no_model_gives(team, mod
         assert (reply["mode"], reply["evidence"]) == (without["mode"], without["evidence"])
         assert reply["answer"] == f"{without['answer']}\n\n({reply['note']})" and "trial" in reply["note"]
     assert not model.asked("answer") and len(model.asked("trial")) <= 2
+
+
+def test_a_model_that_cannot_check_a_sentence_cannot_overrule_an_answer_either(team, model):
+    model.script = {"check": lambda call: "All fine.", "answer": lambda call: "NONE"}
+    assert team.ask(CHILDREN)["answer"].startswith(ADULTS) and not model.asked("answer")
 
 
 @pytest.mark.parametrize(("verdict", "queued"), [("conflict", 1), ("doubt", 0)])

@@ -129,7 +129,7 @@ def test_no_connection_is_held_and_no_time_is_counted_while_the_model_works(team
     with deadlines.within(600):
         deadline = deadlines._current.get()
         asking.ask(team.tenant.pk, OPENING, actor=COMMAND_LINE)
-    assert seen == [(None, float("inf"))] * 5
+    assert seen == [(None, float("inf"))] * 6
 
 
 def test_the_calls_for_one_question_share_one_deadline(team, model, settings, monkeypatch):
@@ -141,7 +141,7 @@ def test_the_calls_for_one_question_share_one_deadline(team, model, settings, mo
 
 def test_an_endpoint_that_drips_meets_the_deadline_and_is_paused(team, model, settings):
     def respond(request):
-        if len(model.asked("trial")) < 3:
+        if not model.asked("check"):
             return model.respond(request)
         request.begin(Content_Type="application/json")
         while True:

@@ -101,7 +101,8 @@ def _verdict_of_code(statement: Statement) -> Verdict | None:
     """None if it takes a verifier to tell."""
     if not statement.quotes:
         return Verdict("It cites no claim.")
-    if not statement.lead_in and [statement.sentence] == [quote.text for quote in statement.quotes]:
+    stands_alone = not statement.lead_in and not statement.question  # A quoted "Yes" may answer another question.
+    if stands_alone and [statement.sentence] == [quote.text for quote in statement.quotes]:
         return Verdict("", frozenset(statement.conditions))
     if len(statement.sentence) > MAX_LINE_LENGTH:
         return Verdict("It is too long.")

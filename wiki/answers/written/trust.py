@@ -9,6 +9,7 @@ from tenants.llm.requests import Request
 from tenants.llm.setup import Model
 from tenants.llm.waiting import Patience
 from wiki.answers.written import drafts
+from wiki.writing import verifying
 
 TRIAL = replace(drafts.PROMPT, purpose=Purpose.TEST)
 CLAIMS = (
@@ -26,8 +27,12 @@ QUESTIONS = {
 
 
 def is_discerning(model: Model, patience: Patience) -> bool:
-    """Whether it picks the right claims, and declines when there are none. The cache makes this free but once."""
-    return all(_answers_rightly(question, model, patience) for question in QUESTIONS)
+    """Whether it picks the right claims, declines when there are none, and can tell a wrong sentence from a true one.
+
+    The cache makes this free but once.
+    """
+    chooses_well = all(_answers_rightly(question, model, patience) for question in QUESTIONS)
+    return chooses_well and verifying.passes_trial(model, patience)
 
 
 def _answers_rightly(question: str, model: Model, patience: Patience) -> bool:

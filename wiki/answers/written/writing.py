@@ -35,7 +35,7 @@ from wiki.writing.lines import CITATIONS, Line, Text
 from wiki.writing.quotes import sources_of
 
 BUILT_IN = "This is the built-in answer."
-FAILED_ITS_TRIAL = "The model did not pass Trail's trial of three questions, so it is not asked."
+FAILED_ITS_TRIAL = "The model did not pass Trail's trial, so it is not asked."
 QUOTED = "The model chose these claims, and they are in the documents' own words."
 MAX_EARLIER_LENGTH = 1500
 
