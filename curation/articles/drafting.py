@@ -18,8 +18,8 @@ from wiki.writing.quotes import Quote, listed
 
 SCHEMA = record(sections=list_of(record(n=NUMBER, text=TEXT)))
 PROMPT = Prompt("curation.articles", "sections.v1.txt", Purpose.ARTICLE, SCHEMA, ending=FORM)
-SHARE_OF_WORDS = 0.28  # of its claims' words, which a section may take
-LEAST_WORDS = 25
+SHARE_OF_WORDS = 0.26  # of its claims' words, which a section may take
+LEAST_WORDS = 30
 SUMMARY_WORDS = 110
 CHARACTERS_A_WORD = 6.3  # Words are not counted, since some scripts have no spaces.
 

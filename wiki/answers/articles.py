@@ -7,14 +7,15 @@ import regex
 
 from sources.language.english.broad_questions import BROAD_QUESTIONS
 from sources.language.terms import name_key
-from wiki.answers.replies import WARNINGS, AskReply, whole_text
+from wiki.answers.replies import AskReply
+from wiki.answers.written.recording import set_lines
 from wiki.clocks import Moment, page_names
 from wiki.models import Answer, ArticleSection
 from wiki.pages import claims, showing
 from wiki.pages.article_layout import DISAGREEMENTS, NEWER
 from wiki.pages.articles import Article, CitedLine, is_a_document
 from wiki.pages.layout import PageEntry
-from wiki.writing.lines import Kind, Line, markdown
+from wiki.writing.lines import Kind, Line
 
 MAX_QUESTION_LENGTH = 150
 AN_EDITOR = "an editor"
@@ -38,24 +39,19 @@ def article_reply(question: str, moment: Moment) -> AskReply | None:
     ids = list(dict.fromkeys(row.claim_id for row in rows))
     cited = claims.show(ids, moment, preferring={row.pk for row in rows})
 
-    def marks(line: Line) -> str:
-        flags = dict.fromkeys(flag for at in line.cites for flag in cited[at].flags)
-        return "".join(f"[{at + 1}]" for at in line.cites) + "".join(f" ({WARNINGS[flag]})" for flag in flags)
-
-    text = []
-    for heading, lines in parts:
-        renumbered = [
-            replace(each.line, cites=tuple(ids.index(e.evidence.claim_id) for e in each.cited)) for each in lines
-        ]
-        text += [f"## {heading}"] if heading else []
-        text.append(markdown(renumbered, marks))
-    text.append(f"This is from the page “{article.page.title}”, which has more detail.")
+    lines = []
+    for heading, part in parts:
+        lines += [Line(heading, (), Kind.HEADING, opens_paragraph=True)] if heading else []
+        lines += [replace(each.line, cites=tuple(ids.index(e.evidence.claim_id) for e in each.cited)) for each in part]
     models = (section.stored.draft.model for section in article.sections if section.lines)
     answer = Answer(
-        question=question, mode=Answer.Mode.COMPILED, claims=ids, as_of=moment.as_of, valid_on=moment.valid_on
+        question=question,
+        as_of=moment.as_of,
+        valid_on=moment.valid_on,
+        written_by=next(filter(None, models), AN_EDITOR),
+        note=f"This is from the page “{article.page.title}”, which has more detail.",
     )
-    answer.written_by = next(filter(None, models), AN_EDITOR)
-    answer.text = whole_text(answer, ["\n\n".join(text)], cited)
+    set_lines(answer, lines, cited)
     return AskReply(answer, cited, [], [], [], None)
 
 

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     ITEM = "item"
     STEP = "step"
     ROW = "row"
+    HEADING = "heading"  # Only code makes one, to divide an answer that is taken from an article.
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ def markdown(lines: Sequence[Line], marks: Callable[[Line], str]) -> str:
         if line.kind == Kind.ROW:
             laid_out.append(_row([*line.cells[:-1], f"{line.cells[-1]} {marks(line)}"]))
         else:
-            bullet = {Kind.ITEM: "- ", Kind.STEP: f"{step}. "}.get(line.kind, "")
+            bullet = {Kind.HEADING: "## ", Kind.ITEM: "- ", Kind.STEP: f"{step}. "}.get(line.kind, "")
             laid_out.append(f"{bullet}{line.text} {marks(line)}".rstrip())
     return "\n".join(laid_out)
 

@@ -34,6 +34,16 @@ def as_written(answer: Answer, lines: Sequence[Line], draft: Draft, offer: Offer
     order = list(dict.fromkeys(at for line in lines for at in line.cites))
     cited = [offer.claims[at] for at in order]
     lines = [replace(line, cites=tuple(map(order.index, line.cites))) for line in lines]
+    set_lines(answer, lines, cited)
+    unknown = [pair for pair in draft.conflicts if pair not in _disputes(offer)]
+    answer.conflicts = [[order.index(at) for at in pair] for pair in unknown]
+    if answer.conflicts:
+        jobs.enqueue(CONFLICT_JOB, answer.pk, lane="conflicts in answers", priority=-1, calls_out=True)
+    return cited
+
+
+def set_lines(answer: Answer, lines: Sequence[Line], cited: Sequence[ShownClaim]) -> None:
+    """The lines cite positions in `cited`."""
 
     def marks(line: Line) -> str:
         numbers = "".join(f"[{at + 1}]" for at in line.cites)
@@ -43,11 +53,6 @@ def as_written(answer: Answer, lines: Sequence[Line], draft: Draft, offer: Offer
     answer.claims = [claim.best.claim_id for claim in cited]
     answer.lines = [line.to_json() for line in lines]
     answer.text = whole_text(answer, [markdown(lines, marks)], cited)
-    unknown = [pair for pair in draft.conflicts if pair not in _disputes(offer)]
-    answer.conflicts = [[order.index(at) for at in pair] for pair in unknown]
-    if answer.conflicts:
-        jobs.enqueue(CONFLICT_JOB, answer.pk, lane="conflicts in answers", priority=-1, calls_out=True)
-    return cited
 
 
 def flags_of(line: Line, cited: Sequence[ShownClaim]) -> list[str]:
