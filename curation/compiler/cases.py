@@ -96,9 +96,18 @@ def _occasion(title: str, opening: Sequence[Block], *, is_a_record: bool) -> Cas
     particulars = list(_labelled(opening, english.OCCASION_LABELS))[:2]
     dates = (value for value in find_values(first) if value.kind == "date" and len(value.value) > len("2025-01"))
     if particulars := particulars or [first[date.start : date.end] for date in dates][:1]:
-        return Case("", (*terms(title), *map(name_key, particulars)))
+        return Case("", (*terms(title), *_marks(particulars)))
     # Nothing names the occasion, so only a copy with the same opening is known to be about the same one.
     return Case("", (*terms(title), digest(words(first)))) if is_a_record else NO_CASE
+
+
+def _marks(particulars: Sequence[str]) -> Iterator[str]:
+    """A date is a mark of its own, and the same one however it is written."""
+    for particular in particulars:
+        date = next((value for value in find_values(particular) if value.kind == "date"), None)
+        rest = f"{particular[: date.start]} {particular[date.end :]}" if date else particular
+        yield from [date.value] if date else []
+        yield from [name_key(rest)] if words(rest) else []
 
 
 def _labelled(opening: Sequence[Block], labels: frozenset[str]) -> Iterator[str]:

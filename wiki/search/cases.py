@@ -13,6 +13,7 @@ from sources.language.terms import find_words, stem, terms, words
 from sources.language.value import word_before
 from sources.language.values import find_values
 from wiki.search.hits import Hit
+from wiki.search.occasions import of_other_occasions
 from wiki.search.question import Question
 from wiki.search.retrieval import Retrieval
 
@@ -33,6 +34,8 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
     for hit in retrieval.hits.values():
         by_source[hit.revision].append(hit)
 
+    other_occasions = of_other_occasions(question.text, by_source)
+
     def is_another_case(hit: Hit) -> bool:
         source = by_source[hit.revision]
         said = {term for other in source if other.block == hit.block for term in other.match.words}
@@ -41,6 +44,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
             any(not _holds_for_whole_source(name, hit, source) for name in names - said)
             or _is_of_another_kind(hit, question, said)
             or _is_of_another_year(hit, years)
+            or hit.revision in other_occasions
         )
 
     return set(filter(is_another_case, hits))
