@@ -86,7 +86,10 @@ def suspicion(a: Frame, b: Frame, likeness: Likeness | None) -> str:
     if not are_of_one_case(a, b):
         return ""
     if have_other_subjects(a, b):  # Two places may differ in their facts, but seldom in a rule that is worded alike.
-        return in_like_words(a, b, on_one_topic=False) if a.obligations and b.obligations else ""
+        if not (a.obligations and b.obligations):
+            return ""
+        is_likely = limits.clash(a, b, likeness) == Clash.LIKELY
+        return in_like_words(a, b, on_one_topic=False) or ("value" if is_likely else "")
     return in_like_words(a, b, on_one_topic=False) or ("value" if limits.clash(a, b, likeness) else "")
 
 

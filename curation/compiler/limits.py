@@ -9,7 +9,7 @@ from itertools import dropwhile, pairwise, product, takewhile
 from operator import not_
 
 from sources.language.english import logic, synonyms
-from sources.language.english.measures import LIMITING
+from sources.language.english.measures import DIMENSIONS, HOW_OFTEN, LIMITING
 from sources.language.english.topics import GROUPS
 from sources.language.english.words import DETERMINERS
 from sources.language.frames import Frame
@@ -25,7 +25,7 @@ MOSTLY = 0.8  # of one rule's ideas are in the other
 NEAR, ALIKE, ALL_BUT_EQUAL = 0.5, 0.6, 0.85
 
 _IDEAS = {stem(word): stem(group[0]) for group in (*synonyms.ACTIONS, *synonyms.THINGS) for word in group}
-_IDEAS |= dict.fromkeys(map(stem, synonyms.IDLE), "")
+_IDEAS |= dict.fromkeys(map(stem, synonyms.IDLE | DIMENSIONS | HOW_OFTEN), "")
 _NO_QUALIFIER_AFTER = {"and", "or", *logic.OBLIGATIONS}
 _RENEWING = stem("renew")
 _ACTIONS = frozenset(stem(group[0]) for group in synonyms.ACTIONS)
@@ -65,8 +65,15 @@ def clash(a: Frame, b: Frame, likeness: Likeness | None) -> Clash:
     is_local = not (a.words.issuperset(b.subject) and b.words.issuperset(a.subject))
     is_slight = is_local and len(ours.ideas & theirs.ideas) <= 2 and "the" in (a.tokens[0].text, b.tokens[0].text)
     may_be_an_exception = narrower[0] != narrower[1] or ours.has_a_condition != theirs.has_a_condition
+    # A schedule's row may name only the thing, which is cleaned at one interval and serviced at another.
+    is_an_entry = _is_an_entry(a.compared) or _is_an_entry(b.compared)
+    may_be_other_work = is_an_entry and ours.ideas != theirs.ideas and not ours.ideas & theirs.ideas & _ACTIONS
     found = _graded(ours, theirs, pairs, likeness)
-    return min(found, Clash.SUSPECTED) if is_slight or may_be_an_exception else found
+    return min(found, Clash.SUSPECTED) if is_slight or may_be_an_exception or may_be_other_work else found
+
+
+def _is_an_entry(frame: Frame) -> bool:
+    return any(each.at and frame.tokens[each.at - 1].text in HOW_OFTEN for each in frame.measures)
 
 
 def _graded(ours: _Rule, theirs: _Rule, pairs: list[tuple[Measure, Measure]], likeness: Likeness | None) -> Clash:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from django.db.models import Q, QuerySet
+
 from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Statement
 from curation.findings import open_findings
@@ -14,7 +16,7 @@ from sources.models import Revision
 from tenants.llm.setup import current_endpoint
 from wiki.clocks import Moment, still_stated
 from wiki.history import editions
-from wiki.history.briefings import Alteration, Briefing, Disagreement
+from wiki.history.briefings import MAY_BE_OLD, MAY_SAY_OTHERWISE, Alteration, Briefing, Disagreement
 from wiki.models import Evidence, Relation
 from wiki.pages.claims import with_citations
 from wiki.writing.lines import Line
@@ -101,16 +103,27 @@ def _published_disagreements(revision: Revision) -> list[Disagreement]:
     today = Moment.at().valid_on
     moment = Moment(None, max(today, revision.starts_on or today))
     own = Evidence.objects.filter(moment.holds, revision=revision)
-    suspected = list(open_findings().filter(kind=Finding.Kind.OLD_VALUE, other__in=own.values("claim")).order_by("id"))
+    suspected = list(_suspicions(own))
     disputing = Relation.objects.filter(moment.holds, kind=Relation.Kind.DISPUTES, claim__in=own.values("claim"))
-    concerned = {*disputing.values_list("claim", flat=True), *(finding.other_id for finding in suspected)}
+    concerned = {*disputing.values_list("claim", flat=True), *(claim for claim, _, _ in suspected)}
     ours = {row.claim_id: row for row in with_citations(own.filter(claim__any=concerned))} if concerned else {}
-    theirs = _still_stated({finding.claim_id for finding in suspected if finding.claim_id})
+    theirs = _still_stated({other for _, other, _ in suspected})
     return (editions.disagreements(ours, moment) if ours else []) + [
-        editions.disagreement(theirs[each.claim_id], ours[each.other_id].wording.text, is_suspected=True)
-        for each in suspected
-        if each.claim_id in theirs and each.other_id in ours
+        editions.disagreement(theirs[other], ours[claim].wording.text, says)
+        for claim, other, says in suspected
+        if claim in ours and other in theirs and theirs[other].source_id != revision.source_id
     ]
+
+
+def _suspicions(own: QuerySet[Evidence]) -> Iterator[tuple[int, int, str]]:
+    """From the open findings: a claim that may be one of these, another's, and what is suspected of that one."""
+    claims, kinds = own.values("claim"), (Finding.Kind.OLD_VALUE, Finding.Kind.CONTRADICTION)
+    findings = open_findings().filter(Q(claim__in=claims) | Q(other__in=claims), kind__in=kinds).order_by("id")
+    for kind, first, second in findings.values_list("kind", "claim", "other"):
+        if kind == Finding.Kind.OLD_VALUE:
+            yield second, first, MAY_BE_OLD
+        else:
+            yield from ((first, second, MAY_SAY_OTHERWISE), (second, first, MAY_SAY_OTHERWISE))
 
 
 def _still_stated(claims: set[int]) -> dict[int, Evidence]:

@@ -16,6 +16,7 @@ BINDING, OFTEN, DEADLINE = (
 BINDS = regex.compile(rf"\b(?:{english.BINDING}|{english.ROUTINE})\b", regex.I)
 FORBIDS = regex.compile(rf"\b(?:{english.FORBIDDING})\b", regex.I)
 PASSIVE, AGENT = regex.compile(english.PASSIVE), regex.compile(english.AGENT)
+COLUMNS = [regex.compile(rf"(?:^|[:;] )(?:{name}): ([^;]+)", regex.I) for name in english.COLUMNS]
 
 
 class Duty(NamedTuple):
@@ -26,13 +27,22 @@ class Duty(NamedTuple):
 
 def force_of(text: str) -> str:
     """Whether it says "must" or "must not". It is empty if its wording binds nobody."""
-    if text.endswith("?") or not BINDS.search(text):
+    if text.endswith("?") or not (BINDS.search(text) or _scheduled(text)):
         return ""
     return "must not" if FORBIDS.search(text) else "must"
 
 
 def duty_in(text: str) -> Duty:
-    return Duty(_who(text), "; ".join(OFTEN.findall(text)), "; ".join(DEADLINE.findall(text)))
+    return _scheduled(text) or Duty(_who(text), "; ".join(OFTEN.findall(text)), "; ".join(DEADLINE.findall(text)))
+
+
+def _scheduled(text: str) -> Duty | None:
+    """A row of a schedule has no verb. Its columns say how often or by when, and perhaps who."""
+    if "; " not in text:
+        return None
+    duty = Duty._make(cell[1] if (cell := column.search(text)) else "" for column in COLUMNS)
+    is_routine = OFTEN.search(duty.how_often) or (duty.who and duty.how_often)  # "Frequency: 50 Hz" is no routine.
+    return duty if is_routine or (duty.who and duty.by_when) else None
 
 
 def _who(text: str) -> str:

@@ -90,7 +90,7 @@ def _frequency_at(tokens: Sequence[Token], at: int) -> tuple[int, float, str] | 
     # "The monthly fee" and "the maximum daily dose" are things, and do not say how often.
     before = tokens[at - 1] if at else Token("the")
     names_a_thing = second.text and second.is_content and not (before.text.endswith("ed") or first.text == "annually")
-    if (period := english.ADVERBS.get(first.text)) and not names_a_thing:
+    if (period := english.ADVERBS.get(first.text)) and (before.text in english.HOW_OFTEN or not names_a_thing):
         return 1, *period
     return None
 
@@ -110,7 +110,8 @@ def measures_in(tokens: Sequence[Token]) -> Iterator[Measure]:
 
 def is_an_estimate(tokens: Sequence[Token]) -> bool:
     is_rough = any(first.text in english.ROUGHLY and second.is_value for first, second in pairwise(tokens))
-    return is_rough or not english.ESTIMATING.isdisjoint(token.text for token in tokens)
+    stated = (token.text for before, token in pairwise((Token(""), *tokens)) if before.text != "how")  # "How often"
+    return is_rough or not english.ESTIMATING.isdisjoint(stated)
 
 
 def _measured(token: Token, following: Sequence[Token]) -> str:
@@ -135,6 +136,18 @@ def _bound(tokens: Sequence[Token], at: int) -> int:
         if bound := (word.text in english.AT_LEAST) - (word.text in english.AT_MOST):
             earlier = (token.text for token in tokens[max(0, place - NEGATION_REACH) : place])
             is_turned = word.text in english.COMPARING and not logic.NEGATIONS.isdisjoint(earlier)
+            is_turned |= word.text in english.COMPARING | english.PASSING and _is_banned(tokens, place)
             # "At least once a year" allows a shorter period.
             return -bound if is_turned != (tokens[at].kind == FREQUENCY) else bound
     return 0
+
+
+def _is_banned(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a place is in what "must not" forbids, however far back in its clause that stands."""
+    for place in range(at - 1, -1, -1):
+        word, before = tokens[place].text, tokens[place - 1].text if place else ""
+        if tokens[place].is_value or word in english.NEW_CLAUSE:
+            break
+        if word == "cannot" or (word in english.BANNING and before in english.BEFORE_A_BAN):
+            return True
+    return False

@@ -153,6 +153,9 @@ def _either_way(one: Place, other: Place) -> Iterator[Step]:
     digits = one.text().replace(",", "") if GROUPED_DIGITS.fullmatch(one.text()) else NUMBER_WORDS.get(one.text())
     if digits and digits == other.text():
         yield 1, 1
+    tens, ones = numbers.TENS.get(one.text()), numbers.SMALL.get(one.text(1), 0)
+    if tens and 0 < ones < 10 and other.text() == str(tens + ones):
+        yield 2, 1
     if digits and one.text().isalpha() and digits == one.text(1) and other.text() in (digits, one.text()):
         yield 2, 1  # "thirty (30)"
 

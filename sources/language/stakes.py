@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from sources.language.english import logic
+from sources.language.english.cases import EDITION_LABELS, OF_THE_DOCUMENT
 from sources.language.english.grammar import BEFORE_A_PARTICIPLE, FREQUENCIES, ROLES
 from sources.language.english.words import AUXILIARIES, PREPOSITIONS
 from sources.language.frames import Frame
 from sources.language.rewording import CITATION
-from sources.language.terms import singular
+from sources.language.terms import singular, words
 from sources.language.tokens import Token
 from sources.language.typography import without_numbering
 
@@ -28,9 +29,9 @@ def stakes(old: str, new: str) -> list[str]:
     checks = {
         "value": _values(before) != _values(after) or before.scope != after.scope or _cited(old) != _cited(new),
         "frequency": _among(FREQUENCIES, before) != _among(FREQUENCIES, after),
-        "negation": before.negations != after.negations,
+        "negation": before.negations != after.negations or _has_an_opposite(before, after),
         "obligation": before.obligations != after.obligations,
-        "condition": limits_of(before) != limits_of(after),
+        "condition": limits_of(before) != limits_of(after) or _reach_differs(before, after),
     }
     found = {what for what, differs in checks.items() if differs}.union(_parties(before.tokens, after.tokens))
     return in_order(found - {"name"} if "responsibility" in found else found) or ["wording"]
@@ -43,6 +44,26 @@ def in_order(found: Iterable[str]) -> list[str]:
 def gravity(found: Iterable[str]) -> int:
     """The lower, the graver."""
     return min(map(GRAVEST_FIRST.index, found), default=len(GRAVEST_FIRST))
+
+
+def is_about_the_edition(text: str) -> bool:
+    """True of "Effective date: 1 June" and "Version: 3", which every edition changes."""
+    label = words("".join(text.split(": ")[-2:-1]))
+    return not OF_THE_DOCUMENT.isdisjoint(label) and OF_THE_DOCUMENT.union(EDITION_LABELS).issuperset(label)
+
+
+def _has_an_opposite(before: Frame, after: Frame) -> bool:
+    """Whether a word has given way to its opposite, as "locked" does to "unlocked"."""
+    differing = {*before.plain_words} ^ {*after.plain_words}
+    is_negated = any(prefix + word in differing for word in differing for prefix in logic.NEGATING_PREFIXES)
+    return is_negated or any(pair <= differing for pair in logic.OPPOSITES)
+
+
+def _reach_differs(before: Frame, after: Frame) -> bool:
+    """Whether "and" and "or" have changed places, or only one of the two is for all of something."""
+    old, new = Counter(before.compared.plain_words), Counter(after.compared.plain_words)
+    is_swapped = (old["and"] - new["and"]) * (old["or"] - new["or"]) < 0
+    return is_swapped or logic.UNIVERSALS.isdisjoint(old) != logic.UNIVERSALS.isdisjoint(new)
 
 
 def _values(frame: Frame) -> Counter[Token]:

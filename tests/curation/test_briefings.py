@@ -19,6 +19,7 @@ Passwords expire every {} days. Shared accounts are not allowed.
 """
 FIRST = ACCESS.format("stored", "recieve", 90) + "\nThe desk has a fern."
 SECOND = ACCESS.format("kept", "receive", 60) + "\nVisitors must sign the book."
+TREES = ("Elm", "Oak")
 
 
 def briefing(team, source):
@@ -104,3 +105,29 @@ def test_an_edition_that_is_partly_approved_is_told_as_far_as_it_is_published(ne
 )
 def test_since_names_the_latest_such_day(written, day):
     assert _first_day(written, date(2025, 6, 15)) == day
+
+
+def test_a_briefing_names_a_document_that_is_only_suspected(team):
+    sources = [
+        team.upload(f"{name}.md", f"# {name}\n\nVisitors must leave by {n} pm.") for n, name in enumerate(TREES, 8)
+    ]
+    team.post("lint/")
+    for source, other in zip(sources, reversed(TREES), strict=True):
+        told = briefing(team, source)
+        assert f"**{other}.md** may say otherwise" in told and "known to disagree" not in told
+
+
+def test_the_date_of_an_edition_is_the_least_of_its_changes(team):
+    text = "# Stores\n\nEffective date: 1 May {}\n\nBoxes are {} in the blue cupboard."
+    team.upload("stores.md", text.format(2021, "stored"))
+    assert in_order(briefing(team, team.upload("stores.md", text.format(2023, "kept"))), "kept", "1 May 2023")
+
+
+def test_what_changed_is_answered_for_the_whole_wiki(team):
+    team.upload("access.md", FIRST, effective_on="2021-01-01")
+    team.upload("access.md", SECOND, effective_on="2023-06-01")
+    team.upload("site.md", "# Arriving\n\nThe gate is green.", effective_on="2021-01-01")
+    told = team.ask("What has changed since 2022?")["answer"]
+    assert in_order(told, "2022-01-01", "access.md", "2 changed, 1 withdrawn, 1 new") and "site.md" not in told
+    assert "no revision on or after 2024-01-01" in team.ask("Which policies changed since 2024?")["answer"]
+    assert "no change to Access Policy" in team.ask("What changed in the access policy since 2024?")["answer"]

@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from curation.compiler.conflicts import LIKELY, conflict, suspicion
+from sources.language.frames import Frame
 from tests.curation.test_extraction import statements
 
 FEE = "The Supplier must reply within {} days."
@@ -108,6 +109,10 @@ def test_an_amendment_meets_only_the_contract_with_its_parties():
         ("Lifts are serviced twice a year.", "Lifts are serviced on a monthly basis.", "value"),
         ("Files are kept for at least 6 years.", "Files are kept for 3 years.", LIKELY),
         ("Alarms are tested at least monthly.", "Alarms are tested annually.", LIKELY),
+        ("Stock must not be left in the yard for more than 2 hours.", "Stock is left in the yard for 5 hours.", LIKELY),
+        ("Soup must not be served below 63 °C.", "Soup is served at 55 °C.", LIKELY),
+        ("| Room | Maximum temperature |\n|---|---|\n| Cold room | 5 °C |", "Keep the cold room below 8 °C.", LIKELY),
+        ("| Task | How often |\n|---|---|\n| Ladder inspection | Monthly |", "Ladders are inspected yearly.", "value"),
         ("Badges expire after 3 years.", "Badges are renewed every 2 years.", LIKELY),
         ("Codes must have at least 12 digits.", "Your code needs to be at least 8 digits long.", LIKELY),
         ("Badges expire every 2 years.", "Staff have to renew their badge annually.", LIKELY),
@@ -143,6 +148,9 @@ def test_frequencies_bounds_and_other_words(first, second, about):
         ("Staff get 30 days of annual leave after 5 years of service.", "Staff get 25 days of annual leave."),
         ("The top daily dose of Velorin is 20 mg if the patient is frail.", "The top daily dose of Velorin is 40 mg."),
         ("Minor tickets must be answered within 5 days.", "Tickets must be answered within 8 hours."),
+        ("Soup must not be served below 63 °C.", "Soup is served at 75 °C."),
+        ("Stock must not be left in the yard for more than 2 hours.", "Stock is left in the yard for 1 hour."),
+        ("| Item | Frequency |\n|---|---|\n| Delivery vans | Weekly |", "Delivery vans get a full service annually."),
         ("The monthly fee is £40.", "The weekly fee is £12."),
         ("Badges are issued within 5 days.", "It usually takes about 2 weeks for a badge to be issued."),
     ],
@@ -159,3 +167,35 @@ def test_a_short_rule_is_not_taken_out_of_its_place():
 def test_one_rule_under_two_names_is_only_suspected():
     (a,), (b,) = (statements(f"Visitors must leave by {n} pm.", title) for n, title in ((8, "Elm"), (9, "Oak")))
     assert (conflict(a.frame, b.frame), suspicion(a.frame, b.frame, None)) == ("", "value")
+
+
+def test_limits_in_other_words_are_suspected_under_two_names():
+    (a,) = statements("Stock must not stand in the yard for more than 2 hours.", "Cold Chain Procedure")
+    (b,) = statements("Stock may stand in the yard for up to 5 hours.", "Dispatch Guide")
+    assert (conflict(a.frame, b.frame), suspicion(a.frame, b.frame, None)) == ("", "value")
+
+
+def test_an_occasion_is_known_by_its_date_however_that_is_written():
+    first, again = (f"Date: {day}\n\n{FEE.format(n)}" for day, n in (("3 May 2025", 5), ("May 3, 2025", 9)))
+    assert found(("Meeting notes", first), ("Meeting notes", again)) == {"value"}
+
+
+def test_an_occasion_never_answers_for_another(team):
+    for name, day, lost in (("FR-17", "12 April 2024", 14), ("FR-23", "3 September 2024", 6)):
+        text = (
+            f"# Incident Report\n\nDate: {day}\n\nReference: {name}\n\nA chiller failed. {lost} pallets were spoiled."
+        )
+        team.upload(f"{lost}.md", text)
+
+    def told(which):
+        answer = team.ask(f"How many pallets were spoiled {which}?")["answer"]
+        return {lost for lost in (14, 6) if f"{lost} pallets" in answer}
+
+    assert told("on 12 April 2024") == {14} and told("on 3 September 2024") == {6}
+    assert 14 not in told("in September") | told("in incident FR-23") and 6 not in told("in incident FR-17")
+    assert told("on 5 June 2024") == set()
+
+
+def test_asking_how_often_makes_no_estimate_of_the_answer():
+    assert Frame.of("How often do I renew it? You renew your badge every 5 years.").sets == {"time"}
+    assert not Frame.of("You often renew your badge after 5 years.").sets

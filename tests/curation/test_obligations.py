@@ -2,7 +2,7 @@
 
 import pytest
 
-from sources.language.duties import duty_in
+from sources.language.duties import duty_in, force_of
 from tests.web.visitor import Visitor
 
 
@@ -14,12 +14,20 @@ from tests.web.visitor import Visitor
         ("Keys must be returned by 30 June.", ("", "", "by 30 June")),
         ("Porters are responsible for testing alarms twice a year.", ("Porters", "twice a year", "")),
         ("Faults must be logged within one day of discovery.", ("", "", "within one day of discovery")),
+        ("Cooks must be trained before their first shift.", ("", "", "before their first shift")),
+        ("Item: Drains; Frequency: After each use; Responsible: Night crew", ("Night crew", "After each use", "")),
+        ("Actions: Task: Fix the gate; Owner: Estates; Due: 3 May", ("Estates", "", "3 May")),
         ("The plan must contain a budget.", ("", "", "")),
         ("Smoking is prohibited.", ("", "", "")),
     ],
 )
 def test_a_duty_is_told_in_its_own_words(text, duty):
     assert duty_in(text) == duty
+
+
+def test_a_schedule_binds_and_a_table_of_facts_does_not():
+    assert force_of("Item: Drains; Frequency: Daily") == "must"
+    assert force_of("Motor: Pump; Frequency: 50 Hz") == force_of("Asset: Van; Owner: Estates") == ""
 
 
 def test_the_register_is_filtered_read_at_any_date_and_exported(team):

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from sources.digests import digest
 from sources.language.english.numbers import counted
 from sources.language.frames import Frame
-from sources.language.stakes import GRAVE, gravity
+from sources.language.stakes import GRAVE, gravity, is_about_the_edition
 from wiki.pages.markdown import MarkdownWriter
 from wiki.writing import lines
 from wiki.writing.lines import Line
 
 CHANGED, WITHDRAWN, NEW, REWORDED = "changed", "withdrawn", "new", "reworded"
+SAYS_OTHERWISE, MAY_SAY_OTHERWISE, MAY_BE_OLD = "says otherwise", "may say otherwise", "may still give the old value"
 WRITTEN = "Written by a model, and checked against the changes it cites. It leaves some out, so read the list too."
 
 
@@ -49,11 +50,7 @@ class Disagreement(NamedTuple):
     ours: str
     claim: int  # Theirs.
     anchor: str
-    is_suspected: bool = False  # It has the value that was changed, and may or may not mean the same by it.
-
-    @property
-    def says(self) -> str:
-        return "may still give the old value" if self.is_suspected else "says otherwise"
+    says: str = SAYS_OTHERWISE
 
 
 @dataclass(frozen=True)
@@ -107,6 +104,8 @@ class Briefing:
 
 def _place(alteration: Alteration) -> float:
     """A duty or a value that comes or goes stands between the grave changes and the lesser ones."""
+    if all(map(is_about_the_edition, filter(None, (alteration.old, alteration.new)))):
+        return gravity([])
     if alteration.kind == CHANGED:
         return gravity(alteration.stakes)
     frame = Frame.of(alteration.old or alteration.new)

@@ -11,7 +11,7 @@ from sources.language.rewording import is_rewording
 from sources.language.stakes import stakes
 from sources.models import Revision
 from wiki.clocks import Moment, in_force
-from wiki.history.briefings import Alteration, Disagreement
+from wiki.history.briefings import SAYS_OTHERWISE, Alteration, Disagreement
 from wiki.models import Evidence, Relation, Wording
 from wiki.pages import claims
 
@@ -69,9 +69,9 @@ def disagreements(ours: Rows, moment: Moment) -> list[Disagreement]:
     return [disagreement(theirs[other], ours[claim].wording.text) for claim, other in pairs]
 
 
-def disagreement(theirs: Evidence, ours: str, *, is_suspected: bool = False) -> Disagreement:
+def disagreement(theirs: Evidence, ours: str, says: str = SAYS_OTHERWISE) -> Disagreement:
     said = theirs.source.name, theirs.wording.text, ours
-    return Disagreement(*said, theirs.claim_id, theirs.claim.anchor, is_suspected)
+    return Disagreement(*said, theirs.claim_id, theirs.claim.anchor, says)
 
 
 def _rows(chosen: Q) -> Rows:
@@ -104,6 +104,8 @@ def _is_reworded(old: Wording, new: Wording) -> bool:
 
 
 def _stakes(old: Wording, new: Wording) -> Sequence[str]:
+    if old.named_cells and new.named_cells and not _is_reworded(old, new):
+        return ["value"]
     if not is_rewording(old.text, new.text):
         return stakes(old.text, new.text)
     if old.layout["links"] != new.layout["links"]:

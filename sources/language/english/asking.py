@@ -24,6 +24,7 @@ _DOCUMENT = r"(?P<document>.+?)"
 _SINCE = r"(?: recently| lately|,? since (?P<since>.+)| (?P<since>this (?:year|quarter|month)))?"
 _CHANGED = r"(?:been )?(?:changed|updated|revised|amended)"
 WANTS_CHANGES = (
+    rf"(?:what|(?:what|which) (?:documents|policies|sources)) (?:has |have |was |were )?{_CHANGED}{_SINCE}",
     rf"what (?:has |have |is |was )?(?:{_CHANGED}|new|different) (?:in|to|about|with) {_DOCUMENT}{_SINCE}",
     rf"(?:what (?:are|were) |list |show (?:me )?|summari[sz]e )?(?:the )?(?:latest |recent )?(?:changes|updates) "
     rf"(?:were made |have been made )?(?:in|to) {_DOCUMENT}{_SINCE}",

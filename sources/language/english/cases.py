@@ -33,3 +33,4 @@ PARTY_LABELS = _words(
 )
 OCCASION_LABELS = _words("date held id incident number period ref reference subject week when")
 OF_THE_DOCUMENT = _words("approval approved effective issue next review revision version")
+EDITION_LABELS = _words("date document from last no number of on reviewed")  # beside one of those: "Date of issue"

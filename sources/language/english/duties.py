@@ -21,9 +21,16 @@ ROUTINE = f"(?:is|are|be) (?:[a-z]+ ){{0,3}}[a-z]+ed [^.]*(?:{OFTEN}|{SOON})"
 DEADLINE = (
     rf"(?:{SOON}|(?:at least )?{_AMOUNT}{_UNIT}(?= (?:before|prior|in advance)))"
     r"(?: in advance| (?:of|after|from|before|prior to) [^,.;:()]{1,50}?(?=$|[,.;:()]| (?:and|or|by|to|using) ))?"
+    r"|(?:before|prior to) [^,.;:()]{1,50}(?=$|[,.;:()])"
     r"|immediately|(?:by|no later than) (?:the end of (?:\w+ ){0,3}?(?:day|week|month|quarter|year|period|shift)"
     r"|\d{1,2}(?:st|nd|rd|th)? (?-i:\p{Lu})\w+"
     r"|(?-i:\p{Lu})\w+ \d{1,2}(?:st|nd|rd|th)?)"
+)
+# The columns of a schedule that say who, how often and by when.
+COLUMNS = (
+    r"(?:\w+ )?responsib\w+(?: \w+)?|(?:by )?whom?|owner|assigned to|(?:done|performed|carried out) by",
+    r"(?:\w+ )?(?:frequency|interval)|how often",
+    r"deadline|due(?: by| date)?|by when",
 )
 PASSIVE = r"\b(?:is|are|be) (?:\w+ ){0,3}?(?:\w+ed|done|kept|made|sent|taken|given|held|paid|run|set|written|told)\b"
 # After one of these, the subject is a thing that is described, and nobody who acts.

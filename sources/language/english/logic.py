@@ -14,6 +14,8 @@ OBLIGATIONS = {
 }
 PROHIBITIONS = _words("prohibited forbidden banned")
 CONDITIONS = _words("if unless except excluding provided only until")
+UNIVERSALS = _words("all any every each")
+NEGATING_PREFIXES = ("un", "non", "dis")
 # Small words that turn a value into a bound, or set one event against another.
 BOUNDS = {
     **dict.fromkeys(("over", "above", "more", "least", "exceeding", "greater", ">", "≥"), "above"),

@@ -29,6 +29,15 @@ AT_LEAST = frozenset("least minimum min over above more greater longer exceeding
 AT_MOST = frozenset("most maximum max under below less fewer shorter within up limited < ≤".split())
 COMPARING = frozenset("more greater longer later less fewer shorter exceed exceeds exceeding".split())
 AT_LEAST |= {"later"}
+PASSING = frozenset("over above under below".split())  # Only a ban turns these: "must not fall below".
+BANNING = frozenset({"not", "never", "t"})
+BEFORE_A_BAN = frozenset({"", *"must mustn shall should shouldn may can do don".split()})
+NEW_CLAUSE = frozenset("and but if unless when where while until that which who".split())
+
+# Beside an amount, these say only what its unit and its bound do: "Maximum temperature: 5 °C".
+DIMENSIONS = frozenset("maximum minimum max min temperature duration".split())
+# The column of a schedule that says how often, and not what is done.
+HOW_OFTEN = frozenset({"frequency", "interval", "often"})
 
 # With one of these, a sentence says what tends to happen, and sets no limit.
 ESTIMATING = frozenset(

@@ -92,9 +92,17 @@ def test_anything_else_is_a_change(template, one, other):
         ("Porters must sign in.", "Porters and cooks must sign in.", ["responsibility"]),
         ("Access is granted by the lead.", "Access is granted by the lead or a deputy.", ["responsibility"]),
         ("Staff may travel unless on call.", "Staff may travel.", ["condition"]),
+        ("Bring a passport or a licence.", "Bring a passport and a licence.", ["condition"]),
+        ("Wear gloves in all rooms.", "Wear gloves in wet rooms.", ["condition"]),
+        ("Leave the gate locked.", "Leave the gate unlocked.", ["negation"]),
         ("The studio is in Leeds.", "The studio is in Bristol.", ["name"]),
         ("Boxes are stored in the cupboard.", "Boxes are kept in the cupboard.", ["wording"]),
     ],
 )
 def test_a_change_says_what_is_at_stake(old, new, expected):
     assert stakes(old, new) == expected
+
+
+def test_a_number_may_be_spelled_in_two_words():
+    assert is_rewording("Reply within 48 hours.", "Reply within forty-eight hours.")
+    assert not is_rewording("Reply within 48 hours.", "Reply within forty-six hours.")

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from sources.language.english.asking import WANTS_CHANGES
 from sources.language.english.calendar import MONTHS
+from sources.language.english.numbers import counted
 from sources.language.english.words import DOCUMENT_KINDS, INSTRUMENT_KINDS
 from sources.language.terms import stem, terms
 from sources.language.values import find_values
@@ -26,13 +27,17 @@ QUESTIONS = [regex.compile(pattern, regex.I) for pattern in WANTS_CHANGES]
 
 
 def what_changed(question: str, moment: Moment) -> Computation | None:
-    """None unless the question asks this of a document that the wiki has."""
+    """None unless the question asks this of a document that the wiki has, or of the whole wiki since some day."""
     if not (asked := next(filter(None, (pattern.fullmatch(question) for pattern in QUESTIONS)), None)):
         return None
     since = _first_day(asked["since"], moment.valid_on) if asked["since"] else None
-    if (asked["since"] and not since) or not (named := _revisions_called(asked["document"], moment)):
+    if asked["since"] and not since:
         return None
     blank = Computation(None, "", [], {"operation": "changes"}, [], False, [], moment.valid_on)
+    if "document" not in asked.re.groupindex:
+        return replace(blank, text=_documents_revised(since, moment)) if since else None
+    if not (named := _revisions_called(asked["document"], moment)):
+        return None
     if len(named) > 1:
         names = "; ".join(f"{each.title} ({each.source.name})" for each in named[:MOST_NAMED])
         return replace(blank, text=f"Several documents have such a name. Ask about one of them: {names}.")
@@ -42,6 +47,26 @@ def what_changed(question: str, moment: Moment) -> Computation | None:
     if not before and KINDS.isdisjoint(terms(asked["document"])):
         return None
     return _told(blank, revision, before, after, since, moment)
+
+
+def _documents_revised(since: date, moment: Moment) -> str:
+    """The latest few, each with a count of its changes."""
+    own = Evidence.objects.filter(moment.holds, revision=OuterRef("pk"), stands_for=None)
+    others = Evidence.objects.filter(source=OuterRef("source")).exclude(revision=OuterRef("pk"))
+    ended = others.filter(Q(valid_to__range=(since, moment.valid_on)) | Q(closed_at__date__gte=since))
+    revisions = Revision.objects.filter(Exists(own), Exists(ended)).select_related("source").order_by("id")
+    latest = list({each.source_id: each for each in revisions}.values())[::-1]
+    lines = []
+    for revision in latest[:MOST_TOLD]:
+        if before := editions.stated_before(revision, moment, since):
+            altered = editions.alterations(before, editions.stated(revision.source_id, moment), moment)
+            if tally := Briefing.of(revision.title, altered, most=0).tally:
+                lines.append(f"{revision.title} ({revision.source.name}, {_edition(revision)}): {tally}.")
+    if untold := len(latest[MOST_TOLD:]):
+        lines.append(f"And up to {counted(untold, 'more document')}.")
+    opening = f"Revised on or after {since}:" if lines else f"The wiki records no revision on or after {since}."
+    closing = "Documents that were added or retracted, and changes that await review, are not counted."
+    return "\n\n".join([opening, *lines, closing])
 
 
 def _told(
@@ -70,8 +95,10 @@ def _told(
 
 def _opening(briefing: Briefing, revision: Revision, before: editions.Rows, since: date | None) -> str:
     now = f"{revision.title} ({_edition(revision)})"
+    if not before and since and revision.number > 1:
+        return f"The wiki records no change to {now} on or after {since}."
     if not before:
-        return f"The wiki has no earlier edition of {now}{f' that applied on or after {since}' if since else ''}."
+        return f"The wiki has no earlier edition of {now} to compare it with."
     earlier = Revision.objects.filter(pk__in={row.revision_id for row in before.values()}).latest("number")
     return f"{now}, against {_edition(earlier)}: {briefing.tally or 'no published claim differs'}."
 
