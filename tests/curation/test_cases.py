@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from curation.compiler.conflicts import LIKELY, conflict, suspicion
+from curation.compiler.echoes import lost_values, still_states
 from sources.language.frames import Frame
 from tests.curation.test_extraction import statements
 
@@ -199,3 +200,26 @@ def test_an_occasion_never_answers_for_another(team):
 def test_asking_how_often_makes_no_estimate_of_the_answer():
     assert Frame.of("How often do I renew it? You renew your badge every 5 years.").sets == {"time"}
     assert not Frame.of("You often renew your badge after 5 years.").sets
+
+
+def is_left_behind(old, new, other):
+    old, new, other = (statements(text, title)[-1].frame for title, text in (old, new, other))
+    return still_states(other, lost_values(old, new), old)
+
+
+def test_one_contracts_new_term_leaves_no_old_value_in_another():
+    old, new, other = (
+        ("Services Agreement", BETWEEN.format(party) + FEE.format(days))
+        for party, days in (("Alder Ltd", 5), ("Alder Ltd", 9), ("Birch Ltd", 5))
+    )
+    policy, revised = (("Purchasing Policy", FEE.format(days)) for days in (5, 9))
+    assert not is_left_behind(old, new, other) and not is_left_behind(old, new, policy)
+    assert not is_left_behind(policy, revised, other)
+    assert is_left_behind(old, new, old)
+    assert is_left_behind(old, new, ("Notes", "Our supplier Alder has to reply within 5 days."))
+
+
+def test_a_frequency_can_be_an_old_value():
+    old, new = (("Rules", f"Fire alarms are tested {often}.") for often in ("weekly", "monthly"))
+    assert is_left_behind(old, new, ("Notes", "The porter tests the fire alarms once a week."))
+    assert not is_left_behind(old, new, ("Notes", "The porter empties the bins once a week."))
