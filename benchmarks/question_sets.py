@@ -84,6 +84,14 @@ def pairs_of(text: str) -> set[tuple[str, ...]]:
     return set(pairwise(words)) or {tuple(words)}
 
 
+def holds_gold(text: str, question: dict[str, Any]) -> bool:
+    """Whether a text has the gold answer, or half of the word pairs of a gold quote."""
+    answer = " ".join(words_of(question["answer"] or ""))
+    has_answer = bool(answer) and f" {answer} " in f" {' '.join(words_of(text))} "
+    quotes = [pairs_of(each["quote"]) for each in (*question["evidence"], *question.get("also", ()))]
+    return has_answer or any(2 * len(pairs & pairs_of(text)) >= len(pairs) for pairs in quotes)
+
+
 def item(text: str, quotes: list[tuple[str, str]]) -> Item:
     """A reader pays for the text, or for its different quotes if those are longer."""
     quoted = sum(len(words) for words in {tuple(words_of(quote)) for _, quote in quotes})

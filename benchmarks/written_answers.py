@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from question_sets import QuestionSet, pairs_of, words_of
+from question_sets import QuestionSet, holds_gold
 
 from trail.runtime.startup import started
 
@@ -93,14 +93,8 @@ def hybrid_rag(questions: QuestionSet) -> Callable[[str], Reply]:
 
 
 def is_right(reply: Reply, question: Question) -> bool:
-    gold = [pairs_of(each["quote"]) for each in (*question["evidence"], *question.get("also", ()))]
-
-    def holds_gold(text: str) -> bool:
-        answer = " ".join(words_of(question["answer"] or ""))
-        has_answer = bool(answer) and f" {answer} " in f" {' '.join(words_of(text))} "
-        return has_answer or any(2 * len(pairs & pairs_of(text)) >= len(pairs) for pairs in gold)
-
-    return bool(reply.text and gold) and any(map(holds_gold, [reply.text, *reply.cited[:CITATIONS_COUNTED]]))
+    texts = [reply.text, *reply.cited[:CITATIONS_COUNTED]]
+    return bool(reply.text and question["evidence"]) and any(holds_gold(text, question) for text in texts)
 
 
 def main(questions: QuestionSet, sample: int) -> None:
