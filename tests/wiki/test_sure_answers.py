@@ -54,6 +54,7 @@ A breach notice must contain:
    - Ask for a case number.
 3. Order a replacement.
 """
+SUPPLIERS = "Alder Birch Cedar Damson Elm Fir Gorse Hazel Ivy Juniper Kauri Lime".split()
 CONTRACTS = "Contract,Supplier,Region,Amount\n" + "".join(
     f"C-{n},{'Quill' if n < 10 else 'Rook'},{('North', 'South', 'East')[n % 3]},{100 + n}\n" for n in range(15)
 )
@@ -129,7 +130,7 @@ def test_a_fact_of_another_place_or_year_is_no_answer(team, settings, has_rerank
 
 
 def test_each_of_many_contracts_from_one_template_gives_its_own_fee(team):
-    for n, supplier in enumerate(("Alder", "Birch", "Cedar", "Damson", "Elm", "Fir")):
+    for n, supplier in enumerate(SUPPLIERS):
         opening = f"This Agreement is between Larch Hospital and {supplier} Ltd (the Supplier)."
         terms = f"## Fees\n\nThe annual fee is ${n + 1}1,000."
         team.upload(f"msa-{n}.md", f"# Master Services Agreement\n\n{opening}\n\n{terms}\n")
@@ -169,3 +170,18 @@ def test_the_years_between_two_births_follow_a_correction(team):
 def test_an_answer_in_a_list_of_questions_is_read_with_its_question(team):
     team.upload("faq.md", "# FAQ\n\nWhere do visitors park?\n\nBehind the old bakery.\n\nIs there a gym?\n\nNot yet.")
     assert "bakery" in said(team.ask("Where can a visitor park?"))
+
+
+def test_a_minimum_is_no_answer_to_a_question_about_a_maximum(team):
+    team.upload("security.md", SECURITY)
+    team.upload("lifts.md", "# Lifts\n\nThe goods lift takes a load of at most 900 kg.")
+    assert team.ask("What is the maximum password length?")["mode"] == "none"
+    assert team.ask("What is the minimum load of the goods lift?")["mode"] == "none"
+    assert "900 kg" in team.ask("What is the maximum load of the goods lift?")["answer"]
+
+
+def test_a_later_sentence_of_an_item_comes_after_the_items_opening(team):
+    items = "- Visitors get a badge at reception. A photograph is optional.\n- Couriers wait in the yard."
+    team.upload("site.md", f"# Site\n\n{items}\n")
+    answer = said(team.ask("Is a photograph optional?"))
+    assert is_in_order(answer, "get a badge", "is optional") and "Couriers" not in answer

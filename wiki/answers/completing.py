@@ -19,6 +19,7 @@ from wiki.search.question import Question
 MAX_STEPS = 30
 MAX_UNASKED_WORDS = 120  # A longer procedure or list is given only to someone who asks for its steps.
 MAX_REFERRED_WORDS = 60
+MAX_OPENING_WORDS = 40
 NEARBY_BYTES = 20_000
 
 
@@ -41,8 +42,9 @@ def completed(best: list[Hit], question: Question, moment: Moment) -> list[int]:
         # Another case's bare "If it rains:" would seem to qualify what stands before it.
         if not (row.wording.quote.endswith(":") and opens_with_a_condition(row.wording.quote)):
             chosen += _qualified([row], near if row in near else _section_of(row, moment))
-    if all(row.place.block == first.place.block and row in near for row in chosen):
-        chosen.sort(key=near.index)  # the sentences of one paragraph read best in their own order
+    chosen = [each for row in chosen for each in (*_opening_of_item(row, near), row)]
+    if all(row in near and (row.place.block == first.place.block or _level(row)) for row in chosen):
+        chosen.sort(key=near.index)  # one paragraph's sentences, and a list's items, read best in their own order
     chosen += _referred_to(first, moment)
     return list(dict.fromkeys(row.claim_id for row in chosen))
 
@@ -101,6 +103,12 @@ def _parts_of(step: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
 
 def _level(row: Evidence) -> int:
     return int(row.wording.layout.get("level", 0))
+
+
+def _opening_of_item(row: Evidence, near: Sequence[Evidence]) -> list[Evidence]:
+    """An item's first sentence says what it is about, and its later ones only add to that."""
+    item = [each for each in near if each.place.block == row.place.block] if _level(row) and row in near else []
+    return item[:1] if _length(item[:1]) <= MAX_OPENING_WORDS else []
 
 
 def _with_its_list(

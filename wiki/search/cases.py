@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from sources.language.english.asking import BEFORE_A_BOUND
+from sources.language.english.asking import BEFORE_A_BOUND, RANGE_ENDS
 from sources.language.english.words import STOP_WORDS
 from sources.language.terms import find_words, stem, terms, words
 from sources.language.value import word_before
@@ -45,6 +45,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
             or _is_of_another_kind(hit, question, said)
             or _is_of_another_year(hit, years)
             or hit.revision in other_occasions
+            or _is_the_other_end(hit, question)
         )
 
     return set(filter(is_another_case, hits))
@@ -96,6 +97,17 @@ def _compounds(text: str) -> Iterator[tuple[str, str]]:
         pair = first.text.lower(), second.text.lower()
         if text[first.end : second.start] == " " and all(word.isalpha() and word not in STOP_WORDS for word in pair):
             yield stem(pair[0]), stem(pair[1])
+
+
+def _is_the_other_end(hit: Hit, question: Question) -> bool:
+    """Whether the question asks for a maximum, and the claim sets only a minimum. Or the other way round."""
+    wanted = {RANGE_ENDS[word] for word in words(question.text) if word in RANGE_ENDS}
+    if len(wanted) != 1:
+        return False
+    # A time within which something is due is no limit on the thing, so only the word itself counts there.
+    bounds = {measure.bound for measure in hit.frame.measures if not measure.is_of_time}
+    bounds.update(RANGE_ENDS[word] for word in words(hit.text) if word in RANGE_ENDS)
+    return bounds == {-wanted.pop()}
 
 
 def _is_of_another_year(hit: Hit, years: set[str]) -> bool:

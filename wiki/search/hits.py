@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from sources.language.english.words import FIRST_PERSON
 from sources.language.frames import Frame
+from sources.language.measures import with_frequencies
 from sources.language.terms import stem
 from wiki.search.matching import Match
 
@@ -52,7 +53,7 @@ class Hit:
     @property
     def kinds(self) -> set[str]:
         """The kinds of value that it holds, such as dates and amounts of money."""
-        return {token.kind for token in self.frame.tokens}
+        return {token.kind for token in (*self.frame.tokens, *with_frequencies(self.frame.tokens))}
 
     @property
     def names(self) -> set[str]:

@@ -9,7 +9,7 @@ from sources.language.reranker import RERANKER, reranker
 from wiki.search.question import Question
 
 MEANING = 12  # points of the reranker's for a cosine of 1. The two models make different mistakes
-READ_AGAIN = 10
+READ_AGAIN = 5
 
 
 class Passage(NamedTuple):
@@ -17,6 +17,7 @@ class Passage(NamedTuple):
     text: str
     in_context: str  # under its title and heading
     meaning: float
+    can_answer: bool = True  # false of a look-alike, which is not worth a second reading
 
 
 class Reading(NamedTuple):
@@ -45,7 +46,8 @@ def read(question: Question, passages: Sequence[Passage]) -> list[Reading]:
         return Reading(fit[passage.in_context], passage.meaning)
 
     score_new([passage.in_context for passage in passages])
-    best = sorted(passages, key=lambda passage: -first_reading(passage).score)[:READ_AGAIN]
+    possible = [passage for passage in passages if passage.can_answer]
+    best = sorted(possible, key=lambda passage: -first_reading(passage).score)[:READ_AGAIN]
     # Headings help a claim that leans on them, and drown one that does not. So the best are also read alone.
     score_new([text for passage in best for text in (passage.text, passage.title)])
 

@@ -12,8 +12,8 @@ from wiki.search.retrieval import Retrieval
 from wiki.search.signals import ADJACENT_BYTES
 from wiki.store.indexing import searchable_text
 
-CANDIDATES = 30
-MAX_WORDS_READ = 1200  # long claims and long questions are slow to read, so fewer of them are
+CANDIDATES = 24
+MAX_WORDS_READ = 800  # long claims and long questions are slow to read, so fewer of them are
 LEADERS = 3
 CHAINED = 0.2  # the activation that links must pass on, in all, for a question to count as one of several hops
 ANOTHER_CASE = 4  # points that a claim loses for being about another place, party or year
@@ -30,7 +30,7 @@ def rerank(ranked: list[Ranked], retrieval: Retrieval) -> list[Ranked]:
     others = other_cases(hits, retrieval)
     candidates = [each._replace(is_another_case=each.hit in others) for each in candidates]
     asked_before = _questions_before(retrieval)
-    if readings := read(retrieval.question, [_passage(hit, asked_before.get(hit)) for hit in hits]):
+    if readings := read(retrieval.question, [_passage(each, asked_before.get(each.hit)) for each in candidates]):
         candidates = [each._replace(reading=reading) for each, reading in zip(candidates, readings, strict=True)]
         by_points = sorted(candidates, key=lambda each: -points(each))
         if sum(each.linked for each in ranked) >= CHAINED:
@@ -56,9 +56,11 @@ def _affordable(ranked: list[Ranked], retrieval: Retrieval) -> list[Ranked]:
     return ranked
 
 
-def _passage(hit: Hit, asked_before: Hit | None) -> Passage:
+def _passage(each: Ranked, asked_before: Hit | None) -> Passage:
+    hit = each.hit
     said = f"{asked_before.text} {hit.text}" if asked_before else hit.text
-    return Passage(hit.title, hit.text, searchable_text(hit.title, hit.section, said), hit.meaning)
+    in_context = searchable_text(hit.title, hit.section, said)
+    return Passage(hit.title, hit.text, in_context, hit.meaning, can_answer=not each.is_another_case)
 
 
 def _questions_before(retrieval: Retrieval) -> dict[Hit, Hit]:

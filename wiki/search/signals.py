@@ -90,6 +90,7 @@ class Pool:
         words = [hit.match.words.get(term, 0) for term in asked]
         likeness = [hit.match.likeness.get(term, 0) for term in asked]
         in_text = [term in hit.stems for term in asked]  # and not only in its headings
+        wanted = self.question.wants - {"name"}
         phrases = hit.phrases.intersection(pairwise(asked))
         own = _Measures(
             meaning=hit.meaning,
@@ -97,7 +98,7 @@ class Pool:
             opens_paragraph=hit.start == hit.block,
             length=hit.length,
             new_names=len(hit.names.difference(asked)),
-            has_wanted_kind=bool(hit.kinds & self.question.wants - {"name"}),
+            has_wanted_kind=bool(wanted and wanted & hit.kinds),
             is_question=hit.is_question,
             opens_with_a_term=bool(hit.stems) and hit.stems[0] in asked,
             is_first_person=hit.is_first_person,

@@ -8,10 +8,13 @@ _AMOUNTS = ("number", "quantity", "money")
 WANTED_KINDS = {
     r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time|century|decade)\b": ("date", "time", "weekday"),
     r"\bhow (?:many|much|long|old|often|far|large|big|soon)\b|\bwhat (?:percent|percentage|number)\b": _AMOUNTS,
+    r"\b(?:how (?:often|frequently|regularly)|frequency)\b": ("frequency",),
     r"\b(?:which|what) (?:floor|room)\b": ("number", "ordinal"),
     r"\b(?:who|whom|whose|where|called|name|named|which (?:city|country|company|team|office))\b": ("name",),
     r"\b(?:email|phone number|address)\b": ("contact",),
 }
+# The two ends of a range, signed as a measure's bound is.
+RANGE_ENDS = {"minimum": 1, "maximum": -1, "max": -1}
 WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"
 WANTS_A_QUESTION = r"\b(?:ask(?:s|ed)?|questions?|questionnaire|checklist)\b"
 

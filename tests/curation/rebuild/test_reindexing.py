@@ -34,7 +34,7 @@ def test_when_nothing_differs_nothing_is_written_or_proposed(team, upgrade, caps
 
 
 @pytest.mark.parametrize("compile", [True, False])
-def test_a_better_stemmer_reaches_old_text_a_turn_at_a_time(team, upgrade, monkeypatch, compile):
+def test_a_better_stemmer_reaches_old_text_a_turn_at_a_time(team, words_alone, upgrade, monkeypatch, compile):
     team.upload("pests.md", "# Pests\n\nReport mice to the porter.\n\nWasps nest in the roof.", compile=compile)
     assert "porter" not in team.ask("mouse")["answer"]
     stem = terms.stem
