@@ -68,3 +68,12 @@ def test_only_waiting_rows_of_its_table_put_a_count_in_doubt_and_a_filed_page_do
     assert WAITING in reply["answer"]
     team.decide(team.post(f"answers/{reply['id']}/file/"), "approve")
     assert WAITING not in team.page("How many vans are in the North?")["markdown"]
+
+
+def test_an_answer_and_the_closest_rules_each_say_which_heading_they_stand_under(team, owner):
+    team.upload("site.md", "# Site\n\n## Staff yard\n\nPermits cost $40 a month.")
+    sure = owner.open("ask/").press("Ask", question="What do permits cost?")
+    assert sure.texts("under") == ["Site › Staff yard"]
+    unsure = sure.press("Ask", question="Which dentist do visitors with permits consult in Lisbon?")
+    assert "Staff yard" in unsure.texts("facts")[0]
+    assert unsure.text.index("closest rules") < unsure.text.index("$40") < unsure.text.index("This helped")
