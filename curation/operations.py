@@ -133,12 +133,20 @@ class Resolve(Contested, OnClaim, action="resolve"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Topic(Operation, action="topic"):
-    """The keys become names of a page, or of a new one with this title."""
-
+class Naming(Operation):
     title: str
     keys: tuple[str, ...] = ()
     page: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Naming, action="topic"):
+    """The keys become names of a page, or of a new one with this title."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DropTopic(Naming, action="drop_topic"):
+    """The keys are no longer names of the page. A topic's page leaves the wiki with the last of them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -276,14 +284,14 @@ def pages_of(operation: Operation) -> list[int]:
     """The existing pages that it names."""
     if isinstance(operation, Merge):
         return [operation.page, operation.into]
-    if isinstance(operation, Move | Topic | Rename | Revert | Restore | SetSection) and operation.page:
+    if isinstance(operation, Move | Naming | Rename | Revert | Restore | SetSection) and operation.page:
         return [operation.page]
     return []
 
 
 def title_of(operation: Operation) -> str:
     """The title that it gives a page, if any."""
-    return operation.title if isinstance(operation, Move | Topic | Rename | File) else ""
+    return operation.title if isinstance(operation, Move | Naming | Rename | File) else ""
 
 
 def is_disputed(operation: Operation) -> bool:

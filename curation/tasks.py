@@ -14,10 +14,11 @@ from curation.models import Candidate, Kind, Replan
 from curation.models import Status as CandidateStatus
 from curation.planning.desk import TURN_SECONDS, Desk
 from curation.planning.extracts import compile_all, extract_of
+from curation.rebuild.tasks import is_reading_again
 from curation.review import queue, verdicts
 from curation.review.actions import propose, propose_retraction
 from curation.review.upkeep import promote
-from curation.topics.proposing import new_topics, reshaping_decisions
+from curation.topics.proposing import reshaping_decisions, summary_of, topic_changes
 from sources.models import Revision, Source, Status
 from tenants.actions import NEW_DAY_JOB
 from tenants.actors import TRAIL
@@ -149,16 +150,17 @@ def begin_day(job: Job) -> None:
 
 
 def gather_topics(job: Job) -> None:
-    """Propose pages for what has become common since the candidate that the job names."""
+    """Propose what follows for the topics from the candidate that the job names, and from those after it."""
     with tenant_scope(job.tenant_id, snapshot=True):  # This is slow after a large import, so not under the lock.
         decided = reshaping_decisions()
-        topics = new_topics(since=job.target)
+        # Half a wiki read in the old way would give the wrong topics. The rebuild asks for them when it ends.
+        topics = [] if is_reading_again() else topic_changes(since=job.target)
     with finishing(job):
         desk = Desk.take()
         if reshaping_decisions() != decided:
             _queue_again([job], has_model=False)
         elif topics:
-            propose(Kind.TOPIC, topics, "New topics", desk, TRAIL)
+            propose(Kind.TOPIC, topics, summary_of(topics), desk, TRAIL)
 
 
 def promote_source(job: Job) -> None:

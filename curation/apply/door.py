@@ -21,7 +21,7 @@ from curation.apply import (
 from curation.apply.erasure import concealing, erasing
 from curation.apply.new_days import note_days_passed
 from curation.models import Candidate
-from curation.operations import Add, Operation, Reaffirm, Topic
+from curation.operations import Add, Naming, Operation, Reaffirm, Topic
 from curation.planning.corrections import places_of
 from curation.planning.desk import Desk
 from tenants.scope import local_setting
@@ -97,6 +97,8 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
             edits.resolve(operation, candidate, change)
         case operations.Topic():
             edits.name_page(operation, change)
+        case operations.DropTopic():
+            edits.drop_names(operation, change)
         case operations.Rename():
             edits.rename(operation, change)
         case operations.Merge():
@@ -131,11 +133,11 @@ def _carry_out(operation: Operation, candidate: Candidate, change: Change, desk:
 
 def _may_move_claims(portion: list[Operation]) -> bool:
     """An undo is left out, since it takes claims back to where the policy had them."""
-    return not all(isinstance(each, Add | Topic | operations.Revert) for each in portion)
+    return not all(isinstance(each, Add | Naming | operations.Revert) for each in portion)
 
 
 def _author(candidate: Candidate, portion: list[Operation]) -> Author:
-    only_adds = all(isinstance(each, Add | Reaffirm | Topic) and not operations.rivals_of(each) for each in portion)
+    only_adds = all(isinstance(each, Add | Reaffirm | Naming) and not operations.rivals_of(each) for each in portion)
     if candidate.reviewed:
         return Author(
             candidate.decided_by, Weight.APPROVED_ADDITION if only_adds else Weight.APPROVED_CHANGE, only_adds

@@ -4,11 +4,11 @@ from django.db.models import QuerySet
 
 from curation.apply import decisions, moves
 from curation.apply.filed_answers import result_of
-from curation.models import Candidate, Decision
-from curation.operations import File, Merge, Move, Rename, Resolve, Topic
+from curation.models import Candidate, Decision, Kind
+from curation.operations import DropTopic, File, Merge, Move, Rename, Resolve, Topic
 from sources.language.terms import name_key
 from tenants import days
-from wiki.models import Answer, Evidence, Filing, Page
+from wiki.models import Alias, Answer, Evidence, Filing, Page
 from wiki.pages.addresses import current
 from wiki.store import evidence, pages
 from wiki.store.change import Change
@@ -33,9 +33,32 @@ def resolve(operation: Resolve, candidate: Candidate, change: Change) -> None:
 
 
 def name_page(operation: Topic, change: Change) -> None:
-    page = current_page(operation.page) if operation.page else _page_called(operation.title, change)
+    page = current_page(operation.page) if operation.page else _topic_page(operation.title, change)
     for key in operation.keys:
         pages.add_alias(page, key, change)
+
+
+def _topic_page(title: str, change: Change) -> Page:
+    """A topic that was dropped comes back at its address, with its history."""
+    key = name_key(title)
+    if page := pages.page_named(key):
+        return page
+    dropping = Candidate.objects.filter(kind=Kind.TOPIC).values("pk")
+    dropped = Alias.objects.filter(key=key, is_title=True, closed_by__in=dropping).order_by("id").last()
+    if not dropped or dropped.page.aliases.filter(closed_at=None, is_title=True).exists():
+        return pages.create_page(title, change)
+    if dropped.page.title != title:
+        pages.retitle(dropped.page, title, change)
+    pages.add_alias(dropped.page, key, change, is_title=True)
+    return dropped.page
+
+
+def drop_names(operation: DropTopic, change: Change) -> None:
+    """A source may have taken the page over since this was proposed, and then keeps its title."""
+    has_claims = Evidence.objects.filter(page=operation.page, closed_at=None).exists()
+    for alias in Alias.objects.filter(key__any=operation.keys, page=operation.page, closed_at=None):
+        if not (alias.is_title and has_claims):
+            pages.drop_alias(alias, change)
 
 
 def rename(operation: Rename, change: Change) -> None:

@@ -178,8 +178,11 @@ def _find_names(reversal: Reversal, page: int | None) -> None:
     unnamed = list(Alias.objects.filter(closed_by__in=naming).exclude(opened_by__in=naming))
     if undone.kind == Kind.TOPIC:
         earlier = {undo.pk for undo, operation in standing.undos_of(undone.pk) if operation.page}
+        # The names that Trail has dropped since need no undoing.
+        closing = Candidate.objects.filter(pk__any={alias.closed_by for alias in named if alias.closed_by})
+        earlier.update(closing.filter(kind=Kind.TOPIC).values_list("pk", flat=True))
         named = [alias for alias in named if alias.closed_by not in earlier]
-        if page and {alias.page_id for alias in named} != {page}:
+        if page and {alias.page_id for alias in (*named, *unnamed)} != {page}:
             reversal.is_partial = True
             named, unnamed = ([alias for alias in aliases if alias.page_id == page] for aliases in (named, unnamed))
     if any(alias.closed_at for alias in named):

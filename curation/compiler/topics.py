@@ -116,11 +116,17 @@ class Bar(NamedTuple):
 
     claims: float
     sources: int
+    most_sources: int  # Only the organisation's own name is in more.
 
     @classmethod
     def for_a_wiki_of(cls, *, claims: int, sources: int) -> "Bar":
         fewest_sources = int(3 * math.sqrt(sources / SMALL_WIKI)) if sources > SMALL_WIKI else 0
-        return cls(min(max(FEWEST_CLAIMS, math.sqrt(claims) / 6), MOST_NEEDED), fewest_sources)
+        return cls(min(max(FEWEST_CLAIMS, math.sqrt(claims) / 6), MOST_NEEDED), fewest_sources, sources * 2 // 3)
+
+    @property
+    def fewest_about(self) -> int:
+        """Nothing passes that fewer claims are about."""
+        return max(FEWEST_CLAIMS - 1, int(self.claims * 2 / 3))
 
 
 def is_common(usage: NameUsage, bar: Bar) -> bool:
@@ -130,8 +136,6 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
     if usage.is_annotated:
         weight = (usage.at_least(Aboutness.TOPIC) + usage.at_least(Aboutness.MAIN_TOPIC)) / 2
         return weight >= (bar.claims if usage.spread > 1 else 2 * bar.claims) * 2 / 3 and weight >= FEWEST_CLAIMS - 1
-    if usage.forms[Form.KNOWN] > 3 * (usage.forms.total() - usage.forms[Form.KNOWN]):
-        return False
     said, about = usage.at_least(Aboutness.NAMED), usage.at_least(Aboutness.SUBJECT)
     is_headed = usage.at_least(Aboutness.HEADLINE) >= 2
     is_defined = bool(usage.forms[Form.DEFINED] or usage.short_for)

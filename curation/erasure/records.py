@@ -18,7 +18,7 @@ from curation.models import (
     Watch,
     WebAddress,
 )
-from curation.operations import Erase, File, Operation, Revert, Topic, claims_of, pages_of, rivals_of, title_of
+from curation.operations import Erase, File, Naming, Operation, Revert, claims_of, pages_of, rivals_of, title_of
 from curation.planning.desk import Desk
 from curation.review.verdicts import conclude, obsolete
 from sources.addresses import without_query
@@ -79,7 +79,7 @@ def _concerns(operation: Operation, traces: Traces, cleared: set[int]) -> bool:
         or traces.is_its_name(title_of(operation))
         or (isinstance(operation, File) and operation.answer in traces.answers)
         or (isinstance(operation, Revert) and operation.candidate in cleared)
-        or (isinstance(operation, Topic) and not traces.keys.isdisjoint(operation.keys))
+        or (isinstance(operation, Naming) and not traces.keys.isdisjoint(operation.keys))
     )
 
 
@@ -87,7 +87,7 @@ def _cleared(operation: Operation, traces: Traces) -> Operation:
     without: dict[str, Any] = {}
     if traces.is_its_name(title_of(operation)) or (isinstance(operation, File) and operation.answer in traces.answers):
         without["title"] = ERASED
-    if isinstance(operation, Topic):
+    if isinstance(operation, Naming):
         without["keys"] = tuple(key for key in operation.keys if key not in traces.keys)
     if rivals := rivals_of(operation):
         without["rivals"] = tuple(each._replace(about="") if each.claim in traces.claims else each for each in rivals)

@@ -4,10 +4,13 @@ The further revision takes the place of the first on its source's timeline. It i
 any upload, so it keeps anchors and editors' decisions as any upload does.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from curation.compiler.statements import Statement
 from curation.models import Changeset
 from curation.planning import extracts
 from curation.planning.desk import Desk
@@ -25,12 +28,15 @@ from sources.texts import RevisionText
 from sources.titles import title_of
 from tenants import jobs
 from tenants.actors import TRAIL
+from tenants.batches import batched
 from tenants.days import today
 from tenants.llm.setup import compile_model
 from tenants.scope import tenant_scope
 from wiki.models import Evidence
+from wiki.store import indexing
 
 NOT_READ_AGAIN = "Trail could not read this file again, and keeps the text that it had"
+WORDINGS_AT_ONCE = 2000
 COMPILING_PRIORITY = -2  # It comes after all that people are waiting for, and before the next file is read again.
 
 
@@ -151,8 +157,24 @@ def _compiles_differently(revision: Revision, text: RevisionText) -> bool:
         if (extract, amends) != (extracts.unannotated_extract_of(revision), revision.compilation.amends):
             return True
         # Today's code has joined the stored extract's passages too, so only the wiki shows a change in how it does so.
-        published = Evidence.objects.filter(revision=revision, closed_at=None).values_list(SENTENCE, flat=True)
-        return not set(published) <= {statement.fingerprint for statement in extract.statements}
+        published = Evidence.objects.filter(revision=revision, closed_at=None)
+        if not set(published.values_list(SENTENCE, flat=True)) <= {each.fingerprint for each in extract.statements}:
+            return True
+        return _ranks_differently(set(published.values_list("wording", flat=True)), extract.statements)
+
+
+def _ranks_differently(wordings: set[int], statements: Sequence[Statement]) -> bool:
+    """Whether Trail now judges otherwise how far the claims are about their names. A model's say does not change."""
+    names = defaultdict(list)
+    for statement in statements:
+        names[statement.fingerprint, statement.section].append(statement.names)
+    for some in batched(wordings, WORDINGS_AT_ONCE):
+        for analysis in indexing.analyses_of(some).values():
+            wording = analysis.wording
+            found = () if wording.read_annotation else names[wording.fingerprint, tuple(wording.section)]
+            if found and not any(map(analysis.ranks, found)):
+                return True
+    return False
 
 
 def _name_when_uploaded(revision: Revision) -> str:

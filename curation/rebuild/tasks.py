@@ -10,6 +10,7 @@ from curation.planning.desk import Desk
 from curation.planning.extracts import compile_afresh
 from curation.rebuild import due, rereading
 from curation.review.actions import propose
+from curation.review.verdicts import queue_topics
 from sources import actions, derivation
 from sources.models import Revision, Source, Status
 from sources.queries import READY
@@ -38,7 +39,7 @@ def start_due_rebuilds() -> None:
 def queue_what_is_due() -> None:
     was_underway = is_underway()
     reindexing.queue_if_due()
-    if not jobs.own().filter(name=READING_JOB, status__in=jobs.ACTIVE).exists():
+    if not is_reading_again():
         _queue_next(after=0)
     if not was_underway and is_underway():
         _queue_renewing()
@@ -51,6 +52,10 @@ def resume(job: Job) -> None:
 
 def is_underway() -> bool:
     return jobs.own().filter(lane=reindexing.LANE, status__in=jobs.ACTIVE).exists()
+
+
+def is_reading_again() -> bool:
+    return jobs.own().filter(name=READING_JOB, status__in=jobs.ACTIVE).exists()
 
 
 def force() -> None:
@@ -127,3 +132,5 @@ def _queue_next(*, after: int) -> None:
             on_failure = "curation.rebuild.tasks.pass_over"
             jobs.enqueue(READING_JOB, pk, lane=reindexing.LANE, priority=READING_PRIORITY, on_failure=on_failure)
             return
+    if after:
+        queue_topics(since=0)

@@ -6,7 +6,7 @@ from curation.apply.checks import objection_to
 from curation.apply.erasure.traces import ERASED
 from curation.apply.standing import standing
 from curation.models import Candidate, Finding, Kind, Status
-from curation.operations import Operation, Topic, title_of
+from curation.operations import DropTopic, Naming, Operation, Topic, title_of
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.policy.returns import WAS_UNDONE
@@ -39,12 +39,15 @@ def _undone_operations(candidate: Candidate) -> list[Operation]:
     """Topics can be undone one page at a time, and those that return may be decided one by one."""
     if candidate.kind != Kind.TOPIC:
         return candidate.operations
-    topics = [each for each in candidate.operations if isinstance(each, Topic)]
+    topics = [each for each in candidate.operations if isinstance(each, Naming)]
     keys = Alias.objects.filter(key__any={key for topic in topics for key in topic.keys}, closed_at=None)
-    named = set(keys.values_list("key", flat=True))
+    named = dict(keys.values_list("key", "page"))
     later = standing().filter(changeset=candidate.changeset_id, pk__gt=candidate.pk)
     decided = {operation for each in later for operation in each.operations}
-    return [topic for topic in topics if topic not in decided and not named.issuperset(topic.keys)]
+    undecided = [topic for topic in topics if topic not in decided]
+    dropping = [each for each in undecided if isinstance(each, DropTopic) and each.page in map(named.get, each.keys)]
+    staying = named.keys() - {key for topic in dropping for key in topic.keys}
+    return [*dropping, *(each for each in undecided if isinstance(each, Topic) and not staying >= set(each.keys))]
 
 
 def _revive_what_it_overtook(undone: Candidate, desk: Desk) -> None:

@@ -69,7 +69,7 @@ def publish(approved: Sequence[Candidate], desk: Desk) -> None:
         follow_up(with_later_pages=True)
     queue_logging()
     if change.wordings:
-        _queue_topics(since=min(candidate.pk for candidate in approved))
+        queue_topics(since=min(candidate.pk for candidate in approved))
     if change.claims:
         overtaking.queue_checking(since=min(candidate.pk for candidate in approved))
 
@@ -86,7 +86,7 @@ def queue_logging() -> None:
         jobs.enqueue(LOGGING_JOB, 0, lane="log", priority=2 if is_urgent else -2)
 
 
-def _queue_topics(*, since: int) -> None:
+def queue_topics(*, since: int) -> None:
     """One job for a whole import, run after it, so that topics are judged on all of it."""
     if not jobs.queued(TOPICS_JOB).filter(target__lte=since).exists():
         jobs.enqueue(TOPICS_JOB, since, lane="topics", priority=-1)

@@ -8,23 +8,23 @@ import regex
 
 from curation.compiler.topics import NameUsage, core_of, initials
 from curation.operations import Topic
+from curation.topics.names import Named, SettledNames
+from curation.topics.usage import wordings_saying
 from sources.language.english.words import DOCUMENT_KINDS
 from sources.language.names import is_acronym, is_generic
-from sources.language.terms import name_key, stem, terms, words
-from wiki.models import Alias
-from wiki.store.indexing import keys_opening_with, wordings_with_each
+from sources.language.terms import name_key, stem, words
+from wiki.store.indexing import keys_opening_with
 
-Named = dict[str, tuple[int, str]]  # by key, a page's id and title
 Topics = dict[str, Topic]  # by each of their keys
 
 
-def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[str]) -> Topics:
+def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[str], settled: SettledNames) -> Topics:
     """`own_names` are the keys by which the organisation calls itself."""
     opening_alike = keys_opening_with({opening for key in topics for opening in _openings(key)})
-    titles = pages_by_key(opening_alike, is_title=True)
+    titles = settled.pages_by_key(opening_alike, is_title=True)
     _fold_short_forms(topics, usages, titles)
     _fold_clipped_names(topics, titles)
-    _fold_variants(topics, usages, own_names)
+    _fold_variants(topics, usages, own_names, settled)
     _fold_twins(topics, usages, titles)
     return topics
 
@@ -33,11 +33,6 @@ def _openings(key: str) -> set[str]:
     """The first words that its twins may have."""
     first = key.partition(" ")[0]
     return {first, f"{first}s", f"{first}ing", f"{first}{first[-1]}ing", stem(first)}
-
-
-def pages_by_key(keys: Collection[str], **conditions: bool) -> Named:
-    rows = Alias.objects.filter(key__any=keys, closed_at=None, **conditions).values_list("key", "page", "page__title")
-    return {key: (page, title) for key, page, title in rows}
 
 
 def _unplaced(topics: Topics) -> list[str]:
@@ -55,9 +50,7 @@ def _fold_short_forms(topics: Topics, usages: dict[str, NameUsage], titles: Name
         for key in _unplaced(topics)
         if len(longer[key]) == 1 and (is_acronym(usages[key].title) or usages[key].is_a_name)
     }
-    alone, together = (
-        wordings_with_each(list(map(terms, names))) for names in (sole, [t.title for t in sole.values()])
-    )
+    alone, together = wordings_saying(list(sole)), wordings_saying([topic.title for topic in sole.values()])
     for (key, topic), uses, inside in zip(sole.items(), alone, together, strict=True):
         if len(inside) >= 0.7 * len(uses):
             topics[key] = replace(topic, keys=(key,))
@@ -75,10 +68,12 @@ def _fold_clipped_names(topics: Topics, titles: Named) -> None:
                 topics[key] = replace(topic, page=titles[whole][0], title=titles[whole][1])
 
 
-def _fold_variants(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[str]) -> None:
+def _fold_variants(
+    topics: Topics, usages: dict[str, NameUsage], own_names: Collection[str], settled: SettledNames
+) -> None:
     """Fold spellings: "HRLinks" is the page "HR Links", and "GSA travel card" is the page "Travel card"."""
     variants = {key: _plainer_keys(usages[key], own_names) for key in _unplaced(topics)}
-    existing = pages_by_key({plainer for keys in variants.values() for plainer in keys})
+    existing = settled.pages_by_key({plainer for keys in variants.values() for plainer in keys})
     for key, plainer_keys in variants.items():
         for plainer in plainer_keys:
             if plainer in existing:

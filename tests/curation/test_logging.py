@@ -177,20 +177,20 @@ def test_an_event_names_the_editor_though_the_policy_published_more_at_the_same_
 
 
 def test_topics_are_found_again_if_their_sources_leave_meanwhile(team, monkeypatch):
-    find = tasks.new_topics
+    find = tasks.topic_changes
 
     def retract_all():
         for source in team.all("sources/"):
             assert team.send("delete", f"sources/{source['id']}/").status_code < 300
 
     def overtaken(*, since):
-        monkeypatch.setattr(tasks, "new_topics", find)
+        monkeypatch.setattr(tasks, "topic_changes", find)
         found = find(since=since)
         assert found
         on_another_connection(retract_all)
         return found
 
-    monkeypatch.setattr(tasks, "new_topics", overtaken)
+    monkeypatch.setattr(tasks, "topic_changes", overtaken)
     import_(team, SIGHTINGS)
     assert (team.titles(), team.all("candidates/", kind="topic")) == ([], [])
 
@@ -237,7 +237,7 @@ def test_topics_that_are_half_applied_are_neither_proposed_again_nor_undone(team
     (topics,) = team.pending(kind="topic")
     team.send("post", f"candidates/{topics['id']}/approve/")
     with team.scope():
-        assert tasks.new_topics(since=0) == []
+        assert tasks.topic_changes(since=0) == []
     for what in (f"candidates/{topics['id']}", f"changesets/{topics['changeset']}"):
         assert "still being published" in team.send("post", f"{what}/undo/").json()["detail"]
     team.work()

@@ -25,7 +25,7 @@ SELECT wanted, -salience, wording_id FROM unnest(%s::text[]) AS wanted, LATERAL 
 """
 OFTEN_MENTIONED = """
 SELECT wanted FROM unnest(%s::text[]) AS wanted
-WHERE EXISTS (SELECT FROM wiki_mention WHERE key = wanted COLLATE "C" OFFSET %s)
+WHERE EXISTS (SELECT FROM wiki_mention WHERE key = wanted COLLATE "C" AND salience >= %s OFFSET %s)
 """
 
 
@@ -68,8 +68,8 @@ def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Ga
     return chosen
 
 
-def mentioned_more_than(times: int, keys: Collection[str]) -> set[str]:
-    return {key for (key,) in rows(OFTEN_MENTIONED, [list(keys), times])} if keys else set()
+def mentioned_more_than(times: int, keys: Collection[str], *, least_salience: int = 0) -> set[str]:
+    return {key for (key,) in rows(OFTEN_MENTIONED, [list(keys), least_salience, times])} if keys else set()
 
 
 def _leading_mentions(

@@ -46,23 +46,26 @@ SELECT key FROM unnest(%s::text[]) AS word, LATERAL (
 class Analysis(NamedTuple):
     """What the compiler found in a stored wording."""
 
-    frame: Frame
-    names: set[Name]
+    wording: Wording
+    saliences: dict[Name, int]
 
-    def matches(self, frame: Frame, extracted: Collection[Name]) -> bool:
+    def matches(self, frame: Frame, extracted: Sequence[Name]) -> bool:
         """A name of the form KNOWN may also have been stored later, when it came to name a page."""
-        others = self.names.difference(extracted)
-        return frame == self.frame and self.names.issuperset(extracted) and all(n.form == Form.KNOWN for n in others)
+        others = self.saliences.keys() - extracted
+        return frame == self.wording.frame and self.ranks(extracted) and all(n.form == Form.KNOWN for n in others)
+
+    def ranks(self, extracted: Sequence[Name]) -> bool:
+        """Whether it has these names, each with the salience that it would get today."""
+        return all(self.saliences.get(name) == salience(self.wording, name, at) for at, name in enumerate(extracted))
 
 
 def analyses_of(wordings: Collection[int]) -> dict[int, Analysis]:
     if not wordings:
         return {}
-    frames = Wording.objects.filter(pk__any=wordings).values_list("pk", "stored_frame")
-    analyses = {pk: Analysis(Frame.from_json(stored), set()) for pk, stored in frames}
-    mentions = Mention.objects.filter(wording__any=wordings).values_list("wording", "key", "text", "form", "short_for")
-    for pk, key, text, form, short_for in mentions:
-        analyses[pk].names.add(Name(key, text, Form(form), short_for))
+    analyses = {wording.pk: Analysis(wording, {}) for wording in Wording.objects.filter(pk__any=wordings)}
+    columns = ("wording", "key", "text", "form", "short_for", "salience")
+    for pk, key, text, form, short_for, stored in Mention.objects.filter(wording__any=wordings).values_list(*columns):
+        analyses[pk].saliences[Name(key, text, Form(form), short_for)] = stored
     return analyses
 
 

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from curation.compiler.topics import NameUsage, is_worth_a_title
+from curation.compiler.topics import NameUsage, is_worth_a_title, stands_alone
 from curation.lint.reading import recent_answers
 from curation.lint.report import Fix, Found
 from curation.models import Kind
-from curation.operations import Topic
-from curation.topics.proposing import already_asked, is_a_proper_word, new_topics, usages_of
+from curation.operations import DropTopic, Topic
+from curation.topics.names import already_asked
+from curation.topics.proposing import topic_changes
+from curation.topics.usage import quotes_saying, usages_of
 from sources.language.english.numbers import counted
 from sources.language.names import Form, possible_names
 from sources.language.terms import words
@@ -21,7 +23,9 @@ MAX_QUESTIONS = 5000
 
 
 def check(moment: Moment) -> Iterator[Found]:
-    common = {op.keys[0]: op for op in new_topics(since=0) if not op.page}
+    changes = topic_changes(since=0)
+    moving = {key for op in changes if isinstance(op, DropTopic) for key in op.keys}  # They have a page already.
+    common = {op.keys[0]: op for op in changes if isinstance(op, Topic) and not op.page and moving.isdisjoint(op.keys)}
     asked = _asked_about()
     taken = already_asked() | set(Alias.objects.filter(key__in=asked, closed_at=None).values_list("key", flat=True))
     usages = usages_of(common.keys() | (asked.keys() - taken))
@@ -47,4 +51,6 @@ def _asked_about() -> dict[str, int]:
 
 def _deserves_a_page(usage: NameUsage) -> bool:
     is_marked = 2 * (usage.named + usage.forms[Form.PHRASE]) >= len(usage.said_in) >= MIN_CLAIMS
-    return is_marked and not usage.short_for and is_worth_a_title(usage) and is_a_proper_word(usage)
+    if not is_marked or usage.short_for or not is_worth_a_title(usage):
+        return False
+    return not usage.is_one_word or stands_alone(usage, quotes_saying([usage.key])[0])
