@@ -13,7 +13,7 @@ from sources.language.english.calendar import MONTHS
 from sources.language.english.topics import ABSTRACT, DESCRIBING, GENERIC, PERIOD_LABEL, POINTERS, VERBS, WRAPPERS
 from sources.language.english.words import COMPANY_FORMS, DOCUMENT_KINDS, STOP_WORDS
 from sources.language.names import Aboutness, Form, is_acronym, is_generic, is_signpost
-from sources.language.nouns import Kind, is_a_common_word, usual_kind
+from sources.language.nouns import Kind, is_a_common_word, is_an_everyday_noun, usual_kind
 from sources.language.terms import WORD, fold, key_of_words, singular, stem, words
 
 NAMING = (Form.NAME, Form.DEFINED)
@@ -23,7 +23,8 @@ OFTEN = 10  # claims
 LONGEST_ACRONYM = 5
 SMALL_WIKI = 500  # sources
 SECTIONS_A_SOURCE = 4  # In one long handbook, this many sections count as another source does.
-NEVER_ALONE = ABSTRACT | {*MONTHS, *COMPANY_FORMS.values(), "llc", "plc", "gmbh"}
+LEGAL_FORMS = {*COMPANY_FORMS, *COMPANY_FORMS.values(), "llc", "plc", "gmbh"}
+NEVER_ALONE = ABSTRACT | {*MONTHS, *LEGAL_FORMS}
 QUALIFYING = (Kind.NOUN, Kind.ADJECTIVE)
 NEXT_WORD = regex.compile(r"[ -](?:and (?=\p{Lu}))?(\p{L}+)")
 
@@ -137,7 +138,10 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
         weight = (usage.at_least(Aboutness.TOPIC) + usage.at_least(Aboutness.MAIN_TOPIC)) / 2
         return weight >= (bar.claims if usage.spread > 1 else 2 * bar.claims) * 2 / 3 and weight >= FEWEST_CLAIMS - 1
     said, about = usage.at_least(Aboutness.NAMED), usage.at_least(Aboutness.SUBJECT)
-    is_headed = usage.at_least(Aboutness.HEADLINE) >= 2
+    headed = usage.at_least(Aboutness.HEADLINE)
+    is_headed = headed >= 2
+    if usage.is_one_word and len(usage.sources) == 1 and headed > 0.9 * len(usage.said_in):
+        return False  # It is in the title of its only source.
     is_defined = bool(usage.forms[Form.DEFINED] or usage.short_for)
     if not (usage.spread >= 3 or (usage.spread == 2 and (is_headed or is_defined or said >= 5))):
         return False
@@ -145,8 +149,11 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
         return said >= max(FEWEST_CLAIMS, 0.8 * bar.claims) and about >= bar.claims / 2 - 1.5
     if not usage.is_one_word:
         return said >= bar.claims and about >= (bar.claims / 2 if is_headed else 0.7 * bar.claims)
-    # An everyday word that hardly leaves one document is served by that document's page.
+    # A common word that hardly leaves one document is served by that document's page.
     if len(usage.sources) > 1 and usage.sources.total() - max(usage.sources.values()) < 0.6 * bar.claims:
+        return False
+    # The larger the wiki, the more senses an everyday word has in it, unless authors make it their subject.
+    if is_an_everyday_noun(usage.key) and headed < min(bar.claims - FEWEST_CLAIMS, len(usage.said_in) / 4):
         return False
     # It needs most: an author's heading, or claim after claim that opens with it.
     return about >= (bar.claims if is_headed else 1.5 * bar.claims - 1.5) and 2 * about >= said

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 import regex
 
-from curation.compiler.topics import NameUsage, core_of, initials
+from curation.compiler.topics import LEGAL_FORMS, NameUsage, core_of, initials
 from curation.operations import Topic
 from curation.topics.names import Named, SettledNames
-from curation.topics.usage import wordings_saying
+from curation.topics.usage import quotes_saying, wordings_saying
 from sources.language.english.words import DOCUMENT_KINDS
 from sources.language.names import is_acronym, is_generic
 from sources.language.terms import name_key, stem, words
 from wiki.store.indexing import keys_opening_with
+
+MOSTLY = 0.6
 
 Topics = dict[str, Topic]  # by each of their keys
 
@@ -22,11 +24,13 @@ def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[s
     """`own_names` are the keys by which the organisation calls itself."""
     opening_alike = keys_opening_with({opening for key in topics for opening in _openings(key)})
     titles = settled.pages_by_key(opening_alike, is_title=True)
+    titles = settled.numbered_titles() | titles
     _fold_short_forms(topics, usages, titles)
     _fold_clipped_names(topics, titles)
     _fold_variants(topics, usages, own_names, settled)
+    _fold_legal_name(topics, own_names)
     _fold_twins(topics, usages, titles)
-    return topics
+    return _without_fragments(topics, usages)
 
 
 def _openings(key: str) -> set[str]:
@@ -91,6 +95,15 @@ def _plainer_keys(usage: NameUsage, own_names: Collection[str]) -> list[str]:
     return [name_key(name) for name, applies in options.items() if applies and not is_generic(name)]
 
 
+def _fold_legal_name(topics: Topics, own_names: Collection[str]) -> None:
+    """The organisation's "Acme Health, Inc" is the page "Acme"."""
+    longer = [key for key in _unplaced(topics) if " " in key and key.split()[0] in topics.keys() & own_names]
+    for key, quotes in zip(longer, quotes_saying(longer), strict=True):
+        in_full = sum(any(f"{key} {form}" in " ".join(words(quote)) for form in LEGAL_FORMS) for quote in quotes)
+        if key.split()[-1] in LEGAL_FORMS or 2 * in_full > len(quotes):
+            topics[key] = replace(topics[key.split()[0]], keys=(key,))
+
+
 def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> None:
     """Of the names with one core, the one that has a page keeps it. Otherwise the most used one gets it."""
     pages = defaultdict(list)
@@ -112,9 +125,28 @@ def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> 
                 topics[other] = replace(target, keys=each.keys)
 
 
+def _without_fragments(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
+    """There is no page for "health information" where it is mostly the end of "protected health information"."""
+    ends = [key for key in _unplaced(topics) if not usages[key].is_annotated and name_key(topics[key].title) == key]
+    longer = {
+        key: [other for other in topics if other.endswith(f" {key}") and topics[other].title != topics[key].title]
+        for key in ends
+    }
+    longer = {key: others for key, others in longer.items() if others}
+    names = sorted({*longer, *(other for others in longer.values() for other in others)})
+    saying = dict(zip(names, map(set, wordings_saying(names)), strict=True))
+    fragments = {
+        topics[key].title
+        for key, others in longer.items()
+        if len(saying[key] & set[int]().union(*(saying[other] for other in others))) >= MOSTLY * len(saying[key])
+    }
+    return {key: topic for key, topic in topics.items() if topic.page or topic.title not in fragments}
+
+
 def _is_the_page_of(title: str, usage: NameUsage) -> bool:
     """A "Password Policy" is the page on passwords only while hardly any other source speaks of them."""
-    return words(title)[-1] not in DOCUMENT_KINDS or usage.is_mostly_in_one_source
+    names_a_document = usage.key.rpartition(" ")[2] in DOCUMENT_KINDS
+    return words(title)[-1] not in DOCUMENT_KINDS or usage.is_mostly_in_one_source or names_a_document
 
 
 def _are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:

@@ -9,6 +9,8 @@ from curation.findings import LINT
 from curation.models import Candidate, Decision, Kind, Status
 from curation.operations import DropTopic, Naming, Topic
 from curation.policy.rulings import current_policy
+from sources.language.terms import name_key
+from sources.language.typography import without_numbering
 from tenants.actors import TRAIL
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, ArticleSection, Evidence, Filing, Page
@@ -25,6 +27,13 @@ class SettledNames:
     def pages_by_key(self, keys: Collection[str], **conditions: bool) -> Named:
         aliases = Alias.objects.filter(key__any=set(keys).difference(self.open_to_choice), closed_at=None, **conditions)
         return {key: (page, title) for key, page, title in aliases.values_list("key", "page", "page__title")}
+
+    def numbered_titles(self) -> Named:
+        """The pages with titles such as "8. Auditing Policy", by the keys of what follows the number."""
+        numbered = Alias.objects.filter(key__gte="0", key__lt=":", is_title=True, closed_at=None).order_by("-key")
+        rows = numbered.values_list("page", "page__title")
+        plain = ((without_numbering(title, is_heading=True), page, title) for page, title in rows)
+        return {name_key(rest): (page, title) for rest, page, title in plain if rest != title}
 
 
 def given_by_trail() -> Named:

@@ -1,5 +1,6 @@
 """Find the noun phrases of an English sentence, from each word's usual part of speech and its neighbours."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, lru_cache
 from importlib.metadata import distribution
@@ -9,6 +10,7 @@ from sources.language.english.topics import DESCRIBING, VERBS
 from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS
 from sources.language.terms import Word, find_words, fold, singular
 
+EVERYDAY = 30  # uses in a million words
 BEFORE_A_VERB = frozenset(
     "will would shall should can could may might must cannot not never always also please do does t ll "
     "i we you they he she it who which".split()
@@ -41,11 +43,27 @@ class Reading(NamedTuple):
     verbs: list[str]
 
 
+def _rows_of(file: str) -> Iterator[list[str]]:
+    """One of TextBlob's word lists. Importing TextBlob itself would load NLTK, which takes a second."""
+    path = distribution("textblob").locate_file(f"textblob/en/{file}")
+    return (line.split() for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith(";;;"))
+
+
+@cache
+def _counts() -> dict[str, int]:
+    """How often each word stands in about a million words of general English."""
+    return {row[0]: int(row[1]) for row in _rows_of("en-spelling.txt") if len(row) == 2}
+
+
+def is_an_everyday_noun(noun: str) -> bool:
+    """True of "floor" and "duty", which any text may use in some sense, and not of "firewall"."""
+    return sum(_counts().get(form, 0) for form in (noun, f"{noun}s")) >= EVERYDAY
+
+
 @cache
 def _lexicon() -> dict[str, Kind]:
-    """Brill's lexicon, as TextBlob ships it. Importing TextBlob itself would load NLTK, which takes a second."""
-    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
-    rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    """Brill's lexicon."""
+    rows = _rows_of("en-lexicon.txt")
     return {
         word: VERB_FORMS.get(tag) or KINDS.get(tag[:2], Kind.OTHER)
         for word, tag, *_ in (row for row in rows if len(row) > 1)

@@ -45,6 +45,7 @@ def by_aspect(entries: Sequence[PageEntry], page: Target) -> list[Aspect]:
         aspects.append(Aspect(taken[0][1].heading, [entry for passage, _ in taken for entry in passage]))
         left = [(passage, labels) for passage, labels in left if key not in labels]
     aspects.sort(key=lambda aspect: not (isinstance(aspect.heading, str) and _names(aspect.heading, page)))
+    left.sort(key=lambda pair: max(entry.aboutness for entry in pair[0]) < Aboutness.SUBJECT)
     rest = [entry for passage, _ in left for entry in passage]
     return [*aspects, Aspect(None, rest)] if rest else aspects
 

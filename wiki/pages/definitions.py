@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from sources.language.english.words import PREPOSITIONS
+from sources.language.english.words import DEMONSTRATIVES, PREPOSITIONS
 from wiki.models import Wording
 
 Said = TypeVar("Said")
@@ -14,12 +14,15 @@ TERM = rf"[\"“]?(?:{NAME}|[^():.]{{1,60}} \({NAME}s?\))[\"”]?(?: \([^)]*\))?
 OPENS_A_CLAUSE = rf"\W*(?:note: )?(?:if|once|when|while|because|although|{'|'.join(sorted(PREPOSITIONS))})\b"
 # "Training is a requirement" and "Access is the responsibility of the owner" say nothing of what the thing is.
 ONLY_A_REMARK = r"(?:\w+ )?(?:responsibility|requirement|violation|priority|must|same|only|first|last|good|best)\b"
+# "The clerk is the owner of this list" says who has a part in something else, which the page does not show.
+POINTS_ELSEWHERE = rf"(?:\w+ ){{1,3}}(?:{'|'.join(sorted(PREPOSITIONS))}) (?:{'|'.join(sorted(DEMONSTRATIVES))})\b"
 # The ways to say what something is, the plainest first.
 DEFINITIONS = [
     re.compile(pattern, re.I)
     for pattern in (
         rf"^(?:An? |The |The term )?{TERM}[,:]? (?:means|shall mean|stands for|refers to|is defined as)\b",
-        rf"^(?:An? |The )?{TERM},? (?:is|are) (?:an?|the|our|any|what|where|how|\w+['’]s) (?!{ONLY_A_REMARK})",
+        rf"^(?:An? |The )?{TERM},? (?:is|are) (?:an?|the|our|any|what|where|how|\w+['’]s) "
+        rf"(?!{ONLY_A_REMARK}|{POINTS_ELSEWHERE})",
         rf"^{NAME} \|",
         rf"^{TERM}(?::| [-–—]) (?:an?|any|the|our) (?![^,.]*\b(?:shall|must|will|should|may|is|are)\b)",
     )

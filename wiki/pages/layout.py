@@ -229,7 +229,7 @@ class _PageLayout:
         return self._claim(entry, wording.text if wording.is_part else wording.quote)
 
     def _gathered_list(self, entries: list[PageEntry], *headings: str) -> tuple[Paragraph | ItemList, ...]:
-        """Sentences that follow one another in their source share an item. Each outer item ends with its source."""
+        """Sentences that follow one another in their source share an item. The last item from a page names that page."""
         items: list[tuple[int, list[PageSentence]]] = []
         lines = with_context_once([entry.evidence for entry in entries])
         continuing = [False, *(self._runs_on(a, b, entries) for a, b in pairwise(lines)), False]
@@ -247,8 +247,7 @@ class _PageLayout:
                 items[-1][1].append(self._claim(entry, entry.wording.own_words))
             else:
                 items.append((line.depth - raised_by, list(self._gathered(entry, line.text, headings))))
-            ends_its_family = at + 1 == len(lines) or not (lines[at + 1].depth or continuing[at + 1])
-            if ends_its_family:
+            if at + 1 == len(lines) or entries[lines[at + 1].row].home != entry.home:
                 items[-1][1][:] = self._from_its_home(items[-1][1], entry)
         return in_lists((depth, ListItem(Paragraph(tuple(sentences)))) for depth, sentences in items)
 

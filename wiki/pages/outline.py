@@ -50,12 +50,17 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
     outline.cases = _cases([entry for entry in left if entry not in outline.echoes])
     take([entry for _, entry in outline.cases])
     if any(entry.aboutness for entry in left):
-        outline.passing = [entry for entry in left if not entry.aboutness]
+        outline.passing = [entry for entry in left if not entry.aboutness or _leads_into_nothing(entry, entries)]
         take(outline.passing)
     outline.facts = _key_facts(left, repeated=outline.echoes)
     take([entry for _, entry in outline.facts])
     outline.aspects = by_aspect(left, page)
     return outline
+
+
+def _leads_into_nothing(entry: PageEntry, entries: Sequence[PageEntry]) -> bool:
+    """True of "Training includes:" where the page has none of the items."""
+    return entry.wording.own_words.endswith(":") and not any(governs(entry.evidence, each.evidence) for each in entries)
 
 
 def _disagreements(entries: Sequence[PageEntry]) -> list[list[PageEntry]]:
@@ -99,7 +104,21 @@ def _key_facts(entries: Sequence[PageEntry], repeated: Collection[PageEntry]) ->
     shown = _the_most_telling(groups)
     # A list comes last, so that its lead-in seems to govern nothing else.
     shown.sort(key=lambda group: (len(group) > 1, KINDS.index(group[0][0].kind)))
-    return [pair for group in shown for pair in group] if sum(map(len, shown)) >= FEWEST_FACTS else []
+    if sum(map(len, shown)) < FEWEST_FACTS:
+        return []
+    return [pair for group in shown for pair in (*_own_lead_in(group, entries), *group)]
+
+
+def _own_lead_in(group: Facts, entries: Sequence[PageEntry]) -> Facts:
+    """A lead-in that is a claim itself goes with its list, unless it has other items on the page."""
+    items = [entry for _, entry in group]
+    source = items[0].evidence.source_id
+    leads = (each for each in entries if each.evidence.source_id == source and each.wording.own_words.endswith(":"))
+    return [
+        (NO_FACT, lead)
+        for lead in (leads if len(items) > 1 else ())
+        if [entry for entry in entries if governs(lead.evidence, entry.evidence)] == items
+    ]
 
 
 def _the_most_telling(groups: list[Facts]) -> list[Facts]:

@@ -38,6 +38,7 @@ class _Named(NamedTuple):
     is_long: bool  # A long name matters even if it has no page, because it hides the shorter names inside it.
     aboutness: Aboutness
     is_an_aspect: bool
+    is_worth_a_link: bool  # An everyday word is, only where the claim is about it. Elsewhere it may have another sense.
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ class _Contents:
         names, others, aboutness = [], [], Aboutness.PASSING
         for name in self.names.get(row.wording_id, ()):
             target = self.targets.get(name.page) if name.page else None
-            if target or name.is_long:
+            if target == here or (target and name.is_worth_a_link) or name.is_long:
                 names.append((name.text, target))
             if target == here:
                 aboutness = max(aboutness, name.aboutness)
@@ -186,7 +187,8 @@ def _names_in(wording_ids: Collection[int], moment: Moment) -> Mapping[int, list
         is_long = form == Form.NAME and len(text.split(" ")) >= LONG_NAME_WORDS
         if named or is_long:
             aboutness = aboutness_of(salience)
-            names[wording].append(_Named(text, named, is_long, aboutness, is_an_aspect(form, aboutness)))
+            is_linked = form != Form.TOPIC or aboutness >= Aboutness.SUBJECT or " " in text
+            names[wording].append(_Named(text, named, is_long, aboutness, is_an_aspect(form, aboutness), is_linked))
     return names
 
 

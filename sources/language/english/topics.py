@@ -85,7 +85,7 @@ GROUPS = frozenset(
 WRAPPERS = frozenset(
     """
     act control department division guidance guideline handling management member policy practice procedure process
-    program programme requirement rule standard team unit use
+    program programme requirement rule security standard team unit use
     """.split()
 )
 # A phrase that ends in one of these points at a thing or a crowd, and is not a subject of its own.

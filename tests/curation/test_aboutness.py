@@ -1,0 +1,49 @@
+"""What a sentence is about, with no model."""
+
+import pytest
+
+from curation.compiler.aboutness import topics_of
+from curation.compiler.topics import core_of
+
+
+def keys(text, **setting):
+    return [name.key for name in topics_of(text, **setting)]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("Never share your password with anyone.", {"password"}, {"share"}),
+        ("The firewall rules are reviewed in a timely manner.", {"firewall", "firewall rule"}, {"manner"}),
+        ("All laptops are encrypted.", {"laptop", "encryption"}, set()),
+        ("Porters must log the delivery.", {"porter", "delivery"}, {"log"}),
+        ("The delivery log is kept at the gate.", {"log", "delivery log"}, set()),
+        ("Send it to the Harbour Clinic.", {"harbour clinic"}, {"clinic", "harbour"}),
+        ("Write to porter@example.org about user-generated files.", set(), {"porter", "user"}),
+    ],
+)
+def test_a_sentence_is_about_its_nouns_and_its_act(text, wanted, unwanted):
+    assert set(keys(text)) & (wanted | unwanted) == wanted
+
+
+def test_what_the_heading_names_too_comes_first():
+    assert keys("Porters wash the vans.")[0] == "porter"
+    assert keys("Porters wash the vans.", heading="Vans")[0] == "van"
+
+
+def test_a_sentence_is_about_its_heading_and_its_lead_in():
+    assert "parking" in keys("It is free after dusk.", heading="3.1 Parking policy")
+    assert "badge" in keys("a photo", lead_in="Badges show:")
+
+
+def test_no_nouns_are_guessed_in_another_language():
+    assert keys("Die Passwörter müssen regelmäßig geändert werden.") == []
+
+
+@pytest.mark.parametrize("twins", [("audit", "auditing"), ("password", "password policy"), ("hr link", "hrlink")])
+def test_twins_have_one_core(twins):
+    assert len(set(map(core_of, twins))) == 1
+
+
+def test_a_narrower_thing_is_no_twin():
+    assert core_of("audit") != core_of("audit log")

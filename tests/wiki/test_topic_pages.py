@@ -1,0 +1,107 @@
+"""With no model, a topic's page says each thing once, in the order in which a reader wants it."""
+
+import re
+
+from django.db import connection
+
+from tests.curation.test_imports import import_
+from tests.web.visitor import Visitor, text_of
+from wiki.pages import topic_map
+
+RULES = {
+    "Gates": "A badge is a card that opens the gates. Badges must be returned within 5 days. Gates shut at dusk.",
+    "Fees": "A new badge costs $12. Badges are printed in colour.",
+    "Safety": "Badges are checked every month. Badges are printed in colour.",
+}
+
+
+def wiki(team, texts):
+    import_(team, {f"{title}.md": f"# {title}\n\n{text}\n" for title, text in texts.items()})
+
+
+def sections(team, title):
+    """The text under each heading, without anchors and with links as their labels."""
+    markdown = re.sub(r" ?\{#claim-\w+\}|\[\[[^|\]]*\||\]\]", "", team.page(title)["markdown"])
+    return dict(part.partition("\n\n")[::2] for part in re.split(r"^#+ ", markdown, flags=re.M)[1:])
+
+
+def test_a_concept_opens_with_its_definition_and_key_facts_and_says_each_thing_once(team):
+    wiki(team, RULES)
+    page = sections(team, "Badges")
+    assert list(page) == ["Badges", "Key facts", "Details"]
+    assert page["Badges"].startswith("A badge is a card that opens the gates.")
+    assert re.findall(r"^\| (\w[\w ]*) \|", page["Key facts"], re.M) == ["Kind", "Amount", "Deadline", "How often"]
+    assert page["Details"].count("printed in colour") == 1 and "dusk" not in str(page)
+
+
+def test_a_page_with_no_definition_opens_with_none(team):
+    wiki(team, RULES | {"Gates": "Badges are the responsibility of the porter. Badges are blue."})
+    assert sections(team, "Badges")["Badges"] == ""
+
+
+def test_disagreements_stand_together(team):
+    wiki(team, RULES | {"Visitors": "Badges must be returned within 9 days."})
+    page = sections(team, "Badges")
+    assert re.findall(r"\d days", page["Where sources disagree"]) == ["5 days", "9 days"]
+    assert "days" not in page["Key facts"]
+
+
+def test_a_long_page_is_divided_by_aspect_and_not_by_file(team):
+    days = {"North": ("red", "sky", "porter"), "South": ("blue", "sea", "warden"), "East": ("green", "hill", "clerk")}
+    text = "## Appearance\n\nSome badges are {}. Some badges show the {}.\n\n## Losing one\n\nLost badges go to a {}."
+    wiki(team, {f"{site} notes": text.format(*words) for site, words in days.items()})
+    page = sections(team, "Badges")
+    assert [colour in page["Appearance"] for colour in ("red", "blue", "green", "porter")] == [True, True, True, False]
+    assert all(role in page["Losing one"] for role in ("porter", "warden", "clerk"))
+
+
+def test_cases_make_a_table_in_the_order_of_their_days(team):
+    days = {"A": "2024-09-02", "B": "2022-01-15", "C": "2023-05-30"}
+    wiki(team, {f"Memo {name}7": f"On {day}, a storm cut off Ostrava Mutual." for name, day in days.items()})
+    assert re.findall(r"^\| (\d\S+) \|", sections(team, "Ostrava Mutual")["By date"], re.M) == sorted(days.values())
+
+
+def test_the_cap_keeps_the_claims_that_are_about_the_topic(team, monkeypatch):
+    monkeypatch.setattr("wiki.pages.gathering.MAX_GATHERED", 3)
+    passing = "Staff, guests, drivers, cooks and porters from Leeds, York, Hull or Bath once saw {} Voyagent."
+    texts = {f"Aside A{n}": passing.format(word) for n, word in enumerate(["a", "the", "some"])}
+    wiki(team, texts | {f"Memo M{n}": f"Our Voyagent lists {what}." for n, what in enumerate(["cars", "inns", "jets"])})
+    page = team.page("Voyagent")
+    assert page["is_capped"] and page["markdown"].count("Our Voyagent lists") == 3
+
+
+def test_the_front_page_maps_narrower_topics_under_broader_ones(team):
+    visitors = {
+        "Desk": "A visitor badge is a paper pass for one day. Visitor badges are yellow.",
+        "Porch": "Visitor badges hang by the door.",
+        "Yard": "Visitor badges do not open the shed.",
+    }
+    more = {f"Memo M{n}": f"Badges carry a {what}." for n, what in enumerate(["photo", "chip", "logo", "clip"])}
+    wiki(team, RULES | visitors | more)
+    (mapped,) = Visitor(team).open().find("map")
+    assert [text_of(link) for link in mapped.xpath(".//h3/a")] == ["Badges"]
+    assert [text_of(link) for link in mapped.xpath(".//li/a")] == ["Visitor badges"]
+    assert "A visitor badge is a paper pass for one day." in text_of(mapped)
+
+
+def test_the_map_reads_no_more_of_a_topic_that_has_more_claims(new_team, monkeypatch):
+    monkeypatch.setattr(topic_map, "SAMPLE", 3)
+    monkeypatch.setattr(topic_map, "MOST_COUNTED", 3)
+
+    def work(claims):
+        team, rows = new_team(), []
+        wiki(
+            team, {f"Memo M{n}": " ".join(f"Van V{n}x{m} is listed in Voyagent." for m in range(claims)) for n in "123"}
+        )
+        visitor = Visitor(team)
+
+        def count_rows(execute, sql, params, many, context):
+            result = execute(sql, params, many, context)
+            rows.append(context["cursor"].rowcount)
+            return result
+
+        with connection.execute_wrapper(count_rows):
+            assert "Voyagent" in visitor.open().texts("map")[0]
+        return rows
+
+    assert work(2) == work(8)
