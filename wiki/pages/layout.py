@@ -229,7 +229,7 @@ class _PageLayout:
         return self._claim(entry, wording.text if wording.is_part else wording.quote)
 
     def _gathered_list(self, entries: list[PageEntry], *headings: str) -> tuple[Paragraph | ItemList, ...]:
-        """Sentences that follow one another in their source share an item. The last item from a page names that page."""
+        """Sentences that follow one another in their source share an item. The last item from a page names it."""
         items: list[tuple[int, list[PageSentence]]] = []
         lines = with_context_once([entry.evidence for entry in entries])
         continuing = [False, *(self._runs_on(a, b, entries) for a, b in pairwise(lines)), False]
