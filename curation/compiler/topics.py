@@ -39,6 +39,7 @@ class Use(NamedTuple):
     form: str
     short_for: str
     aboutness: Aboutness
+    model_title: str = ""  # how a model spelled it, if it gave it as a topic
 
 
 @dataclass
@@ -50,6 +51,7 @@ class NameUsage:
     sources: Counter[int] = field(default_factory=Counter)
     sections: set[tuple[int, str]] = field(default_factory=set)  # that say it
     spellings: Counter[str] = field(default_factory=Counter)
+    model_titles: Counter[str] = field(default_factory=Counter)
     forms: Counter[str] = field(default_factory=Counter)
     said_in: set[int] = field(default_factory=set)  # claims that say it, and do not only stand under it
     aboutness: Counter[Aboutness] = field(default_factory=Counter)  # of those
@@ -59,6 +61,8 @@ class NameUsage:
         self.claims.add(use.claim)
         self.spellings[use.text] += 1
         self.forms[use.form] += 1
+        if use.model_title:
+            self.model_titles[use.model_title] += 1
         if use.short_for:
             self.short_for[use.short_for] += 1
         if use.form == Form.HEADING:
@@ -100,6 +104,8 @@ class NameUsage:
     @property
     def title(self) -> str:
         """Its commonest spelling. A kind of thing is in the plural, if the sources often put it so."""
+        if self.model_titles:
+            return max(sorted(self.model_titles), key=self.model_titles.__getitem__)
         ranked = sorted(self.spellings, key=lambda text: (-self.spellings[text], text))
         if not self.is_a_name:
             plurals = [text for text in ranked if words(text)[-1:] != self.key.split()[-1:]]

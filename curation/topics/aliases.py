@@ -144,9 +144,13 @@ def _without_fragments(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
 
 
 def _is_the_page_of(title: str, usage: NameUsage) -> bool:
-    """A "Password Policy" is the page on passwords only while hardly any other source speaks of them."""
+    """A "Password Policy" is the page on passwords only while hardly any other source speaks of them.
+
+    What a model gives as a topic keeps a page of its own, which can become an article.
+    """
     names_a_document = usage.key.rpartition(" ")[2] in DOCUMENT_KINDS
-    return words(title)[-1] not in DOCUMENT_KINDS or usage.is_mostly_in_one_source or names_a_document
+    is_served_by_it = usage.is_mostly_in_one_source and not usage.is_annotated
+    return words(title)[-1] not in DOCUMENT_KINDS or names_a_document or is_served_by_it
 
 
 def _are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:

@@ -6,7 +6,7 @@ from datetime import date
 from django.db.models import QuerySet
 
 from curation.compiler.topics import NameUsage, Use
-from sources.language.names import Form
+from sources.language.names import Form, key_of
 from sources.language.terms import terms
 from tenants.batches import batched
 from wiki.models import Evidence, Mention, Wording
@@ -31,14 +31,17 @@ def _usages_of(keys: list[str]) -> dict[str, NameUsage]:
     found = Mention.objects.filter(key__any=keys).exclude(form=Form.KNOWN).order_by("key", "-salience")
     mentions = list(found.values_list(*columns))
     current = current_evidence().filter(wording__any={row[0] for row in mentions})
-    places = {row[0]: row[1:] for row in current.values_list("wording", "claim", "source", "wording__section")}
+    place = ("wording", "claim", "source", "wording__section", "wording__layout__annotation__topics")
+    places = {row[0]: row[1:] for row in current.values_list(*place)}
     usages: dict[str, NameUsage] = {}
     for wording, key, text, form, short_for, salience in mentions:
         if wording in places:
-            claim, source, section = places[wording]
+            claim, source, section, topics = places[wording]
             if key not in usages:
                 usages[key] = NameUsage(key)
-            usages[key].note(Use(claim, source, "/".join(section), text, form, short_for, aboutness_of(salience)))
+            titled = next((topic for topic in topics or () if key_of(topic) == key), "")
+            use = Use(claim, source, "/".join(section), text, form, short_for, aboutness_of(salience), titled)
+            usages[key].note(use)
     return usages
 
 
