@@ -102,7 +102,8 @@ def can_be_a_verb(word: str) -> bool:
 def act_of(verb: str) -> str:
     """The noun for what a verb does, where it is made regularly: "encryption" for "encrypted". Otherwise nothing."""
     base = singular(verb).removesuffix("ed").removesuffix("ing").removesuffix("e")
-    return f"{base}ion" if base.endswith("t") and _lexicon().get(f"{base}ion") == Kind.NOUN else ""
+    is_regular = len(base) > 4 and base.endswith("t") and not base.endswith("it")  # Not "notion", nor "audition".
+    return f"{base}ion" if is_regular and _lexicon().get(f"{base}ion") == Kind.NOUN else ""
 
 
 def read_nouns(text: str, *, is_heading: bool = False) -> Reading:

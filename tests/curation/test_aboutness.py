@@ -16,6 +16,8 @@ def keys(text, **setting):
         ("Never share your password with anyone.", {"password"}, {"share"}),
         ("The firewall rules are reviewed in a timely manner.", {"firewall", "firewall rule"}, {"manner"}),
         ("All laptops are encrypted.", {"laptop", "encryption"}, set()),
+        ("The vans were noted and audited.", {"van"}, {"notion", "audition"}),
+        ("Vans are stated to be safe.", {"van"}, {"station"}),
         ("Porters must log the delivery.", {"porter", "delivery"}, {"log"}),
         ("The delivery log is kept at the gate.", {"log", "delivery log"}, set()),
         ("Send it to the Harbour Clinic.", {"harbour clinic"}, {"clinic", "harbour"}),

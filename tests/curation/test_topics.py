@@ -1,3 +1,6 @@
+from curation.compiler.topics import Bar
+
+
 def about(team, *sentences):
     for n, sentence in enumerate(sentences):
         team.upload(f"{n}.md", f"# Memo M{n}\n\n{sentence}\n")
@@ -112,3 +115,35 @@ def test_a_row_with_an_empty_first_cell_can_open_a_topic(team):
     table = "| Tier | Name |\n|---|---|\n| | Fleet Safety Board (FSB) |"
     about(team, table, "Crashes go to the FSB.", "Tell the FSB of any fault.")
     assert "Name: Fleet Safety Board (FSB)" in team.page("Fleet Safety Board")["markdown"]
+
+
+def test_a_fragment_of_a_longer_term_gets_no_page(team):
+    ends = ("is locked up", "stays on site", "is never sold", "is kept dry")
+    about(team, "We hold Sealed Clinic Paperwork (SCP).", *(f"Sealed clinic paperwork {end}." for end in ends))
+    assert topics(team) == ["Sealed Clinic Paperwork"]
+
+
+def test_a_numbered_document_is_the_page_for_its_name(team):
+    team.upload("8.md", "# 8. Fleet Policy\n\nVans are washed weekly.")
+    about(team, "Read the Fleet Policy.", "Drivers sign the Fleet Policy.", "The Fleet Policy binds all.")
+    assert topics(team) == ["8. Fleet Policy"]
+    assert "Drivers sign" in team.page("8. Fleet Policy")["markdown"]
+
+
+def test_the_organisations_legal_name_shares_its_page(team):
+    said = ("owns the vans", "pays the rent", "holds the lease", "runs the shop")
+    about(
+        team,
+        *(
+            f"Ask at Larkfield. Larkfield Foods, Inc {what}. Staff like Larkfield W{n}, and Larkfield pays."
+            for n, what in enumerate(said)
+        ),
+    )
+    assert topics(team) == ["Larkfield"]
+
+
+def test_in_a_larger_wiki_an_everyday_word_needs_headings(team, monkeypatch):
+    monkeypatch.setattr(Bar, "for_a_wiki_of", lambda **_: Bar(claims=4, sources=0, most_sources=99))
+    ends = ("is old", "is new", "was moved", "is cold", "was painted", "is grey")
+    about(team, *(f"The floor {end}. The firewall {end}." for end in ends))
+    assert topics(team) == ["Firewall"]

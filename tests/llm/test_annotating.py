@@ -188,3 +188,10 @@ def test_a_document_that_gives_orders_is_only_a_document(new_team, model):
 def test_the_sdk_is_not_imported_until_a_model_is_called():
     code = "import sys, django; django.setup(); import trail.urls, curation.tasks; sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_models_topic_has_its_title_and_a_page_beside_the_document_of_that_name(team, model):
+    rules = [f"Gate G{n} of the Perimeter Fence is {state}." for n, state in enumerate(("red", "low", "new", "wide"))]
+    model.fields = {"Gate G": "T: Perimeter fences"}
+    team.upload("fence.md", "# Perimeter Fence Policy\n\n" + "\n\n".join(rules))
+    assert team.titles() == ["Perimeter Fence Policy", "Perimeter fences"]

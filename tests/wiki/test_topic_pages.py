@@ -35,8 +35,26 @@ def test_a_concept_opens_with_its_definition_and_key_facts_and_says_each_thing_o
 
 
 def test_a_page_with_no_definition_opens_with_none(team):
-    wiki(team, RULES | {"Gates": "Badges are the responsibility of the porter. Badges are blue."})
+    wiki(team, RULES | {"Gates": "Badges are the responsibility of the porter. A badge is the key to this door."})
     assert sections(team, "Badges")["Badges"] == ""
+
+
+def test_a_key_fact_names_its_heading_and_a_list_takes_its_lead_in_along(team):
+    rules = "All badges must have:\n\n- a life of at most 2 years\n- a check every week"
+    wiki(team, RULES | {"Yard": f"## Contractors at night\n\nBadges are washed every day.\n\n## Checks\n\n{rules}"})
+    page = sections(team, "Badges")
+    assert "| Yard, Contractors at night | Badges are washed every day. |" in page["Key facts"]
+    assert str(page).count("All badges must have") == page["Key facts"].count("All badges must have") == 1
+
+
+def test_a_name_is_not_linked_inside_a_longer_one(team):
+    texts = {
+        "Fuel": "It is dear.",
+        "Fuel card": "It is blue.",
+        "Vans": "A Fuel Card pays if the Fuel Card is valid for Fuel.",
+    }
+    wiki(team, texts)
+    assert "if the Fuel Card is valid for [[fuel|Fuel]]" in team.page("Vans")["markdown"]
 
 
 def test_disagreements_stand_together(team):

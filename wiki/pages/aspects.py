@@ -67,11 +67,11 @@ def _labels(passage: Passage, page: Target) -> Iterator[tuple[str, Label]]:
     for topic, fit in fits.items():
         if fit >= len(passage) and not _names(page.title, topic):
             yield name_key(topic.title), Label(topic, fit / 3)
-    if heading := _heading(passage[0], page):
+    if heading := telling_heading(passage[0], page):
         yield name_key(heading), Label(heading, len(passage) * (2 if _names(heading, page) else 1.1))
 
 
-def _heading(entry: PageEntry, page: Target) -> str:
+def telling_heading(entry: PageEntry, page: Target) -> str:
     """The nearest one that says more than the titles of this page and of the claim's own."""
     known = {*terms(page.title), *terms(entry.home.title)}
     for numbered in reversed(entry.place.section):

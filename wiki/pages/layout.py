@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from sources.language.labels import own_references
 from wiki.models import Evidence, Wording
+from wiki.pages.aspects import telling_heading
 from wiki.pages.context import Line, clause_referred_to, with_context_once
 from wiki.pages.entries import PageEntry
 from wiki.pages.facts import Fact
@@ -171,16 +172,22 @@ class _PageLayout:
     def _add_facts(self, facts: list[tuple[Fact, PageEntry]]) -> None:
         """The items of a list stand under a row that has their lead-in."""
         rows = []
+        where: Phrase = ()  # It is given once for a list.
         for line in with_context_once([entry.evidence for _, entry in facts]):
             fact, entry = facts[line.row]
-            text = self._unheaded(entry, f"{line.text} ", ()).strip()
-            home: Phrase = () if line.depth else (self._link(entry.home),)
+            # Away from its heading, "The code changes monthly" could be said of any code.
+            heading = telling_heading(entry, self.page)
+            if not line.depth:
+                where = (self._link(entry.home), f", {heading}") if heading else (self._link(entry.home),)
+            if not (text := self._unheaded(entry, f"{line.text} ", [heading] if heading else []).strip()):
+                continue
             if line.is_context:
-                rows.append(PageRow(((), home, (Emphasis(text),) if text else ()), ""))
+                rows.append(PageRow(((), where, (Emphasis(text),)), ""))
             else:
                 kind = (fact.kind,) if fact.kind else ()
                 said = self._phrase(entry, text, key_value=fact.words)
-                rows.append(PageRow((kind, home, said), self._anchor(entry)))
+                rows.append(PageRow((kind, where, said), self._anchor(entry)))
+            where = ()
         self.blocks.append(PageTable(("Kind", "From", "Fact"), tuple(rows)))
 
     def _add_cases(self, cases: list[tuple[date, PageEntry]]) -> None:
@@ -275,6 +282,10 @@ class _PageLayout:
 
     def _unheaded(self, entry: PageEntry, text: str, headings: Sequence[str]) -> str:
         """The text, less what the headings above it already give."""
+        for question in (
+            heading for heading in headings if heading.endswith("?") and text.strip() != entry.wording.quote
+        ):
+            text = text.removeprefix(f"{question} ")
         for heading in (entry.home.title, *headings, self.page.title):
             if not entry.wording.quote.startswith(heading) and heading not in entry.wording.context:
                 text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
@@ -301,9 +312,12 @@ class _PageLayout:
         if span := _free_span(text, key_value, spans):
             spans[span] = KeyValue(key_value)
         # The longest name goes first. Even if it is not linked, it hides the shorter names inside it.
+        repeated: list[tuple[int, int]] = []
         for label, target in sorted(entry.names, key=lambda name: -len(name[0])):
-            if not (span := _free_span(text, label, spans)):
+            if not (span := _free_span(text, label, [*spans, *repeated])):
                 continue
+            while again := _free_span(text, label, [span, *spans, *repeated]):
+                repeated.append(again)
             if target and target != self.page and target not in self._linked_in_section:
                 spans[span] = self._link(target, label)
             elif not any(label in outer for outer, _ in links):

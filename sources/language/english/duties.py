@@ -39,4 +39,6 @@ AGENT = (
     r"\bby (?!\w+ing\b|\d|the end\b|default\b|law\b|e-?mail\b)([^,.;:()]{1,60}?)"
     r"(?=$|[,.;:()]| (?:to|in|on|at|for|with|within|before|after|prior|using|every|once|twice|as|if|when|\w+ly)\b)"
 )
-RESPONSIBLE = r"(?:The )?(?!It |This |They )([^,.;:]{1,60}?) (?:is|are|shall be) (?:responsible|accountable) for\b"
+RESPONSIBLE = (
+    r"(?:The )?(?!It |This |They |You |We )([^,.;:]{1,60}?) (?:is|are|shall be) (?:responsible|accountable) for\b"
+)
