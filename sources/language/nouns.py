@@ -103,7 +103,8 @@ def act_of(verb: str) -> str:
     """The noun for what a verb does, where it is made regularly: "encryption" for "encrypted". Otherwise nothing."""
     base = singular(verb).removesuffix("ed").removesuffix("ing").removesuffix("e")
     is_regular = len(base) > 4 and base.endswith("t") and not base.endswith("it")  # Not "notion", nor "audition".
-    return f"{base}ion" if is_regular and _lexicon().get(f"{base}ion") == Kind.NOUN else ""
+    is_too_new = base.endswith(("at", "ct", "pt")) and verb not in _lexicon()
+    return f"{base}ion" if is_regular and (is_too_new or _lexicon().get(f"{base}ion") == Kind.NOUN) else ""
 
 
 def read_nouns(text: str, *, is_heading: bool = False) -> Reading:

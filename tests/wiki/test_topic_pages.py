@@ -75,7 +75,7 @@ def test_a_long_page_is_divided_by_aspect_and_not_by_file(team):
 
 def test_cases_make_a_table_in_the_order_of_their_days(team):
     days = {"A": "2024-09-02", "B": "2022-01-15", "C": "2023-05-30"}
-    wiki(team, {f"Memo {name}7": f"On {day}, a storm cut off Ostrava Mutual." for name, day in days.items()})
+    wiki(team, {f"Memo {name}7": f"On {day}, Ostrava Mutual was offline." for name, day in days.items()})
     assert re.findall(r"^\| (\d\S+) \|", sections(team, "Ostrava Mutual")["By date"], re.M) == sorted(days.values())
 
 
@@ -88,6 +88,15 @@ def test_the_cap_keeps_the_claims_that_are_about_the_topic(team, monkeypatch):
     assert page["is_capped"] and page["markdown"].count("Our Voyagent lists") == 3
 
 
+def test_a_full_page_shows_the_same_claims_whichever_came_first(new_team, monkeypatch):
+    monkeypatch.setattr("wiki.pages.gathering.MAX_GATHERED", 3)
+    texts = [(f"Memo M{n}", f"Trip T{n} is booked in Voyagent.") for n in range(5)]
+    forwards, backwards = new_team(), new_team()
+    wiki(forwards, dict(texts))
+    wiki(backwards, dict(reversed(texts)))
+    assert sections(forwards, "Voyagent") == sections(backwards, "Voyagent")
+
+
 def test_the_front_page_maps_narrower_topics_under_broader_ones(team):
     visitors = {
         "Desk": "A visitor badge is a paper pass for one day. Visitor badges are yellow.",
@@ -96,7 +105,7 @@ def test_the_front_page_maps_narrower_topics_under_broader_ones(team):
     }
     more = {f"Memo M{n}": f"Badges carry a {what}." for n, what in enumerate(["photo", "chip", "logo", "clip"])}
     wiki(team, RULES | visitors | more)
-    (mapped,) = Visitor(team).open().find("map")
+    (mapped,) = Visitor(team).open("pages/").find("map")
     assert [text_of(link) for link in mapped.xpath(".//h3/a")] == ["Badges"]
     assert [text_of(link) for link in mapped.xpath(".//li/a")] == ["Visitor badges"]
     assert "A visitor badge is a paper pass for one day." in text_of(mapped)
@@ -119,7 +128,7 @@ def test_the_map_reads_no_more_of_a_topic_that_has_more_claims(new_team, monkeyp
             return result
 
         with connection.execute_wrapper(count_rows):
-            assert "Voyagent" in visitor.open().texts("map")[0]
+            assert "Voyagent" in visitor.open("pages/").texts("map")[0]
         return rows
 
     assert work(2) == work(8)

@@ -15,6 +15,7 @@ from wiki.store.salience import IS_ABOUT_IT
 MAX_GATHERED = 80
 MAX_GATHERED_FROM_ONE_PAGE = 40
 ROOM_FOR_PASSING = 20  # Claims that only mention the topic are shown while the page has fewer claims than this.
+FIRST_LOOK = MAX_GATHERED + MAX_GATHERED // 3  # mentions of each name
 SHORTLIST = 3 * MAX_GATHERED  # A claim in several sources, or under several aliases, comes more than once.
 
 LEADING_MENTIONS = """
@@ -55,7 +56,7 @@ def gather(shown: Mapping[int, Collection[int]], moment: Moment) -> dict[int, Ga
         undecided[page].append(key)
     chosen = {page: Gathered([], is_capped=False) for page in shown if page not in undecided}
     # The index also holds mentions that are out of force, so some pages need a deeper look than the first.
-    depth = MAX_GATHERED + MAX_GATHERED // 3
+    depth = FIRST_LOOK
     while undecided:
         for page, (found, is_all) in _leading_mentions(undecided, depth, moment).items():
             choice = _choose(found[:SHORTLIST], shown[page])
@@ -81,8 +82,11 @@ def _leading_mentions(
         ranks[key].append((rank, wording))
     standing = in_force(moment).filter(wording__any={wording for found in ranks.values() for _, wording in found})
     evidence = defaultdict(list)
-    for wording, *row in standing.order_by("start", "id").values_list("wording", "pk", "claim", "page"):
+    places: dict[int, tuple[str, int]] = {}  # These decide between equals, and not which came first.
+    columns = ("wording", "source__name", "start", "pk", "claim", "page")
+    for wording, source, start, *row in standing.order_by("start", "id").values_list(*columns):
         evidence[wording].append(row)
+        places.setdefault(wording, (source, start))
 
     leading = {}
     for page, names in keys.items():
@@ -91,6 +95,7 @@ def _leading_mentions(
         cut_offs = [max(ranks[key]) for key in names if len(ranks[key]) == depth]
         if cut_offs:
             read = [rank for rank in read if rank <= min(cut_offs)]
+        read.sort(key=lambda pair: (pair[0], places.get(pair[1], ())))
         rows_read = (_Mentioning(*row, -rank >= IS_ABOUT_IT) for rank, wording in read for row in evidence[wording])
         found = [row for row in rows_read if row.home != page]
         leading[page] = found, not cut_offs
