@@ -23,6 +23,9 @@ def topics_of(text: str, *, lead_in: str = "", heading: str = "", title: str = "
     headings, said = _of_heading(heading), _said(text)
     headed = headings[0] if headings else []  # Under "Logs and backups", a claim on logs is not about backups.
     keys = {name.key for phrase in (*headings, *_of_heading(title)) for name in phrase}
+    # The speakers of a conversation are in its title, and would come before all that they speak of.
+    parties = {name.key for phrase in _of_heading(title) for name in phrase if name.text.istitle()}
+    said = tuple(name for name in said if name.key not in parties or not name.text.istitle())
     shared = [name for name in said if name.key in keys]
     distinct: dict[str, Name] = {}
     for name in (*shared, *said[:3], *headed, *_said(lead_in)[:2], *said[3:]):

@@ -10,7 +10,16 @@ from typing import NamedTuple
 import regex
 
 from sources.language.english.calendar import MONTHS
-from sources.language.english.topics import ABSTRACT, DESCRIBING, GENERIC, PERIOD_LABEL, POINTERS, VERBS, WRAPPERS
+from sources.language.english.topics import (
+    ABSTRACT,
+    DESCRIBING,
+    GENERIC,
+    INTERJECTIONS,
+    PERIOD_LABEL,
+    POINTERS,
+    VERBS,
+    WRAPPERS,
+)
 from sources.language.english.words import COMPANY_FORMS, DOCUMENT_KINDS, STOP_WORDS
 from sources.language.names import Aboutness, Form, is_acronym, is_generic, is_signpost
 from sources.language.nouns import Kind, is_a_common_word, is_an_everyday_noun, usual_kind
@@ -24,7 +33,7 @@ LONGEST_ACRONYM = 5
 SMALL_WIKI = 500  # sources
 SECTIONS_A_SOURCE = 4  # In one long handbook, this many sections count as another source does.
 LEGAL_FORMS = {*COMPANY_FORMS, *COMPANY_FORMS.values(), "llc", "plc", "gmbh"}
-NEVER_ALONE = ABSTRACT | {*MONTHS, *LEGAL_FORMS}
+NEVER_ALONE = ABSTRACT | POINTERS | {*MONTHS, *LEGAL_FORMS}
 QUALIFYING = (Kind.NOUN, Kind.ADJECTIVE)
 NEXT_WORD = regex.compile(r"[ -](?:and (?=\p{Lu}))?(\p{L}+)")
 
@@ -159,7 +168,8 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
     if len(usage.sources) > 1 and usage.sources.total() - max(usage.sources.values()) < 0.6 * bar.claims:
         return False
     # The larger the wiki, the more senses an everyday word has in it, unless authors make it their subject.
-    if is_an_everyday_noun(usage.key) and headed < min(bar.claims - FEWEST_CLAIMS, len(usage.said_in) / 4):
+    is_a_chief_subject = about >= 5 * bar.claims or headed >= min(bar.claims - FEWEST_CLAIMS, len(usage.said_in) / 4)
+    if is_an_everyday_noun(usage.key) and not is_a_chief_subject:
         return False
     # It needs most: an author's heading, or claim after claim that opens with it.
     return about >= (bar.claims if is_headed else 1.5 * bar.claims - 1.5) and 2 * about >= said
@@ -221,7 +231,10 @@ def _neighbours(usage: NameUsage, quote: str) -> Iterator[tuple[str, str]]:
 
 def _is_part_of_a_term(usage: NameUsage, neighbours: list[tuple[str, str]]) -> bool:
     """True of "card" where it is mostly "travel card" or "ID card", and of "workforce" in "workforce member"."""
-    if not usage.is_one_word or is_acronym(usage.title):
+    if not usage.is_one_word:  # "Road Clinic", where it is always "Alder Road Clinic"
+        openings = Counter(word for word, _ in neighbours if word.istitle() and fold(word) not in STOP_WORDS)
+        return max(openings.values(), default=0) > 0.8 * len(neighbours)
+    if is_acronym(usage.title):
         return False
     before = Counter(fold(word) for word, _ in neighbours if word and usual_kind(fold(word)) in QUALIFYING)
     after = Counter(singular(fold(word)) for _, word in neighbours if word and usual_kind(fold(word)) == Kind.NOUN)
@@ -241,7 +254,7 @@ def is_worth_a_title(usage: NameUsage) -> bool:
     parts = usage.key.split()
     if usage.is_annotated:
         return not is_signpost(usage.title) and usage.key not in DOCUMENT_KINDS
-    if usage.key in NEVER_ALONE:
+    if usage.key in NEVER_ALONE or words(usage.title)[0] in INTERJECTIONS:
         return False
     if is_generic(usage.title) and not (is_acronym(usage.title) and usage.short_for):
         return False

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
-from sources.language.english.topics import DESCRIBING, VERBS
+from sources.language.english.topics import DESCRIBING, INTERJECTIONS, VERBS
 from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS
 from sources.language.terms import Word, find_words, fold, singular
 
@@ -83,7 +83,7 @@ def is_english(folded: list[str]) -> bool:
 
 @lru_cache(maxsize=20_000)
 def usual_kind(word: str) -> Kind:
-    if word in STOP_WORDS or word in DESCRIBING or not word.isalpha() or len(word) < 2:
+    if word in STOP_WORDS or word in DESCRIBING or word in INTERJECTIONS or not word.isalpha() or len(word) < 2:
         return Kind.VERB if word in AUXILIARIES else Kind.OTHER
     if known := _lexicon().get(word):
         return known

@@ -38,6 +38,10 @@ def test_a_sentence_is_about_its_heading_and_its_lead_in():
     assert "badge" in keys("a photo", lead_in="Badges show:")
 
 
+def test_a_turn_is_about_what_is_said_and_not_about_its_speakers():
+    assert "pottery kiln" in keys("Ines: Tamsin, I bought a pottery kiln.", title="Ines and Tamsin")[:3]
+
+
 def test_no_nouns_are_guessed_in_another_language():
     assert keys("Die Passwörter müssen regelmäßig geändert werden.") == []
 

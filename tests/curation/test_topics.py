@@ -147,3 +147,9 @@ def test_in_a_larger_wiki_an_everyday_word_needs_headings(team, monkeypatch):
     ends = ("is old", "is new", "was moved", "is cold", "was painted", "is grey")
     about(team, *(f"The floor {end}. The firewall {end}." for end in ends))
     assert topics(team) == ["Firewall"]
+
+
+def test_greetings_and_the_end_of_a_name_get_no_page(team):
+    team.upload("clinic.md", "# Alder Road Clinic\n\nIt has a ramp.")
+    about(team, *(f"Hey Tamsin! Woah, Alder Road Clinic is {state}." for state in ("full", "shut", "new", "warm")))
+    assert topics(team) == ["Alder Road Clinic"]

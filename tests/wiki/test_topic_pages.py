@@ -1,8 +1,10 @@
 """With no model, a topic's page says each thing once, in the order in which a reader wants it."""
 
 import re
+from datetime import timedelta
 
 from django.db import connection
+from django.utils import timezone
 
 from tests.curation.test_imports import import_
 from tests.web.visitor import Visitor, text_of
@@ -62,6 +64,22 @@ def test_disagreements_stand_together(team):
     page = sections(team, "Badges")
     assert re.findall(r"\d days", page["Where sources disagree"]) == ["5 days", "9 days"]
     assert "days" not in page["Key facts"]
+
+
+def test_one_side_of_a_dispute_is_flagged_and_is_no_key_fact(team):
+    kept = "Gate logs must be kept for {} years."
+    wiki(team, RULES | {"Logs": f"{kept.format(2)} They show each use of badges.", "Audit": kept.format(5)})
+    page = sections(team, "Badges")
+    assert "Where sources disagree" not in page and "2 years" not in page["Key facts"]
+    assert "badges. *(disputed)*" in page["Details"]
+
+
+def test_what_changed_lately_is_marked_for_a_month(team, clock):
+    wiki(team, RULES)
+    wiki(team, {"Fees": RULES["Fees"].replace("$12", "$15")})
+    assert Visitor(team).open("pages/badges/").texts("badge") == ["changed"]
+    clock(timezone.now() + timedelta(days=32))
+    assert Visitor(team).open("pages/badges/").texts("badge") == []
 
 
 def test_a_long_page_is_divided_by_aspect_and_not_by_file(team):

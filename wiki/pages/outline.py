@@ -12,6 +12,7 @@ from wiki.pages.definitions import plainest_definition
 from wiki.pages.entries import PageEntry
 from wiki.pages.facts import KINDS, NO_FACT, RESPONSIBILITY, Fact, day_of, fact_in
 from wiki.pages.listing import Target
+from wiki.pages.places import Position
 
 FEWEST_FACTS, MOST_FACTS = 2, 12
 MOST_RESPONSIBILITIES = 3
@@ -34,13 +35,14 @@ class Outline:
 
 def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) -> Outline:
     outline = Outline()
-    left = sorted(entries, key=lambda entry: (entry.home.slug, entry.position))
+    left = sorted(entries, key=_place)
 
     def take(taken: Sequence[PageEntry]) -> None:
         left[:] = [entry for entry in left if entry not in taken]
 
-    outline.disagreements = _disagreements(left)
-    take([entry for group in outline.disagreements for entry in group])
+    disputes = _disagreements(left)
+    outline.disagreements = [group for group in disputes if len(group) > 1]
+    take([entry for group in disputes for entry in group])
     outline.echoes = _echoes(left)
     take([entry for group in outline.echoes.values() for entry in group])
     named = [(entry, entry.wording, name) for entry in left for name in entry.words_for(page)]
@@ -54,8 +56,14 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
         take(outline.passing)
     outline.facts = _key_facts(left, repeated=outline.echoes)
     take([entry for _, entry in outline.facts])
-    outline.aspects = by_aspect(left, page)
+    # A claim whose rival is not on the page stands among the others, with its flag.
+    left += [group[0] for group in disputes if len(group) == 1]
+    outline.aspects = by_aspect(sorted(left, key=_place), page)
     return outline
+
+
+def _place(entry: PageEntry) -> tuple[str, tuple[Position, int, int, int]]:
+    return entry.home.slug, entry.position
 
 
 def _leads_into_nothing(entry: PageEntry, entries: Sequence[PageEntry]) -> bool:

@@ -49,6 +49,14 @@ DESCRIBING = frozenset(
     """.split()
 )
 
+# What people say to each other in transcripts and chats. The lexicon lacks most, and would take them for nouns.
+INTERJECTIONS = frozenset(
+    """
+    ah aw btw bye cheers congrats congratulations gonna goodbye gotta haha hello hey hi hmm kinda lol nope oh okay oops
+    sorry thanks um wanna whoa woah wow yay yeah yep yup
+    """.split()
+)
+
 # Verbs that open an instruction or follow a subject, and so end or precede a name.
 VERBS = frozenset(
     """
