@@ -312,12 +312,12 @@ class _PageLayout:
         if span := _free_span(text, key_value, spans):
             spans[span] = KeyValue(key_value)
         # The longest name goes first. Even if it is not linked, it hides the shorter names inside it.
-        repeated: list[tuple[int, int]] = []
+        named: list[tuple[int, int]] = []
         for label, target in sorted(entry.names, key=lambda name: -len(name[0])):
-            if not (span := _free_span(text, label, [*spans, *repeated])):
+            if not (span := _free_span(text, label, [*spans, *named])):
                 continue
-            while again := _free_span(text, label, [span, *spans, *repeated]):
-                repeated.append(again)
+            while again := _free_span(text, label, [*spans, *named]):
+                named.append(again)
             if target and target != self.page and target not in self._linked_in_section:
                 spans[span] = self._link(target, label)
             elif not any(label in outer for outer, _ in links):
