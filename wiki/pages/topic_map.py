@@ -3,12 +3,12 @@
 It reads only the leading claims of each topic, so its cost does not grow with the wiki.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sources.language.names import Aboutness
 from sources.language.terms import terms
 from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
@@ -22,7 +22,7 @@ from wiki.store.salience import IS_ABOUT_IT, aboutness_of
 MOST_MAPPED = 100
 MOST_COUNTED = 100  # claims of one name
 SAMPLE = 20  # claims of one name
-READ_FOR_A_LINE = 8
+READ_FOR_A_LINE = 12
 SHARE_OF_THE_NARROWER = 0.4  # of its claims, that must be about the broader one too
 LINE_WORDS = range(6, 36)
 
@@ -43,7 +43,7 @@ SELECT wanted, salience, wording_id, text FROM unnest(%s::text[]) AS wanted, LAT
 class MappedTopic:
     page: Target
     size: int
-    line: str = ""  # Its definition, or else a claim that is plainly about it.
+    line: str = ""  # Its definition, or else a claim that opens with it.
     narrower: list["MappedTopic"] = field(default_factory=list)
 
 
@@ -52,7 +52,6 @@ class _Said(NamedTuple):
     claim: int
     title: str  # of its source
     name: str  # the words by which it names the topic
-    aboutness: Aboutness
 
 
 def map_of(pages: Sequence[Target], moment: Moment) -> list[MappedTopic]:
@@ -77,9 +76,9 @@ def _samples(page_of: Mapping[str, int], moment: Moment) -> dict[int, list[_Said
     standing = in_force(moment).filter(wording__any={wording for _, _, wording, _ in leading})
     stated = {row[0]: row for row in standing.values_list("wording", "claim", "wording__title")}
     samples = defaultdict(list)
-    for key, salience, wording, name in leading:
+    for key, _, wording, name in leading:
         if wording in stated:
-            samples[page_of[key]].append(_Said(*stated[wording], name, aboutness_of(salience)))
+            samples[page_of[key]].append(_Said(*stated[wording], name))
     return samples
 
 
@@ -95,10 +94,15 @@ def _lines(samples: Mapping[int, list[_Said]], moment: Moment) -> dict[int, str]
     for page, sample in first.items():
         usable = [(said, short[said.wording]) for said in sample if said.wording in short]
         definition = plainest_definition([(wording, wording, said.name) for said, wording in usable])
-        plain = (wording for said, wording in usable if _stands_alone(wording) and said.aboutness >= Aboutness.SUBJECT)
+        plain = (wording for said, wording in usable if _stands_alone(wording) and _opens_with(wording, said.name))
         if chosen := definition or next(plain, None):
             lines[page] = chosen.text
     return lines
+
+
+def _opens_with(wording: Wording, name: str) -> bool:
+    """A claim that only comes to the topic later makes a poorer line than none."""
+    return bool(name) and bool(re.match(rf"(?:\w+ ){{0,2}}{re.escape(name)} ", wording.text))
 
 
 def _stands_alone(wording: Wording) -> bool:
@@ -127,10 +131,10 @@ def _shares(
 
 
 def _nested(topics: Mapping[int, MappedTopic], shares: Mapping[int, Mapping[int, float]]) -> list[MappedTopic]:
-    """There are two levels. What stands above nearly everything, as the organisation's name does, sorts nothing."""
+    """There are two levels. What stands above a sixth of all, as the organisation's name does, sorts nothing."""
     above = {pk: [other for other in shares[pk] if shares[pk][other] >= SHARE_OF_THE_NARROWER] for pk in shares}
     reach = Counter(other for found in above.values() for other in found)
-    widest = max(3, len(topics) / 2)
+    widest = max(3, len(topics) / 6)
     broadest: dict[int, MappedTopic] = {}
     broader_of: dict[int, int] = {}
     for pk, topic in topics.items():
