@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sources.language.names import Aboutness
 from sources.language.terms import terms
 from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
@@ -24,7 +25,8 @@ MOST_COUNTED = 100  # claims of one name
 SAMPLE = 20  # claims of one name
 READ_FOR_A_LINE = 12
 SHARE_OF_THE_NARROWER = 0.4  # of its claims, that must be about the broader one too
-LINE_WORDS = range(6, 36)
+LINE_WORDS = range(6, 46)
+POINTING = re.compile(r"\b(?:this|these|those|above|below)\b", re.I)
 
 SIZES = """
 SELECT wanted, (SELECT count(*) FROM (
@@ -43,7 +45,7 @@ SELECT wanted, salience, wording_id, text FROM unnest(%s::text[]) AS wanted, LAT
 class MappedTopic:
     page: Target
     size: int
-    line: str = ""  # Its definition, or else a claim that opens with it.
+    line: str = ""  # Its definition, or else a claim that is plainly about it.
     narrower: list["MappedTopic"] = field(default_factory=list)
 
 
@@ -52,6 +54,7 @@ class _Said(NamedTuple):
     claim: int
     title: str  # of its source
     name: str  # the words by which it names the topic
+    aboutness: Aboutness
 
 
 def map_of(pages: Sequence[Target], moment: Moment) -> list[MappedTopic]:
@@ -76,9 +79,9 @@ def _samples(page_of: Mapping[str, int], moment: Moment) -> dict[int, list[_Said
     standing = in_force(moment).filter(wording__any={wording for _, _, wording, _ in leading})
     stated = {row[0]: row for row in standing.values_list("wording", "claim", "wording__title")}
     samples = defaultdict(list)
-    for key, _, wording, name in leading:
+    for key, salience, wording, name in leading:
         if wording in stated:
-            samples[page_of[key]].append(_Said(*stated[wording], name))
+            samples[page_of[key]].append(_Said(*stated[wording], name, aboutness_of(salience)))
     return samples
 
 
@@ -90,23 +93,25 @@ def _lines(samples: Mapping[int, list[_Said]], moment: Moment) -> dict[int, str]
     wordings = Wording.objects.filter(pk__any={said.wording for said in read if said.claim not in flagged})
     short = wordings.only("text", "quote", "shape", "layout").in_bulk()
     short = {pk: wording for pk, wording in short.items() if len(wording.text.split()) in LINE_WORDS}
-    lines = {}
+    lines: dict[int, str] = {}
     for page, sample in first.items():
         usable = [(said, short[said.wording]) for said in sample if said.wording in short]
         definition = plainest_definition([(wording, wording, said.name) for said, wording in usable])
-        plain = (wording for said, wording in usable if _stands_alone(wording) and _opens_with(wording, said.name))
-        if chosen := definition or next(plain, None):
+        plain = [pair for pair in usable if _stands_alone(pair[1]) and pair[0].aboutness >= Aboutness.SUBJECT]
+        plain.sort(key=lambda pair: not _opens_with(pair[1], pair[0].name))
+        unused = (wording for _, wording in plain if wording.text not in lines.values())
+        if chosen := definition or next(unused, None):
             lines[page] = chosen.text
     return lines
 
 
-def _opens_with(wording: Wording, name: str) -> bool:
-    """A claim that only comes to the topic later makes a poorer line than none."""
-    return bool(name) and bool(re.match(rf"(?:\w+ ){{0,2}}{re.escape(name)} ", wording.text))
-
-
 def _stands_alone(wording: Wording) -> bool:
-    return wording.shape in ("sentence", "item") and not wording.context and not wording.text.endswith((":", "?"))
+    points_elsewhere = wording.text.endswith((":", "?")) or POINTING.search(wording.text)
+    return wording.shape in ("sentence", "item") and not wording.context and not points_elsewhere
+
+
+def _opens_with(wording: Wording, name: str) -> bool:
+    return bool(re.match(rf"(?:The |All |An? |Each )?{re.escape(name)} ", wording.text))
 
 
 def _shares(
