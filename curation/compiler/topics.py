@@ -239,7 +239,7 @@ def _is_part_of_a_term(usage: NameUsage, neighbours: list[tuple[str, str]]) -> b
     before = Counter(fold(word) for word, _ in neighbours if word and usual_kind(fold(word)) in QUALIFYING)
     after = Counter(singular(fold(word)) for _, word in neighbours if word and usual_kind(fold(word)) == Kind.NOUN)
     commonest = (sum(count for _, count in side.most_common(2) if count > 2) for side in (before, after))
-    is_only_a_kind = len(neighbours) >= OFTEN and before.total() > 0.7 * len(neighbours)
+    is_only_a_kind = before.total() > (0.7 if len(neighbours) >= OFTEN else 0.95) * len(neighbours)
     return is_only_a_kind or max(commonest) > 0.55 * len(neighbours)
 
 

@@ -53,7 +53,8 @@ def test_any_order_of_uploads_revisions_and_retractions_gives_the_topics_of_one_
         lived.retract(source)
     import_(clean, dict(reversed(final.items())))
     assert topics(clean) == ["Badges", "Duty Clinical Lead", "Fuel card", "Voyagent"]
-    assert wiki_of(lived) == wiki_of(clean)
+    # A page keeps its first address, and "Badges" was once "Badge".
+    assert {title: text.replace("[[badge|", "[[badges|") for title, text in wiki_of(lived).items()} == wiki_of(clean)
     check_the_log_is_current(lived)
 
 

@@ -153,3 +153,8 @@ def test_greetings_and_the_end_of_a_name_get_no_page(team):
     team.upload("clinic.md", "# Alder Road Clinic\n\nIt has a ramp.")
     about(team, *(f"Hey Tamsin! Woah, Alder Road Clinic is {state}." for state in ("full", "shut", "new", "warm")))
     assert topics(team) == ["Alder Road Clinic"]
+
+
+def test_a_word_that_never_stands_without_a_qualifier_gets_no_page(team):
+    about(team, *(f"The {kind} desk opens at 9." for kind in ("payroll", "welfare", "laundry")))
+    assert topics(team) == []

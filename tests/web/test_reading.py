@@ -70,9 +70,9 @@ def test_a_claim_that_a_waiting_change_questions_is_marked_stale(team, owner):
 
 
 def test_a_disputed_claim_is_marked_once_and_shows_the_other_side(team, owner):
-    team.upload("a.md", "# Parking\n\nAlder Road Clinic has 14 parking spaces for staff.")
+    team.upload("a.md", "# Visiting\n\nAlder Road Clinic has 14 parking spaces for staff.")
     team.upload("b.md", "# Arriving\n\nAlder Road Clinic has 18 parking spaces for staff.")
-    page = owner.open("pages/parking/")
+    page = owner.open("pages/visiting/")
     assert page.texts("prose")[0].count("disputed") == 1
     assert "b.md says: Alder Road Clinic has 18 parking spaces" in page.citation(1).text
 
@@ -118,13 +118,13 @@ def test_the_log_leads_from_the_newest_event_back_to_the_first(owner, two_editio
 def test_a_capped_page_lists_all_its_mentions_and_its_backlinks(team, owner):
     team.upload("depot.md", "# Harbour Depot\n\nDeliveries arrive by boat.")
     team.upload(
-        "stock.md", "# Stock\n\n" + "\n\n".join(f"Crate K{n} is stored at the Harbour Depot." for n in range(70))
+        "stock.md", "# Stock\n\n" + "\n\n".join(f"Crate K{n} is stored at the Harbour Depot." for n in range(90))
     )
     page = owner.open("pages/harbour-depot/")
     assert "Stock" in text_of(page.root.get_element_by_id("backlinks"))
     mentions = page.follow("See all mentions")
-    assert "70 claims on other pages" in mentions.text
-    assert [len(screen.find("citation")) for screen in (mentions, mentions.follow("Next"))] == [50, 20]
+    assert "90 claims on other pages" in mentions.text
+    assert [len(screen.find("citation")) for screen in (mentions, mentions.follow("Next"))] == [50, 40]
 
 
 def test_a_question_that_nothing_covers_is_declined(owner, two_editions):

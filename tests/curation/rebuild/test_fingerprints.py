@@ -160,10 +160,6 @@ def test_a_released_wiki_survives_new_fingerprints(database, upgrade, new_finger
     new_fingerprints()
     upgrade()
     work()
-    print(
-        [(e["page"], e["title"]) for e in listed(client, "feed/")][before[2] :],
-        [c["summary"] for c in listed(client, "candidates/?kind=topic")],
-    )
     assert state() == before
     check_it_lives_on(client, work)
     with tenant_scope(tenant.pk):
