@@ -13,6 +13,7 @@ from curation.operations import Replace
 from curation.planning import matching
 from curation.planning.judged import StatedPair
 from curation.planning.related import sharing_terms
+from sources import audiences
 from sources.digests import digest
 from sources.language.frames import Frame
 from sources.models import Revision, Status
@@ -22,12 +23,18 @@ from tenants.actors import Actor
 from wiki import clocks
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence, Relation, Wording
-from wiki.pages.claims import with_citations
+from wiki.pages.claims import by_claim, with_citations
 from wiki.store.change import Change
 
 SHORTLIST = 200
 OWN_DATES = (Revision.DateOrigin.TEXT, Revision.DateOrigin.FRONT_MATTER)
-OF_COMPILING = (Finding.Kind.OLD_VALUE, Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.UNCHANGED_DATE)
+OF_COMPILING = (
+    Finding.Kind.OLD_VALUE,
+    Finding.Kind.IGNORED_AMENDMENT,
+    Finding.Kind.UNCHANGED_DATE,
+    Finding.Kind.ACROSS_GROUPS,
+)
+OF_TWO_CLAIMS = (Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.CONTRADICTION, Finding.Kind.ACROSS_GROUPS)
 LINT = Actor("Trail's lint", is_trail=True)  # as the proposer of a fix
 LINT_JOB = "curation.lint.running.run"
 FIX_WAITS = "Lint only suggests: an editor decides, whatever the policy."
@@ -43,9 +50,7 @@ def open_findings() -> QuerySet[Finding]:
     # Lint deletes what is mended. Between its runs, a decision on the fix or the loss of a claim closes a finding.
     of_lint = ~Q(kind__in=[*OF_COMPILING, Finding.Kind.CONTRADICTION])
     standing = Finding.objects.filter(of_lint | still_stated("claim") | undated, dismissed_by="")
-    return standing.exclude(FIX_IS_DECIDED).exclude(
-        ~still_stated("other"), kind__in=[Finding.Kind.IGNORED_AMENDMENT, Finding.Kind.CONTRADICTION]
-    )
+    return standing.exclude(FIX_IS_DECIDED).exclude(~still_stated("other"), kind__in=OF_TWO_CLAIMS)
 
 
 def dismissed_findings() -> QuerySet[Finding]:
@@ -89,6 +94,25 @@ def raise_doubt(pair: StatedPair) -> None:
     """Lint reports it too, under the same key, for as long as it stands."""
     sides = {"claim_id": pair.earlier.claim_id, "other_id": pair.later.claim_id}
     _raise(Finding.Kind.CONTRADICTION, digest(*pair.anchors), pair.as_a_doubt, **sides)
+
+
+def raise_across_groups(pairs: Collection[tuple[int, int]]) -> None:
+    """Tell those who may read both sides of a conflict that no candidate could show, since it would have leaked one."""
+    stated = Evidence.objects.filter(claim__any={claim for pair in pairs for claim in pair}, closed_at=None)
+    if not stated.exclude(source__groups=[]).exists():
+        return
+    rows = by_claim(with_citations(stated).order_by("id"))
+    readers = {claim: audiences.of_any(row.source.groups for row in own) for claim, own in rows.items()}
+    decided = matching.pair_decisions(rows)
+    for pair in sorted({tuple(sorted(pair)) for pair in pairs if rows.keys() >= set(pair)}):
+        earlier, later = sorted((rows[claim][0] for claim in pair), key=lambda row: row.pk)
+        if frozenset(pair) not in decided and not audiences.covers(readers[earlier.claim_id], readers[later.claim_id]):
+            summary = (
+                f'{later.source.name} says "{later.wording.quote}", against {earlier.source.name}, which not all of '
+                f'its readers may read: "{earlier.wording.quote}" No editor was shown this conflict.'
+            )
+            key = digest(earlier.claim.anchor, later.claim.anchor)
+            _raise(Finding.Kind.ACROSS_GROUPS, key, summary, claim_id=earlier.claim_id, other_id=later.claim_id)
 
 
 def drop_old_values(claims: Collection[int]) -> None:

@@ -211,6 +211,9 @@ class BulkDecision(TenantOwned):
     decider = models.ForeignKey(User, **ACCOUNT)
     reason = models.TextField(blank=True)
     decided = models.PositiveIntegerField(default=0)
+    groups = ArrayField(
+        models.BigIntegerField(), null=True, blank=True, help_text="The editor's, unless they may read everything."
+    )
 
 
 class Watch(TenantOwned):
@@ -275,6 +278,7 @@ class Finding(TenantOwned):
         OLD_VALUE = "old_value"  # `claim` still states a value that `other` changed
         IGNORED_AMENDMENT = "ignored_amendment"  # `claim`, of a later edition, still conflicts with amendment `other`
         UNCHANGED_DATE = "unchanged_date"  # `revision` changed the text but not the effective date that it states
+        ACROSS_GROUPS = "across_groups"  # `claim` and `other` conflict, and not all who read one may read the other
         # Raised by lint, each by its own module in `lint.checks`.
         INTEGRITY = "integrity"
         CONTRADICTION = "contradiction"
@@ -304,6 +308,7 @@ class Finding(TenantOwned):
         Candidate, null=True, blank=True, related_name="+", help_text="Its fix.", **WITHIN_TENANT
     )
     created_at = models.DateTimeField(default=timezone.now)
+    sources = ArrayField(models.BigIntegerField(), null=True, help_text="Further ones that its summary tells of.")
     dismissed_by = models.CharField(max_length=300, blank=True)
 
     class Meta:

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
-from curation.views import addresses as mirrors
 from curation.views import (
+    access,
     articles,
     deciding,
     drafts,
@@ -19,6 +19,7 @@ from curation.views import (
     text,
     uploading,
 )
+from curation.views import addresses as mirrors
 from wiki.urls import PAGE
 
 urlpatterns = [
@@ -62,6 +63,9 @@ urlpatterns = [
     path("sources/urls/follow/", mirrors.follow, name="follow-url"),
     path("sources/urls/<int:pk>/fetch/", mirrors.fetch, name="fetch-url"),
     path("sources/urls/<int:pk>/unfollow/", mirrors.unfollow, name="unfollow-url"),
+    path("sources/folders/", access.folders, name="folders"),
+    path("sources/folders/access/", access.set_for_folder, name="folder-access"),
+    path("sources/<int:pk>/access/", access.set_for_source, name="source-access"),
     path("sources/<int:pk>/", sources.source, name="source"),
     path("sources/<int:pk>/revise/", uploading.revise, name="revise"),
     path("sources/<int:pk>/retry/", sources.retry, name="retry"),

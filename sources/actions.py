@@ -1,5 +1,5 @@
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from pathlib import PurePosixPath
 from typing import IO, Any
@@ -7,7 +7,7 @@ from typing import IO, Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from sources import derivation, reading
+from sources import access, derivation, reading
 from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
 from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
@@ -19,6 +19,7 @@ from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job, User
 from tenants.scope import lock, tenant_in_scope
+from tenants.viewers import current_viewer, reading_everything
 
 TYPED_TEXT_FOLDER = "(editors)"
 READ_JOB = "sources.tasks.read_revision"
@@ -37,22 +38,26 @@ def upload(
     effective_on: date | None = None,
     compile: bool = True,
     sent_as: str = "",
+    groups: Collection[int] = (),
 ) -> Revision:
     """Store a file as the next revision of the source with this name, unless it repeats the latest one.
 
     `sent_as` is the file's own name, which may give its version or call it a draft.
+    `groups` restrict a new source. A later revision is for the same readers as the first.
     """
     name, content = clean_name(name), file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"{name} is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold.")
     check_folder(name)
     lock_name(name)
-    source = Source.objects.filter(name=name).first()
+    source = access.source_named(name, current_viewer())
+    if source and groups and set(groups) != set(source.groups):
+        raise Refusal(f"{name} exists, and has other groups than those given. Change who may read it first.")
     latest = source.latest_revision() if source else None
     sent = (sha256(content), effective_on, compile)
     if latest and latest.status != Status.RETRACTED and sent == (latest.sha256, latest.given_date, latest.compile):
         return _upload_again(latest, actor)
-    source = source or _new_source(name, actor)
+    source = source or _new_source(name, actor, access.groups_of_a_new_source(name, groups, current_viewer()))
     number = _next_number(source) if latest else 1
     # What is only searched meets no editor before it answers, so it never includes hidden text.
     with_hidden = bool(latest and latest.with_hidden and compile)
@@ -139,7 +144,8 @@ def _step(name: str, revision: Revision, **fields: Any) -> Job:
     return Job(name=name, target=revision.pk, lane=lane, on_failure="sources.tasks.give_up", **fields)
 
 
-def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor) -> Revision:
+@reading_everything()
+def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: Actor, groups: list[int]) -> Revision:
     """Make what an editor typed a source of its own, in their name. It is plain text, so no reader is needed."""
     lock("typed text")
     typist = User.objects.get(pk=actor.user_id).email if actor.user_id else actor.name
@@ -147,7 +153,7 @@ def record_typed_text(text: str, *, title: str, section: Sequence[str], actor: A
     # Not a count, since erasure takes sources out of the folder.
     earlier = Source.objects.filter(name__startswith=f"{folder}/").values_list("name", flat=True)
     numbers = (int(stem) for name in earlier if (stem := PurePosixPath(name).stem).isdecimal())
-    source = _new_source(f"{folder}/{max(numbers, default=0) + 1}.txt", actor)
+    source = _new_source(f"{folder}/{max(numbers, default=0) + 1}.txt", actor, groups)
     revision = _new_revision(source, 1, text.encode(), actor, status=Status.COMPILING)
     headings = [Block(Kind.HEADING, heading, level) for level, heading in enumerate(section, 1)]
     paragraph = Block(Kind.PARAGRAPH, " ".join(unicodedata.normalize("NFC", text).split()), marks=(Mark(0, 1),))
@@ -166,8 +172,8 @@ def _next_number(source: Source) -> int:
     return source.revisions.latest("number").number + 1
 
 
-def _new_source(name: str, actor: Actor) -> Source:
-    source = Source(name=name)
+def _new_source(name: str, actor: Actor, groups: list[int]) -> Source:
+    source = Source(name=name, groups=groups)
     actor.signs(source).save()
     return source
 

@@ -15,7 +15,7 @@ from sources.language.embeddings import DIMENSIONS
 from sources.limits import MAX_NAME_LENGTH
 from tenants import days
 from tenants.actors import ACCOUNT, Actor
-from tenants.models import WITHIN_TENANT, TenantOwned, User
+from tenants.models import WITHIN_TENANT, TenantOwned, User, group_ids
 from tenants.triggers import IS_ERASING, Guard
 
 ERASED_FOLDER = "(erased)"
@@ -36,11 +36,13 @@ class Source(TenantOwned):
     amends = models.ForeignKey("self", null=True, blank=True, related_name="amendments", **WITHIN_TENANT)
     owner = models.CharField(max_length=300, blank=True, help_text="Who answers for it.")
     review_on = models.DateField(null=True, blank=True, help_text="The day by which it should be read again.")
+    groups = group_ids("Only their members read it, and admins. With none, it is open.")
     created_at = models.DateTimeField(default=timezone.now)
     history = HistoricalRecords()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tenant", "name"], name="one_source_a_name")]
+        indexes = [models.Index(fields=["tenant"], condition=~models.Q(groups=[]), name="restricted_source")]
 
     def __str__(self) -> str:
         return self.name
@@ -52,6 +54,17 @@ class Source(TenantOwned):
     @property
     def is_erased(self) -> bool:
         return self.name.startswith(f"{ERASED_FOLDER}/")
+
+
+class RestrictedFolder(TenantOwned):
+    """A new source under this name gets these groups."""
+
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    groups = group_ids("At least one.")
+    history = HistoricalRecords()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "name"], name="one_restriction_a_folder")]
 
 
 class Status(models.TextChoices):

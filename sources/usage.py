@@ -6,6 +6,7 @@ from sources.models import ERASED_FOLDER, Revision, Source
 from tenants import quotas
 from tenants.quotas import Quota
 from tenants.scope import lock
+from tenants.viewers import reading_everything
 
 
 def stored_megabytes() -> float:
@@ -18,6 +19,7 @@ def source_count() -> int:
     return Source.objects.exclude(name__startswith=f"{ERASED_FOLDER}/").count()
 
 
+@reading_everything()
 def require_room(size: int, *, is_new_source: bool) -> None:
     """Refuse a revision that would pass a quota. Its source has been made already, and rolls back with it."""
 

@@ -185,18 +185,21 @@ def create_key(
     *,
     name: str = "",
     expires_at: datetime | None = None,
+    groups: list[int] | None = None,
     actor: Actor = COMMAND_LINE,
 ) -> str:
     """Make an API key. Only its hash is stored, so this is the one time it can be read."""
     if not Role(membership.role).includes(role):
         raise Forbidden(f"A member with the {membership.role} role cannot hold a key with the {role} role.")
+    if groups is not None and Role(role).includes(Role.ADMIN):
+        raise Refusal("An admin reads everything, so only a reader's or an editor's key can be narrowed to groups.")
     if expires_at and expires_at <= timezone.now():
         raise Refusal("A key's expiry must lie in the future.")
     if len(name) > 100:
         raise Refusal("A key's name has at most 100 characters.")
     secret = f"trail_{secrets.token_urlsafe(32)}"
     key = ApiKey(tenant_id=membership.tenant_id, membership=membership, name=name, role=role, expires_at=expires_at)
-    key.prefix, key.digest = secret[:12], key_digest(secret)
+    key.prefix, key.digest, key.groups = secret[:12], key_digest(secret), groups
     actor.signs(key).save()
     return secret
 

@@ -9,7 +9,10 @@ class TenantsConfig(AppConfig):
     name = "tenants"
 
     def ready(self) -> None:
-        from tenants.auditing import record_sign_in  # it needs the models, which are not loaded until now
+        # These need the models, which are not loaded until now.
+        from tenants.accounts.single_sign_on import take_groups
+        from tenants.auditing import record_sign_in
 
         user_logged_in.connect(record_sign_in)
+        user_logged_in.connect(take_groups)
         post_migrate.connect(grant_restricted_role, sender=self)

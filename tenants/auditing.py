@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from tenants.actors import Actor
 from tenants.models import AuditEntry, User
 from tenants.scope import tenant_scope
+from tenants.viewers import reading_everything
 
 Kind = AuditEntry.Kind
 
@@ -22,6 +23,7 @@ WAYS_IN = {
 }
 
 
+@reading_everything()
 def record(
     actor: Actor, kind: Kind, action: str, subject: str = "", *, source: int | None = None, details: str = ""
 ) -> None:

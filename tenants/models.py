@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from simple_history.models import HistoricalRecords
@@ -114,10 +115,24 @@ class Role(models.TextChoices):
         return Role.values.index(self) >= Role.values.index(other)
 
 
+class Group(TenantOwned):
+    """Sources can be restricted to it. It is never really deleted, so that they stay so."""
+
+    name = models.CharField(max_length=100)
+    provider_name = models.CharField(max_length=200, blank=True, help_text="Single sign-on then says who is in it.")
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    history = HistoricalRecords()
+
+
+def group_ids(help_text: str) -> "ArrayField[list[int], list[int]]":
+    return ArrayField(models.BigIntegerField(), default=list, db_default=[], blank=True, help_text=help_text)
+
+
 class Membership(models.Model):
     tenant = models.ForeignKey(Tenant, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    groups = group_ids("Those that the member is in.")
     history = HistoricalRecords()
 
     class Meta:
@@ -129,6 +144,9 @@ class ApiKey(models.Model):
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="keys")  # a key ends with it
     name = models.CharField(max_length=100, blank=True, help_text="What it is for.")
     role = models.CharField(max_length=10, choices=Role)
+    groups = ArrayField(
+        models.BigIntegerField(), null=True, blank=True, help_text="If set, it reads only these of its holder's groups."
+    )
     prefix = models.CharField(max_length=12, help_text="The key's first characters, to tell keys apart.")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -172,6 +190,7 @@ class AuditEntry(TenantOwned):
     """Something that the audit log must show, and that leaves no other record."""
 
     class Kind(models.TextChoices):
+        ACCESS = "access"
         ACCOUNT = "account"
         ADDRESS = "address"
         API_KEY = "api_key"

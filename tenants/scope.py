@@ -8,9 +8,15 @@ from contextvars import ContextVar
 from django.db import connection, transaction
 
 from tenants import days
-from tenants.sql import rows
+from tenants.sql import put_back, rows
+from tenants.viewers import EVERYTHING, READS_ALL, SETTING, current_viewer, viewing_as
 
-OPEN = f"SELECT current_setting('trail.tenant', true), set_config('trail.tenant', %s, true), {days.SETTINGS}"
+OPEN = f"""
+SELECT current_setting('trail.tenant', true), current_setting('{SETTING}', true),
+    set_config('trail.tenant', %s, true), {days.SETTINGS}, set_config('{SETTING}', {{viewer}}, true)
+"""
+# Where there are no groups nothing is restricted, and the policies that hide it are best left out of every plan.
+UNLESS_NO_GROUPS = f"CASE WHEN trail_has_groups(%s) THEN %s ELSE '{READS_ALL}' END"
 
 _tenant: ContextVar[int | None] = ContextVar("tenant", default=None)
 
@@ -34,27 +40,21 @@ def tenant_scope(tenant_id: int, *, snapshot: bool = False) -> Iterator[None]:
         with transaction.atomic():
             if snapshot:
                 rows("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", [])
-            ((outer, _, calendar),) = rows(OPEN, [str(tenant_id), tenant_id])
-            with days.of(calendar):
+            viewer = current_viewer()
+            if viewer.reads_all:
+                opened = rows(OPEN.format(viewer="%s"), [str(tenant_id), tenant_id, READS_ALL])
+            else:
+                opened = rows(
+                    OPEN.format(viewer=UNLESS_NO_GROUPS), [str(tenant_id), tenant_id, tenant_id, viewer.setting]
+                )
+            ((outer_tenant, outer_viewer, _, calendar, reads),) = opened
+            with days.of(calendar), viewing_as(EVERYTHING if reads == READS_ALL else viewer):
                 yield
-            if not is_outermost:  # otherwise the setting ends with the transaction
-                _put_back("trail.tenant", outer)
+            if not is_outermost:  # otherwise the settings end with the transaction
+                put_back("trail.tenant", outer_tenant)
+                put_back(SETTING, outer_viewer)
     finally:
         _tenant.reset(token)
-
-
-@contextmanager
-def local_setting(name: str, value: str) -> Iterator[None]:
-    """Set a PostgreSQL setting for this block. Call it inside `atomic()`, whose rollback undoes it on an error."""
-    ((outer, _),) = rows("SELECT current_setting(%s, true), set_config(%s, %s, true)", [name, name, value])
-    yield
-    _put_back(name, outer)
-
-
-def _put_back(name: str, outer: str | None) -> None:
-    """Left alone, a local value would outlive an inner atomic() block."""
-    if not transaction.get_rollback():
-        rows("SELECT set_config(%s, %s, true)", [name, outer or ""])
 
 
 def on_another_connection(work: Callable[[], None]) -> None:

@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 from rest_framework import serializers
 
-from tenants import actions, days, invitations
+from tenants import actions, days, groups, invitations
 from tenants.api.base import checked
 from tenants.api.serializers import InvitationSerializer, KeySerializer, MemberSerializer, TenantSerializer
 from tenants.models import ApiKey, Invitation, Membership, Role
@@ -27,6 +27,7 @@ asks_first = require_http_methods(["GET", "HEAD", "POST"])
 
 class KeyFormSerializer(KeySerializer):
     days = serializers.IntegerField(min_value=0, max_value=3650)  # 0: it never expires
+    is_narrowed = serializers.BooleanField(default=False)
     newest = serializers.IntegerField(default=0, min_value=0, max_value=MAX_ID)  # of their keys, when it was shown
 
 
@@ -57,6 +58,7 @@ def members(request: MemberRequest) -> HttpResponse:
         "members": request.tenant.memberships.select_related("user").order_by("user__email"),
         "invitations": Invitation.objects.order_by("email"),
         "roles": _grantable(request),
+        "has_groups": groups.standing().exists(),
     }
     return render(request, "tenants/members.html", context)
 
@@ -164,8 +166,10 @@ def create_key(request: MemberRequest) -> HttpResponse:
         messages.info(request, f"That form has already made the key {_name_of(made)}, which cannot be shown again.")
         return redirect("keys", request.tenant.slug)
     expires_at = timezone.now() + timedelta(days=fields["days"]) if fields["days"] else None
+    ticked = fields.get("groups") or []
+    narrowed = groups.checked_ids(ticked, request.viewer) if fields["is_narrowed"] or ticked else None
     secret = actions.create_key(
-        request.membership, fields["role"], name=name, expires_at=expires_at, actor=request.actor
+        request.membership, fields["role"], name=name, expires_at=expires_at, groups=narrowed, actor=request.actor
     )
     return _keys_screen(request, secret)
 

@@ -1,9 +1,11 @@
 """For what the ORM cannot say, or says slowly. Row-level security applies as it does to any query."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Lookup
 
 MAX_ID = 2**63 - 1
@@ -36,3 +38,17 @@ class AnyOf(Lookup):
             raise EmptyResultSet
         kind = "text" if isinstance(values[0], str) else "bigint"
         return f"{column} = ANY(%s::{kind}[])", (*parameters, values)
+
+
+@contextmanager
+def local_setting(name: str, value: str) -> Iterator[None]:
+    """Set a PostgreSQL setting for this block. Call it inside `atomic()`, whose rollback undoes it on an error."""
+    ((outer, _),) = rows("SELECT current_setting(%s, true), set_config(%s, %s, true)", [name, name, value])
+    yield
+    put_back(name, outer)
+
+
+def put_back(name: str, outer: str | None) -> None:
+    """Left alone, a local value would outlive an inner atomic() block."""
+    if not transaction.get_rollback():
+        rows("SELECT set_config(%s, %s, true)", [name, outer or ""])

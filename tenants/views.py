@@ -16,11 +16,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.middleware import HtmxDetails
 
-from tenants import refilling, turns
+from tenants import groups, refilling, turns
 from tenants.actors import Actor
 from tenants.errors import Outage, Outdated, Refusal
 from tenants.models import Membership, Role, Tenant
 from tenants.scope import tenant_scope
+from tenants.viewers import Viewer, viewing_as
 
 View = Callable[..., HttpResponseBase]
 
@@ -29,6 +30,8 @@ class MemberRequest(HttpRequest):
     tenant: Tenant
     membership: Membership
     actor: Actor
+    viewer: Viewer
+    viewed_as: Membership | None  # An admin is seeing the wiki as this member does.
     is_editor: bool
     is_admin: bool
     htmx: HtmxDetails
@@ -51,7 +54,7 @@ def member_view(needed: Role, *, serves_closed_tenants: bool = False) -> Callabl
             _admit(request, membership, needed)
             turns.take(membership.tenant_id)
             try:
-                with tenant_scope(membership.tenant_id):
+                with viewing_as(request.viewer), tenant_scope(membership.tenant_id):
                     response = view(request, **arguments)
             except Refusal as refusal:
                 return _refused(request, refusal)
@@ -77,12 +80,25 @@ def form_view(needed: Role) -> Callable[[View], View]:
 
 
 def _admit(request: MemberRequest, membership: Membership, needed: Role) -> None:
-    role = Role(membership.role)
+    request.viewed_as = _viewed_as(request, membership)
+    request.viewer = groups.viewer_of(request.viewed_as or membership)
+    role = Role((request.viewed_as or membership).role)
     if not role.includes(needed):
         raise PermissionDenied(f"This needs the {needed} role.")
     request.tenant, request.membership = membership.tenant, membership
     request.actor = Actor.person(membership.user, is_reader=role == Role.READER)
     request.is_editor, request.is_admin = role.includes(Role.EDITOR), role.includes(Role.ADMIN)
+
+
+def viewed_as_key(tenant: Tenant) -> str:
+    """Under which the session holds the member as whom an admin sees this wiki."""
+    return f"viewed as in {tenant.pk}"
+
+
+def _viewed_as(request: MemberRequest, own: Membership) -> Membership | None:
+    if not (pk := request.session.get(viewed_as_key(own.tenant))) or not Role(own.role).includes(Role.ADMIN):
+        return None
+    return own.tenant.memberships.filter(pk=pk, role__in=[Role.READER, Role.EDITOR]).select_related("user").first()
 
 
 def _closed(request: MemberRequest, membership: Membership) -> HttpResponse:

@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import contextmanager
+from copy import copy
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -34,6 +35,21 @@ class Team:
         own, self.client = self.client, Client(headers={"Authorization": f"Bearer {key}"})
         yield
         self.client = own
+
+    def member(self, role=Role.EDITOR):
+        """This team as a new member sees it through their key. `screens` is a client that they are signed in to."""
+        membership = actions.add_member(self.tenant, f"{role}-{secrets.token_hex(3)}@{self.slug}.example.org", role)
+        seen = copy(self)
+        seen.membership, seen.email, seen.screens = membership, membership.user.email, Client()
+        seen.client = Client(headers={"Authorization": f"Bearer {actions.create_key(membership, role)}"})
+        seen.screens.force_login(membership.user)
+        return seen
+
+    def group(self, name, *members):
+        return self.post("groups/", name=name, members=[member.email for member in members])["id"]
+
+    def restrict(self, source, *groups):
+        return self.call("put", f"sources/{source['id']}/access/", groups=groups)
 
     def browser(self, role=Role.OWNER):
         """A client that is signed in as a member with this role."""

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from tenants import deadlines, turns
 from tenants.errors import Busy, Outage
 from tenants.sql import DATABASE_OUTAGE, is_outage
+from tenants.viewers import NO_GROUPS, viewing_as
 from trail import bodies
 from trail.views import FOR_PROGRAMS
 
@@ -46,7 +47,8 @@ class Bounds:
         if client := request.META.get("gunicorn.socket"):
             client.settimeout(SILENT_CLIENT_SECONDS)
         try:
-            with bodies.received(request), turns.request(), deadlines.within(settings.REQUEST_SECONDS):
+            seconds = settings.REQUEST_SECONDS
+            with bodies.received(request), turns.request(), deadlines.within(seconds), viewing_as(NO_GROUPS):
                 response = self.get_response(request)
         except bodies.BadBody as error:
             return _refusal(request, error.status, str(error))

@@ -10,6 +10,7 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from tenants import days
+from tenants.viewers import current_viewer
 from wiki.models import Alias, Evidence, Filing, LoggedDay, Mention, Page, Relation
 
 ADDRESS = "/"  # The key of a link to a source opens with this. Such a link is followed, but it gathers no claims.
@@ -76,6 +77,8 @@ def in_force(moment: Moment) -> QuerySet[Evidence]:
     """The evidence that holds, for claims that nothing supersedes."""
     holds = moment.holds_of_claims
     superseded = Relation.objects.filter(holds, kind=Relation.Kind.SUPERSEDES, other=OuterRef("claim"))
+    if not current_viewer().reads_all:  # Only a hidden source may be stating the other claim on that day.
+        superseded = superseded.filter(Exists(Evidence.objects.filter(holds, claim=OuterRef("claim"))))
     return Evidence.objects.filter(holds, ~Exists(superseded))
 
 

@@ -74,7 +74,7 @@ class EventViewSet(WikiViewSet):
     def diff(self, request: Request, pk: str) -> Response:
         event = get_object_or_404(Event, pk=pk)
         since = validated(DiffFilterSerializer, request.query_params)
-        before = get_object_or_404(Event, pk=since["since"]) if since else event.previous
+        before = get_object_or_404(Event, pk=since["since"]) if since else event.earlier()
         return Response(DiffSerializer(PageDiff(state_after(before), state_after(event))).data)
 
 

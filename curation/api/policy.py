@@ -95,7 +95,7 @@ class PolicyViewSet(TenantViewSet):
     @extend_schema(responses=PolicySerializer)
     @action(detail=False)
     def policy(self, request: Request) -> Response:
-        policy, raw = current_policy(), raw_policy()
+        policy, raw = pages.as_seen(current_policy()), raw_policy()
         shown = {part: getattr(policy, part) for part in policies.POLICY_PARTS}
         shown |= {
             "protected_pages": pages.protected_now(policy),

@@ -11,7 +11,7 @@ from curation.reports.effects import Retraction
 from curation.reports.queries import ShownSource, tally
 from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
-from tenants.api.serializers import DayField
+from tenants.api.serializers import DayField, GroupsField
 from tenants.sql import MAX_ID
 from wiki.api.serializers import CitationSerializer
 from wiki.models import Claim, Evidence
@@ -33,6 +33,7 @@ class NamedUploadSerializer(serializers.Serializer):
 class UploadSerializer(NamedUploadSerializer):
     file = serializers.FileField(allow_empty_file=True)
     compile = serializers.BooleanField(default=True)
+    groups = GroupsField(default=list, help_text="Restricts a new source from its first moment.")
     separate = serializers.BooleanField(default=False, help_text="If the name is known, take the next free one.")
 
 
@@ -88,6 +89,7 @@ class SourceSerializer(serializers.Serializer):
     error = serializers.CharField(source="latest.error")
     authority = serializers.IntegerField(source="source.authority")
     amends = serializers.IntegerField(source="source.amends_id", allow_null=True)
+    groups = GroupsField(source="source.groups", help_text="Those that may read it. With none, everyone may.")
     owner = serializers.CharField(source="source.owner")
     review_on = serializers.DateField(source="source.review_on", allow_null=True)
     revision = serializers.IntegerField(source="in_force", allow_null=True, help_text="The one in force today.")

@@ -22,7 +22,7 @@ from curation.review import actions, editing, upkeep
 from sources.actions import upload
 from sources.downloads import as_attachment
 from sources.models import Revision, Source
-from tenants import auditing
+from tenants import auditing, groups
 from tenants.api.base import TenantViewSet, validated
 from tenants.errors import Refusal
 from tenants.models import Role
@@ -60,6 +60,7 @@ class SourceViewSet(TenantViewSet):
             effective_on=fields.get("effective_on"),
             compile=fields["compile"],
             sent_as=fields["file"].name,
+            groups=groups.checked_ids(fields["groups"], self.viewer),
         )
         return _shown(revision.source, status=202)
 

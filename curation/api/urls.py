@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from curation.api import editing, feedback, insight, log, policy, review, sources
+from curation.api import access, editing, feedback, insight, log, policy, review, sources
 from curation.api.addresses import WebAddressViewSet
 from curation.api.articles import ArticleViewSet
 from curation.api.drafts import DraftViewSet
@@ -11,6 +11,8 @@ from curation.api.vault import VaultViewSet
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
+router.register("sources", access.SourceAccessViewSet, "api-source-access")
+router.register("folders", access.FolderViewSet, "api-folder")
 router.register("revisions", sources.RevisionViewSet, "api-revision")
 router.register("candidates", review.CandidateViewSet, "api-candidate")
 router.register("changesets", review.ChangesetViewSet, "api-changeset")

@@ -24,7 +24,7 @@ from curation.models import Candidate
 from curation.operations import Add, Naming, Operation, Reaffirm, Topic
 from curation.planning.corrections import places_of
 from curation.planning.desk import Desk
-from tenants.scope import local_setting
+from tenants.sql import local_setting
 from wiki.history import events
 from wiki.history.events import Author, Weight
 from wiki.models import Hold

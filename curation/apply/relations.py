@@ -10,9 +10,10 @@ from collections.abc import Collection, Iterator
 
 from django.db.models import Q
 
+from curation import findings
 from curation.apply.network import DISPUTES, SUPERSEDES, Edge, Network
 from curation.compiler.periods import joined
-from curation.compiler.precedence import Outcome, outcomes
+from curation.compiler.precedence import Outcome, audience_of, outcomes
 from curation.models import Decision
 from curation.planning import matching
 from curation.planning.corrections import stand_ins
@@ -53,6 +54,7 @@ def _store(network: Network, change: Change) -> None:
     Relation.objects.filter(pk__any=[network.stored[edge] for edge in gone]).update(closed_at=change.at)
     rows = [(kind, claim, other, *period) for kind, claim, other, period in sorted(coming)]
     bulk.insert(Relation, ("kind", "claim", "other", "valid_from", "valid_to"), rows, recorded_at=change.at)
+    findings.raise_across_groups({(edge.claim, edge.other) for edge in coming})
     change.reshown.update(claim for claim, _ in before.items() ^ matching.marks(affected, moment).items())
     change.claims |= losers | change.reshown & affected
 
@@ -104,10 +106,12 @@ class _Derivation:
     def _seek(self, claim: int) -> None:
         """Store those of a claim's conflicts that are missing."""
         network = self.network
+        # What is stored with a restricted rival tells other readers nothing.
+        is_restricted = any(audience_of(side.supports) for pairs in self.alike[claim].values() for side in pairs[0])
         for other, pairs in self.alike[claim].items():
             if other in network.rivals(claim):
                 continue
-            have_room = max(len(network.rivals(claim)), len(network.rivals(other))) < MOST_RIVALS
+            have_room = is_restricted or max(len(network.rivals(claim)), len(network.rivals(other))) < MOST_RIVALS
             # Comparing words is the slow part, so it comes last.
             if have_room or any(network.tells_readers_more(edge) for pair in pairs for edge in self._would_be(*pair)):
                 self._put(claim, other, self._edges(claim, other))

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from itertools import pairwise
 
 from curation.compiler.periods import joined, without
+from sources import audiences
 from sources.dating import Period
 
 
@@ -27,6 +28,7 @@ class Origin:
     amends_source: int | None
     amends_title_key: str
     is_draft: bool = False
+    groups: audiences.Audience = audiences.EVERYONE
 
     @property
     def is_amendment(self) -> bool:
@@ -66,6 +68,7 @@ def outcomes(
         period = a.period & b.period
         is_contested = period and period.end > since and a.origin.source != b.origin.source
         return [(period & Period(since), _outcome([a], [b]))] if is_contested else []
+    ours, theirs = _most_open(ours, theirs), _most_open(theirs, ours)
     # A source that states both holds them compatible, for reasons that its layout shows and its words do not.
     our_days = defaultdict(list)
     for support in ours:
@@ -80,6 +83,29 @@ def outcomes(
             period = Period(found.pop()[0].start, period.end)
         found.append((period, outcome))
     return found
+
+
+def audience_of(supports: Sequence[Support]) -> audiences.Audience:
+    return audiences.of_any(support.origin.groups for support in supports)
+
+
+def _most_open(supports: Sequence[Support], rivals: Sequence[Support]) -> Sequence[Support]:
+    """A restricted source must not decide a conflict for those who read both claims elsewhere.
+
+    So on the days on which a more open source states its claim too, only that one speaks for it.
+    """
+    if not any(support.origin.groups for support in supports):
+        return supports
+    reading_rivals, speaking = audience_of(rivals), []
+    for support in supports:
+        own, periods = support.origin.groups, [support.period]
+        if not audiences.covers(own, reading_rivals):
+            wider = (
+                each for each in supports if each.origin.groups != own and audiences.covers(each.origin.groups, own)
+            )
+            periods = without(support.period, joined(each.period for each in wider))
+        speaking += [replace(support, period=period) for period in periods]
+    return speaking
 
 
 def telling_apart(others: Sequence[Support]) -> Callable[[Origin], Hashable]:

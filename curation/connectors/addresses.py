@@ -7,6 +7,7 @@ from django.db.models import DurationField, Exists, ExpressionWrapper, F, OuterR
 from django.utils import timezone
 
 from curation.models import WebAddress
+from sources import access
 from sources.actions import clean_name
 from sources.addresses import without_query
 from sources.models import Revision, Status
@@ -15,6 +16,7 @@ from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.models import Job, Tenant
 from tenants.scope import lock, tenant_scope
+from tenants.viewers import current_viewer, reading_everything
 
 JOB = "curation.connectors.fetching.fetch"
 DEFAULT_HOURS = 24
@@ -38,7 +40,12 @@ def follow(
         raise Refusal("The address has a malformed host.") from error
     name = clean_name(name) if name else ""
     lock("web addresses")
-    address = WebAddress.objects.select_for_update().filter(url=url).first()
+    if name and not access.source_named(name, current_viewer()):
+        access.groups_of_a_new_source(name, (), current_viewer())  # refuses a folder that is hidden
+    with reading_everything():
+        address = WebAddress.objects.select_for_update().filter(url=url).first()
+    if address and not WebAddress.objects.filter(pk=address.pk).exists():
+        raise Refusal("You cannot follow this address.")
     address = address or WebAddress(url=url, added_by=actor.name, adder_id=actor.user_id)
     if not address.pk and WebAddress.objects.count() >= MAX_ADDRESSES:
         raise Refusal(f"Trail follows at most {MAX_ADDRESSES:,} addresses for one organisation.")

@@ -18,13 +18,14 @@ from sources.limits import MAX_FILE_BYTES
 from sources.models import Source, Status
 from sources.readers import EXTENSIONS, sandbox
 from sources.readers.decoding import encoding_of
-from tenants import outbound
+from tenants import groups, outbound
 from tenants.actors import Actor
 from tenants.errors import Outage, Refusal
 from tenants.jobs import finishing
-from tenants.models import Job
+from tenants.models import Job, Membership
 from tenants.outbound import Fetched
 from tenants.scope import tenant_scope
+from tenants.viewers import EVERYTHING, NO_GROUPS, Viewer, reading_as
 
 SECONDS = 60
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -116,8 +117,17 @@ def _take(address: WebAddress, edition: Download, is_lost: bool) -> None:
             raise Refusal(f"{existing.name} follows another address. Add this one again, with a name of its own.")
         actor = Actor(f"{address.adder.email if address.adder else address.added_by} (by URL)", address.adder_id)
         name = address.source.name if address.source else edition.name
-        address.source = upload(name, io.BytesIO(edition.content), actor=actor, compile=_compiles(address)).source
+        with reading_as(EVERYTHING if address.source else _viewer_of_adder(address)):
+            address.source = upload(name, io.BytesIO(edition.content), actor=actor, compile=_compiles(address)).source
     address.last_good, address.validators = edition.outline._asdict(), edition.validators
+
+
+def _viewer_of_adder(address: WebAddress) -> Viewer:
+    """Its first fetch must not revise a source, or add to a folder, that is hidden from them."""
+    if not address.adder_id:
+        return EVERYTHING
+    member = Membership.objects.filter(tenant=address.tenant_id, user=address.adder_id).first()
+    return groups.viewer_of(member) if member else NO_GROUPS
 
 
 def _compiles(address: WebAddress) -> bool:

@@ -8,6 +8,7 @@ from curation.connectors import successions
 from sources.actions import clean_name
 from sources.models import Source
 from sources.versions import FileName
+from tenants.viewers import reading_everything
 
 
 def namesake(name: str, *, before: datetime) -> Source | None:
@@ -30,6 +31,7 @@ def earlier_edition(name: str, *, before: datetime) -> Source | None:
     return max(alike, key=lambda source: (FileName.of(source.name).order, source.pk), default=None)
 
 
+@reading_everything()
 def free_name(name: str) -> str:
     """The name itself if no source has it, and otherwise such as "leave (2).md"."""
     path = PurePosixPath(clean_name(name))

@@ -6,6 +6,7 @@ from curation.models import OF_STATEMENTS, Decision, Kind
 from curation.operations import Topic
 from curation.planning.desk import Desk
 from curation.planning.extracts import extract_of
+from curation.review import access
 from curation.review.actions import propose
 from sources.actions import check_folder, clean_name, lock_name
 from sources.archives import members_of
@@ -14,10 +15,12 @@ from sources.models import Revision, Source
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.llm.models import Reply, Usage
+from tenants.viewers import reading_everything
 from wiki.clocks import Moment, in_force
 from wiki.store.pages import page_named
 
 
+@reading_everything()
 def rename_source(source: Source, name: str, *, actor: Actor) -> None:
     """An archive's files are renamed with it."""
     name = clean_name(name)
@@ -30,6 +33,7 @@ def rename_source(source: Source, name: str, *, actor: Actor) -> None:
     desk = Desk.take()
     for each, new in renamed.items():
         _rename(each, new, actor)
+    access.follow_new_names(list(renamed), actor, desk)
     _lead_links_to(source, desk, actor)
 
 

@@ -55,6 +55,8 @@ def join(source: Source, *, actor: Actor) -> Source:
     """Upload a source's files as revisions of the one that it follows, and propose its retraction."""
     if not (earlier := followed_by(source)):
         raise Outdated(f"{source.name} does not look like the next revision of another source.")
+    if source.groups != earlier.groups:
+        raise Outdated(f"{source.name} and {earlier.name} are not for the same groups. Make them so first.")
     for name in sorted([source.name, earlier.name]):
         lock_name(name)
     last_readings = {each.upload_id: each for each in source.revisions.filter(status__in=READY).order_by("pk")}

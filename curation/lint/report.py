@@ -30,6 +30,7 @@ class Found:
     other: int | None = None
     answer: int | None = None
     fix: Fix | None = None
+    sources: Collection[int] = ()  # any others that the summary tells of. It is hidden from those who may not read one
 
 
 def listed(names: Collection[str], *, most: int = MAX_LISTED) -> str:

@@ -140,7 +140,12 @@ def _update(finding: Finding, found: Found, desk: Desk) -> None:
     if not (found.fix and fix and fix.status == Status.PENDING and fix.operations == [found.fix.operation]):
         _withdraw_fix(finding, desk)
         fix = _propose(found.fix, desk) if found.fix else None
-    fields = {"summary": found.summary, "candidate": fix, **{f"{name}_id": getattr(found, name) for name in ABOUT}}
+    fields = {
+        "summary": found.summary,
+        "sources": sorted(found.sources),
+        "candidate": fix,
+        **{f"{name}_id": getattr(found, name) for name in ABOUT},
+    }
     if any(getattr(finding, name) != value for name, value in fields.items()):
         for name, value in fields.items():
             setattr(finding, name, value)

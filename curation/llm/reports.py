@@ -14,6 +14,7 @@ from sources.models import Revision
 from tenants.llm import ledger, pausing, setup
 from tenants.llm.models import Endpoint, Usage
 from tenants.llm.setup import Model, answer_model, compile_model, current_endpoint
+from tenants.viewers import reading_everything
 from wiki.models import Draft, Wording
 
 # Tokens for one character of a source: reading it, and the pairs and leads that follow. See docs/models.md.
@@ -51,6 +52,7 @@ def report_of(revision: Revision) -> Report | None:
     return Report(read.model, count, count - sum(fallbacks.values()), fallbacks)
 
 
+@reading_everything()
 def estimate(characters: int, model: Model, *, revisions: int = 0) -> Estimate:
     """At the rate of what this model has compiled here, once that is enough to go by."""
     read = AnnotatedRevision.objects.filter(model=model.name, due="").order_by("revision__source", "-revision")

@@ -13,12 +13,14 @@ from curation.planning.extracts import extract_of
 from curation.planning.published import Published
 from sources.models import Revision
 from tenants.scope import lock
+from tenants.viewers import reading_everything
 from wiki.models import Event, Unlogged
 
 # Work that can be cut hands the lock and its worker over after this long.
 TURN_SECONDS = 2
 
 
+@reading_everything()
 def last_logged_at() -> datetime | None:
     # In this order, since a job turns the one into the other meanwhile.
     unlogged = Unlogged.objects.order_by("id").values_list("changed_at", flat=True).last()

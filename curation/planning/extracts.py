@@ -23,12 +23,14 @@ from sources.texts import RevisionText
 from sources.vectors import embed_missing
 from tenants.batches import batched
 from tenants.scope import tenant_scope
+from tenants.viewers import reading_everything
 from wiki.models import Evidence
 from wiki.store.indexing import searchable_text
 
 AT_ONCE = 100  # chunks, stored or loaded. The JSON of a long sheet's would take hundreds of megabytes
 
 
+@reading_everything()
 def compile_chunks(revision: Revision) -> tuple[Compilation, Extract]:
     return compile_all([revision])[0]
 
@@ -51,6 +53,7 @@ def compile_all(revisions: Sequence[Revision]) -> list[tuple[Compilation, Extrac
     return compiled
 
 
+@reading_everything()
 def compile_correction(revision: Revision, place: Evidence) -> tuple[Compilation, Extract]:
     """As `compile_chunks`, for text that an editor has typed in the place of some evidence."""
     stored = read_in_place(revision.text, place).to_json()
@@ -134,5 +137,6 @@ def _assembled(compilations: Sequence[Compilation]) -> Iterator[Extract]:
 
 def _cached(keys: Sequence[str]) -> Iterator[Extract]:
     for some in batched(keys, AT_ONCE):
-        stored = dict(Extraction.objects.filter(key__any=some).values_list("key", Cast("extract", TextField())))
+        with reading_everything():  # Sources share extractions, and only a compilation that may be read leads here.
+            stored = dict(Extraction.objects.filter(key__any=some).values_list("key", Cast("extract", TextField())))
         yield from (Extract.from_json(json.loads(stored[key])) for key in some)

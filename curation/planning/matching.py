@@ -94,11 +94,13 @@ def is_only_likely(side: Side, other: Side) -> bool:
 def origins(revision_ids: Iterable[int]) -> dict[int, Origin]:
     if not (wanted := set(revision_ids)):
         return {}
-    columns = ("pk", "source", "title", "source__authority", "source__amends", "compilation__amends")
+    columns = ("pk", "source", "title", "source__authority", "source__amends", "compilation__amends", "source__groups")
     rows = Revision.objects.filter(pk__any=wanted).annotate(is_a_draft=IS_DRAFT).values_list(*columns, "is_a_draft")
     return {
-        pk: Origin(source, name_key(title), authority, amends, name_key(amended_title or ""), is_draft)
-        for pk, source, title, authority, amends, amended_title, is_draft in rows
+        pk: Origin(
+            source, name_key(title), authority, amends, name_key(amended_title or ""), is_draft, frozenset(groups)
+        )
+        for pk, source, title, authority, amends, amended_title, groups, is_draft in rows
     }
 
 

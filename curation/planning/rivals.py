@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from curation.compiler.precedence import Outcome, Support, outcomes
+from curation.compiler.precedence import Outcome, Support, audience_of, outcomes
 from curation.compiler.statements import Statement
 from curation.operations import KEEPS_ANCHOR, Correct, Publish, Rival
 from curation.planning import matching
@@ -14,6 +14,7 @@ from curation.planning.desk import Desk
 from curation.planning.editions import Edition
 from curation.planning.judged import rivals_by_meaning
 from curation.planning.matching import MOST_RIVALS, NO_CLAIM, Side
+from sources import audiences
 from tenants import days
 from wiki.clocks import Moment
 from wiki.models import Relation, Wording
@@ -30,9 +31,22 @@ def with_rivals(operations: Sequence[Publish], edition: Edition, desk: Desk) -> 
     for operation in operations:
         fingerprint = statements[operation.statement].fingerprint
         rivals, has_more = found.get(fingerprint, ((), False))
-        rivals = (*operation.rivals, *rivals, *by_meaning.get(fingerprint, ()))
+        rivals = (*operation.rivals, *rivals, *_shown_with(edition, by_meaning.get(fingerprint, ()), desk))
         noted.append(replace(operation, rivals=rivals, more_rivals=has_more) if rivals else operation)
     return noted
+
+
+def _shown_with(edition: Edition, rivals: Sequence[Rival], desk: Desk) -> list[Rival]:
+    if rivals:
+        desk.published.read_claims([rival.claim for rival in rivals])
+    return [
+        rival for rival in rivals if any(_is_open_to(edition, side) for side in desk.published.of_claim(rival.claim))
+    ]
+
+
+def _is_open_to(edition: Edition, rival: Side) -> bool:
+    """A rival that some of its editors may not read must not hold it up. Those who read both get a finding."""
+    return audiences.covers(audience_of(rival.supports), edition.origin.groups)
 
 
 def every_rival(operation: Publish, edition: Edition, desk: Desk) -> list[Rival]:
@@ -67,7 +81,7 @@ class _Contest:
         corrected = {operation.claim for operation in operations if isinstance(operation, Correct)}
         self.near: dict[Side, list[Side]] = {}
         for side in ours.values():
-            alike = desk.published.alike(side)
+            alike = [other for other in desk.published.alike(side) if _is_open_to(edition, other)]
             if others := [o for o in alike if o.fingerprint not in self.statements and o.claim not in corrected]:
                 self.near[side] = others
 

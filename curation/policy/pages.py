@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from copy import copy
 from typing import NamedTuple
 
 from curation.models import Decision, Policy
 from sources.language.terms import name_key
+from tenants.viewers import current_viewer
 from wiki.clocks import Moment
 from wiki.models import Alias, Page
 from wiki.pages.listing import live_targets
@@ -31,6 +33,17 @@ def heirs_of(slugs: Collection[str]) -> set[Heir]:
     noted = Decision.objects.filter(verdict=Decision.Verdict.INHERITS, key__in=slugs)
     heirs = {Heir(*row) for row in noted.values_list("page", "key", "source")}
     return heirs | {Heir(page.pk, slug, None) for slug, page in _merged(slugs).items()}
+
+
+def as_seen(policy: Policy) -> Policy:
+    """To be shown, and never saved. It does not name the pages that the viewer may not read."""
+    if current_viewer().reads_all:
+        return policy
+    seen = {None, *Page.objects.filter(slug__any=policy.named_pages).values_list("slug", flat=True)}
+    shown = copy(policy)
+    shown.protected_pages = [slug for slug in policy.protected_pages if slug in seen]
+    shown.rules = [stored for stored in policy.rules if stored.get("page") in seen]
+    return shown
 
 
 def protected_now(policy: Policy) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Prefetch, QuerySet
 
 from curation.models import Candidate, Changeset, Kind, Policy, Status
+from curation.policy.pages import as_seen
 from curation.policy.rulings import Ruling, page_titles, rule_on
 
 RECENT = 200
@@ -61,6 +62,7 @@ def changes_in(some: Sequence[Any]) -> list[PolicyChange]:
     oldest_first = sorted(some, key=lambda version: version.history_id)
     earlier = versions().filter(history_id__lt=oldest_first[0].history_id).first()
     policies = [earlier.instance if earlier else Policy(preset=""), *(version.instance for version in oldest_first)]
+    policies = list(map(as_seen, policies))
     titles = page_titles(policies)
     said = {
         version.history_id: list(_differences(policies[at], policies[at + 1], titles))

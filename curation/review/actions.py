@@ -18,6 +18,7 @@ from sources.models import Status as SourceStatus
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.scope import on_another_connection, tenant_scope
+from tenants.viewers import reading_everything
 
 
 def approve(
@@ -90,6 +91,7 @@ def propose_retraction(source: Source, *, actor: Actor) -> Candidate:
     return propose(Kind.RETRACT, [Retract(members=members)], summary, desk, actor, source=source)
 
 
+@reading_everything()
 def propose(
     kind: Kind, operations: Sequence[Operation], summary: str, desk: Desk, actor: Actor, *, source: Source | None = None
 ) -> Candidate:
@@ -129,6 +131,7 @@ def _even_if_refused(tenant_id: int, write: Callable[[], None]) -> None:
     on_another_connection(in_scope)
 
 
+@reading_everything()
 def _check_still_holds(candidate: Candidate, desk: Desk) -> None:
     """Refuse a candidate that can no longer be applied, and take it out of the queue."""
     if not (cause := objection_to(candidate)):
@@ -161,6 +164,7 @@ def _pending(candidate_id: int, only: Collection[int] | None, desk: Desk, *, app
     return split_off(candidate, only, desk)
 
 
+@reading_everything()
 def split_off(candidate: Candidate, only: Collection[int], desk: Desk) -> Candidate:
     """Make a candidate of the operations at some positions, for the caller to decide."""
     operations, revision = candidate.operations, candidate.changeset.revision

@@ -19,6 +19,7 @@ from tenants import jobs
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
 from tenants.models import Job
+from tenants.viewers import Viewer, current_viewer, reading_as, reading_everything
 
 STEP = 20  # candidates after which the lock is let go, at the end of their changeset
 
@@ -62,6 +63,7 @@ def decide_selection(
     allowed = sorted(set(chosen.values_list("changeset", flat=True)))
     if not allowed:
         raise Refusal("You proposed all of these, and the policy wants another editor to approve them.")
+    viewer = current_viewer()
     bulk = BulkDecision.objects.create(
         changesets=allowed,
         kind=selection.kind,
@@ -71,6 +73,7 @@ def decide_selection(
         by=actor.name,
         decider_id=actor.user_id,
         reason=reason,
+        groups=None if viewer.groups is None else sorted(viewer.groups),
     )
     _advance(bulk, desk)
     return bulk
@@ -86,10 +89,12 @@ def _advance(bulk: BulkDecision, desk: Desk) -> None:
     goal, status = bulk.decided + STEP, Status.APPROVED if bulk.approving else Status.REJECTED
     verdict = Verdict(status, Actor(bulk.by, bulk.decider_id), bulk.reason, reviewed=True)
     while bulk.changesets and bulk.decided < goal:
-        changeset = Changeset.objects.get(pk=bulk.changesets.pop(0))
+        with reading_everything():
+            changeset = Changeset.objects.get(pk=bulk.changesets.pop(0))
         queue.catch_up(changeset, desk)
         waiting = Selection(bulk.kind).waiting().filter(changeset=changeset).order_by("rank", "id")
-        seen = [candidate for candidate in waiting if _was_seen(candidate, bulk.newest)]
+        with reading_as(Viewer(None if bulk.groups is None else frozenset(bulk.groups))):
+            seen = [candidate for candidate in waiting if _was_seen(candidate, bulk.newest)]
         if bulk.substitution:
             seen = list(_with_only(bulk.substitution, seen, desk))
         conclude(((candidate, verdict) for candidate in seen), desk)

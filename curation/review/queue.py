@@ -28,12 +28,14 @@ from sources.models import Revision
 from sources.models import Status as RevisionStatus
 from sources.queries import READY
 from tenants import jobs
+from tenants.viewers import reading_everything
 
 PLANNING_JOB = "curation.tasks.plan_again"
 MOST_PLANNED_AT_ONCE = 5  # Of the other sources that a change overtakes. If there are more, a job plans them.
 CAME_WHILE_RETRACTED = "The source had been retracted when this came. It is searched only if that retraction is undone."
 
 
+@reading_everything()
 def take_in(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None:
     """Put compiled revisions on their sources' timelines, and propose what they change, in the order given."""
     revisions = _make_ready(compiled, desk)
@@ -46,6 +48,7 @@ def take_in(compiled: Sequence[tuple[Compilation, Extract]], desk: Desk) -> None
     settle(desk)
 
 
+@reading_everything()
 def settle(desk: Desk) -> None:
     """Plan again what applies have unsettled, until none unsettles another. What would take long is left to a job."""
     returning.follow_undos(desk)
@@ -61,6 +64,7 @@ def settle(desk: Desk) -> None:
             _put_off(desk.unsettled | desk.overtaken, desk)
 
 
+@reading_everything()
 def settle_after(changeset: Changeset, desk: Desk) -> None:
     """Call this when some of a changeset has been decided."""
     if changeset.source_id:
@@ -68,6 +72,7 @@ def settle_after(changeset: Changeset, desk: Desk) -> None:
     settle(desk)
 
 
+@reading_everything()
 def catch_up(changeset: Changeset, desk: Desk) -> bool:
     """Call this before deciding any of a changeset, in case a job has yet to plan it again. True if so."""
     source = changeset.source_id
@@ -77,6 +82,7 @@ def catch_up(changeset: Changeset, desk: Desk) -> bool:
     return True
 
 
+@reading_everything()
 def replan(sources: Sequence[int], desk: Desk, *, also: Changeset | None = None) -> None:
     """Plan the open revisions of some sources, and submit the plans. The first is always done, whatever the time."""
     editions = _open_editions(sources, desk, also)

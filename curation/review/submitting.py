@@ -11,10 +11,12 @@ from curation.planning.parts import siblings_of
 from curation.policy.rulings import Ruling, current_policy, rule_on
 from curation.review.verdicts import Verdict, conclude
 from sources.dating import Period
+from tenants.viewers import reading_everything
 from wiki.answers.computed.waiting import keys_of
 from wiki.models import Evidence, Hold
 
 
+@reading_everything()
 def submit(candidates: Sequence[Candidate], desk: Desk) -> None:
     """For candidates that are not a revision's. Those are submitted when they are planned."""
     follow(rule_on(candidates, current_policy()), desk, windows={})

@@ -10,7 +10,7 @@ from curation.operations import PlaceCorrection, Publish, rivals_of
 from curation.planning.desk import Desk
 from curation.planning.extracts import compile_chunks, compile_correction
 from curation.policy.rulings import current_policy
-from curation.review import queue
+from curation.review import access, queue
 from curation.review.actions import approve, propose
 from curation.review.editing import claim_in_force
 from sources.actions import record_typed_text
@@ -18,11 +18,13 @@ from tenants import days, jobs
 from tenants.actors import TRAIL, Actor
 from tenants.errors import Refusal
 from tenants.models import Job
+from tenants.viewers import reading_everything
 from wiki.models import Claim, Evidence, Page
 
 
 def add_claim(page: Page, text: str, *, actor: Actor, section: Sequence[str] = ()) -> Candidate:
-    revision = record_typed_text(text, title=page.title, section=section, actor=actor)
+    groups = access.groups_of_typed_text(page, corrected=None)
+    revision = record_typed_text(text, title=page.title, section=section, actor=actor, groups=groups)
     return _propose(compile_chunks(revision), Changeset.by(actor, title=f"Add to {page.title}", page=page))
 
 
@@ -68,12 +70,14 @@ def _correct(row: Evidence, text: str, actor: Actor, desk: Desk | None = None) -
     if row.stands_for_id:  # It takes over from the whole of the earlier correction, which may have more sentences.
         earlier = row.revision.text.encode()
         words = f"{earlier[: row.start].decode()}{words}{earlier[row.end :].decode()}"
-    revision = record_typed_text(words, title=row.place.wording.title, section=(), actor=actor)
+    groups = access.groups_of_typed_text(row.page, corrected=row.claim_id)
+    revision = record_typed_text(words, title=row.place.wording.title, section=(), actor=actor, groups=groups)
     title = f"Correct a claim on {row.page.title}, to: {words}"
     changeset = Changeset.by(actor, title=title, page=row.page, corrects=row.claim)
     return _propose(compile_correction(revision, row.place), changeset, desk)
 
 
+@reading_everything()
 def _propose(compiled: tuple[Compilation, Extract], changeset: Changeset, desk: Desk | None = None) -> Candidate:
     compilation, extract = compiled
     if not extract.statements:

@@ -12,6 +12,7 @@ from curation.planning.desk import Desk
 from curation.review.actions import propose
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal
+from tenants.viewers import reading_everything
 from wiki.models import Event
 
 
@@ -46,6 +47,7 @@ def undo_event(event: Event, *, actor: Actor) -> Candidate:
     return _propose(operations, f"Undo event {event.sequence} of {event.title}", desk, actor)
 
 
+@reading_everything()
 def _undoing(candidates: Sequence[Candidate]) -> Revert:
     """What followed from their verdict goes with them, unless something has been built on that."""
     operation = as_one(candidates)
@@ -56,6 +58,7 @@ def _undoing(candidates: Sequence[Candidate]) -> Revert:
     return operation
 
 
+@reading_everything()
 def _propose(operations: list[Revert], summary: str, desk: Desk, actor: Actor) -> Candidate:
     effective, covered = [], set[int]()
     for operation in operations:

@@ -16,6 +16,7 @@ from sources.models import Revision
 from tenants import jobs
 from tenants.actors import TRAIL, Actor
 from tenants.llm.setup import compile_model
+from tenants.viewers import reading_everything
 from wiki.answers import overtaking
 from wiki.models import Hold, Unlogged
 
@@ -37,6 +38,7 @@ def obsolete(reason: str, *, by: Actor = TRAIL) -> Verdict:
     return Verdict(Status.OBSOLETE, by, reason)
 
 
+@reading_everything()
 def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
     """Give saved candidates their verdicts, and publish those that are approved.
 
@@ -58,6 +60,7 @@ def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
     _resume_rebuild({each.changeset.source_id for each, verdict in checked if verdict.reviewed})
 
 
+@reading_everything()
 def publish(approved: Sequence[Candidate], desk: Desk) -> None:
     """Apply as much as one turn allows, and set going all that follows from a change to the wiki."""
     change = door.apply(approved, desk)

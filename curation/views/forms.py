@@ -12,12 +12,14 @@ from curation.api.serializers import (
 )
 from curation.models import Resolution
 from curation.rules import MAX_RULES
+from tenants.api.serializers import GroupsField
 
 
 class UploadForm(NamedUploadSerializer):
     folder = serializers.CharField(default="", allow_blank=True)
     paths = serializers.ListField(child=serializers.CharField(), default=list)  # a file's own name has no folders
     existing = serializers.ChoiceField(["revision", "separate"], default="")
+    groups = GroupsField(default=list)
     search_only = serializers.BooleanField(default=False)
 
 

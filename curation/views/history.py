@@ -64,12 +64,13 @@ def compare(request: MemberRequest, slug: str) -> HttpResponse:
 
 @screen_view(Role.READER)
 def event(request: MemberRequest, sequence: int) -> HttpResponse:
-    found = get_object_or_404(Event.objects.select_related("page", "previous"), sequence=sequence)
-    state = state_after(found)
-    changes = PageDiff(state_after(found.previous), state).differences if found.previous else []
+    found = get_object_or_404(Event.objects.select_related("page"), sequence=sequence)
+    state, earlier = state_after(found), found.earlier()
+    changes = PageDiff(state_after(earlier), state).differences if earlier else []
     clocks = Clocks.showing(Moment(found.created_at, found.valid_on))
     context = {
         "event": found,
+        "earlier": earlier,
         "page": found.page,
         "candidate": timeline.explained([found])[0].candidate,
         "then": clocks,

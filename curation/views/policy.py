@@ -33,7 +33,7 @@ PRESETS = {
 def policy(request: MemberRequest) -> HttpResponse:
     raw = raw_policy()
     fields = {"raw_answers": raw.enabled, "promote_after": raw.promote_after, "version": _version()}
-    return _screen(request, current_policy(), fields)
+    return _screen(request, pages.as_seen(current_policy()), fields)
 
 
 @form_view(Role.ADMIN)

@@ -218,14 +218,15 @@ def configure(request: MemberRequest, pk: int) -> HttpResponse:
     if fields["amends"] and not amends:
         raise Refusal(f"There is no source called '{fields['amends']}'. Give its whole name, folders included.")
     authority = fields.get("authority", source.authority)
-    if (authority, amends) == (source.authority, source.amends):
+    amended = Source.objects.filter(pk=source.amends_id).first()  # It may be hidden, and then it stays.
+    if (authority, amends) == (source.authority, amended):
         raise Refusal("That is how the source stands already.")
     candidate = editing.configure_source(
         source,
         actor=request.actor,
         authority=None if authority == source.authority else authority,
-        amends=None if amends == source.amends else amends,
-        amends_none=bool(source.amends and not amends),
+        amends=None if amends == amended else amends,
+        amends_none=bool(amended and not amends),
     )
     return proposed(request, candidate, reverse("source", args=[request.tenant.slug, pk]))
 

@@ -18,7 +18,7 @@ from sources import actions
 from sources.digests import sha256
 from sources.limits import MAX_FILE_BYTES
 from sources.models import Source, Status
-from tenants.actors import Actor
+from tenants import groups
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
@@ -45,7 +45,7 @@ def upload(request: MemberRequest) -> HttpResponse:
         raise Refusal("A name is for a single file. Leave it empty to upload several.")
     paths = fields["paths"] if len(fields["paths"]) == len(files) else [file.name or "" for file in files]
     names = [f"{fields['folder']}/{fields['name'] or path}".lstrip("/") for path in paths]
-    return _answer(request, _store(list(zip(names, files, strict=True)), fields, request.actor))
+    return _answer(request, _store(list(zip(names, files, strict=True)), fields, request))
 
 
 @form_view(Role.EDITOR)
@@ -55,7 +55,7 @@ def paste(request: MemberRequest) -> HttpResponse:
         raise Refusal("Give the text a name.")
     name = fields["name"] if PurePosixPath(fields["name"]).suffix.lower() in TEXT_SUFFIXES else f"{fields['name']}.md"
     text = io.BytesIO(fields["text"].replace("\r\n", "\n").encode())
-    return _answer(request, _store([(name, text)], fields, request.actor))
+    return _answer(request, _store([(name, text)], fields, request))
 
 
 @form_view(Role.EDITOR)
@@ -64,17 +64,18 @@ def revise(request: MemberRequest, pk: int) -> HttpResponse:
     if len(files := request.FILES.getlist("files")) != 1:
         raise Refusal("Choose one file.")
     fields |= {"existing": "revision", "search_only": not source.latest_revision().compile}
-    receipt = _store([(source.name, files[0])], fields, request.actor)
+    receipt = _store([(source.name, files[0])], fields, request)
     if receipt.refusals:
         raise Refusal(receipt.refusals[0])
     _report(request, receipt)
     return redirect("source", request.tenant.slug, pk)
 
 
-def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], actor: Actor) -> Receipt:
+def _store(files: list[tuple[str, IO[bytes]]], fields: dict[str, Any], request: MemberRequest) -> Receipt:
     began, receipt = timezone.now(), Receipt()
     options: dict[str, Any] = {
-        "actor": actor,
+        "actor": request.actor,
+        "groups": groups.checked_ids(fields["groups"], request.viewer),
         "effective_on": fields.get("effective_on"),
         "compile": not fields["search_only"],
     }

@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from tenants import groups
 from tenants.accounts import addresses
 from tenants.actions import clean_email
 from tenants.errors import Refusal
@@ -54,6 +55,14 @@ def trusted_address(claims: dict[str, Any]) -> str | None:
     except Refusal:
         return None
     return email if _is_in_named_domain(email) else None
+
+
+def take_groups(user: User, **signal: Any) -> None:
+    """At each sign-in. A claim that is missing names no group, since providers leave out an empty list."""
+    if settings.GROUPS_CLAIM and (account := SocialAccount.objects.filter(user=user).order_by("last_login").last()):
+        claims = account.extra_data.get("id_token", {}) | account.extra_data.get("userinfo", {})
+        told = claims.get(settings.GROUPS_CLAIM) or []
+        groups.follow_provider(user, [str(name) for name in (told if isinstance(told, list) else [told])])
 
 
 class ProviderAdapter(DefaultSocialAccountAdapter):

@@ -6,7 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tenants import actions, invitations
+from tenants import actions, groups, invitations
 from tenants.api import serializers
 from tenants.api.base import TenantViewSet, validated
 from tenants.api.serializers import InvitationSerializer, KeySerializer, MemberSerializer, TenantSerializer
@@ -105,6 +105,8 @@ class KeyViewSet(TenantViewSet):
         if not self.granted.includes(role := Role(fields.pop("role"))):
             raise Forbidden(f"A key with the {self.granted} role cannot make one with the {role} role.")
         fields["expires_at"] = min(filter(None, [fields.get("expires_at"), self.key.expires_at]), default=None)
+        if fields.get("groups") is not None:
+            fields["groups"] = groups.checked_ids(fields["groups"], self.viewer)
         secret = actions.create_key(self.key.membership, role, actor=self.actor, **fields)
         made = KeySerializer(ApiKey.objects.get(digest=actions.key_digest(secret))).data
         return Response({**made, "key": secret}, status=201, headers={"Cache-Control": "no-store"})

@@ -14,12 +14,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from tenants import quotas, turns
+from tenants import groups, quotas, turns
 from tenants.actors import Actor
 from tenants.errors import Forbidden, Outage, Outdated, OverQuota, Refusal
 from tenants.models import ApiKey, Role
 from tenants.scope import current_tenant_id, tenant_scope
 from tenants.sql import is_outage
+from tenants.viewers import Viewer, viewing_as
 
 REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, Refusal: 400}
 
@@ -32,10 +33,11 @@ class TenantViewSet(viewsets.GenericViewSet):
     lookup_value_regex = r"[0-9]{1,18}"
     actor: Actor
     key: ApiKey
+    viewer: Viewer
     granted: Role  # the lesser of the key's role and its holder's
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with ExitStack() as self._scope:
+        with ExitStack() as self._viewing, ExitStack() as self._scope:
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -49,6 +51,8 @@ class TenantViewSet(viewsets.GenericViewSet):
         if not self.granted.includes(needed):
             raise exceptions.PermissionDenied(f"This needs a key with the {needed} role.")
         self.actor = Actor.holder(key, is_reader=self.granted == Role.READER)
+        self.viewer = groups.viewer_with(key)
+        self._viewing.enter_context(viewing_as(self.viewer))
         turns.take(key.tenant_id)
         self._scope.enter_context(tenant_scope(key.tenant_id))
 

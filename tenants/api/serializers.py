@@ -1,13 +1,44 @@
 from datetime import UTC
+from typing import Any
 
 from rest_framework import serializers
 
 from tenants.actions import MAX_EMAIL_LENGTH
 from tenants.models import Role
+from tenants.sql import MAX_ID
+
+MOST_GROUPS = 200
 
 
 class DayField(serializers.DateField):
     default_error_messages = {"invalid": "Enter a date such as 2025-03-31."}
+
+
+class GroupsField(serializers.ListField):
+    """Ids, as a list or with commas between them."""
+
+    child = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=MOST_GROUPS, **options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, list):
+            data = [part for item in data for part in (item.split(",") if isinstance(item, str) else [item])]
+            data = [part for part in data if part != ""]
+        return super().to_internal_value(data)
+
+
+class GroupNameSerializer(serializers.Serializer):
+    id = serializers.IntegerField(read_only=True)
+    name = serializers.CharField(max_length=100)
+
+
+class GroupSerializer(GroupNameSerializer):
+    members = serializers.ListField(child=serializers.CharField(), default=list, help_text="Their addresses.")
+    provider_name = serializers.CharField(
+        default="", allow_blank=True, max_length=200, help_text="If set, single sign-on says who is in it."
+    )
 
 
 class TenantSerializer(serializers.Serializer):
@@ -47,6 +78,9 @@ class KeySerializer(serializers.Serializer):
     id = serializers.IntegerField(read_only=True)
     name = serializers.CharField(required=False, allow_blank=True, max_length=100, help_text="What it is for.")
     role = serializers.ChoiceField(Role.choices)
+    groups = GroupsField(
+        required=False, allow_null=True, help_text="Narrows it to open sources and these groups'. Null: its holder's."
+    )
     prefix = serializers.CharField(read_only=True)
     holder = serializers.CharField(source="membership.user.email", read_only=True)
     status = serializers.CharField(read_only=True, help_text="active, expired or revoked.")

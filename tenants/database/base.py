@@ -30,7 +30,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         opening = [f"SET LOCAL search_path = {', '.join(map(sql.quote, path or ['']))}"]
         if not self.is_owner:
             role = sql.quote(f"{database}_app")
-            opening += [f"SET LOCAL ROLE {role}", "SET LOCAL trail.tenant = ''", "SET LOCAL trail.candidate = ''"]
+            cleared = (f"SET LOCAL trail.{name} = ''" for name in ("tenant", "viewer", "candidate"))
+            opening += [f"SET LOCAL ROLE {role}", *cleared]
         if is_vector_hidden or not self.is_owner:  # an owner may want what runs in no transaction, such as VACUUM
             connection.cursor_factory = partial(OpeningCursor, opening=opening)  # type: ignore[assignment]
         return True

@@ -4,8 +4,9 @@ import hashlib
 import json
 import random
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -20,6 +21,7 @@ from tenants.llm.requests import TEXT, Prompt, Request, json_in, record
 from tenants.llm.setup import Model
 from tenants.llm.waiting import Patience
 from tenants.scope import tenant_scope
+from tenants.viewers import reading_everything
 
 if TYPE_CHECKING:
     from tenants.llm.adapter import Exchange
@@ -56,7 +58,7 @@ class Call(Generic[Result]):
         if connection.in_atomic_block:
             raise RuntimeError("A model must not be called inside a transaction, which would hold its locks meanwhile.")
         self.delay = 0
-        with tenant_scope(self.model.tenant_id):
+        with self._books():
             try:
                 room = self._admit()
             except Fault as fault:
@@ -77,7 +79,7 @@ class Call(Generic[Result]):
             delay = None
         if fault and delay is None:
             fault = self._diagnosed(fault)
-        with tenant_scope(self.model.tenant_id):
+        with self._books():
             may_be_kept = ledger.settle(self._entry, exchange.tokens, fault)
             if not fault:
                 self.is_over, self.text = True, exchange.text
@@ -89,6 +91,12 @@ class Call(Generic[Result]):
                 self._retried.append(fault.cause)
             else:
                 self._give_up(fault)
+
+    @contextmanager
+    def _books(self) -> Iterator[None]:
+        """The ledger is the whole tenant's. A kept reply is found only by its whole prompt, so it tells nothing new."""
+        with reading_everything(), tenant_scope(self.model.tenant_id):
+            yield
 
     @property
     def _key(self) -> str:
@@ -134,7 +142,7 @@ class Call(Generic[Result]):
         if fault.is_doubtful:
             return probe(self.model, self.patience) or Fault(Cause.REFUSED)
         if fault.cause in (Cause.DOWN, Cause.STALLED, Cause.LATE) and not self.patience.is_attended:
-            with tenant_scope(self.model.tenant_id):
+            with self._books():
                 is_repeated = ledger.failed_earlier(self.model, self.request, fault.cause, self._made_at)
             if is_repeated:
                 return probe(self.model, self.patience) or Fault(Cause.UNSERVED)

@@ -12,6 +12,7 @@ from tenants.llm.requests import Request
 from tenants.llm.setup import Model
 from tenants.llm.waiting import Patience
 from tenants.scope import tenant_scope
+from tenants.viewers import reading_everything
 
 Result = TypeVar("Result")
 Item = TypeVar("Item")
@@ -74,7 +75,7 @@ def usable(outcomes: Sequence[Result | Fault]) -> list[Result | None]:
 
 def _check_for_a_stall(model: Model) -> None:
     """Probe an endpoint that is in doubt, so that one that hangs holds the worker only for a short call's time."""
-    with tenant_scope(model.tenant_id):
+    with reading_everything(), tenant_scope(model.tenant_id):
         latest = ledger.latest_faults(model, 1)
         is_in_doubt = latest == [Cause.STALLED] or not (latest or model.is_operators)
         if not is_in_doubt or pausing.reason():

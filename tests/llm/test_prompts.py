@@ -9,7 +9,7 @@ from django.db import connection
 from curation.models import Candidate
 from tenants import bulk
 from tenants.isolation import as_owner
-from tenants.scope import local_setting
+from tenants.sql import local_setting
 from wiki.models import Alias, Claim, Evidence, Page, Posting
 
 ROOT = Path(__file__).parents[2]

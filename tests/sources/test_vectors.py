@@ -1,6 +1,6 @@
 from sources import vectors
 from sources.models import Embedding
-from tenants.scope import local_setting
+from tenants.sql import local_setting
 
 FIRST = ["The pharmacy opens at nine.", "Vans are washed weekly."]
 LATER = ["Flights are booked a month ahead.", "The canteen serves soup.", "Passwords expire yearly."]

@@ -20,6 +20,12 @@ CONTROL_TABLES = {
     *("auth_permission", "django_admin_log", "django_content_type", "django_migrations", "django_session"),
     *("django_q_ormq", "django_q_schedule", "django_q_task"),
 }
+THE_SAME_FOR_ALL_MEMBERS = {
+    *("tenants_group", "tenants_historicalgroup", "tenants_invitation", "tenants_historicalinvitation"),
+    *("tenants_requestcount", "llm_endpoint", "llm_historicalendpoint", "assisted_progress", "wiki_loggedday"),
+    *("curation_policy", "curation_historicalpolicy", "wiki_rawpolicy", "wiki_historicalrawpolicy"),
+    "sources_embedding",  # Vectors under digests. A search finds their texts through the tables that hide.
+}
 OWN_TENANT = (
     "(tenant_id = ( SELECT (NULLIF(current_setting('trail.tenant'::text, true), ''::text))::bigint AS \"nullif\"))"
 )
@@ -58,9 +64,15 @@ def test_only_the_listed_control_tables_lack_row_level_security():
     assert {table for table, secured in relations().items() if not secured} == CONTROL_TABLES
 
 
-def test_every_other_table_has_one_policy_and_it_compares_the_tenant():
-    policies = rows("SELECT tablename::text, cmd, roles::text[], qual, with_check FROM pg_policies")
+def test_every_other_table_has_one_policy_that_shows_rows_and_it_compares_the_tenant():
+    columns = "tablename::text, cmd, roles::text[], qual, with_check"
+    policies = rows(f"SELECT {columns} FROM pg_policies WHERE permissive = 'PERMISSIVE'")
     assert sorted(policies) == [(table, "ALL", ["public"], OWN_TENANT, None) for table in owned_tables()]
+
+
+def test_every_table_that_tells_of_sources_hides_the_restricted_ones():
+    hiding = rows("SELECT tablename::text FROM pg_policies WHERE policyname = 'may_read' AND cmd = 'ALL'")
+    assert set(owned_tables()) - {table for (table,) in hiding} == THE_SAME_FOR_ALL_MEMBERS
 
 
 def test_every_foreign_key_to_a_tenants_table_includes_the_tenant():

@@ -62,6 +62,7 @@ def live_in(team):
     actions.add_member(team.tenant, f"editor@{team.slug}.example.org", Role.EDITOR)
     team.post("invitations/", email=f"invited@{team.slug}.example.org", role="reader")
 
+    team.call("put", "folders/access/", name="board", groups=[team.group("Board")])
     handbook = team.upload("handbook.md", HANDBOOK.format(hour=8))
     private = team.upload(f"cases/{said.file}.md", COMPLAINT.format(count=12, **words))
     team.upload(private["name"], COMPLAINT.format(count=14, **words), effective_on="2020-01-01")

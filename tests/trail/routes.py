@@ -28,12 +28,14 @@ API = {
         POST sources/{pk}/hidden/, POST sources/{pk}/approved/, POST sources/{pk}/join/, GET pages/{slug}/rejections/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
         POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
+        GET groups/, PUT sources/{pk}/access/, GET folders/, PUT folders/access/
         GET model/estimate/, GET feedback/, POST feedback/{pk}/settle/, GET changesets/{pk}/team-checks/
         GET team-checks/, POST team-checks/, GET team-checks/{pk}/, DELETE team-checks/{pk}/
     """,
     "admin": """
         PUT policy/, POST sources/{pk}/promote/
         PATCH tenant/, GET quotas/, GET audit/, GET audit/export/
+        POST groups/, GET groups/{pk}/, PUT groups/{pk}/, DELETE groups/{pk}/
         GET members/, PUT members/{pk}/, DELETE members/{pk}/
         GET invitations/, POST invitations/, DELETE invitations/{pk}/
         GET keys/, POST keys/, DELETE keys/{pk}/
@@ -49,7 +51,7 @@ SCREENS = {
         index, page, mentions, history, claim, ask, log, event
         pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
         write-answer, obligations, give-feedback
-        settings, leave, keys, create-key, revoke-key
+        view-as-oneself, settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
         sources, upload, source, retract, revision, revision-text, briefing
@@ -62,12 +64,14 @@ SCREENS = {
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
         obligations-csv, findings, overtaken, policy, policy-history
         feedback, settle-feedback, team-checks, new-team-check, keep-team-check, remove-team-check
+        folders, folder-access, source-access
         lint, vault, urls, follow-url, fetch-url, unfollow-url
     """,
     "admin": """
         set-policy, promote
         model, configure-model, test-model, recompile, model-usage
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
+        groups, create-group, save-group, delete-group, view-as
         export-tenant, erase
     """,
     "owner": "delete-tenant, restore-tenant",

@@ -15,6 +15,7 @@ from tests.trail.routes import API, ELSEWHERE, SCREENS
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
+PARAMETER_OF_A_PATH = re.compile(r"([\w-]+/)?\{(\w+)\}")
 SECRET = "Staff parking costs $4 a day."
 
 
@@ -52,7 +53,7 @@ def address(pattern, slug="none", objects=None):
         absent = {"tenant": slug, "anchor": "claim-0"}.get(found[2], 0)
         return f"{found[1] or ''}{(objects or {}).get((found[1] or '').rstrip('/'), absent)}"
 
-    return "/" + re.sub(r"([\w-]+/)?\{(\w+)\}", fill, pattern.replace("(?:.*/)?", "").replace("/?", "")).lstrip("/")
+    return "/" + PARAMETER_OF_A_PATH.sub(fill, pattern.replace("(?:.*/)?", "").replace("/?", "")).lstrip("/")
 
 
 def call(client, route, objects=None):

@@ -10,8 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from curation.models import Candidate
 from sources.models import Revision
 from tenants.isolation import as_owner
-from tenants.scope import local_setting
-from tenants.sql import rows
+from tenants.sql import local_setting, rows
 from wiki.models import Draft, Page
 from wiki.verify import problems
 

@@ -7,6 +7,7 @@ from trail.runtime import account_options, environment
 _url = environment.public_url()
 
 SOCIALACCOUNT_PROVIDERS = account_options.identity_providers()
+GROUPS_CLAIM = os.environ.get("TRAIL_OIDC_GROUPS_CLAIM", "")
 SINGLE_SIGN_ON_DOMAINS = account_options.single_sign_on_domains()
 
 AUTH_USER_MODEL = "tenants.User"

@@ -36,7 +36,8 @@ from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.isolation import as_owner
 from tenants.models import Tenant, User
-from tenants.scope import local_setting, tenant_scope
+from tenants.scope import tenant_scope
+from tenants.sql import local_setting
 from trail.transfer import deleting, older_exports, tables
 from trail.transfer.exporting import FORMAT, MANIFEST, own_migrations
 from trail.transfer.tables import Table

@@ -17,10 +17,16 @@ SECRET_COLUMNS = {"llm.Endpoint.secret"}
 # The ids that are not foreign keys: the model that each refers to, by its path in the column. "*" is every item.
 # A history table follows its model. tests/trail/test_leaving.py fails for a column that could hold one and is unlisted.
 CANDIDATE, CLAIM, PAGE = "curation.Candidate", "wiki.Claim", "wiki.Page"
-IN_ANY_TABLE = {"opened_by": {"": CANDIDATE}, "closed_by": {"": CANDIDATE}}
+GROUPS, SOURCES = {"*": "tenants.Group"}, {"*": "sources.Source"}
+IN_ANY_TABLE = {"groups": GROUPS, "opened_by": {"": CANDIDATE}, "closed_by": {"": CANDIDATE}}
 EMBEDDED_IDS = {
     "tenants.AuditEntry.source": {"": "sources.Source"},
     "wiki.Event.candidate": {"": CANDIDATE},
+    "wiki.Event.sources": SOURCES,
+    "wiki.Event.linked": {"*": PAGE},
+    "wiki.Link.sources": SOURCES,
+    "wiki.Answer.sources": SOURCES,
+    "curation.Finding.sources": SOURCES,
     "wiki.Unlogged.candidate": {"": CANDIDATE},
     "wiki.Unlogged.claims": {"*": CLAIM},
     "wiki.Arrival.claims": {"*": CLAIM},
@@ -29,7 +35,7 @@ EMBEDDED_IDS = {
     "wiki.Filing.claims": {"*": CLAIM},
     "wiki.Answer.closest": {"*": CLAIM},
     "wiki.Answer.claims": {"*": CLAIM},
-    "wiki.Answer.raw_sources": {"*": "sources.Source"},
+    "wiki.Answer.raw_sources": SOURCES,
     "curation.BulkDecision.changesets": {"*": "curation.Changeset"},
     "curation.BulkDecision.newest": {"": CANDIDATE},
     "curation.Decision.lapsed_by": {"": CANDIDATE},

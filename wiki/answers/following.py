@@ -28,7 +28,8 @@ def whole_question(follow_up: str, earlier: Answer, moment: Moment) -> str:
 def turns_before(answer: Answer) -> list[Answer]:
     """The last few, the oldest first."""
     turns: list[Answer] = []
-    while answer.follows and len(turns) < TURNS_SHOWN:
-        answer = answer.follows
-        turns.insert(0, answer)
+    earlier = answer.follows_id
+    while earlier and len(turns) < TURNS_SHOWN and (turn := Answer.objects.filter(pk=earlier).first()):
+        turns.insert(0, turn)
+        earlier = turn.follows_id
     return turns

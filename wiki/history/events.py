@@ -13,7 +13,7 @@ from typing import NamedTuple
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Max
 
-from tenants import days
+from tenants import days, sql
 from tenants.batches import batched
 from tenants.scope import lock
 from wiki.clocks import Midway, Moment
@@ -24,6 +24,11 @@ from wiki.store.change import Change
 
 BATCH = 100  # pages rendered at a time
 Weight = Unlogged.Weight
+BEHIND = """
+SELECT trail_sources_behind(page, markdown, at), trail_pages_named(page, markdown)
+FROM unnest(%s::bigint[], %s::text[], %s::timestamptz[]) WITH ORDINALITY AS event (page, markdown, at, place)
+ORDER BY place
+"""
 
 
 class Author(NamedTuple):
@@ -85,6 +90,10 @@ def append(events: Sequence[Event]) -> None:
     for event in events:
         event.previous_id = latest.get(event.page_id)
         head = chain.seal(event, head)
+    pages, texts = [event.page_id for event in events], [event.markdown for event in events]
+    behind = sql.rows(BEHIND, [pages, texts, [event.created_at for event in events]]) if events else []
+    for event, (sources, linked) in zip(events, behind, strict=True):
+        event.sources, event.linked = sources, linked
     Event.objects.bulk_create(events)
 
 
@@ -186,16 +195,26 @@ def _latest_ids(pages: Collection[int]) -> dict[int, int]:
 
 
 def _relink(shown: Mapping[int, ShownPage], at: datetime) -> None:
-    wanted = {(pk, target.id): weight for pk, page in shown.items() for target, weight in page.links.items()}
-    gone, reweighed = [], []
+    wanted = {(link.page_id, link.target_id): link for page in shown.values() for link in _links_of(page, at)}
+    gone, altered = [], []
     for link in Link.objects.filter(page__any=shown, closed_at=None):
-        weight = wanted.pop((link.page_id, link.target_id), None)
-        if weight is None:
+        now = wanted.pop((link.page_id, link.target_id), None)
+        if now is None:
             gone.append(link.pk)
-        elif weight != link.weight:
-            link.weight = weight
-            reweighed.append(link)
+        elif (now.weight, now.sources) != (link.weight, link.sources):
+            link.weight, link.sources = now.weight, now.sources
+            altered.append(link)
     Link.objects.filter(pk__any=gone).update(closed_at=at)
-    Link.objects.bulk_update(reweighed, ["weight"], batch_size=500)
-    new = [Link(page_id=page, target_id=target, weight=w, recorded_at=at) for (page, target), w in wanted.items()]
-    Link.objects.bulk_create(new)
+    Link.objects.bulk_update(altered, ["weight", "sources"], batch_size=500)
+    Link.objects.bulk_create(wanted.values())
+
+
+def _links_of(page: ShownPage, at: datetime) -> list[Link]:
+    sources = defaultdict(set)
+    for entry in page.entries:
+        for target in (entry.home, *(target for _, target in entry.names)):
+            sources[target].add(entry.evidence.source_id)
+    return [
+        Link(page_id=page.page.pk, target_id=target.id, weight=weight, sources=sorted(sources[target]), recorded_at=at)
+        for target, weight in page.links.items()
+    ]

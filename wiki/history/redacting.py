@@ -63,10 +63,9 @@ def _drop_links(event: Event, *, keeping: list[int]) -> None:
     Link.objects.filter(pk__in=[link.pk for link in dropped]).delete()
     for link in dropped:
         spans = [(link.recorded_at, event.created_at), (until, link.closed_at)]
+        kept = {name: getattr(link, name) for name in ("page_id", "target_id", "weight", "sources")}
         Link.objects.bulk_create(
-            Link(page_id=link.page_id, target_id=link.target_id, weight=link.weight, recorded_at=start, closed_at=end)
-            for start, end in spans
-            if start and (not end or start < end)
+            Link(**kept, recorded_at=start, closed_at=end) for start, end in spans if start and (not end or start < end)
         )
 
 

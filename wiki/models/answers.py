@@ -1,5 +1,8 @@
 """The answers that were given, and those that are kept as pages."""
 
+from typing import Any
+
+from django.contrib.postgres.expressions import ArraySubquery
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
@@ -8,7 +11,7 @@ from simple_history.models import HistoricalRecords
 from tenants import days
 from tenants.models import WITHIN_TENANT, TenantOwned
 from wiki.models.bases import Recorded, Traced
-from wiki.models.claims import Claim
+from wiki.models.claims import Claim, Evidence
 from wiki.models.pages import Page
 from wiki.triggers import one_door
 
@@ -51,6 +54,17 @@ class Answer(TenantOwned):
     note = models.TextField(blank=True, db_default="", help_text="What kept a model's answer, or some of it, out.")
     created_at = models.DateTimeField(default=timezone.now)
     asked_on = models.DateField(default=days.today, help_text="The tenant's day then.")
+    sources = ArrayField(
+        models.BigIntegerField(), null=True, help_text="Behind its claims, as far as its asker could read them."
+    )
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        """Others are shown it only if they may read all of its sources."""
+        behind = Evidence.objects.filter(claim__any=[*self.claims, *self.closest]).values("source").distinct()
+        self.sources = ArraySubquery(behind)  # type: ignore[assignment]
+        if options.get("update_fields"):
+            options["update_fields"] = [*options["update_fields"], "sources"]
+        super().save(**options)
 
 
 class Feedback(TenantOwned):

@@ -29,6 +29,8 @@ class Event(TenantOwned):
     since = models.DateTimeField(null=True, blank=True, help_text="If it covers several moments, the first.")
     title = models.TextField()
     markdown = models.TextField(blank=True, help_text="Empty when the page has left the wiki.")
+    sources = ArrayField(models.BigIntegerField(), null=True, help_text="Behind its text. A reader needs them all.")
+    linked = ArrayField(models.BigIntegerField(), null=True, help_text="The pages that its text names.")
     payload_digest = models.CharField(max_length=64)
     chain_digest = models.CharField(max_length=64)
 
@@ -43,6 +45,10 @@ class Event(TenantOwned):
             one_door(pgtrigger.Update | pgtrigger.Delete | pgtrigger.Truncate),
             never_rewritten(),
         ]
+
+    def earlier(self) -> "Event | None":
+        """The page's last event before this one, among those that the viewer may read."""
+        return Event.objects.filter(page=self.page_id, sequence__lt=self.sequence).order_by("sequence").last()
 
 
 class Unlogged(TenantOwned):

@@ -1,5 +1,6 @@
 """Pages, their titles and names, and the links between them."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from tenants.models import WITHIN_TENANT, TenantOwned
@@ -64,3 +65,4 @@ class Link(Recorded):
     page = models.ForeignKey(Page, related_name="links", **WITHIN_TENANT)
     target = models.ForeignKey(Page, related_name="backlinks", **WITHIN_TENANT)
     weight = models.FloatField()
+    sources = ArrayField(models.BigIntegerField(), null=True, help_text="Each of them makes it.")

@@ -41,6 +41,7 @@ MARK = (
     '<span popover class="popup" id="for-{anchor}"><a href="{url}">Show the evidence</a></span>'
 )
 # A written sentence has one mark, which opens the quotes of all that it cites.
+RESTRICTED = "only "  # opens the flag of a claim that not everyone may read
 WRITTEN_MARK = (
     '<button type="button" class="mark" popovertarget="quotes-{number}" aria-label="Citation {number}">{number}'
     '</button>{badges}<span popover class="popup" id="quotes-{number}">{quotes}</span>'
@@ -191,7 +192,8 @@ class _HtmlWriter:
 
 
 def _badges(flags: Iterable[str]) -> str:
-    return "".join(f' <span class="badge {flag}">{flag}</span>' for flag in flags)
+    kinds = (("restricted" if flag.startswith(RESTRICTED) else flag, flag) for flag in flags)
+    return "".join(f' <span class="badge {kind}">{escape(flag)}</span>' for kind, flag in kinds)
 
 
 def _link(address: str, text: str) -> str:

@@ -7,10 +7,11 @@ from functools import lru_cache
 from tenants.counting import LARGE
 from tenants.scope import current_tenant_id
 from tenants.sql import rows
+from tenants.viewers import Viewer, current_viewer
 
 COMMON = 50  # a term in this many wordings has its count remembered
 DRIFT = 0.05  # by which the index may grow before terms are counted again
-TENANTS = 32  # whose counts a process keeps
+AUDIENCES = 64  # whose counts a process keeps: a tenant's members, or those of them in the same groups
 
 COUNTS = "SELECT term, count(*) FROM wiki_posting WHERE term = ANY(%s::text[]) GROUP BY 1"
 STARTING_ALIKE = """
@@ -29,7 +30,7 @@ class _Remembered:
 
 def counts_of(terms: Collection[str], total: int) -> dict[str, int]:
     """How many of the tenant's `total` wordings have each term. A term that none has is left out."""
-    remembered = _remembered(current_tenant_id())
+    remembered = _remembered(current_tenant_id(), current_viewer())
     if total < LARGE or abs(total - remembered.total) > DRIFT * total:
         remembered.total, remembered.counts = total, {}
     known = remembered.counts
@@ -43,6 +44,6 @@ def counts_starting(starts: Collection[str]) -> dict[str, int]:
     return dict(rows(STARTING_ALIKE, [sorted(starts)])) if starts else {}
 
 
-@lru_cache(maxsize=TENANTS)
-def _remembered(tenant: int | None) -> _Remembered:
+@lru_cache(maxsize=AUDIENCES)
+def _remembered(tenant: int | None, viewer: Viewer) -> _Remembered:
     return _Remembered()

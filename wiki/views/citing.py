@@ -1,15 +1,18 @@
 """Put citations on the screen: the marks in a page, and the quotes behind them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from django.urls import reverse
 
+from sources import audiences
 from sources.models import Revision
+from tenants import groups
+from wiki.clocks import in_force
 from wiki.models import Claim, Evidence
 from wiki.pages.claims import CHANGED, ShownClaim, changed_lately, flags_of
-from wiki.pages.html import PageHtml, to_html
+from wiki.pages.html import RESTRICTED, PageHtml, to_html
 from wiki.pages.tree import PageTree
 from wiki.views.parameters import Clocks
 
@@ -34,6 +37,8 @@ def page_html(tree: PageTree, tenant: str, clocks: Clocks) -> PageHtml:
     flags = {anchors[claim]: found for claim, found in flags_of(anchors, clocks.moment).items()}
     for claim in changed_lately(anchors, clocks.moment):
         flags[anchors[claim]] = [*flags.get(anchors[claim], ()), CHANGED]
+    for claim, readers in _restrictions(anchors, clocks).items():
+        flags[anchors[claim]] = [*flags.get(anchors[claim], ()), f"{RESTRICTED}{readers}"]
     # Each route is reversed once, and not for each of hundreds of marks and links.
     claims = reverse("claim", args=[tenant, "-"]).removesuffix("-/")
     pages = reverse("page", args=[tenant, "-"]).removesuffix("-/")
@@ -44,3 +49,14 @@ def page_html(tree: PageTree, tenant: str, clocks: Clocks) -> PageHtml:
         page_url=lambda slug: f"{pages}{quote(slug)}/{query}",
         claim_url=lambda anchor: f"{claims}{anchor}/{query}",
     )
+
+
+def _restrictions(claims: Collection[int], clocks: Clocks) -> dict[int, str]:
+    """Who may read each of these claims that not everyone may."""
+    stated = in_force(clocks.moment).filter(claim__any=claims)
+    restricted = stated.exclude(source__groups=[]).exclude(claim__in=stated.filter(source__groups=[]).values("claim"))
+    readers: dict[int, audiences.Audience] = {}
+    for claim, own in restricted.values_list("claim", "source__groups"):
+        readers[claim] = readers.get(claim, frozenset()).union(own)
+    names = {audience: groups.names_of(audience) for audience in set(readers.values())}
+    return {claim: names[audience] for claim, audience in readers.items()}

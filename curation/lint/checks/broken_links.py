@@ -44,7 +44,15 @@ def _to_no_source(links: list[StatedLink], addresses: Addresses) -> Iterator[Fou
             summary = f"No source has the address {first.path}, linked from {names}. It may mean the page {page.title}."
             operation = Topic(page=page.pk, title=page.title, keys=(key,))
             fix = None if key in taken else Fix(Kind.TOPIC, operation, f"Lead links to {first.path} to {page.title}")
-            yield Found((key,), summary, page=first.page, other_page=page.pk, claim=first.claim, fix=fix)
+            yield Found(
+                (key,),
+                summary,
+                page=first.page,
+                other_page=page.pk,
+                claim=first.claim,
+                fix=fix,
+                sources={link.source for link in dead[key]},
+            )
 
 
 def _to_no_section(links: list[StatedLink], addresses: Addresses, moment: Moment) -> Iterator[Found]:

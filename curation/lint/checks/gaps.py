@@ -32,6 +32,7 @@ class Gap:
     subject: frozenset[str]
     answer: int
     recent: list[str] = field(default_factory=list)
+    sources: set[int] = field(default_factory=set)  # of the claims that were closest to those
 
 
 def check(moment: Moment) -> Iterator[Found]:
@@ -45,7 +46,7 @@ def check(moment: Moment) -> Iterator[Found]:
             times = asked.total() - sum(asked[question] for question in answered)
             examples = ", ".join(map(quoted, still[:MAX_LISTED]))
             summary = f"Asked {times:,} times in the last {RECENT_DAYS} days, and Trail has no sure answer: {examples}"
-            yield Found(tuple(sorted(gap.subject)), summary, answer=gap.answer)
+            yield Found(tuple(sorted(gap.subject)), summary, answer=gap.answer, sources=gap.sources)
 
 
 def _gaps(recent_from: datetime) -> list[Gap]:
@@ -54,7 +55,9 @@ def _gaps(recent_from: datetime) -> list[Gap]:
     gaps: dict[frozenset[str], Gap] = {}
     by_word: dict[str, deque[Gap]] = defaultdict(lambda: deque(maxlen=MAX_COMPARED))
     gap_of: dict[frozenset[str], Gap] = {}
-    for pk, question, at in declined.order_by("id").values_list("pk", "question", "created_at").iterator():
+    for pk, question, at, sources in (
+        declined.order_by("id").values_list("pk", "question", "created_at", "sources").iterator()
+    ):
         subject = frozenset(terms(regex.sub(ASKING_PHRASE, " ", question, flags=regex.I))) - ASKING
         if not subject or question == ERASED:
             continue
@@ -65,6 +68,7 @@ def _gaps(recent_from: datetime) -> list[Gap]:
                 by_word[word].append(gaps[subject])
         if at >= recent_from:
             gap_of[subject].recent.append(question)
+            gap_of[subject].sources.update(sources or ())
     return list(gaps.values())
 
 

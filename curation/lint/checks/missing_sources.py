@@ -32,7 +32,9 @@ def check(moment: Moment) -> Iterator[Found]:
         first = wanted[key][0]
         if len(linking[key]) > 1 or not _is_on_the_web(first):  # One link to the web is only a reference.
             summary = f"{first.path} is linked from {listed(linking[key])}, but was never added."
-            yield Found((key,), summary, page=first.page, claim=first.claim)
+            yield Found(
+                (key,), summary, page=first.page, claim=first.claim, sources={link.source for link in wanted[key]}
+            )
 
 
 def _is_on_the_web(link: StatedLink) -> bool:

@@ -38,7 +38,7 @@ def check(moment: Moment) -> Iterator[Found]:
                 f"{counted(len(usage.sources), 'source')}{demand}, but has no page."
             )
             fix = Fix(Kind.TOPIC, operation, f"Give {operation.title} a page")
-            yield Found((key,), summary, claim=min(usage.claims), fix=fix)
+            yield Found((key,), summary, claim=min(usage.claims), fix=fix, sources=usage.sources)
 
 
 def _asked_about() -> dict[str, int]:

@@ -13,7 +13,7 @@ from curation.rules import Rule
 from sources.models import Source
 from tenants import days
 from tenants.llm.models import Endpoint
-from tenants.models import ApiKey, Invitation, Membership, Tenant, User
+from tenants.models import ApiKey, Group, Invitation, Membership, Tenant, User
 from tenants.scope import tenant_in_scope
 
 ACTIONS = {"+": "created", "~": "changed", "-": "removed"}
@@ -34,7 +34,7 @@ def _stream(history: Any) -> Stream:
     # Those of the control tables are outside row-level security.
     rows = history.objects.filter(**{"id" if model is Tenant else "tenant": tenant_in_scope()})
     if model is Source:
-        rows = rows.exclude(history_type="+")  # its first upload says more
+        rows = rows.exclude(history_type="+", groups=[])  # its first upload says more
     actor = Coalesce("history_change_reason", "history_user__email", Value(""), output_field=TextField())
     kind = str(model._meta.verbose_name).replace(" ", "_")
     return Stream(kind, rows.annotate(actor=actor), "history_date", "actor", _describe)
@@ -90,6 +90,8 @@ def _shown(name: str, value: Any) -> str:
         return "set"
     if name == "amends":
         return str(Source.objects.filter(pk=value).first())
+    if name == "groups":
+        return ", ".join(Group.objects.filter(pk__any=value).order_by("name").values_list("name", flat=True))
     if name == "rules":
         return " ".join(Rule.from_json(rule).in_words({}) for rule in value)
     match value:
