@@ -18,6 +18,7 @@ from django.views.decorators.http import require_http_methods
 from tenants import invitations
 from tenants.accounts import addresses, single_sign_on
 from tenants.accounts.entrance import INVITED
+from tenants.accounts.single_sign_on import take_groups
 from tenants.models import User
 
 shown_then_confirmed = require_http_methods(["GET", "HEAD", "POST"])
@@ -77,6 +78,7 @@ def invitation(request: HttpRequest, slug: str, token: str) -> HttpResponse:
         return render(request, "tenants/invitation.html", {"invitation": invited, "is_theirs": is_theirs})
     if is_theirs and isinstance(request.user, User):
         invitations.accept(invited, request.user)
+        take_groups(request.user)
         return redirect("index", slug)
     auth.logout(request)
     request.session[invitations.FOLLOWED] = [slug, token]
