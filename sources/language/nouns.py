@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import NamedTuple
 
 from sources.language.english.topics import DESCRIBING, INTERJECTIONS, VERBS
@@ -45,7 +46,7 @@ class Reading(NamedTuple):
 
 def _rows_of(file: str) -> Iterator[list[str]]:
     """One of TextBlob's word lists. Importing TextBlob itself would load NLTK, which takes a second."""
-    path = distribution("textblob").locate_file(f"textblob/en/{file}")
+    path = Path(str(distribution("textblob").locate_file(f"textblob/en/{file}")))
     return (line.split() for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith(";;;"))
 
 
