@@ -87,6 +87,35 @@ def test_the_model_searches_in_its_own_words_once(team, model, monkeypatch):
     assert ("Dogs" in str(first), "Dogs" in str(second), "may" in second) == (False, True, False)
 
 
+def test_a_comparison_keeps_the_side_that_was_found_while_the_model_searches_for_the_other(team, model, monkeypatch):
+    monkeypatch.setattr("wiki.answers.written.offering.MAX_FOUND", 2)
+    monkeypatch.setattr("wiki.answers.written.offering.KEPT_FOR_A_SECOND_LOOK", 1)
+    team.upload("pets.md", "# Animals\n\nA kennel is £7 a day.")
+    both = citing(text="A kennel, at £7 a day, costs more than a child's £2. [{k}][{a}]", a="Adults", k="kennel")
+    model.script["answer"] = lambda call: "SEARCH\nkennel" if "may" in call.data else both(call)
+    reply = team.ask("Do children pay more for parking than I do to leave Rex?")
+    assert (body(reply), reply["note"]) == ("A kennel, at £7 a day, costs more than a child's £2. [1][2]", "")
+
+
+def test_an_answer_to_part_of_a_question_says_so_in_its_text(team, model):
+    model.script["answer"] = citing(text="Children pay £2. [{a}]\nPARTLY", a="Adults")
+    reply = team.ask("What do children pay for parking, and for lunch?")
+    assert body(reply) == "Children pay £2. [1]"
+    assert "only part of the question" in reply["note"] and reply["note"] in reply["answer"]
+
+
+def test_a_sum_that_the_model_does_itself_is_not_served(team, model):
+    model.script["answer"] = citing(text="An adult and a child pay £7. [{a}]", a="Adults")
+    assert body(team.ask("What do an adult and a child pay for parking?")) == f"{ADULTS} [1]"
+
+
+def test_the_model_is_offered_a_claim_by_an_everyday_question_that_it_answers(team, model, monkeypatch):
+    monkeypatch.setattr("wiki.answers.written.offering.MAX_FOUND", 1)
+    model.fields = {"Form 9": "Q: How do I get my money back?"}
+    team.upload("forms.md", "# Forms\n\nSubmit Form 9 to the bursar.")
+    assert body(team.ask("How do I get my money back?")) == "Submit Form 9 to the bursar. [1]"
+
+
 def test_the_model_is_shown_a_whole_procedure_and_the_conversation(team, model):
     steps = ["Ring the desk.", "Wait in your car.", "Show your ticket.", "Drive on.", "Wave.", "Shut the gate."]
     team.upload("stuck.md", "# Jams\n\n" + "".join(f"{n}. {step}\n" for n, step in enumerate(steps, 1)))
@@ -184,9 +213,18 @@ def test_a_conflict_that_an_answer_meets_shows_both_sides_and_goes_to_the_queue(
     assert len(team.pending(kind="contradiction")) == queued
 
 
+def test_quotes_that_stand_in_for_an_answer_still_say_that_the_documents_disagree(team, model):
+    team.upload("leaflet.md", "# Leaflet\n\nYoungsters never need a ticket.")
+    model.unfaithful = {"differ"}
+    model.script["answer"] = citing(text="They differ. [{a}][{b}]\nCONFLICT [{a}][{b}]", a="Adults", b="Youngsters")
+    said = [f"{ADULTS} [1]", "Youngsters never need a ticket. [2]", "The documents seem to disagree on this."]
+    assert body(team.ask(CHILDREN)).split("\n") == said
+
+
 def test_the_other_side_of_a_dispute_is_always_given(team, model):
     team.upload("leaflet.md", "# Leaflet\n\nThe cafe opens at 9am.")
-    lines = team.ask("When does the cafe open?")["answer"].split("\n")[:2]
+    *lines, remark = body(team.ask("When does the cafe open?")).split("\n")
+    assert remark.endswith(" disagree.") and "Leaflet" in remark
     assert sorted(line[:22] for line in lines) == ["The cafe opens at 8am.", "The cafe opens at 9am."]
     assert all(line.endswith("(disputed)") for line in lines)
 

@@ -37,7 +37,7 @@ VERSIONS = {
     "outline.v1.txt": "55275c58",
     "sections.v1.txt": "2f7e5a47",
     "test.v1.txt": "fd07ca60",
-    "answer.v2.txt": "7064ac30",
+    "answer.v2.txt": "33af0d2a",
     "briefing.v1.txt": "4cad604d",
     "check.v1.txt": "85255f52",
     "form.v1.txt": "503d7400",

@@ -30,6 +30,7 @@ class Means(StrEnum):
 
 _OPENING = regex.compile(r"[\s*#-]*+(?P<word>SEARCH|COMPUTE|NONE)\b[*:.]*(?P<rest>.*)", regex.S)
 _CONFLICT = regex.compile(r"[*-]*+ ?\bCONFLICT[*:]*+((?: ?\[[\d, ]+\],?)++)\.?")
+_PARTLY = regex.compile(r"[*-]*+ ?\bPARTLY\b[*.]*+")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Draft:
 
     lines: Sequence[Line] = ()
     conflicts: Sequence[tuple[int, int]] = ()
+    is_partial: bool = False  # The question asks for several things, and the lines give only some.
     closest: Sequence[int] = ()
     searches: Sequence[str] = ()
     wants_computing: bool = False
@@ -56,12 +58,12 @@ def read(reply: str, count: int) -> Draft:
             return Draft(searches=_searches(opening["rest"]))
         closest = cited_in(opening["rest"], count)[:MAX_CLOSEST]
         return Draft(closest=closest, wants_computing=opening["word"] == Means.COMPUTE)
-    lines = parse(_CONFLICT.sub("", reply), count)
+    lines = parse(_PARTLY.sub("", _CONFLICT.sub("", reply)), count)
     if not any(line.cites for line in lines):
         raise Fault(Cause.MALFORMED, "The model's reply cited no claim.")
     sides = [cited_in(marks, count) for marks in _CONFLICT.findall(reply)]
     conflicts = [(found[0], other) for found in sides for other in found[1:]]
-    return Draft(lines, conflicts[:MAX_CONFLICTS])
+    return Draft(lines, conflicts[:MAX_CONFLICTS], is_partial=bool(_PARTLY.search(reply)))
 
 
 def _searches(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tenants import jobs
 from wiki.answers.computed.results import Computation
-from wiki.answers.replies import NOT_SURE, NOTHING_CLOSE, WARNINGS, whole_text
+from wiki.answers.replies import NOT_SURE, NOTHING_CLOSE, WARNINGS, remark_on_dispute, whole_text
 from wiki.answers.written.drafts import Draft
 from wiki.answers.written.offering import Offer
 from wiki.models import Answer
@@ -13,6 +13,7 @@ from wiki.pages.claims import ShownClaim
 from wiki.writing.lines import Line, markdown
 
 CONFLICT_JOB = "curation.llm.tasks.look_into_conflicts"
+DISAGREEMENT = "The documents seem to disagree on this."
 FIELDS = "mode value valid_on claims closest text lines conflicts written_by query note".split()
 
 
@@ -34,15 +35,16 @@ def as_written(answer: Answer, lines: Sequence[Line], draft: Draft, offer: Offer
     order = list(dict.fromkeys(at for line in lines for at in line.cites))
     cited = [offer.claims[at] for at in order]
     lines = [replace(line, cites=tuple(map(order.index, line.cites))) for line in lines]
-    set_lines(answer, lines, cited)
     unknown = [pair for pair in draft.conflicts if pair not in _disputes(offer)]
     answer.conflicts = [[order.index(at) for at in pair] for pair in unknown]
+    # Code says it too, since the model's line that says so may have given way to quotes.
+    set_lines(answer, lines, cited, remark=DISAGREEMENT if unknown else remark_on_dispute(cited))
     if answer.conflicts:
         jobs.enqueue(CONFLICT_JOB, answer.pk, lane="conflicts in answers", priority=-1, calls_out=True)
     return cited
 
 
-def set_lines(answer: Answer, lines: Sequence[Line], cited: Sequence[ShownClaim]) -> None:
+def set_lines(answer: Answer, lines: Sequence[Line], cited: Sequence[ShownClaim], remark: str = "") -> None:
     """The lines cite positions in `cited`."""
 
     def marks(line: Line) -> str:
@@ -52,7 +54,7 @@ def set_lines(answer: Answer, lines: Sequence[Line], cited: Sequence[ShownClaim]
     answer.mode = Answer.Mode.COMPILED
     answer.claims = [claim.best.claim_id for claim in cited]
     answer.lines = [line.to_json() for line in lines]
-    answer.text = whole_text(answer, [markdown(lines, marks)], cited)
+    answer.text = whole_text(answer, [markdown(lines, marks), *filter(None, [remark])], cited)
 
 
 def flags_of(line: Line, cited: Sequence[ShownClaim]) -> list[str]:

@@ -37,6 +37,7 @@ from wiki.writing.quotes import sources_of
 BUILT_IN = "This is the built-in answer."
 FAILED_ITS_TRIAL = "The model did not pass Trail's trial, so it is not asked."
 QUOTED = "The model chose these claims, and they are in the documents' own words."
+PARTIAL = "This answers only part of the question. Trail found no sure answer to the rest."
 MAX_EARLIER_LENGTH = 1500
 
 Stages = Generator[str, None, None]
@@ -173,6 +174,8 @@ class Writing:
             self.cited = claims.show(self.computation.claims[:DEFAULT_LIMIT], self.moment)
         elif self.draft and self.lines:
             self.cited = recording.as_written(answer, self.lines, self.draft, self.offer)
+            if self.draft.is_partial:
+                answer.note = f"{PARTIAL} {answer.note}".rstrip()
         elif self.draft:
             recording.as_declined(answer, self.closest)
         if answer.note:
