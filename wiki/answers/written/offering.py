@@ -13,8 +13,7 @@ from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
 from wiki.pages.places import in_their_order, of_its_place
 from wiki.search.hits import Hit
-from wiki.search.question import Question
-from wiki.search.searching import claims_of, find
+from wiki.search.searching import claims_of, search_hits
 from wiki.writing.quotes import Quote, listed, without_blanks
 
 MAX_FOUND = 30
@@ -68,8 +67,11 @@ def offer(chosen: Sequence[int], hits: Sequence[Hit], moment: Moment) -> Offer:
 
 
 def hits_for(searches: Sequence[str], earlier: Sequence[Hit], moment: Moment) -> list[Hit]:
-    """What a model's own searches find, taking each one's best in turn, and then the best of what it has seen."""
-    rankings = [[each.hit for each in find(Question.of(text), moment).ranked] for text in searches]
+    """What a model's own searches find, taking each one's best in turn, and then the best of what it has seen.
+
+    They are worded as the documents are, and the model reads what they find, so they are not worth reranking.
+    """
+    rankings = [search_hits(text, moment, limit=MAX_FOUND) for text in searches]
     in_turn = [hit for hits in zip_longest(*rankings) for hit in hits if hit]
     kept = earlier[:KEPT_FOR_A_SECOND_LOOK]
     fresh = {hit.claim: hit for hit in in_turn}
