@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import faiss
@@ -76,9 +76,18 @@ def runs(questions: QuestionSet) -> Iterator[tuple[str, list[float]]]:
         yield from (("chunks", needed) for needed in Hybrid(chunks_of(questions, tokens)).words_needed(questions))
 
 
-def chunks_of(questions: QuestionSet, tokens: int) -> list[TextNode]:
+def sentences_in(text: str) -> list[str]:
+    """By Trail's rules. Joined, they are the text again."""
+    starts = [0, *(start for start, _ in split_sentences(text) if start)]
+    return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+
+
+def chunks_of(questions: QuestionSet, tokens: int, split: Callable[[str], list[str]] | None = None) -> list[TextNode]:
+    """Unless `split` is given, NLTK finds the sentences of a long paragraph."""
     # The title comes free: it takes no room in a chunk, and none of the budget.
-    splitter = SentenceSplitter(chunk_size=tokens, chunk_overlap=0, paragraph_separator="\n\n")
+    splitter = SentenceSplitter(
+        chunk_size=tokens, chunk_overlap=0, paragraph_separator="\n\n", chunking_tokenizer_fn=split
+    )
     return [
         TextNode(text=text, metadata=document.metadata, excluded_embed_metadata_keys=["source"])
         for document in (_document(entry["name"], entry["text"]) for entry in questions.documents)

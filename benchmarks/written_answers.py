@@ -72,7 +72,7 @@ def hybrid_rag(questions: QuestionSet) -> Callable[[str], Reply]:
     from sources.language.reranker import reranker
     from tenants.llm.requests import tokens_in
 
-    hybrid = rag.Hybrid(rag.chunks_of(questions, CHUNK_TOKENS))
+    hybrid = rag.Hybrid(rag.chunks_of(questions, CHUNK_TOKENS, rag.sentences_in))
     client = OpenAI(base_url=settings.MODEL_BASE_URL, api_key=settings.MODEL_KEY or "none", timeout=3600)
 
     def reply_to(question: str) -> Reply:
