@@ -32,6 +32,7 @@ BACKOFF_SECONDS = (1.0, 4.0, 10.0)
 LONGEST_SLEEP = 10  # A longer wait is a pause, which holds no worker.
 LONGEST_ATTENDED_SLEEP = 2
 POLL_SECONDS = 0.2
+LONGEST_POLL_SECONDS = 3  # Each look takes the ledger, and counts against a request's time for work.
 BRIEF_PAUSE_SECONDS = 60  # A question gives up much sooner than a job, so its failure shows less.
 
 # It holds nobody's text, so it shows how the endpoint itself is doing. It passes the cache and the pause.
@@ -50,6 +51,7 @@ class Call(Generic[Result]):
     text: str = ""  # the reply that was used
     outcome: Result | Fault = field(init=False)
     _retried: list[Cause] = field(default_factory=list)
+    _poll_seconds: float = POLL_SECONDS
     _made_at: datetime = field(default_factory=timezone.now)
     _entry: Usage = field(init=False)
 
@@ -124,7 +126,8 @@ class Call(Generic[Result]):
             return room
         if self.patience.seconds_left < POLL_SECONDS:
             raise Fault(Cause.CROWDED)
-        self.delay = POLL_SECONDS
+        self.delay = max(min(self._poll_seconds, self.patience.seconds_left - POLL_SECONDS), POLL_SECONDS)
+        self._poll_seconds = min(2 * self._poll_seconds, LONGEST_POLL_SECONDS)
         return None
 
     def _fault_in(self, exchange: "Exchange") -> Fault | None:

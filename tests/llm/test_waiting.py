@@ -11,7 +11,8 @@ from django.urls import reverse
 
 from tenants import deadlines, turns
 from tenants.actors import COMMAND_LINE
-from tenants.llm import waiting
+from tenants.llm import ledger, waiting
+from tenants.llm.models import Purpose, Usage
 from tenants.llm.setup import required_model
 from tenants.models import Role
 from tests.llm.clinic import GUIDE
@@ -113,6 +114,28 @@ def test_first_questions_at_once_run_one_trial(team, model):
     with ThreadPoolExecutor(8) as threads:
         replies = list(threads.map(ask, [team] * 8))
     assert (len(model.asked("trial")), {reply["written_by"] for reply in replies}) == (3, {"fake"})
+
+
+def test_a_question_that_waits_for_anothers_trial_looks_less_and_less_often(team, model, monkeypatch):
+    sleeps = []
+
+    def sleep(patience, seconds):
+        sleeps.extend(filter(None, [seconds]))
+        if len(sleeps) == 6:
+            with team.scope():
+                Usage.objects.filter(pk=under_way.pk).delete()
+
+    with team.scope():
+        under_way = Usage.objects.create(
+            purpose=Purpose.TEST,
+            is_operators=True,
+            is_estimate=True,
+            prompt_tokens=1,
+            reply_tokens=1,
+            fault=ledger.UNFINISHED,
+        )
+    monkeypatch.setattr(waiting.Patience, "sleep", sleep)
+    assert (team.ask(OPENING)["written_by"], sleeps) == ("fake", [0.2, 0.4, 0.8, 1.6, 3, 3])
 
 
 def test_no_connection_is_held_and_no_time_is_counted_while_the_model_works(team, model):
