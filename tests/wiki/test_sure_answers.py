@@ -185,3 +185,11 @@ def test_a_later_sentence_of_an_item_comes_after_the_items_opening(team):
     team.upload("site.md", f"# Site\n\n{items}\n")
     answer = said(team.ask("Is a photograph optional?"))
     assert is_in_order(answer, "get a badge", "is optional") and "Couriers" not in answer
+
+
+def test_an_answer_follows_a_link_only_when_the_question_needs_it(team):
+    team.upload("payroll.md", "# Payroll\n\nPayroll runs on Ledgerline.")
+    team.upload("perks.md", "# Perks\n\nStaff get a discount of 10% on Ledgerline.")
+    team.upload("ledgerline.md", "# Ledgerline\n\nLedgerline is made by Norvik Ltd.")
+    assert said(team.ask("What discount do staff get?")) == "Staff get a discount of 10% on Ledgerline. [1]"
+    assert "Norvik" in said(team.ask("Which company makes the system that payroll runs on?"))

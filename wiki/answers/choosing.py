@@ -24,6 +24,8 @@ RAW_ADVANTAGE = 3  # by which unreviewed text must beat a claim that would have 
 NEARLY_AS_GOOD = 2
 # With no reranker: the share of the best claim's activation that earns its neighbour a place.
 WORTH_ADDING = 0.1
+# Some link leads on from nearly every claim. One that passes less activation than this is no part of the answer.
+WORTH_FOLLOWING = 0.1
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ def _is_nearly_as_good(other: Ranked, best: Ranked) -> bool:
 
 
 def _continues(other: Ranked, start: Ranked) -> bool:
-    return other.via is start.hit and not other.hit.is_question
+    return other.via is start.hit and other.linked >= WORTH_FOLLOWING and not other.hit.is_question
 
 
 def _activation(each: Ranked) -> float:
