@@ -52,7 +52,8 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
     outline.cases = _cases([entry for entry in left if entry not in outline.echoes])
     take([entry for _, entry in outline.cases])
     if any(entry.aboutness for entry in left):
-        outline.passing = [entry for entry in left if not entry.aboutness or _leads_into_nothing(entry, entries)]
+        about = {_list_of(entry) for entry in left if entry.aboutness}  # A list is not torn apart.
+        outline.passing = [each for each in left if _list_of(each) not in about or _leads_into_nothing(each, entries)]
         take(outline.passing)
     outline.facts = _key_facts(left, repeated=outline.echoes)
     take([entry for _, entry in outline.facts])
@@ -64,6 +65,11 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
 
 def _place(entry: PageEntry) -> tuple[str, tuple[Position, int, int, int]]:
     return entry.home.slug, entry.position
+
+
+def _list_of(entry: PageEntry) -> object:
+    """It is equal for the items under one lead-in."""
+    return (entry.evidence.source_id, entry.wording.context) if entry.wording.context else entry
 
 
 def _leads_into_nothing(entry: PageEntry, entries: Sequence[PageEntry]) -> bool:
@@ -101,7 +107,7 @@ def _key_facts(entries: Sequence[PageEntry], repeated: Collection[PageEntry]) ->
     governed = [entry.evidence for entry in entries if entry.wording.context]
     lists: dict[object, list[PageEntry]] = defaultdict(list)
     for entry in entries:
-        lists[(entry.evidence.source_id, entry.wording.context) if entry.wording.context else entry].append(entry)
+        lists[_list_of(entry)].append(entry)
     groups = []
     for items in lists.values():
         facts = [fact_in(entry) for entry in items]
