@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -84,9 +85,9 @@ def _cared_for(pages: set[int]) -> set[int]:
     approved = Candidate.objects.filter(kind=Kind.ARTICLE, reviewed=True).values("pk")
     sections = ArticleSection.objects.filter(Q(is_pinned=True) | Q(opened_by__in=approved))
     named = Page.objects.filter(pk__any=pages, slug__in=current_policy().named_pages).values_list("pk", flat=True)
-    keeping = (_pages_in(rows.filter(page__any=pages, closed_at=None)) for rows in (Filing.objects.all(), sections))
-    return set(named).union(*keeping)
+    answers = Filing.objects.filter(page__any=pages, closed_at=None)
+    return set(named) | _pages_in(answers) | _pages_in(sections.filter(page__any=pages, closed_at=None))
 
 
-def _pages_in(rows: QuerySet[Alias | ArticleSection | Evidence | Filing]) -> set[int]:
+def _pages_in(rows: QuerySet[Any]) -> set[int]:
     return set(rows.values_list("page", flat=True).distinct())
