@@ -99,9 +99,8 @@ def _fold_legal_name(topics: Topics, own_names: Collection[str]) -> None:
     """The organisation's "Acme Health, Inc" is the page "Acme"."""
     longer = [key for key in _unplaced(topics) if " " in key and key.split()[0] in topics.keys() & own_names]
     for key, quotes in zip(longer, quotes_saying(longer), strict=True):
-        following = [
-            word for quote in quotes for word in regex.findall(rf"\b{regex.escape(key)} (\w+)", " ".join(words(quote)))
-        ]
+        name = regex.escape(" ".join(words(topics[key].title)))
+        following = [word for quote in quotes for word in regex.findall(rf"\b{name} (\w+)", " ".join(words(quote)))]
         if key.split()[-1] in LEGAL_FORMS or 2 * sum(word in LEGAL_FORMS for word in following) > len(following):
             topics[key] = replace(topics[key.split()[0]], keys=(key,))
 

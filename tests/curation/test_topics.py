@@ -119,7 +119,11 @@ def test_a_row_with_an_empty_first_cell_can_open_a_topic(team):
 
 def test_a_fragment_of_a_longer_term_gets_no_page(team):
     ends = ("is locked up", "stays on site", "is never sold", "is kept dry")
-    about(team, "We hold Sealed Clinic Paperwork (SCP).", *(f"Sealed clinic paperwork {end}." for end in ends))
+    about(
+        team,
+        "We hold Sealed Clinic Paperwork (SCP).",
+        *(f"Sealed clinic paperwork {end}. All SCP {end}." for end in ends),
+    )
     assert topics(team) == ["Sealed Clinic Paperwork"]
 
 

@@ -191,7 +191,7 @@ def test_the_sdk_is_not_imported_until_a_model_is_called():
 
 
 def test_a_models_topic_has_its_title_and_a_page_beside_the_document_of_that_name(team, model):
-    rules = [f"Gate G{n} of the Perimeter Fence is {state}." for n, state in enumerate(("red", "low", "new", "wide"))]
+    rules = [f"Gate G{n} of the perimeter fence is {state}." for n, state in enumerate(("red", "low", "new", "wide"))]
     model.fields = {"Gate G": "T: Perimeter fences"}
     team.upload("fence.md", "# Perimeter Fence Policy\n\n" + "\n\n".join(rules))
     assert team.titles() == ["Perimeter Fence Policy", "Perimeter fences"]
