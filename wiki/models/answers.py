@@ -60,8 +60,9 @@ class Answer(TenantOwned):
 
     def save(self, **options: Any) -> None:  # type: ignore[override]
         """Others are shown it only if they may read all of its sources."""
-        behind = Evidence.objects.filter(claim__any=[*self.claims, *self.closest]).values("source").distinct()
-        self.sources = ArraySubquery(behind)  # type: ignore[assignment]
+        shown = [*self.claims, *self.closest]
+        behind = Evidence.objects.filter(claim__any=shown).values("source").distinct()
+        self.sources = ArraySubquery(behind) if shown else []  # type: ignore[assignment]
         if options.get("update_fields"):
             options["update_fields"] = [*options["update_fields"], "sources"]
         super().save(**options)
