@@ -3,12 +3,14 @@
     OPENAI_BASE_URL=... TRAIL_MODEL=... python -m benchmarks.articles CORPUS.jsonl HOME [SENTENCES.jsonl]
 
 The corpus has a `name` and a `text` on each line. All but the source of middle length are compiled, and then that one
-is added. HOME is kept, so a second run calls no model. SENTENCES gets each served line with its quotes, for a judge.
+is added. HOME is kept, so a second run calls no model. The sample is 20 articles drawn at random, and SENTENCES gets
+each of their lines with its quotes, for a judge.
 """
 
 import io
 import json
 import os
+import random
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,7 +47,7 @@ def tenant_with(documents: list[dict[str, Any]]) -> int:
 
 
 def cost(added: str) -> dict[str, Any]:
-    """In tokens, for the whole of compiling and for the articles alone, with their checks."""
+    """In tokens by purpose, before the source was added and after."""
     from django.db.models import F, Sum
 
     from sources.models import Revision
@@ -119,9 +121,7 @@ def measure(corpus: Path, sentences: Path | None) -> None:
     tenant_with([document for document in documents if document is not last])
     with tenant_scope(tenant_with([last])):
         articles = topic_articles()
-        sample = (
-            [articles[at * len(articles) // SAMPLE] for at in range(SAMPLE)] if len(articles) > SAMPLE else articles
-        )
+        sample = random.Random(0).sample(articles, min(SAMPLE, len(articles)))
         print(json.dumps({"all": density(articles), "sample": density(sample), "tokens": cost(last["name"])}, indent=2))
         if sentences:
             numbered = ({"n": n, **line} for n, line in enumerate(served(sample), 1))

@@ -1,6 +1,6 @@
 """Have a model write the sections that are due, and have each line checked. It never sees earlier prose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +14,15 @@ from tenants.llm.requests import NUMBER, TEXT, Prompt, Request, handle_in, list_
 from tenants.llm.setup import Model
 from wiki.writing import checking
 from wiki.writing.lines import FORM, Line, Text, parse
-from wiki.writing.quotes import Quote, listed
+from wiki.writing.quotes import Quote, without_blanks
 
 SCHEMA = record(sections=list_of(record(n=NUMBER, text=TEXT)))
-PROMPT = Prompt("curation.articles", "sections.v1.txt", Purpose.ARTICLE, SCHEMA, ending=FORM)
+PROMPT = Prompt("curation.articles", "sections.v2.txt", Purpose.ARTICLE, SCHEMA, ending=FORM)
 SHARE_OF_WORDS = 0.26  # of its claims' words, which a section may take
 LEAST_WORDS = 30
 SUMMARY_WORDS = 110
 CHARACTERS_A_WORD = 6.3  # Words are not counted, since some scripts have no spaces.
+BATCH_CHARACTERS = 6000  # of claims. Pages with less to write share a call, or the instructions would cost the most.
 
 
 @dataclass
@@ -40,6 +41,12 @@ class Assignment:
         allowed = max(LEAST_WORDS, 5 * round(SHARE_OF_WORDS * stated / 5))
         return min(allowed, SUMMARY_WORDS) if self.plan.is_summary else allowed
 
+    @property
+    def offered(self) -> dict[int, Quote]:
+        """By the number that cites it."""
+        numbered = enumerate(zip(self.section.entries, self.quotes, strict=True), 1)
+        return {n: quote for n, (entry, quote) in numbered if entry not in self.section.passed_over}
+
 
 def outline(plans: Sequence[Plan], model: Model) -> list[Plan]:
     """Place the claims that have no section. Returns the plans that have none left."""
@@ -57,7 +64,7 @@ def write(plans: Sequence[Plan], model: Model) -> list[Assignment]:
     """The due sections that now have checked text. One call writes those of a page."""
     pages = [[_assignment(plan, section) for section in plan.due if section.position != ASIDE] for plan in plans]
     written = []
-    for batch, outcome in calling.work_through(model, list(filter(None, pages)), lambda each: _request(each, model)):
+    for batch, outcome in calling.work_through(model, list(_batches(pages)), lambda each: _request(each, model)):
         if not isinstance(outcome, Fault):
             written += [(batch[at], lines) for at, lines in outcome.items()]
         elif outcome.stops_work:
@@ -73,16 +80,35 @@ def _assignment(plan: Plan, section: PlannedSection) -> Assignment:
     return Assignment(plan, section, [Quote.of(entry.evidence) for entry in section.entries])
 
 
+def _batches(pages: Iterable[list[Assignment]]) -> Iterator[list[Assignment]]:
+    batch: list[Assignment] = []
+    for page in pages:
+        size = sum(len(quote.text) for each in (*batch, *page) for quote in each.offered.values())
+        if batch and size > BATCH_CHARACTERS:
+            yield batch
+            batch = []
+        batch += page
+    if batch:
+        yield batch
+
+
 def _request(batch: Sequence[Assignment], model: Model) -> Request[Mapping[int, list[Line]]]:
-    plan = batch[0].plan
     data: dict[str, Any] = guidance(model.endpoint, [quote.text for each in batch for quote in each.quotes])
-    data |= {"page": plan.title, "is_document": plan.is_summary}
-    data["sections"] = [
-        {"n": n, "heading": each.section.heading, "words": each.words, "claims": listed(each.quotes)}
-        for n, each in enumerate(batch, 1)
-    ]
-    max_tokens = 300 + 5 * sum(each.words for each in batch)
-    return Request(PROMPT, data, lambda reply: _lines_in(reply, batch), max_tokens, quotes=_sources(plan))
+    data["sections"] = [{"n": n, **_shown(each)} for n, each in enumerate(batch, 1)]
+    max_tokens = 300 + sum(100 + 5 * each.words for each in batch)
+    sources = _sources(*(each.plan for each in batch))
+    return Request(PROMPT, data, lambda reply: _lines_in(reply, batch), max_tokens, quotes=sources)
+
+
+def _shown(assignment: Assignment) -> dict[str, Any]:
+    """Each place is named once, since a section's claims come from few."""
+    claims: dict[str, dict[int, object]] = {}
+    for number, quote in assignment.offered.items():
+        shown = without_blanks({**quote.shown(), "from": "", "conditions": list(quote.conditions)})
+        claims.setdefault(quote.place, {})[number] = shown if len(shown) > 1 else quote.text
+    plan, heading = assignment.plan, assignment.section.heading
+    about = {"page": plan.title, "heading": heading, "is_summary": plan.is_summary}
+    return without_blanks({**about, "words": assignment.words, "claims": claims})
 
 
 def _lines_in(reply: str, batch: Sequence[Assignment]) -> dict[int, list[Line]]:
@@ -99,6 +125,6 @@ def _heading(assignment: Assignment) -> str:
     return " › ".join(filter(None, [assignment.plan.title, assignment.section.heading]))
 
 
-def _sources(plan: Plan) -> tuple[str, ...]:
-    """All of the page's, since a heading may have come from any of them."""
-    return tuple(sorted({entry.evidence.source.name for entry in plan.entries}))
+def _sources(*plans: Plan) -> tuple[str, ...]:
+    """All of the pages', since a heading may have come from any of them."""
+    return tuple(sorted({entry.evidence.source.name for plan in plans for entry in plan.entries}))

@@ -13,7 +13,8 @@ from wiki.pages.layout import PageEntry
 
 NUMBERS = list_of(NUMBER)
 SCHEMA = record(opening=NUMBERS, sections=list_of(record(heading=TEXT, claims=NUMBERS)), aside=NUMBERS)
-PROMPT = Prompt("curation.articles", "outline.v1.txt", Purpose.ARTICLE, SCHEMA)
+PROMPT = Prompt("curation.articles", "outline.v2.txt", Purpose.ARTICLE, SCHEMA)
+PLACING_PROMPT = Prompt("curation.articles", "placing.v1.txt", Purpose.ARTICLE, SCHEMA)
 MAX_HEADING_LENGTH = 60
 OTHER_POINTS = "Other points"
 MOST_FORGOTTEN = 0.25  # A reply that places fewer of the claims is of no use.
@@ -24,10 +25,11 @@ def request_for(plan: Plan, sources: tuple[str, ...]) -> Request[list[Placement]
     for number, entry in enumerate(plan.unplaced, 1):
         by_source.setdefault(entry.wording.title, []).append(f"{number}. {entry.wording.text}")
     data: dict[str, Any] = {"page": plan.title, "claims": by_source}
-    if plan.open_sections:
-        data["existing"] = [section.heading for section in plan.open_sections]
+    if article := {section.heading: section.text for section in plan.loose_sections}:
+        data["article"] = article
+    prompt = PLACING_PROMPT if article else PROMPT
     max_tokens = 400 + 4 * len(plan.unplaced)
-    return Request(PROMPT, data, lambda reply: placements_in(reply, plan.unplaced), max_tokens, quotes=sources)
+    return Request(prompt, data, lambda reply: placements_in(reply, plan.unplaced), max_tokens, quotes=sources)
 
 
 def placements_in(reply: str, entries: Sequence[PageEntry]) -> list[Placement]:

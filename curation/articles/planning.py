@@ -1,22 +1,25 @@
 """Which sections of a page's article are to be written, and from which claims. No query is made here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
 from wiki.models import ArticleSection, Draft
-from wiki.pages.articles import bases_in, basis_of, is_a_document, is_borne_out, once_each, undisputed
+from wiki.pages.articles import Basis, bases_in, basis_of, is_a_document, is_borne_out, once_each, undisputed
 from wiki.pages.layout import PageEntry
 
 OPENING, ASIDE = ArticleSection.OPENING, ArticleSection.ASIDE
-MIN_CLAIMS = 5  # A shorter page is its own summary.
+MIN_CLAIMS = 8  # A topic's page with fewer is read as quickly as an article on it.
+MIN_SUMMARISED = 5
 MAX_UNDIVIDED = 20  # An article of more claims has an outline.
 MAX_CLAIMS = 200
 MAX_SUMMARISED = 120
 MAX_ROWS = 30  # Some rows of a longer table would pass for all of it.
 MAX_CLAIM_LENGTH = 1200
+
+Replaced = Mapping[int, Sequence[str]]  # By claim, the anchors of those that it revises or supersedes.
 
 
 class Standing(NamedTuple):
@@ -33,6 +36,8 @@ class PlannedSection:
     entries: list[PageEntry] = field(default_factory=list)
     is_due: bool = True
     is_pinned: bool = False
+    text: str = ""  # What it says now, by which new claims are placed. It is empty if that no longer holds.
+    passed_over: Collection[PageEntry] = ()  # That text did without these, so a writer is not shown them again.
 
 
 class Placement(NamedTuple):
@@ -63,15 +68,24 @@ class Plan:
         return [*(entry for section in self.sections.values() for entry in section.entries), *self.unplaced]
 
     @property
+    def loose_sections(self) -> list[PlannedSection]:
+        """Those that an outline may add to."""
+        return [each for at, each in sorted(self.sections.items()) if at != ASIDE and not each.is_pinned]
+
+    @property
     def open_sections(self) -> list[PlannedSection]:
-        """Those with a heading that an outline may add to."""
-        return [each for _, each in sorted(self.sections.items()) if each.heading and not each.is_pinned]
+        """The loose ones that have a heading."""
+        return [each for each in self.loose_sections if each.heading]
 
     def place(self, placements: Iterable[Placement]) -> None:
         for heading, entries in placements:
             if entries:
                 self.add_to(self._section_called(heading), entries)
         self.unplaced = []
+
+    def set_aside(self, entries: Sequence[PageEntry]) -> None:
+        if entries:
+            self.add_to(self._section_called(None), entries)
 
     def add_to(self, section: PlannedSection, entries: Sequence[PageEntry]) -> None:
         section.entries = in_order([*section.entries, *entries])
@@ -90,47 +104,93 @@ class Plan:
         return self.sections.setdefault(position, PlannedSection(position, heading))
 
 
-def plan_page(page_id: int, title: str, entries: Sequence[PageEntry], standing: Mapping[int, Standing]) -> Plan:
+def plan_page(
+    page_id: int, title: str, entries: Sequence[PageEntry], standing: Mapping[int, Standing], replaced: Replaced
+) -> Plan:
     is_summary = is_a_document(page_id, entries)
     usable = _usable([entry for entry in entries if not is_summary or entry.evidence.page_id == page_id])
-    usable = in_order(_spread(usable)[: MAX_SUMMARISED if is_summary else MAX_CLAIMS])
+    passing = set() if is_summary else _in_passing(page_id, usable)
+    telling = _spread([entry for entry in usable if entry not in passing])
+    telling = in_order(telling[: MAX_SUMMARISED if is_summary else MAX_CLAIMS])
     plan = Plan(page_id, title, is_summary, {})
-    if len(usable) < MIN_CLAIMS and not standing:
+    if len(telling) < (MIN_SUMMARISED if is_summary else MIN_CLAIMS) and not standing:
         return plan
     by_anchor, borne = {entry.evidence.claim.anchor: entry for entry in usable}, undisputed(entries)
-    for position, (draft, is_pinned) in standing.items():
-        # A claim that has only been reworded keeps its anchor, and so its section.
-        kept = [borne.get(basis) or by_anchor.get(basis[0]) for basis in bases_in(draft)]
-        is_due = not is_borne_out(draft, borne) or any(
-            basis_of(entry) != basis for entry, basis in zip(kept, bases_in(draft), strict=True) if entry
-        )
-        plan.sections[position] = PlannedSection(position, draft.heading, list(filter(None, kept)), is_due, is_pinned)
+    plan.sections = {at: _as_it_stands(at, each, by_anchor, borne) for at, each in standing.items()}
     covered = {entry.evidence.claim_id for entry in plan.entries}
-    newer = [entry for entry in usable if entry.evidence.claim_id not in covered]
-    _take_in(plan, newer, is_outgrown=len(newer) > len(covered))
+    newer = [entry for entry in telling if entry.evidence.claim_id not in covered]
+    if is_summary:
+        _add_to_summary(plan, newer)
+    else:
+        _add_to_article(plan, _less_successors(plan, newer, standing, replaced), passing)
+        plan.set_aside([entry for entry in usable if entry in passing and entry.evidence.claim_id not in covered])
     return plan
 
 
-def _take_in(plan: Plan, newer: list[PageEntry], *, is_outgrown: bool) -> None:
+def _in_passing(page_id: int, entries: Sequence[PageEntry]) -> set[PageEntry]:
+    """Those that name the topic and are about something else, as on a page with no article."""
+    gathered = [entry for entry in entries if entry.evidence.page_id != page_id]
+    return {entry for entry in gathered if not entry.aboutness} if any(each.aboutness for each in gathered) else set()
+
+
+def _as_it_stands(
+    position: int, standing: Standing, by_anchor: Mapping[str, PageEntry], borne: Mapping[Basis, PageEntry]
+) -> PlannedSection:
+    draft, bases = standing.draft, bases_in(standing.draft)
+    # A claim that has only been reworded keeps its anchor, and so its section.
+    kept = [borne.get(basis) or by_anchor.get(basis[0]) for basis in bases]
+    is_reworded = any(basis_of(entry) != basis for entry, basis in zip(kept, bases, strict=True) if entry)
+    is_due = is_reworded or not is_borne_out(draft, borne)
+    section = PlannedSection(position, draft.heading, list(filter(None, kept)), is_due, standing.is_pinned)
+    if not is_due:
+        cited = {at for line in draft.lines for at in line["cites"]}
+        section.text = " ".join(line["text"] for line in draft.lines)
+        section.passed_over = {entry for at, entry in enumerate(kept) if entry and at not in cited}
+    return section
+
+
+def _less_successors(
+    plan: Plan, newer: list[PageEntry], standing: Mapping[int, Standing], replaced: Replaced
+) -> list[PageEntry]:
+    """A claim that replaces a cited one takes its place, so that no model can leave the new value out."""
+    citing = {
+        draft.claims[at][0]: position
+        for position, (draft, _) in standing.items()
+        for line in draft.lines
+        for at in line["cites"]
+    }
+    others = []
+    for entry in newer:
+        if positions := [citing[anchor] for anchor in replaced.get(entry.evidence.claim_id, ()) if anchor in citing]:
+            plan.add_to(plan.sections[min(positions)], [entry])
+        else:
+            others.append(entry)
+    return others
+
+
+def _add_to_summary(plan: Plan, newer: list[PageEntry]) -> None:
+    for section in plan.open_sections:  # The page was a topic's, until a source took its title.
+        del plan.sections[section.position]
     opening = plan.sections.get(OPENING)
-    if plan.is_summary:
-        for section in plan.open_sections:  # The page was a topic's, until a source took its title.
-            del plan.sections[section.position]
-        if opening and opening.is_pinned:
-            if opening.is_due:
-                plan.add_to(opening, newer)
-        elif newer:
-            plan.place([Placement("", newer)])
-    elif not newer:
-        return
-    elif not plan.open_sections and len(plan.entries) + len(newer) <= MAX_UNDIVIDED:
+    if not (opening and opening.is_pinned):
         plan.place([Placement("", newer)])
-    elif is_outgrown or not plan.open_sections:
-        loose = [section for section in plan.sections.values() if not section.is_pinned]
-        plan.unplaced = in_order([*newer, *(entry for section in loose for entry in section.entries)])
-        plan.sections = {position: section for position, section in plan.sections.items() if section.is_pinned}
-    else:
+    elif opening.is_due:
+        plan.add_to(opening, newer)
+
+
+def _add_to_article(plan: Plan, newer: list[PageEntry], passing: Collection[PageEntry]) -> None:
+    """New claims are placed in the outline that there is, until the article has outgrown that."""
+    written = sum(len(section.entries) for at, section in plan.sections.items() if at != ASIDE)
+    needs_headings = not plan.open_sections and written > MAX_UNDIVIDED
+    if not newer or (plan.loose_sections and len(newer) <= written and not needs_headings):
         plan.unplaced = newer
+        return
+    loose = [entry for section in plan.sections.values() if not section.is_pinned for entry in section.entries]
+    plan.sections = {position: section for position, section in plan.sections.items() if section.is_pinned}
+    plan.unplaced = in_order(entry for entry in (*newer, *loose) if entry not in passing)
+    if len(plan.unplaced) <= MAX_UNDIVIDED:
+        plan.place([Placement("", plan.unplaced)])
+    plan.set_aside([entry for entry in loose if entry in passing])
 
 
 def in_order(entries: Iterable[PageEntry]) -> list[PageEntry]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.db.models import Max, Q
 
 from curation.articles.drafting import Assignment
-from curation.articles.planning import ASIDE, Plan, Standing, plan_page
+from curation.articles.planning import ASIDE, Plan, Replaced, Standing, plan_page
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.operations import SetSection
 from curation.planning.candidates import draft
@@ -21,7 +21,7 @@ from sources.models import Source
 from tenants.actors import Actor
 from tenants.llm.setup import Model
 from wiki.clocks import Moment
-from wiki.models import Draft, Event, Filing, Page
+from wiki.models import Draft, Event, Filing, Page, Relation
 from wiki.pages import showing
 from wiki.pages.articles import Basis, bases_in, basis_of, published_sections, undisputed
 from wiki.pages.layout import PageEntry
@@ -65,12 +65,13 @@ def next_round(after: int, size: int) -> Round | None:
     answers = Filing.objects.filter(closed_at=None).values("page")
     shown = showing.show_all(list(Page.objects.filter(pk__any=latest).exclude(pk__in=answers)), Moment.at())
     proposals, found = _proposals(latest), Round(after, [], {})
+    replaced = _replaced_by([entry for pk, page in shown.items() if proposals[pk].standing for entry in page.entries])
     for pk, sequence in latest.items():
         if len(found.plans) == size:
             break
         found.through, found.proposals[pk] = sequence, proposals[pk]
         if pk in shown:
-            plan = plan_page(pk, shown[pk].title, shown[pk].entries, proposals[pk].standing)
+            plan = plan_page(pk, shown[pk].title, shown[pk].entries, proposals[pk].standing, replaced)
             found.plans += [plan] if plan.has_work else []
     _load_sources([entry for plan in found.plans for entry in plan.entries])
     return found
@@ -136,6 +137,14 @@ def _proposals(page_ids: Collection[int]) -> defaultdict[int, Proposals]:
         if operation.over_a_pin or not proposals.is_pinned(operation.position):
             proposals.proposed[operation.position] = Standing(text, operation.over_a_pin) if text else None
     return found
+
+
+def _replaced_by(entries: Sequence[PageEntry]) -> Replaced:
+    relations = Relation.objects.filter(Moment.at().holds, claim__any={entry.evidence.claim_id for entry in entries})
+    replaced = defaultdict(list)
+    for claim, anchor in relations.exclude(kind=Relation.Kind.DISPUTES).values_list("claim", "other__anchor"):
+        replaced[claim].append(anchor)
+    return replaced
 
 
 def _load_sources(entries: Sequence[PageEntry]) -> None:

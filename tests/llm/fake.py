@@ -19,7 +19,8 @@ PROMPTS = {
 PROMPTS |= {verifying.PROMPT.text: "check", repairing.PROMPT.text: "repair", summaries.PROMPT.text: "brief"}
 KNOWN_VERDICTS = {each.sentence: is_right for each, is_right in verifying.TRIAL.items()}
 KNOWN_VERDICTS |= {each.sentence: False for each in plants.STOCK}
-PROMPTS |= {outlining.PROMPT.text: "outline", drafting.PROMPT.text: "sections"}
+PROMPTS |= {outlining.PROMPT.text: "outline", outlining.PLACING_PROMPT.text: "placing"}
+PROMPTS |= {drafting.PROMPT.text: "sections"}
 
 
 @dataclass
@@ -49,6 +50,12 @@ def statements_in(data):
 def numbered(passages):
     """By number, the statements on one side of a request to judge."""
     return {n: text for passage in passages for n, text in passage.items() if n != "in"}
+
+
+def claims_of(section):
+    """By number, the claims that a section of an article is to be written from."""
+    claims = {n: claim for place in section["claims"].values() for n, claim in place.items()}
+    return {n: claim if isinstance(claim, str) else claim["text"] for n, claim in claims.items()}
 
 
 class FakeModel:
@@ -133,10 +140,13 @@ class FakeModel:
             "aside": [],
         }
 
+    _placing = _outline
+
     def _sections(self, data):
         """It uses a section's first two claims."""
         texts = (
-            "\n".join(f"In short: {c['text']} [{c['n']}]" for c in each["claims"][:2]) for each in data["sections"]
+            "\n".join(f"In short: {text} [{n}]" for n, text in list(claims_of(each).items())[:2])
+            for each in data["sections"]
         )
         return {"sections": [{"n": n, "text": text} for n, text in enumerate(texts, 1)]}
 

@@ -1,9 +1,12 @@
+import re
 from datetime import UTC, datetime
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from django.db import DatabaseError
 
-from tests.llm.fake import Fails
+from tests.llm.fake import Fails, Says, claims_of
 from wiki.models import ArticleSection, Draft
 from wiki.pages.markdown import to_markdown
 from wiki.pages.parsing import parse_page
@@ -14,7 +17,9 @@ SUMMARY = "In short: The pool is 25 metres long."
 THINGS = "badge camera diary folder kettle laptop ledger mirror printer radio stamp torch".split()
 
 
-pytestmark = pytest.mark.usefixtures("articles")
+@pytest.fixture(autouse=True)
+def filing_under_flagpost(articles):
+    articles.fields["Flagpost"] = "T: Flagpost"
 
 
 def rules(title, verb, days=3):
@@ -40,8 +45,25 @@ def article(team, title="Flagpost", **clocks):
 
 
 def written_for(model, page):
-    calls = [call for call in model.asked("sections") if call.data["page"] == page]
-    return [[section["heading"] for section in call.data["sections"]] for call in calls]
+    """For each call that wrote some of a page, the headings."""
+    calls = ([each for each in call.data["sections"] if each["page"] == page] for call in model.asked("sections"))
+    return [[section.get("heading", "") for section in sections] for sections in calls if sections]
+
+
+def last_written(model, page):
+    sections = [each for call in model.asked("sections") for each in call.data["sections"] if each["page"] == page]
+    return list(claims_of(sections[-1]).values())
+
+
+def placing(heading=None):
+    """A model that puts every new claim under one heading, or else aside."""
+
+    def reply(call):
+        numbers = list(range(1, 1 + sum(map(len, call.data["claims"].values()))))
+        sections = [{"heading": heading, "claims": numbers}] if heading else []
+        return Says({"opening": [], "sections": sections, "aside": numbers})
+
+    return reply
 
 
 def test_a_summary_is_a_candidate_and_each_sentence_cites_anchors(new_team):
@@ -119,6 +141,60 @@ def test_a_claim_that_no_section_has_is_in_plain_sight(team, model):
     assert "## Not yet in the article\n\n- Never enter a door code" in article(team)
     team.call("patch", "model/", writes_articles=True)
     assert "## Keys\n\nIn short: Never enter" in article(team) and "Not yet" not in article(team)
+
+
+def test_a_new_claim_has_one_section_written_again_from_it_and_from_the_claims_that_were_cited(team, model):
+    with_a_topic(team)
+    model.script["placing"] = placing("Returns")
+    team.upload("keys.md", "# Keys\n\nNever enter a door code in Flagpost.")
+    assert "In short: Staff must register" in model.asked("placing")[-1].data["article"]["Returns"]
+    assert written_for(model, "Flagpost")[-1] == ["Returns"] and "In short" not in str(model.asked("sections")[-1].data)
+    assert last_written(model, "Flagpost") == [
+        "Never enter a door code in Flagpost.",
+        "Staff must register each visitor pass in Flagpost within 3 days.",
+        "Staff register every badge in Flagpost.",
+    ]
+    assert "## Returns\n\nIn short: Never enter" in article(team) and "Not yet" not in article(team)
+
+
+def test_a_minor_claim_is_listed_and_nothing_is_written_again(team, model):
+    with_a_topic(team)
+    calls, model.script["placing"] = len(model.asked("sections")), placing()
+    team.upload("keys.md", "# Keys\n\nSpare keys are listed in Flagpost.")
+    assert len(model.asked("sections")) == calls
+    assert "Spare keys" not in article(team) and "Spare keys" in markdown(team, "Flagpost")
+
+
+def test_no_model_can_leave_out_the_successor_of_a_cited_claim(team, model):
+    with_a_topic(team)
+    model.script["placing"] = placing()
+    team.upload("returns.md", rules("Returns", "register", days=9))
+    assert "In short: Staff must register each visitor pass in Flagpost within 9 days." in article(team)
+
+
+def test_claims_that_only_name_a_topic_are_listed_and_not_sent(team, model):
+    model.fields = {"Orders for tea": "T: Tea"} | model.fields
+    with_a_topic(team)
+    assert "Orders for tea" not in str([call.data for call in (*model.asked("outline"), *model.asked("sections"))])
+    assert "In short" in article(team) and "Orders for tea" not in article(team)
+    assert "Orders for tea" in markdown(team, "Flagpost")
+
+
+def test_a_disagreement_stands_above_the_sections_and_the_sources_below(team):
+    with_a_topic(team)
+    team.upload("memo.md", "# Memo\n\nStaff must register each visitor pass in Flagpost within 5 days.")
+    before, _, after = article(team).partition("## Where sources disagree")
+    disagreement = after.partition("\n## ")[0]
+    assert "\n## " not in before and "within 3 days" in disagreement and "within 5 days" in disagreement
+    assert "Sources: [[" in after and "In short: Staff must register" not in after
+
+
+def test_each_reference_in_a_vault_leads_to_a_block_of_its_note(team):
+    with_a_topic(team)
+    with ZipFile(BytesIO(team.send("get", "vault/").getvalue())) as vault:
+        note = vault.read(next(name for name in vault.namelist() if name.endswith("Flagpost.md"))).decode()
+    referred = set(re.findall(r"\[\[#\^([\w-]+)", note))
+    assert "In short" in note and referred and referred <= set(re.findall(r" \^([\w-]+)$", note, re.M))
 
 
 def test_a_waiting_article_gives_way_to_one_from_newer_claims(new_team):

@@ -34,8 +34,9 @@ Doors shut at 6pm.
 VERSIONS = {
     "annotate.v1.txt": "71f0e84c",
     "judge.v2.txt": "ec0a81b4",
-    "outline.v1.txt": "55275c58",
-    "sections.v1.txt": "2f7e5a47",
+    "outline.v2.txt": "0990786d",
+    "placing.v1.txt": "aadb5aed",
+    "sections.v2.txt": "5709cfe9",
     "test.v1.txt": "fd07ca60",
     "answer.v2.txt": "33af0d2a",
     "briefing.v1.txt": "4cad604d",

@@ -1,5 +1,6 @@
 """Put an article above a page's claims. Those keep all the anchors, and the article only refers to them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -71,14 +72,15 @@ class _ArticleLayout:
 
     def whole(self) -> Iterator[PageBlock]:
         yield _note(BY_A_MODEL if self.has_model else BY_AN_EDITOR)
-        for section in self.article.sections:
-            if section.lines or section.entries:
-                yield from self._section(section)
-        for heading, entries in ((DISAGREEMENTS, self.article.disputed), (NEWER, self.article.newer)):
-            if entries:
-                yield Section(2, (heading,), self._claims(entries))
-        if related := self._related():
-            yield Section(2, ("See also",), (Paragraph((Prose(related),)),))
+        sections = [section for section in self.article.sections if section.lines or section.entries]
+        yield from (block for section in sections if not section.heading for block in self._section(section))
+        if self.article.disputed:
+            yield Section(2, (DISAGREEMENTS,), self._claims(self.article.disputed))
+        yield from (block for section in sections if section.heading for block in self._section(section))
+        if self.article.newer:
+            yield Section(2, (NEWER,), self._claims(self.article.newer))
+        if further := tuple(self._further_reading()):
+            yield Section(2, ("See also",), further)
 
     def _section(self, section: ShownSection) -> Sequence[PageBlock]:
         blocks: list[PageBlock] = []
@@ -132,7 +134,7 @@ class _ArticleLayout:
         for words, target in sorted(named, key=lambda name: (-len(name[0]), name)):
             if not words or target in self.linked or target not in self.links:
                 continue
-            if found := regex.search(rf"(?<![\w-]){regex.escape(words)}(?![\w-])", text, regex.I):
+            if found := _mention(words, text):
                 self.linked.add(target)
                 before, after = text[: found.start()], text[found.end() :]
                 return *self._phrase(before, cited), PageLink(target.slug, found[0]), *self._phrase(after, cited)
@@ -142,14 +144,28 @@ class _ArticleLayout:
         anchors = dict.fromkeys(entry.evidence.claim.anchor for entry in cited)
         return tuple(Reference(each, f"({self.numbers.setdefault(each, len(self.numbers) + 1)})") for each in anchors)
 
-    def _related(self) -> Phrase:
-        """The pages with the most claims in common. The article's sources are named by its citations."""
+    def _further_reading(self) -> Iterator[Paragraph]:
+        """The pages with the most claims in common, and the documents that it cites most."""
+        cited = (entry for section in self.article.sections for each in section.lines for entry in each.cited)
+        documents = Counter(entry.home for entry in cited if entry.home != self.article.page)
         homes = {entry.home for section in self.article.sections for entry in section.entries}
-        others = sorted(self.links.keys() - homes, key=lambda target: (-self.links[target], target.slug))
-        pieces: list[Inline] = []
-        for target in others[:MAX_RELATED]:
-            pieces += [" · ", PageLink(target.slug, target.title)]
-        return tuple(pieces[1:])
+        related = {target: weight for target, weight in self.links.items() if target not in homes}
+        for label, weights in (("Related", related), ("Sources", documents)):
+            if weights:
+                yield Paragraph((Prose((f"{label}: ", *_heaviest(weights))),))
+
+
+def _mention(name: str, text: str) -> regex.Match[str] | None:
+    """In the singular or the plural. An acronym keeps its capitals, or "IT" would be found in "it"."""
+    stem, flags = regex.escape(name.removesuffix("s")), 0 if name.removesuffix("s").isupper() else regex.I
+    return regex.search(rf"(?<![\w-]){stem}s?(?![\w-])", text, flags)
+
+
+def _heaviest(weights: Mapping[Target, float]) -> Phrase:
+    pieces: list[Inline] = []
+    for target in sorted(weights, key=lambda target: (-weights[target], target.slug))[:MAX_RELATED]:
+        pieces += [" · ", PageLink(target.slug, target.title)]
+    return tuple(pieces[1:])
 
 
 def _paragraphs(lines: Iterable[CitedLine]) -> list[list[CitedLine]]:
