@@ -10,6 +10,7 @@ from tests.llm.fake import Fails, Says, claims_of
 from wiki.models import ArticleSection, Draft
 from wiki.pages.markdown import to_markdown
 from wiki.pages.parsing import parse_page
+from wiki.writing.lines import parse, passages
 
 FACTS = ["The pool is 25 metres long.", "The pool opens at 7am.", "Caps are sold here.", "Towels cost £1."]
 POOL = "# Swimming\n\n" + "\n\n".join([*FACTS, "Lockers need a coin."])
@@ -112,7 +113,7 @@ def test_a_topic_is_outlined_once_for_an_import_and_keeps_every_anchor(new_team,
     assert to_markdown(tree) == whole and len(tree.anchors) == 27
     assert len({each["changeset"] for each in team.all("candidates/", kind="article")}) == 1
     screen = team.browser().get(f"/t/{team.tenant.slug}/pages/flagpost/").text
-    assert "<summary>The 27 claims behind this article</summary>" in screen
+    assert "<summary>The 27 claims behind this article, with 22 that it leaves out</summary>" in screen
     assert team.send("get", "vault/").status_code == 200
 
 
@@ -296,3 +297,8 @@ def test_a_broad_question_is_answered_from_the_article_with_no_call(team, model)
     team.upload("returns.md", rules("Returns", "register", days=9))
     answer = team.ask("What do we say about Flagpost?")["answer"]
     assert "- Staff must register each visitor pass in Flagpost within 9 days." in answer
+
+
+def test_steps_that_follow_a_list_are_not_checked_under_its_lead_in():
+    lines = parse("Leave if: [1]\n\n- it burns [1]\n- it floods [1]\n\n1. Ring the bell. [2]\n- Twice. [2]", 2)
+    assert [len(passage) for passage in passages(lines)] == [3, 2]

@@ -49,9 +49,12 @@ def with_article(tree: PageTree, article: Article, links: Mapping[Target, float]
         has_heading = isinstance(page.blocks[0], Section)
         claims = page.blocks if has_heading else _headed("In full", page.blocks)
         return PageTree((replace(page, blocks=(*layout.summary(), *claims)),))
+    blocks = tuple(layout.whole())
     heading = f"The {counted(len(tree.anchors), 'claim')} behind this article"
+    if left_out := len(set(tree.anchors) - layout.numbers.keys()):
+        heading += f", with {left_out} that it leaves out"
     fold = Section(2, (heading,), tuple(map(_deeper, page.blocks)), is_folded=True)
-    return PageTree((replace(page, blocks=(*layout.whole(), fold)),))
+    return PageTree((replace(page, blocks=(*blocks, fold)),))
 
 
 class _ArticleLayout:
@@ -145,11 +148,12 @@ class _ArticleLayout:
         return tuple(Reference(each, f"({self.numbers.setdefault(each, len(self.numbers) + 1)})") for each in anchors)
 
     def _further_reading(self) -> Iterator[Paragraph]:
-        """The pages with the most claims in common, and the documents that it cites most."""
-        cited = (entry for section in self.article.sections for each in section.lines for entry in each.cited)
+        """What else its claims are most often about, and the documents that it cites most."""
+        sections = self.article.sections
+        topics = (topic.page for section in sections for entry in section.entries for topic in entry.other_topics)
+        related = Counter(target for target in topics if target in self.links)
+        cited = (entry for section in sections for each in section.lines for entry in each.cited)
         documents = Counter(entry.home for entry in cited if entry.home != self.article.page)
-        homes = {entry.home for section in self.article.sections for entry in section.entries}
-        related = {target: weight for target, weight in self.links.items() if target not in homes}
         for label, weights in (("Related", related), ("Sources", documents)):
             if weights:
                 yield Paragraph((Prose((f"{label}: ", *_heaviest(weights))),))
@@ -161,7 +165,7 @@ def _mention(name: str, text: str) -> regex.Match[str] | None:
     return regex.search(rf"(?<![\w-]){stem}s?(?![\w-])", text, flags)
 
 
-def _heaviest(weights: Mapping[Target, float]) -> Phrase:
+def _heaviest(weights: Mapping[Target, int]) -> Phrase:
     pieces: list[Inline] = []
     for target in sorted(weights, key=lambda target: (-weights[target], target.slug))[:MAX_RELATED]:
         pieces += [" · ", PageLink(target.slug, target.title)]

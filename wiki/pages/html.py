@@ -40,11 +40,13 @@ MARK = (
     ' hx-get="{url}" hx-target="#for-{anchor}" hx-trigger="click once">{number}</button>{badges}'
     '<span popover class="popup" id="for-{anchor}"><a href="{url}">Show the evidence</a></span>'
 )
-# A written sentence has one mark, which opens the quotes of all that it cites.
 RESTRICTED = "only "  # opens the flag of a claim that not everyone may read
+# A written sentence has one mark, which opens the quotes of all that it cites. It stays with the last word, since at
+# the start of a line it would seem to belong to the next sentence.
 WRITTEN_MARK = (
-    '<button type="button" class="mark" popovertarget="quotes-{number}" aria-label="Citation {number}">{number}'
-    '</button>{badges}<span popover class="popup" id="quotes-{number}">{quotes}</span>'
+    '<span class="attached">&nbsp;<button type="button" class="mark" popovertarget="quotes-{number}"'
+    ' aria-label="Citation {number}">{number}</button>{badges}'
+    '<span popover class="popup" id="quotes-{number}">{quotes}</span></span>'
 )
 QUOTE = '<span class="quoted" hx-get="{url}" hx-target="this" hx-trigger="intersect once">{link}</span>'
 
@@ -164,7 +166,7 @@ class _HtmlWriter:
         flags = dict.fromkeys(flag for reference in references for flag in self.flags.get(reference.anchor, ()))
         urls = (self.claim_url(reference.anchor) for reference in references)
         quotes = "".join(QUOTE.format(url=escape(url), link=_link(url, "Show the evidence")) for url in urls)
-        return " " + WRITTEN_MARK.format(number=self.marks_written, badges=_badges(flags), quotes=quotes)
+        return WRITTEN_MARK.format(number=self.marks_written, badges=_badges(flags), quotes=quotes)
 
     def phrase(self, phrase: Phrase) -> str:
         return "".join(map(self.inline, phrase))

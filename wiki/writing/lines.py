@@ -96,11 +96,17 @@ def passages(lines: Sequence[Line]) -> list[list[Line]]:
     found: list[list[Line]] = []
     for line in lines:
         last = found[-1][-1] if found else None
-        if last and line.kind != Kind.SENTENCE and (last.kind != Kind.SENTENCE or last.is_lead_in):
+        if last and line.kind != Kind.SENTENCE and (last.is_lead_in or _goes_on(last, line)):
             found[-1].append(line)
         else:
             found.append([line])
     return found
+
+
+def _goes_on(last: Line, line: Line) -> bool:
+    """After a gap, a list of another kind is not under the first one's lead-in."""
+    is_another = line.opens_paragraph and (last.kind, last.columns) != (line.kind, line.columns)
+    return last.kind != Kind.SENTENCE and not is_another
 
 
 def blocks(lines: Sequence[Line]) -> list[list[Line]]:
