@@ -1,11 +1,12 @@
 """Have a model write the sections that are due, and have each line checked. It never sees earlier prose."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from curation.articles import outlining
-from curation.articles.planning import ASIDE, Plan, PlannedSection
+from curation.articles.planning import ASIDE, Audience, Plan, PlannedSection, audience_of
 from curation.llm.guidance import guidance
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault
@@ -42,6 +43,10 @@ class Assignment:
         return min(allowed, SUMMARY_WORDS) if self.plan.is_summary else allowed
 
     @property
+    def audiences(self) -> frozenset[Audience]:
+        return frozenset(map(audience_of, self.section.entries))
+
+    @property
     def offered(self) -> dict[int, Quote]:
         """By the number that cites it."""
         numbered = enumerate(zip(self.section.entries, self.quotes, strict=True), 1)
@@ -61,7 +66,7 @@ def outline(plans: Sequence[Plan], model: Model) -> list[Plan]:
 
 
 def write(plans: Sequence[Plan], model: Model) -> list[Assignment]:
-    """The due sections that now have checked text. One call writes those of a page."""
+    """The due sections that now have checked text. One call writes those of a page that have the same readers."""
     pages = [[_assignment(plan, section) for section in plan.due if section.position != ASIDE] for plan in plans]
     written = []
     for batch, outcome in calling.work_through(model, list(_batches(pages)), lambda each: _request(each, model)):
@@ -81,15 +86,16 @@ def _assignment(plan: Plan, section: PlannedSection) -> Assignment:
 
 
 def _batches(pages: Iterable[list[Assignment]]) -> Iterator[list[Assignment]]:
-    batch: list[Assignment] = []
+    """No writer is shown a claim that is hidden from the readers of what it writes."""
+    filling: dict[frozenset[Audience], list[Assignment]] = defaultdict(list)
     for page in pages:
-        size = sum(len(quote.text) for each in (*batch, *page) for quote in each.offered.values())
-        if batch and size > BATCH_CHARACTERS:
-            yield batch
-            batch = []
-        batch += page
-    if batch:
-        yield batch
+        for audiences in dict.fromkeys(each.audiences for each in page):
+            part = [each for each in page if each.audiences == audiences]
+            size = sum(len(quote.text) for each in (*filling[audiences], *part) for quote in each.offered.values())
+            if filling[audiences] and size > BATCH_CHARACTERS:
+                yield filling.pop(audiences)
+            filling[audiences] += part
+    yield from filling.values()
 
 
 def _request(batch: Sequence[Assignment], model: Model) -> Request[Mapping[int, list[Line]]]:

@@ -19,6 +19,10 @@ MAX_SUMMARISED = 120
 MAX_ROWS = 30  # Some rows of a longer table would pass for all of it.
 MAX_CLAIM_LENGTH = 1200
 
+RESTRICTED = "From restricted sources"
+FIRST_RESTRICTED = 1000  # Such sections come last, and leave no gap among the positions that everyone sees.
+
+Audience = tuple[int, ...]  # The groups that may read a source. With none, everyone may.
 Replaced = Mapping[int, Sequence[str]]  # By claim, the anchors of those that it revises or supersedes.
 
 
@@ -38,6 +42,11 @@ class PlannedSection:
     is_pinned: bool = False
     text: str = ""  # What it says now, by which new claims are placed. It is empty if that no longer holds.
     passed_over: Collection[PageEntry] = ()  # That text did without these, so a writer is not shown them again.
+    narrower: Audience | None = None  # Set if it holds the claims that only some of the article's readers may read.
+
+    @property
+    def is_loose(self) -> bool:
+        return not self.is_pinned and self.narrower is None
 
 
 class Placement(NamedTuple):
@@ -70,7 +79,7 @@ class Plan:
     @property
     def loose_sections(self) -> list[PlannedSection]:
         """Those that an outline may add to."""
-        return [each for at, each in sorted(self.sections.items()) if at != ASIDE and not each.is_pinned]
+        return [each for at, each in sorted(self.sections.items()) if at != ASIDE and each.is_loose]
 
     @property
     def open_sections(self) -> list[PlannedSection]:
@@ -95,12 +104,15 @@ class Plan:
         if not heading:
             position = ASIDE if heading is None else OPENING
             section = self.sections.setdefault(position, PlannedSection(position))
-            if not section.is_pinned:
+            if section.is_loose:
                 return section
             heading = "More"
         if same := next((each for each in self.open_sections if each.heading.casefold() == heading.casefold()), None):
             return same
-        position = next(free for free in count(OPENING + 1) if free not in self.sections)
+        return self.new_section(heading)
+
+    def new_section(self, heading: str, first: int = OPENING + 1) -> PlannedSection:
+        position = next(free for free in count(first) if free not in self.sections)
         return self.sections.setdefault(position, PlannedSection(position, heading))
 
 
@@ -109,14 +121,17 @@ def plan_page(
 ) -> Plan:
     is_summary = is_a_document(page_id, entries)
     usable = _usable([entry for entry in entries if not is_summary or entry.evidence.page_id == page_id])
-    passing = set() if is_summary else _in_passing(page_id, usable)
-    telling = _spread([entry for entry in usable if entry not in passing])
+    widest = _widest_audience(usable)
+    common = [entry for entry in usable if audience_of(entry) == widest]
+    passing = set() if is_summary else _in_passing(page_id, common)
+    telling = _spread([entry for entry in common if entry not in passing])
     telling = in_order(telling[: MAX_SUMMARISED if is_summary else MAX_CLAIMS])
     plan = Plan(page_id, title, is_summary, {})
     if len(telling) < (MIN_SUMMARISED if is_summary else MIN_CLAIMS) and not standing:
         return plan
     by_anchor, borne = {entry.evidence.claim.anchor: entry for entry in usable}, undisputed(entries)
     plan.sections = {at: _as_it_stands(at, each, by_anchor, borne) for at, each in standing.items()}
+    _part_audiences(plan, widest)
     covered = {entry.evidence.claim_id for entry in plan.entries}
     newer = [entry for entry in telling if entry.evidence.claim_id not in covered]
     if is_summary:
@@ -124,7 +139,40 @@ def plan_page(
     else:
         _add_to_article(plan, _less_successors(plan, newer, standing, replaced), passing)
         plan.set_aside([entry for entry in usable if entry in passing and entry.evidence.claim_id not in covered])
+        _add_restricted(plan, [e for e in usable if audience_of(e) != widest and e.evidence.claim_id not in covered])
     return plan
+
+
+def audience_of(entry: PageEntry) -> Audience:
+    return tuple(sorted(entry.evidence.source.groups))
+
+
+def _widest_audience(entries: Sequence[PageEntry]) -> Audience:
+    """Everyone, or else the audience of the most claims."""
+    counts = Counter(map(audience_of, entries))
+    return min(counts, key=lambda audience: (bool(audience), -counts[audience], audience), default=())
+
+
+def _part_audiences(plan: Plan, widest: Audience) -> None:
+    """A section is hidden from whoever may not read one of its claims, so none keeps those of two audiences."""
+    for section in (each for each in plan.sections.values() if not each.is_pinned):
+        audiences = set(map(audience_of, section.entries))
+        if section.heading == RESTRICTED and len(audiences) == 1 and widest not in audiences:
+            (section.narrower,) = audiences
+        elif audiences - {widest} or section.heading == RESTRICTED:
+            own = [entry for entry in section.entries if audience_of(entry) == widest]
+            section.entries = [] if section.heading == RESTRICTED else own
+            section.is_due, section.text, section.passed_over = True, "", ()
+    plan.sections = {at: each for at, each in plan.sections.items() if each.entries or each.heading != RESTRICTED}
+
+
+def _add_restricted(plan: Plan, entries: Sequence[PageEntry]) -> None:
+    for entry in entries:
+        audience = audience_of(entry)
+        section = next((each for each in plan.sections.values() if each.narrower == audience), None)
+        section = section or plan.new_section(RESTRICTED, FIRST_RESTRICTED)
+        section.narrower = audience
+        plan.add_to(section, [entry])
 
 
 def _in_passing(page_id: int, entries: Sequence[PageEntry]) -> set[PageEntry]:
@@ -156,6 +204,7 @@ def _less_successors(
     citing = {
         draft.claims[at][0]: position
         for position, (draft, _) in standing.items()
+        if position in plan.sections and plan.sections[position].narrower is None
         for line in draft.lines
         for at in line["cites"]
     }
@@ -180,13 +229,13 @@ def _add_to_summary(plan: Plan, newer: list[PageEntry]) -> None:
 
 def _add_to_article(plan: Plan, newer: list[PageEntry], passing: Collection[PageEntry]) -> None:
     """New claims are placed in the outline that there is, until the article has outgrown that."""
-    written = sum(len(section.entries) for at, section in plan.sections.items() if at != ASIDE)
+    written = sum(len(each.entries) for at, each in plan.sections.items() if at != ASIDE and each.narrower is None)
     needs_headings = not plan.open_sections and written > MAX_UNDIVIDED
     if not newer or (plan.loose_sections and len(newer) <= written and not needs_headings):
         plan.unplaced = newer
         return
-    loose = [entry for section in plan.sections.values() if not section.is_pinned for entry in section.entries]
-    plan.sections = {position: section for position, section in plan.sections.items() if section.is_pinned}
+    loose = [entry for section in plan.sections.values() if section.is_loose for entry in section.entries]
+    plan.sections = {position: section for position, section in plan.sections.items() if not section.is_loose}
     plan.unplaced = in_order(entry for entry in (*newer, *loose) if entry not in passing)
     if len(plan.unplaced) <= MAX_UNDIVIDED:
         plan.place([Placement("", plan.unplaced)])

@@ -65,6 +65,7 @@ def next_round(after: int, size: int) -> Round | None:
     answers = Filing.objects.filter(closed_at=None).values("page")
     shown = showing.show_all(list(Page.objects.filter(pk__any=latest).exclude(pk__in=answers)), Moment.at())
     proposals, found = _proposals(latest), Round(after, [], {})
+    _load_sources([entry for page in shown.values() for entry in page.entries])
     replaced = _replaced_by([entry for pk, page in shown.items() if proposals[pk].standing for entry in page.entries])
     for pk, sequence in latest.items():
         if len(found.plans) == size:
@@ -73,7 +74,6 @@ def next_round(after: int, size: int) -> Round | None:
         if pk in shown:
             plan = plan_page(pk, shown[pk].title, shown[pk].entries, proposals[pk].standing, replaced)
             found.plans += [plan] if plan.has_work else []
-    _load_sources([entry for plan in found.plans for entry in plan.entries])
     return found
 
 

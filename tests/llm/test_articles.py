@@ -302,3 +302,14 @@ def test_a_broad_question_is_answered_from_the_article_with_no_call(team, model)
 def test_steps_that_follow_a_list_are_not_checked_under_its_lead_in():
     lines = parse("Leave if: [1]\n\n- it burns [1]\n- it floods [1]\n\n1. Ring the bell. [2]\n- Twice. [2]", 2)
     assert [len(passage) for passage in passages(lines)] == [3, 2]
+
+
+def test_restricted_claims_have_a_section_and_a_call_of_their_own(team, model):
+    outsider, group = team.member(), team.group("Security")
+    team.submit("doors.md", "# Doors\n\nThe alarm code is kept in Flagpost.", groups=[group])
+    with_a_topic(team)
+    assert "## From restricted sources\n\nIn short: The alarm code" in article(team)
+    assert "In short: Staff must register" in article(outsider) and "Not yet" not in article(outsider)
+    assert not any(word in markdown(outsider, "Flagpost") for word in ("alarm", "restricted"))
+    sent = [str(call.data) for call in (*model.asked("outline"), *model.asked("sections"))]
+    assert not any("alarm" in each and "Staff" in each for each in sent)
