@@ -113,8 +113,18 @@ def test_a_topic_is_outlined_once_for_an_import_and_keeps_every_anchor(new_team,
     assert to_markdown(tree) == whole and len(tree.anchors) == 27
     assert len({each["changeset"] for each in team.all("candidates/", kind="article")}) == 1
     screen = team.browser().get(f"/t/{team.tenant.slug}/pages/flagpost/").text
-    assert "<summary>The 27 claims behind this article, with 22 that it leaves out</summary>" in screen
-    assert team.send("get", "vault/").status_code == 200
+    assert ">The 27 claims behind this article, with 22 that it leaves out</h2>" in screen
+
+
+def test_the_claims_are_folded_away_under_an_article_that_cites_most_of_them(team, model):
+    def citing_all(call):
+        marks = (", ".join(claims_of(section)) for section in call.data["sections"])
+        return Says({"sections": [{"n": n, "text": f"Use Flagpost. [{each}]"} for n, each in enumerate(marks, 1)]})
+
+    model.script["sections"] = citing_all
+    with_a_topic(team)
+    screen = team.browser().get(f"/t/{team.tenant.slug}/pages/flagpost/").text
+    assert "<summary>The 27 claims behind this article</summary>" in screen
 
 
 def test_a_changed_claim_shows_at_once_and_only_its_section_is_written_again(new_team, model):
@@ -175,10 +185,12 @@ def test_no_model_can_leave_out_the_successor_of_a_cited_claim(team, model):
 
 def test_claims_that_only_name_a_topic_are_listed_and_not_sent(team, model):
     model.fields = {"Orders for tea": "T: Tea"} | model.fields
-    with_a_topic(team)
-    assert "Orders for tea" not in str([call.data for call in (*model.asked("outline"), *model.asked("sections"))])
-    assert "In short" in article(team) and "Orders for tea" not in article(team)
-    assert "Orders for tea" in markdown(team, "Flagpost")
+    team.submit("returns.md", rules("Returns", "register"))
+    team.submit("keys.md", "# Keys\n\nNever enter a door code in Flagpost.")
+    team.upload("tea.md", "# Tea\n\nOrders for tea go through Flagpost.")
+    assert "Orders for" not in str([call.data for call in (*model.asked("outline"), *model.asked("sections"))])
+    assert "In short" in article(team) and "Orders for" not in article(team)
+    assert "Orders for" in markdown(team, "Flagpost")
 
 
 def test_a_disagreement_stands_above_the_sections_and_the_sources_below(team):
@@ -190,12 +202,12 @@ def test_a_disagreement_stands_above_the_sections_and_the_sources_below(team):
     assert "Sources: [[" in after and "In short: Staff must register" not in after
 
 
-def test_each_reference_in_a_vault_leads_to_a_block_of_its_note(team):
+def test_each_reference_in_a_vault_leads_to_a_footnote(team):
     with_a_topic(team)
     with ZipFile(BytesIO(team.send("get", "vault/").getvalue())) as vault:
         note = vault.read(next(name for name in vault.namelist() if name.endswith("Flagpost.md"))).decode()
-    referred = set(re.findall(r"\[\[#\^([\w-]+)", note))
-    assert "In short" in note and referred and referred <= set(re.findall(r" \^([\w-]+)$", note, re.M))
+    referred = set(re.findall(r"\[\^([\w-]+)\]", note.partition("behind this article")[0]))
+    assert "In short" in note and len(referred) == 5 and referred <= set(re.findall(r"^\[\^([\w-]+)\]:", note, re.M))
 
 
 def test_a_waiting_article_gives_way_to_one_from_newer_claims(new_team):

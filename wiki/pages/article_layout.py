@@ -53,7 +53,9 @@ def with_article(tree: PageTree, article: Article, links: Mapping[Target, float]
     heading = f"The {counted(len(tree.anchors), 'claim')} behind this article"
     if left_out := len(set(tree.anchors) - layout.numbers.keys()):
         heading += f", with {left_out} that it leaves out"
-    fold = Section(2, (heading,), tuple(map(_deeper, page.blocks)), is_folded=True)
+    # Terse sources leave little to condense. An article that cites few of them is no stand-in for the rest.
+    is_folded = 2 * left_out <= len(tree.anchors)
+    fold = Section(2, (heading,), tuple(map(_deeper, page.blocks)), is_folded=is_folded)
     return PageTree((replace(page, blocks=(*blocks, fold)),))
 
 

@@ -62,7 +62,8 @@ class _NoteWriter(MarkdownWriter):
         return self.dispute(claim) + (self.footnote(claim.anchor) if claim.anchor else "")
 
     def reference(self, reference: Reference) -> str:
-        return link(f"#^{reference.anchor}", reference.label)
+        """It shares the claim's footnote, since a claim in a table has no block to link to."""
+        return self.footnote(reference.anchor)
 
     def claim_link(self, claim: ClaimLink) -> str:
         return link(f"#^{claim.anchor}", claim.text)
