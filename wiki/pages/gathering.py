@@ -84,8 +84,8 @@ def _leading_mentions(
     evidence = defaultdict(list)
     places: dict[int, tuple[str, int]] = {}  # These decide between equals, and not which came first.
     columns = ("wording", "source__name", "start", "pk", "claim", "page")
-    for wording, source, start, *row in standing.order_by("start", "id").values_list(*columns):
-        evidence[wording].append(row)
+    for wording, source, start, pk, claim, home in standing.order_by("start", "id").values_list(*columns):
+        evidence[wording].append((pk, claim, home))
         places.setdefault(wording, (source, start))
 
     leading = {}
