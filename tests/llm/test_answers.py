@@ -102,6 +102,7 @@ def test_an_answer_to_part_of_a_question_says_so_in_its_text(team, model):
     reply = team.ask("What do children pay for parking, and for lunch?")
     assert body(reply) == "Children pay £2. [1]"
     assert "only part of the question" in reply["note"] and reply["note"] in reply["answer"]
+    assert f'warning">{reply["note"]}' in team.browser().get(f"/t/{team.slug}/answers/{reply['id']}/").text
 
 
 def test_a_sum_that_the_model_does_itself_is_not_served(team, model):

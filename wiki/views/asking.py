@@ -18,7 +18,7 @@ from wiki.answers import asking, feedback, following
 from wiki.answers.named_days import remark_on_day
 from wiki.answers.replies import remark_on_dispute
 from wiki.answers.written.queries import computation_behind
-from wiki.answers.written.writing import model_for
+from wiki.answers.written.writing import PARTIAL, model_for
 from wiki.api.serializers import FeedbackSerializer, QuestionSerializer
 from wiki.clocks import Moment
 from wiki.history import lineage
@@ -136,6 +136,7 @@ def _ask_screen(request: MemberRequest, clocks: Clocks, question: str, context: 
     common["dispute"] = remark_on_dispute(used)
     if given := context.get("answer"):
         common["turns"] = following.turns_before(given)
+        common["is_partial"] = PARTIAL in given.note
         common["is_own"] = given.asked_by == request.actor.name
     if given and given.mode == Answer.Mode.COMPUTED:
         anchors = dict(Claim.objects.filter(pk__any=given.claims[:MOST_MARKS]).values_list("pk", "anchor"))
