@@ -92,6 +92,9 @@ class Call(Generic[Result]):
                 self.delay = delay
                 self._retried.append(fault.cause)
             else:
+                if fault.cause == Cause.CUT_OFF and self.request.is_shared and not exchange.tokens.thought:
+                    # A model that rambles has failed its trial, and every later question must not wait for another.
+                    Reply.objects.bulk_create([Reply(key=self._key, text="", sources=[])], ignore_conflicts=True)
                 self._give_up(fault)
 
     @contextmanager

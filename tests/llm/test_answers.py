@@ -194,6 +194,12 @@ def test_with_a_weak_model_every_answer_is_the_one_that_no_model_gives(team, mod
     assert not model.asked("answer") and len(model.asked("trial")) <= 2
 
 
+def test_a_model_that_rambles_through_its_trial_is_not_tried_again(team, model):
+    model.script["trial"] = lambda call: Says("And so on, and so on,", finish="length")
+    assert all("trial" in team.ask(CHILDREN)["note"] for _ in range(2))
+    assert len(model.asked("trial")) == 1
+
+
 def test_a_model_that_cannot_check_a_sentence_cannot_overrule_an_answer_either(team, model):
     model.script = {"check": lambda call: "All fine.", "answer": lambda call: "NONE"}
     assert team.ask(CHILDREN)["answer"].startswith(ADULTS) and not model.asked("answer")
