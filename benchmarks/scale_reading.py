@@ -7,6 +7,7 @@ Give the same sets as before. The first one's questions are asked.
 
 import argparse
 import random
+import secrets
 import statistics
 import subprocess
 import sys
@@ -33,7 +34,8 @@ SAMPLE = 60
 CLIENTS = 20
 CROWD_SECONDS = 30
 IMPORTED = 400
-PARTS = ("start", "asking", "recall", "crowd", "screens", "plans")
+PARTS = ("start", "asking", "recall", "crowd", "screens", "restricted", "plans")
+GROUPS = 10
 
 
 def milliseconds(request: Callable[[], object]) -> float:
@@ -127,6 +129,50 @@ class Wikis:
         }
         for name, paths in screens.items():
             report(name, [milliseconds(partial(self.fetch, path)) for path in (*paths[-4:], *paths)][4:])
+
+    def restricted(self) -> None:
+        """An editor who is in one of the groups, with every third source restricted, against the owner with none."""
+        from django.test import Client
+
+        from sources.models import Source
+        from tenants import actions, groups
+        from tenants.actors import COMMAND_LINE
+        from tenants.models import Group, Role, Tenant
+        from tenants.scope import tenant_scope
+        from tenants.viewers import viewing_as
+        from wiki.clocks import Moment, live_pages
+
+        name = secrets.token_hex(4)
+        member = actions.add_member(Tenant.objects.get(pk=self.tenant), f"{name}@example.org", Role.EDITOR)
+        (client := Client()).force_login(member.user)
+        own = self.apis[LARGE], self.browser.cookies["sessionid"]
+        self.apis[LARGE] = Api(self.url, actions.create_key(member, Role.EDITOR))
+        self.browser.cookies["sessionid"] = client.cookies["sessionid"].value
+        with tenant_scope(self.tenant):
+            made = [groups.save(Group(), actor=COMMAND_LINE, name=f"{name} {n}") for n in range(GROUPS)]
+            groups.save(made[0], actor=COMMAND_LINE, name=made[0].name, members=[member.user.email])
+            third = list(Source.objects.order_by("id").values_list("pk", flat=True))[::3]
+            for at, group in enumerate(made):
+                Source.objects.filter(pk__any=third[at::GROUPS]).update(groups=[group.pk])
+        member.refresh_from_db()
+        with viewing_as(groups.viewer_of(member)), tenant_scope(self.tenant):
+            slugs = list(live_pages(Moment.at()).filter(slug__any=self.slugs).values_list("slug", flat=True))
+        hidden = self._reading_times(slugs)
+        self.apis[LARGE], self.browser.cookies["sessionid"] = own
+        with tenant_scope(self.tenant):
+            Source.objects.update(groups=[])
+        for kind, times in self._reading_times(slugs).items():
+            ratio = report(f"{kind}, a third restricted", hidden[kind]) / report(f"{kind}, none restricted", times)
+            print(f"The p95 is {ratio:.2f} times as long.")
+
+    def _reading_times(self, slugs: list[str]) -> dict[str, list[float]]:
+        requests = {
+            "ask": [partial(self.ask, LARGE, question) for question in self.questions[: SAMPLE // 2]],
+            "a page": [partial(self.fetch, f"pages/{slug}/") for slug in slugs],
+            "the front page": [partial(self.fetch, "")] * 5,
+            "the list of pages": [partial(self.fetch, f"pages/?page={number + 1}") for number in range(5)],
+        }
+        return {kind: [milliseconds(each) for each in (*some[-2:], *some)][2:] for kind, some in requests.items()}
 
     def crowd(self) -> None:
         """The import is published as it goes. Its last part is held, so that the queue has something to show."""

@@ -54,7 +54,7 @@ class Said:
     def published(cls, row: Evidence) -> "Said":
         wording = row.wording
         place = wording.title, tuple(wording.section), row.start
-        origin = row.source.name, row.source_id, row.revision_id, row.claim_id
+        origin: tuple[str, int, int, int] = row.source.name, row.source_id, row.revision_id, row.claim_id
         return cls(wording.fingerprint, wording.text, *place, wording.frame, wording.read_annotation, *origin)
 
     @property

@@ -59,7 +59,7 @@ def _write(model: Model, briefings: Sequence[Briefing], sources: Sequence[Source
     }
     if not quotes or not checking.may_write(model):
         return {}
-    replies = calling.usable(calling.call_all(model, [_request(each) for each in quotes.values()]))
+    replies = calling.usable_replies(model, [_request(each) for each in quotes.values()])
     texts = {at: text for at, text in zip(quotes, replies, strict=True) if text}
     checked = checking.check(model, list(texts.values()))
     return {at: each.lines for at, each in zip(texts, checked, strict=True) if each.is_written}

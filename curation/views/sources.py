@@ -218,7 +218,7 @@ def configure(request: MemberRequest, pk: int) -> HttpResponse:
     if fields["amends"] and not amends:
         raise Refusal(f"There is no source called '{fields['amends']}'. Give its whole name, folders included.")
     authority = fields.get("authority", source.authority)
-    amended = Source.objects.filter(pk=source.amends_id).first()  # It may be hidden, and then it stays.
+    amended = Source.objects.filter(amendments=source).first()  # It may be hidden, and then it stays.
     if (authority, amends) == (source.authority, amended):
         raise Refusal("That is how the source stands already.")
     candidate = editing.configure_source(

@@ -65,8 +65,11 @@ def call_all(
     return outcomes
 
 
-def usable(outcomes: Sequence[Result | Fault]) -> list[Result | None]:
+def usable_replies(
+    model: Model, requests: Sequence[Request[Result]], patience: Patience | None = None
+) -> list[Result | None]:
     """None stands for a reply that was of no use. A fault that stops work is raised."""
+    outcomes = call_all(model, requests, patience)
     for outcome in outcomes:
         if isinstance(outcome, Fault) and outcome.stops_work:
             raise outcome

@@ -58,11 +58,11 @@ class Answer(TenantOwned):
         models.BigIntegerField(), null=True, help_text="Behind its claims, as far as its asker could read them."
     )
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         """Others are shown it only if they may read all of its sources."""
         shown = [*self.claims, *self.closest]
         behind = Evidence.objects.filter(claim__any=shown).values("source").distinct()
-        self.sources = ArraySubquery(behind) if shown else []  # type: ignore[assignment]
+        self.sources = ArraySubquery(behind) if shown else []
         if options.get("update_fields"):
             options["update_fields"] = [*options["update_fields"], "sources"]
         super().save(**options)

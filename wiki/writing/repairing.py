@@ -18,7 +18,7 @@ TOKENS_A_LINE = 250
 def repair(model: Model, flawed: Sequence[tuple[Text, Mapping[int, str]]], patience: Patience | None) -> list[Text]:
     """Each text comes with what is wrong with its lines, by position. A line that is not mended stays as it was."""
     requests = [_request(text, flaws) for text, flaws in flawed]
-    replies = calling.usable(calling.call_all(model, requests, patience))
+    replies = calling.usable_replies(model, requests, patience)
     return [mended or text for (text, _), mended in zip(flawed, replies, strict=True)]
 
 

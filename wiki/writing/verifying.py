@@ -50,7 +50,7 @@ def passes_trial(model: Model, patience: Patience | None) -> bool:
         return {statement: not verdict.flaw for statement, verdict in verdicts.items()} == TRIAL
 
     request = Request(PROMPT, _data(list(TRIAL)), read, TOKENS_A_VERDICT * len(TRIAL), is_shared=True)
-    return calling.usable(calling.call_all(model, [request], patience)) == [True]
+    return calling.usable_replies(model, [request], patience) == [True]
 
 
 def judge(
@@ -58,7 +58,7 @@ def judge(
 ) -> dict[Statement, Verdict]:
     """The verdicts that can be relied on. A statement without one has nobody to vouch for it."""
     requests = [_request(batch, spare) for batch in _batches(statements)]
-    replies = calling.usable(calling.call_all(model, requests, patience))
+    replies = calling.usable_replies(model, requests, patience)
     return {statement: verdict for verdicts in replies for statement, verdict in (verdicts or {}).items()}
 
 

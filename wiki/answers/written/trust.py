@@ -45,4 +45,4 @@ def _answers_rightly(question: str, model: Model, patience: Patience) -> bool:
 
     section = {"from": "Site guide", "claims": [{"n": n, "text": text} for n, text in enumerate(CLAIMS, 1)]}
     request = Request(TRIAL, drafts.data_for(question, [section], ()), read, max_tokens=200, is_shared=True)
-    return calling.usable(calling.call_all(model, [request], patience)) == [True]
+    return calling.usable_replies(model, [request], patience) == [True]
