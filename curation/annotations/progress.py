@@ -1,6 +1,6 @@
 """Queue the model's work on what has been published."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Max
 
@@ -9,7 +9,7 @@ from curation.models import Summary
 from sources.models import Revision
 from tenants import jobs
 from tenants.llm.pausing import queue_catch_up
-from wiki.models import Event
+from wiki.models import ArticleSection, Event
 
 ARTICLES_JOB = "curation.articles.tasks.write_articles"
 SUMMARIES_JOB = "curation.reports.summaries.write_summaries"
@@ -25,6 +25,16 @@ def follow_up(*, with_later_pages: bool = False) -> None:
 def queue_articles() -> None:
     if not jobs.queued(ARTICLES_JOB).filter(not_before=None).exists():
         jobs.enqueue(ARTICLES_JOB, 0, lane="articles", priority=-3, calls_out=True)
+
+
+def plan_articles_again(sources: Collection[int]) -> None:
+    """For the pages that have shown these sources' claims, since an article's sections go by who may read them."""
+    written = ArticleSection.objects.filter(closed_at=None).values("page")
+    pages = Event.objects.filter(page__in=written, sources__overlap=list(sources)).values("page")
+    latest = Event.objects.filter(page__in=pages).values("page").annotate(last=Max("sequence"))
+    if first := min(latest.values_list("last", flat=True), default=None):
+        Progress.objects.filter(written_through__gte=first).update(written_through=first - 1)
+        queue_articles()
 
 
 def queue_summaries() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from django.db.models import Q
 
+from curation.annotations.progress import plan_articles_again
 from curation.findings import LINT_JOB
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.operations import Configure
@@ -135,6 +136,7 @@ def _follow(changed: list[Source], actor: Actor, desk: Desk) -> None:
     desk.overtaken.update(waiting.values_list("changeset__source", flat=True))
     queue.settle(desk)
     jobs.enqueue_once(LINT_JOB, lane="lint", priority=-3)
+    plan_articles_again(ids)
 
 
 @reading_everything()

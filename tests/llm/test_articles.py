@@ -325,3 +325,16 @@ def test_restricted_claims_have_a_section_and_a_call_of_their_own(team, model):
     assert not any(word in markdown(outsider, "Flagpost") for word in ("alarm", "restricted"))
     sent = [str(call.data) for call in (*model.asked("outline"), *model.asked("sections"))]
     assert not any("alarm" in each and "Staff" in each for each in sent)
+
+
+def test_an_article_is_written_again_when_one_of_its_sources_is_restricted(team, model):
+    outsider, group = team.member(), team.group("Security")
+    doors = team.submit("doors.md", "# Doors\n\nFlagpost keeps the alarm code.").json()
+    with_a_topic(team)
+    team.send("put", f"sources/{doors['id']}/access/", groups=[group])
+    assert "alarm" not in markdown(outsider, "Flagpost")
+    team.work()
+    team.tenant.jobs.update(not_before=None)  # The writing may have been put off until lint had ended.
+    team.work()
+    assert "## From restricted sources\n\nIn short: Flagpost keeps the alarm code" in article(team)
+    assert "In short: Staff must register" in article(outsider) and "alarm" not in markdown(outsider, "Flagpost")
