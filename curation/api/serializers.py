@@ -11,7 +11,7 @@ from curation.reports.effects import Retraction
 from curation.reports.queries import ShownSource, tally
 from sources import models as sources
 from sources.limits import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
-from tenants.api.serializers import DayField, GroupsField
+from tenants.api.serializers import DayField, GroupsField, GroupsInAFormField
 from tenants.sql import MAX_ID
 from wiki.api.serializers import CitationSerializer
 from wiki.models import Claim, Evidence
@@ -33,7 +33,7 @@ class NamedUploadSerializer(serializers.Serializer):
 class UploadSerializer(NamedUploadSerializer):
     file = serializers.FileField(allow_empty_file=True)
     compile = serializers.BooleanField(default=True)
-    groups = GroupsField(default=list, help_text="Restricts a new source from its first moment.")
+    groups = GroupsInAFormField(required=False, help_text="Ids with commas between them, to restrict a new source to.")
     separate = serializers.BooleanField(default=False, help_text="If the name is known, take the next free one.")
 
 

@@ -60,7 +60,7 @@ class SourceViewSet(TenantViewSet):
             effective_on=fields.get("effective_on"),
             compile=fields["compile"],
             sent_as=fields["file"].name,
-            groups=groups.checked_ids(fields["groups"], self.viewer),
+            groups=groups.checked_ids(fields.get("groups", []), self.viewer),
         )
         return _shown(revision.source, status=202)
 

@@ -12,6 +12,8 @@ from sources.language.terms import Word, find_words, fold, singular, terms
 GOING_ON = regex.compile(english.GOING_ON, regex.I)
 WHAT_ABOUT = regex.compile(english.WHAT_ABOUT, regex.I)
 POINTING_BACK = regex.compile(english.POINTING_BACK, regex.I)
+ONE_OF_A_KIND = regex.compile(english.ONE_OF_A_KIND, regex.I)
+OF_THE_ANSWER = regex.compile(english.OF_THE_ANSWER, regex.I)
 MOST_WORDS_OF_A_FRAGMENT = 6
 
 
@@ -42,6 +44,8 @@ def standing_alone(follow_up: str, earlier: str, are_said_together: Callable[[li
     if not before:
         return follow_up
     rest = GOING_ON.sub("", follow_up, count=1)
+    if OF_THE_ANSWER.fullmatch(rest):
+        return follow_up
     if fragment := _fragment(rest, goes_on=rest != follow_up):
         return _with_fragment(earlier, before, fragment)
     own = phrases_in(rest)
@@ -124,10 +128,17 @@ def _with_fragment(earlier: str, before: list[Phrase], fragment: str) -> str:
     if len(replaced) < len(added) or not added:
         if not added or added[0].preposition or replaced or fold(fragment.split()[0]) in STOP_WORDS - DETERMINERS:
             return f"{earlier.rstrip(' ?？')} {fragment}?"
-        replaced = {_subject(before, plural=added[0].is_plural): added[0]._replace(text=_bare(fragment))}
+        old = _indefinite(earlier, before) if ONE_OF_A_KIND.match(fragment) else None
+        replaced = {old or _subject(before, plural=added[0].is_plural): added[0]._replace(text=_bare(fragment))}
     for old in sorted(replaced, key=lambda phrase: -phrase.start):
         question = f"{question[: old.start]}{replaced[old].text}{question[old.end :]}"
     return question
+
+
+def _indefinite(question: str, phrases: list[Phrase]) -> Phrase | None:
+    """The last that is one of a kind, as "a senior carer" is. "A nurse" takes its place, and not that of "the rate"."""
+    openings = {found.end() for found in ONE_OF_A_KIND.finditer(question)}
+    return next((phrase for phrase in reversed(phrases) if phrase.start in openings), None)
 
 
 def _bare(fragment: str) -> str:

@@ -1,6 +1,7 @@
 from datetime import UTC
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from tenants.actions import MAX_EMAIL_LENGTH
@@ -27,6 +28,11 @@ class GroupsField(serializers.ListField):
             data = [part for item in data for part in (item.split(",") if isinstance(item, str) else [item])]
             data = [part for part in data if part != ""]
         return super().to_internal_value(data)
+
+
+@extend_schema_field(str)
+class GroupsInAFormField(GroupsField):
+    """The API's docs can offer no empty list in a form."""
 
 
 class GroupNameSerializer(serializers.Serializer):

@@ -26,6 +26,12 @@ def wait_until(condition):
         time.sleep(0.1)
 
 
+def open_api_docs(page):
+    """In a very tall window, since Swagger UI draws only those of many routes that are in sight."""
+    page.set_viewport_size({"width": 1000, "height": 15_000})
+    page.goto("/api/v1/docs/")
+
+
 def assert_accessible(page):
     violations = Axe().run(page).response["violations"]
     serious = [violation for violation in violations if violation["impact"] in ("serious", "critical")]

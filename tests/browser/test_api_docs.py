@@ -7,11 +7,12 @@ import pytest
 from sources.models import Revision
 from tenants import actions
 from tenants.models import Role
+from tests.browser.conftest import open_api_docs
 
 
 @pytest.fixture
 def docs(page, team):
-    page.goto("/api/v1/docs/")
+    open_api_docs(page)
     page.get_by_role("button", name="Authorize").click()
     page.locator(".modal-ux input").fill(actions.create_key(team.owner, Role.ADMIN))
     page.locator(".modal-ux button.authorize").click()

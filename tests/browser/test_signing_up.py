@@ -5,7 +5,7 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import assert_accessible, wait_until
+from tests.browser.conftest import assert_accessible, open_api_docs, wait_until
 
 PASSWORD = "correct horse battery"
 
@@ -65,6 +65,6 @@ def test_an_organisation_signs_up_and_its_invited_editor_approves_a_change(serve
 
 
 def test_the_api_docs_open_under_the_content_security_policy(page):
-    page.goto("/api/v1/docs/")
+    open_api_docs(page)
     page.get_by_role("button", name="/api/v1/feed/").first.click()
     expect(page.get_by_text("Every change to a page after a cursor")).to_be_visible()

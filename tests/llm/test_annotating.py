@@ -19,6 +19,7 @@ from tests.llm.clinic import BEDS, GUIDE, PARKING, READ, annotated, report, text
 from tests.llm.fake import statements_in
 from wiki.clocks import Moment, in_force
 from wiki.models import Mention
+from wiki.store.salience import IS_ABOUT_IT
 
 CONTROL = "T: Pools | D: must | W: Lifeguards | F: every morning"
 PETS = "\n## Pets\n\nDogs may enter.\n"
@@ -36,7 +37,8 @@ def shelves(count):
 def topics(team, moment=None):
     with team.scope():
         wordings = in_force(moment or Moment.at()).values("wording")
-        return set(Mention.objects.filter(form=Form.TOPIC, wording__in=wordings).values_list("text", flat=True))
+        read = Mention.objects.filter(wording__in=wordings, wording__layout__has_key="annotation")
+        return set(read.filter(form=Form.TOPIC, salience__gte=IS_ABOUT_IT).values_list("text", flat=True))
 
 
 def test_only_spans_that_the_text_has_are_kept_and_only_titles_are_topics():
@@ -81,10 +83,10 @@ def test_an_edit_or_a_new_number_leaves_the_keys_of_other_sections_alone():
 def test_annotations_give_topics_questions_and_duties(team, model):
     model.fields = {
         "Parking": "T: Car parks | Q: What does it cost to leave my vehicle?",
-        "beds": "T: Wards | D: must | W: The ward | B: at 9am",
+        "beds": "T: Inpatients | D: must | W: The ward | B: at 9am",
     }
     source = team.upload("guide.md", GUIDE)
-    assert (texts(team), topics(team)) == (READ, {"Car parks", "Wards"})
+    assert (texts(team), topics(team)) == (READ, {"Car parks", "Inpatients"})
     assert team.get("search/", q="vehicle")["results"][0]["text"] == PARKING
     assert [(row["who"], row["by_when"]) for row in team.all("obligations/")] == [("The ward", "at 9am")]
     assert report(team, source).items() >= {"name": "fake", "sentences": 2, "annotated": 2, "fallbacks": {}}.items()

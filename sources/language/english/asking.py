@@ -46,5 +46,8 @@ POINTING_BACK = (
 )
 PLURAL_POINTERS = frozenset("they them their these those".split())
 POSSESSIVE_POINTERS = frozenset("its their".split())
+ONE_OF_A_KIND = r"\ban? "
+# It points at something in the answer, for which no word of the earlier question can stand.
+OF_THE_ANSWER = r"(?:who|what|where|which)(?:['’]s| is| are| was| were) (?:that|this|these|those)\W*"
 BEFORE_A_VERB = frozenset("i we you they he she it to who".split())
 BEFORE_A_SUBJECT_AND_VERB = frozenset("do does did can could may might must should will would".split())

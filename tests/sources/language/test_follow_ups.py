@@ -23,6 +23,8 @@ LEAVE = "How much military leave do reservists get?"
         ("What is the annual fee for Birch?", "When is it due?", "When is annual fee due (Birch)?"),
         ("What is the annual fee for Birch?", "What about Cedar?", "What is the annual fee for Cedar?"),
         ("Can I work from home?", "What if I am on probation?", "Can I work from home if I am on probation?"),
+        ("What is the night rate for a senior carer?", "What about a nurse?", "What is the night rate for a nurse?"),
+        ("Can a student borrow the spare laptop?", "And a visitor?", "Can a visitor borrow the spare laptop?"),
         ("Who is Dana Whitfield?", "When did she join?", "When did Dana Whitfield join?"),
     ],
 )
@@ -38,6 +40,7 @@ def test_a_follow_up_is_completed_from_the_question_before(earlier, follow_up, w
         "Who runs the IT helpdesk?",
         "And where is the canteen?",
         "Which rule says that laptops are encrypted?",
+        "Who is that?",
         "Wie lange gilt ein Passwort?",
     ],
 )
