@@ -19,7 +19,7 @@ from tenants.actors import Actor
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.llm import ledger
-from tenants.llm.models import Purpose, Usage
+from tenants.llm.models import Usage
 from tenants.models import Tenant
 from tenants.scope import tenant_scope
 from wiki.answers.asking import ask
@@ -93,7 +93,7 @@ def _case(row: Any, where: str) -> Case:
 
 def score_case(case: Case, tenant: Tenant, *, with_model: bool) -> Score:
     with tenant_scope(tenant.pk):
-        spending = Usage.objects.filter(question=case.question, purpose__in=[Purpose.QUERY, Purpose.ANSWER])
+        spending = Usage.objects.filter(question=case.question)
         spent_before, began = ledger.total(spending), time.monotonic()
     reply = ask(tenant.pk, case.question, actor=Actor("trail eval"), valid_on=case.valid_on, with_model=with_model)
     seconds, answer = time.monotonic() - began, reply.answer

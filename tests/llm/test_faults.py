@@ -197,7 +197,8 @@ def test_a_text_on_which_a_working_endpoint_always_fails_pauses_it_once(team, mo
     poisoned = team.upload("other.md", "# Other\n\nDogs may enter.")
     team.upload("guide.md", GUIDE)
     let_the_pause_run_out(team)
-    assert (annotated(team), team.get("model/")["pause"]) == (["Dogs may enter.", *READ], "")
+    assert (annotated(team), team.get("model/")["pause"]) == (READ, "")
+    assert team.claim("Dogs")
     assert report(team, poisoned)["fallbacks"] == {"failed again": 1}
 
 

@@ -74,7 +74,7 @@ def test_a_statement_that_awaits_review_is_met_too(new_team):
 def test_a_held_addition_is_published_once_its_rival_has_gone(new_team):
     team = new_team("balanced")
     upload_both(team)
-    team.retract(team.all("sources/", name="rule")[0])
+    team.retract(team.all("sources/", name="rule.md")[0])
     team.decide(team.pending(kind="retract")[0], "approve")
     assert (team.pending(), team.quotes(), flags(team)) == ([], [OTHER], [[]])
 

@@ -40,6 +40,7 @@ def test_one_model_compiles_and_another_answers(team, own):
         ("extract", "big"),
         ("trial", "quick"),
         ("answer", "quick"),
+        ("check", "quick"),
     }
     assert [(trial["model"], trial["works"]) for trial in trials(team)] == [("big", True), ("quick", True)]
 
