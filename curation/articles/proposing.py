@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.db.models import Max, Q
 
 from curation.articles.drafting import Assignment
-from curation.articles.planning import ASIDE, Plan, Replaced, Standing, plan_page
+from curation.articles.planning import ASIDE, FIRST_RESTRICTED, Plan, Replaced, Standing, plan_page
 from curation.models import Candidate, Changeset, Kind, Status
 from curation.operations import SetSection
 from curation.planning.candidates import draft
@@ -171,7 +171,10 @@ def _pinned(proposals: Proposals) -> dict[int, Draft]:
 def _candidates(
     plan: Plan, assignments: Sequence[Assignment], proposals: Proposals, model: Model, desk: Desk
 ) -> list[Candidate]:
-    """One for the page. What would replace pinned sections is another, since that must wait for an editor."""
+    """One for the page. What would replace pinned sections is another, since that must wait for an editor.
+
+    Each restricted section has its own too, or it would hide the rest from the editors who may not read it.
+    """
     keys = {at: each.draft.key for at, each in proposals.standing.items() if _is_kept(plan, at)}
     for each in assignments:
         section = each.section
@@ -186,13 +189,15 @@ def _candidates(
     changeset = undone or _changeset(model, desk)  # The policy publishes nothing more of one that had an undo.
     passed = sum(not line.is_quoted for each in assignments for line in each.lines)
     failed = sum(each.replaced for each in assignments)
+    parts = defaultdict(list)
+    for operation in operations:
+        parts[operation.over_a_pin, max(operation.position, FIRST_RESTRICTED - 1)].append(operation)
     candidates = []
-    for over_a_pin in (False, True):
-        if chosen := [operation for operation in operations if operation.over_a_pin == over_a_pin]:
-            candidate = draft(changeset, Kind.ARTICLE, chosen)
-            candidate.summary = _summary(plan, chosen, is_new=not before)
-            candidate.confidence = round(passed / (passed + failed), 2) if failed else 1.0
-            candidates.append(candidate)
+    for _, chosen in sorted(parts.items()):
+        candidate = draft(changeset, Kind.ARTICLE, chosen)
+        candidate.summary = _summary(plan, chosen, is_new=not before)
+        candidate.confidence = round(passed / (passed + failed), 2) if failed else 1.0
+        candidates.append(candidate)
     return candidates
 
 

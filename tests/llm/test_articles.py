@@ -338,3 +338,16 @@ def test_an_article_is_written_again_when_one_of_its_sources_is_restricted(team,
     team.work()
     assert "## From restricted sources\n\nIn short: Flagpost keeps the alarm code" in article(team)
     assert "In short: Staff must register" in article(outsider) and "alarm" not in markdown(outsider, "Flagpost")
+
+
+def test_an_editor_outside_a_group_reviews_the_open_sections(team, model):
+    outsider, group = team.member(), team.group("Security")
+    team.call("put", "policy/", rules=[{"publishes": False, "kinds": ["article"]}])
+    team.submit("doors.md", "# Doors\n\nThe alarm code is kept in Flagpost.", groups=[group])
+    team.submit("returns.md", rules("Returns", "register"))
+    team.submit("repairs.md", rules("Repairs", "photograph"))
+    team.work()
+    outsider.decide_all("approve")
+    assert "In short: Staff must register" in article(outsider)
+    (left,) = team.pending()
+    assert "alarm" in team.browser().get(f"/t/{team.slug}/candidates/{left['id']}/").content.decode()

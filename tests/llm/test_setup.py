@@ -3,8 +3,8 @@ from ipaddress import ip_network
 import pytest
 from django.db import connection
 
-from tenants.llm import attempts, calling, waiting
-from tenants.llm.models import Endpoint
+from tenants.llm import attempts, calling, ledger, waiting
+from tenants.llm.models import Endpoint, Usage
 from tenants.llm.setup import Model, key_is_unreadable, required_model
 from tests.llm.clinic import GUIDE
 from tests.llm.fake import Fails
@@ -196,8 +196,11 @@ def test_the_ledger_is_by_source_and_question_and_sets_cost_against_savings(team
     ]
     assert sum(line["tokens"] for line in usage["by_purpose"]) == usage["tokens"]
     balance = usage["balance"]
-    assert balance["compile_tokens"] == usage["by_source"][0]["tokens"] and balance["questions"] == 1
-    assert 0 <= balance["breaks_even_after"] * balance["saved_per_question"] - balance["compile_tokens"] < 300
+    with team.scope():
+        verifiers_trial = ledger.total(Usage.objects.filter(purpose="check", question=""))
+    assert balance["compile_tokens"] == usage["by_source"][0]["tokens"] + verifiers_trial and balance["questions"] == 1
+    assert balance["saved_per_question"] < 0 and balance["breaks_even_after"] is None  # The check costs more.
+    assert ledger.Balance(1000, 1, 2000, saved_per_question=300).breaks_even_after == 4
 
 
 def test_an_estimate_says_whether_an_import_fits_the_budget(team, model):
