@@ -193,3 +193,24 @@ def test_an_answer_follows_a_link_only_when_the_question_needs_it(team):
     team.upload("ledgerline.md", "# Ledgerline\n\nLedgerline is made by Norvik Ltd.")
     assert said(team.ask("What discount do staff get?")) == "Staff get a discount of 10% on Ledgerline. [1]"
     assert "Norvik" in said(team.ask("Which company makes the system that payroll runs on?"))
+
+
+def test_what_one_party_pays_is_no_answer_about_another(team):
+    lunch = "## Can I stay for lunch?\n\nYes. A visitor's meal costs £6.50 and must be booked by 10am on the day."
+    team.upload("faq.md", f"# Visitors FAQ\n\n{lunch}\n\n## Badges\n\nAn employee badge costs £4.")
+    for question in ("How much does a staff meal cost?", "How much does a meal cost for residents?"):
+        assert team.ask(question)["mode"] == "none"
+    for question in ("How much does a visitor meal cost?", "How much does a guest's meal cost?"):
+        assert "£6.50" in team.ask(question)["answer"]
+    assert "£4" in team.ask("How much does a staff badge cost?")["answer"]
+    assert team.ask("How much does a contractor's badge cost?")["mode"] == "none"
+
+
+@pytest.mark.parametrize("rule", ["Passwords expire after 90 days.", "Passwords must be changed every 90 days."])
+def test_when_a_thing_runs_out_is_no_answer_to_how_long_it_must_be(team, rule):
+    team.upload("rules.md", f"# Rules\n\n{rule}\n\nRest breaks must be at least 20 minutes long.")
+    assert team.ask("How long must passwords be?")["mode"] == "none"
+    assert "20 minutes" in team.ask("How long must rest breaks be?")["answer"]
+    team.upload("accounts.md", "# Accounts\n\nPasswords must be at least 14 characters long.")
+    answer = team.ask("How long must passwords be?")["answer"]
+    assert "14 characters" in answer and "90 days" not in answer

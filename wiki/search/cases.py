@@ -7,8 +7,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from sources.language.english.asking import BEFORE_A_BOUND, RANGE_ENDS
+import regex
+
+from sources.language.english.asking import (
+    BEFORE_A_BOUND,
+    BEFORE_A_DUE_TIME,
+    PARTIES,
+    RANGE_ENDS,
+    RUNS_OUT,
+    WANTS_A_LENGTH,
+)
 from sources.language.english.words import STOP_WORDS
+from sources.language.measures import DURATION, FREQUENCY, measures_in, with_frequencies
 from sources.language.terms import find_words, stem, terms, words
 from sources.language.value import word_before
 from sources.language.values import find_values
@@ -20,6 +30,9 @@ from wiki.search.retrieval import Retrieval
 # A name in this share of a wiki's claims is the organisation's own, which a document need not repeat.
 EVERYWHERE, LEAST_EVERYWHERE = 0.02, 20
 ALIKE = 0.3  # the likeness at which one word may stand for another
+PARTY_STEMS = [frozenset(map(stem, line.split())) for line in PARTIES]
+POSSESSIVE = regex.compile(r"(?<=\w)['’]s?(?= )")
+FOR_WHOM = regex.compile(r"\bfor (?:an? |the )?(\w+)\W*$", regex.I)
 
 
 def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
@@ -43,9 +56,11 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
         return (
             any(not _holds_for_whole_source(name, hit, source) for name in names - said)
             or _is_of_another_kind(hit, question, said)
+            or _is_of_another_party(hit, question, said)
             or _is_of_another_year(hit, years)
             or hit.revision in other_occasions
             or _is_the_other_end(hit, question)
+            or _gives_a_time_for_a_length(hit, question)
         )
 
     return set(filter(is_another_case, hits))
@@ -91,6 +106,21 @@ def _is_of_another_kind(hit: Hit, question: Question, said: set[str]) -> bool:
     return False
 
 
+def _is_of_another_party(hit: Hit, question: Question, said: set[str]) -> bool:
+    """Whether the question asks about "a staff meal" or "a meal for staff", and the claim has "a visitor's meal"."""
+    asked = set(_compounds(POSSESSIVE.sub("", question.text)))
+    if whom := FOR_WHOM.search(question.text):
+        asked.update((stem(whom[1].lower()), thing) for thing in question.terms)
+    for party, thing in asked:
+        same = {word for group in PARTY_STEMS if party in group for word in group}
+        if not same or party in said or same.intersection(terms(hit.text)):
+            continue
+        others = {word for group in PARTY_STEMS for word in group}.difference(same, question.terms)
+        if any(owner in others and owned == thing for owner, owned in _compounds(POSSESSIVE.sub("", hit.text))):
+            return True
+    return False
+
+
 def _compounds(text: str) -> Iterator[tuple[str, str]]:
     """The stems of each two words that stand together with only a space between."""
     for first, second in pairwise(find_words(text)):
@@ -108,6 +138,20 @@ def _is_the_other_end(hit: Hit, question: Question) -> bool:
     bounds = {measure.bound for measure in hit.frame.measures if not measure.is_of_time}
     bounds.update(RANGE_ENDS[word] for word in words(hit.text) if word in RANGE_ENDS)
     return bounds == {-wanted.pop()}
+
+
+def _gives_a_time_for_a_length(hit: Hit, question: Question) -> bool:
+    """Whether the question asks how long a thing must be, and the claim says only when it is due or runs out."""
+    if not regex.search(WANTS_A_LENGTH, question.text, regex.I):
+        return False
+    tokens = with_frequencies(hit.frame.tokens)
+    measures = list(measures_in(tokens))
+    runs_out = bool(regex.search(RUNS_OUT, hit.text, regex.I))
+    return bool(measures) and all(
+        each.what == FREQUENCY
+        or (each.what == DURATION and (runs_out or (each.at > 0 and tokens[each.at - 1].text in BEFORE_A_DUE_TIME)))
+        for each in measures
+    )
 
 
 def _is_of_another_year(hit: Hit, years: set[str]) -> bool:

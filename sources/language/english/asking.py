@@ -15,6 +15,20 @@ WANTED_KINDS = {
 }
 # The two ends of a range, signed as a measure's bound is.
 RANGE_ENDS = {"minimum": 1, "maximum": -1, "max": -1}
+# "How long must it be?" asks for a thing's own length, and not for when it is due or runs out.
+WANTS_A_LENGTH = r"\bhow long (?:must|should|can|may|do|does) .+ be\W*$"
+BEFORE_A_DUE_TIME = frozenset(("after", "within"))
+RUNS_OUT = r"\b(?:expir\w+|valid|kept|retained)\b"
+# Those for whom an organisation has different rules. The words of one line may mean the same people.
+PARTIES = (
+    "staff employee worker personnel",
+    "contractor consultant supplier vendor",
+    "visitor guest relative family",
+    "customer client patient resident tenant guest",
+    "student pupil child",
+    "volunteer",
+    "adult",
+)
 WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"
 WANTS_A_QUESTION = r"\b(?:ask(?:s|ed)?|questions?|questionnaire|checklist)\b"
 
