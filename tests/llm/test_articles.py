@@ -351,3 +351,19 @@ def test_an_editor_outside_a_group_reviews_the_open_sections(team, model):
     assert "In short: Staff must register" in article(outsider)
     (left,) = team.pending()
     assert "alarm" in team.browser().get(f"/t/{team.slug}/candidates/{left['id']}/").content.decode()
+
+
+def test_some_steps_of_a_procedure_never_pass_for_all(team):
+    steps = ["Open Flagpost.", "Lock the till in Flagpost.", "Do not log out of Flagpost.", "Print the Flagpost slip."]
+    listed = "".join(f"{n}. {step}\n" for n, step in enumerate([*steps, "Go home."], 1))
+    team.submit("closing.md", f"# Closing\n\n## To close the shop\n\n{listed}")
+    with_a_topic(team)
+    warned = article(team).partition("only part of a procedure")[2].replace("[[flagpost|Flagpost]]", "Flagpost")
+    assert "The whole procedure is in [[closing|Closing]]" in warned
+    answer = team.ask("What do we say about Flagpost?")["answer"]
+    for text in (warned, answer.partition("Steps from Closing")[2]):
+        places = [text.index(step) for step in steps]
+        assert places == sorted(places)
+    assert "All of its steps are below." in markdown(team, "Closing")
+    whole = markdown(team, "Flagpost")
+    assert to_markdown(parse_page(whole)) == whole

@@ -49,7 +49,7 @@ def article_reply(question: str, moment: Moment) -> AskReply | None:
         as_of=moment.as_of,
         valid_on=moment.valid_on,
         written_by=next(filter(None, models), AN_EDITOR),
-        note=f"This is from the page “{article.page.title}”, which has more detail.",
+        note=_note(article),
     )
     set_lines(answer, lines, cited)
     return AskReply(answer, cited, [], [], [], None)
@@ -67,10 +67,21 @@ def _article_asked_for(question: str, moment: Moment) -> Article | None:
     return None
 
 
+def _note(article: Article) -> str:
+    homes = dict.fromkeys(f"“{each.home.title}”" for section in article.sections for each in section.procedures)
+    note = f"This is from the page “{article.page.title}”, which has more detail."
+    return f"{note} Before you follow any steps, read all of them in {' and '.join(homes)}." if homes else note
+
+
 def _parts(article: Article) -> Iterator[tuple[str, Sequence[CitedLine]]]:
     """As on the page, claims stand in for a lapsed section, and those that the article lacks follow it."""
+    listed = set()
     for section in article.sections:
         yield section.heading, _quoted(section.entries) if section.is_lapsed else section.lines
+        for procedure in section.procedures:
+            if procedure.has_steps_left_out and procedure.steps not in listed:
+                listed.add(procedure.steps)
+                yield f"Steps from {procedure.home.title}", _quoted(procedure.steps)
     yield DISAGREEMENTS, _quoted(article.disputed)
     if not article.is_summary:
         yield NEWER, _quoted(article.newer)

@@ -12,6 +12,7 @@ from wiki.pages.articles import Article, CitedLine, ShownSection
 from wiki.pages.context import with_context_once
 from wiki.pages.layout import PageEntry
 from wiki.pages.listing import Target
+from wiki.pages.procedures import Procedure
 from wiki.pages.tree import (
     Emphasis,
     Inline,
@@ -34,6 +35,7 @@ from wiki.writing.lines import Kind
 BY_A_MODEL = "Written by a model, and checked against the claims it cites."
 BY_AN_EDITOR = "Written by an editor, from the claims it cites."
 LAPSED = "A claim under this text has changed. Until it is written again, these are its claims."
+SOME_STEPS = "The text above has only part of a procedure."
 DISAGREEMENTS = "Where sources disagree"
 NEWER = "Not yet in the article"
 MAX_RELATED = 8
@@ -60,12 +62,13 @@ def with_article(tree: PageTree, article: Article, links: Mapping[Target, float]
 
 
 class _ArticleLayout:
-    """It remembers what it has linked and numbered, since neither is done twice."""
+    """It remembers what it has linked, numbered and listed, since none is done twice."""
 
     def __init__(self, article: Article, links: Mapping[Target, float]) -> None:
         self.article, self.links = article, links
         self.linked = {article.page}
         self.numbers: dict[str, int] = {}
+        self.listed: set[tuple[PageEntry, ...]] = set()
         self.has_model = any(section.stored.draft.model for section in article.sections if section.lines)
 
     def summary(self) -> Iterator[PageBlock]:
@@ -95,7 +98,21 @@ class _ArticleLayout:
             if self.has_model and not section.stored.draft.model:
                 blocks.append(_note(BY_AN_EDITOR))
             blocks += self._text(section.lines)
+        blocks += (block for procedure in section.procedures for block in self._procedure(procedure))
         return [Section(2, (section.heading,), tuple(blocks))] if section.heading else blocks
+
+    def _procedure(self, procedure: Procedure) -> Iterator[PageBlock]:
+        """A topic's page may lack some of the steps itself, so it always says where all of them are."""
+        warning: Phrase = (Emphasis(SOME_STEPS), " ") if procedure.has_steps_left_out else ()
+        if procedure.home != self.article.page:
+            home = PageLink(procedure.home.slug, procedure.home.title)
+            yield Paragraph((Prose((*warning, "The whole procedure is in ", home, ".")),))
+        elif warning:
+            yield Paragraph((Prose((*warning, "All of its steps are below.")),))
+        # Under a summary, the claims follow in plain sight.
+        if warning and not self.article.is_summary and procedure.steps not in self.listed:
+            self.listed.add(procedure.steps)
+            yield from self._claims(procedure.steps)
 
     def _text(self, lines: Sequence[CitedLine]) -> Iterator[PageBlock]:
         for (kind, columns), run in groupby(lines, key=lambda each: (each.line.kind, each.line.columns)):

@@ -10,6 +10,7 @@ from wiki.clocks import Moment
 from wiki.models import ArticleSection, Draft
 from wiki.pages.layout import PageEntry
 from wiki.pages.listing import Target
+from wiki.pages.procedures import Procedure, procedures_behind
 from wiki.writing.lines import Line
 
 Basis = tuple[str, str]  # A claim's anchor, and a digest of its words and of what governs them.
@@ -27,6 +28,7 @@ class ShownSection:
     lines: Sequence[CitedLine]  # It has none while it is lapsed.
     entries: Sequence[PageEntry]  # Its claims that are still on the page.
     is_lapsed: bool  # A claim that it cites has left, changed or become disputed.
+    procedures: Sequence[Procedure] = ()  # Those of which it shows a step.
 
     @property
     def heading(self) -> str:
@@ -99,6 +101,7 @@ def article_of(page: Target, stored: Sequence[ArticleSection], entries: Sequence
     newer = once_each(entry for entry in standing.values() if entry.evidence.claim_id not in covered)
     is_summary = is_a_document(page.id, entries) or len(newer) > len(covered)
     sections, newer = _with_successors([each for each in sections if each.stored.position >= 0], newer)
+    sections = [replace(each, procedures=procedures_behind(_claims_shown(each), entries)) for each in sections]
     return Article(page, sections, once_each(entry for entry in entries if entry.disputed), newer, is_summary)
 
 
@@ -110,6 +113,10 @@ def _shown(section: ArticleSection, standing: Mapping[Basis, PageEntry]) -> Show
     lines = map(Line.from_json, section.draft.lines)
     cited = [CitedLine(line, tuple(standing[bases[at]] for at in line.cites)) for line in lines]
     return ShownSection(section, cited, entries, is_lapsed=False)
+
+
+def _claims_shown(section: ShownSection) -> Sequence[PageEntry]:
+    return section.entries if section.is_lapsed else [entry for each in section.lines for entry in each.cited]
 
 
 def _with_successors(
