@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from sources.language.english.topics import ABSTRACT, GENERIC
+from sources.language.english.topics import ABSTRACT, GENERIC, SET_PHRASES
 from sources.language.english.words import DOCUMENT_KINDS
 from sources.language.names import NOT_PROSE, Form, Name, is_acronym, key_of
 from sources.language.nouns import NounPhrase, act_of, is_a_common_word, read_nouns
@@ -64,7 +64,7 @@ def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[st
     nouns = list(phrase.nouns)
     while is_heading and nouns and _base(nouns[-1]) in DOCUMENT_KINDS:
         nouns.pop()
-    if not nouns:
+    if not nouns or (len(nouns) == 1 and _ends_a_set_phrase(nouns[0], text)):
         return
     is_a_name = not is_heading and len(nouns) > 1 and all(not word.text.islower() for word in nouns[-2:])
     for word in reversed(nouns):
@@ -74,6 +74,10 @@ def _named_by(phrase: NounPhrase, text: str, *, is_heading: bool) -> Iterator[st
     is_a_term = is_a_name or is_heading or any(_tells(word.text) for word in compound)
     if len(compound) == 2 and is_a_term and _is_whole(compound[0], compound[1], text):
         yield text[compound[0].start : compound[1].end]
+
+
+def _ends_a_set_phrase(noun: Word, text: str) -> bool:
+    return " ".join(text[: noun.end].lower().split()[-2:]) in SET_PHRASES
 
 
 def _is_whole(first: Word, last: Word, text: str) -> bool:

@@ -117,3 +117,8 @@ ABSTRACT = frozenset(
     suggestion thanks today tomorrow total trouble understanding usage variety yesterday
     """.split()
 )
+# The noun of such a phrase names nothing: "the nurse in charge" is not about a charge.
+SET_PHRASES = frozenset(
+    "in charge, on duty, off duty, in force, in writing, in turn, in doubt, in full, by hand, on hand, at hand, "
+    "by default, by mistake, by accident, on arrival, on demand, of charge".split(", ")
+)
