@@ -150,3 +150,21 @@ def test_the_map_reads_no_more_of_a_topic_that_has_more_claims(new_team, monkeyp
         return rows
 
     assert work(2) == work(8)
+
+
+def test_a_rate_is_neither_how_often_nor_how_long(team):
+    rates = (
+        "This sheet gives the badge colours and the hourly rates. Badges are mended at 1.25 times the hourly rate for "
+        "hours above 40 a week. A badge that fails twice in a month is sent to the maker. Badges are wiped daily. "
+        "Lost badges are kept for a year."
+    )
+    wiki(team, RULES | {"Rates": rates})
+    rows = re.findall(r"^\| (How \w+) \| Rates \| (.+) \|", sections(team, "Badges")["Key facts"], re.M)
+    assert rows == [("How often", "Badges are wiped daily."), ("How long", "Lost badges are kept for a year.")]
+
+
+def test_a_gathered_sentence_keeps_the_heading_that_says_what_it_is_about(team):
+    yard = "## Theft\n\nBadges are cancelled by the porter.\n\n## Floods\n\nBadges are dried after floods."
+    wiki(team, RULES | {"Yard": yard})
+    details = sections(team, "Badges")["Details"]
+    assert "- Theft: Badges are cancelled by the porter." in details and "- Badges are dried" in details

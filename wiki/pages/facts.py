@@ -6,8 +6,9 @@ from typing import NamedTuple
 import regex
 
 from sources.language.duties import DEADLINE, OFTEN
-from sources.language.english.duties import RESPONSIBLE
+from sources.language.english.duties import BEFORE_A_RATES_PERIOD, BEFORE_ONE_PERIOD, RESPONSIBLE
 from sources.language.english.units import DURATIONS
+from sources.language.measures import FREQUENCY, with_frequencies
 from sources.language.values import find_values
 from wiki.pages.entries import PageEntry
 
@@ -33,7 +34,9 @@ def fact_in(entry: PageEntry) -> Fact | None:
         return None
     if (deadline := DEADLINE.search(text)) and find_values(deadline[0]):
         return Fact("Deadline", deadline[0])
-    if often := OFTEN.search(text):
+    # One word alone may only name a thing, as in "the hourly rate".
+    has_frequency = any(token.kind == FREQUENCY for token in with_frequencies(wording.frame.tokens))
+    if often := next((found for found in OFTEN.finditer(text) if has_frequency or " " in found[0]), None):
         return Fact("How often", often[0])
     if amount := _amount_in(text) if wording.frame.sets else None:
         return amount
@@ -44,6 +47,8 @@ def fact_in(entry: PageEntry) -> Fact | None:
 def _amount_in(text: str) -> Fact | None:
     for value in find_values(text):
         said = text[value.start : value.end]
+        if value.unit in DURATIONS and _is_the_period_of_a_rate(text[: value.start], said):
+            continue
         if value.unit:
             return Fact("How long" if value.unit in DURATIONS else "Amount", said)
         # A count, such as "12 characters", and not the number of a clause or a form.
@@ -51,6 +56,12 @@ def _amount_in(text: str) -> Fact | None:
         if value.kind == "number" and said.replace(",", "").isdecimal() and counted:
             return Fact("Amount", said + counted[0])
     return None
+
+
+def _is_the_period_of_a_rate(before: str, period: str) -> bool:
+    if regex.match(r"an? ", period) and not regex.search(BEFORE_ONE_PERIOD, before):
+        return True
+    return bool(regex.search(BEFORE_A_RATES_PERIOD, before))
 
 
 def day_of(entry: PageEntry) -> date | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from sources.language.labels import own_references
+from sources.language.terms import terms
 from wiki.models import Evidence, Wording
 from wiki.pages.aspects import telling_heading
 from wiki.pages.context import Line, clause_referred_to, with_context_once
@@ -94,11 +95,13 @@ class _PageLayout:
         self.blocks: list[PageBlock] = []  # Until the end, a section is empty and its blocks follow it.
         self.linked: dict[Target, None] = {}
         self._linked_in_section: set[Target] = set()
+        self._last_heading = ""
         self._echoes: dict[PageEntry, list[PageEntry]] = {}
         self._numbers: dict[str, int] = {}  # The number of each anchor on the page.
 
     def add_heading(self, level: int, heading: Inline) -> None:
         self.blocks.append(Section(min(level, DEEPEST_HEADING), (heading,)))
+        self._last_heading = heading.text if isinstance(heading, PageLink) else str(heading)
         if level <= 2:
             self._linked_in_section = set()
 
@@ -241,22 +244,33 @@ class _PageLayout:
         lines = with_context_once([entry.evidence for entry in entries])
         continuing = [False, *(self._runs_on(a, b, entries) for a, b in pairwise(lines)), False]
         raised_by = 0
+        above = None
         for at, line in enumerate(lines):
             entry = entries[line.row]
             raised_by = raised_by if line.depth else 0
+            section = entry.home, entry.place.section
+            setting = self._setting(entry, line.text) if section != above else []
+            above = section
             if line.is_context:
                 if words := self._unheaded(entry, f"{line.text} ", headings).strip():
-                    items.append((line.depth - raised_by, [Prose((words,))]))
+                    items.append((line.depth - raised_by, [*setting, Prose((words,))]))
                 else:  # The heading says it, so what it governs must not slip under the item before.
                     raised_by = 1
                 continue
             if continuing[at]:
                 items[-1][1].append(self._claim(entry, entry.wording.own_words))
             else:
-                items.append((line.depth - raised_by, list(self._gathered(entry, line.text, headings))))
+                items.append((line.depth - raised_by, [*setting, *self._gathered(entry, line.text, headings)]))
             if at + 1 == len(lines) or entries[lines[at + 1].row].home != entry.home:
                 items[-1][1][:] = self._from_its_home(items[-1][1], entry)
         return in_lists((depth, ListItem(Paragraph(tuple(sentences)))) for depth, sentences in items)
+
+    def _setting(self, entry: PageEntry, text: str) -> list[PageSentence]:
+        """The heading that it has in its source, unless its own words or the heading above it say as much."""
+        heading = telling_heading(entry, self.page)
+        if set(terms(heading)) <= set(terms(f"{text} {self._last_heading} {self.page.title}")):
+            return []
+        return [Prose((heading if heading.endswith("?") else f"{heading}:",))]
 
     def _runs_on(self, first: Line, second: Line, entries: list[PageEntry]) -> bool:
         a, b = entries[first.row], entries[second.row]

@@ -14,6 +14,9 @@ OFTEN = (
     f"|on an? (?:bi-?|semi-?)?(?:annual|daily|weekly|monthly|quarterly|yearly) basis|every (?:{_AMOUNT})?{_UNIT}"
     f"|(?:once|twice|[0-9a-z]+ times) (?:a|per|each|every) {_UNIT})"
 )
+# What comes before the period of a rate, as in "twice in a month". "40 a week" is a rate too.
+BEFORE_A_RATES_PERIOD = r"\b(?:once|twice|times) (?:in|within) (?:any )?$|\b(?:per|every|each) $"
+BEFORE_ONE_PERIOD = r"\b(?:for|of|is|are|be|lasts?|takes?|gets?|after|least|most|than|to|exceed) $"
 SOON = f"(?:within|no later than|not later than) {_AMOUNT}{_UNIT}"
 # A policy also binds by saying what is done: "Backups are tested monthly."
 ROUTINE = f"(?:is|are|be) (?:[a-z]+ ){{0,3}}[a-z]+ed [^.]*(?:{OFTEN}|{SOON})"
