@@ -106,5 +106,5 @@ def test_a_step_keeps_its_number_when_the_one_before_it_is_gone():
 def test_a_written_sentence_carries_the_flags_of_the_claim_that_it_cites():
     tree = parse_page("It is open. [(1)](#claim-1)\n\nIt opens at 9. *(disputed)* {#claim-1}\n")
     written, claim = html_of(tree, {"claim-1": ["disputed", "stale"]})
-    assert written.text_content() == "It is open. 1 disputed staleShow the evidence"
+    assert written.text_content() == "It is open.\N{NO-BREAK SPACE}1 disputed staleShow the evidence"
     assert claim.text_content().count("disputed") == 1
