@@ -67,7 +67,7 @@ def test_an_admin_sets_up_a_model_and_a_reader_watches_it_answer(team, member, m
         for each in offered(call.data)
         if "9am" in each["text"]
     )
-    model.script["check"] = [Says(), Says(then=model.stall)]
+    model.script["check"] = lambda call: Says(then=model.stall) if "At 9am" in str(call.data) else None
     page.goto("ask/")
     page.get_by_label("Question").fill("When does the ward open?")
     page.get_by_role("button", name="Ask").click()
