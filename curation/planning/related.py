@@ -53,9 +53,19 @@ class Said:
     @classmethod
     def published(cls, row: Evidence) -> "Said":
         wording = row.wording
-        place = wording.title, tuple(wording.section), row.start
-        origin: tuple[str, int, int, int] = row.source.name, row.source_id, row.revision_id, row.claim_id
-        return cls(wording.fingerprint, wording.text, *place, wording.frame, wording.read_annotation, *origin)
+        return cls(
+            fingerprint=wording.fingerprint,
+            text=wording.text,
+            title=wording.title,
+            section=tuple(wording.section),
+            start=row.start,
+            frame=wording.frame,
+            annotation=wording.read_annotation,
+            source_name=row.source.name,
+            source=row.source_id,
+            revision=row.revision_id,
+            claim=row.claim_id,
+        )
 
     @property
     def searchable(self) -> str:
