@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from curation.articles import outlining
-from curation.articles.planning import ASIDE, Audience, Plan, PlannedSection, audience_of
+from curation.articles.planning import ASIDE, Plan, PlannedSection, audience_of
 from curation.llm.guidance import guidance
+from sources.audiences import Audience
 from tenants.llm import calling
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
+from sources.audiences import EVERYONE, Audience
 from wiki.models import ArticleSection, Draft
 from wiki.pages.articles import Basis, bases_in, basis_of, is_a_document, is_borne_out, once_each, undisputed
 from wiki.pages.layout import PageEntry
@@ -22,7 +23,6 @@ MAX_CLAIM_LENGTH = 1200
 RESTRICTED = "From restricted sources"
 FIRST_RESTRICTED = 1000  # Such sections come last, and leave no gap among the positions that everyone sees.
 
-Audience = tuple[int, ...]  # The groups that may read a source. With none, everyone may.
 Replaced = Mapping[int, Sequence[str]]  # By claim, the anchors of those that it revises or supersedes.
 
 
@@ -144,13 +144,13 @@ def plan_page(
 
 
 def audience_of(entry: PageEntry) -> Audience:
-    return tuple(sorted(entry.evidence.source.groups))
+    return frozenset(entry.evidence.source.groups)
 
 
 def _widest_audience(entries: Sequence[PageEntry]) -> Audience:
     """Everyone, or else the audience of the most claims."""
     counts = Counter(map(audience_of, entries))
-    return min(counts, key=lambda audience: (bool(audience), -counts[audience], audience), default=())
+    return min(counts, key=lambda audience: (bool(audience), -counts[audience], sorted(audience)), default=EVERYONE)
 
 
 def _part_audiences(plan: Plan, widest: Audience) -> None:

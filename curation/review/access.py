@@ -1,6 +1,6 @@
 """Change who may read a source or a folder. It applies at once, to the past as well."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from django.db.models import Q
 
@@ -61,7 +61,7 @@ def set_for_folder(name: str, groups: Collection[int], *, actor: Actor, viewer: 
 
 def follow_new_names(renamed: Collection[Source], actor: Actor, desk: Desk) -> None:
     """One that has moved into a restricted folder is narrowed to it. One that has moved out stays as it was."""
-    changed = [each for source in renamed for each in _set(source, sorted(_kept(source, source.groups)), actor)]
+    changed = [each for source in renamed for each in _set(source, _kept(source, source.groups), actor)]
     _follow(changed, actor, desk)
 
 
@@ -91,22 +91,21 @@ def _check_not_widened(before: Collection[int], after: Collection[int], viewer: 
 def _follow_folder(name: str, before: list[int], after: list[int], actor: Actor) -> list[Source]:
     """What had the folder's groups gets its new ones. What had groups of its own is never widened."""
 
-    def followed(own: list[int]) -> list[int]:
-        return after if own == before else sorted(audiences.narrowed(own, after)) if own else after
-
     for inner in RestrictedFolder.objects.filter(name__startswith=f"{name}/"):
         if (groups := sorted(audiences.narrowed(inner.groups, after))) != inner.groups:
             inner.groups = groups
             actor.signs(inner).save()
     inside = Source.objects.filter(name__startswith=f"{name}/").order_by("id")
-    return [
-        changed for source in inside for changed in _set(source, sorted(_kept(source, followed(source.groups))), actor)
-    ]
+    changed = []
+    for source in inside:
+        followed = after if source.groups == before else audiences.narrowed(source.groups, after)
+        changed += _set(source, _kept(source, followed), actor)
+    return changed
 
 
-def _kept(source: Source, groups: list[int]) -> Iterable[int]:
+def _kept(source: Source, groups: Collection[int]) -> list[int]:
     """A restricted folder further in still holds."""
-    return audiences.narrowed(groups, access.groups_around(source.name))
+    return sorted(audiences.narrowed(groups, access.groups_around(source.name)))
 
 
 def _set(source: Source, groups: list[int], actor: Actor) -> list[Source]:
