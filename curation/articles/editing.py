@@ -14,7 +14,7 @@ from wiki.clocks import Moment
 from wiki.models import ArticleSection, Page
 from wiki.pages import showing
 from wiki.pages.articles import bases_in, is_borne_out, once_each, published_sections, undisputed
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 from wiki.writing import values
 from wiki.writing.lines import Line, markdown, parse
 from wiki.writing.quotes import Quote

@@ -9,7 +9,7 @@ from curation.articles.planning import Placement, Plan
 from tenants.llm.faults import Cause, Fault
 from tenants.llm.models import Purpose
 from tenants.llm.requests import NUMBER, TEXT, Prompt, Request, handle_in, json_in, list_of, record, text_in
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 
 NUMBERS = list_of(NUMBER)
 SCHEMA = record(opening=NUMBERS, sections=list_of(record(heading=TEXT, claims=NUMBERS)), aside=NUMBERS)

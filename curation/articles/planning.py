@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sources.audiences import EVERYONE, Audience
 from wiki.models import ArticleSection, Draft
 from wiki.pages.articles import Basis, bases_in, basis_of, is_a_document, is_borne_out, once_each, undisputed
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 
 OPENING, ASIDE = ArticleSection.OPENING, ArticleSection.ASIDE
 MIN_CLAIMS = 8  # A topic's page with fewer is read as quickly as an article on it.

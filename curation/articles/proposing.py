@@ -24,7 +24,7 @@ from wiki.clocks import Moment
 from wiki.models import Draft, Event, Filing, Page, Relation
 from wiki.pages import showing
 from wiki.pages.articles import Basis, bases_in, basis_of, published_sections, undisputed
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 from wiki.writing.lines import Line
 
 PAGES_READ = 100  # by one job

@@ -14,7 +14,7 @@ from wiki.models import Answer, ArticleSection
 from wiki.pages import claims, showing
 from wiki.pages.article_layout import DISAGREEMENTS, NEWER
 from wiki.pages.articles import Article, CitedLine, is_a_document
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 from wiki.writing.lines import Kind, Line
 
 MAX_QUESTION_LENGTH = 150

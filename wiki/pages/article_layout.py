@@ -10,7 +10,7 @@ import regex
 from sources.language.english.numbers import counted
 from wiki.pages.articles import Article, CitedLine, ShownSection
 from wiki.pages.context import with_context_once
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 from wiki.pages.listing import Target
 from wiki.pages.procedures import Procedure
 from wiki.pages.tree import (

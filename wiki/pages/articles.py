@@ -8,7 +8,7 @@ from sources.digests import digest
 from tenants.llm.setup import current_endpoint
 from wiki.clocks import Moment
 from wiki.models import ArticleSection, Draft
-from wiki.pages.layout import PageEntry
+from wiki.pages.entries import PageEntry
 from wiki.pages.listing import Target
 from wiki.pages.procedures import Procedure, procedures_behind
 from wiki.writing.lines import Line

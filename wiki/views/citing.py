@@ -1,5 +1,6 @@
 """Put citations on the screen: the marks in a page, and the quotes behind them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -53,10 +54,9 @@ def page_html(tree: PageTree, tenant: str, clocks: Clocks) -> PageHtml:
 
 def _restrictions(claims: Collection[int], clocks: Clocks) -> dict[int, str]:
     """Who may read each of these claims that not everyone may."""
-    stated = in_force(clocks.moment).filter(claim__any=claims)
-    restricted = stated.exclude(source__groups=[]).exclude(claim__in=stated.filter(source__groups=[]).values("claim"))
-    readers: dict[int, audiences.Audience] = {}
-    for claim, own in restricted.values_list("claim", "source__groups"):
-        readers[claim] = readers.get(claim, frozenset()).union(own)
-    names = {audience: groups.names_of(audience) for audience in set(readers.values())}
-    return {claim: names[audience] for claim, audience in readers.items()}
+    of_sources = defaultdict(list)
+    for claim, own in in_force(clocks.moment).filter(claim__any=claims).values_list("claim", "source__groups"):
+        of_sources[claim].append(own)
+    readers = {claim: audiences.of_any(each) for claim, each in of_sources.items()}
+    names = {audience: groups.names_of(audience) for audience in set(readers.values()) - {audiences.EVERYONE}}
+    return {claim: names[audience] for claim, audience in readers.items() if audience in names}
