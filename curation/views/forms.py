@@ -35,6 +35,7 @@ class RangeForm(serializers.Serializer):
 class SourceFilterForm(serializers.Serializer):
     name = serializers.CharField(default="", allow_blank=True)
     show = serializers.ChoiceField(["failed", "waiting", "due", "mine"], default="")
+    group = serializers.IntegerField(default=None, min_value=1, max_value=2**31 - 1)
 
 
 class QueueFilterForm(SelectionSerializer):

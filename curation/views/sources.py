@@ -27,7 +27,7 @@ from sources.models import UNFINISHED, Revision, Source
 from sources.models import Status as RevisionStatus
 from sources.queries import leaves_out_hidden_text
 from sources.readers.formats import FORMATS
-from tenants import auditing, days
+from tenants import auditing, days, groups
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
@@ -48,6 +48,9 @@ def source_list(request: MemberRequest) -> HttpResponse:
     active_jobs = queries.status()["active_jobs"]
     filters, views = checked(SourceFilterForm, request.GET), _views(request)
     found = views[filters["show"]].filter(name__icontains=filters["name"])
+    group = get_object_or_404(groups.within_reach(request.viewer), pk=filters["group"]) if filters["group"] else None
+    if group:
+        found = found.filter(groups__contains=[group.pk])
     sources = paginate(request, found.order_by("-latest"))
     latest = Revision.objects.in_bulk([source.latest for source in sources])
     pending = Candidate.objects.filter(status=Status.PENDING, changeset__source__in=[s.pk for s in sources])
@@ -56,6 +59,7 @@ def source_list(request: MemberRequest) -> HttpResponse:
     shows_rebuild = Role(request.membership.role).includes(Role.ADMIN) and not request.htmx
     context = {
         "filters": filters,
+        "group": group,
         "counts": {name or "all": rows.count() for name, rows in views.items()},
         "sources": sources,
         "rows": [(source, latest[source.latest], to_review.get(source.pk)) for source in sources],

@@ -4,6 +4,7 @@ import io
 import zipfile
 
 from django.test import Client
+from django.urls import reverse
 
 from tenants import groups
 from tenants.models import Role
@@ -153,6 +154,16 @@ def test_restricted_text_is_marked_and_an_admin_can_view_the_wiki_as_a_member(te
     assert "Kestrel" not in seen and board.outsider.email in seen
     admin.post(f"/t/{team.slug}/settings/view-as-oneself/")
     assert "Kestrel" in admin.get(page).content.decode()
+
+
+def test_a_group_leads_to_the_list_of_its_sources(team, board):
+    team.upload("depot.md", OPEN)
+    team.upload("plan.md", CLOSED, groups=board.id)
+    admin, listing = team.browser(), f"/t/{team.slug}/sources/?group={board.id}"
+    assert listing in admin.get(reverse("groups", args=[team.slug])).content.decode()
+    listed = admin.get(listing).content.decode()
+    assert "plan.md" in listed and "depot.md" not in listed
+    assert board.outsider.screens.get(listing).status_code == 404
 
 
 def test_the_provider_sets_only_the_groups_that_mirror_its_own(team, board):

@@ -148,6 +148,14 @@ def test_the_source_with_more_authority_leads_and_the_other_side_is_named(team):
     assert "Security Policy and Staff FAQ disagree. Security Policy has more authority." in answer
 
 
+def test_an_answer_says_when_the_other_side_still_waits_for_review(new_team):
+    team = new_team("balanced")
+    team.upload("a.md", "# Harbour Clinic\n\nHarbour Clinic has 42 beds.")
+    team.upload("b.md", "# Harbour Clinic\n\nHarbour Clinic has 48 beds.")
+    answer = team.ask("How many beds does Harbour Clinic have?")["answer"]
+    assert is_in_order(answer, "42 beds", "(disputed)", "says otherwise is waiting for review") and "48" not in answer
+
+
 def test_a_few_rows_never_pass_for_a_count_or_a_total(team):
     team.upload("contracts.csv", CONTRACTS)
     west = team.ask("How many contracts are in the West?")

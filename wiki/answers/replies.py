@@ -14,7 +14,7 @@ from wiki.answers.choosing import Choice
 from wiki.answers.computed.results import Computation
 from wiki.answers.named_days import remark_on_day
 from wiki.clocks import Moment
-from wiki.models import Answer
+from wiki.models import Answer, Evidence
 from wiki.pages import claims
 from wiki.pages.claims import ShownClaim
 from wiki.pages.context import with_context_once
@@ -24,6 +24,7 @@ from wiki.search.searching import SearchResult
 
 NOT_SURE = "No sure answer. These are the closest rules."
 NOTHING_CLOSE = "No sure answer. The search found nothing close."
+RIVAL_WAITS = "A source that says otherwise is waiting for review."
 WARNINGS = {"stale": "a change to this is waiting for review", "disputed": "disputed", "draft": "from a draft"}
 
 
@@ -96,11 +97,15 @@ def built_in_reply(
 
 
 def remark_on_dispute(cited: Sequence[ShownClaim]) -> str:
-    """Name the documents on each side, if an answer cites claims that are disputed."""
-    rows = [claim.best for claim in cited if "disputed" in claim.flags]
-    sides = list({row.source_id: row for row in rows}.values())
-    if len(sides) < 2:
-        return ""
+    """Say where the other side is, if an answer cites claims that are disputed."""
+    sides = list({claim.best.source_id: claim.best for claim in cited if claim.has_a_published_rival}.values())
+    remarks = [_remark_on_sides(sides)] if len(sides) > 1 else []
+    if any("disputed" in claim.flags and not claim.has_a_published_rival for claim in cited):
+        remarks.append(RIVAL_WAITS)
+    return " ".join(remarks)
+
+
+def _remark_on_sides(sides: list[Evidence]) -> str:
     titles = [row.wording.title for row in sides]
     names = titles if len(set(titles)) == len(titles) else [row.source.name for row in sides]
     remark = f"{', '.join(names[:-1])} and {names[-1]} disagree."

@@ -41,6 +41,7 @@ class ShownClaim:
     evidence: list[Evidence]  # The best comes first.
     flags: list[str]
     supersedes: list[str]
+    has_a_published_rival: bool = False  # It is also disputed while a rival waits for review.
 
     @property
     def best(self) -> Evidence:
@@ -78,6 +79,8 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
     evidence = by_claim(with_citations(best_first(claim_ids, moment)))
     put_under_corrections([row for rows in evidence.values() for row in rows], moment)
     flags = flags_of(evidence, moment)
+    disputed = [claim for claim, found in flags.items() if Hold.Flag.DISPUTED in found]
+    rivalled = {claim for claim, _ in disputes(disputed, moment)} if disputed else set()
     supersedes = defaultdict(set)
     replacing = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
     for claim, anchor in replacing.values_list("claim", "other__anchor"):
@@ -87,6 +90,7 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
             sorted(evidence[claim], key=lambda row: row.pk not in preferring),
             flags.get(claim, []),
             sorted(supersedes[claim]),
+            claim in rivalled,
         )
         for claim in claim_ids
         if claim in evidence
