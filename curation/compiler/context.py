@@ -11,7 +11,7 @@ from sources.document import Block, Kind
 from sources.language import governing
 from sources.language.english import clauses as english
 from sources.language.english.words import AUXILIARIES
-from sources.language.labels import is_whole, parts_of, typed_label
+from sources.language.labels import counts_of, is_whole, parts_of, typed_label
 from sources.language.terms import terms, words
 from sources.language.typography import without_numbering
 
@@ -55,14 +55,19 @@ class OpenLeads:
 
     def __init__(self) -> None:
         self._leads: list[Lead] = []
+        self._first_items: dict[Lead, Block] = {}
 
     def add(self, lead: Lead) -> None:
         self._leads.append(lead)
+        self._first_items.pop(lead, None)
 
     def enter(self, block: Block) -> None:
         """A paragraph inside an item is at the item's own level."""
         continues_an_item = block.level > 0 and block.kind != Kind.ITEM
         self._leads = [lead for lead in self._leads if lead.level < block.level + continues_an_item]
+        if block.kind == Kind.ITEM:
+            lists = [(lead, self._first_items.setdefault(lead, block)) for lead in self._leads]
+            self._leads = [lead for lead, first in lists if not _resumes_after(first, block)]
 
     def drop_spent(self) -> None:
         self._leads = [lead for lead in self._leads if lead.level != NEXT_BLOCK_ONLY]
@@ -76,6 +81,17 @@ class OpenLeads:
         if not is_its_opening or block.kind == Kind.ROW:
             return []
         return [lead for lead in self._leads if lead.shown or not block.level]
+
+
+def _resumes_after(first: Block, item: Block) -> bool:
+    """True of clause 4.3 after the items (i) and (ii), where nothing indents those under clause 4.2."""
+    counts = counts_of(item.label)
+    if item.level != first.level or not counts or any(count.value == 1 for count in counts):
+        return False
+    is_of_the_list = not {count.style for count in counts}.isdisjoint(count.style for count in counts_of(first.label))
+    return not (is_of_the_list or (first.label and is_whole(first.label))) and (
+        is_whole(item.label) or stands_alone(item.text)
+    )
 
 
 def leads_into(sentence: str, block: Block, following: Block) -> bool:

@@ -250,3 +250,18 @@ def test_a_heading_in_a_box_governs_nothing_after_the_box(box):
 def test_a_yes_does_not_fall_under_the_question_before_its_own():
     faq = "## Can I bring flowers?\n\nNo.\n\nCan children visit? Yes, if they are siblings."
     assert stating("siblings", faq).section == ("Can children visit?",)
+
+
+@pytest.mark.parametrize("numbers", [("4.1", "4.2", "4.3"), ("1.", "2.", "3.")])
+def test_a_lead_in_ends_where_the_clauses_around_its_list_go_on(numbers):
+    clauses = (
+        "{} Orders are placed online.\n\n{} Goods are checked on arrival.\n\nDamage is rare.\n\n"
+        "If a parcel is damaged:\n\n- refuse it\n- tell the buyer\n\n{} Invoices are paid monthly."
+    ).format(*numbers)
+    assert stating("tell the buyer", clauses).context[-1] == "If a parcel is damaged:"
+    assert stating("Invoices", clauses).context == ()
+
+
+def test_a_lead_in_governs_all_the_clauses_that_it_opens():
+    clauses = "If a parcel is damaged:\n\n4.2 The driver keeps it.\n\n4.3 The buyer is told."
+    assert stating("buyer", clauses).context == ("If a parcel is damaged:",)
