@@ -36,6 +36,7 @@ GROUPED_DIGITS = regex.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 NUMBER_WORDS = {word: str(number) for word, number in (numbers.SMALL | numbers.TENS).items()}
 WEIGHTY = NEGATIONS | CONDITIONS | OBLIGATIONS.keys() | NUMBER_WORDS.keys()  # Never taken for a slip of the hand.
 MOST_JOINED = 3
+FEWEST_SHOUTED = 5  # Fewer words in capitals may all be abbreviations.
 LONG_WORD = 8  # A shorter name is too easily another name with one letter changed.
 RARE, MORE_COMMON = 300, 10  # Uses that the dictionary has counted, and a factor of them.
 
@@ -123,7 +124,12 @@ def _capitals_matter(old: Place, new: Place) -> bool:
         return False
     is_a_unit = old.text(-1)[-1:].isdigit() and len(one) <= 4
     is_a_name = len(one) > 1 and old.text() in STOP_WORDS - WEIGHTY and one.isupper() != other.isupper()
-    return is_a_unit or is_a_name or "/" in one or "_" in one
+    return is_a_unit or (is_a_name and not _is_shouted(old if one.isupper() else new)) or "/" in one or "_" in one
+
+
+def _is_shouted(place: Place) -> bool:
+    """In a text that is all in capitals, as a contract's disclaimers are, they mark no word as a name."""
+    return len(place.words) >= FEWEST_SHOUTED and all(word.written == word.written.upper() for word in place.words)
 
 
 def _english_steps(old: Place, new: Place) -> Iterator[Step]:

@@ -106,3 +106,9 @@ def test_a_change_says_what_is_at_stake(old, new, expected):
 def test_a_number_may_be_spelled_in_two_words():
     assert is_rewording("Reply within 48 hours.", "Reply within forty-eight hours.")
     assert not is_rewording("Reply within 48 hours.", "Reply within forty-six hours.")
+
+
+def test_capitals_throughout_are_only_emphasis():
+    assert is_rewording("IF YOU SIGN FOR A FIRM, IT IS BOUND.", "If you sign for a firm, it is bound.")
+    assert not is_rewording("THE LIMIT IS NOW 5 MB.", "The limit is now 5 Mb.")
+    assert not is_rewording("ASK IT", "Ask it")
