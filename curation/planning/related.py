@@ -1,4 +1,8 @@
-"""Which claims are related to a statement: by their words, their embeddings and their annotations."""
+"""Which claims are related to a statement: by their words, their embeddings and their annotations.
+
+These are shortlists, and what makes one depends on what else the wiki holds. A conflict by wording must not depend on
+the order of uploads, so `Published.alike` finds those by exact keys instead.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
