@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 import regex
 
+from sources.language.actors import actor_before, is_an_agent
 from sources.language.english import duties as english
-from sources.language.english.words import PRONOUNS
-from sources.language.terms import words
 from sources.language.values import find_values
 
-MOST_NAMING_WORDS = 10
 BINDING, OFTEN, DEADLINE = (
     regex.compile(rf"\b(?:{pattern})\b", regex.I) for pattern in (english.BINDING, english.OFTEN, english.DEADLINE)
 )
@@ -52,9 +50,7 @@ def _who(text: str) -> str:
     if not verb or (regex.match(r" (?:\w+ )?be\b", text[verb.end() :]) and PASSIVE.search(text, verb.end())):
         passive = PASSIVE.search(text, verb.end() if verb else 0)
         agent = passive and AGENT.search(regex.split(r"[.:;] ", text[passive.end() :])[0])
-        return agent[1] if agent and not find_values(agent[1]) else ""
-    subject = regex.split(r"[:;.] |, (?!or |and )", text[: verb.start()])[-1].strip(" ,")
-    named = words(subject)
-    is_vague = not named or (len(named) == 1 and named[0] in PRONOUNS - {"you", "we", "everyone"})
-    is_a_state = regex.match(english.STATE, text[verb.end() :]) and named != ["you"]
-    return "" if is_vague or is_a_state or len(named) > MOST_NAMING_WORDS else subject
+        return agent[1] if agent and not find_values(agent[1]) and is_an_agent(agent[1]) else ""
+    clause, deed = regex.split(r"[:;.?] ", text[: verb.start()])[-1], text[verb.end() :]
+    actor = actor_before(clause, deed, is_responsible=verb[0].endswith(" for"))
+    return "" if regex.match(english.STATE, deed) and actor.lower() != "you" else actor

@@ -25,6 +25,41 @@ def test_a_duty_is_told_in_its_own_words(text, duty):
     assert duty_in(text) == duty
 
 
+@pytest.mark.parametrize(
+    ("text", "who"),
+    [
+        ("Pallets must not leave the bay unwrapped.", ""),
+        ("Freezers must sound an alarm.", ""),
+        ("Forklifts must give way.", ""),
+        ("CCTV must cover the gate.", ""),
+        ("Your use of the lift must follow the sign.", ""),
+        ("Laptops used by nurses must lock themselves.", ""),
+        ("Invoices must be sent by registered post.", ""),
+        ("In no event shall Acme pay more.", ""),
+        ("Drivers must carry a licence.", "Drivers"),
+        ("Welders must tie back their hair.", "Welders"),
+        ("Members of the night crew must have a torch.", "Members of the night crew"),
+        ("Contractors working at height must use a harness.", "Contractors working at height"),
+        ("Finance must approve each order.", "Finance"),
+        ("Estates is responsible for the roof.", "Estates"),
+        ("IT must wipe each laptop.", "IT"),
+        ("Orders must be approved by Finance.", "Finance"),
+        ("The Chief Nurse (CN) must keep the keys.", "The Chief Nurse (CN)"),
+        ("After a spill, nurses, porters and cooks must leave.", "nurses, porters and cooks"),
+        ("If it rains, then the driver will also need to wait.", "the driver"),
+        ("Note that you'll have to wait.", "you"),
+    ],
+)
+def test_only_someone_who_can_act_has_a_duty(text, who):
+    assert duty_in(text).who == who
+
+
+def test_a_duty_that_is_lifted_binds_nobody():
+    assert force_of("You don't need to book.") == force_of("Staff do not have to sign.") == ""
+    assert force_of("We see the need to change.") == ""
+    assert force_of("You need to book.") == "must"
+
+
 def test_a_schedule_binds_and_a_table_of_facts_does_not():
     assert force_of("Item: Drains; Frequency: Daily") == "must"
     assert force_of("Motor: Pump; Frequency: 50 Hz") == force_of("Asset: Van; Owner: Estates") == ""

@@ -4,7 +4,9 @@ _UNIT = "(?:(?:business|working|calendar) )?(?:minute|hour|day|week|month|quarte
 _AMOUNT = "(?:[0-9a-z-]+ )(?:[(][0-9]+[)] )?"
 
 BINDING = (
-    "must|shall(?! mean| have the (?:same )?meaning)|should|may not|(?:needs?|has|have) to"
+    "must|shall(?! mean| have the (?:same )?meaning)|should|may not"
+    # "You do not have to" lifts a duty, and "the need to" lays none.
+    "|(?<!(?:\\bnot|n['’]t|\\bno|\\bthe) (?:even |always )?)(?:needs?|has|have) to"
     "|(?:is|are) (?:required to|required|responsible for|accountable for|prohibited|forbidden"
     "|not allowed|not permitted)"
 )
