@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, TypeGuard
 from xml.etree import ElementTree
 
@@ -28,6 +29,9 @@ _SHORT_NAMES = {
 _COSTLY = re.compile(r"~(?!=)|:has\(|-of-type|\sof\s")
 _WIDTH = re.compile(r"(min|max)-(?:device-)?width\s*+:\s*+(\d{1,5})[\d.]*+(r?em)?")
 _SCREEN_WIDTH = 1280
+_LONGEST_NESTED = 1000  # A selector can double in length with each level.
+_VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,\s*+((?:[^()]|\([^()]*+\))*+))?\)")
+_DEEPEST_VARIABLE, _LONGEST_VALUE = 6, 200  # Variables may name each other, and in a circle.
 # A saved page often lacks its stylesheet, and these classes mean the same nearly everywhere.
 _CUSTOMARY = """
     .hidden:not([class*=":"]), .d-none:not([class*="d-sm-"]):not([class*="d-md-"]):not([class*="d-lg-"]),
@@ -48,7 +52,28 @@ def styles_of(root: Element, linked_sheet: Callable[[str], str] | None) -> dict[
         own = _inline(element.attributes["style"]) if "style" in element.attributes else ()
         if declarations := [*matched.get(element, ()), *own]:
             styles[element] = {name: value for name, value, _ in sorted(declarations, key=lambda each: each[2])}
+    _fill_in_variables(root, styles, {name: value for name, value, _ in matched.get(root, ())})
     return styles
+
+
+def _fill_in_variables(element: Element, styles: dict[Element, Style], inherited: Style) -> None:
+    style = styles.get(element, {})
+    own = {name: value for name, value in style.items() if name.startswith("--")}
+    variables = inherited | own if own else inherited
+    for name, value in style.items():
+        if "var(" in value and name not in own:
+            style[name] = _filled_in(value, variables)
+    for child in element.children:
+        if isinstance(child, Element):
+            _fill_in_variables(child, styles, variables)
+
+
+def _filled_in(value: str, variables: Style) -> str:
+    """A variable that is set nowhere, as when a linked sheet is not at hand, stays as it is written."""
+    for _ in range(_DEEPEST_VARIABLE):
+        if len(value) <= _LONGEST_VALUE:
+            value = _VARIABLE.sub(lambda use: variables.get(use[1], use[2] or use[0])[:_LONGEST_VALUE], value)
+    return value
 
 
 def links_to_a_sheet(element: Element) -> bool:
@@ -95,28 +120,50 @@ def _rules(sheet: str) -> list[tuple[Any, _Declarations]]:
 
 def _compiled(rules: Iterable[Any]) -> Iterator[tuple[Any, _Declarations]]:
     for rule in rules:
-        if rule.type == "at-rule" and rule.content and rule.lower_at_keyword in ("media", "layer"):
-            if rule.lower_at_keyword == "layer" or _is_for_screens(tinycss2.serialize(rule.prelude)):
+        if rule.type == "at-rule" and rule.content and rule.lower_at_keyword in ("media", "layer", "supports"):
+            if _applies(rule.lower_at_keyword, tinycss2.serialize(rule.prelude)):
                 yield from _compiled(tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True))
-        elif rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
-            marker = tuple(("marker", value, weight) for name, value, weight in declarations if name == "content")
-            for selector in _selectors(rule.prelude):
-                if not selector.pseudo_element:
-                    yield selector, declarations
-                elif marker and selector.pseudo_element in ("before", "marker"):
-                    yield selector, marker
+        elif rule.type == "qualified-rule":
+            yield from _with_nested(rule.prelude, rule.content)
+
+
+def _with_nested(prelude: list[Any], content: list[Any]) -> Iterator[tuple[Any, _Declarations]]:
+    declarations = _declarations(content)
+    marker = tuple(("marker", value, weight) for name, value, weight in declarations if name == "content")
+    for selector in _selectors(prelude) if declarations else ():
+        if not selector.pseudo_element:
+            yield selector, declarations
+        elif marker and selector.pseudo_element in ("before", "marker"):
+            yield selector, marker
+    if any(token.type == "{} block" for token in content):
+        outer = f":is({tinycss2.serialize(prelude)})"
+        for rule in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
+            if rule.type == "qualified-rule":
+                own = (tinycss2.serialize(tokens) for tokens in _between_commas(rule.prelude))
+                whole = ",".join(each.replace("&", outer) if "&" in each else f"{outer} {each}" for each in own)
+                if len(whole) <= _LONGEST_NESTED:
+                    yield from _with_nested(tinycss2.parse_component_value_list(whole), rule.content)
+
+
+def _applies(keyword: str, condition: str) -> bool:
+    if keyword == "supports":  # A current browser supports whatever a page asks about.
+        return not condition.strip().lower().startswith("not")
+    return keyword == "layer" or _is_for_screens(condition)
 
 
 def _selectors(prelude: list[Any]) -> Iterator[Any]:
     """One at a time, so that one which the library does not know spoils no other."""
-    start = 0
-    for end in [*(at for at, token in enumerate(prelude) if token == ","), len(prelude)]:
-        tokens, start = prelude[start:end], end + 1
+    for tokens in _between_commas(prelude):
         try:
             compiled = [] if _COSTLY.search(tinycss2.serialize(tokens)) else cssselect2.compile_selector_list(tokens)
         except (cssselect2.SelectorError, SyntaxError, RecursionError):
             continue
         yield from compiled
+
+
+def _between_commas(tokens: list[Any]) -> Iterator[list[Any]]:
+    commas = [at for at, token in enumerate(tokens) if token == ","]
+    return (tokens[before + 1 : after] for before, after in pairwise([-1, *commas, len(tokens)]))
 
 
 @lru_cache(maxsize=4096)
@@ -132,7 +179,7 @@ def _declarations(content: Any) -> _Declarations:
             each.important,
         )
         for each in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True)
-        if each.type == "declaration" and each.lower_name in _PROPERTIES
+        if each.type == "declaration" and (each.lower_name in _PROPERTIES or each.name.startswith("--"))
     )
 
 

@@ -13,6 +13,7 @@ from sources.readers.tree import BLOCKS, CELLS, ROW_GROUPS, Element, TextNode
 _LENGTH = re.compile(r"(-?\d{0,6}\.?\d{1,6})(px|pt|r?em|ex|%)?")
 _PIXELS = {"": 1.0, "px": 1.0, "pt": 4 / 3, "em": 16.0, "rem": 16.0, "ex": 8.0, "%": 0.16}
 _WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255, ?255, ?255\)")
+_UNSEEN = re.compile(rf"{_WHITE.pattern}|transparent|rgba\([\d, ]+, ?0\)")  # On a white page.
 _BLACK = re.compile(r"black|windowtext|#000(?:000)?|rgb\(0, ?0, ?0\)")
 _NO_BACKGROUND = re.compile(rf"(?:{_WHITE.pattern}|transparent|none|inherit|initial)?")
 _BOLD = ("bold", "bolder", "600", "700", "800", "900")
@@ -36,7 +37,7 @@ class _Inherited(NamedTuple):
 
     @property
     def look(self) -> Look:
-        if self.is_tiny or (_WHITE.fullmatch(self.colour) and not self.has_backdrop):
+        if self.is_tiny or (_UNSEEN.fullmatch(self.colour) and not self.has_backdrop):
             return Look.HIDDEN
         is_black_on_black = _BLACK.fullmatch(self.colour) and _BLACK.fullmatch(self.fill)
         return BLOTTED_OUT if is_black_on_black else Look.PLAIN
