@@ -136,7 +136,11 @@ class _Sheet:
         def is_covered(index: int) -> bool:
             letter = self.text.letter(index)
             # The tip of a letter may show past the edge of its cover.
-            areas = (letter.within(cover.grown(-1)) for cover in covers if cover.holds(*letter.middle))
+            areas = [letter.within(cover.grown(-1)) for cover in covers if cover.holds(*letter.middle)]
+            # A pen's stroke covers less than its box. Unlike "=", a letter or a digit always has ink at its waist.
+            if areas and self.text.characters[index].isalnum():
+                low, high = (letter.bottom + share * letter.height for share in (0.4, 0.75))
+                areas.append(letter._replace(bottom=low, top=high))
             return any(not shows(area if min(area.width, area.height) > 1 else letter) for area in areas)
 
         if not shows(run.box):

@@ -192,6 +192,18 @@ def test_a_page_that_was_turned_in_a_viewer_reads_the_same(turn):
     assert texts(read("a.pdf", output.getvalue())) == [" ".join(SCANNED), "Ask first."]
 
 
+@pytest.mark.parametrize("thickness", [9, 13])
+def test_a_stroke_of_a_marker_hides_letters_whose_tips_show(thickness):
+    sentence = "It was raised by Peggy Quayle in May."
+    left, width = extent(sentence, "Peggy Quayle")
+
+    def stroke(canvas):
+        canvas.setLineWidth(thickness)
+        canvas.line(left, 704, left + width, 704)
+
+    assert texts(pdf([line(sentence, 700), stroke])) == ["It was raised by ███ in May."]
+
+
 def test_part_of_a_word_can_be_blacked_out():
     card = "Her card is 4929-1111-2222 now."
     assert texts(pdf([line(card, 700), patch(*over(card, "1111"))])) == ["Her card is 4929-███-2222 now."]
