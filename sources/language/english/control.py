@@ -1,11 +1,16 @@
 """How English documents and their files' names say which document they are, and how far along."""
 
+_ITSELF = r"(?:this |the )?(?:version|issue|revision|edition|policy|procedure|document)"
+_TAKING_EFFECT = r"commencement|implementation|effectivity|enforcement"
 # The labels of a control table, a title page or a page header, by the detail that each introduces.
 LABELS = {
     "effective": (
-        r"(?:(?:policy|current|revised|new) )?(?:effective|valid|in force|in effect|operative)"
-        r"(?: (?:date|from|on|as of|since))?"
-        r"|date (?:effective|of (?:effect|commencement|implementation))|(?:implementation|commencement) date"
+        r"(?:(?:policy|current|revised|new|date) )?(?:effective|valid|in force|in effect|operative)"
+        r"(?: (?:date|from|on|as (?:of|at|from)|since))?(?: ?/ ?(?:to|until))?"
+        rf"(?: (?:of|for) {_ITSELF})?(?: \((?:date|[dmy/.-]{{6,11}})\))?"
+        rf"|date {_ITSELF} (?:(?:is|becomes) effective|takes effect|comes into (?:effect|force))"
+        rf"|date of (?:effect|{_TAKING_EFFECT})|(?:{_TAKING_EFFECT}|operational|go[- ]live|policy start) date"
+        r"|date (?:implemented|commenced)|(?:implemented|commences|operational|active|live) from|w\.e\.f"
         r"|(?:date (?:of |it )?)?(?:(?:with|takes|taking) effect"
         r"|(?:comes?|came|coming|enters|entry) into (?:effect|force|operation))(?: (?:from|on))?"
         r"|eff\.? date|(?:applies|applicable) from"
