@@ -11,6 +11,7 @@ from sources.readers import tesseract
 from sources.readers.options import Options
 from sources.readers.pdf import ocr
 from sources.readers.pdf.assembly import to_document
+from sources.readers.pdf.scanned_watermarks import read_scan
 
 _SCREEN_DPI = 96
 _WIDEST_PAPER = 8.5  # In inches, along the shorter side.
@@ -25,7 +26,7 @@ def read(data: bytes, options: Options) -> Document:
         raise Unreadable(f"The picture has more than {MAX_OCR_PAGES} pages. Split it into parts.")
     if not tesseract.is_available():
         raise Unreadable(f"A picture can only be read by OCR. {tesseract.MISSING}")
-    pages = [ocr.recognise(*_page(file, at), at + 1, options.locale) for at in range(count)]
+    pages = [read_scan(*_page(file, at), at + 1, options.locale) for at in range(count)]
     if not any(page.lines for page in pages):
         raise Unreadable("OCR found no text in the picture.")
     return to_document(pages, "", options)

@@ -27,6 +27,7 @@ _HOLDS = {
     Remark.LACKS_SIGNS: "A number on {} stands beside a sign that the file's fonts do not identify.",
     Remark.UNREAD_SIGN: f"A sign that may forbid something opens a line on {{}}. Look for {UNREAD_SIGN} in the claims.",
     Remark.UNREAD_WATERMARK: "A picture behind the text on {} could not be read. Check that it does not mark a draft.",
+    Remark.STAMP_OVER_TEXT: "A stamp lies over scanned text on {}. Check the text, and what the stamp says.",
     Remark.RAISED_IN_A_SCAN: "OCR met raised characters on {}, such as an exponent. Check them against the original.",
     Remark.LINE_THROUGH_TEXT: "A line runs through text on {}, and may strike it out. The text was read as it stands.",
     Remark.PROPOSED_WORDING: "Words are marked for insertion on {}. They are kept as comments, and make no claims.",

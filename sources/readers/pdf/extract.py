@@ -16,6 +16,7 @@ from sources.readers.options import Options
 from sources.readers.pdf import ocr
 from sources.readers.pdf.model import Box, PdfPage, Remark
 from sources.readers.pdf.page import read_page
+from sources.readers.pdf.scanned_watermarks import read_scan
 from sources.readers.spans import clean
 
 # PDFium is not thread-safe, even across documents.
@@ -57,9 +58,9 @@ def _recognised(document: Any, page: PdfPage, locale: str) -> PdfPage:
     """A scan often carries a stamp or a page number as text, and OCR must find more than that."""
     with suppress(pdfium.PdfiumError), closing(document[page.number - 1]) as source:
         scale = ocr.scale_for(*source.get_size())
-        scan = ocr.recognise(_photograph(source, scale, page.redacted), scale, page.number, locale)
+        scan = read_scan(_photograph(source, scale, page.redacted), scale, page.number, locale)
         if _count_words(scan) > 2 * _count_words(page):
-            scan.extras, scan.remarks = page.extras, scan.remarks | page.remarks
+            scan.extras, scan.remarks = scan.extras + page.extras, scan.remarks | page.remarks
             return scan
     return page
 

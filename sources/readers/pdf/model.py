@@ -146,6 +146,7 @@ class Remark(Enum):
     LACKS_SIGNS = auto()  # The same, beside a number.
     UNREAD_SIGN = auto()  # It opens a line.
     UNREAD_WATERMARK = auto()
+    STAMP_OVER_TEXT = auto()  # In a scan, where it is as dark as the text.
     RAISED_IN_A_SCAN = auto()
     LINE_THROUGH_TEXT = auto()
     PROPOSED_WORDING = auto()

@@ -81,8 +81,7 @@ def scale_for(width: float, height: float) -> float:
 
 
 def recognise(image: Image.Image, scale: float, number: int, locale: str) -> PdfPage:
-    """`image` is grey, and has `scale` pixels a point. The page has no lines if it cannot be read."""
-    image = straightened(image)
+    """`image` is grey and straight, and has `scale` pixels a point. The page has no lines if it cannot be read."""
     found, drawn = _read(image, scale, locale)
     if not found and (turned := re.search(r"Rotate: (90|180|270)", _tesseract(image, "--psm", "0"))):
         image = straightened(image.rotate(-int(turned[1]), expand=True))
@@ -95,6 +94,8 @@ def recognise(image: Image.Image, scale: float, number: int, locale: str) -> Pdf
         page.remarks.add(Remark.BARELY_RECOGNISED if _is_doubtful(found) else Remark.RECOGNISED)
         if any(_runs_through(line, word) for line in drawn for word in found):
             page.remarks.add(Remark.LINE_THROUGH_TEXT)
+        if any(map(_has_a_stamped_word, _pieces(found))):
+            page.remarks.add(Remark.STAMP_OVER_TEXT)
         found = _with_small_marks(found, without_rules(image, drawn), page)
         lay_out(page, _lines(found, scale, page), _rules(drawn, scale, page))
         if _has_loose_cells(page.lines):
@@ -202,6 +203,12 @@ def _has_cells(words: list[_OcrWord]) -> bool:
 def _has_loose_cells(lines: list[PdfLine]) -> bool:
     """Where no rules show a value's column, the rough places that OCR gives words may put it in the wrong one."""
     return sum(not line.table.ruled if line.table else len(split_at_gaps(line)) > 1 for line in lines[1:-1]) > 1
+
+
+def _has_a_stamped_word(piece: list[_OcrWord]) -> bool:
+    """Whether one word towers over the others of its line."""
+    sizes = [word.size for word in piece if len(word.text) > 2]
+    return len(sizes) > 2 and max(sizes) > 2.5 * median_low(sizes)
 
 
 def _usual_size(words: list[_OcrWord]) -> float:

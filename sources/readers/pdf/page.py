@@ -18,6 +18,7 @@ from sources.readers.pdf.lines import insert, to_lines, with_underscores
 from sources.readers.pdf.model import Box, Extra, PdfLine, PdfPage, PdfWord, Remark, spaced, unplaced, usual_size
 from sources.readers.pdf.rules import Stroke, as_rules, find_strokes
 from sources.readers.pdf.runs import PageText, Run, upright_rotation
+from sources.readers.pdf.scanned_watermarks import mark_transcribed
 from sources.readers.pdf.scripts import mark_scripts
 from sources.readers.pdf.signs import UNNAMED, place_signs
 from sources.readers.pdf.stamps import read_stamp
@@ -57,6 +58,8 @@ class _PageReader:
 
     def read(self) -> PdfPage:
         page, runs = self.page, self._runs()
+        if page.number <= _STAMPED_PAGES:
+            mark_transcribed(self.source, runs, page)
         quarters = _usual_direction(runs)
         _, page.bottom, _, page.top = self.edges.turned(quarters)
         flow = self._take_flow(runs, quarters)

@@ -68,7 +68,12 @@ def _ink(image: Image.Image) -> Image.Image:
 
 
 def _lines_across(ink: Image.Image, shortest: float, scale: float) -> Iterator[Box]:
-    pixels, stretch = ink.tobytes(), re.compile(rb"\xff{%d,}" % max(2, shortest * scale))
+    return (line for line in blots_in(ink, max(2, shortest * scale)) if line.height < _THICKEST_RULE * scale)
+
+
+def blots_in(ink: Image.Image, narrowest: float = 1) -> Iterator[Box]:
+    """The boxes around the patches of white that hang together, in pixels from the top left."""
+    pixels, stretch = ink.tobytes(), re.compile(rb"\xff{%d,}" % narrowest)
     rows = [
         [Box(found.start() - at, y, found.end() - at - 1, y) for found in stretch.finditer(pixels, at, at + ink.width)]
         for y, at in enumerate(range(0, len(pixels), ink.width))
@@ -81,5 +86,5 @@ def _lines_across(ink: Image.Image, shortest: float, scale: float) -> Iterator[B
                 (growing if above in growing else reached).remove(above)
                 piece = piece.joined(above)
             reached.append(piece)
-        yield from (line for line in growing if line.height < _THICKEST_RULE * scale)
+        yield from growing
         growing = reached

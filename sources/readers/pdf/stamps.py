@@ -20,7 +20,7 @@ _MARGIN = 0.15  # Of the page. A letterhead has its ink there.
 _PIXELS = 800  # Along the page's longer side.
 _MOST_INK = 0.55  # Of the area that it spans. More makes a background or a photograph.
 _MOST_WORDS = 8
-_PALE = 110  # Of 255.
+PALE = 110  # Of 255.
 
 
 def read_stamp(source: Any, drawing: Drawing, runs: list[Run], page: PdfPage) -> None:
@@ -36,14 +36,14 @@ def read_stamp(source: Any, drawing: Drawing, runs: list[Run], page: PdfPage) ->
     grey = grey.crop((0, int(_MARGIN * grey.height), grey.width, int((1 - _MARGIN) * grey.height)))
     darkest, paper = ImageStat.Stat(grey).extrema[0][0], ImageStat.Stat(grey).median[0]
     ink = grey.point(lambda value: 255 * (value < (darkest + 2 * paper) / 3))
-    is_pale = darkest > _PALE
+    is_pale = darkest > PALE
     is_under_text = any(p.box.holds(*run.box.middle) for p in pictures for run in runs)
     if paper - darkest < 8 or paper < 200 or not (bounds := ink.getbbox()) or not (is_under_text or is_pale):
         return
     ink = ink.crop(bounds)
     if ImageStat.Stat(ink).mean[0] > 255 * _MOST_INK or max(ink.size) < _PIXELS / 6:
         return
-    if words := _words_in(ink, _SMALLEST_LETTER * _PIXELS / max(edges.width, edges.height)):
+    if words := words_in(ink, _SMALLEST_LETTER * _PIXELS / max(edges.width, edges.height)):
         page.extras.append(Extra(unplaced(words, Look.WATERMARK)))
     elif is_under_text and is_pale:
         page.remarks.add(Remark.UNREAD_WATERMARK)
@@ -71,10 +71,10 @@ def _alone(source: Any, drawing: Drawing, kept: list[Any]) -> Image.Image:
             raw.FPDFPageObj_SetIsActive(handle, True)
 
 
-def _words_in(ink: Image.Image, least_height: float) -> str:
+def words_in(ink: Image.Image, least_height: float) -> str:
     if not tesseract.is_available():
         return ""
-    level = ink.rotate(_slope(ink), Image.Resampling.BICUBIC, expand=True)
+    level = ink.rotate(slope_of(ink), Image.Resampling.BICUBIC, expand=True)
     level = level.crop(level.getbbox())
     scale = min(1, 70 / level.height)
     small = ImageOps.expand(ImageOps.invert(ImageOps.scale(level, scale)), 30, "white")
@@ -82,7 +82,7 @@ def _words_in(ink: Image.Image, least_height: float) -> str:
     return " ".join(words) if len(words) <= _MOST_WORDS and sum(map(str.isalpha, "".join(words))) > 3 else ""
 
 
-def _slope(ink: Image.Image) -> float:
+def slope_of(ink: Image.Image) -> float:
     """The degrees by which the ink's longest axis falls."""
     small = ink.reduce(4)
     points = [divmod(at, small.width) for at, value in enumerate(small.tobytes()) if value]
