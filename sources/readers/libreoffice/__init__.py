@@ -28,7 +28,11 @@ class NeedsFolder(Exception):
 
 
 def is_available() -> bool:
-    return all(map(_kit_for, _APPLICATIONS))
+    return all(map(converts_to, _APPLICATIONS))
+
+
+def converts_to(extension: str) -> bool:
+    return _kit_for(extension) is not None
 
 
 def was_missing(notes: Iterable[str]) -> bool:

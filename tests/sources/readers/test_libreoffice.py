@@ -15,7 +15,8 @@ from tests.sources.readers.helpers import cited, texts
 from tests.sources.readers.test_coverage import compiled
 
 POLICY = Path(__file__).with_name("cold_store.fodt")
-needs_libreoffice = pytest.mark.skipif(not libreoffice.is_available(), reason="LibreOffice is not installed")
+needs_writer = pytest.mark.skipif(not libreoffice.converts_to("docx"), reason="LibreOffice Writer is not installed")
+needs_impress = pytest.mark.skipif(not libreoffice.converts_to("pptx"), reason="LibreOffice Impress is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -54,14 +55,14 @@ def test_a_password_is_named_without_converting():
 
 
 @pytest.mark.slow
-@needs_libreoffice
+@needs_writer
 @pytest.mark.parametrize("extension", ["docx", "odt", "rtf", "html", "pdf", "doc"])
 def test_a_document_gives_the_same_claims_however_it_is_saved(save_as, extension):
     assert claims(f"a.{extension}", save_as(POLICY, extension)) == claims("a.fodt", POLICY.read_bytes())
 
 
 @pytest.mark.slow
-@needs_libreoffice
+@needs_writer
 def test_a_confined_reader_converts_an_attachment_and_leaves_nothing_behind(save_as, sandbox, tmp_path, monkeypatch):
     (message := EmailMessage()).set_content("See this.")
     message.add_attachment(save_as(POLICY, "doc"), "application", "msword", filename="policy.doc")
@@ -71,7 +72,7 @@ def test_a_confined_reader_converts_an_attachment_and_leaves_nothing_behind(save
 
 
 @pytest.mark.slow
-@needs_libreoffice
+@needs_impress
 @pytest.mark.parametrize("extension", ["ppt", "odp"])
 def test_older_and_open_slides_are_read(save_as, sandbox, tmp_path, extension):
     slide = (deck := pptx.Presentation()).slides.add_slide(deck.slide_layouts[1])
@@ -81,7 +82,7 @@ def test_older_and_open_slides_are_read(save_as, sandbox, tmp_path, extension):
 
 
 @pytest.mark.slow
-@needs_libreoffice
+@needs_writer
 def test_a_damaged_file_is_refused(sandbox):
     with pytest.raises(Unreadable, match="damaged"):
         sandbox.read("a.doc", compound_file({"WordDocument": b"Not what Word writes. ".lower() * 300}))
