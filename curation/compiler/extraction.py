@@ -19,7 +19,7 @@ from sources.details import is_labels_and_values
 from sources.document import Block, Kind, Link
 from sources.language import governing
 from sources.language.english import words as english
-from sources.language.english.clauses import OCCASION
+from sources.language.english.clauses import BARE_SIDE, OCCASION
 from sources.language.frames import Frame
 from sources.language.governing import led_into
 from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
@@ -277,6 +277,8 @@ class _Extractor:
         rule = self.statements[-1] if self.statements else None
         if not rule or unit.start or self.block.kind == Kind.ROW or not governing.qualifies(unit.text):
             return []
+        if leads and leads[-1].text.endswith("?") and self.block.kind == Kind.PARAGRAPH:  # It is the answer.
+            return []
         if rule.shape in (Shape.ROW, Shape.CODE) or (self.block.kind == Kind.ITEM and any(x.binds for x in leads)):
             return []
         headed = [each for each in rule.context if each not in self.headings and each != self.setting.title]
@@ -290,6 +292,8 @@ class _Extractor:
         headings = [self.setting.title, *self.headings] if self.block.kind == Kind.ITEM else self.headings
         if any(governing.permits(lead) or (governing.forbids(lead) and lead.endswith(":")) for lead in leads):
             headings = [*filter(governing.opens_with_a_condition, headings)]
+        if self.follows_a_list and any(map(governing.urges, leads)):
+            headings = [heading for heading in headings if not regex.fullmatch(BARE_SIDE, heading, regex.I)]
         if _opens_with_a_name(body) and not context.has_own_stance(body):  # It is a fact, and not what to do then.
             headings = [heading for heading in headings if not regex.match(OCCASION, heading, regex.I)]
         return context.governing_headings(headings, body, self.block, follows_a_list=self.follows_a_list)

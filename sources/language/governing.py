@@ -28,6 +28,11 @@ def permits(text: str) -> bool:
     return bool(_PERMITS.search(text)) and not _FORBIDS.search(text)
 
 
+def urges(lead_in: str) -> bool:
+    """True of "Remember to:" and "To clean a spill:"."""
+    return bool(regex.match(english.URGES, lead_in, regex.I))
+
+
 def excepts(text: str) -> bool:
     return bool(_EXCEPTS.search(text))
 

@@ -72,6 +72,44 @@ def test_a_prohibition_reaches_no_further_than_it_is_meant_to(markdown):
     assert stating("gloves", markdown).context == ()
 
 
+NEVER = "# Lab\n\n## Never\n\n- Eat here.\n\n"
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_forbidden", "is_held"),
+    [
+        ("**Storage**\n\nKeep gloves in the cupboard.", False, False),
+        ("### First aid\n\nCall the nurse.\n\n#### Burns\n\n- Put on gloves.", False, False),
+        ("Remember to:\n\n- Put on gloves.", False, False),
+        ("To clean a spill:\n\n1. Put on gloves.\n2. Mop the floor.", False, False),
+        ("### In the canteen\n\nWear gloves.", True, False),
+        ("When driving:\n\n- Wear gloves.", True, False),
+        ("After a spill:\n\n- Put on gloves.", True, True),
+        ("### Storage\n\n- Keep gloves in the cupboard.", True, True),
+    ],
+)
+def test_a_prohibition_ends_with_its_list_or_goes_on_or_an_editor_is_asked(rest, is_forbidden, is_held):
+    assert ("Never" in stating("gloves", NEVER + rest).text) is is_forbidden
+    assert bool(read("a.md", (NEVER + rest).encode()).holds) is is_held
+
+
+def test_a_prohibition_among_the_highest_headings_ends_with_its_list_too():
+    markdown = "# Don't\n\n- Eat here.\n\n## Storage\n\nKeep gloves in the cupboard."
+    assert stating("gloves", markdown).context == ()
+
+
+def test_an_answer_that_opens_like_an_exception_belongs_to_its_question():
+    found = stating("cold water", "Bleach is kept locked up.\n\nCan I dilute it?\n\nOnly with cold water.")
+    assert found.context == ("Can I dilute it?",) and not found.is_exception
+
+
+def test_a_question_after_a_forbidden_list_is_not_under_its_heading():
+    found = stating(
+        "weekends", "# Visits\n\n## Do not\n\n- Eat here.\n\nQ: Can children visit?\n\nA: Only at weekends."
+    )
+    assert found.text.endswith("Can children visit? Only at weekends.") and "Do not" not in found.text
+
+
 @pytest.mark.parametrize(
     "markdown",
     [

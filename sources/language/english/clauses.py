@@ -64,6 +64,10 @@ BARE_SIDE = (
     r"\W*(?:no: )?(?:please |(?:you|staff) (?:must |should )?)?(?:do['’]?s?|do not|don['’]?ts?|never|always|avoid"
     r"|(?:must|should|may) not)(?:\W*:| ?(?:…|\.\.\.))?"
 )
+# These open a part of a list of prohibitions, and no new subject: "In the kitchen", "When driving".
+NAMES_A_SETTING = r"(?:in|inside|outside|at|on|near|around|for|with|when|while|during|if)\b|(?:in|out)doors\b"
+# What these introduce is to be done, whatever was forbidden above them.
+URGES = r"(?:please |but |and )?(?:remember|make sure|be sure|ensure)\b|to \w+ [^,]*:$|follow (?:these|the)\b"
 SIDE_OR_FREQUENCY = r"never|always"
 CONDITION = r"(?:only )?(?:if|unless|when(?:ever)?(?! to\b)|in case|in the (?:event|case)|provided that|should you)\b"
 # Beside those above, the words by which a lead-in says to whom, where or when its list applies.

@@ -13,12 +13,12 @@ from sources.readers.outline.headings import with_titles_in_capitals, without_id
 from sources.readers.outline.nesting import nest_clauses
 from sources.readers.outline.questions import head_answers
 from sources.readers.outline.scales import with_scales
-from sources.readers.outline.sides import list_under_sides
+from sources.readers.outline.sides import list_under_sides, with_prohibitions_ended
 from sources.readers.outline.typed import take_typed_labels
 
 
 def outlined(blocks: Sequence[Block], parts: Sequence[Division] = ()) -> tuple[Block, ...]:
     blocks = with_scales(blocks, parts)
     labelled = list_under_sides(take_typed_labels(list_opposed_columns(attach_captions(blocks))))
-    headed = list(without_idle_headings(list(with_titles_in_capitals(labelled))))
+    headed = with_prohibitions_ended(list(without_idle_headings(list(with_titles_in_capitals(labelled)))))
     return tuple(head_answers(with_notes_in_place(nest_clauses(headed))))

@@ -7,6 +7,7 @@ import regex
 
 from sources.document import Block, Kind
 from sources.language.english import clauses as english
+from sources.language.governing import heads_a_side
 from sources.readers.outline.blocks import cut, sections
 from sources.readers.prose import is_labelled
 
@@ -28,7 +29,8 @@ def head_answers(blocks: Sequence[Block]) -> list[Block]:
         for at, block in enumerate(below):
             if asked := questions.get(at):
                 question = cut(block, *asked.span("question"))
-                is_the_next = is_in_a_faq and at > 0 and heading and heading.level > 1
+                # Left under "Don't", the answer would be read as one more thing that is forbidden.
+                is_the_next = at > 0 and heading and (heading.level > 1 if is_in_a_faq else heads_a_side(heading.text))
                 level = heading.level + (not is_the_next) if heading else 2
                 result.append(question.as_heading(level, block.label))
                 lifted = block.level

@@ -1,14 +1,14 @@
-"""A bare "Don't" governs the lines after it, even where the author set it as one of them."""
+"""How far a bare "Don't" reaches. It governs the lines after it, even where the author set it as one of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import regex
 
 from sources.document import Block, Kind
-from sources.language.english.clauses import BARE_SIDE, SIDE_OR_FREQUENCY
-from sources.language.governing import has_a_main_verb, heads_a_side
+from sources.language.english.clauses import BARE_SIDE, NAMES_A_SETTING, SIDE_OR_FREQUENCY
+from sources.language.governing import excepts, forbids, has_a_main_verb, heads_a_side, permits, urges
 
 _BARE_SIDE = regex.compile(BARE_SIDE, regex.I)
 
@@ -29,6 +29,51 @@ def list_under_sides(blocks: Sequence[Block]) -> list[Block]:
         for place in places:
             result[place] = replace(blocks[place], kind=Kind.ITEM, level=blocks[place].level + 1)
     return result
+
+
+def with_prohibitions_ended(blocks: Sequence[Block]) -> list[Block]:
+    """After the list under "Don't", a smaller heading over prose opens a new subject."""
+    result = list(blocks)
+    for side, rest in _after_forbidden_lists(blocks):
+        lifted = 0
+        for at, after in pairwise(rest):
+            block = blocks[at]
+            if block.kind is not Kind.HEADING:
+                continue
+            if not lifted and blocks[after].kind is Kind.PARAGRAPH and not _names_a_setting(block.text):
+                lifted = block.level - side.level
+            result[at] = replace(block, level=max(side.level, block.level - lifted))
+    return result
+
+
+def unclear_prohibitions(blocks: Sequence[Block]) -> Iterator[str]:
+    """A hold for each later list that may go on forbidding, or may say what to do."""
+    for side, rest in _after_forbidden_lists(blocks):
+        for opening, first in pairwise(blocks[at] for at in rest):
+            text = opening.text
+            opens_a_list = first.kind is Kind.ITEM and opening.kind is not Kind.ITEM and not opening.clause
+            is_a_label = opening.kind is Kind.HEADING or (not opening.level and text.endswith(":"))
+            is_clear = _names_a_setting(text) or any(says(text) for says in (forbids, permits, excepts))
+            if opens_a_list and is_a_label and not (is_clear or (urges(text) and opening.kind is not Kind.HEADING)):
+                yield f"The list under “{text}” was read as more of “{side.text}”. Check that it is forbidden too."
+
+
+def _after_forbidden_lists(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[int]]]:
+    """Each bare forbidding heading that has a list of its own, with the places from that list to its section's end."""
+    read = [at for at, block in enumerate(blocks) if block.kind is not Kind.SKIPPED]
+    for index, (at, first) in enumerate(pairwise(read)):
+        side = blocks[at]
+        has_a_list = side.kind is Kind.HEADING and blocks[first].kind is Kind.ITEM
+        if has_a_list and _BARE_SIDE.fullmatch(side.text.removesuffix(":")) and forbids(side.text):
+            yield side, list(_within(side, blocks, read[index + 1 :]))
+
+
+def _within(heading: Block, blocks: Sequence[Block], later: list[int]) -> Iterator[int]:
+    return takewhile(lambda at: blocks[at].kind is not Kind.HEADING or blocks[at].level > heading.level, later)
+
+
+def _names_a_setting(text: str) -> bool:
+    return bool(regex.match(NAMES_A_SETTING, text, regex.I))
 
 
 def _governed(blocks: Sequence[Block], at: int) -> list[int]:
