@@ -104,8 +104,11 @@ def recognise(image: Image.Image, scale: float, number: int, locale: str) -> Pdf
 
 
 def sure_words(image: Image.Image, least_height: float = 0) -> list[str]:
-    found = _find_words(image, "", _ONE_BLOCK)
-    return [word.text for word in found if word.confidence >= _LEAST_SURE and word.height >= least_height]
+    """There are none if a long word is unsure, since "COPY" is no reading of "DRAFT COPY"."""
+    found = [word for word in _find_words(image, "", _ONE_BLOCK) if word.height >= least_height]
+    if any(word.confidence < _LEAST_SURE and sum(map(str.isalpha, word.text)) > 2 for word in found):
+        return []
+    return [word.text for word in found if word.confidence >= _LEAST_SURE]
 
 
 def _with_small_marks(found: list[_OcrWord], image: Image.Image, page: PdfPage) -> list[_OcrWord]:

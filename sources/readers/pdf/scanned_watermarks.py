@@ -10,7 +10,7 @@ from itertools import accumulate
 from statistics import median_low
 from typing import Any, NamedTuple
 
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from sources.language.english.dictionary import dictionary
 from sources.readers import tesseract
@@ -76,8 +76,9 @@ def mark_transcribed(source: Any, runs: list[Run], page: PdfPage) -> None:
 def _read_marks(image: Image.Image, scale: float, page: PdfPage) -> Iterator[_Mark]:
     width, height = (max(1, round(side * _PIXELS_A_POINT / scale)) for side in image.size)
     for mark in _marks(image.resize((width, height), Image.Resampling.BOX)):
-        upside_down = mark.ink.rotate(180)
-        if words := words_in(mark.ink, _SMALLEST_LETTER) or words_in(upside_down, _SMALLEST_LETTER):
+        smooth = mark.ink.filter(ImageFilter.BoxBlur(2)).point(lambda value: 255 * (value > 140))
+        readings = (words_in(ink, _SMALLEST_LETTER) for ink in (smooth, mark.ink, smooth.rotate(180)))
+        if words := next(filter(None, readings), ""):
             page.extras.append(Extra(unplaced(words, Look.WATERMARK)))
             if any(word not in dictionary() for word in re.findall(r"[^\W\d_]+", words.lower())):
                 page.remarks.add(Remark.UNREAD_WATERMARK)  # "ORAFT" would mark no draft.
