@@ -6,6 +6,7 @@ from contextlib import suppress
 from curation.annotations.models import AnnotatedRevision
 from curation.annotations.progress import follow_up, summarise
 from curation.apply.new_days import note_days_passed
+from curation.inbox.queueing import queue_telling
 from curation.llm import waiting
 from curation.llm.judging import judging_model
 from curation.llm.raising import raise_pairs
@@ -147,6 +148,7 @@ def begin_day(job: Job) -> None:
     with finishing(job):
         note_days_passed(Desk.take())
         verdicts.queue_logging()
+        queue_telling()
 
 
 def gather_topics(job: Job) -> None:

@@ -2,6 +2,7 @@ from django.urls import path, re_path
 
 from curation.views import (
     access,
+    acknowledgements,
     articles,
     deciding,
     drafts,
@@ -11,6 +12,7 @@ from curation.views import (
     history,
     home,
     model,
+    notices,
     obligations,
     policy,
     report,
@@ -18,6 +20,7 @@ from curation.views import (
     sources,
     text,
     uploading,
+    webhooks,
 )
 from curation.views import addresses as mirrors
 from wiki.urls import PAGE
@@ -108,4 +111,24 @@ urlpatterns = [
     path("model/test/", model.test, name="test-model"),
     path("model/recompile/", model.recompile, name="recompile"),
     path("model/usage/", model.usage, name="model-usage"),
+    path("notices/", notices.inbox, name="notices"),
+    path("notices/read/", notices.mark_read, name="read-notices"),
+    path("notices/mail/", notices.set_mailing, name="set-mailing"),
+    path("notices/<int:pk>/", notices.notice, name="notice"),
+    path("notices/<int:pk>/read/", notices.mark_read, name="read-notice"),
+    re_path(PAGE + "follow/$", notices.follow_page, name="follow-page"),
+    path("follows/source/", notices.follow_source, name="follow-source"),
+    path("follows/<int:pk>/stop/", notices.unfollow, name="unfollow"),
+    path("revisions/<int:pk>/acknowledgements/", acknowledgements.ask, name="ask-acknowledgements"),
+    path("acknowledgements/", acknowledgements.listed, name="acknowledgements"),
+    path("acknowledgements/<int:pk>/", acknowledgements.own, name="acknowledgement"),
+    path("acknowledgements/<int:pk>/acknowledge/", acknowledgements.acknowledge, name="acknowledge"),
+    path("acknowledgements/<int:pk>/members/", acknowledgements.acknowledgers, name="acknowledgers"),
+    path("acknowledgements/<int:pk>/remind/", acknowledgements.remind, name="remind"),
+    path("acknowledgements/<int:pk>/export/", acknowledgements.export, name="acknowledgements-csv"),
+    path("webhooks/", webhooks.listed, name="webhooks"),
+    path("webhooks/<int:pk>/", webhooks.log, name="webhook"),
+    path("webhooks/<int:pk>/test/", webhooks.test, name="test-webhook"),
+    path("webhooks/<int:pk>/retry/", webhooks.retry, name="retry-webhook"),
+    path("webhooks/<int:pk>/remove/", webhooks.remove, name="remove-webhook"),
 ]

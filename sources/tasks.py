@@ -14,6 +14,8 @@ from tenants.jobs import enqueue_all, finishing
 from tenants.llm.setup import compile_model
 from tenants.models import Job
 from tenants.scope import tenant_scope
+from tenants.webhooks.models import EventType
+from tenants.webhooks.outbox import announce
 
 
 def read_revision(job: Job, *others: Job) -> None:
@@ -66,4 +68,5 @@ def give_up(revision_id: int, error: str) -> None:
 
 def _fail(revision_id: int, cause: str) -> None:
     unfinished = Revision.objects.filter(pk=revision_id, status__in=UNFINISHED)
-    unfinished.update(status=Status.FAILED, error=cause, version=derivation.VERSION)
+    if unfinished.update(status=Status.FAILED, error=cause, version=derivation.VERSION):
+        announce(EventType.SOURCE_FAILED, [revision_id])

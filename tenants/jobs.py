@@ -5,12 +5,13 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 from django_q.tasks import async_task
@@ -53,6 +54,16 @@ def enqueue_once(name: str, *, lane: str, priority: int) -> None:
     """For a job that finds its own work, under a lock that the caller holds. One that waits already will do."""
     if not queued(name).filter(priority__gte=priority).exists():
         enqueue(name, 0, lane=lane, priority=priority)
+
+
+def run_again(job: Job, *, at: datetime, priority: int, keeps_age: bool = False) -> None:
+    """Call it as a job finishes. Its like that are queued cannot start meanwhile, so one of them may do instead."""
+    alike = queued(job.name).filter(target=job.target, lane=job.lane)
+    not_before = Now() + (at - timezone.now())  # by the database's clock, which may differ from this host's
+    if not alike.filter(Q(not_before=None) | Q(not_before__lte=not_before), priority__gte=priority).exists():
+        same = {name: getattr(job, name) for name in ("name", "target", "lane", "calls_out")}
+        created_at = job.created_at if keeps_age else timezone.now()
+        enqueue_all([Job(**same, priority=priority, not_before=not_before, created_at=created_at)])
 
 
 def own() -> QuerySet[Job]:

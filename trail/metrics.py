@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 
-from django.db.models import Count, Min
+from django.db.models import Case, Count, Min, When
 from django.utils import timezone
 from prometheus_client import CollectorRegistry, Histogram, generate_latest, multiprocess
 from prometheus_client.core import GaugeMetricFamily
@@ -38,8 +38,10 @@ class Installation(Collector):
         for status in Job.Status.values:
             jobs.add_metric([status], counts.get(status, 0))
         yield jobs
-        oldest = queued().aggregate(at=Min("created_at"))["at"]
-        waited = (timezone.now() - oldest).total_seconds() if oldest else 0
+        # A job that was queued for a later time, as a digest is, has not been waiting until then.
+        since = Case(When(attempts=0, not_before__isnull=False, then="not_before"), default="created_at")
+        oldest = queued().aggregate(at=Min(since))["at"]
+        waited = max((timezone.now() - oldest).total_seconds(), 0) if oldest else 0
         yield GaugeMetricFamily("trail_oldest_queued_job_seconds", "Age of the job that has waited longest.", waited)
         yield GaugeMetricFamily("trail_tenants", "Tenants.", Tenant.objects.count())
 

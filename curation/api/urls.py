@@ -1,13 +1,16 @@
 from rest_framework.routers import SimpleRouter
 
 from curation.api import access, editing, feedback, insight, log, policy, review, sources
+from curation.api.acknowledgements import AcknowledgementViewSet
 from curation.api.addresses import WebAddressViewSet
 from curation.api.articles import ArticleViewSet
 from curation.api.drafts import DraftViewSet
 from curation.api.lint import LintViewSet
 from curation.api.model import ModelViewSet
+from curation.api.notices import FollowViewSet, NoticeViewSet
 from curation.api.obligations import ObligationViewSet
 from curation.api.vault import VaultViewSet
+from curation.api.webhooks import WebhookViewSet
 
 router = SimpleRouter()
 router.register("sources", sources.SourceViewSet, "api-source")
@@ -40,4 +43,8 @@ router.register("pages", insight.PageHistoryViewSet, "api-page-history")
 router.register("claims", insight.ClaimHistoryViewSet, "api-claim-history")
 router.register("report", insight.ReportViewSet, "api-report")
 router.register("", ModelViewSet, "api-model")
+router.register("notices", NoticeViewSet, "api-notice")
+router.register("follows", FollowViewSet, "api-follow")
+router.register("acknowledgements", AcknowledgementViewSet, "api-acknowledgement")
+router.register("webhooks", WebhookViewSet, "api-webhook")
 urlpatterns = router.urls

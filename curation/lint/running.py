@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from curation.apply.checks import check
 from curation.findings import FIX_WAITS, LINT, LINT_JOB
+from curation.inbox.queueing import note_waiting
 from curation.lint.checks import (
     broken_links,
     contradictions,
@@ -162,6 +163,7 @@ def _propose(fix: Fix, desk: Desk) -> Candidate | None:
     candidate = draft(changeset, fix.kind, [fix.operation])
     candidate.reason = FIX_WAITS
     candidate.save()
+    note_waiting([candidate])
     return candidate
 
 

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from curation.apply.checks import check
 from curation.compiler.precedence import Outcome
+from curation.inbox.queueing import note_waiting
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from curation.operations import (
     Configure,
@@ -73,6 +74,7 @@ def resolve_dispute(claim: Claim, other: Claim, resolution: Resolution, *, actor
         candidate.reason = f"Another editor must settle it. The proposal is: {Resolution(resolution).label.lower()}."
         candidate.summary = f"Resolve ({Resolution(resolution).label.lower()}): {claim_in_force(claim).text}"
         candidate.save()
+        note_waiting([candidate])
         return candidate
     candidate.summary = f"{SETTLED.get(resolution, 'Resolve')}: {claim_in_force(claim).text}"
     candidate.save()

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from curation.models import Changeset
-from sources.models import Revision
+from curation.models import Candidate, Changeset, Status
+from sources.models import UNFINISHED, Revision
 
 IMPORT_GAP = timedelta(minutes=1)
 LOOKED_BACK = 100  # uploads
@@ -19,6 +19,12 @@ def open_changesets(revisions: Sequence[Revision]) -> None:
         about = {"revision": revision, "source": revision.source, "batch_id": batch}
         changesets.append(Changeset.by(revision.sender, title=title, **about))
     Changeset.objects.bulk_create(changesets)
+
+
+def is_importing() -> bool:
+    """Whether an upload has yet to be compiled, or an approval to be applied."""
+    unapplied = Candidate.objects.filter(status=Status.APPROVED, applied_at=None)
+    return Revision.objects.filter(status__in=UNFINISHED).exists() or unapplied.exists()
 
 
 def _follows(revision: Revision, before: Revision) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from curation.apply.checks import objection_to
 from curation.apply.erasure.traces import ERASED
 from curation.apply.standing import standing
+from curation.inbox.queueing import note_waiting
 from curation.models import Candidate, Finding, Kind, Status
 from curation.operations import DropTopic, Naming, Operation, Topic, title_of
 from curation.planning.candidates import draft
@@ -70,6 +71,7 @@ def _propose_again(original: Candidate, operations: Sequence[Operation], reason:
     if objection_to(copy):
         return
     copy.save()
+    note_waiting([copy])
     flags = Hold.objects.filter(candidate=original.pk).values("claim_id", "flag", "keys", "valid_from", "valid_to")
     Hold.objects.bulk_create(Hold(candidate=copy.pk, recorded_at=desk.at, **flag) for flag in flags)
     Finding.objects.filter(candidate=original).update(candidate=copy, dismissed_by="")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from curation.compiler.precedence import Outcome
+from curation.inbox.queueing import note_waiting
 from curation.models import Candidate, Status
 from curation.operations import Move, OnClaim, Publish, Retract, rivals_of
 from curation.planning.corrections import corrections_of
@@ -34,6 +35,7 @@ def follow(rulings: Sequence[Ruling], desk: Desk, *, windows: Mapping[int, Perio
     held = [ruling.candidate for ruling in new if not ruling.publishes]
     holds = (hold for each in held for hold in _holds(each, windows.get(each.changeset_id, Period()), desk))
     Hold.objects.bulk_create(holds, batch_size=1000)
+    note_waiting(held)
     conclude(
         ((r.candidate, Verdict(Status.APPROVED, r.published_by, r.reason)) for r in rulings if r.published_by), desk
     )

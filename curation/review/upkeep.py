@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from curation.inbox.queueing import queue_telling
 from curation.planning.desk import Desk
 from curation.review import queue
 from sources.actions import add_reading, lock_name, queue_reading, upload
@@ -63,5 +64,7 @@ def approve_draft(source: Source, *, actor: Actor) -> Revision:
 
 def assign_source(source: Source, *, actor: Actor, owner: str, review_on: date | None) -> None:
     """Say who answers for a source, and by when. That changes no claim, so it needs no review."""
+    Desk.take()
     source.owner, source.review_on = owner, review_on
     actor.signs(source).save(update_fields=["owner", "review_on"])
+    queue_telling()

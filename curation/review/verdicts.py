@@ -7,6 +7,7 @@ from typing import NamedTuple
 from curation.annotations.progress import follow_up, summarise_again
 from curation.apply import decisions, door
 from curation.apply.checks import objection_to
+from curation.inbox.queueing import queue_telling
 from curation.models import Candidate, Kind, Resolution, Status
 from curation.planning import watching
 from curation.planning.desk import Desk
@@ -17,6 +18,8 @@ from tenants import jobs
 from tenants.actors import TRAIL, Actor
 from tenants.llm.setup import compile_model
 from tenants.viewers import reading_everything
+from tenants.webhooks.models import EventType
+from tenants.webhooks.outbox import announce
 from wiki.answers import overtaking
 from wiki.models import Hold, Unlogged
 
@@ -46,6 +49,7 @@ def conclude(verdicts: Iterable[tuple[Candidate, Verdict]], desk: Desk) -> None:
     """
     checked = [(candidate, _checked(candidate, verdict)) for candidate, verdict in verdicts]
     _record(checked, desk)
+    announce(EventType.CANDIDATE_DECIDED, [candidate.pk for candidate, _ in checked])
     if reviewed := [each for each, verdict in checked if verdict.reviewed and each.changeset.revision_id]:
         decisions.note_decided_again(reviewed, desk)
     dropped = [candidate for candidate, _ in checked if candidate.status != Status.APPROVED]
@@ -75,6 +79,7 @@ def publish(approved: Sequence[Candidate], desk: Desk) -> None:
         queue_topics(since=min(candidate.pk for candidate in approved))
     if change.claims:
         overtaking.queue_checking(since=min(candidate.pk for candidate in approved))
+    queue_telling()
 
 
 def queue_applying() -> None:

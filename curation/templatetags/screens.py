@@ -22,6 +22,7 @@ SECTIONS = {
     **dict.fromkeys(("changesets", "candidates", "findings", "policy"), "review"),
     **dict.fromkeys(("revisions", "report"), "sources"),
     "claims": "pages",
+    "acknowledgements": "notices",
     "answers": "ask",
 }
 

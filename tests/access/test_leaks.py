@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 from django.db import connection
 
+from curation.inbox.models import AcknowledgementRequest, Follow, Notice
 from curation.models import Candidate, Changeset, Finding, WebAddress
 from sources.models import Revision, Source
 from tenants.models import Role
@@ -29,6 +30,9 @@ NAMED_BY = {
     "answers": (Answer, "pk"),
     "feedback": (Feedback, "pk"),
     "team-checks": (TeamCheck, "pk"),
+    "notices": (Notice, "pk"),
+    "follows": (Follow, "pk"),
+    "acknowledgements": (AcknowledgementRequest, "pk"),
     "pages": (Page, "slug"),
     "claims": (Claim, "anchor"),
     "events": (Event, "pk"),

@@ -24,6 +24,7 @@ THE_SAME_FOR_ALL_MEMBERS = {
     *("tenants_group", "tenants_historicalgroup", "tenants_invitation", "tenants_historicalinvitation"),
     *("tenants_requestcount", "llm_endpoint", "llm_historicalendpoint", "assisted_progress", "wiki_loggedday"),
     *("curation_policy", "curation_historicalpolicy", "wiki_rawpolicy", "wiki_historicalrawpolicy"),
+    "inbox_preference",
     "sources_embedding",  # Vectors under digests. A search finds their texts through the tables that hide.
 }
 OWN_TENANT = (

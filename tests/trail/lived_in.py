@@ -18,6 +18,7 @@ from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage
 from tenants.models import Role
 from tenants.quotas import set_quotas
+from tenants.webhooks.models import Delivery, Webhook
 from trail.transfer import tables
 from wiki.clocks import Moment
 from wiki.models import Evidence
@@ -65,6 +66,9 @@ def live_in(team):
     team.call("put", "folders/access/", name="board", groups=[team.group("Board")])
     handbook = team.upload("handbook.md", HANDBOOK.format(hour=8))
     private = team.upload(f"cases/{said.file}.md", COMPLAINT.format(count=12, **words))
+    team.post("follows/", source=private["id"])
+    team.post("acknowledgements/", revision=private["revision"], group=None)
+    team.call("put", "notices/mail/", mail="daily")
     team.upload(private["name"], COMPLAINT.format(count=14, **words), effective_on="2020-01-01")
     earlier = COMPLAINT.format(count=14, **words).replace("Complaint about", "Note about")
     team.upload(private["name"], earlier, effective_on="2019-01-01")
@@ -98,6 +102,8 @@ def live_in(team):
     with team.scope():
         _as_if_a_model_had_worked(private["name"], said)
         WebAddress.objects.create(url=f"http://127.0.0.1/{said.file}", source_id=private["id"], every_hours=24)
+        webhook = Webhook.objects.create(host="hooks.invalid", events=[], added_by="a test")
+        Delivery.objects.create(webhook=webhook, type="source.failed", subjects=[private["revision"]], status="failed")
         SyncedFile.objects.create(source_id=notes["id"], folder="/notes", sha256="0" * 64)
     team.post(f"sources/{private['id']}/assign/", review_on="2020-01-01")
     team.post("lint/")

@@ -8,6 +8,8 @@ API = {
         GET claims/, GET claims/{anchor}/, GET events/, GET events/{pk}/, GET events/{pk}/diff/
         GET overview/, GET graph/, GET pages/{slug}/timeline/, GET pages/{slug}/diff/, GET claims/{anchor}/lineage/
         GET obligations/, POST answers/{pk}/feedback/
+        GET notices/, GET notices/{pk}/, POST notices/{pk}/read/, POST notices/read/, GET notices/mail/
+        PUT notices/mail/, GET follows/, POST follows/, DELETE follows/{pk}/, POST acknowledgements/{pk}/acknowledge/
     """,
     "editor": """
         GET status/, GET policy/, GET findings/, POST findings/{pk}/dismiss/, POST findings/{pk}/reopen/
@@ -31,6 +33,8 @@ API = {
         GET groups/, PUT sources/{pk}/access/, GET folders/, PUT folders/access/
         GET model/estimate/, GET feedback/, POST feedback/{pk}/settle/, GET changesets/{pk}/team-checks/
         GET team-checks/, POST team-checks/, GET team-checks/{pk}/, DELETE team-checks/{pk}/
+        GET acknowledgements/, POST acknowledgements/, GET acknowledgements/{pk}/, POST acknowledgements/{pk}/remind/
+        GET acknowledgements/{pk}/export/
     """,
     "admin": """
         PUT policy/, POST sources/{pk}/promote/
@@ -41,6 +45,8 @@ API = {
         GET keys/, POST keys/, DELETE keys/{pk}/
         GET tenant/export/, POST sources/{pk}/erase/
         GET model/, PATCH model/, POST model/test/, POST model/recompile/, GET model/usage/
+        GET webhooks/, POST webhooks/, GET webhooks/{pk}/, DELETE webhooks/{pk}/, GET webhooks/{pk}/deliveries/
+        POST webhooks/{pk}/test/, POST webhooks/{pk}/retry/
     """,
     "owner": "POST tenant/delete/, POST tenant/restore/",
 }
@@ -51,6 +57,8 @@ SCREENS = {
         index, page, mentions, history, claim, ask, log, event
         pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
         write-answer, obligations, give-feedback
+        notices, notice, read-notices, read-notice, set-mailing, follow-page, follow-source, unfollow
+        acknowledgement, acknowledge
         view-as-oneself, settings, leave, keys, create-key, revoke-key
     """,
     "editor": """
@@ -64,12 +72,14 @@ SCREENS = {
         edit-claim, correct-claim, move-claim, remove-claim, resolve-dispute
         obligations-csv, findings, overtaken, policy, policy-history
         feedback, settle-feedback, team-checks, new-team-check, keep-team-check, remove-team-check
+        ask-acknowledgements, acknowledgements, acknowledgers, remind, acknowledgements-csv
         folders, folder-access, source-access
         lint, vault, urls, follow-url, fetch-url, unfollow-url
     """,
     "admin": """
         set-policy, promote
         model, configure-model, test-model, recompile, model-usage
+        webhooks, webhook, test-webhook, retry-webhook, remove-webhook
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
         groups, create-group, save-group, delete-group, view-as
         export-tenant, erase

@@ -80,7 +80,13 @@ def objects(team):
         followed = WebAddress.objects.create(url="http://127.0.0.1/parking", every_hours=24)
     found = {kind: team.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events", "members", "keys")}
     answer = team.ask("What does parking cost?")["id"]
+    webhook = team.post("webhooks/", url="https://hooks.invalid/", events=["source.failed"])["id"]
+    asking = team.post("acknowledgements/", revision=source["revision"], group=None)["id"]
     return found | {
+        "webhooks": webhook,
+        "acknowledgements": asking,
+        "notices": team.all("notices/")[0]["id"],
+        "follows": team.post("follows/", page="parking")["id"],
         "sources": source["id"],
         "revisions": source["revision"],
         "findings": finding.pk,

@@ -56,10 +56,12 @@ INSTALLED_APPS = [
     "simple_history",
     "tenants",
     "tenants.llm",
+    "tenants.webhooks",
     "sources",
     "wiki",
     "curation",
     "curation.annotations",
+    "curation.inbox",
 ]
 
 MIDDLEWARE = [

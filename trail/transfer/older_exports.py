@@ -41,6 +41,7 @@ MENDING = (
     "assisted.0003_annotations",
     "wiki.0022_articles",
     "curation.0020_articles",
+    "wiki.0025_askers",
 )
 
 

@@ -12,6 +12,7 @@ Table = type[Model]
 
 # What works only in the Trail that made it.
 NOT_EXPORTED = {"tenants.ApiKey", "tenants.Invitation", "tenants.Job", "tenants.RequestCount"}
+NOT_EXPORTED |= {"webhooks.Webhook", "webhooks.Delivery"}
 SECRET_COLUMNS = {"llm.Endpoint.secret"}
 
 # The ids that are not foreign keys: the model that each refers to, by its path in the column. "*" is every item.
@@ -36,6 +37,9 @@ EMBEDDED_IDS = {
     "wiki.Answer.closest": {"*": CLAIM},
     "wiki.Answer.claims": {"*": CLAIM},
     "wiki.Answer.raw_sources": SOURCES,
+    "inbox.Overtaking.claims": {"*": CLAIM},
+    "inbox.Item.sources": SOURCES,
+    "inbox.Item.changes": {"*.old": "wiki.Wording", "*.new": "wiki.Wording"},
     "curation.BulkDecision.changesets": {"*": "curation.Changeset"},
     "curation.BulkDecision.newest": {"": CANDIDATE},
     "curation.Decision.lapsed_by": {"": CANDIDATE},

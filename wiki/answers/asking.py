@@ -93,7 +93,7 @@ def claims_answering(question: str, moment: Moment) -> list[int]:
 
 def _record(answer: Answer, actor: Actor) -> None:
     """Store the answer, and have a search-only source compiled once it has answered as often as the policy asks."""
-    answer.asked_by = actor.name
+    answer.asked_by, answer.asker_id = actor.name, actor.user_id
     answer.save()
     if answer.raw_sources and (needed := raw_policy().promote_after):
         for source in answer.raw_sources:

@@ -16,6 +16,8 @@ from django.db.models import Max
 from tenants import days, sql
 from tenants.batches import batched
 from tenants.scope import lock
+from tenants.webhooks.models import EventType
+from tenants.webhooks.outbox import announce
 from wiki.clocks import Midway, Moment
 from wiki.history import chain, touching
 from wiki.models import Alias, Event, Evidence, Link, Page, Unlogged
@@ -95,6 +97,7 @@ def append(events: Sequence[Event]) -> None:
     for event, (sources, linked) in zip(events, behind, strict=True):
         event.sources, event.linked = sources, linked
     Event.objects.bulk_create(events)
+    announce(EventType.PAGE_CHANGED, [event.pk for event in events])
 
 
 def _due() -> list[tuple[datetime, int]]:

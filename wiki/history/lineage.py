@@ -68,7 +68,7 @@ def lineage_of(claim: Claim, moment: Moment) -> Lineage | None:
     if shown := claims.show([claim.pk], moment):
         rivals = sorted({rival for _, rival in claims.disputes([claim.pk], moment)})
         return Lineage(shown[0], in_force=True, replacements=[], rivals=claims.show(rivals, moment))
-    return _lineages_out_of_force([claim.pk], moment).get(claim.pk)
+    return lineages_out_of_force([claim.pk], moment).get(claim.pk)
 
 
 def overtaken_answers() -> QuerySet[Answer]:
@@ -96,7 +96,7 @@ def changes_since(answers: Sequence[Answer]) -> dict[int, list[Lineage]]:
     """For each answer's id, what became of those of its claims that have left force."""
     now = Moment.at()
     cited = {claim for answer in answers for claim in answer.claims}
-    gone = _lineages_out_of_force(cited - claims_in_force(cited, now), now)
+    gone = lineages_out_of_force(cited - claims_in_force(cited, now), now)
     return {answer.pk: [gone[claim] for claim in dict.fromkeys(answer.claims) if claim in gone] for answer in answers}
 
 
@@ -128,7 +128,7 @@ def versions(claim: Claim, moment: Moment) -> list[ClaimVersion]:
     return sorted(found, key=lambda version: (version.published_at, version.in_force), reverse=True)[:MAX_VERSIONS]
 
 
-def _lineages_out_of_force(claim_ids: Collection[int], moment: Moment) -> dict[int, Lineage]:
+def lineages_out_of_force(claim_ids: Collection[int], moment: Moment) -> dict[int, Lineage]:
     """It takes the same few queries however many claims there are, and however long their histories."""
     if not claim_ids:
         return {}

@@ -9,7 +9,8 @@ from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from tenants import days
-from tenants.models import WITHIN_TENANT, TenantOwned
+from tenants.actors import ACCOUNT
+from tenants.models import WITHIN_TENANT, TenantOwned, User
 from wiki.models.bases import Recorded, Traced
 from wiki.models.claims import Claim, Evidence
 from wiki.models.pages import Page
@@ -45,6 +46,7 @@ class Answer(TenantOwned):
     as_of = models.DateTimeField(null=True, blank=True)
     valid_on = models.DateField()
     asked_by = models.CharField(max_length=300)
+    asker = models.ForeignKey(User, **ACCOUNT)
     written_by = models.CharField(max_length=200, blank=True, db_default="", help_text="A model's name.")
     lines = models.JSONField(default=list, db_default=[], blank=True, help_text="Those of a written answer.")
     conflicts = models.JSONField(

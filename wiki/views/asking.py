@@ -94,7 +94,8 @@ def write_answer(request: MemberRequest, pk: int) -> StreamingHttpResponse:
 def answer(request: MemberRequest, pk: int) -> HttpResponse:
     """An answer as it was given, and what has changed since."""
     found = get_object_or_404(Answer, pk=pk)
-    if found.asked_by != request.actor.name and not request.is_editor:
+    is_own = found.asked_by == request.actor.name or found.asker_id == request.actor.user_id
+    if not is_own and not request.is_editor:
         raise PermissionDenied("Only editors may read other people's questions.")
     then = _moment_of(found)
     was_for_its_day = found.valid_on == (Moment.at(found.as_of).valid_on if found.as_of else found.asked_on)

@@ -7,7 +7,7 @@ from curation.lint.reading import current_revisions
 from curation.lint.report import Found
 from sources.dating import values_of
 from sources.language.dates import parse_date
-from sources.models import Revision
+from sources.models import Revision, Source
 from sources.readers.grid import customs
 from tenants.days import locale
 from wiki.clocks import Moment
@@ -16,10 +16,14 @@ from wiki.clocks import Moment
 FRONT_MATTER_KEYS = ("reviewby", "reviewdue", "nextreview", "nextreviewdate")
 
 
-def check(moment: Moment) -> Iterator[Found]:
+def due_reviews(moment: Moment) -> list[tuple[date, Source]]:
     days = ((revision.source.review_on or _stated(revision), revision.source) for revision in current_revisions(moment))
     due = [(day, source) for day, source in days if day and day <= moment.valid_on]
-    for day, source in sorted(due, key=lambda pair: pair[0]):
+    return sorted(due, key=lambda pair: pair[0])
+
+
+def check(moment: Moment) -> Iterator[Found]:
+    for day, source in due_reviews(moment):
         owner = f"{source.owner} answers for it." if source.owner else "It has no owner."
         summary = f"{source.name} was due for review on {day}. {owner} Once it is read, set its next review date."
         yield Found((str(day),), summary, source=source.pk)

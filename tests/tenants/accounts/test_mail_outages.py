@@ -1,68 +1,22 @@
 """Mail goes to a real SMTP server on this machine, which can be down or refuse."""
 
-import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from email import message_from_bytes, policy
-from types import SimpleNamespace
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.core.mail import EmailMessage
 from django.test import Client
 
 from tenants import mail
 from tenants.errors import Outage
+from tests.mail_server import mail_server
 from tests.tenants.accounts.steps import invite, landing, link_in, sign_in, sign_up, with_password
-from trail.runtime import account_options
-
-
-class MailServer:
-    def __init__(self, port):
-        self.port, self.received, self.replies, self.controller = port, [], {}, None
-        self.answering = threading.Event()
-        self.answering.set()
-        self.reached = threading.Event()
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        self.reached.set()
-        self.answering.wait()
-        envelope.rcpt_tos.append(address)
-        return self.replies.get("RCPT", "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        if "DATA" not in self.replies:
-            body = message_from_bytes(envelope.content, policy=policy.default).get_content()
-            self.received.append(SimpleNamespace(to=envelope.rcpt_tos, body=body))
-        return self.replies.get("DATA", "250 OK")
-
-    def mend(self):
-        self.replies = {}
-        if not self.controller:
-            self.controller = Controller(self, hostname="127.0.0.1", port=self.port)
-            self.controller.start()
-
-    def fail(self, how):
-        if how == "down":
-            self.controller.stop()
-            self.controller = None
-        else:
-            self.replies = {how: "451 Try later"}
 
 
 @pytest.fixture
 def server(settings, monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        server = MailServer(free.getsockname()[1])
-    monkeypatch.setenv("TRAIL_SMTP_URL", f"smtp://127.0.0.1:{server.port}?tls=off")
-    for name, value in account_options.mail_settings().items():
-        setattr(settings, name, value)
-    settings.EMAIL_BACKEND, settings.SENDS_MAIL = "django.core.mail.backends.smtp.EmailBackend", True
-    server.mend()
-    yield server
-    server.answering.set()
-    if server.controller:
-        server.controller.stop()
+    with mail_server(settings, monkeypatch) as server:
+        yield server
 
 
 def ask_reset(client, email):

@@ -1,0 +1,1 @@
+"""Tell members of the changes that concern them, in an inbox and by mail."""

@@ -1,0 +1,1 @@
+"""Send what `tenants.webhooks` has in its outbox, to programs and to channels."""
