@@ -1,4 +1,4 @@
-"""None of these holds a document's text. A notice is put into words when it is read or mailed, by its reader's rights."""
+"""These hold no document's text. A notice is put into words when it is read or mailed, by its reader's rights."""
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models

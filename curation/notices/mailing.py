@@ -109,7 +109,7 @@ def _send_next(tenant_id: int) -> bool:
 
 
 def _take_next() -> list[Notice]:
-    """The notices of one message. Its id is fixed and the attempt counted first, so one that is cut off is sent again."""
+    """The notices of one message. Its id is fixed first, so one that is cut off is sent again as the same."""
     now = timezone.now()
     due = _owed().filter(mail_due_at__lte=now).select_for_update(no_key=True).order_by("mail_due_at", "id")
     if is_importing():

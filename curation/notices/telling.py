@@ -38,7 +38,7 @@ def tell(job: Job) -> None:
 
 @reading_everything()
 def give(news: Iterable[tuple[int, Item]], *, joining_since: datetime | None) -> None:
-    """Put each user's items in one notice: their open one, if it has grown since that time. With None it stands alone."""
+    """Put each user's items in one notice: their open one, if it has grown since then. With None, it stands alone."""
     by_user = defaultdict(list)
     for user, item in news:
         by_user[user].append(item)

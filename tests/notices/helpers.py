@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
-from tenants.models import Job
 from tests.llm.loopback import serving
 
 PARKING = "# Parking\n\nStaff parking costs ${} a day.\n"
@@ -42,7 +41,7 @@ class Receiver:
 def later(team, clock, **time):
     """Move on, and run the jobs that are due by then. The database's clock, by which jobs wait, does not move."""
     clock(timezone.now() + timedelta(**time))
-    for job in team.tenant.jobs.filter(status=Job.Status.QUEUED).exclude(not_before=None):
+    for job in team.tenant.jobs.filter(status="queued").exclude(not_before=None):
         team.tenant.jobs.filter(pk=job.pk).update(not_before=job.not_before - timedelta(**time))
     team.work()
 
