@@ -20,6 +20,7 @@ import httpx2
 import processes
 from drill_checks import failures
 from drill_clients import STUCK_SECONDS, Clients
+from drill_deliveries import Deliveries
 from served import Host, free_port, scratch, wait_until
 
 from trail.runtime.startup import started
@@ -133,16 +134,24 @@ KINDS = (
 
 def run(kills: int, seed: int) -> list[str]:
     chance = random.Random(seed)
-    with scratch() as root, (host := Host(root / "home", TRAIL_LEASE_SECONDS="4")).entered(), ExitStack() as stack:
+    with (
+        scratch() as root,
+        Deliveries(random.Random(seed)) as deliveries,
+        (host := Host(root / "home", TRAIL_LEASE_SECONDS="4", **deliveries.variables)).entered(),
+        ExitStack() as stack,
+    ):
         stack.enter_context(started())
         key = host.tenant("drilled", policy="balanced")
         drill = Drill(host, chance, stack.enter_context(ExitStack()))
+        deliveries.subscribe(drill.url, key)
         with Clients(drill.url, key, random.Random(seed)) as clients, drill.explaining(clients):
             for number, kind in enumerate(islice(cycle(KINDS), kills)):
                 clients.await_progress()
                 drill.deliver_twice()
                 time.sleep(chance.uniform(0, 1))
+                deliveries.await_one_in_flight(clients)
                 drill.kill(kind)
+                deliveries.release()
                 drill.await_recovery()
                 if number % 10 in (0, 5):
                     drill.fill("file storage" if number % 10 == 0 else "database's storage", clients)
@@ -150,7 +159,7 @@ def run(kills: int, seed: int) -> list[str]:
         print(*(f"{times:4} × {what}" for what, times in sorted(drill.done.items())), sep="\n")
         print(f"Acknowledged: {len(clients.uploads)} uploads and {len(clients.approvals)} approvals.")
         print("Refused or cut off:", ", ".join(f"{n} × {why}" for why, n in sorted(clients.refusals.items())))
-        return list(failures(host, drill.url, key, clients))
+        return [*failures(host, drill.url, key, clients), *deliveries.failures()]
 
 
 if __name__ == "__main__":

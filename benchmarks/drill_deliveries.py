@@ -37,7 +37,9 @@ class Deliveries:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self) -> None:
                 with suppress(ConnectionError):
-                    self.send_response(receive(self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers)))
+                    self.send_response(
+                        receive(self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers))
+                    )
                     self.end_headers()
 
             def log_message(self, *arguments: Any) -> None:

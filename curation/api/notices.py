@@ -32,6 +32,9 @@ class NoticeItemSerializer(serializers.Serializer):
     path = serializers.CharField(help_text="Of the screen that has more, if the holder may open one.")
     changes = ToldChangeSerializer(many=True, help_text="The gravest first.")
     more_changes = serializers.IntegerField()
+    request = serializers.IntegerField(
+        allow_null=True, help_text="The id under `acknowledgements/`, if it asks for one."
+    )
 
 
 class NoticeSerializer(serializers.Serializer):

@@ -43,6 +43,7 @@ class ShownItem:
     path: str  # Empty if its reader has no screen for it.
     changes: list[Words]
     more_changes: int
+    request: int | None
 
     @property
     def is_a_conflict(self) -> bool:
@@ -104,7 +105,7 @@ def show_items(items: Sequence[Item], tenant: Tenant, *, is_editor: bool) -> lis
     for item in items:
         headline, route = _headline_and_route(item, is_editor)
         path = path_to(tenant, *route) if route else ""
-        shown.append(ShownItem(item.kind, headline, path, _words(item, texts), item.untold))
+        shown.append(ShownItem(item.kind, headline, path, _words(item, texts), item.untold, item.request_id))
     return shown
 
 

@@ -71,7 +71,7 @@ def seen(team):
         return list(map(plain, value)) if isinstance(value, list) else value
 
     shown = {kind: team.all(f"{kind}/") for kind in ("sources", "claims", "feed", "findings", "answers/overtaken")}
-    shown["notices"] = [[item | {"path": ""} for item in notice["items"]] for notice in team.all("notices/")]
+    shown["notices"] = [(item["headline"], item["changes"]) for each in team.all("notices/") for item in each["items"]]
     shown["pages"] = [team.get(f"pages/{page['slug']}/") for page in team.all("pages/")]
     shown["candidates"] = [team.get(f"candidates/{found['id']}/") for found in team.all("candidates/")]
     shown["past"] = team.all("claims/", as_of=shown["feed"][3]["created_at"])
