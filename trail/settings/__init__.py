@@ -188,6 +188,8 @@ SPECTACULAR_SETTINGS = {
         "FeedbackVerdict": "wiki.models.Feedback.Verdict",
         "SourceStatus": "sources.models.Status",
         "CandidateStatus": "curation.models.Status",
+        "KindEnum": "curation.models.Kind",
+        "WebhookKind": "tenants.webhooks.models.Webhook.Kind",
     },
 }
 
