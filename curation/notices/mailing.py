@@ -46,19 +46,25 @@ def set_preference(member: Membership, mailing: str) -> None:
 
 
 def schedule(notices: Sequence[Notice]) -> None:
-    if not settings.SENDS_MAIL or not notices:
-        return
+    """Also where no mail server is set. This may be a command, whose server has one and will `resume`."""
     chosen = dict(Preference.objects.filter(user__any={each.user_id for each in notices}).values_list("user", "mail"))
     for notice in notices:
         notice.mail_due_at = _due_at(notice, chosen.get(notice.user_id, Mailing.AT_ONCE))
     Notice.objects.bulk_update(notices, ["mail_due_at"], batch_size=1000)
-    resume()
+    if settings.SENDS_MAIL and any(notice.mail_due_at for notice in notices):
+        _queue_mailing()  # One that is queued already would not do, since it could run and end before this commits.
 
 
 def resume() -> None:
-    """A job that is queued already would not do, since it could run and end before this commits."""
-    if _owed().exists():
-        jobs.enqueue(MAILING_JOB, 0, lane="mail", calls_out=True)
+    """For the schedule. With no mail server nothing stays owed, or setting one later would send all the past."""
+    if not settings.SENDS_MAIL:
+        _owed().update(mail_due_at=None)
+    elif _owed().filter(mail_due_at__lte=timezone.now()).exists():
+        _queue_mailing()
+
+
+def _queue_mailing() -> None:
+    jobs.enqueue(MAILING_JOB, 0, lane="mail", calls_out=True)
 
 
 def send_due(job: Job) -> None:

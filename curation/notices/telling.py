@@ -12,6 +12,7 @@ from curation.notices import askers, followers, mailing, owners
 from curation.notices.members import active_members
 from curation.planning.desk import Desk
 from curation.review.imports import IMPORT_GAP, is_importing
+from sources.models import Source
 from tenants import days, jobs
 from tenants.models import Job, Tenant
 from tenants.scope import tenant_scope
@@ -60,10 +61,16 @@ def give(news: Iterable[tuple[int, Item]], *, joining_since: datetime | None) ->
     mailing.schedule(list(notices.values()))
 
 
-def start_daily_runs() -> None:
-    """The scheduled task. A review falls due, and a member's groups change, with nothing being applied."""
+def start_due_runs() -> None:
+    """The scheduled task."""
     for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
         with tenant_scope(tenant):
-            if not jobs.own().filter(name=TELLING_JOB, created_at__gte=days.start_of(days.today())).exists():
-                queue_telling()
-                mailing.resume()
+            queue_due_runs()
+
+
+def queue_due_runs() -> None:
+    """Once a day, since a review falls due, and what a member may read changes, with nothing being applied."""
+    mailing.resume()
+    may_have_news = Source.objects.exclude(owner="", groups=[]).exists()
+    if may_have_news and not jobs.own().filter(name=TELLING_JOB, created_at__gte=days.start_of(days.today())).exists():
+        queue_telling()

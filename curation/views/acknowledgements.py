@@ -59,11 +59,13 @@ def own(request: MemberRequest, pk: int) -> HttpResponse:
     asked = get_object_or_404(acknowledging.asked_of(request.membership), request=pk)
     revision = asked.request.revision
     moment = changes.moment_of(revision)
-    changed, homes = changes.of_revision(revision), in_force(moment).filter(source=revision.source_id).values("page")
+    is_withdrawn = not Evidence.objects.filter(revision=revision, closed_at=None).exists()
+    changed = changes.Changes() if is_withdrawn else changes.of_revision(revision)
+    homes = in_force(moment).filter(source=revision.source_id).values("page")
     context = {
         "asked": asked,
         "revision": revision,
-        "is_withdrawn": not Evidence.objects.filter(revision=revision, closed_at=None).exists(),
+        "is_withdrawn": is_withdrawn,
         "day": moment.valid_on,
         "today": days.today(),
         "changes": [change.in_words for change in changed.gravest],

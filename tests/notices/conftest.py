@@ -7,8 +7,11 @@ from tests.notices.helpers import Receiver
 
 
 @pytest.fixture(autouse=True)
-def quick(words_alone):
-    """Nothing here depends on embeddings."""
+def no_retry_outlives_its_stand_in(words_alone):
+    yield
+    from tenants.models import Job  # It needs Django, which is not set up when this file is loaded.
+
+    Job.objects.filter(name__endswith=".send_due", status=Job.Status.QUEUED).delete()
 
 
 @pytest.fixture

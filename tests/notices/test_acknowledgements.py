@@ -68,7 +68,7 @@ def test_on_the_screens_a_reader_is_shown_an_edition_that_has_yet_to_begin(clock
     members = editor.open(f"revisions/{revision}/").press("Ask them")
     assert "0 of 3 acknowledged" in members.text
     asked = reader.open("notices/").follow("parking.md, revision 2")
-    assert asked.changes() == (["$4"], ["$6"]) or asked.changes() == (["4"], ["6"])
+    assert asked.texts("side") == [f"Before: {costs(4)}", f"Now: {costs(6)}"]
     assert "$6" in asked.follow("Parking").text
     done = asked.press("I have read this revision")
     assert "You acknowledged it" in done.text and done.texts("inbox") == ["Notices"]

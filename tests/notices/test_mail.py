@@ -2,6 +2,7 @@
 
 import pytest
 
+from curation.notices.telling import queue_due_runs
 from tenants.models import Role
 from tests.notices.helpers import PARKING, QUESTION, costs, later
 from tests.web.visitor import Visitor
@@ -102,6 +103,20 @@ def test_mail_obeys_what_happens_before_it_is_sent(clock, team, smtp, parking, a
     later(team, clock, minutes=2)
     assert len(smtp.offered) == (meanwhile == "erased")
     assert not any("parking" in str(mail.headers).lower() for mail in smtp.offered)
+
+
+@pytest.mark.parametrize("server_has_one", [True, False])
+def test_what_a_command_with_no_mail_server_finds_is_left_to_the_server(
+    clock, team, smtp, asker, settings, server_has_one
+):
+    settings.SENDS_MAIL = False
+    team.upload("parking.md", PARKING.format(6))
+    later(team, clock, minutes=15)
+    for settings.SENDS_MAIL in (server_has_one, True):
+        with team.scope():
+            queue_due_runs()
+        team.work()
+    assert len(smtp.received) == server_has_one
 
 
 def test_a_question_cannot_add_a_header(clock, team, smtp, parking):

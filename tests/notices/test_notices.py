@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from curation.inbox.queueing import TELLING_JOB
-from curation.notices.telling import start_daily_runs
+from curation.notices.telling import queue_due_runs
 from tenants import jobs
-from tenants.models import Role, Tenant
+from tenants.models import Role
 from tests.notices.helpers import PARKING, QUESTION, costs, items, later, told
 from tests.web.visitor import Visitor
 
@@ -146,12 +146,11 @@ def test_a_group_that_owns_a_source_is_told_on_the_day_of_its_review(clock, team
     due = ["parking.md was due for review on 3 Mar 2031"]
     for expected in ([], due, due):
         later(team, clock, days=1)
-        with pytest.MonkeyPatch.context() as patch:  # Other tests' tenants share the database.
-            patch.setattr("curation.notices.telling.Tenant.objects", Tenant.objects.filter(pk=team.tenant.pk))
-            start_daily_runs()
-            start_daily_runs()
-        assert team.tenant.jobs.filter(name=TELLING_JOB, status__in=jobs.ACTIVE).count() == 1
-        team.work()
+        for runs in (1, 0):
+            with team.scope():
+                queue_due_runs()
+                assert jobs.queued(TELLING_JOB).count() == runs
+            team.work()
         for owner in owners:
             assert [item["headline"] for item in items(owner)] == expected
 

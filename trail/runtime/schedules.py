@@ -14,7 +14,7 @@ TASKS = {
     "days": ("curation.tasks.start_due_days", 5),
     "lint": ("curation.lint.running.start_nightly_runs", 15),
     "fetch": ("curation.connectors.addresses.start_due_fetches", 15),
-    "notices": ("curation.notices.telling.start_daily_runs", 15),
+    "notices": ("curation.notices.telling.start_due_runs", 15),
     "rebuild": ("curation.rebuild.tasks.start_due_rebuilds", 15),
     "deletions": ("trail.transfer.deleting.finish_due", 15),
 }
