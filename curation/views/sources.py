@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,6 +12,7 @@ from django.urls import reverse
 from curation.api.serializers import AssignmentSerializer, EffectiveDateSerializer, HiddenPartsSerializer
 from curation.connectors import successions
 from curation.models import Candidate, Changeset, Status
+from curation.notices.followers import follows_of
 from curation.rebuild import due
 from curation.reports import effects, overview, queries
 from curation.reports.briefings import briefing_of
@@ -99,7 +100,9 @@ def _progress() -> dict[str, int] | None:
 
 @screen_view(Role.EDITOR)
 def source(request: MemberRequest, pk: int) -> HttpResponse:
-    (shown,) = queries.show_sources([get_object_or_404(Source.objects.select_related("amends"), pk=pk)])
+    own_follow = Subquery(follows_of(request.membership).filter(source=pk).values("pk"))
+    sources = Source.objects.select_related("amends").annotate(own_follow=own_follow)
+    (shown,) = queries.show_sources([get_object_or_404(sources, pk=pk)])
     revisions = paginate(request, shown.revisions[::-1], REVISIONS_SHOWN)
     files = overview.sources_with_status().filter(pk__in=files_of(shown.source)).order_by("name")
     context = {

@@ -241,6 +241,11 @@ def test_the_inbox_works_with_no_mail_server_and_says_so(team, parking):
     assert inbox.press("Mark all as read").texts("inbox") == ["Notices"]
 
 
+def test_an_editor_follows_a_source_on_its_screen(team, parking):
+    followed = Visitor(team, "editor").open(f"sources/{parking['id']}/").press("Follow this source")
+    assert "Follow this source" in followed.press("Stop following").text
+
+
 def test_marking_as_read_spares_a_notice_that_has_grown_since_it_was_shown(team, parking):
     visitor = Visitor(team, "reader")
     visitor.open("notices/").press("Follow", name="parking.md")
