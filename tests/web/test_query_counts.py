@@ -62,6 +62,7 @@ def test_every_list_has_a_fixed_query_count_and_comes_in_pages(words_alone, new_
     for size in (2, 4):
         team = new_team()
         ids, visitor = fill(team, size), Visitor(team)
+        team.tenant.keys.update(last_used_at="9000-01-01T00:00Z")  # or a request would note its use once a minute
         screens = {path: urljoin(f"/t/{team.slug}/", path.format(**ids)) for path in PAGED + CAPPED}
         counts.append(
             {path: queries(visitor.client, address) for path, address in screens.items()}
