@@ -42,6 +42,7 @@ def encoding_of(data: bytes, declared: str = "") -> str:
     matches = from_bytes(data, cp_isolation=_OLDER, threshold=0.5)
     best = matches.best()
     # A few accents fit many encodings about equally well, and Windows-1252 is by far the commonest of those.
+    # Left to itself, the library reads "£4" as "Ł4" and "½" as "˝" in English text.
     western = [match for match in matches if "cp1252" in match.could_be_from_charset]
     return "cp1252" if not best or (western and western[0].coherence >= best.coherence - 0.05) else best.encoding
 
