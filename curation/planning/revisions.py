@@ -25,6 +25,8 @@ from sources.models import Status as RevisionStatus
 from wiki import clocks
 from wiki.models import Evidence, Wording
 
+FIRST_READ_TOGETHER = 4  # editions
+
 
 class Standing(NamedTuple):
     """A row of a source's evidence that is still open."""
@@ -50,7 +52,17 @@ class SourceState:
 
 
 def plan(editions: Sequence[Edition], desk: Desk) -> Iterator[list[Operation]]:
-    """One plan for each edition, made when it is asked for. An apply outdates those that have not been made yet."""
+    """One plan for each edition, made when it is asked for. An apply outdates those that have not been made yet.
+
+    The caller may stop at any one, and what was read for the rest is then wasted. So each group is twice the last.
+    """
+    start, size = 0, FIRST_READ_TOGETHER
+    while group := editions[start : start + size]:
+        yield from _plan_together(group, desk)
+        start, size = start + size, 2 * size
+
+
+def _plan_together(editions: Sequence[Edition], desk: Desk) -> Iterator[list[Operation]]:
     states = _states_of({edition.revision.source_id for edition in editions})
     # The published claims that are like their new statements are read for all of them at once.
     known = {source: {row.sentence for row in state.evidence} for source, state in states.items()}

@@ -6,6 +6,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from curation.planning import desk
+from curation.planning.extracts import extract_of
+from curation.planning.revisions import FIRST_READ_TOGETHER
 from tenants.models import Job
 from wiki.clocks import Moment
 from wiki.history.chain import ERASURES
@@ -95,7 +98,15 @@ def test_a_further_source_in_a_batch_costs_few_queries(new_team):
             team.work()
         return len(queries)
 
-    assert queries_for(12) - queries_for(2) == 10 * 7
+    assert queries_for(12) - queries_for(5) == 7 * 7
+
+
+def test_a_turn_that_plans_one_source_does_not_read_the_whole_batch(team, monkeypatch):
+    read = []
+    monkeypatch.setattr(desk, "TURN_SECONDS", 0)
+    monkeypatch.setattr(desk, "extract_of", lambda revision: read.append(revision) or extract_of(revision))
+    import_(team, {f"{n}.md": f"# Depot K{n}\n\nDepot K{n} is open." for n in range(16)})
+    assert len(team.claims()) == 16 and 0 < len(read) <= 16 * FIRST_READ_TOGETHER
 
 
 def test_a_file_that_breaks_its_batch_fails_alone(team, monkeypatch):
