@@ -17,6 +17,7 @@ from sources.language.typography import without_numbering
 
 MAX_LABEL_WORDS = 25  # A longer item is a rule of its own, and not a name for the items under it.
 MAX_NAMING_WORDS = 6  # A paragraph this short, with no verb, only names a thing.
+MAX_BARE_LEAD_WORDS = 2
 FEWEST_ANSWER_WORDS = 4
 NEXT_BLOCK_ONLY = -1  # The level of a lead-in that introduces a paragraph, some code or a table, and no list.
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\"'”’)\]]*$")
@@ -112,7 +113,10 @@ def leads_of(block: Block, sentences: list[str], following: Block, *, leads_on: 
         return [Lead(last, NEXT_BLOCK_ONLY)]
     if leads_on:
         has_a_case = len(sentences) > 1 and sets_a_case(first)
-        return [*([Lead(first, block.level, binds=False)] if has_a_case else []), Lead(last, block.level)]
+        # "Examples:" does not say of what.
+        named_by = sentences[-2:-1] if len(words(last)) <= MAX_BARE_LEAD_WORDS else []
+        above = dict.fromkeys([*([first] if has_a_case else []), *named_by])
+        return [*(Lead(each, block.level, binds=False) for each in above), Lead(last, block.level)]
     if block.kind == Kind.ITEM:
         is_a_label = len(words(first)) <= MAX_LABEL_WORDS or sets_a_case(first)
         return [Lead(first, block.level, binds=False)] if is_a_label else []

@@ -98,6 +98,17 @@ def test_a_prohibition_among_the_highest_headings_ends_with_its_list_too():
     assert stating("gloves", markdown).context == ()
 
 
+@pytest.mark.parametrize("lead", ["Examples:", "These include:", "For instance:"])
+def test_an_items_lead_in_that_names_nothing_brings_the_sentence_before_it(lead):
+    kind = "A near miss is an event that harmed nobody."
+    assert stating("ladder", f"- {kind} {lead}\n  - A ladder that slipped.").context[-2:] == (kind, lead)
+
+
+def test_an_items_lead_in_that_names_its_subject_needs_no_more():
+    markdown = "- The yard is shared. Each van must carry:\n  - A ladder."
+    assert stating("ladder", markdown).context == ("Each van must carry:",)
+
+
 def test_an_answer_that_opens_like_an_exception_belongs_to_its_question():
     found = stating("cold water", "Bleach is kept locked up.\n\nCan I dilute it?\n\nOnly with cold water.")
     assert found.context == ("Can I dilute it?",) and not found.is_exception
