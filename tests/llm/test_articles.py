@@ -200,6 +200,16 @@ def test_a_disagreement_stands_above_the_sections_and_the_sources_below(team):
     disagreement = after.partition("\n## ")[0]
     assert "\n## " not in before and "within 3 days" in disagreement and "within 5 days" in disagreement
     assert "Sources: [[" in after and "In short: Staff must register" not in after
+    assert "Not every side" not in after
+
+
+def test_an_article_says_when_the_other_side_is_not_on_its_page(team):
+    with_a_topic(team)
+    kept = "Gate logs must be kept for {} years."
+    team.upload("logs.md", f"# Logs\n\n{kept.format(2)} They show each use of Flagpost.")
+    team.upload("audit.md", f"# Audit\n\n{kept.format(5)}")
+    disagreement = article(team).partition("## Where sources disagree")[2].partition("\n## ")[0]
+    assert "2 years" in disagreement and "5 years" not in disagreement and "Not every side" in disagreement
 
 
 def test_each_reference_in_a_vault_leads_to_a_footnote(team):

@@ -34,6 +34,7 @@ from wiki.writing.lines import Kind
 
 BY_A_MODEL = "Written by a model, and checked against the claims it cites."
 BY_AN_EDITOR = "Written by an editor, from the claims it cites."
+OTHER_SIDE_ELSEWHERE = "Not every side is about this topic. A claim's citation shows what disputes it."
 LAPSED = "A claim under this text has changed. Until it is written again, these are its claims."
 SOME_STEPS = "The text above has only part of a procedure."
 DISAGREEMENTS = "Where sources disagree"
@@ -83,12 +84,18 @@ class _ArticleLayout:
         sections = [section for section in self.article.sections if section.lines or section.entries]
         yield from (block for section in sections if not section.heading for block in self._section(section))
         if self.article.disputed:
-            yield Section(2, (DISAGREEMENTS,), self._claims(self.article.disputed))
+            yield Section(2, (DISAGREEMENTS,), tuple(self._disagreements()))
         yield from (block for section in sections if section.heading for block in self._section(section))
         if self.article.newer:
             yield Section(2, (NEWER,), self._claims(self.article.newer))
         if further := tuple(self._further_reading()):
             yield Section(2, ("See also",), further)
+
+    def _disagreements(self) -> Iterator[PageBlock]:
+        disputed = self.article.disputed
+        yield from self._claims(disputed)
+        if any(entry.rivals.isdisjoint(each.evidence.claim_id for each in disputed) for entry in disputed):
+            yield _note(OTHER_SIDE_ELSEWHERE)
 
     def _section(self, section: ShownSection) -> Sequence[PageBlock]:
         blocks: list[PageBlock] = []
