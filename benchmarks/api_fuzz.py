@@ -27,7 +27,7 @@ def calls_out(path: str, method: str, operation: dict[str, Any], schemas: dict[s
         name for body in bodies for name in schemas.get(body.get("$ref", "").split("/")[-1], {}).get("properties", ())
     ]
     return any("url" in name for name in fields) or (
-        method != "get" and path.startswith(("/api/v1/model", "/api/v1/urls"))
+        method != "get" and path.startswith(("/api/v1/model", "/api/v1/urls", "/api/v1/connections"))
     )
 
 

@@ -21,10 +21,12 @@ import processes
 from drill_checks import failures
 from drill_clients import STUCK_SECONDS, Clients
 from drill_deliveries import Deliveries
+from drill_syncs import Syncs
 from served import Host, free_port, scratch, wait_until
 
 from trail.runtime.startup import started
 
+VARIABLES = {"TRAIL_LEASE_SECONDS": "4", "TRAIL_ALLOWED_NETWORKS": "127.0.0.1/32"}
 FULL_SECONDS = 20
 FULL, UNLIMITED = "40", "unlimited"  # bytes that a file may reach
 
@@ -137,18 +139,20 @@ def run(kills: int, seed: int) -> list[str]:
     with (
         scratch() as root,
         Deliveries(random.Random(seed)) as deliveries,
-        (host := Host(root / "home", TRAIL_LEASE_SECONDS="4", **deliveries.variables)).entered(),
+        (host := Host(root / "home", **VARIABLES | deliveries.variables)).entered(),
         ExitStack() as stack,
     ):
         stack.enter_context(started())
         key = host.tenant("drilled", policy="balanced")
         drill = Drill(host, chance, stack.enter_context(ExitStack()))
         deliveries.subscribe(drill.url, key)
+        syncs = stack.enter_context(Syncs(host, drill.url, random.Random(seed)))
         with Clients(drill.url, key, random.Random(seed)) as clients, drill.explaining(clients):
             for number, kind in enumerate(islice(cycle(KINDS), kills)):
                 clients.await_progress()
                 drill.deliver_twice()
                 time.sleep(chance.uniform(0, 1))
+                syncs.await_a_sync()
                 deliveries.await_one_in_flight(clients)
                 drill.kill(kind)
                 deliveries.release()
@@ -159,7 +163,7 @@ def run(kills: int, seed: int) -> list[str]:
         print(*(f"{times:4} × {what}" for what, times in sorted(drill.done.items())), sep="\n")
         print(f"Acknowledged: {len(clients.uploads)} uploads and {len(clients.approvals)} approvals.")
         print("Refused or cut off:", ", ".join(f"{n} × {why}" for why, n in sorted(clients.refusals.items())))
-        return [*failures(host, drill.url, key, clients), *deliveries.failures()]
+        return [*syncs.failures(), *failures(host, drill.url, key, clients), *deliveries.failures()]
 
 
 if __name__ == "__main__":

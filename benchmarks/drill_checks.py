@@ -11,7 +11,7 @@ from served import Api, Host
 
 def failures(host: Host, url: str, key: str, clients: Clients) -> Iterator[str]:
     api = Api(url, key)
-    if stuck := _finish(api):
+    if stuck := finish(api):
         yield stuck
         return
     yield from _acknowledged(api, clients)
@@ -20,7 +20,7 @@ def failures(host: Host, url: str, key: str, clients: Clients) -> Iterator[str]:
     yield from _against_a_clean_compile(api, Api(url, host.tenant("clean")), clients.uploads)
 
 
-def _finish(api: Api) -> str:
+def finish(api: Api) -> str:
     """Let the jobs end, and approve what is left."""
     deadline = time.monotonic() + STUCK_SECONDS
     while (status := api.call("GET", "status/"))["active_jobs"] or status["pending_candidates"]:

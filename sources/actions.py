@@ -10,8 +10,9 @@ from django.core.files.storage import default_storage
 from sources import access, derivation, reading
 from sources.digests import sha256
 from sources.document import Block, Document, Kind, Mark
-from sources.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, megabytes
+from sources.limits import MAX_FILE_BYTES, megabytes
 from sources.models import ERASED_FOLDER, Revision, Source, Status
+from sources.names import clean_name
 from sources.texts import RevisionText
 from sources.usage import require_room
 from tenants import auditing, jobs
@@ -112,17 +113,6 @@ def check_folder(name: str) -> None:
         raise Refusal(f"The folder '{TYPED_TEXT_FOLDER}' is kept for what editors type. Choose another name.")
     if name.startswith(f"{ERASED_FOLDER}/"):
         raise Refusal(f"The folder '{ERASED_FOLDER}' is kept for erased sources. Choose another name.")
-
-
-def clean_name(name: str) -> str:
-    """One name for a path as Windows, macOS and Linux each spell it."""
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Refusal("A source's name cannot hold control characters or broken Unicode.")
-    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
-    cleaned = "/".join(part.strip() for part in parts if part.strip() not in ("", "."))
-    if not 0 < len(cleaned) <= MAX_NAME_LENGTH:
-        raise Refusal(f"A source's name must have 1 to {MAX_NAME_LENGTH} characters.")
-    return cleaned
 
 
 def compiling_step(revision: Revision, text: RevisionText, *, priority: int, has_model: bool) -> Job:

@@ -5,9 +5,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import regex
 from django.utils.crypto import salted_hmac
 
-from sources.actions import clean_name
 from sources.digests import digest
 from sources.limits import MAX_NAME_LENGTH
+from sources.names import clean_name
 
 HIDDEN = "…"
 TAGGED = regex.compile(r" \([0-9a-f]{8}\)\.\w+$")

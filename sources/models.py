@@ -37,11 +37,15 @@ class Source(TenantOwned):
     owner = models.CharField(max_length=300, blank=True, help_text="Who answers for it.")
     review_on = models.DateField(null=True, blank=True, help_text="The day by which it should be read again.")
     groups = group_ids("Only their members read it, and admins. With none, it is open.")
+    link = models.TextField(blank=True, default="", db_default="", help_text="Where its original lives.")
     created_at = models.DateTimeField(default=timezone.now)
     history = HistoricalRecords()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["tenant", "name"], name="one_source_a_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "name"], name="one_source_a_name"),
+            models.CheckConstraint(condition=models.Q(link__regex="^(https?://|$)"), name="link_is_on_the_web"),
+        ]
         indexes = [models.Index(fields=["tenant"], condition=~models.Q(groups=[]), name="restricted_source")]
 
     def __str__(self) -> str:

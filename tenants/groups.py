@@ -52,6 +52,13 @@ def names_of(ids: Collection[int]) -> str:
     return ", ".join(standing().filter(pk__any=ids).values_list("name", flat=True)) or NOBODY_BUT_ADMINS
 
 
+def only_admins() -> list[int]:
+    """The groups of a source that no member may read: one with no name, which was deleted from the start."""
+    lock("groups")
+    found = Group.objects.filter(name="").exclude(deleted_at=None).first()
+    return [(found or Group.objects.bulk_create([Group(name="", deleted_at=timezone.now())])[0]).pk]
+
+
 def members_of(group: Group) -> QuerySet[Membership]:
     return _members().filter(groups__contains=[group.pk])
 

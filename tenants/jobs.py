@@ -183,6 +183,12 @@ def finishing(job: Job, *others: Job) -> Iterator[None]:
         yield
 
 
+def require_lease(job: Job) -> None:
+    """For a job that commits as it goes."""
+    if not _attempt(job).exists():
+        raise LeaseLost
+
+
 def _attempt(*batch: Job) -> QuerySet[Job]:
     """The jobs' rows, for as long as this attempt owns them."""
     return Job.objects.filter(pk__any=[job.pk for job in batch], status=Job.Status.RUNNING, attempts=batch[0].attempts)

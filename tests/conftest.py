@@ -37,13 +37,15 @@ def pytest_configure(config):
     if OUTSIDE_SERVER:
         os.environ["DATABASE_URL"] = urlsplit(OUTSIDE_SERVER)._replace(path=f"/{SCRATCH_DATABASE}").geturl()
     django.setup()
+    for service in ("MICROSOFT_API", "MICROSOFT_LOGIN", "GOOGLE_API", "GOOGLE_LOGIN"):
+        setattr(django_settings, service, "")  # no address at all, until a test gives that of its own stand-in
     django_settings.WHITENOISE_AUTOREFRESH = True  # or each test client would first list all the static files
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        starts_a_stand_in = not {"endpoint", "site"}.isdisjoint(item.fixturenames)  # for a model, or a web site
+        starts_a_stand_in = not {"endpoint", "site", "service"}.isdisjoint(item.fixturenames)  # for an outside service
         if starts_a_stand_in or item.path.parent.name in ("browser", "served"):
             item.add_marker("slow")
     # The longest files go first, or one worker would be left with them at the end.

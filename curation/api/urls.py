@@ -4,8 +4,10 @@ from curation.api import access, editing, feedback, insight, log, policy, review
 from curation.api.acknowledgements import AcknowledgementViewSet
 from curation.api.addresses import WebAddressViewSet
 from curation.api.articles import ArticleViewSet
+from curation.api.connections import ConnectionViewSet
 from curation.api.drafts import DraftViewSet
 from curation.api.lint import LintViewSet
+from curation.api.mirroring import MirrorViewSet
 from curation.api.model import ModelViewSet
 from curation.api.notices import FollowViewSet, NoticeViewSet
 from curation.api.obligations import ObligationViewSet
@@ -25,6 +27,8 @@ router.register("team-checks", feedback.TeamCheckViewSet, "api-team-check")
 router.register("findings", review.FindingViewSet, "api-finding")
 router.register("obligations", ObligationViewSet, "api-obligation")
 router.register("urls", WebAddressViewSet, "api-url")
+router.register("connections", ConnectionViewSet, "api-connection")
+router.register("mirror", MirrorViewSet, "api-mirror")
 router.register("", DraftViewSet, "api-draft")
 router.register("", LintViewSet, "api-lint")
 router.register("", review.WholeQueueViewSet, "api-queue")

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from curation.models import WebAddress
 from sources import access
-from sources.actions import clean_name
 from sources.addresses import without_query
 from sources.models import Revision, Status
+from sources.names import clean_name
 from tenants import auditing, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal

@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from curation.connectors import successions
-from sources.actions import clean_name
 from sources.models import Source
+from sources.names import clean_name
 from sources.versions import FileName
 from tenants.viewers import reading_everything
 

@@ -7,12 +7,13 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from curation.models import SyncedFile, WebAddress
-from sources.actions import clean_name, lock_name, upload
+from sources.actions import lock_name, upload
 from sources.digests import sha256
 from sources.document import Unreadable
 from sources.language.terms import words
 from sources.limits import MAX_FILE_BYTES
 from sources.models import Revision, Source, Status
+from sources.names import clean_name
 from sources.readers import sandbox
 from sources.titles import title_of
 from tenants.actors import COMMAND_LINE
@@ -55,7 +56,7 @@ def _take_over(source: Source, path: Path, content: bytes) -> bool:
         return True
     synced = SyncedFile.objects.filter(source=source).first()
     is_followed = bool(synced) or WebAddress.objects.filter(source=source).exists()
-    if synced and Path(synced.folder, source.name).resolve() == path.resolve():
+    if synced and synced.connection and Path(synced.connection.url, source.name).resolve() == path.resolve():
         return True
     if latest.sha256 == sha256(content) and latest.status != Status.RETRACTED:
         # Two teams may start from one template, so a copy takes over only if the first file has gone, as in a move.

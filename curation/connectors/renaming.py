@@ -8,10 +8,11 @@ from curation.planning.desk import Desk
 from curation.planning.extracts import extract_of
 from curation.review import access
 from curation.review.actions import propose
-from sources.actions import check_folder, clean_name, lock_name
+from sources.actions import check_folder, lock_name
 from sources.archives import members_of
 from sources.language.names import link_key
 from sources.models import Revision, Source
+from sources.names import clean_name
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.llm.models import Reply, Usage

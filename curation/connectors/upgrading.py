@@ -13,8 +13,8 @@ from curation.planning.desk import Desk
 from curation.review import queue
 from curation.review.verdicts import Verdict, conclude
 from sources import addresses
-from sources.actions import clean_name
 from sources.models import Revision, Source
+from sources.names import clean_name
 from tenants import jobs
 from tenants.actors import TRAIL
 from tenants.models import Job

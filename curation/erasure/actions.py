@@ -12,8 +12,9 @@ from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.review import queue
 from curation.review.verdicts import Verdict, conclude
-from sources.actions import clean_name, lane_of, lock_name, stored_name
+from sources.actions import lane_of, lock_name, stored_name
 from sources.models import UNFINISHED, Revision, Source
+from sources.names import clean_name
 from tenants import auditing
 from tenants.actors import Actor
 from tenants.errors import Outdated, Refusal

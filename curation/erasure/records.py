@@ -11,10 +11,12 @@ from curation.models import (
     BulkDecision,
     Candidate,
     Changeset,
+    Connection,
     Decision,
     Finding,
     Kind,
     Status,
+    SyncedFile,
     Watch,
     WebAddress,
 )
@@ -128,6 +130,10 @@ def clear_addresses(traces: Traces) -> None:
     shown.update(entries.filter(source=traces.source.pk).values_list("subject", flat=True))
     entries.filter(subject__in=shown).update(subject=ERASED)
     addresses.delete()
+    SyncedFile.objects.filter(source=traces.source).update(memo={})
+    for pk, left_out in Connection.objects.exclude(left_out=[]).values_list("pk", "left_out"):
+        if (others := [each for each in left_out if traces.source.name not in " ".join(each)]) != left_out:
+            Connection.objects.filter(pk=pk).update(left_out=others)
 
 
 def _sweep(rows: QuerySet[Any], traces: Traces, field: str) -> None:

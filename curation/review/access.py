@@ -1,6 +1,6 @@
 """Change who may read a source or a folder. It applies at once, to the past as well."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from django.db.models import Q
 
@@ -13,8 +13,9 @@ from curation.planning.desk import Desk
 from curation.review import queue
 from curation.review.verdicts import Verdict, conclude
 from sources import access, audiences
-from sources.actions import check_folder, clean_name
+from sources.actions import check_folder
 from sources.models import RestrictedFolder, Source
+from sources.names import clean_name
 from tenants import groups as member_groups
 from tenants import jobs
 from tenants.actors import TRAIL, Actor
@@ -36,6 +37,16 @@ def set_for_source(source: Source, groups: Collection[int], *, actor: Actor, vie
         _check_not_widened(source.groups, wanted, viewer)
         changed = _follow_folder(source.name, source.groups, wanted, actor)
         _follow([*changed, *_set(source, wanted, actor)], actor, desk)
+
+
+@reading_everything()
+def set_for_sources(wanted: Mapping[Source, Collection[int]], *, actor: Actor) -> None:
+    """For a connection, whose groups an admin has chosen."""
+    desk, changed = Desk.take(), []
+    for source, groups in wanted.items():
+        kept = _kept(source, groups)
+        changed += [*_follow_folder(source.name, source.groups, kept, actor), *_set(source, kept, actor)]
+    _follow(changed, actor, desk)
 
 
 def set_for_folder(name: str, groups: Collection[int], *, actor: Actor, viewer: Viewer) -> list[int]:

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from curation.reports import overview
+from curation.reports.failing import failing
 from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
 from wiki.clocks import Moment
@@ -25,6 +26,7 @@ def home(request: MemberRequest) -> HttpResponse:
         "growth": _chart(overview.growth()),
         "changes": overview.recent_changes(),
         "waiting": overview.waiting_for(request.actor) if request.is_editor else None,
+        "failing": failing() if request.is_editor else None,
     }
     return render(request, "curation/home.html", context)
 

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from curation.connectors.addresses import start_due_fetches
-from curation.connectors.error_pages import doubt, outline
+from curation.connectors.places.error_pages import doubt, outline
 from curation.connectors.upgrading import finish_upgrade
 from curation.models import WebAddress
 from sources.actions import upload

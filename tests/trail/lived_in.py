@@ -8,11 +8,12 @@ from django.db import connection
 
 from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement, Outcome, Progress, Reading
 from curation.articles.proposing import new_draft
-from curation.models import Kind, Summary, SyncedFile, WebAddress
+from curation.models import Connection, Kind, Summary, SyncedFile, WebAddress
 from curation.operations import MarkRepeat, SetSection
 from curation.planning.desk import Desk
 from curation.review.actions import approve_own, propose
 from sources.language.annotations import Annotation
+from sources.models import Source
 from tenants import actions
 from tenants.actors import COMMAND_LINE
 from tenants.llm.models import Endpoint, Reply, Usage
@@ -104,7 +105,10 @@ def live_in(team):
         WebAddress.objects.create(url=f"http://127.0.0.1/{said.file}", source_id=private["id"], every_hours=24)
         webhook = Webhook.objects.create(host="hooks.invalid", events=[], added_by="a test")
         Delivery.objects.create(webhook=webhook, type="source.failed", subjects=[private["revision"]], status="failed")
-        SyncedFile.objects.create(source_id=notes["id"], folder="/notes", sha256="0" * 64)
+        left_out = [[private["name"], "A source of this name came from elsewhere."]]
+        folder = Connection.objects.create(kind="folder", name="/notes", url="/notes", left_out=left_out)
+        SyncedFile.objects.create(source_id=notes["id"], connection=folder, sha256="0" * 64, memo={"a": said.note})
+        Source.objects.filter(pk=private["id"]).update(link=f"http://127.0.0.1/{said.file}")
     team.post(f"sources/{private['id']}/assign/", review_on="2020-01-01")
     team.post("lint/")
     return SimpleNamespace(sources=[private, notes], words=[word.lower() for word in words.values()])

@@ -30,6 +30,7 @@ API = {
         POST sources/{pk}/hidden/, POST sources/{pk}/approved/, POST sources/{pk}/join/, GET pages/{slug}/rejections/
         POST sources/{pk}/retry/, POST sources/{pk}/assign/, GET sources/{pk}/retraction/
         POST lint/, GET vault/, GET urls/, POST urls/, GET urls/{pk}/, DELETE urls/{pk}/, POST urls/{pk}/fetch/
+        POST mirror/plan/, POST mirror/take/, POST mirror/remove/, POST mirror/report/
         GET groups/, PUT sources/{pk}/access/, GET folders/, PUT folders/access/
         GET model/estimate/, GET feedback/, POST feedback/{pk}/settle/, GET changesets/{pk}/team-checks/
         GET team-checks/, POST team-checks/, GET team-checks/{pk}/, DELETE team-checks/{pk}/
@@ -40,6 +41,8 @@ API = {
         PUT policy/, POST sources/{pk}/promote/
         PATCH tenant/, GET quotas/, GET audit/, GET audit/export/
         POST groups/, GET groups/{pk}/, PUT groups/{pk}/, DELETE groups/{pk}/
+        GET connections/, POST connections/, POST connections/test/, POST connections/{pk}/sync/
+        GET connections/{pk}/, PATCH connections/{pk}/, DELETE connections/{pk}/
         GET members/, PUT members/{pk}/, DELETE members/{pk}/
         GET invitations/, POST invitations/, DELETE invitations/{pk}/
         GET keys/, POST keys/, DELETE keys/{pk}/
@@ -81,6 +84,8 @@ SCREENS = {
         model, configure-model, test-model, recompile, model-usage
         webhooks, webhook, test-webhook, retry-webhook, remove-webhook
         configure-tenant, members, set-role, remove-member, invite, withdraw-invitation, audit, audit-export
+        connections, new-connection, connect, test-connection
+        connection, change-connection, sync-connection, disconnect
         groups, create-group, save-group, delete-group, view-as
         export-tenant, erase
     """,

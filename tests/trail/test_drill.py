@@ -18,3 +18,4 @@ def test_killing_a_worker_the_database_and_the_web_server_loses_nothing():
     for happened in ("killed PostgreSQL", "killed the web server", "× 507", "and 0 differ from a clean compile"):
         assert happened in done.stdout
     assert ". 0 never arrived" in done.stdout
+    assert "0 were wrongly retracted" in done.stdout

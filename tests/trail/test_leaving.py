@@ -38,6 +38,8 @@ HOLD_NO_IDS = {
     "curation.Extraction": "extract",
     "curation.Compilation": "extractions",
     "curation.Watch": "key subject",
+    "curation.Connection": "left_out",
+    "curation.SyncedFile": "memo",
     "curation.WebAddress": "last_good validators",
     "assisted.Reading": "outcome",
     "assisted.AnnotatedRevision": "stored_outcomes",

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from curation.models import Finding, WebAddress
+from curation.models import Connection, Finding, WebAddress
 from tenants import actions
 from tenants.models import Invitation, Membership, Role, TenantOwned
 from tests.trail.routes import API, ELSEWHERE, SCREENS
@@ -78,6 +78,7 @@ def objects(team):
     with team.scope():
         finding = Finding.objects.create(kind=Finding.Kind.UNCHANGED_DATE, revision_id=source["revision"])
         followed = WebAddress.objects.create(url="http://127.0.0.1/parking", every_hours=24)
+        connection = Connection.objects.create(kind="folder", name="/notes", url="/notes")
     found = {kind: team.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events", "members", "keys")}
     answer = team.ask("What does parking cost?")["id"]
     webhook = team.post("webhooks/", url="https://hooks.invalid/", events=["source.failed"])["id"]
@@ -90,6 +91,7 @@ def objects(team):
         "sources": source["id"],
         "revisions": source["revision"],
         "findings": finding.pk,
+        "connections": connection.pk,
         "urls": followed.pk,
         "answers": answer,
         "feedback": team.post(f"answers/{answer}/feedback/", verdict="wrong")["id"],

@@ -1,5 +1,6 @@
 """What commands share. Like them, it imports no Django until one runs."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +51,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def address_options(command: Command) -> Command:
     host = click.option("--host", type=TEXT, default="127.0.0.1", show_default=True, help="The address to listen on.")
     return host(click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)(command))
+
+
+def api_key_for(url: str | None) -> str:
+    # Never an option, which other accounts could read in the list of processes.
+    if not (key := os.environ.get("TRAIL_API_KEY", "").strip()).isascii() or not key:
+        raise click.ClickException("Set TRAIL_API_KEY to an API key. To make one: trail tenant key SLUG")
+    if url and not url.startswith(("http://", "https://")):
+        raise click.BadParameter("It must start with https:// or http://.", param_hint="--url")
+    return key
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def estimate(paths: tuple[Path, ...], slug: str) -> None:
 
 
 def print_estimate(tenant: "Tenant", paths: Iterable[Path]) -> None:
-    from curation.connectors.local_files import named_files
+    from curation.connectors.places.folder import named_files
     from curation.llm import reports
     from sources.document import Unreadable
     from tenants.llm.setup import required_model

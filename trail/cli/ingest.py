@@ -39,8 +39,8 @@ def ingest_paths(
     check_workers: Callable[[], None] | None = None,
 ) -> bool:
     """Returns whether every file was compiled."""
-    from curation.connectors.local_files import named_files
     from curation.connectors.origins import ingest_file
+    from curation.connectors.places.folder import named_files
     from curation.reports.queries import status
     from sources.models import Revision, Status
     from tenants.scope import tenant_scope

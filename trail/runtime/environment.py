@@ -76,6 +76,11 @@ def address(variable: str, form: str, *schemes: str) -> SplitResult | None:
     raise SetupError(f"{variable} must have the form {form}.")  # not repeated, since it may hold a password
 
 
+def service(variable: str, default: str) -> str:
+    given = address(variable, default, "https", "http")
+    return given.geturl().rstrip("/") if given else default
+
+
 def public_url() -> SplitResult | None:
     form = "https://HOST, with no path"
     if (url := address("TRAIL_URL", form, "https", "http")) and url.path.strip("/"):

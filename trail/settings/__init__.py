@@ -139,6 +139,10 @@ MODEL_JUDGING = environment.switch("TRAIL_MODEL_JUDGING")
 MODEL_TIMEOUT: float = environment.count("TRAIL_MODEL_TIMEOUT", 120)
 
 ALLOWED_NETWORKS = environment.networks("TRAIL_ALLOWED_NETWORKS")
+MICROSOFT_API = environment.service("TRAIL_MICROSOFT_API", "https://graph.microsoft.com")
+MICROSOFT_LOGIN = environment.service("TRAIL_MICROSOFT_LOGIN", "https://login.microsoftonline.com")
+GOOGLE_API = environment.service("TRAIL_GOOGLE_API", "https://www.googleapis.com")
+GOOGLE_LOGIN = environment.service("TRAIL_GOOGLE_LOGIN", "https://oauth2.googleapis.com")
 
 REQUEST_SECONDS = 60
 JOB_SECONDS = 1800
@@ -185,10 +189,12 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "tenants.api.schema.add_errors"],
     "ENUM_NAME_OVERRIDES": {
+        "ConnectionKind": "curation.models.Connection.Kind",
+        "KindEnum": "curation.models.Kind",
+        "ServiceKind": "curation.api.connections.SERVICES",
         "FeedbackVerdict": "wiki.models.Feedback.Verdict",
         "SourceStatus": "sources.models.Status",
         "CandidateStatus": "curation.models.Status",
-        "KindEnum": "curation.models.Kind",
         "WebhookKind": "tenants.webhooks.models.Webhook.Kind",
     },
 }

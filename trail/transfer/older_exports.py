@@ -24,6 +24,7 @@ DERIVED = {
 DROPPED_TABLES = {"assisted.Annotation", "assisted.Compared", "assisted.Judgement"}
 # Columns that an export may have under an earlier name.
 FORMER_COLUMNS = {
+    "curation.SyncedFile.key": "folder",  # The migration's `mend` makes a connection of it.
     "wiki.Draft.lines": "sentences",
     "llm.Endpoint.writes_articles": "writes_leads",
     "assisted.Progress.written_through": "led_through",
@@ -42,6 +43,7 @@ MENDING = (
     "wiki.0022_articles",
     "curation.0020_articles",
     "wiki.0025_askers",
+    "curation.0024_connections",
 )
 
 

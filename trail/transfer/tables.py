@@ -13,7 +13,7 @@ Table = type[Model]
 # What works only in the Trail that made it.
 NOT_EXPORTED = {"tenants.ApiKey", "tenants.Invitation", "tenants.Job", "tenants.RequestCount"}
 NOT_EXPORTED |= {"webhooks.Webhook", "webhooks.Delivery"}
-SECRET_COLUMNS = {"llm.Endpoint.secret"}
+SECRET_COLUMNS = {"llm.Endpoint.secret", "curation.Connection.secret", "curation.Connection.cursor"}
 
 # The ids that are not foreign keys: the model that each refers to, by its path in the column. "*" is every item.
 # A history table follows its model. tests/trail/test_leaving.py fails for a column that could hold one and is unlisted.

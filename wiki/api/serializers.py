@@ -98,6 +98,7 @@ class CitationSerializer(serializers.Serializer):
     quote = serializers.CharField()
     section = serializers.ListField(child=serializers.CharField())
     clause = serializers.CharField(help_text="The number of the clause that it is in, such as 7.2(b), or empty.")
+    link = serializers.CharField(help_text="Where the source's original lives now, or empty.")
     effective_on = serializers.DateField(allow_null=True)
 
 

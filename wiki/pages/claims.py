@@ -28,12 +28,13 @@ class Citation(NamedTuple):
     section: list[str]
     effective_on: date | None
     clause: str = ""
+    link: str = ""
 
     @classmethod
     def of(cls, row: Evidence) -> "Citation":
         wording = row.wording
         place = row.source.name, row.revision_id, row.start, row.end
-        return cls(*place, wording.quote, wording.section, row.stated_on, row.clause)
+        return cls(*place, wording.quote, wording.section, row.stated_on, row.clause, row.source.link)
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class RawPassage:
     def citations(self) -> list[Citation]:
         excerpt, revision = self.excerpt, self.excerpt.revision
         place = (revision.source.name, revision.pk, excerpt.start, excerpt.end)
-        return [Citation(*place, excerpt.quote, excerpt.section, revision.effective_on)]
+        return [Citation(*place, excerpt.quote, excerpt.section, revision.effective_on, link=revision.source.link)]
 
 
 def raw_policy() -> RawPolicy:

@@ -18,7 +18,7 @@ from tenants.scope import tenant_in_scope
 
 ACTIONS = {"+": "created", "~": "changed", "-": "removed"}
 # The entry says these in another place.
-UNSHOWN = {"id", "tenant", "created_at", "user", "membership", "changed_by", "invited_by", "email", "prefix"}
+UNSHOWN = {"id", "tenant", "created_at", "user", "membership", "changed_by", "invited_by", "email", "prefix", "link"}
 LABELS = {"base_url": "address", "expires_at": "expires", "key_set_at": "key", "review_on": "review date"}
 SECRET_WORDS = ("secret", "password", "api_key", "digest")
 EMPTY: tuple[object, ...] = (None, "", {}, [])

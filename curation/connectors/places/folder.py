@@ -5,23 +5,61 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from curation.connectors.folders import FolderFile
-from sources.actions import clean_name
-from sources.limits import is_litter
-from sources.readers import DOCUMENT_EXTENSIONS
+from curation.connectors.places.base import (
+    TOO_LARGE,
+    Download,
+    Edition,
+    Interrupted,
+    Item,
+    Json,
+    Listing,
+    Place,
+    is_document,
+    printable,
+)
+from sources.limits import MAX_FILE_BYTES, is_litter
+from sources.names import clean_name
 from tenants.errors import Refusal, cause_of
 
 
-@dataclass
-class Listing:
-    files: dict[str, FolderFile] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)  # causes, by name
-    empty: list[str] = field(default_factory=list)  # a new note, or a file in the middle of being written
-    unsupported: int = 0
+class Folder(Place):
+    has_lasting_keys = False
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def changes(self, cursor: Json, listing: Listing) -> bool:
+        templates = _obsidian_templates(self.folder)
+        for path in _walk(self.folder):
+            if path == self.folder:
+                raise Interrupted(f"{self.folder} cannot be read.")
+            name = f"{listing.into}/{path.relative_to(self.folder).as_posix()}".lstrip("/")
+            try:
+                name = clean_name(name)
+                if path.is_dir() or not path.exists():
+                    raise Refusal("It is a folder that cannot be read, or a link that is not followed.")
+                if not is_document(path.name) or not path.is_file():
+                    listing.unsupported += 1
+                elif name in listing.files:
+                    raise Refusal("Another file has this name, spelled in other Unicode or with other spaces.")
+                elif not path.stat().st_size:
+                    listing.empty.append(name)
+                elif templates not in path.parents:
+                    with path.open("rb") as file:
+                        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+                    listing.files[name] = Item(name, checksum, sha256=checksum, handle=path)
+            except (OSError, Refusal) as error:
+                listing.failures[printable(name)] = cause_of(error)
+        return True
+
+    def fetch(self, item: Item, memo: Json) -> Download:
+        with item.handle.open("rb") as file:
+            if len(content := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+                raise Refusal(TOO_LARGE)
+        return Download([Edition(content)])
 
 
 def named_files(paths: Iterable[Path]) -> dict[str, Path]:
@@ -57,30 +95,6 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield from _walk(Path(entry))
         elif entry.is_symlink() or entry.is_file():
             yield Path(entry)
-
-
-def list_folder(folder: Path, into: str) -> Listing:
-    listing, templates = Listing(), _obsidian_templates(folder)
-    for path in _walk(folder):
-        if path == folder:
-            raise Refusal(f"{folder} cannot be read.")
-        name = f"{into}/{path.relative_to(folder).as_posix()}".lstrip("/")
-        try:
-            name = clean_name(name)
-            if path.is_dir() or not path.exists():
-                raise Refusal("It is a folder that cannot be read, or a link that is not followed.")
-            if path.suffix.lower() not in DOCUMENT_EXTENSIONS or name.endswith(".excalidraw.md") or not path.is_file():
-                listing.unsupported += 1
-            elif name in listing.files:
-                raise Refusal("Another file has this name, spelled in other Unicode or with other spaces.")
-            elif not path.stat().st_size:
-                listing.empty.append(name)
-            elif templates not in path.parents:
-                with path.open("rb") as file:
-                    listing.files[name] = FolderFile(path, hashlib.file_digest(file, "sha256").hexdigest())
-        except (OSError, Refusal) as error:
-            listing.failures[name] = cause_of(error)
-    return listing
 
 
 def _obsidian_templates(folder: Path) -> Path | None:

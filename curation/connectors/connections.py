@@ -1,0 +1,239 @@
+"""Make, change, test and remove connections, and queue their syncs."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import regex
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from curation.connectors.places.base import Listing, OutOfTime
+from curation.models import Connection, SyncedFile
+from curation.review.access import set_for_sources
+from sources import audiences
+from sources.actions import check_folder
+from sources.addresses import without_query
+from sources.language.english.numbers import counted
+from sources.names import clean_name
+from tenants import auditing, groups, jobs
+from tenants.actors import Actor
+from tenants.errors import Refusal
+from tenants.models import Job, Tenant
+from tenants.scope import lock, tenant_scope
+from tenants.viewers import EVERYTHING
+
+Kind = Connection.Kind
+
+JOB, LANE = "curation.connectors.syncing.sync", "sync"
+MAX_CONNECTIONS = 200
+TEST_SECONDS = 20
+# What each kind takes besides its address, and which of those it cannot do without.
+SETTINGS = {
+    Kind.GIT: ("branch", "path", "history", "account", "secret"),
+    Kind.SHAREPOINT: ("library", "path", "directory", "account", "secret"),
+    Kind.GOOGLE_DRIVE: ("secret",),
+    Kind.CONFLUENCE: ("account", "secret"),
+    Kind.SITEMAP: ("path",),
+}
+NEEDED = {Kind.SHAREPOINT: ("directory", "account", "secret"), Kind.GOOGLE_DRIVE: ("secret",)}
+
+
+class Trial(NamedTuple):
+    works: bool
+    detail: str
+
+
+def drafted(*, secret: str = "", **fields: Any) -> Connection:
+    """A connection whose settings are sound, unsaved."""
+    given = {name for names in SETTINGS.values() for name in names if (fields | {"secret": secret}).get(name)}
+    connection = Connection(**fields)
+    if unused := sorted(given - set(SETTINGS[Kind(connection.kind)])):
+        raise Refusal(f"A connection to {connection.get_kind_display()} takes no {unused[0]}.")
+    connection.groups = groups.checked_ids(connection.groups, EVERYTHING)
+    connection.into = clean_name(connection.into) if connection.into else ""
+    check_folder(f"{connection.into}/")
+    _check_address(connection)
+    address = urlsplit(connection.url)
+    connection.name = connection.name or f"{address.netloc}{address.path}".rstrip("/")[:200]
+    _set_secret(connection, secret)
+    return connection
+
+
+def connect(*, actor: Actor, **fields: Any) -> Connection:
+    connection = drafted(**fields)
+    check_room()
+    connection.added_by, connection.adder_id = actor.name, actor.user_id
+    connection.save()
+    _record(connection, "connected", actor, f"for {groups.names_of(connection.groups)}")
+    sync_soon(connection)
+    return connection
+
+
+def check_room() -> None:
+    lock("connections")
+    if Connection.objects.count() >= MAX_CONNECTIONS:
+        raise Refusal(f"An organisation may have at most {MAX_CONNECTIONS} connections.")
+
+
+def change(connection: Connection, *, actor: Actor, **fields: Any) -> Connection:
+    """Its address never changes, so a stored secret cannot be sent anywhere else."""
+    current = _scheduled(connection)
+    secret, wanted = fields.pop("secret", None), fields.pop("groups", None)
+    changed = [name for name, value in fields.items() if getattr(current, name) != value]
+    for name in changed:
+        setattr(current, name, fields[name])
+    if secret is not None:
+        _set_secret(current, secret)
+        changed.append("secret")
+    if wanted is not None and set(wanted) != set(current.groups):
+        _regroup(current, groups.checked_ids(wanted, EVERYTHING), actor)
+        changed.append(f"now for {groups.names_of(current.groups)}")
+    if changed:
+        current.save()
+        _record(current, "changed", actor, ", ".join(changed))
+        sync_soon(current)
+    return current
+
+
+def disconnect(connection: Connection, *, actor: Actor) -> None:
+    """Its sources stay as they are."""
+    if locked(connection.pk):
+        _record(connection, "disconnected", actor)
+        SyncedFile.objects.filter(connection=connection).delete()
+        connection.delete()
+
+
+def try_out(connection: Connection) -> Trial:
+    """List the place, and take nothing. Call it outside any transaction."""
+    from curation.connectors.places.session import Session  # slow to import, and most processes never need them
+    from curation.connectors.reaching import expecting_its_api, opened
+
+    session, listing = Session(TEST_SECONDS), Listing(connection.into)
+    try:
+        with opened(connection, session) as place, expecting_its_api():
+            place.changes({}, listing)
+    except Refusal as error:
+        if isinstance(error, OutOfTime) and session.has_answered:
+            return Trial(True, "It answers. Listing all of it takes longer than a test may.")
+        return Trial(False, connection.without_secrets(str(error)))
+    others = {
+        "more restricted, and will be left out": len(listing.restricted),
+        "cannot be taken": len(listing.failures),
+    }
+    others["of no supported format"] = listing.unsupported
+    besides = "".join(f" {count:,} {what}." for what, count in others.items() if count)
+    return Trial(bool(listing.files), f"It has {counted(len(listing.files), 'file')} to read.{besides}")
+
+
+def sync_now(connection: Connection, *, actor: Actor, allow_removals: bool = False, accept: bool = False) -> None:
+    """With `allow_removals`, the files that the listing lacks are taken to have gone, this once.
+
+    With `accept`, a site's page replaces its source's text even if it looks like an error page.
+    """
+    current = _scheduled(connection)
+    if allow_removals:
+        Connection.objects.filter(pk=current.pk).update(allows_removals=True)
+        _record(current, "allowed removals", actor)
+    if accept:
+        Connection.objects.filter(pk=current.pk).update(accept_next=True)
+    sync_soon(current)
+
+
+def sync_soon(connection: Connection) -> None:
+    if connection.pk not in being_synced(Job.Status.QUEUED):
+        # One lane, so that a slow service holds up one worker at most.
+        jobs.enqueue(JOB, connection.pk, lane=LANE, calls_out=True, on_failure="curation.connectors.syncing.give_up")
+
+
+def being_synced(*statuses: str) -> set[int]:
+    return set(jobs.own().filter(status__in=statuses or jobs.ACTIVE, lane=LANE).values_list("target", flat=True))
+
+
+def start_due_syncs() -> None:
+    """The scheduled task."""
+    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
+        with tenant_scope(tenant):
+            queue_due_syncs()
+
+
+def queue_due_syncs() -> None:
+    due = Connection.objects.filter(kind__in=SETTINGS, next_at__lte=timezone.now()).exclude(pk__in=being_synced())
+    for connection in due.only("pk").order_by("next_at", "id"):
+        sync_soon(connection)
+
+
+def with_counts() -> QuerySet[Connection]:
+    """Each has `file_count`, of the files that it feeds."""
+    return Connection.objects.defer("cursor").annotate(file_count=Count("files", filter=Q(files__is_gone=False)))
+
+
+def locked(pk: int) -> Connection | None:
+    """A sync's steps and an admin's changes take turns."""
+    lock(f"connection {pk}")
+    return Connection.objects.defer("cursor").filter(pk=pk).first()
+
+
+def note_outcome(connection: Connection, error: str) -> None:
+    connection.checked_at, connection.error = timezone.now(), error
+    connection.failing_since = (connection.failing_since or connection.checked_at) if error else None
+    connection.save()
+
+
+def _scheduled(connection: Connection) -> Connection:
+    if connection.is_folder:
+        raise Refusal("A folder is synced by running `trail sync` on the machine that has it.")
+    if not (current := locked(connection.pk)):
+        raise Refusal("This connection has just been removed.")
+    return current
+
+
+def _check_address(connection: Connection) -> None:
+    from tenants import outbound
+
+    if any(character.isspace() or not character.isprintable() for character in connection.url):
+        raise Refusal("An address cannot hold spaces or control characters. Write a space as %20.")
+    outbound.check_url(connection.url)
+    try:
+        address = urlsplit(connection.url)._replace(fragment="")
+    except ValueError as error:
+        raise Refusal("The address has a malformed host.") from error
+    connection.url = (address if connection.kind == Kind.SITEMAP else address._replace(query="")).geturl()
+
+
+def _set_secret(connection: Connection, secret: str) -> None:
+    from curation.connectors.places.session import Session
+    from curation.connectors.reaching import opened
+
+    kind, address = Kind(connection.kind), urlsplit(connection.url)
+    if secret and "secret" not in SETTINGS[kind]:
+        raise Refusal(f"A connection to {kind.label} takes no secret.")
+    for name in NEEDED.get(kind, ()):
+        if not (secret if name == "secret" else getattr(connection, name)):
+            raise Refusal(f"A connection to {kind.label} needs its {name}.")
+    if kind != Kind.GOOGLE_DRIVE and not regex.fullmatch(r"[ -~]*", secret):
+        raise Refusal("The secret holds a line break, or a character that is not ASCII.")
+    is_exposed = address.scheme != "https" and address.hostname not in ("127.0.0.1", "::1", "localhost")
+    if secret and is_exposed:
+        raise Refusal("A secret is sent only to an address that starts with https://.")
+    connection.write_secret(secret)
+    with opened(connection, Session(0)):  # Each place checks the form of its own address and secret.
+        pass
+
+
+def _regroup(connection: Connection, after: list[int], actor: Actor) -> None:
+    """What had the connection's groups gets its new ones. What has groups of its own is never widened."""
+
+    def followed(own: Collection[int]) -> list[int]:
+        return after if set(own) == set(connection.groups) else sorted(audiences.narrowed(own, after))
+
+    rows = list(connection.files.select_related("source").order_by("source"))
+    set_for_sources({row.source: followed(row.source.groups) for row in rows}, actor=actor)
+    for row in rows:
+        if row.is_restricted:
+            SyncedFile.objects.filter(pk=row.pk).update(groups=followed(row.groups))
+    connection.groups = after
+
+
+def _record(connection: Connection, action: str, actor: Actor, details: str = "") -> None:
+    auditing.record(actor, auditing.Kind.ADDRESS, action, without_query(connection.url), details=details)
