@@ -26,7 +26,7 @@ def standing() -> QuerySet[Webhook]:
 def with_counts() -> QuerySet[Webhook]:
     real = ~Q(deliveries__type=TEST)
     return standing().annotate(
-        waiting=Count("deliveries", filter=Q(deliveries__status=Delivery.Status.WAITING)),
+        waiting=Count("deliveries", filter=real & Q(deliveries__status=Delivery.Status.WAITING)),
         failed=Count("deliveries", filter=real & Q(deliveries__status=Delivery.Status.FAILED)),
     )
 
