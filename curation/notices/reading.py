@@ -100,7 +100,8 @@ def show(notices: Sequence[Notice], tenant: Tenant, *, is_editor: bool, most: in
 
 def show_items(items: Sequence[Item], tenant: Tenant, *, is_editor: bool) -> list[ShownItem]:
     ids = {change[side] for item in items for change in item.changes for side in ("old", "new")}
-    texts = {None: "", **dict(Wording.objects.filter(pk__any=ids).values_list("pk", "text"))}
+    texts: dict[int | None, str] = {None: ""}
+    texts.update(Wording.objects.filter(pk__any=ids).values_list("pk", "text"))
     shown = []
     for item in items:
         headline, route = _headline_and_route(item, is_editor)
