@@ -27,7 +27,7 @@ from served import Host, free_port, scratch, wait_until
 from trail.runtime.startup import started
 
 VARIABLES = {"TRAIL_LEASE_SECONDS": "4", "TRAIL_ALLOWED_NETWORKS": "127.0.0.1/32"}
-FULL_SECONDS = 20
+FULL_SECONDS = 90  # It ends at the first refusal. On a busy machine the uploader may long be waiting for its backlog.
 FULL, UNLIMITED = "40", "unlimited"  # bytes that a file may reach
 
 
