@@ -49,6 +49,12 @@ def asked_of(member: Membership) -> QuerySet[Acknowledgement]:
     return Acknowledgement.objects.filter(user=member.user_id)
 
 
+def owed_by(member: Membership) -> list[tuple[int, str, int]]:
+    """The request, the source's name and the revision's number of each that they have yet to give, oldest first."""
+    owed = asked_of(member).filter(given_at=None).order_by("id")
+    return list(owed.values_list("request", "request__revision__source__name", "request__revision__number"))
+
+
 def ask(revision: Revision, group: int | None, *, actor: Actor, viewer: Viewer) -> AcknowledgementRequest:
     groups.checked_ids([group] if group else [], viewer)
     lock("acknowledgements")

@@ -1,7 +1,7 @@
 """The job that finds what members have yet to be told. It goes by the wiki's state, so running it again is safe."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -50,6 +50,7 @@ def give(news: Iterable[tuple[int, Item]], *, joining_since: datetime | None) ->
         is_open = {"gathers": True, "read_at": None, "mail_id": None, "updated_at__gte": joining_since}
         still_open = Notice.objects.filter(user__any=by_user, **is_open).select_for_update(no_key=True)
         notices = {notice.user_id: notice for notice in still_open.order_by("id")}
+    _drop_outdated(notices, by_user)
     new = [Notice(user_id=user, gathers=bool(joining_since)) for user in by_user if user not in notices]
     notices |= {notice.user_id: notice for notice in Notice.objects.bulk_create(new)}
     for user, notice in notices.items():
@@ -59,6 +60,13 @@ def give(news: Iterable[tuple[int, Item]], *, joining_since: datetime | None) ->
     Notice.objects.bulk_update(notices.values(), ["updated_at"], batch_size=1000)
     Item.objects.bulk_create((item for items in by_user.values() for item in items), batch_size=1000)
     mailing.schedule(list(notices.values()))
+
+
+def _drop_outdated(notices: Mapping[int, Notice], news: Mapping[int, list[Item]]) -> None:
+    """An item says how its answer stands, so an earlier one would give as the new rule one that has gone since."""
+    answers = [item.answer_id for user in notices for item in news[user] if item.answer_id]
+    if answers:
+        Item.objects.filter(notice__any=[notice.pk for notice in notices.values()], answer__any=answers).delete()
 
 
 def start_due_runs() -> None:

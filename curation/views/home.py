@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from curation.notices import acknowledging
 from curation.reports import overview
 from curation.reports.failing import failing
 from tenants.models import Role
@@ -17,6 +18,7 @@ from wiki.views.parameters import paginate
 
 SHORTEST_SPAN = timedelta(days=14)
 WIDTH, HEIGHT = 300, 80
+OWED_SHOWN = 3
 
 
 @screen_view(Role.READER)
@@ -26,6 +28,7 @@ def home(request: MemberRequest) -> HttpResponse:
         "growth": _chart(overview.growth()),
         "changes": overview.recent_changes(),
         "waiting": overview.waiting_for(request.actor) if request.is_editor else None,
+        "owed": acknowledging.owed_by(request.membership)[:OWED_SHOWN],
         "failing": failing() if request.is_editor else None,
     }
     return render(request, "curation/home.html", context)

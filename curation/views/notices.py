@@ -32,13 +32,12 @@ class SourceNameForm(serializers.Serializer):
 def inbox(request: MemberRequest) -> HttpResponse:
     member, seen_at = request.membership, timezone.now()
     listed = paginate(request, reading.notices_of(member).order_by("-id"), NOTICES_SHOWN)
-    owed = acknowledging.asked_of(member).filter(given_at=None).order_by("id")
     context = {
         "listed": listed,
         "notices": reading.show(list(listed), request.tenant, is_editor=request.is_editor, most=ITEMS_SHOWN),
         "has_unread": reading.unread(member).exists(),
         "seen_at": seen_at.isoformat(),
-        "owed": owed.values_list("request", "request__revision__source__name", "request__revision__number"),
+        "owed": acknowledging.owed_by(member),
         "follows": followers.follows_of(member),
         "sends_mail": settings.SENDS_MAIL,
         "mailings": Mailing.choices,

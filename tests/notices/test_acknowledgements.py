@@ -74,3 +74,16 @@ def test_on_the_screens_a_reader_is_shown_an_edition_that_has_yet_to_begin(clock
     assert "You acknowledged it" in done.text and done.texts("inbox") == ["Notices"]
     assert "Reminded 2 members" in members.press("Remind the rest").text
     assert "1 of 3" in editor.open("acknowledgements/").text
+
+
+def test_the_home_screen_reminds_a_member_until_they_acknowledge_or_may_no_longer_read_it(team):
+    prompt, slow = Visitor(team, "reader"), Visitor(team, "editor")
+    source = team.upload("parking.md", PARKING.format(4))
+    team.post("acknowledgements/", revision=source["revision"], group=None)
+    for visitor in (prompt, slow):
+        visitor.open("notices/").press("Mark all as read")
+        assert "You have yet to acknowledge parking.md, revision 1" in visitor.open("./").text
+    prompt.open("./").follow("parking.md, revision 1").press("I have read this revision")
+    assert "yet to acknowledge" not in prompt.open("./").text
+    team.call("put", f"sources/{source['id']}/access/", groups=[team.group("Board")])
+    assert "parking" not in slow.open("./").text.lower()

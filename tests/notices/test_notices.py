@@ -46,6 +46,42 @@ def test_an_asker_is_told_when_the_change_is_undone_or_the_rule_withdrawn(team, 
     assert told(asker) == [("answer_overtaken", [(costs(4), "")])]
 
 
+def test_a_notice_that_is_still_open_tells_only_the_latest_of_an_answer(clock, team, parking):
+    asker, other = team.member(Role.READER), team.member(Role.READER)
+    team.upload("gym.md", "# Gym\n\nThe gym opens at 6 am.")
+    for member in (asker, other):
+        member.ask(QUESTION)
+    asker.ask("When does the gym open?")
+    team.upload("gym.md", "# Gym\n\nThe gym opens at 7 am.")
+    team.upload("parking.md", PARKING.format(6))
+    team.upload("parking.md", PARKING.format(8))
+    assert told(other) == [("answer_overtaken", [(costs(4), costs(8))])]
+    team.upload("parking.md", PARKING.format(4))
+    assert told(asker) == [
+        ("answer_overtaken", [("The gym opens at 6 am.", "The gym opens at 7 am.")]),
+        ("answer_restored", [("", costs(4))]),
+    ]
+    assert [item["kind"] for item in items(other)] == ["answer_overtaken", "answer_restored"]
+
+
+def test_the_inbox_says_how_many_items_it_leaves_out(clock, team, parking, monkeypatch):
+    monkeypatch.setattr("curation.views.notices.ITEMS_SHOWN", 1)
+    visitor = Visitor(team, "reader")
+    visitor.open("pages/parking/").press("Follow this page")
+    visitor.open("notices/").press("Follow", name="parking.md")
+    team.upload("parking.md", PARKING.format(6))
+    inbox = visitor.open("notices/")
+    assert "Parking has changed" not in inbox.text and "Parking has changed" in inbox.follow("And 1 more").text
+
+
+def test_a_page_whose_events_are_all_hidden_has_no_bare_heading(team):
+    reader = Visitor(team, "reader")
+    team.upload("signs.md", SIGNS, groups=[team.group("Board")])
+    team.upload("parking.md", PARKING.format(4))
+    assert "None to show" in reader.open("pages/parking/").text
+    assert "None to show" not in Visitor(team).open("pages/parking/").text
+
+
 def test_a_count_is_overtaken_by_a_row_that_arrives(team):
     team.upload("vans.csv", "Van,Depot\nV-1,North\nV-2,South\n")
     assert team.ask("How many vans are in the North?")["mode"] == "computed"
