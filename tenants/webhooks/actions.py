@@ -3,12 +3,12 @@
 from base64 import b64encode
 from collections.abc import Collection
 from secrets import token_bytes
+from urllib.parse import urlsplit
 
-import httpx2
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from tenants import auditing, outbound, secrets
+from tenants import auditing, secrets
 from tenants.actors import Actor
 from tenants.errors import Refusal
 from tenants.scope import lock, tenant_in_scope
@@ -35,6 +35,8 @@ def add_webhook(
     *, actor: Actor, url: str, events: Collection[str], kind: str, name: str, includes_restricted: bool
 ) -> tuple[Webhook, str]:
     """Returns it with its secret, which is never shown again."""
+    from tenants import outbound  # slow to import, and most processes never need it
+
     outbound.check_url(url)
     if includes_restricted and kind != Webhook.Kind.PROGRAM:
         raise Refusal("A channel is told only of open sources, since Trail cannot know who reads it.")
@@ -45,7 +47,7 @@ def add_webhook(
     webhook = Webhook.objects.create(
         kind=kind,
         name=name,
-        host=httpx2.URL(url).netloc.decode(),
+        host=urlsplit(url).netloc.rpartition("@")[2],
         encrypted_url=secrets.encrypt(url, purpose=PURPOSE, owner=tenant_in_scope()),
         encrypted_secret=secrets.encrypt(secret, purpose=PURPOSE, owner=tenant_in_scope()),
         events=sorted(set(events)),

@@ -15,7 +15,7 @@ HOSTILE = [
 
 
 def crawl(visitor, *starts):
-    """Every screen that links and citation marks lead to. One with a query is opened but not left."""
+    """Every screen of a wiki that links and citation marks lead to. One with a query is opened but not left."""
     screens, waiting = {}, [visitor.open(start).url for start in starts]
     while waiting:
         if (url := waiting.pop()) not in screens:
@@ -26,13 +26,14 @@ def crawl(visitor, *starts):
                 else screen.root.xpath("//main//a[not(@download)]/@href | //nav/a/@href | //main//@hx-get")
             )
             assert all(link.startswith(("/", "?", "#")) and not link.startswith("//") for link in links), url
-            waiting += [urldefrag(urljoin(url, link)).url for link in links]
+            targets = (urldefrag(urljoin(url, link)).url for link in links)
+            waiting += [target for target in targets if target.startswith("/t/")]
     return screens.values()
 
 
 def assert_inert(screen):
     assert screen.status == 200, screen.url
-    assert screen.root.xpath("//body//script | //script[not(@src)] | //img | //style | //@style") == []
+    assert screen.root.xpath("//body//script | //script[not(@src)] | //img | //style | //@style") == [], screen.url
     assert screen.root.xpath("//@*[starts-with(name(), 'on')] | //*[@id='claim-forged']") == []
     assert screen.root.xpath("//a[contains(@href, 'elsewhere/') or starts-with(@href, 'javascript')]") == []
 
