@@ -37,6 +37,7 @@ def test_an_organisation_signs_up_and_its_invited_editor_approves_a_change(serve
     owner.goto(f"/t/{slug}/members/")
     owner.get_by_label("Email address").fill(colleague)
     owner.get_by_role("button", name="Invite").click()
+    expect(owner.get_by_text(colleague).first).to_be_visible()  # The button is dimmed until then.
     assert_accessible(owner)
     owner.goto(f"/t/{slug}/keys/")
     owner.get_by_label("What it is for").fill("Uploads")
