@@ -79,9 +79,8 @@ def show(claim_ids: Sequence[int], moment: Moment, *, preferring: Collection[int
         return []
     evidence = by_claim(with_citations(best_first(claim_ids, moment)))
     put_under_corrections([row for rows in evidence.values() for row in rows], moment)
-    flags = flags_of(evidence, moment)
-    disputed = [claim for claim, found in flags.items() if Hold.Flag.DISPUTED in found]
-    rivalled = {claim for claim, _ in disputes(disputed, moment)} if disputed else set()
+    rivalled = _rivalled(evidence, moment)
+    flags = _flags(evidence, rivalled, moment)
     supersedes = defaultdict(set)
     replacing = Relation.objects.filter(moment.holds, claim__any=evidence).exclude(kind=Relation.Kind.DISPUTES)
     for claim, anchor in replacing.values_list("claim", "other__anchor"):
@@ -141,8 +140,16 @@ def flags_of(claim_ids: Collection[int], moment: Moment) -> Mapping[int, list[st
 
     It is also flagged if only drafts state it.
     """
+    return _flags(claim_ids, _rivalled(claim_ids, moment), moment)
+
+
+def _rivalled(claim_ids: Collection[int], moment: Moment) -> set[int]:
+    return {claim for claim, _ in disputes(claim_ids, moment)}
+
+
+def _flags(claim_ids: Collection[int], rivalled: set[int], moment: Moment) -> Mapping[int, list[str]]:
     found = set(Hold.objects.filter(moment.holds, claim__any=claim_ids).values_list("claim", "flag"))
-    found.update((claim, Hold.Flag.DISPUTED.value) for claim, _ in disputes(claim_ids, moment))
+    found.update((claim, Hold.Flag.DISPUTED.value) for claim in rivalled)
     found.update((claim, DRAFT) for claim in only_drafted(claim_ids, moment))
     flags = defaultdict(list)
     for claim, flag in sorted(found):
