@@ -4,16 +4,15 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from curation.models import MAX_URL_LENGTH
 from tenants.api.base import TenantViewSet, validated
 from tenants.models import Role
 from tenants.webhooks import actions
 from tenants.webhooks.models import Delivery, EventType, Webhook
 
-LONGEST_URL = 2000
-
 
 class NewWebhookSerializer(serializers.Serializer):
-    url = serializers.CharField(max_length=LONGEST_URL)
+    url = serializers.CharField(max_length=MAX_URL_LENGTH)
     events = serializers.ListField(child=serializers.ChoiceField(EventType.choices), min_length=1, max_length=20)
     kind = serializers.ChoiceField(Webhook.Kind.choices, default=Webhook.Kind.PROGRAM.value)
     name = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="What it is for.")

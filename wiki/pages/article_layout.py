@@ -9,6 +9,7 @@ import regex
 
 from sources.language.english.numbers import counted
 from wiki.pages.articles import Article, CitedLine, ShownSection
+from wiki.pages.canvas import DEEPEST_HEADING
 from wiki.pages.context import with_context_once
 from wiki.pages.entries import PageEntry
 from wiki.pages.listing import Target
@@ -40,7 +41,6 @@ SOME_STEPS = "The text above has only part of a procedure."
 DISAGREEMENTS = "Where sources disagree"
 NEWER = "Not yet in the article"
 MAX_RELATED = 8
-DEEPEST_HEADING = 6
 
 
 def with_article(tree: PageTree, article: Article, links: Mapping[Target, float]) -> PageTree:
