@@ -24,9 +24,9 @@ from sources.models import Revision, Source, Status
 from tenants.actions import NEW_DAY_JOB
 from tenants.actors import TRAIL
 from tenants.errors import Outdated
-from tenants.jobs import enqueue_all, enqueue_once, finishing
+from tenants.jobs import enqueue_all, enqueue_once, finishing, in_each_open_tenant
 from tenants.llm.setup import compile_model
-from tenants.models import Job, Tenant
+from tenants.models import Job
 from tenants.scope import tenant_scope
 from wiki.history import events, turns
 from wiki.models import Unlogged
@@ -134,9 +134,7 @@ def log_pages(job: Job) -> None:
 
 def start_due_days() -> None:
     """The scheduled task, for the tenants in whose wikis something has taken effect or lapsed."""
-    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
-        with tenant_scope(tenant):
-            queue_due_day()
+    in_each_open_tenant(queue_due_day)
 
 
 def queue_due_day() -> None:

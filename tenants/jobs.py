@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
@@ -19,7 +19,7 @@ from django_q.tasks import async_task
 from tenants import deadlines, interrupts
 from tenants.claiming import Crew, claim_batch, due, lease
 from tenants.errors import Outage
-from tenants.models import Job
+from tenants.models import Job, Tenant
 from tenants.scope import tenant_in_scope, tenant_scope
 from tenants.sql import is_outage
 
@@ -64,6 +64,13 @@ def run_again(job: Job, *, at: datetime, priority: int, keeps_age: bool = False)
         same = {name: getattr(job, name) for name in ("name", "target", "lane", "calls_out")}
         created_at = job.created_at if keeps_age else timezone.now()
         enqueue_all([Job(**same, priority=priority, not_before=not_before, created_at=created_at)])
+
+
+def in_each_open_tenant(queue_what_is_due: Callable[[], object]) -> None:
+    """For a scheduled task."""
+    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
+        with tenant_scope(tenant):
+            queue_what_is_due()
 
 
 def own() -> QuerySet[Job]:

@@ -19,8 +19,8 @@ from sources.names import clean_name
 from tenants import auditing, groups, jobs
 from tenants.actors import Actor
 from tenants.errors import Refusal
-from tenants.models import Job, Tenant
-from tenants.scope import lock, tenant_scope
+from tenants.models import Job
+from tenants.scope import lock
 from tenants.viewers import EVERYTHING
 
 Kind = Connection.Kind
@@ -152,9 +152,7 @@ def being_synced(*statuses: str) -> set[int]:
 
 def start_due_syncs() -> None:
     """The scheduled task."""
-    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
-        with tenant_scope(tenant):
-            queue_due_syncs()
+    jobs.in_each_open_tenant(queue_due_syncs)
 
 
 def queue_due_syncs() -> None:

@@ -14,7 +14,7 @@ from curation.planning.desk import Desk
 from curation.review.imports import IMPORT_GAP, is_importing
 from sources.models import Source
 from tenants import days, jobs
-from tenants.models import Job, Tenant
+from tenants.models import Job
 from tenants.scope import tenant_scope
 from tenants.viewers import reading_everything
 from wiki.clocks import Moment
@@ -71,9 +71,7 @@ def _drop_outdated(notices: Mapping[int, Notice], news: Mapping[int, list[Item]]
 
 def start_due_runs() -> None:
     """The scheduled task."""
-    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
-        with tenant_scope(tenant):
-            queue_due_runs()
+    jobs.in_each_open_tenant(queue_due_runs)
 
 
 def queue_due_runs() -> None:

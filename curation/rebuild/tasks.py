@@ -18,7 +18,7 @@ from sources.texts import RevisionText
 from tenants import jobs
 from tenants.actors import TRAIL
 from tenants.errors import Outdated
-from tenants.models import Job, Tenant
+from tenants.models import Job
 from tenants.scope import tenant_scope
 from wiki.models import Evidence
 from wiki.store import reindexing
@@ -31,9 +31,7 @@ READING_PRIORITY = jobs.UNNOTICED
 
 def start_due_rebuilds() -> None:
     """The scheduled task, which also runs when workers start."""
-    for tenant in Tenant.objects.filter(state=Tenant.State.OPEN).values_list("pk", flat=True):
-        with tenant_scope(tenant):
-            queue_what_is_due()
+    jobs.in_each_open_tenant(queue_what_is_due)
 
 
 def queue_what_is_due() -> None:
