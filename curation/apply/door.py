@@ -12,6 +12,7 @@ from curation.apply import (
     filed_answers,
     older_corrections,
     protection,
+    regrouping,
     relations,
     restoring,
     sources,
@@ -54,6 +55,7 @@ def apply(candidates: Sequence[Candidate], desk: Desk) -> Change:
                 change.candidate = candidate.pk
                 for operation in portion:
                     _carry_out(operation, candidate, change, desk)
+        regrouping.follow(change)
         corrections.follow(change)
         protection.follow([each.pk for each, portion in portions if _may_move_claims(portion)], change)
         indexing.find_earlier_mentions(change.new_keys)

@@ -11,6 +11,7 @@ from curation.compiler.fingerprints import spelled_text, targets
 from curation.compiler.statements import Shape
 from curation.operations import Reaffirm
 from curation.planning import parts
+from curation.planning.identities import MOVED, claims_of, moved_to
 from curation.planning.parts import Arrival
 from sources import derivation
 from sources.digests import digest
@@ -49,15 +50,14 @@ def store(
 ) -> list[Stored]:
     """Each claim's wording: the stored one, or else a new one, indexed. If `claim` is given, new ones are its own."""
     contents = [_content(arrival, revision) for arrival, revision in arriving]
-    digests, stored = _stored(arriving, contents)
+    digests, stored = _stored(arriving, contents, follow_moves=not claim)
     content_of = dict(zip(digests, contents, strict=True))
     fresh = {key: found for key, found in zip(digests, arriving, strict=True) if key not in stored}
     known = {a.statement.fingerprint: claim for a, _ in arriving} if claim else _known_claims(fresh.values())
     missing = list(
         dict.fromkeys(a.statement.fingerprint for a, _ in fresh.values() if a.statement.fingerprint not in known)
     )
-    claims = Claim.objects.bulk_create([Claim(anchor=f"claim-{secrets.token_hex(6)}") for _ in missing])
-    claim_of = known | {fingerprint: claim.pk for fingerprint, claim in zip(missing, claims, strict=True)}
+    claim_of = known | dict(zip(missing, new_claims(len(missing)), strict=True))
     created = []
     for key, (arrival, revision) in fresh.items():
         statement = arrival.statement
@@ -77,15 +77,36 @@ def store(
     return [stored[key] for key in digests]
 
 
+def new_claims(count: int) -> list[int]:
+    claims = Claim.objects.bulk_create([Claim(anchor=f"claim-{secrets.token_hex(6)}") for _ in range(count)])
+    return [claim.pk for claim in claims]
+
+
+def moved(wordings: Collection[int], claim: int) -> dict[int, int]:
+    """For each of these wordings, its like under another claim."""
+    copies = {}
+    for wording in Wording.objects.filter(pk__any=wordings).order_by("id"):
+        original, key = wording.pk, digest(wording.digest, MOVED, claim)
+        if not (copy := Wording.objects.filter(digest=key).first()):
+            content = {field.attname: getattr(wording, field.attname) for field in Wording._meta.concrete_fields}
+            content |= {"id": None, "claim_id": claim, "digest": key, "layout": wording.layout | {MOVED: True}}
+            copy = Wording.objects.create(**content)
+            indexing.index_as(copy, original)
+        copies[original] = copy.pk
+    return copies
+
+
 def _stored(
-    arriving: Sequence[tuple[Arrival, Revision]], contents: list[dict[str, Any]]
+    arriving: Sequence[tuple[Arrival, Revision]], contents: list[dict[str, Any]], *, follow_moves: bool
 ) -> tuple[list[str], dict[str, Stored]]:
     """The digest of each wording, and those that exist. No two sources share one, so that each can be erased alone."""
     digests = [digest(revision.source.name, content) for (_, revision), content in zip(arriving, contents, strict=True)]
     owner = Subquery(Evidence.objects.filter(wording=OuterRef("pk")).values("source")[:1])
     while True:
-        rows = Wording.objects.filter(digest__any=set(digests)).values_list("digest", "claim", "pk", owner)
-        stored = {key: Stored(claim, pk) for key, claim, pk, _ in rows}
+        existing = Wording.objects.filter(digest__any=set(digests))
+        rows = existing.values_list("digest", "claim", "pk", moved_to("fingerprint"), owner)
+        stored = {key: Stored(claim, pk) for key, claim, pk, *_ in rows}
+        left = {key for key, claim, _, now, _ in rows if follow_moves and now not in (None, claim)}
         owners = {key: source for key, *_, source in rows}
         analyses = indexing.analyses_of([each.wording for each in stored.values()])
         # A source that has been renamed keeps the digests of its old name, which another source may have now.
@@ -94,7 +115,8 @@ def _stored(
             at
             for at, (key, (arrival, revision)) in enumerate(zip(digests, arriving, strict=True))
             if key in stored
-            if owners[key] not in (None, revision.source_id)
+            if key in left
+            or owners[key] not in (None, revision.source_id)
             or not analyses[stored[key].wording].matches(arrival.statement.frame, arrival.statement.names)
         ]
         if not unfit:
@@ -105,8 +127,7 @@ def _stored(
 
 def _known_claims(arriving: Collection[tuple[Arrival, Revision]]) -> dict[str, int]:
     """By fingerprint. This match is made under the lock, so that no claim gets a twin."""
-    known = Wording.objects.filter(fingerprint__any={arrival.statement.fingerprint for arrival, _ in arriving})
-    claim_of = dict(known.order_by("-id").values_list("fingerprint", "claim"))
+    claim_of = claims_of({arrival.statement.fingerprint for arrival, _ in arriving})
     claim_of = _corrections_among(arriving) | claim_of
     inherited = Evidence.objects.filter(claim__any={a.heir_to for a, _ in arriving if a.heir_to}, closed_at=None)
     worded = (f"wording__{name}" for name in ("text", "title", "section", "quote", "shape", "layout__links"))

@@ -12,12 +12,13 @@ from curation.operations import KEEPS_ANCHOR, Correct, Publish, Rival
 from curation.planning import matching
 from curation.planning.desk import Desk
 from curation.planning.editions import Edition
+from curation.planning.identities import claims_of
 from curation.planning.judged import rivals_by_meaning
 from curation.planning.matching import MOST_RIVALS, NO_CLAIM, Side
 from sources import audiences
 from tenants import days
 from wiki.clocks import Moment
-from wiki.models import Relation, Wording
+from wiki.models import Relation
 
 
 def with_rivals(operations: Sequence[Publish], edition: Edition, desk: Desk) -> list[Publish]:
@@ -135,8 +136,7 @@ class _Contest:
     @cached_property
     def _claims(self) -> dict[Side, set[int]]:
         """Those that each statement is already, or that it would reword."""
-        known = Wording.objects.filter(fingerprint__any={side.fingerprint for side in self.near})
-        claim_of = dict(known.order_by("fingerprint", "id").distinct("fingerprint").values_list("fingerprint", "claim"))
+        claim_of = claims_of({side.fingerprint for side in self.near})
         return {side: {claim_of.get(side.fingerprint, side.claim)} - {NO_CLAIM} for side in self.near}
 
     @cached_property

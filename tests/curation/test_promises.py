@@ -33,6 +33,12 @@ def test_any_history_with_changes_of_one_character_keeps_the_promises(new_team, 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("number", range(HISTORIES // 4))
+def test_any_history_in_which_a_shared_sentence_is_reworded_keeps_the_promises(new_team, number):
+    play(new_team, number, further_step=steps.reword_a_shared_sentence, share=0.3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(HISTORIES // 4))
 def test_undoing_the_latest_decision_restores_the_state_before_it(new_team, number):
     play(new_team, number, further_step=undoing.decide_and_undo)
 

@@ -129,6 +129,14 @@ def index(wordings: Sequence[tuple[Wording, Sequence[Name]]], coming_keys: Colle
     _store(mentions)
 
 
+def index_as(wording: Wording, original: int) -> None:
+    """For a copy, which mentions just what its original does."""
+    index_for_search([wording])
+    columns = ("key", "text", "form", "short_for", "salience")
+    mentions = Mention.objects.filter(wording=original).values_list(*columns)
+    insert(Mention, ("wording", *columns), [(wording.pk, *mention) for mention in mentions])
+
+
 def index_for_search(wordings: Sequence[Wording]) -> None:
     postings = [(wording.pk, term, weight) for wording in wordings for term, weight in terms_of(wording).items()]
     insert(Posting, ("wording", "term", "weight"), postings)

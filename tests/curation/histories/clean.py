@@ -94,6 +94,15 @@ class CleanCompile:
         for clocks in [{}, *({"valid_on": day} for day in DAYS_BETWEEN)]:
             lived, clean = self._comparable(self.lived, clocks), self._comparable(self.clean, clocks)
             assert lived == clean, f"{clocks}: only the history has {lived - clean}, and it lacks {clean - lived}"
+            assert self._groups(self.lived, clocks) == self._groups(self.clean, clocks), clocks
+
+    def _groups(self, team, clocks):
+        """Which of the files' sentences are one claim."""
+        cited = ([(each["source"], each["quote"]) for each in claim["citations"]] for claim in team.claims(**clocks))
+        return {
+            frozenset((source, quote) for source, quote in found if subject_of(quote) not in self.left_out)
+            for found in ([each for each in citations if each[0] in TITLES] for citations in cited)
+        } - {frozenset()}
 
     def _comparable(self, team, clocks):
         return {

@@ -33,6 +33,8 @@ TARIFFS = [
     f"Tariffs are the {rule}."
     for rule in ("cafe's rate * 2", "cafe's rate / 2", "café's rate * 2", "cafe's rate * 2²", "cafe’s rate * 2")
 ]
+# Each is a rewording of the others.
+SIGNS = ["Signs are gray in color.", "Signs are grey in colour.", "Signs are grey in color."]
 NEW_TITLES = ["Parking", "Permits", "Harbour Clinic", "Site notes"]
 DAYS = ["2020-01-01", "2023-01-01", "2099-01-01"]
 DAYS_BETWEEN = ["2019-01-01", "2021-01-01", "2024-01-01", "2100-01-01"]
@@ -44,4 +46,4 @@ def write(name, random, title=None):
 
 
 def subject_of(sentence):
-    return next((subject for subject in (*SUBJECTS, "tariffs") if subject in sentence.lower()), sentence)
+    return next((subject for subject in (*SUBJECTS, "tariffs", "signs") if subject in sentence.lower()), sentence)

@@ -44,6 +44,16 @@ def change_one_character(history, random):
         history.team.work()
 
 
+def reword_a_shared_sentence(history, random):
+    for name in random.choices(["rule.md", "notes.md"], k=3):
+        text = f"# {TITLES[name]}\n\n{SECRETS[name]}\n\n{random.choice(documents.SIGNS)}"
+        dated = {"effective_on": random.choice(DAYS)} if random.random() < 0.5 else {}
+        print(f"  upload {name} {dated} {text!r}")
+        assert history.team.submit(name, text, **dated).status_code == 202
+        if random.random() < 0.7:
+            history.team.work()
+
+
 def import_files(history, random):
     upload(history, random, random.randint(2, len(TITLES)))
 
