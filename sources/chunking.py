@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sources.document import Block, Document, Kind, Mark
-from sources.language.governing import qualifies, restricts
+from sources.language.governing import is_an_alternative, names_nothing, opens_with_a_condition, qualifies, restricts
 from sources.serialising import Serialisable
 
 BLOCK_SEPARATOR = "\n\n"
@@ -82,4 +82,8 @@ def _is_border(before: Block, block: Block) -> bool:
         return True
     # Borders follow content, not counts, so an edit moves no border but its own. None parts a lead-in from its list.
     can_open = block.kind in (Kind.PARAGRAPH, Kind.ROW, Kind.CODE) and not block.level and not before.text.endswith(":")
-    return can_open and zlib.crc32(block.text.encode()) % BLOCKS_PER_CHUNK == 0 and not qualifies(block.text)
+    if not can_open or zlib.crc32(block.text.encode()) % BLOCKS_PER_CHUNK:
+        return False
+    # Nor does one part a run of cases, since the last of them may be "Otherwise".
+    leans_back = (qualifies, is_an_alternative, names_nothing, opens_with_a_condition)
+    return not any(leans(block.text) for leans in leans_back)

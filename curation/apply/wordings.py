@@ -20,7 +20,8 @@ from sources.vectors import vector_key
 from wiki.models import Claim, Evidence, Wording
 from wiki.store import indexing
 
-RARE_LAYOUT = ("merged", "context", "topic", "own_from", "is_exception")  # Left out where they are empty.
+# These are left out where they are empty.
+RARE_LAYOUT = ("merged", "context", "numbered_leads", "topic", "own_from", "is_exception")
 
 
 class Stored(NamedTuple):

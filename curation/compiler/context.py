@@ -38,13 +38,14 @@ class Lead:
     level: int = 0  # It applies to the blocks that are deeper than this.
     shown: bool = True  # It is a claim or a heading, so a page need not print it again.
     binds: bool = True  # The blocks complete it. Otherwise it is only the item that they stand under.
+    number: str | None = None  # If it is of a numbered item and no claim. It is empty if a claim shows the number.
 
     def is_needed_by(self, text: str, block: Block) -> bool:
         """Whether a statement would be incomplete or false without it."""
         if not stands_alone(text):
             return True
         if self.binds:
-            return not governing.only_introduces(self.text)
+            return governing.names_nothing(self.text) or not governing.only_introduces(self.text)
         # Clause 7.1.1 is drafted to be read alone, unlike a bullet.
         # A web page cannot show "7.1", and numbers that clause "1." inside "7.".
         is_clause = block.label and (is_whole(block.label) or (block.level > 1 and block.clause[-1:].isdigit()))
@@ -59,8 +60,14 @@ class OpenLeads:
         self._first_items: dict[Lead, Block] = {}
 
     def add(self, lead: Lead) -> None:
+        """A second lead-in in one item ends the first, unless that is the case of the whole item."""
+        self._leads = [each for each in self._leads if not (lead.binds and self._is_ended_by(each, lead))]
         self._leads.append(lead)
         self._first_items.pop(lead, None)
+
+    def _is_ended_by(self, lead: Lead, later: Lead) -> bool:
+        has_had_its_list = lead.binds and lead.level == later.level and lead in self._first_items
+        return has_had_its_list and (sets_a_case(later.text) or not sets_a_case(lead.text))
 
     def enter(self, block: Block) -> None:
         """A paragraph inside an item is at the item's own level."""
@@ -75,13 +82,17 @@ class OpenLeads:
 
     def over(self, block: Block, *, is_its_opening: bool) -> list[Lead]:
         """A lead-in binds a whole list. Unless it restricts, it binds no more of a paragraph than the opening."""
-        if block.kind == Kind.ITEM or any(governing.restricts(lead.text) for lead in self._leads if lead.binds):
+        if block.kind == Kind.ITEM or any(_binds_every_sentence(lead.text) for lead in self._leads if lead.binds):
             return list(self._leads)
         if block.level and any(sets_a_case(lead.text) for lead in self._leads):
             return list(self._leads)
         if not is_its_opening or block.kind == Kind.ROW:
             return []
         return [lead for lead in self._leads if lead.shown or not block.level]
+
+
+def _binds_every_sentence(lead_in: str) -> bool:
+    return governing.restricts(lead_in) or governing.names_nothing(lead_in)
 
 
 def _resumes_after(first: Block, item: Block) -> bool:
@@ -114,7 +125,7 @@ def leads_of(block: Block, sentences: list[str], following: Block, *, leads_on: 
     if leads_on:
         has_a_case = len(sentences) > 1 and sets_a_case(first)
         # "Examples:" does not say of what.
-        named_by = sentences[-2:-1] if len(words(last)) <= MAX_BARE_LEAD_WORDS else []
+        named_by = sentences[-2:-1] if len(words(last)) <= MAX_BARE_LEAD_WORDS or governing.names_nothing(last) else []
         above = dict.fromkeys([*([first] if has_a_case else []), *named_by])
         return [*(Lead(each, block.level, binds=False) for each in above), Lead(last, block.level)]
     if block.kind == Kind.ITEM:
@@ -127,7 +138,8 @@ def leads_of(block: Block, sentences: list[str], following: Block, *, leads_on: 
 
 
 def sets_a_case(sentence: str) -> bool:
-    return governing.opens_with_a_condition(sentence) or bool(_OPENS_WITH_A_CASE.match(sentence))
+    is_conditional = governing.opens_with_a_condition(sentence) or governing.is_an_alternative(sentence)
+    return is_conditional or bool(_OPENS_WITH_A_CASE.match(sentence))
 
 
 def has_own_stance(text: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from curation.compiler import context, units
+from curation.compiler import alternatives, context, units
 from curation.compiler.aboutness import topics_of
 from curation.compiler.context import NEXT_BLOCK_ONLY, SENTENCE_END, Lead, OpenLeads
 from curation.compiler.fingerprints import fingerprint
@@ -19,7 +19,7 @@ from sources.details import is_labels_and_values
 from sources.document import Block, Kind, Link
 from sources.language import governing
 from sources.language.english import words as english
-from sources.language.english.clauses import BARE_SIDE, OCCASION
+from sources.language.english.clauses import BARE_SIDE, GIVES_EXAMPLES, OCCASION
 from sources.language.frames import Frame
 from sources.language.governing import led_into
 from sources.language.names import Form, Name, find_names, is_generic, is_signpost, link_key
@@ -56,6 +56,9 @@ class _Extractor:
         self.statements: list[Statement] = []
         self.asides: list[Aside] = []
         self.leads = OpenLeads()
+        self.earlier: list[alternatives.Earlier] = []
+        key = alternatives.key_of(original) if setting.negated else ""
+        self.negated_headings = [negated for passage_key, negated in setting.negated if passage_key == key]
         self.steps = steps_among(original.blocks, (headings or [setting.title])[-1])
         self.opens_section = passage.blocks[0].kind == Kind.HEADING
         self.follows_a_list = False
@@ -128,7 +131,10 @@ class _Extractor:
         sentences = [block.text[start:end] for start, end in spans]
         leads_on = following is not None and context.leads_into(sentences[-1], block, following)
         leads_on = leads_on and not regex.fullmatch(english.SALUTATION, block.text, regex.I)
-        end = spans[-1][0] if leads_on and not block.level else len(block.text)
+        is_only_context = leads_on and (not block.level or self._is_a_numbered_lead_in(spans[-1][0], following))
+        end = spans[-1][0] if is_only_context else len(block.text)
+        own_leads = [lead.text for lead in self.leads.over(block, is_its_opening=True)]
+        negated = self._negated(sentences[0], own_leads)
         for unit in self._units(block.text[:end].rstrip()):
             if self._is_greeting(unit):
                 self._set_aside(unit.start, unit.end, "greeting")
@@ -137,12 +143,49 @@ class _Extractor:
                 self.subject_in_focus = not is_item and units.keeps_focus(unit.text, self._subject)
         if end:  # Otherwise the whole block is one more lead-in.
             self.leads.drop_spent()
-        if following and end < len(block.text):
+        if following is None:
+            return
+        leads = context.leads_of(block, sentences, following, leads_on=leads_on)
+        if is_only_context:
             self._set_aside(end, len(block.text), "lead-in", supports=True)
-            self.leads.add(Lead(sentences[-1], 0 if following.kind == Kind.ITEM else NEXT_BLOCK_ONLY, shown=False))
-        elif following:
-            for lead in context.leads_of(block, sentences, following, leads_on=leads_on):
-                self.leads.add(lead)
+            if block.level:
+                leads[-1] = replace(leads[-1], number="" if end else block.label)
+            else:
+                leads = self._leads_of_a_paragraph(sentences[-1], following)
+            if end:
+                negated = self._negated(sentences[-1], own_leads) or (negated if block.level else [])
+        self._open(leads, negated)
+
+    def _open(self, leads: list[Lead], negated: list[str]) -> None:
+        """What follows "Otherwise:" needs the same context as a sentence that opens with it."""
+        said = [lead.text for lead in leads]
+        above = [Lead(text, leads[0].level, binds=False) for text in negated if leads and text not in said]
+        for lead in (*above, *leads):
+            self.leads.add(lead)
+
+    def _is_a_numbered_lead_in(self, start: int, following: Block | None) -> bool:
+        """Whether the sentence that ends a clause from `start` on only introduces what follows. A step stays whole."""
+        block = self.block
+        if not (block.label and block.text.endswith(":")) or self.is_step:
+            return False
+        return (
+            bool(following and not governing.qualifies(following.text)) and self._units(block.text)[-1].start == start
+        )
+
+    def _leads_of_a_paragraph(self, lead_in: str, following: Block) -> list[Lead]:
+        """A lead-in such as "Examples:" brings the sentence before it, which says of what."""
+        level = 0 if following.kind == Kind.ITEM else NEXT_BLOCK_ONLY
+        before = [each.text for each in self.earlier[-1:] if governing.names_nothing(lead_in) and not each.is_an_item]
+        return [*(Lead(text, level, binds=False) for text in before), Lead(lead_in, level, shown=False)]
+
+    def _negated(self, text: str, leads: list[str]) -> list[str]:
+        if not governing.is_an_alternative(text):
+            return []
+        # "You must not: ... Otherwise break the law." is one more item.
+        completes_a_lead = leads and leads[-1].endswith(":") and not regex.search(r"[,:]", text)
+        if completes_a_lead and not governing.has_a_main_verb(text):
+            return []
+        return alternatives.negated_by(text, leads, self.earlier)
 
     @property
     def _subject(self) -> str:
@@ -177,7 +220,8 @@ class _Extractor:
         if self.block.level or len(words(unit.text)) > MAX_GREETING_WORDS or regex.search(r"\d", unit.text):
             return False
         return bool(
-            regex.match(rf"{english.GREETING}(?:[,!.]|:?$| (?:to|for|all|everyone|\p{{Lu}}))", unit.text, regex.I)
+            regex.fullmatch(rf"{english.SIGN_OFF}[,.!]?", unit.text, regex.I)
+            or regex.match(rf"{english.GREETING}(?:[,!.]|:?$| (?:to|for|all|everyone|\p{{Lu}}))", unit.text, regex.I)
         )
 
     def _state(self, unit: Unit, shape: Shape) -> None:
@@ -185,17 +229,23 @@ class _Extractor:
         quote = block.text[unit.start : unit.end]
         leads = self.leads.over(block, is_its_opening=not unit.start)
         excepted = self._excepted(unit, leads)
+        own_leads = [lead.text for lead in leads]
+        is_prose = shape in (Shape.SENTENCE, Shape.ITEM)
+        negated = self._negated(unit.text, own_leads) if is_prose and not excepted else []
+        if is_prose:
+            self.earlier.append(alternatives.Earlier(tuple(own_leads), unit.text, self.offset, shape == Shape.ITEM))
         label = LABEL.match(block.text)
         is_speech = bool(label and label[1] in self.setting.speakers)
-        is_example = unit.example or self.is_example or any(units.EXAMPLE.match(lead.text) for lead in leads)
+        is_example = unit.example or self.is_example or any(map(_gives_examples, own_leads))
         has_a_place = self.is_step or shape in (Shape.ROW, Shape.CODE)
         has_a_stop = bool(SENTENCE_END.search(quote))
-        is_bare = has_a_place or (unit.dangling and not excepted) or not has_a_stop
+        is_bare = has_a_place or (unit.dangling and not (excepted or negated)) or not has_a_stop
 
-        all_leads = excepted or [lead.text for lead in leads]
-        needed = excepted or [lead.text for lead in leads if lead.is_needed_by(unit.text, block)]
+        all_leads = excepted or [*own_leads, *negated]
+        needed = excepted or [*(lead.text for lead in leads if lead.is_needed_by(unit.text, block)), *negated]
         above = [] if is_speech else self._governing_headings(led_into([*all_leads, unit.text]), all_leads)
-        marks_example = is_example and not units.EXAMPLE.match([*all_leads, unit.text][0])
+        above = [*self.negated_headings, *above]
+        marks_example = is_example and not any(map(_gives_examples, all_leads or [unit.text]))
         examples = ["For example:"] if marks_example else []
         body = led_into([*above, *examples, *needed, unit.text])
         whole = led_into([*map(heading_spelling, above), *examples, *all_leads, unit.text])
@@ -212,7 +262,7 @@ class _Extractor:
         frame = self._frame(asserted, limiting, comparable=comparable, is_bare=is_bare and not is_a_rule)
         if is_a_rule and block.columns and body == unit.text:
             frame = replace(frame, aside=len(tokenise(block.columns[0])) if block.cells[0] else 0)
-        elif comparable and not (above or excepted) and (aside := context.count_aside(needed, unit.text)):
+        elif comparable and not (above or excepted or negated) and (aside := context.count_aside(needed, unit.text)):
             frame = replace(frame, aside=len(tokenise(without_numbering(led_into([*needed[:aside], ""])))))
         # Words that make sense only in their document are not the same claim in a document of another title.
         local_to = name_key(self.setting.title) if is_bare or is_speech else ""
@@ -233,10 +283,11 @@ class _Extractor:
             confidence=_confidence(quote, stands_alone=not unit.dangling, whole=has_a_stop or shape != Shape.SENTENCE),
             period=period,
             lead=led_into([lead.text for lead in leads if not lead.shown]),
+            numbered_leads=tuple((each.level, each.number, each.text) for each in leads if each.number is not None),
             context=(*above, *examples, *all_leads),
             topic=", ".join(supplied),
             own_from=len(text) - len(unit.text),
-            is_exception=bool(excepted),
+            is_exception=bool(excepted or negated),
             level=block.level,
             ordinal=block.ordinal if self.is_step else None,
             label=block.label,
@@ -335,6 +386,10 @@ class _Extractor:
         text = self.block.text
         first = self.offset + (start if text.isascii() else len(text[:start].encode()))
         return first, first + len(text[start:end].encode())
+
+
+def _gives_examples(text: str) -> bool:
+    return bool(units.EXAMPLE.match(text) or regex.fullmatch(GIVES_EXAMPLES, text, regex.I))
 
 
 def _is_a_title(sentence: str) -> bool:

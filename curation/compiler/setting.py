@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 import regex
 
+from curation.compiler.alternatives import negated_headings
 from curation.compiler.cases import NO_CASE, Case, case_of, names_an_instrument
 from sources.chunking import Passage
 from sources.document import Kind
 from sources.language.english import effect
-from sources.language.english.cases import BODIES
+from sources.language.english.cases import BODIES, OF_A_THING, OF_CONDUCT
 from sources.language.english.topics import GROUPS, THEME_ENDINGS, THEMES, VERBS
-from sources.language.english.words import DOCUMENT_KINDS, NAME_JOINERS, REMARK_LABELS, STOP_WORDS
+from sources.language.english.words import DOCUMENT_KINDS, NAME_JOINERS, PREPOSITIONS, REMARK_LABELS, STOP_WORDS
 from sources.language.names import is_acronym, is_capitalised, is_generic
+from sources.language.nouns import can_name_an_act, is_a_common_word, is_in_general_use
 from sources.language.terms import find_words, fold, name_key, singular, words
 from sources.language.typography import without_numbering
 
@@ -33,6 +35,7 @@ class Setting:
     speakers: tuple[str, ...] = ()
     case: Case = NO_CASE
     has_prose: bool = True  # A bare table has none.
+    negated: tuple[tuple[str, str], ...] = ()  # What a heading "Otherwise" negates, by the key of a passage under it.
 
 
 def setting_of(title: str, passages: Sequence[Passage]) -> Setting:
@@ -42,7 +45,7 @@ def setting_of(title: str, passages: Sequence[Passage]) -> Setting:
     case = case_of(TRAILING_BRACKETS.sub("", amends) or title, opening)
     subject = _subject(amends or title, prose)
     has_prose = bool(prose) or any(block.kind == Kind.HEADING for block in opening)
-    return Setting(title, subject, amends, _speakers(prose), case, has_prose)
+    return Setting(title, subject, amends, _speakers(prose), case, has_prose, tuple(negated_headings(passages)))
 
 
 def section_of(passage: Passage, setting: Setting) -> tuple[str, ...]:
@@ -100,15 +103,49 @@ def _subject(title: str, prose: list[str]) -> str:
     found = find_words(name)
     if names_an_instrument(name):
         return name
-    while found and fold(found[-1].text) in DOCUMENT_KINDS:
+    kinds = set()
+    while found and ((kind := fold(found[-1].text)) in DOCUMENT_KINDS or singular(kind) in OF_CONDUCT):
+        kinds.add(singular(kind))
         found.pop()
-    if not found:
+    if not found or _names_an_activity(name[: found[-1].end], kinds, prose):
         return ""
-    if len(found) == len(find_words(name)):
+    if not kinds:
         return name if looks_like_a_name(name) or _names_a_body(name) or _is_used_as_a_name(name, prose) else ""
     # "Harbour Clinic Visitor Guide" is about the clinic; "Travel Policy" is about no one thing.
     openings = (name[: word.end] for word in reversed(found))
-    return next((start for start in openings if looks_like_a_name(start) and not _is_theme(start.split()[-1])), "")
+    names = [start for start in openings if looks_like_a_name(start) and not _is_theme(start.split()[-1])]
+    things = [each for each in names if not _names_an_activity(each.split()[-1], kinds, prose) or _names_a_body(each)]
+    # "Acme Dispatch Guide" is about Acme. "Leeds" looks like a plural, and is known as a name only beside another.
+    return next(iter(things or names), "")
+
+
+def _names_an_activity(name: str, kinds: set[str], prose: list[str]) -> bool:
+    """True of the "Dispatch" of "Dispatch Guide". "Pump" can be a verb too, but its text speaks of "the pump"."""
+    found = [word for word in words(name) if word not in STOP_WORDS]
+    if (
+        not found
+        or not kinds.isdisjoint(OF_A_THING)
+        or _names_a_body(name)
+        or not GROUPS.isdisjoint(map(singular, found))
+    ):
+        return False
+    is_of_conduct = not kinds.isdisjoint(OF_CONDUCT)
+
+    def names_no_thing(word: str) -> bool:
+        return is_a_common_word(word) and (_is_theme(word) or can_name_an_act(word))
+
+    *before, head = found
+    if not names_no_thing(head) or not any(map(can_name_an_act, found)):
+        return False
+    if not all(names_no_thing(word) or (is_of_conduct and is_in_general_use(word)) for word in before):
+        return False
+    as_a_thing = regex.compile(
+        rf"\bthe {regex.escape(head)}(?:[.,;:]| (?:is|was|has|must|should|can|may|\L<next>)\b)",
+        regex.I,
+        next=PREPOSITIONS | {"and", "or"},
+    )
+    is_a_thing = not is_of_conduct and any(map(as_a_thing.search, prose))
+    return not is_a_thing and not _is_used_as_a_name(name, prose)
 
 
 def _is_used_as_a_name(name: str, prose: list[str]) -> bool:

@@ -42,6 +42,8 @@ class Statement:
     confidence: float
     period: Annotated[Period, SHARED] = Period()  # its own "from" and "until"
     lead: str = ""  # the lead-in that stands before its list
+    # The numbered lead-ins above it, which are no claims. Each has its level, its number and its words.
+    numbered_leads: Annotated[tuple[tuple[int, str, str], ...], SHARED] = ()
     context: Annotated[tuple[str, ...], SHARED] = ()  # the headings and lead-ins that govern it, outermost first
     topic: str = ""  # what the title and the other headings add to `text`
     own_from: int = 0  # where its own words start in `text`, after its topic and the context that it cannot do without

@@ -8,7 +8,13 @@ import regex
 from sources.language.english import words as english
 from sources.language.english.clauses import ACTIONS, SEQUENCE_OPENING, YES_OR_NO
 from sources.language.english.topics import VERBS
-from sources.language.governing import has_a_main_verb, opens_with_a_condition, qualifies
+from sources.language.governing import (
+    has_a_condition,
+    has_a_main_verb,
+    is_an_alternative,
+    opens_with_a_condition,
+    qualifies,
+)
 from sources.language.sentences import split_sentences
 from sources.language.terms import name_key, singular, words
 
@@ -48,13 +54,24 @@ def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Un
         opens_example = example and not (before and before.example)
         is_awaited = before and (before.text.endswith("?") or regex.fullmatch(YES_OR_NO, before.text))
         leans_back = not opens_example and (unit.dangling or example or is_awaited)
-        if before and leans_back and len(words(paragraph[before.start : end])) <= MAX_JOINED_WORDS:
-            units[-1] = Unit(before.start, end, before.text + paragraph[before.end : end], before.dangling, example)
+        first = _first_case(units) if is_an_alternative(sentence) else len(units) - 1
+        if before and leans_back and len(words(paragraph[units[first].start : end])) <= MAX_JOINED_WORDS:
+            before = units[first]
+            text = before.text + paragraph[before.end : end]
+            units[first:] = [Unit(before.start, end, text, before.dangling, example)]
             subject_in_focus = False
             continue
         units.append(unit)
         subject_in_focus = keeps_focus(unit.text, subject)
     return units
+
+
+def _first_case(units: list[Unit]) -> int:
+    """Where the conditions start that an "Otherwise" after these units negates."""
+    at = next((at for at in reversed(range(len(units))) if has_a_condition(units[at].text)), len(units) - 1)
+    while at > 0 and opens_with_a_condition(units[at].text) and opens_with_a_condition(units[at - 1].text):
+        at -= 1
+    return at
 
 
 def keeps_focus(sentence: str, subject: str) -> bool:
@@ -72,7 +89,7 @@ def keeps_focus(sentence: str, subject: str) -> bool:
 
 def points_back(sentence: str) -> bool:
     first, second, *_ = [*words(sentence[:60]), "", ""]
-    if CONTINUATION.match(sentence) or (sentence[:1].isupper() and qualifies(sentence)):
+    if CONTINUATION.match(sentence) or is_an_alternative(sentence) or (sentence[:1].isupper() and qualifies(sentence)):
         return True
     if first in english.SUBJECT_PRONOUNS | english.POSSESSIVE_PRONOUNS:
         return not EMPTY_IT.match(sentence) and not sentence.startswith("IT")

@@ -14,6 +14,8 @@ _BOTH_SIDES = regex.compile(english.BOTH_SIDES, regex.I)
 _CONDITION = regex.compile(rf"\b{english.CONDITION}", regex.I)
 _LIMITS = regex.compile(english.LIMITS, regex.I)
 _QUALIFIES = regex.compile(english.QUALIFIES)
+_ALTERNATIVE = regex.compile(english.ALTERNATIVE, regex.I)
+_NAMES_NOTHING = regex.compile(english.NAMES_NOTHING, regex.I)
 _SIDE = regex.compile(english.HEADS_A_SIDE, regex.I)
 _MOST_HEADING_WORDS = 6
 _FULL_STOP = regex.compile(r"(?<!\b\w)\.+$")  # It is not that of "D.C."
@@ -48,9 +50,24 @@ def opens_with_a_condition(text: str) -> bool:
     return bool(_CONDITION.match(text)) and not text.endswith("?")
 
 
+def has_a_condition(text: str) -> bool:
+    return bool(_CONDITION.search(text)) or is_an_alternative(text)
+
+
+def is_an_alternative(text: str) -> bool:
+    """True of "Otherwise, sign for it." It is false of "otherwise break the law", which ends a list."""
+    opening = _ALTERNATIVE.match(text)
+    return opening is not None and (not text[0].islower() or "," in text[: opening.end() + 1])
+
+
+def names_nothing(lead_in: str) -> bool:
+    """True of "Examples:", which does not say of what."""
+    return bool(_NAMES_NOTHING.fullmatch(lead_in))
+
+
 def restricts(lead_in: str) -> bool:
     """Whether what it introduces could be false without it."""
-    if forbids(lead_in) or excepts(lead_in) or _CONDITION.search(lead_in) or _LIMITS.search(lead_in):
+    if forbids(lead_in) or excepts(lead_in) or has_a_condition(lead_in) or _LIMITS.search(lead_in):
         return True
     return any(singular(word) in GROUPS for word in words(lead_in))
 

@@ -7,7 +7,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
-from sources.language.english.topics import DESCRIBING, INTERJECTIONS, VERBS
+import regex
+
+from sources.language.english.topics import ABSTRACT, DESCRIBING, ENDINGS_OF_ACTS, INTERJECTIONS, VERBS
 from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS
 from sources.language.terms import Word, find_words, fold, singular
 
@@ -56,6 +58,11 @@ def _counts() -> dict[str, int]:
     return {row[0]: int(row[1]) for row in _rows_of("en-spelling.txt") if len(row) == 2}
 
 
+def is_in_general_use(word: str) -> bool:
+    """True of "storm", and not of "heparin"."""
+    return word in _counts() and is_a_common_word(word)
+
+
 def is_an_everyday_noun(noun: str) -> bool:
     """True of "floor" and "duty", which any text may use in some sense, and not of "firewall"."""
     return sum(_counts().get(form, 0) for form in (noun, f"{noun}s")) >= EVERYDAY
@@ -97,6 +104,14 @@ def can_be_a_verb(word: str) -> bool:
     base = singular(word)
     past = (f"{base}ed", f"{base}d", f"{base}{base[-1]}ed", f"{base[:-1]}ied")
     return any(_lexicon().get(form) == Kind.PARTICIPLE for form in past)
+
+
+def can_name_an_act(noun: str) -> bool:
+    """True of "dispatch", "storage" and "recovery", which are verbs or are made from verbs."""
+    if not is_a_common_word(noun) or usual_kind(singular(noun)) != Kind.NOUN:
+        return False
+    verbs = (regex.sub(ending, of_the_verb, singular(noun)) for ending, of_the_verb in ENDINGS_OF_ACTS)
+    return singular(noun) in ABSTRACT or can_be_a_verb(noun) or any(len(v) > 2 and can_be_a_verb(v) for v in verbs)
 
 
 @lru_cache(maxsize=20_000)

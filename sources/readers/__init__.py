@@ -7,6 +7,7 @@ from sources.document import Document, Unreadable
 from sources.readers.formats import DOCX, FORMATS, ILLUSTRATIONS, PPTX, XLSX, identify
 from sources.readers.options import Options
 from sources.readers.outline import outlined
+from sources.readers.outline.lead_ins import unclear_lead_ins
 from sources.readers.outline.sides import unclear_prohibitions
 from sources.readers.sizes import check_size, check_text
 from sources.readers.strict import as_transitional
@@ -31,7 +32,8 @@ def read_with(name: str, data: bytes, options: Options) -> Document:
         raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.holds, *document.notes]))
     check_text(sum(len(block.text.encode()) + 2 for block in document.blocks))
     blocks = outlined(document.blocks, document.parts)
-    holds = tuple(dict.fromkeys((*document.holds, *unclear_prohibitions(blocks))))[:_MOST_NOTES]
+    doubts = (*unclear_prohibitions(blocks), *unclear_lead_ins(document.blocks))
+    holds = tuple(dict.fromkeys((*document.holds, *doubts)))[:_MOST_NOTES]
     notes = tuple(dict.fromkeys((*holds, *document.notes)))
     more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
     return replace(document, blocks=blocks, notes=notes[:_MOST_NOTES] + more, holds=holds)

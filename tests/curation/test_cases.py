@@ -80,6 +80,47 @@ def test_standing_rules_meet_whatever_their_titles_and_layout(title, layout):
     assert not found(rule, (title, layout.format(2)))
 
 
+ACTIVITIES = [
+    *("Dispatch Guide", "12. Breach Policy", "Incident Response Policy", "Storm Recovery Plan", "Backup Procedure"),
+    *(
+        "Cold Chain Procedure",
+        "Delivery Rules",
+        "Goods Receipt SOP",
+        "Waste Disposal Framework",
+        "Dispatch",
+        "Social Media Policy",
+    ),
+]
+
+
+@pytest.mark.parametrize("title", ACTIVITIES)
+def test_a_title_that_names_an_activity_keeps_no_rules_apart(title):
+    rule = "Badges are renewed every {} years."
+    assert [each.text for each in statements(rule.format(2), title)] == [rule.format(2)]
+    assert found((title, rule.format(2)), ("Escort Guide", rule.format(3))) == {"value"}
+
+
+@pytest.mark.parametrize(
+    ("titles", "opening"),
+    [
+        (("Insulin", "Heparin"), ""),
+        (("Insulin Policy", "Heparin Policy"), ""),
+        (("Insulin Storage Procedure", "Heparin Storage Procedure"), ""),
+        (("Leeds Dispatch Guide", "York Dispatch Guide"), ""),
+        (("Pump Manual", "Drill Manual"), ""),
+        (("Pump Guide", "Drill Guide"), "Keep the pump and the drill in the shed.\n\n"),
+    ],
+)
+def test_a_title_that_names_a_thing_or_a_place_keeps_its_rules_apart(titles, opening):
+    first, second = (f"{opening}Stock must be checked every {days} days." for days in (7, 28))
+    assert found((titles[0], first), (titles[1], second)) == set()
+
+
+def test_an_organisations_name_before_two_activities_keeps_no_rules_apart():
+    rule = "Badges are renewed every {} years."
+    assert found(("Acme Dispatch Guide", rule.format(2)), ("Acme Breach Policy", rule.format(3))) == {"value"}
+
+
 def test_rows_are_rules_only_in_a_short_table_of_amounts():
     rates = "| Item | Limit |\n|---|---|\n| Hotel | £{} |\n| Dinner | £30 |"
     assert found(("Expenses", rates.format(120)), ("Travel Policy", rates.format(150))) == {"value"}
@@ -171,8 +212,8 @@ def test_one_rule_under_two_names_is_only_suspected():
 
 
 def test_limits_in_other_words_are_suspected_under_two_names():
-    (a,) = statements("Stock must not stand in the yard for more than 2 hours.", "Cold Chain Procedure")
-    (b,) = statements("Stock may stand in the yard for up to 5 hours.", "Dispatch Guide")
+    (a,) = statements("Stock must not stand in the yard for more than 2 hours.", "Elm Procedure")
+    (b,) = statements("Stock may stand in the yard for up to 5 hours.", "Oak Guide")
     assert (conflict(a.frame, b.frame), suspicion(a.frame, b.frame, None)) == ("", "value")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-OLD, NEW = "Signs are gray in color.", "Signs are grey in colour."
+OLD, NEW = "Signs are a dark color.", "Signs are a dark colour."
 
 
 def groups(team, **clocks):
@@ -32,10 +32,10 @@ def test_the_reworded_claim_keeps_its_anchor_and_the_earlier_words_keep_their_ne
     anchor = team.claim("Signs")["anchor"]
     upload(team, "a.md", NEW)
     upload(team, "b.md", OLD)
-    other = team.claim("gray")["anchor"]
+    other = team.claim("color")["anchor"]
     upload(team, "b.md", f"{OLD} Gates are shut.")
     upload(team, "c.md", OLD)
-    assert (team.claim("grey")["anchor"], team.claim("gray")["anchor"]) == (anchor, other)
+    assert (team.claim("colour")["anchor"], team.claim("color")["anchor"]) == (anchor, other)
     assert groups(team) == [["a.md"], ["b.md", "c.md"]]
 
 
@@ -43,7 +43,7 @@ def test_a_source_that_goes_back_to_its_earlier_words_leaves_the_claim(team):
     for name, sentence in (("a.md", OLD), ("a.md", NEW), ("b.md", NEW), ("a.md", OLD)):
         upload(team, name, sentence)
     assert groups(team) == [["a.md"], ["b.md"]]
-    assert team.claim("gray")["supersedes"] == [team.claim("grey")["anchor"]]
+    assert team.claim("color")["supersedes"] == [team.claim("colour")["anchor"]]
 
 
 def test_a_source_that_returns_is_not_given_the_words_of_one_that_changed_meanwhile(team):

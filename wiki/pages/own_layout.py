@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import Any
 
 from wiki.models import Evidence
 from wiki.pages.canvas import Canvas, remark
@@ -41,6 +42,7 @@ def add_own_claims(canvas: Canvas, entries: list[PageEntry]) -> None:
 def _add_prose(canvas: Canvas, entries: list[PageEntry]) -> None:
     indented: list[tuple[int, Paragraph | ListItem]] = []
     lead_in, depth = "", 0
+    open_leads: list[list[Any]] = []
     blocks = [list(run) for _, run in groupby(entries, key=lambda entry: entry.place.position.paragraph)]
     for block, number in zip(blocks, _numbers([block[0].evidence for block in blocks]), strict=True):
         first, stated = block[0], block[0].form.layout
@@ -48,6 +50,10 @@ def _add_prose(canvas: Canvas, entries: list[PageEntry]) -> None:
             indented.append((0, remark(stated["lead"])))
             depth = 0
         lead_in = stated["lead"]
+        for level, label, words in (each for each in stated.get("numbered_leads", ()) if each not in open_leads):
+            depth = min(level, depth + bool(label))
+            indented.append((depth - 1, _numbered(remark(words), label)) if label else (depth, remark(words)))
+        open_leads = stated.get("numbered_leads", [])
         paragraph = Paragraph(tuple(_quoted(canvas, entry) for entry in block))
         # A list cannot start two levels deep, as it would if its parent were withdrawn.
         if first.form.shape == "item":

@@ -18,6 +18,9 @@ RULE_KINDS = _words(
     "checklist faq guidance guide guideline handbook instruction manual plan playbook policy procedure process "
     "protocol rule runbook standard template"
 )
+# These govern what an organisation does, and those describe a thing. A guide may do either.
+OF_CONDUCT = _words("charter code framework plan policy procedure process regulation rule sop standard")
+OF_A_THING = _words("instruction leaflet manual sheet")
 # A title that ends in one of these names one place or body.
 BODIES = _words(
     "branch campus centre center clinic college corp depot factory gmbh hospice hospital inc lab laboratory llc ltd "

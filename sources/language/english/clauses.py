@@ -109,6 +109,26 @@ QUALIFIES = (
     r"|Provided(?:,| that| always)|However, |(?:The (?:only |one |sole )?|An )exceptions? |Exceptions?: +\S"
     r"|(?:This|That|These) (?:\w+ )?(?:do(?:es)?(?: not|n['’]t) apply|appl(?:y|ies) only|only appl(?:y|ies))"
 )
+# A sentence that opens so applies only where the one before it does not.
+FAILING_THAT = (
+    r"failing (?:that|this|which)\b|if not(?:[,:]|$| then\b)"
+    r"|(?:if|when|where|should) (?:it|they|you|this|that|there|he|she|we)"
+    r"(?: (?:is|are|was|were|do|does|did|has|have|ca|can|wo|will))?(?: ?not|n['’]t)(?: be| one| any)?(?:[,:]|$)"
+    r"|(?:if|when|where|should) (?:this|that|it)(?: (?:is|does))?(?: not|n['’]t)(?: be)?"
+    r" (?:the case|possible|so|work|apply|happen)(?:[,:]|$)|(?:if|should) (?:this|that) fails?\b"
+)
+THE_REST = r"(?:for )?(?:(?:all|any) others?|(?:every|any)(?:one|body|thing) else)\b"
+ALL_OTHERS = (
+    rf"{THE_REST}|in (?:(?:all|any|every) other\b|other (?:cases|circumstances|situations))|at all other times"
+    r"|(?:if|when|where) (?:neither(?:,| appl| is| of)|none(?:,| appl| of (?:these|those|them|the above)))"
+)
+ALTERNATIVE = rf"\(?(?:otherwise\b|(?:or )?else(?:[,:]|$)|{FAILING_THAT}|{ALL_OTHERS})"
+APART_FROM_A_CASE, APART_FROM_CASES = "Apart from the case {}:", "Apart from the cases {}:"
+# A lead-in that does not say what its list is of.
+GIVES_EXAMPLES = (
+    r"(?:(?:some |a few |here are some |common |typical )?examples?(?: are| include)?|for (?:example|instance)|e\.g\.):"
+)
+NAMES_NOTHING = rf"{GIVES_EXAMPLES}|(?:(?:these|they|this|it) (?:includes?|are)|including|such as|namely):"
 INTRODUCES_A_LIST = r"\b(?:following|as follows|below|these|listed here)\b"
 
 NOT_FINITE = _words("be been being having")

@@ -75,10 +75,10 @@ THEMES = frozenset(
     """
     absence annual audit budget building care clinical conduct control customer design desk digital emergency equipment
     expense facility finance financial fire first-aid fleet food fraud fuel guest hardware head health holiday hotel
-    hygiene incident insurance internal inventory invoice legal mail medical medicine mileage network overtime parental
-    password payroll pension personnel phone privacy purchase quality refund remote research retail revenue risk safety
-    salary sale sick software stock storage strategy supply tax technical technology transit transport travel vacation
-    vendor visitor welfare
+    hygiene incident insurance internal inventory invoice legal mail medical media medicine mileage network overtime
+    parental password payroll pension personnel phone privacy purchase quality refund remote research retail revenue
+    risk safety salary sale sick software stock storage strategy supply tax technical technology transit transport
+    travel vacation vendor visitor welfare
     """.split()
 )
 THEME_ENDINGS = ("s", "ing", "tion", "sion", "ment", "ity", "ance", "ence", "ship", "ness", "ure", "ed", "al", "able")
@@ -121,4 +121,12 @@ ABSTRACT = frozenset(
 SET_PHRASES = frozenset(
     "in charge, on duty, off duty, in force, in writing, in turn, in doubt, in full, by hand, on hand, at hand, "
     "by default, by mistake, by accident, on arrival, on demand, of charge".split(", ")
+)
+# How the noun for an act ends, and how its verb does.
+ENDINGS_OF_ACTS = (
+    (r"(?<=\w{3}[vu][ei]r)y$|(?<=qui?r)y$", ""),
+    (r"age$", "e"),
+    (r"(?<=\w{3})(?:up|out|off|over|down|back)$", ""),
+    (r"ipt$", "ive"),
+    (r"nse$", "nd"),
 )

@@ -97,6 +97,10 @@ GREETING = (
     r"(?:hi|hello|hey|dear|welcome|thanks|thank you|cheers|regards|best regards|kind regards|sincerely|good luck"
     r"|congratulations|congrats|enjoy|bye|goodbye|to whom it may concern)\b"
 )
+SIGN_OFF = (
+    r"(?:(?:with )?(?:(?:best|kind(?:est)?|warm(?:est)?|many) )?(?:regards|wishes|thanks)|thank you|cheers"
+    r"|(?:all the )?best(?=,)|yours(?: sincerely| faithfully| truly)?|(?:sincerely|respectfully|faithfully)(?: yours)?)"
+)
 NAVIGATION = r"(?:[<«←]+\s*)?(?:next|previous|prev|back|return|jump|skip|go back|top|continue|home)\b"
 CONTENTS_HEADINGS = frozenset({"contents", "table of contents", "on this page", "in this section", "in this guide"})
 CONTENTS_OF_SOMETHING = r"(?:^|\W)table of contents$|^table of contents\s*[:(–—-]"

@@ -11,6 +11,7 @@ from sources.readers import tags
 from sources.readers.looks import with_typed_box
 from sources.readers.markdown import footnotes
 from sources.readers.markdown.dialect import Parser, is_html
+from sources.readers.markdown.indenting import with_lists_nested
 from sources.readers.markdown.placeholders import Placeholders
 from sources.readers.markdown.repair import repair
 from sources.readers.tree import BLOCKS, WRAP, Element, TextNode, TreeBuilder, skipped
@@ -24,7 +25,7 @@ _DEEPEST_REPARSE = 8
 
 def to_tree(source: str) -> Element:
     converter = _MarkdownConverter(source)
-    converter.blocks(_PARSER, converter.hidden.text, 0)
+    converter.blocks(_PARSER, with_lists_nested(converter.hidden.text), 0)
     converter.finish()
     footnotes.gather(converter.builder.root)
     return converter.builder.root

@@ -34,7 +34,7 @@ TARIFFS = [
     for rule in ("cafe's rate * 2", "cafe's rate / 2", "café's rate * 2", "cafe's rate * 2²", "cafe’s rate * 2")
 ]
 # Each is a rewording of the others.
-SIGNS = ["Signs are gray in color.", "Signs are grey in colour.", "Signs are grey in color."]
+SIGNS = ["Signs are a dark color.", "Signs are a dark colour.", "Signs are a dark colour!"]
 NEW_TITLES = ["Parking", "Permits", "Harbour Clinic", "Site notes"]
 DAYS = ["2020-01-01", "2023-01-01", "2099-01-01"]
 DAYS_BETWEEN = ["2019-01-01", "2021-01-01", "2024-01-01", "2100-01-01"]
