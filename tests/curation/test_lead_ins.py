@@ -115,10 +115,10 @@ def test_a_numbered_lead_in_is_context_and_no_claim(before):
 
 def test_a_page_shows_a_numbered_lead_in_once_with_its_number(team):
     team.upload("vans.md", f"# Vans\n\n{CLAUSES.format('')}")
-    lines = [line.partition(" ^")[0].partition(" <")[0] for line in team.page("Vans")["markdown"].splitlines()]
+    lines = team.page("Vans")["markdown"].splitlines()
     (lead,) = [at for at, line in enumerate(lines) if "must carry" in line]
     assert lines[lead] == "- **7.2** Each van must carry:"
-    assert next(filter(None, lines[lead + 1 :])).startswith("  - **(a)** a ladder")
+    assert next(filter(None, lines[lead + 1 :])).startswith("    - **(a)** a ladder")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,6 @@
 """English words that number a clause, and words by which one piece of a text governs another."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from sources.language.english.lists import word_set
 
 # "Schedule 2" and "Tier 2" are missing on purpose: their numbers say which thing is meant.
 CLAUSE_WORD = r"(?:article|chapter|clause|paragraph|part|regulation|rule|section|§)"
@@ -12,14 +9,14 @@ REFERRING_WORD = rf"(?:(?:sub-?)?{CLAUSE_WORD}s?|§§|art\.?|para\.?|cl\.|sec\.?
 # After a reference, these say that the clause is in some other document.
 OF_ANOTHER_DOCUMENT = r",? (?:of|in|to|under) (?!th(?:is|ese)\b)(?:the |that |\p{Lu})"
 # With a reference and a document's name, a question that has no other words asks for the clause itself.
-ASKS_FOR_A_CLAUSE = _words(
+ASKS_FOR_A_CLAUSE = word_set(
     "say says said state states read reads mean means cover covers require requires provide provides contain contains "
     "show tell give quote explain text wording words full exactly whole content contents document number"
 )
 
 QUESTION_MARKER = r"(?:Q|Question) ?\d{0,3}[:.)] +"
 ANSWER_MARKER = r"(?:(?:A|Answer) ?\d{0,3}:|Answer\.|A\d{1,3}[.)]) +"
-QUESTION_OPENINGS = _words(
+QUESTION_OPENINGS = word_set(
     "what when where which who whom whose why how can could do does did is are am was will would should may must have"
 )
 YES_OR_NO = r"(?:Yes|No)[.!]"
@@ -76,7 +73,7 @@ LIMITS = (
     r"|(?:one|any|all|either|each|both) of|former|previous|old|proposed|rejected)\b|^(?:for|in|at|on|from|under)\b|\d"
 )
 # A lead-in that has no other words, or only says its purpose besides, tells nothing of what its list applies to.
-PLAIN_LEAD_WORDS = _words(
+PLAIN_LEAD_WORDS = word_set(
     """
     following follows below these those listed here list item items thing things rule rules requirement requirements
     policy policies standard standards principle principles measure measures control controls term terms apply applies
@@ -131,8 +128,8 @@ GIVES_EXAMPLES = (
 NAMES_NOTHING = rf"{GIVES_EXAMPLES}|(?:(?:these|they|this|it) (?:includes?|are)|including|such as|namely):"
 INTRODUCES_A_LIST = r"\b(?:following|as follows|below|these|listed here)\b"
 
-NOT_FINITE = _words("be been being having")
-RELATIVE_WORDS = _words("that which who whom whose where")
+NOT_FINITE = word_set("be been being having")
+RELATIVE_WORDS = word_set("that which who whom whose where")
 NAMES_STEPS = (
     r"\b(?:steps?|in (?:this|the following) order|in sequence|how (?:to|do i)|what (?:you need )?to do"
     r"|instructions|walkthrough|(?:following|this) (?:process|procedure)"
@@ -148,7 +145,7 @@ NAMES_RULES = (
 SEQUENCE_OPENING = r"(?:first|second|third|then|next|finally|lastly|now|once|afterwards?|after (?:that|this|you))\b"
 STANDING_ORDER = r"^(?:always|never|do not|don['’]t)\b|\b(?:every|at all times|daily|weekly|monthly|annually)\b"
 # Beside `topics.VERBS`, those with which steps open.
-ACTIONS = _words(
+ACTIONS = word_set(
     """
     adjust administer arrange assess assign back boil browse calculate change clean clear close collect compare
     configure connect copy count cut delete disable disconnect dispose document drag drain draw dry empty escalate

@@ -1,8 +1,6 @@
 """The words of questions that can be computed, and of the tables and dates that answer them."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from sources.language.english.lists import word_set
 
 
 def _phrases(text: str) -> list[str]:
@@ -10,13 +8,13 @@ def _phrases(text: str) -> list[str]:
 
 
 # They change nothing that is asked. Modals are not among them: "how many can" asks for a rule.
-FILLERS = _words(
+FILLERS = word_set(
     "a an the all any every of in on at for from to with within across among is are was were be been has have had "
     "having do does did will there that whose where we our us i me my you it its their they s please currently now "
     "still exist listed recorded shown logged table sheet spreadsheet dated marked as belong belongs belonging "
     "located based work works working placed made come comes due both either up"
 )
-ROW_NOUNS = _words("row rows entry entries record records item items line lines one ones")
+ROW_NOUNS = word_set("row rows entry entries record records item items line lines one ones")
 
 # A role, then its meaning, then a word for the column that it implies.
 PHRASES: dict[str, tuple[str, str, str]] = {
@@ -83,41 +81,41 @@ PHRASES: dict[str, tuple[str, str, str]] = {
     for phrase in _phrases(phrases)
 }
 # Roles that make a question worth trying against a table, and words that show it asks for something else.
-ASKS_OF_A_TABLE = _words("list count share sum average extreme current") | {"how much"}
-ASKS_FOR_PROSE = _words("why how can could may might must should would if")
+ASKS_OF_A_TABLE = word_set("list count share sum average extreme current") | {"how much"}
+ASKS_FOR_PROSE = word_set("why how can could may might must should would if")
 
-MONEY = _words("amount cost price value worth fee spend spending expenditure charge total pay")
-PEOPLE = _words("people person staff employee worker personnel colleague")
+MONEY = word_set("amount cost price value worth fee spend spending expenditure charge total pay")
+PEOPLE = word_set("people person staff employee worker personnel colleague")
 # Words that can stand for each other, when the very word is not there.
 KINDRED = (
     MONEY,
     PEOPLE,
-    _words("salary pay earn earnings wage"),
-    _words("quantity qty units"),
-    _words("supplier vendor"),
-    _words("customer client"),
-    _words("department dept"),
-    _words("weight weigh mass"),
-    _words("length duration distance term"),
-    _words("expire expiry expiration"),
-    _words("bear birth"),
-    _words("die death"),
-    _words("hire join"),
-    _words("own owner"),
-    _words("manage manager"),
-    _words("supply supplier"),
-    _words("assign assignee"),
-    _words("start begin commence"),
-    _words("end finish complete completion"),
-    _words("close closure"),
-    _words("deliver delivery"),
-    _words("sign signature"),
-    _words("publish publication"),
-    _words("sell sale"),
-    _words("arrive arrival"),
-    _words("depart departure"),
-    _words("approve approval"),
-    _words("submit submission"),
+    word_set("salary pay earn earnings wage"),
+    word_set("quantity qty units"),
+    word_set("supplier vendor"),
+    word_set("customer client"),
+    word_set("department dept"),
+    word_set("weight weigh mass"),
+    word_set("length duration distance term"),
+    word_set("expire expiry expiration"),
+    word_set("bear birth"),
+    word_set("die death"),
+    word_set("hire join"),
+    word_set("own owner"),
+    word_set("manage manager"),
+    word_set("supply supplier"),
+    word_set("assign assignee"),
+    word_set("start begin commence"),
+    word_set("end finish complete completion"),
+    word_set("close closure"),
+    word_set("deliver delivery"),
+    word_set("sign signature"),
+    word_set("publish publication"),
+    word_set("sell sale"),
+    word_set("arrive arrival"),
+    word_set("depart departure"),
+    word_set("approve approval"),
+    word_set("submit submission"),
 )
 BASE_FORMS = dict(
     pair.split("/")
@@ -129,39 +127,41 @@ BASE_FORMS = dict(
 )
 
 # What a column's name can do without: "Renewal date" is asked for as "renewal".
-COLUMN_SUFFIXES = _words("id name no number code ref reference date on at by")
-IDENTIFIERS = _words("id no number code ref reference phone zip postcode")
+COLUMN_SUFFIXES = word_set("id name no number code ref reference date on at by")
+IDENTIFIERS = word_set("id no number code ref reference phone zip postcode")
 # Things that outlast a row. "How many customers" counts each once, while "how many trips" counts rows.
-ENTITIES = PEOPLE | _words(
+ENTITIES = PEOPLE | word_set(
     "customer client supplier vendor company region country city department team site office owner manager patient "
     "student author product category project name"
 )
-ROLES = PEOPLE | _words("name customer client owner manager patient student author member assignee lead supplier")
-COUNTED_COLUMNS = _words("quantity qty units count number hours days age year")
+ROLES = PEOPLE | word_set("name customer client owner manager patient student author member assignee lead supplier")
+COUNTED_COLUMNS = word_set("quantity qty units count number hours days age year")
 # A row with one of these stands for several things, so counting rows would not count the things.
-TALLIES = _words("count headcount number fte")
-STOCKS = TALLIES | _words("quantity qty units stock")
+TALLIES = word_set("count headcount number fte")
+STOCKS = TALLIES | word_set("quantity qty units stock")
 # The date of the row itself, as against a deadline that it records.
-OWN_DATES = _words(
+OWN_DATES = word_set(
     "date day year month created opened issued raised received reported ordered purchased placed hired joined"
 )
-EFFECTIVE_DATES = _words("effective from since valid changed")
-OPPOSED_COLUMNS = {"from": _words("to destination recipient arrival"), "to": _words("from origin sender departure")}
+EFFECTIVE_DATES = word_set("effective from since valid changed")
+OPPOSED_COLUMNS = {"from": word_set("to destination recipient arrival"), "to": word_set("from origin sender departure")}
 
 BLANKS = frozenset({"", "-", "--", "–", "—", "?", "n/a", "n.a.", "null", "nan", "tbd", "tbc"})
-YES, NO = _words("yes y true ✓ ✔"), _words("no n false ✗")
+YES, NO = word_set("yes y true ✓ ✔"), word_set("no n false ✗")
 TOTAL = r"(?:(?:grand|overall|running) )?(?:sub[- ]?)?totals?|sum|overall|average"
 SURELY_A_TOTAL = rf"(?:{TOTAL})(?: ?[:(].*| (?:for|of) .*)?|.*\b(?:sub[- ]?total|grand total)\b.*"
 
 # They say that something took place, and nothing more.
-LIGHT_WORDS = _words("date day happen happened happens occur occurred occurs took take takes place held due first last")
+LIGHT_WORDS = word_set(
+    "date day happen happened happens occur occurred occurs took take takes place held due first last"
+)
 # After a verb, they leave the event as it is: "joined the company", "opened its doors".
-LIGHT_OBJECTS = _words("company firm organisation organization doors")
+LIGHT_OBJECTS = word_set("company firm organisation organization doors")
 # Beside a date, they make it a limit or a plan and not the day itself.
-INEXACT_BEFORE_DATE = _words("before after by until till since from between to around about than of every each")
-UNCERTAIN = _words("if unless may might could would should must planned expected supposed scheduled postponed")
+INEXACT_BEFORE_DATE = word_set("before after by until till since from between to around about than of every each")
+UNCERTAIN = word_set("if unless may might could would should must planned expected supposed scheduled postponed")
 CLAUSE_BREAK = r"[;.!?](?=\s|$)|\b(?:and|but|then|while|when|after|before|which|who|because|although|whereas)\b"
-CHANGES = _words("raised rose increased lowered fell reduced cut decreased changed set became moved revised")
+CHANGES = word_set("raised rose increased lowered fell reduced cut decreased changed set became moved revised")
 NEAR_DAYS = {
     "the day before yesterday": -2,
     "the day after tomorrow": 2,
@@ -191,17 +191,17 @@ VERSION_MARK = (
     rf"|(?:revised|updated|amended|corrected|restated)(?:(?: \d\d?)? (?:{PERIOD_MARK}))*)\b"
 )
 # A table with one of these in its name holds every row, of which others may show some.
-WHOLES = _words("all master combined consolidated full")
+WHOLES = word_set("all master combined consolidated full")
 # The figures of one period add to those of the next. Levels, which say how things stand, never do.
-FLOWS = _words(
+FLOWS = word_set(
     "amount cost spend spending expense expenditure sales sold revenue income paid payment charge fee total hours "
     "units quantity qty visits"
 )
-LEVELS = _words(
+LEVELS = word_set(
     "balance budget forecast estimate plan salary rate headcount fte stock inventory register snapshot cumulative ytd"
 )
 # Columns that may differ throughout between two versions of a table.
-STATES = _words("status state stage version revision scenario updated modified exported note notes comment comments")
+STATES = word_set("status state stage version revision scenario updated modified exported note notes comment comments")
 # The column that holds the labels which stood among a table's rows takes the first of these names that is free.
 GROUP_COLUMNS = ("Group", "Section", "Heading")
-GROUP_NOUNS = _words("office department division branch region section category team staff phase")
+GROUP_NOUNS = word_set("office department division branch region section category team staff phase")

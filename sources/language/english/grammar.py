@@ -1,9 +1,6 @@
 """What a proofreader may alter without changing what a sentence says, and the small words that show when."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from sources.language.english.lists import word_set
 
 # The phrases of a line stand for one another. They are written without apostrophes.
 ALTERNATIVES = tuple(
@@ -42,24 +39,24 @@ CONTRACTIONS = (
     ("'ll", " will"),
     ("'m", " am"),
 )
-ARTICLES = _words("a an the")
-CHANGED_BY_AN_ARTICLE = _words("few little number most")  # "Few" is not "a few".
-SUBJECTS = _words("it he she they we you who which that")
-BEFORE_A_PARTICIPLE = _words("is are was were be been being has have had")
-BEFORE_AN_INFINITIVE = _words("to must shall should may can cannot will")
+ARTICLES = word_set("a an the")
+CHANGED_BY_AN_ARTICLE = word_set("few little number most")  # "Few" is not "a few".
+SUBJECTS = word_set("it he she they we you who which that")
+BEFORE_A_PARTICIPLE = word_set("is are was were be been being has have had")
+BEFORE_AN_INFINITIVE = word_set("to must shall should may can cannot will")
 # Each is another word when it has a hyphen: to re-sign is not to resign.
-CLOSED_FOR_A_REASON = _words(
+CLOSED_FOR_A_REASON = word_set(
     "recollect recount recover recreate recreation redress reform relay release remark repress resent reserve resign "
     "resolve resort restrain retire retreat return unionize"
 )
 
 # How often something is done, other than by a number.
-FREQUENCIES = _words(
+FREQUENCIES = word_set(
     "hourly daily nightly weekly biweekly fortnightly monthly bimonthly quarterly yearly annually biannual biannually "
     "semiannual semiannually biennial biennially bi semi twice periodically regularly continuously occasionally"
 )
 # Those to whom organisations give duties and rights.
-ROLES = _words(
+ROLES = word_set(
     "administrator approver auditor board ceo cfo chair cio ciso clinician committee contractor coordinator cto "
     "director doctor employee manager nurse officer owner pharmacist physician president secretary supervisor vp"
 )

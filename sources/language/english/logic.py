@@ -1,20 +1,17 @@
 """English words that change what a sentence asserts."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from sources.language.english.lists import word_set
 
 # "t" is what remains of "n't".
-NEGATIONS = _words("not no never cannot t neither nor none nobody without")
+NEGATIONS = word_set("not no never cannot t neither nor none nobody without")
 OBLIGATIONS = {
     **dict.fromkeys(("must", "shall", "required", "mandatory", "obliged"), "must"),
     **dict.fromkeys(("should", "shouldn", "recommended", "encouraged"), "should"),
     **dict.fromkeys(("may", "can", "cannot", "allowed", "permitted", "optional"), "may"),
 }
-PROHIBITIONS = _words("prohibited forbidden banned")
-CONDITIONS = _words("if unless except excluding provided only until")
-UNIVERSALS = _words("all any every each")
+PROHIBITIONS = word_set("prohibited forbidden banned")
+CONDITIONS = word_set("if unless except excluding provided only until")
+UNIVERSALS = word_set("all any every each")
 NEGATING_PREFIXES = ("un", "non", "dis")
 # Small words that turn a value into a bound, or set one event against another.
 BOUNDS = {
@@ -23,21 +20,21 @@ BOUNDS = {
     "before": "before",
     "after": "after",
 }
-REPORTING = _words("said says stated claimed claims argued argues told wrote alleged believes believed")
-PAST_TENSE = _words("was were had did")
+REPORTING = word_set("said says stated claimed claims argued argues told wrote alleged believes believed")
+PAST_TENSE = word_set("was were had did")
 SIGNS = "<>≤≥=+"
 
 # What happens to a thing only once, so that two dates for it conflict. Two inspections are just two events.
-ONCE_ONLY = _words(
+ONCE_ONLY = word_set(
     "born died founded established opened built launched released closed incorporated formed created published "
     "signed adopted enacted premiered debuted dissolved completed began started ended retired"
 )
 # After these, a name is the one value of its attribute: "is based in Leeds".
-SINGLE_VALUED = _words("located based headquartered born died situated founded called named chaired led headed owned")
+SINGLE_VALUED = word_set("located based headquartered born died situated founded called named chaired led headed owned")
 # After a name, these give it a role that only one can hold: "Finance is responsible for ...".
 SOLE_ROLES = (("is", "the"), ("responsible", "for"), ("accountable", "for"), ("in", "charge"))
 # Before a value near the start of a sentence, these make it the scope: "revenue in 2022".
-SCOPE_PREPOSITIONS = _words("in for on at of during from aged over under above below with")
+SCOPE_PREPOSITIONS = word_set("in for on at of during from aged over under above below with")
 OPPOSITES = tuple(
     frozenset(pair.split("/"))
     for pair in """
@@ -47,7 +44,7 @@ OPPOSITES = tuple(
     won/lost success/failure true/false active/inactive free/chargeable
     """.split()
 )
-IRREGULAR_PAST = _words(
+IRREGULAR_PAST = word_set(
     "became began bought built came chose fell found gave got held kept "
     "led left lost made met paid ran rose saw sent sold spent took went won"
 )

@@ -1,9 +1,6 @@
 """English words by which a question shows what it wants computed."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from sources.language.english.lists import word_set
 
 # A question without one of these is not worth a try at a query.
 COMPUTABLE = (
@@ -11,7 +8,7 @@ COMPUTABLE = (
     r"|percent\w*|proportion|count|number of|between|before|after|more|fewer|less|over|under|each|per|all)\b"
 )
 # What a query's operation stands for, so that no field needs to name it.
-OPERATING = _words(
+OPERATING = word_set(
     "total sum altogether overall combined average mean median least fewest first last list share percent percentage "
     "proportion count number less long name show give tell different distinct row entry record top maximum minimum "
     "highest lowest largest smallest biggest greatest earliest latest newest oldest order day week month quarter year "
