@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import regex
 
-from curation.compiler.context import SENTENCE_END, sets_a_case
+from curation.compiler.context import SENTENCE_END
+from curation.compiler.units import points_back
 from sources.chunking import Passage
 from sources.digests import digest
 from sources.language import governing
 from sources.language.english import clauses as english
+from sources.language.governing import sets_a_case
 from sources.language.typography import without_numbering
 
+FARTHEST_CONDITION = 2  # blocks back, since a note may stand between
 _ALL_OTHERS = regex.compile(english.ALL_OTHERS, regex.I)
 _FAILS = regex.compile(english.FAILING_THAT, regex.I)
 
@@ -30,13 +33,14 @@ def negated_by(text: str, leads: Sequence[str], earlier: Sequence[Earlier]) -> l
     """The context that `text` needs, beside its own lead-ins. `earlier` is in the order of the passage."""
     if not (branches := list(_branches(tuple(leads), earlier))):
         return []
-    nearest = list(takewhile(lambda each: each.block == branches[0].block, branches))
+    blocks = list(dict.fromkeys(each.block for each in branches))[:FARTHEST_CONDITION]
+    nearest = list(takewhile(lambda each: each.block in blocks, branches))
     count = next((at for at, each in enumerate(nearest, 1) if governing.has_a_condition(each.text)), 1)
     for branch in branches[count:]:
         last = branches[count - 1]
         is_listed = branch.is_an_item and last.is_an_item and bool(_ALL_OTHERS.match(text))
         is_another_case = sets_a_case(last.text) and sets_a_case(branch.text) and not _FAILS.match(text)
-        if not (is_listed or is_another_case or governing.is_an_alternative(last.text)):
+        if not (is_listed or is_another_case or points_back(last.text)):
             break
         count += 1
     cases = [each.text for each in reversed(branches[:count])]
@@ -50,7 +54,8 @@ def _branches(leads: tuple[str, ...], earlier: Sequence[Earlier]) -> Iterator[Ea
     seen = set()
     for each in takewhile(lambda each: each.leads[: len(leads)] == leads, reversed(earlier)):
         inner = each.leads[len(leads) :]
-        if inner and not governing.has_a_condition(inner[0]) and governing.has_a_condition(each.text):
+        sets_the_case = inner and (governing.has_a_condition(inner[0]) or inner[0].endswith("?"))
+        if not sets_the_case and governing.has_a_condition(each.text):
             inner = ()
         if (text := inner[0] if inner else each.text) not in seen:
             seen.add(text)

@@ -11,6 +11,7 @@ from sources.document import Block, Kind
 from sources.language import governing
 from sources.language.english import clauses as english
 from sources.language.english.words import AUXILIARIES
+from sources.language.governing import sets_a_case
 from sources.language.labels import counts_of, is_whole, parts_of, typed_label
 from sources.language.terms import terms, words
 from sources.language.typography import without_numbering
@@ -26,7 +27,6 @@ _UNFINISHED = regex.compile(english.UNFINISHED_PROHIBITION, regex.I)
 _UNTRUE = regex.compile(f"{english.UNTRUE}|{english.NO_LONGER_TRUE}", regex.I)
 _OWN_STANCE = regex.compile(english.OWN_STANCE, regex.I)
 _OWN_PROHIBITION = regex.compile(english.OWN_PROHIBITION, regex.I)
-_OPENS_WITH_A_CASE = regex.compile(english.OPENS_WITH_A_CASE)
 _ONLY_ANSWERS = regex.compile(english.ONLY_ANSWERS, regex.I)
 
 
@@ -135,11 +135,6 @@ def leads_of(block: Block, sentences: list[str], following: Block, *, leads_on: 
     introducing = [each for each in sentences if INTRODUCES_A_LIST.search(each) and governing.restricts(each)]
     opens_a_list = following.kind == Kind.ITEM and following.level > block.level
     return [Lead(each, block.level) for each in introducing[-1:] if opens_a_list]
-
-
-def sets_a_case(sentence: str) -> bool:
-    is_conditional = governing.opens_with_a_condition(sentence) or governing.is_an_alternative(sentence)
-    return is_conditional or bool(_OPENS_WITH_A_CASE.match(sentence))
 
 
 def has_own_stance(text: str) -> bool:

@@ -214,7 +214,7 @@ class _Extractor:
         first = text[: units.sentences_of(text)[0][1]]
         completes_a_lead = any(lead.binds for lead in self.leads.over(self.block, is_its_opening=True))
         is_whole = context.stands_alone(first) or not completes_a_lead
-        return is_whole and not _is_a_title(first) and not context.sets_a_case(first)
+        return is_whole and not _is_a_title(first) and not governing.sets_a_case(first)
 
     def _is_greeting(self, unit: Unit) -> bool:
         if self.block.level or len(words(unit.text)) > MAX_GREETING_WORDS or regex.search(r"\d", unit.text):

@@ -13,9 +13,9 @@ from sources.document import Kind
 from sources.language.english import effect
 from sources.language.english.cases import BODIES, OF_A_THING, OF_CONDUCT
 from sources.language.english.topics import GROUPS, THEME_ENDINGS, THEMES, VERBS
-from sources.language.english.words import DOCUMENT_KINDS, NAME_JOINERS, PREPOSITIONS, REMARK_LABELS, STOP_WORDS
+from sources.language.english.words import DOCUMENT_KINDS, NAME_JOINERS, REMARK_LABELS, STOP_WORDS
 from sources.language.names import is_acronym, is_capitalised, is_generic
-from sources.language.nouns import can_name_an_act, is_a_common_word, is_in_general_use
+from sources.language.nouns import can_name_an_act, is_a_common_word, is_a_proper_noun, is_an_adjective
 from sources.language.terms import find_words, fold, name_key, singular, words
 from sources.language.typography import without_numbering
 
@@ -91,7 +91,8 @@ def looks_like_a_name(title: str) -> bool:
 
 def _is_theme(word: str) -> bool:
     folded = fold(word)
-    return singular(folded) in THEMES | DOCUMENT_KINDS or folded.endswith(THEME_ENDINGS) or is_generic(word)
+    ends_as_one = folded.endswith(THEME_ENDINGS) and not is_a_proper_noun(folded)
+    return singular(folded) in THEMES | DOCUMENT_KINDS or ends_as_one or is_generic(word)
 
 
 def _is_activity(word: str) -> bool:
@@ -115,37 +116,24 @@ def _subject(title: str, prose: list[str]) -> str:
     openings = (name[: word.end] for word in reversed(found))
     names = [start for start in openings if looks_like_a_name(start) and not _is_theme(start.split()[-1])]
     things = [each for each in names if not _names_an_activity(each.split()[-1], kinds, prose) or _names_a_body(each)]
-    # "Acme Dispatch Guide" is about Acme. "Leeds" looks like a plural, and is known as a name only beside another.
+    # "Acme Dispatch Guide" is about Acme.
     return next(iter(things or names), "")
 
 
 def _names_an_activity(name: str, kinds: set[str], prose: list[str]) -> bool:
     """True of the "Dispatch" of "Dispatch Guide". "Pump" can be a verb too, but its text speaks of "the pump"."""
     found = [word for word in words(name) if word not in STOP_WORDS]
-    if (
-        not found
-        or not kinds.isdisjoint(OF_A_THING)
-        or _names_a_body(name)
-        or not GROUPS.isdisjoint(map(singular, found))
-    ):
+    if not kinds.isdisjoint(OF_A_THING) or _names_a_body(name) or not GROUPS.isdisjoint(map(singular, found)):
         return False
-    is_of_conduct = not kinds.isdisjoint(OF_CONDUCT)
-
-    def names_no_thing(word: str) -> bool:
-        return is_a_common_word(word) and (_is_theme(word) or can_name_an_act(word))
-
-    *before, head = found
-    if not names_no_thing(head) or not any(map(can_name_an_act, found)):
+    if not any(map(can_name_an_act, found)) or not all(map(_names_no_thing, found)):
         return False
-    if not all(names_no_thing(word) or (is_of_conduct and is_in_general_use(word)) for word in before):
-        return False
-    as_a_thing = regex.compile(
-        rf"\bthe {regex.escape(head)}(?:[.,;:]| (?:is|was|has|must|should|can|may|\L<next>)\b)",
-        regex.I,
-        next=PREPOSITIONS | {"and", "or"},
-    )
-    is_a_thing = not is_of_conduct and any(map(as_a_thing.search, prose))
+    the_thing = regex.compile(rf"\bthe {regex.escape(found[-1])}(?:[.,;:]| \L<small>\b)", regex.I, small=STOP_WORDS)
+    is_a_thing = kinds.isdisjoint(OF_CONDUCT) and any(map(the_thing.search, prose))
     return not is_a_thing and not _is_used_as_a_name(name, prose)
+
+
+def _names_no_thing(word: str) -> bool:
+    return is_a_common_word(word) and (_is_theme(word) or can_name_an_act(word) or is_an_adjective(word))
 
 
 def _is_used_as_a_name(name: str, prose: list[str]) -> bool:

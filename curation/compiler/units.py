@@ -14,6 +14,7 @@ from sources.language.governing import (
     is_an_alternative,
     opens_with_a_condition,
     qualifies,
+    sets_a_case,
 )
 from sources.language.sentences import split_sentences
 from sources.language.terms import name_key, singular, words
@@ -69,7 +70,7 @@ def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Un
 def _first_case(units: list[Unit]) -> int:
     """Where the conditions start that an "Otherwise" after these units negates."""
     at = next((at for at in reversed(range(len(units))) if has_a_condition(units[at].text)), len(units) - 1)
-    while at > 0 and opens_with_a_condition(units[at].text) and opens_with_a_condition(units[at - 1].text):
+    while at > 0 and sets_a_case(units[at].text) and sets_a_case(units[at - 1].text):
         at -= 1
     return at
 

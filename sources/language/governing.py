@@ -12,6 +12,7 @@ _EXCEPTS = regex.compile(english.EXCEPTS, regex.I)
 _PERMITS = regex.compile(english.PERMITS, regex.I)
 _BOTH_SIDES = regex.compile(english.BOTH_SIDES, regex.I)
 _CONDITION = regex.compile(rf"\b{english.CONDITION}", regex.I)
+_OPENS_WITH_A_CASE = regex.compile(english.OPENS_WITH_A_CASE)
 _LIMITS = regex.compile(english.LIMITS, regex.I)
 _QUALIFIES = regex.compile(english.QUALIFIES)
 _ALTERNATIVE = regex.compile(english.ALTERNATIVE, regex.I)
@@ -51,7 +52,11 @@ def opens_with_a_condition(text: str) -> bool:
 
 
 def has_a_condition(text: str) -> bool:
-    return bool(_CONDITION.search(text)) or is_an_alternative(text)
+    return bool(_CONDITION.search(text)) or sets_a_case(text)
+
+
+def sets_a_case(sentence: str) -> bool:
+    return opens_with_a_condition(sentence) or is_an_alternative(sentence) or bool(_OPENS_WITH_A_CASE.match(sentence))
 
 
 def is_an_alternative(text: str) -> bool:

@@ -14,6 +14,7 @@ from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITION
 from sources.language.terms import Word, find_words, fold, singular
 
 EVERYDAY = 30  # uses in a million words
+SELDOM = 10  # times less often
 BEFORE_A_VERB = frozenset(
     "will would shall should can could may might must cannot not never always also please do does t ll "
     "i we you they he she it who which".split()
@@ -58,11 +59,6 @@ def _counts() -> dict[str, int]:
     return {row[0]: int(row[1]) for row in _rows_of("en-spelling.txt") if len(row) == 2}
 
 
-def is_in_general_use(word: str) -> bool:
-    """True of "storm", and not of "heparin"."""
-    return word in _counts() and is_a_common_word(word)
-
-
 def is_an_everyday_noun(noun: str) -> bool:
     """True of "floor" and "duty", which any text may use in some sense, and not of "firewall"."""
     return sum(_counts().get(form, 0) for form in (noun, f"{noun}s")) >= EVERYDAY
@@ -82,6 +78,16 @@ def _lexicon() -> dict[str, Kind]:
 def is_a_common_word(word: str) -> bool:
     """Whether English writes it without a capital."""
     return word in _lexicon() or singular(word) in _lexicon() or f"{word}s" in _lexicon()
+
+
+def is_a_proper_noun(word: str) -> bool:
+    """True of "leeds" and "france", which English writes only with a capital."""
+    return not is_a_common_word(word) and word in _proper_nouns()
+
+
+@cache
+def _proper_nouns() -> frozenset[str]:
+    return frozenset(row[0].lower() for row in _rows_of("en-lexicon.txt") if row[1:2] == ["NNP"])
 
 
 def is_english(folded: list[str]) -> bool:
@@ -108,10 +114,22 @@ def can_be_a_verb(word: str) -> bool:
 
 def can_name_an_act(noun: str) -> bool:
     """True of "dispatch", "storage" and "recovery", which are verbs or are made from verbs."""
-    if not is_a_common_word(noun) or usual_kind(singular(noun)) != Kind.NOUN:
+    base, kind = singular(noun), usual_kind(singular(noun))
+    if not is_a_common_word(noun) or not (
+        kind in (Kind.NOUN, Kind.GERUND) or (kind == Kind.VERB and base in _counts())
+    ):
         return False
-    verbs = (regex.sub(ending, of_the_verb, singular(noun)) for ending, of_the_verb in ENDINGS_OF_ACTS)
-    return singular(noun) in ABSTRACT or can_be_a_verb(noun) or any(len(v) > 2 and can_be_a_verb(v) for v in verbs)
+    verbs = (regex.sub(ending, of_the_verb, base) for ending, of_the_verb in ENDINGS_OF_ACTS)
+    if kind == Kind.GERUND or base in ABSTRACT or any(can_be_a_verb(v) for v in verbs if v != base and len(v) > 2):
+        return True
+    # "Blood" and "water" can be verbs, but hardly ever are.
+    as_a_verb = sum(_counts().get(base.removesuffix("e") + ending, 0) for ending in ("ed", "ing"))
+    is_seldom_a_verb = is_an_everyday_noun(base) and SELDOM * as_a_verb < _counts().get(base, 0)
+    return can_be_a_verb(base) and not is_seldom_a_verb
+
+
+def is_an_adjective(word: str) -> bool:
+    return usual_kind(word) == Kind.ADJECTIVE
 
 
 @lru_cache(maxsize=20_000)

@@ -43,6 +43,24 @@ def test_all_other_cases_are_other_than_each_of_those_before(layout):
     assert stating("sign", markdown).context == (DAMAGED, LATE)
 
 
+@pytest.mark.parametrize(
+    ("markdown", "condition"),
+    [
+        ("Is it urgent?\n\nIf so, ring 999.\n\nIf not, wait.", "Is it urgent?"),
+        ("The ward may be full.\n\nIf so, ring 999.\n\nIf not, wait.", "ward may be full"),
+        ("If you are sick, ring in.\n\nNote: calls are free.\n\nOtherwise, wait.", "If you are sick"),
+        ("Where stock is low, order more. Orders are filed. Otherwise wait.", "Where stock is low"),
+        ("Ring the manager.\n\nFailing that, ring the deputy.\n\nFailing that, wait.", "Ring the manager"),
+    ],
+)
+def test_the_condition_may_stand_further_back(markdown, condition):
+    assert condition in stating("wait", markdown).text
+
+
+def test_any_other_question_is_one_more_and_no_alternative():
+    assert stating("HR", f"{DAMAGED}\n\nAny other questions go to HR.").context == ()
+
+
 def test_the_rest_of_a_list_is_other_than_each_item():
     found = stating("25", "- Nurses get 30 days.\n- Porters get 28 days.\n- Everyone else gets 25 days.")
     assert found.context == ("Nurses get 30 days.", "Porters get 28 days.")

@@ -83,7 +83,7 @@ def test_standing_rules_meet_whatever_their_titles_and_layout(title, layout):
 ACTIVITIES = [
     *("Dispatch Guide", "12. Breach Policy", "Incident Response Policy", "Storm Recovery Plan", "Backup Procedure"),
     *(
-        "Cold Chain Procedure",
+        "Lone Working Policy",
         "Delivery Rules",
         "Goods Receipt SOP",
         "Waste Disposal Framework",
@@ -107,6 +107,9 @@ def test_a_title_that_names_an_activity_keeps_no_rules_apart(title):
         (("Insulin Policy", "Heparin Policy"), ""),
         (("Insulin Storage Procedure", "Heparin Storage Procedure"), ""),
         (("Leeds Dispatch Guide", "York Dispatch Guide"), ""),
+        (("Paris Guide", "Athens Guide"), ""),
+        (("Blood Protocol", "Iron Protocol"), ""),
+        (("Boiler Repair Procedure", "Freezer Repair Procedure"), ""),
         (("Pump Manual", "Drill Manual"), ""),
         (("Pump Guide", "Drill Guide"), "Keep the pump and the drill in the shed.\n\n"),
     ],

@@ -60,6 +60,11 @@ def test_a_forms_field_and_a_step_do_not_govern_the_next(markdown):
     assert stating("Place", markdown).context == ()
 
 
+def test_a_prohibition_ends_at_the_next_lead_in_of_its_level():
+    markdown = "- Staff must not:\n- smoke\n- drink\n- Staff may:\n- eat\n- chat"
+    assert [stating(word, markdown).context for word in ("drink", "chat")] == [("Staff must not:",), ("Staff may:",)]
+
+
 def test_an_editor_is_asked_how_far_an_unindented_prohibition_reaches():
     markdown = "- Drivers may not do the following:\n- Carry friends.\n- Tow trailers."
     assert stating("Tow", markdown).context == ("Drivers may not do the following:",)
@@ -126,6 +131,7 @@ def test_a_page_shows_a_numbered_lead_in_once_with_its_number(team):
     [
         "Yours sincerely,\n\nAda Byron\n\nHead of Estates",
         "Kind regards,\nDr. Ada Byron\nHead of Estates, Larch Hospital",
+        "Sincerely,\n\n**Ada Byron**\n\nHead of Estates",
         "Many thanks\n\nAda",
         "Best,\n\nAda Byron, Office manager",
     ],

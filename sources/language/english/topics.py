@@ -73,12 +73,12 @@ VERBS = frozenset(
 # Subjects that any organisation writes about. As a title, one names a theme and not a particular thing.
 THEMES = frozenset(
     """
-    absence annual audit budget building care clinical conduct control customer design desk digital emergency equipment
-    expense facility finance financial fire first-aid fleet food fraud fuel guest hardware head health holiday hotel
-    hygiene incident insurance internal inventory invoice legal mail medical media medicine mileage network overtime
-    parental password payroll pension personnel phone privacy purchase quality refund remote research retail revenue
-    risk safety salary sale sick software stock storage strategy supply tax technical technology transit transport
-    travel vacation vendor visitor welfare
+    absence annual audit budget building care clinical conduct control customer design desk digital disaster emergency
+    equipment expense facility finance financial fire first-aid fleet food fraud fuel guest hardware head health holiday
+    hotel hygiene incident insurance internal inventory invoice legal mail medical media medicine mileage network
+    overtime parental password payroll pension personnel phone privacy purchase quality refund remote research retail
+    revenue risk safety salary sale sick software stock storage strategy supply tax technical technology transit
+    transport travel vacation vendor visitor welfare
     """.split()
 )
 THEME_ENDINGS = ("s", "ing", "tion", "sion", "ment", "ity", "ance", "ence", "ship", "ness", "ure", "ed", "al", "able")

@@ -23,12 +23,19 @@ def list_under_sides(blocks: Sequence[Block]) -> list[Block]:
         # A questionnaire offers "Never" as an answer, and no sentence follows that.
         if regex.fullmatch(SIDE_OR_FREQUENCY, side.text, regex.I) and not blocks[places[0]].text.endswith((".", "!")):
             continue
-        if side.kind is Kind.ITEM and side.level == 1:
+        # As a paragraph it governs the whole list, so it stays an item if another lead-in follows.
+        is_cut_short = any(_is_another_lead_in(block) for block in blocks[places[-1] + 1 : places[-1] + 2])
+        if side.kind is Kind.ITEM and side.level == 1 and not is_cut_short:
             result[at] = replace(side, kind=Kind.PARAGRAPH, level=0)
             continue
         for place in places:
             result[place] = replace(blocks[place], kind=Kind.ITEM, level=blocks[place].level + 1)
     return result
+
+
+def _is_another_lead_in(block: Block) -> bool:
+    is_a_side = heads_a_side(block.text) and not _BARE_SIDE.fullmatch(block.text)
+    return block.kind is Kind.ITEM and block.level == 1 and is_a_side
 
 
 def with_prohibitions_ended(blocks: Sequence[Block]) -> list[Block]:

@@ -30,9 +30,11 @@ def with_signatures_skipped(blocks: Sequence[Block]) -> list[Block]:
             continue
         for place in range(first, min(first + MOST_LINES, len(blocks))):
             line = blocks[place]
-            if place > at and (line.kind is not Kind.PARAGRAPH or line.level or not _only_names(line.text)):
+            is_a_bold_name = line.kind is Kind.HEADING and place == at + 1 and block.text.endswith(",")
+            is_a_line = is_a_bold_name or (line.kind is Kind.PARAGRAPH and not line.level)
+            if place > at and not (is_a_line and _only_names(line.text)):
                 break
-            result[place] = replace(line, kind=Kind.SKIPPED, reason="signature")
+            result[place] = replace(line, kind=Kind.SKIPPED, level=0, reason="signature")
     return result
 
 
