@@ -10,7 +10,8 @@ run: setup
 	@exec .venv/bin/trail demo --port $(PORT)
 
 setup: python-version $(UV)
-	@$(UV) sync --locked --quiet --python $(PYTHON)
+	@# The first time takes minutes, so it shows what it downloads.
+	@$(UV) sync --locked $$(test -x .venv/bin/trail && echo --quiet) --python $(PYTHON)
 	@.venv/bin/python -m compileall -q trail curation wiki sources tenants
 
 test: setup
@@ -42,6 +43,6 @@ python-version:
 	exit 1; }
 
 $(UV): | python-version
-	@echo "Installing uv and Trail's dependencies..."
+	@echo "Installing uv and Trail's dependencies. The first time, this can take a few minutes."
 	@$(PYTHON) -m venv .tools
 	@.tools/bin/pip install --quiet --disable-pip-version-check "uv>=0.13,<0.14"

@@ -225,6 +225,11 @@ class Redate(Operation, action="redate"):
 
 
 @dataclass(frozen=True, kw_only=True)
+class End(Redate, action="end"):
+    """Its last revision, and so all of it, no longer applies from a day."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Erase(Operation, action="erase"):
     """Its text leaves every table. This also stands in for the operations of candidates that were about it."""
 

@@ -28,6 +28,7 @@ COMPILE_JOB = "curation.tasks.compile_revision"
 KEPT_BY_A_READING = (
     *("file", "sha256", "size", "compile", "ingested_from", "locale", "with_hidden", "holds"),
     *("given_date", "stated_on", "effective_on", "effective_origin", "undated_from", "stated_version", "draft_mark"),
+    "ends_on",
 )
 
 
@@ -37,12 +38,15 @@ def upload(
     *,
     actor: Actor,
     effective_on: date | None = None,
+    effective_origin: str = "",
+    ends_on: date | None = None,
     compile: bool = True,
     sent_as: str = "",
     groups: Collection[int] = (),
 ) -> Revision:
     """Store a file as the next revision of the source with this name, unless it repeats the latest one.
 
+    `effective_origin` says where the date is from, if no person gave it. From `ends_on`, it no longer applies.
     `sent_as` is the file's own name, which may give its version or call it a draft.
     `groups` restrict a new source. A later revision is for the same readers as the first.
     """
@@ -63,9 +67,8 @@ def upload(
     # What is only searched meets no editor before it answers, so it never includes hidden text.
     with_hidden = bool(latest and latest.with_hidden and compile)
     marks = reading.marks_in_name(sent_as if latest and sent_as else name)
-    revision = _new_revision(
-        source, number, content, actor, compile=compile, given_date=effective_on, with_hidden=with_hidden, **marks
-    )
+    dates = {"given_date": effective_on, "effective_origin": effective_origin, "ends_on": ends_on}
+    revision = _new_revision(source, number, content, actor, compile=compile, with_hidden=with_hidden, **dates, **marks)
     queue_reading(revision)
     return revision
 

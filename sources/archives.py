@@ -27,7 +27,14 @@ def upload_members(archive: Revision, document: Document) -> list[str]:
             with tenant_scope(archive.tenant_id):  # one each, as every upload holds a lock until it commits
                 if Revision.objects.filter(pk=archive.pk, status=Status.QUEUED).exists():
                     name, file = f"{archive.source.name}/{path}", io.BytesIO(content)
-                    upload(name, file, actor=actor, effective_on=archive.given_date, compile=archive.compile)
+                    upload(
+                        name,
+                        file,
+                        actor=actor,
+                        effective_on=archive.given_date,
+                        ends_on=archive.ends_on,
+                        compile=archive.compile,
+                    )
         except Outage:
             raise  # the file is not at fault, so it must not be left out
         except Refusal as refusal:

@@ -98,6 +98,7 @@ class Revision(TenantOwned):
         FRONT_MATTER = "front matter"
         TEXT = "text"
         EDITOR = "editor"
+        COMMIT = "commit"
         # With these, it has no effective date.
         MADE = "date made"
         UNRESOLVED = "unresolved"
@@ -113,6 +114,7 @@ class Revision(TenantOwned):
     size = models.PositiveIntegerField()
     compile = models.BooleanField(default=True)
     given_date = models.DateField(null=True, blank=True, help_text="The effective date given with the upload.")
+    ends_on = models.DateField(null=True, blank=True, help_text="The day on which its file left a branch.")
     uploaded_by = models.CharField(max_length=300)
     uploader = models.ForeignKey(User, **ACCOUNT)
     uploaded_at = models.DateTimeField(default=timezone.now)

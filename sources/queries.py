@@ -8,7 +8,7 @@ from sources.document import HIDDEN
 from sources.models import IS_DRAFT, Revision, Status
 
 READY = (Status.COMPILED, Status.SEARCH_ONLY)
-TIMELINE_FIELDS = ("status", "original", "effective_on", "effective_origin", "undated_from", "draft_mark")
+TIMELINE_FIELDS = ("status", "original", "effective_on", "effective_origin", "undated_from", "draft_mark", "ends_on")
 
 
 def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
@@ -22,6 +22,11 @@ def timeline(revisions: Iterable[Revision]) -> dict[int, Period]:
         DatedUpload(upload, last.starts_on, last.undated_from, last.effective_origin == MADE, last.is_draft)
         for upload, last in last_readings.items()
     )
+    end = date.max
+    for upload in sorted(windows, reverse=True):  # When a file goes, its earlier editions do not come back.
+        end = min(end, last_readings[upload].ends_on or end)
+        if end < windows[upload].end:
+            windows[upload] = Period(windows[upload].start, end) or NO_DAYS
     replaced = {each.pk: NO_DAYS for each in ready if each != last_readings[each.upload_id]}
     return replaced | {last_readings[upload].pk: window for upload, window in windows.items()}
 

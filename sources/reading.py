@@ -76,7 +76,10 @@ def settle(revision: Revision, document: Document, text: str) -> dict[str, Any]:
     if revision.original_id and revision.effective_origin == Origin.EDITOR:
         return columns
     if revision.given_date:
-        return columns | {"effective_on": revision.given_date, "effective_origin": Origin.UPLOAD}
+        return columns | {
+            "effective_on": revision.given_date,
+            "effective_origin": revision.effective_origin or Origin.UPLOAD,
+        }
     if stated:
         uploaded_on = days.today(revision.uploaded_at) if revision.original_id else revision.undated_from
         return columns | _dates_from(stated, uploaded_on)

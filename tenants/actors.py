@@ -49,5 +49,10 @@ class Actor:
         return row
 
 
+def without_key(name: str) -> str:
+    """An actor's name for a sentence. Which key they used matters only to the record."""
+    return name.partition(" (key ")[0]
+
+
 COMMAND_LINE = Actor("command line")
 TRAIL = Actor("Trail", is_trail=True)

@@ -5,6 +5,7 @@ redirect nor a name that resolves differently the second time reaches a private 
 hide where a connection goes, so one is used only for an address that the operator chose.
 """
 
+import re
 import socket
 import ssl
 import threading
@@ -12,6 +13,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from queue import Empty, SimpleQueue
@@ -244,3 +246,14 @@ class _Metered(httpcore2.NetworkStream):
 
     def get_extra_info(self, info: str) -> Any:
         return self.stream.get_extra_info(info)
+
+
+def retry_after(headers: httpx2.Headers, *, longest: float) -> float | None:
+    """The seconds that a server asks for, as a number or by a date. None if it asks for none."""
+    given = headers.get("Retry-After", "").strip()
+    try:
+        is_a_number = re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", given)
+        seconds = float(given) if is_a_number else parsedate_to_datetime(given).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return None
+    return min(max(seconds, 0), longest)

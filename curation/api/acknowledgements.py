@@ -35,7 +35,9 @@ class AcknowledgementsSerializer(serializers.ModelSerializer):
 
 class AskedMemberSerializer(serializers.Serializer):
     member = serializers.CharField()
-    status = serializers.CharField(help_text="acknowledged, waiting, not asked yet, may not read it, or has left.")
+    status = serializers.CharField(
+        help_text="acknowledged, waiting, not asked yet, may not read it, has left, or never acknowledged."
+    )
     asked_at = serializers.DateTimeField(allow_null=True)
     acknowledged_at = serializers.DateTimeField(allow_null=True)
     given_by = serializers.CharField()
@@ -43,9 +45,13 @@ class AskedMemberSerializer(serializers.Serializer):
 
 class AcknowledgersSerializer(AcknowledgementsSerializer):
     members = serializers.SerializerMethodField()
+    closed = serializers.SerializerMethodField(help_text="What became of its revision. Empty while that stands.")
 
     class Meta(AcknowledgementsSerializer.Meta):
-        fields = [*AcknowledgementsSerializer.Meta.fields, "members"]
+        fields = [*AcknowledgementsSerializer.Meta.fields, "closed", "members"]
+
+    def get_closed(self, asking: AcknowledgementRequest) -> str:
+        return acknowledging.fate_of(asking.revision)
 
     @extend_schema_field(AskedMemberSerializer(many=True))
     def get_members(self, asking: AcknowledgementRequest) -> object:

@@ -24,6 +24,7 @@ class ToldChangeSerializer(serializers.Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     old = serializers.CharField(help_text="Empty for a new claim. In a conflict, what the owner's source says.")
     new = serializers.CharField(help_text="Empty for a withdrawn claim. In a conflict, what the other source says.")
+    caveat = serializers.CharField(help_text="Empty if this is how the rule stands today.")
 
 
 class NoticeItemSerializer(serializers.Serializer):

@@ -1,5 +1,6 @@
 """Routes for sources and revisions. They live here because they show pages, and propose retractions."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import FileResponse, HttpResponse
@@ -76,6 +77,8 @@ class SourceViewSet(TenantViewSet):
     @extend_schema(request=serializers.SourceSettingsSerializer, responses={202: serializers.CandidateSerializer})
     def partial_update(self, request: Request, pk: str) -> Response:
         """Propose the source's authority, or what it amends."""
+        if {"owner", "review_on"} & set(request.data if isinstance(request.data, Mapping) else ()):
+            raise Refusal("The owner and the review date need no review. Set them with POST sources/ID/assign/.")
         source, fields = self.get_object(), validated(serializers.SourceSettingsSerializer, request.data)
         amends = get_object_or_404(Source, pk=fields["amends"]) if fields.get("amends") else None
         settings: dict[str, Any] = {

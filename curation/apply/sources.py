@@ -6,7 +6,7 @@ from typing import Any
 
 from curation.compiler.periods import joined
 from curation.models import Candidate
-from curation.operations import Configure, Redate
+from curation.operations import Configure, End, Redate
 from curation.planning.desk import Desk
 from curation.planning.editions import stated_on
 from sources.archives import retract_members
@@ -73,6 +73,8 @@ def redate(operation: Redate, candidate: Candidate, change: Change, desk: Desk) 
     source = source_of(candidate)
     before = timeline(source.revisions.all())
     dated = {"effective_on": operation.day.isoformat(), "effective_origin": Revision.DateOrigin.EDITOR.value}
+    if isinstance(operation, End):
+        dated = {"ends_on": operation.day.isoformat()}
     _set({"source": source.pk, "revision": operation.revision}, dated, candidate, change, desk)
     revisions = source.revisions.in_bulk()
     after, published = timeline(revisions.values()), _published(source)

@@ -25,20 +25,23 @@ class Known:
     latest: dict[str, Revision]  # of the rows' sources, and of any others with a listed name
     followed: set[str]  # those that something feeds
     connected: set[str]  # those that a service feeds, which nothing else may take over
+    checksums: set[str]  # of all the rows' revisions, if the place has deleted files to offer
     is_folder: bool
 
 
 def known_of(connection: Connection, listing: Listing) -> Known:
     own = SyncedFile.objects.filter(connection=connection.pk).select_related("source") if connection.pk else ()
     rows = {row.source.name: row for row in own if not row.source.is_erased}
-    named = Source.objects.filter(name__any={*listing.files, *rows})
+    named = Source.objects.filter(name__any={*listing.files, *listing.former, *rows})
     latest = Revision.objects.filter(source__in=named).order_by("source", *NEWEST_UPLOAD_FIRST).distinct("source")
+    taken = Revision.objects.filter(source__synced_file__connection=connection.pk)
     return Known(
         rows,
         [row for row in own if row.source.is_erased],
         {revision.source.name: revision for revision in latest.select_related("source")},
         set(named.exclude(synced_file=None, web_address=None).values_list("name", flat=True)),
         set(named.filter(synced_file__key__gt="").values_list("name", flat=True)),
+        set(taken.values_list("sha256", flat=True)) if listing.former else set(),
         connection.is_folder,
     )
 

@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 
 import regex
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
 
+from curation.connectors.addresses import checked_address
 from curation.connectors.places.base import Listing, OutOfTime
+from curation.connectors.scheduling import sync_soon
+from curation.inbox.queueing import forget_failures
 from curation.models import Connection, SyncedFile
 from curation.review.access import set_for_sources
 from sources import audiences
@@ -16,16 +18,14 @@ from sources.actions import check_folder
 from sources.addresses import without_query
 from sources.language.english.numbers import counted
 from sources.names import clean_name
-from tenants import auditing, groups, jobs
+from tenants import auditing, groups
 from tenants.actors import Actor
 from tenants.errors import Refusal
-from tenants.models import Job
 from tenants.scope import lock
 from tenants.viewers import EVERYTHING
 
 Kind = Connection.Kind
 
-JOB, LANE = "curation.connectors.syncing.sync", "sync"
 MAX_CONNECTIONS = 200
 TEST_SECONDS = 20
 # What each kind takes besides its address, and which of those it cannot do without.
@@ -53,8 +53,8 @@ def drafted(*, secret: str = "", **fields: Any) -> Connection:
     connection.groups = groups.checked_ids(connection.groups, EVERYTHING)
     connection.into = clean_name(connection.into) if connection.into else ""
     check_folder(f"{connection.into}/")
-    _check_address(connection)
-    address = urlsplit(connection.url)
+    address = checked_address(connection.url)
+    connection.url = (address if connection.kind == Kind.SITEMAP else address._replace(query="")).geturl()
     connection.name = connection.name or f"{address.netloc}{address.path}".rstrip("/")[:200]
     _set_secret(connection, secret)
     return connection
@@ -101,6 +101,7 @@ def disconnect(connection: Connection, *, actor: Actor) -> None:
     if locked(connection.pk):
         _record(connection, "disconnected", actor)
         SyncedFile.objects.filter(connection=connection).delete()
+        forget_failures(connection)
         connection.delete()
 
 
@@ -140,27 +141,6 @@ def sync_now(connection: Connection, *, actor: Actor, allow_removals: bool = Fal
     sync_soon(current)
 
 
-def sync_soon(connection: Connection) -> None:
-    if connection.pk not in being_synced(Job.Status.QUEUED):
-        # One lane, so that a slow service holds up one worker at most.
-        jobs.enqueue(JOB, connection.pk, lane=LANE, calls_out=True, on_failure="curation.connectors.syncing.give_up")
-
-
-def being_synced(*statuses: str) -> set[int]:
-    return set(jobs.own().filter(status__in=statuses or jobs.ACTIVE, lane=LANE).values_list("target", flat=True))
-
-
-def start_due_syncs() -> None:
-    """The scheduled task."""
-    jobs.in_each_open_tenant(queue_due_syncs)
-
-
-def queue_due_syncs() -> None:
-    due = Connection.objects.filter(kind__in=SETTINGS, next_at__lte=timezone.now()).exclude(pk__in=being_synced())
-    for connection in due.only("pk").order_by("next_at", "id"):
-        sync_soon(connection)
-
-
 def with_counts() -> QuerySet[Connection]:
     """Each has `file_count`, of the files that it feeds."""
     return Connection.objects.defer("cursor").annotate(file_count=Count("files", filter=Q(files__is_gone=False)))
@@ -169,13 +149,7 @@ def with_counts() -> QuerySet[Connection]:
 def locked(pk: int) -> Connection | None:
     """A sync's steps and an admin's changes take turns."""
     lock(f"connection {pk}")
-    return Connection.objects.defer("cursor").filter(pk=pk).first()
-
-
-def note_outcome(connection: Connection, error: str) -> None:
-    connection.checked_at, connection.error = timezone.now(), error
-    connection.failing_since = (connection.failing_since or connection.checked_at) if error else None
-    connection.save()
+    return Connection.objects.defer("cursor").select_for_update(no_key=True).filter(pk=pk).first()
 
 
 def _scheduled(connection: Connection) -> Connection:
@@ -184,19 +158,6 @@ def _scheduled(connection: Connection) -> Connection:
     if not (current := locked(connection.pk)):
         raise Refusal("This connection has just been removed.")
     return current
-
-
-def _check_address(connection: Connection) -> None:
-    from tenants import outbound
-
-    if any(character.isspace() or not character.isprintable() for character in connection.url):
-        raise Refusal("An address cannot hold spaces or control characters. Write a space as %20.")
-    outbound.check_url(connection.url)
-    try:
-        address = urlsplit(connection.url)._replace(fragment="")
-    except ValueError as error:
-        raise Refusal("The address has a malformed host.") from error
-    connection.url = (address if connection.kind == Kind.SITEMAP else address._replace(query="")).geturl()
 
 
 def _set_secret(connection: Connection, secret: str) -> None:

@@ -1,12 +1,12 @@
-"""The job that fetches a followed address."""
+"""The sync of a followed address, which has one file and is never taken to have gone."""
 
 import io
 
 from django.db import transaction
-from django.utils import timezone
 
 from curation.connectors.places.base import Download, Item, Listing
 from curation.connectors.places.web_page import InDoubt, WebPage
+from curation.connectors.scheduling import note_outcome
 from curation.connectors.steps import set_link
 from curation.models import WebAddress
 from sources import addresses
@@ -15,39 +15,41 @@ from sources.models import Source, Status
 from tenants import groups
 from tenants.actors import Actor
 from tenants.errors import Outage, Refusal
-from tenants.jobs import finishing
-from tenants.models import Job, Membership
-from tenants.scope import tenant_scope
+from tenants.models import Membership
 from tenants.viewers import EVERYTHING, NO_GROUPS, Viewer, reading_as
 
 
-def fetch(job: Job) -> None:
-    with tenant_scope(job.tenant_id):
-        address = WebAddress.objects.select_related("source", "tenant").filter(pk=job.target).first()
-        latest = address.source.latest_revision() if address and address.source else None
-    # Whatever it says, it must then be uploaded again.
-    is_lost = not latest or latest.status in (Status.FAILED, Status.RETRACTED)
-    edition, failure = None, None
-    try:
-        edition = _download(address, is_lost) if address else None
-    except Refusal as error:
-        failure = error
-    with finishing(job):
-        if not address or not (current := WebAddress.objects.select_for_update().filter(pk=address.pk).first()):
+class Fetch:
+    """Make it inside the tenant's scope, `run` it outside, and `record` it as the job finishes."""
+
+    def __init__(self, address: WebAddress) -> None:
+        self.address = address
+        latest = address.source.latest_revision() if address.source else None
+        # Whatever it says, it must then be uploaded again.
+        self.is_lost = not latest or latest.status in (Status.FAILED, Status.RETRACTED)
+        self.edition: tuple[Item, Download] | None = None
+        self.failure: Refusal | None = None
+
+    def run(self) -> None:
+        try:
+            self.edition = _download(self.address, self.is_lost)
+        except Refusal as error:
+            self.failure = error
+
+    def record(self) -> None:
+        if not (current := WebAddress.objects.select_for_update().filter(pk=self.address.pk).first()):
             return  # no longer followed
         try:
-            if edition:
+            if self.edition:
                 with transaction.atomic():
-                    _take(current, *edition)
+                    _take(current, *self.edition)
         except Outage:
             raise  # the address is not at fault, so the job waits and resumes
         except Refusal as error:
-            failure = error
-        current.checked_at, current.error = timezone.now(), addresses.without_secrets(str(failure or ""), address.url)
-        current.failing_since = (current.failing_since or current.checked_at) if failure else None
-        current.in_doubt = isinstance(failure, InDoubt)
-        current.accept_next = current.accept_next and not address.accept_next
-        current.save()
+            self.failure = error
+        current.in_doubt = isinstance(self.failure, InDoubt)
+        current.accept_next = current.accept_next and not self.address.accept_next
+        note_outcome(current, addresses.without_secrets(str(self.failure or ""), current.url))
 
 
 def _download(address: WebAddress, is_lost: bool) -> tuple[Item, Download] | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from curation.connectors import comparing, connections, steps
+from curation.connectors import comparing, connections, scheduling, steps
 from curation.connectors.places.base import Download, Edition, Item, Listing
 from curation.connectors.plans import Contents, Plan
 from curation.models import Connection, SyncedFile
@@ -42,7 +42,7 @@ class Mirror:
         connection = self._saved()
         connection.leave_out(failures)
         connection.synced_at = connection.synced_at if error else timezone.now()
-        connections.note_outcome(connection, error or ("Some files could not be taken." if failures else ""))
+        scheduling.note_outcome(connection, error or ("Some files could not be taken." if failures else ""))
 
     @reading_everything()
     def _connection(self) -> Connection:

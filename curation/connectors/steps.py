@@ -1,6 +1,5 @@
 """Do to a source what has happened to its file. Each step commits alone, so a sync that is cut short goes on there."""
 
-from contextlib import suppress
 from datetime import date
 from io import BytesIO
 
@@ -10,17 +9,20 @@ from django.utils import timezone
 from curation.connectors.places.base import Download, Item
 from curation.connectors.renaming import rename_source
 from curation.models import MAX_URL_LENGTH, Candidate, Connection, Kind, Status, SyncedFile
+from curation.operations import End
 from curation.planning.desk import Desk
 from curation.review.access import set_for_sources
-from curation.review.actions import propose_retraction
+from curation.review.actions import propose, propose_retraction
 from curation.review.verdicts import conclude, obsolete
 from sources import access, audiences
 from sources.actions import lock_name, upload
+from sources.archives import members_of
 from sources.digests import sha256
 from sources.models import ERASED_FOLDER, Revision, Source
 from sources.models import Status as RevisionStatus
+from sources.queries import READY
 from tenants import days, groups
-from tenants.errors import Outdated, Refusal
+from tenants.errors import Refusal
 from tenants.viewers import current_viewer
 
 
@@ -46,6 +48,8 @@ def take(connection: Connection, name: str, item: Item, download: Download) -> R
                 BytesIO(edition.content),
                 actor=connection.actor,
                 effective_on=_day_for(edition.day, checksum, latest),
+                effective_origin=edition.origin,
+                ends_on=edition.until,
                 compile=not latest or latest.compile,
                 groups=() if latest else connection.groups,
             )
@@ -54,7 +58,7 @@ def take(connection: Connection, name: str, item: Item, download: Download) -> R
     if row and row.is_gone:
         _bring_back(row, connection)
     seen = {"connection": connection, "key": item.key, "version": item.version, "memo": download.memo}
-    seen |= {"is_gone": False, "is_restricted": False, "groups": [], "checked_at": timezone.now()}
+    seen |= {"is_gone": bool(item.deleted_on), "is_restricted": False, "groups": [], "checked_at": timezone.now()}
     SyncedFile.objects.update_or_create(
         source=latest.source, defaults=seen | ({"sha256": checksums[-1]} if checksums else {})
     )
@@ -67,12 +71,21 @@ def move(connection: Connection, old: str, name: str) -> None:
     rename_source(_synced(connection, old).source, name, actor=connection.actor)
 
 
-def remove(connection: Connection, name: str) -> None:
+def remove(connection: Connection, name: str, *, deleted_on: date | None = None) -> None:
+    """Where the place knows the day of the deletion, the source goes on applying to the days before."""
     row = _synced(connection, name)
-    if not row.is_gone:
-        with suppress(Outdated):  # an editor has retracted it already
-            propose_retraction(row.source, actor=connection.actor)
-        SyncedFile.objects.filter(pk=row.pk).update(is_gone=True)
+    if row.is_gone:
+        return
+    SyncedFile.objects.filter(pk=row.pk).update(is_gone=True)
+    source, desk = row.source, Desk.take()
+    statuses, latest = set(source.revisions.values_list("status", flat=True)), source.latest_revision()
+    if statuses <= {RevisionStatus.FAILED, RevisionStatus.RETRACTED}:  # It says nothing, so there is nothing to review.
+        source.revisions.filter(status=RevisionStatus.FAILED).update(status=RevisionStatus.RETRACTED)
+    elif deleted_on and latest.status in READY and not members_of(source).exists():
+        summary = f"{source.name} was deleted, and no longer applies from {deleted_on}"
+        propose(Kind.RETRACT, [End(revision=latest.pk, day=deleted_on)], summary, desk, connection.actor, source=source)
+    else:
+        propose_retraction(source, actor=connection.actor)
 
 
 def close(connection: Connection, name: str) -> None:
@@ -98,7 +111,7 @@ def _check_adoption(connection: Connection, source: Source, row: SyncedFile | No
 
 
 def _day_for(day: date | None, checksum: str, latest: Revision | None) -> date | None:
-    if latest and latest.sha256 == checksum:
+    if latest and latest.sha256 == checksum and not latest.ends_on:
         return latest.given_date
     if day and latest:  # A commit that is dated too early must still replace what it follows.
         return max(day, min(latest.given_date or latest.starts_on or latest.undated_from, days.today()))

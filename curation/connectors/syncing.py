@@ -1,20 +1,33 @@
-"""The job that syncs a connection."""
+"""The job that syncs a connection or a web address."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from django.utils import timezone
 
 from curation.connectors import comparing, connections, steps
-from curation.connectors.places.base import Download, Edition, Interrupted, Json, Listing, OutOfTime, Place, Unavailable
+from curation.connectors.fetching import Fetch
+from curation.connectors.places.base import (
+    Download,
+    Edition,
+    Interrupted,
+    Item,
+    Json,
+    Listing,
+    OutOfTime,
+    Place,
+    Unavailable,
+)
 from curation.connectors.places.session import Session
 from curation.connectors.plans import Plan, contents_of
 from curation.connectors.reaching import expecting_its_api, opened
-from curation.models import Connection, SyncedFile
+from curation.connectors.scheduling import LANES, note_outcome
+from curation.models import Connection, SyncedFile, WebAddress
 from sources.dating import MADE, own_date
+from sources.digests import sha256
 from sources.document import Unreadable
 from sources.language.english.numbers import counted
 from sources.readers import sandbox
@@ -25,11 +38,11 @@ from tenants.scope import tenant_scope
 
 SECONDS = 600  # After this a sync hands over to the next, so that it holds no worker for long.
 RETRY = timedelta(hours=1)  # the longest that a failure waits for the next try, unless the service asks for more
-LONGEST_WAIT = timedelta(days=1)
 MOST_UNAVAILABLE = 10  # files in a row, after which it is the service that is failing
 FOREIGN = "A source of this name came from elsewhere, and is left alone."
 RESTRICTED = "Fewer people may read it at its origin than may read the place that is connected."
 UNLISTED = "The listing leaves it out, but it is still there. Its source is kept."
+FAILED_INSIDE = "The sync failed inside Trail ({}). Tell whoever runs this server."
 NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -39,20 +52,31 @@ class Disconnected(Exception):
 
 def sync(job: Job) -> None:
     with tenant_scope(job.tenant_id):
-        connection = Connection.objects.select_related("tenant").filter(pk=job.target).first()
-        run = Sync(job, connection) if connection else None
-    if run:
-        with suppress(Disconnected):
-            run.run()
+        turn = _turn_for(job)
+    if turn:
+        turn.run()
     with jobs.finishing(job):
-        if run and (current := connections.locked(job.target)):
-            run.record(current)
+        if turn:
+            turn.record()
+
+
+def _turn_for(job: Job) -> "Sync | Fetch | None":
+    if job.lane == LANES[WebAddress]:
+        address = WebAddress.objects.select_related("source", "tenant").filter(pk=job.target).first()
+        return Fetch(address) if address else None
+    connection = Connection.objects.select_related("tenant").filter(pk=job.target).first()
+    return Sync(job, connection) if connection else None
 
 
 def give_up(target: int, error: str) -> None:
     if connection := Connection.objects.filter(pk=target).first():
         connection.next_at = timezone.now() + RETRY
-        connections.note_outcome(connection, f"The sync failed inside Trail ({error}). Tell whoever runs this server.")
+        note_outcome(connection, FAILED_INSIDE.format(error))
+
+
+def give_up_on_address(target: int, error: str) -> None:
+    if address := WebAddress.objects.filter(pk=target).first():
+        note_outcome(address, FAILED_INSIDE.format(error))
 
 
 class Sync:
@@ -71,7 +95,7 @@ class Sync:
 
     def run(self) -> None:
         try:
-            with opened(self.connection, self.session) as place:
+            with suppress(Disconnected), opened(self.connection, self.session) as place:
                 with expecting_its_api():
                     has_changed = place.changes(self.cursor, self.listing)
                 if has_changed:
@@ -81,7 +105,9 @@ class Sync:
         except Refusal as error:
             self.stop = error
 
-    def record(self, current: Connection) -> None:
+    def record(self) -> None:
+        if not (current := connections.locked(self.job.target)):
+            return
         now, every = timezone.now(), timedelta(hours=current.every_hours)
         has_advanced = self.steps_done or self.cursor != self.first_cursor
         goes_on = isinstance(self.stop, OutOfTime) and bool(has_advanced)
@@ -94,11 +120,11 @@ class Sync:
         if not self.stop:
             current.synced_at = now
         asked = timedelta(seconds=self.stop.wait if isinstance(self.stop, Interrupted) else 0)
-        current.next_at = now if goes_on else now + (min(asked, LONGEST_WAIT) or min(every, RETRY) if error else every)
+        current.next_at = now if goes_on else now + (asked or min(every, RETRY) if error else every)
         current.allows_removals = current.allows_removals and not self.connection.allows_removals
         current.accept_next = current.accept_next and not self.connection.accept_next
         current.write_cursor(self.cursor)
-        connections.note_outcome(current, error)
+        note_outcome(current, error)
 
     def _error(self, goes_on: bool) -> str:
         if self.stop and not goes_on:
@@ -131,6 +157,7 @@ class Sync:
             self.session.check_time()
             with self._failing_alone(name):
                 self._take(place, name, rows.get(name))
+        self._take_the_past(place, known, rows)
         with self._step():
             for name in plan.unchanged:
                 steps.set_link(rows[name].source, self.listing.files[name].link)
@@ -148,7 +175,28 @@ class Sync:
         for name in removed:
             self.session.check_time()
             with self._failing_alone(name), self._step() as connection:
-                steps.remove(connection, name)
+                steps.remove(connection, name, deleted_on=self._deleted_on(name))
+
+    def _deleted_on(self, name: str) -> date | None:
+        item = self.listing.former.get(name)
+        return min(item.deleted_on, self.today) if item and item.deleted_on else None
+
+    def _take_the_past(self, place: Place, known: comparing.Known, rows: dict[str, SyncedFile]) -> None:
+        """Files that were deleted before Trail saw them. One that has a source under any name is left out."""
+        erased = {row.key for row in known.erased}
+        for name, item in sorted(self.listing.former.items()):
+            if name in rows or name in known.latest or item.key in erased:
+                continue
+            self.session.check_time()
+            try:
+                download = place.fetch(item, {})
+            except Interrupted:
+                raise
+            except Refusal:  # It was empty or too large, and nobody can mend that now.
+                continue
+            if sha256(download.editions[-1].content) not in known.checksums:
+                with self._failing_alone(name):
+                    self._store(name, item, download)
 
     def _take(self, place: Place, name: str, row: SyncedFile | None) -> None:
         item = self.listing.files[name]
@@ -158,6 +206,9 @@ class Sync:
             download = fetched
         else:
             return
+        self._store(name, item, download)
+
+    def _store(self, name: str, item: Item, download: Download) -> None:
         download = replace(download, editions=[self._dated(name, edition) for edition in download.editions])
         with self._step() as connection:
             steps.take(connection, name, item, download)
@@ -191,12 +242,13 @@ class Sync:
         if not edition.day:
             return edition
         day, tenant = min(edition.day, self.today), self.connection.tenant
+        edition = edition._replace(day=day, until=edition.until and min(edition.until, self.today))
         with suppress(Unreadable):  # Its revision will say so.
             document = sandbox.read(name, edition.content, tenant.locale, tenant=tenant.pk)
             stated = own_date(document, "\n".join(block.text for block in document.blocks), tenant.locale)
-            if stated and stated.origin != MADE:
-                day = max(day, stated.earliest)
-        return edition._replace(day=day)
+            if stated and stated.origin != MADE and stated.earliest > day:
+                return edition._replace(day=stated.earliest, origin=stated.origin)
+        return edition
 
     @contextmanager
     def _step(self) -> Iterator[Connection]:

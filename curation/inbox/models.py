@@ -4,7 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from curation.models import Candidate
+from curation.models import Candidate, Connection
 from sources.models import Revision, Source
 from tenants.models import WITHIN_TENANT, Group, TenantOwned, User
 from wiki.models import Answer, Claim, Page
@@ -109,6 +109,7 @@ class Item(TenantOwned):
         OVERTAKEN = "answer_overtaken"  # `answer`
         RESTORED = "answer_restored"
         CONTRADICTED = "source_contradicted"  # `claim` of `source`, by `rival`, whose `candidate` may still wait
+        SYNC_FAILED = "connection_failed"  # `connection`
         WAITING = "change_waiting"  # `candidate` and the rest of its changeset, of `source`
         REVIEW_DUE = "review_due"  # `source`, on `day`
         SOURCE_CHANGED = "source_changed"
@@ -123,6 +124,7 @@ class Item(TenantOwned):
     answer = models.ForeignKey(Answer, db_index=False, **OPTIONAL)
     candidate = models.ForeignKey(Candidate, db_index=False, **OPTIONAL)
     request = models.ForeignKey(AcknowledgementRequest, **OPTIONAL)
+    connection = models.ForeignKey(Connection, db_index=False, **OPTIONAL)
     day = models.DateField(null=True, blank=True)
     changes = models.JSONField(default=list, help_text="Each has a `label`, and the ids of wordings `old` and `new`.")
     untold = models.PositiveIntegerField(default=0, help_text="How many more changes there were.")

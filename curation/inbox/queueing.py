@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from curation.models import Candidate
+from curation.inbox.models import Item, Notice
+from curation.models import Candidate, Connection
 from tenants import jobs, sql
 from tenants.viewers import reading_everything
 from tenants.webhooks.models import EventType
@@ -29,3 +30,18 @@ def note_waiting(candidates: Sequence[Candidate]) -> None:
     if candidates:
         announce(EventType.CANDIDATE_WAITING, [candidate.pk for candidate in candidates])
         queue_telling()
+
+
+def note_failing(connection: Connection) -> None:
+    announce(EventType.CONNECTION_FAILED, [connection.pk])
+    # This is not at the desk, so a job that is queued already could run and end before it commits.
+    jobs.enqueue(TELLING_JOB, 0, lane=LANE, priority=PRIORITY)
+
+
+@reading_everything()
+def forget_failures(connection: Connection) -> None:
+    """Before the connection is removed. A notice that told of nothing else goes too."""
+    items = Item.objects.filter(connection=connection)
+    notices = list(items.values_list("notice", flat=True))
+    items.delete()
+    Notice.objects.filter(pk__any=notices, items=None).delete()

@@ -1,5 +1,6 @@
 """Ask a group to acknowledge a revision, and keep the record of who has."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from django.utils import timezone
 
 from curation.inbox.models import Acknowledgement, AcknowledgementRequest, Item
 from curation.models import Candidate, Status
-from curation.notices import changes, reading, telling
+from curation.notices import changes, lapsing, reading, telling
 from curation.notices.members import active_members, by_viewer
 from curation.reports import spreadsheets
 from sources.models import Revision
@@ -23,8 +24,10 @@ from wiki.models import Evidence
 
 REMINDERS_APART = timedelta(hours=1)
 ACKNOWLEDGED, WAITING, NOT_ASKED = "acknowledged", "waiting", "not asked yet"
-NO_ACCESS, LEFT = "may not read it", "has left"
-COLUMNS = "source revision sha256 effective_on group asked_by member status asked_at acknowledged_at given_by".split()
+NO_ACCESS, LEFT, LAPSED = "may not read it", "has left", "never acknowledged"
+COLUMNS = (
+    "source revision sha256 effective_on closed group asked_by member status asked_at acknowledged_at given_by"
+).split()
 
 
 class Standing(NamedTuple):
@@ -51,14 +54,27 @@ def asked_of(member: Membership) -> QuerySet[Acknowledgement]:
 
 def owed_by(member: Membership) -> list[tuple[int, str, int]]:
     """The request, the source's name and the revision's number of each that they have yet to give, oldest first."""
-    owed = asked_of(member).filter(given_at=None).order_by("id")
-    return list(owed.values_list("request", "request__revision__source__name", "request__revision__number"))
+    unanswered = asked_of(member).filter(given_at=None).values("request")
+    asking = with_fates(requests().filter(pk__in=unanswered).order_by("id"))
+    return [(each.pk, each.revision.source.name, each.revision.number) for each, fate in asking if not fate]
+
+
+def with_fates(asking: Iterable[AcknowledgementRequest]) -> list[tuple[AcknowledgementRequest, str]]:
+    """Each with why it is closed, which is empty while it is open."""
+    listed = list(asking)
+    fates = lapsing.fates([each.revision for each in listed])
+    return [(each, fates.get(each.revision_id, "")) for each in listed]
+
+
+def fate_of(revision: Revision) -> str:
+    return lapsing.fates([revision]).get(revision.pk, "")
 
 
 def ask(revision: Revision, group: int | None, *, actor: Actor, viewer: Viewer) -> AcknowledgementRequest:
     groups.checked_ids([group] if group else [], viewer)
     lock("acknowledgements")
     _require_published(revision)
+    _require_standing(revision)
     if AcknowledgementRequest.objects.filter(revision=revision, group=group).exists():
         raise Outdated("They have been asked about this revision already. You can remind those who have not answered.")
     request = AcknowledgementRequest.objects.create(revision=revision, group_id=group, asked_by=actor.name)
@@ -71,6 +87,7 @@ def ask(revision: Revision, group: int | None, *, actor: Actor, viewer: Viewer) 
 def remind(request: AcknowledgementRequest, *, actor: Actor) -> int:
     """Those who have joined the group since are asked now. Returns how many people were told."""
     lock("acknowledgements")
+    _require_standing(request.revision)
     row, now = AcknowledgementRequest.objects.filter(pk=request.pk), timezone.now()
     if row.filter(reminded_at__gt=now - REMINDERS_APART).exists():
         raise Outdated("They were reminded less than an hour ago.")
@@ -82,19 +99,24 @@ def remind(request: AcknowledgementRequest, *, actor: Actor) -> int:
 
 def acknowledge(asked: Acknowledgement, member: Membership, *, actor: Actor) -> None:
     """Only the first time counts."""
+    if not asked.given_at:
+        _require_standing(asked.request.revision)
     Acknowledgement.objects.filter(pk=asked.pk, given_at=None).update(given_at=timezone.now(), given_by=actor.name)
     reading.mark_read(reading.notices_of(member).filter(items__request=asked.request_id))
     asked.refresh_from_db()
 
 
 def standings(request: AcknowledgementRequest) -> list[Standing]:
-    addressed = _addressed(request)
+    """Once it is closed, only those who were asked are listed."""
+    addressed, is_closed = _addressed(request), bool(fate_of(request.revision))
     asked = {each.user_id: each for each in request.acknowledgements.select_related("user")}
     found = []
-    for user in addressed.keys() | asked.keys():
+    for user in asked.keys() if is_closed else addressed.keys() | asked.keys():
         own, member = asked.get(user), addressed.get(user)
         if own and own.given_at:
             status = ACKNOWLEDGED
+        elif is_closed:
+            status = LAPSED
         elif not member:
             status = LEFT
         elif not _may_read(member, request):
@@ -110,7 +132,7 @@ def standings(request: AcknowledgementRequest) -> list[Standing]:
 
 def export(request: AcknowledgementRequest, *, actor: Actor) -> HttpResponse:
     revision = request.revision
-    about = [revision.source.name, revision.number, revision.sha256, revision.effective_on]
+    about = [revision.source.name, revision.number, revision.sha256, revision.effective_on, fate_of(revision)]
     about += [request.group.name if request.group else "everyone", request.asked_by]
     rows = (
         [*about, each.member, each.status, _in_utc(each.asked_at), _in_utc(each.acknowledged_at), each.given_by]
@@ -126,6 +148,11 @@ def _require_published(revision: Revision) -> None:
         raise Outdated("Some of this revision still waits for review. Decide that first.")
     if not Evidence.objects.filter(revision=revision, closed_at=None).exists():
         raise Outdated("This revision has no published claim, so there is nothing to acknowledge.")
+
+
+def _require_standing(revision: Revision) -> None:
+    if fate := fate_of(revision):
+        raise Outdated(f"This revision has been {fate}, so it can no longer be acknowledged.")
 
 
 def _addressed(request: AcknowledgementRequest) -> dict[int, Membership]:

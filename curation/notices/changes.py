@@ -1,6 +1,6 @@
 """What has changed for the current viewer, from published claims alone, ranked as a briefing ranks it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -14,11 +14,12 @@ from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.history import editions, lineage
 from wiki.history.briefings import Alteration, Briefing
 from wiki.history.lineage import Lineage
-from wiki.models import Answer, Evidence, Page
+from wiki.models import Answer, Evidence, Page, Wording
 from wiki.pages import claims, showing
 from wiki.pages.addresses import current
 
 MOST_TOLD = 20
+NO_LONGER, NOT_YET, APPLIES = "This no longer applies.", "This does not apply yet.", "This applies today."
 
 
 class Words(NamedTuple):
@@ -27,12 +28,36 @@ class Words(NamedTuple):
     label: str
     old: str
     new: str
+    caveat: str = ""  # If the change does not give the rule as it stands today.
+
+    @property
+    def name_of_new(self) -> str:
+        return "After" if self.caveat else "Now"
 
     @property
     def lines(self) -> list[str]:
+        caveats = [self.caveat] if self.caveat else []
         if self.old and self.new:
-            return [f"Before: {self.old}", f"Now: {self.new}"]
-        return [f"{self.label}: {self.old or self.new}"]
+            return [f"Before: {self.old}", f"{self.name_of_new}: {self.new}", *caveats]
+        return [f"{self.label}: {self.old or self.new}", *caveats]
+
+
+class Today:
+    """How some claims stand for the viewer. A change may be read long after it was noted, or before its day."""
+
+    def __init__(self, claim_ids: Collection[int]) -> None:
+        self.in_force = claims_in_force(claim_ids, Moment.at())
+        later = Evidence.objects.filter(claim__any=claim_ids, closed_at=None, valid_from__gt=days.today())
+        self.coming = set(later.values_list("claim", flat=True)) if claim_ids else set()
+
+    def worded(self, label: str, old: Wording | None, new: Wording | None) -> Words:
+        if not new:
+            caveat = APPLIES if old and old.claim_id in self.in_force else ""
+        elif new.claim_id in self.in_force:
+            caveat = ""
+        else:
+            caveat = NOT_YET if new.claim_id in self.coming else NO_LONGER
+        return Words(label, old.text if old else "", new.text if new else "", caveat)
 
 
 class Change(NamedTuple):
@@ -47,10 +72,6 @@ class Change(NamedTuple):
     @property
     def home(self) -> int:
         return self.rows[-1].page_id
-
-    @property
-    def in_words(self) -> Words:
-        return Words(self.label, self.old.wording.text if self.old else "", self.new.wording.text if self.new else "")
 
     def to_json(self) -> dict[str, Any]:
         return {"label": self.label, "old": self.old and self.old.wording_id, "new": self.new and self.new.wording_id}
@@ -74,6 +95,11 @@ class Changes:
         """Of the item that tells of them."""
         sources = sorted({row.source_id for row in self.behind})
         return {"changes": [change.to_json() for change in self.gravest], "untold": self.untold, "sources": sources}
+
+
+def in_words(told: Collection[Change]) -> list[Words]:
+    today = Today({row.claim_id for change in told for row in change.rows})
+    return [today.worded(label, old.wording if old else None, new.wording if new else None) for label, old, new in told]
 
 
 def of_answers(answers: Sequence[Answer]) -> dict[int, Changes]:

@@ -12,9 +12,10 @@ from django.utils.text import Truncator
 
 from curation.inbox.models import Item, Notice
 from curation.models import Status
-from curation.notices.changes import Words
+from curation.notices.changes import Today, Words
 from curation.notices.links import path_to
 from sources.language.english.numbers import counted
+from tenants.actors import without_key
 from tenants.models import Membership, Tenant
 from wiki.models import Wording
 
@@ -27,13 +28,20 @@ TALLIES = {
     Kind.OVERTAKEN: ("answer", "overtaken"),
     Kind.RESTORED: ("answer", "holding again"),
     Kind.CONTRADICTED: ("claim", "contradicted"),
+    Kind.SYNC_FAILED: ("connection", "out of step"),
     Kind.WAITING: ("change", "to review"),
     Kind.REVIEW_DUE: ("review", "due"),
     Kind.SOURCE_CHANGED: ("source", "changed"),
     Kind.PAGE_CHANGED: ("page", "changed"),
 }
-SUBJECTS = ("source", "rival", "page", "claim", "answer", "candidate", "request__revision__source")
-HEAVY = ("candidate__payload", "answer__lines", *(f"request__revision__{each}" for each in ("text", "marks", "parts")))
+SUBJECTS = ("source", "rival", "page", "claim", "answer", "candidate", "connection", "request__revision__source")
+HEAVY = (
+    "candidate__payload",
+    "answer__lines",
+    "connection__cursor",
+    "connection__left_out",
+    *(f"request__revision__{each}" for each in ("text", "marks", "parts")),
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +89,7 @@ def items_of(notice: Notice) -> QuerySet[Item]:
 
 
 def show(notices: Sequence[Notice], tenant: Tenant, *, is_editor: bool, most: int = ITEMS_SHOWN) -> list[ShownNotice]:
-    """It takes the same three queries however many there are."""
+    """It takes the same few queries however many there are."""
     items = Item.objects.filter(notice__any=[notice.pk for notice in notices])
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     for pk, kind, count in items.values_list("notice", "kind").annotate(Count("pk")):
@@ -100,13 +108,14 @@ def show(notices: Sequence[Notice], tenant: Tenant, *, is_editor: bool, most: in
 
 def show_items(items: Sequence[Item], tenant: Tenant, *, is_editor: bool) -> list[ShownItem]:
     ids = {change[side] for item in items for change in item.changes for side in ("old", "new")}
-    texts: dict[int | None, str] = {None: ""}
-    texts.update(Wording.objects.filter(pk__any=ids).values_list("pk", "text"))
+    wordings: dict[int | None, Wording | None] = {None: None}
+    wordings.update({each.pk: each for each in Wording.objects.filter(pk__any=ids).only("text", "claim")})
+    today = Today({each.claim_id for each in wordings.values() if each})
     shown = []
     for item in items:
         headline, route = _headline_and_route(item, is_editor)
         path = path_to(tenant, *route) if route else ""
-        shown.append(ShownItem(item.kind, headline, path, _words(item, texts), item.untold, item.request_id))
+        shown.append(ShownItem(item.kind, headline, path, _words(item, wordings, today), item.untold, item.request_id))
     return shown
 
 
@@ -114,9 +123,11 @@ def _with_subjects(items: QuerySet[Item]) -> QuerySet[Item]:
     return items.select_related(*SUBJECTS).defer(*HEAVY).order_by(*MOST_PRESSING_FIRST)
 
 
-def _words(item: Item, texts: Mapping[int | None, str]) -> list[Words]:
-    readable = (each for each in item.changes if each["old"] in texts and each["new"] in texts)
-    return [Words(each["label"], texts[each["old"]], texts[each["new"]]) for each in readable]
+def _words(item: Item, wordings: Mapping[int | None, Wording | None], today: Today) -> list[Words]:
+    readable = (each for each in item.changes if each["old"] in wordings and each["new"] in wordings)
+    words = [today.worded(each["label"], wordings[each["old"]], wordings[each["new"]]) for each in readable]
+    # The two sides of a conflict are no before and after.
+    return [each._replace(caveat="") for each in words] if item.kind == Kind.CONTRADICTED else words
 
 
 def _title(items: Sequence[ShownItem], counts: Counter[str]) -> str:
@@ -130,11 +141,14 @@ def _title(items: Sequence[ShownItem], counts: Counter[str]) -> str:
 def _headline_and_route(item: Item, is_editor: bool) -> tuple[str, tuple[str, object] | None]:
     if request := item.request:
         what = f"{request.revision.source.name}, revision {request.revision.number}"
-        opening = f"{request.asked_by} asks you to" if item.kind == Kind.ASKED else "A reminder to"
+        opening = f"{without_key(request.asked_by)} asks you to" if item.kind == Kind.ASKED else "A reminder to"
         return f"{opening} acknowledge {what}", ("acknowledgement", request.pk)
     if answer := item.answer:
         fate = "has been overtaken" if item.kind == Kind.OVERTAKEN else "holds again"
         return f"The answer to “{Truncator(answer.question).chars(150)}” {fate}", ("answer", answer.pk)
+    if connection := item.connection:
+        since = "Its sources may be out of date" if connection.error else "It works again now"
+        return f"{connection.name} did not sync in full. {since}", ("connection", connection.pk)
     if page := item.page:
         return f"{page.title} has changed", ("page", page.slug)
     name, to_source = item.source and item.source.name, ("source", item.source_id) if is_editor else None

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from curation.inbox.models import Item, Notice
 from curation.inbox.queueing import PRIORITY, TELLING_JOB, queue_telling
-from curation.notices import askers, followers, mailing, owners
+from curation.notices import admins, askers, followers, mailing, owners
 from curation.notices.members import active_members
 from curation.planning.desk import Desk
 from curation.review.imports import IMPORT_GAP, is_importing
@@ -33,7 +33,7 @@ def tell(job: Job) -> None:
             jobs.run_again(job, at=timezone.now() + LOOK_AGAIN_AFTER, priority=PRIORITY, keeps_age=True)
             return
         members = active_members()
-        news = [*askers.news(members), *followers.news(members, moment), *owners.news(members)]
+        news = [*askers.news(members), *followers.news(members, moment), *owners.news(members), *admins.news(members)]
         give(news, joining_since=job.created_at - IMPORT_GAP)
 
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from curation.models import Connection
 from curation.reports.queries import web_addresses
-from tenants.viewers import current_viewer, reading_everything
+from tenants.viewers import Viewer, current_viewer, reading_everything
 
 SHOWN = 5
 
@@ -17,10 +17,16 @@ class Failing(NamedTuple):
 
 
 def failing() -> Failing:
-    viewer, rows = current_viewer(), Connection.objects.exclude(error="").only("kind", "name", "error")
-    if viewer.groups is not None:  # A folder has no groups of its own, and may feed only hidden sources.
-        own = Q(groups=[]) | Q(groups__overlap=list(viewer.groups))
-        rows = rows.filter(own).exclude(kind=Connection.Kind.FOLDER)
+    rows = connections_concerning(current_viewer()).exclude(error="")
     with reading_everything():
         connections = list(rows.order_by("failing_since", "id")[:SHOWN])
     return Failing(connections, web_addresses().exclude(error="").filter(Q(is_paused=False)).count())
+
+
+def connections_concerning(viewer: Viewer) -> QuerySet[Connection]:
+    """Those whose sources the viewer may read. Only one who reads everything gets any rows."""
+    rows = Connection.objects.only("kind", "name", "error", "failing_since")
+    if viewer.groups is None:
+        return rows
+    # A folder has no groups of its own, and may feed only hidden sources.
+    return rows.filter(Q(groups=[]) | Q(groups__overlap=list(viewer.groups))).exclude(kind=Connection.Kind.FOLDER)

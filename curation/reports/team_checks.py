@@ -6,7 +6,18 @@ from typing import NamedTuple
 from curation.compiler.precedence import Outcome
 from curation.compiler.statements import Statement
 from curation.models import Changeset, Status
-from curation.operations import KEEPS_ANCHOR, Move, OnClaim, Operation, Publish, Retract, Revert, Withdraw, rivals_of
+from curation.operations import (
+    KEEPS_ANCHOR,
+    End,
+    Move,
+    OnClaim,
+    Operation,
+    Publish,
+    Retract,
+    Revert,
+    Withdraw,
+    rivals_of,
+)
 from curation.planning.extracts import extract_of
 from curation.reports.effects import of_retracting
 from sources.language.terms import terms
@@ -75,7 +86,7 @@ def _effects(
             yield Effect(operation.claim, REMOVED)
     elif isinstance(operation, OnClaim) and not isinstance(operation, (Move, *KEEPS_ANCHOR)):
         yield Effect(operation.claim, CHANGED if text or rivals_of(operation) else REMOVED, text)
-    elif isinstance(operation, Retract) and changeset.source:
+    elif isinstance(operation, Retract | End) and changeset.source:
         yield from (Effect(claim, REMOVED) for claim in of_retracting(changeset.source).leaving)
     elif isinstance(operation, Revert):
         kept = Evidence.objects.filter(claim__any=shown).exclude(opened_by__any=operation.candidates)

@@ -84,7 +84,7 @@ def propose_retraction(source: Source, *, actor: Actor) -> Candidate:
     if not source.revisions.exclude(status=SourceStatus.RETRACTED).exists():
         raise Outdated(f"{source.name} has already been retracted.")
     waiting = Candidate.objects.filter(status=Status.PENDING, changeset__source=source)
-    if proposed := waiting.filter(kind=Kind.RETRACT, changeset__revision=None).first():
+    if proposed := waiting.filter(kind=Kind.RETRACT, payload__0__action=Retract.action).first():
         return proposed
     members = tuple(members_of(source).order_by("name").values_list("pk", flat=True))
     summary = f"Retract {source.name}" + (f" and its {counted(len(members), 'file')}" if members else "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from curation.compiler.precedence import Outcome
 from curation.inbox.queueing import note_waiting
 from curation.models import Candidate, Status
-from curation.operations import Move, OnClaim, Publish, Retract, rivals_of
+from curation.operations import End, Move, OnClaim, Publish, Retract, rivals_of
 from curation.planning.corrections import corrections_of
 from curation.planning.desk import Desk
 from curation.planning.parts import siblings_of
@@ -66,6 +66,9 @@ def _flags(candidate: Candidate) -> set[tuple[int | None, str]]:
         if isinstance(operation, Retract):
             leaving = Evidence.objects.filter(source__any=[source, *operation.members], closed_at=None)
             stale.update(leaving.values_list("claim", flat=True))
+        elif isinstance(operation, End):
+            ending = Evidence.objects.filter(source=source, closed_at=None, valid_to__gt=operation.day)
+            stale.update(ending.values_list("claim", flat=True))
         elif isinstance(operation, OnClaim) and not isinstance(operation, Move):
             stale.add(operation.claim)
         elif isinstance(operation, Publish) and not is_a_draft:

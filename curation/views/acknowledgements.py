@@ -21,7 +21,8 @@ PAGES_SHOWN = 30
 
 @screen_view(Role.EDITOR)
 def listed(request: MemberRequest) -> HttpResponse:
-    return render(request, "notices/requests.html", {"requests": paginate(request, acknowledging.requests())})
+    page = paginate(request, acknowledging.requests())
+    return render(request, "notices/requests.html", {"requests": page, "shown": acknowledging.with_fates(page)})
 
 
 @form_view(Role.EDITOR)
@@ -38,6 +39,7 @@ def acknowledgers(request: MemberRequest, pk: int) -> HttpResponse:
     standings = acknowledging.standings(asking)
     can_remind = any(each.status in (acknowledging.WAITING, acknowledging.NOT_ASKED) for each in standings)
     context = {"asking": asking, "standings": paginate(request, standings), "can_remind": can_remind}
+    context["fate"] = acknowledging.fate_of(asking.revision)
     return render(request, "notices/acknowledgers.html", context)
 
 
@@ -65,10 +67,10 @@ def own(request: MemberRequest, pk: int) -> HttpResponse:
     context = {
         "asked": asked,
         "revision": revision,
-        "is_withdrawn": is_withdrawn,
+        "fate": acknowledging.fate_of(revision),
         "day": moment.valid_on,
         "today": days.today(),
-        "changes": [change.in_words for change in changed.gravest],
+        "changes": changes.in_words(changed.gravest),
         "more": changed.untold,
         "pages": Page.objects.filter(pk__in=homes).order_by("id")[:PAGES_SHOWN],
     }

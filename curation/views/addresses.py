@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from curation.api.addresses import FollowSerializer
 from curation.connectors import addresses
+from curation.connectors.scheduling import being_synced
 from curation.models import WebAddress
 from curation.reports.queries import web_addresses
 from sources.addresses import without_query
@@ -18,7 +19,7 @@ from wiki.views.parameters import paginate
 
 @screen_view(Role.EDITOR)
 def followed(request: MemberRequest) -> HttpResponse:
-    fetching = addresses.being_fetched()  # asked first: a fetch that ends meanwhile must cause one more refresh
+    fetching = being_synced(WebAddress)  # asked first: a fetch that ends meanwhile must cause one more refresh
     rows = web_addresses().select_related("source").order_by(F("failing_since").asc(nulls_last=True), "-id")
     page = paginate(request, rows)
     shown = [(address, address.url if request.is_admin else without_query(address.url)) for address in page]

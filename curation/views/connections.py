@@ -11,11 +11,13 @@ from django.template.loader import render_to_string
 
 from curation.api.connections import ConnectionChangeSerializer, NewConnectionSerializer, SyncSerializer
 from curation.connectors import connections
+from curation.connectors.scheduling import being_synced
 from curation.models import Connection
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
 from tenants.views import MemberRequest, back, form_view, screen_view
+from wiki.views.parameters import paginate
 from wiki.views.streaming import bounded
 
 TRY_AGAIN = "Trail is too busy to test the connection now. Try again."
@@ -24,7 +26,7 @@ INTERVALS = {1: "every hour", 6: "every 6 hours", 24: "every day", 168: "every w
 
 @screen_view(Role.ADMIN)
 def listed(request: MemberRequest) -> HttpResponse:
-    syncing = connections.being_synced()  # asked first: a sync that ends meanwhile must cause one more refresh
+    syncing = being_synced(Connection)  # asked first: a sync that ends meanwhile must cause one more refresh
     rows = connections.with_counts().order_by(F("failing_since").asc(nulls_last=True), "name", "id")
     return render(request, "connections/list.html", {"connections": rows, "syncing": syncing})
 
@@ -38,10 +40,11 @@ def new(request: MemberRequest) -> HttpResponse:
 
 @screen_view(Role.ADMIN)
 def shown(request: MemberRequest, pk: int) -> HttpResponse:
-    is_syncing = pk in connections.being_synced()
+    is_syncing = pk in being_synced(Connection)
     connection = get_object_or_404(connections.with_counts(), pk=pk)
     intervals = {connection.every_hours: f"every {connection.every_hours} hours"} | INTERVALS
     context = {"connection": connection, "is_syncing": is_syncing, "intervals": dict(sorted(intervals.items()))}
+    context["files"] = paginate(request, connection.files.select_related("source").order_by("is_gone", "source__name"))
     return render(request, "connections/connection.html", context)
 
 

@@ -5,10 +5,14 @@ from datetime import UTC
 from typing import Any
 
 from curation.models import Candidate
-from curation.notices.changes import of_answers
+from curation.notices.changes import in_words, of_answers
+from curation.reports.failing import connections_concerning
+from curation.webhooks.spans import spans_of
 from sources.models import Revision
+from tenants.viewers import current_viewer, reading_everything
 from tenants.webhooks.models import TEST, Delivery, EventType
-from wiki.models import Answer, Event
+from wiki.models import Answer, Event, Page
+from wiki.pages.showing import show
 
 Data = dict[str, Any]
 
@@ -23,7 +27,7 @@ def payload_of(delivery: Delivery) -> Data | None:
 
 def _page_changed(pk: int) -> Data | None:
     if not (event := Event.objects.filter(pk=pk).select_related("page").first()):
-        return None
+        return _open_text_changed(pk)
     return {
         "event": event.pk,
         "sequence": event.sequence,
@@ -33,6 +37,29 @@ def _page_changed(pk: int) -> Data | None:
         "actor": event.actor,
         "by_date": event.by_date,
         "removed": not event.markdown,
+    }
+
+
+def _open_text_changed(pk: int) -> Data | None:
+    """For an event that is hidden, since restricted text is on its page. Nothing is told unless the rest changed."""
+    ((page_id, span),) = spans_of([pk]).items()
+    if not (page := Page.objects.filter(pk=page_id).first()):
+        return None
+    before, after = (show(page, moment) for moment in span)
+    if before.markdown == after.markdown:
+        return None
+    with reading_everything():
+        event = Event.objects.defer("markdown").get(pk=pk)
+    is_by_an_open_candidate = Candidate.objects.filter(pk=event.candidate).exists()
+    return {
+        "event": None,
+        "sequence": None,
+        "page": page.slug,
+        "title": after.title,
+        "candidate": event.candidate if is_by_an_open_candidate else None,
+        "actor": event.actor if is_by_an_open_candidate else None,
+        "by_date": event.by_date,
+        "removed": not after.markdown,
     }
 
 
@@ -57,6 +84,17 @@ def _source_failed(pk: int) -> Data | None:
     return {"source": revision.source_id, "name": revision.source.name, "revision": pk, "error": revision.error}
 
 
+def _connection_failed(pk: int) -> Data | None:
+    """Its name and its error are for admins, and so for a webhook that is told everything."""
+    viewer = current_viewer()
+    with reading_everything():
+        connection = connections_concerning(viewer).filter(pk=pk).first()
+    if not connection:
+        return None
+    details = {"name": connection.name, "error": connection.error} if viewer.reads_all else {}
+    return {"connection": pk, "kind": connection.kind, "is_failing": bool(connection.error), **details}
+
+
 def _answer_overtaken(pk: int) -> Data | None:
     answer = Answer.objects.filter(pk=pk).first()
     if not answer or not (changes := of_answers([answer])[pk]):
@@ -65,7 +103,7 @@ def _answer_overtaken(pk: int) -> Data | None:
         "answer": pk,
         "question": answer.question,
         "asked_by": answer.asked_by,
-        "changes": [change.in_words._asdict() for change in changes.gravest],
+        "changes": [words._asdict() for words in in_words(changes.gravest)],
         "more_changes": changes.untold,
     }
 
@@ -75,5 +113,6 @@ DATA: dict[str, Callable[[int], Data | None]] = {
     EventType.CANDIDATE_WAITING: _candidate,
     EventType.CANDIDATE_DECIDED: _candidate,
     EventType.SOURCE_FAILED: _source_failed,
+    EventType.CONNECTION_FAILED: _connection_failed,
     EventType.ANSWER_OVERTAKEN: _answer_overtaken,
 }

@@ -12,7 +12,7 @@ from tenants.webhooks.actions import url_and_secret
 from tenants.webhooks.models import Delivery, Webhook
 
 SECONDS = 15
-LONGEST_PAUSE = timedelta(hours=1)
+LONGEST_PAUSE = 3600  # seconds
 
 
 class Outcome(NamedTuple):
@@ -57,7 +57,5 @@ def _headers(delivery: Delivery, secret: str, body: bytes) -> dict[str, str]:
 
 
 def _pause_asked(reply: httpx2.Response) -> timedelta | None:
-    seconds = reply.headers.get("Retry-After", "")
-    if reply.is_error and seconds.isascii() and seconds.isdigit():
-        return min(timedelta(seconds=int(seconds[:9])), LONGEST_PAUSE)
-    return None
+    seconds = outbound.retry_after(reply.headers, longest=LONGEST_PAUSE) if reply.is_error else None
+    return timedelta(seconds=seconds) if seconds else None

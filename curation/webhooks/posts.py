@@ -4,24 +4,23 @@ Anyone may be in a channel, so it gets no text that awaits review, and nobody's 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import timedelta
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from curation.models import Candidate, Kind, Status
 from curation.notices import changes
 from curation.notices.changes import Change
+from curation.reports.failing import connections_concerning
+from curation.webhooks.spans import spans_of
 from sources.language.english.numbers import counted
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
-from tenants.viewers import reading_everything
+from tenants.viewers import current_viewer, reading_everything
 from tenants.webhooks.models import TEST, Delivery, EventType
-from wiki.clocks import Moment
 from wiki.models import Answer, Event, Page
 
 MOST_EXAMINED = 30  # pages or answers
 CHANGES_OF_A_PAGE = 4
-INSTANT = timedelta(microseconds=1)
 
 
 class Post(NamedTuple):
@@ -38,7 +37,7 @@ def post_of(delivery: Delivery) -> Post | None:
 
 def _pages_changed(events: Sequence[int]) -> Post | None:
     """An event may be hidden for one restricted claim on its page, so what changed is worked out from the claims."""
-    spans = _spans(events)
+    spans = spans_of(events)
     logged_openly = set(Event.objects.filter(pk__any=events).values_list("page", flat=True))
     pages = Page.objects.in_bulk(spans)
     visible = [pk for pk in spans if pk in pages]
@@ -55,21 +54,6 @@ def _pages_changed(events: Sequence[int]) -> Post | None:
             lines += [f"And {counted(rest, 'more change')}."] if rest else []
     count = sum(bool(changed) for _, changed in found) + len(logged_openly.intersection(visible[MOST_EXAMINED:]))
     return Post(f"{counted(count, 'page')} changed", lines, "log") if count else None
-
-
-@reading_everything()
-def _spans(events: Sequence[int]) -> dict[int, tuple[Moment, Moment]]:
-    """By page, the moments before its first event and after its last. Pages that are not new come first."""
-    columns = ("page", "created_at", "valid_on", "previous__created_at", "previous__valid_on")
-    rows = Event.objects.filter(pk__any=events).order_by("sequence").values_list(*columns, "since")
-    spans: dict[int, tuple[Moment, Moment]] = {}
-    new = set()
-    for page, at, day, earlier_at, earlier_day, since in rows:
-        if page not in spans and not earlier_at:
-            new.add(page)
-        before = Moment(earlier_at or (since or at) - INSTANT, earlier_day or day - timedelta(days=1))
-        spans[page] = spans[page][0] if page in spans else before, Moment(at, day)
-    return dict(sorted(spans.items(), key=lambda pair: pair[0] in new))
 
 
 def _candidates_waiting(ids: Sequence[int]) -> Post | None:
@@ -95,17 +79,23 @@ def _sources_failed(ids: Sequence[int]) -> Post | None:
     return Post(f"{counted(len(names), 'source')} could not be read", names, "sources") if names else None
 
 
+def _connections_failed(ids: Sequence[int]) -> Post | None:
+    failing = connections_concerning(current_viewer()).filter(pk__any=ids).exclude(error="").order_by("id")
+    with reading_everything():
+        lines = [f"The sources from {each.get_kind_display()} may be out of date." for each in failing]
+    return Post(f"{counted(len(lines), 'connection')} did not sync in full", lines, "connections") if lines else None
+
+
 def _answers_overtaken(ids: Sequence[int]) -> Post | None:
     answers = list(Answer.objects.filter(pk__any=ids).order_by("id"))
     if not (overtaken := [changed for changed in changes.of_answers(answers).values() if changed]):
         return None
     distinct = dict.fromkeys(change for changed in overtaken for change in changed.gravest)
-    return Post(f"{counted(len(overtaken), 'answer')} overtaken", list(_lines(distinct)), "overtaken")
+    return Post(f"{counted(len(overtaken), 'answer')} overtaken", _lines(distinct), "overtaken")
 
 
-def _lines(told: Iterable[Change]) -> Iterator[str]:
-    for change in told:
-        yield from change.in_words.lines
+def _lines(told: Collection[Change]) -> list[str]:
+    return [line for words in changes.in_words(told) for line in words.lines]
 
 
 POSTS: dict[str, Callable[[Sequence[int]], Post | None]] = {
@@ -113,5 +103,6 @@ POSTS: dict[str, Callable[[Sequence[int]], Post | None]] = {
     EventType.CANDIDATE_WAITING: _candidates_waiting,
     EventType.CANDIDATE_DECIDED: _candidates_decided,
     EventType.SOURCE_FAILED: _sources_failed,
+    EventType.CONNECTION_FAILED: _connections_failed,
     EventType.ANSWER_OVERTAKEN: _answers_overtaken,
 }

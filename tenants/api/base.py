@@ -7,7 +7,7 @@ from typing import Any, cast
 from django.core.exceptions import SuspiciousOperation
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from rest_framework import exceptions, serializers, viewsets
 from rest_framework.request import Request
@@ -23,6 +23,7 @@ from tenants.sql import is_outage
 from tenants.viewers import Viewer, viewing_as
 
 REFUSALS = {Forbidden: 403, OverQuota: 403, Outdated: 409, Refusal: 400}
+DJANGOS_NOT_FOUND = "matches the given query."  # Its sentence names the class.
 
 
 class TenantViewSet(viewsets.GenericViewSet):
@@ -81,6 +82,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
         return Response({"detail": str(error)}, status=status)
     if isinstance(error, SuspiciousOperation):  # Django's own limits on a form's size and fields
         return Response({"detail": "The request's body is too large, or has too many parts."}, status=400)
+    if isinstance(error, Http404) and (not error.args or str(error).endswith(DJANGOS_NOT_FOUND)):
+        return Response({"detail": "There is nothing here, or this key may not read it."}, status=404)
     response = exception_handler(error, context)
     if response and isinstance(error, exceptions.ValidationError):
         response.data = {"detail": causes(error), "fields": _by_field(error)}

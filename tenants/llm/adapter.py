@@ -8,12 +8,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx2
 import openai
-from django.utils import timezone
 
 from tenants import outbound
 from tenants.llm import waiting
@@ -224,7 +222,8 @@ def _fault_of(error: Exception, key: str) -> Fault:
         if isinstance(cause, outbound.TooLarge):
             return Fault(Cause.MALFORMED, str(cause))
     if isinstance(error, openai.APIStatusError):
-        return _status_fault(error.status_code, str(error.body or ""), key, _wait_of(error.response.headers))
+        wait = outbound.retry_after(error.response.headers, longest=LONGEST_WAIT)
+        return _status_fault(error.status_code, str(error.body or ""), key, wait)
     if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
         return Fault(Cause.STALLED)
     if isinstance(error, openai.APIError) and error.body:
@@ -262,14 +261,3 @@ def _status_fault(status: int, body: str, key: str, wait: float | None) -> Fault
 def _detail(said: str, key: str) -> str:
     """The key is taken out first, so that the cut cannot leave a part of it."""
     return UNSTORABLE.sub("", said.replace(key, "…") if key else said)[:300]
-
-
-def _wait_of(headers: httpx2.Headers) -> float | None:
-    """Retry-After is a number of seconds, or a date."""
-    given = headers.get("Retry-After", "")
-    try:
-        is_number = re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", given)
-        seconds = float(given) if is_number else (parsedate_to_datetime(given) - timezone.now()).total_seconds()
-    except (TypeError, ValueError):
-        return None
-    return min(max(seconds, 0), LONGEST_WAIT)

@@ -12,6 +12,7 @@ class EventType(models.TextChoices):
     CANDIDATE_WAITING = "candidate.waiting", "A candidate waits for review"
     CANDIDATE_DECIDED = "candidate.decided", "A candidate was decided"
     SOURCE_FAILED = "source.failed", "A source failed"  # Its subject is a revision.
+    CONNECTION_FAILED = "connection.failed", "A connection began to fail"
     ANSWER_OVERTAKEN = "answer.overtaken", "An answer was overtaken"
 
 

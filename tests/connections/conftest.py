@@ -11,14 +11,17 @@ SERVICES = {"sharepoint": Graph, "drive": Drive, "cloud": ConfluenceCloud, "data
 
 @pytest.fixture(autouse=True)
 def on_loopback(team, words_alone, settings, monkeypatch):
-    from curation.models import Connection, SyncedFile  # Django is not set up when this file is loaded.
+    # Django is not set up when this file is loaded.
+    from curation.connectors.connections import disconnect
+    from curation.models import Connection
+    from tenants.actors import TRAIL
 
     settings.ALLOWED_NETWORKS = [ip_network("127.0.0.1/32")]
     monkeypatch.setattr("curation.connectors.places.session.WAITS", (0, 0))
     yield
     with team.scope():  # or a later test's server would sync them, at a port that is no longer theirs
-        SyncedFile.objects.all().delete()
-        Connection.objects.all().delete()
+        for connection in Connection.objects.all():
+            disconnect(connection, actor=TRAIL)
 
 
 @pytest.fixture(params=SERVICES)

@@ -5,6 +5,7 @@ import pytest
 from tenants.models import Role
 from tests.access.test_leaks import all_rows
 from tests.connections.steps import connect, left_out, sources, sync
+from tests.notices.helpers import Receiver, items
 from tests.trail.test_erasure import erase
 from tests.trail.test_syncing import LAB
 from tests.web.visitor import Visitor
@@ -80,6 +81,59 @@ def test_history_follows_renames_merges_stated_dates_and_rewritten_branches(team
     repository.git("reset", "--hard", "HEAD~2")
     sync(team, connection)
     assert prices("2022-01-01", "2023-01-01") == ["6", "5"]
+
+
+def test_with_history_a_deleted_file_applies_for_its_days_and_not_after(team, repository):
+    repository.commit({"parking.md": PARKING.format(4), "lunch.md": LUNCH, "lab.md": LAB}, "2020-01-01")
+    repository.commit({"parking.md": PARKING.format(6), "lunch.md": None}, "2021-01-01")
+    repository.commit({"parking.md": None}, "2022-01-01")
+    repository.commit({"lunch.md": LUNCH}, "2023-01-01")
+    connection = connect(team, repository, history=True)
+
+    def by_year(word):
+        return [len(team.claims(word, valid_on=f"{year}-01-01")) for year in range(2020, 2026)]
+
+    assert (by_year("$4"), by_year("$6")) == ([1, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0])
+    assert by_year("noon") == [1, 0, 0, 1, 1, 1]
+    screen = Visitor(team).open("sources/").follow("Connections").follow(connection["name"]).follow("parking.md")
+    assert "from the commit file deleted 1 Jan 2022" in screen.text
+
+    team.policy("manual")
+    repository.commit({"lunch.md": None}, "2024-01-01")
+    sync(team, connection)
+    (ending,) = team.pending()
+    assert (
+        "stale" in team.claim("noon")["flags"]
+        and "Earlier days" in Visitor(team).open(f"candidates/{ending['id']}/").text
+    )
+    team.decide(ending, "approve")
+    assert by_year("noon") == [1, 0, 0, 1, 0, 0]
+    team.policy("automatic")
+    team.post(f"candidates/{ending['id']}/undo/")
+    assert team.claims("noon")
+    repository.commit({"parking.md": PARKING.format(6)}, "2025-01-01")
+    sync(team, connection)
+    assert by_year("$6") == [0, 1, 0, 0, 0, 1]
+
+
+def test_admins_are_told_once_that_it_fails_and_a_file_that_said_nothing_needs_no_review(team, repository):
+    editor = team.member(Role.EDITOR)
+    repository.commit({"lunch.md": LUNCH, "broken.pdf": "%PDF-1.4 and no more"})
+    connection = connect(team, repository)
+    team.policy("manual")
+    repository.commit({"broken.pdf": None})
+    sync(team, connection)
+    assert team.pending() == [] and sources(team)["broken.pdf"]["status"] == "retracted"
+
+    repository.token = "now needed"
+    with Receiver().listening() as receiver:
+        team.post("webhooks/", url=receiver.url, events=["connection.failed"])
+        assert sync(team, connection)["error"] and sync(team, connection)["error"]
+    assert receiver.data("connection.failed") == [{"connection": connection["id"], "kind": "git", "is_failing": True}]
+    assert [item["kind"] for item in items(team)] == ["connection_failed"] and items(editor) == []
+    team.send("delete", f"connections/{connection['id']}/")
+    assert Visitor(team).open("notices/").texts("inbox") == ["Notices"]
+    assert "Connection" not in team.send("get", f"connections/{connection['id']}/").json()["detail"]
 
 
 def test_nothing_that_goes_wrong_retracts_a_source(team, repository, settings, monkeypatch):

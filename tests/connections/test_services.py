@@ -9,8 +9,8 @@ import pptx
 import pytest
 from django.utils import timezone
 
-from curation.connectors.connections import queue_due_syncs
 from curation.connectors.places.base import OutOfTime
+from curation.connectors.scheduling import queue_due_syncs
 from tenants.models import Role
 from tests.access.test_leaks import all_rows, unzipped
 from tests.connections.steps import connect, left_out, sources, sync

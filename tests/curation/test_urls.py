@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from curation.connectors.addresses import start_due_fetches
 from curation.connectors.places.error_pages import doubt, outline
+from curation.connectors.scheduling import start_due_syncs
 from curation.connectors.upgrading import finish_upgrade
 from curation.models import WebAddress
 from sources.actions import upload
@@ -133,8 +133,8 @@ def test_the_schedule_fetches_what_is_due_and_leaves_a_retraction_alone(team, si
     team.retract({"id": addresses[1]["source"]})
     with team.scope():
         WebAddress.objects.update(checked_at=timezone.now() - timedelta(hours=2))
-    start_due_fetches()
-    start_due_fetches()
+    start_due_syncs()
+    start_due_syncs()
     assert team.get("status/")["active_jobs"] == 1
     team.work()
 

@@ -17,6 +17,7 @@ def test_a_group_is_asked_the_rest_are_reminded_and_an_auditor_gets_the_record(c
     asking = team.post("acknowledgements/", revision=revision["id"], group=nurses)
     route = f"acknowledgements/{asking['id']}"
     assert sorted(mail.to[0] for mail in smtp.received) == sorted(each.email for each in (prompt, slow, leaver))
+    assert not any("(key" in each["title"] for each in slow.all("notices/"))
     assert told(slow) == [("acknowledgement_asked", [(costs(4), costs(6))])]
     assert team.send("post", "acknowledgements/", revision=revision["id"], group=nurses).status_code == 409
     assert newcomer.send("post", f"{route}/acknowledge/").status_code == 404
@@ -68,7 +69,7 @@ def test_on_the_screens_a_reader_is_shown_an_edition_that_has_yet_to_begin(clock
     members = editor.open(f"revisions/{revision}/").press("Ask them")
     assert "0 of 3 acknowledged" in members.text
     asked = reader.open("notices/").follow("parking.md, revision 2")
-    assert asked.texts("side") == [f"Before: {costs(4)}", f"Now: {costs(6)}"]
+    assert asked.texts("side") == [f"Before: {costs(4)}", f"After: {costs(6)}"] and "not apply yet" in asked.text
     assert "$6" in asked.follow("Parking").text
     done = asked.press("I have read this revision")
     assert "You acknowledged it" in done.text and done.texts("inbox") == ["Notices"]
@@ -87,3 +88,27 @@ def test_the_home_screen_reminds_a_member_until_they_acknowledge_or_may_no_longe
     assert "yet to acknowledge" not in prompt.open("./").text
     team.call("put", f"sources/{source['id']}/access/", groups=[team.group("Board")])
     assert "parking" not in slow.open("./").text.lower()
+
+
+def test_a_request_closes_when_its_revision_is_replaced_and_keeps_its_record(team):
+    slow = Visitor(team, "reader")
+    first = team.upload("parking.md", PARKING.format(4), effective_on="2020-01-01")["revision"]
+    asking = team.post("acknowledgements/", revision=first, group=None)
+    route = f"acknowledgements/{asking['id']}"
+    team.post(f"{route}/acknowledge/")
+    team.policy("manual")
+    team.upload("parking.md", PARKING.format(6), effective_on="2021-01-01")
+    assert "yet to acknowledge" in slow.open("./").text
+    team.decide_all("approve")
+    assert "yet to acknowledge" not in slow.open("./").text
+    assert "need no longer" in slow.open(f"{route}/").text
+    assert team.send("post", f"{route}/remind/").status_code == 409
+    rows = csv.DictReader(team.send("get", f"{route}/export/").text.lstrip("\ufeff").splitlines())
+    closed = "replaced by revision 2 from 2021-01-01"
+    assert {(row["status"], row["closed"]) for row in rows} == {
+        ("acknowledged", closed),
+        ("never acknowledged", closed),
+    }
+    team.policy("automatic")
+    team.post(f"candidates/{team.all('candidates/', kind='supersede')[0]['id']}/undo/")
+    assert "yet to acknowledge" in slow.open("./").text

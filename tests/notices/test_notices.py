@@ -64,6 +64,16 @@ def test_a_notice_that_is_still_open_tells_only_the_latest_of_an_answer(clock, t
     assert [item["kind"] for item in items(other)] == ["answer_overtaken", "answer_restored"]
 
 
+def test_only_what_is_in_force_is_called_now(clock, team, parking, smtp):
+    team.post("follows/", page="parking")
+    team.upload("parking.md", PARKING.format(6))
+    team.upload("parking.md", PARKING.format(8))
+    assert [item["changes"][0]["caveat"] for item in items(team)] == ["This no longer applies.", ""]
+    later(team, clock, minutes=2)
+    (mail,) = smtp.received
+    assert f"After: {costs(6)}" in mail.body and f"Now: {costs(8)}" in mail.body and mail.body.count("Now:") == 1
+
+
 def test_the_inbox_says_how_many_items_it_leaves_out(clock, team, parking, monkeypatch):
     monkeypatch.setattr("curation.views.notices.ITEMS_SHOWN", 1)
     visitor = Visitor(team, "reader")

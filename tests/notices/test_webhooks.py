@@ -8,13 +8,17 @@ from standardwebhooks import Webhook as Verifier
 
 from curation.models import Candidate
 from curation.planning.desk import Desk
-from curation.review.verdicts import conclude, obsolete
+from curation.review.actions import approve
+from curation.review.verdicts import LOGGING_JOB, conclude, obsolete
 from tenants import jobs
+from tenants.actors import COMMAND_LINE
 from tenants.claiming import Crew
 from tenants.webhooks.actions import send_test
 from tenants.webhooks.models import Delivery, EventType, Webhook
 from tests.notices.helpers import PARKING, QUESTION, costs, later
 from tests.web.visitor import Visitor
+from wiki.history.events import write_due
+from wiki.models import Unlogged
 
 
 def add(team, receiver, *events, **fields):
@@ -66,6 +70,45 @@ def test_a_delivery_rolls_back_with_its_change(team, receiver):
         assert Delivery.objects.count() == 1
         raise ZeroDivisionError
     assert log(team, webhook) == []
+
+
+def test_an_apply_owes_its_pages_delivery_from_its_own_commit_and_not_before(team, receiver, monkeypatch):
+    team.policy("manual")
+    team.upload("parking.md", PARKING.format(4))
+    add(team, receiver, "page.changed")
+
+    def owed():
+        with team.scope():
+            return Unlogged.objects.count(), jobs.queued(LOGGING_JOB).count(), Delivery.objects.count()
+
+    def approve_it():
+        approve(Candidate.objects.get().pk, actor=COMMAND_LINE)
+
+    with pytest.raises(ZeroDivisionError), team.scope():
+        approve_it()
+        raise ZeroDivisionError
+    assert owed() == (0, 0, 0)
+    with team.scope():
+        approve_it()
+    assert owed() == (1, 1, 0)
+    with pytest.raises(ZeroDivisionError), team.scope():  # The log's job dies just before it commits.
+        write_due(60)
+        assert (Unlogged.objects.count(), Delivery.objects.count()) == (0, 1)
+        raise ZeroDivisionError
+    assert owed() == (1, 1, 0)
+    team.work()
+    assert [each["page"] for each in receiver.data("page.changed")] == ["parking"]
+
+
+@pytest.mark.parametrize("authority", [0, 5], ids=["disputed", "superseded"])
+def test_a_program_hears_of_open_text_that_changes_beside_a_restricted_rival(team, receiver, authority):
+    team.upload("parking.md", PARKING.format(4))
+    add(team, receiver, "page.changed")
+    signs = team.upload("signs.md", f"# Signs\n\n{costs(9)}", groups=[team.group("Board")])
+    team.call("patch", f"sources/{signs['id']}/", authority=authority)
+    assert receiver.received == []
+    team.upload("parking.md", PARKING.format(6))
+    assert [(each["page"], each["removed"]) for each in receiver.data("page.changed")] == [("parking", False)]
 
 
 def test_it_is_retried_ever_later_under_one_id_then_given_up_and_can_be_sent_again(clock, team, receiver):

@@ -12,6 +12,7 @@ import httpx2
 from curation.connectors.places.base import Interrupted, Listing
 from curation.connectors.plans import MAX_COMPARED, Contents, Plan
 from tenants.errors import Refusal
+from tenants.outbound import retry_after
 from trail.cli.ingest import wait_for_jobs
 
 if TYPE_CHECKING:
@@ -132,10 +133,10 @@ class HostedTrail:
                 response = self.api.request(method, path, **options)
             except httpx2.HTTPError as error:
                 raise Interrupted(f"Trail could not be reached ({type(error).__name__}). Sync again later.") from None
-            wait = response.headers.get("Retry-After", "")
-            if response.status_code not in (429, 503) or not wait.isdecimal() or not tries_left:
+            wait = retry_after(response.headers, longest=LONGEST_WAIT)
+            if response.status_code not in (429, 503) or wait is None or not tries_left:
                 break
-            time.sleep(min(int(wait), LONGEST_WAIT))
+            time.sleep(wait)
         return _body_of(response)
 
 

@@ -13,9 +13,8 @@ TASKS = {
     # These only queue jobs for the tenants that are due.
     "days": ("curation.tasks.start_due_days", 5),
     "lint": ("curation.lint.running.start_nightly_runs", 15),
-    "fetch": ("curation.connectors.addresses.start_due_fetches", 15),
     "notices": ("curation.notices.telling.start_due_runs", 15),
-    "sync": ("curation.connectors.connections.start_due_syncs", 5),
+    "sync": ("curation.connectors.scheduling.start_due_syncs", 5),
     "rebuild": ("curation.rebuild.tasks.start_due_rebuilds", 15),
     "deletions": ("trail.transfer.deleting.finish_due", 15),
 }

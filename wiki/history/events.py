@@ -16,12 +16,13 @@ from django.db.models import Max
 from tenants import days, sql
 from tenants.batches import batched
 from tenants.scope import lock
+from tenants.viewers import NO_GROUPS, reading_as
 from tenants.webhooks.models import EventType
 from tenants.webhooks.outbox import announce
 from wiki.clocks import Midway, Moment
 from wiki.history import chain, touching
-from wiki.models import Alias, Event, Evidence, Link, Page, Unlogged
-from wiki.pages.showing import ShownPage, show_all
+from wiki.models import Alias, Event, Evidence, Link, Page, Relation, Unlogged
+from wiki.pages.showing import ShownPage, show, show_all
 from wiki.store.change import Change
 
 BATCH = 100  # pages rendered at a time
@@ -149,6 +150,7 @@ def _write_if_changed(rows: list[Unlogged], moment: Moment, at: datetime) -> dic
     # An old edition that comes late leaves today's page as it is, and must be in its history all the same.
     of_the_past = [row for row in rows if row.past_day and row.page_id not in changed]
     authors = _authors(changed, rows) | _authors(shown, of_the_past)
+    authors = _authors(_changed_for_the_open(shown.keys() - changed.keys(), rows, moment), rows) | authors
     latest_first = sorted(rows, key=lambda row: row.changed_at, reverse=True)
     deferred_since = {row.page_id: row.changed_at for row in latest_first if row.changed_at < at}
     append(
@@ -170,6 +172,22 @@ def _write_if_changed(rows: list[Unlogged], moment: Moment, at: datetime) -> dic
         ]
     )
     return shown
+
+
+def _changed_for_the_open(pages: set[int], rows: Sequence[Unlogged], moment: Moment) -> dict[int, ShownPage]:
+    """A claim that a restricted one supersedes still shows to others, so its change needs an event too."""
+    restricted = Evidence.objects.exclude(source__groups=[]).values("claim")
+    superseded = Relation.objects.filter(kind=Relation.Kind.SUPERSEDES, claim__in=restricted).values("other")
+    concerned = Evidence.objects.filter(page__any=pages, claim__in=superseded).values("page")
+    found = {}
+    for page in list(Page.objects.filter(pk__in=concerned)) if pages else ():
+        first = min((row for row in rows if row.page_id == page.pk), key=lambda row: row.changed_at)
+        before = Moment(first.changed_at - timedelta(microseconds=1), first.eve or first.valid_on)
+        with reading_as(NO_GROUPS):
+            then, now = show(page, before), show(page, moment)
+            if then.markdown != now.markdown:
+                found[page.pk] = now
+    return found
 
 
 def _authors(shown: Mapping[int, ShownPage], rows: Sequence[Unlogged]) -> dict[int, Unlogged]:

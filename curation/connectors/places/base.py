@@ -1,6 +1,8 @@
 """The interface that every place has."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePosixPath
@@ -14,6 +16,7 @@ from sources.names import clean_name
 from sources.readers import DOCUMENT_EXTENSIONS
 from tenants.errors import Refusal
 
+MAX_DEPTH = 200  # of folders
 MAX_FILES = 50_000
 TOO_LARGE = f"It is larger than {megabytes(MAX_FILE_BYTES)}, the most that one file may hold."
 
@@ -46,12 +49,15 @@ class Item:
     link: str = ""  # Where a person opens it.
     size: int | None = None
     sha256: str = ""  # If that is known without a fetch.
+    deleted_on: date | None = None
     handle: Any = None  # Whatever else its place needs to fetch it.
 
 
 class Edition(NamedTuple):
     content: bytes
     day: date | None = None
+    origin: str = ""  # of its day
+    until: date | None = None  # The day on which its file was deleted, if it was.
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,7 @@ class Listing:
     failures: dict[str, str] = field(default_factory=dict)  # causes
     restricted: dict[str, str] = field(default_factory=dict)  # keys of files and folders that fewer people may read
     empty: list[str] = field(default_factory=list)  # a new note, or a file in the middle of being written
+    former: dict[str, Item] = field(default_factory=dict)  # deleted files whose past the place still has
     unsupported: int = 0
     mark: str = ""  # It becomes the cursor's "taken" once every file is in.
 
@@ -91,6 +98,14 @@ class Listing:
             self.failures[name] = TOO_LARGE
         else:
             self.files[name] = item
+
+    def add_former(self, item: Item) -> None:
+        """Call it after all that is there has been added."""
+        with suppress(Refusal):  # No source can have had its name.
+            name = self.name_of(item.path)
+            is_there = name in self.files or name in self.failures or name in self.empty
+            if not is_there and len(self.former) < MAX_FILES:
+                self.former[name] = item
 
     def name_of(self, path: str) -> str:
         return clean_name(f"{self.into}/{path}")
@@ -120,6 +135,16 @@ class Place(ABC):
     def locate(self, key: str, link: str) -> str | None:
         """Ask after a file that the listing lacks. Returns the key that it has now, or None if it has really gone."""
         return None
+
+
+def is_inside(key: str, top: str, parent_of: Callable[[str], str | None]) -> bool:
+    """For a place whose files know their folders. What has been deleted has no parent."""
+    above: str | None = key
+    for _ in range(MAX_DEPTH):
+        if not above or above == top:
+            break
+        above = parent_of(above)
+    return above == top
 
 
 def is_document(path: str) -> bool:

@@ -5,10 +5,11 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from dulwich import errors
@@ -37,11 +38,18 @@ MAX_COMMITS = 5000
 MAX_EDITIONS = 100  # of one file
 MAX_BYTES_OF_EDITIONS = 200 * 2**20
 MAX_ENTRIES = 1_000_000
+COMMIT = "commit"  # as the origin of a date
 LARGE_FILE_POINTER = b"version https://git-lfs.github.com/spec/"
 DAMAGE = (
     *(errors.GitProtocolError, errors.ChecksumMismatch, errors.FileFormatException, errors.ApplyDeltaError),
     *(zlib.error, EOFError, AssertionError),
 )
+
+
+class Version(NamedTuple):
+    blob: bytes
+    day: date
+    until: date | None  # when the file was next deleted
 
 
 class Git(Place):
@@ -82,6 +90,9 @@ class Git(Place):
             if stat.S_ISREG(entry.mode):  # and not a link or a submodule
                 listing.add(self._item(entry.path, entry.sha))
         self.paths = {item.handle for item in listing.files.values()}
+        for path, (last, *_) in self._versions.items() if self.history else ():
+            if last.until:
+                listing.add_former(replace(self._item(path, last.blob), link="", deleted_on=last.until))
         listing.mark = self.head.decode()
         return True
 
@@ -89,14 +100,14 @@ class Git(Place):
         content = self._content(item.version.encode())
         if not self.history:
             return Download([Edition(content)])
-        (_, last_day), *past = self._versions[item.handle]
-        editions, size = [Edition(content, last_day)], len(content)
-        blobs = [item.version, *(blob.decode() for blob, _ in past)]
+        last, *past = self._versions[item.handle]
+        editions, size = [Edition(content, last.day, COMMIT, last.until)], len(content)
+        blobs = [item.version, *(version.blob.decode() for version in past)]
         # A branch that was rewritten no longer has the last version, and then its past is not taken again.
         unseen = blobs.index(memo["blob"]) if memo.get("blob") in blobs else 1 if memo else len(blobs)
-        for blob, day in past[: max(min(unseen, MAX_EDITIONS) - 1, 0)]:
+        for blob, day, until in past[: max(min(unseen, MAX_EDITIONS) - 1, 0)]:
             with suppress(Refusal):
-                editions.append(Edition(self._content(blob), day))
+                editions.append(Edition(self._content(blob), day, COMMIT, until))
                 if (size := size + len(editions[-1].content)) > MAX_BYTES_OF_EDITIONS:
                     break
         return Download(editions[::-1], {"blob": item.version})
@@ -106,7 +117,7 @@ class Git(Place):
             self.store.close()
 
     def _item(self, stored: bytes, blob: bytes) -> Item:
-        path = stored.decode(errors="surrogateescape")
+        path = _text(stored)
         size = len(self.store.get_raw(blob)[1]) if is_document(path) else None
         link = self._link(quote(f"{self.path}/".lstrip("/").encode() + stored))
         return Item(path, blob.decode(), key=digest(stored.hex()), link=link, size=size, handle=stored)
@@ -139,28 +150,48 @@ class Git(Place):
         return None
 
     @cached_property
-    def _versions(self) -> dict[bytes, list[tuple[bytes, date]]]:
-        """For each present file, what it held at the end of each day on which it changed. The newest comes first."""
-        versions: dict[bytes, list[tuple[bytes, date]]] = defaultdict(list)
-        followed = {path: path for path in self.paths}  # the present path, by the one that it had then
-        self.store.add_object(nothing := Tree())
-        commit, day, renames = self.store[self.head], date.max, RenameDetector(self.store)
-        while followed:
-            self.session.check_time()
-            # Only the branch's own line counts: an edition applies from when it was merged.
-            parent = self.store[commit.parents[0]] if commit.parents and commit.parents[0] in self.store else None
-            day = min(day, _day_of(commit))  # A wrong clock must not put an edition after its successor.
-            before, after = (parent and self._tree_of(parent)) or nothing.id, self._tree_of(commit)
+    def _versions(self) -> dict[bytes, list[Version]]:
+        """By its last path, what each file held at the end of each day on which it changed. The newest comes first."""
+        versions: dict[bytes, list[Version]] = defaultdict(list)
+        followed = {path: path for path in self.paths}  # the last path, by the one that it had then
+        deleted_on: dict[bytes, date] = {}
+        for day, changes in self._commits():
             earlier = {}
-            for change in tree_changes(self.store, before, after, rename_detector=renames):
+            for change in changes:
                 if change.new and (path := followed.pop(change.new.path, None)):
-                    if not versions[path] or versions[path][-1][1] != day:
-                        versions[path].append((change.new.sha, day))
+                    is_last_of_its_day = not versions[path] or versions[path][-1].day != day
+                    if is_last_of_its_day and day != deleted_on.get(path):
+                        versions[path].append(Version(change.new.sha, day, deleted_on.get(path)))
                     if change.old and change.type != "copy" and _is_read_alike(change.old.path, path):
                         earlier[change.old.path] = path
             followed |= earlier
+            for old in (change.old for change in changes if change.old and change.type != "copy"):
+                if old.path not in followed and stat.S_ISREG(old.mode) and is_document(_text(old.path)):
+                    # A file that was later renamed to this path keeps it.
+                    path = _with_day(old.path, day) if old.path in followed.values() else old.path
+                    followed[old.path], deleted_on[path] = path, day
+        return {path: own for path, own in versions.items() if own}
+
+    def _commits(self) -> Iterator[tuple[date, list[Any]]]:
+        """The day and the changes of each, newest first. An edition applies from when it was merged."""
+        self.store.add_object(nothing := Tree())
+        commit, day, renames = self.store[self.head], date.max, RenameDetector(self.store)
+        while commit:
+            self.session.check_time()
+            parent = self.store[commit.parents[0]] if commit.parents and commit.parents[0] in self.store else None
+            day = min(day, _day_of(commit))  # A wrong clock must not put an edition after its successor.
+            before, after = ((each and self._tree_of(each)) or nothing.id for each in (parent, commit))
+            yield day, list(tree_changes(self.store, before, after, rename_detector=renames))
             commit = parent
-        return versions
+
+
+def _text(path: bytes) -> str:
+    return path.decode(errors="surrogateescape")
+
+
+def _with_day(path: bytes, day: date) -> bytes:
+    stem, dot, extension = path.rpartition(b".")
+    return stem + f" (until {day})".encode() + dot + extension
 
 
 def _day_of(commit: Any) -> date:

@@ -19,6 +19,7 @@ from curation.connectors.places.base import (
     Place,
     as_one_name,
     as_title,
+    is_inside,
 )
 from curation.connectors.places.session import Session
 from tenants.errors import Refusal
@@ -35,7 +36,6 @@ FIELDS = (
     "id,name,mimeType,trashed,parents,size,md5Checksum,modifiedTime,webViewLink,"
     "permissionIds,inheritedPermissionsDisabled"
 )
-MAX_DEPTH = 100
 
 
 class GoogleDrive(Place):
@@ -82,15 +82,11 @@ class GoogleDrive(Place):
         return Download([Edition(self.session.file(self._address(item.key), alt="media", supportsAllDrives="true"))])
 
     def locate(self, key: str, link: str) -> str | None:
-        above = key
-        for _ in range(MAX_DEPTH):
-            if above == self.top:
-                return key
-            found = self.session.json_unless_gone(self._address(above), fields=FIELDS, supportsAllDrives="true")
-            if not found or found["trashed"] or not found.get("parents"):
-                break
-            above = found["parents"][0]
-        return None
+        return key if is_inside(key, self.top, self._parent_of) else None
+
+    def _parent_of(self, key: str) -> str | None:
+        found = self.session.json_unless_gone(self._address(key), fields=FIELDS, supportsAllDrives="true")
+        return found["parents"][0] if found and not found["trashed"] and found.get("parents") else None
 
     def _address(self, key: str) -> str:
         return f"{self.files}/{quote(key, safe='')}"

@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from io import BytesIO
 from typing import IO, Any
 from urllib.parse import urlencode
@@ -22,6 +21,7 @@ from tenants.errors import Refusal
 REQUEST_SECONDS = 120
 WAITS = (1.0, 4.0)  # seconds before a request is sent again, unless the service says how long
 LONGEST_WAIT = 30  # A service that asks for more gets it from the schedule, so that no worker sleeps.
+LONGEST_PAUSE = 24 * 3600  # that the schedule grants
 BUSY = (429, 500, 502, 503, 504)
 GONE = (404, 410)
 RATE_LIMITS = ("rateLimitExceeded", "userRateLimitExceeded", "dailyLimitExceeded")  # Google sends these with a 403
@@ -143,7 +143,7 @@ class Session:
             if not is_limited and reply.status not in BUSY:
                 self.has_answered = self.has_answered or reply.status == 200
                 return reply
-            asked, usual = _retry_after(reply), next(waits, None)
+            asked, usual = outbound.retry_after(reply.headers, longest=LONGEST_PAUSE) or 0, next(waits, None)
             if usual is None or asked > min(LONGEST_WAIT, self.deadline - time.monotonic()):
                 cause = "The service is limiting Trail's requests" if is_limited else "The service is failing"
                 raise (Interrupted if is_limited or asked else Unavailable)(f"{cause} ({reply.told}).", wait=asked)
@@ -183,13 +183,3 @@ def basic(account: str, secret: str) -> str:
 
 def is_same_server(one: httpx2.URL, other: httpx2.URL) -> bool:
     return (one.scheme, one.host, one.port) == (other.scheme, other.host, other.port)
-
-
-def _retry_after(reply: Reply) -> float:
-    """It is given as seconds or as a date."""
-    given = reply.headers.get("Retry-After", "").strip()
-    if regex.fullmatch(r"[0-9]{1,9}", given):
-        return int(given)
-    with suppress(ValueError, OverflowError):
-        return max(parsedate_to_datetime(given).timestamp() - time.time(), 0)
-    return 0

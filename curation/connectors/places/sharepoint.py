@@ -9,13 +9,23 @@ from urllib.parse import quote, unquote, urlsplit
 
 from django.conf import settings
 
-from curation.connectors.places.base import Download, Edition, Interrupted, Item, Json, Listing, Place, is_document
+from curation.connectors.places.base import (
+    MAX_DEPTH,
+    Download,
+    Edition,
+    Interrupted,
+    Item,
+    Json,
+    Listing,
+    Place,
+    is_document,
+    is_inside,
+)
 from curation.connectors.places.session import NOT_UNDERSTOOD, Session
 
 PREFER = {"Prefer": "deltashowremovedasdeleted, deltatraversepermissiongaps, deltashowsharingchanges"}
 READERS_KEPT = 24 * 3600  # seconds. A delta tells of changed sharing only to an application with wide rights.
 MAX_ITEMS = 200_000
-MAX_DEPTH = 200
 KINDS_OF_READER = ("user", "group", "siteUser", "siteGroup")
 
 
@@ -59,14 +69,11 @@ class SharePoint(Place):
         return Download([Edition(self.session.file(f"{self._address(item.key)}/content"))])
 
     def locate(self, key: str, link: str) -> str | None:
-        above = key
-        for _ in range(MAX_DEPTH):
-            if above == self.top:
-                return key
-            found = self.session.json_unless_gone(self._address(above))
-            if not found or "deleted" in found or not (above := found.get("parentReference", {}).get("id")):
-                break
-        return None
+        return key if is_inside(key, self.top, self._parent_of) else None
+
+    def _parent_of(self, key: str) -> str | None:
+        found = self.session.json_unless_gone(self._address(key))
+        return found.get("parentReference", {}).get("id") if found and "deleted" not in found else None
 
     def _address(self, key: str) -> str:
         return f"{self.drive}/items/{quote(key, safe='!')}"
