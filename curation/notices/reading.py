@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Case, Count, F, QuerySet, When, Window
+from django.db.models import BigIntegerField, Case, Count, F, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -22,6 +22,16 @@ from wiki.models import Wording
 Kind = Item.Kind
 ITEMS_SHOWN = 10
 MOST_PRESSING_FIRST = (Case(*(When(kind=kind, then=at) for at, kind in enumerate(Kind))).asc(), F("id").asc())
+# A page or a source that changes twice has two items, and is one page or source.
+SUBJECTS_TOLD = Count(
+    Case(
+        When(kind=Kind.PAGE_CHANGED, then="page"),
+        When(kind=Kind.SOURCE_CHANGED, then="source"),
+        default="id",
+        output_field=BigIntegerField(),
+    ),
+    distinct=True,
+)
 TALLIES = {
     Kind.ASKED: ("revision", "to acknowledge"),
     Kind.REMINDED: ("revision", "still to acknowledge"),
@@ -92,15 +102,16 @@ def show(notices: Sequence[Notice], tenant: Tenant, *, is_editor: bool, most: in
     """It takes the same few queries however many there are."""
     items = Item.objects.filter(notice__any=[notice.pk for notice in notices])
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for pk, kind, count in items.values_list("notice", "kind").annotate(Count("pk")):
-        counts[pk][kind] = count
+    subjects: dict[int, Counter[str]] = defaultdict(Counter)
+    for pk, kind, count, distinct in items.values_list("notice", "kind").annotate(Count("pk"), distinct=SUBJECTS_TOLD):
+        counts[pk][kind], subjects[pk][kind] = count, distinct
     places = items.annotate(place=Window(RowNumber(), partition_by="notice", order_by=MOST_PRESSING_FIRST))
     first = list(_with_subjects(Item.objects.filter(pk__in=places.filter(place__lte=most).values("pk"))))
     shown = defaultdict(list)
     for item, worded in zip(first, show_items(first, tenant, is_editor=is_editor), strict=True):
         shown[item.notice_id].append(worded)
     return [
-        ShownNotice(notice, _title(own, counts[notice.pk]), own, max(counts[notice.pk].total() - len(own), 0))
+        ShownNotice(notice, _title(own, subjects[notice.pk]), own, max(counts[notice.pk].total() - len(own), 0))
         for notice in notices
         if (own := shown[notice.pk])
     ]
@@ -141,7 +152,7 @@ def _title(items: Sequence[ShownItem], counts: Counter[str]) -> str:
 def _headline_and_route(item: Item, is_editor: bool) -> tuple[str, tuple[str, object] | None]:
     if request := item.request:
         what = f"{request.revision.source.name}, revision {request.revision.number}"
-        opening = f"{without_key(request.asked_by)} asks you to" if item.kind == Kind.ASKED else "A reminder to"
+        opening = f"{without_key(request.asked_by)} asked you to" if item.kind == Kind.ASKED else "A reminder to"
         return f"{opening} acknowledge {what}", ("acknowledgement", request.pk)
     if answer := item.answer:
         fate = "has been overtaken" if item.kind == Kind.OVERTAKEN else "holds again"
