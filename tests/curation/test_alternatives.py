@@ -57,8 +57,9 @@ def test_the_condition_may_stand_further_back(markdown, condition):
     assert condition in stating("wait", markdown).text
 
 
-def test_any_other_question_is_one_more_and_no_alternative():
-    assert stating("HR", f"{DAMAGED}\n\nAny other questions go to HR.").context == ()
+@pytest.mark.parametrize("sentence", ["Any other questions go to HR.", "All other terms are unchanged."])
+def test_what_only_adds_or_speaks_of_the_document_is_no_alternative(sentence):
+    assert stating(sentence, f"{DAMAGED}\n\n{sentence}").context == ()
 
 
 def test_the_rest_of_a_list_is_other_than_each_item():

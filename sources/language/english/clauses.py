@@ -114,7 +114,11 @@ FAILING_THAT = (
     r"|(?:if|when|where|should) (?:this|that|it)(?: (?:is|does))?(?: not|n['’]t)(?: be)?"
     r" (?:the case|possible|so|work|apply|happen)(?:[,:]|$)|(?:if|should) (?:this|that) fails?\b"
 )
-THE_REST = r"(?:for )?(?:(?:all|(?<=for )any) others?|(?:every|(?<=for )any)(?:one|body|thing) else)\b"
+# "All other terms stay as they are" speaks of the whole document, and not of the sentence before.
+THE_REST = (
+    r"(?:for )?(?:(?:all|(?<=for )any) others?|(?:every|(?<=for )any)(?:one|body|thing) else)\b"
+    rf"(?! (?:{CLAUSE_WORD}|term|provision|condition|right)s\b)"
+)
 ALL_OTHERS = (
     rf"{THE_REST}|in (?:(?:all|any|every) other\b|other (?:cases|circumstances|situations))|at all other times"
     r"|(?:if|when|where) (?:neither(?:,| appl| is| of)|none(?:,| appl| of (?:these|those|them|the above)))"
