@@ -87,7 +87,7 @@ def is_a_proper_noun(word: str) -> bool:
 
 @cache
 def _proper_nouns() -> frozenset[str]:
-    return frozenset(row[0].lower() for row in _rows_of("en-lexicon.txt") if row[1:2] == ["NNP"])
+    return frozenset(row[0].lower() for row in _rows_of("en-lexicon.txt") if row[1:2] == ["NNP"] and row[0].istitle())
 
 
 def is_english(folded: list[str]) -> bool:

@@ -84,6 +84,7 @@ ACTIVITIES = [
     *("Dispatch Guide", "12. Breach Policy", "Incident Response Policy", "Storm Recovery Plan", "Backup Procedure"),
     *(
         "Lone Working Policy",
+        "Refund Cheat Sheet",
         "Delivery Rules",
         "Goods Receipt SOP",
         "Waste Disposal Framework",

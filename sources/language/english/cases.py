@@ -17,7 +17,7 @@ RULE_KINDS = word_set(
 )
 # These govern what an organisation does, and those describe a thing. A guide may do either.
 OF_CONDUCT = word_set("charter code framework plan policy procedure process regulation rule sop standard")
-OF_A_THING = word_set("instruction leaflet manual sheet")
+OF_A_THING = word_set("instruction leaflet manual")
 # A title that ends in one of these names one place or body.
 BODIES = word_set(
     "branch campus centre center clinic college corp depot factory gmbh hospice hospital inc lab laboratory llc ltd "
