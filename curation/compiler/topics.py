@@ -23,11 +23,13 @@ from sources.language.english.topics import (
 from sources.language.english.words import COMPANY_FORMS, DOCUMENT_KINDS, STOP_WORDS
 from sources.language.names import Aboutness, Form, is_acronym, is_generic, is_signpost
 from sources.language.nouns import Kind, is_a_common_word, is_an_everyday_noun, usual_kind
+from sources.language.prominence import Prominence
 from sources.language.terms import WORD, fold, key_of_words, singular, stem, words
 
 NAMING = (Form.NAME, Form.DEFINED)
 FEWEST_CLAIMS = 3  # that must be about a thing before it has a page
 MOST_NEEDED = 12
+SELDOM_THE_THEME = 6  # claims about a thing, to one that has it as its theme
 OFTEN = 10  # claims
 LONGEST_ACRONYM = 5
 SMALL_WIKI = 500  # sources
@@ -43,11 +45,13 @@ class Use(NamedTuple):
 
     claim: int
     source: int
+    title: str  # of the source
     section: str
     text: str
     form: str
     short_for: str
     aboutness: Aboutness
+    prominence: Prominence
     model_title: str = ""  # how a model spelled it, if it gave it as a topic
 
 
@@ -58,12 +62,14 @@ class NameUsage:
     key: str
     claims: set[int] = field(default_factory=set)
     sources: Counter[int] = field(default_factory=Counter)
+    titles: Counter[str] = field(default_factory=Counter)  # of those
     sections: set[tuple[int, str]] = field(default_factory=set)  # that say it
     spellings: Counter[str] = field(default_factory=Counter)
     model_titles: Counter[str] = field(default_factory=Counter)
     forms: Counter[str] = field(default_factory=Counter)
     said_in: set[int] = field(default_factory=set)  # claims that say it, and do not only stand under it
     aboutness: Counter[Aboutness] = field(default_factory=Counter)  # of those
+    themed: int = 0  # of those, how many have it as their theme
     short_for: Counter[str] = field(default_factory=Counter)
 
     def note(self, use: Use) -> None:
@@ -77,9 +83,11 @@ class NameUsage:
         if use.form == Form.HEADING:
             return
         self.sources[use.source] += 1
+        self.titles[use.title] += 1
         self.sections.add((use.source, use.section))
         if use.claim not in self.said_in:
             self.aboutness[use.aboutness] += 1
+            self.themed += use.prominence == Prominence.THEME
         self.said_in.add(use.claim)
 
     def at_least(self, aboutness: Aboutness) -> int:
@@ -162,6 +170,9 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
         return False
     if usage.is_a_name or is_defined or _is_a_term_of_art(usage):
         return said >= max(FEWEST_CLAIMS, 0.8 * bar.claims) and about >= bar.claims / 2 - 1.5
+    # "Integrity" is often among the first nouns of a sentence, but as one of a series.
+    if usage.themed * SELDOM_THE_THEME < about and usage.forms[Form.HEADING] < FEWEST_CLAIMS:
+        return False
     if not usage.is_one_word:
         return said >= bar.claims and about >= (bar.claims / 2 if is_headed else 0.7 * bar.claims)
     # A common word that hardly leaves one document is served by that document's page.

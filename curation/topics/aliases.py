@@ -3,19 +3,24 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import combinations
 
 import regex
 
 from curation.compiler.topics import LEGAL_FORMS, NameUsage, core_of, initials
+from curation.compiler.twins import are_used_together, may_be_twins
 from curation.operations import Topic
 from curation.topics.names import Named, SettledNames
 from curation.topics.usage import quotes_saying, wordings_saying
 from sources.language.english.words import DOCUMENT_KINDS
-from sources.language.names import is_acronym, is_generic
+from sources.language.names import Aboutness, Form, is_acronym, is_generic
 from sources.language.terms import name_key, stem, words
+from sources.vectors import likeness
 from wiki.store.indexing import keys_opening_with
 
 MOSTLY = 0.6
+ALIKE = 0.78  # the cosine of two words' embeddings, from which they may be twins
+SELDOM = 3  # claims that say a phrase, to one that has it as its theme
 
 Topics = dict[str, Topic]  # by each of their keys
 
@@ -30,7 +35,8 @@ def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[s
     _fold_variants(topics, usages, own_names, settled)
     _fold_legal_name(topics, own_names)
     _fold_twins(topics, usages, titles)
-    return _without_fragments(topics, usages)
+    _fold_alike(topics, usages)
+    return _without_idle_qualifiers(_without_fragments(topics, usages), usages, titles)
 
 
 def _openings(key: str) -> set[str]:
@@ -117,13 +123,46 @@ def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> 
         twin = chosen.setdefault(core, key)
         if page := next((page for page in pages[core] if _is_the_page_of(page[1], usages[key])), None):
             target = Topic(page=page[0], title=page[1])
-        elif twin != key and _are_used_together(usages[key], usages[twin]):
+        elif twin != key and are_used_together(usages[key], usages[twin]):
             target = topics[twin]
         else:
             continue
-        for other, each in topics.items():
-            if each.title == topic.title and not each.page:
-                topics[other] = replace(target, keys=each.keys)
+        _send(topics, topic, target)
+
+
+def _fold_alike(topics: Topics, usages: dict[str, NameUsage]) -> None:
+    """The sources' use of two words must bear out that they are twins, and their embeddings must too."""
+    new = [usages[key] for key in _unplaced(topics) if " " not in key and name_key(topics[key].title) == key]
+    new.sort(key=lambda usage: -len(usage.said_in))
+    for commoner, rarer in combinations(new, 2):
+        are_apart = all(name_key(topics[each.key].title) == each.key for each in (rarer, commoner))
+        if are_apart and may_be_twins(rarer, commoner) and likeness(rarer.key, commoner.key) >= ALIKE:
+            _send(topics, topics[rarer.key], topics[commoner.key])
+
+
+def _send(topics: Topics, topic: Topic, target: Topic) -> None:
+    for key, each in topics.items():
+        if each.title == topic.title and not each.page:
+            topics[key] = replace(target, keys=each.keys)
+
+
+def _without_idle_qualifiers(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> Topics:
+    """The page on partners serves for "agency partners", if no heading and hardly a sentence is about just those."""
+
+    def is_served(usage: NameUsage) -> bool:
+        is_marked = usage.is_a_name or usage.forms[Form.DEFINED] or usage.forms[Form.HEADING]
+        if usage.is_one_word or is_marked or usage.at_least(Aboutness.HEADLINE):
+            return False
+        first, *_, last = usage.key.split()
+        has_a_page = (
+            last in topics or last in titles or (first in topics and first in usages and usages[first].is_a_name)
+        )
+        return has_a_page and SELDOM * usage.themed < len(usage.said_in)
+
+    served = {
+        topics[key].title for key in _unplaced(topics) if name_key(topics[key].title) == key and is_served(usages[key])
+    }
+    return {key: topic for key, topic in topics.items() if topic.page or topic.title not in served}
 
 
 def _without_fragments(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
@@ -152,9 +191,3 @@ def _is_the_page_of(title: str, usage: NameUsage) -> bool:
     names_a_document = usage.key.rpartition(" ")[2] in DOCUMENT_KINDS
     is_served_by_it = usage.is_mostly_in_one_source and not usage.is_annotated
     return words(title)[-1] not in DOCUMENT_KINDS or names_a_document or is_served_by_it
-
-
-def _are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:
-    """The sources that speak of auditing speak of audits, and those on trains seldom speak of training."""
-    may_be_two_things = rarer.is_one_word and commoner.is_one_word
-    return not may_be_two_things or 3 * len(rarer.sources.keys() & commoner.sources.keys()) >= 2 * len(rarer.sources)

@@ -11,7 +11,7 @@ from sources.language.terms import terms
 from tenants.batches import batched
 from wiki.models import Evidence, Mention, Wording
 from wiki.store.indexing import wordings_with_each
-from wiki.store.salience import aboutness_of
+from wiki.store.salience import aboutness_of, prominence_of
 
 SAMPLE = 100  # claims read to learn how a name is used
 KEYS_AT_ONCE = 200
@@ -31,16 +31,17 @@ def _usages_of(keys: list[str]) -> dict[str, NameUsage]:
     found = Mention.objects.filter(key__any=keys).exclude(form=Form.KNOWN).order_by("key", "-salience")
     mentions = list(found.values_list(*columns))
     current = current_evidence().filter(wording__any={row[0] for row in mentions})
-    place = ("wording", "claim", "source", "wording__section", "wording__layout__annotation__topics")
+    place = ("wording", "claim", "source", "wording__title", "wording__section", "wording__layout__annotation__topics")
     places = {row[0]: row[1:] for row in current.values_list(*place)}
     usages: dict[str, NameUsage] = {}
     for wording, key, text, form, short_for, salience in mentions:
         if wording in places:
-            claim, source, section, topics = places[wording]
+            claim, source, title, section, topics = places[wording]
             if key not in usages:
                 usages[key] = NameUsage(key)
             titled = next((topic for topic in topics or () if key_of(topic) == key), "")
-            use = Use(claim, source, "/".join(section), text, form, short_for, aboutness_of(salience), titled)
+            part = aboutness_of(salience), prominence_of(salience)
+            use = Use(claim, source, title, "/".join(section), text, form, short_for, *part, titled)
             usages[key].note(use)
     return usages
 

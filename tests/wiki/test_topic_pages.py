@@ -168,3 +168,24 @@ def test_a_gathered_sentence_keeps_the_heading_that_says_what_it_is_about(team):
     wiki(team, RULES | {"Yard": yard})
     details = sections(team, "Badges")["Details"]
     assert "- Theft: Badges are cancelled by the porter." in details and "- Badges are dried" in details
+
+
+def test_claims_that_only_hold_the_name_are_folded_away_and_keep_their_anchors(team):
+    deeds = "pays the rent,owns the vans,runs the shop,holds the lease,buys the flour,hires the cooks,sets the menu"
+    texts = {f"Memo M{n}": f"Ask at Larkfield. Larkfield {deed}." for n, deed in enumerate(deeds.split(","))}
+    asides = "Larkfield aprons are washed every week. Bring your Larkfield mug. Wear the Larkfield hat."
+    wiki(team, texts | {"Kit": asides})
+    shown, _, folded = team.page("Larkfield")["markdown"].partition("## Mentioned in passing {.folded}")
+    assert "pays the rent" in shown and "aprons" not in shown
+    assert "aprons" in folded and folded.count("{#claim-") == 3
+
+
+def test_a_speakers_page_says_who_they_are_and_what_happened_when(team):
+    said = {"2024-05-02": "I bought a kiln last week.", "2024-01-09": "I moved to Hull yesterday."}
+    said |= {"2024-03-01": "We signed the lease.", "2024-04-04": "I work as a midwife."}
+    talk = "Ines: Hey Tamsin! {} How are you?\n\nTamsin: That sounds great, Ines!\n\nInes: Thanks, I am so glad!"
+    wiki(team, {f"Ines and Tamsin, {day}": talk.format(news) for day, news in said.items()})
+    page = sections(team, "Ines")
+    assert page["Ines"] == "" and "| I work as a midwife. |" in page["In their own words"]
+    rows = re.findall(r"^\| (\d\S+) \| Ines and Tamsin \| (.+) \|", page["By date"], re.M)
+    assert rows == [(day, said[day]) for day in ("2024-01-09", "2024-03-01", "2024-05-02")]

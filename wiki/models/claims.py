@@ -10,6 +10,7 @@ from django.db import models
 from sources.language.annotations import Annotation, annotation_of
 from sources.language.frames import Frame
 from sources.language.labels import named
+from sources.language.talk import Turn, read_turn
 from sources.models import Revision, Source
 from tenants.models import WITHIN_TENANT, TenantOwned, TenantPart
 from wiki.models.bases import Bitemporal, Traced
@@ -93,6 +94,12 @@ class Wording(TenantOwned):
     def own_words(self) -> str:
         """Its text, less what that repeats of its title, headings and lead-ins."""
         return self.text[self.layout.get("own_from", 0) :]
+
+    @property
+    def turn(self) -> Turn | None:
+        """Who says what, if it is part of a conversation."""
+        is_labelled = self.shape == "sentence" and ": " in self.own_words
+        return read_turn(self.own_words) if is_labelled and not self.stored_frame["comparable"] else None
 
     @property
     def named_cells(self) -> dict[str, str]:

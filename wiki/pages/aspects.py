@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sources.language.names import Aboutness, Form, is_generic
+from sources.language.prominence import Prominence
 from sources.language.terms import name_key, terms
 from sources.language.typography import without_numbering
 from wiki.pages.entries import PageEntry
@@ -13,6 +14,7 @@ from wiki.pages.listing import Target
 MOST_UNDIVIDED = 6  # claims
 MOST_ASPECTS = 10
 MOST_HEADING_WORDS = 8
+MAIN_POINTS = "Main points"
 LONG_PAGE = 30  # claims, from which a section needs three of them and not two
 
 Passage = list[PageEntry]  # Claims that must not be parted: a list's items, or the steps of a procedure.
@@ -34,7 +36,10 @@ def is_an_aspect(form: str, aboutness: Aboutness) -> bool:
 
 
 def by_aspect(entries: Sequence[PageEntry], page: Target) -> list[Aspect]:
-    """The label that fits most claims takes them, and so on. Headings that name the topic itself come first."""
+    """The label that fits most claims takes them, and so on.
+
+    First comes what is said of the topic itself, then headings that name it, and last what fits nowhere.
+    """
     if len(entries) <= MOST_UNDIVIDED:
         return [Aspect(None, list(entries))] if entries else []
     fewest = 3 if len(entries) >= LONG_PAGE else 2
@@ -45,9 +50,26 @@ def by_aspect(entries: Sequence[PageEntry], page: Target) -> list[Aspect]:
         aspects.append(Aspect(taken[0][1].heading, [entry for passage, _ in taken for entry in passage]))
         left = [(passage, labels) for passage, labels in left if key not in labels]
     aspects.sort(key=lambda aspect: not (isinstance(aspect.heading, str) and _names(aspect.heading, page)))
-    left.sort(key=lambda pair: max(entry.aboutness for entry in pair[0]) < Aboutness.SUBJECT)
-    rest = [entry for passage, _ in left for entry in passage]
-    return [*aspects, Aspect(None, rest)] if rest else aspects
+    main = [passage for passage, _ in left if _is_said_without_limit(passage, page)]
+    rest = [passage for passage, _ in left if passage not in main]
+    main.sort(key=lambda passage: not _stands_under(passage, page))
+    rest.sort(key=lambda passage: -max(entry.prominence for entry in passage))
+    first, last = ([entry for passage in passages for entry in passage] for passages in (main, rest))
+    if not aspects and not (first and len(last) > 1):
+        return [Aspect(None, first + last)]
+    return [aspect for aspect in (Aspect(MAIN_POINTS, first), *aspects, Aspect(None, last)) if aspect.entries]
+
+
+def _is_said_without_limit(passage: Passage, page: Target) -> bool:
+    """It has the topic as its theme, and no heading ties it to some other matter."""
+    is_themed = any(entry.prominence == Prominence.THEME for entry in passage)
+    return is_themed and (_stands_under(passage, page) or not telling_heading(passage[0], page))
+
+
+def _stands_under(passage: Passage, page: Target) -> bool:
+    """Whether its nearest heading is the topic's name, and no more."""
+    nearest = (passage[0].home.title, *passage[0].place.section)[-1]
+    return terms(without_numbering(nearest, is_heading=True)) == terms(page.title)
 
 
 def _passages(entries: Sequence[PageEntry]) -> list[Passage]:
@@ -61,9 +83,12 @@ def _passages(entries: Sequence[PageEntry]) -> list[Passage]:
 
 def _labels(passage: Passage, page: Target) -> Iterator[tuple[str, Label]]:
     """By key. A label's weight is the number of claims that it would bring, less or more as it fits them."""
+    if _stands_under(passage, page):
+        return
     fits: Counter[Target] = Counter()
     for entry in passage:
-        fits.update({topic.page: 3 if topic.aboutness >= Aboutness.SUBJECT else 2 for topic in entry.other_topics})
+        themes = (topic for topic in entry.other_topics if topic.prominence == Prominence.THEME)
+        fits.update({topic.page: 3 if topic.aboutness >= Aboutness.SUBJECT else 2 for topic in themes})
     for topic, fit in fits.items():
         if fit >= len(passage) and not _names(page.title, topic):
             yield name_key(topic.title), Label(topic, fit / 3)

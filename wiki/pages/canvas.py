@@ -39,8 +39,8 @@ class Canvas:
         self.last_heading = ""
         self._anchors: set[str] = set()
 
-    def add_heading(self, level: int, heading: Inline) -> None:
-        self.blocks.append(Section(min(level, DEEPEST_HEADING), (heading,)))
+    def add_heading(self, level: int, heading: Inline, *, is_folded: bool = False) -> None:
+        self.blocks.append(Section(min(level, DEEPEST_HEADING), (heading,), is_folded=is_folded))
         self.last_heading = heading.text if isinstance(heading, PageLink) else str(heading)
         if level <= 2:
             self._linked_in_section = set()

@@ -20,7 +20,7 @@ POINTS_ELSEWHERE = rf"(?:\w+ ){{1,3}}(?:{'|'.join(sorted(PREPOSITIONS))}) (?:{'|
 DEFINITIONS = [
     re.compile(pattern, re.I)
     for pattern in (
-        rf"^(?:An? |The |The term )?{TERM}[,:]? (?:means|shall mean|stands for|refers to|is defined as)\b",
+        rf"^(?:An? |The |The term )?{TERM}[,:]? (?:means|shall mean|stands for|is short for|refers to|is defined as)\b",
         rf"^(?:An? |The )?{TERM},? (?:is|are) (?:an?|the|our|any|what|where|how|\w+['’]s) "
         rf"(?!{ONLY_A_REMARK}|{POINTS_ELSEWHERE})",
         rf"^{NAME} \|",

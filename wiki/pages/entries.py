@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sources.language.names import Aboutness
+from sources.language.prominence import Prominence
 from wiki.models import Evidence, Wording
 from wiki.pages.listing import Target
 from wiki.pages.places import Place, Position
@@ -12,6 +13,7 @@ from wiki.pages.places import Place, Position
 class OtherTopic(NamedTuple):
     page: Target
     aboutness: Aboutness
+    prominence: Prominence
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class PageEntry:
     rivals: frozenset[int]  # The claims that dispute it.
     place: Place
     aboutness: Aboutness  # How far it is about this page's topic.
+    prominence: Prominence
     other_topics: list[OtherTopic]
 
     @property

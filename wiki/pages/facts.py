@@ -7,6 +7,7 @@ import regex
 
 from sources.language.duties import DEADLINE, OFTEN
 from sources.language.english.duties import BEFORE_A_RATES_PERIOD, BEFORE_ONE_PERIOD, RESPONSIBLE
+from sources.language.english.talk import SECOND_PERSON
 from sources.language.english.units import DURATIONS
 from sources.language.measures import FREQUENCY, with_frequencies
 from sources.language.values import find_values
@@ -14,6 +15,10 @@ from wiki.pages.entries import PageEntry
 
 MOST_WORDS = 45
 ANSWERABLE = regex.compile(RESPONSIBLE)
+# After a length of time, this makes it an amount of something: "13 days of sick leave".
+ALLOWANCE = regex.compile(
+    r"(?: \([^)]*\))?(?: (?:per|a|each) \w+)? of (?:your |their )?(?:\w+ ){0,2}(?:leave|time|holiday|vacation)\b"
+)
 RESPONSIBILITY = "Responsible"
 KINDS = ("Amount", "Deadline", "How often", "How long", RESPONSIBILITY, "")  # in the order of a table
 
@@ -50,9 +55,10 @@ def _amount_in(text: str) -> Fact | None:
         if value.unit in DURATIONS and _is_the_period_of_a_rate(text[: value.start], said):
             continue
         if value.unit:
-            return Fact("How long" if value.unit in DURATIONS else "Amount", said)
+            is_a_length = value.unit in DURATIONS and not ALLOWANCE.match(text, value.end)
+            return Fact("How long" if is_a_length else "Amount", said)
         # A count, such as "12 characters", and not the number of a clause or a form.
-        counted = regex.match(r" \p{Ll}+s\b", text[value.end :])
+        counted = regex.match(r" \p{Ll}+s\b(?! (?:above|below)\b(?! \W?\d))", text[value.end :])
         if value.kind == "number" and said.replace(",", "").isdecimal() and counted:
             return Fact("Amount", said + counted[0])
     return None
@@ -68,7 +74,7 @@ def day_of(entry: PageEntry) -> date | None:
     """The day of the incident, meeting or contract that it tells of. A standing rule has none."""
     wording, frame = entry.wording, entry.wording.frame
     told = _first_day(wording.own_words) if frame.is_past else None
-    is_of_a_case = frame.parties or (frame.within and frame.is_past)
+    is_of_a_case = frame.parties or (frame.within and frame.is_past and SECOND_PERSON.isdisjoint(frame.plain_words))
     titled = _first_day(wording.title) if frame.within or not frame.comparable else None
     return told or titled or (entry.evidence.stated_on if is_of_a_case else None)
 

@@ -28,6 +28,8 @@ from wiki.pages.tree import (
     in_lists,
 )
 
+MOST_UNFOLDED = 2  # claims that mention the topic in passing
+
 
 class GatheredLayout:
     def __init__(self, canvas: Canvas) -> None:
@@ -44,6 +46,9 @@ class GatheredLayout:
         if outline.disagreements:
             self.canvas.add_heading(level, "Where sources disagree")
             self._add_disagreements(outline.disagreements)
+        if outline.self_portrait:
+            self.canvas.add_heading(level, "In their own words")
+            self._add_cases(outline.self_portrait)
         if outline.facts:
             self.canvas.add_heading(level, "Key facts")
             self._add_facts(outline.facts)
@@ -57,7 +62,7 @@ class GatheredLayout:
             self.canvas.add_heading(level, "By date")
             self._add_cases(outline.cases)
         if outline.passing:
-            self.canvas.add_heading(level, "Mentioned in passing")
+            self.canvas.add_heading(level, "Mentioned in passing", is_folded=len(outline.passing) > MOST_UNFOLDED)
             self.canvas.blocks += self.as_list(outline.passing)
 
     def _add_disagreements(self, groups: list[list[PageEntry]]) -> None:
@@ -93,12 +98,23 @@ class GatheredLayout:
     def _add_cases(self, cases: list[tuple[date, PageEntry]]) -> None:
         rows = []
         for (day, home), run in groupby(cases, key=lambda case: (case[0], case[1].home)):
-            opening: tuple[Phrase, Phrase] = (day.isoformat(),), (self.canvas.link(home),)
+            opening: tuple[Phrase, Phrase] = (day.isoformat(),), (self.canvas.link(home, _undated(home.title, day)),)
             for _, entry in run:
-                said = self.canvas.phrase(entry, self._unheaded(entry, _whole(entry), ()))
+                said = self.canvas.phrase(entry, self._to_the_point(entry) or self._unheaded(entry, _whole(entry), ()))
                 rows.append(PageRow((*opening, said), self.canvas.anchor(entry)))
                 opening = (), ()
-        self.canvas.blocks.append(PageTable(("Date", "From", "What it says"), tuple(rows)))
+        # "Yesterday" in a turn counts from the day on which it was said.
+        is_talk = all(entry.wording.turn for _, entry in cases)
+        columns = ("Said on", "From", "What was said") if is_talk else ("Date", "From", "What it says")
+        self.canvas.blocks.append(PageTable(columns, tuple(rows)))
+
+    def _to_the_point(self, entry: PageEntry) -> str:
+        """Of a turn in a conversation, the sentences that are about the page's topic. Its citation has them all."""
+        if not (turn := entry.wording.turn) or entry.wording.context:
+            return ""
+        names = entry.words_for(self.canvas.page)
+        said = turn.cut_down_to([said for name in names for said in turn.on(name)])
+        return f"{turn.speaker}: {said}" if said and turn.speaker not in names else said
 
     def as_list(self, entries: list[PageEntry], *headings: str) -> tuple[Paragraph | ItemList, ...]:
         """Sentences that follow one another in their source share an item. The last item from a page names it."""
@@ -162,7 +178,11 @@ class GatheredLayout:
             heading for heading in headings if heading.endswith("?") and text.strip() != entry.wording.quote
         ):
             text = text.removeprefix(f"{question} ")
-        for heading in (entry.home.title, *headings, self.canvas.page.title):
+        known = {*terms(self.canvas.page.title), *terms(self.canvas.last_heading)}
+        repeated = (
+            piece for piece in entry.wording.layout.get("topic", "").split(", ") if known.issuperset(terms(piece))
+        )
+        for heading in (entry.home.title, *headings, self.canvas.page.title, *filter(None, repeated)):
             if not entry.wording.quote.startswith(heading) and heading not in entry.wording.context:
                 text = text.removeprefix(f"{heading}, ").removeprefix(f"{heading}: ")
         return text
@@ -181,6 +201,11 @@ class GatheredLayout:
         *first, last = sentences
         assert isinstance(last, ClaimText)
         return *first, replace(last, home=self.canvas.link(entry.home))
+
+
+def _undated(title: str, day: date) -> str:
+    """A title, less the day that stands beside it."""
+    return title.replace(day.isoformat(), "").strip(" ,:()-–—")
 
 
 def _whole(entry: PageEntry) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from sources.language.prominence import Prominence
+from sources.language.talk import Telling
 from sources.language.terms import words
 from wiki.pages.aspects import Aspect, by_aspect
 from wiki.pages.context import governs
@@ -16,6 +18,9 @@ from wiki.pages.places import Position
 
 FEWEST_FACTS, MOST_FACTS = 2, 12
 MOST_RESPONSIBILITIES = 3
+THIN_PAGE = 8  # claims, under which a page also shows those that have its topic as an aside
+FULL_PAGE = 50  # claims, over which it shows only those that have its topic as their theme
+MANY_HOMES = 15  # The same holds for a word that more documents than this have in common.
 FEWEST_DAYS = 3  # that make a table of cases
 FEWEST_REPEATED_WORDS = 5  # Shorter sayings, such as "Not applicable", are alike by chance.
 
@@ -26,6 +31,7 @@ Facts = list[tuple[Fact, PageEntry]]
 class Outline:
     definition: PageEntry | None = None
     disagreements: list[list[PageEntry]] = field(default_factory=list)
+    self_portrait: list[tuple[date, PageEntry]] = field(default_factory=list)  # What a speaker says of who they are.
     facts: Facts = field(default_factory=list)
     cases: list[tuple[date, PageEntry]] = field(default_factory=list)
     aspects: list[Aspect] = field(default_factory=list)
@@ -45,22 +51,49 @@ def outline_of(page: Target, entries: Sequence[PageEntry], *, may_define: bool) 
     take([entry for group in disputes for entry in group])
     outline.echoes = _echoes(left)
     take([entry for group in outline.echoes.values() for entry in group])
-    named = [(entry, entry.wording, name) for entry in left for name in entry.words_for(page)]
+    named = [(entry, entry.wording, name) for entry in left if not entry.wording.turn for name in entry.words_for(page)]
     if may_define and (definition := plainest_definition(named)):
         outline.definition = definition
         take([definition])
-    outline.cases = _cases([entry for entry in left if entry not in outline.echoes])
-    take([entry for _, entry in outline.cases])
-    if any(entry.aboutness for entry in left):
-        about = {_list_of(entry) for entry in left if entry.aboutness}  # A list is not torn apart.
-        outline.passing = [each for each in left if _list_of(each) not in about or _leads_into_nothing(each, entries)]
-        take(outline.passing)
+    passing = _passing(left, entries)
+    # What happened on a day belongs in the table, wherever its sentence has the name. Small talk does not.
+    cases = _cases(
+        [each for each in left if each not in outline.echoes and not (each.wording.turn and each in passing)]
+    )
+    outline.self_portrait = [(day, entry) for day, entry in cases if _describes_its_speaker(entry, page)]
+    outline.cases = [case for case in cases if case not in outline.self_portrait]
+    take([entry for _, entry in cases])
+    outline.passing = [entry for entry in left if entry in passing]
+    take(outline.passing)
     outline.facts = _key_facts(left, repeated=outline.echoes)
     take([entry for _, entry in outline.facts])
     # A claim whose rival is not on the page stands among the others, with its flag.
     left += [group[0] for group in disputes if len(group) == 1]
     outline.aspects = by_aspect(sorted(left, key=_place), page)
     return outline
+
+
+def _passing(left: Sequence[PageEntry], entries: Sequence[PageEntry]) -> set[PageEntry]:
+    """The more there is on a topic, the more a claim must be about it to stand in plain sight."""
+    if not any(entry.aboutness for entry in left):
+        return set()
+    levels: dict[object, Prominence] = {}  # A list is not torn apart.
+    for entry in (entry for entry in left if entry.aboutness):
+        levels[_list_of(entry)] = max(entry.prominence, levels.get(_list_of(entry), Prominence.ASIDE))
+    about = {each: levels[_list_of(each)] for each in left if _list_of(each) in levels}
+    about = {entry: level for entry, level in about.items() if not _leads_into_nothing(entry, entries)}
+    themes, parts = (sum(level == wanted for level in about.values()) for wanted in (Prominence.THEME, Prominence.PART))
+    is_broad = themes + parts > FULL_PAGE or len({entry.home for entry in about}) > MANY_HOMES
+    if themes >= THIN_PAGE and is_broad:
+        least = Prominence.THEME
+    else:
+        least = Prominence.PART if themes + parts >= THIN_PAGE else Prominence.ASIDE
+    return {entry for entry in left if entry not in about or about[entry] < least}
+
+
+def _describes_its_speaker(entry: PageEntry, page: Target) -> bool:
+    turn = entry.wording.turn
+    return bool(turn and turn.telling == Telling.SELF and turn.speaker in entry.words_for(page))
 
 
 def _place(entry: PageEntry) -> tuple[str, tuple[Position, int, int, int]]:
@@ -115,6 +148,9 @@ def _key_facts(entries: Sequence[PageEntry], repeated: Collection[PageEntry]) ->
             continue
         if not any(governs(entry.evidence, row) for entry in items for row in governed):
             groups.append([(fact or NO_FACT, entry) for fact, entry in zip(facts, items, strict=True)])
+    # On a page that has room for asides, "Acme laptops are replaced every 3 years" is still no key fact of Acme.
+    if any(entry.prominence for entry in entries):
+        groups = [group for group in groups if any(entry.prominence for _, entry in group)]
     shown = _the_most_telling(groups)
     # A list comes last, so that its lead-in seems to govern nothing else.
     shown.sort(key=lambda group: (len(group) > 1, KINDS.index(group[0][0].kind)))
@@ -138,7 +174,7 @@ def _own_lead_in(group: Facts, entries: Sequence[PageEntry]) -> Facts:
 def _the_most_telling(groups: list[Facts]) -> list[Facts]:
     shown: list[Facts] = []
     responsibilities = 0
-    for group in sorted(groups, key=lambda group: -max(entry.aboutness for _, entry in group)):
+    for group in sorted(groups, key=lambda group: min((-each.prominence, -each.aboutness) for _, each in group)):
         if group[0][0].kind == RESPONSIBILITY:
             responsibilities += 1
             if responsibilities > MOST_RESPONSIBILITIES:

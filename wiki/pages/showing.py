@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 
 from sources.language.names import Aboutness, Form
+from sources.language.prominence import Prominence
 from wiki.clocks import Moment, claims_in_force, in_force
 from wiki.models import Alias, Evidence, Filing, Mention, Page, Repeat
 from wiki.pages.article_layout import with_article
@@ -24,7 +25,7 @@ from wiki.pages.listing import Target, live_targets
 from wiki.pages.markdown import to_markdown
 from wiki.pages.places import places_on_pages
 from wiki.pages.tree import PageTree
-from wiki.store.salience import aboutness_of
+from wiki.store.salience import aboutness_of, prominence_of
 
 LONG_NAME_WORDS = 3
 # No page shows these, and they are slow to decode.
@@ -37,6 +38,7 @@ class _Named(NamedTuple):
     page: int | None
     is_long: bool  # A long name matters even if it has no page, because it hides the shorter names inside it.
     aboutness: Aboutness
+    prominence: Prominence
     is_an_aspect: bool
     is_worth_a_link: bool  # An everyday word is, only where the claim is about it. Elsewhere it may have another sense.
 
@@ -161,17 +163,17 @@ class _Contents:
 
     def _entry(self, row: Evidence, here: Target) -> PageEntry:
         home = self.targets.get(row.page_id, here)
-        names, others, aboutness = [], [], Aboutness.PASSING
+        names, others, aboutness, prominence = [], [], Aboutness.PASSING, Prominence.ASIDE
         for name in self.names.get(row.wording_id, ()):
             target = self.targets.get(name.page) if name.page else None
             if target == here or (target and name.is_worth_a_link) or name.is_long:
                 names.append((name.text, target))
             if target == here:
-                aboutness = max(aboutness, name.aboutness)
+                aboutness, prominence = max(aboutness, name.aboutness), max(prominence, name.prominence)
             elif target and target != home and name.is_an_aspect:
-                others.append(OtherTopic(target, name.aboutness))
+                others.append(OtherTopic(target, name.aboutness, name.prominence))
         rivals = frozenset(self.rivals.get(row.claim_id, ()))
-        return PageEntry(row, home, names, rivals, self.places[here.id, row.pk], aboutness, others)
+        return PageEntry(row, home, names, rivals, self.places[here.id, row.pk], aboutness, prominence, others)
 
 
 def _with_wordings(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
@@ -188,7 +190,8 @@ def _names_in(wording_ids: Collection[int], moment: Moment) -> Mapping[int, list
         if named or is_long:
             aboutness = aboutness_of(salience)
             is_linked = form != Form.TOPIC or aboutness >= Aboutness.SUBJECT or " " in text
-            names[wording].append(_Named(text, named, is_long, aboutness, is_an_aspect(form, aboutness), is_linked))
+            part = aboutness, prominence_of(salience), is_an_aspect(form, aboutness)
+            names[wording].append(_Named(text, named, is_long, *part, is_linked))
     return names
 
 

@@ -130,3 +130,10 @@ ENDINGS_OF_ACTS = (
     (r"ipt$", "ive"),
     (r"nse$", "nd"),
 )
+# A sentence that only sends its reader somewhere else.
+POINTER_TO_MORE = (
+    r"^\W*(?:please )?(?:see|refer to|check out|read more|learn more)\b|"
+    r"\bfor (?:more|further|additional) (?:info|information|details)\b"
+)
+BEFORE_A_SETTING = frozenset("at in inside within for across".split())  # "Research at Acme"
+ENDINGS_OF_PEOPLE = ("er", "or", "ee", "ant", "ent", "ist", "ian")
