@@ -21,7 +21,7 @@ def usage(text, title="Notes", source=1):
         (usage("admin", source=2), usage("administrator"), False),
         (usage("auditor"), usage("audit"), False),
         (usage("cardholder"), usage("card"), False),
-        (usage("ThinkPad"), usage("Think"), True),
+        (usage("SurfaceBook"), usage("Surface"), True),
         (usage("Chris"), usage("Christopher"), False),
         (usage("journey", "Booking travel"), usage("travel"), True),
         (usage("journey", "Journeys and travel"), usage("travel"), False),

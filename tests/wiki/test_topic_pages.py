@@ -173,7 +173,7 @@ def test_a_gathered_sentence_keeps_the_heading_that_says_what_it_is_about(team):
 def test_claims_that_only_hold_the_name_are_folded_away_and_keep_their_anchors(team):
     deeds = "pays the rent,owns the vans,runs the shop,holds the lease,buys the flour,hires the cooks,sets the menu"
     texts = {f"Memo M{n}": f"Ask at Larkfield. Larkfield {deed}." for n, deed in enumerate(deeds.split(","))}
-    asides = "Larkfield aprons are washed every week. Bring your Larkfield mug. Wear the Larkfield hat."
+    asides = "All Larkfield aprons are washed every week. Bring your Larkfield mug. Wear the Larkfield hat."
     wiki(team, texts | {"Kit": asides})
     shown, _, folded = team.page("Larkfield")["markdown"].partition("## Mentioned in passing {.folded}")
     assert "pays the rent" in shown and "aprons" not in shown

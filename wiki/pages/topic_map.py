@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sources.language.names import Aboutness
+from sources.language.talk import Telling, read_turn
 from sources.language.terms import terms
 from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
@@ -27,6 +28,7 @@ READ_FOR_A_LINE = 12
 SHARE_OF_THE_NARROWER = 0.4  # of its claims, that must be about the broader one too
 LINE_WORDS = range(6, 46)
 POINTING = re.compile(r"\b(?:this|these|those|above|below)\b", re.I)
+SPOKEN = re.compile(r"\b(?:I|[Mm]y|[Ww]e)\b|!")
 
 SIZES = """
 SELECT wanted, (SELECT count(*) FROM (
@@ -93,6 +95,7 @@ def _lines(samples: Mapping[int, list[_Said]], moment: Moment) -> dict[int, str]
     wordings = Wording.objects.filter(pk__any={said.wording for said in read if said.claim not in flagged})
     short = wordings.only("text", "quote", "shape", "layout").in_bulk()
     short = {pk: wording for pk, wording in short.items() if len(wording.text.split()) in LINE_WORDS}
+    short = {pk: wording for pk, wording in short.items() if not _is_of_its_day(wording)}
     lines: dict[int, str] = {}
     for page, sample in first.items():
         usable = [(said, short[said.wording]) for said in sample if said.wording in short]
@@ -103,6 +106,12 @@ def _lines(samples: Mapping[int, list[_Said]], moment: Moment) -> dict[int, str]
         if chosen := definition or next(unused, None):
             lines[page] = chosen.text
     return lines
+
+
+def _is_of_its_day(wording: Wording) -> bool:
+    """A line has no date, which "Ines: I moved last week" needs."""
+    turn = read_turn(wording.text) if SPOKEN.search(wording.text) else None
+    return bool(turn and turn.telling != Telling.SELF)
 
 
 def _stands_alone(wording: Wording) -> bool:

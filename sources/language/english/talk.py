@@ -10,7 +10,7 @@ SENTIMENT = frozenset(
     exactly excited excitement exciting fantastic favorite favourite feel felt fine fulfilling fun glad good gorgeous
     grateful great happiness happy hard hope hopeful important incredible inspiration inspire journey joy kindness
     love lovely luck lucky meaningful motivate motivation nice passion passionate peace peaceful perfect
-    positivity powerful pretty proud really rewarding sad scary special stoked strength strong super support supportive
+    powerful pretty proud really rewarding sad scary special stoked strength strong super support supportive
     sure sweet thank thankful thrilled totally tough true truly wish wonderful worry worth
     """.split()
 )
