@@ -1,9 +1,10 @@
 """English as people speak it: the words of small talk, and the signs that a speaker has something to tell."""
 
 from sources.language.english.calendar import MONTH_NAMES, WEEKDAY_NAMES
+from sources.language.english.lists import word_set
 
 # Praise, thanks, feelings and encouragement. A sentence that has no other words tells nothing.
-SENTIMENT = frozenset(
+SENTIMENT = word_set(
     """
     absolutely agree amazing appreciate appreciation awesome beautiful believe blast brave brilliant calm
     comfort confidence cool courage cute definitely determination determined dream encourage encouragement enjoy
@@ -12,20 +13,20 @@ SENTIMENT = frozenset(
     love lovely luck lucky meaningful motivate motivation nice passion passionate peace peaceful perfect
     powerful pretty proud really rewarding sad scary special stoked strength strong super support supportive
     sure sweet thank thankful thrilled totally tough true truly wish wonderful worry worth
-    """.split()
+    """
 )
 # Words that any remark may use, whatever it is about.
-FILLERS = frozenset(
+FILLERS = word_set(
     """
     actually ago anyway away back bring brought came chat come day did done get give going gone got gotten guess guy
     happen hear heard help keep kept know knew last lately let life look lot made make matter mean meant mind moment
     need next now people photo pic picture put recently remind said saw say see seen share show soon sound speak spoke
     stay stuff take talk tell thing think thought time today together told took try wait want way week weekend well
     went ya yes yesterday
-    """.split()
+    """
 )
-FIRST_PERSON = frozenset("i me my mine we us our".split())
-SECOND_PERSON = frozenset("you your yours yourself ya".split())
+FIRST_PERSON = word_set("i me my mine we us our")
+SECOND_PERSON = word_set("you your yours yourself ya")
 # A sentence that opens so is the speaker's verdict on what the other has just said.
 REACTION = (
     r"(?:that|those|sounds|seems|looks|what an?|so glad|glad|congrats|congratulations|sorry|thanks? (?:you )?for)\b"
