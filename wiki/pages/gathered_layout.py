@@ -136,7 +136,9 @@ class GatheredLayout:
                     raised_by = 1
                 continue
             if continuing[at]:
-                items[-1][1].append(self.canvas.claim(entry, entry.wording.own_words))
+                items[-1][1].append(
+                    self.canvas.claim(entry, _going_on(entry.wording, entries[lines[at - 1].row].wording))
+                )
             else:
                 items.append((line.depth - raised_by, [*setting, *self._gathered(entry, line.text, headings)]))
             if at + 1 == len(lines) or entries[lines[at + 1].row].home != entry.home:
@@ -201,6 +203,12 @@ class GatheredLayout:
         *first, last = sentences
         assert isinstance(last, ClaimText)
         return *first, replace(last, home=self.canvas.link(entry.home))
+
+
+def _going_on(wording: Wording, before: Wording) -> str:
+    """Its words, less a paragraph's label that the sentence before it has given."""
+    label = wording.own_words.removesuffix(wording.quote)
+    return wording.quote if label.endswith(": ") and before.own_words.startswith(label) else wording.own_words
 
 
 def _undated(title: str, day: date) -> str:
