@@ -1,5 +1,8 @@
 """Judge whether two words of like meaning name one thing. Likeness alone would also join "landlord" and "tenant"."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from curation.compiler.topics import NameUsage
 from sources.language.english.topics import ENDINGS_OF_PEOPLE
 from sources.language.nouns import can_be_a_verb, is_in_general_use
@@ -9,11 +12,21 @@ FEWEST_CLIPPED = 4  # letters. Fewer make another word, as in "auditor".
 MOSTLY = 2 / 3
 
 
-def may_be_twins(rarer: NameUsage, commoner: NameUsage) -> bool:
-    if not (rarer.is_one_word and commoner.is_one_word) or rarer.is_annotated or commoner.is_annotated:
-        return False
-    short, long = sorted((rarer, commoner), key=lambda usage: len(usage.key))
-    return (_is_clipped(short, long) and are_used_together(rarer, commoner)) or _is_a_case_of(rarer, commoner)
+def possible_twins(usages: Sequence[NameUsage]) -> list[tuple[str, str]]:
+    """Pairs of keys, the less used one first. They are looked up, since a large wiki has too many to try all."""
+    single = {usage.key: usage for usage in usages if usage.is_one_word and not usage.is_annotated}
+    by_stem = {stem(key): single[key] for key in sorted(single, reverse=True)}
+    pairs = set()
+    for usage in single.values():
+        openings = (usage.key[:end] for end in range(1, len(usage.key) - FEWEST_CLIPPED + 1))
+        for short in (single[key] for key in openings if key in single):
+            rarer, commoner = sorted((usage, short), key=lambda each: len(each.said_in))
+            if _is_clipped(short, usage) and are_used_together(rarer, commoner):
+                pairs.add((rarer.key, commoner.key))
+        for activity in (by_stem[term] for term in _titled_by(usage) if term in by_stem):
+            if _may_be_a_case_of(usage, activity):
+                pairs.add((usage.key, activity.key))
+    return sorted(pairs)
 
 
 def are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:
@@ -24,23 +37,21 @@ def are_used_together(rarer: NameUsage, commoner: NameUsage) -> bool:
 
 def _is_clipped(short: NameUsage, long: NameUsage) -> bool:
     """True of "admin" and "administrator". Chris and Christopher may be two people, so a name must show its seam."""
-    rest = long.title[len(short.key) :]
-    if not long.key.startswith(short.key) or len(long.key) - len(short.key) < FEWEST_CLIPPED:
-        return False
     if short.is_a_name or long.is_a_name:
-        return short.is_a_name and long.is_a_name and rest.istitle()
+        return short.is_a_name and long.is_a_name and long.title[len(short.key) :].istitle()
     return not is_in_general_use(short.key) and not is_in_general_use(long.key.removeprefix(short.key))
 
 
-def _is_a_case_of(rarer: NameUsage, activity: NameUsage) -> bool:
-    """True of "trip", where it stands in documents on travel, and no document is on trips."""
-    if rarer.is_a_name or activity.is_a_name or not can_be_a_verb(activity.key):
-        return False
-    if rarer.key.endswith(ENDINGS_OF_PEOPLE) or activity.key.endswith(ENDINGS_OF_PEOPLE):
-        return False
-    return not _titled(rarer, rarer.key) and _titled(rarer, activity.key) >= MOSTLY * rarer.titles.total()
+def _may_be_a_case_of(thing: NameUsage, activity: NameUsage) -> bool:
+    """As a trip is of travel. Words for people are left alone, since those that are alike are often two sides."""
+    are_things = not any(usage.is_a_name or usage.key.endswith(ENDINGS_OF_PEOPLE) for usage in (thing, activity))
+    return are_things and can_be_a_verb(activity.key) and len(thing.said_in) <= len(activity.said_in)
 
 
-def _titled(usage: NameUsage, word: str) -> int:
-    """How many of its uses stand in a source whose title has this word."""
-    return sum(count for title, count in usage.titles.items() if stem(word) in terms(title))
+def _titled_by(usage: NameUsage) -> list[str]:
+    """The terms in the titles of the sources that mostly use it. There are none if a title has the word itself."""
+    counts: Counter[str] = Counter()
+    for title, uses in usage.titles.items():
+        counts.update(dict.fromkeys(terms(title), uses))
+    least = MOSTLY * usage.titles.total()
+    return [] if stem(usage.key) in counts else [term for term, uses in counts.items() if uses >= least]

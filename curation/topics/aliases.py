@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import combinations
 
 import regex
 
 from curation.compiler.topics import LEGAL_FORMS, NameUsage, core_of, initials
-from curation.compiler.twins import are_used_together, may_be_twins
+from curation.compiler.twins import are_used_together, possible_twins
 from curation.operations import Topic
 from curation.topics.names import Named, SettledNames
 from curation.topics.usage import quotes_saying, wordings_saying
@@ -36,7 +35,7 @@ def folded(topics: Topics, usages: dict[str, NameUsage], own_names: Collection[s
     _fold_legal_name(topics, own_names)
     _fold_twins(topics, usages, titles)
     _fold_alike(topics, usages)
-    return _without_idle_qualifiers(_without_fragments(topics, usages), usages, titles)
+    return _without_idle_qualifiers(_without_fragments(topics, usages), usages, settled)
 
 
 def _openings(key: str) -> set[str]:
@@ -132,12 +131,14 @@ def _fold_twins(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> 
 
 def _fold_alike(topics: Topics, usages: dict[str, NameUsage]) -> None:
     """The sources' use of two words must bear out that they are twins, and their embeddings must too."""
-    new = [usages[key] for key in _unplaced(topics) if " " not in key and name_key(topics[key].title) == key]
-    new.sort(key=lambda usage: -len(usage.said_in))
-    for commoner, rarer in combinations(new, 2):
-        are_apart = all(name_key(topics[each.key].title) == each.key for each in (rarer, commoner))
-        if are_apart and may_be_twins(rarer, commoner) and likeness(rarer.key, commoner.key) >= ALIKE:
-            _send(topics, topics[rarer.key], topics[commoner.key])
+    for rarer, commoner in possible_twins([usages[key] for key in _self_titled(topics)]):
+        are_apart = all(name_key(topics[key].title) == key for key in (rarer, commoner))
+        if are_apart and likeness(rarer, commoner) >= ALIKE:
+            _send(topics, topics[rarer], topics[commoner])
+
+
+def _self_titled(topics: Topics) -> list[str]:
+    return [key for key in _unplaced(topics) if name_key(topics[key].title) == key]
 
 
 def _send(topics: Topics, topic: Topic, target: Topic) -> None:
@@ -146,28 +147,29 @@ def _send(topics: Topics, topic: Topic, target: Topic) -> None:
             topics[key] = replace(target, keys=each.keys)
 
 
-def _without_idle_qualifiers(topics: Topics, usages: dict[str, NameUsage], titles: Named) -> Topics:
+def _without_idle_qualifiers(topics: Topics, usages: dict[str, NameUsage], settled: SettledNames) -> Topics:
     """The page on partners serves for "agency partners", if no heading and hardly a sentence is about just those."""
-
-    def is_served(usage: NameUsage) -> bool:
-        is_marked = usage.is_a_name or usage.forms[Form.DEFINED] or usage.forms[Form.HEADING]
-        if usage.is_one_word or is_marked or usage.at_least(Aboutness.HEADLINE):
-            return False
-        first, *_, last = usage.key.split()
-        has_a_page = (
-            last in topics or last in titles or (first in topics and first in usages and usages[first].is_a_name)
-        )
-        return has_a_page and SELDOM * usage.themed < len(usage.said_in)
-
-    served = {
-        topics[key].title for key in _unplaced(topics) if name_key(topics[key].title) == key and is_served(usages[key])
-    }
+    broader = {key: _broader_keys(usages[key]) for key in _self_titled(topics) if _is_never_singled_out(usages[key])}
+    with_a_page = topics.keys() | settled.pages_by_key({key for keys in broader.values() for key in keys}).keys()
+    served = {topics[key].title for key, keys in broader.items() if not with_a_page.isdisjoint(keys)}
     return {key: topic for key, topic in topics.items() if topic.page or topic.title not in served}
+
+
+def _is_never_singled_out(usage: NameUsage) -> bool:
+    is_marked = usage.is_a_name or usage.forms[Form.DEFINED] or usage.forms[Form.HEADING]
+    is_a_theme = usage.at_least(Aboutness.HEADLINE) or SELDOM * usage.themed >= len(usage.said_in)
+    return not (usage.is_one_word or is_marked or is_a_theme)
+
+
+def _broader_keys(usage: NameUsage) -> list[str]:
+    """Its noun, and a name that it opens with, as "Slack channels" does."""
+    first, *_, last = usage.key.split()
+    return [last] if any(spelling[0].islower() for spelling in usage.spellings) else [first, last]
 
 
 def _without_fragments(topics: Topics, usages: dict[str, NameUsage]) -> Topics:
     """There is no page for "health information" where it is mostly the end of "protected health information"."""
-    ends = [key for key in _unplaced(topics) if not usages[key].is_annotated and name_key(topics[key].title) == key]
+    ends = [key for key in _self_titled(topics) if not usages[key].is_annotated]
     longer = {
         key: [other for other in topics if other.endswith(f" {key}") and topics[other].title != topics[key].title]
         for key in ends

@@ -69,7 +69,8 @@ class Turn(NamedTuple):
             if kept[at] and POINTS_BACK.match(self.sentences[at].gist) and self.sentences[at - 1].telling:
                 kept[at - 1] = True
         for at in range(1, len(kept)):
-            kept[at] |= kept[at - 1] and bool(SECOND_THOUGHTS.match(self.sentences[at].gist))
+            said = self.sentences[at]
+            kept[at] |= kept[at - 1] and any(map(SECOND_THOUGHTS.match, (said.text, said.gist)))
         pieces = []
         for at, said in enumerate(self.sentences):
             if kept[at]:

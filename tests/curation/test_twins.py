@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from curation.compiler.topics import NameUsage
-from curation.compiler.twins import may_be_twins
+from curation.compiler.twins import possible_twins
 
 
 def usage(text, title="Notes", source=1):
@@ -30,4 +30,4 @@ def usage(text, title="Notes", source=1):
     ],
 )
 def test_likeness_needs_evidence_from_the_sources(rarer, commoner, wanted):
-    assert may_be_twins(rarer, commoner) is wanted
+    assert bool(possible_twins([rarer, commoner])) is wanted

@@ -33,7 +33,7 @@ REACTION = (
 )
 # It may take back the sentence before it, so the two are never parted.
 SECOND_THOUGHTS = (
-    r"(?:but|however|actually|wait|no|not|sorry|though|although|unless|only|except|otherwise|instead|correction|"
+    r"(?:but|however|actually|wait|no|not|sorry|though|although|unless|if|provided|assuming|only|except|otherwise|instead|correction|"
     r"i mean|just kidding|scratch that|never mind|on second thoughts?)\b"
 )
 POINTS_BACK = r"(?:it|he|she|they|that|this|these|those|there)\b"
