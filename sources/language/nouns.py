@@ -59,6 +59,11 @@ def _counts() -> dict[str, int]:
     return {row[0]: int(row[1]) for row in _rows_of("en-spelling.txt") if len(row) == 2}
 
 
+def is_in_general_use(word: str) -> bool:
+    """False of a clipped word such as "admin"."""
+    return word in _counts()
+
+
 def is_an_everyday_noun(noun: str) -> bool:
     """True of "floor" and "duty", which any text may use in some sense, and not of "firewall"."""
     return sum(_counts().get(form, 0) for form in (noun, f"{noun}s")) >= EVERYDAY
