@@ -150,6 +150,8 @@ def _send(topics: Topics, topic: Topic, target: Topic) -> None:
 def _without_idle_qualifiers(topics: Topics, usages: dict[str, NameUsage], settled: SettledNames) -> Topics:
     """The page on partners serves for "agency partners", if no heading and hardly a sentence is about just those."""
     broader = {key: _broader_keys(usages[key]) for key in _self_titled(topics) if _is_never_singled_out(usages[key])}
+    if not broader:
+        return topics
     with_a_page = topics.keys() | settled.pages_by_key({key for keys in broader.values() for key in keys}).keys()
     served = {topics[key].title for key, keys in broader.items() if not with_a_page.isdisjoint(keys)}
     return {key: topic for key, topic in topics.items() if topic.page or topic.title not in served}
