@@ -71,7 +71,7 @@ class Turn(NamedTuple):
         for at in range(1, len(kept)):
             said = self.sentences[at]
             kept[at] |= kept[at - 1] and any(map(SECOND_THOUGHTS.match, (said.text, said.gist)))
-        pieces = []
+        pieces: list[str] = []
         for at, said in enumerate(self.sentences):
             if kept[at]:
                 pieces += [LEFT_OUT, said.text] if pieces and not kept[at - 1] else [said.text]
