@@ -89,7 +89,8 @@ def identify(name: str, data: bytes) -> Format:
         return _compound(data)
     if start.lstrip().startswith(b"{\\rtf"):
         return RTF
-    opening = decode(data[:4096]) if is_text(data) else ""
+    text = decode(data) if is_text(data) else ""
+    opening = text[:4096]
     # Many programs export a web page or tab-separated text, and name it as an Office file.
     if _HTML_START.match(opening) and named is not PDF and (named or extension in ("", ".xls")):
         return HTML
@@ -97,7 +98,7 @@ def identify(name: str, data: bytes) -> Format:
         return MHTML
     if _EMAIL_START.match(opening) and named is OUTLOOK:
         return EMAIL
-    if opening.lstrip().startswith("<") and 'mimetype="application/vnd.oasis.opendocument.text' in decode(data[:16384]):
+    if opening.lstrip().startswith("<") and 'mimetype="application/vnd.oasis.opendocument.text' in text[:16384]:
         return ODT
     if named in (DOC, RTF):
         if not opening or opening.lstrip().startswith(("<", "{")):

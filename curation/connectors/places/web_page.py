@@ -12,7 +12,7 @@ from sources.document import Unreadable
 from sources.limits import MAX_FILE_BYTES
 from sources.names import clean_name
 from sources.readers import EXTENSIONS, sandbox
-from sources.readers.decoding import encoding_of
+from sources.readers.decoding import decode
 from tenants import outbound
 from tenants.errors import Refusal
 from tenants.models import Tenant
@@ -110,8 +110,7 @@ def _in_a_known_encoding(content: bytes, headers: Message) -> bytes:
     charset = headers.get_content_charset() if headers.get_content_maintype() == "text" else None
     if not charset or content.startswith((b"%PDF", b"PK")):
         return content
-    encoding = encoding_of(content, charset)
-    return content if encoding.startswith("utf") else content.decode(encoding, "replace").encode()
+    return content if charset.startswith("utf") else decode(content, charset).encode()
 
 
 def _validators(fetched: Fetched) -> dict[str, str]:

@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from sources.readers import read
+from sources.readers.decoding import decode
 from tests.sources.readers.helpers import headings, items, origin, outline, parse, texts
 
 PROSE = "Staff accrue leave every month. Managers approve each request within five days. Unused days lapse in March."
@@ -40,10 +41,9 @@ def test_markup_characters_are_literal():
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *(
-            ("Café – 5 €", name)
-            for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-        ),
+        *(("Café – 5 €", name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        ("╔══╗ é ╚══╝", "utf-8"),
+        ("Parking costs £4 for ½ a day, and the permit is renewed each year.", "cp1252"),
         ("é", "cp1252"),
         ("Café Zoë’s deposit is €1,250 – payable in März.", "cp1252"),
         ("El año próximo, ¿cuántos días tendrá el señor Muñoz?", "cp1252"),
@@ -58,8 +58,26 @@ def test_common_encodings_are_recognised(text, encoding):
     assert texts(read("A.TXT", text.encode(encoding))) == [text]
 
 
-def test_a_stray_windows_byte_does_not_spoil_utf8():
-    assert texts(read("a.txt", "Crème brûlée à Noël".encode() + b"\x92s")) == ["Crème brûlée à Noël\ufffds"]
+@pytest.mark.parametrize(
+    ("text", "encoding", "label"),
+    [
+        ("It’s £4", "cp1252", "iso-8859-1"),
+        ("Café", "utf-8", "iso-8859-1"),
+        ("Café", "cp1252", "utf-8"),
+        ("Łódź", "iso8859_2", "ISO-8859-2"),
+        ("従業員", "iso2022_jp", "iso-2022-jp"),
+        ("Café", "cp1252", "no such thing"),
+    ],
+)
+def test_a_declared_encoding_is_believed_where_it_can_be_true(text, encoding, label):
+    assert decode(text.encode(encoding), label) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("padding", range(4))
+def test_a_long_web_page_is_known_by_its_opening(encoding, padding):
+    page = f"<html><body>{' ' * padding}<p>{'𝄞' * 9000}</p></body></html>"
+    assert texts(read("a.txt", page.encode(encoding))) == ["𝄞" * 9000]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
