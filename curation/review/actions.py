@@ -1,6 +1,6 @@
 """Propose, approve and reject. Each runs inside the tenant's scope."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from curation.apply.checks import check, objection_to
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
@@ -55,12 +55,19 @@ def reject(candidate_id: int, *, actor: Actor, only: Collection[int] | None = No
 
 
 def decide_changeset(
-    changeset: Changeset, *, actor: Actor, approving: bool, reason: str = "", newest: int | None = None
+    changeset: Changeset,
+    *,
+    actor: Actor,
+    approving: bool,
+    reason: str = "",
+    newest: int | None = None,
+    shown: Mapping[int, int] | None = None,
 ) -> int:
     """Decide all that waits in a changeset. Returns how many candidates that was.
 
     A contradiction is resolved as its proposer chose, and otherwise becomes a dispute.
     `newest` is the last candidate that the editor has seen. If a later one waits, nothing is decided.
+    `shown` narrows the verdict to some candidates, by their ids, and to so many of the first items of each.
     """
     desk = Desk.take()
     seen = set(changeset.candidates.filter(status=Status.PENDING).values_list("pk", flat=True))
@@ -70,10 +77,14 @@ def decide_changeset(
         raise Outdated("Nothing in this changeset is waiting any more.")
     if max(candidate.pk for candidate in waiting) > (max(seen, default=0) if newest is None else newest):
         raise Outdated("This changeset has changed since you opened it, so nothing was decided. Look it over again.")
+    if shown is not None and not (waiting := [candidate for candidate in waiting if candidate.pk in shown]):
+        raise Outdated("Nothing on that screen is waiting any more.")
     if approving:
         _check_approver(changeset, actor)
         for candidate in waiting:
             _check_still_holds(candidate, desk)
+    if shown is not None:
+        waiting = [split_off(each, range(min(shown[each.pk], len(each.payload))), desk) for each in waiting]
     status = Status.APPROVED if approving else Status.REJECTED
     _decide(waiting, Verdict(status, actor, reason, reviewed=True), desk)
     return sum(candidate.status == status for candidate in waiting)

@@ -11,7 +11,7 @@ from curation.api.serializers import CorrectedApprovalSerializer, WholeVerdictSe
 from curation.apply.standing import standing
 from curation.models import Candidate, Changeset, Kind, Resolution, Status
 from curation.review import actions, bulk, typed_text, undoing
-from curation.views.forms import CandidateForm, QueueFilterForm
+from curation.views.forms import CandidateForm, ChangesetForm, QueueFilterForm
 from tenants.api.base import checked
 from tenants.errors import Refusal
 from tenants.models import Role
@@ -53,12 +53,10 @@ def correct_item(request: MemberRequest, pk: int, position: int) -> HttpResponse
 
 @form_view(Role.EDITOR)
 def decide_changeset(request: MemberRequest, pk: int) -> HttpResponse:
-    changeset, fields = get_object_or_404(Changeset, pk=pk), checked(WholeVerdictSerializer, request.POST)
-    approving = fields["verdict"] == "approve"
+    changeset, fields = get_object_or_404(Changeset, pk=pk), checked(ChangesetForm, request.POST)
+    approving = fields.pop("verdict") == "approve"
     is_untouched = not standing().filter(changeset=changeset).exclude(kind=Kind.REAFFIRM).exists()
-    count = actions.decide_changeset(
-        changeset, actor=request.actor, approving=approving, reason=fields["reason"], newest=fields.get("newest")
-    )
+    count = actions.decide_changeset(changeset, actor=request.actor, approving=approving, **fields)
     said = f"{'Approved' if approving else 'Rejected'} {count} candidate{pluralize(count)} in {changeset.title}."
     # Undoing a changeset undoes all of it, so it is offered here only if that is just what was done.
     undo = reverse("undo-changeset", args=[request.tenant.slug, pk]) if is_untouched else ""

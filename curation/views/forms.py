@@ -9,6 +9,7 @@ from curation.api.serializers import (
     RejectionSerializer,
     SelectionSerializer,
     SourceSettingsSerializer,
+    WholeVerdictSerializer,
 )
 from curation.models import Resolution
 from curation.rules import MAX_RULES
@@ -51,6 +52,16 @@ class PolicyForm(PolicySerializer):
     rule_count = serializers.IntegerField(default=0, min_value=0, max_value=MAX_RULES + 1)
     version = serializers.IntegerField(default=None)  # of the policy when the form was opened
     step = serializers.RegexField(r"^(save|try|add|(up|down|remove)-[0-9]{1,2})$")
+
+
+class ChangesetForm(WholeVerdictSerializer):
+    """`shown` has an entry such as "17:100" for each card on the screen: its candidate, and how many items it shows."""
+
+    shown = serializers.ListField(child=serializers.RegexField(r"^[0-9]{1,18}:[1-9][0-9]{0,8}$"), default=list)
+
+    def validate_shown(self, entries: list[str]) -> dict[int, int] | None:
+        pairs = (entry.split(":") for entry in entries)
+        return {int(candidate): int(count) for candidate, count in pairs} or None
 
 
 class CandidateForm(RejectionSerializer):

@@ -107,7 +107,8 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
     chosen = found.candidates.filter(is_decided if shows_decided else Q(status=Status.PENDING))
     listed = paginate(request, chosen.select_related(*UNDOS).order_by("rank", "id"), CANDIDATES_SHOWN)
     laid_out = cards.lay_out(found, list(listed), items_of(list(listed)), slice(ITEMS_SHOWN))
-    unseen = 0 if shows_decided else counts["items"] - sum(card.total - card.unseen for card in laid_out)
+    seen = sum(len(card.items) for card in laid_out)
+    unseen = 0 if shows_decided else counts["items"] - seen
     context = {
         "tally": tally(found),
         "improved": pages_improved(found),
@@ -116,6 +117,7 @@ def changeset(request: MemberRequest, pk: int) -> HttpResponse:
         "listed": listed,
         "cards": laid_out,
         "threatened": [] if shows_decided else threatened_by(found),
+        "seen": seen,
         "unseen": unseen,
         "is_the_changeset": counts["waiting"] == 1 and not unseen,  # Its one card then takes the changeset's keys.
     }

@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from curation.reports import cards
 from curation.views import review
+from tests.web.visitor import Visitor
 
 
 @pytest.fixture
@@ -44,10 +45,30 @@ def test_the_buttons_of_a_long_card_leave_the_rest_waiting(team, monkeypatch):
     team.policy("manual")
     team.upload("wards.md", "# Wards\n\n" + "\n\n".join(f"Ward W{n} is open." for n in range(5)))
     html = screen(team)
-    assert "Approve these 3" in html and "Approve all" not in html and "2 of its claims are not on this screen" in html
+    assert "Approve these 3" in html and "2 more will go on waiting" in html
     approve_shown(team, html)
     assert team.quotes() == [f"Ward W{n} is open." for n in range(3)]
     assert [candidate["summary"] for candidate in team.pending()] == ["2 new claims"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "button", "old", "new"),
+    [
+        ("ITEMS_SHOWN", "Approve the 2 on this screen", 2, 1),
+        ("ITEMS_SHOWN", "Approve all 6, 4 unseen", 0, 3),
+        ("CANDIDATES_SHOWN", "Approve the 3 on this screen", 0, 0),
+    ],
+)
+def test_the_bar_above_the_cards_decides_what_its_button_says(team, monkeypatch, limit, button, old, new):
+    monkeypatch.setattr(review, limit, 1)
+    for ending in ("is locked", "stays open to {}-keepers"):
+        rules = (f"The {room} {ending.format(room)}." for room in ("attic", "boiler", "cellar"))
+        team.upload("doors.md", "\n\n".join(["# Doors", *rules]))
+        team.policy("manual")
+    Visitor(team).open(f"changesets/{team.pending()[0]['changeset']}/").press(button)
+    team.work()
+    assert (len(team.claims("is locked")), len(team.claims("stays open"))) == (old, new)
+    assert bool(team.pending()) == ("unseen" not in button)
 
 
 def test_a_change_that_the_words_do_not_show_is_shown(team):
@@ -72,7 +93,7 @@ def test_the_buttons_of_a_repeated_change_cover_only_the_places_that_are_shown(t
     for name in ("Alder", "Birch"):
         team.upload("wards.md", "# Wards\n\n" + "\n\n".join(f"Ward W{n} is run by {name}." for n in range(5)))
     html = screen(team)
-    assert "Approve these 3" in html and "Approve all" not in html and "2 of its claims are not on this screen" in html
+    assert "Approve these 3" in html and "2 more will go on waiting" in html
     approve_shown(team, html)
     assert [claim["text"] for claim in team.claims("Birch")] == [f"Ward W{n} is run by Birch." for n in range(3)]
     assert len(team.claims("Alder")) == 2 and team.pending()
