@@ -125,6 +125,7 @@ class Wikis:
             "search": searches,
             "search as one types": [f"search/suggestions/?{urlencode({'q': slug[:3]})}" for slug in self.slugs],
             "the front page": [""] * (SAMPLE // 3),
+            "its counts, which load after it": ["health/"] * (SAMPLE // 3),
             "the list of pages": [f"pages/?page={number + 1}" for number in range(SAMPLE // 3)],
         }
         for name, paths in screens.items():
@@ -170,6 +171,7 @@ class Wikis:
             "ask": [partial(self.ask, LARGE, question) for question in self.questions[: SAMPLE // 2]],
             "a page": [partial(self.fetch, f"pages/{slug}/") for slug in slugs],
             "the front page": [partial(self.fetch, "")] * 5,
+            "its counts": [partial(self.fetch, "health/")] * 5,
             "the list of pages": [partial(self.fetch, f"pages/?page={number + 1}") for number in range(5)],
         }
         return {kind: [milliseconds(each) for each in (*some[-2:], *some)][2:] for kind, some in requests.items()}

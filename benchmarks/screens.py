@@ -113,7 +113,7 @@ def addresses() -> dict[str, list[str]]:
         "candidates/{}/items/0/": changes,
         "candidates/{}/items/0/echoes/": changes,
     }
-    single = """flagged/?flag=stale pages/ ask/ graph/ graph/data/ log/ sources/ report/ review/
+    single = """health/ flagged/?flag=stale pages/ ask/ graph/ graph/data/ log/ sources/ report/ review/
         review/?kind=supersede&page=3 review/decided/?all review/overtaken/ findings/ policy/ policy/history/"""
     found = {"(front page)": [""], **{path: [path] for path in single.split()}}
     return found | {path.replace("{}", "…"): [path.format(one) for one in some] for path, some in of_many.items()}

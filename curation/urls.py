@@ -30,6 +30,7 @@ urlpatterns = [
     path("", home.home, name="index"),
     path("obligations/", obligations.screen, name="obligations"),
     path("obligations/obligations.csv", obligations.spreadsheet, name="obligations-csv"),
+    path("health/", home.health, name="wiki-health"),
     path("flagged/", home.flagged, name="flagged"),
     path("vault/", history.vault, name="vault"),
     path("log/", history.log, name="log"),

@@ -20,8 +20,14 @@ from wiki.models import Event, Evidence, Hold, Relation
 from wiki.pages import graph
 
 RECENT = 8
-LOOKED_BACK = 500  # This many events are read at a time.
+LOOKED_BACK = 12  # This many events are read at a time.
 PAGES_NAMED = 3
+PAGES_COUNTED = 12  # One change may touch thousands, and each event is tested against the viewer's access.
+SOME_EVENTS = """
+SELECT some_of.* FROM unnest(%s::bigint[]) AS wanted, LATERAL (
+    SELECT id, candidate, sequence, title FROM wiki_event WHERE candidate = wanted LIMIT %s
+) AS some_of ORDER BY sequence
+"""
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Health:
 
 def health() -> Health:
     moment = Moment.at()
-    pages, orphans = graph.count_pages_and_orphans(moment)
+    pages, orphans = graph.count_pages_and_orphans()
     counts = in_force(moment).aggregate(claims=Count("claim", distinct=True), sources=Count("source", distinct=True))
     flagged = {flag: len(ids) for flag, ids in flagged_claims(moment).items()}
     return Health(pages, **counts, **flagged, orphans=orphans)
@@ -72,7 +78,14 @@ def growth() -> list[tuple[date, int]]:
 class RecentChange(NamedTuple):
     candidate: Candidate
     events: list[Event]  # Only the first few.
-    more: int
+    counted: int
+
+    @property
+    def others(self) -> str:
+        """Such as "4 more". It is empty if there are none."""
+        if self.counted == PAGES_COUNTED:
+            return "many more"
+        return f"{self.counted - len(self.events)} more" if self.counted > len(self.events) else ""
 
 
 def recent_changes() -> list[RecentChange]:
@@ -81,11 +94,11 @@ def recent_changes() -> list[RecentChange]:
     ids: list[int] = []
     while len(ids) < RECENT and (more := list(newest_first.exclude(candidate__any=ids)[:LOOKED_BACK])):
         ids = list(dict.fromkeys([*ids, *more]))[:RECENT]
-    events = defaultdict(list)
-    for event in Event.objects.filter(candidate__in=ids).only("candidate", "sequence", "title").order_by("sequence"):
-        events[event.candidate].append(event)
     found = Candidate.objects.select_related("changeset").defer("payload").in_bulk(ids)
-    return [RecentChange(found[pk], events[pk][:PAGES_NAMED], len(events[pk][PAGES_NAMED:])) for pk in ids]
+    events = defaultdict(list)
+    for event in Event.objects.raw(SOME_EVENTS, [ids, PAGES_COUNTED]):
+        events[event.candidate].append(event)
+    return [RecentChange(found[pk], events[pk][:PAGES_NAMED], len(events[pk])) for pk in ids]
 
 
 def sources_with_status() -> QuerySet[Source]:

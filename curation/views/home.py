@@ -11,7 +11,7 @@ from curation.reports import overview
 from curation.reports.failing import failing
 from tenants.models import Role
 from tenants.views import MemberRequest, screen_view
-from wiki.clocks import Moment
+from wiki.clocks import Moment, live_pages
 from wiki.pages import claims
 from wiki.views.citing import cited
 from wiki.views.parameters import paginate
@@ -24,14 +24,19 @@ OWED_SHOWN = 3
 @screen_view(Role.READER)
 def home(request: MemberRequest) -> HttpResponse:
     context = {
-        "health": overview.health(),
-        "growth": _chart(overview.growth()),
+        "has_pages": live_pages(Moment.at()).exists(),
         "changes": overview.recent_changes(),
         "waiting": overview.waiting_for(request.actor) if request.is_editor else None,
         "owed": acknowledging.owed_by(request.membership)[:OWED_SHOWN],
         "failing": failing() if request.is_editor else None,
     }
     return render(request, "curation/home.html", context)
+
+
+@screen_view(Role.READER)
+def health(request: MemberRequest) -> HttpResponse:
+    """These count over the whole wiki, so the front page does not wait for them."""
+    return render(request, "curation/health.html", {"health": overview.health(), "growth": _chart(overview.growth())})
 
 
 @screen_view(Role.READER)

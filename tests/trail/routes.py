@@ -58,7 +58,7 @@ API = {
 SCREENS = {
     "reader": """
         index, page, mentions, history, claim, ask, log, event
-        pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
+        pages, backlinks, compare, flagged, wiki-health, graph, graph-data, search, suggest, titles, put-question, answer
         write-answer, obligations, give-feedback
         notices, notice, read-notices, read-notice, set-mailing, follow-page, follow-source, unfollow
         acknowledgement, acknowledge

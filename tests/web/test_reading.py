@@ -197,9 +197,10 @@ def test_the_graph_and_the_front_page_count_hubs_orphans_and_flags(team, owner):
     assert team.get("graph/")["links"] == [[0, 1], [1, 0]]
     assert owner.open("pages/stock/").texts("local") == ["Harbour Depot"]
     home = owner.open()
-    assert home.texts("tiles") == ["3 pages 4 claims 3 sources 1 stale 0 disputed 1 orphan"]
+    health = home.follow("Counting…")
+    assert health.texts("tiles") == ["3 pages 4 claims 3 sources 1 stale 0 disputed 1 orphan"]
     assert "leave.md, revision 2 1 to review" in home.text
-    assert "25 days" in home.follow("1 stale").text
+    assert "25 days" in health.follow("1 stale").text
     assert team.get("overview/")["growth"][-1]["quotes"] == 4
     assert "to review" not in Visitor(team, Role.READER).open().text
 

@@ -5,16 +5,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import F, OuterRef
-
-from wiki.clocks import Moment, has_a_first, live_pages
-from wiki.models import Link, Page
+from tenants.sql import rows
+from wiki.clocks import Moment, live_pages
+from wiki.models import Page
 from wiki.pages.links import Links
 from wiki.pages.listing import Target, listed, live_targets
 from wiki.pages.showing import ShownPage
 
 NEIGHBOURS = 10
 NODE_COLUMNS = ("pk", "slug", "shown_title", "is_own")
+# OFFSET makes it stop at a page's first link. Otherwise every link would be tested against the viewer's access.
+COUNT_ORPHANS = """
+SELECT count(*) FROM unnest(%s::bigint[]) AS live WHERE NOT EXISTS (
+    SELECT FROM wiki_link
+    WHERE target_id = live AND closed_at IS NULL AND page_id <> live AND page_id = ANY(%s::bigint[]) OFFSET 0
+)
+"""
 
 
 class GraphNode(NamedTuple):
@@ -49,13 +55,10 @@ def first_backlinks(page: Page, links: Links, limit: int) -> tuple[list[Target],
     return _by_slug(list(first), links.moment), len(linking)
 
 
-def count_pages_and_orphans(moment: Moment) -> tuple[int, int]:
-    """Count the nodes and the orphans of the whole graph, without loading its links."""
-    live = set(live_pages(moment).values_list("pk", flat=True))
-    others = set(Page.objects.values_list("pk", flat=True)) - live
-    links = Link.objects.filter(moment.recorded, target=OuterRef("pk")).exclude(page=F("target"))
-    unlinked = Page.objects.exclude(has_a_first(links.exclude(page__any=others)))
-    return len(live), len(live.intersection(unlinked.values_list("pk", flat=True)))
+def count_pages_and_orphans() -> tuple[int, int]:
+    """Count today's nodes and orphans, without loading the links."""
+    live = list(live_pages(Moment.at()).values_list("pk", flat=True))
+    return len(live), rows(COUNT_ORPHANS, [live, live])[0][0]
 
 
 def whole(moment: Moment) -> Graph:
