@@ -10,19 +10,33 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from curation.findings import open_findings
-from curation.models import Candidate, Changeset, Kind, Status
+from curation.models import Candidate, Changeset, Status
 from curation.policy.rulings import current_policy
 from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
+from tenants.sql import rows
 from wiki.clocks import Moment, in_force
 from wiki.models import Event, Evidence, Hold, Relation
 from wiki.pages import graph
 
 RECENT = 8
-LOOKED_BACK = 12  # This many events are read at a time.
 PAGES_NAMED = 3
 PAGES_COUNTED = 12  # One change may touch thousands, and each event is tested against the viewer's access.
+# Each step goes back to the latest event of a candidate that it has not yet met.
+LATEST_CANDIDATES = """
+WITH RECURSIVE met (candidates, earliest) AS (
+    SELECT '{}'::bigint[], 9223372036854775807
+    UNION ALL
+    SELECT candidates || candidate, sequence FROM met, LATERAL (
+        SELECT candidate, sequence FROM wiki_event
+        WHERE sequence < earliest AND candidate <> ALL(candidates)
+            AND (SELECT kind FROM curation_candidate WHERE id = candidate) <> 'reaffirm'
+        ORDER BY sequence DESC LIMIT 1
+    ) AS latest WHERE cardinality(candidates) < %s
+)
+SELECT candidates FROM met ORDER BY earliest LIMIT 1
+"""
 SOME_EVENTS = """
 SELECT some_of.* FROM unnest(%s::bigint[]) AS wanted, LATERAL (
     SELECT id, candidate, sequence, title FROM wiki_event WHERE candidate = wanted LIMIT %s
@@ -89,11 +103,7 @@ class RecentChange(NamedTuple):
 
 
 def recent_changes() -> list[RecentChange]:
-    unchanged = Candidate.objects.filter(pk=OuterRef("candidate"), kind=Kind.REAFFIRM)
-    newest_first = Event.objects.filter(~Exists(unchanged)).order_by("-sequence").values_list("candidate", flat=True)
-    ids: list[int] = []
-    while len(ids) < RECENT and (more := list(newest_first.exclude(candidate__any=ids)[:LOOKED_BACK])):
-        ids = list(dict.fromkeys([*ids, *more]))[:RECENT]
+    ((ids,),) = rows(LATEST_CANDIDATES, [RECENT])
     found = Candidate.objects.select_related("changeset").defer("payload").in_bulk(ids)
     events = defaultdict(list)
     for event in Event.objects.raw(SOME_EVENTS, [ids, PAGES_COUNTED]):
