@@ -58,8 +58,8 @@ API = {
 SCREENS = {
     "reader": """
         index, page, mentions, history, claim, ask, log, event
-        pages, backlinks, compare, flagged, wiki-health, graph, graph-data, search, suggest, titles, put-question, answer
-        write-answer, obligations, give-feedback
+        pages, backlinks, compare, flagged, graph, graph-data, search, suggest, titles, put-question, answer
+        write-answer, obligations, give-feedback, wiki-health
         notices, notice, read-notices, read-notice, set-mailing, follow-page, follow-source, unfollow
         acknowledgement, acknowledge
         view-as-oneself, settings, leave, keys, create-key, revoke-key

@@ -14,12 +14,13 @@ ITEMS = "rope paint timber glass wire sand gravel chalk".split()
 MOST_QUERIES = 40  # with those of signing in, the tenant's scope and the header
 PAGED = """
     pages/ pages/harbour-depot/mentions/ pages/harbour-depot/backlinks/ pages/store-0/history/ pages/store-0/edit/
-    pages/store-0/compare/?before=2000-01-01 health/ flagged/?flag=stale
-    search/?q=crates log/ report/ policy/history/
+    pages/store-0/compare/?before=2000-01-01 flagged/?flag=stale search/?q=crates log/ report/ policy/history/
     sources/ sources/{source}/ sources/{source}/retraction/ revisions/{revision}/ findings/
     review/ review/decided/?all review/overtaken/ changesets/{changeset}/ candidates/{candidate}/
 """.split()
-CAPPED = "./ pages/harbour-depot/ claims/{claim}/ search/suggestions/?q=crates ask/ graph/ graph/data/ policy/".split()
+CAPPED = """
+    ./ health/ pages/harbour-depot/ claims/{claim}/ search/suggestions/?q=crates ask/ graph/ graph/data/ policy/
+""".split()
 API = "sources/ candidates/ changesets/ findings/ report/ policy/history/ pages/store-0/timeline/ graph/ overview/"
 
 

@@ -234,8 +234,8 @@ def test_the_front_page_counts_only_the_pages_and_disputes_that_still_stand(team
 
 def test_the_front_page_lists_the_latest_changes_and_not_what_stayed_the_same(team, owner, monkeypatch):
     monkeypatch.setattr("curation.reports.overview.RECENT", 2)
-    for name in ("Attic", "Boiler", "Cellar"):
-        team.upload(f"{name}.md", f"# {name}\n\nThe door is {name.lower()}-green.")
-    team.upload("Attic.md", "# Attic\n\nThe door is\nattic-green.")
+    for name, text in {"Attic": "It is dry.", "Boiler": "Gas comes by pipe.", "Cellar": "Wine lies there."}.items():
+        team.upload(f"{name}.md", f"# {name}\n\n{text}")
+    team.upload("Attic.md", "# Attic\n\nIt is\ndry.")
     links = owner.open().root.get_element_by_id("changes").iter("a")
     assert [text_of(link) for link in links] == ["Cellar", "Boiler"]
