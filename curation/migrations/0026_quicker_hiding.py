@@ -49,7 +49,8 @@ NAMES_THE_PAGE = """lower(said.text) = lower(title) OR name.is_title AND name.re
 HAS_A_KNOWN_TITLE = exists(f"wiki_alias AS name WHERE page_id = page AND {is_mentioned('name.key', NAMES_THE_PAGE)}")
 KEEPS_AN_ANSWER = exists("wiki_filing WHERE page_id = page AND tenant_id = tenant AND trail_sees_claims(claims)")
 HAS_A_TITLE_TO_SHOW = exists("wiki_page WHERE id = one AND trail_sees_title(id, title, created_at)")
-IS_A_PAGE_TO_SHOW = f"CASE WHEN {has_evidence('page_id', 'one')} THEN true ELSE {HAS_A_TITLE_TO_SHOW} END"  # cheap first
+# CASE keeps the cheap test first.
+IS_A_PAGE_TO_SHOW = f"CASE WHEN {has_evidence('page_id', 'one')} THEN true ELSE {HAS_A_TITLE_TO_SHOW} END"
 
 CONDITIONS = {
     "sees_sources(needed bigint[])": each_of("needed", is_readable("one")),
@@ -61,7 +62,7 @@ CONDITIONS = {
 
 
 class Migration(migrations.Migration):
-    dependencies = [("curation", "0024_connections")]
+    dependencies = [("curation", "0025_one_sync")]
 
     operations = [
         migrations.RunSQL(
