@@ -1,5 +1,6 @@
 """Write a page's tree as HTML. All of its text is escaped, so a source's words can only be words."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
@@ -49,6 +50,7 @@ WRITTEN_MARK = (
     '<span popover class="popup" id="quotes-{number}">{quotes}</span></span>'
 )
 QUOTE = '<span class="quoted" hx-get="{url}" hx-target="this" hx-trigger="intersect once">{link}</span>'
+DAY = re.compile(r"\d{4}-\d\d-\d\d")  # A narrow column would break it at its hyphens.
 
 
 class PageHtml(NamedTuple):
@@ -132,7 +134,8 @@ class _HtmlWriter:
         cells = [self.phrase(cell) for cell in row.cells]
         cells[-1] += self.marks(row) + self.references(row.references)
         cells += [""] * (width - len(cells))
-        return "<tr>\n" + "".join(f"<td>{cell}</td>\n" for cell in cells) + "</tr>\n"
+        openings = ('<td class="unbroken">' if DAY.fullmatch(cell) else "<td>" for cell in cells)
+        return "<tr>\n" + "".join(f"{td}{cell}</td>\n" for td, cell in zip(openings, cells, strict=True)) + "</tr>\n"
 
     def paragraph(self, paragraph: Paragraph) -> str:
         return " ".join(map(self.sentence, paragraph.sentences))
