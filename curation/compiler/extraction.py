@@ -26,6 +26,7 @@ from sources.language.names import Form, Name, find_names, is_generic, is_signpo
 from sources.language.terms import fold, name_key, terms, words
 from sources.language.tokens import tokenise
 from sources.language.typography import heading_spelling, without_numbering
+from sources.language.values import find_values
 
 MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is one claim
 MAX_BARE_WORDS = 12  # with its lead-ins, a longer fragment needs no heading to be understood
@@ -164,13 +165,15 @@ class _Extractor:
             self.leads.add(lead)
 
     def _is_a_numbered_lead_in(self, start: int, following: Block | None) -> bool:
-        """Whether the sentence that ends a clause from `start` on only introduces what follows. A step stays whole."""
+        """Whether the sentence that ends a clause from `start` on only introduces what follows.
+
+        A step stays a claim. So does a lead-in with a value, which an editor must be able to correct.
+        """
         block = self.block
-        if not (block.label and block.text.endswith(":")) or self.is_step:
+        if not (block.label and block.text.endswith(":")) or self.is_step or find_values(block.text[start:]):
             return False
-        return (
-            bool(following and not governing.qualifies(following.text)) and self._units(block.text)[-1].start == start
-        )
+        is_a_unit = self._units(block.text)[-1].start == start
+        return is_a_unit and following is not None and not governing.qualifies(following.text)
 
     def _leads_of_a_paragraph(self, lead_in: str, following: Block) -> list[Lead]:
         """A lead-in such as "Examples:" brings the sentence before it, which says of what."""

@@ -118,6 +118,13 @@ def test_a_numbered_lead_in_is_context_and_no_claim(before):
     ]
 
 
+def test_a_numbered_lead_in_with_a_value_can_be_corrected(team):
+    team.upload("vans.md", f"# Vans\n\n{CLAUSES.format('').replace('Each van', 'Within 30 days each van')}")
+    (lead,) = [claim for claim in team.claims() if claim["text"].endswith("must carry:")]
+    team.post(f"claims/{lead['anchor']}/correct/", text="Within 14 days each van must carry:")
+    assert team.claim("a ladder")["context"] == ["Within 14 days each van must carry:"]
+
+
 def test_a_page_shows_a_numbered_lead_in_once_with_its_number(team):
     team.upload("vans.md", f"# Vans\n\n{CLAUSES.format('')}")
     lines = team.page("Vans")["markdown"].splitlines()
