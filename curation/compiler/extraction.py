@@ -242,7 +242,8 @@ class _Extractor:
         is_example = unit.example or self.is_example or any(map(_gives_examples, own_leads))
         has_a_place = self.is_step or shape in (Shape.ROW, Shape.CODE)
         has_a_stop = bool(SENTENCE_END.search(quote))
-        is_bare = has_a_place or (unit.dangling and not (excepted or negated)) or not has_a_stop
+        needs_its_place = has_a_place or (unit.dangling and not (excepted or negated))
+        is_bare = needs_its_place or not has_a_stop
 
         all_leads = excepted or [*own_leads, *negated]
         needed = excepted or [*(lead.text for lead in leads if lead.is_needed_by(unit.text, block)), *negated]
@@ -262,7 +263,9 @@ class _Extractor:
         period, asserted = own_period(without_numbering(body))
         # A row is shown under its document's title, which limits it no more than it would limit a sentence.
         limiting = [name for name in supplied if not is_a_rule or name != self.setting.title or name in self.subjects]
-        frame = self._frame(asserted, limiting, comparable=comparable, is_bare=is_bare and not is_a_rule)
+        lacks_only_a_stop = not needs_its_place and context.stands_alone(f"{quote}.")
+        is_tied = is_bare and not (is_a_rule or lacks_only_a_stop)
+        frame = self._frame(governing.without_variations(asserted), limiting, comparable=comparable, is_bare=is_tied)
         if is_a_rule and block.columns and body == unit.text:
             frame = replace(frame, aside=len(tokenise(block.columns[0])) if block.cells[0] else 0)
         elif comparable and not (above or excepted or negated) and (aside := context.count_aside(needed, unit.text)):

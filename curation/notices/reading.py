@@ -21,7 +21,8 @@ from wiki.models import Wording
 
 Kind = Item.Kind
 ITEMS_SHOWN = 10
-MOST_PRESSING_FIRST = (Case(*(When(kind=kind, then=at) for at, kind in enumerate(Kind))).asc(), F("id").asc())
+# Of one kind the latest comes first, since that is the one in force.
+MOST_PRESSING_FIRST = (Case(*(When(kind=kind, then=at) for at, kind in enumerate(Kind))).asc(), F("id").desc())
 # A page or a source that changes twice has two items, and is one page or source.
 SUBJECTS_TOLD = Count(
     Case(

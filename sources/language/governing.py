@@ -14,6 +14,7 @@ _BOTH_SIDES = regex.compile(english.BOTH_SIDES, regex.I)
 _CONDITION = regex.compile(rf"\b{english.CONDITION}", regex.I)
 _OPENS_WITH_A_CASE = regex.compile(english.OPENS_WITH_A_CASE)
 _LIMITS = regex.compile(english.LIMITS, regex.I)
+_VARIATION = regex.compile(english.VARIATION, regex.I)
 _QUALIFIES = regex.compile(english.QUALIFIES)
 _ALTERNATIVE = regex.compile(english.ALTERNATIVE, regex.I)
 _NAMES_NOTHING = regex.compile(english.NAMES_NOTHING, regex.I)
@@ -87,6 +88,11 @@ def only_introduces(lead_in: str) -> bool:
 def qualifies(text: str) -> bool:
     """Whether it opens with an exception to the rule before it."""
     return bool(_QUALIFIES.match(text))
+
+
+def without_variations(text: str) -> str:
+    """A closing remark such as "(less for trainees)" does not make the rule one for trainees alone."""
+    return _VARIATION.sub("", text)
 
 
 def has_a_main_verb(text: str) -> bool:

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 
 import regex
 
+from sources.language.english.logic import IRREGULAR_PAST
 from sources.language.english.topics import DESCRIBING, GENERIC, NUMBERED_SIGNPOST, SIGNPOSTS, VERBS
-from sources.language.english.words import NAME_JOINERS, STOP_WORDS
+from sources.language.english.words import AUXILIARIES, NAME_JOINERS, STOP_WORDS
 from sources.language.terms import UNSPACED_RUN, Word, find_words, fold, key_of_words, name_key, singular, words
 
 MAX_NAME_WORDS = 8
@@ -163,7 +164,7 @@ def _capitalised(text: str, found: list[Word]) -> Iterator[Name]:
     at = 0
     while at < len(found):
         opens = _opens_sentence(text, found, at)
-        if not _can_name(found[at].text) or (opens and fold(found[at].text) in VERBS):
+        if not _can_name(found[at].text) or (opens and _is_a_verb(text, found, at)):
             at += 1
             continue
         last = _end_of_name(text, found, at)
@@ -172,6 +173,13 @@ def _capitalised(text: str, found: list[Word]) -> Iterator[Name]:
             plainly_a_name = not opens or last > at or name != name.capitalize()
             yield Name(key_of(name), name, Form.NAME if plainly_a_name else Form.OPENING)
         at = last + 1
+
+
+def _is_a_verb(text: str, found: list[Word], at: int) -> bool:
+    """True in "Contact Acme" and "Added Python support", and not in "Applied Optics will pay"."""
+    word, last = fold(found[at].text), _end_of_name(text, found, at)
+    is_a_subject = last > at and any(fold(each.text) in AUXILIARIES for each in found[last + 1 : last + 2])
+    return word in VERBS and not (is_a_subject and (word.endswith("ed") or word in IRREGULAR_PAST))
 
 
 def _end_of_name(text: str, found: list[Word], last: int) -> int:

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curation.compiler.assembly import MAX_OWN_CLAIMS, assemble
+from curation.compiler.conflicts import conflict
 from curation.compiler.extraction import extract
 from curation.compiler.setting import setting_of
 from curation.compiler.statements import Extract
 from sources.chunking import lay_out
+from sources.language.names import find_names
 from sources.readers import read
 
 
@@ -192,3 +194,32 @@ def test_every_byte_is_quoted_or_accounted_for_exactly_once(markdown):
 def test_a_row_of_a_form_pairs_each_label_with_its_value():
     cells = "".join(f"<td>{cell}</td>" for cell in ("Ratified by", "The board", "Review date", "March 2028"))
     assert texts(f"<table><tr>{cells}</tr></table>") == ["Operations: Ratified by: The board; Review date: March 2028"]
+
+
+@pytest.mark.parametrize("indents", [(6, 3, 1), (4, 4, 4)])
+def test_a_list_that_is_indented_far_under_its_lead_in_is_a_list(indents):
+    items = "".join(f"\n{' ' * indent}- {item}" for indent, item in zip(indents, ("Tea", "Nuts", "Oil"), strict=True))
+    assert [each.quote for each in statements(f"Never bring these:{items}")] == ["Tea", "Nuts", "Oil"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_raised"),
+    [
+        (" (pro rata for part-timers).", True),
+        (" (less for trainees).", True),
+        ("", True),
+        (" (for nurses).", False),
+    ],
+)
+def test_neither_a_closing_remark_nor_a_missing_full_stop_hides_a_conflict(ending, is_raised):
+    (ours,) = statements(f"- All team members will have 38 days of leave a year{ending}", "Taking Holiday")
+    (theirs,) = statements("All team members will have 33 days of leave a year.", "Joining")
+    assert bool(conflict(ours.frame, theirs.frame)) == is_raised
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [("Made Tech will pay for lenses.", "Made Tech"), ("Contact Larch Estates at once.", "Larch Estates")],
+)
+def test_a_name_may_open_with_a_word_that_is_also_a_verb(sentence, name):
+    assert [found.text for found in find_names(sentence)] == [name]

@@ -140,3 +140,21 @@ def test_a_clause_comes_with_the_exception_after_its_list_and_a_case_with_all_th
     team.upload("gas.md", f"# Gas\n\n{indoors}\n\n2. If the leak is outdoors:\n\n   Close the valve.")
     answer = team.ask("What should I do if the leak is indoors?")["answer"]
     assert "Evacuate" in answer and "fire service" in answer and "outdoors" not in answer
+
+
+def test_an_answer_brings_a_clause_that_sets_its_own_aside(team, reranker):
+    clauses = (
+        "4.1 Staff may claim up to £120 a night for a hotel.",
+        "4.2 Taxi fares need a receipt.",
+        "4.3 Clause 4.1 does not apply to interns.",
+        "4.4 Notwithstanding clause 4.2, drivers keep a log.",
+    )
+    team.upload("travel.md", "\n\n".join(["# Travel Terms", *clauses]))
+    answer = team.ask("How much can I claim for a hotel?")["answer"]
+    assert "£120" in answer and "does not apply to interns" in answer and "drivers" not in answer
+
+
+def test_a_quote_in_its_document_stands_under_its_lead_in(team):
+    team.upload("supply.md", SUPPLY)
+    shown = team.browser(Role.READER).get(f"/t/{team.slug}/claims/{team.claim('goods are late')['anchor']}/")
+    assert shown.content.decode().partition('class="in-place"')[2].count("7.2 The buyer may withhold payment if:") == 1

@@ -188,6 +188,13 @@ def test_a_minimum_is_no_answer_to_a_question_about_a_maximum(team):
     assert "900 kg" in team.ask("What is the maximum load of the goods lift?")["answer"]
 
 
+def test_days_of_notice_are_no_answer_about_days_of_holiday(team):
+    notice = "- For 1 day of holiday, give 3 days notice\n- For 2 days of holiday, ask 7 days in advance"
+    team.upload("holiday.md", f"# Taking Holiday\n\n{notice}\n")
+    assert team.ask("How many days holiday do I get?")["mode"] == "none"
+    assert "3 days notice" in team.ask("How many days notice must I give for 1 day of holiday?")["answer"]
+
+
 def test_a_later_sentence_of_an_item_comes_after_the_items_opening(team):
     items = "- Visitors get a badge at reception. A photograph is optional.\n- Couriers wait in the yard."
     team.upload("site.md", f"# Site\n\n{items}\n")

@@ -5,9 +5,9 @@ from itertools import takewhile
 
 import regex
 
-from sources.language.english.clauses import ASKS_FOR_STEPS, JOINS_CONDITIONS
+from sources.language.english.clauses import ASKS_FOR_STEPS, JOINS_CONDITIONS, SETS_ASIDE
 from sources.language.governing import opens_with_a_condition
-from sources.language.labels import own_references
+from sources.language.labels import is_in, own_references
 from sources.language.terms import terms, words
 from wiki.clocks import Moment, in_force
 from wiki.models import Evidence
@@ -45,7 +45,7 @@ def completed(best: list[Hit], question: Question, moment: Moment) -> list[int]:
     chosen = [each for row in chosen for each in (*_opening_of_item(row, near), row)]
     if all(row in near and (row.place.block == first.place.block or _level(row)) for row in chosen):
         chosen.sort(key=near.index)  # one paragraph's sentences, and a list's items, read best in their own order
-    chosen += _referred_to(first, moment)
+    chosen += [*_setting_aside(first, moment), *_referred_to(first, moment)]
     return list(dict.fromkeys(row.claim_id for row in chosen))
 
 
@@ -157,6 +157,15 @@ def _qualified(rows: list[Evidence], near: Sequence[Evidence]) -> list[Evidence]
 def _is_excepted(row: Evidence, exception: Evidence) -> bool:
     rule = exception.wording.context
     return governs(row, exception) or row.wording.context[: len(rule)] == rule
+
+
+def _setting_aside(row: Evidence, moment: Moment) -> list[Evidence]:
+    """Exceptions that stand elsewhere in its source, such as "Clause 4.1 does not apply to interns."."""
+    if not row.clause:
+        return []
+    own = in_force(moment).alias(origin=of_its_place("source")).filter(origin=row.place.source_id)
+    exceptions = in_their_order(own.filter(wording__quote__iregex=SETS_ASIDE.replace(r"\b", r"\y")))
+    return [each for each in exceptions if any(is_in(row.clause, to) for to in own_references(each.wording.quote))]
 
 
 def _referred_to(row: Evidence, moment: Moment) -> list[Evidence]:

@@ -12,10 +12,13 @@ import regex
 from sources.language.english.asking import (
     BEFORE_A_BOUND,
     BEFORE_A_DUE_TIME,
+    LEAD_TIME,
     PARTIES,
     RANGE_ENDS,
     RUNS_OUT,
+    SPEAKS_OF_LEAD_TIME,
     WANTS_A_LENGTH,
+    WANTS_TIME_OF_A_THING,
 )
 from sources.language.english.words import STOP_WORDS
 from sources.language.measures import DURATION, FREQUENCY, measures_in, with_frequencies
@@ -61,6 +64,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
             or hit.revision in other_occasions
             or _is_the_other_end(hit, question)
             or _gives_a_time_for_a_length(hit, question)
+            or _gives_notice_for_an_amount(hit, question)
         )
 
     return set(filter(is_another_case, hits))
@@ -152,6 +156,15 @@ def _gives_a_time_for_a_length(hit: Hit, question: Question) -> bool:
         or (each.what == DURATION and (runs_out or (each.at > 0 and tokens[each.at - 1].text in BEFORE_A_DUE_TIME)))
         for each in measures
     )
+
+
+def _gives_notice_for_an_amount(hit: Hit, question: Question) -> bool:
+    """Whether the question asks for days of holiday, and the claim ends by saying how early to ask for them."""
+    asks = regex.search(WANTS_TIME_OF_A_THING, question.text, regex.I)
+    if not asks or regex.search(SPEAKS_OF_LEAD_TIME, question.text, regex.I):
+        return False
+    notice = regex.search(LEAD_TIME, hit.text, regex.I)
+    return bool(notice and not find_values(hit.text[notice.end() :]))
 
 
 def _is_of_another_year(hit: Hit, years: set[str]) -> bool:

@@ -19,6 +19,11 @@ RANGE_ENDS = {"minimum": 1, "maximum": -1, "max": -1}
 WANTS_A_LENGTH = r"\bhow long (?:must|should|can|may|do|does) .+ be\W*$"
 BEFORE_A_DUE_TIME = frozenset(("after", "within"))
 RUNS_OUT = r"\b(?:expir\w+|valid|kept|retained)\b"
+# "How many days of holiday" asks for an amount of something, and "3 days' notice" says how early to ask for it.
+_TIME_UNIT = r"(?:hour|day|week|month)s?['’]?s?"
+WANTS_TIME_OF_A_THING = rf"\bhow many (?:\w+ ){{0,2}}{_TIME_UNIT}\b"
+LEAD_TIME = rf"\b{_TIME_UNIT} (?:of |written |prior |advance )*(?:notice|warning|in advance|ahead|beforehand)\b"
+SPEAKS_OF_LEAD_TIME = r"\b(?:notice|noti(?:fy|fication)|warn\w*|advance|ahead|before\w*|prior|early)\b"
 # Those for whom an organisation has different rules. The words of one line may mean the same people.
 PARTIES = (
     "staff employee worker personnel",

@@ -106,6 +106,15 @@ QUALIFIES = (
     r"|Provided(?:,| that| always)|However, |(?:The (?:only |one |sole )?|An )exceptions? |Exceptions?: +\S"
     r"|(?:This|That|These) (?:\w+ )?(?:do(?:es)?(?: not|n['’]t) apply|appl(?:y|ies) only|only appl(?:y|ies))"
 )
+# In brackets at a rule's end, and with no number of its own: "(pro rata for part-time staff)".
+VARIATION = (
+    r" \((?![^()]*\b(?:only|except|unless|if|not|applies|valid)\b)(?!for\b)[^()\d]{1,40} for [^()\d]{1,60}\)(?=\.?$)"
+)
+# It says that some other clause gives way.
+SETS_ASIDE = (
+    r"\b(?:(?:do|does|shall|will)(?: not|n['’]t) apply|appl(?:y|ies) only|only appl(?:y|ies)|notwithstanding|despite"
+    r"|exempt from|exception to)\b"
+)
 # A sentence that opens so applies only where the one before it does not.
 FAILING_THAT = (
     r"failing (?:that|this|which)\b|if not(?:[,:]|$| then\b)"

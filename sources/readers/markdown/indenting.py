@@ -1,10 +1,12 @@
-"""Nest a list that its author indented by two spaces under "1.", where CommonMark asks for three."""
+"""Mend the indents of lists that CommonMark would not read as their authors meant them."""
 
 import re
 from dataclasses import dataclass
 
 _MARKER = re.compile(r"(?:(?P<opens>[-*+]|1[.)])|\d{1,9}[.)]) {1,4}(?=\S)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+# Straight under its lead-in, a list that is indented so far would run on as part of that sentence.
+_DEEP_LIST = re.compile(r"(?<=\n\n)(?P<lead>[^\W\d].*:\n)(?P<items>(?P<indent> {4,})[-*+] .*(?:\n *[-*+] .*)*)")
 _VISIBLE_INDENT = 2
 _CODE_INDENT = 4
 
@@ -18,8 +20,8 @@ class _OpenItem:
 
 
 def with_lists_nested(source: str) -> str:
-    """Only spaces are added, so each line keeps its number."""
-    lines = source.split("\n")
+    """Two spaces nest a list under "1.", where CommonMark asks for three. Each line keeps its number."""
+    lines = _DEEP_LIST.sub(_brought_out, source).split("\n")
     items: list[_OpenItem] = []
     fence, shift, follows_text = "", 0, False
     for at, line in enumerate(lines):
@@ -40,3 +42,7 @@ def with_lists_nested(source: str) -> str:
         follows_text = bool(text.strip()) and not _FENCE.match(text)
         lines[at] = " " * shift + line if text else line
     return "\n".join(lines)
+
+
+def _brought_out(found: re.Match[str]) -> str:
+    return found["lead"] + re.sub(rf"(?m)^ {{0,{len(found['indent'])}}}", "", found["items"])
