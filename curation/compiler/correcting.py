@@ -1,6 +1,8 @@
 """Read an editor's correction as if the source had said it, under the same headings, lead-ins and column names."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import regex
 
@@ -9,6 +11,9 @@ from curation.compiler.setting import Setting
 from curation.compiler.statements import Extract
 from sources.chunking import Passage, block_starts
 from sources.document import CELL_SEPARATOR, Block, Kind
+from sources.language.terms import words
+
+MUCH_ALIKE = 0.7
 
 
 def extract_in_place(typed: str, passage: Passage, start: int, setting: Setting) -> Extract:
@@ -30,6 +35,19 @@ def own_words(typed: str, *, text: str, quote: str, columns: list[str]) -> str:
         return CELL_SEPARATOR.join(cells)
     context = text.removesuffix(quote) if text.endswith(quote) else ""
     return typed.removeprefix(context) or typed
+
+
+def altered_lead_in(typed: str, context: Sequence[str]) -> str:
+    """The piece of a claim's context that an editor has changed in front of its words, if any.
+
+    The source's would stay in force beside it, over this claim and over its neighbours.
+    """
+    in_front = [words(part) for part in typed.split(": ")[:-1]]
+    for piece in context:
+        said = words(piece.rstrip(":").rpartition(": ")[2])
+        if said not in in_front and any(SequenceMatcher(None, said, part).ratio() >= MUCH_ALIKE for part in in_front):
+            return piece
+    return ""
 
 
 def cells_under(row: dict[str, str], *, typed: dict[str, str], corrected: dict[str, str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from curation.apply import older_corrections
-from curation.compiler.correcting import own_words
+from curation.compiler.correcting import altered_lead_in, own_words
 from curation.compiler.statements import Extract
 from curation.models import Candidate, Changeset, Compilation, Kind, Status
 from curation.operations import PlaceCorrection, Publish, rivals_of
@@ -67,6 +67,11 @@ def _correct(row: Evidence, text: str, actor: Actor, desk: Desk | None = None) -
     words = own_words(" ".join(text.split()), text=wording.text, quote=wording.quote, columns=wording.layout["columns"])
     if words.split() == (wording.text if wording.is_part else wording.quote).split():
         raise Refusal("The claim says that already. Change its words, or leave it as it is.")
+    if lead_in := altered_lead_in(words, wording.context):
+        raise Refusal(
+            f"“{lead_in}” governs this claim and is no part of it. "
+            "Correct it where it is a claim of its own, or else revise the source."
+        )
     if row.stands_for_id:  # It takes over from the whole of the earlier correction, which may have more sentences.
         earlier = row.revision.text.encode()
         words = f"{earlier[: row.start].decode()}{words}{earlier[row.end :].decode()}"

@@ -309,3 +309,13 @@ def test_the_record_says_how_a_dispute_was_settled(team, resolution, words):
     claim, other = (team.claim(value)["anchor"] for value in ("$150", "$160"))
     settled = team.post(f"claims/{claim}/resolve/", other=other, resolution=resolution)
     assert settled["summary"].startswith(f"Resolve {words}") and "$150" in settled["summary"]
+
+
+@pytest.mark.parametrize("lead_in", ["Staff may claim up to £140 a night if", "Staff may not claim £120 a night if"])
+def test_a_lead_in_is_not_changed_through_one_of_its_items(team, lead_in):
+    team.upload("hotels.md", "# Hotels\n\nStaff may claim up to £120 a night if:\n\n- the trip is long\n- it is late")
+    path = f"claims/{team.claim('the trip is long')['anchor']}/correct/"
+    refused = team.send("post", path, text=f"{lead_in}: the trip is long")
+    assert refused.status_code == 400 and "governs this claim" in refused.content.decode()
+    team.post(path, text=team.claim("the trip is long")["text"].replace("long", "far"))
+    assert team.claim("the trip is far")["text"].count("£120") == 1
