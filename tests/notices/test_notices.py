@@ -68,7 +68,7 @@ def test_only_what_is_in_force_is_called_now(clock, team, parking, smtp):
     team.post("follows/", page="parking")
     team.upload("parking.md", PARKING.format(6))
     team.upload("parking.md", PARKING.format(8))
-    assert [item["changes"][0]["caveat"] for item in items(team)] == ["This no longer applies.", ""]
+    assert [item["changes"][0]["caveat"] for item in items(team)] == ["", "This no longer applies."]
     assert team.all("notices/")[0]["title"] == "Parking has changed"
     later(team, clock, minutes=2)
     (mail,) = smtp.received
