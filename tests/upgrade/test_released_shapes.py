@@ -95,6 +95,7 @@ def test_every_job_that_was_queued_can_still_be_found(team):
     done = {"tenant": team.tenant, "target": 0, "status": Job.Status.DONE}
     jobs = Job.objects.bulk_create(Job(name=name, **done) for name in RELEASED_JOBS.split())
     MIGRATION.rename_jobs(apps, None)
+    import_module("curation.migrations.0025_one_sync").join_the_syncs(apps, None)
     assert all(callable(import_string(job.name)) for job in Job.objects.filter(pk__in=[job.pk for job in jobs]))
 
 
