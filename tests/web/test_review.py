@@ -116,7 +116,8 @@ def test_a_large_candidate_is_paged_and_its_later_items_can_be_ticked(team, owne
     assert team.quotes() == ["Crate K129 holds spare parts."]
 
 
-def test_the_queue_is_filtered_with_counts_and_a_selection_is_decided_at_once(team, owner):
+def test_the_queue_is_filtered_with_counts_and_a_selection_is_decided_at_once(team, owner, monkeypatch):
+    monkeypatch.setattr("curation.planning.desk.TURN_SECONDS", 600)  # or a busy machine would leave the second to a job
     revise(team)
     contradict(team)
     team.upload("office.md", "# Office\n\nThe kitchen seats 12 people.")
