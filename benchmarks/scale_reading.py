@@ -66,7 +66,7 @@ class Wikis:
         from tenants.scope import tenant_scope
         from wiki.models import Event, Link, Page
 
-        owners = {slug: Tenant.objects.get(slug=slug).memberships.get() for slug in (SMALL, LARGE)}
+        owners = {slug: Tenant.objects.get(slug=slug).memberships.get(role=Role.OWNER) for slug in (SMALL, LARGE)}
         self.apis = {slug: Api(self.url, create_key(owner, Role.ADMIN)) for slug, owner in owners.items()}
         (client := Client()).force_login(owners[LARGE].user)
         cookies = {"sessionid": client.cookies["sessionid"].value}
