@@ -177,9 +177,11 @@ def _capitalised(text: str, found: list[Word]) -> Iterator[Name]:
 
 def _is_a_verb(text: str, found: list[Word], at: int) -> bool:
     """True in "Contact Acme" and "Added Python support", and not in "Applied Optics will pay"."""
-    word, last = fold(found[at].text), _end_of_name(text, found, at)
+    if (word := fold(found[at].text)) not in VERBS:
+        return False
+    last = _end_of_name(text, found, at)
     is_a_subject = last > at and any(fold(each.text) in AUXILIARIES for each in found[last + 1 : last + 2])
-    return word in VERBS and not (is_a_subject and (word.endswith("ed") or word in IRREGULAR_PAST))
+    return not (is_a_subject and (word.endswith("ed") or word in IRREGULAR_PAST))
 
 
 def _end_of_name(text: str, found: list[Word], last: int) -> int:

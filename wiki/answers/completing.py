@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 import regex
+from django.db.models import QuerySet
 
 from sources.language.english.clauses import ASKS_FOR_STEPS, JOINS_CONDITIONS, SETS_ASIDE
 from sources.language.governing import opens_with_a_condition
@@ -163,7 +164,7 @@ def _setting_aside(row: Evidence, moment: Moment) -> list[Evidence]:
     """Exceptions that stand elsewhere in its source, such as "Clause 4.1 does not apply to interns."."""
     if not row.clause:
         return []
-    own = in_force(moment).alias(origin=of_its_place("source")).filter(origin=row.place.source_id)
+    own = _of_its_source(row, moment)
     exceptions = in_their_order(own.filter(wording__quote__iregex=SETS_ASIDE.replace(r"\b", r"\y")))
     return [each for each in exceptions if any(is_in(row.clause, to) for to in own_references(each.wording.quote))]
 
@@ -171,10 +172,13 @@ def _setting_aside(row: Evidence, moment: Moment) -> list[Evidence]:
 def _referred_to(row: Evidence, moment: Moment) -> list[Evidence]:
     if not (references := list(own_references(row.wording.quote))):
         return []
-    numbered = in_force(moment).alias(origin=of_its_place("source")).exclude(clause="")
-    clauses = in_their_order(numbered.filter(origin=row.place.source_id))
+    clauses = in_their_order(_of_its_source(row, moment).exclude(clause=""))
     found = [each for reference in references for each in clause_referred_to(reference, row, clauses)]
     return found if _length(found) <= MAX_REFERRED_WORDS else []
+
+
+def _of_its_source(row: Evidence, moment: Moment) -> QuerySet[Evidence]:
+    return in_force(moment).alias(origin=of_its_place("source")).filter(origin=row.place.source_id)
 
 
 def _length(rows: Sequence[Evidence]) -> int:
