@@ -7,17 +7,15 @@ from typing import NamedTuple
 import regex
 
 from curation.compiler.context import SENTENCE_END
-from curation.compiler.units import points_back
+from curation.compiler.units import count_negated
 from sources.chunking import Passage
 from sources.digests import digest
 from sources.language import governing
 from sources.language.english import clauses as english
-from sources.language.governing import sets_a_case
 from sources.language.typography import without_numbering
 
 FARTHEST_CONDITION = 2  # blocks back, since a note may stand between
 _ALL_OTHERS = regex.compile(english.ALL_OTHERS, regex.I)
-_FAILS = regex.compile(english.FAILING_THAT, regex.I)
 
 
 class Earlier(NamedTuple):
@@ -31,19 +29,17 @@ class Earlier(NamedTuple):
 
 def negated_by(text: str, leads: Sequence[str], earlier: Sequence[Earlier]) -> list[str]:
     """The context that `text` needs, beside its own lead-ins. `earlier` is in the order of the passage."""
-    if not (branches := list(_branches(tuple(leads), earlier))):
+    if not governing.is_an_alternative(text):
         return []
+    # "You must not: ... Otherwise break the law." is one more item.
+    if leads and leads[-1].endswith(":") and not regex.search(r"[,:]", text) and not governing.has_a_main_verb(text):
+        return []
+    branches = list(_branches(tuple(leads), earlier))
     blocks = list(dict.fromkeys(each.block for each in branches))[:FARTHEST_CONDITION]
-    nearest = list(takewhile(lambda each: each.block in blocks, branches))
-    count = next((at for at, each in enumerate(nearest, 1) if governing.has_a_condition(each.text)), 1)
-    for branch in branches[count:]:
-        last = branches[count - 1]
-        is_listed = branch.is_an_item and last.is_an_item and bool(_ALL_OTHERS.match(text))
-        is_another_case = sets_a_case(last.text) and sets_a_case(branch.text) and not _FAILS.match(text)
-        if not (is_listed or is_another_case or points_back(last.text)):
-            break
-        count += 1
-    cases = [each.text for each in reversed(branches[:count])]
+    near = list(takewhile(lambda each: each.block in blocks, branches))
+    listed = list(takewhile(lambda each: each.is_an_item, branches)) if _ALL_OTHERS.match(text) else []
+    count = count_negated(text, [each.text for each in branches], within=len(near))
+    cases = [each.text for each in reversed(branches[: max(count, len(listed))])]
     # Above the alternative, a bare "If it rains" would seem to be its condition.
     bare = [case for case in cases if not SENTENCE_END.search(case)]
     return [*([apart_from(bare)] if bare else []), *(case for case in cases if case not in bare)]

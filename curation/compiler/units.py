@@ -1,12 +1,13 @@
 """Cut a paragraph into the smallest spans that read correctly alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
 from sources.language.english import words as english
-from sources.language.english.clauses import ACTIONS, SEQUENCE_OPENING, YES_OR_NO
+from sources.language.english.clauses import ACTIONS, FAILING_THAT, SEQUENCE_OPENING, YES_OR_NO
 from sources.language.english.topics import VERBS
 from sources.language.governing import (
     has_a_condition,
@@ -55,7 +56,9 @@ def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Un
         opens_example = example and not (before and before.example)
         is_awaited = before and (before.text.endswith("?") or regex.fullmatch(YES_OR_NO, before.text))
         leans_back = not opens_example and (unit.dangling or example or is_awaited)
-        first = _first_case(units) if is_an_alternative(sentence) else len(units) - 1
+        first = len(units) - 1
+        if is_an_alternative(sentence):
+            first = len(units) - count_negated(sentence, [each.text for each in reversed(units)], within=len(units))
         if before and leans_back and len(words(paragraph[units[first].start : end])) <= MAX_JOINED_WORDS:
             before = units[first]
             text = before.text + paragraph[before.end : end]
@@ -67,12 +70,18 @@ def units_of(paragraph: str, subject: str, *, subject_in_focus: bool) -> list[Un
     return units
 
 
-def _first_case(units: list[Unit]) -> int:
-    """Where the conditions start that an "Otherwise" after these units negates."""
-    at = next((at for at in reversed(range(len(units))) if has_a_condition(units[at].text)), len(units) - 1)
-    while at > 0 and sets_a_case(units[at].text) and sets_a_case(units[at - 1].text):
-        at -= 1
-    return at
+def count_negated(alternative: str, before: Sequence[str], *, within: int) -> int:
+    """How many of the statements before an "Otherwise" it negates. They come nearest first.
+
+    It reaches back to a condition that is `within` so many, and then over the other cases in a row with that one.
+    """
+    count = next((at for at, each in enumerate(before[:within], 1) if has_a_condition(each)), 1)
+    is_to_one_case = regex.match(FAILING_THAT, alternative, regex.I)
+    for last, further in pairwise(before[count - 1 :]):
+        if not (points_back(last) or (sets_a_case(last) and sets_a_case(further) and not is_to_one_case)):
+            break
+        count += 1
+    return count
 
 
 def keeps_focus(sentence: str, subject: str) -> bool:
@@ -126,6 +135,10 @@ def names_its_document(sentence: str) -> bool:
 
 def sentences_of(paragraph: str) -> list[tuple[int, int]]:
     return [piece for start, end in split_sentences(paragraph) for piece in pieces_of(paragraph, start, end)]
+
+
+def sentence_texts(paragraph: str) -> list[str]:
+    return [paragraph[start:end] for start, end in sentences_of(paragraph)]
 
 
 def pieces_of(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -28,7 +28,18 @@ def decode(data: bytes, label: str = "") -> str:
         is_likely = reading.chaos < 0.5 and reading.coherence >= readings[0].coherence - 0.05
         return "utf_8" in names, declared in names, "cp1252" in names and is_likely
 
-    return _LINE_END.sub("\n", _NOISE.sub("", str(max(readings, key=precedence, default=""))))
+    return _tidied(str(max(readings, key=precedence, default="")))
+
+
+def opening_of(data: bytes) -> str:
+    """Enough to tell formats apart by their ASCII marks, with no guess at the encoding."""
+    is_widest = data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE))
+    encoding = "utf-32" if is_widest else "utf-16" if data.startswith(_WIDE_MARKS) else "utf-8-sig"
+    return _tidied(data[:_SAMPLE].decode(encoding, "replace"))
+
+
+def _tidied(text: str) -> str:
+    return _LINE_END.sub("\n", _NOISE.sub("", text))
 
 
 def is_text(data: bytes) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sources.document import Unreadable, damaged
 from sources.readers import compound
-from sources.readers.decoding import decode, is_text
+from sources.readers.decoding import is_text, opening_of
 from sources.readers.zipped import Zipped
 
 
@@ -89,7 +89,7 @@ def identify(name: str, data: bytes) -> Format:
         return _compound(data)
     if start.lstrip().startswith(b"{\\rtf"):
         return RTF
-    text = decode(data) if is_text(data) else ""
+    text = opening_of(data) if is_text(data) else ""
     opening = text[:4096]
     # Many programs export a web page or tab-separated text, and name it as an Office file.
     if _HTML_START.match(opening) and named is not PDF and (named or extension in ("", ".xls")):
@@ -98,7 +98,7 @@ def identify(name: str, data: bytes) -> Format:
         return MHTML
     if _EMAIL_START.match(opening) and named is OUTLOOK:
         return EMAIL
-    if opening.lstrip().startswith("<") and 'mimetype="application/vnd.oasis.opendocument.text' in text[:16384]:
+    if opening.lstrip().startswith("<") and 'mimetype="application/vnd.oasis.opendocument.text' in text:
         return ODT
     if named in (DOC, RTF):
         if not opening or opening.lstrip().startswith(("<", "{")):
