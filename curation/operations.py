@@ -137,6 +137,7 @@ class Naming(Operation):
     title: str
     keys: tuple[str, ...] = ()
     page: int | None = None
+    groups: tuple[int, ...] = ()  # For whom. With none, for everyone.
 
 
 @dataclass(frozen=True, kw_only=True)

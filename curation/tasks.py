@@ -19,7 +19,7 @@ from curation.rebuild.tasks import is_reading_again
 from curation.review import queue, verdicts
 from curation.review.actions import propose, propose_retraction
 from curation.review.upkeep import promote
-from curation.topics.proposing import reshaping_decisions, summary_of, topic_changes
+from curation.topics.proposing import groups_concerned, reshaping_decisions, summary_of, topic_changes
 from sources.models import Revision, Source, Status
 from tenants.actions import NEW_DAY_JOB
 from tenants.actors import TRAIL
@@ -151,16 +151,20 @@ def begin_day(job: Job) -> None:
 
 def gather_topics(job: Job) -> None:
     """Propose what follows for the topics from the candidate that the job names, and from those after it."""
+    groups = tuple(map(int, job.lane.split()[1:]))
     with tenant_scope(job.tenant_id, snapshot=True):  # This is slow after a large import, so not under the lock.
         decided = reshaping_decisions()
         # Half a wiki read in the old way would give the wrong topics. The rebuild asks for them when it ends.
-        topics = [] if is_reading_again() else topic_changes(since=job.target)
+        topics = [] if is_reading_again() else topic_changes(since=job.target, groups=groups)
     with finishing(job):
         desk = Desk.take()
         if reshaping_decisions() != decided:
             _queue_again([job], has_model=False)
-        elif topics:
+            return
+        if topics:
             propose(Kind.TOPIC, topics, summary_of(topics), desk, TRAIL)
+        for group in () if groups else sorted(groups_concerned(since=job.target)):
+            verdicts.queue_topics(since=job.target, group=group)
 
 
 def promote_source(job: Job) -> None:

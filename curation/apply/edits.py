@@ -6,6 +6,7 @@ from curation.apply import decisions, moves
 from curation.apply.filed_answers import result_of
 from curation.models import Candidate, Decision, Kind
 from curation.operations import DropTopic, File, Merge, Move, Rename, Resolve, Topic
+from sources import audiences
 from sources.language.terms import name_key
 from tenants import days
 from wiki.models import Alias, Answer, Evidence, Filing, Page
@@ -33,31 +34,45 @@ def resolve(operation: Resolve, candidate: Candidate, change: Change) -> None:
 
 
 def name_page(operation: Topic, change: Change) -> None:
-    page = current_page(operation.page) if operation.page else _topic_page(operation.title, change)
+    groups = list(operation.groups)
+    page = current_page(operation.page) if operation.page else _topic_page(operation.title, groups, change)
     for key in operation.keys:
-        pages.add_alias(page, key, change)
+        alias = pages.alias_during(change, key)
+        if not alias or alias.page_id != page.pk:
+            pages.add_alias(page, key, change, take_over=bool(alias and pages.yields_to(alias, groups)), groups=groups)
+        elif alias.groups is None:
+            pages.regroup_alias(alias, groups, change)
+        elif not audiences.covers(alias.groups, groups):
+            pages.regroup_alias(alias, sorted(audiences.of_any([alias.groups, groups])), change)
 
 
-def _topic_page(title: str, change: Change) -> Page:
+def _topic_page(title: str, groups: list[int], change: Change) -> Page:
     """A topic that was dropped comes back at its address, with its history."""
     key = name_key(title)
-    if page := pages.page_named(key):
-        return page
+    if alias := pages.alias_for(key):
+        if not pages.yields_to(alias, groups):
+            return alias.page
+        pages.drop_alias(alias, change)
     dropping = Candidate.objects.filter(kind=Kind.TOPIC).values("pk")
     dropped = Alias.objects.filter(key=key, is_title=True, closed_by__in=dropping).order_by("id").last()
     if not dropped or dropped.page.aliases.filter(closed_at=None, is_title=True).exists():
-        return pages.create_page(title, change)
+        return pages.create_page(title, change, groups=groups)
     if dropped.page.title != title:
         pages.retitle(dropped.page, title, change)
-    pages.add_alias(dropped.page, key, change, is_title=True)
+    pages.add_alias(dropped.page, key, change, is_title=True, groups=groups)
     return dropped.page
 
 
 def drop_names(operation: DropTopic, change: Change) -> None:
-    """A source may have taken the page over since this was proposed, and then keeps its title."""
-    has_claims = Evidence.objects.filter(page=operation.page, closed_at=None).exists()
+    """Other groups keep a name that they share. A source that has taken the page over keeps its title."""
     for alias in Alias.objects.filter(key__any=operation.keys, page=operation.page, closed_at=None):
-        if not (alias.is_title and has_claims):
+        if others := [group for group in alias.groups or () if group not in operation.groups]:
+            pages.regroup_alias(alias, others, change)
+        elif operation.groups and not alias.groups:
+            continue  # It has become everyone's since this was proposed.
+        elif pages.is_a_documents_title(alias):
+            pages.regroup_alias(alias, None, change)
+        else:
             pages.drop_alias(alias, change)
 
 
@@ -65,8 +80,10 @@ def rename(operation: Rename, change: Change) -> None:
     """The slug and the old title stay with the page, so links and later revisions still find it."""
     page = current_page(operation.page)
     page.dated_titles.filter(closed_at=None).update(**change.closing)  # An editor's title holds on every day.
+    former = pages.alias_for(name_key(page.title))
     pages.retitle(page, operation.title, change)
-    pages.add_alias(page, name_key(operation.title), change, take_over=True, is_title=True)
+    groups = former.groups if former else None
+    pages.add_alias(page, name_key(operation.title), change, take_over=True, is_title=True, groups=groups)
 
 
 def merge(operation: Merge, change: Change) -> None:
@@ -76,7 +93,7 @@ def merge(operation: Merge, change: Change) -> None:
 def absorb(page: Page, into: Page, change: Change) -> None:
     """Moves to the page are left as they are. They lead to the other for as long as its title does."""
     for alias in list(page.aliases.filter(closed_at=None)):
-        pages.add_alias(into, alias.key, change, take_over=True, is_title=alias.is_title)
+        pages.move_alias(alias, into, change)
     rehouse(page.evidence.filter(closed_at=None), into, change)
 
 

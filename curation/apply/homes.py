@@ -14,6 +14,7 @@ from curation.planning.editions import Edition
 from curation.planning.homes import (
     crowded_title,
     has_absorbed_another,
+    is_known_to_others,
     is_named_by_an_editor,
     own_page,
     titles_of,
@@ -85,6 +86,8 @@ def page_titled(title: str, revision: Revision, change: Change, *, parent: Page 
     key = name_key(title)
     alias = pages.alias_during(change, key)
     if not alias or not alias.is_title:  # a title outranks another page's nickname
+        if alias and is_known_to_others(alias, revision):
+            return page_titled(crowded_title(title, revision), revision, change, parent=parent)
         return pages.create_page(title, change, parent=parent)
     page = alias.page
     rows = Evidence.objects.filter(page=page, closed_at=None)
@@ -93,7 +96,7 @@ def page_titled(title: str, revision: Revision, change: Change, *, parent: Page 
     others = rows.filter(valid_to__gt=days.today(change.at)).count()
     if others >= MAX_OWN_CLAIMS:  # many sources with one title
         return page_titled(crowded_title(title, revision), revision, change, parent=parent or page)
-    if not others and name_key(page.title) == key and page.title != title:
+    if not others and not is_known_to_others(alias, revision) and name_key(page.title) == key and page.title != title:
         pages.retitle(page, title, change)  # a topic's page has become a source's
     return page
 

@@ -261,7 +261,7 @@ def _restore_pages(reversal: Reversal, change: Change, desk: Desk) -> None:
     for alias in reversal.named:
         pages.drop_alias(alias, change)
     for alias in reversal.unnamed:
-        pages.add_alias(alias.page, alias.key, change, take_over=True, is_title=alias.is_title)
+        pages.move_alias(alias, alias.page, change)
     for member, enactment in _about_pages(reversal):
         desk.reopened |= homecoming.take_back(member, enactment, change)
     homecoming.settle(change)

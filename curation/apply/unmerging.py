@@ -65,7 +65,7 @@ def _take_out(page: Page, merge: Candidate, change: Change) -> set[int]:
     gone = sources - set(rows.values_list("source", flat=True))
     by_those = Candidate.objects.filter(changeset__source__any=gone).values("pk")
     for alias in list(holder.aliases.filter(opened_by__in=by_those, closed_at=None, is_title=False)):
-        pages.add_alias(page, alias.key, change, take_over=True)
+        pages.move_alias(alias, page, change)
     return sources
 
 
@@ -74,7 +74,7 @@ def _return_names(page: Page, holder: Page, merge: int, change: Change) -> set[s
     held = holder.aliases.filter(closed_at=None).values("key")
     names = list(page.aliases.filter(closed_by=merge, key__in=held).order_by("id"))
     for alias in names:
-        pages.add_alias(page, alias.key, change, take_over=True, is_title=alias.is_title)
+        pages.move_alias(alias, page, change)
     keys = {alias.key for alias in names}
     if name_key(holder.title) in keys:  # It has since taken one of those names as its title.
         former = holder.former_titles.order_by("-id").values_list("title", flat=True)

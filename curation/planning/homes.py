@@ -12,11 +12,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from curation.models import Candidate, Changeset, Decision, Kind
 from curation.operations import Move, Rename
 from curation.planning.editions import Edition
+from sources.audiences import covers
 from sources.digests import digest
 from sources.language.terms import name_key
 from sources.models import Revision
 from tenants import days
-from wiki.models import Evidence, Page
+from wiki.models import Alias, Evidence, Page
 from wiki.pages.addresses import current
 from wiki.store.pages import alias_for, page_named
 from wiki.store.titles import titles_during
@@ -70,6 +71,8 @@ def retitling_of(edition: Edition, page: Page | None) -> Retitling | None:
     is_past = edition.window.end <= days.today()
     if _has_a_source_titled(others, page.title):
         step = Retitling.PARTS if set(map(name_key, shown)) != {key} else None
+    elif alias and is_known_to_others(alias, revision):
+        step = Retitling.JOINS if namesake and namesake.is_title and not others.exists() else None
     elif namesake and (is_past or (namesake.is_title and _is_occupied(namesake.page))):
         step = None if others.exists() else Retitling.JOINS
     else:
@@ -77,6 +80,11 @@ def retitling_of(edition: Edition, page: Page | None) -> Retitling | None:
     # A page that an editor has put together stays together, and so do the pages of a long source.
     has_parts = Evidence.objects.filter(source=edition.source, page__parent=page, closed_at=None).exists()
     return None if is_past or has_parts or has_absorbed_another(page) else step
+
+
+def is_known_to_others(alias: Alias, revision: Revision) -> bool:
+    """A restricted source must leave a topic's name as it is for those who may not read the source."""
+    return alias.groups is not None and not covers(revision.source.groups, alias.groups)
 
 
 def refusal_key(title: str) -> str:

@@ -11,7 +11,7 @@ from curation.operations import Configure
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
 from curation.review import queue
-from curation.review.verdicts import Verdict, conclude
+from curation.review.verdicts import Verdict, conclude, queue_topics
 from sources import access, audiences
 from sources.actions import check_folder
 from sources.models import RestrictedFolder, Source
@@ -145,6 +145,7 @@ def _follow(changed: list[Source], actor: Actor, desk: Desk) -> None:
     waiting = Candidate.objects.filter(status=Status.PENDING, changeset__revision__isnull=False)
     desk.overtaken.update(waiting.values_list("changeset__source", flat=True))
     queue.settle(desk)
+    queue_topics(since=0)
     jobs.enqueue_once(LINT_JOB, lane="lint", priority=-3)
     plan_articles_again(ids)
 

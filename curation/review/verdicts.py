@@ -94,10 +94,11 @@ def queue_logging() -> None:
         jobs.enqueue(LOGGING_JOB, 0, lane="log", priority=2 if is_urgent else -2)
 
 
-def queue_topics(*, since: int) -> None:
-    """One job for a whole import, run after it, so that topics are judged on all of it."""
-    if not jobs.queued(TOPICS_JOB).filter(target__lte=since).exists():
-        jobs.enqueue(TOPICS_JOB, since, lane="topics", priority=-1)
+def queue_topics(*, since: int, group: int | None = None) -> None:
+    """One job for a whole import, run after it, so that topics are judged on all of it. Its lane names its group."""
+    lane = f"topics {group}" if group else "topics"
+    if not jobs.queued(TOPICS_JOB).filter(target__lte=since, lane=lane).exists():
+        jobs.enqueue(TOPICS_JOB, since, lane=lane, priority=-1)
 
 
 def _resume_rebuild(sources: set[int | None]) -> None:

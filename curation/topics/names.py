@@ -13,6 +13,7 @@ from curation.policy.rulings import current_policy
 from sources.language.terms import name_key
 from sources.language.typography import without_numbering
 from tenants.actors import TRAIL
+from tenants.viewers import reading_everything
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, ArticleSection, Evidence, Filing, Page
 
@@ -37,24 +38,26 @@ class SettledNames:
         return {name_key(rest): (page, title) for rest, page, title in plain if rest != title}
 
 
-def given_by_trail() -> Named:
-    """The names that the policy published as topics, and that no source or editor has built on since."""
+def given_by_trail(groups: Collection[int]) -> Named:
+    """The names that the policy published as topics for these groups, and that no source or editor has built on."""
     automatic = Candidate.objects.filter(
         kind=Kind.TOPIC, reviewed=False, changeset__proposed_by=TRAIL.name, changeset__source=None
     )
     standing = Alias.objects.filter(closed_at=None)
-    given = standing.filter(opened_by__any=list(automatic.values_list("pk", flat=True)))
-    rows = list(given.values_list("key", "is_title", "page", "page__title", "opened_by"))
+    with reading_everything():  # A name may have outlived all that its readers could see of it.
+        by_policy = list(automatic.values_list("pk", flat=True))
+        given = standing.filter(Q(groups__overlap=list(groups)) if groups else Q(groups=[]), opened_by__any=by_policy)
+        rows = list(given.values_list("key", "is_title", "page", "page__title"))
     if not rows:
         return {}
-    pages = {page for _, _, page, *_ in rows}
+    pages = {page for _, _, page, _ in rows}
     with_claims = _pages_in(Evidence.objects.filter(page__any=pages, closed_at=None))
-    otherwise_named = standing.filter(page__any=pages - with_claims).exclude(opened_by__any={row[-1] for row in rows})
+    otherwise_named = standing.filter(page__any=pages - with_claims).exclude(opened_by__any=by_policy)
     adopted = _pages_in(otherwise_named.exclude(key__startswith=ADDRESS)) | _cared_for(pages - with_claims)
     kept = _keys_in(_waiting() | Candidate.objects.filter(_KEPT), DropTopic)
     return {
         key: (page, title)
-        for key, is_title, page, title, _ in rows
+        for key, is_title, page, title in rows
         if page not in adopted and key not in kept and not (is_title and page in with_claims)
     }
 

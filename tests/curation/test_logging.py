@@ -183,9 +183,9 @@ def test_topics_are_found_again_if_their_sources_leave_meanwhile(team, monkeypat
         for source in team.all("sources/"):
             assert team.send("delete", f"sources/{source['id']}/").status_code < 300
 
-    def overtaken(*, since):
+    def overtaken(**which):
         monkeypatch.setattr(tasks, "topic_changes", find)
-        found = find(since=since)
+        found = find(**which)
         assert found
         on_another_connection(retract_all)
         return found

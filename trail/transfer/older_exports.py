@@ -44,6 +44,7 @@ MENDING = (
     "curation.0020_articles",
     "wiki.0025_askers",
     "curation.0024_connections",
+    "curation.0027_topics_by_audience",
 )
 
 

@@ -61,6 +61,7 @@ EMBEDDED_IDS = {
         "*.names.*.0": "sources.Revision",
         "*.members.*": "sources.Source",
         "*.amends": "sources.Source",
+        "*.groups.*": "tenants.Group",
     },
 }
 

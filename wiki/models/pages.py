@@ -50,6 +50,11 @@ class Alias(Recorded, Traced):
     key = models.TextField(db_collation="C")  # so that a range finds the keys that start with a word
     page = models.ForeignKey(Page, related_name="aliases", **WITHIN_TENANT)
     is_title = models.BooleanField(help_text="A source with this title belongs on the page. Otherwise a nickname.")
+    groups = ArrayField(
+        models.BigIntegerField(),
+        null=True,
+        help_text="For whom it names a topic: everyone, if empty. If null, only for those who read the page's claims.",
+    )
 
     class Meta:
         indexes = [models.Index(fields=["tenant", "key"], name="alias_key")]

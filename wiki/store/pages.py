@@ -6,6 +6,7 @@ from itertools import count
 import regex
 
 from sources.language.terms import name_key, words
+from tenants.viewers import NO_GROUPS, reading_as
 from wiki.clocks import ADDRESS
 from wiki.models import Alias, Filing, FormerTitle, Page
 from wiki.store.change import Change
@@ -32,9 +33,9 @@ def page_named(key: str) -> Page | None:
     return alias.page if alias else None
 
 
-def create_page(title: str, change: Change, *, parent: Page | None = None) -> Page:
+def create_page(title: str, change: Change, *, parent: Page | None = None, groups: list[int] | None = None) -> Page:
     page = Page.objects.create(slug=free_slug(title), title=title, parent=parent, created_at=change.at)
-    add_alias(page, name_key(title), change, take_over=True, is_title=True)
+    add_alias(page, name_key(title), change, take_over=True, is_title=True, groups=groups)
     return page
 
 
@@ -51,7 +52,15 @@ def refile(page: Page, filing: Filing | None, change: Change) -> None:
         Filing.objects.create(page=page, claims=filing.claims, result=filing.result, **change.opening)
 
 
-def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, is_title: bool = False) -> None:
+def add_alias(
+    page: Page,
+    key: str,
+    change: Change,
+    *,
+    take_over: bool = False,
+    is_title: bool = False,
+    groups: list[int] | None = None,
+) -> None:
     """A key that names another page stays with that one, unless it is taken over."""
     if current := alias_during(change, key):
         has_it_already = current.page_id == page.pk and (current.is_title or not is_title)
@@ -63,7 +72,28 @@ def add_alias(page: Page, key: str, change: Change, *, take_over: bool = False, 
     elif not key.startswith(ADDRESS):
         change.new_keys.add(key)
     change.unused_keys.discard(key)
-    Alias.objects.create(key=key, page=page, is_title=is_title, **change.opening)
+    Alias.objects.create(key=key, page=page, is_title=is_title, groups=groups, **change.opening)
+
+
+def move_alias(alias: Alias, page: Page, change: Change) -> None:
+    add_alias(page, alias.key, change, take_over=True, is_title=alias.is_title, groups=alias.groups)
+
+
+def regroup_alias(alias: Alias, groups: list[int] | None, change: Change) -> None:
+    drop_alias(alias, change)
+    Alias.objects.create(key=alias.key, page=alias.page, is_title=alias.is_title, groups=groups, **change.opening)
+
+
+def is_a_documents_title(alias: Alias) -> bool:
+    return alias.is_title and alias.page.evidence.filter(closed_at=None).exists()
+
+
+def yields_to(alias: Alias, groups: Collection[int]) -> bool:
+    """Whether a topic of these groups may take the key. No open topic goes without one for a hidden page's sake."""
+    if groups or alias.groups == [] or is_a_documents_title(alias):
+        return False
+    with reading_as(NO_GROUPS):
+        return not Alias.objects.filter(pk=alias.pk).exists()
 
 
 def drop_alias(alias: Alias, change: Change) -> None:

@@ -7,9 +7,9 @@ from curation.compiler.topics import NameUsage, is_worth_a_title, stands_alone
 from curation.lint.reading import recent_answers
 from curation.lint.report import Fix, Found
 from curation.models import Kind
-from curation.operations import DropTopic, Topic
+from curation.operations import DropTopic, Naming, Topic
 from curation.topics.names import already_asked
-from curation.topics.proposing import topic_changes
+from curation.topics.proposing import reading_as_a_member_of, topic_changes
 from curation.topics.usage import quotes_saying, usages_of
 from sources.language.english.numbers import counted
 from sources.language.names import Form, possible_names
@@ -24,6 +24,12 @@ MAX_QUESTIONS = 5000
 
 def check(moment: Moment) -> Iterator[Found]:
     changes = topic_changes(since=0)
+    with reading_as_a_member_of(()):  # The page would be everyone's.
+        found = list(_missing(changes))
+    yield from found
+
+
+def _missing(changes: list[Naming]) -> Iterator[Found]:
     moving = {key for op in changes if isinstance(op, DropTopic) for key in op.keys}  # They have a page already.
     common = {op.keys[0]: op for op in changes if isinstance(op, Topic) and not op.page and moving.isdisjoint(op.keys)}
     asked = _asked_about()
