@@ -1,11 +1,12 @@
 """The two clocks, and what they decide: which evidence is in force, and which pages are in the wiki."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.lookups import IsNull
 from django.utils import timezone
 
@@ -14,6 +15,8 @@ from tenants.viewers import current_viewer
 from wiki.models import Alias, Evidence, Filing, LoggedDay, Mention, Page, Relation
 
 ADDRESS = "/"  # The key of a link to a source opens with this. Such a link is followed, but it gathers no claims.
+
+Row = TypeVar("Row", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,11 @@ class Moment:
         """The same, for the rows of a claim that a page is made from."""
         return self.holds
 
+    @cached_property
+    def queries(self) -> dict[object, QuerySet[Any]]:
+        """Those that `_built_once` has built for this moment. None of them is ever run, so they hold no rows."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Midway(Moment):
@@ -73,6 +81,20 @@ def turning(moment: Moment, day: date) -> tuple[QuerySet[Evidence], QuerySet[Rel
     return Evidence.objects.filter(moment.recorded, between), relations
 
 
+def _built_once(build: Callable[[Moment], QuerySet[Row]]) -> Callable[[Moment], QuerySet[Row]]:
+    """A page needs some queries many times, and building them anew would take a quarter of its time."""
+
+    @wraps(build)
+    def copy_of_query(moment: Moment) -> QuerySet[Row]:
+        key = build, current_viewer()
+        if key not in moment.queries:
+            moment.queries[key] = build(moment)
+        return moment.queries[key].all()
+
+    return copy_of_query
+
+
+@_built_once
 def in_force(moment: Moment) -> QuerySet[Evidence]:
     """The evidence that holds, for claims that nothing supersedes."""
     holds = moment.holds_of_claims
@@ -104,6 +126,7 @@ def page_names(moment: Moment) -> QuerySet[Alias]:
     return Alias.objects.filter(moment.recorded).exclude(key__startswith=ADDRESS)
 
 
+@_built_once
 def live_pages(moment: Moment) -> QuerySet[Page]:
     """The pages that have something to show. No other is listed or linked, so none is empty and no link is dead."""
     keeps_an_answer = Exists(Filing.objects.filter(moment.recorded, page=OuterRef("pk")))

@@ -31,7 +31,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not self.is_owner:
             role = sql.quote(f"{database}_app")
             cleared = (f"SET LOCAL trail.{name} = ''" for name in ("tenant", "viewer", "candidate"))
-            opening += [f"SET LOCAL ROLE {role}", *cleared]
+            # Policies make plans so large that compiling one takes far longer than running it.
+            opening += [f"SET LOCAL ROLE {role}", "SET LOCAL jit = off", *cleared]
         if is_vector_hidden or not self.is_owner:  # an owner may want what runs in no transaction, such as VACUUM
             connection.cursor_factory = partial(OpeningCursor, opening=opening)  # type: ignore[assignment]
         return True

@@ -27,7 +27,6 @@ listen_addresses = ''
 shared_buffers = 256MB
 work_mem = 16MB
 random_page_cost = 1.1
-jit = off
 default_toast_compression = lz4
 max_wal_size = 4GB
 max_parallel_workers_per_gather = 0

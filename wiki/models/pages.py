@@ -48,7 +48,7 @@ class Alias(Recorded, Traced):
     """Mentions under this key are mentions of this page. A key that starts with "/" is a source's address."""
 
     key = models.TextField(db_collation="C")  # so that a range finds the keys that start with a word
-    page = models.ForeignKey(Page, related_name="aliases", **WITHIN_TENANT)
+    page = models.ForeignKey(Page, related_name="aliases", db_index=False, **WITHIN_TENANT)
     is_title = models.BooleanField(help_text="A source with this title belongs on the page. Otherwise a nickname.")
     groups = ArrayField(
         models.BigIntegerField(),
@@ -57,7 +57,10 @@ class Alias(Recorded, Traced):
     )
 
     class Meta:
-        indexes = [models.Index(fields=["tenant", "key"], name="alias_key")]
+        indexes = [
+            models.Index(fields=["tenant", "key"], name="alias_key"),
+            models.Index(fields=["tenant", "page"], name="alias_page"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["tenant", "key"], condition=models.Q(closed_at=None), name="one_page_a_key")
         ]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tenants.sql import rows
-from wiki.clocks import Moment, live_pages
+from wiki.clocks import Moment
 from wiki.models import Page
 from wiki.pages.links import Links
-from wiki.pages.listing import Target, listed, live_targets
+from wiki.pages.listing import Target, entries, listed, live_targets
 from wiki.pages.showing import ShownPage
 
 NEIGHBOURS = 10
@@ -57,12 +57,12 @@ def first_backlinks(page: Page, links: Links, limit: int) -> tuple[list[Target],
 
 def count_pages_and_orphans() -> tuple[int, int]:
     """Count today's nodes and orphans, without loading the links."""
-    live = list(live_pages(Moment.at()).values_list("pk", flat=True))
+    live = [page.id for page in entries(Moment.at())]
     return len(live), rows(COUNT_ORPHANS, [live, live])[0][0]
 
 
 def whole(moment: Moment) -> Graph:
-    pages = list(listed(moment).order_by("id").values_list(*NODE_COLUMNS))
+    pages = [(page.id, page.slug, page.title, page.is_own) for page in entries(moment)]
     return _graph(pages, Links(moment).among([page[0] for page in pages]))
 
 

@@ -52,31 +52,36 @@ class Links:
         """From and to, for the links between some live pages."""
         wanted = set(pages)
         doubtful = self._behind & wanted | (self._differing(wanted) if self._is_another_day else set())
-        stored = self.stored.filter(page__any=wanted - doubtful).values_list("page", "target")
+        stored = self.stored.filter(page__any=wanted - doubtful, target__any=wanted).values_list("page", "target")
         rendered = ((pk, target) for pk, links in self._render(doubtful).items() for target in links)
         return [(pk, target) for pk, target in (*stored, *rendered) if target in wanted]
 
     def _corrected(self, stored: dict[int, float], page: Page) -> dict[int, float]:
         sure, doubtful = self._sift(stored, page) if self._is_another_day else (stored, set[int]())
+        rendered_anew = self._render(doubtful | self._that_may_link(self._behind, page))
+        rendered = {pk: links[page.pk] for pk, links in rendered_anew.items() if page.pk in links}
         doubtful |= self._behind
-        rendered = {pk: links[page.pk] for pk, links in self._render(doubtful).items() if page.pk in links}
         return {pk: weight for pk, weight in sure.items() if pk not in doubtful} | rendered
 
+    def _that_may_link(self, pages: set[int], page: Page) -> set[int]:
+        """A page links to another by showing a claim that mentions it or is at home on it, or by sharing its source."""
+        if not pages:
+            return set()
+        about = self._about(page, self.moment)
+        showing = {home for _, home in about} | self._gatherers(wording for wording, _ in about)
+        return pages & (showing | _family(page) | self._filed())
+
+    def _about(self, page: Page, moment: Moment) -> set[Placed]:
+        keys = Alias.objects.filter(moment.recorded, page=page).values_list("key", flat=True)
+        standing = in_force(moment).values_list("wording", "page")
+        return {*standing.filter(wording__mentions__key__any=list(keys)), *standing.filter(page=page)}
+
     def _sift(self, stored: dict[int, float], page: Page) -> tuple[dict[int, float], set[int]]:
-        """The links to a page that surely hold on the other day, and the pages that must be rendered to tell.
-
-        A page links to it by showing a claim that mentions it or is at home on it, or by being of the same source.
-        """
-        keys = list(Alias.objects.filter(self.moment.recorded, page=page).values_list("key", flat=True))
-
-        def about(moment: Moment) -> set[Placed]:
-            standing = in_force(moment).values_list("wording", "page")
-            return {*standing.filter(wording__mentions__key__any=keys), *standing.filter(page=page)}
-
-        now, then = about(self.moment), about(self._logged)
+        """The links to a page that surely hold on the other day, and the pages that must be rendered to tell."""
+        now, then = self._about(page, self.moment), self._about(page, self._logged)
         homes, gatherers = {home for _, home in now}, self._gatherers(wording for wording, _ in now)
         unsure = self._unsure({wording for wording, _ in now})
-        family = set(Page.objects.filter(Q(parent=page) | Q(pk=page.parent_id or 0)).values_list("pk", flat=True))
+        family = _family(page)
         doubtful = {home for wording, home in now if wording in unsure} | self._gatherers(unsure) | self._filed()
         doubtful |= {home for _, home in now ^ then} & (homes | gatherers)
         doubtful |= family if self._entering_or_leaving(family | {page.pk} if family else ()) else set()
@@ -158,6 +163,10 @@ class Links:
             for pk, shown in show_all(batch, self.moment).items():
                 self._rendered[pk] = {target.id: weight for target, weight in shown.links.items()}
         return {pk: self._rendered[pk] for pk in pages}
+
+
+def _family(page: Page) -> set[int]:
+    return set(Page.objects.filter(Q(parent=page) | Q(pk=page.parent_id or 0)).values_list("pk", flat=True))
 
 
 def _pages_behind(moment: Moment) -> set[int]:

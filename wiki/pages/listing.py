@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from wiki.clocks import Moment, has_own_claims, live_pages
@@ -16,6 +16,31 @@ class Target(NamedTuple):
     id: int
     slug: str
     title: str
+
+
+class Entry(NamedTuple):
+    """A page as a list of them all needs it."""
+
+    id: int
+    slug: str
+    title: str
+    is_own: bool  # It is false of a page that only gathers.
+    is_a_part: bool
+
+
+def entries(moment: Moment) -> list[Entry]:
+    """Every live page, the oldest first. Most have claims of their own, and are spared the slower tests."""
+    columns = "pk", "slug", title_at(moment), has_own_claims(moment), Q(parent__isnull=False)
+    pages = [Entry(*row) for row in Page.objects.order_by("id").values_list(*columns)]
+    others = live_pages(moment).filter(pk__any=[page.id for page in pages if not page.is_own])
+    gathering = set(others.values_list("pk", flat=True))
+    return [page for page in pages if page.is_own or page.id in gathering]
+
+
+def from_a_to_z(moment: Moment) -> list[Entry]:
+    """The topics and then the documents, without the parts of long ones."""
+    whole = (page for page in entries(moment) if not page.is_a_part)
+    return sorted(whole, key=lambda page: (page.is_own, page.title.casefold(), page.slug))
 
 
 def listed(moment: Moment) -> QuerySet[Page]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -43,7 +44,7 @@ class Clocks:
         """They show a later day, by all that is known now."""
         return self.as_of is None and self.moment.valid_on > Moment.at().valid_on
 
-    @property
+    @cached_property
     def moment(self) -> Moment:
         return Moment.at(self.as_of, self.valid_on)
 

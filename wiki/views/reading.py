@@ -1,7 +1,5 @@
 """The index, pages and claims."""
 
-from django.db.models import F
-from django.db.models.functions import Lower
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -25,13 +23,12 @@ LISTED_BESIDE = 12
 @screen_view(Role.READER)
 def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
-    listed = listing.listed(clocks.moment).filter(parent=None).order_by(F("is_own"), Lower("shown_title"), "slug")
-    rows = list(listed.values("pk", "slug", "shown_title", "is_own"))  # type: ignore[misc]  # counting costs as much
-    topics = [listing.Target(row["pk"], row["slug"], row["shown_title"]) for row in rows if not row["is_own"]]
-    mapped = topic_map.map_of(topics, clocks.moment)
-    on_the_map = {topic.page.id for broad in mapped for topic in (broad, *broad.narrower)}
-    pages = paginate(request, [row for row in rows if row["pk"] not in on_the_map], INDEX_SIZE)
-    context = {"clocks": clocks, "pages": pages, "count": len(rows), "mapped": mapped if pages.number == 1 else []}
+    listed = listing.from_a_to_z(clocks.moment)
+    topics = [listing.Target(page.id, page.slug, page.title) for page in listed if not page.is_own]
+    largest = topic_map.largest(topics, clocks.moment)
+    pages = paginate(request, [page for page in listed if page.id not in largest], INDEX_SIZE)
+    mapped = topic_map.map_of(largest, clocks.moment) if pages.number == 1 else []
+    context = {"clocks": clocks, "pages": pages, "count": len(listed), "mapped": mapped}
     return render(request, "wiki/index.html", context)
 
 
