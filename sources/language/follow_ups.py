@@ -8,6 +8,7 @@ import regex
 from sources.language.english import asking as english
 from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS
 from sources.language.terms import Word, find_words, fold, singular, terms
+from sources.language.values import find_values
 
 GOING_ON = regex.compile(english.GOING_ON, regex.I)
 WHAT_ABOUT = regex.compile(english.WHAT_ABOUT, regex.I)
@@ -70,10 +71,11 @@ def phrases_in(question: str) -> list[Phrase]:
     found, phrases = find_words(question), []
     folded = [fold(word.text) for word in found]
     awaits_a_verb = False
-    for first, last in _runs(question, found):
+    kinds = _kinds(question, found)
+    for first, last in _runs(question, found, kinds):
         before = folded[first - 1] if first else ""
         earlier = [word for word in folded[:first] if word not in DETERMINERS][-1:] or [""]
-        kind = _kind(found[first])
+        kind = kinds[first]
         if kind == "thing" and (before in english.BEFORE_A_VERB or awaits_a_verb):
             first, awaits_a_verb = first + 1, False
         elif earlier[0] in english.BEFORE_A_SUBJECT_AND_VERB:
@@ -88,7 +90,7 @@ def phrases_in(question: str) -> list[Phrase]:
     return phrases
 
 
-def _runs(question: str, found: list[Word]) -> list[tuple[int, int]]:
+def _runs(question: str, found: list[Word], kinds: list[str]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     for at, word in enumerate(found):
         is_grammar = fold(word.text) in STOP_WORDS and not (word.text.isupper() and len(word.text) > 1)
@@ -96,17 +98,23 @@ def _runs(question: str, found: list[Word]) -> list[tuple[int, int]]:
         if is_grammar or measures:
             continue
         joins = runs and runs[-1][1] == at and question[found[at - 1].end : word.start] in ("", " ", "-", ".", "/")
-        if joins and _kind(found[at - 1]) == _kind(word):
+        if joins and kinds[at - 1] == kinds[at]:
             runs[-1] = (runs[-1][0], at + 1)
         else:
             runs.append((at, at + 1))
     return runs
 
 
-def _kind(word: Word) -> str:
-    if any(map(str.isdigit, word.text)):
-        return "value"
-    return "name" if word.start and word.text[0].isupper() else "thing"
+def _kinds(question: str, found: list[Word]) -> list[str]:
+    """A unit is part of its value, so that "5 years" takes the place of "3 years"."""
+    quantities = [value for value in find_values(question) if value.kind == "quantity"]
+
+    def kind_of(word: Word) -> str:
+        if any(map(str.isdigit, word.text)) or any(each.start <= word.start < each.end for each in quantities):
+            return "value"
+        return "name" if word.start and word.text[0].isupper() else "thing"
+
+    return [kind_of(word) for word in found]
 
 
 def _fragment(rest: str, *, goes_on: bool) -> str:

@@ -94,7 +94,8 @@ def _is_one_row_of_many(candidates: list[Ranked], question: Question) -> bool:
     alike = [
         each
         for each in candidates
-        if each.hit.is_row and each.hit.match.words.keys() == matched and _is_nearly_as_good(each, best)
+        if each.hit.is_row and not each.is_another_case
+        if each.hit.match.words.keys() == matched and _is_nearly_as_good(each, best)
     ]
     most = MAX_CLAIMS if len(matched) == len(question.terms) else 1
     return best.hit.is_row and len(alike) > most

@@ -25,6 +25,7 @@ from sources.language.measures import DURATION, FREQUENCY, measures_in, with_fre
 from sources.language.terms import find_words, stem, terms, words
 from sources.language.value import word_before
 from sources.language.values import find_values
+from wiki.search.bands import of_other_bands
 from wiki.search.hits import Hit
 from wiki.search.occasions import of_other_occasions
 from wiki.search.question import Question
@@ -51,6 +52,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
         by_source[hit.revision].append(hit)
 
     other_occasions = of_other_occasions(question.text, by_source)
+    other_bands = of_other_bands(question.text, retrieval.hits.values())
 
     def is_another_case(hit: Hit) -> bool:
         source = by_source[hit.revision]
@@ -62,6 +64,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
             or _is_of_another_party(hit, question, said)
             or _is_of_another_year(hit, years)
             or hit.revision in other_occasions
+            or hit in other_bands
             or _is_the_other_end(hit, question)
             or _gives_a_time_for_a_length(hit, question)
             or _gives_notice_for_an_amount(hit, question)

@@ -15,6 +15,12 @@ WANTED_KINDS = {
 }
 # The two ends of a range, signed as a measure's bound is.
 RANGE_ENDS = {"minimum": 1, "maximum": -1, "max": -1}
+# The cells that give a row's band. "#" stands for an amount.
+BAND_BETWEEN = r"(?:from |between )?# ?(?:[-–—]|to|and) ?#"
+BAND_UP_TO = r"(?:up to(?: and including)?|at most|no more than|≤|<=) ?#|# (?:or|and) (?:less|fewer|under|below)"
+BAND_UNDER = r"(?:under|below|less than|fewer than|<) ?#"
+BAND_FROM = r"(?:from|at least|≥|>=) ?#|# ?\+|# (?:or|and) (?:more|over|above)"
+BAND_OVER = r"(?:over|above|more than|greater than|>) ?#"
 # "How long must it be?" asks for a thing's own length, and not for when it is due or runs out.
 WANTS_A_LENGTH = r"\bhow long (?:must|should|can|may|do|does) .+ be\W*$"
 BEFORE_A_DUE_TIME = frozenset(("after", "within"))

@@ -25,6 +25,9 @@ LEAVE = "How much military leave do reservists get?"
         ("Can I work from home?", "What if I am on probation?", "Can I work from home if I am on probation?"),
         ("What is the night rate for a senior carer?", "What about a nurse?", "What is the night rate for a nurse?"),
         ("Can a student borrow the spare laptop?", "And a visitor?", "Can a visitor borrow the spare laptop?"),
+        ("What do I get at my 3 year anniversary?", "What about 5 years?", "What do I get at my 5 years anniversary?"),
+        ("What is the dose at 14 kg?", "And at 30 kg?", "What is the dose at 30 kg?"),
+        ("What notice applies after two years?", "And six months?", "What notice applies after six months?"),
         ("Who is Dana Whitfield?", "When did she join?", "When did Dana Whitfield join?"),
     ],
 )
