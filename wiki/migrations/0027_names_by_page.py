@@ -5,7 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("tenants", "0009_access"),
-        ("wiki", "0025_askers"),
+        ("wiki", "0026_topics_by_audience"),
     ]
 
     operations = [
