@@ -73,7 +73,7 @@ class WebhookViewSet(TenantViewSet):
     @action(detail=True)
     def deliveries(self, request: Request, pk: str) -> Response:
         """Those of the last 30 days, oldest first."""
-        return self.paginated(self.get_object().deliveries.all(), DeliverySerializer)
+        return self.paginated(self.get_object().log, DeliverySerializer)
 
     @extend_schema(request=None, responses={202: DeliverySerializer})
     @action(detail=True, methods=["post"])

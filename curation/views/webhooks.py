@@ -39,7 +39,7 @@ def log(request: MemberRequest, pk: int) -> HttpResponse:
     webhook = get_object_or_404(actions.with_counts(), pk=pk)
     context = {
         "webhook": webhook,
-        "deliveries": paginate(request, webhook.deliveries.order_by("-id")),
+        "deliveries": paginate(request, webhook.log.order_by("-id")),
         "is_testing": webhook.deliveries.filter(type=TEST, status=Delivery.Status.WAITING).exists(),
     }
     return render(request, "notices/deliveries.html", context)

@@ -11,8 +11,8 @@ from curation.webhooks.spans import spans_of
 from sources.models import Revision
 from tenants.viewers import current_viewer, reading_everything
 from tenants.webhooks.models import TEST, Delivery, EventType
+from wiki.history.events import open_change
 from wiki.models import Answer, Event, Page
-from wiki.pages.showing import show
 
 Data = dict[str, Any]
 
@@ -43,10 +43,8 @@ def _page_changed(pk: int) -> Data | None:
 def _open_text_changed(pk: int) -> Data | None:
     """For an event that is hidden, since restricted text is on its page. Nothing is told unless the rest changed."""
     ((page_id, span),) = spans_of([pk]).items()
-    if not (page := Page.objects.filter(pk=page_id).first()):
-        return None
-    before, after = (show(page, moment) for moment in span)
-    if before.markdown == after.markdown:
+    page = Page.objects.filter(pk=page_id).first()
+    if not page or not (after := open_change(page, *span)):
         return None
     with reading_everything():
         event = Event.objects.defer("markdown").get(pk=pk)

@@ -129,7 +129,7 @@ def _clear_out(webhook: Webhook) -> None:
     if webhook.silences:
         overdue = _waiting(webhook).filter(due_at__lt=now - GIVEN_UP_AFTER)
         overdue.update(status=Status.FAILED, outcome="The endpoint did not answer for days.")
-    webhook.deliveries.exclude(status=Status.WAITING).filter(created_at__lt=now - KEPT).delete()
+    webhook.log.exclude(status=Status.WAITING).filter(created_at__lt=now - KEPT).delete()
 
 
 def _next_time(webhook: Webhook) -> datetime | None:

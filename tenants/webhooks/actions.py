@@ -62,7 +62,7 @@ def add_webhook(
 
 def remove_webhook(webhook: Webhook, *, actor: Actor) -> None:
     Webhook.objects.filter(pk=webhook.pk).update(state=Webhook.State.REMOVED, encrypted_url="", encrypted_secret="")
-    webhook.deliveries.all().delete()
+    webhook.log.delete()
     auditing.record(actor, auditing.Kind.TENANT, "removed a webhook", webhook.host)
 
 

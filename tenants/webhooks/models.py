@@ -47,11 +47,17 @@ class Webhook(TenantOwned):
     def is_a_channel(self) -> bool:
         return self.kind != self.Kind.PROGRAM
 
+    @property
+    def log(self) -> "models.QuerySet[Delivery]":
+        """A reserved delivery may come to nothing, so only the job that completes it sees it."""
+        return self.deliveries.exclude(status=Delivery.Status.RESERVED)
+
 
 class Delivery(TenantOwned):
     """It holds ids and no text. The message is made for each attempt, so it obeys later restrictions and erasures."""
 
     class Status(models.TextChoices):
+        RESERVED = "reserved"  # Its change has committed, and a job has yet to say what its subject is.
         WAITING = "waiting"
         DELIVERED = "delivered"
         FAILED = "failed"
@@ -61,6 +67,7 @@ class Delivery(TenantOwned):
     message_id = models.UUIDField(default=uuid4, help_text="The `webhook-id` of every attempt.")
     type = models.CharField(max_length=30)
     subjects = ArrayField(models.BigIntegerField(), help_text="One id for a program, and any number for a channel.")
+    cause = models.BigIntegerField(null=True, blank=True, help_text="The row of `Unlogged` that reserved it.")
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now, help_text="When it is tried next, while it waits.")
@@ -70,5 +77,6 @@ class Delivery(TenantOwned):
 
     class Meta:
         indexes = [
-            models.Index(fields=["webhook", "due_at"], condition=models.Q(status="waiting"), name="delivery_due")
+            models.Index(fields=["webhook", "due_at"], condition=models.Q(status="waiting"), name="delivery_due"),
+            models.Index(fields=["cause"], condition=models.Q(status="reserved"), name="delivery_reserved"),
         ]

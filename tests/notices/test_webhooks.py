@@ -1,6 +1,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -9,8 +10,8 @@ from standardwebhooks import Webhook as Verifier
 from curation.models import Candidate
 from curation.planning.desk import Desk
 from curation.review.actions import approve
-from curation.review.verdicts import LOGGING_JOB, conclude, obsolete
-from tenants import jobs
+from curation.review.verdicts import conclude, obsolete
+from tenants import days, jobs
 from tenants.actors import COMMAND_LINE
 from tenants.claiming import Crew
 from tenants.webhooks.actions import send_test
@@ -18,7 +19,6 @@ from tenants.webhooks.models import Delivery, EventType, Webhook
 from tests.notices.helpers import PARKING, QUESTION, costs, later
 from tests.web.visitor import Visitor
 from wiki.history.events import write_due
-from wiki.models import Unlogged
 
 
 def add(team, receiver, *events, **fields):
@@ -72,14 +72,14 @@ def test_a_delivery_rolls_back_with_its_change(team, receiver):
     assert log(team, webhook) == []
 
 
-def test_an_apply_owes_its_pages_delivery_from_its_own_commit_and_not_before(team, receiver, monkeypatch):
+def test_an_apply_writes_its_pages_delivery_and_the_log_completes_it(team, receiver):
     team.policy("manual")
     team.upload("parking.md", PARKING.format(4))
-    add(team, receiver, "page.changed")
+    webhook = add(team, receiver, "page.changed")
 
-    def owed():
+    def deliveries():
         with team.scope():
-            return Unlogged.objects.count(), jobs.queued(LOGGING_JOB).count(), Delivery.objects.count()
+            return list(Delivery.objects.values_list("message_id", "status"))
 
     def approve_it():
         approve(Candidate.objects.get().pk, actor=COMMAND_LINE)
@@ -87,17 +87,31 @@ def test_an_apply_owes_its_pages_delivery_from_its_own_commit_and_not_before(tea
     with pytest.raises(ZeroDivisionError), team.scope():
         approve_it()
         raise ZeroDivisionError
-    assert owed() == (0, 0, 0)
+    assert deliveries() == []
     with team.scope():
         approve_it()
-    assert owed() == (1, 1, 0)
     with pytest.raises(ZeroDivisionError), team.scope():  # The log's job dies just before it commits.
         write_due(60)
-        assert (Unlogged.objects.count(), Delivery.objects.count()) == (0, 1)
         raise ZeroDivisionError
-    assert owed() == (1, 1, 0)
+    ((message_id, status),) = deliveries()
+    assert status == "reserved" and log(team, webhook) == []
     team.work()
+    assert [each.headers["webhook-id"] for each in receiver.received] == [str(message_id)]
     assert [each["page"] for each in receiver.data("page.changed")] == ["parking"]
+
+
+def test_a_page_that_reads_as_before_sends_nothing_and_a_new_day_sends_its_change(clock, team, receiver):
+    team.upload("parking.md", PARKING.format(4))
+    add(team, receiver, "page.changed")
+    with team.scope():
+        day = days.today() + timedelta(days=2)
+    team.upload("parking.md", PARKING.format(6), effective_on=str(day))
+    with team.scope():
+        assert not Delivery.objects.exists()
+    later(team, clock, days=3)
+    team.upload("gym.md", "# Gym\n\nThe gym opens at 6.")
+    told = [(each["page"], each["by_date"]) for each in receiver.data("page.changed")]
+    assert told == [("parking", True), ("gym", False)]
 
 
 @pytest.mark.parametrize("authority", [0, 5], ids=["disputed", "superseded"])

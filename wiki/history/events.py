@@ -17,8 +17,8 @@ from tenants import days, sql
 from tenants.batches import batched
 from tenants.scope import lock
 from tenants.viewers import NO_GROUPS, reading_as
+from tenants.webhooks import outbox
 from tenants.webhooks.models import EventType
-from tenants.webhooks.outbox import announce
 from wiki.clocks import Midway, Moment
 from wiki.history import chain, touching
 from wiki.models import Alias, Event, Evidence, Link, Page, Relation, Unlogged
@@ -66,7 +66,14 @@ def note_touched(change: Change, authors: Mapping[int, Author]) -> bool:
             weight = Weight.MENTION if author.only_adds and page not in each.own else author.weight
             rows.append(row := unlogged(page, candidate, author.actor, weight, change.at))
             row.past_day = past_days.get((candidate, page))
-    return bool(Unlogged.objects.bulk_create(rows, batch_size=2000))
+    owe(rows)
+    return bool(rows)
+
+
+def owe(rows: Sequence[Unlogged]) -> None:
+    """Save the rows, with a delivery of each for every webhook."""
+    Unlogged.objects.bulk_create(rows, batch_size=2000)
+    outbox.reserve(EventType.PAGE_CHANGED, [row.pk for row in rows])
 
 
 def unlogged(page: int, candidate: int, actor: str, weight: Weight, at: datetime) -> Unlogged:
@@ -98,7 +105,6 @@ def append(events: Sequence[Event]) -> None:
     for event, (sources, linked) in zip(events, behind, strict=True):
         event.sources, event.linked = sources, linked
     Event.objects.bulk_create(events)
-    announce(EventType.PAGE_CHANGED, [event.pk for event in events])
 
 
 def _due() -> list[tuple[datetime, int]]:
@@ -127,6 +133,7 @@ def _write(rows: list[Unlogged], at: datetime) -> None:
     last_rows = [row for owed in by_page.values() for row in _write_all_but_the_last_approver(owed, moment)]
     _relink(_write_if_changed(last_rows, moment, at), at)
     Unlogged.objects.filter(pk__any=[row.pk for row in rows]).delete()
+    outbox.release([row.pk for row in rows])
 
 
 def _write_all_but_the_last_approver(rows: list[Unlogged], moment: Moment) -> list[Unlogged]:
@@ -153,24 +160,24 @@ def _write_if_changed(rows: list[Unlogged], moment: Moment, at: datetime) -> dic
     authors = _authors(_changed_for_the_open(shown.keys() - changed.keys(), rows, moment), rows) | authors
     latest_first = sorted(rows, key=lambda row: row.changed_at, reverse=True)
     deferred_since = {row.page_id: row.changed_at for row in latest_first if row.changed_at < at}
-    append(
-        [
-            Event(
-                page=page.page,
-                candidate=authors[pk].candidate,
-                actor=authors[pk].actor,
-                created_at=at,
-                valid_on=moment.valid_on,
-                by_date=bool(authors[pk].eve),
-                past_day=None if pk in changed else authors[pk].past_day,
-                since=deferred_since.get(pk),
-                title=page.title,
-                markdown=page.markdown,
-            )
-            for pk, page in shown.items()
-            if pk in authors
-        ]
-    )
+    events = {
+        authors[pk].pk: Event(
+            page=page.page,
+            candidate=authors[pk].candidate,
+            actor=authors[pk].actor,
+            created_at=at,
+            valid_on=moment.valid_on,
+            by_date=bool(authors[pk].eve),
+            past_day=None if pk in changed else authors[pk].past_day,
+            since=deferred_since.get(pk),
+            title=page.title,
+            markdown=page.markdown,
+        )
+        for pk, page in shown.items()
+        if pk in authors
+    }
+    append(list(events.values()))
+    outbox.complete({cause: event.pk for cause, event in events.items()})
     return shown
 
 
@@ -183,11 +190,16 @@ def _changed_for_the_open(pages: set[int], rows: Sequence[Unlogged], moment: Mom
     for page in list(Page.objects.filter(pk__in=concerned)) if pages else ():
         first = min((row for row in rows if row.page_id == page.pk), key=lambda row: row.changed_at)
         before = Moment(first.changed_at - timedelta(microseconds=1), first.eve or first.valid_on)
-        with reading_as(NO_GROUPS):
-            then, now = show(page, before), show(page, moment)
-            if then.markdown != now.markdown:
-                found[page.pk] = now
+        if now := open_change(page, before, moment):
+            found[page.pk] = now
     return found
+
+
+def open_change(page: Page, before: Moment, after: Moment) -> ShownPage | None:
+    """The page as a reader of only the open sources has it afterwards, unless it read the same to them before."""
+    with reading_as(NO_GROUPS):
+        now = show(page, after)
+        return now if now.markdown != show(page, before).markdown else None
 
 
 def _authors(shown: Mapping[int, ShownPage], rows: Sequence[Unlogged]) -> dict[int, Unlogged]:

@@ -11,7 +11,7 @@ from django.db.models import Max
 from tenants import days
 from wiki.clocks import Moment, in_force, logged_day, turning
 from wiki.history import touching
-from wiki.history.events import Weight
+from wiki.history.events import Weight, owe
 from wiki.models import Event, Evidence, LoggedDay, Relation, Unlogged
 
 INSTANT = timedelta(microseconds=1)
@@ -116,7 +116,7 @@ def note(turn: Turn, effects: Mapping[int, Effect], approvers: Mapping[int, Appr
             )
             for page in sorted(effect.pages)
         ]
-    Unlogged.objects.bulk_create(rows, batch_size=2000)
+    owe(rows)
     LoggedDay.objects.create(day=turn.day, began_at=turn.at)
 
 
