@@ -7,7 +7,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.connectors import connections
-from curation.connectors.addresses import MAX_HOURS
 from curation.models import MAX_URL_LENGTH, Connection
 from sources.limits import MAX_NAME_LENGTH
 from tenants.api.base import TenantViewSet, validated
@@ -27,7 +26,7 @@ def _text(help_text: str, max_length: int = 200, **options: Any) -> serializers.
 class ConnectionChangeSerializer(serializers.Serializer):
     name = serializers.CharField(required=False, max_length=200)
     groups = GroupsField(required=False, help_text="Its sources follow at once.")
-    every_hours = serializers.IntegerField(required=False, min_value=1, max_value=MAX_HOURS)
+    every_hours = serializers.IntegerField(required=False, min_value=1, max_value=connections.MAX_HOURS)
     account = _text("A user name, a mail address, or Microsoft's id of the application.")
     secret = _text("A token, a client secret or Google's key file. It is never shown.", 10_000, write_only=True)
     adopt = serializers.BooleanField(required=False, help_text="Take over uploaded sources of the same names.")

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from curation.api.model_serializers import ReportSerializer
 from curation.compiler.statements import Statement
-from curation.models import BulkDecision, Candidate, Changeset, Finding, Kind, Resolution, Status, WebAddress
+from curation.models import BulkDecision, Candidate, Changeset, Connection, Finding, Kind, Resolution, Status
 from curation.operations import OPERATIONS
 from curation.reports.effects import Retraction
 from curation.reports.queries import ShownSource, tally
@@ -78,7 +78,7 @@ class AddressStateSerializer(serializers.ModelSerializer):
     is_paused = serializers.BooleanField(read_only=True, help_text="Its source is retracted, so it is not fetched.")
 
     class Meta:
-        model = WebAddress
+        model = Connection
         fields = ["id", "every_hours", "checked_at", "error", "failing_since", "is_paused"]
 
 

@@ -1,1 +1,1 @@
-"""Sources that follow something outside Trail: a connection, a web address, or a folder."""
+"""Sources that follow something outside Trail: a service, a web address or a folder."""

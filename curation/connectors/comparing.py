@@ -24,9 +24,9 @@ class Known:
     erased: list[SyncedFile]
     latest: dict[str, Revision]  # of the rows' sources, and of any others with a listed name
     followed: set[str]  # those that something feeds
-    connected: set[str]  # those that a service feeds, which nothing else may take over
+    connected: set[str]  # those that a service or a web address feeds, which nothing else may take over
     checksums: set[str]  # of all the rows' revisions, if the place has deleted files to offer
-    is_folder: bool
+    adopts_from_folders: bool
 
 
 def known_of(connection: Connection, listing: Listing) -> Known:
@@ -39,10 +39,10 @@ def known_of(connection: Connection, listing: Listing) -> Known:
         rows,
         [row for row in own if row.source.is_erased],
         {revision.source.name: revision for revision in latest.select_related("source")},
-        set(named.exclude(synced_file=None, web_address=None).values_list("name", flat=True)),
+        set(named.exclude(synced_file=None).values_list("name", flat=True)),
         set(named.filter(synced_file__key__gt="").values_list("name", flat=True)),
         set(taken.values_list("sha256", flat=True)) if listing.former else set(),
-        connection.is_folder,
+        connection.is_folder or connection.is_address,
     )
 
 
@@ -84,7 +84,7 @@ def _sort_listed(found: Plan, known: Known, listing: Listing, adopt: bool) -> No
         elif revision:
             is_its_copy = revision.sha256 == item.sha256 and revision.status != Status.RETRACTED
             is_free = name not in known.followed
-            may_adopt = name not in known.connected if known.is_folder else is_free
+            may_adopt = name not in known.connected if known.adopts_from_folders else is_free
             (found.changed if (adopt and may_adopt) or (is_its_copy and is_free) else found.foreign).append(name)
         else:
             (found.erased if item.sha256 in erased else found.new).append(name)

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import regex
 from django.db.models import Count, Q, QuerySet
 
-from curation.connectors.addresses import checked_address
 from curation.connectors.places.base import Listing, OutOfTime
 from curation.connectors.scheduling import sync_soon
 from curation.inbox.queueing import forget_failures
@@ -27,6 +26,7 @@ from tenants.viewers import EVERYTHING
 Kind = Connection.Kind
 
 MAX_CONNECTIONS = 200
+MAX_HOURS = 24 * 366
 TEST_SECONDS = 20
 # What each kind takes besides its address, and which of those it cannot do without.
 SETTINGS = {
@@ -60,19 +60,32 @@ def drafted(*, secret: str = "", **fields: Any) -> Connection:
     return connection
 
 
+def checked_address(url: str) -> SplitResult:
+    """Without its fragment."""
+    from tenants import outbound  # slow to import, and most processes never need it
+
+    if any(character.isspace() or not character.isprintable() for character in url):
+        raise Refusal("An address cannot hold spaces or control characters. Write a space as %20.")
+    outbound.check_url(url)
+    try:
+        return urlsplit(url)._replace(fragment="")
+    except ValueError as error:
+        raise Refusal("The address has a malformed host.") from error
+
+
 def connect(*, actor: Actor, **fields: Any) -> Connection:
     connection = drafted(**fields)
     check_room()
     connection.added_by, connection.adder_id = actor.name, actor.user_id
     connection.save()
-    _record(connection, "connected", actor, f"for {groups.names_of(connection.groups)}")
+    record(connection, "connected", actor, f"for {groups.names_of(connection.groups)}")
     sync_soon(connection)
     return connection
 
 
 def check_room() -> None:
     lock("connections")
-    if Connection.objects.count() >= MAX_CONNECTIONS:
+    if Connection.places().count() >= MAX_CONNECTIONS:
         raise Refusal(f"An organisation may have at most {MAX_CONNECTIONS} connections.")
 
 
@@ -91,7 +104,7 @@ def change(connection: Connection, *, actor: Actor, **fields: Any) -> Connection
         changed.append(f"now for {groups.names_of(current.groups)}")
     if changed:
         current.save()
-        _record(current, "changed", actor, ", ".join(changed))
+        record(current, "changed", actor, ", ".join(changed))
         sync_soon(current)
     return current
 
@@ -99,7 +112,7 @@ def change(connection: Connection, *, actor: Actor, **fields: Any) -> Connection
 def disconnect(connection: Connection, *, actor: Actor) -> None:
     """Its sources stay as they are."""
     if locked(connection.pk):
-        _record(connection, "disconnected", actor)
+        record(connection, "no longer followed" if connection.is_address else "disconnected", actor)
         SyncedFile.objects.filter(connection=connection).delete()
         forget_failures(connection)
         connection.delete()
@@ -130,12 +143,12 @@ def try_out(connection: Connection) -> Trial:
 def sync_now(connection: Connection, *, actor: Actor, allow_removals: bool = False, accept: bool = False) -> None:
     """With `allow_removals`, the files that the listing lacks are taken to have gone, this once.
 
-    With `accept`, a site's page replaces its source's text even if it looks like an error page.
+    With `accept`, a web page replaces its source's text even if it looks like an error page.
     """
     current = _scheduled(connection)
     if allow_removals:
         Connection.objects.filter(pk=current.pk).update(allows_removals=True)
-        _record(current, "allowed removals", actor)
+        record(current, "allowed removals", actor)
     if accept:
         Connection.objects.filter(pk=current.pk).update(accept_next=True)
     sync_soon(current)
@@ -143,7 +156,7 @@ def sync_now(connection: Connection, *, actor: Actor, allow_removals: bool = Fal
 
 def with_counts() -> QuerySet[Connection]:
     """Each has `file_count`, of the files that it feeds."""
-    return Connection.objects.defer("cursor").annotate(file_count=Count("files", filter=Q(files__is_gone=False)))
+    return Connection.places().defer("cursor").annotate(file_count=Count("files", filter=Q(files__is_gone=False)))
 
 
 def locked(pk: int) -> Connection | None:
@@ -194,5 +207,6 @@ def _regroup(connection: Connection, after: list[int], actor: Actor) -> None:
     connection.groups = after
 
 
-def _record(connection: Connection, action: str, actor: Actor, details: str = "") -> None:
-    auditing.record(actor, auditing.Kind.ADDRESS, action, without_query(connection.url), details=details)
+def record(connection: Connection, action: str, actor: Actor, details: str = "") -> None:
+    subject = without_query(connection.url)
+    auditing.record(actor, auditing.Kind.ADDRESS, action, subject, source=connection.source_id, details=details)

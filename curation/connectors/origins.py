@@ -6,7 +6,7 @@ from datetime import date
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from curation.models import SyncedFile, WebAddress
+from curation.models import SyncedFile
 from sources.actions import lock_name, upload
 from sources.digests import sha256
 from sources.document import Unreadable
@@ -55,13 +55,12 @@ def _take_over(source: Source, path: Path, content: bytes) -> bool:
     if not revisions.exclude(status=Status.FAILED).exists():  # it has never said anything
         return True
     synced = SyncedFile.objects.filter(source=source).first()
-    is_followed = bool(synced) or WebAddress.objects.filter(source=source).exists()
     if synced and synced.connection and Path(synced.connection.url, source.name).resolve() == path.resolve():
         return True
     if latest.sha256 == sha256(content) and latest.status != Status.RETRACTED:
         # Two teams may start from one template, so a copy takes over only if the first file has gone, as in a move.
-        return not is_followed and not (known and os.path.lexists(known.ingested_from))
-    unrecorded = None if known or is_followed else revisions.filter(uploaded_by=COMMAND_LINE.name).last()
+        return not synced and not (known and os.path.lexists(known.ingested_from))
+    unrecorded = None if known or synced else revisions.filter(uploaded_by=COMMAND_LINE.name).last()
     if unrecorded and _is_edition_of(revisions.exclude(text_sha256="").last(), source.name, content):
         return True
     raise Refusal(

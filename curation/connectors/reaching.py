@@ -12,6 +12,7 @@ from curation.connectors.places.google_drive import GoogleDrive
 from curation.connectors.places.session import NOT_UNDERSTOOD, Session
 from curation.connectors.places.sharepoint import SharePoint
 from curation.connectors.places.sitemap import Sitemap
+from curation.connectors.places.web_page import WebPage
 from curation.models import Connection
 
 # What a reply of the wrong shape raises in the code that reads it.
@@ -50,4 +51,7 @@ def _place(connection: Connection, session: Session, stack: ExitStack) -> Place:
             return GoogleDrive(session, url, secret=secret)
         case Connection.Kind.CONFLUENCE:
             return Confluence(session, url, account=account, secret=secret)
+        case Connection.Kind.ADDRESS:
+            source = connection.source.name if connection.source else ""
+            return WebPage(url, connection.tenant, source=source, name=path, accept=connection.accept_next)
     return Sitemap(session, url, connection.tenant, path=path, accept=connection.accept_next)

@@ -41,7 +41,7 @@ def take(connection: Connection, name: str, item: Item, download: Download) -> R
         return None
     latest, revision = source.latest_revision() if source else None, None
     is_in_step = row and is_ours and not row.is_gone and checksums in ([], [row.sha256])
-    if not is_in_step or (latest and latest.status == RevisionStatus.FAILED):
+    if not is_in_step or (latest and is_lost(connection, latest)):
         for edition, checksum in zip(download.editions, checksums, strict=True):
             latest = revision = upload(
                 name,
@@ -50,7 +50,7 @@ def take(connection: Connection, name: str, item: Item, download: Download) -> R
                 effective_on=_day_for(edition.day, checksum, latest),
                 effective_origin=edition.origin,
                 ends_on=edition.until,
-                compile=not latest or latest.compile,
+                compile=_compiles(connection, latest),
                 groups=() if latest else connection.groups,
             )
     if not latest:
@@ -63,7 +63,16 @@ def take(connection: Connection, name: str, item: Item, download: Download) -> R
         source=latest.source, defaults=seen | ({"sha256": checksums[-1]} if checksums else {})
     )
     set_link(latest.source, item.link)
+    if connection.is_address:
+        Connection.objects.filter(pk=connection.pk).update(source=latest.source)
     return revision
+
+
+def is_lost(connection: Connection, latest: Revision) -> bool:
+    """Whether the same file must be uploaded again. A retracted source's address is fetched only if someone asks."""
+    return latest.status == RevisionStatus.FAILED or (
+        connection.is_address and latest.status == RevisionStatus.RETRACTED
+    )
 
 
 def move(connection: Connection, old: str, name: str) -> None:
@@ -108,6 +117,13 @@ def _check_adoption(connection: Connection, source: Source, row: SyncedFile | No
         raise Refusal("A connection feeds the source of this name, which is left alone.")
     if not connection.is_folder and not audiences.covers(connection.groups, source.groups):
         raise Refusal("The source of this name is open to more people than this connection is. Restrict it first.")
+
+
+def _compiles(connection: Connection, latest: Revision | None) -> bool:
+    """A search-only source that has been promoted stays compiled."""
+    if connection.is_address:
+        return connection.compile or bool(latest and latest.compile)
+    return not latest or latest.compile
 
 
 def _day_for(day: date | None, checksum: str, latest: Revision | None) -> date | None:

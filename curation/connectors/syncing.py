@@ -1,4 +1,4 @@
-"""The job that syncs a connection or a web address."""
+"""The job that syncs a connection."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,8 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from django.utils import timezone
 
-from curation.connectors import comparing, connections, steps
-from curation.connectors.fetching import Fetch
+from curation.connectors import addresses, comparing, connections, steps
 from curation.connectors.places.base import (
     Download,
     Edition,
@@ -22,10 +21,11 @@ from curation.connectors.places.base import (
     Unavailable,
 )
 from curation.connectors.places.session import Session
+from curation.connectors.places.web_page import InDoubt
 from curation.connectors.plans import Plan, contents_of
 from curation.connectors.reaching import expecting_its_api, opened
-from curation.connectors.scheduling import LANES, note_outcome
-from curation.models import Connection, SyncedFile, WebAddress
+from curation.connectors.scheduling import note_outcome
+from curation.models import Connection, SyncedFile
 from sources.dating import MADE, own_date
 from sources.digests import sha256
 from sources.document import Unreadable
@@ -35,11 +35,13 @@ from tenants import days, jobs
 from tenants.errors import Outage, OverQuota, Refusal
 from tenants.models import Job
 from tenants.scope import tenant_scope
+from tenants.viewers import EVERYTHING, reading_as
 
 SECONDS = 600  # After this a sync hands over to the next, so that it holds no worker for long.
 RETRY = timedelta(hours=1)  # the longest that a failure waits for the next try, unless the service asks for more
 MOST_UNAVAILABLE = 10  # files in a row, after which it is the service that is failing
 FOREIGN = "A source of this name came from elsewhere, and is left alone."
+FED_ALREADY = "Something else feeds the source of this name. Add this address again, with a name of its own."
 RESTRICTED = "Fewer people may read it at its origin than may read the place that is connected."
 UNLISTED = "The listing leaves it out, but it is still there. Its source is kept."
 FAILED_INSIDE = "The sync failed inside Trail ({}). Tell whoever runs this server."
@@ -47,12 +49,13 @@ NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 class Disconnected(Exception):
-    """An admin has removed the connection meanwhile."""
+    """The connection has been removed meanwhile."""
 
 
 def sync(job: Job) -> None:
     with tenant_scope(job.tenant_id):
-        turn = _turn_for(job)
+        connection = Connection.objects.select_related("tenant", "source").filter(pk=job.target).first()
+        turn = Sync(job, connection) if connection else None
     if turn:
         turn.run()
     with jobs.finishing(job):
@@ -60,23 +63,10 @@ def sync(job: Job) -> None:
             turn.record()
 
 
-def _turn_for(job: Job) -> "Sync | Fetch | None":
-    if job.lane == LANES[WebAddress]:
-        address = WebAddress.objects.select_related("source", "tenant").filter(pk=job.target).first()
-        return Fetch(address) if address else None
-    connection = Connection.objects.select_related("tenant").filter(pk=job.target).first()
-    return Sync(job, connection) if connection else None
-
-
 def give_up(target: int, error: str) -> None:
     if connection := Connection.objects.filter(pk=target).first():
         connection.next_at = timezone.now() + RETRY
         note_outcome(connection, FAILED_INSIDE.format(error))
-
-
-def give_up_on_address(target: int, error: str) -> None:
-    if address := WebAddress.objects.filter(pk=target).first():
-        note_outcome(address, FAILED_INSIDE.format(error))
 
 
 class Sync:
@@ -88,7 +78,8 @@ class Sync:
         self.is_listed, self.steps_done = False, 0
         self.failures: dict[str, str] = {}  # causes, by name
         self.unfit: dict[str, str] = {}  # the same, of files that have no source and that the place cannot give
-        self.unavailable = 0
+        self.unavailable, self.in_doubt = 0, False
+        self.lost: set[str] = set()  # sources that must be uploaded again, whatever their files say
         self.held: list[str] = []  # removals that wait for an admin
         self.erased_keys: set[str] = set()
         self.stop: Refusal | None = None
@@ -112,7 +103,7 @@ class Sync:
         has_advanced = self.steps_done or self.cursor != self.first_cursor
         goes_on = isinstance(self.stop, OutOfTime) and bool(has_advanced)
         error = self._error(goes_on)
-        if self.is_listed:
+        if self.is_listed and not current.is_address:
             restricted = (name for name, key in self.listing.restricted.items() if key not in self.erased_keys)
             current.leave_out(self.failures | self.unfit | dict.fromkeys(restricted, RESTRICTED))
             current.held_removals = len(self.held)
@@ -122,6 +113,7 @@ class Sync:
         asked = timedelta(seconds=self.stop.wait if isinstance(self.stop, Interrupted) else 0)
         current.next_at = now if goes_on else now + (asked or min(every, RETRY) if error else every)
         current.allows_removals = current.allows_removals and not self.connection.allows_removals
+        current.in_doubt = self.in_doubt
         current.accept_next = current.accept_next and not self.connection.accept_next
         current.write_cursor(self.cursor)
         note_outcome(current, error)
@@ -129,6 +121,8 @@ class Sync:
     def _error(self, goes_on: bool) -> str:
         if self.stop and not goes_on:
             return self.connection.without_secrets(str(self.stop))
+        if self.connection.is_address:
+            return " ".join((self.failures | self.unfit).values())
         if self.held:
             missing = counted(len(self.held), "file")
             return f"The listing lacks {missing}, and may not be whole. No retraction was proposed."
@@ -141,7 +135,8 @@ class Sync:
         with expecting_its_api():
             plan = comparing.plan(known, self.listing, adopt=self.connection.adopt, place=place, contents=contents)
         self.is_listed, self.erased_keys = True, {row.key for row in known.erased}
-        self.failures = dict.fromkeys(plan.foreign, FOREIGN)
+        self.failures = dict.fromkeys(plan.foreign, FED_ALREADY if self.connection.is_address else FOREIGN)
+        self.lost = {name for name, latest in known.latest.items() if steps.is_lost(self.connection, latest)}
         for name, cause in self.listing.failures.items():
             (self.failures if name in known.rows else self.unfit)[name] = cause
         self._take_out(plan)
@@ -211,11 +206,15 @@ class Sync:
     def _store(self, name: str, item: Item, download: Download) -> None:
         download = replace(download, editions=[self._dated(name, edition) for edition in download.editions])
         with self._step() as connection:
-            steps.take(connection, name, item, download)
+            is_first = connection.is_address and not connection.source_id
+            with reading_as(addresses.viewer_of_adder(connection) if is_first else EVERYTHING):
+                steps.take(connection, name, item, download)
         self.steps_done += 1
 
     def _fetch(self, place: Place, name: str, row: SyncedFile | None) -> Download | None:
         memo = {} if not row else {"is_lost": True} if row.is_gone else row.memo
+        if self.connection.is_address and name in self.lost:
+            memo = {"outline": memo.get("outline"), "is_lost": True}
         try:
             with expecting_its_api():
                 download = place.fetch(self.listing.files[name], memo)
@@ -229,6 +228,7 @@ class Sync:
             raise
         except Refusal as error:  # With no source, nothing in the wiki is out of date for it.
             (self.failures if row else self.unfit)[name] = self.connection.without_secrets(str(error))
+            self.in_doubt |= isinstance(error, InDoubt)
             return None
         self.unavailable = 0
         return download

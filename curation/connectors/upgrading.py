@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import regex
 
-from curation.models import Changeset, Kind, Status, WebAddress
+from curation.models import Changeset, Connection, Kind, Status
 from curation.operations import Conceal
 from curation.planning.candidates import draft
 from curation.planning.desk import Desk
@@ -50,7 +50,7 @@ def conceal_queries() -> None:
 
 
 def _renamings() -> Iterator[tuple[int, str]]:
-    urls = dict(WebAddress.objects.values_list("source", "url"))
+    urls = dict(Connection.addresses().values_list("source", "url"))
     fetched = Revision.objects.filter(uploaded_by__endswith=" (by URL)").select_related("source")
     archives: list[str] = []
     for revision in fetched.order_by("source__name", "number").distinct("source__name"):

@@ -18,7 +18,6 @@ from curation.models import (
     Status,
     SyncedFile,
     Watch,
-    WebAddress,
 )
 from curation.operations import Erase, File, Naming, Operation, Revert, claims_of, pages_of, rivals_of, title_of
 from curation.planning.desk import Desk
@@ -125,10 +124,11 @@ def clear_findings(traces: Traces) -> None:
 
 def clear_addresses(traces: Traces) -> None:
     """A followed address is its source's name, in the audit log too."""
-    addresses, entries = WebAddress.objects.filter(source=traces.source), AuditEntry.objects.filter(kind="address")
+    addresses, entries = Connection.objects.filter(source=traces.source), AuditEntry.objects.filter(kind="address")
     shown = {without_query(address.url) for address in addresses}
     shown.update(entries.filter(source=traces.source.pk).values_list("subject", flat=True))
     entries.filter(subject__in=shown).update(subject=ERASED)
+    SyncedFile.objects.filter(connection__in=addresses).delete()
     addresses.delete()
     SyncedFile.objects.filter(source=traces.source).update(memo={})
     for pk, left_out in Connection.objects.exclude(left_out=[]).values_list("pk", "left_out"):

@@ -11,7 +11,6 @@ ACTORS = (
     ("curation.Changeset", "proposed_by", "proposer"),
     ("curation.Candidate", "decided_by", "decider"),
     ("curation.BulkDecision", "by", "decider"),
-    ("curation.WebAddress", "added_by", "adder"),
 )
 JOBS = {
     "curation.assisted.tasks.catch_up": "curation.llm.tasks.catch_up",

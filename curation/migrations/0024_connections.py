@@ -194,6 +194,8 @@ class Migration(migrations.Migration):
             "REFERENCES curation_connection (tenant_id, id)"
         ),
         Hide("curation_connection", "false"),
+        # Web addresses will become connections, and keep their ids.
+        migrations.RunSQL("SELECT setval('curation_connection_id_seq', nextval('curation_webaddress_id_seq'))"),
         migrations.RunPython(mend),
         migrations.RunSQL("SET CONSTRAINTS ALL IMMEDIATE"),
     ]

@@ -1,4 +1,4 @@
-from curation.models.connections import MAX_LEFT_OUT, MAX_URL_LENGTH, Connection, Followed, SyncedFile, WebAddress
+from curation.models.connections import MAX_LEFT_OUT, MAX_URL_LENGTH, Connection, SyncedFile
 from curation.models.review import (
     DECIDED,
     OF_STATEMENTS,
@@ -34,7 +34,6 @@ __all__ = [
     "Decision",
     "Extraction",
     "Finding",
-    "Followed",
     "Kind",
     "Policy",
     "Preset",
@@ -44,5 +43,4 @@ __all__ = [
     "Summary",
     "SyncedFile",
     "Watch",
-    "WebAddress",
 ]

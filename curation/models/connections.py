@@ -6,11 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from sources import addresses
 from sources.limits import MAX_NAME_LENGTH
-from sources.models import Source
+from sources.models import Revision, Source, Status
 from tenants import secrets
 from tenants.actors import ACCOUNT, Actor
 from tenants.errors import Refusal
@@ -20,38 +21,11 @@ MAX_URL_LENGTH = 2000
 MAX_LEFT_OUT = 1000  # names that a connection lists
 
 
-class Followed(TenantOwned):
-    """A place that Trail goes back to, and how it fared there last."""
+class Connection(TenantOwned):
+    """A place whose files are kept in step with sources. Trail syncs a service, and `trail sync` a folder.
 
-    adder = models.ForeignKey(User, **ACCOUNT)
-    checked_at = models.DateTimeField(null=True, blank=True)
-    failing_since = models.DateTimeField(null=True, blank=True)
-    error = models.TextField(blank=True, help_text="Why the latest sync fell short.")
-
-    class Meta:
-        abstract = True
-
-
-class WebAddress(Followed):
-    """A URL that is fetched again and again. Each change of its text is a revision of its source.
-
-    It is no `Connection`, which only admins may see: an editor adds it, and it is hidden or erased with its source.
+    Only admins see one, unless it is a web address. That has one source, and is hidden or erased with it.
     """
-
-    url = models.CharField(max_length=MAX_URL_LENGTH)
-    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="Asked for its source. May be empty.")
-    source = models.OneToOneField(Source, null=True, blank=True, related_name="web_address", **WITHIN_TENANT)
-    every_hours = models.PositiveIntegerField()
-    compile = models.BooleanField(default=True)
-    added_by = models.CharField(max_length=300)
-    in_doubt = models.BooleanField(default=False, help_text="It was served, but looked like an error page.")
-    accept_next = models.BooleanField(default=False, help_text="An editor says that it is no error page.")
-    last_good = models.JSONField(default=dict, help_text="An `error_pages.Outline` of the text last taken.")
-    validators = models.JSONField(default=dict, help_text="The headers that ask whether it has changed since.")
-
-
-class Connection(Followed):
-    """A place whose files are kept in step with sources. Trail syncs a service, and `trail sync` a folder."""
 
     class Kind(models.TextChoices):
         GIT = "git", "git"
@@ -60,13 +34,16 @@ class Connection(Followed):
         CONFLUENCE = "confluence", "Confluence"
         SITEMAP = "sitemap", "a sitemap"
         FOLDER = "folder", "a folder"
+        ADDRESS = "address", "a web address"
 
     kind = models.CharField(max_length=20, choices=Kind)
     name = models.CharField(max_length=200)
     url = models.TextField(help_text="For a folder, its path and its prefix.")
     branch = models.CharField(max_length=200, blank=True)
     library = models.CharField(max_length=200, blank=True)
-    path = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    path = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="For a web address, the name asked for.")
+    source = models.OneToOneField(Source, null=True, blank=True, related_name="+", **WITHIN_TENANT)  # of a web address
+    compile = models.BooleanField(default=True, help_text="False if a web address is for search only.")
     history = models.BooleanField(default=False, help_text="Past commits become dated editions.")
     directory = models.CharField(max_length=200, blank=True, help_text="Microsoft's id of the organisation.")
     account = models.CharField(max_length=200, blank=True)
@@ -77,15 +54,35 @@ class Connection(Followed):
     groups = group_ids("Those that its sources get. With none, they are open.")
     every_hours = models.PositiveIntegerField(default=1)
     added_by = models.CharField(max_length=300, blank=True)
+    adder = models.ForeignKey(User, **ACCOUNT)
 
     cursor = models.TextField(blank=True, help_text="Encrypted, since it holds the service's tokens and names.")
     next_at = models.DateTimeField(default=timezone.now)
+    checked_at = models.DateTimeField(null=True, blank=True)
     synced_at = models.DateTimeField(null=True, blank=True, help_text="When a sync last ran to its end.")
+    error = models.TextField(blank=True, help_text="Why the latest sync fell short.")
+    failing_since = models.DateTimeField(null=True, blank=True)
     is_failure_told = models.BooleanField(default=False, help_text="Admins have had a notice of this failure.")
     left_out = models.JSONField(default=list, help_text="Pairs of a name and a reason.")
     held_removals = models.PositiveIntegerField(default=0, help_text="Files that are missing, and may not have gone.")
     allows_removals = models.BooleanField(default=False, help_text="An admin says that they have.")
-    accept_next = models.BooleanField(default=False, help_text="An admin says that a site's pages are no error pages.")
+    in_doubt = models.BooleanField(default=False, help_text="A page was served, but looked like an error page.")
+    accept_next = models.BooleanField(default=False, help_text="Someone says that it is none.")
+
+    @classmethod
+    def places(cls) -> "models.QuerySet[Connection]":
+        """All but the web addresses."""
+        return cls.objects.exclude(kind=cls.Kind.ADDRESS)
+
+    @classmethod
+    def addresses(cls) -> "models.QuerySet[Connection]":
+        """Each says whether it `is_paused`, as it is while its source is retracted."""
+        live = Revision.objects.filter(source=OuterRef("source")).exclude(status=Status.RETRACTED)
+        return cls.objects.filter(kind=cls.Kind.ADDRESS).annotate(is_paused=Q(~Exists(live), source__isnull=False))
+
+    @property
+    def is_address(self) -> bool:
+        return self.kind == self.Kind.ADDRESS
 
     @property
     def is_folder(self) -> bool:
@@ -93,6 +90,8 @@ class Connection(Followed):
 
     @property
     def actor(self) -> Actor:
+        if self.is_address:
+            return Actor(f"{self.adder.email if self.adder else self.added_by} (by URL)", self.adder_id)
         if not self.is_folder:
             return Actor(f"sync with {self.get_kind_display()}")
         return Actor(f"{self.added_by} (trail sync)", self.adder_id) if self.adder_id else Actor("trail sync")

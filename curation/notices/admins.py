@@ -8,7 +8,7 @@ from tenants.models import Membership, Role
 
 
 def news(members: Mapping[int, Membership]) -> list[tuple[int, Item]]:
-    untold = Connection.objects.filter(failing_since__isnull=False, is_failure_told=False)
+    untold = Connection.places().filter(failing_since__isnull=False, is_failure_told=False)
     # The lock keeps each from being removed until its notices are written.
     if not (failing := list(untold.select_for_update(no_key=True).order_by("id").values_list("pk", flat=True))):
         return []

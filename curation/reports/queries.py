@@ -7,13 +7,13 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from curation.compiler.statements import Statement
 from curation.compiler.tables import ColumnChange
 from curation.findings import echoes_of
 from curation.llm.reports import proposed_texts
-from curation.models import Candidate, Changeset, Status, WebAddress
+from curation.models import Candidate, Changeset, Connection, Status
 from curation.operations import (
     OnClaim,
     Operation,
@@ -29,7 +29,6 @@ from curation.planning.candidates import WORDS, column_counts
 from curation.planning.corrections import corrections_of
 from curation.planning.extracts import extract_of
 from sources.models import OLDEST_UPLOAD_FIRST, UNFINISHED, Revision, Source
-from sources.models import Status as RevisionStatus
 from sources.queries import revision_in_force
 from tenants.jobs import ACTIVE, UNNOTICED
 from tenants.models import Job
@@ -54,17 +53,11 @@ class ShownSource:
     revisions: list[Revision]  # oldest first
     in_force: int | None
     pages: list[tuple[str, str]]  # slug and title, its own pages first
-    address: WebAddress | None
+    address: Connection | None
 
     @property
     def latest(self) -> Revision:
         return self.revisions[-1]
-
-
-def web_addresses() -> QuerySet[WebAddress]:
-    """Each says whether it `is_paused`, as it is while its source is retracted."""
-    live = Revision.objects.filter(source=OuterRef("source")).exclude(status=RevisionStatus.RETRACTED)
-    return WebAddress.objects.annotate(is_paused=Q(~Exists(live), source__isnull=False))
 
 
 def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
@@ -74,7 +67,7 @@ def show_sources(sources: Sequence[Source]) -> list[ShownSource]:
     moment = Moment.at()
     compiled = [source for source, own in revisions.items() if any(each.status not in UNFINISHED for each in own)]
     pages = _pages_touched(compiled, moment) if compiled else {}
-    addresses = {address.source_id: address for address in web_addresses().filter(source__in=sources)}
+    addresses = {address.source_id: address for address in Connection.addresses().filter(source__in=sources)}
     return [
         ShownSource(
             source,

@@ -6,10 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from curation.api.addresses import FollowSerializer
-from curation.connectors import addresses
+from curation.connectors import addresses, connections
 from curation.connectors.scheduling import being_synced
-from curation.models import WebAddress
-from curation.reports.queries import web_addresses
+from curation.models import Connection
 from sources.addresses import without_query
 from tenants.api.base import checked
 from tenants.models import Role
@@ -19,8 +18,8 @@ from wiki.views.parameters import paginate
 
 @screen_view(Role.EDITOR)
 def followed(request: MemberRequest) -> HttpResponse:
-    fetching = being_synced(WebAddress)  # asked first: a fetch that ends meanwhile must cause one more refresh
-    rows = web_addresses().select_related("source").order_by(F("failing_since").asc(nulls_last=True), "-id")
+    fetching = being_synced()  # asked first: a fetch that ends meanwhile must cause one more refresh
+    rows = Connection.addresses().select_related("source").order_by(F("failing_since").asc(nulls_last=True), "-id")
     page = paginate(request, rows)
     shown = [(address, address.url if request.is_admin else without_query(address.url)) for address in page]
     return render(request, "mirrors/addresses.html", {"addresses": page, "shown": shown, "fetching": fetching})
@@ -35,12 +34,13 @@ def follow(request: MemberRequest) -> HttpResponse:
 
 @form_view(Role.EDITOR)
 def fetch(request: MemberRequest, pk: int) -> HttpResponse:
-    addresses.fetch_soon(get_object_or_404(WebAddress, pk=pk), accept="accept" in request.POST)
+    address = get_object_or_404(Connection.addresses(), pk=pk)
+    connections.sync_now(address, actor=request.actor, accept="accept" in request.POST)
     return back(request)
 
 
 @form_view(Role.EDITOR)
 def unfollow(request: MemberRequest, pk: int) -> HttpResponse:
-    addresses.unfollow(get_object_or_404(WebAddress, pk=pk), actor=request.actor)
+    connections.disconnect(get_object_or_404(Connection.addresses(), pk=pk), actor=request.actor)
     messages.success(request, "It is no longer fetched. Its source stays as it is.")
     return back(request)

@@ -26,7 +26,7 @@ INTERVALS = {1: "every hour", 6: "every 6 hours", 24: "every day", 168: "every w
 
 @screen_view(Role.ADMIN)
 def listed(request: MemberRequest) -> HttpResponse:
-    syncing = being_synced(Connection)  # asked first: a sync that ends meanwhile must cause one more refresh
+    syncing = being_synced()  # asked first: a sync that ends meanwhile must cause one more refresh
     rows = connections.with_counts().order_by(F("failing_since").asc(nulls_last=True), "name", "id")
     return render(request, "connections/list.html", {"connections": rows, "syncing": syncing})
 
@@ -40,7 +40,7 @@ def new(request: MemberRequest) -> HttpResponse:
 
 @screen_view(Role.ADMIN)
 def shown(request: MemberRequest, pk: int) -> HttpResponse:
-    is_syncing = pk in being_synced(Connection)
+    is_syncing = pk in being_synced()
     connection = get_object_or_404(connections.with_counts(), pk=pk)
     intervals = {connection.every_hours: f"every {connection.every_hours} hours"} | INTERVALS
     context = {"connection": connection, "is_syncing": is_syncing, "intervals": dict(sorted(intervals.items()))}
@@ -67,7 +67,7 @@ def test(request: MemberRequest) -> Any:
 
 @form_view(Role.ADMIN)
 def change(request: MemberRequest, pk: int) -> HttpResponse:
-    connection = get_object_or_404(Connection, pk=pk)
+    connection = get_object_or_404(Connection.places(), pk=pk)
     connections.change(connection, actor=request.actor, **checked(ConnectionChangeSerializer, _typed(request)))
     messages.success(request, "Saved.")
     return back(request)
@@ -75,14 +75,14 @@ def change(request: MemberRequest, pk: int) -> HttpResponse:
 
 @form_view(Role.ADMIN)
 def sync(request: MemberRequest, pk: int) -> HttpResponse:
-    connection = get_object_or_404(Connection, pk=pk)
+    connection = get_object_or_404(Connection.places(), pk=pk)
     connections.sync_now(connection, actor=request.actor, **checked(SyncSerializer, request.POST))
     return back(request)
 
 
 @form_view(Role.ADMIN)
 def disconnect(request: MemberRequest, pk: int) -> HttpResponse:
-    connections.disconnect(get_object_or_404(Connection, pk=pk), actor=request.actor)
+    connections.disconnect(get_object_or_404(Connection.places(), pk=pk), actor=request.actor)
     messages.success(request, "It is no longer synced. Its sources stay as they are.")
     return redirect("connections", request.tenant.slug)
 

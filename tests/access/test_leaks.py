@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from curation.inbox.models import AcknowledgementRequest, Follow, Notice
-from curation.models import Candidate, Changeset, Connection, Finding, WebAddress
+from curation.models import Candidate, Changeset, Connection, Finding
 from sources.models import Revision, Source
 from tenants.models import Role
 from tenants.viewers import NO_GROUPS, viewing_as
@@ -27,7 +27,7 @@ NAMED_BY = {
     "changesets": (Changeset, "pk"),
     "findings": (Finding, "pk"),
     "connections": (Connection, "pk"),
-    "urls": (WebAddress, "pk"),
+    "urls": (Connection, "pk"),
     "answers": (Answer, "pk"),
     "feedback": (Feedback, "pk"),
     "team-checks": (TeamCheck, "pk"),

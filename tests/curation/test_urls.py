@@ -5,12 +5,13 @@ from ipaddress import ip_network
 from types import SimpleNamespace
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from curation.connectors.places.error_pages import doubt, outline
 from curation.connectors.scheduling import start_due_syncs
 from curation.connectors.upgrading import finish_upgrade
-from curation.models import WebAddress
+from curation.models import Connection, SyncedFile
 from sources.actions import upload
 from sources.models import Revision
 from sources.readers import read
@@ -40,7 +41,8 @@ def site(team, settings):
     with serving(respond) as site.url:
         yield site
     with team.scope():
-        WebAddress.objects.all().delete()
+        SyncedFile.objects.all().delete()
+        Connection.objects.all().delete()
 
 
 def follow(team, url, **fields):
@@ -75,7 +77,7 @@ def test_an_error_page_never_replaces_a_good_one_unless_an_editor_takes_it(team,
     for site.status, site.body in ((503, page(price=9)), (200, ""), (200, "<h1>Seite fehlt</h1><p>Leider weg.</p>")):
         assert refetch(team, address)["error"] and revisions(team) == 1
     with team.scope():
-        WebAddress.objects.update(failing_since=timezone.now() - timedelta(days=3))
+        Connection.objects.update(failing_since=timezone.now() - timedelta(days=3))
     team.post("lint/")
     assert "has not been refreshed" in team.all("findings/", kind="stale")[0]["summary"]
     Visitor(team).open("sources/").follow("Web addresses").press("Take it anyway")
@@ -132,7 +134,7 @@ def test_the_schedule_fetches_what_is_due_and_leaves_a_retraction_alone(team, si
     addresses = [follow(team, f"{site.url}/{n}", every_hours=hours) for n, hours in enumerate((1, 1, 24))]
     team.retract({"id": addresses[1]["source"]})
     with team.scope():
-        WebAddress.objects.update(checked_at=timezone.now() - timedelta(hours=2))
+        Connection.objects.update(next_at=F("next_at") - timedelta(hours=2))
     start_due_syncs()
     start_due_syncs()
     assert team.get("status/")["active_jobs"] == 1
@@ -159,6 +161,38 @@ def test_the_form_takes_a_name_and_the_header_gives_the_encoding(team, site):
     team.work()
     assert [source["name"] for source in team.all("sources/")] == ["prices.txt"] and team.quotes() == ["Цена: 5 руб."]
     assert team.send("post", "urls/", url=f"{site.url}/other", name="prices.txt").status_code == 400
+
+
+def test_a_source_has_one_feeder_and_a_promoted_one_stays_compiled(team, site):
+    address = follow(team, f"{site.url}/parking", compile=False)
+    assert "name of its own" in follow(team, f"{site.url}/parking/")["error"] and not team.claims()
+    team.post(f"sources/{address['source']}/promote/")
+    site.body = page(price=5)
+    refetch(team, address)
+    assert team.claims("$5")
+    team.call("delete", f"urls/{address['id']}/")
+    assert refetch(team, team.all("urls/")[0])["source"] == address["source"]
+
+
+def test_an_editor_has_addresses_and_no_other_connection_and_admins_are_not_told_of_them(team, site):
+    editor = team.member()
+    address = follow(editor, site.url)
+    team.upload("pay.html", page(price=9), groups=[team.group("Board")])
+    with team.scope():
+        folder = Connection.objects.create(kind="folder", name="/notes", url="/notes")
+    assert [each["id"] for each in team.all("connections/")] == [folder.pk]
+    assert team.send("delete", f"urls/{folder.pk}/").status_code == 404
+    assert team.send("get", f"connections/{address['id']}/").status_code == 404
+    site.status = 503
+    assert "503" in refetch(editor, address)["error"] and team.all("notices/") == []
+    team.restrict({"id": address["source"]}, team.group("Estates"))
+    assert editor.all("urls/") == []
+
+
+def test_a_first_fetch_does_not_revise_a_source_that_is_hidden_from_its_editor(team, site):
+    name = f"{site.url.removeprefix('http://')}/pay.html"
+    team.upload(name, page(price=9), groups=[team.group("Board")])
+    assert "You cannot add" in follow(team.member(), f"{site.url}/pay")["error"] and revisions(team) == 1
 
 
 def test_a_bad_address_is_refused_and_a_private_one_is_not_reached(team, site, settings):

@@ -2,13 +2,15 @@
 
 import secrets
 import string
+from datetime import timedelta
 from types import SimpleNamespace
 
 from django.db import connection
+from django.utils import timezone
 
 from curation.annotations.models import AnnotatedRevision, JudgedPair, JudgedStatement, Outcome, Progress, Reading
 from curation.articles.proposing import new_draft
-from curation.models import Connection, Kind, Summary, SyncedFile, WebAddress
+from curation.models import Connection, Kind, Summary, SyncedFile
 from curation.operations import MarkRepeat, SetSection
 from curation.planning.desk import Desk
 from curation.review.actions import approve_own, propose
@@ -102,7 +104,13 @@ def live_in(team):
     team.upload("signs.md", "# Signs\n\nStaff parking costs $9 a day.")
     with team.scope():
         _as_if_a_model_had_worked(private["name"], said)
-        WebAddress.objects.create(url=f"http://127.0.0.1/{said.file}", source_id=private["id"], every_hours=24)
+        address = Connection.objects.create(
+            kind="address",
+            url=f"http://127.0.0.1/{said.file}",
+            source_id=private["id"],
+            next_at=timezone.now() + timedelta(days=1),
+        )
+        SyncedFile.objects.create(source_id=private["id"], connection=address, key="page")
         webhook = Webhook.objects.create(host="hooks.invalid", events=[], added_by="a test")
         Delivery.objects.create(webhook=webhook, type="source.failed", subjects=[private["revision"]], status="failed")
         left_out = [[private["name"], "A source of this name came from elsewhere."]]

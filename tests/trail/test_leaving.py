@@ -40,7 +40,6 @@ HOLD_NO_IDS = {
     "curation.Watch": "key subject",
     "curation.Connection": "left_out",
     "curation.SyncedFile": "memo",
-    "curation.WebAddress": "last_good validators",
     "assisted.Reading": "outcome",
     "assisted.AnnotatedRevision": "stored_outcomes",
     "assisted.Progress": "written_through",

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from curation.models import Connection, Finding, WebAddress
+from curation.models import Connection, Finding
 from tenants import actions
 from tenants.models import Invitation, Membership, Role, TenantOwned
 from tests.trail.routes import API, ELSEWHERE, SCREENS
@@ -77,7 +77,7 @@ def objects(team):
     source = team.upload("parking.md", f"# Parking\n\n{SECRET}")
     with team.scope():
         finding = Finding.objects.create(kind=Finding.Kind.UNCHANGED_DATE, revision_id=source["revision"])
-        followed = WebAddress.objects.create(url="http://127.0.0.1/parking", every_hours=24)
+        followed = Connection.objects.create(kind="address", url="http://127.0.0.1/parking", every_hours=24)
         connection = Connection.objects.create(kind="folder", name="/notes", url="/notes")
     found = {kind: team.all(f"{kind}/")[0]["id"] for kind in ("candidates", "changesets", "events", "members", "keys")}
     answer = team.ask("What does parking cost?")["id"]

@@ -16,6 +16,7 @@ from zipfile import BadZipFile, ZipFile
 
 import regex
 from django.apps import apps
+from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.serializers.json import DjangoJSONEncoder
@@ -57,6 +58,7 @@ DAMAGE = (
     ValueError,
     TypeError,
     AttributeError,
+    ValidationError,
     DataError,
     IntegrityError,
 )
@@ -96,10 +98,10 @@ def _import(archive: ZipFile, slug: str) -> Tenant:
     return tenant
 
 
-def _rows(archive: ZipFile, manifest: dict[str, Any], table: Table) -> Iterator[dict[str, Any]]:
+def _rows(archive: ZipFile, manifest: dict[str, Any], label: str) -> Iterator[dict[str, Any]]:
     """None, of a table that is newer than the export."""
-    if manifest["rows"].get(table._meta.label):
-        with archive.open(f"tables/{table._meta.label}.jsonl") as lines:
+    if manifest["rows"].get(label):
+        with archive.open(f"tables/{label}.jsonl") as lines:
             while line := lines.readline(LONGEST_LINE):
                 yield json.loads(line)
 
@@ -109,7 +111,7 @@ def _chosen_locale(archive: ZipFile, manifest: dict[str, Any]) -> str:
     locale = str(manifest["tenant"]["locale"])
     if LOCALES_ARE_CHOSEN in manifest["migrations"]:
         return locale
-    had = {locale, *(row["locale"] for row in _rows(archive, manifest, Tenant.history.model))}
+    had = {locale, *(row["locale"] for row in _rows(archive, manifest, Tenant.history.model._meta.label))}
     return "" if had == {"en-US"} else locale
 
 
@@ -121,7 +123,7 @@ def _id_ranges(archive: ZipFile, manifest: dict[str, Any]) -> dict[str, range]:
             ids = manifest["ids"][label]
         else:
             holders = (table for table in tables.exported_tables() if tables.tracked(table)._meta.label == label)
-            ids = [row["id"] for table in holders for row in _rows(archive, manifest, table)]
+            ids = [row["id"] for table in holders for row in _rows(archive, manifest, table._meta.label)]
         if ids:
             ranges[label] = range(min(ids), max(ids) + 1)
     return ranges
@@ -130,7 +132,7 @@ def _id_ranges(archive: ZipFile, manifest: dict[str, Any]) -> dict[str, range]:
 def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
     tenant = loader.tenant
     known = {older_exports.stored_label(table._meta.label, manifest): table for table in tables.exported_tables()}
-    placed = known.keys() | older_exports.DROPPED_TABLES
+    placed = known.keys() | older_exports.DROPPED_TABLES | {older_exports.ADDRESSES}
     if unknown := [label for label, count in manifest["rows"].items() if count and label not in placed]:
         raise Refusal(f"This Trail has no place for the export's {', '.join(unknown)}.")
     for label, table in known.items():
@@ -138,6 +140,8 @@ def _fill(loader: "Loader", manifest: dict[str, Any]) -> None:
             raise Refusal(f"The export lacks some of its rows of {label}. Nothing was imported.")
     _put_arrival_last(tenant)
     older_exports.finish(manifest["migrations"])
+    addresses = _rows(loader.archive, manifest, older_exports.ADDRESSES)
+    older_exports.connect_addresses(addresses, tenant=tenant.pk, sources_shift=loader.shifts.get("sources.Source", 0))
     Tenant.objects.filter(pk=tenant.pk).update(state=Tenant.State.OPEN)
     _analyse(known.values())
     if found := list(islice(problems(), 5)):

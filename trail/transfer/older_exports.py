@@ -1,6 +1,6 @@
 """Do for an export by an earlier Trail what the migrations since then have done for a database."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, datetime
 from importlib import import_module
 from operator import itemgetter
@@ -31,6 +31,7 @@ FORMER_COLUMNS = {
 }
 DERIVED |= {column: itemgetter(former) for column, former in FORMER_COLUMNS.items()}
 RENAMED_TABLES = {"wiki.Lead": "wiki.ArticleSection"}
+ADDRESSES = "curation.WebAddress"  # Its rows become connections.
 # Migrations whose `mend` changes rows.
 MENDING = (
     "wiki.0012_earlier_readings",
@@ -52,6 +53,14 @@ def stored_label(label: str, manifest: dict[str, Any]) -> str:
     """The label under which an export holds a table."""
     former = (old for old, new in RENAMED_TABLES.items() if new == label and old in manifest["rows"])
     return next(former, label)
+
+
+def connect_addresses(rows: Iterable[dict[str, Any]], *, tenant: int, sources_shift: int) -> None:
+    """Call it last, since an address takes its source over from a folder."""
+    migration = import_module("curation.migrations.0027_addresses_are_connections")
+    for row in rows:
+        source = row["source_id"] and row["source_id"] + sources_shift
+        migration.connect(apps, row | {"id": None, "tenant_id": tenant, "source_id": source, "adder_id": None})
 
 
 def finish(migrations: Collection[str]) -> None:

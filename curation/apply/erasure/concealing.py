@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from curation.annotations.models import AnnotatedRevision, Reading
 from curation.apply.erasure.erasing import rename_in_policy
 from curation.compiler.statements import Statement
-from curation.models import Candidate, Changeset, Compilation, Decision, Extraction, Finding, Summary, WebAddress
+from curation.models import Candidate, Changeset, Compilation, Connection, Decision, Extraction, Finding, Summary
 from curation.operations import Conceal
 from curation.planning.desk import Desk
 from curation.planning.excerpts import index_excerpts
@@ -187,7 +187,7 @@ def _rename_pages(titled: Sequence[Page], rewrite: Rewrite) -> dict[str, str]:
 def _sweep_records(rewrite: Rewrite) -> None:
     for rows, columns in (
         (Source.history, "name"),
-        (WebAddress.objects, "name error"),
+        (Connection.addresses(), "path error"),
         (Changeset.objects, "title"),
         (Candidate.objects, "summary reason payload"),
         (Decision.ever, "key"),

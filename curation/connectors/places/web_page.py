@@ -19,6 +19,7 @@ from tenants.models import Tenant
 from tenants.outbound import Fetched
 
 SECONDS = 60
+KEY = "page"
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 WEB_PAGES = ("text/html", "application/xhtml+xml")
 OFFICE = "application/vnd.openxmlformats-officedocument"
@@ -42,24 +43,26 @@ class InDoubt(Refusal):
 
 
 class WebPage(Place):
-    """Its cursor is the headers that ask whether it has changed. The answer brings the page along."""
+    """A place with one file, which is never taken to have gone."""
 
     def __init__(self, url: str, tenant: Tenant, *, source: str, name: str, accept: bool) -> None:
         """`source` is the name that its source has, and `name` the one that was asked for. Either may be empty."""
         self.url, self.tenant, self.source, self.name, self.accept = url, tenant, source, name, accept
 
     def changes(self, cursor: Json, listing: Listing) -> bool:
-        fetched = outbound.fetch(self.url, max_bytes=MAX_FILE_BYTES, seconds=SECONDS, headers=cursor)
-        if fetched.status == 304 and cursor:
-            return False
-        name = self.source or self._name_for(_described(fetched))
+        fetched = None if self.source else self._get({})  # Only the answer tells what kind of file it is.
+        name = self._name_for(_described(fetched)) if fetched else self.source
         # A query may hold a token, and a name is given to keep a path from readers.
         link = "" if self.name or urlsplit(self.url).query else self.url
-        listing.files[name] = Item(name, "", link=link, handle=fetched)
+        listing.files[name] = Item(name, "", key=KEY, link=link, handle=fetched)
         return True
 
     def fetch(self, item: Item, memo: Json) -> Download:
-        return read_page(item.handle, memo, name=item.path, asked=self.url, tenant=self.tenant, accept=self.accept)
+        fetched = item.handle or self._get(memo.get("validators", {}))
+        return read_page(fetched, memo, name=item.path, asked=self.url, tenant=self.tenant, accept=self.accept)
+
+    def _get(self, validators: Json) -> Fetched:
+        return outbound.fetch(self.url, max_bytes=MAX_FILE_BYTES, seconds=SECONDS, headers=validators)
 
     def _name_for(self, headers: Message) -> str:
         """The name that was asked for, or the host and path. It ends so that the right reader is chosen."""

@@ -7,7 +7,7 @@ import regex
 
 from curation.lint.reading import Addresses, StatedLink, stated_links
 from curation.lint.report import Found, listed
-from curation.models import WebAddress
+from curation.models import Connection
 from sources.language.names import link_key
 from wiki.clocks import Moment
 
@@ -15,7 +15,7 @@ DOCUMENTS = (".pdf", ".docx", ".pptx", ".xlsx")
 
 
 def check(moment: Moment) -> Iterator[Found]:
-    addresses, watched = Addresses(moment), set(WebAddress.objects.values_list("url", flat=True))
+    addresses, watched = Addresses(moment), set(Connection.addresses().values_list("url", flat=True))
     wanted: dict[str, list[StatedLink]] = defaultdict(list)
     for link in stated_links(moment):
         if key := link.key:

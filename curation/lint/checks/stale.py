@@ -10,7 +10,7 @@ from django.utils import timezone
 from curation.apply.filed_answers import computed_answers
 from curation.lint.reading import RECENT_DAYS, current_revision, recent_answers, revisions_by_source
 from curation.lint.report import Found
-from curation.models import Candidate, Status, WebAddress
+from curation.models import Candidate, Connection, Status
 from sources.language.english.numbers import counted
 from sources.models import Revision
 from sources.models import Status as RevisionStatus
@@ -55,7 +55,7 @@ def _waiting_changes(moment: Moment) -> Iterator[Found]:
 
 def _unreachable_addresses() -> Iterator[Found]:
     is_published = Exists(Revision.objects.filter(source=OuterRef("source"), status__in=READY))
-    for address in WebAddress.objects.filter(is_published, failing_since__lt=timezone.now() - LONG_FAILURE):
+    for address in Connection.addresses().filter(is_published, failing_since__lt=timezone.now() - LONG_FAILURE):
         day = timezone.localdate(address.failing_since)
         summary = f"{address.source} has not been refreshed from its address since {day}. {address.error}"
         yield Found(("address", f"{address.failing_since:%Y-%m-%d}"), summary, source=address.source_id)
