@@ -170,7 +170,7 @@ def test_a_source_has_one_feeder_and_a_promoted_one_stays_compiled(team, site):
     site.body = page(price=5)
     refetch(team, address)
     assert team.claims("$5")
-    team.call("delete", f"urls/{address['id']}/")
+    team.send("delete", f"urls/{address['id']}/")
     assert refetch(team, team.all("urls/")[0])["source"] == address["source"]
 
 

@@ -108,7 +108,8 @@ def test_a_stored_address_keeps_its_id_its_schedule_and_its_queued_fetch(databas
             (5, "", None, 1, "01:00:00"),
         ]
         files = "curation_syncedfile AS file JOIN curation_connection AS feeder ON feeder.id = connection_id"
-        assert run(f"SELECT kind, memo FROM {files} ORDER BY file.source_id").fetchall() == [
+        memos = run(f"SELECT kind, memo::text FROM {files} ORDER BY file.source_id").fetchall()
+        assert [(kind, json.loads(memo)) for kind, memo in memos] == [
             ("address", {"outline": OUTLINE, "validators": FETCHED["validators"]}),
             ("folder", {}),
         ]
