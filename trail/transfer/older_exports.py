@@ -57,7 +57,7 @@ def stored_label(label: str, manifest: dict[str, Any]) -> str:
 
 def connect_addresses(rows: Iterable[dict[str, Any]], *, tenant: int, sources_shift: int) -> None:
     """Call it last, since an address takes its source over from a folder."""
-    migration = import_module("curation.migrations.0027_addresses_are_connections")
+    migration = import_module("curation.migrations.0028_addresses_are_connections")
     for row in rows:
         source = row["source_id"] and row["source_id"] + sources_shift
         migration.connect(apps, row | {"id": None, "tenant_id": tenant, "source_id": source, "adder_id": None})

@@ -51,7 +51,7 @@ def connect_all(apps: Any, editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("curation", "0026_quicker_hiding"),
+        ("curation", "0027_topics_by_audience"),
         ("sources", "0015_deleted_files"),
     ]
 
