@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,33 +10,18 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from curation.findings import open_findings
-from curation.models import Candidate, Changeset, Status
+from curation.models import Candidate, Changeset, Kind, Status
 from curation.policy.rulings import current_policy
 from sources.models import NEWEST_UPLOAD_FIRST, Revision, Source
 from sources.models import Status as RevisionStatus
 from tenants.actors import Actor
-from tenants.sql import rows
-from wiki.clocks import Moment, in_force
+from wiki.clocks import Moment, has_a_first, in_force
 from wiki.models import Event, Evidence, Hold, Relation
 from wiki.pages import graph
 
 RECENT = 8
 PAGES_NAMED = 3
 PAGES_COUNTED = 12  # One change may touch thousands, and each event is tested against the viewer's access.
-# Each step goes back to the latest event of a candidate that it has not yet met.
-LATEST_CANDIDATES = """
-WITH RECURSIVE met (candidates, earliest) AS (
-    SELECT '{}'::bigint[], 9223372036854775807
-    UNION ALL
-    SELECT candidates || candidate, sequence FROM met, LATERAL (
-        SELECT candidate, sequence FROM wiki_event
-        WHERE sequence < earliest AND candidate <> ALL(candidates)
-            AND (SELECT kind FROM curation_candidate WHERE id = candidate) <> 'reaffirm'
-        ORDER BY sequence DESC LIMIT 1
-    ) AS latest WHERE cardinality(candidates) < %s
-)
-SELECT candidates FROM met ORDER BY earliest LIMIT 1
-"""
 SOME_EVENTS = """
 SELECT some_of.* FROM unnest(%s::bigint[]) AS wanted, LATERAL (
     SELECT id, candidate, sequence, title FROM wiki_event WHERE candidate = wanted LIMIT %s
@@ -91,6 +76,7 @@ def growth() -> list[tuple[date, int]]:
 
 class RecentChange(NamedTuple):
     candidate: Candidate
+    at: datetime
     events: list[Event]  # Only the first few.
     counted: int
 
@@ -103,12 +89,22 @@ class RecentChange(NamedTuple):
 
 
 def recent_changes() -> list[RecentChange]:
-    ((ids,),) = rows(LATEST_CANDIDATES, [RECENT])
-    found = Candidate.objects.select_related("changeset").defer("payload").in_bulk(ids)
+    times = _latest_changes()
+    found = Candidate.objects.select_related("changeset").defer("payload").in_bulk(times)
     events = defaultdict(list)
-    for event in Event.objects.raw(SOME_EVENTS, [ids, PAGES_COUNTED]):
+    for event in Event.objects.raw(SOME_EVENTS, [list(times), PAGES_COUNTED]):
         events[event.candidate].append(event)
-    return [RecentChange(found[pk], events[pk][:PAGES_NAMED], len(events[pk])) for pk in ids]
+    return [RecentChange(found[pk], at, events[pk][:PAGES_NAMED], len(events[pk])) for pk, at in times.items()]
+
+
+def _latest_changes() -> dict[int, datetime]:
+    """The candidates that last changed a page, each with when it was approved, or later took effect or lapsed."""
+    changed_a_page = has_a_first(Event.objects.filter(candidate=OuterRef("pk")))
+    approved = Candidate.objects.filter(changed_a_page, status=Status.APPROVED).exclude(kind=Kind.REAFFIRM)
+    latest = dict(approved.order_by("-decided_at", "-id").values_list("pk", "decided_at")[:RECENT])
+    by_date = Event.objects.filter(by_date=True).order_by("-sequence").values_list("candidate", "created_at")
+    latest.update(reversed(by_date[: RECENT * PAGES_COUNTED]))
+    return dict(sorted(latest.items(), key=lambda pair: pair[1], reverse=True)[:RECENT])
 
 
 def sources_with_status() -> QuerySet[Source]:

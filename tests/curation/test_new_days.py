@@ -53,6 +53,15 @@ def test_an_edition_is_logged_on_its_day_in_its_approvers_name(team, clock):
     assert len(team.get("feed/", cursor=cursor)["results"]) == 1
 
 
+def test_an_edition_returns_to_the_top_of_the_front_page_on_its_day(team, clock):
+    approved_by(team, "first", "parking.md", PARKING.format(5), effective_on="2031-04-01")
+    approved_by(team, "second", "depot.md", DEPOT)
+    clock(IN_APRIL)
+    team.begin_day()
+    links = Visitor(team, "reader").open().root.get_element_by_id("changes").iter("a")
+    assert [link.text for link in links][:2] == ["Parking", "Marsh Depot"]
+
+
 def test_the_next_editor_is_not_credited_with_it_though_no_worker_ran_that_night(team, clock):
     approved_by(team, "first", "parking.md", PARKING.format(5), effective_on="2031-04-01")
     clock(IN_APRIL)

@@ -39,6 +39,7 @@ class Event(TenantOwned):
         indexes = [
             models.Index(fields=["tenant", "candidate"], name="event_candidate"),
             models.Index(fields=["tenant", "created_at"], condition=~models.Q(since=None), name="event_deferred"),
+            models.Index(fields=["tenant", "sequence"], condition=models.Q(by_date=True), name="event_by_date"),
         ]
         triggers = [
             only_when_owed(),
