@@ -4,4 +4,4 @@ Raise it whenever a reader, the compiler, the tokeniser, an index or the embeddi
 the same file. Existing wikis then index their text again and read their files again, and propose what differs.
 """
 
-VERSION = 8
+VERSION = 9
