@@ -157,7 +157,7 @@ def test_a_source_shows_that_its_address_fails_or_rests_and_a_fetch_does_not_und
 
 def test_the_form_takes_a_name_and_the_header_gives_the_encoding(team, site):
     site.body, site.headers = "Цена: 5 руб.".encode("koi8-r"), {"Content_Type": "text/plain; charset=KOI8-R"}
-    Visitor(team).open("sources/").press("Follow", url=f"{site.url}/get?id=7", name="prices")
+    Visitor(team).open("sources/").follow("Web addresses").press("Follow", url=f"{site.url}/get?id=7", name="prices")
     team.work()
     assert [source["name"] for source in team.all("sources/")] == ["prices.txt"] and team.quotes() == ["Цена: 5 руб."]
     assert team.send("post", "urls/", url=f"{site.url}/other", name="prices.txt").status_code == 400
