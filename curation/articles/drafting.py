@@ -19,7 +19,7 @@ from wiki.writing.lines import FORM, Line, Text, parse
 from wiki.writing.quotes import Quote, without_blanks
 
 SCHEMA = record(sections=list_of(record(n=NUMBER, text=TEXT)))
-PROMPT = Prompt("curation.articles", "sections.v3.txt", Purpose.ARTICLE, SCHEMA, ending=FORM)
+PROMPT = Prompt("curation.articles", "sections.v4.txt", Purpose.ARTICLE, SCHEMA, ending=FORM)
 SHARE_OF_WORDS = 0.26  # of its claims' words, which a section may take
 LEAST_WORDS = 30
 SUMMARY_WORDS = 110

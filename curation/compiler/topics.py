@@ -176,7 +176,11 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
     if not usage.is_one_word:
         return said >= bar.claims and about >= (bar.claims / 2 if is_headed else 0.7 * bar.claims)
     # A common word that hardly leaves one document is served by that document's page.
-    if len(usage.sources) > 1 and usage.sources.total() - max(usage.sources.values()) < 0.6 * bar.claims:
+    is_all_over_it = len(usage.sections) >= 2 * SECTIONS_A_SOURCE and 2 * headed < len(usage.said_in)
+    if usage.sources.total() - max(usage.sources.values()) < 0.6 * bar.claims and not is_all_over_it:
+        return False
+    # Claims that are each about something else have only the word in common.
+    if usage.themed < FEWEST_CLAIMS - (not is_an_everyday_noun(usage.key)):
         return False
     # The larger the wiki, the more senses an everyday word has in it, unless authors make it their subject.
     is_a_chief_subject = about >= 5 * bar.claims or headed >= min(bar.claims - FEWEST_CLAIMS, len(usage.said_in) / 4)
@@ -247,6 +251,10 @@ def _is_part_of_a_term(usage: NameUsage, neighbours: list[tuple[str, str]]) -> b
         return max(openings.values(), default=0) > 0.8 * len(neighbours)
     if is_acronym(usage.title):
         return False
+    capitalised = sum(count for text, count in usage.spellings.items() if text.istitle())
+    in_names = sum(word.istitle() and fold(word) not in STOP_WORDS for word, _ in neighbours)
+    if not usage.is_a_name and 2 * capitalised > usage.spellings.total() and 2 * in_names > len(neighbours):
+        return True  # It ends a name whose first word could be a verb, as "Mutual" ends "Shared Mutual".
     before = Counter(fold(word) for word, _ in neighbours if word and usual_kind(fold(word)) in QUALIFYING)
     after = Counter(singular(fold(word)) for _, word in neighbours if word and usual_kind(fold(word)) == Kind.NOUN)
     commonest = (sum(count for _, count in side.most_common(2) if count > 2) for side in (before, after))

@@ -167,3 +167,35 @@ def test_a_rebuild_ranks_mentions_again_though_the_names_are_the_same(team, monk
     monkeypatch.setattr(derivation, "VERSION", derivation.VERSION + 1)
     rebuild(team)
     assert topics(team) == ["Voyagent"]
+
+
+def test_the_address_of_a_dropped_topic_leads_to_what_is_still_said_of_it(team):
+    team.retract(one_by_one(team, memos(VOYAGENT))[-1])
+    page = Visitor(team).open("pages/voyagent/")
+    assert "no longer a topic" in page.text and "Receipts go to" in page.follow("Search for Voyagent").text
+
+
+def test_a_topic_does_not_lose_its_page_because_a_second_source_speaks_of_it(team):
+    parts = "hub saddle chain bell pedal spoke brake lamp".split()
+    team.upload("a.md", "# Memo A\n\n" + "".join(f"## The {part}\n\nBikes have a {part}.\n\n" for part in parts))
+    assert topics(team) == ["Bikes"]
+    team.upload("b.md", "# Memo B\n\nBikes are kept in the shed.")
+    assert topics(team) == ["Bikes"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            "We take it from your salary.",
+            "The grant adds to a salary.",
+            "Loans come off the salary.",
+            "Ask for salary.",
+        ],
+        ["Shared Mutual pays for lunch.", "Shared Mutual owns the vans.", "Shared Mutual runs the shop."],
+    ],
+    ids=["no claim is about it", "it ends a name"],
+)
+def test_a_word_that_claims_merely_share_is_no_topic(team, sentences):
+    import_(team, memos(sentences))
+    assert {"Salary", "Mutual"}.isdisjoint(topics(team))

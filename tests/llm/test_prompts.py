@@ -36,7 +36,7 @@ VERSIONS = {
     "judge.v2.txt": "ec0a81b4",
     "outline.v2.txt": "0990786d",
     "placing.v1.txt": "aadb5aed",
-    "sections.v3.txt": "ddf4463c",
+    "sections.v4.txt": "ac5eb2c2",
     "test.v1.txt": "fd07ca60",
     "answer.v2.txt": "33af0d2a",
     "briefing.v1.txt": "4cad604d",

@@ -189,3 +189,41 @@ def test_a_speakers_page_says_who_they_are_and_what_happened_when(team):
     assert page["Ines"] == "" and "| I work as a midwife. |" in page["In their own words"]
     rows = re.findall(r"^\| (\d\S+) \| Ines and Tamsin \| (.+) \|", page["By date"], re.M)
     assert rows == [(day, said[day]) for day in ("2024-01-09", "2024-03-01", "2024-05-02")]
+
+
+def test_a_broad_topic_is_an_overview_that_leads_to_its_documents(team):
+    deeds = "pays the rent,owns the vans,runs the shop,holds the lease,buys the flour,hires the cooks,sets the menu"
+    deeds += ",sweeps the yard,mends the roof,keeps the keys,prints the bills"
+    texts = {f"Memo M{n}": f"Ask at Larkfield. Larkfield {deed}." for n, deed in enumerate(deeds.split(","))}
+    ovens = "".join(f"## {part}\n\nLarkfield cleans the {part.lower()}.\n\n" for part in ("Ovens", "Sinks", "Floors"))
+    wiki(team, texts | {"Kitchen": ovens})
+    page = sections(team, "Larkfield")
+    assert page["Main points"].count("- ") == 6
+    assert "Larkfield cleans the sinks." in page["Kitchen: Ovens · Sinks · Floors {.folded}"]
+    assert team.page("Larkfield")["markdown"].count("{#claim-") >= len(texts) + 3
+
+
+def test_a_section_on_the_topic_comes_whole_and_a_sentence_that_needs_its_neighbours_is_put_aside(team):
+    own = "## Badge care\n\nSoak the badge in soap. Then rinse it.\n\nLeave it on a towel."
+    others = {f"Memo M{n}": f"Badges carry a {what}." for n, what in enumerate(["photo", "chip", "logo", "clip"])}
+    wiki(team, RULES | others | {"Yard": own, "Shed": "Bolt the shed. In order to do that, badges must be shown."})
+    page = sections(team, "Badges")
+    assert page["Badge care"].startswith("*From* Yard") and "towel" in page["Badge care"]
+    assert "In order to do that" in page["Mentioned in passing"]
+
+
+def test_rows_stay_a_table(team):
+    wiki(team, RULES | {"Shop": "## Badge prices\n\n| Size | Price |\n|-|-|\n| Small | $3 |\n| Large | $5 |"})
+    assert "| Size | Price |\n| --- | --- |\n| Small | $3 |\n| Large | $5 |" in "".join(
+        sections(team, "Badges").values()
+    )
+
+
+def test_an_entry_of_a_glossary_is_a_definition(team):
+    wiki(team, RULES | {"Gates": "Badges open gates.", "Glossary": "Badges: Plastic cards worn on site."})
+    assert sections(team, "Badges")["Badges"].startswith("Badges: Plastic cards worn on site.")
+
+
+def test_the_map_gives_no_single_rule_as_the_line_on_a_topic(team):
+    wiki(team, RULES | {"Gates": "## Lost badges\n\nBadges must be reported to the porter by noon."})
+    assert Visitor(team).open("pages/").texts("map")[0].startswith("Badges Lost badges · ")

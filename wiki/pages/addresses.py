@@ -21,6 +21,12 @@ def current(page: Page) -> Page:
     return successor(page, Moment.at()) or page
 
 
+def was_a_topic(page: Page, moment: Moment) -> bool:
+    """Whether it only ever gathered claims, and has lost the names by which it did."""
+    is_named = page.aliases.filter(moment.recorded).exists()
+    return moment.as_of is None and not (is_named or page.evidence.exists() or page.filings.exists())
+
+
 def destination(page: Page, moment: Moment) -> Page | None:
     """The page that a reader is led to. None if this one has something to show, or if no other has its claims."""
     live = live_pages(moment)

@@ -39,15 +39,11 @@ class Canvas:
         self.last_heading = ""
         self._anchors: set[str] = set()
 
-    def add_heading(self, level: int, heading: Inline, *, is_folded: bool = False) -> None:
+    def add_heading(self, level: int, heading: str | PageLink, *, is_folded: bool = False) -> None:
         self.blocks.append(Section(min(level, DEEPEST_HEADING), (heading,), is_folded=is_folded))
-        self.last_heading = heading.text if isinstance(heading, PageLink) else str(heading)
+        self.last_heading = heading.text if isinstance(heading, PageLink) else heading
         if level <= 2:
             self._linked_in_section = set()
-
-    def add_linked_heading(self, level: int, target: Target) -> None:
-        self.add_heading(level, self.link(target))
-        self._linked_in_section.add(target)
 
     def claim(self, entry: PageEntry, text: str) -> ClaimText:
         return ClaimText(self.phrase(entry, text), self.anchor(entry), entry.disputed)

@@ -47,6 +47,11 @@ class PageEntry:
         row = self.evidence
         return self.place.position, row.revision_id, row.start, row.wording.layout.get("part", 0)
 
+    def follows(self, other: "PageEntry") -> bool:
+        """Whether it is the next sentence of the other's paragraph."""
+        shares_a_paragraph = self.place.position.paragraph == other.place.position.paragraph
+        return shares_a_paragraph and 0 <= self.evidence.start - other.evidence.end <= len("  ")
+
     def words_for(self, page: Target) -> list[str]:
         """The words by which it names a page."""
         return [name for name, target in self.names if name and target == page]

@@ -12,6 +12,7 @@ from sources.language.english.units import DURATIONS
 from sources.language.measures import FREQUENCY, with_frequencies
 from sources.language.values import find_values
 from wiki.pages.entries import PageEntry
+from wiki.pages.standing import stands_alone
 
 MOST_WORDS = 45
 ANSWERABLE = regex.compile(RESPONSIBLE)
@@ -35,6 +36,7 @@ def fact_in(entry: PageEntry) -> Fact | None:
     """Only a short rule that stands by itself has one: no step, exception, example or account of what happened."""
     wording, text = entry.wording, entry.wording.own_words
     is_dependent = entry.evidence.ordinal is not None or wording.layout.get("is_exception") or text.endswith(":")
+    is_dependent = is_dependent or wording.shape == "row" or not stands_alone(wording)
     if is_dependent or len(wording.text.split()) > MOST_WORDS or not wording.frame.comparable or wording.frame.is_past:
         return None
     if (deadline := DEADLINE.search(text)) and find_values(deadline[0]):

@@ -1,24 +1,27 @@
 """Lay out the claims that a page gathers from other pages."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import groupby, pairwise, zip_longest
 
 from sources.language.terms import terms
+from sources.language.typography import without_numbering
 from wiki.models import Wording
 from wiki.pages.aspects import telling_heading
 from wiki.pages.canvas import Canvas
 from wiki.pages.context import Line, with_context_once
 from wiki.pages.entries import PageEntry
 from wiki.pages.facts import Fact
-from wiki.pages.listing import Target
 from wiki.pages.outline import outline_of
+from wiki.pages.own_layout import table_of
 from wiki.pages.tree import (
     ClaimText,
     Emphasis,
     ItemList,
     ListItem,
+    PageBlock,
     PageRow,
     PageSentence,
     PageTable,
@@ -29,6 +32,7 @@ from wiki.pages.tree import (
 )
 
 MOST_UNFOLDED = 2  # claims that mention the topic in passing
+MOST_HEADINGS = 3
 
 
 class GatheredLayout:
@@ -52,18 +56,46 @@ class GatheredLayout:
         if outline.facts:
             self.canvas.add_heading(level, "Key facts")
             self._add_facts(outline.facts)
-        for heading, found in outline.aspects:
-            if isinstance(heading, Target):
-                self.canvas.add_linked_heading(level, heading)
-            elif heading or len(self.canvas.blocks) > opening:
+        for aspect in outline.aspects:
+            heading, found = aspect
+            if aspect.document:
+                self.canvas.add_heading(level, self.canvas.link(aspect.document))
+                self.canvas.blocks += self.as_list(found, names_homes=False)
+                continue
+            if heading or len(self.canvas.blocks) > opening:
                 self.canvas.add_heading(level, heading or ("Other points" if len(outline.aspects) > 1 else "Details"))
-            self.canvas.blocks += self.as_list(found, *([heading] if isinstance(heading, str) else []))
+            self._add_section(found, [heading] if heading else [])
         if outline.cases:
             self.canvas.add_heading(level, "By date")
             self._add_cases(outline.cases)
+        if outline.related:
+            self.canvas.add_heading(level, "Related topics")
+            links = [piece for target in outline.related for piece in (" · ", self.canvas.link(target))]
+            self.canvas.blocks.append(Paragraph((Prose(tuple(links[1:])),)))
+        if outline.further:
+            self.canvas.add_heading(level, "More, by document")
+            for found in outline.further:
+                self._add_folded(found, level + 1)
         if outline.passing:
             self.canvas.add_heading(level, "Mentioned in passing", is_folded=len(outline.passing) > MOST_UNFOLDED)
             self.canvas.blocks += self.as_list(outline.passing)
+
+    def _add_folded(self, entries: list[PageEntry], level: int) -> None:
+        """One line tells where in a document the topic comes up, and opens to show the claims."""
+        title = without_numbering(entries[0].home.title, is_heading=True)
+        headings = Counter(telling_heading(each, self.canvas.page) for each in entries)
+        chief = " · ".join([heading for heading, _ in headings.most_common() if heading][:MOST_HEADINGS])
+        self.canvas.add_heading(level, f"{title}: {chief}" if chief else title, is_folded=True)
+        self.canvas.last_heading = title  # Each claim must still say which of those headings is its own.
+        self._add_section(entries, ())
+
+    def _add_section(self, entries: list[PageEntry], headings: Sequence[str]) -> None:
+        """If it is all from one page, that is said first, since "Chicago" may limit all that follows."""
+        first = entries[0]
+        is_from_one = len(entries) > 1 and all(e.home == first.home and e.wording.shape != "row" for e in entries)
+        if is_from_one:
+            self.canvas.blocks.append(Paragraph((Prose((Emphasis("From"), " ", self.canvas.link(first.home))),)))
+        self.canvas.blocks += self.as_list(entries, *headings, names_homes=not is_from_one)
 
     def _add_disagreements(self, groups: list[list[PageEntry]]) -> None:
         """The sides of each stand under the first of them."""
@@ -116,8 +148,31 @@ class GatheredLayout:
         said = turn.cut_down_to([said for name in names for said in turn.on(name)])
         return f"{turn.speaker}: {said}" if said and turn.speaker not in names else said
 
-    def as_list(self, entries: list[PageEntry], *headings: str) -> tuple[Paragraph | ItemList, ...]:
-        """Sentences that follow one another in their source share an item. The last item from a page names it."""
+    def as_list(self, entries: list[PageEntry], *headings: str, names_homes: bool = True) -> list[PageBlock]:
+        """Rows of one table stay a table."""
+        runs = [list(run) for _, run in groupby(entries, key=_table_of)]
+        blocks: list[PageBlock] = []
+        for are_tables, alike in groupby(runs, key=lambda run: len(run) > 1):
+            if are_tables:
+                blocks += [block for rows in alike for block in self._table(rows)]
+            else:
+                blocks += self._items([entry for (entry,) in alike], headings, names_homes)
+        return blocks
+
+    def _table(self, rows: list[PageEntry]) -> list[PageBlock]:
+        first = rows[0]
+        limits = first.wording.layout.get("topic", "").removeprefix(first.home.title).strip(", ")
+        heading = limits or telling_heading(first, self.canvas.page)
+        caption = ", ".join(
+            filter(None, [heading if heading != self.canvas.last_heading else "", *first.wording.context])
+        )
+        where: Phrase = (self.canvas.link(first.home), *([f", {caption}"] if caption else []))
+        return [Paragraph((Prose(where),)), table_of(self.canvas, rows)]
+
+    def _items(
+        self, entries: list[PageEntry], headings: Sequence[str], names_homes: bool
+    ) -> tuple[Paragraph | ItemList, ...]:
+        """Sentences that follow one another in their source share an item."""
         items: list[tuple[int, list[PageSentence]]] = []
         lines = with_context_once([entry.evidence for entry in entries])
         continuing = [False, *(self._runs_on(a, b, entries) for a, b in pairwise(lines)), False]
@@ -141,7 +196,7 @@ class GatheredLayout:
                 )
             else:
                 items.append((line.depth - raised_by, [*setting, *self._gathered(entry, line.text, headings)]))
-            if at + 1 == len(lines) or entries[lines[at + 1].row].home != entry.home:
+            if names_homes and (at + 1 == len(lines) or not (lines[at + 1].depth or continuing[at + 1])):
                 items[-1][1][:] = self._from_its_home(items[-1][1], entry)
         return in_lists((depth, ListItem(Paragraph(tuple(sentences)))) for depth, sentences in items)
 
@@ -156,10 +211,8 @@ class GatheredLayout:
         a, b = entries[first.row], entries[second.row]
         if first.is_context or second.is_context or first.depth != second.depth or a in self._echoes:
             return False
-        shares_a_paragraph = a.place.position.paragraph == b.place.position.paragraph
-        is_next = shares_a_paragraph and 0 <= b.evidence.start - a.evidence.end <= len("  ")
         adds_no_words = b.wording.text[: -len(b.wording.own_words)] in ("", a.wording.text[: -len(a.wording.own_words)])
-        return is_next and adds_no_words and a.wording.context == b.wording.context
+        return b.follows(a) and adds_no_words and a.wording.context == b.wording.context
 
     def _gathered(self, entry: PageEntry, text: str, headings: Sequence[str] = ()) -> tuple[PageSentence, ...]:
         text = self._unheaded(entry, text, headings)
@@ -203,6 +256,13 @@ class GatheredLayout:
         *first, last = sentences
         assert isinstance(last, ClaimText)
         return *first, replace(last, home=self.canvas.link(entry.home))
+
+
+def _table_of(entry: PageEntry) -> object:
+    """It is equal for the rows of one table."""
+    wording = entry.wording
+    place = entry.evidence.source_id, wording.section, wording.context, wording.layout["columns"]
+    return place if wording.shape == "row" else entry
 
 
 def _going_on(wording: Wording, before: Wording) -> str:

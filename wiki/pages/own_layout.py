@@ -32,9 +32,9 @@ def add_own_claims(canvas: Canvas, entries: list[PageEntry]) -> None:
         for entry in found:
             first_source.setdefault(entry.evidence.claim_id, entry.evidence.source_id)
         kept = [entry for entry in found if first_source[entry.evidence.claim_id] == entry.evidence.source_id]
-        for (is_row, columns), run in groupby(kept, key=_table_of):
+        for (is_row, _), run in groupby(kept, key=_table_of):
             if is_row:
-                _add_table(canvas, columns, list(run))
+                canvas.blocks.append(table_of(canvas, list(run)))
             else:
                 _add_prose(canvas, list(run))
 
@@ -65,13 +65,13 @@ def _add_prose(canvas: Canvas, entries: list[PageEntry]) -> None:
     canvas.blocks += in_lists(indented)
 
 
-def _add_table(canvas: Canvas, columns: tuple[str, ...], entries: list[PageEntry]) -> None:
-    rows = []
+def table_of(canvas: Canvas, entries: list[PageEntry]) -> PageTable:
+    columns, rows = tuple(entries[0].wording.layout["columns"]), []
     for entry in entries:
         cells = tuple(canvas.phrase(entry, cell) for cell in entry.wording.layout["cells"])
         rows.append(PageRow(cells, canvas.anchor(entry), entry.disputed))
     unnamed = max(len(row.cells) for row in rows) - len(columns)
-    canvas.blocks.append(PageTable(columns + ("",) * unnamed, tuple(rows)))
+    return PageTable(columns + ("",) * unnamed, tuple(rows))
 
 
 def _quoted(canvas: Canvas, entry: PageEntry) -> ClaimText:

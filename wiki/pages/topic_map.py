@@ -9,17 +9,18 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sources.language.names import Aboutness
-from sources.language.talk import Telling, read_turn
+from sources.language.english.topics import SAYS_WHAT_IT_DOES
+from sources.language.names import Form
 from sources.language.terms import terms
+from sources.language.typography import without_numbering
 from tenants.sql import rows
 from wiki.clocks import Moment, in_force, page_names
 from wiki.models import Mention, Wording
-from wiki.pages.aspects import is_an_aspect
+from wiki.pages.aspects import is_devoted_to
 from wiki.pages.claims import flags_of
 from wiki.pages.definitions import plainest_definition
 from wiki.pages.listing import Target
-from wiki.store.salience import IS_ABOUT_IT, aboutness_of
+from wiki.store.salience import IS_ABOUT_IT, prominence_of
 
 MOST_MAPPED = 100
 MOST_COUNTED = 100  # claims of one name
@@ -27,8 +28,10 @@ SAMPLE = 20  # claims of one name
 READ_FOR_A_LINE = 12
 SHARE_OF_THE_NARROWER = 0.4  # of its claims, that must be about the broader one too
 LINE_WORDS = range(6, 46)
+NAMED_IN_A_LINE = 3
+SHORT_HEADING = 6  # words
+DAY = re.compile(r"\d{4}-\d\d-\d\d")  # One meeting or incident is no place to read up on a topic.
 POINTING = re.compile(r"\b(?:this|these|those|above|below)\b", re.I)
-SPOKEN = re.compile(r"\b(?:I|[Mm]y|[Ww]e)\b|!")
 
 SIZES = """
 SELECT wanted, (SELECT count(*) FROM (
@@ -47,7 +50,7 @@ SELECT wanted, salience, wording_id, text FROM unnest(%s::text[]) AS wanted, LAT
 class MappedTopic:
     page: Target
     size: int
-    line: str = ""  # Its definition, or else a claim that is plainly about it.
+    line: str = ""  # Its definition, a claim that says what it does, or else where it comes up.
     narrower: list["MappedTopic"] = field(default_factory=list)
 
 
@@ -55,8 +58,8 @@ class _Said(NamedTuple):
     wording: int
     claim: int
     title: str  # of its source
+    heading: str  # the nearest
     name: str  # the words by which it names the topic
-    aboutness: Aboutness
 
 
 def largest(pages: Sequence[Target], moment: Moment) -> dict[int, MappedTopic]:
@@ -87,11 +90,14 @@ def _pages_by_name(pages: Collection[int], moment: Moment) -> dict[str, int]:
 def _samples(page_of: Mapping[str, int], moment: Moment) -> dict[int, list[_Said]]:
     leading = rows(LEADING, [list(page_of), SAMPLE])
     standing = in_force(moment).filter(wording__any={wording for _, _, wording, _ in leading})
-    stated = {row[0]: row for row in standing.values_list("wording", "claim", "wording__title")}
+    places = standing.values_list("wording", "claim", "wording__title", "wording__section")
+    stated = {
+        row[0]: (*row[:3], without_numbering("".join(row[3][-1:]), is_heading=True).rstrip(":")) for row in places
+    }
     samples = defaultdict(list)
-    for key, salience, wording, name in leading:
+    for key, _, wording, name in leading:
         if wording in stated:
-            samples[page_of[key]].append(_Said(*stated[wording], name, aboutness_of(salience)))
+            samples[page_of[key]].append(_Said(*stated[wording], name))
     return samples
 
 
@@ -101,34 +107,38 @@ def _lines(samples: Mapping[int, list[_Said]], moment: Moment) -> dict[int, str]
     read = [said for sample in first.values() for said in sample]
     flagged = flags_of({said.claim for said in read}, moment)
     wordings = Wording.objects.filter(pk__any={said.wording for said in read if said.claim not in flagged})
-    short = wordings.only("text", "quote", "shape", "layout").in_bulk()
-    short = {pk: wording for pk, wording in short.items() if len(wording.text.split()) in LINE_WORDS}
-    short = {pk: wording for pk, wording in short.items() if not _is_of_its_day(wording)}
+    short = wordings.in_bulk()
+    short = {
+        pk: wording
+        for pk, wording in short.items()
+        if len(wording.text.split()) in LINE_WORDS and wording.shape != "row"
+    }
+    short = {pk: wording for pk, wording in short.items() if not wording.turn}  # It would need its day.
     lines: dict[int, str] = {}
     for page, sample in first.items():
         usable = [(said, short[said.wording]) for said in sample if said.wording in short]
         definition = plainest_definition([(wording, wording, said.name) for said, wording in usable])
-        plain = [pair for pair in usable if _stands_alone(pair[1]) and pair[0].aboutness >= Aboutness.SUBJECT]
-        plain.sort(key=lambda pair: not _opens_with(pair[1], pair[0].name))
-        unused = (wording for _, wording in plain if wording.text not in lines.values())
-        if chosen := definition or next(unused, None):
-            lines[page] = chosen.text
+        described = (each for said, each in usable if _describes(each, said.name) and each.text not in lines.values())
+        chosen = definition or next(described, None)
+        lines[page] = chosen.text if chosen else _whereabouts(samples[page])
     return lines
 
 
-def _is_of_its_day(wording: Wording) -> bool:
-    """A line has no date, which "Ines: I moved last week" needs."""
-    turn = read_turn(wording.text) if SPOKEN.search(wording.text) else None
-    return bool(turn and turn.telling != Telling.SELF)
+def _describes(wording: Wording, name: str) -> bool:
+    """It says what the topic does or is for. One rule out of many would mislead as the line on all of them."""
+    opens_with_it = re.match(rf"(?:The |An? |Our )?{re.escape(name)}(?: \(\w+\))? {SAYS_WHAT_IT_DOES}", wording.text)
+    return bool(opens_with_it) and not wording.context and not POINTING.search(wording.text)
 
 
-def _stands_alone(wording: Wording) -> bool:
-    points_elsewhere = wording.text.endswith((":", "?")) or POINTING.search(wording.text)
-    return wording.shape in ("sentence", "item") and not wording.context and not points_elsewhere
-
-
-def _opens_with(wording: Wording, name: str) -> bool:
-    return bool(re.match(rf"(?:The |All |An? |Each )?{re.escape(name)} ", wording.text))
+def _whereabouts(sample: Sequence[_Said]) -> str:
+    """The headings that authors gave the topic, and then the documents that say most of it."""
+    headed = (said for said in sample if set(terms(said.name)) < set(terms(said.heading)))
+    headings = [
+        s.heading for s in headed if len(s.heading.split()) <= SHORT_HEADING and is_devoted_to(s.heading, s.name)
+    ]
+    titles = [without_numbering(said.title, is_heading=True) for said in sample if not DAY.search(said.title)]
+    places = dict.fromkeys(place for found in (headings, titles) for place, _ in Counter(found).most_common(2))
+    return " · ".join(list(places)[:NAMED_IN_A_LINE])
 
 
 def _shares(
@@ -139,11 +149,12 @@ def _shares(
     mentions = Mention.objects.filter(wording__any=wordings, salience__gte=IS_ABOUT_IT)
     about = defaultdict(set)
     for wording, key, form, salience in mentions.values_list("wording", "key", "form", "salience"):
-        if key in page_of and is_an_aspect(form, aboutness_of(salience)):
+        if key in page_of and form != Form.NAME and prominence_of(salience):
             about[wording].add(page_of[key])
     named = {pk: set(terms(topic.page.title)) for pk, topic in topics.items()}
     titles = {title: set(terms(title)) for title in {said.title for sample in samples.values() for said in sample}}
     titled = {title: {pk for pk in topics if named[pk] and named[pk] <= found} for title, found in titles.items()}
+    titled = {title: {pk for pk in pks if is_devoted_to(title, topics[pk].page.title)} for title, pks in titled.items()}
     shares = {}
     for page, sample in samples.items():
         counts = Counter(other for said in sample for other in about[said.wording] | titled[said.title])
@@ -153,10 +164,10 @@ def _shares(
 
 
 def _nested(topics: Mapping[int, MappedTopic], shares: Mapping[int, Mapping[int, float]]) -> list[MappedTopic]:
-    """There are two levels. What stands above a sixth of all, as the organisation's name does, sorts nothing."""
+    """There are two levels. What stands above a quarter of all, as the organisation's name may, sorts nothing."""
     above = {pk: [other for other in shares[pk] if shares[pk][other] >= SHARE_OF_THE_NARROWER] for pk in shares}
     reach = Counter(other for found in above.values() for other in found)
-    widest = max(3, len(topics) / 6)
+    widest = max(3, len(topics) / 4)
     broadest: dict[int, MappedTopic] = {}
     broader_of: dict[int, int] = {}
     for pk, topic in topics.items():

@@ -44,6 +44,7 @@ def page(request: MemberRequest, slug: str) -> HttpResponse:
         "clocks": clocks,
         "page": shown.page,
         "shown": shown,
+        "was_a_topic": not shown.is_live and addresses.was_a_topic(shown.page, clocks.moment),
         "rendered": page_html(shown.tree, request.tenant.slug, clocks),
         "sources": showing.sources_of(shown.page, clocks.moment)[:LISTED_BESIDE],
         "backlinks": linking,

@@ -120,7 +120,9 @@ ABSTRACT = frozenset(
 # The noun of such a phrase names nothing: "the nurse in charge" is not about a charge.
 SET_PHRASES = frozenset(
     "in charge, on duty, off duty, in force, in writing, in turn, in doubt, in full, by hand, on hand, at hand, "
-    "by default, by mistake, by accident, on arrival, on demand, of charge".split(", ")
+    "by default, by mistake, by accident, on arrival, on demand, of charge, of receipt, on receipt, upon receipt".split(
+        ", "
+    )
 )
 # How the noun for an act ends, and how its verb does.
 ENDINGS_OF_ACTS = (
@@ -135,5 +137,18 @@ POINTER_TO_MORE = (
     r"^\W*(?:please )?(?:see|refer to|check out|read more|learn more)\b|"
     r"\bfor (?:more|further|additional) (?:info|information|details)\b"
 )
+# "It expires", "If this applies", "You then pay", "as shown below". "This policy" is the document, which is named.
+LEANS_ON_ITS_NEIGHBOURS = (
+    r"^\W*(?:\w+, )?(?:it(?! is \w+ (?:to|that|for)\b)(?-i:(?<!IT))|its|they|their|he|she|that|here)\b"
+    r"|^\W*(?:as such|later|in the meantime|step \d+)\b"
+    r"|^\W*(?:[\w’']+,? ){0,5}(?:this|these|those|such(?! as))\b(?! (?:policy|agreement|procedure|who)\b)"
+    r"|^[^,]*\b(?:to|of|beyond|after|do) that,|^\w+ (?:\w+ )?then\b|\b(?:above|below)(?:[.,:;)]|$| is\b)"
+    r"|\bthe following\b[^:]*\.$"
+)
+SAYS_WHAT_IT_DOES = (
+    r"(?:(?:is|are) (?:used (?:to|for|as)|responsible for|called|known as|designed to)"
+    r"|(?:provide|offer|enable|allow|let|help|seek|serve|handle|manage|support)s?)\b"
+)
+GLOSSARY = r"\b(?:definitions|glossary)\b"  # in a title or a heading
 BEFORE_A_SETTING = frozenset("at in inside within for across".split())  # "Research at Acme"
 ENDINGS_OF_PEOPLE = ("er", "or", "ee", "ant", "ent", "ist", "ian")
