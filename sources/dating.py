@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from sources.details import OPENING_BLOCKS, details_of
-from sources.document import Document
+from sources.document import OWN_DATE, Document
 from sources.language.dates import parse_date
 from sources.language.english.effect import DOCUMENT_TAKES_EFFECT, FRONT_MATTER_KEYS, MADE_KEYS
 from sources.readers.grid import customs
@@ -77,6 +77,8 @@ def _labelled(document: Document) -> Iterator[tuple[str, str]]:
         if sentence := regex.search(DOCUMENT_TAKES_EFFECT, block.text, regex.I):
             yield "text", block.text[sentence.end() :]
     yield from ((MADE, value) for value in values_of(MADE_KEYS, document.front_matter))
+    dates = (block.text for block in document.blocks[: 2 * OPENING_BLOCKS] if block.reason == OWN_DATE)
+    yield from ((MADE, regex.sub(r"(?i)^(?:dated?|sent)\W+", "", written)) for written in dates)
 
 
 def _effective_details(document: Document) -> list[str]:

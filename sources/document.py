@@ -12,6 +12,7 @@ from sources.serialising import Serialisable
 CELL_SEPARATOR = " | "
 NOT_CALCULATED = "not calculated"  # What stands in a cell for a formula that has no result to trust.
 HIDDEN = "hidden"  # The reason of a skipped block that its author hid.
+OWN_DATE = "date of a letter or memo"  # The reason of the skipped block that gives it.
 
 # What marks count. A part that is cited by its name alone has none.
 Unit = Literal["line", "page", "paragraph", "row", "slide", "second", "item", "entry", ""]
@@ -107,6 +108,7 @@ class Block:
     merged: tuple[int, ...] = ()  # the places in `cells`, from 0, that only repeat a cell merged from the row above
     label: str = ""  # the number that an item or heading shows: "7.2", "(b)". Only a heading has it in `text` too
     clause: str = ""  # how the numbered part that the block is in is cited: "7.2(b)". `readers.outline` works it out
+    envelope: str = ""  # whom its letter is from and to, where that matters: "From Ada Byron:"
 
     def as_heading(self, level: int, label: str) -> "Block":
         opening = f"{label} " if label else ""

@@ -21,7 +21,7 @@ from wiki.models import Claim, Evidence, Wording
 from wiki.store import indexing
 
 # These are left out where they are empty.
-RARE_LAYOUT = ("merged", "context", "numbered_leads", "topic", "own_from", "is_exception")
+RARE_LAYOUT = ("merged", "context", "envelope", "numbered_leads", "topic", "own_from", "is_exception")
 
 
 class Stored(NamedTuple):

@@ -10,6 +10,7 @@ from curation.compiler.aboutness import topics_of
 from curation.compiler.alternatives import Earlier, negated_by
 from curation.compiler.context import SENTENCE_END
 from curation.compiler.fingerprints import fingerprint
+from curation.compiler.list_conditions import conditions_over_lists
 from curation.compiler.procedures import steps_among
 from curation.compiler.sections import Section
 from curation.compiler.setting import LABEL, Setting, is_binding
@@ -23,6 +24,7 @@ from sources.document import Block, Kind, Link
 from sources.language import governing
 from sources.language.english import words as english
 from sources.language.english.clauses import GIVES_EXAMPLES
+from sources.language.english.letters import FIRST_PERSON, SECOND_PERSON
 from sources.language.frames import Frame
 from sources.language.governing import led_into
 from sources.language.names import Form, Name, find_names, is_generic, link_key
@@ -34,11 +36,12 @@ MAX_WHOLE_WORDS = 70  # a list item or a turn of dialogue up to this length is o
 MAX_BARE_WORDS = 12  # with its lead-ins, a longer fragment needs no heading to be understood
 MAX_TITLE_WORDS = 5  # of a title that runs into its clause: "Late payment. Interest is ..."
 MAX_RULE_CELLS, MAX_RULE_BLOCKS = 4, 40  # A wider or longer table is a list of records.
+PERSONAL = regex.compile(f"{FIRST_PERSON}|{SECOND_PERSON}")
 ODD_CHARACTER = regex.compile(r"[\ufffd\p{Co}\p{Cn}]")
 
 
 def extract(passage: Passage, setting: Setting, *, as_in: Passage | None = None) -> Extract:
-    """Offsets count from the start of the passage. An edited passage has the same steps `as_in` the original."""
+    """Offsets count from the start of the passage. An edited one has its steps and conditions `as_in` the original."""
     return _Extractor(passage, setting, as_in or passage).run()
 
 
@@ -49,6 +52,7 @@ class _Extractor:
         self.asides: list[Aside] = []
         self.leads = lead_ins.OpenLeads()
         self.steps = steps_among(original.blocks, (self.section.headings or [setting.title])[-1])
+        self.conditions = dict(conditions_over_lists(original.blocks))
         self.opens_section = passage.blocks[0].kind == Kind.HEADING
         self.follows_a_list = False
         self.subject_in_focus = self.opens_section or not passage.headings
@@ -66,6 +70,8 @@ class _Extractor:
                 self._set_aside(0, len(self.block.text), reasons[at])
             else:
                 self._read_block(following.get(at))
+                if at in self.conditions:
+                    self.leads.put_under(self.conditions[at])
                 self.follows_a_list |= self.block.kind == Kind.ITEM
         return Extract(tuple(self.statements), tuple(self.asides))
 
@@ -148,7 +154,7 @@ class _Extractor:
         leads = self.leads.over(block, is_its_opening=not unit.start)
         excepted = []
         if self.statements and not unit.start:
-            headings = [self.setting.title, *section.headings]
+            headings = [self.setting.title, *section.headings, self.statements[-1].envelope]
             excepted = lead_ins.excepted_by(unit.text, block, leads, self.statements[-1], headings)
         own_leads = [lead.text for lead in leads]
         is_prose = shape in (Shape.SENTENCE, Shape.ITEM)
@@ -171,6 +177,8 @@ class _Extractor:
         examples = ["For example:"] if marks_example else []
         body = led_into([*above, *examples, *needed, unit.text])
         whole = led_into([*map(heading_spelling, above), *examples, *all_leads, unit.text])
+        is_personal = block.envelope and (block.level or PERSONAL.search(whole) or units.opens_an_order(unit.text))
+        envelope = [block.envelope] if is_personal else []
         is_explained_by_leads = bool(leads) and len(words(whole)) > MAX_BARE_WORDS
         needs_a_heading, is_first = is_bare and not is_explained_by_leads, self.opens_section and not self.statements
         supplied = [] if is_speech else section.supplied(body, is_bare=needs_a_heading, is_first=is_first)
@@ -192,7 +200,7 @@ class _Extractor:
             frame = replace(frame, aside=len(tokenise(without_numbering(led_into([*needed[:aside], ""])))))
         # Words that make sense only in their document are not the same claim in a document of another title.
         local_to = name_key(self.setting.title) if is_bare or is_speech else ""
-        local_to = " ".join([local_to, *self.setting.case.marks])
+        local_to = " ".join([local_to, *self.setting.case.marks, *envelope])
         links = tuple(link for link in block.links if link.label in quote)
         start, end = self._bytes(unit.start, unit.end)
         statement = Statement(
@@ -210,7 +218,8 @@ class _Extractor:
             period=period,
             lead=led_into([lead.text for lead in leads if not lead.shown]),
             numbered_leads=tuple((each.level, each.number, each.text) for each in leads if each.number is not None),
-            context=(*above, *examples, *all_leads),
+            context=(*envelope, *above, *examples, *all_leads),
+            envelope=block.envelope,
             topic=", ".join(supplied),
             own_from=len(text) - len(unit.text),
             is_exception=bool(excepted or negated),

@@ -102,6 +102,11 @@ class OpenLeads:
         self._leads.append(lead)
         self._first_items.pop(lead, None)
 
+    def put_under(self, condition: str) -> None:
+        """It governs the list that comes next, and that list's lead-in."""
+        if all(lead.text != condition for lead in self._leads):
+            self._leads.insert(0, Lead(condition, binds=False))
+
     def drop_spent(self) -> None:
         self._leads = [lead for lead in self._leads if lead.level != NEXT_BLOCK_ONLY]
 
@@ -111,13 +116,22 @@ class OpenLeads:
 
 
 def is_only_context(sentence: str, block: Block, following: Block) -> bool:
-    """Whether the sentence that ends a block only introduces what follows, and so makes no claim."""
-    if not leads_into(sentence, block, following):
+    """Whether the sentence that ends a block only introduces what follows, and so makes no claim.
+
+    One that states a value is a claim, so that it can be corrected, and is compared with other sources.
+    """
+    if not leads_into(sentence, block, following) or _states_a_value(sentence):
         return False
-    if not block.level:
-        return True
-    is_numbered = bool(block.label) and sentence.endswith(":")
-    return is_numbered and not find_values(sentence) and not governing.qualifies(following.text)
+    return not block.level or (bool(block.label) and sentence.endswith(":") and not governing.qualifies(following.text))
+
+
+def _states_a_value(lead_in: str) -> bool:
+    """A question states none, and nor does a number that only counts or labels: "these three steps", "Option 2"."""
+    return not lead_in.endswith("?") and any(
+        value.kind not in ("number", "ordinal")
+        or regex.search(english.BEFORE_AN_AMOUNT, lead_in[: value.start], regex.I)
+        for value in find_values(lead_in)
+    )
 
 
 def excepted_by(opening: str, block: Block, leads: list[Lead], rule: Statement, headings: Sequence[str]) -> list[str]:

@@ -45,6 +45,7 @@ class Statement:
     # The numbered lead-ins above it, which are no claims. Each has its level, its number and its words.
     numbered_leads: Annotated[tuple[tuple[int, str, str], ...], SHARED] = ()
     context: Annotated[tuple[str, ...], SHARED] = ()  # the headings and lead-ins that govern it, outermost first
+    envelope: str = ""  # whom its letter is from and to. It opens the context of a statement that speaks of them
     topic: str = ""  # what the title and the other headings add to `text`
     own_from: int = 0  # where its own words start in `text`, after its topic and the context that it cannot do without
     is_exception: bool = False  # to the last of its context

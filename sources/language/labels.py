@@ -19,7 +19,7 @@ _NUMBER = rf"(?:{_DOTTED}|(?:\d{{1,3}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z])(?:{_IN_BRAC
 _TYPED = regex.compile(
     rf"(?P<label>(?i:{english.CLAUSE_WORD}|{english.STEP_WORD}) ?{_NUMBER}[.:]?)(?: [-–—:|])?(?: (?=[^\p{{Ll}}])|$)"
     rf"|(?P<label>{_DOTTED}[.)]?|{_IN_BRACKETS}|(?:\d{{1,3}}|[A-Za-z]|[ivxl]{{2,6}}|[IVXL]{{2,6}})[.)]"
-    r"|\d{1,2}(?= \p{Lu}))(?: [-–—|])? (?=\S)"
+    r"|\d{1,2}(?= \p{Lu}))(?: [-–—|])? (?=\S)(?!\d{3}[-.]\d{4}\b)"  # "(217) 555-0134" is a telephone number.
 )
 _NETWORK_ADDRESS = regex.compile(r"(?=[\d.]*?(?:\.0\b|\d{3}))\d+(?:\.\d+){3}\b")  # No clause is numbered 0 or 168.
 _REFERENCE = regex.compile(

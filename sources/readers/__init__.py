@@ -8,6 +8,7 @@ from sources.readers.formats import DOCX, FORMATS, ILLUSTRATIONS, PPTX, XLSX, id
 from sources.readers.options import Options
 from sources.readers.outline import outlined
 from sources.readers.outline.lead_ins import unclear_lead_ins
+from sources.readers.outline.letters import as_a_letter
 from sources.readers.outline.sides import unclear_prohibitions
 from sources.readers.sizes import check_size, check_text
 from sources.readers.strict import as_transitional
@@ -31,9 +32,9 @@ def read_with(name: str, data: bytes, options: Options) -> Document:
     if not (document.blocks or document.title or document.front_matter):
         raise Unreadable(" ".join(["The file is blank: it holds no text.", *document.holds, *document.notes]))
     check_text(sum(len(block.text.encode()) + 2 for block in document.blocks))
-    blocks = outlined(document.blocks, document.parts)
-    doubts = (*unclear_prohibitions(blocks), *unclear_lead_ins(document.blocks))
+    seen = as_a_letter(replace(document, blocks=outlined(document.blocks, document.parts)))
+    doubts = (*unclear_prohibitions(seen.blocks), *unclear_lead_ins(document.blocks))
     holds = tuple(dict.fromkeys((*document.holds, *doubts)))[:_MOST_NOTES]
     notes = tuple(dict.fromkeys((*holds, *document.notes)))
     more = (f"{len(notes) - _MOST_NOTES:,} more notes are not shown.",) if len(notes) > _MOST_NOTES else ()
-    return replace(document, blocks=blocks, notes=notes[:_MOST_NOTES] + more, holds=holds)
+    return replace(seen, notes=notes[:_MOST_NOTES] + more, holds=holds)

@@ -18,6 +18,7 @@ Line = list[Span]
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►▸✓✔❖◆\uf0a7\uf0b7\uf0d8\uf076\uf0fc"
 _MARKER = regex.compile(
     rf"\s*+(?:[{BULLETS}]\s*+|[-*+–]\s++|\(?(?:(?P<number>\d{{1,3}})[.)]|(?P<letter>[a-z])[.)])\s++)(?=\S)"
+    r"(?!\d{3}[-.]\d{4}\b)"  # It is no item, but the area code of a telephone number.
 )
 # "Maria:", "Start date:", "[10:32] Maria:" or "Maria Ruiz (10:32):"
 _LABEL = regex.compile(

@@ -13,6 +13,7 @@ from sources.readers.tree import CELLS, HEADINGS, ROW_GROUPS, Element
 
 _LONGEST_VALUE = 1500  # a longer cell in a table without a header is a page's column, not a value
 _LONGEST_REPEAT = 300
+_LONGEST_NAME = 6  # of a column, in words
 _SAMPLE = 20  # of rows, to see what the columns hold
 
 
@@ -123,6 +124,9 @@ def _is_layout(table: HtmlTable) -> bool:
     if table.element.attributes.get("role") in ("presentation", "none") or not table.rows:
         return True
     cells = [cell for row in table.rows for cell in row.cells]
+    if not table.rows[0].in_head and all(cell.tag == "th" for cell in cells):  # Mail templates set columns so.
+        said = [text for cell in cells if (text := cell.text().strip())]
+        return table.element.contains("table") or len(said) < 2 or any(map(_is_prose, said))
     if table.rows[0].in_head or any(cell.tag == "th" for cell in cells):
         return False
     return (
@@ -130,6 +134,10 @@ def _is_layout(table: HtmlTable) -> bool:
         or table.element.contains("table", "h1", "h2")
         or any(len(" ".join(cell.text().split())) > _LONGEST_VALUE for cell in cells)
     )
+
+
+def _is_prose(text: str) -> bool:
+    return len(text.split()) > _LONGEST_NAME and "." in text
 
 
 def _place(rows: list[HtmlRow]) -> list[list[Element | None]] | None:

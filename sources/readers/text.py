@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from sources.document import Block, Document
+from sources.language.governing import restricts
 from sources.readers.decoding import decode
 from sources.readers.logs import entries_of
 from sources.readers.looks import with_typed_box
@@ -17,6 +19,7 @@ _HASH_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
 _RULE = re.compile(r"([-=_*~])(?: ?\1){2,}+")
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2}){0,4})\.? ")
 _STAMP = re.compile(r"(?=\S*\d\S*\d)\S{5,40}+(?= )")  # a date, a time or a reference that opens a record
+_LONGEST_LABEL = 6  # In words.
 _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 130
 
@@ -88,9 +91,13 @@ def _groups(run: list[_TextLine]) -> list[_TextGroup]:
     width = max(line.indent + len(line.text) for line in run)
     groups: list[_TextGroup] = []
     current: _TextGroup | None = None
+    labels = _hanging_labels(run)
     for line in run:
         marker = list_marker(line.text)
-        if _RULE.fullmatch(line.text):
+        if line in labels:
+            groups.append(_TextGroup([line]))
+            current = None
+        elif _RULE.fullmatch(line.text):
             if current and len(current.lines) == 1 and could_be_heading(current.lines[0].text):
                 current.heading = 1 if line.text[0] == "=" else 2
             current = None
@@ -102,9 +109,21 @@ def _groups(run: list[_TextLine]) -> list[_TextGroup]:
         elif current and _continues(current, line, marker, width):
             current.lines.append(line)
         else:
-            current = _TextGroup([line], marker, after_gap=line is run[0])
+            current = _TextGroup([line], marker or (Marker(0, None) if labels else None), after_gap=line is run[0])
             groups.append(current)
     return groups
+
+
+def _hanging_labels(run: list[_TextLine]) -> set[_TextLine]:
+    """Short lines such as "Adults" and "Children". What is indented under each is its list, with or without bullets."""
+    outer = [line for line in run if line.indent <= run[0].indent + 1]
+    labels = {line for line, below in pairwise(run) if below.indent > line.indent + 1 and not below.text[0].islower()}
+    if labels != set(outer) or any(list_marker(line.text) or _RULE.fullmatch(line.text) for line in outer):
+        return set()
+    if not all(could_be_heading(line.text) and len(line.text.split()) <= _LONGEST_LABEL for line in outer):
+        return set()
+    # One label over a whole paragraph is a heading.
+    return labels if len(labels) > 1 or (restricts(run[0].text) and not ends_sentence(run[-1].text)) else set()
 
 
 def _continues(group: _TextGroup, line: _TextLine, marker: Marker | None, width: int) -> bool:

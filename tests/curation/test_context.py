@@ -250,7 +250,10 @@ def test_a_table_of_what_is_in_and_out_is_two_lists(names):
     assert found.text.endswith(f"{names.partition('| ')[2]}: Pets") and "Furniture" not in found.text
 
 
-@pytest.mark.parametrize("heading", ["Deprecated rules", "Laptops (superseded)", "What no longer applies"])
+@pytest.mark.parametrize(
+    "heading",
+    ["Deprecated rules", "Laptops (superseded)", "What no longer applies", "Previous rules", "Rejected proposals"],
+)
 def test_a_rule_under_a_heading_that_withdraws_it_says_so(heading):
     assert texts(f"## {heading}\n\nLaptops are kept for 3 years.") == [f"{heading}: Laptops are kept for 3 years."]
 

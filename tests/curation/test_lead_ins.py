@@ -152,3 +152,73 @@ def test_a_signature_is_skipped(ending):
 @pytest.mark.parametrize("line", ["Ada Byron chairs the Board.", "Owner: Ada Byron", "Ada is the Chair"])
 def test_a_statement_after_thanks_is_no_signature(line):
     assert stating("Ada", f"Thank you.\n\n{line}").quote == line
+
+
+@pytest.mark.parametrize("rest", ["- the trip is long\n- it is late", "the trip is long."])
+def test_a_paragraph_that_leads_in_with_a_value_can_be_corrected(team, rest):
+    team.upload("hotels.md", f"# Hotels\n\nRooms are shared. Staff may claim £120 a night if:\n\n{rest}")
+    (lead,) = [claim for claim in team.claims() if claim["text"].endswith("if:")]
+    team.post(f"claims/{lead['anchor']}/correct/", text="Staff may claim £140 a night if:")
+    assert team.claim("the trip is long")["context"] == ["Staff may claim £140 a night if:"]
+    for shown in (team.page("Hotels")["markdown"], team.ask("How much may staff claim a night?")["answer"]):
+        assert shown.count("£140") == 1 and "£120" not in shown and "the trip is long" in shown
+
+
+@pytest.mark.parametrize(
+    ("lead", "is_a_claim"),
+    [
+        ("Staff may bring two guests if:", True),
+        ("A score of 7 means:", True),
+        ("Within 30 days:", True),
+        ("There are three ways to pay:", False),
+        ("Under section 2 we need:", False),
+        ("What if I stay for 3 days?", False),
+    ],
+)
+def test_a_number_that_counts_or_refers_is_no_value_of_a_lead_in(lead, is_a_claim):
+    found = statements(f"{lead}\n\n- a form\n- a photo")
+    assert (found[0].quote == lead) is is_a_claim
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize("lead", ["Before leaving:\n\n", "Before leaving:\n", "1. Before leaving:\n\n"])
+@pytest.mark.parametrize(
+    "items",
+    [
+        "        - Lock the racks\n        - Sign the log",
+        "\t\t* Lock the racks\n\n\t\t* Sign the log",
+        "        (a) Lock the\n            racks\n        (b) Sign the log",
+        "        1. Lock the\n           racks\n        2. Sign the log",
+    ],
+)
+def test_a_deeply_indented_list_under_a_lead_in_is_a_list(name, lead, items):
+    found = compile_document(read(name, f"{lead}{items}\n\nKeys stay here.".encode()))[1].statements
+    listed = [each.quote for each in found if each.context == ("Before leaving:",)]
+    assert listed == ["Lock the racks", "Sign the log"]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "Add this:\n\n    - name: clean\n      every: 7d",
+        "List them in hosts.yml:\n\n    - alpha\n    - beta",
+        "It changes so:\n\n    - old line\n    + new line",
+        "Ignore these:\n\n    - build/\n    - *.py_cache",
+        "Run this:\n\n    make all\n    - or not",
+        "```\nSteps:\n\n    - Lock the racks\n```",
+        "An example.\n\n    Steps:\n        - Lock the racks",
+    ],
+)
+def test_code_that_has_dashes_stays_code(markdown):
+    code = read("a.md", markdown.encode()).blocks[-1]
+    assert code.kind == "code" and code.text.split()[-2:] == markdown.strip("`").split()[-2:]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_lines_that_are_indented_under_labels_belong_to_them(gap):
+    text = f"Doses are oral.\n\nAdults\n  Paracetamol 1 g every 6 hours{gap}Children\n  Paracetamol 15 mg/kg a dose"
+    found = compile_document(read("a.txt", text.encode()))[1].statements
+    assert [(each.context, each.quote) for each in found[1:]] == [
+        (("Adults",), "Paracetamol 1 g every 6 hours"),
+        (("Children",), "Paracetamol 15 mg/kg a dose"),
+    ]

@@ -43,6 +43,9 @@ def _add_prose(canvas: Canvas, entries: list[PageEntry]) -> None:
     indented: list[tuple[int, Paragraph | ListItem]] = []
     lead_in, depth = "", 0
     open_leads: list[list[Any]] = []
+    # A letter says once who its "I" and "you" are.
+    envelopes = dict.fromkeys(entry.form.layout.get("envelope") for entry in entries)
+    indented += [(0, remark(envelope)) for envelope in envelopes if envelope]
     blocks = [list(run) for _, run in groupby(entries, key=lambda entry: entry.place.position.paragraph)]
     for block, number in zip(blocks, _numbers([block[0].evidence for block in blocks]), strict=True):
         first, stated = block[0], block[0].form.layout

@@ -89,6 +89,9 @@ NO_LONGER_TRUE = (
     r"\bno longer (?:appl\w+|valid|in (?:force|effect|use))\b"
     r"|(?:^|\()(?:deprecated|superseded|obsolete|repealed|rescinded|revoked|withdrawn)"
     r"(?:\W*$| (?:rules?|polic(?:y|ies)|guidance|rates|provisions|clauses|procedures?)\b)"
+    r"|^(?:previous|former|old|proposed) (?:rules?|polic(?:y|ies)|guidance|rates|fees|prices|limits|wording|changes)$"
+    r"|^(?:rejected|declined) (?:proposals|options|ideas|motions|alternatives)$"
+    r"|^(?:proposals|options|ideas|motions|alternatives) (?:considered|rejected|not (?:adopted|taken forward))\b"
 )
 # A statement with these says for itself whether it allows or forbids, whatever its heading says.
 OWN_STANCE = (
@@ -139,6 +142,31 @@ GIVES_EXAMPLES = (
     r"(?:(?:some |a few |here are some |common |typical )?examples?(?: are| include)?|for (?:example|instance)|e\.g\.):"
 )
 NAMES_NOTHING = rf"{GIVES_EXAMPLES}|(?:(?:these|they|this|it) (?:includes?|are)|including|such as|namely):"
+# It says for whom or when all that follows holds.
+SETS_THE_SCOPE = (
+    r"^(?:(?:this|these) (?:section|part|rules|steps|terms|rates|limits|points)|the (?:following|rest)\b[^,]{0,30}"
+    r"|what follows|the \w+ below) (?:(?:only )?appl(?:y|ies)|(?:is|are) (?:only )?for)\b(?! to (?:all|every))"
+)
+# Beside an opening "If", the words by which a sentence holds only in some case or for some people.
+NARROWS = (
+    r"\b(?:only (?:if|when|where)|provided that|(?:as|so) long as|on condition that)\b"
+    r"|^(?:where|in cases? where) [^,]+,|^(?:for |only )?(?:[\w-]+ ){1,3}(?:who|whose)\b"
+    r"|^(?:for|in) (?:[\w-]+ ){0,2}(?:patients|people|children|infants|adults|women|men|staff|employees)\b[^,]*,"
+    r"|\b(?:will|may|can|entitled|eligible)\b[^,;:]*\bif\b"
+)
+SETS_NO_CASE = r"(?:If so|Unless|While|For (?:example|instance|this reason|now|reference|convenience))\b"
+OFFERS_HELP = r"\b(?:questions?|quer(?:y|ies)|unsure|not sure|in doubt|clarif\w+|more (?:information|details?))\b"
+GRANTS = (
+    r"\b(?:pays?|paid|contribut\w+|reimburs\w+|refund\w*|entitle\w+|eligible|qualif(?:y|ies)|claim(?:ed)?"
+    r"|cover(?:s|ed)?|funds?|allowance|you(?: will|['’]ll)? (?:get|receive))\b"
+)
+TELLS_THE_READER = r"(?:^|, )(?:please|do not|don['’]t|never)\b|(?<!if )\byou(?: must| should|(?: will|.ll)? need to)\b"
+KNOWN_THING = r"\b(?:the|your|this|that|these|those|such) ([\w-]+)"
+# After these, a bare number is a limit or an amount, and does not count the items of a list.
+BEFORE_AN_AMOUNT = (
+    r"\b(?:up to|than|least|most|maximum|minimum|over|under|above|below|exceed\w*|gets?|entitled to|scores?|scoring"
+    r"|(?:may|must|can|shall) (?!do|follow|meet|take|use)\w+)(?: of| is)? $|[<>≤≥] ?$"
+)
 INTRODUCES_A_LIST = r"\b(?:following|as follows|below|these|listed here)\b"
 
 NOT_FINITE = word_set("be been being having")

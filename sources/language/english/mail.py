@@ -1,11 +1,12 @@
 """How mail programs and people introduce an earlier message. Programs write these in their user's language."""
 
-REPLY_PREFIX = r"(?:re|aw|sv|antw|r|odp|ref)\s?(?:\[\d+\])?:"
-FORWARD_PREFIX = r"(?:fwd?|wg|tr|rv|enc|i|vs|vb|doorst)\s?:"
+REPLY_PREFIX = r"(?:re|aw|sv|antw|r|odp|ref|回复|答复|回覆)\s?(?:\[\d+\])?[:：]"
+FORWARD_PREFIX = r"(?:fwd?|wg|tr|rv|enc|i|vs|vb|doorst|转发|轉寄)\s?[:：]"
 
 ORIGINAL_MESSAGE = (
     r"original (?:message|e-?mail|appointment)|reply message|ursprüngliche nachricht|original-?nachricht"
     r"|message d['’]origine|mensaje original|mensagem original|messaggio originale|oorspronkelijk bericht"
+    r"|原始邮件|原始郵件|元のメッセージ"
 )
 FORWARDED_MESSAGE = (
     r"(?:begin )?forwarded (?:message|by .{1,100})|(?:anfang der )?weitergeleiteten? nachricht"
@@ -17,11 +18,12 @@ WROTE = (
 )
 ADDRESS_WROTE = r".{1,120}@.{1,120} (?:wrote|writes)(?: on .{1,60})?:"
 
-FROM = frozenset("from von de van da från fra od".split())
-SUBJECT = frozenset("subject betreff objet asunto onderwerp oggetto assunto ämne emne temat".split())
+FROM = frozenset("from von de van da från fra od 发件人 寄件者 差出人".split())
+SUBJECT = frozenset("subject betreff objet asunto onderwerp oggetto assunto ämne emne temat 主题 主旨 件名".split())
 OTHER_HEADERS = frozenset(
     "sent date to cc bcc reply-to importance attachments gesendet datum an envoyé à enviado fecha para verzonden aan "
-    "inviato data a enviada skickat till sendt til".split()
+    "inviato data a enviada skickat till sendt til "
+    "发送时间 收件人 抄送 寄件日期 收件者 副本 送信日時 宛先".split()
 ) | {"enviado el", "enviada em"}
 
 # What someone writes above a message that they pass on only to say that it no longer holds.

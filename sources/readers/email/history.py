@@ -12,7 +12,7 @@ _FORWARDED = re.compile(rf"[-_= ]*+(?:{mail.FORWARDED_MESSAGE})[-_=: ]*+", re.I)
 _WROTE = re.compile(rf"[- ]*+(?:{mail.WROTE})[- ]*+", re.I)
 _ADDRESS_WROTE = re.compile(mail.ADDRESS_WROTE, re.I)
 _NAMES_A_MESSAGE = re.compile(r"@|\d:\d\d|\d/\d|\b(?:19|20)\d\d\b")
-_HEADER = re.compile(r"\*?([\w -]{1,12}?) ?:\*?(.*)")
+_HEADER = re.compile(r"\*?([\w -]{1,12}?) ?[:：]\*?(.*)")
 _HEADER_NAMES = mail.FROM | mail.SUBJECT | mail.OTHER_HEADERS
 _MOST_WRAPPED = 3  # The lines over which one header, or one "On … wrote:", may run.
 _MOST_HEADER_LINES = 40

@@ -100,7 +100,8 @@ def _attach(storage: Storage, message: EmailMessage, options: Options) -> None:
     kind = (attachment.mime_type or "").lower()
     inner = next((each for each in storage.storages if each.name == _INNER_MESSAGE), None)
     if inner and any(stream.name == _PROPERTIES for stream in inner.streams):
-        message.add_attachment(_as_mime(_standing_alone(inner), options.inside()), filename=f"{name or 'message'}.eml")
+        name = f"{name.removesuffix('.eml') or 'message'}.eml"
+        message.add_attachment(_as_mime(_standing_alone(inner), options.inside()), filename=name)
     elif kind == "multipart/signed":  # A signed message keeps its body and its attachments in here.
         message.add_attachment(attachment.file_bytes or b"", "application", "octet-stream", filename="signed.eml")
     elif not (kind.startswith("image/") and text(ids.PID_ATTACH_CONTENT_ID)):  # the others are logos, mostly

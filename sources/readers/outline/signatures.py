@@ -10,6 +10,7 @@ from sources.language.english.words import SIGN_OFF, STOP_WORDS
 from sources.language.governing import has_a_main_verb
 from sources.language.terms import find_words
 
+SIGNATURE = "signature"
 MOST_LINES = 4
 MOST_WORDS = 14
 _ENDS_WITH_A_SIGN_OFF = regex.compile(rf"(?:^|[.!?] ){SIGN_OFF}[,.!]?$", regex.I)
@@ -22,7 +23,7 @@ def with_signatures_skipped(blocks: Sequence[Block]) -> list[Block]:
         if block.kind is not Kind.PARAGRAPH or block.level:
             continue
         signed = _SIGNED.fullmatch(block.text)
-        if signed and _only_names(signed["signer"]):
+        if signed and only_names(signed["signer"]):
             first = at
         elif _ENDS_WITH_A_SIGN_OFF.search(block.text[-100:]):
             first = at + 1
@@ -32,13 +33,13 @@ def with_signatures_skipped(blocks: Sequence[Block]) -> list[Block]:
             line = blocks[place]
             is_a_bold_name = line.kind is Kind.HEADING and place == at + 1 and block.text.endswith(",")
             is_a_line = is_a_bold_name or (line.kind is Kind.PARAGRAPH and not line.level)
-            if place > at and not (is_a_line and _only_names(line.text)):
+            if place > at and not (is_a_line and only_names(line.text)):
                 break
-            result[place] = replace(line, kind=Kind.SKIPPED, level=0, reason="signature")
+            result[place] = replace(line, kind=Kind.SKIPPED, level=0, reason=SIGNATURE)
     return result
 
 
-def _only_names(text: str) -> bool:
+def only_names(text: str) -> bool:
     """True of "Dr. Ada Byron, Head of Estates". A line with a figure or an address may be all that gives it."""
     if len(text) > 20 * MOST_WORDS or regex.search(r"[\d:@?!]", text) or has_a_main_verb(text):
         return False

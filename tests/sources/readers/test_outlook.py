@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import compressed_rtf
 import docx
 import pytest
@@ -80,3 +82,28 @@ def test_an_encrypted_or_damaged_message_says_so():
         message({ids.PID_MESSAGE_CLASS: "IPM.Note.SMIME"})
     with pytest.raises(Unreadable, match="damaged"):
         read("a.msg", compound_file(outlook_storage(SENT))[:700])
+
+
+def test_a_message_that_outlook_saved_is_read_with_the_one_inside_it():
+    """`outer.msg` is a test file of msg_parser 1.2.0, under the licence beside it."""
+    document = read("outer.msg", (Path(__file__).with_name("outlook") / "outer.msg").read_bytes())
+    assert (document.title, document.notes) == ("outer subject", ())
+    assert [cells[0] for _, cells in rows(document)] == ["outer@foo.bar", "test@foobar.com"]
+    assert cited(document, "Outer body").startswith("message") and texts(document)[-1] == "body"
+
+
+def test_an_attached_message_keeps_one_extension():
+    inner = outlook_storage({ids.PID_BODY: "Keys cost £9."}, 24)
+    document = message({}, attachments=[{ids.PID_ATTACH_LONG_FILENAME: "keys.eml", ids.PID_ATTACH_DATA_BINARY: inner}])
+    assert cited(document, "Keys cost") == "keys.eml, message, line 1"
+
+
+def test_text_that_a_template_sets_in_header_cells_is_read():
+    column = "<th><table><tr><th><h2>{}</h2><p>{}</p></th><th></th></tr></table></th>"
+    page = f"<table><tr>{column.format('Parking', 'It costs £6.')}{column.format('Keys', 'They cost £9.')}</tr></table>"
+    assert texts(message({ids.PID_BODY_HTML: page}))[2:] == ["Parking", "It costs £6.", "Keys", "They cost £9."]
+
+
+def test_history_under_chinese_headers_is_skipped():
+    body = "Parking costs £6.\r\n\r\n------ 原始邮件 ------\r\n发件人: Desk\r\n主题: Fees\r\n\r\nParking costs £4."
+    assert texts(message({ids.PID_SUBJECT: "回复：Fees", ids.PID_BODY: body}))[2:] == ["Parking costs £6."]
