@@ -1,4 +1,4 @@
-"""Rich Text Format. Libraries give only its bare text, in which struck words are live and 50 µg is "50 mg"."""
+"""Rich Text Format. docs/formats.md says why no library parses it."""
 
 from sources.document import Document
 from sources.readers import html

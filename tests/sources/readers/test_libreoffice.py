@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import tempfile
@@ -15,8 +16,13 @@ from tests.sources.readers.helpers import cited, texts
 from tests.sources.readers.test_coverage import compiled
 
 POLICY = Path(__file__).with_name("cold_store.fodt")
-needs_writer = pytest.mark.skipif(not libreoffice.converts_to("docx"), reason="LibreOffice Writer is not installed")
-needs_impress = pytest.mark.skipif(not libreoffice.converts_to("pptx"), reason="LibreOffice Impress is not installed")
+IS_REQUIRED = bool(os.environ.get("TRAIL_REQUIRE_LIBREOFFICE"))
+needs_writer = pytest.mark.skipif(
+    not (IS_REQUIRED or libreoffice.converts_to("docx")), reason="LibreOffice Writer is not installed"
+)
+needs_impress = pytest.mark.skipif(
+    not (IS_REQUIRED or libreoffice.converts_to("pptx")), reason="LibreOffice Impress is not installed"
+)
 
 
 @pytest.fixture(scope="module")
