@@ -53,6 +53,8 @@ WRITTEN = {
     "letter.html": "".join(f"<p>{each}".replace("\n", "<br>") for each in LETTER).encode(),
     "letter.docx": in_word(LETTER),
     "subject first.txt": "\n\n".join([*LETTER[:4], "RE: Yard closure", f"Dear all:\n{BODY}", *LETTER[7:]]).encode(),
+    "informal.md": "\n\n".join([*LETTER[:4], "Hi everyone,", *LETTER[5:]]).encode(),
+    "no salutation.md": "\n\n".join([*LETTER[:4], *LETTER[5:]]).encode(),
     "memo.txt": f"MEMORANDUM\n\n{lines('{}: {}')}\n\n{BODY}".encode(),
     "memo.md": f"# Memo\n\n{lines('**{}:** {}')}\n\n{BODY}".encode(),
     "one line.html": f"<p>{lines('{}: {}', ' ')}<p>{BODY}".encode(),
@@ -80,6 +82,14 @@ def test_the_same_words_to_two_people_are_two_claims():
     one, other = (claims(f"Dear {name},\n\nYour desk is by the door.") for name in ("Mr Lee", "Ms Fox"))
     (to_one,), (to_other,) = one.values(), other.values()
     assert to_one.context == ("To Mr Lee:",) and to_one.fingerprint != to_other.fingerprint
+
+
+def test_a_signed_note_has_its_signer():
+    assert claims("Return the key to me.\n\nThanks,\n\nAda")["Return the key to me."].context == ("From Ada:",)
+
+
+def test_a_body_that_runs_on_from_the_subject_line_is_not_lost_in_the_title():
+    assert any("is shut" in quote for quote in claims("Dear all,\nRe: Lift works\nThe lift is shut."))
 
 
 def test_all_the_items_of_a_list_have_one_context():

@@ -19,7 +19,6 @@ ANSWER_MARKER = r"(?:(?:A|Answer) ?\d{0,3}:|Answer\.|A\d{1,3}[.)]) +"
 QUESTION_OPENINGS = word_set(
     "what when where which who whom whose why how can could do does did is are am was will would should may must have"
 )
-YES_OR_NO = r"(?:Yes|No)[.!]"
 YES_OR_NO = r"(?:Yes|No)[,.]"
 ONLY_ANSWERS = (
     r"(?:yes|no|not|only|never|always|sometimes|usually|because|by|for|in|at|on|to|from|within|up to|about|after"

@@ -10,10 +10,18 @@ LABELS = {
     "other": r"cc|copy|copies|through|via|(?:our|your) ref(?:erence)?|tel(?:ephone)?|phone|fax|e-?mail|web(?:site)?",
 }
 SALUTATION = r"(?:dear (?<addressee>[\w .'’/&-]{2,60}?)|to whom it may concern)(?:[,:](?= |$)|$)"
+# It opens a letter only if that is signed.
+OTHER_SALUTATION = (
+    r"(?:(?:hi|hello|good (?:morning|afternoon))(?: (?<addressee>[\w .'’-]{2,30}?))?"
+    r"|to (?<addressee>(?:all|our) [\w ]{2,30})|colleagues|team|all)[,:]?"
+)
 MEMO = r"(?:(?:internal|inter-?office|staff) )?memo(?:randum)?"
 POSTSCRIPT = r"P\.? ?(?:P\.? ?)?S\b"
 # An addressee with no other words is whoever reads it.
-ANYONE = r"(?:\b(?:all|and|or|staff|colleagues?|employees?|everyone|team|friends?|members?|sirs?|madam|reader)\b|\W)+"
+ANYONE = (
+    r"(?:\b(?:all|our|there|and|or|staff|colleagues?|employees?|everyone|team|friends?|members?|sirs?|madam|reader)\b"
+    r"|\W)+"
+)
 FIRST_PERSON = r"(?<!\b(?:Part|Phase|Schedule|Annex|Type|Class) )\bI\b(?![./])|\b(?:me|[Mm]y|mine|myself)\b"
 SECOND_PERSON = r"\b[Yy]ou(?:rs?|rself)?\b"
 POSTCODE = r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]\d[A-Z] \d[A-Z]\d\b|\b[A-Z]{2} \d{5}\b"

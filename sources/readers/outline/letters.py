@@ -19,6 +19,7 @@ from sources.readers.outline.signatures import SIGNATURE, only_names
 
 MOST_HEAD_BLOCKS = 25
 LONGEST_LINE = 250
+LONGEST_VALUE = 6  # In words. With a full stop, a longer one is a sentence.
 LETTERHEAD = "head of a letter or memo"
 _LABELS = "|".join(f"(?<{name}>{pattern})" for name, pattern in english.LABELS.items())
 _FIELD = regex.compile(rf"(?<!\S)(?=\p{{Lu}})(?i:{_LABELS})\.?(?: ?:(?: \|)?| \|) ")
@@ -30,11 +31,15 @@ def as_a_letter(document: Document) -> Document:
     """Any other document is returned as it is. A message or a workbook has parts, and is never a letter."""
     opening = [each for block in document.blocks[:MOST_HEAD_BLOCKS] for each in _lines_of(block)]
     head = list(takewhile(_can_be_in_a_head, opening))
-    if document.parts or document.unit not in ("line", "page", "paragraph") or not (length := _length_of(head)):
+    if document.parts or document.unit not in ("line", "page", "paragraph"):
+        return document
+    is_signed = any(block.reason == SIGNATURE for block in document.blocks)
+    is_a_note = len(document.blocks) <= MOST_HEAD_BLOCKS and all(each.kind is not Kind.HEADING for each in opening[1:])
+    if not ((length := _length_of(head, is_signed=is_signed)) or (is_signed and is_a_note)):
         return document
     head, body = head[:length], [*opening[length:], *document.blocks[MOST_HEAD_BLOCKS:]]
     fields = dict(filter(None, map(_field, reversed(head))))
-    greeted = next((found["addressee"] for block in head if (found := _SALUTATION.match(block.text))), "")
+    greeted = next((found["addressee"] for block in head if (found := _salutation(block))), "")
     length = _length_of_body(body)
     writer = fields.get("writer") or _signer(body[:length])
     body[:length] = _addressed(body[:length], writer, fields.get("addressee") or greeted or "")
@@ -64,27 +69,28 @@ def _lines_of(block: Block) -> Iterator[Block]:
 
 
 def _can_be_in_a_head(block: Block) -> bool:
-    if block.kind is Kind.SKIPPED or _SALUTATION.fullmatch(block.text):
+    if block.kind is Kind.SKIPPED or _salutation(block):
         return True
     if block.kind in (Kind.ITEM, Kind.CODE) or len(block.text) > LONGEST_LINE:
         return False
-    if field := _field(block):
-        return not regex.search(r"\p{Ll}{3}[.!?] \p{Lu}\p{Ll}* \p{Ll}", field[1])  # The text runs on from it.
+    if _field(block):
+        return True
     is_a_sentence = block.text.endswith((".", "!", ":")) and not only_names(block.text) and not _is_an_address(block)
     return not is_a_sentence and (block.kind is Kind.HEADING or not has_a_main_verb(block.text.replace("May", "")))
 
 
-def _length_of(lines: list[Block]) -> int:
+def _length_of(lines: list[Block], *, is_signed: bool) -> int:
     """How many of a document's first lines are the head of a letter or a memo. None are in any other document."""
     read = [(at, block) for at, block in enumerate(lines) if block.kind is not Kind.SKIPPED]
     fields = {at: field for at, block in read if (field := _field(block))}
     for place, (at, block) in enumerate(read):
-        if _SALUTATION.fullmatch(block.text):
+        if _SALUTATION.fullmatch(block.text) or (is_signed and _salutation(block)):
             subject = [later for later, _ in read[place + 1 : place + 2] if fields.get(later, [""])[0] == "subject"]
             return max([at, *subject]) + 1
     given = dict(fields.values())
     is_a_memo = "subject" in given or any(regex.fullmatch(english.MEMO, block.text, regex.I) for _, block in read)
-    if not (is_a_memo and {"writer", "addressee"} <= given.keys()) or given["writer"][:1].isdigit():
+    has_both = {"writer", "addressee"} <= given.keys() and not given["writer"][0].isdigit()
+    if not ((is_a_memo and has_both) or (is_signed and "subject" in given)):
         return 0
     # A table that goes on after these fields is a form.
     last = max(at for at, (name, _) in fields.items() if name != "other" or at - 1 in fields)
@@ -96,8 +102,18 @@ def _field(block: Block) -> tuple[str, str] | None:
     if block.kind is Kind.SKIPPED or not (label := _FIELD.match(block.text)):
         return None
     value = block.text[label.end() :].partition(" | ")[0]
+    if regex.search(r"\p{Ll}{3}[.!?] \p{Lu}\p{Ll}* \p{Ll}", value) or _states(value):  # The body runs on from it.
+        return None
     name = next(name for name in english.LABELS if label[name])
     return (name, regex.sub(r"^(?i:re): ", "", value).rstrip(".") if name == "subject" else value) if value else None
+
+
+def _states(value: str) -> bool:
+    return value.endswith((".", "!")) and (has_a_main_verb(value) or len(words(value)) > LONGEST_VALUE)
+
+
+def _salutation(block: Block) -> regex.Match[str] | None:
+    return _SALUTATION.fullmatch(block.text) or regex.fullmatch(english.OTHER_SALUTATION, block.text, regex.I)
 
 
 def _as_read(block: Block, *, is_addressed: bool) -> Block:
@@ -106,7 +122,7 @@ def _as_read(block: Block, *, is_addressed: bool) -> Block:
     line = replace(block, cells=(), columns=(), merged=(), level=0)
     if name == "subject" and len(block.cells) <= 2:
         return replace(cut(line, block.text.index(value)), kind=Kind.HEADING, level=1)
-    if block.kind is Kind.SKIPPED or _SALUTATION.fullmatch(block.text):
+    if block.kind is Kind.SKIPPED or _salutation(block):
         return replace(line, kind=Kind.SKIPPED, reason=block.reason or "greeting")
     if _is_the_date(block):
         return replace(line, kind=Kind.SKIPPED, reason=OWN_DATE)
@@ -144,7 +160,7 @@ def _length_of_body(blocks: Sequence[Block]) -> int:
     for at, block in enumerate(blocks):
         is_signed |= block.reason == SIGNATURE
         is_after_it = is_signed and block.kind is not Kind.SKIPPED and not regex.match(english.POSTSCRIPT, block.text)
-        if is_after_it or _SALUTATION.match(block.text) or (_field(block) or [""])[0] == "writer":
+        if is_after_it or (at and _SALUTATION.match(block.text)) or (_field(block) or [""])[0] == "writer":
             return at
     return len(blocks)
 
