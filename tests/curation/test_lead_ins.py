@@ -187,7 +187,8 @@ def test_a_number_that_counts_or_refers_is_no_value_of_a_lead_in(lead, is_a_clai
     [
         "        - Lock the racks\n        - Sign the log",
         "\t\t* Lock the racks\n\n\t\t* Sign the log",
-        "        (a) Lock the\n            racks\n        (b) Sign the log",
+        "        (a) Lock the racks\n        (b) Sign the log",
+        "        • Lock the racks\n        • Sign the log",
         "        1. Lock the\n           racks\n        2. Sign the log",
     ],
 )

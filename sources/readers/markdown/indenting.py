@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 _MARKER = re.compile(r"(?:(?P<opens>[-*+]|1[.)])|\d{1,9}[.)]) {1,4}(?=\S)")
-_OTHER_MARKER = re.compile(r"^( +)(?:[•◦▪–] +|(?P<label>\(?[a-z]\) |\((?:\d\d?|[ivx]{2,4})\) |[a-z]\. ))")
+_TYPED_BULLET = re.compile(r"^( +)[•◦▪–] +")
+_LETTERED = re.compile(r"(?:\(?[a-z]\)|\((?:\d\d?|[ivx]{2,4})\)|[a-z]\.) ")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _ANNOUNCES_CODE = re.compile(r"\b(?:ya?ml|markdown|syntax|snippet|output|diff|config)\b|\w\.(?:ya?ml|md|conf)\b", re.I)
 _LOOKS_LIKE_CODE = re.compile(r"[a-z_][\w.-]*:(?: \S+)?$|[a-z_][\w.-]*: [\"'\[{|>]|\S*[=_/{}$\\]\S*$|.* = |.*[{}]$")
@@ -56,13 +57,13 @@ def _bring_out_list(lines: list[str], lead_in: int, margin: int) -> None:
         if not (text := lines[at].lstrip(" \t")):
             continue
         line = lines[at][: -len(text)].expandtabs(_CODE_INDENT) + text
-        line = _OTHER_MARKER.sub(lambda found: f"{found[1]}- {found['label'] or ''}", line)
+        line = _TYPED_BULLET.sub(r"\1- ", line)
         text = line.lstrip(" ")
         is_deep = _indent_of(line) >= margin + _CODE_INDENT
         goes_on = at - 1 in run and _MARKER.match(text) and _indent_of(line) >= margin
         if not (is_deep or goes_on):
             break
-        if not (run or _MARKER.match(text)):
+        if not (run or _MARKER.match(text) or _LETTERED.match(text)):
             return
         run[at] = line
     if not run or (lead_in + 1 not in run and _is_code(lines[lead_in], list(run.values()))):
@@ -74,11 +75,12 @@ def _bring_out_list(lines: list[str], lead_in: int, margin: int) -> None:
 
 def _is_code(lead_in: str, lines: list[str]) -> bool:
     """True of YAML and of a diff, whose lines open with dashes too."""
-    outermost = [_MARKER.match(line.lstrip()) for line in lines if _indent_of(line) <= _indent_of(lines[0])]
-    if _ANNOUNCES_CODE.search(lead_in) or {"-", "+"} <= {marker["opens"] for marker in outermost if marker}:
+    outermost = [line.lstrip() for line in lines if _indent_of(line) <= _indent_of(lines[0])]
+    if _ANNOUNCES_CODE.search(lead_in) or {"-", "+"} <= {text[0] for text in outermost}:
         return True
     said = [_MARKER.sub("", text, 1) if _MARKER.match(text) else text for text in map(str.strip, lines)]
-    return not all(outermost) or 2 * sum(bool(_LOOKS_LIKE_CODE.match(text)) for text in said) >= len(said)
+    are_items = all(_MARKER.match(text) or _LETTERED.match(text) for text in outermost)
+    return not are_items or 2 * sum(bool(_LOOKS_LIKE_CODE.match(text)) for text in said) >= len(said)
 
 
 def _indent_of(line: str) -> int:
