@@ -9,7 +9,13 @@ from curation.compiler import limits
 from curation.compiler.limits import Clash, Likeness
 from sources.language.english import logic
 from sources.language.english.topics import GROUPS
-from sources.language.english.words import AUXILIARIES, NAME_JOINERS, PREPOSITIONS
+from sources.language.english.words import (
+    AUXILIARIES,
+    NAME_JOINERS,
+    POSSESSIVE_PRONOUNS,
+    PREPOSITIONS,
+    SUBJECT_PRONOUNS,
+)
 from sources.language.frames import Frame
 from sources.language.measures import FREQUENCY
 from sources.language.stakes import limits_of
@@ -86,7 +92,7 @@ def suspicion(a: Frame, b: Frame, likeness: Likeness | None) -> str:
     if not are_of_one_case(a, b):
         return ""
     if have_other_subjects(a, b):  # Two places may differ in their facts, but seldom in a rule that is worded alike.
-        if not (a.obligations and b.obligations):
+        if not (a.obligations and b.obligations) and any(map(_may_speak_of_its_subject, (a, b))):
             return ""
         is_likely = limits.clash(a, b, likeness) == Clash.LIKELY
         return in_like_words(a, b, on_one_topic=False) or ("value" if is_likely else "")
@@ -104,7 +110,16 @@ def are_of_one_case(a: Frame, b: Frame, *, amending: bool = False) -> bool:
 
 def have_other_subjects(a: Frame, b: Frame) -> bool:
     """Whether each stands under a name that the other lacks. One name alone may be just what a document is called."""
-    return not (a.words.issuperset(b.subject) or b.words.issuperset(a.subject))
+    if a.words.issuperset(b.subject) or b.words.issuperset(a.subject):
+        return False
+    # Under "Pension Scheme", two sentences that both speak of a pension say themselves what they are about.
+    is_said = any(frame.subject[0] in a.attribute and frame.subject[0] in b.attribute for frame in (a, b))
+    return not (is_said and set(a.subject).isdisjoint(b.subject))
+
+
+def _may_speak_of_its_subject(frame: Frame) -> bool:
+    """As "The lift takes 8 people" does, and "Staff get 25 days" does not."""
+    return frame.is_past or frame.tokens[0].text in ("the", "there", *SUBJECT_PRONOUNS, *POSSESSIVE_PRONOUNS)
 
 
 def in_like_words(a: Frame, b: Frame, *, on_one_topic: bool) -> str:

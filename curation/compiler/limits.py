@@ -9,9 +9,10 @@ from itertools import dropwhile, pairwise, product, takewhile
 from operator import not_
 
 from sources.language.english import logic, synonyms
+from sources.language.english.clauses import RELATIVE_WORDS
 from sources.language.english.measures import DIMENSIONS, HOW_OFTEN, LIMITING
 from sources.language.english.topics import GROUPS
-from sources.language.english.words import DETERMINERS
+from sources.language.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS
 from sources.language.frames import Frame
 from sources.language.measures import FREQUENCY, Measure
 from sources.language.terms import singular, stem
@@ -25,8 +26,9 @@ MOSTLY = 0.8  # of one rule's ideas are in the other
 NEAR, ALIKE, ALL_BUT_EQUAL = 0.5, 0.6, 0.85
 
 _IDEAS = {stem(word): stem(group[0]) for group in (*synonyms.ACTIONS, *synonyms.THINGS) for word in group}
-_IDEAS |= dict.fromkeys(map(stem, synonyms.IDLE | DIMENSIONS | HOW_OFTEN), "")
+_IDEAS |= dict.fromkeys(map(stem, synonyms.EVERYONE | synonyms.IDLE | DIMENSIONS | HOW_OFTEN), "")
 _NO_QUALIFIER_AFTER = {"and", "or", *logic.OBLIGATIONS}
+_EVERYONE = frozenset(map(stem, {"you", *synonyms.EVERYONE}))
 _RENEWING = stem("renew")
 _ACTIONS = frozenset(stem(group[0]) for group in synonyms.ACTIONS)
 
@@ -51,9 +53,27 @@ class _Rule:
 
 def clash(a: Frame, b: Frame, likeness: Likeness | None) -> Clash:
     """It is the same either way round. With no `likeness`, only words are compared."""
-    if a.sets.isdisjoint(b.sets) or not (pairs := _disagreeing(a.compared, b.compared)):
+    if a.sets.isdisjoint(b.sets) or a.is_reported or b.is_reported:
         return Clash.NONE
-    if a.is_reported or b.is_reported:
+    if _labels(a.compared) - _labels(b.compared) and _labels(b.compared) - _labels(a.compared):
+        return Clash.NONE
+    if (_sets_deadlines(a) and _gives_time(b)) or (_sets_deadlines(b) and _gives_time(a)):
+        return Clash.NONE
+    if not (found := max(_as_wholes(a, b, likeness), _as_a_part(a, b), _as_a_part(b, a))):
+        return found
+    ours, theirs = _rule(a.compared), _rule(b.compared)
+    # "The password changes monthly" says too little to be taken out of the place that it stands under.
+    is_slight = len(ours.ideas & theirs.ideas) <= 2 and "the" in (a.tokens[0].text, b.tokens[0].text)
+    is_local = not (a.words.issuperset(b.subject) and b.words.issuperset(a.subject))
+    # A schedule's row may name only the thing, which is cleaned at one interval and serviced at another.
+    is_an_entry = _is_an_entry(a.compared) or _is_an_entry(b.compared)
+    may_be_other_work = is_an_entry and ours.ideas != theirs.ideas and not ours.ideas & theirs.ideas & _ACTIONS
+    may_be_an_exception = ours.has_a_condition != theirs.has_a_condition
+    return Clash.SUSPECTED if (is_slight and is_local) or may_be_an_exception or may_be_other_work else found
+
+
+def _as_wholes(a: Frame, b: Frame, likeness: Likeness | None) -> Clash:
+    if not (pairs := _disagreeing(a.compared, b.compared)):
         return Clash.NONE
     ours, theirs = _rule(a.compared), _rule(b.compared)
     if _are_for_other_things(ours, theirs):
@@ -61,15 +81,90 @@ def clash(a: Frame, b: Frame, likeness: Likeness | None) -> Clash:
     narrower = _is_narrower(ours, theirs), _is_narrower(theirs, ours)
     if narrower[0] != narrower[1] and not any(_is_laxer(*(pair if narrower[0] else pair[::-1])) for pair in pairs):
         return Clash.NONE  # A rule for some may ask more than the rule for all does.
-    # "The password changes monthly" says too little to be taken out of the place that it stands under.
-    is_local = not (a.words.issuperset(b.subject) and b.words.issuperset(a.subject))
-    is_slight = is_local and len(ours.ideas & theirs.ideas) <= 2 and "the" in (a.tokens[0].text, b.tokens[0].text)
-    may_be_an_exception = narrower[0] != narrower[1] or ours.has_a_condition != theirs.has_a_condition
-    # A schedule's row may name only the thing, which is cleaned at one interval and serviced at another.
-    is_an_entry = _is_an_entry(a.compared) or _is_an_entry(b.compared)
-    may_be_other_work = is_an_entry and ours.ideas != theirs.ideas and not ours.ideas & theirs.ideas & _ACTIONS
     found = _graded(ours, theirs, pairs, likeness)
-    return min(found, Clash.SUSPECTED) if is_slight or may_be_an_exception or may_be_other_work else found
+    return min(found, Clash.SUSPECTED) if narrower[0] != narrower[1] else found
+
+
+def _as_a_part(short: Frame, long: Frame) -> Clash:
+    """Compare a rule that has one amount with the stretch of a longer sentence that has its words."""
+    rule, other = _rule(short.compared), _rule(long.compared)
+    shared = rule.ideas & other.ideas
+    unsaid = rule.ideas - other.ideas - {_IDEAS.get(word, word) for word in long.subject}
+    if len(short.measures) != 1 or len(shared) < 2 or 2 * len(unsaid) > len(shared) or rule.groups != other.groups:
+        return Clash.NONE
+    (ours,), tokens = short.measures, long.compared.tokens
+    ideas = list(map(_idea, tokens))
+    stretches = {each: _stretch(ideas, shared, each.at) for each in long.measures if each.what == ours.what}
+    theirs = min(stretches, key=lambda each: len(stretches[each]), default=None)
+    if not theirs or ours.agrees_with(theirs) or not all(map(ours.compare, stretches)):
+        return Clash.NONE
+    stretch = stretches[theirs]
+    own = {ideas[at] for at in stretch} - shared - {""}
+    has_another_amount = any(each.at in stretch for each in stretches if each != theirs)
+    if has_another_amount or (own | unsaid) & _ACTIONS or (own and unsaid) or len(own) >= len(shared):
+        return Clash.NONE
+    selecting = _selecting(short.compared), _selecting(long.compared)
+    if _kinds(rule, other) & _kinds(other, rule) or all(selecting):
+        return Clash.NONE
+    is_for_some = _is_narrowed(tokens, stretch, shared)
+    if (is_for_some and not _is_laxer(theirs, ours)) or (unsaid and _is_narrower(rule, other)):
+        return Clash.NONE
+    has_like_bounds = ours.bound == theirs.bound != 0
+    if unsaid or is_for_some or any(selecting) or len(own) > len(shared) // MANY_SHARED:
+        # One thing has many lengths of time, such as how much leave there is and how early to book it.
+        return Clash.SUSPECTED if len(shared) > 2 or has_like_bounds or not ours.is_of_time else Clash.NONE
+    is_for_all = len(shared) >= MANY_SHARED or not _has_another_subject(tokens, stretch, shared)
+    is_telling = len(shared) > 2 or has_like_bounds or not ours.is_of_time
+    return Clash.LIKELY if is_for_all and is_telling else Clash.SUSPECTED
+
+
+def _stretch(ideas: list[str], wanted: frozenset[str], amount: int) -> range:
+    """The places from an amount to the nearest mention of each of some ideas."""
+    mentions = ([at for at, idea in enumerate(ideas) if idea == each] for each in wanted)
+    places = [amount, *(min(found, key=lambda at: abs(at - amount)) for found in mentions)]
+    return range(min(places), max(places) + 1)
+
+
+def _is_narrowed(tokens: tuple[Token, ...], stretch: range, shared: frozenset[str]) -> bool:
+    """Whether a word of its own qualifies a stretch, as in "lost permits", "for lorries" and "£5 surcharge"."""
+    kept = [(at, token) for at, token in enumerate(tokens) if token.text not in DETERMINERS | {"s"}]
+    for (before_at, before), (at, token), (after_at, after) in zip(
+        [(-1, Token("")), *kept], kept, [*kept[1:], (len(tokens), Token(""))], strict=False
+    ):
+        if not (idea := _idea(token)) or idea in shared:
+            continue
+        is_a_verb = before.text in AUXILIARIES | {"to", "we", "you"}
+        qualifies = after_at == at + 1 and after_at in stretch and _idea(after) in shared and not is_a_verb
+        goes_on = before_at == stretch[-1] == at - 1
+        says_for_what = before.text in logic.SCOPE_PREPOSITIONS and (before_at - 1 in stretch or not before_at)
+        if qualifies or goes_on or (says_for_what and (before_at or before.text == "for")):
+            return True
+    return False
+
+
+def _has_another_subject(tokens: tuple[Token, ...], stretch: range, shared: frozenset[str]) -> bool:
+    """True of "Managers have a £90 phone allowance", where "You have one" would hold for everyone."""
+    opening = tokens[: stretch.start]
+    if _idea(tokens[stretch.start]) in shared and opening and opening[-1].text in ("and", "but"):
+        return False  # It opens a clause of its own.
+    padded = Token(""), *opening, Token("")
+    is_everyone = any(
+        stem(word.text) in _EVERYONE and not _idea(before) and after.text not in PREPOSITIONS | RELATIVE_WORDS
+        for before, word, after in zip(padded, opening, padded[2:], strict=False)
+    )
+    verbs = sum(token.text == "we" for token in opening)  # "We offer" says nothing of who gets it.
+    return not is_everyone and len(list(filter(_idea, opening))) > verbs
+
+
+def _sets_deadlines(frame: Frame) -> bool:
+    return all(each.at and frame.compared.tokens[each.at - 1].text == "within" for each in frame.measures)
+
+
+def _gives_time(frame: Frame) -> bool:
+    """True of "5 days of leave", which says how much there is, and not by when."""
+    texts = ["", *(token.text for token in frame.compared.tokens), "", ""]
+    times = (each.at + 1 for each in frame.measures if each.is_of_time)
+    return any(texts[at - 1] != "within" and texts[at + 1] == "of" and texts[at + 2] not in DETERMINERS for at in times)
 
 
 def _is_an_entry(frame: Frame) -> bool:
@@ -93,14 +188,16 @@ def _graded(ours: _Rule, theirs: _Rule, pairs: list[tuple[Measure, Measure]], li
         return Clash.SUSPECTED if share >= MOSTLY else Clash.NONE
     if share == 1 and shared & _ACTIONS:
         return Clash.LIKELY
-    if share < 0.5:
+    if share < 0.5 or (share < 1 and shared <= ours.subject & theirs.subject):  # One team does many things.
         return Clash.NONE
     nearness = likeness(ours.gist, theirs.gist) if likeness else 0
     # One thing has many lengths of time, such as how much leave there is and how early to book it.
     is_telling = len(shared) > 2 or shared & _ACTIONS or pairs[0][0].what == FREQUENCY
     if nearness >= (ALIKE if is_telling else ALL_BUT_EQUAL) and not differ_in_one_word:
         return Clash.LIKELY
-    return Clash.SUSPECTED if nearness >= NEAR or (shared & _ACTIONS and share > 0.5) else Clash.NONE
+    return (
+        Clash.SUSPECTED if nearness >= NEAR or (shared & _ACTIONS and len(shared) > 2 and share > 0.5) else Clash.NONE
+    )
 
 
 def _disagreeing(a: Frame, b: Frame) -> list[tuple[Measure, Measure]]:
@@ -114,9 +211,7 @@ def _disagreeing(a: Frame, b: Frame) -> list[tuple[Measure, Measure]]:
         elif ours.what == theirs.what:
             kinds[ours.what].append((ours, theirs))
     differing = [pairs for pairs in kinds.values() if not any(x.agrees_with(y) for x, y in pairs)]
-    if len(differing) != 1 or (_labels(a) - _labels(b) and _labels(b) - _labels(a)):
-        return []
-    return differing[0] if _selecting(a) == _selecting(b) else []
+    return differing[0] if len(differing) == 1 and _selecting(a) == _selecting(b) else []
 
 
 def _labels(frame: Frame) -> set[Token]:

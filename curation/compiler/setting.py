@@ -96,7 +96,7 @@ def _is_theme(word: str) -> bool:
 
 
 def _is_activity(word: str) -> bool:
-    return fold(word).removesuffix("ing") in VERBS or (fold(word) in STOP_WORDS - {"the"})
+    return fold(word) in VERBS | STOP_WORDS - {"the"} or fold(word).removesuffix("ing") in VERBS
 
 
 def _subject(title: str, prose: list[str]) -> str:
@@ -116,8 +116,9 @@ def _subject(title: str, prose: list[str]) -> str:
     openings = (name[: word.end] for word in reversed(found))
     names = [start for start in openings if looks_like_a_name(start) and not _is_theme(start.split()[-1])]
     things = [each for each in names if not _names_an_activity(each.split()[-1], kinds, prose) or _names_a_body(each)]
-    # "Acme Dispatch Guide" is about Acme.
-    return next(iter(things or names), "")
+    # "Acme Dispatch Guide" is about Acme, but "Cold Room Guide" is not about the cold.
+    subject = next(iter(things or names), "")
+    return name[: found[-1].end] if subject and is_an_adjective(fold(subject.split()[-1])) else subject
 
 
 def _names_an_activity(name: str, kinds: set[str], prose: list[str]) -> bool:
@@ -125,10 +126,14 @@ def _names_an_activity(name: str, kinds: set[str], prose: list[str]) -> bool:
     found = [word for word in words(name) if word not in STOP_WORDS]
     if not kinds.isdisjoint(OF_A_THING) or _names_a_body(name) or not GROUPS.isdisjoint(map(singular, found)):
         return False
-    if not any(map(can_name_an_act, found)) or not all(map(_names_no_thing, found)):
+    is_of_conduct = not kinds.isdisjoint(OF_CONDUCT)
+    is_a_theme = any(can_name_an_act(word) or (is_of_conduct and singular(word) in THEMES) for word in found)
+    # Whoever or whatever is new is so only for a time, so a guide to that is about arriving.
+    is_of_arriving = bool(kinds) and found[:1] == ["new"] and all(map(is_a_common_word, found))
+    if not (is_of_arriving or (is_a_theme and all(map(_names_no_thing, found)))):
         return False
     the_thing = regex.compile(rf"\bthe {regex.escape(found[-1])}(?:[.,;:]| \L<small>\b)", regex.I, small=STOP_WORDS)
-    is_a_thing = kinds.isdisjoint(OF_CONDUCT) and any(map(the_thing.search, prose))
+    is_a_thing = not is_of_conduct and any(map(the_thing.search, prose))
     return not is_a_thing and not _is_used_as_a_name(name, prose)
 
 

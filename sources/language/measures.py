@@ -1,7 +1,7 @@
 """Read how often, how long and how much a sentence says, with the bounds that it sets."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from sources.language.english import logic
@@ -129,6 +129,10 @@ def _bound(tokens: Sequence[Token], at: int) -> int:
     trailing = after[after.index("or") + 1 :][:1] if "or" in after else []
     if english.COMPARING.intersection(trailing):
         return 1 if trailing[0] in english.AT_LEAST else -1
+    if at and tokens[at - 1].text == "is":  # In "The limit on carrying over is 5 days", only the noun sets a bound.
+        said = {token.text for token in takewhile(lambda token: not token.is_value, reversed(tokens[:at]))}
+        bound = ("minimum" in said) - (not english.CEILINGS.isdisjoint(said))
+        return -bound if tokens[at].kind == FREQUENCY else bound
     for place in range(at - 1, max(-1, at - 1 - BOUND_REACH), -1):
         word = tokens[place]
         if word.is_value:

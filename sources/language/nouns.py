@@ -125,6 +125,8 @@ def can_name_an_act(noun: str) -> bool:
     ):
         return False
     verbs = (regex.sub(ending, of_the_verb, base) for ending, of_the_verb in ENDINGS_OF_ACTS)
+    if regex.sub(r"^(?:in|out|up|over)", "", base) in VERBS - {base}:  # "intake", "outreach"
+        return True
     if kind == Kind.GERUND or base in ABSTRACT or any(can_be_a_verb(v) for v in verbs if v != base and len(v) > 2):
         return True
     # "Blood" and "water" can be verbs, but hardly ever are.

@@ -82,7 +82,9 @@ def test_standing_rules_meet_whatever_their_titles_and_layout(title, layout):
 
 ACTIVITIES = [
     *("Dispatch Guide", "12. Breach Policy", "Incident Response Policy", "Storm Recovery Plan", "Backup Procedure"),
+    *("New Starter Guide", "Intake Guide", "Outreach Plan", "Clean Desk Policy", "Manager Toolkit"),
     *(
+        "Bring Your Own Device Policy",
         "Lone Working Policy",
         "Refund Cheat Sheet",
         "Delivery Rules",
@@ -112,12 +114,69 @@ def test_a_title_that_names_an_activity_keeps_no_rules_apart(title):
         (("Blood Protocol", "Iron Protocol"), ""),
         (("Boiler Repair Procedure", "Freezer Repair Procedure"), ""),
         (("Pump Manual", "Drill Manual"), ""),
+        (("Cold Room Procedure", "Sterile Room Procedure"), ""),
+        (("New York Guide", "New Delhi Guide"), ""),
+        (("Insulin Stock Guide", "Heparin Stock Guide"), ""),
         (("Pump Guide", "Drill Guide"), "Keep the pump and the drill in the shed.\n\n"),
     ],
 )
 def test_a_title_that_names_a_thing_or_a_place_keeps_its_rules_apart(titles, opening):
     first, second = (f"{opening}Stock must be checked every {days} days." for days in (7, 28))
     assert found((titles[0], first), (titles[1], second)) == set()
+
+
+def test_two_sentences_that_name_what_a_title_does_meet_under_any_other():
+    first, second = (f"Our current pension plan is provided by {name}." for name in ("Alder Mutual", "Birch Life"))
+    assert found(("Pension Scheme", first), ("Key Holder Guide", second)) == {"name"}
+    first, second = (f"Acme checks the seal every {days} days." for days in (7, 28))
+    assert not found(("Boiler Manual", first), ("Freezer Manual", second))
+
+
+def test_under_two_names_a_fact_is_suspected_unless_it_may_be_of_each_ones_own_thing():
+    for fact, about in (("Staff get {} days of leave.", "value"), ("The lift takes {} people.", "")):
+        (a,), (b,) = (statements(fact.format(n), title) for n, title in ((8, "Elm"), (9, "Oak")))
+        assert (conflict(a.frame, b.frame), suspicion(a.frame, b.frame, None)) == ("", about)
+
+
+def graded(first, second):
+    if found(("Rules", first), ("Notes", second)):
+        return "conflict"
+    (a,), (b,) = map(statements, (first, second))
+    assert suspicion(a.frame, b.frame, None) == suspicion(b.frame, a.frame, None)
+    return suspicion(a.frame, b.frame, None) and "suspected"
+
+
+BOOTS = "In addition to this, you have access to a one off £90 safety boot allowance."
+TOOLS = "Larch has a limit of £500 with Tools at Home, which can be used to purchase a drill and any parts."
+CLAIMS = "Orders for stock are signed by the team daily, and expense forms are reviewed within 5 days."
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "grade"),
+    [
+        ("The safety boot allowance is £60.", BOOTS, "conflict"),
+        ("The safety boot allowance is £90.", BOOTS, ""),
+        ("The safety boot allowance is at least £60.", BOOTS, ""),
+        ("The winter coat allowance is £60.", BOOTS, ""),
+        ("Drills bought through Tools at Home are capped at £200.", TOOLS, "conflict"),
+        ("A drill bought through Tools at Home costs £200.", TOOLS, ""),
+        ("Expense forms are reviewed within 9 days.", CLAIMS, "conflict"),
+        ("Expense forms are submitted within 9 days.", CLAIMS, ""),
+        ("The limit on flexitime to carry over is 9 hours.", "Carry over at most 4 hours of flexitime.", "suspected"),
+        ("The boot allowance is £60.", "Night staff have a £90 boot allowance.", "suspected"),
+        ("The boot allowance is £60.", "Staff in Leeds have a £90 boot allowance.", "suspected"),
+        ("The boot allowance is £60.", "We give wardens a £90 boot allowance.", "suspected"),
+        ("The boot allowance is £60.", "We offer a £90 boot allowance, which is paid in May.", "conflict"),
+        ("The boot allowance is £60.", "Wardens have a £90 boot allowance.", "suspected"),
+        ("The boot allowance is £60.", "If you work nights, you have a £90 boot allowance.", "suspected"),
+        ("Parking permits cost £5.", "You should know that lost parking permits cost £8.", "suspected"),
+        ("The parking fee is £5.", "We charge a parking fee for lorries of £8.", ""),
+        ("Study leave must be requested within 30 days.", "You can request up to 9 days of study leave.", ""),
+        ("The Estates Team meets weekly.", "The Estates Team updates the rota daily.", ""),
+    ],
+)
+def test_a_short_restatement_is_compared_with_the_part_that_has_its_words(short, long, grade):
+    assert graded(short, long) == grade
 
 
 def test_an_organisations_name_before_two_activities_keeps_no_rules_apart():

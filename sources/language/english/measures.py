@@ -26,7 +26,8 @@ PER = EVERY | {"a", "an", "per"}
 
 # The words that may stand before a value to make a bound of it. "No more than" is the opposite of "more than".
 AT_LEAST = frozenset("least minimum min over above more greater longer exceeding exceed exceeds > ≥".split())
-AT_MOST = frozenset("most maximum max under below less fewer shorter within up limited < ≤".split())
+CEILINGS = frozenset("maximum max limit limited cap capped".split())
+AT_MOST = CEILINGS | frozenset("most under below less fewer shorter within up < ≤".split())
 COMPARING = frozenset("more greater longer later less fewer shorter exceed exceeds exceeding".split())
 AT_LEAST |= {"later"}
 PASSING = frozenset("over above under below".split())  # Only a ban turns these: "must not fall below".
@@ -35,7 +36,7 @@ BEFORE_A_BAN = frozenset({"", *"must mustn shall should shouldn may can do don".
 NEW_CLAUSE = frozenset("and but if unless when where while until that which who".split())
 
 # Beside an amount, these say only what its unit and its bound do: "Maximum temperature: 5 °C".
-DIMENSIONS = frozenset("maximum minimum max min temperature duration".split())
+DIMENSIONS = CEILINGS | frozenset("minimum min temperature duration".split())
 # The column of a schedule that says how often, and not what is done.
 HOW_OFTEN = frozenset({"frequency", "interval", "often"})
 

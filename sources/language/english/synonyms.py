@@ -31,12 +31,10 @@ THINGS = _groups(
     training course
     patch fix
     holiday vacation
+    buy bought purchase
     """
 )
-# Whom a rule addresses when it is for everyone, and verbs that say nothing by themselves.
-IDLE = frozenset(
-    """
-    staff employee workforce worker personnel people person member user everyone colleague
-    get give given take taken make made go goes need happen occur perform conduct place
-    """.split()
-)
+# Whom a rule addresses when it is for everyone.
+EVERYONE = frozenset("staff employee workforce worker personnel people person member user everyone colleague".split())
+# Verbs that say nothing by themselves.
+IDLE = frozenset("get receive give given take taken make made go goes need happen occur perform conduct place".split())

@@ -82,7 +82,7 @@ EMPTY_IT = (
 DOCUMENT_KINDS = word_set(
     "addendum amendment appendix checklist document faq guidance guide guideline guidelines handbook instructions "
     "leaflet manual memo minutes note notes notice page plan policies policy procedure procedures protocol report "
-    "standard standards statement summary bulletin newsletter pack playbook runbook sheet"
+    "standard standards statement summary bulletin newsletter pack playbook runbook sheet toolkit wiki"
 )
 # Kinds whose terms bind their own parties only, so that two of them never speak of the same thing.
 INSTRUMENT_KINDS = word_set("agreement contract deed lease licence license terms")
