@@ -65,6 +65,7 @@ class Publish(Contested):
     columns: tuple[ColumnChange, ...] = ()  # If its table's columns are all that changes.
     substitutions: tuple[tuple[str, str], ...] = ()  # If a few words are all that changes.
     is_throughout: bool = False  # Its revision makes the same substitutions many times.
+    split_off: tuple[int, ...] = ()  # The statements that have the rest of a sentence which is only split.
 
     @property
     def is_repeated(self) -> bool:

@@ -1,7 +1,7 @@
 """Say how a revision's version of a claim differs from the one before: in which words, and how gravely."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -25,8 +25,8 @@ MAX_TOKENS = 1000  # Comparing takes quadratic time.
 LABELLED = regex.compile(r"(.+?)(?::\s+|：| [-–—=] )(\S.*)", regex.S)
 SYMBOL = regex.compile(r"[\p{Sm}\p{Sc}\p{So}--[|©®™]]|(?<=[\d ])[*/^-](?= ?\d)|(?<= )[*/^](?= )", regex.V1)
 SITE = regex.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)(.*)", regex.S)
-# An address or a number is one token, so that a substitution is named by all of it.
-TOKEN = regex.compile(rf"[{UNSPACED}]\s*|\w+(?:(?:[.,:@/-]|://)\w+)*\s*|\S\s*")
+# An address or an amount is one token, so that a substitution is named by all of it.
+TOKEN = regex.compile(rf"[{UNSPACED}]\s*|\p{{Sc}}?\w+(?:(?:[.,:@/-]|://)\w+)*%?\s*|\S\s*")
 
 Substitution = tuple[str, str]  # Words that left, and those that took their place.
 
@@ -78,6 +78,13 @@ def at_stake(old: Version, new: Version, row: RowEdit | None = None) -> tuple[st
     if set(map(_destination, old.targets)) - set(map(_destination, new.targets)):
         found.append("link")
     return tuple(in_order(set(found) - {"wording"} if set(found) & set(GRAVE) else found))
+
+
+def is_split(old: Version, first: Version, second: Version) -> bool:
+    """Whether two sentences are, between them, only a rewording of one."""
+    text, quote, own_words = (f"{each} {second.quote}" for each in (first.text, first.quote, first.own_words))
+    joined = replace(first, text=text, quote=quote, own_words=own_words, targets=(*first.targets, *second.targets))
+    return old.shape in (Shape.SENTENCE, Shape.ITEM) and not at_stake(old, joined)
 
 
 def substitutions(old: Version, new: Version) -> tuple[Substitution, ...]:
@@ -149,11 +156,13 @@ def _is_another_value(old: str, new: str) -> bool:
 
 
 def _replaced(old: str, new: str) -> Iterator[Substitution]:
-    before, after = (TOKEN.findall(spelling(text)) for text in (old, new))
+    """In the source's own words. What differs only in typography is left out."""
+    before, after = (TOKEN.findall(" ".join(text.split()).rstrip(".。")) for text in (old, new))
     if max(len(before), len(after)) > MAX_TOKENS:
-        yield from [(old, new)] if before != after else ()
+        yield from [(old, new)] if spelling(old) != spelling(new) else ()
         return
-    matcher = SequenceMatcher(None, list(map(str.rstrip, before)), list(map(str.rstrip, after)), autojunk=False)
+    matcher = SequenceMatcher(None, list(map(spelling, before)), list(map(spelling, after)), autojunk=False)
     for verb, start, end, new_start, new_end in matcher.get_opcodes():
-        if verb != "equal":
-            yield "".join(before[start:end]).rstrip(), "".join(after[new_start:new_end]).rstrip()
+        gone, come = "".join(before[start:end]).rstrip(), "".join(after[new_start:new_end]).rstrip()
+        if verb != "equal" and spelling(gone) != spelling(come):
+            yield gone, come

@@ -48,10 +48,20 @@ def candidates_for(changeset: Changeset, plan: list[Operation], statements: Sequ
         return [draft(changeset, Kind.CONTRADICTION if any(map(is_disputed, plan)) else Kind.EDIT, plan, statements)]
     groups: dict[tuple[Kind, Hashable], list[Operation]] = defaultdict(list)
     grave = {statements[op.statement].section for op in plan if _stands_alone(op) and _is_grave(op)}
+    split = split_statements(plan)
     for operation in plan:
-        groups[_group(operation, statements, grave)].append(operation)
+        is_split = isinstance(operation, Publish) and operation.statement in split and not operation.rivals
+        group = (Kind.SUPERSEDE, Reword.action) if is_split else _group(operation, statements, grave)
+        groups[group].append(operation)
     candidates = [draft(changeset, kind, operations, statements) for (kind, _), operations in groups.items()]
     return sorted(candidates, key=lambda candidate: candidate.rank)
+
+
+def split_statements(plan: Iterable[Operation]) -> set[int]:
+    """Both halves of each sentence that is only split. They are reviewed together, as a rewording."""
+    return {
+        at for each in plan if isinstance(each, Replace) and each.split_off for at in (each.statement, *each.split_off)
+    }
 
 
 def draft(
@@ -125,7 +135,8 @@ def _summary(operations: Sequence[Operation], stated: list[Statement], changeset
     elif isinstance(first, Publish) and first.is_throughout:
         what = "The same rewording"
     else:
-        return f"{count} {WORDS[first.action]} {'claim' if count == 1 else 'claims'}"
+        action = Reword.action if split_statements(operations) else first.action
+        return f"{count} {WORDS[action]} {'claim' if count == 1 else 'claims'}"
     where = f" in {count} claims" if count > 1 else ""
     if isinstance(first, Publish) and first.is_throughout and not first.rivals:
         return f"{what}{where}: {substituted(first)}"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from curation.compiler.differences import Substitution, Version, at_stake, in_headings, substitutions
+from curation.compiler.differences import Substitution, Version, at_stake, in_headings, is_split, substitutions
 from curation.compiler.fingerprints import spelled_quote, spelled_text, targets
 from curation.compiler.governed import is_governed_otherwise, is_only_held_otherwise
 from curation.compiler.pairing import Pairable, pair
@@ -37,6 +37,12 @@ def edits_of(dropped: list[Wording], new: dict[int, Statement], stated: Sequence
     edits = [edit(at, old_at) for at, old_at in pairs.items()]
     repeated = _repeated(edits, rows)
     edits += [edit(at, old_at) for at, old_at in _pair_by_substitution(before, after, pairs, repeated).items()]
+    unpaired = {at: after[at] for at in new.keys() - {each.statement for each in edits}}
+    for place, (at, old_at) in enumerate(pairs.items()):
+        beside = {n: unpaired[n] for n in (at - 1, at + 1) if n in unpaired and new[n].block == new[at].block}
+        for other, rest in beside.items():
+            if is_split(before[old_at], *((after[at], rest) if at < other else (rest, after[at]))):
+                edits[place] = Replace(statement=at, claim=edits[place].claim, split_off=(other,))
     return sorted(_graded_alike(edits, repeated), key=lambda each: each.statement)
 
 

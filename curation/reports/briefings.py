@@ -10,6 +10,7 @@ from curation.compiler.statements import Statement
 from curation.findings import open_findings
 from curation.models import Candidate, Finding, Kind, Status, Summary
 from curation.operations import Add, OnClaim, Operation, Publish, Replace, Reword, Withdraw
+from curation.planning.candidates import split_statements
 from curation.planning.extracts import extract_of
 from sources.language.english.numbers import counted
 from sources.models import Revision
@@ -76,7 +77,10 @@ def _alterations(revision: Revision, proposed: Proposed, statements: Sequence[St
     for claim, of, *words in rows.order_by("id").values_list("claim", "revision", "wording__text", "wording__section"):
         if of < revision.pk or claim not in said:
             said[claim] = words
+    split = split_statements(operation for operation, _ in proposed)
     for operation, is_waiting in proposed:
+        if isinstance(operation, Add) and operation.statement in split:
+            continue
         old, section = said.get(operation.claim, ("", ())) if isinstance(operation, OnClaim) else ("", ())
         if isinstance(operation, Withdraw) and old:
             yield Alteration(old, "", "".join(section[-1:]), is_waiting=is_waiting)

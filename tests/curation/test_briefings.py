@@ -36,13 +36,45 @@ def test_a_briefing_tells_the_gravest_first_whether_or_not_it_still_waits(new_te
     assert "first revision" in briefing(team, team.upload("access.md", FIRST))
     source = team.upload("access.md", SECOND)
     waiting = briefing(team, source)
-    assert in_order(waiting, "2 changed, 1 withdrawn, 1 new, 1 reworded", "90", "60", "must sign", "kept", "fern")
+    assert in_order(waiting, "2 changed, 1 withdrawn, 1 new, 1 reworded", "90", "60", "must sign", "fern", "kept")
     assert "badge" not in waiting and "Shared accounts" not in waiting
     team.decide(team.pending(kind="retract")[0], "reject")
     team.decide_all("approve")
     decided = briefing(team, source)
     assert in_order(decided, "rejected 1 change", "90 days", "60 days") and "fern" not in decided
     assert "waiting" in waiting and "waiting" not in decided
+
+
+def test_a_change_to_a_lead_in_is_told_once_and_after_a_withdrawal(team):
+    text = (
+        "# Leave\n\nTo that {} we ask you to do these before booking:\n\n- Ask your team\n- Cover your duties\n- Log it"
+    )
+    team.upload("leave.md", text.format("affect") + "\n- Ask your clients", effective_on="2020-01-01")
+    source = team.upload("leave.md", text.format("effect"), effective_on="2021-01-01")
+    for told in (briefing(team, source), team.ask("What changed in leave?")["answer"]):
+        assert in_order(told, "3 changed, 1 withdrawn", "Ask your clients", "in the lead-in of 3 claims")
+        assert told.count("effect we") == 1 and "more change" not in told
+
+
+@pytest.mark.parametrize(
+    ("rest", "cards", "tally"),
+    [
+        ("Please tell your team early.", ["Changed value", "2 reworded claims"], "1 changed, 1 reworded"),
+        ("Please tell your team late.", ["Changed value and wording", "1 new claim"], "2 changed, 1 new"),
+    ],
+)
+def test_a_sentence_that_is_only_split_is_reviewed_as_a_rewording(new_team, rest, cards, tally):
+    team, text = (
+        new_team("balanced"),
+        "# Leave\n\nGive {} weeks of notice.\n\nThe notice period in this guide is a minimum{}",
+    )
+    team.upload("leave.md", text.format(2, " - please tell your team early."))
+    source = team.upload("leave.md", text.format(3, f". {rest}"))
+    summaries = [card["summary"] for card in team.pending()]
+    assert len(summaries) == 2 and all(map(str.startswith, summaries, cards))
+    assert f"Claims: {tally}." in briefing(team, source)
+    team.decide_all("approve")
+    assert rest in [claim["text"] for claim in team.claims()]
 
 
 @pytest.mark.parametrize("preset", ["balanced", "automatic"])
@@ -65,7 +97,7 @@ def test_what_changed_is_answered_from_the_editions_with_citations(team):
     assert in_order(latest["answer"], "60 days", "45 days.” [1]") and "90 days" not in latest["answer"]
     assert "45 days" in latest["evidence"][0]["text"]
     longer = team.ask("How has the access policy changed since March 2023?", limit=1)
-    assert in_order(longer["answer"], "90 days", "45 days", "[2]", "[3]", "fern") and len(longer["evidence"]) == 3
+    assert in_order(longer["answer"], "90 days", "45 days", "[2]", "fern", "[3]") and len(longer["evidence"]) == 3
     assert "45 days" not in team.ask("What changed in the access policy?", valid_on="2024-01-01")["answer"]
     assert "days" not in team.ask("What changed in the access policy since 2025?")["answer"]
     assert team.ask("What changed in the canteen policy?")["mode"] != "computed"

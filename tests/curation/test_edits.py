@@ -258,3 +258,20 @@ def test_an_added_column_is_one_line_of_the_summary_and_keeps_the_anchors(new_te
     assert team.pending()[1]["summary"] == "1 column added: Owner"
     team.decide_all("approve")
     assert len(team.claims()) == 8 and len(anchors & {claim["anchor"] for claim in team.claims()}) == 7
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "title"),
+    [
+        ("£120 a night", "£150 a night", "“£120” → “£150”"),
+        ("5 % of the fare", "7 % of the fare", "“5” → “7”"),
+        ("40 mg with food", "40 g with food", "“mg” → “g”"),
+        ("the porter’s rate", "the warden’s rate", "“porter” → “warden”"),
+    ],
+)
+def test_a_substitution_is_titled_in_the_sources_own_words(new_team, old, new, title):
+    team, text = new_team("balanced"), "# Rules\n\nNurses get {0}. Doctors get {0}. Drivers get {0}."
+    for said in (old, new):
+        team.upload("rules.md", text.format(said))
+    (card,) = team.pending()
+    assert card["summary"].endswith(f"in 3 claims: {title}")

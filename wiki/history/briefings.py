@@ -1,6 +1,6 @@
 """A briefing: what one edition of a source changes against another, the gravest first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -28,6 +28,7 @@ class Alteration(NamedTuple):
     claim: int | None = None  # The one that says `new`, once it is published.
     former: int | None = None
     is_waiting: bool = False
+    times: int = 1  # How many claims it stands for, if the change is in a lead-in that they share.
 
     @property
     def kind(self) -> str:
@@ -39,7 +40,8 @@ class Alteration(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"Changed {', '.join(self.stakes)}" if self.kind == CHANGED else self.kind.capitalize()
+        where = f" in the lead-in of {self.times:,} claims" if self.times > 1 else ""
+        return f"Changed {', '.join(self.stakes)}{where}" if self.kind == CHANGED else self.kind.capitalize()
 
 
 class Disagreement(NamedTuple):
@@ -65,7 +67,7 @@ class Briefing:
     @classmethod
     def of(cls, title: str, alterations: Iterable[Alteration], *, most: int) -> "Briefing":
         alterations = list(alterations)
-        told = sorted((each for each in alterations if each.kind != REWORDED), key=_place)
+        told = sorted(_each_once(each for each in alterations if each.kind != REWORDED), key=_place)
         return cls(title, Counter(each.kind for each in alterations), told[:most])
 
     @property
@@ -75,7 +77,7 @@ class Briefing:
 
     @property
     def untold(self) -> str:
-        count = sum(self.counts.values()) - self.counts.get(REWORDED, 0) - len(self.alterations)
+        count = sum(self.counts.values()) - self.counts.get(REWORDED, 0) - sum(each.times for each in self.alterations)
         return f"And {counted(count, 'more change')}, none of them ranked as graver." if count else ""
 
     @property
@@ -102,15 +104,27 @@ class Briefing:
             )
 
 
+def _each_once(alterations: Iterable[Alteration]) -> list[Alteration]:
+    """A change to a lead-in changes every claim under it. The first of those stands for the others."""
+    alike = defaultdict(list)
+    for at, each in enumerate(alterations):
+        old, new = each.old.split(": "), each.new.split(": ")
+        is_above = len(old) > 1 and len(new) > 1 and old[-1] == new[-1]
+        alike[(*old[:-1], "", *new[:-1], each.section, each.is_waiting) if is_above else at].append(each)
+    return [first._replace(times=1 + len(others)) for first, *others in alike.values()]
+
+
 def _place(alteration: Alteration) -> float:
-    """A duty or a value that comes or goes stands between the grave changes and the lesser ones."""
+    """A duty or a value that comes or goes follows the grave changes. Any other withdrawal precedes mere wording."""
     if all(map(is_about_the_edition, filter(None, (alteration.old, alteration.new)))):
         return gravity([])
     if alteration.kind == CHANGED:
         return gravity(alteration.stakes)
     frame = Frame.of(alteration.old or alteration.new)
     weighs = frame.obligations or frame.negations or frame.values
-    return (len(GRAVE) - 0.5 if weighs else gravity(["wording"]) + 0.5) + 0.1 * (alteration.kind == NEW)
+    if weighs:
+        return len(GRAVE) - 0.5 + 0.1 * (alteration.kind == NEW)
+    return gravity(["wording" if alteration.kind == NEW else "name"]) + 0.5
 
 
 def escaped(text: str) -> str:
