@@ -24,6 +24,7 @@ class CheckedStatementSerializer(serializers.Serializer):
         source="statement.frame.comparable", help_text="False for records, steps, examples and dialogue."
     )
     conflicts = ClaimSerializer(many=True)
+    suspected = ClaimSerializer(many=True, help_text="Those of `related` that it may conflict with.")
     related = ClaimSerializer(many=True)
 
 

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from curation.apply.checks import check
-from curation.findings import FIX_WAITS, LINT, LINT_JOB
+from curation.findings import FIX_WAITS, LINT, LINT_JOB, open_findings
 from curation.inbox.queueing import note_waiting
 from curation.lint.checks import (
     broken_links,
@@ -97,6 +98,24 @@ def run(job: Job) -> None:
     with jobs.finishing(job):
         if kinds:
             _queue_from(len(CHECKS) - len(kinds))
+
+
+def suspect_new_claims(job: Job) -> None:
+    """What is only suspected of new claims need not wait for the night. The job names their first candidate."""
+    with tenant_scope(job.tenant_id, snapshot=True):
+        erasures = _erasures()
+        report = list(islice(contradictions.by_wording(Moment.at(), since=job.target), MAX_OPEN))
+    with jobs.finishing(job):
+        if not report:
+            return
+        desk, kind = Desk.take(), Finding.Kind.CONTRADICTION
+        if _erasures() != erasures:
+            request_run()
+            return
+        known = set(Finding.objects.filter(kind=kind).values_list("key", flat=True))
+        room = max(0, MAX_OPEN - open_findings().filter(kind=kind).count())
+        for found in [each for each in report if digest(*each.key) not in known][:room]:
+            _update(Finding(kind=kind, key=digest(*found.key)), found, desk)
 
 
 def _run_check(kind: Finding.Kind, tenant_id: int) -> None:

@@ -64,7 +64,12 @@ class Draft:
 class Checked:
     statement: Statement
     conflicts: list[ShownClaim]
-    related: list[ShownClaim]  # Those that it may conflict with come first.
+    suspected: list[ShownClaim]
+    touched: list[ShownClaim]
+
+    @property
+    def related(self) -> list[ShownClaim]:
+        return [*self.suspected, *self.touched]
 
 
 @dataclass(frozen=True)
@@ -141,14 +146,11 @@ def _checked(draft: Draft, neighbours: Neighbours, pairs: list[Pair], moment: Mo
     ]
     wanted = list({claim for lists in found for each in lists for claim in each})
     shown = {claim.best.claim_id: claim for claim in claims.show(wanted, moment)}
-    return [
-        Checked(
-            statement,
-            [shown[claim] for claim in conflicts if claim in shown][:MOST_CONFLICTS],
-            [shown[claim] for claim in touched if claim in shown][:MOST_RELATED],
-        )
-        for statement, (conflicts, touched) in zip(draft.statements, found, strict=True)
-    ]
+    results = []
+    for statement, lists in zip(draft.statements, found, strict=True):
+        conflicts, suspected, touched = ([shown[claim] for claim in each if claim in shown] for each in lists)
+        results.append(Checked(statement, conflicts[:MOST_CONFLICTS], suspected[:MOST_RELATED], touched[:MOST_RELATED]))
+    return results
 
 
 def _refuse_if_long(text: str) -> None:
@@ -158,15 +160,14 @@ def _refuse_if_long(text: str) -> None:
 
 def _claims_beside(
     side: Side, published: Published, nearest: Sequence[Related], judged: Sequence[Pair]
-) -> tuple[list[int], list[int]]:
-    """Those that it conflicts with, and those that it touches."""
+) -> list[list[int]]:
+    """Those that it conflicts with, those that it may conflict with, and those that it touches. Each stands once."""
     alike = published.alike(side)
-    by_wording = [other.claim for other in alike if matching.about(side, other)]
-    by_meaning = [pair.other.claim for pair in judged if pair.verdict == Verdict.CONFLICT]
-    conflicts = dict.fromkeys(filter(None, [*by_wording, *by_meaning]))
-    touched = [
-        *(pair.other.claim for pair in judged),
-        *(other.claim for other in alike if suspicion(side.frame, other.frame, likeness)),
-        *(each.said.claim for each in nearest if each.score >= TOUCHING),
-    ]
-    return list(conflicts), [claim for claim in dict.fromkeys(touched) if claim and claim not in conflicts]
+    conflicts = [other.claim for other in alike if matching.about(side, other)]
+    suspected = [other.claim for other in alike if suspicion(side.frame, other.frame, likeness)]
+    for pair in judged:
+        if pair.other.claim:
+            (conflicts if pair.verdict == Verdict.CONFLICT else suspected).append(pair.other.claim)
+    touched = [each.said.claim for each in nearest if each.said.claim and each.score >= TOUCHING]
+    lists = (conflicts, []), (suspected, conflicts), (touched, conflicts + suspected)
+    return [[claim for claim in dict.fromkeys(claims) if claim not in graver] for claims, graver in lists]

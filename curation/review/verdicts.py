@@ -26,6 +26,7 @@ from wiki.models import Hold, Unlogged
 APPLYING_JOB = "curation.tasks.continue_applying"
 LOGGING_JOB = "curation.tasks.log_pages"
 TOPICS_JOB = "curation.tasks.gather_topics"
+SUSPECTING_JOB = "curation.lint.running.suspect_new_claims"
 RESUMING_JOB = "curation.rebuild.tasks.resume"
 
 
@@ -75,10 +76,13 @@ def publish(approved: Sequence[Candidate], desk: Desk) -> None:
     if compile_model():
         follow_up(with_later_pages=True)
     queue_logging()
+    since = min(candidate.pk for candidate in approved)
     if change.wordings:
-        queue_topics(since=min(candidate.pk for candidate in approved))
+        queue_topics(since=since)
     if change.claims:
-        overtaking.queue_checking(since=min(candidate.pk for candidate in approved))
+        overtaking.queue_checking(since=since)
+        if not jobs.queued(SUSPECTING_JOB).filter(target__lte=since).exists():  # One serves a whole import.
+            jobs.enqueue(SUSPECTING_JOB, since, lane="lint", priority=-3)
     queue_telling()
 
 

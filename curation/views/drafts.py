@@ -43,6 +43,7 @@ def check(request: MemberRequest) -> HttpResponse:
         report = drafts.check(draft, request.tenant.pk)
         with tenant_scope(request.tenant.pk):
             conflicting = sum(bool(result.conflicts) for result in report.results)
-            return screen(report=report, results=report.results, conflicting=conflicting)
+            doubted = sum(bool(result.suspected) for result in report.results if not result.conflicts)
+            return screen(report=report, results=report.results, conflicting=conflicting, doubted=doubted)
 
     return _Later(checked)

@@ -31,6 +31,23 @@ def test_a_draft_is_set_beside_the_rules_and_nothing_is_kept(team):
     assert stored(team) == before
 
 
+def test_a_suspicion_shows_in_a_draft_and_is_a_finding_as_soon_as_it_is_published(team):
+    rule, doubted = "Wardens have a £90 boot allowance.", "The boot allowance is £60."
+    team.upload("kit.md", f"# Rules\n\n{rule}")
+    (row,) = team.post("check/", text=doubted)["results"]
+    assert [[claim["text"] for claim in row[key]] for key in ("conflicts", "suspected", "related")] == [
+        [],
+        [rule],
+        [rule],
+    ]
+    shown = team.browser().post(f"/t/{team.tenant.slug}/sources/check/", {"text": doubted}).text
+    assert "1 of 1 statement may conflict" in shown and "May contradict" in shown and "No conflict" not in shown
+    team.upload("faq.md", f"# FAQ\n\n{doubted}")
+    team.upload("faq.md", f"# FAQ\n\n{doubted}\n\nLunch is at noon.")
+    (finding,) = team.get("findings/", kind="contradiction")["results"]
+    assert rule in finding["summary"] and doubted in finding["summary"]
+
+
 def test_only_the_rules_in_force_today_are_contradicted(team):
     team.upload("old.md", "# Passes\n\nBadges expire every 5 years.", effective_on="2020-01-01")
     team.upload("access.md", RULES, effective_on="2024-01-01")

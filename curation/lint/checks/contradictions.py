@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from curation.annotations.models import JudgedPair, Verdict
 from curation.compiler.conflicts import LIKELY, conflict, suspicion
 from curation.compiler.statements import Shape
 from curation.lint.report import Found, quoted
-from curation.models import Decision
-from curation.planning.judged import stated_pairs, unsettled
-from curation.planning.matching import MOST_RIVALS, PAIR_VERDICTS, Side
+from curation.planning.judged import settled_pairs, stated_pairs, unsettled
+from curation.planning.matching import MOST_RIVALS, Side
 from curation.planning.published import Published
 from sources.vectors import likeness
 from tenants.batches import batched
 from wiki.clocks import Moment, in_force
-from wiki.models import Evidence, Hold, Relation
+from wiki.models import Evidence, Hold
 
 BATCH = 2000  # claims whose like are loaded at a time
 WHAT = {"value": "a value", "negation": "whether it is so", "obligation": "whether it is required", "name": "a name"}
@@ -37,13 +36,22 @@ class Assertion(NamedTuple):
 
 
 def check(moment: Moment) -> Iterator[Found]:
-    known = _known_pairs(moment)
-    for doubt in unsettled(list(stated_pairs(JudgedPair.objects.filter(verdict=Verdict.DOUBT).order_by("id")))):
-        known.add(frozenset(doubt.claims))
+    doubts = unsettled(list(stated_pairs(JudgedPair.objects.filter(verdict=Verdict.DOUBT).order_by("id"))))
+    for doubt in doubts:
         yield Found(doubt.anchors, doubt.as_a_doubt, claim=doubt.earlier.claim_id, other=doubt.later.claim_id)
-    for claims in batched(list(_comparable(moment).values_list("claim", flat=True)), BATCH):
-        suspected = {pair: about for pair, about in _suspected(claims) if frozenset(pair) not in known}
-        yield from _findings(suspected, moment)
+    doubted = {doubt.anchors for doubt in doubts}
+    yield from (found for found in by_wording(moment) if found.key not in doubted)
+
+
+def by_wording(moment: Moment, *, since: int = 0) -> Iterator[Found]:
+    """Each claim against those that are older. `since` leaves out those published before the candidate with that id."""
+    earlier = Exists(Evidence.objects.filter(claim=OuterRef("claim"), opened_by__lt=since))
+    rows = _comparable(moment).filter(~earlier, opened_by__gte=since) if since else _comparable(moment)
+    for claims in batched(list(rows.values_list("claim", flat=True)), BATCH):
+        suspected = dict(_suspected(claims))
+        settled = settled_pairs({claim for pair in suspected for claim in pair})
+        if unsettled_pairs := {pair: about for pair, about in suspected.items() if frozenset(pair) not in settled}:
+            yield from _findings(unsettled_pairs, moment)
 
 
 def _suspected(claims: list[int]) -> Iterator[tuple[tuple[int, int], str]]:
@@ -52,9 +60,9 @@ def _suspected(claims: list[int]) -> Iterator[tuple[tuple[int, int], str]]:
     sides = [side for claim in claims for side in published.of_claim(claim)]
     published.read_near(sides)
     for side in sides:
-        later = (other for other in published.alike(side) if other.claim > side.claim)
-        found = ((other, about) for other in later if (about := _about(side, other)))
-        yield from (((side.claim, other.claim), about) for other, about in islice(found, MOST_RIVALS))
+        older = (other for other in published.alike(side) if other.claim < side.claim)
+        found = ((other, about) for other in older if (about := _about(side, other)))
+        yield from (((other.claim, side.claim), about) for other, about in islice(found, MOST_RIVALS))
 
 
 def _about(side: Side, other: Side) -> str:
@@ -98,12 +106,6 @@ def _stated(claims: set[int], moment: Moment) -> dict[int, Assertion]:
     )
     rows = _comparable(moment).filter(claim__any=claims).values_list(*columns, "wording__text", "wording__shape")
     return {row[0]: Assertion._make(row) for row in rows}
-
-
-def _known_pairs(moment: Moment) -> set[frozenset[int | None]]:
-    related = Relation.objects.filter(moment.holds).values_list("claim", "other")
-    decided = Decision.objects.filter(verdict__in=PAIR_VERDICTS).values_list("claim", "other")
-    return {frozenset(pair) for pair in (*related, *decided)}
 
 
 def _are_cases(a: Assertion, b: Assertion, about: str) -> bool:
