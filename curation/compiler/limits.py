@@ -152,8 +152,8 @@ def _has_another_subject(tokens: tuple[Token, ...], stretch: range, shared: froz
         stem(word.text) in _EVERYONE and not _idea(before) and after.text not in PREPOSITIONS | RELATIVE_WORDS
         for before, word, after in zip(padded, opening, padded[2:], strict=False)
     )
-    verbs = sum(token.text == "we" for token in opening)  # "We offer" says nothing of who gets it.
-    return not is_everyone and len(list(filter(_idea, opening))) > verbs
+    # "We offer" says nothing of who gets it.
+    return not is_everyone and any(_idea(word) and before.text != "we" for before, word in pairwise(padded))
 
 
 def _sets_deadlines(frame: Frame) -> bool:

@@ -162,7 +162,7 @@ CLAIMS = "Orders for stock are signed by the team daily, and expense forms are r
         ("A drill bought through Tools at Home costs £200.", TOOLS, ""),
         ("Expense forms are reviewed within 9 days.", CLAIMS, "conflict"),
         ("Expense forms are submitted within 9 days.", CLAIMS, ""),
-        ("The limit on flexitime to carry over is 9 hours.", "Carry over at most 4 hours of flexitime.", "suspected"),
+        ("The limit on flexitime to carry over is 9 hours.", "Carry over at most 4 hours of flexitime.", "conflict"),
         ("The boot allowance is £60.", "Night staff have a £90 boot allowance.", "suspected"),
         ("The boot allowance is £60.", "Staff in Leeds have a £90 boot allowance.", "suspected"),
         ("The boot allowance is £60.", "We give wardens a £90 boot allowance.", "suspected"),
