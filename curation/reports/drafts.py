@@ -169,5 +169,6 @@ def _claims_beside(
         if pair.other.claim:
             (conflicts if pair.verdict == Verdict.CONFLICT else suspected).append(pair.other.claim)
     touched = [each.said.claim for each in nearest if each.said.claim and each.score >= TOUCHING]
-    lists = (conflicts, []), (suspected, conflicts), (touched, conflicts + suspected)
-    return [[claim for claim in dict.fromkeys(claims) if claim not in graver] for claims, graver in lists]
+    suspected = [claim for claim in suspected if claim not in conflicts]
+    touched = [claim for claim in touched if claim not in conflicts and claim not in suspected]
+    return [list(dict.fromkeys(claims)) for claims in (conflicts, suspected, touched)]

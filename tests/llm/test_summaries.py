@@ -16,7 +16,7 @@ def test_a_briefing_opens_with_a_checked_summary_and_still_lists_every_change(te
     model.script["brief"] = [SUMMARY]
     source = revised(team)
     told = briefing(team, source)
-    assert in_order(told, "now last 60", "sign in. [2]", "Written by a model", "- [1] **Changed", "kept", "fern")
+    assert in_order(told, "now last 60", "sign in. [2]", "Written by a model", "- [1] **Changed", "fern", "kept")
     screen = team.browser().get(f"/t/{team.slug}/revisions/{source['revision']}/briefing/").text
     assert "&lt;b&gt;not" in screen and 'id="quote-2"' in screen and "<b>" not in told.replace("\\<", "")
     team.call("patch", "model/", quotes_only=True)
@@ -24,7 +24,7 @@ def test_a_briefing_opens_with_a_checked_summary_and_still_lists_every_change(te
 
 
 def test_a_summary_goes_with_a_change_that_is_rejected_and_is_written_again(team, model):
-    model.script["brief"] = ["The fern is gone. [4]"]
+    model.script["brief"] = ["The fern is gone. [3]"]
     source = revised(team)
     assert "fern is gone" in briefing(team, source)
     model.script["brief"] = [Fails(401)]
