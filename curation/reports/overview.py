@@ -101,7 +101,8 @@ def _latest_changes() -> dict[int, datetime]:
     """The candidates that last changed a page, each with when it was approved, or later took effect or lapsed."""
     changed_a_page = has_a_first(Event.objects.filter(candidate=OuterRef("pk")))
     approved = Candidate.objects.filter(changed_a_page, status=Status.APPROVED).exclude(kind=Kind.REAFFIRM)
-    latest = dict(approved.order_by("-decided_at", "-id").values_list("pk", "decided_at")[:RECENT])
+    decided = approved.order_by("-decided_at", "-id").values_list("pk", "decided_at")
+    latest = {pk: at for pk, at in decided[:RECENT] if at}
     by_date = Event.objects.filter(by_date=True).order_by("-sequence").values_list("candidate", "created_at")
     latest.update(reversed(by_date[: RECENT * PAGES_COUNTED]))
     return dict(sorted(latest.items(), key=lambda pair: pair[1], reverse=True)[:RECENT])

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import IsNull
 
 from wiki.clocks import Moment, has_own_claims, live_pages
 from wiki.models import DatedTitle, FormerTitle, Page
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
 
 def entries(moment: Moment) -> list[Entry]:
     """Every live page, the oldest first. Most have claims of their own, and are spared the slower tests."""
-    columns = "pk", "slug", title_at(moment), has_own_claims(moment), Q(parent__isnull=False)
+    columns = "pk", "slug", title_at(moment), has_own_claims(moment), IsNull(F("parent"), False)
     pages = [Entry(*row) for row in Page.objects.order_by("id").values_list(*columns)]
     others = live_pages(moment).filter(pk__any=[page.id for page in pages if not page.is_own])
     gathering = set(others.values_list("pk", flat=True))
