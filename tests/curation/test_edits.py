@@ -170,13 +170,20 @@ def test_a_new_value_is_a_change_of_the_old(template, old, new):
         ("## {}\n\n- Blue candles", "Things to bring", "Things to leave", ("heading",)),
         ("| Drug | {} |\n|---|---|\n| Velorin | 5 mg |", "Starting dose", "Highest dose", ("heading",)),
         ("Bring {} of these:\n\n- a passport", "each", "any", ("context",)),
-        ("Within {} days, send:\n\n- the receipts", "30", "60", ("value",)),
         ("Mitarbeiter dürfen {}im Hof parken.", "", "nicht ", ("wording",)),
     ],
 )
 def test_what_is_not_shown_to_be_a_rewording_is_a_change(template, old, new, changes):
     ((edit, *_),) = edits(template.format(old), template.format(new))
     assert (edit.action, edit.changes) == ("replace", changes)
+
+
+def test_a_new_value_in_a_lead_in_changes_it_and_its_items():
+    found = edits(*(f"Within {days} days, send:\n\n- the receipts" for days in (30, 60)))
+    assert {new: (edit.action, edit.changes) for edit, _, new in found} == {
+        "Within 60 days, send:": ("replace", ("value",)),
+        "the receipts": ("replace", ("value",)),
+    }
 
 
 def test_a_section_is_one_decision_and_the_gravest_come_first(new_team):
