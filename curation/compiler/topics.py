@@ -176,7 +176,9 @@ def is_common(usage: NameUsage, bar: Bar) -> bool:
     if not usage.is_one_word:
         return said >= bar.claims and about >= (bar.claims / 2 if is_headed else 0.7 * bar.claims)
     # A common word that hardly leaves one document is served by that document's page.
-    is_all_over_it = len(usage.sections) >= 2 * SECTIONS_A_SOURCE and 2 * headed < len(usage.said_in)
+    is_all_over_it = len(usage.sections) >= max(2 * SECTIONS_A_SOURCE, 1.5 * bar.claims) and 2 * headed < len(
+        usage.said_in
+    )
     if usage.sources.total() - max(usage.sources.values()) < 0.6 * bar.claims and not is_all_over_it:
         return False
     # Claims that are each about something else have only the word in common.
