@@ -28,7 +28,9 @@ from trail.runtime.startup import started
 
 VARIABLES = {"TRAIL_LEASE_SECONDS": "4", "TRAIL_ALLOWED_NETWORKS": "127.0.0.1/32"}
 FULL_SECONDS = 90  # It ends at the first refusal. On a busy machine the uploader may long be waiting for its backlog.
-FULL, UNLIMITED = "40", "unlimited"  # bytes that a file may reach
+# Bytes that a file may reach. Under one page, the limit would cut off PostgreSQL's rewrite of its control file in the
+# middle, which needs no new space and so is no fault of a full disk.
+FULL, UNLIMITED = {"file storage": "40", "database's storage": "8192"}, "unlimited"
 
 
 class Drill:
@@ -79,7 +81,7 @@ class Drill:
 
         while clients.refusals[cause] == refused and time.monotonic() < deadline:
             newcomers = writers() - full  # such as one that replaces the last victim
-            processes.limit_files(newcomers, FULL)
+            processes.limit_files(newcomers, FULL[what])
             full |= newcomers
             time.sleep(0.1)
         wait_until(self.lift_limits, 0, STUCK_SECONDS)
