@@ -198,6 +198,8 @@ class _Extractor:
             frame = replace(frame, aside=len(tokenise(block.columns[0])) if block.cells[0] else 0)
         elif comparable and not (above or excepted or negated) and (aside := lead_ins.count_aside(needed, unit.text)):
             frame = replace(frame, aside=len(tokenise(without_numbering(led_into([*needed[:aside], ""])))))
+        if comparable and (remark := units.closing_remark(unit.text)):
+            frame = replace(frame, remark=len(tokenise(governing.without_variations(remark))))
         # Words that make sense only in their document are not the same claim in a document of another title.
         local_to = name_key(self.setting.title) if is_bare or is_speech else ""
         local_to = " ".join([local_to, *self.setting.case.marks, *envelope])

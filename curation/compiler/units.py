@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import regex
 
+from sources.language.english import logic
 from sources.language.english import words as english
 from sources.language.english.clauses import ACTIONS, FAILING_THAT, SEQUENCE_OPENING, YES_OR_NO
 from sources.language.english.topics import VERBS
@@ -15,10 +16,12 @@ from sources.language.governing import (
     is_an_alternative,
     opens_with_a_condition,
     qualifies,
+    restricts,
     sets_a_case,
 )
 from sources.language.sentences import split_sentences
 from sources.language.terms import name_key, singular, words
+from sources.language.values import find_values
 
 MAX_JOINED_WORDS = 90
 MAX_CHARACTERS = 2000  # text without stops is cut here, and all of its pieces are kept
@@ -82,6 +85,19 @@ def count_negated(alternative: str, before: Sequence[str], *, within: int) -> in
             break
         count += 1
     return count
+
+
+def closing_remark(text: str) -> str:
+    """The sentences that follow a rule only to comment on it, as "They are our evidence." does."""
+    rule, *others = sentence_texts(text) or [""]
+    return " ".join(others) if others and find_values(rule) and all(map(_only_comments, others)) else ""
+
+
+def _only_comments(sentence: str) -> bool:
+    found = words(sentence)
+    is_about_it = not (english.SUBJECT_PRONOUNS | english.DEMONSTRATIVES).isdisjoint(found[:1])
+    lays_down = any(word in logic.OBLIGATIONS or word in logic.NEGATIONS for word in found)
+    return is_about_it and not (lays_down or restricts(sentence) or find_values(sentence))
 
 
 def keeps_focus(sentence: str, subject: str) -> bool:

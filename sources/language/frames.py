@@ -30,6 +30,7 @@ class Frame:
     # How many of the first tokens are those of a sentence above it or a column's name, which do not limit it.
     aside: int = 0
     has_a_case: bool = False  # Its document is about one contract or occasion.
+    remark: int = 0  # How many of the last tokens only comment on the rule before them.
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -37,9 +38,9 @@ class Frame:
 
     @cached_property
     def compared(self) -> "Frame":
-        """Itself as conflicts are looked for, with its frequencies as values, and without what it only stands under."""
-        tokens = with_frequencies(self.tokens[self.aside :])
-        return self if tokens == self.tokens else replace(self, tokens=tokens, aside=0)
+        """Itself as conflicts are looked for, with its frequencies as values, and with the rule's own words alone."""
+        tokens = with_frequencies(self.tokens[self.aside : len(self.tokens) - self.remark])
+        return self if tokens == self.tokens else replace(self, tokens=tokens, aside=0, remark=0)
 
     @cached_property
     def measures(self) -> tuple[Measure, ...]:
@@ -153,13 +154,14 @@ class Frame:
     def to_json(self) -> dict[str, Any]:
         tokens = [list(token) if token.kind else token.text for token in self.tokens]
         stored = {"subject": self.subject, "tokens": tokens, "comparable": self.comparable, "within": self.within}
-        return stored | {name: value for name in ("parties", "aside", "has_a_case") if (value := getattr(self, name))}
+        rare = "parties", "aside", "has_a_case", "remark"
+        return stored | {name: value for name in rare if (value := getattr(self, name))}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Frame":
         tokens = [_token(token) if type(token) is str else _token(*token) for token in stored["tokens"]]
         within, parties = tuple(stored.get("within", stored["subject"])), tuple(stored.get("parties", ()))
-        rare = stored.get("aside", 0), stored.get("has_a_case", False)
+        rare = stored.get("aside", 0), stored.get("has_a_case", False), stored.get("remark", 0)
         return cls(tuple(stored["subject"]), tuple(tokens), stored["comparable"], within, parties, *rare)
 
 

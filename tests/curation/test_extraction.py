@@ -218,6 +218,20 @@ def test_neither_a_closing_remark_nor_a_missing_full_stop_hides_a_conflict(endin
 
 
 @pytest.mark.parametrize(
+    ("following", "is_the_same_rule"),
+    [
+        ("They are the evidence that the cold chain was maintained.", True),
+        ("This helps the auditors to trace a batch. It is also good practice.", True),
+        ("This applies only to the mobile units.", False),
+    ],
+)
+def test_a_sentence_that_only_comments_on_a_rule_is_left_out_when_rules_are_compared(following, is_the_same_rule):
+    (ours,) = statements(f"Fridge temperature logs must be kept for 2 years. {following}", "Records")
+    (theirs,) = statements("Fridge temperature logs must be kept for 5 years.", "Amendment")
+    assert (conflict(ours.frame, theirs.frame, amending=True) == "value") == is_the_same_rule
+
+
+@pytest.mark.parametrize(
     ("sentence", "name"),
     [("Made Tech will pay for lenses.", "Made Tech"), ("Contact Larch Estates at once.", "Larch Estates")],
 )
