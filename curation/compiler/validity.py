@@ -7,7 +7,7 @@ import regex
 from sources.dating import Period
 from sources.language.english import effect
 from sources.language.english.logic import PAST_TENSE
-from sources.language.english.words import AUXILIARIES
+from sources.language.english.words import AUXILIARIES, UNTIL_THEN
 from sources.language.terms import words
 from sources.language.values import find_values
 
@@ -22,7 +22,8 @@ def own_period(sentence: str) -> tuple[Period, str]:
     """
     found = set(words(sentence)) if CUE.search(sentence) else set()
     has_a_past_verb = not found & AUXILIARIES and any(word.endswith("ed") for word in found)
-    if not found or found & PAST_TENSE or has_a_past_verb:
+    gives_the_earlier_rule_too = any(opening in sentence.lower() for opening in UNTIL_THEN)
+    if not found or found & PAST_TENSE or has_a_past_verb or gives_the_earlier_rule_too:
         return Period(), sentence
     values = find_values(sentence)
     states_a_value = any(value.kind != "date" for value in values)

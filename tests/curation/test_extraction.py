@@ -10,6 +10,7 @@ from curation.compiler.extraction import extract
 from curation.compiler.setting import setting_of
 from curation.compiler.statements import Extract
 from sources.chunking import lay_out
+from sources.dating import Period
 from sources.language.names import find_names
 from sources.readers import read
 
@@ -237,3 +238,24 @@ def test_a_sentence_that_only_comments_on_a_rule_is_left_out_when_rules_are_comp
 )
 def test_a_name_may_open_with_a_word_that_is_also_a_verb(sentence, name):
     assert [found.text for found in find_names(sentence)] == [name]
+
+
+@pytest.mark.parametrize("opening", ["Until then", "Before that date,"])
+def test_a_coming_rule_and_the_rule_until_then_are_one_claim_that_holds_on_all_days(opening):
+    text = f"From 1 February 2031, a permit costs $60 a month. {opening} it stays at $45 a month."
+    (claim,) = statements(text)
+    assert claim.quote == text and claim.period == Period()
+
+
+def test_an_it_that_stands_for_nothing_is_not_spelled_out():
+    sentence = "It makes us look good when our staff give talks."
+    assert statements(f"Brightwell is our agency. {sentence}", "Brightwell")[-1].text.endswith(sentence)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_a_heading"),
+    [("##Salary", True), ("#Pay and Equity", True), ("#Finance", False), ("#1 rule", False), ("#Tag #Other", False)],
+)
+def test_a_heading_may_lack_the_space_after_its_marks(line, is_a_heading):
+    *_, rule = statements(f"Welcome aboard.\n\n{line}\n\nStaff are paid monthly.")
+    assert rule.section == ((line.lstrip("#"),) if is_a_heading else ())

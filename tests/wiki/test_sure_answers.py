@@ -229,3 +229,28 @@ def test_when_a_thing_runs_out_is_no_answer_to_how_long_it_must_be(team, rule):
     team.upload("accounts.md", "# Accounts\n\nPasswords must be at least 14 characters long.")
     answer = team.ask("How long must passwords be?")["answer"]
     assert "14 characters" in answer and "90 days" not in answer
+
+
+@pytest.mark.parametrize(
+    ("rule", "asked", "look_alike"),
+    [
+        (
+            "Full time employees get 12 weeks of parental leave.",
+            "How many weeks of parental leave do full-time employees get?",
+            "How many weeks of parental leave do part-time employees get?",
+        ),
+        (
+            "The allowance for meals on domestic trips is $60 a day.",
+            "What is the allowance for meals on domestic trips?",
+            "What is the allowance for meals on international trips?",
+        ),
+        (
+            "The company matches pension contributions up to 4% of salary.",
+            "Does the company match pension contributions?",
+            "Does the company match 403b contributions?",
+        ),
+    ],
+)
+def test_a_rule_does_not_answer_for_the_opposite_kind_or_for_a_code_that_it_lacks(team, rule, asked, look_alike):
+    team.upload("benefits.md", f"# Benefits\n\n{rule}\n")
+    assert [team.ask(question)["mode"] for question in (asked, look_alike)] == ["compiled", "none"]

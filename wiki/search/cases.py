@@ -13,6 +13,7 @@ from sources.language.english.asking import (
     BEFORE_A_BOUND,
     BEFORE_A_DUE_TIME,
     LEAD_TIME,
+    OPPOSITE_KINDS,
     PARTIES,
     RANGE_ENDS,
     RUNS_OUT,
@@ -36,6 +37,7 @@ EVERYWHERE, LEAST_EVERYWHERE = 0.02, 20
 ALIKE = 0.3  # the likeness at which one word may stand for another
 PARTY_STEMS = [frozenset(map(stem, line.split())) for line in PARTIES]
 POSSESSIVE = regex.compile(r"(?<=\w)['’]s?(?= )")
+CODE = regex.compile(r"\p{L}+\d+\w*|\d{3,}(?!st|nd|rd|th)\p{L}+")
 FOR_WHOM = regex.compile(r"\bfor (?:an? |the )?(\w+)\W*$", regex.I)
 
 
@@ -62,6 +64,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
             any(not _holds_for_whole_source(name, hit, source) for name in names - said)
             or _is_of_another_kind(hit, question, said)
             or _is_of_another_party(hit, question, said)
+            or _is_of_the_opposite_kind(hit, question)
             or _is_of_another_year(hit, years)
             or hit.revision in other_occasions
             or hit in other_bands
@@ -74,7 +77,7 @@ def other_cases(hits: Collection[Hit], retrieval: Retrieval) -> set[Hit]:
 
 
 def _names(question: Question) -> set[str]:
-    """The terms that a question writes with a capital, unless it writes them all so."""
+    """The terms that a question writes with a capital, unless it writes them all so, and codes such as "401k"."""
     text = question.text
     values = [value for value in find_values(text) if value.kind in ("date", "weekday", "time", "quantity", "money")]
     inner = [
@@ -85,7 +88,7 @@ def _names(question: Question) -> set[str]:
     ]
     if not any(word.text.islower() for word in inner):
         return set()
-    named = (word.text for word in inner if word.text[0].isupper() and len(word.text) > 1)
+    named = (word.text for word in inner if (word.text[0].isupper() and word.text[1:]) or CODE.fullmatch(word.text))
     return {term for name in named for term in terms(name)}.intersection(question.terms)
 
 
@@ -126,6 +129,17 @@ def _is_of_another_party(hit: Hit, question: Question, said: set[str]) -> bool:
         if any(owner in others and owned == thing for owner, owned in _compounds(POSSESSIVE.sub("", hit.text))):
             return True
     return False
+
+
+def _is_of_the_opposite_kind(hit: Hit, question: Question) -> bool:
+    """Whether the question asks about part-time staff, and the claim speaks only of full-time staff."""
+
+    def kinds_in(text: str, pair: tuple[str, str]) -> set[str]:
+        return {kind for kind in pair if regex.search(rf"\b(?:{kind})\b", text, regex.I)}
+
+    said = " ".join([*hit.section, hit.text])
+    both = ((kinds_in(question.text, pair), kinds_in(said, pair)) for pair in OPPOSITE_KINDS)
+    return any(asked and stated and asked.isdisjoint(stated) for asked, stated in both)
 
 
 def _compounds(text: str) -> Iterator[tuple[str, str]]:

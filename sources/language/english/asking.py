@@ -40,6 +40,14 @@ PARTIES = (
     "volunteer",
     "adult",
 )
+# A rule for one of these kinds says nothing of the other.
+OPPOSITE_KINDS = (
+    (r"full[- ]?tim(?:e|ers?)", r"part[- ]?tim(?:e|ers?)"),
+    (r"permanent", r"temporary|fixed[- ]term"),
+    (r"domestic", r"international|overseas"),
+    (r"salaried", r"hourly"),
+    (r"inpatients?", r"outpatients?"),
+)
 WANTS_A_QUOTATION = r"\b(?:quote|verbatim|word for word|exact (?:words|wording|text))\b"
 WANTS_A_QUESTION = r"\b(?:ask(?:s|ed)?|questions?|questionnaire|checklist)\b"
 

@@ -33,7 +33,10 @@ SUBJECT_PRONOUNS = word_set("it he she they")
 POSSESSIVE_PRONOUNS = word_set("its his her their")
 DEMONSTRATIVES = word_set("this that these those such")
 # A sentence that opens with one of these qualifies the one before it, and misleads without it.
+# A sentence that opens so gives the rule for the days before a date that the last one named.
+UNTIL_THEN = ("until then", "till then", "before then", "until that date", "before that date")
 CONTINUATIONS = (
+    *UNTIL_THEN,
     "however",
     "otherwise",
     "instead",
@@ -76,6 +79,7 @@ EXAMPLE_OPENINGS = (
 # "It is important to...": a pronoun that stands for nothing.
 EMPTY_IT = (
     r"it(?:['’]s|\s+(?:is|was|can|may|might|will|would|should|takes|helps))\b[^.,;]{0,40}?\b(?:to|that|if|when)\b"
+    r"|it (?:makes|matters|looks|feels)\b[^.,;]{0,40}?\b(?:if|when)\b"
 )
 
 # Words that name a kind of document. "This policy" means the source it stands in.

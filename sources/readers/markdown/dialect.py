@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+import regex
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline, html_inline, newline
@@ -9,6 +10,8 @@ from markdown_it.rules_inline import StateInline, html_inline, newline
 from sources.readers.tree import VOID
 
 _DEEPEST = 40
+# One "#" before one word is a tag.
+_UNSPACED_HEADING = regex.compile(r"(#{2,6}|#(?=\S+ ))(\p{Lu}[^#]{0,80}[^#.,;:!\s])\s*")
 _UNCLOSED = VOID | set("p li dt dd tr td th thead tbody table ul ol div span center font b i u em strong".split())
 _FLAGS = frozenset(
     "allowfullscreen async autoplay border checked controls defer disabled download hidden loop markdown muted nowrap "
@@ -31,6 +34,7 @@ class Parser(MarkdownIt):
         super().__init__("commonmark", {"maxNesting": _DEEPEST + 5, "inline_definitions": True})
         self.enable(["table", "strikethrough"])
         self.block.ruler.before("table", "too_deep", _too_deep)
+        self.block.ruler.after("heading", "unspaced_heading", _unspaced_heading)
         self.inline.ruler.at("newline", _counted_newline)
         self.inline.ruler.at("html_inline", _html_without_cdata)
         if not html_blocks:
@@ -49,6 +53,23 @@ class Parser(MarkdownIt):
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The parser would drop everything past its nesting limit."""
     return state.level >= _DEEPEST and paragraph(state, start, end, silent)
+
+
+def _unspaced_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Older Markdown took "##Salary" for a heading, and many files still rely on that."""
+    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+    if not (heading := _UNSPACED_HEADING.fullmatch(line)):
+        return False
+    marks, text = heading.groups()
+    if marks == "#" and start + 1 < end and not state.isEmpty(start + 1):
+        return False
+    if not silent:
+        state.line = start + 1
+        state.push("heading_open", f"h{len(marks)}", 1).map = [start, state.line]
+        inline = state.push("inline", "", 0)
+        inline.content, inline.map, inline.children = text, [start, state.line], []
+        state.push("heading_close", f"h{len(marks)}", -1)
+    return True
 
 
 def _html_without_cdata(state: StateInline, silent: bool) -> bool:
