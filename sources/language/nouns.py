@@ -180,7 +180,9 @@ def _kinds(found: list[Word], folded: list[str], joined: list[bool], is_heading:
         before, kind_before = (folded[at - 1], kinds[-1]) if joined[at] else ("", Kind.OTHER)
         after = folded[at + 1] if at + 1 < len(folded) and joined[at + 1] else ""
         is_in_a_name = joined[at] and not is_heading and not found[at].text.islower()
-        is_introduced = before in DETERMINERS or before == "of" or kind_before == Kind.ADJECTIVE
+        # In "days of paid vacation", the participle only describes.
+        opening = folded[at - 2] if kind_before == Kind.PARTICIPLE and joined[at - 1] else before
+        is_introduced = opening in DETERMINERS or opening == "of" or kind_before == Kind.ADJECTIVE
         if kind == Kind.OTHER or word in AUXILIARIES:
             pass
         elif word in VERBS and not before and after and not is_heading and found[at + 1].text.istitle():

@@ -56,3 +56,7 @@ def test_twins_have_one_core(twins):
 
 def test_a_narrower_thing_is_no_twin():
     assert core_of("audit") != core_of("audit log")
+
+
+def test_a_noun_after_a_describing_participle_is_no_verb():
+    assert "vacation" in [name.key for name in topics_of("Staff get 15 days of paid vacation every year.")]
