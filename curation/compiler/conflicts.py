@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from curation.compiler import limits
+from curation.compiler.denials import deny_each_other
 from curation.compiler.limits import Clash, Likeness
 from sources.language.english import logic
 from sources.language.english.topics import GROUPS
@@ -130,6 +131,8 @@ def in_like_words(a: Frame, b: Frame, *, on_one_topic: bool) -> str:
     is_specific = on_one_topic and len(shared) >= SPECIFIC
     if _name_two_for_one_place(a, b):
         return "name"
+    if deny_each_other(a, b):
+        return "negation"
     if _set_two_thresholds(a, b):
         return "value"
     if _differ_in_scope(a, b, shared, is_specific):

@@ -90,25 +90,36 @@ def _as_a_part(short: Frame, long: Frame) -> Clash:
     rule, other = _rule(short.compared), _rule(long.compared)
     shared = rule.ideas & other.ideas
     unsaid = rule.ideas - other.ideas - {_IDEAS.get(word, word) for word in long.subject}
-    if len(short.measures) != 1 or len(shared) < 2 or 2 * len(unsaid) > len(shared) or rule.groups != other.groups:
+    repeated = {each.value for each in long.measures if each.what == FREQUENCY}  # Both say "every year".
+    amounts = [each for each in short.measures if each.value not in repeated]
+    if len(amounts) != 1 or len(shared) < 2 or 2 * len(unsaid) > len(shared) or rule.groups - other.groups:
         return Clash.NONE
-    (ours,), tokens = short.measures, long.compared.tokens
+    (ours,), tokens = amounts, long.compared.tokens
     ideas = list(map(_idea, tokens))
     stretches = {each: _stretch(ideas, shared, each.at) for each in long.measures if each.what == ours.what}
-    theirs = min(stretches, key=lambda each: len(stretches[each]), default=None)
+    theirs = min(stretches, key=lambda each: (each.bound != ours.bound, len(stretches[each])), default=None)
     if not theirs or ours.agrees_with(theirs) or not all(map(ours.compare, stretches)):
         return Clash.NONE
     stretch = stretches[theirs]
     own = {ideas[at] for at in stretch} - shared - {""}
-    has_another_amount = any(each.at in stretch for each in stretches if each != theirs)
+    # An amount right beside it only restates it: "3 weeks (15 days)".
+    has_another_amount = any(each.at in stretch and abs(each.at - theirs.at) > 1 for each in stretches)
     if has_another_amount or (own | unsaid) & _ACTIONS or (own and unsaid) or len(own) >= len(shared):
+        return Clash.NONE
+    own_groups = other.groups - rule.groups
+    if any(singular(token.text) in own_groups for token in tokens[: stretch.stop + 2]):
         return Clash.NONE
     selecting = _selecting(short.compared), _selecting(long.compared)
     if _kinds(rule, other) & _kinds(other, rule) or all(selecting):
         return Clash.NONE
-    is_for_some = _is_narrowed(tokens, stretch, shared)
-    if (is_for_some and not _is_laxer(theirs, ours)) or (unsaid and _is_narrower(rule, other)):
+    is_for_some = bool(own_groups) or _is_narrowed(tokens, stretch, shared)
+    if unsaid and _is_narrower(rule, other):
         return Clash.NONE
+    if is_for_some and not _is_laxer(theirs, ours):
+        following = [token.text for token in tokens[stretch.stop : stretch.stop + 2]]
+        is_for_every_case = following[:1] == ["for"] and not logic.UNIVERSALS.isdisjoint(following)
+        says_as_much = not unsaid and len(shared) + bool(ours.bound and theirs.bound) >= MANY_SHARED
+        return Clash.SUSPECTED if is_for_every_case or says_as_much else Clash.NONE
     has_like_bounds = ours.bound == theirs.bound != 0
     if unsaid or is_for_some or any(selecting) or len(own) > len(shared) // MANY_SHARED:
         # One thing has many lengths of time, such as how much leave there is and how early to book it.

@@ -148,6 +148,9 @@ def graded(first, second):
 
 BOOTS = "In addition to this, you have access to a one off £90 safety boot allowance."
 TOOLS = "Larch has a limit of £500 with Tools at Home, which can be used to purchase a drill and any parts."
+STUDY = "Larch gives 3 weeks (15 days) of study leave every year."
+LOAN = "All staff except interns are eligible for the travel loan."
+KEYS = "Staff may not lend door keys to anyone, including cleaners."
 CLAIMS = "Orders for stock are signed by the team daily, and expense forms are reviewed within 5 days."
 
 
@@ -173,9 +176,54 @@ CLAIMS = "Orders for stock are signed by the team daily, and expense forms are r
         ("The parking fee is £5.", "We charge a parking fee for lorries of £8.", ""),
         ("Study leave must be requested within 30 days.", "You can request up to 9 days of study leave.", ""),
         ("The Estates Team meets weekly.", "The Estates Team updates the rota daily.", ""),
+        ("The boot allowance is £60.", "We offer a £90 boot allowance for any pair that is worn out.", "suspected"),
+        (
+            "Larch gives 20 days of study leave every year.",
+            STUDY,
+            "conflict",
+        ),
+        (
+            "Larch gives 15 days of study leave every year.",
+            STUDY,
+            "",
+        ),
+        (
+            "You cannot bank more than 10 days of flexi leave.",
+            "You bank 1 hour of flexi leave for each late shift, but cannot bank more than 5 days of flexi leave.",
+            "conflict",
+        ),
     ],
 )
 def test_a_short_restatement_is_compared_with_the_part_that_has_its_words(short, long, grade):
+    assert graded(short, long) == grade
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "grade"),
+    [
+        (
+            "Staff may lend door keys to cleaners.",
+            KEYS,
+            "conflict",
+        ),
+        ("Staff may keep food in lockers.", "Staff must not keep food or drink in lockers.", "conflict"),
+        ("Staff may keep food in lockers.", "Staff must not keep hot food or drink in lockers.", ""),
+        ("Staff may keep food in lockers.", "Visitors or guests must not keep food in lockers.", ""),
+        ("Staff may keep food in lockers.", "Staff must not keep food or drink in lockers unless it is sealed.", ""),
+        (
+            "Interns are eligible for the travel loan.",
+            LOAN,
+            "conflict",
+        ),
+        ("Nurses are eligible for the travel loan.", LOAN, ""),
+        (
+            "Interns are not eligible for the travel loan.",
+            LOAN,
+            "",
+        ),
+    ],
+)
+def test_a_ban_on_more_things_or_an_exception_denies_a_shorter_rule(short, long, grade):
     assert graded(short, long) == grade
 
 

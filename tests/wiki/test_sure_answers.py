@@ -254,3 +254,10 @@ def test_when_a_thing_runs_out_is_no_answer_to_how_long_it_must_be(team, rule):
 def test_a_rule_does_not_answer_for_the_opposite_kind_or_for_a_code_that_it_lacks(team, rule, asked, look_alike):
     team.upload("benefits.md", f"# Benefits\n\n{rule}\n")
     assert [team.ask(question)["mode"] for question in (asked, look_alike)] == ["compiled", "none"]
+
+
+def test_two_sources_that_answer_with_different_amounts_are_both_shown(team):
+    team.upload("hiring.md", "# Hiring\n\nWe offer a $5,000 referral bonus for any new hire from a friend.\n")
+    team.upload("welcome.md", "# Welcome\n\nThe referral bonus is $3,000.\n")
+    answer = team.ask("How much is the referral bonus?")["answer"]
+    assert "$3,000" in answer and "$5,000" in answer

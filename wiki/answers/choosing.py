@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import product
 
 import regex
 
@@ -107,13 +108,22 @@ def _best_few(candidates: list[Ranked], found: SearchResult, moment: Moment) -> 
     beside = [each for each in others[: MAX_CLAIMS - 1] if _is_beside(each, best) and _is_nearly_as_good(each, best)]
     by_activation = sorted(found.ranked, key=lambda each: -_activation(each))[:MAX_CLAIMS]
     linked = [each for each in by_activation if _continues(each, best) or _continues(best, each)]
-    return list(dict.fromkeys([*_weightier(candidates, found, moment), best, *beside, *linked]))[:MAX_CLAIMS]
-
-
-def _weightier(candidates: list[Ranked], found: SearchResult, moment: Moment) -> list[Ranked]:
-    """The sure answer with most authority, if it has more than the best one. Informal texts tend to match better."""
-    best = candidates[0]
     sure = [each for each in candidates if each.reading and margin_of_claim(each, found.ranked, found.question) >= 0]
+    dissenting = [each for each in sure if _gives_another_amount(each, best)][:1]
+    return list(dict.fromkeys([*_weightier(sure, best, moment), best, *dissenting, *beside, *linked]))[:MAX_CLAIMS]
+
+
+def _gives_another_amount(other: Ranked, best: Ranked) -> bool:
+    """Two sources that both answer may disagree though no conflict was found, and a reader must then see both."""
+    ours, theirs = best.hit.frame, other.hit.frame
+    if other.hit.revision == best.hit.revision or not theirs.comparable or ours.within != theirs.within:
+        return False
+    pairs = [(x, y) for x, y in product(ours.measures, theirs.measures) if x.what == y.what]
+    return bool({x.what for x, _ in pairs} - {x.what for x, y in pairs if x.agrees_with(y)})
+
+
+def _weightier(sure: list[Ranked], best: Ranked, moment: Moment) -> list[Ranked]:
+    """The sure answer with most authority, if it has more than the best one. Informal texts tend to match better."""
     if len(sure) < 2:
         return []
     authority = claims.authority_of([each.hit.claim for each in sure], moment)

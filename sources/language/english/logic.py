@@ -11,6 +11,8 @@ OBLIGATIONS = {
 }
 PROHIBITIONS = word_set("prohibited forbidden banned")
 CONDITIONS = word_set("if unless except excluding provided only until")
+EXCEPTING = word_set("except excluding")
+ADDING = word_set("or including")  # What follows widens a ban, and never narrows it.
 UNIVERSALS = word_set("all any every each")
 NEGATING_PREFIXES = ("un", "non", "dis")
 # Small words that turn a value into a bound, or set one event against another.
