@@ -22,9 +22,11 @@ from wiki.pages import graph
 RECENT = 8
 PAGES_NAMED = 3
 PAGES_COUNTED = 12  # One change may touch thousands, and each event is tested against the viewer's access.
+# A new topic changes the links of many documents, and only its own first event is worth naming.
 SOME_EVENTS = """
 SELECT some_of.* FROM unnest(%s::bigint[]) AS wanted, LATERAL (
-    SELECT id, candidate, sequence, title FROM wiki_event WHERE candidate = wanted LIMIT %s
+    SELECT id, candidate, sequence, title FROM wiki_event
+    WHERE candidate = wanted AND (previous_id IS NULL OR wanted <> ALL(%s::bigint[])) LIMIT %s
 ) AS some_of ORDER BY sequence
 """
 
@@ -92,7 +94,8 @@ def recent_changes() -> list[RecentChange]:
     times = _latest_changes()
     found = Candidate.objects.select_related("changeset").defer("payload").in_bulk(times)
     events = defaultdict(list)
-    for event in Event.objects.raw(SOME_EVENTS, [list(times), PAGES_COUNTED]):
+    of_topics = [pk for pk, candidate in found.items() if candidate.kind == Kind.TOPIC]
+    for event in Event.objects.raw(SOME_EVENTS, [list(times), of_topics, PAGES_COUNTED]):
         events[event.candidate].append(event)
     return [RecentChange(found[pk], at, events[pk][:PAGES_NAMED], len(events[pk])) for pk, at in times.items()]
 
