@@ -7,7 +7,7 @@ from django.utils import timezone
 from curation import tasks
 from curation.apply import door
 from curation.review import editing
-from curation.review.verdicts import LOGGING_JOB
+from curation.review.verdicts import LOGGING_JOB, SUSPECTING_JOB
 from tenants import jobs
 from tenants.actors import COMMAND_LINE
 from tenants.models import Job
@@ -35,7 +35,7 @@ def import_unlogged(team, files):
     """Stops short of the job that writes the events."""
     for name, text in files.items():
         team.submit(name, text)
-    while team.tenant.jobs.filter(status=Job.Status.QUEUED).exclude(name=LOGGING_JOB).exists():
+    while team.tenant.jobs.filter(status=Job.Status.QUEUED).exclude(name__in=(LOGGING_JOB, SUSPECTING_JOB)).exists():
         jobs.run_next(team.tenant.pk)
     with team.scope():
         assert Unlogged.objects.exists()

@@ -228,7 +228,7 @@ def test_a_token_that_an_earlier_release_put_in_a_name_is_taken_out_of_everythin
     anchor = team.claim("$4")["anchor"]
     assert where_found(["qzs3cr3t"], team, tmp_path)
     with team.scope():
-        older_exports.finish(migrations=["wiki.0012_earlier_readings"])
+        older_exports.finish(migrations=set(older_exports.MENDING) - {"curation.0011_conceal_queries"})
     finish_upgrade()
     assert where_found(["qzs3cr3t"], team, tmp_path) == set()
     assert team.claim("$4")["anchor"] == anchor

@@ -152,8 +152,10 @@ def test_a_released_wiki_survives_new_fingerprints(database, upgrade, new_finger
     released = state()
     work()
     before = state()
+    # The release missed that an approved amendment replaces one rule. All other claims keep their anchors.
+    kept = [anchor for anchor, text, _ in released[0] if "logs must be kept for 2 years" not in text]
+    assert [anchor for anchor, *_ in before[0]] == kept and len(kept) == len(released[0]) - 1
     # Reading again proposes only the conditions that headings set, which the release left out of claims.
-    assert [anchor for anchor, *_ in before[0]] == [anchor for anchor, *_ in released[0]]
     proposed = [summary for summary in before[1] if summary not in released[1]]
     assert len(before[1]) == len(released[1]) + len(proposed)
     assert proposed and all(summary.startswith(("Changed context", "Changed condition")) for summary in proposed)
