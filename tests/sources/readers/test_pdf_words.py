@@ -39,11 +39,12 @@ def test_a_title_that_is_partly_bold_stays_whole():
     assert document.title == "Frost: A Guide to the Cold Storage of Every Vaccine"
 
 
-def test_a_street_address_in_large_type_is_a_claim_and_a_salutation_is_none():
+def test_a_street_address_in_large_type_is_a_claim_unless_it_heads_a_letter():
     head = [line("Elm Clinic", 760, size=20), line("12 Mill Road, Leeds", 730, size=14)]
-    document = pdf([*head, line("To whom it may concern:", 700), *lines(*SCANNED, y=670)])
-    address, rule = compile_document(document, "Elm Clinic")[1].statements
+    address, _ = compile_document(pdf([*head, *lines(*SCANNED, y=670)]), "Elm Clinic")[1].statements
     assert address.quote == "12 Mill Road, Leeds"
+    letter = pdf([*head, line("To whom it may concern:", 700), *lines(*SCANNED, y=670)])
+    (rule,) = compile_document(letter, "Elm Clinic")[1].statements
     assert "concern" not in rule.text
 
 
