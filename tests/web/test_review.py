@@ -162,7 +162,8 @@ def test_a_rejection_and_an_approval_are_each_undone_from_their_message(team, ow
 
 def test_a_changed_value_leads_to_the_sources_that_still_state_the_old_one_and_then_to_a_finding(team, owner):
     team.upload("leave.md", "# Leave\n\nFull-time staff get 25 days of annual leave.")
-    team.upload("guide.md", "# Guide\n\nRemember to book the 25 days of annual leave that full-time staff get.")
+    reminder = "Remember to book annual leave early: last year many full-time staff did not use their 25 days."
+    team.upload("guide.md", f"# Guide\n\n{reminder}")
     team.upload("leave.md", "# Leave\n\nFull-time staff get 28 days of annual leave.")
     screen = first_changeset(owner)
     assert "Remember to book" in owner.open(screen.root.xpath("//li//div/@hx-get")[0]).text
