@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tenants.sql import rows
-from wiki.clocks import Moment
+from wiki.clocks import Moment, live_pages
 from wiki.models import Page
 from wiki.pages.links import Links
 from wiki.pages.listing import Target, entries, listed, live_targets
@@ -57,7 +57,7 @@ def first_backlinks(page: Page, links: Links, limit: int) -> tuple[list[Target],
 
 def count_pages_and_orphans() -> tuple[int, int]:
     """Count today's nodes and orphans, without loading the links."""
-    live = [page.id for page in entries(Moment.at())]
+    live = list(live_pages(Moment.at()).values_list("pk", flat=True))
     return len(live), rows(COUNT_ORPHANS, [live, live])[0][0]
 
 
