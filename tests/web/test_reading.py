@@ -239,3 +239,12 @@ def test_the_front_page_lists_the_latest_changes_and_not_what_stayed_the_same(te
     team.upload("Attic.md", "# Attic\n\nIt is\ndry.")
     links = owner.open().root.get_element_by_id("changes").iter("a")
     assert [text_of(link) for link in links] == ["Cellar", "Boiler"]
+
+
+def test_every_topic_is_listed_when_the_map_has_no_room_for_all(team, owner, monkeypatch):
+    for n in range(3):
+        team.upload(f"{n}.md", f"# Memo M{n}\n\nTrip T{n} is booked in Voyagent. File R{n} is kept in Quillon.")
+    assert "All topics" not in owner.open("pages/").text
+    monkeypatch.setattr("wiki.pages.topic_map.MOST_MAPPED", 1)
+    listed = owner.open("pages/").text.partition("All topics")[2].partition("Documents")[0]
+    assert "Voyagent" in listed and "Quillon" in listed

@@ -9,7 +9,7 @@ from tenants.sql import rows
 from wiki.clocks import Moment, live_pages
 from wiki.models import Page
 from wiki.pages.links import Links
-from wiki.pages.listing import Target, entries, listed, live_targets
+from wiki.pages.listing import Target, every_page, listed, live_targets
 from wiki.pages.showing import ShownPage
 
 NEIGHBOURS = 10
@@ -62,7 +62,7 @@ def count_pages_and_orphans() -> tuple[int, int]:
 
 
 def whole(moment: Moment) -> Graph:
-    pages = [(page.id, page.slug, page.title, page.is_own) for page in entries(moment)]
+    pages = [(page.id, page.slug, page.title, page.is_own) for page in every_page(moment)]
     return _graph(pages, Links(moment).among([page[0] for page in pages]))
 
 

@@ -19,7 +19,7 @@ class Target(NamedTuple):
     title: str
 
 
-class Entry(NamedTuple):
+class ListedPage(NamedTuple):
     """A page as a list of them all needs it."""
 
     id: int
@@ -29,18 +29,18 @@ class Entry(NamedTuple):
     is_a_part: bool
 
 
-def entries(moment: Moment) -> list[Entry]:
+def every_page(moment: Moment) -> list[ListedPage]:
     """Every live page, the oldest first. Most have claims of their own, and are spared the slower tests."""
     columns = "pk", "slug", title_at(moment), has_own_claims(moment), IsNull(F("parent"), False)
-    pages = [Entry(*row) for row in Page.objects.order_by("id").values_list(*columns)]
+    pages = [ListedPage(*row) for row in Page.objects.order_by("id").values_list(*columns)]
     others = live_pages(moment).filter(pk__any=[page.id for page in pages if not page.is_own])
     gathering = set(others.values_list("pk", flat=True))
     return [page for page in pages if page.is_own or page.id in gathering]
 
 
-def from_a_to_z(moment: Moment) -> list[Entry]:
+def from_a_to_z(moment: Moment) -> list[ListedPage]:
     """The topics and then the documents, without the parts of long ones."""
-    whole = (page for page in entries(moment) if not page.is_a_part)
+    whole = (page for page in every_page(moment) if not page.is_a_part)
     return sorted(whole, key=lambda page: (page.is_own, page.title.casefold(), page.slug))
 
 

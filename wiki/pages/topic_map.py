@@ -5,7 +5,7 @@ It reads only the leading claims of each topic, so its cost does not grow with t
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -62,29 +62,21 @@ class _Said(NamedTuple):
     name: str  # the words by which it names the topic
 
 
-def largest(pages: Sequence[Target], moment: Moment) -> dict[int, MappedTopic]:
-    """The topics for which the map has room, by their pages' ids."""
-    page_of = _pages_by_name([page.id for page in pages], moment)
+def map_of(pages: Sequence[Target], moment: Moment) -> list[MappedTopic]:
+    """The broadest topics, the largest first."""
+    if not pages:
+        return []
+    page_of = dict(page_names(moment).filter(page__any=[page.id for page in pages]).values_list("key", "page"))
     sizes: Counter[int] = Counter()
     for key, count in rows(SIZES, [IS_ABOUT_IT, MOST_COUNTED, list(page_of)]):
         sizes[page_of[key]] += count
-    mapped = sorted(pages, key=lambda page: (-sizes[page.id], page.slug))[:MOST_MAPPED]
-    return {page.id: MappedTopic(page, sizes[page.id]) for page in mapped}
-
-
-def map_of(topics: Mapping[int, MappedTopic], moment: Moment) -> list[MappedTopic]:
-    """The broadest of the `largest` topics, each with its line and its narrower ones."""
-    if not topics:
-        return []
-    page_of = _pages_by_name(topics, moment)
+    largest = sorted(pages, key=lambda page: (-sizes[page.id], page.slug))[:MOST_MAPPED]
+    topics = {page.id: MappedTopic(page, sizes[page.id]) for page in largest}
+    page_of = {key: page for key, page in page_of.items() if page in topics}
     samples = _samples(page_of, moment)
     for page, line in _lines(samples, moment).items():
         topics[page].line = line
     return _nested(topics, _shares(samples, page_of, topics))
-
-
-def _pages_by_name(pages: Collection[int], moment: Moment) -> dict[str, int]:
-    return dict(page_names(moment).filter(page__any=pages).values_list("key", "page"))
 
 
 def _samples(page_of: Mapping[str, int], moment: Moment) -> dict[int, list[_Said]]:

@@ -25,9 +25,9 @@ def index(request: MemberRequest) -> HttpResponse:
     clocks = Clocks.of(request)
     listed = listing.from_a_to_z(clocks.moment)
     topics = [listing.Target(page.id, page.slug, page.title) for page in listed if not page.is_own]
-    largest = topic_map.largest(topics, clocks.moment)
-    pages = paginate(request, [page for page in listed if page.id not in largest], INDEX_SIZE)
-    mapped = topic_map.map_of(largest, clocks.moment) if pages.number == 1 else []
+    are_all_mapped = len(topics) <= topic_map.MOST_MAPPED
+    pages = paginate(request, [page for page in listed if page.is_own or not are_all_mapped], INDEX_SIZE)
+    mapped = topic_map.map_of(topics, clocks.moment) if pages.number == 1 else []
     context = {"clocks": clocks, "pages": pages, "count": len(listed), "mapped": mapped}
     return render(request, "wiki/index.html", context)
 
