@@ -124,9 +124,10 @@ def clients(trail):
 
 def test_concurrent_requests_of_two_tenants_see_only_their_own(clients):
     def seen(slug):
-        claims = clients[slug].get("claims/").json()["results"]
-        answer = clients[slug].post("ask/", json={"question": "What is the safe's code?"}).json()
-        return slug, tuple(claim["text"] for claim in claims + answer["evidence"])
+        listed = clients[slug].get("claims/")
+        answer = clients[slug].post("ask/", json={"question": "What is the safe's code?"})
+        assert listed.is_success and answer.is_success, (listed.text, answer.text)
+        return slug, tuple(claim["text"] for claim in listed.json()["results"] + answer.json()["evidence"])
 
     with ThreadPoolExecutor(8) as askers:
         found = set(askers.map(seen, list(SECRETS) * 40))
