@@ -129,6 +129,8 @@ def test_concurrent_requests_of_two_tenants_see_only_their_own(clients):
         assert listed.is_success and answer.is_success, (listed.text, answer.text)
         return slug, tuple(claim["text"] for claim in listed.json()["results"] + answer.json()["evidence"])
 
+    for slug in list(SECRETS) * 3:  # A first question loads the models, and must not hold every session meanwhile.
+        seen(slug)
     with ThreadPoolExecutor(8) as askers:
         found = set(askers.map(seen, list(SECRETS) * 40))
     assert found == {(slug, (secret, secret)) for slug, secret in SECRETS.items()}
